@@ -23,10 +23,29 @@ import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** The portable functions of {@code functions.yaml}, each with its SQL for every engine. */
+/**
+ * The portable functions, each with its SQL for every engine, from one YAML file for each family.
+ *
+ * <p>In an entry, {@code sql} serves every engine that has no key of its own, and <code>{0}</code>
+ * is the first argument. The first overload that takes the arguments is used. Only rewrites can
+ * call an {@code internal} entry. Signatures are stored with rollups, so a change of meaning needs
+ * a new one.
+ *
+ * <p>A {@code number} is of any numeric type. As a result it has the first argument's type, and
+ * {@code whole} is that type without places. A {@code regex} is constant text as {@link Regex}
+ * spells it.
+ *
+ * <p>Each entry needs {@code examples} in the language of queries, or {@code spark} examples in
+ * that of definitions, as {@code expression => value}. The tests run them on every engine.
+ */
 public final class FunctionTable {
+  /** The resources that hold the entries. */
+  public static final List<String> FILES =
+      List.of("numbers.yaml", "text.yaml", "arrays.yaml", "regex.yaml");
+
   private static final Pattern SIGNATURE = Pattern.compile("(\\w+)\\((.*)\\) -> (\\w+)");
-  private static final List<Entry> ENTRIES = load();
+  private static final List<Entry> ENTRIES =
+      FILES.stream().flatMap(file -> load(file).stream()).toList();
   private static final Map<String, List<Entry>> BY_NAME =
       ENTRIES.stream().collect(Collectors.groupingBy(Entry::name));
   private static final Set<String> PUBLIC_NAMES =
@@ -68,8 +87,8 @@ public final class FunctionTable {
         .orElseThrow(args::mismatch);
   }
 
-  private static List<Entry> load() {
-    try (InputStream table = FunctionTable.class.getResourceAsStream("functions.yaml")) {
+  private static List<Entry> load(String file) {
+    try (InputStream table = FunctionTable.class.getResourceAsStream(file)) {
       Map<?, ?> entries =
           (Map<?, ?>)
               new Load(LoadSettings.builder().build()).loadFromInputStream(requireNonNull(table));

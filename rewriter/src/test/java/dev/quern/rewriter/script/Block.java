@@ -37,12 +37,14 @@ record Block(String kind, String argument, String body, String place) {
 
   private static List<Block> functionExamples() throws IOException {
     List<Block> blocks = new ArrayList<>();
-    try (InputStream table = FunctionTable.class.getResourceAsStream("functions.yaml")) {
-      Map<?, ?> entries =
-          (Map<?, ?>) new Load(LoadSettings.builder().build()).loadFromInputStream(table);
-      blocks.add(new Block("table", "one (id INTEGER)", "(1)", "functions.yaml"));
-      entries.forEach(
-          (signature, keys) -> blocks.add(examples(signature.toString(), (Map<?, ?>) keys)));
+    blocks.add(new Block("table", "one (id INTEGER)", "(1)", "function table"));
+    for (String file : FunctionTable.FILES) {
+      try (InputStream table = FunctionTable.class.getResourceAsStream(file)) {
+        Map<?, ?> entries =
+            (Map<?, ?>) new Load(LoadSettings.builder().build()).loadFromInputStream(table);
+        entries.forEach(
+            (signature, keys) -> blocks.add(examples(signature.toString(), (Map<?, ?>) keys)));
+      }
     }
     return blocks;
   }
