@@ -7,7 +7,7 @@ import java.util.Map;
  * A connection as a statement finds it.
  *
  * @param account the one that signed in, or the viewer that it has named
- * @param sessionUser the name that it signed in with
+ * @param sessionUser the name that it signed in with, unless SET SESSION AUTHORIZATION gave another
  * @param settings all that SHOW would give, by name in any case
  */
 public record Caller(

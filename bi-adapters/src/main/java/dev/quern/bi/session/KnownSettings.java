@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
  */
 public final class KnownSettings {
   static final String ROLE = "role";
+  static final String SESSION_USER = "session_authorization";
   static final String TIME_ZONE = "TimeZone";
   static final String ENCODING = "client_encoding";
   static final String TIMEOUT = "statement_timeout";
@@ -39,9 +40,18 @@ public final class KnownSettings {
           "is_superuser",
           "server_encoding",
           "server_version",
-          "session_authorization",
+          SESSION_USER,
           "standard_conforming_strings",
           TIME_ZONE);
+
+  /** Those that RESET ALL leaves alone, as in PostgreSQL. */
+  static final List<String> NOT_RESET =
+      List.of(
+          ROLE,
+          SESSION_USER,
+          "transaction_deferrable",
+          "transaction_isolation",
+          "transaction_read_only");
 
   private static final SortedMap<String, String> FIXED =
       table(
@@ -49,7 +59,7 @@ public final class KnownSettings {
           block_size=8192 | in_hot_standby=off | integer_datetimes=on | is_superuser=off
           lc_collate=C | lc_ctype=C | max_connections= | max_function_args=100
           max_identifier_length=63 | max_index_keys=32 | server_encoding=UTF8 | server_version=15.0
-          server_version_num=150000 | session_authorization= | ssl=off | password_encryption=scram-sha-256
+          server_version_num=150000 | ssl=off | password_encryption=scram-sha-256
           """);
 
   private static final SortedMap<String, String> CHANGEABLE =
@@ -69,7 +79,7 @@ public final class KnownSettings {
           synchronous_commit=on | tcp_keepalives_count=0 | tcp_keepalives_idle=0
           tcp_keepalives_interval=0 | temp_buffers=8MB | TimeZone=UTC | transaction_deferrable=off
           transaction_isolation=read committed | transaction_read_only=off | transaction_timeout=0
-          work_mem=4MB | xmloption=content | default_table_access_method=heap
+          work_mem=4MB | xmloption=content | default_table_access_method=heap | session_authorization=
           """);
 
   private static final Pattern TIME = Pattern.compile("(\\d{1,9})\\s*(ms|s|min|h|d)?");

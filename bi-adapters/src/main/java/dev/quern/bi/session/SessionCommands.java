@@ -37,7 +37,7 @@ final class SessionCommands {
                   : now.with(set.name(), set.value()));
       return set.tag();
     } else if (command instanceof Command.ResetAll) {
-      transaction.change(any -> initial);
+      transaction.change(now -> now.resetAll(initial));
       return "RESET";
     } else if (command instanceof Command.SetModes set) {
       set.modes().forEach((name, value) -> change(set.scope(), now -> now.with(name, value)));

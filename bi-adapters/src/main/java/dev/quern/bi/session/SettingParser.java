@@ -18,15 +18,14 @@ record SettingParser(Words words) {
     if (words.take("session", "characteristics", "as", "transaction")) {
       return new Command.SetModes(modes("default_"), Scope.SESSION);
     }
-    if (words.take("session", "authorization")) {
-      return role(Scope.SESSION);
-    }
     Scope scope = words.take("local") ? Scope.TRANSACTION : Scope.SESSION;
     words.take("session");
     if (words.take("transaction")) {
       return new Command.SetModes(modes(""), Scope.TRANSACTION);
-    } else if (words.takeAny("role", "authorization")) {
-      return role(scope);
+    } else if (words.take("role")) {
+      return viewer(KnownSettings.ROLE, scope);
+    } else if (words.take("authorization") || words.take("session", "authorization")) {
+      return viewer(KnownSettings.SESSION_USER, scope);
     } else if (words.take("time", "zone")) {
       return new Command.Set(KnownSettings.TIME_ZONE, zone(), scope, "SET");
     } else if (words.take("names")) {
@@ -45,8 +44,7 @@ record SettingParser(Words words) {
     if (words.take("all")) {
       return new Command.ResetAll();
     }
-    String name = words.take("session", "authorization") ? KnownSettings.ROLE : name();
-    return new Command.Set(name, null, Scope.SESSION, "RESET");
+    return new Command.Set(name(), null, Scope.SESSION, "RESET");
   }
 
   Command show() {
@@ -93,10 +91,9 @@ record SettingParser(Words words) {
     return modes;
   }
 
-  private Command role(Scope scope) {
+  private Command viewer(String setting, Scope scope) {
     words.takeAny("to", "=");
-    return new Command.Set(
-        KnownSettings.ROLE, words.take("default") ? null : words.value(), scope, "SET");
+    return new Command.Set(setting, words.take("default") ? null : words.value(), scope, "SET");
   }
 
   private String name() {
@@ -105,7 +102,7 @@ record SettingParser(Words words) {
     } else if (words.take("transaction", "isolation", "level")) {
       return "transaction_isolation";
     } else if (words.take("session", "authorization")) {
-      return "session_authorization";
+      return KnownSettings.SESSION_USER;
     }
     var name = new StringBuilder(words.name());
     while (words.take(".")) {

@@ -19,21 +19,31 @@ import java.util.TreeMap;
 final class Settings {
   private static final int MOST_SETTINGS = 1_000;
   private static final int LONGEST_VALUE = 10_000;
+  private static final String NO_ROLE = "none";
 
   private final Account signedIn;
+
+  /** Whom the connection acts for while it has no role. */
+  private final Account sessionUser;
+
   private final SortedMap<String, String> values;
   private final Caller caller;
   private final Duration timeout;
   private final Charset charset;
 
   private Settings(
-      Account signedIn, Account acting, int processId, SortedMap<String, String> values) {
+      Account signedIn,
+      Account sessionUser,
+      Account acting,
+      int processId,
+      SortedMap<String, String> values) {
     this.signedIn = signedIn;
+    this.sessionUser = sessionUser;
     this.values = values;
     ZoneId zone = TimeZones.parse(get(KnownSettings.TIME_ZONE)).orElseThrow();
     this.caller =
         new Caller(
-            acting, signedIn.name(), processId, zone, Collections.unmodifiableSortedMap(values));
+            acting, sessionUser.name(), processId, zone, Collections.unmodifiableSortedMap(values));
     this.timeout = KnownSettings.timeout(get(KnownSettings.TIMEOUT)).orElseThrow();
     this.charset = Encodings.named(get(KnownSettings.ENCODING));
   }
@@ -42,8 +52,8 @@ final class Settings {
     SortedMap<String, String> values = KnownSettings.defaults();
     values.put(KnownSettings.TIME_ZONE, TimeZones.name(server.backend().defaultZone()));
     values.put("max_connections", String.valueOf(server.maxConnections()));
-    values.put("session_authorization", account.name());
-    return new Settings(account, account, processId, values);
+    values.put(KnownSettings.SESSION_USER, account.name());
+    return new Settings(account, account, account, processId, values);
   }
 
   Caller caller() {
@@ -79,18 +89,34 @@ final class Settings {
     }
     SortedMap<String, String> next = new TreeMap<>(values);
     next.put(name, KnownSettings.accept(name, value));
+    Account user = sessionUser;
     Account acting = caller.account();
-    if (name.equalsIgnoreCase(KnownSettings.ROLE)) {
-      acting =
-          value.equals("none") || value.equals(signedIn.name())
-              ? signedIn
-              : signedIn.actingFor(value);
+    if (name.equalsIgnoreCase(KnownSettings.SESSION_USER)) {
+      user = account(value);
+      acting = user;
+      next.put(KnownSettings.ROLE, NO_ROLE);
+    } else if (name.equalsIgnoreCase(KnownSettings.ROLE)) {
+      acting = value.equals(NO_ROLE) ? sessionUser : account(value);
     }
-    return new Settings(signedIn, acting, caller.processId(), next);
+    return new Settings(signedIn, user, acting, caller.processId(), next);
   }
 
-  /** With one setting as it is in {@code initial}. */
+  private Account account(String name) {
+    return name.equals(signedIn.name()) ? signedIn : signedIn.actingFor(name);
+  }
+
+  /** With one setting as it is in {@code initial}. The session's user takes the role along. */
   Settings reset(String name, Settings initial) {
-    return with(name, initial.values.getOrDefault(name, ""));
+    Settings next = with(name, initial.values.getOrDefault(name, ""));
+    return name.equalsIgnoreCase(KnownSettings.SESSION_USER)
+        ? next.reset(KnownSettings.ROLE, initial)
+        : next;
+  }
+
+  /** What RESET ALL gives: the settings of {@code initial}, for the same viewer. */
+  Settings resetAll(Settings initial) {
+    SortedMap<String, String> next = new TreeMap<>(initial.values);
+    KnownSettings.NOT_RESET.forEach(name -> next.put(name, get(name)));
+    return new Settings(signedIn, sessionUser, caller.account(), caller.processId(), next);
   }
 }
