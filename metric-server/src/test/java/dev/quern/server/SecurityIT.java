@@ -202,6 +202,7 @@ class SecurityIT {
         Statement statement = bi.createStatement()) {
       for (String reset : List.of("RESET ROLE", "SET ROLE NONE", "DISCARD ALL")) {
         statement.execute("SET ROLE 'eve'");
+        statement.execute("RESET ALL");
         assertThat(one(bi, TOTAL)).isEqualTo("30.75");
         statement.execute(reset);
         assertThatThrownBy(() -> one(bi, TOTAL)).hasMessageContaining("needs role analyst");
@@ -251,7 +252,7 @@ class SecurityIT {
   @Test
   @Timeout(60)
   void aConnectionEndsWithItsToken() throws Exception {
-    String lasting = issuer.token(Map.of());
+    String lasting = issuer.token(Map.of("preferred_username", "eve", "upn", "eve"));
     assertThatThrownBy(() -> connect("tom", lasting, "sslmode=disable"))
         .hasMessageContaining("password authentication failed");
     try (Connection tom = connect("any", lasting, "sslmode=require")) {

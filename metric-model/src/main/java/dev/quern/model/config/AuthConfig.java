@@ -50,7 +50,7 @@ public record AuthConfig(
       String issuer,
       String audience,
       String rolesClaim,
-      @Nullable String nameClaim,
+      String nameClaim,
       Map<String, String> attributeClaims) {}
 
   /** A table with the columns {@code viewer}, {@code attribute} and {@code value}. */

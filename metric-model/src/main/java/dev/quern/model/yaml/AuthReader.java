@@ -76,7 +76,8 @@ final class AuthReader {
         oidc.require("issuer").flatMap(value -> value.secret(AuthReader::issuer));
     Optional<Snippet> audience = oidc.require("audience").flatMap(Value::snippet);
     String roles = oidc.text("roles_claim").orElse("groups");
-    String name = oidc.text("name_claim").orElse(null);
+    // The one claim that an issuer must keep unique and stable. Users can often edit the others.
+    String name = oidc.text("name_claim").orElse("sub");
     Map<String, String> attributes = new HashMap<>();
     entries(oidc, "attribute_claims")
         .forEach((key, claim) -> claim.text().ifPresent(text -> attributes.put(key, text)));

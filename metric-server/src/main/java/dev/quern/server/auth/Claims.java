@@ -18,7 +18,6 @@ import java.util.Set;
 /** Reads a verified token's claims as the settings say. */
 record Claims(JsonNode all) {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final List<String> USUAL_NAMES = List.of("upn", "preferred_username", "sub");
 
   static Claims of(String verifiedToken) {
     try {
@@ -35,11 +34,9 @@ record Claims(JsonNode all) {
     config.attributeClaims().forEach((key, claim) -> attributes.put(key, values(claim)));
     Set<String> roles = Set.copyOf(values(config.rolesClaim()));
     Instant expiry = Instant.ofEpochSecond(all.path("exp").asLong());
-    return (config.nameClaim() == null ? USUAL_NAMES : List.of(config.nameClaim()))
-        .stream()
-            .flatMap(claim -> values(claim).stream())
-            .findFirst()
-            .map(name -> new Credential.Token(new Identity(name, roles, attributes), expiry));
+    return values(config.nameClaim()).stream()
+        .findFirst()
+        .map(name -> new Credential.Token(new Identity(name, roles, attributes), expiry));
   }
 
   /** A name that no claim has is a path, since both URLs and nested claims are in use. */
