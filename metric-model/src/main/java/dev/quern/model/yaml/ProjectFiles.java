@@ -6,7 +6,10 @@ import dev.quern.model.view.ViewDefinition;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
@@ -16,15 +19,35 @@ import java.util.TreeSet;
  * @param views every view that has a source, including what could be read of the broken ones
  * @param faults in order of file and line
  * @param brokenViews names of the views that have faults and must not be served, ignoring case
+ * @param texts each view's file by the view's name, unless it cannot be read or there are two
  */
 public record ProjectFiles(
-    ProjectConfig config, List<ViewDefinition> views, List<Fault> faults, Set<String> brokenViews) {
+    ProjectConfig config,
+    List<ViewDefinition> views,
+    List<Fault> faults,
+    Set<String> brokenViews,
+    Map<String, String> texts) {
   public ProjectFiles {
     views = List.copyOf(views);
     faults = faults.stream().sorted(Comparator.comparing(Fault::location)).toList();
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     names.addAll(brokenViews);
     brokenViews = Collections.unmodifiableSet(names);
+    Map<String, String> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    byName.putAll(texts);
+    texts = Collections.unmodifiableMap(byName);
+  }
+
+  /** A new set with the name of every view, broken or not, ignoring case. */
+  public Set<String> viewNames() {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    names.addAll(brokenViews);
+    views.forEach(view -> names.add(view.name()));
+    return names;
+  }
+
+  public Optional<String> text(String view) {
+    return Optional.ofNullable(texts.get(view));
   }
 
   /** Whether {@code quern.yaml} has faults. */

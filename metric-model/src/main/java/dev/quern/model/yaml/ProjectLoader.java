@@ -1,5 +1,6 @@
 package dev.quern.model.yaml;
 
+import dev.quern.model.config.AuthConfig;
 import dev.quern.model.config.Limits;
 import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Fault;
@@ -19,9 +20,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads {@code quern.yaml} and {@code views/}. Bad input gives faults, never an exception. */
 public final class ProjectLoader {
+  private static final Pattern AUTH_SECTION = Pattern.compile("(?ms)^auth:.*?(?=^\\w|\\z)");
+
   private final Map<String, String> environment;
 
   /** A loader that takes the values of {@code ${NAME}} in the settings from {@code environment}. */
@@ -46,7 +52,8 @@ public final class ProjectLoader {
                   + projectDir
                   + "' "
                   + (Files.exists(projectDir) ? "is a file, not a folder" : "does not exist"));
-      return new ProjectFiles(ProjectConfig.DEFAULT, List.of(), List.of(missing), Set.of());
+      return new ProjectFiles(
+          ProjectConfig.DEFAULT, List.of(), List.of(missing), Set.of(), Map.of());
     }
     FileFaults configFaults = new FileFaults(ProjectFolder.CONFIG);
     ProjectConfig config = readConfig(projectDir, configFaults);
@@ -98,17 +105,21 @@ public final class ProjectLoader {
     Limits.Yaml limits = config.limits().yaml();
     List<ViewDefinition> views = new ArrayList<>();
     Set<String> broken = new HashSet<>();
+    Map<String, String> texts = new HashMap<>();
     Map<String, String> fileByName = new HashMap<>();
     for (var entry : files.entrySet()) {
       String file = entry.getKey();
       String name = viewName(file);
       FileFaults found = new FileFaults(file);
+      Optional<String> contents = entry.getValue().apply(found);
       Optional<ViewDefinition> view =
-          entry.getValue().apply(found).flatMap(text -> ViewReader.read(name, text, limits, found));
+          contents.flatMap(text -> ViewReader.read(name, text, limits, found));
       String earlier = fileByName.putIfAbsent(name.toLowerCase(Locale.ROOT), file);
       if (earlier == null) {
         view.ifPresent(views::add);
+        contents.ifPresent(text -> texts.put(name, text));
       } else {
+        texts.remove(viewName(earlier));
         found.add(1, "view '" + name + "' is also defined by " + earlier + " (names ignore case)");
       }
       if (!found.all().isEmpty()) {
@@ -116,13 +127,31 @@ public final class ProjectLoader {
         faults.addAll(found.all());
       }
     }
-    return new ProjectFiles(config, views, faults, broken);
+    return new ProjectFiles(config, views, faults, broken, texts);
   }
 
   /** The settings alone, unless they have faults. */
   public Optional<ProjectConfig> settings(Path projectDir) {
     FileFaults faults = new FileFaults(ProjectFolder.CONFIG);
     return Optional.of(readConfig(projectDir, faults)).filter(config -> faults.all().isEmpty());
+  }
+
+  /**
+   * What can be read of {@code auth.users} in settings that have faults. The section is read by
+   * itself if the file as a whole is not YAML.
+   */
+  public Optional<List<AuthConfig.User>> usersDespiteFaults(Path projectDir) {
+    FileFaults ignored = new FileFaults(ProjectFolder.CONFIG);
+    return TextFile.read(projectDir.resolve(ProjectFolder.CONFIG), Limits.Yaml.DEFAULT, ignored)
+        .stream()
+        .flatMap(
+            text ->
+                Stream.concat(
+                    Stream.of(text), AUTH_SECTION.matcher(text).results().map(MatchResult::group)))
+        .flatMap(text -> ConfigReader.read(text, new Environment(environment), ignored).stream())
+        .findFirst()
+        .map(ProjectConfig::auth)
+        .map(AuthConfig::users);
   }
 
   private ProjectConfig readConfig(Path projectDir, FileFaults faults) {

@@ -5,6 +5,8 @@ import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.yaml.ProjectLoader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Follows edits to {@code auth.users}. It needs no warehouse, so an outage delays no removal. */
 public final class LiveUsers {
@@ -14,29 +16,46 @@ public final class LiveUsers {
   private String stamp = "";
   private volatile Users current;
 
+  /** The users in the file as it is now, faults and all; null if they cannot be read. */
+  private volatile @Nullable Set<AuthConfig.User> written;
+
   public LiveUsers(Path dir, ProjectLoader loader, List<AuthConfig.User> configured) {
     this.dir = dir;
     this.loader = loader;
     this.configured = configured;
     this.current = new Users(configured);
+    this.written = Set.copyOf(configured);
   }
 
-  /** To be called at intervals. A broken file, or one without {@code auth}, changes nothing. */
+  /** To be called at intervals. A file without {@code auth} changes nothing. */
   public synchronized void keepUp() {
     String now = ProjectLoader.stamp(dir);
-    if (!now.equals(stamp)) {
-      stamp = now;
-      loader
-          .settings(dir)
-          .map(ProjectConfig::auth)
-          .map(AuthConfig::users)
-          .filter(users -> !users.equals(configured))
-          .ifPresent(
-              users -> {
-                configured = users;
-                current = new Users(users);
-              });
+    if (now.equals(stamp)) {
+      return;
     }
+    stamp = now;
+    ProjectConfig settings = loader.settings(dir).orElse(null);
+    if (settings == null) {
+      written = loader.usersDespiteFaults(dir).map(Set::copyOf).orElse(null);
+      return;
+    }
+    AuthConfig auth = settings.auth();
+    if (auth != null && !auth.users().equals(configured)) {
+      configured = auth.users();
+      current = new Users(configured);
+    }
+    written = Set.copyOf(configured);
+  }
+
+  /** Whether a broken edit has changed or removed the user. */
+  boolean isEdited(AuthConfig.User user) {
+    Set<AuthConfig.User> now = written;
+    return now != null && !now.contains(user);
+  }
+
+  /** Whether a broken edit leaves it unknown who the users are. */
+  boolean areUnreadable() {
+    return written == null;
   }
 
   Users current() {

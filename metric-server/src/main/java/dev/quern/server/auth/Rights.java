@@ -37,6 +37,10 @@ public final class Rights {
    */
   public Set<String> operatorRoles(Credential credential, @Nullable String viewer) {
     Identity own = own(credential);
+    // While no user can be read, an admin must still be able to see the faults.
+    if (credential instanceof Credential.Password && !users.areUnreadable()) {
+      requireSettled(credential.name());
+    }
     if (isSelf(credential, viewer) || credential instanceof Credential.Unverified) {
       return own.roles().stream()
           .filter(Identity.OPERATOR_ROLES::contains)
@@ -53,6 +57,10 @@ public final class Rights {
       return new Asker(credential.name(), Identity.unverified(name));
     }
     Identity own = own(credential);
+    if (credential instanceof Credential.Password) {
+      requireSettled(credential.name());
+      requireSettled(name);
+    }
     if (isSelf(credential, viewer)) {
       return Asker.of(
           entitlements.of(name).map(listed -> merge(own, ordinary(listed))).orElse(own));
@@ -78,6 +86,21 @@ public final class Rights {
     return credential instanceof Credential.Token token
         ? !clock.instant().isBefore(token.expiry())
         : credential instanceof Credential.Password password && user(password).isEmpty();
+  }
+
+  /** A broken edit may have been meant to take rights away. */
+  private void requireSettled(String name) {
+    if (users
+        .current()
+        .find(name)
+        .filter(user -> users.areUnreadable() || users.isEdited(user))
+        .isPresent()) {
+      throw new QuernException(
+          ErrorCode.FORBIDDEN,
+          "quern.yaml has faults, and may change the rights of '"
+              + name
+              + "', who has none until it is fixed; quern validate lists the faults");
+    }
   }
 
   private static boolean isSelf(Credential credential, @Nullable String viewer) {

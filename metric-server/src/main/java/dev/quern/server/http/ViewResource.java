@@ -61,9 +61,8 @@ public final class ViewResource {
   @Operation(summary = "List the views with their dimensions and measures")
   @Allowed(Allowed.VIEWERS)
   public ViewList views() {
-    project.requireViews();
     return new ViewList(
-        project.inspect().views().seenBy(asker.get().viewer()).all().stream()
+        project.listed().seenBy(asker.get().viewer()).all().stream()
             .sorted(Comparator.comparing(MetricView::name, String.CASE_INSENSITIVE_ORDER))
             .map(ViewBody::of)
             .toList());
@@ -85,7 +84,7 @@ public final class ViewResource {
   public Lineage lineage(@PathParam("name") String name) {
     Identity viewer = asker.get().viewer();
     MetricView view = Failures.namedInPath(() -> project.view(name, viewer));
-    return Lineage.of(view, project.inspect().views().seenBy(viewer), viewer);
+    return Lineage.of(view, project.listed().seenBy(viewer), viewer);
   }
 
   @GET

@@ -12,25 +12,29 @@ import java.time.Duration;
  * @param startWait of the server's start
  * @param briefWait of a request that can go on with the views as they are
  * @param fullWait of a request that cannot
+ * @param editsHoldBack whether any edit holds its view back, so that others need not wait for it
  */
 record CatalogPace(
     Duration routineGap,
     Duration repairGap,
     Duration startWait,
     Duration briefWait,
-    Duration fullWait) {
+    Duration fullWait,
+    boolean editsHoldBack) {
   private static final Duration ENDLESS = Duration.ofDays(365);
 
   static CatalogPace of(WarehouseConfig warehouse) {
     ConnectionConfig remote = warehouse.connection();
     if (remote == null) {
-      return new CatalogPace(Duration.ZERO, Duration.ZERO, ENDLESS, ENDLESS, ENDLESS);
+      return new CatalogPace(
+          Duration.ZERO, Duration.ZERO, ENDLESS, Duration.ofMillis(500), ENDLESS, true);
     }
     return new CatalogPace(
         Duration.ofMinutes(1),
         Duration.ofSeconds(2),
         Duration.ofSeconds(3),
         Duration.ofSeconds(1),
-        remote.connectTimeout());
+        remote.connectTimeout(),
+        false);
   }
 }

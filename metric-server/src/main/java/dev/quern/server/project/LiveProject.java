@@ -84,40 +84,56 @@ public final class LiveProject implements AutoCloseable {
 
   /** The state after a brief look at the files, and at the tables too if a view is broken. */
   public ProjectState inspect() {
-    followEdits();
+    followEdits(pace.briefWait());
     lookForRepairs(pace.briefWait());
     return lastLoaded();
   }
 
   /**
-   * Takes in edits to the files.
+   * Takes in edits to the files, for work on the whole project.
    *
    * @throws QuernException with {@code WAREHOUSE_UNAVAILABLE} if no views have been loaded yet
    */
   public void requireViews() {
-    if (reloader.state().isEmpty()) {
+    if (reloader.state().isEmpty() || pace.editsHoldBack()) {
       awaitEdits();
     } else {
-      followEdits();
+      followEdits(pace.briefWait());
     }
+  }
+
+  /** The views to list. One that is slow to load is left out until it has. */
+  public Views listed() {
+    if (reloader.state().isEmpty()) {
+      awaitEdits();
+    }
+    inspect();
+    return reloader.servable().views();
   }
 
   /** Applies {@code use} to the views, again if it failed on ones that are out of date. */
   public <T> T withViews(Function<Views, T> use) {
     inUse = true;
     if (lastLoaded().views().size() <= MAX_VIEWS_CHECKED_PER_REQUEST && looks.take()) {
-      followEdits();
+      followEdits(pace.editsHoldBack() ? Duration.ZERO : pace.briefWait());
     }
-
-    try {
-      return use.apply(lastLoaded().views());
-    } catch (QuernException e) {
-      if (!MENDABLE.contains(e.code())) {
-        throw e;
+    for (boolean isFirst = true; ; isFirst = false) {
+      Reloader.Servable now = reloader.servable();
+      try {
+        return use.apply(now.views());
+      } catch (QuernException e) {
+        boolean isUnserved = e.code() == ErrorCode.INVALID_DEFINITION;
+        if (!MENDABLE.contains(e.code()) || !(isFirst || (isUnserved && now.isPartial()))) {
+          throw e;
+        }
+        if (isUnserved || !pace.editsHoldBack()) {
+          awaitEdits();
+          lookForRepairs(pace.fullWait());
+        } else {
+          // A misspelt name must not wait for another view's files.
+          inspect();
+        }
       }
-      awaitEdits();
-      lookForRepairs(pace.fullWait());
-      return use.apply(lastLoaded().views());
     }
   }
 
@@ -132,7 +148,7 @@ public final class LiveProject implements AutoCloseable {
 
   /** To be called at intervals. Looks at no table unless the project has been used since. */
   public void keepUp() {
-    followEdits();
+    followEdits(pace.briefWait());
     if (inUse && tablesAreDue(pace.routineGap())) {
       inUse = false;
       askTables().awaitUntilAge(pace.briefWait());
@@ -146,9 +162,9 @@ public final class LiveProject implements AutoCloseable {
     }
   }
 
-  private void followEdits() {
+  private void followEdits(Duration wait) {
     if (reloader.isBehindFiles()) {
-      edits.request().awaitUntilAge(pace.briefWait());
+      edits.request().awaitUntilAge(wait);
     }
   }
 

@@ -22,11 +22,12 @@ import java.util.TreeSet;
 
 /**
  * Compiles one version of the files after another, putting its last good definition in the place of
- * each broken view. That definition is compiled again too, since the tables may have changed.
+ * each broken view, unless the edit may have changed a policy. That definition is compiled again
+ * too, since the tables may have changed.
  */
 final class ProjectCompiler {
   private final ProjectConfig config;
-  private final Map<String, ViewDefinition> lastGood = new TreeMap<>(CASE_INSENSITIVE_ORDER);
+  private final Map<String, MetricView> lastGood = new TreeMap<>(CASE_INSENSITIVE_ORDER);
 
   ProjectCompiler(ProjectConfig config) {
     this.config = config;
@@ -37,18 +38,15 @@ final class ProjectCompiler {
     Compilation written = compiler.compile(files.views(), files.brokenViews());
     List<Fault> faults = ProjectCheck.faults(files, written);
 
-    Set<String> all = new TreeSet<>(CASE_INSENSITIVE_ORDER);
-    all.addAll(files.brokenViews());
-    files.views().forEach(view -> all.add(view.name()));
+    Set<String> all = files.viewNames();
     Set<String> sound = names(written);
     files.brokenViews().forEach(sound::remove);
 
     lastGood.keySet().retainAll(all);
-    files.views().stream()
+    written.views().stream()
         .filter(view -> sound.contains(view.name()))
         .forEach(view -> lastGood.put(view.name(), view));
-    Compilation served =
-        sound.containsAll(all) ? written : compiler.compile(List.copyOf(lastGood.values()));
+    Compilation served = sound.containsAll(all) ? written : withLastGood(files, compiler);
 
     Set<String> serving = names(served);
     List<BrokenView> broken = new ArrayList<>();
@@ -68,6 +66,19 @@ final class ProjectCompiler {
         !files.configBroken() && !files.config().fixedAtStart().equals(config.fixedAtStart());
     return new ProjectState(
         Views.of(served.views(), refusals), List.copyOf(broken), faults, restartNeeded);
+  }
+
+  /** A view on one that is closed fails to compile, and so closes with it. */
+  private Compilation withLastGood(ProjectFiles files, ViewCompiler compiler) {
+    var edits = new PolicyEdits(lastGood.values(), files, config.limits().yaml());
+    List<ViewDefinition> open =
+        lastGood.values().stream()
+            .filter(view -> !edits.mayChange(view))
+            .map(MetricView::definition)
+            .toList();
+    Set<String> closed = files.viewNames();
+    open.forEach(view -> closed.remove(view.name()));
+    return compiler.compile(open, closed);
   }
 
   private static Set<String> names(Compilation compilation) {

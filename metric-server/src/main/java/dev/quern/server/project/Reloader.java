@@ -2,17 +2,20 @@ package dev.quern.server.project;
 
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
+import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Engine;
+import dev.quern.model.yaml.ProjectFiles;
 import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.view.Views;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +32,18 @@ final class Reloader {
   private final Catalog catalog;
   private final Consumer<Views> onLoad;
   private final Consumer<BrokenView> onBreak;
+  private final ProjectConfig config;
+  private volatile @Nullable Read latest;
   private volatile @Nullable Loaded loaded;
+  private volatile Servable servable = new Servable(ProjectState.NOT_LOADED.views(), false);
   private volatile @Nullable String outage;
 
-  private record Loaded(String stamp, RememberingCatalog tables, ProjectState state) {}
+  private record Read(String stamp, ProjectFiles files) {}
+
+  private record Loaded(Read read, RememberingCatalog tables, ProjectState state) {}
+
+  /** The views that may answer now. They are partial if some wait for a load. */
+  record Servable(Views views, boolean isPartial) {}
 
   Reloader(
       Path dir,
@@ -43,6 +54,7 @@ final class Reloader {
       Consumer<BrokenView> onBreak) {
     this.dir = dir;
     this.loader = loader;
+    this.config = config;
     this.compiler = new ProjectCompiler(config);
     this.catalog = catalog;
     this.onLoad = onLoad;
@@ -59,9 +71,49 @@ final class Reloader {
     return Optional.ofNullable(outage);
   }
 
+  Servable servable() {
+    return servable;
+  }
+
+  /** Looks at the files, and holds back at once the views that their edits concern. */
   boolean isBehindFiles() {
+    String stamp = read().stamp();
     Loaded last = loaded;
-    return last == null || !ProjectLoader.stamp(dir).equals(last.stamp());
+    return last == null || !stamp.equals(last.read().stamp());
+  }
+
+  /** Reading needs no warehouse, so any thread may do it. */
+  private Read read() {
+    Read last = latest;
+    return last != null && last.stamp().equals(ProjectLoader.stamp(dir)) ? last : readAgain();
+  }
+
+  private synchronized Read readAgain() {
+    String stamp = ProjectLoader.stamp(dir);
+    Read read = latest;
+    if (read == null || !read.stamp().equals(stamp)) {
+      read = new Read(stamp, loader.load(dir));
+      Loaded last = loaded;
+      if (last != null) {
+        servable = servable(last, read);
+      }
+      latest = read;
+    }
+    return read;
+  }
+
+  private synchronized void serve(Loaded next) {
+    servable = servable(next, requireNonNull(latest));
+    loaded = next;
+  }
+
+  private Servable servable(Loaded last, Read now) {
+    Views views = last.state().views();
+    Set<String> held =
+        now.stamp().equals(last.read().stamp())
+            ? Set.of()
+            : PendingEdits.heldBack(views, last.read().files(), now.files(), config);
+    return new Servable(held.isEmpty() ? views : views.awaiting(held), !held.isEmpty());
   }
 
   /** Loads if a project file has been added, edited or removed. */
@@ -108,8 +160,8 @@ final class Reloader {
   }
 
   private Loaded compile(RememberingCatalog tables) {
-    String stamp = ProjectLoader.stamp(dir);
-    return new Loaded(stamp, tables, compiler.compile(loader.load(dir), tables));
+    Read read = read();
+    return new Loaded(read, tables, compiler.compile(read.files(), tables));
   }
 
   private void publish(Loaded next) {
@@ -117,7 +169,7 @@ final class Reloader {
     onLoad.accept(next.state().views());
     List<BrokenView> wereBroken = before.map(ProjectState::brokenViews).orElse(List.of());
     next.state().brokenViews().stream().filter(view -> !wereBroken.contains(view)).forEach(onBreak);
-    loaded = next;
+    serve(next);
     if (before.isPresent() || outage != null) {
       LOG.log(INFO, "Reloaded the project; views served: " + next.state().views().all().size());
     }

@@ -2,6 +2,7 @@ package dev.quern.server.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.model.access.Clearance;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.Engine;
@@ -9,23 +10,29 @@ import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
 import dev.quern.model.yaml.ProjectLoader;
+import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.Shop;
 import dev.quern.warehouse.embedded.EmbeddedWarehouse;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class LiveProjectTest {
   private final Semaphore lookUps = new Semaphore(0);
+  private final CompletableFuture<Void> slowTable = new CompletableFuture<>();
   private Instant now = Instant.EPOCH;
 
   @Test
@@ -60,6 +67,37 @@ class LiveProjectTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"duckdb", "postgres, url: 'jdbc:postgresql:unused'"})
+  void aSlowTableHoldsUpOnlyNewViewsAndNewPolicies(String type, @TempDir Path dir) {
+    Shop shop = Shop.in(dir);
+    shop.write("quern.yaml", "warehouse: {type: " + type + "}");
+    shop.write("views/other.yaml", Shop.VIEW);
+    shop.write("views/upper.yaml", "source: other\nmeasures: [{name: n, expr: COUNT(*)}]\n");
+    shop.write("data/slow.csv", "id\n1\n");
+    var loader = new ProjectLoader(Map.of());
+    try (var files = EmbeddedWarehouse.inMemory(dir);
+        var project =
+            new LiveProject(
+                dir,
+                loader,
+                loader.load(dir).config(),
+                asRemote(files),
+                views -> {},
+                Clock.systemUTC())) {
+      project.requireViews();
+      shop.write("views/added.yaml", "source: slow\nmeasures: [{name: n, expr: COUNT(*)}]\n");
+      assertThat(project.view("shop").name()).isEqualTo("shop");
+      shop.write("views/other.yaml", Shop.VIEW + "access: {roles: boss}\n");
+      assertThat(project.listed().all()).extracting(MetricView::name).containsExactly("shop");
+      assertThat(project.isLoading()).isTrue();
+
+      slowTable.complete(null);
+      assertThat(project.view("added").name()).isEqualTo("added");
+      assertThat(project.view("upper").access().clearance()).isNotEqualTo(Clearance.NONE);
+    }
+  }
+
   private Catalog asRemote(Catalog files) {
     return new Catalog() {
       @Override
@@ -70,6 +108,9 @@ class LiveProjectTest {
       @Override
       public Optional<List<Column>> columns(TableName table) {
         lookUps.release();
+        if (table.equals(TableName.of("slow"))) {
+          slowTable.join();
+        }
         return files.columns(table);
       }
 

@@ -108,6 +108,16 @@ class PolicyTest {
   }
 
   @Test
+  void aBrokenEditToAPolicyClosesTheViewAndItsCachedAnswers() {
+    assertTotals(Route.Kind.BASE, "335.75", "30.50", "5.00");
+    String edited = Shop.VIEW + "access: {row_filter: amount < 1}\n";
+    shop.write("views/shop.yaml", edited.replace("COUNT", "CONT"));
+    assertThatThrownBy(() -> ask(BOSS, TOTAL)).hasMessageContaining("has faults");
+    shop.write("views/shop.yaml", edited);
+    assertThat(value(ask(BOSS, TOTAL))).isEqualTo("0.25");
+  }
+
+  @Test
   void theAdvisorBuildsOneRollupForEveryone() {
     String byDay = "SELECT day, MEASURE(total) FROM shop GROUP BY 1";
     IntStream.range(0, 5).forEach(i -> ask(BOSS, byDay));

@@ -140,11 +140,24 @@ public final class Policies {
   public static boolean guard(MetricView view) {
     return !view.access().clearance().equals(Clearance.NONE)
         || !view.access().rowFilter().isEmpty()
-        || Stream.concat(
-                view.dimensions().stream().map(Dimension::clearance),
-                view.measures().stream().map(Measure::clearance))
-            .anyMatch(needed -> !needed.equals(Clearance.NONE))
+        || !guardedColumns(view).isEmpty()
         || expressions(view).anyMatch(Expr::readsViewer);
+  }
+
+  /** The names of its columns that are masked, or closed to some who may query it. */
+  public static List<String> guardedColumns(MetricView view) {
+    return Stream.concat(
+            view.dimensions().stream()
+                .filter(each -> isGuarded(each.clearance(), each.expr()))
+                .map(Dimension::name),
+            view.measures().stream()
+                .filter(each -> isGuarded(each.clearance(), each.formula()))
+                .map(Measure::name))
+        .toList();
+  }
+
+  private static boolean isGuarded(Clearance needed, Expr value) {
+    return !needed.equals(Clearance.NONE) || value.readsViewer();
   }
 
   /** Whether someone sees every row and column, and has a role that lifts each mask. */

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,6 +53,17 @@ public final class Views {
         causes,
         Caffeine.newBuilder().maximumSize(REMEMBERED_VIEWERS).executor(Runnable::run).build(),
         null);
+  }
+
+  /** These views, but for some that cannot be served until they have been loaded. */
+  public Views awaiting(Set<String> names) {
+    SortedMap<String, MetricView> served = new TreeMap<>(byName);
+    SortedMap<String, String> causes = new TreeMap<>(broken);
+    for (String name : names) {
+      served.remove(name);
+      causes.put(name, "view '" + name + "' is being loaded");
+    }
+    return of(served.values(), causes);
   }
 
   /** Only the views, columns and rows that the policies give to someone. */
