@@ -17,9 +17,13 @@ import java.util.stream.IntStream;
  * nothing else, so no materialization that comes or goes can break it. Its comment says who made
  * it.
  *
+ * <p>A former leader may wake up at any point of a change. So a change first takes a lock, or notes
+ * what it will replace, and only then calls {@code requireLead}.
+ *
  * @param owner the id of the project
+ * @param requireLead throws unless this server still leads
  */
-public record Outlet(TableName name, String owner) {
+public record Outlet(TableName name, String owner, Runnable requireLead) {
   private static final String MARK = "Published by Quern from ";
 
   /** The table behind the view, which stays the same for as long as the columns do. */

@@ -8,6 +8,7 @@ import dev.quern.materializer.inventory.Materialization;
 import dev.quern.materializer.inventory.StoredTables;
 import dev.quern.materializer.refresh.RefreshRun;
 import dev.quern.materializer.state.Generation;
+import dev.quern.materializer.state.Lease;
 import dev.quern.materializer.state.MaterializationKey;
 import dev.quern.materializer.state.StateDatabase;
 import dev.quern.model.error.ErrorCode;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +69,7 @@ public final class Publisher {
   private final OutletLog log;
   private final Map<TableName, Try> tries = new ConcurrentHashMap<>();
   private final Map<TableName, Instant> withdrawals = new HashMap<>();
+  private final AtomicInteger leadsLost = new AtomicInteger();
   private volatile @Nullable List<FinalValues> wanted;
 
   public Publisher(
@@ -94,6 +97,7 @@ public final class Publisher {
 
   /** Called when another server takes over, after which nothing here is known to hold. */
   public void forget() {
+    leadsLost.incrementAndGet();
     tries.clear();
     log.forget();
   }
@@ -134,6 +138,7 @@ public final class Publisher {
   }
 
   private synchronized void publish(FinalValues values, boolean isAsked) {
+    Runnable requireLead = requireSameLead();
     Materialization current = inventory.find(key(values)).orElse(null);
     Generation built = current == null ? null : current.generation();
     if (current == null || built == null || !current.view().equals(values.view())) {
@@ -151,7 +156,12 @@ public final class Publisher {
     }
     try {
       String contents =
-          write(values, current.rollup(), built.table(), last == null ? "" : last.contents());
+          write(
+              values,
+              current.rollup(),
+              built.table(),
+              requireLead,
+              last == null ? "" : last.contents());
       tries.put(target, new Try(built.table(), values.view(), clock.instant(), contents, null));
     } catch (QuernException cause) {
       if (cause.code() == ErrorCode.CANCELLED || StateDatabase.isOutage(cause)) {
@@ -176,16 +186,17 @@ public final class Publisher {
 
   /**
    * Gives a text that differs whenever the rows may. It writes nothing if that is {@code before},
-   * unless another has written since, as a leader may that was frozen past its lease.
+   * unless they have been removed or replaced since.
    */
-  private String write(FinalValues values, Rollup rollup, String table, String before) {
+  private String write(
+      FinalValues values, Rollup rollup, String table, Runnable requireLead, String before) {
     Match.Found rows =
         values
             .read(rollup, tables.qualify(table), clock.instant())
             .orElseThrow(Publisher::underivable);
     String sql = sql(rows.relation());
     String contents = values.columns() + sql;
-    var outlet = new Outlet(values.publishing().target(), owner.get());
+    var outlet = new Outlet(values.publishing().target(), owner.get(), requireLead);
     return sessions.run(
         Work.background(Work.Purpose.REFRESH, values.view().name()).on(values.name()),
         session -> {
@@ -200,8 +211,7 @@ public final class Publisher {
             }
           }
           log.add(outlet.name(), values.view().name());
-          // The warehouse knows nothing of the lease, so this is as late as it can be checked.
-          inventory.requireLead();
+          requireLead.run();
           session.publish(outlet, values.columns(), sql);
           // Again, as the next leader may have withdrawn the name before the write arrived.
           log.add(outlet.name(), values.view().name());
@@ -210,6 +220,7 @@ public final class Publisher {
   }
 
   private void withdrawIfDue(TableName name, String view) {
+    Runnable requireLead = requireSameLead();
     Views views = inventory.views();
     Instant now = clock.instant();
     if (views.isBroken(view)) {
@@ -221,14 +232,14 @@ public final class Publisher {
             name, first -> views.find(view).isPresent() ? now : now.plus(ABSENCE)))) {
       return;
     }
-    inventory.requireLead();
+    requireLead.run();
     withdrawals.put(name, now.plus(REST));
     tries.remove(name);
     try {
       sessions.run(
           Work.background(Work.Purpose.REFRESH, view),
           session -> {
-            session.withdraw(new Outlet(name, owner.get()));
+            session.withdraw(new Outlet(name, owner.get(), requireLead));
             return name;
           });
       log.remove(name);
@@ -239,6 +250,17 @@ public final class Publisher {
           name,
           failure.getMessage());
     }
+  }
+
+  /** To lead again is not enough: another server may have published in between. */
+  private Runnable requireSameLead() {
+    int lost = leadsLost.get();
+    return () -> {
+      inventory.requireLead();
+      if (leadsLost.get() != lost) {
+        throw Lease.lost();
+      }
+    };
   }
 
   private String sql(Relation stored) {

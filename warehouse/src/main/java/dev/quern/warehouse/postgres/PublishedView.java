@@ -77,7 +77,7 @@ record PublishedView(Outlet outlet, OwnSchema schema, Statements statements) {
 
   /**
    * A former leader may be writing too. Each must see the other's rows to delete them, and one that
-   * freezes must not keep its turn.
+   * freezes must not keep its turn. One that still leads in its turn commits before any successor.
    */
   private void takeTurn() {
     statements.commit();
@@ -87,6 +87,7 @@ record PublishedView(Outlet outlet, OwnSchema schema, Statements statements) {
         "SELECT true FROM pg_advisory_xact_lock(hashtext('quern outlet'), hashtext(%s))"
             .formatted(Sql.text(name())),
         DataType.BOOLEAN);
+    outlet.requireLead().run();
   }
 
   /** New readers queue behind a statement that waits for an old one. */

@@ -1,5 +1,7 @@
 package dev.quern.warehouse.trino;
 
+import static java.util.Collections.nCopies;
+
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -8,6 +10,7 @@ import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.Statements;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * An outlet on Trino. Iceberg replaces its table in one commit, and keeps the old files for queries
@@ -21,12 +24,19 @@ record PublishedView(Outlet outlet, Names names, Store store, Statements stateme
     comment.ifPresent(outlet::requireOwn);
     String table = outlet.table(columns);
     String rows = store.qualify(table);
+    FullName stored = store.schema().table(table);
+    String unchanged = stillHas(name(), comment) + " AND " + stillHas(stored, commentOn(stored));
+    outlet.requireLead().run();
     change(
         "CREATE OR REPLACE TABLE %s COMMENT %s AS %s"
-            .formatted(rows, Sql.text(Outlet.stamp(columns, query)), query));
+            .formatted(
+                rows,
+                Sql.text(Outlet.stamp(columns, query)),
+                failingUnless(unchanged, query, columns)));
+    // The view's last table stays for the queries under way. Any other goes, which also keeps a
+    // former leader from pointing the view at it.
+    dropTablesBut(other -> other.equals(table) || comment.orElse("").endsWith(other));
     if (comment.equals(Optional.of(outlet.comment(columns)))) {
-      // Those of earlier columns go only now, since queries were under way when the view left them.
-      dropTablesBut(table);
       expireOldFiles(rows);
       return;
     }
@@ -50,9 +60,21 @@ record PublishedView(Outlet outlet, Names names, Store store, Statements stateme
 
   void withdraw() {
     if (comment().filter(outlet::isMarkedBy).isPresent()) {
+      outlet.requireLead().run();
       change("DROP VIEW " + name().sql());
     }
-    dropTablesBut("");
+    dropTablesBut(table -> false);
+  }
+
+  /** Trino has no locks, so the write itself checks that nobody has published since the look. */
+  private static String failingUnless(String condition, String query, List<Column> columns) {
+    return "(%s) UNION ALL SELECT %s WHERE IF(%s, 0, CAST(fail('another server has published it meanwhile') AS integer)) = 1"
+        .formatted(query, String.join(", ", nCopies(columns.size(), "NULL")), condition);
+  }
+
+  private static String stillHas(FullName name, Optional<String> comment) {
+    return "(%s) IS NOT DISTINCT FROM %s"
+        .formatted(commentQuery(name), comment.map(Sql::text).orElse("NULL"));
   }
 
   private void expireOldFiles(String table) {
@@ -67,10 +89,12 @@ record PublishedView(Outlet outlet, Names names, Store store, Statements stateme
     }
   }
 
-  private void dropTablesBut(String kept) {
-    store.tables(statements).stream()
-        .filter(table -> outlet.owns(table) && !table.equals(kept))
-        .forEach(table -> store.drop(table, statements));
+  /** Listed before the lease is checked, so that none of a successor's is among them. */
+  private void dropTablesBut(Predicate<String> kept) {
+    List<String> unused =
+        store.tables(statements).stream().filter(outlet::owns).filter(kept.negate()).toList();
+    outlet.requireLead().run();
+    unused.forEach(table -> store.drop(table, statements));
   }
 
   private Optional<String> comment() {
@@ -79,13 +103,17 @@ record PublishedView(Outlet outlet, Names names, Store store, Statements stateme
 
   /** Empty if nothing has the name. */
   private Optional<String> commentOn(FullName name) {
-    String sql =
-        "SELECT coalesce(comment, '') FROM system.metadata.table_comments WHERE catalog_name = %s AND schema_name = %s AND table_name = %s"
-            .formatted(
-                Sql.text(name.schema().catalog()),
-                Sql.text(name.schema().name()),
-                Sql.text(name.table()));
-    return statements.lookUp(sql, DataType.TEXT).stream().map(row -> row.text(0)).findFirst();
+    return statements.lookUp(commentQuery(name), DataType.TEXT).stream()
+        .map(row -> row.text(0))
+        .findFirst();
+  }
+
+  private static String commentQuery(FullName name) {
+    return "SELECT coalesce(comment, '') FROM system.metadata.table_comments WHERE catalog_name = %s AND schema_name = %s AND table_name = %s"
+        .formatted(
+            Sql.text(name.schema().catalog()),
+            Sql.text(name.schema().name()),
+            Sql.text(name.table()));
   }
 
   private boolean hasSchema() {
