@@ -21,7 +21,7 @@ final class Redaction {
 
   private Redaction() {}
 
-  /** An engine may compute on a row before the row filter drops it, and then quote its values. */
+  /** An engine's message may quote a value behind a mask, or one on which the view itself fails. */
   static QuernException of(QuernException failure, Plan plan) {
     String cause =
         plan.withheld() == Access.Withheld.NOTHING ? null : causeWithoutData(failure.code());

@@ -143,6 +143,16 @@ class PolicyTest {
   }
 
   @Test
+  void onlyWhatMayFailWaitsForTheRowFilter() {
+    String harmless = TOTAL + " WHERE day >= '2024-01-06' AND \"Sales Channel\" LIKE 'w%'";
+    String fallible = harmless + " AND \"Sales Channel\"::int = 1";
+    assertThat(open.queries().explain(request(WEB, harmless)).engineSql()).doesNotContain("LIMIT");
+    assertThat(open.queries().explain(request(BOSS, fallible)).engineSql()).doesNotContain("LIMIT");
+    assertThat(open.queries().explain(request(WEB, fallible)).engineSql())
+        .containsSubsequence("'web'", "2024-01-06", "'w%'", "LIMIT", "INTEGER");
+  }
+
+  @Test
   void aHiddenColumnIsNeitherSuggestedNorExplained() {
     assertThatThrownBy(() -> ask(BOSS, "SELECT idd FROM shop LIMIT 1"))
         .hasMessageContaining("'id'");

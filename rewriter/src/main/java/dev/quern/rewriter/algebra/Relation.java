@@ -112,6 +112,14 @@ public sealed interface Relation {
     }
   }
 
+  /** The same rows. The engine moves no condition or computation from above it into its input. */
+  record Barrier(Relation input) implements Relation {
+    @Override
+    public List<Field> fields() {
+      return input.fields();
+    }
+  }
+
   /** Inputs whose fields have the same types, combined by position. */
   record SetOperation(SetOperation.Kind kind, List<Relation> inputs, List<Field> fields)
       implements Relation {

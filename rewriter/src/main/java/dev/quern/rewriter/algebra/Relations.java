@@ -66,6 +66,8 @@ public final class Relations {
       return List.of(sort.input());
     } else if (relation instanceof Relation.Limit limit) {
       return List.of(limit.input());
+    } else if (relation instanceof Relation.Barrier barrier) {
+      return List.of(barrier.input());
     } else if (relation instanceof Relation.Join join) {
       return List.of(join.left(), join.right());
     } else if (relation instanceof Relation.Filled filled) {

@@ -83,6 +83,7 @@ record ViewBuilder(
     return new Access(
         inner.clearance().and(Clearance.anyOf(definition.access().roles())),
         List.copyOf(rowFilter),
-        Access.Withheld.NOTHING);
+        Access.Withheld.NOTHING,
+        false);
   }
 }

@@ -6,6 +6,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.view.Access;
+import dev.quern.rewriter.view.Barriers;
 import dev.quern.rewriter.view.MetricQuery;
 import java.time.Instant;
 import java.util.Comparator;
@@ -80,6 +81,7 @@ public record Plan(
 
   /** The whole statement, given a route for each metric query in order. */
   public Relation assemble(List<Route> routes) {
-    return new Relation.Filled(body, routes.stream().map(Route::relation).toList());
+    List<Relation> answers = routes.stream().map(Route::relation).toList();
+    return new Relation.Filled(body, Barriers.around(answers, metricQueries, body));
   }
 }

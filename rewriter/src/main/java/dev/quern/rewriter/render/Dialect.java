@@ -178,6 +178,11 @@ abstract class Dialect {
         + (offset > 0 ? " OFFSET " + offset : "");
   }
 
+  /** A clause that keeps every row, and past which the optimizer moves nothing. */
+  String barrier() {
+    return engine() == Engine.POSTGRES ? " OFFSET 0" : " LIMIT " + (1L << 61);
+  }
+
   /** A query of the bigints from 0 to below {@code count}. */
   String numbers(long count, String column) {
     return "SELECT n AS "

@@ -83,6 +83,9 @@ final class Statement {
       Select select = input(limit.input(), in -> in.limit.isEmpty());
       select.limit = dialect.limit(limit.count(), limit.offset());
       return select;
+    } else if (relation instanceof Relation.Barrier barrier) {
+      Select select = input(barrier.input(), in -> in.limit.isEmpty());
+      return subquery(select.toSql(barrier.fields()) + dialect.barrier(), barrier.fields());
     } else if (relation instanceof Relation.SetOperation operation) {
       return setOperation(operation);
     } else if (relation instanceof Relation.Slot slot) {

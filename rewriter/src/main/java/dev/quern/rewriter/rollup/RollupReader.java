@@ -16,7 +16,7 @@ import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.view.Lookup;
+import dev.quern.rewriter.view.Barriers;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,7 +65,14 @@ final class RollupReader {
               ? query.groups()
               : filters.isEmpty() ? query.conditions() : query.lookupConditions());
     }
-    Relation filtered = Lookup.joinAll(rows, query.lookups(), joins.get()).filter(filters.get());
+    int restrictions = query.restrictions().size();
+    Relation filtered =
+        Barriers.select(
+            query,
+            rows,
+            filters.get().subList(0, restrictions),
+            joins.get(),
+            filters.get().subList(restrictions, filters.get().size()));
     if (!query.grouped()) {
       return new Match.Found(filtered.project(groups.get()), false, doubts());
     }

@@ -9,9 +9,11 @@ import java.util.List;
  *
  * @param rowFilter as it was written; a viewer's own view has it folded, in its changing filter
  * @param withheld what a viewer's own view lacks
+ * @param hidesRows whether a viewer's own view lacks rows, of its source or of a join
  */
-public record Access(Clearance clearance, List<Expr> rowFilter, Withheld withheld) {
-  public static final Access OPEN = new Access(Clearance.NONE, List.of(), Withheld.NOTHING);
+public record Access(
+    Clearance clearance, List<Expr> rowFilter, Withheld withheld, boolean hidesRows) {
+  public static final Access OPEN = new Access(Clearance.NONE, List.of(), Withheld.NOTHING, false);
 
   /** What must not show in messages either. Each includes the one before it. */
   public enum Withheld {

@@ -70,9 +70,10 @@ final class Branches {
                             : null));
       }
     }
-    return stacked.aggregate(
-        query.groups().stream().map(field).toList(),
-        query.formulas().stream().map(formula -> formula.replace(bound::get)).toList());
+    return Barriers.beforeComputing(query, stacked)
+        .aggregate(
+            query.groups().stream().map(field).toList(),
+            query.formulas().stream().map(formula -> formula.replace(bound::get)).toList());
   }
 
   /** The branch's number, then the columns, with NULL for those that it does not use. */

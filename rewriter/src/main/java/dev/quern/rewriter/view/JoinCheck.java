@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,13 +69,14 @@ public final class JoinCheck {
   /** Equal for checks that ask the same of the same tables. */
   public String key() {
     return readsSource
-        ? join.name() + " in " + view.dataset()
+        ? join.name() + " in " + view.dataset() + " where " + rowFilter()
         : join.source() + " by " + keys + " where " + ownConditions();
   }
 
   public Set<TableName> tables() {
     return readsSource
-        ? view.dataset().tablesFor(List.of(join.condition()))
+        ? view.dataset()
+            .tablesFor(Stream.concat(Stream.of(join.condition()), rowFilter().stream()).toList())
         : join.source().tables().keySet();
   }
 
@@ -100,7 +102,8 @@ public final class JoinCheck {
             ? all.filter().stream().filter(JoinCheck::readsNoJoin).toList()
             : List.of();
     SourceRows source =
-        new SourceRows(new Dataset(all.source(), all.joins(), filter, List.of()), List.of(), keys);
+        new SourceRows(
+            new Dataset(all.source(), all.joins(), filter, List.of()), rowFilter(), keys);
     Relation outer = source.relation().aggregate(source.bind(keys), List.of());
     List<Field> outerKeys = outer.fields();
     for (int i = 0; i < keys.size(); i++) {
@@ -161,6 +164,11 @@ public final class JoinCheck {
     Relation counted = rows.aggregate(keys, List.of(Aggregate.ROW_COUNT));
     Expr twice = Calls.test(Builtin.GREATER, counted.fields().get(keys.size()), Literal.of(1));
     return new Relation.Limit(counted.filter(List.of(twice)), OptionalLong.of(1), 0);
+  }
+
+  /** A row that the viewer cannot see must not fail their query. */
+  private List<Expr> rowFilter() {
+    return view.changingFilter().stream().filter(Expr::isStable).toList();
   }
 
   private List<Expr> ownConditions() {

@@ -90,8 +90,14 @@ public record MetricQuery(
     }
     SourceRows source = new SourceRows(view.dataset(), restrictions, expressions());
     Relation rows =
-        Lookup.joinAll(source.relation(), lookups, source.bind(lookupConditions()))
-            .filter(source.bind(filters));
+        Barriers.beforeComputing(
+            this,
+            Barriers.select(
+                this,
+                source.relation(),
+                List.of(),
+                source.bind(lookupConditions()),
+                source.bind(filters)));
     return grouped
         ? rows.aggregate(source.bind(groups), source.bind(formulas))
         : rows.project(source.bind(groups));

@@ -39,6 +39,10 @@ public final class Policies {
     }
     ViewerFolding folding = ViewerFolding.of(viewer, view.zone());
     List<Expr> rowFilter = folding.conditions(access.rowFilter());
+    boolean hidesRows =
+        !rowFilter.isEmpty()
+            || !folding.conditions(viewerFilters(view)).isEmpty()
+            || view.dataset().joins().stream().anyMatch(join -> join.condition().readsViewer());
     Access.Withheld withheld =
         hidesColumns
             ? Access.Withheld.COLUMNS
@@ -55,7 +59,7 @@ public final class Policies {
             dimensions.stream().map(each -> fold(each, folding)).toList(),
             measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
             List.of(),
-            new Access(access.clearance(), access.rowFilter(), withheld)));
+            new Access(access.clearance(), access.rowFilter(), withheld, hidesRows)));
   }
 
   /** The view with its masks as they are for anyone with just these roles, and nothing removed. */
@@ -162,15 +166,17 @@ public final class Policies {
 
   /** Whether someone sees every row and column, and has a role that lifts each mask. */
   public static boolean showAll(MetricView view, Identity viewer) {
-    List<Expr> filters =
-        Stream.concat(view.changingFilter().stream(), view.dataset().filter().stream())
-            .filter(Expr::readsViewer)
-            .toList();
     return apply(view, viewer).filter(own -> !own.isRestricted()).isPresent()
-        && ViewerFolding.of(viewer, view.zone()).conditions(filters).isEmpty()
+        && ViewerFolding.of(viewer, view.zone()).conditions(viewerFilters(view)).isEmpty()
         && expressions(view)
             .filter(Expr::readsViewer)
             .allMatch(mask -> mask.anyMatch(part -> asksForRoleOf(viewer, part)));
+  }
+
+  private static List<Expr> viewerFilters(MetricView view) {
+    return Stream.concat(view.changingFilter().stream(), view.dataset().filter().stream())
+        .filter(Expr::readsViewer)
+        .toList();
   }
 
   private static boolean asksForRoleOf(Identity viewer, Expr expr) {

@@ -148,10 +148,12 @@ final class ScriptProject {
     if (passedChecks.contains(check.key())) {
       return;
     }
-    for (List<Object> row : rows(check.probe())) {
-      verify(check.closerLook().orElseThrow(() -> check.failure(row.toArray())));
+    List<List<Object>> repeated = rows(check.probe());
+    if (repeated.isEmpty()) {
+      passedChecks.add(check.key());
+    } else {
+      verify(check.closerLook().orElseThrow(() -> check.failure(repeated.get(0).toArray())));
     }
-    passedChecks.add(check.key());
   }
 
   private List<List<Object>> rows(Relation relation) {

@@ -65,7 +65,8 @@ final class ScriptRunner {
       case "faults" -> faults(block);
       case "zone" -> zone = ZoneId.of(block.argument());
       case "user" -> project.signIn(identity(block));
-      case "query" -> query(block);
+      case "query" -> checkOwnShape(block, query(block));
+      case "visible" -> query(block);
       case "values" -> eachLine(block, this::value);
       case "spark" -> definitions(block);
       case "each" -> onEachRow(block);
@@ -110,7 +111,7 @@ final class ScriptRunner {
     return project.plan(sql, List.of(), zone);
   }
 
-  private void query(Block block) {
+  private Plan query(Block block) {
     Plan plan = plan(block.input());
     assertRows(block, "from the source", project.run(plan, Router::base));
     List<Route> routes = plan.metricQueries().stream().map(project::route).toList();
@@ -126,6 +127,10 @@ final class ScriptRunner {
     if (routes.stream().anyMatch(route -> route.candidate() != null)) {
       assertRows(block, "as routed", project.run(plan, project::route));
     }
+    return plan;
+  }
+
+  private void checkOwnShape(Block block, Plan plan) {
     // On Trino each table takes seconds to make and drop; declared rollups stand for the rest.
     if (engine.warehouse().engine() != Engine.TRINO
         && plan.metricQueries().stream().anyMatch(query -> RollupSpec.serving(query).isPresent())) {

@@ -1,0 +1,88 @@
+package dev.quern.rewriter.view;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Relations;
+import dev.quern.rewriter.algebra.Subquery;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/** Whether some value can make an expression fail. Whatever is not known to be safe can. */
+final class Fallibility {
+  private static final Set<String> SAFE_FUNCTIONS = Set.of("lower", "upper");
+  private static final int INTEGER_DIGITS = 10;
+  private static final int BIGINT_DIGITS = 19;
+
+  private Fallibility() {}
+
+  static boolean mayFail(Expr expr) {
+    return expr.anyMatch(
+        part -> part instanceof Subquery || (part instanceof Call call && !isSafe(call)));
+  }
+
+  static boolean anyMayFail(Collection<? extends Expr> exprs) {
+    return exprs.stream().anyMatch(Fallibility::mayFail);
+  }
+
+  static boolean mayFail(Relation relation) {
+    return Relations.steps(relation).anyMatch(step -> anyMayFail(Relations.expressions(step)));
+  }
+
+  private static boolean isSafe(Call call) {
+    if (call.operator() instanceof Operator.Portable function) {
+      return SAFE_FUNCTIONS.contains(function.signature().replaceFirst("\\(.*", ""));
+    }
+    if (!(call.operator() instanceof Builtin builtin)) {
+      return call.operator() instanceof Operator.Truncate;
+    }
+    return switch (builtin) {
+      case AND, OR, NOT, IS_NULL, CONCAT, NOW, TO_LOCAL, FROM_LOCAL -> true;
+      case EQUAL, NOT_EQUAL, NOT_DISTINCT, IN, CASE, COALESCE -> haveCommonType(call.children());
+      case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> haveCommonType(call.children());
+      case CAST -> widens(call.arg(0).type(), call.type());
+      case LIKE -> hasPlainPattern(call);
+      default -> false;
+    };
+  }
+
+  /** An engine converts the operands to one type, which a wide number may not fit. */
+  private static boolean haveCommonType(List<Expr> operands) {
+    List<DataType> types = operands.stream().map(Expr::type).distinct().toList();
+    int digits =
+        types.stream().mapToInt(Fallibility::wholeDigits).max().orElse(0)
+            + types.stream().mapToInt(DataType::scale).max().orElse(0);
+    return digits <= DataType.MAX_PRECISION && !types.contains(DataType.OTHER);
+  }
+
+  private static boolean widens(DataType from, DataType to) {
+    if (from.isExactNumber() && to.isExactNumber()) {
+      return to.isInteger()
+          ? from.is(DataType.Kind.INTEGER)
+          : wholeDigits(to) >= wholeDigits(from) && to.scale() >= from.scale();
+    }
+    return (from.isExactNumber() && to.is(DataType.Kind.DOUBLE))
+        || (from.isTemporal() && to.isTemporal());
+  }
+
+  private static int wholeDigits(DataType type) {
+    return switch (type.kind()) {
+      case INTEGER -> INTEGER_DIGITS;
+      case BIGINT -> BIGINT_DIGITS;
+      default -> type.precision() - type.scale();
+    };
+  }
+
+  /** A misplaced escape fails only for text that matches as far as that. */
+  private static boolean hasPlainPattern(Call like) {
+    String escape = Literal.valueOf(like.arg(2), String.class).orElse("");
+    return Literal.valueOf(like.arg(1), String.class)
+        .filter(pattern -> escape.isEmpty() || !pattern.contains(escape))
+        .isPresent();
+  }
+}
