@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the embedded engine would run a statement, but answer otherwise than the warehouse. */
 record Divergence(Engine warehouse, SharedZones zones) {
   /** Each engine has its own capitals, and its own idea of a result that is no finite number. */
-  private static final List<String> FUNCTIONS = List.of("upper(", "initcap", "power(", "exp(");
+  private static final List<String> FUNCTIONS = List.of("upper", "initcap", "power(", "exp(");
 
   /** Whether one step of a statement could give other rows on a copy. */
   boolean touches(Relation step) {
@@ -29,10 +29,10 @@ record Divergence(Engine warehouse, SharedZones zones) {
   private boolean diverges(Call call) {
     if (call.operator() instanceof Operator.Portable function) {
       String signature = function.signature();
-      // Each engine has its own matcher. PostgreSQL's locale decides all case.
+      // Each engine has its own matcher. On PostgreSQL, its edition of ICU decides all case.
       return signature.contains(", regex")
           || FUNCTIONS.stream().anyMatch(signature::startsWith)
-          || (signature.startsWith("lower(") && warehouse == Engine.POSTGRES);
+          || (signature.startsWith("lower") && warehouse == Engine.POSTGRES);
     }
     if (call.is(Builtin.TO_LOCAL) || call.is(Builtin.FROM_LOCAL)) {
       return !zones.include(Literal.valueOf(call.arg(1), String.class).orElseThrow());

@@ -1,7 +1,5 @@
 package dev.quern.model.table;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -10,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a date or a time, the same in a literal and in a parameter. */
+/** Reads a date or a time as PostgreSQL does, the same in a literal and in a parameter. */
 public final class TimeText {
   private static final Pattern MOMENT =
       Pattern.compile(
@@ -43,12 +41,11 @@ public final class TimeText {
             part(parts, "minute"),
             part(parts, "second"));
     String fraction = parts.group("fraction");
-    if (fraction != null) {
-      BigDecimal micros = new BigDecimal(fraction).movePointRight(6);
-      time = time.plus(micros.setScale(0, RoundingMode.HALF_UP).longValue(), ChronoUnit.MICROS);
+    if (fraction != null && !type.is(DataType.Kind.DATE)) {
+      time = time.plus((long) Math.rint(Double.parseDouble(fraction) * 1e6), ChronoUnit.MICROS);
     }
     String stated = parts.group("zone");
-    ZoneId statedZone = stated == null ? zone : ZoneId.of(stated);
+    ZoneId statedZone = stated == null ? zone : ZoneNames.ofPostgres(stated);
     return Optional.of(
         switch (type.kind()) {
           case DATE -> time.toLocalDate();

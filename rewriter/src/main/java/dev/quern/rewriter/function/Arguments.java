@@ -68,6 +68,11 @@ record Arguments(String name, List<Expr> values, Environment environment) {
     return Zones.local(time(index), zone());
   }
 
+  /** For the parts of a date, for which Spark reads text as one, whatever its time and offset. */
+  Expr localDay(int index) {
+    return get(index).type().isTemporal() ? localTime(index) : date(index);
+  }
+
   Expr condition(int index) {
     return Casts.toCondition(get(index), environment);
   }

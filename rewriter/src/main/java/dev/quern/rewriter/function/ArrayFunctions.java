@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Splitting text, and reading and joining the parts. */
 final class ArrayFunctions {
@@ -48,18 +49,66 @@ final class ArrayFunctions {
     if (index.equals(Literal.bigint(0))) {
       throw Literals.invalid("0", "part for split_part; the first is 1 and the last is -1");
     }
-    Expr part = FunctionTable.call("element_at", parts(args), index);
+    Expr checked =
+        index instanceof Literal
+            ? index
+            : Formulas.unless(
+                Formulas.equal(index, Literal.of(0)), "Not a valid part for split_part", index);
+    Expr part = FunctionTable.call("element_at", parts(args), checked);
     return Formulas.strict(Formulas.orEmpty(part), args.text(0), args.text(1), index);
   }
 
   private static Expr substringIndex(Arguments args) {
-    Expr kept = FunctionTable.call("outer_elements", parts(args), args.whole(2));
-    Expr separator = args.text(1);
+    Expr separator = args.expect(3).text(1);
+    Expr text =
+        args.whole(2).equals(Literal.bigint(1))
+            ? args.text(0)
+            : withoutOverlaps(args.text(0), separator);
+    Expr kept =
+        FunctionTable.call(
+            "outer_elements", parts(args.with(text, separator, args.get(2))), args.whole(2));
     Expr joined = FunctionTable.call("array_join", kept, separator);
     return Formulas.strict(
         Formulas.either(Formulas.equal(separator, Formulas.EMPTY), Formulas.EMPTY, joined),
         args.text(0),
         args.whole(2));
+  }
+
+  /** Spark counts two separators '--' in '---', which no split does. */
+  private static Expr withoutOverlaps(Expr text, Expr separator) {
+    String known = Literal.valueOf(separator, String.class).orElse("");
+    return IntStream.range(1, known.length())
+        .filter(shift -> known.regionMatches(shift, known, 0, known.length() - shift))
+        .mapToObj(shift -> Regex.quote(known.substring(0, shift) + known))
+        .reduce((left, right) -> left + "|" + right)
+        .map(
+            overlap ->
+                Formulas.unless(
+                    RegexFunctions.matches(text, new Regex(overlap, "s")),
+                    "substring_index cannot count separators that overlap",
+                    text))
+        .orElse(text);
+  }
+
+  static boolean hasArray(Arguments args) {
+    return args.values().stream().anyMatch(value -> value.type().is(DataType.Kind.TEXT_ARRAY));
+  }
+
+  /** PostgreSQL skips an array that is NULL, and in Spark it spreads. */
+  static Expr concat(Arguments args) {
+    Expr[] arrays =
+        IntStream.range(0, args.size())
+            .mapToObj(i -> args.as(i, DataType.TEXT_ARRAY))
+            .toArray(Expr[]::new);
+    Expr all =
+        Stream.of(arrays)
+            .reduce((left, right) -> FunctionTable.call("concat_arrays", left, right))
+            .orElseThrow();
+    return args.environment().isQuery() ? all : Formulas.strict(all, arrays);
+  }
+
+  static Expr asText(Expr array, Language language) {
+    return FunctionTable.call(language == Language.QUERY ? "in_braces" : "in_brackets", array);
   }
 
   /** Puts the separator before each value that is not NULL, and cuts off the first. */

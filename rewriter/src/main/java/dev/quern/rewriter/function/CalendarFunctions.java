@@ -42,10 +42,19 @@ final class CalendarFunctions {
   static Expr makeDate(Arguments args) {
     Expr month = args.expect(3).whole(1);
     Expr day = args.whole(2);
-    return args.values().stream().allMatch(part -> Literal.valueOf(part, Object.class).isPresent())
-        ? dateOf(args.whole(0), month, day)
-        : dateOf(
+    if (args.values().stream().allMatch(part -> Literal.valueOf(part, Object.class).isPresent())) {
+      return dateOf(args.whole(0), month, day);
+    }
+    Expr date =
+        dateOf(
             args.whole(0), Formulas.within(month, 1, 12), Formulas.within(day, 1, LONGEST_MONTH));
+    Literal comma = Literal.text(", ");
+    Expr parts =
+        Formulas.concat(
+            Stream.of(args.whole(0), comma, month, comma, day)
+                .map(part -> Calls.cast(part, DataType.TEXT))
+                .toList());
+    return Formulas.orFail(date, "make_date knows no such day", parts);
   }
 
   /**
@@ -122,7 +131,7 @@ final class CalendarFunctions {
     return Intervals.addTo(
         time.type().is(DataType.Kind.DATE) ? Calls.cast(time, DataType.TIMESTAMP) : time,
         amount,
-        args.zone());
+        args.environment());
   }
 
   /** Whole units on the local clock. A month is complete when its day and time come round again. */
@@ -147,11 +156,13 @@ final class CalendarFunctions {
             Formulas.equal(
                 TimeFunctions.extract(DatePart.DAY, start),
                 TimeFunctions.extract(DatePart.DAY, end)),
-            Calls.test(Builtin.AND, isLastDay(args.date(0)), isLastDay(args.date(1))));
+            Calls.test(Builtin.AND, isLastDay(end), isLastDay(start)));
     Expr exact =
         Arithmetic.divide(
-            inLongMonths(
-                Calls.truncate(DateUnit.SECOND, start), Calls.truncate(DateUnit.SECOND, end)),
+            Arithmetic.add(
+                inLongMonths(
+                    Calls.truncate(DateUnit.SECOND, start), Calls.truncate(DateUnit.SECOND, end)),
+                Arithmetic.subtract(clockChange(args, 1), clockChange(args, 0))),
             Literal.of(LONGEST_MONTH * Intervals.MICROS_PER_DAY));
     Expr rounded = Arithmetic.round(exact, 8);
     return Formulas.either(
@@ -160,7 +171,21 @@ final class CalendarFunctions {
         args.size() == 2 ? rounded : Formulas.either(args.condition(2), rounded, exact));
   }
 
-  private static Expr isLastDay(Expr date) {
+  /** How far the clock was put forward since midnight, from which Spark counts elapsed time. */
+  private static Expr clockChange(Arguments args, int index) {
+    Expr time = args.time(index);
+    if (!Intervals.followsSparksClock(time, args.environment())) {
+      return Literal.bigint(0);
+    }
+    Expr instant = Zones.instant(time, args.environment());
+    Expr midnight = TimeFunctions.truncate(DateUnit.DAY, instant, args.zone());
+    return Arithmetic.subtract(
+        TimeFunctions.microsInto(DateUnit.DAY, args.localTime(index)),
+        Calls.of(Builtin.MICROS_BETWEEN, DataType.BIGINT, midnight, instant));
+  }
+
+  private static Expr isLastDay(Expr time) {
+    Expr date = Calls.cast(time, DataType.DATE);
     return Formulas.equal(date, lastDay(date));
   }
 

@@ -4,8 +4,11 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.SourceColumn;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -27,12 +30,34 @@ public final class Casts {
     }
     Optional<String> text = Literal.valueOf(value, String.class);
     if (text.isPresent()) {
-      return Literals.parse(text.get(), type, environment.zone());
+      return ofConstant(text.get(), type, environment.language(), environment.zone());
+    }
+    // ViewerFolding reads an attribute once it is known.
+    if (from.is(DataType.Kind.TEXT)
+        && (!value.readsViewer() || value.contains(SourceColumn.class))) {
+      if (type.isTemporal()) {
+        return TimeCasts.strict(value, type, environment);
+      }
+      if (type.is(DataType.Kind.BOOLEAN)) {
+        return Formulas.orFail(
+            TruthWords.of(environment.language()).read(value), "Not a valid boolean", value);
+      }
     }
     if (from.is(DataType.Kind.TIMESTAMPTZ)
         && type.is(DataType.Kind.TEXT)
         && environment.isQuery()) {
       return Formatting.withOffset(value, environment.zone());
+    }
+    if (from.is(DataType.Kind.TEXT_ARRAY) && type.is(DataType.Kind.TEXT)) {
+      return ArrayFunctions.asText(value, environment.language());
+    }
+    if (type.is(DataType.Kind.TEXT)
+        && !environment.isQuery()
+        && value instanceof Call days
+        && days.is(Builtin.DAYS_BETWEEN)) {
+      throw new QuernException(
+          ErrorCode.UNSUPPORTED,
+          "The difference of two dates is an interval, which cannot be text; use datediff");
     }
     Optional<Expr> interval =
         type.is(DataType.Kind.INTERVAL) ? Intervals.spelt(value) : Optional.empty();
@@ -46,7 +71,7 @@ public final class Casts {
       throw new QuernException(ErrorCode.TYPE_MISMATCH, "Cannot cast " + from + " to " + type);
     }
     if (type.is(DataType.Kind.TIMESTAMPTZ) && from.isTemporal()) {
-      return Zones.instant(value, environment.zone());
+      return Zones.instant(value, environment);
     }
     if (type.is(DataType.Kind.TIMESTAMPTZ)
         && from.is(DataType.Kind.TEXT)
@@ -59,6 +84,15 @@ public final class Casts {
       return Calls.cast(FunctionTable.call("trunc", value), type);
     }
     return Calls.cast(value, type);
+  }
+
+  static Expr ofConstant(String text, DataType type, Language language, ZoneId zone) {
+    if (type.is(DataType.Kind.BOOLEAN)) {
+      return TruthWords.of(language).constant(text);
+    }
+    return type.isTemporal()
+        ? TimeCasts.constant(text, type, language, zone)
+        : Literals.parse(text, type, zone);
   }
 
   /** {@code CAST(x AS NUMERIC)}, which in PostgreSQL keeps every digit. */

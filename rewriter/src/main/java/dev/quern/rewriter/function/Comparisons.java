@@ -74,6 +74,9 @@ final class Comparisons {
           values.stream().map(v -> v instanceof Literal ? Zones.local(v, args.zone()) : v).toList();
     }
     if (!args.environment().isQuery()) {
+      if (values.stream().anyMatch(Zones::isZoneless)) {
+        values = values.stream().map(value -> TimeCasts.withoutZone(value, false)).toList();
+      }
       values = textAsOtherSide(values, args.environment());
     }
     return Casts.unify(args.name(), values, args.environment());

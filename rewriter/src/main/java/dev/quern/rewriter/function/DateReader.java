@@ -126,7 +126,7 @@ final class DateReader {
   }
 
   private Expr hour() {
-    return values.containsKey(Element.HOUR_OF_HALF)
+    return !values.containsKey(Element.HOUR)
         ? Arithmetic.add(
             Formulas.modulo(value(Element.HOUR_OF_HALF, 0), 12),
             Formulas.times(Formulas.plus(value(Element.HALF_OF_DAY, 1), -1), 12))
@@ -218,7 +218,7 @@ final class DateReader {
             .orElseGet(
                 () ->
                     FunctionTable.call(
-                        "strpos", Literal.text(list), FunctionTable.call("lower", name)));
+                        "strpos", Literal.text(list), FunctionTable.call("lower_case", name)));
     return Formulas.plus(Arithmetic.quotient(Formulas.plus(place, -1), Literal.of(distance)), 1);
   }
 }

@@ -79,4 +79,42 @@ final class Formulas {
             .toList();
     return known.isEmpty() ? result : Calls.when(Calls.and(known), result);
   }
+
+  /**
+   * Fails the statement where it is evaluated, and quotes the culprit; NULL if that is. The culprit
+   * must vary with whatever leads here, or PostgreSQL fails while it plans.
+   */
+  static Expr failure(String complaint, Expr culprit, DataType type) {
+    Expr message =
+        concat(List.of(Literal.text(complaint + ": "), Calls.cast(culprit, DataType.TEXT)));
+    // A cast to a time fails by itself, and leaves the engine free to prune partitions by it.
+    return Calls.cast(type.isTemporal() ? message : FunctionTable.call("fail", message), type);
+  }
+
+  /** The result, which must not be NULL unless the culprit is. */
+  static Expr orFail(Expr result, String complaint, Expr culprit) {
+    return Calls.of(
+        Builtin.COALESCE, result.type(), result, failure(complaint, culprit, result.type()));
+  }
+
+  /** The value, which must not meet a condition on it. */
+  static Expr unless(Expr condition, String complaint, Expr value) {
+    return either(condition, failure(complaint, value, value.type()), value);
+  }
+
+  /** An integer, which must lie in a range. */
+  static Expr bounded(Expr number, long least, long most, String what) {
+    Expr kept = within(number, least, most);
+    if (!(number instanceof Literal constant)) {
+      return orFail(kept, "Not a valid " + what, number);
+    }
+    if (!kept.equals(number)) {
+      throw Literals.invalid(String.valueOf(constant.value()), what);
+    }
+    return number;
+  }
+
+  static Expr later(Expr time, Expr micros) {
+    return Calls.of(Builtin.ADD_MICROS, time.type(), time, micros);
+  }
 }

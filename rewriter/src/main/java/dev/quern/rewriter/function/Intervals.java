@@ -29,7 +29,7 @@ final class Intervals {
   private static final Pattern TERM =
       Pattern.compile(
           """
-          \\G\\s*(?:(?<sign>[+-]?)(?<hours>\\d{1,9}):(?<minutes>\\d\\d)(?::(?<seconds>\\d\\d(?:\\.\\d+)?))?
+          \\G\\s*(?:(?<sign>[+-]?)(?<hours>\\d{1,9}):(?<minutes>[0-5]\\d)(?::(?<seconds>\\d\\d(?:\\.\\d+)?))?
           |(?<amount>[+-]?\\s*\\d{1,18}(?:\\.\\d{1,18})?)\\s*(?<unit>[a-z]+))\\s*
           """,
           Pattern.COMMENTS);
@@ -85,7 +85,7 @@ final class Intervals {
     BigDecimal seconds =
         new BigDecimal(Objects.requireNonNullElse(term.group("seconds"), "0"))
             .add(BigDecimal.valueOf(minutes * 60));
-    long micros = seconds.movePointRight(6).longValue();
+    long micros = whole(seconds.movePointRight(6).setScale(0, RoundingMode.HALF_EVEN));
     return constant(0, 0, term.group("sign").equals("-") ? -micros : micros);
   }
 
@@ -98,7 +98,7 @@ final class Intervals {
     }
     BigDecimal days = amount.multiply(partValue(unit, 1)).add(spill(months, DAYS_PER_MONTH));
     BigDecimal micros = amount.multiply(partValue(unit, 2)).add(spill(days, MICROS_PER_DAY));
-    return constant(whole(months), whole(days), whole(micros));
+    return constant(whole(months), whole(days), whole(micros.setScale(0, RoundingMode.HALF_DOWN)));
   }
 
   private static long whole(BigDecimal amount) {
@@ -213,8 +213,33 @@ final class Intervals {
     return stretch(interval, part -> times(part, Calls.cast(factor, DataType.DOUBLE)));
   }
 
+  static Expr scale(Expr interval, Expr factor, Language language) {
+    return Types.isWhole(factor.type())
+        ? scale(interval, factor)
+        : inWholeMonths(interval, months -> times(months, factor), language)
+            .orElseGet(() -> scale(interval, factor));
+  }
+
   static Expr divide(Expr interval, Expr divisor) {
     return stretch(interval, part -> Arithmetic.divide(part, divisor));
+  }
+
+  static Expr divide(Expr interval, Expr divisor, Language language) {
+    return inWholeMonths(interval, months -> Arithmetic.divide(months, divisor), language)
+        .orElseGet(() -> divide(interval, divisor));
+  }
+
+  /** Spark rounds an interval of years and months to a month. */
+  private static Optional<Expr> inWholeMonths(
+      Expr interval, UnaryOperator<Expr> scaling, Language language) {
+    boolean isOfMonths = hasMonths(interval) && isZero(part(interval, 1)) && isWholeDays(interval);
+    return language == Language.DEFINITION && isOfMonths
+        ? Optional.of(
+            of(
+                nearest(Arithmetic.round(scaling.apply(part(interval, 0)), 0)),
+                part(interval, 1),
+                part(interval, 2)))
+        : Optional.empty();
   }
 
   /** As in PostgreSQL, what does not fill a month or a day spills into the next finer part. */
@@ -289,19 +314,54 @@ final class Intervals {
   /** Months and days move the local clock; microseconds are elapsed time. */
   static Expr addTo(Expr time, Expr interval, ZoneId zone) {
     Expr moved = time;
-    if (!isZero(part(interval, 0)) || !isZero(part(interval, 1))) {
+    if (hasMonths(interval)) {
       moved =
           Zones.onLocalClock(
-              time,
+              moved,
               zone,
-              local -> {
-                Expr month = Calls.of(Builtin.ADD_MONTHS, local.type(), local, part(interval, 0));
-                return Calls.of(Builtin.ADD_DAYS, local.type(), month, part(interval, 1));
-              });
+              local -> Calls.of(Builtin.ADD_MONTHS, local.type(), local, part(interval, 0)));
     }
-    return isWholeDays(interval)
-        ? moved
-        : Calls.of(Builtin.ADD_MICROS, time.type(), moved, part(interval, 2));
+    if (!isZero(part(interval, 1))) {
+      moved =
+          Zones.onLocalClock(
+              moved,
+              zone,
+              local -> Calls.of(Builtin.ADD_DAYS, local.type(), local, part(interval, 1)));
+    }
+    return isWholeDays(interval) ? moved : Formulas.later(moved, part(interval, 2));
+  }
+
+  /** A Spark TIMESTAMP is an instant, which keeps its offset in an hour that the clock repeats. */
+  static Expr addTo(Expr time, Expr interval, Environment environment) {
+    ZoneId zone = environment.zone();
+    boolean isInstant = time.type().is(DataType.Kind.TIMESTAMPTZ);
+    if (!followsSparksClock(time, environment) || (!isInstant && isWholeDays(interval))) {
+      return addTo(time, interval, zone);
+    }
+    Expr instant = Zones.instant(time, environment);
+    Expr local = Zones.local(instant, zone);
+    Expr target = addTo(local, of(part(interval, 0), part(interval, 1), Literal.bigint(0)), zone);
+    if (!target.equals(local)) {
+      instant =
+          Zones.preferring(
+              Formulas.later(instant, TimeFunctions.microsBetween(local, target)), target, zone);
+    }
+    return Casts.explicit(Formulas.later(instant, part(interval, 2)), time.type(), environment);
+  }
+
+  /** Whether it matters that Spark reads the time as an instant. */
+  static boolean followsSparksClock(Expr time, Environment environment) {
+    return !environment.isQuery()
+        && !environment.zone().getRules().isFixedOffset()
+        && !time.type().is(DataType.Kind.DATE)
+        && !Zones.isZoneless(time);
+  }
+
+  /** Spark's intervals have no days apart from their hours. */
+  static Expr withHoursAsDays(Expr interval) {
+    return hasMonths(interval) || isWholeDays(interval) || elapsed(interval).isPresent()
+        ? interval
+        : ofMicros(micros(interval));
   }
 
   private static boolean isZero(Expr part) {

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class Literals {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
-  private static final Set<String> TRUE = Set.of("t", "true", "y", "yes", "on", "1");
-  private static final Set<String> FALSE = Set.of("f", "false", "n", "no", "off", "0");
 
   private Literals() {}
 
@@ -61,7 +58,7 @@ public final class Literals {
   static Expr parse(String text, DataType type, ZoneId zone) {
     try {
       return switch (type.kind()) {
-        case BOOLEAN -> truth(text);
+        case BOOLEAN -> TruthWords.of(Language.QUERY).constant(text);
         case INTEGER, BIGINT, DECIMAL -> Calls.cast(number(text), type);
         case DOUBLE -> new Literal(floating(text), type);
         case DATE, TIMESTAMP, TIMESTAMPTZ -> new Literal(moment(text, type, zone), type);
@@ -77,14 +74,6 @@ public final class Literals {
   /** A time that the clock shows twice is the later one, as in PostgreSQL and DuckDB. */
   static Instant instantAt(LocalDateTime time, ZoneId zone) {
     return time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
-  }
-
-  private static Literal truth(String text) {
-    String word = text.strip().toLowerCase(Locale.ROOT);
-    if (!TRUE.contains(word) && !FALSE.contains(word)) {
-      throw invalid(text, "boolean");
-    }
-    return TRUE.contains(word) ? Literal.TRUE : Literal.FALSE;
   }
 
   private static double floating(String text) {

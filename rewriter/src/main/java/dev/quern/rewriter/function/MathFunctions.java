@@ -55,7 +55,12 @@ final class MathFunctions {
             && right.type().is(DataType.Kind.UNKNOWN)
             && !Literal.isNull(right);
     if (right.type().isTemporal() || quotedTime) {
-      return difference(args.unified());
+      // Spark subtracts what the clock shows.
+      boolean onClock = !args.environment().isQuery() && !args.zone().getRules().isFixedOffset();
+      return difference(
+          args.unified().stream()
+              .map(time -> onClock ? Zones.local(time, args.zone()) : time)
+              .toList());
     }
     if (left.type().isTemporal() || isInterval(right)) {
       Expr amount = amount(args);
@@ -80,8 +85,10 @@ final class MathFunctions {
     boolean widens =
         time.type().is(DataType.Kind.DATE)
             && (args.environment().isQuery() || !Intervals.isWholeDays(amount));
+    Expr start = widens ? Calls.cast(time, DataType.TIMESTAMP) : time;
+    boolean hoursAreDays = Intervals.followsSparksClock(start, args.environment());
     return Intervals.addTo(
-        widens ? Calls.cast(time, DataType.TIMESTAMP) : time, amount, args.zone());
+        start, hoursAreDays ? Intervals.withHoursAsDays(amount) : amount, args.environment());
   }
 
   private static Expr difference(List<Expr> times) {
@@ -94,17 +101,17 @@ final class MathFunctions {
 
   private static Expr times(Arguments args) {
     if (isInterval(args.get(0))) {
-      return Intervals.scale(args.get(0), args.number(1));
+      return Intervals.scale(args.get(0), args.number(1), args.environment().language());
     }
     return isInterval(args.get(1))
-        ? Intervals.scale(args.get(1), args.number(0))
+        ? Intervals.scale(args.get(1), args.number(0), args.environment().language())
         : Arithmetic.multiply(args.number(0), args.number(1));
   }
 
   private static Expr divide(Arguments args) {
     Expr divisor = args.number(1);
     if (isInterval(args.get(0))) {
-      return Intervals.divide(args.get(0), divisor);
+      return Intervals.divide(args.get(0), divisor, args.environment().language());
     }
     Expr dividend = args.number(0);
     boolean asIntegers =

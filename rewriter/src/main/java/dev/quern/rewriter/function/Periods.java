@@ -1,6 +1,7 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.ZoneNames;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
@@ -56,20 +57,23 @@ public final class Periods {
     Expr date = CalendarFunctions.makeDate(args.with(args.get(0), args.get(1), args.get(2)));
     Expr minutes =
         Arithmetic.add(
-            Formulas.times(Formulas.within(args.whole(3), 0, 24), 60),
-            Formulas.within(args.whole(4), 0, 59));
+            Formulas.times(Formulas.bounded(args.whole(3), 0, 24, "hour"), 60),
+            Formulas.bounded(args.whole(4), 0, 59, "minute"));
+    Expr seconds =
+        Calls.cast(Formulas.times(args.number(5), Intervals.MICROS_PER_SECOND), DataType.BIGINT);
     Expr micros =
         Arithmetic.add(
             Formulas.times(minutes, 60 * Intervals.MICROS_PER_SECOND),
-            Calls.cast(
-                Formulas.times(args.number(5), Intervals.MICROS_PER_SECOND), DataType.BIGINT));
-    return Calls.of(
-        Builtin.ADD_MICROS, DataType.TIMESTAMP, Calls.cast(date, DataType.TIMESTAMP), micros);
+            Formulas.bounded(
+                seconds, 0, 60 * Intervals.MICROS_PER_SECOND, "count of microseconds in a minute"));
+    return Formulas.later(Calls.cast(date, DataType.TIMESTAMP), micros);
   }
 
   private static Expr makeInstant(Arguments args) {
     ZoneId zone =
-        args.expect(6, 7).size() == 6 ? args.zone() : Zones.parseNamed(args.constantText(6));
+        args.expect(6, 7).size() == 6
+            ? args.zone()
+            : Zones.parse(args.constantText(6), ZoneNames::ofPostgres);
     return Zones.instant(makeTimestamp(args), zone);
   }
 

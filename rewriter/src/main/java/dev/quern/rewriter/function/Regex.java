@@ -6,13 +6,16 @@ import dev.quern.rewriter.algebra.Literal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
- * A regular expression, respelt in the part of the syntax that all engines read alike.
+ * A regular expression, respelt in the part of the syntax that all engines read alike. Only Java's
+ * {@code $} and word boundaries are left for {@link RegexSearch} to settle.
  *
  * @param flags {@code i} to ignore case, and {@code s} to let a dot match a line break
  */
@@ -23,8 +26,24 @@ record Regex(String body, String flags) {
           "\\\\Q.*?(?:\\\\E|\\z)|\\\\u\\p{XDigit}{4}|\\\\x\\p{XDigit}{2}|\\\\p\\{\\w+}|\\\\.|\\[:\\w+:]|\\[\\^?]?"
               + "|\\(\\?(?:<\\w+>|<?.)|(?:[*+?]|\\{\\d+(?:,\\d*)?})\\+|&&|.",
           Pattern.DOTALL);
+  private static final String CLASS = "\\\\[dws]|\\\\p.+|\\[:.+";
   private static final String SPECIAL = "\\.[]{}()*+?^$|-&";
-  private static final Map<String, String> CLASSES =
+
+  /** What ends a line in Java, as members of a class. */
+  static final String LINE_BREAKS = "\\n\\r\u0085\u2028\u2029";
+
+  static final Regex BEYOND_16_BITS =
+      new Regex(
+          "["
+              + Character.toString(Character.MIN_SUPPLEMENTARY_CODE_POINT)
+              + "-"
+              + Character.toString(Character.MAX_CODE_POINT)
+              + "]",
+          "s");
+
+  private static final String SPACES = " \\t\\n\013\\f\\r";
+
+  private static final Map<String, String> SPARK_CLASSES =
       Map.of(
           "d",
           "0-9",
@@ -33,9 +52,9 @@ record Regex(String body, String flags) {
           "w",
           "A-Za-z0-9_",
           "s",
-          " \\t\\n\013\\f\\r",
+          SPACES,
           "space",
-          " \\t\\n\013\\f\\r",
+          SPACES,
           "alpha",
           "A-Za-z",
           "alnum",
@@ -45,24 +64,91 @@ record Regex(String body, String flags) {
           "lower",
           "a-z");
 
+  private static final String WIDE_SPACES =
+      "\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000";
+
+  /** As in a database whose locale knows Unicode. */
+  private static final Map<String, String> POSTGRES_CLASSES =
+      Map.of(
+          "d",
+          "0-9",
+          "digit",
+          "0-9",
+          "w",
+          "\\p{L}\\p{Nd}_",
+          "s",
+          SPACES + WIDE_SPACES,
+          "space",
+          SPACES + WIDE_SPACES,
+          "alpha",
+          "\\p{L}",
+          "alnum",
+          "\\p{L}\\p{Nd}",
+          "upper",
+          "\\p{Lu}",
+          "lower",
+          "\\p{Ll}");
+
   static Regex read(String written, String flags, Language language) {
     Matcher leading = FLAGS.matcher(written);
     boolean hasFlags = leading.lookingAt();
     String all =
         flags + (hasFlags ? leading.group(1) : "") + (language == Language.QUERY ? "s" : "");
-    Regex regex =
-        new Regex(
-            respell(
-                written.substring(hasFlags ? leading.end() : 0),
-                all.contains("s") ? "." : "[^\\n\\r]",
-                language),
-            all.contains("i") ? "is" : "s");
+    String body =
+        respell(
+            written.substring(hasFlags ? leading.end() : 0),
+            all.contains("s") ? "." : "[^" + LINE_BREAKS + "]",
+            language);
     try {
-      Pattern.compile(regex.body);
+      Pattern.compile(body);
     } catch (PatternSyntaxException e) {
       throw Literals.invalid(written, "regular expression: " + e.getDescription());
     }
-    return regex;
+    if (!all.contains("i")) {
+      return new Regex(body, "s");
+    }
+    return language == Language.QUERY ? new Regex(body, "is") : new Regex(inEitherCase(body), "s");
+  }
+
+  /** Java ignores the case of ASCII letters alone, and the engines that of all. */
+  private static String inEitherCase(String body) {
+    return RegexNode.parse(body)
+        .mapAlternatives(
+            alternatives ->
+                alternatives.stream()
+                    .map(
+                        each ->
+                            new RegexNode.Sequence(
+                                each.children().stream().map(Regex::inEitherCase).toList()))
+                    .toList())
+        .sql();
+  }
+
+  private static RegexNode inEitherCase(RegexNode node) {
+    if (node instanceof RegexNode.Repeat repeat) {
+      return new RegexNode.Repeat(
+          inEitherCase(repeat.item()), repeat.least(), repeat.most(), repeat.suffix());
+    }
+    if (!(node instanceof RegexNode.Atom atom)) {
+      return node;
+    }
+    Predicate<String> asWritten = Pattern.compile(atom.sql()).asMatchPredicate();
+    Predicate<String> folded =
+        Pattern.compile(atom.sql(), Pattern.CASE_INSENSITIVE).asMatchPredicate();
+    String others =
+        IntStream.rangeClosed('A', 'z')
+            .mapToObj(Character::toString)
+            .filter(letter -> asWritten.test(letter) != folded.test(letter))
+            .collect(Collectors.joining());
+    if (others.isEmpty()) {
+      return atom;
+    }
+
+    Matcher members = Pattern.compile("(?s)\\[(\\^?)(.*)]").matcher(atom.sql());
+    return new RegexNode.Atom(
+        members.matches()
+            ? "[" + members.group(1) + others + members.group(2) + "]"
+            : "[" + others + atom.sql() + "]");
   }
 
   /** An expression that matches just this text. */
@@ -82,10 +168,6 @@ record Regex(String body, String flags) {
     return Pattern.compile("(?" + flags + ")" + body).matcher(text);
   }
 
-  int groups() {
-    return matcher("").groupCount();
-  }
-
   /** The one text that matches, if the expression has no operators. */
   Optional<String> plainText() {
     String text = body.replaceAll("\\\\(\\W)", "$1");
@@ -95,14 +177,23 @@ record Regex(String body, String flags) {
   private static String respell(String written, String dot, Language language) {
     StringBuilder body = new StringBuilder();
     boolean inClass = false;
+    boolean startsRange = false;
+    boolean endsRange = false;
     for (Matcher tokens = TOKEN.matcher(written); tokens.find(); ) {
       String token = tokens.group();
       if (inClass) {
-        body.append(member(token, language));
+        // A hyphen makes a range only after a single character.
+        boolean isRange = token.equals("-") && startsRange;
+        String member = token.equals("-") && !isRange ? "\\-" : member(token, language);
+        startsRange = !isRange && !endsRange && !token.matches(CLASS);
+        endsRange = isRange;
+        body.append(member);
         inClass = !token.equals("]");
       } else if (token.startsWith("[") && !token.startsWith("[:")) {
         body.append(token.replace("]", "\\]"));
         inClass = true;
+        startsRange = token.endsWith("]");
+        endsRange = false;
       } else {
         body.append(token.equals(".") ? dot : term(token, language));
       }
@@ -113,10 +204,10 @@ record Regex(String body, String flags) {
   private static String member(String token, Language language) {
     boolean isQuery = language == Language.QUERY;
     if (token.startsWith("[:") && isQuery) {
-      return characters(token.substring(2, token.length() - 2), token);
+      return characters(token.substring(2, token.length() - 2), token, language);
     }
     if (token.matches("\\\\[dws]|\\\\p.+")) {
-      return characters(token.replaceAll("^\\\\p?|[{}]", ""), token);
+      return characters(token.replaceAll("^\\\\p?|[{}]", ""), token, language);
     }
     if (token.startsWith("\\")) {
       return character(token);
@@ -132,7 +223,7 @@ record Regex(String body, String flags) {
       return quote(token.substring(2).replaceFirst("\\\\E$", ""));
     }
     if (token.matches("\\\\[dwsDWS]|\\\\p.+")) {
-      String members = characters(token.replaceAll("^\\\\p?|[{}]", ""), token);
+      String members = characters(token.replaceAll("^\\\\p?|[{}]", ""), token, language);
       return (Character.isUpperCase(token.charAt(1)) ? "[^" : "[") + members + "]";
     }
     if (token.matches("\\(\\?<\\w+>")) {
@@ -140,7 +231,8 @@ record Regex(String body, String flags) {
     }
     boolean isQuery = language == Language.QUERY;
     return switch (token) {
-      case "$", "\\z", "\\Z" -> "\\z";
+      case "$", "\\Z" -> isQuery ? "\\z" : "$";
+      case "\\z" -> token;
       case "\\A" -> "^";
       case "(?:" -> token;
       case "\\b", "\\y" -> {
@@ -162,8 +254,9 @@ record Regex(String body, String flags) {
     };
   }
 
-  private static String characters(String name, String token) {
-    return Optional.ofNullable(CLASSES.get(name.toLowerCase(Locale.ROOT)))
+  private static String characters(String name, String token, Language language) {
+    Map<String, String> classes = language == Language.QUERY ? POSTGRES_CLASSES : SPARK_CLASSES;
+    return Optional.ofNullable(classes.get(name.toLowerCase(Locale.ROOT)))
         .orElseThrow(() -> unsupported(token));
   }
 
@@ -184,7 +277,7 @@ record Regex(String body, String flags) {
     return SPECIAL.contains(character) ? "\\" + character : character;
   }
 
-  private static QuernException unsupported(String token) {
+  static QuernException unsupported(String token) {
     return new QuernException(
         ErrorCode.UNSUPPORTED, "'" + token + "' is not supported in a regular expression");
   }

@@ -3,9 +3,10 @@ package dev.quern.rewriter.function;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.function.RegexSearch.Piece;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
@@ -17,12 +18,9 @@ import java.util.regex.Pattern;
  */
 final class RegexFunctions {
   private static final Pattern SPARK_REPLACEMENT =
-      Pattern.compile("\\$(?<group>\\d)|\\\\?(?<text>.)", Pattern.DOTALL);
+      Pattern.compile("\\$(?<group>\\d{1,9})|\\\\?(?<text>.)", Pattern.DOTALL);
   private static final Pattern POSTGRES_REPLACEMENT =
       Pattern.compile("\\\\(?<group>[1-9&])|(?:\\\\(?=\\\\))?(?<text>.)", Pattern.DOTALL);
-
-  /** Engines refer to groups by one digit, and the whole match takes the first. */
-  private static final int LAST_REPLACEABLE_GROUP = 8;
 
   private RegexFunctions() {}
 
@@ -34,10 +32,7 @@ final class RegexFunctions {
         "regexp_like", args -> matches(args.text(0), regex(args, flags(args, 2, "[ic]?"))));
     functions.accept("~", Rewrite.inQueries(args -> matches(args.text(0), regex(args, ""))));
     functions.accept("~*", Rewrite.inQueries(args -> matches(args.text(0), regex(args, "i"))));
-    functions.accept(
-        "regexp_count",
-        args ->
-            FunctionTable.call("count_matches", args.expect(2).text(0), regex(args, "").literal()));
+    functions.accept("regexp_count", args -> search(args.expect(2), "").count());
     functions.accept("regexp_substr", RegexFunctions::firstMatch);
     functions.accept("REGEXP_MATCH[]", Rewrite.inQueries(RegexFunctions::matchedGroup));
     functions.accept("regexp_extract", RegexFunctions::extract);
@@ -56,16 +51,23 @@ final class RegexFunctions {
   }
 
   static Expr matches(Expr text, Regex regex) {
-    return FunctionTable.call("has_match", text, regex.literal());
+    return RegexSearch.test(text, regex);
   }
 
-  /** A group of the first match, or NULL if it is empty or nothing matches. */
+  /**
+   * A group of the first match, or NULL if it is empty or nothing matches. The expression is one
+   * that needs no {@link RegexSearch}.
+   */
   static Expr group(Expr text, Regex regex, int group) {
     return FunctionTable.call("match_group", text, regex.literal(), Literal.of(group + 1L));
   }
 
   private static Regex regex(Arguments args, String flags) {
     return Regex.read(args.constantText(1), flags, args.environment().language());
+  }
+
+  private static RegexSearch search(Arguments args, String flags) {
+    return new RegexSearch(args.text(0), regex(args, flags), args.environment().language());
   }
 
   /** Only PostgreSQL has a last argument of flags. */
@@ -79,64 +81,52 @@ final class RegexFunctions {
   }
 
   private static Expr firstMatch(Arguments args) {
-    Regex regex = regex(args.expect(2), "");
-    Expr match = group(args.text(0), regex, 0);
-    return args.environment().isQuery()
-        ? Calls.when(matches(args.text(0), regex), Formulas.orEmpty(match))
-        : match;
+    return search(args.expect(2), "")
+        .ofGroup(args.environment().isQuery() ? "match_group_or_empty" : "match_group", 0);
   }
 
   /** The first group if there is one, or else the whole match. */
   static Expr substring(Arguments args) {
-    Regex regex = regex(args, "");
-    return FunctionTable.call(
-        "match_group_or_empty",
-        args.text(0),
-        regex.literal(),
-        Literal.of(regex.groups() == 0 ? 1 : 2));
+    RegexSearch search = search(args, "");
+    return search.ofGroup("match_group_or_empty", Math.min(1, search.groupCount()));
   }
 
   /** An element of {@code regexp_match}: the groups, or the whole match if there are none. */
   private static Expr matchedGroup(Arguments args) {
     int index = args.expect(3, 4).constantInt(args.size() - 1);
     Arguments match = args.with(args.values().subList(0, args.size() - 1).toArray(Expr[]::new));
-    Regex regex = regex(match, flags(match, 2, "[ic]?"));
-    return index < 1 || index > Math.max(1, regex.groups())
+    RegexSearch search = search(match, flags(match, 2, "[ic]?"));
+    return index < 1 || index > Math.max(1, search.groupCount())
         ? Literal.nullOf(DataType.TEXT)
-        : FunctionTable.call(
-            "match_group_or_empty",
-            args.text(0),
-            regex.literal(),
-            Literal.of(regex.groups() == 0 ? 1 : index + 1L));
+        : search.ofGroup("match_group_or_empty", Math.min(index, search.groupCount()));
   }
 
   private static Expr extract(Arguments args) {
-    Regex regex = regex(args.expect(2, 3), "");
-    int group = checked(args.size() == 2 ? 1 : args.constantInt(2), regex.groups(), args);
-    return Formulas.strict(Formulas.orEmpty(group(args.text(0), regex, group)), args.text(0));
+    RegexSearch search = search(args.expect(2, 3), "");
+    return Formulas.strict(
+        Formulas.orEmpty(search.ofGroup("match_group", wantedGroup(search, args))), args.text(0));
   }
 
   private static Expr extractAll(Arguments args) {
-    Regex regex = regex(args.expect(2, 3), "");
-    int group = checked(args.size() == 2 ? 1 : args.constantInt(2), regex.groups(), args);
-    return FunctionTable.call(
-        "match_groups", args.text(0), regex.literal(), Literal.of(group + 1L));
+    RegexSearch search = search(args.expect(2, 3), "");
+    return search.everyGroup(wantedGroup(search, args));
+  }
+
+  private static int wantedGroup(RegexSearch search, Arguments args) {
+    return checked(args.size() == 2 ? 1 : args.constantInt(2), search.groupCount(), args);
   }
 
   /** The first match starts where the first piece of a split ends. */
   private static Expr position(Arguments args) {
-    Expr pieces = split(args.expect(2));
-    Expr before =
-        ScalarFunctions.call(
-            "element_at", List.of(pieces, Literal.of(1)), Environment.ofDefinition(args.zone()));
+    Expr before = FunctionTable.call("element_at", split(args.expect(2)), Literal.of(1));
+    if (!args.environment().isQuery()) {
+      // Here Spark counts in UTF-16, where an emoji is two.
+      before =
+          new RegexSearch(before, Regex.BEYOND_16_BITS, Language.DEFINITION)
+              .replace(List.of(new Piece.Text("xx")), false);
+    }
     Expr start = Arithmetic.add(FunctionTable.call("length", before), Literal.of(1));
-    Expr found =
-        Calls.of(
-            Builtin.CASE,
-            DataType.BIGINT,
-            matches(args.text(0), regex(args, "")),
-            start,
-            Literal.bigint(0));
+    Expr found = Formulas.either(matches(args.text(0), regex(args, "")), start, Literal.bigint(0));
     return Formulas.strict(found, args.text(0));
   }
 
@@ -157,47 +147,44 @@ final class RegexFunctions {
 
   private static Expr replace(Arguments args) {
     String flags = flags(args, 3, "g?[ic]?g?");
-    Regex regex = regex(args, flags);
+    RegexSearch search = search(args, flags);
     boolean isQuery = args.environment().isQuery();
-    boolean firstOnly = isQuery && !flags.contains("g");
-    int lastGroup = Math.min(regex.groups(), LAST_REPLACEABLE_GROUP);
-    StringBuilder withBackslashes = new StringBuilder();
-    StringBuilder withDollars = new StringBuilder();
+    List<Piece> pieces = new ArrayList<>();
     Matcher part =
         (isQuery ? POSTGRES_REPLACEMENT : SPARK_REPLACEMENT).matcher(args.constantText(2));
     while (part.find()) {
       String reference = part.group("group");
       if (reference == null) {
-        withBackslashes.append(part.group("text").replace("\\", "\\\\"));
-        withDollars.append(part.group("text").replaceAll("[\\\\$\\d]", "\\\\$0"));
-      } else {
-        int group =
-            checked(reference.equals("&") ? 0 : Integer.parseInt(reference), lastGroup, args);
-        withBackslashes.append('\\').append(group + 1);
-        withDollars.append('$').append(group + (firstOnly ? 2 : 1));
+        if (!isQuery && part.group().matches("[$\\\\]")) {
+          throw Literals.invalid(
+              args.constantText(2), "replacement; put a backslash before " + part.group());
+        }
+        pieces.add(new Piece.Text(part.group("text")));
+        continue;
       }
+      // Java reads as many digits as still name a group.
+      String digits = reference.replace('&', '0');
+      int end = digits.length();
+      while (end > 1 && Integer.parseInt(digits, 0, end, 10) > search.groupCount()) {
+        end--;
+      }
+      pieces.add(
+          new Piece.Reference(
+              checked(Integer.parseInt(digits, 0, end, 10), search.groupCount(), args)));
+      pieces.add(new Piece.Text(digits.substring(end)));
     }
-    return FunctionTable.call(
-        firstOnly ? "replace_first_match" : "replace_matches",
-        args.text(0),
-        regex.literal(),
-        Literal.text(withBackslashes.toString()),
-        Literal.text(withDollars.toString()));
+    return search.replace(pieces, isQuery && !flags.contains("g"));
   }
 
   private static Expr split(Arguments args) {
-    Regex regex = regex(args.expect(2, 3), "");
-    if (args.size() == 3 && args.constantInt(2) > 0) {
+    if (args.expect(2, 3).size() == 3 && args.constantInt(2) > 0) {
       throw new QuernException(ErrorCode.UNSUPPORTED, "split with a limit is not supported");
     }
-    if (regex.matcher("").matches()) {
-      throw Literals.invalid(
-          args.constantText(1), "separator: it is a regular expression that matches empty text");
-    }
-    return regex
+    return regex(args, "")
         .plainText()
+        .filter(separator -> !separator.isEmpty())
         .map(
             separator -> FunctionTable.call("split_at_text", args.text(0), Literal.text(separator)))
-        .orElseGet(() -> FunctionTable.call("split_at_matches", args.text(0), regex.literal()));
+        .orElseGet(() -> search(args, "").split());
   }
 }

@@ -23,6 +23,8 @@ public final class ScalarFunctions {
     Comparisons.register(REWRITES::put);
     MathFunctions.register(REWRITES::put);
     TextFunctions.register(REWRITES::put);
+    LetterCase.register(REWRITES::put);
+    PaddedText.register(REWRITES::put);
     TimeFunctions.register(REWRITES::put);
     Choices.register(REWRITES::put);
     NumberFunctions.register(REWRITES::put);
@@ -43,7 +45,7 @@ public final class ScalarFunctions {
     if (rewrite == null && !FunctionTable.names().contains(name)) {
       throw unknown(name);
     }
-    Arguments arguments = new Arguments(name, args, environment);
+    Arguments arguments = new Arguments(name, PaddedText.asOperands(name, args), environment);
     Expr result = rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments);
     return environment.isQuery() && NEVER_INTEGERS.contains(name)
         ? Casts.toUnsizedDecimal(result, environment)

@@ -14,6 +14,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.List;
 
 /**
@@ -154,21 +155,45 @@ public record Series(Expr start, Expr stop, Expr step, Environment environment) 
     if (!isOfTimes()) {
       return Arithmetic.add(first, Arithmetic.multiply(number, step));
     }
-    Expr moved = Intervals.addTo(first, Intervals.scale(step, number), environment.zone());
-    if (!Intervals.hasMonths(step)) {
-      return moved;
+    ZoneId zone = environment.zone();
+    Expr distance = Intervals.scale(step, number);
+    boolean meetsClockChanges =
+        first.type().is(DataType.Kind.TIMESTAMPTZ) && !zone.getRules().isFixedOffset();
+    boolean hasDays = Intervals.partValue(step, 1).signum() != 0;
+    if (meetsClockChanges && hasDays && !Intervals.isWholeDays(step)) {
+      throw new QuernException(
+          ErrorCode.UNSUPPORTED,
+          "In a zone with daylight time, the step of generate_series cannot have both days and finer parts");
     }
-    // PostgreSQL adds step by step, so a day that a short month has cut stays cut.
-    Expr day = TimeFunctions.extract(DatePart.DAY, Zones.local(moved, environment.zone()));
-    Expr earliest =
-        WindowFunctions.over(
-            Aggregate.of(AggregateFunction.MIN, day.type(), day),
-            List.of(first),
-            List.of(new SortKey(number, new SortKey.Direction(false, false))),
-            null);
-    return Intervals.addTo(
-        moved,
-        Intervals.scale(Intervals.unit("day").orElseThrow(), Arithmetic.subtract(earliest, day)),
-        environment.zone());
+    if (!Intervals.hasMonths(step) && !(meetsClockChanges && hasDays)) {
+      return Intervals.addTo(first, distance, zone);
+    }
+    // PostgreSQL adds step by step. So a day that a short month has cut stays cut, and a time that
+    // the clock has skipped stays shifted.
+    Expr moved = Intervals.addTo(Zones.local(first, zone), distance, zone);
+    Expr local = moved;
+    if (Intervals.hasMonths(step)) {
+      Expr day = TimeFunctions.extract(DatePart.DAY, moved);
+      local =
+          Calls.of(
+              Builtin.ADD_DAYS,
+              moved.type(),
+              moved,
+              Arithmetic.subtract(soFar(AggregateFunction.MIN, day, first, number), day));
+    }
+    if (meetsClockChanges) {
+      Expr skipped =
+          TimeFunctions.microsBetween(moved, Zones.local(Zones.instant(moved, zone), zone));
+      local = Formulas.later(local, soFar(AggregateFunction.MAX, skipped, first, number));
+    }
+    return Casts.explicit(local, first.type(), environment);
+  }
+
+  private static Expr soFar(AggregateFunction extreme, Expr value, Field first, Field number) {
+    return WindowFunctions.over(
+        Aggregate.of(extreme, value.type(), value),
+        List.of(first),
+        List.of(new SortKey(number, new SortKey.Direction(false, false))),
+        null);
   }
 }

@@ -50,11 +50,22 @@ final class Substrings {
         args.name().equals("substring")
             && args.size() == 2
             && Literal.valueOf(args.get(1), String.class).isPresent();
-    return hasPattern ? RegexFunctions.substring(args) : FunctionTable.call("substring", args);
+    if (hasPattern) {
+      return RegexFunctions.substring(args);
+    }
+    return FunctionTable.call(
+        "substring",
+        args.size() == 3
+            ? args.with(
+                args.get(0),
+                args.get(1),
+                Formulas.bounded(args.whole(2), 0, Long.MAX_VALUE, "length of a substring"))
+            : args);
   }
 
   private static Expr overlay(Arguments args) {
-    Expr start = Formulas.within(args.expect(3, 4).whole(2), 1, Integer.MAX_VALUE);
+    Expr start =
+        Formulas.bounded(args.expect(3, 4).whole(2), 1, Integer.MAX_VALUE, "place for overlay");
     Expr replaced = args.size() == 4 ? args.whole(3) : FunctionTable.call("length", args.text(1));
     return Formulas.concat(
         List.of(
@@ -85,8 +96,9 @@ final class Substrings {
   }
 
   private static Expr pad(Arguments args) {
-    return FunctionTable.call(
-        args.size() == 2 ? args.with(args.get(0), args.get(1), Literal.text(" ")) : args);
+    return args.size() == 2
+        ? FunctionTable.call(args.with(args.get(0), args.get(1), Literal.text(" ")))
+        : Formulas.strict(FunctionTable.call(args), args.text(2));
   }
 
   private static Expr locate(Arguments args) {
@@ -97,9 +109,17 @@ final class Substrings {
     Expr start = args.whole(2);
     Expr found =
         FunctionTable.call("strpos", FunctionTable.call("substring", args.text(1), start), wanted);
-    Expr place = Formulas.ifBelow(found, 1, found, Formulas.plus(Arithmetic.add(found, start), -1));
+    // Spark finds empty text at 1 wherever it starts, and nothing from a start that is NULL.
+    Expr skipped =
+        Formulas.ifBelow(
+            FunctionTable.call("length", wanted), 1, Literal.of(0), Formulas.plus(start, -1));
+    Expr place = Formulas.ifBelow(found, 1, found, Arithmetic.add(found, skipped));
     return Calls.cast(
-        Formulas.ifBelow(start, 1, Formulas.times(found, 0), place), DataType.INTEGER);
+        Formulas.either(
+            Calls.test(Builtin.IS_NULL, start),
+            Literal.bigint(0),
+            Formulas.ifBelow(start, 1, Formulas.times(found, 0), place)),
+        DataType.INTEGER);
   }
 
   private static Expr hasEnd(String side, Arguments args) {

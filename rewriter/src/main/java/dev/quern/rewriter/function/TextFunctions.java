@@ -17,22 +17,24 @@ final class TextFunctions {
   private TextFunctions() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("||", args -> Calls.of(Builtin.CONCAT, DataType.TEXT, texts(args)));
+    functions.accept(
+        "||",
+        args ->
+            ArrayFunctions.hasArray(args)
+                ? ArrayFunctions.concat(args)
+                : Calls.of(Builtin.CONCAT, DataType.TEXT, texts(args)));
     functions.accept("concat", TextFunctions::concat);
     for (String name : List.of("len", "char_length", "character_length")) {
       functions.accept(name, Rewrite.alias("length"));
     }
-    functions.accept("lcase", Rewrite.alias("lower"));
-    functions.accept("ucase", Rewrite.alias("upper"));
-    functions.accept(
-        "initcap", Rewrite.byLanguage(FunctionTable::call, Rewrite.alias("initcap_after_spaces")));
+    functions.accept("chr", TextFunctions::character);
     functions.accept(
         "replace",
         args ->
             FunctionTable.call(
                 args.size() == 2 ? args.with(args.get(0), args.get(1), Formulas.EMPTY) : args));
     functions.accept("LIKE", args -> like(args, text -> text));
-    functions.accept("ILIKE", args -> like(args, text -> FunctionTable.call("lower", text)));
+    functions.accept("ILIKE", args -> like(args, LetterCase::lower));
   }
 
   private static List<Expr> texts(Arguments args) {
@@ -43,6 +45,9 @@ final class TextFunctions {
 
   /** PostgreSQL skips NULLs, and in Spark they spread. */
   private static Expr concat(Arguments args) {
+    if (ArrayFunctions.hasArray(args) && !args.environment().isQuery()) {
+      return ArrayFunctions.concat(args);
+    }
     List<Expr> parts =
         IntStream.range(0, args.expect(1, Integer.MAX_VALUE).size())
             .mapToObj(i -> Formatting.printed(args, i))
@@ -54,6 +59,19 @@ final class TextFunctions {
               .toList();
     }
     return Calls.of(Builtin.CONCAT, DataType.TEXT, parts);
+  }
+
+  /** Spark takes only the last byte of the number, and has empty text for a negative one. */
+  private static Expr character(Arguments args) {
+    Expr code = args.expect(1).whole(0);
+    if (args.environment().isQuery()) {
+      return FunctionTable.call(
+          "character", Formulas.bounded(code, 1, Character.MAX_CODE_POINT, "code point"));
+    }
+    return Formulas.either(
+        Calls.test(Builtin.LESS, code, Literal.of(0)),
+        Formulas.EMPTY,
+        FunctionTable.call("character", Formulas.modulo(code, 256)));
   }
 
   private static Expr like(Arguments args, UnaryOperator<Expr> folding) {

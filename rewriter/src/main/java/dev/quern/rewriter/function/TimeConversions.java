@@ -1,33 +1,40 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Builtin;
-import dev.quern.rewriter.algebra.DateUnit;
+import dev.quern.model.table.ZoneNames;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Spark's conversions of times: to and from text and Unix time, and between zones. */
 final class TimeConversions {
   private static final String DEFAULT_PATTERN = "yyyy-MM-dd HH:mm:ss";
-  private static final Regex ENDS_IN_OFFSET =
-      new Regex(":[0-9.]+ ?(?:Z|UTC|[+-][0-9:]+) *\\z", "s");
 
   private TimeConversions() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
     functions.accept(
         "date_format", args -> write(args.expect(2).localTime(0), args.constantText(1)));
-    functions.accept("monthname", args -> write(args.expect(1).localTime(0), "MMM"));
-    functions.accept("dayname", args -> write(args.expect(1).localTime(0), "EEE"));
+    functions.accept("monthname", args -> write(args.expect(1).localDay(0), "MMM"));
+    functions.accept("dayname", args -> write(args.expect(1).localDay(0), "EEE"));
     functions.accept(
         "to_date", args -> hasPostgresPattern(args) ? Formatting.readDate(args) : toDate(args));
     functions.accept(
         "to_timestamp",
         args -> hasPostgresPattern(args) ? Formatting.readInstant(args) : toTimestamp(args));
+    functions.accept(
+        "try_to_date",
+        Rewrite.inDefinitions(args -> attempt(args, DataType.DATE, DateReader::date)));
+    functions.accept(
+        "try_to_timestamp",
+        Rewrite.inDefinitions(args -> attempt(args, DataType.TIMESTAMP, DateReader::timestamp)));
+    functions.accept(
+        "WITHOUT TIME ZONE",
+        args -> TimeCasts.withoutZone(args.get(0), args.get(1).equals(Literal.TRUE)));
     functions.accept("unix_timestamp", TimeConversions::unixSeconds);
     functions.accept("to_unix_timestamp", args -> unixSeconds(args.expect(1, 2)));
     functions.accept("from_unixtime", TimeConversions::fromUnixTime);
@@ -36,15 +43,19 @@ final class TimeConversions {
         args -> afterEpoch(args.expect(1).number(0), Intervals.MICROS_PER_SECOND));
     functions.accept("timestamp_millis", args -> afterEpoch(args.expect(1).whole(0), 1000));
     functions.accept(
-        "from_utc_timestamp", args -> move(args.expect(2).time(0), ZoneOffset.UTC, zone(args, 1)));
+        "from_utc_timestamp", args -> shifted(args.expect(2), ZoneOffset.UTC, zone(args, 1)));
     functions.accept(
-        "to_utc_timestamp",
-        args -> move(args.expect(2).localTime(0), zone(args, 1), ZoneOffset.UTC));
+        "to_utc_timestamp", args -> shifted(args.expect(2), zone(args, 1), ZoneOffset.UTC));
     functions.accept(
         "convert_timezone",
         args ->
             args.expect(2, 3).size() == 2
-                ? move(args.time(1), args.zone(), zone(args, 0))
+                ? move(
+                    args.environment().isQuery() || args.zone().getRules().isFixedOffset()
+                        ? args.time(1)
+                        : args.localTime(1),
+                    args.zone(),
+                    zone(args, 0))
                 : move(args.localTime(2), zone(args, 0), zone(args, 1)));
   }
 
@@ -66,27 +77,41 @@ final class TimeConversions {
   }
 
   private static Expr toDate(Arguments args) {
-    return hasPatternToRead(args) ? reader(args).date() : args.cast(0, DataType.DATE);
+    return hasPatternToRead(args)
+        ? fitting(reader(args).date(), args)
+        : args.cast(0, DataType.DATE);
+  }
+
+  private static Expr fitting(Expr time, Arguments args) {
+    return time instanceof Literal
+        ? time
+        : Formulas.orFail(
+            time,
+            "does not fit " + args.name() + "; try_to_date and try_to_timestamp give NULL for it",
+            args.text(0));
+  }
+
+  private static Expr attempt(Arguments args, DataType type, Function<DateReader, Expr> byPattern) {
+    if (hasPatternToRead(args)) {
+      return byPattern.apply(reader(args));
+    }
+    return TryCasts.of(args.get(0), type, args.environment());
   }
 
   private static Expr toTimestamp(Arguments args) {
     if (hasPatternToRead(args)) {
-      return reader(args).timestamp();
+      return fitting(reader(args).timestamp(), args);
     }
     DataType type = args.get(0).type();
     if (type.isNumber()) {
-      return afterEpoch(args.get(0), Intervals.MICROS_PER_SECOND);
+      return args.environment().isQuery()
+          ? afterEpoch(Formulas.times(args.get(0), Intervals.MICROS_PER_SECOND))
+          : afterEpoch(args.get(0), Intervals.MICROS_PER_SECOND);
     }
     if (type.isTemporal()) {
       return type.is(DataType.Kind.DATE) ? args.cast(0, DataType.TIMESTAMP) : args.get(0);
     }
-    Expr withOffset = Zones.local(args.cast(0, DataType.TIMESTAMPTZ), args.zone());
-    return withOffset instanceof Literal
-        ? withOffset
-        : Formulas.either(
-            RegexFunctions.matches(args.text(0), ENDS_IN_OFFSET),
-            withOffset,
-            args.cast(0, DataType.TIMESTAMP));
+    return Casts.explicit(args.get(0), DataType.TIMESTAMP, Environment.ofDefinition(args.zone()));
   }
 
   private static Expr unixSeconds(Arguments args) {
@@ -94,9 +119,9 @@ final class TimeConversions {
       throw args.mismatch();
     }
     Expr time = args.size() == 0 ? args.environment().now() : toTimestamp(args);
-    Expr second = Calls.truncate(DateUnit.SECOND, move(time, args.zone(), ZoneOffset.UTC));
-    return Arithmetic.quotient(
-        TimeFunctions.epochMicros(second), Literal.of(Intervals.MICROS_PER_SECOND));
+    return Formulas.over(
+        TimeFunctions.epochMicros(Zones.instant(time, args.environment())),
+        Intervals.MICROS_PER_SECOND);
   }
 
   private static Expr fromUnixTime(Arguments args) {
@@ -106,17 +131,30 @@ final class TimeConversions {
         args.size() == 1 ? DEFAULT_PATTERN : args.constantText(1));
   }
 
+  /** Spark drops what is finer than a microsecond. */
   private static Expr afterEpoch(Expr count, long microsEach) {
-    Expr micros = Calls.cast(Formulas.times(count, microsEach), DataType.BIGINT);
-    return Calls.of(Builtin.ADD_MICROS, DataType.TIMESTAMPTZ, Calls.instant(Instant.EPOCH), micros);
+    return afterEpoch(FunctionTable.call("trunc", Formulas.times(count, microsEach)));
+  }
+
+  private static Expr afterEpoch(Expr micros) {
+    return Formulas.later(Calls.instant(Instant.EPOCH), Calls.cast(micros, DataType.BIGINT));
+  }
+
+  /** Spark moves the instant by the zones' difference, and shows it on the view's clock. */
+  private static Expr shifted(Arguments args, ZoneId from, ZoneId to) {
+    if (args.environment().isQuery() || args.zone().normalized().equals(ZoneOffset.UTC)) {
+      return move(from.equals(ZoneOffset.UTC) ? args.time(0) : args.localTime(0), from, to);
+    }
+    Expr utc = Zones.local(Zones.instant(args.time(0), args.environment()), ZoneOffset.UTC);
+    return move(move(utc, from, to), ZoneOffset.UTC, args.zone());
   }
 
   /** What the clock shows in one zone at an instant, or when it shows a local time in another. */
   private static Expr move(Expr time, ZoneId from, ZoneId to) {
-    return Zones.local(Zones.instant(time, from), to);
+    return Zones.local(Zones.earlierInstant(time, from), to);
   }
 
   private static ZoneId zone(Arguments args, int index) {
-    return Zones.parse(args.constantText(index));
+    return Zones.parse(args.constantText(index), ZoneNames::ofSpark);
   }
 }

@@ -1,6 +1,7 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.ZoneNames;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
@@ -39,6 +40,9 @@ final class TimeFunctions {
           Map.entry("hour", DatePart.HOUR),
           Map.entry("minute", DatePart.MINUTE));
 
+  private static final String SPARK_UNITS =
+      "(?i)year|yyyy|yy|quarter|month|mon|mm|week|day|dd|hour|minute|(milli|micro)?second";
+
   private TimeFunctions() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
@@ -49,10 +53,10 @@ final class TimeFunctions {
     functions.accept("localtimestamp", args -> Zones.local(now(args), args.zone()));
     functions.accept("current_date", args -> toDate(now(args.expect(0)), args));
     functions.accept("curdate", args -> toDate(now(args.expect(0)), args));
-    functions.accept("dayofmonth", args -> extract(DatePart.DAY, args.expect(1).localTime(0)));
+    functions.accept("dayofmonth", args -> extract(DatePart.DAY, args.expect(1).localDay(0)));
     functions.accept(
-        "dayofyear", args -> extract(DatePart.DAY_OF_YEAR, args.expect(1).localTime(0)));
-    functions.accept("weekofyear", args -> extract(DatePart.ISO_WEEK, args.expect(1).localTime(0)));
+        "dayofyear", args -> extract(DatePart.DAY_OF_YEAR, args.expect(1).localDay(0)));
+    functions.accept("weekofyear", args -> extract(DatePart.ISO_WEEK, args.expect(1).localDay(0)));
     functions.accept(
         "dayofweek",
         args ->
@@ -73,7 +77,8 @@ final class TimeFunctions {
             DatePart.HOUR,
             DatePart.MINUTE,
             DatePart.SECOND)) {
-      functions.accept(part.unit().sqlName(), args -> extract(part, args.expect(1).localTime(0)));
+      functions.accept(
+          part.unit().sqlName(), args -> extract(part, operand(part, args.expect(1), 0)));
     }
   }
 
@@ -91,14 +96,19 @@ final class TimeFunctions {
     return Casts.explicit(value, DataType.DATE, args.environment());
   }
 
+  private static Expr operand(DatePart part, Arguments args, int index) {
+    return DateUnit.DAY.nestsIn(part.unit()) ? args.localDay(index) : args.localTime(index);
+  }
+
   private static Expr isoWeekday(Arguments args) {
-    return extract(DatePart.ISO_WEEKDAY, args.expect(1).localTime(0));
+    return extract(DatePart.ISO_WEEKDAY, args.expect(1).localDay(0));
   }
 
   private static Expr dateTrunc(Arguments args) {
-    String name = singular(args.expect(2, 3).constantText(0));
+    String name = singular(unitToTruncate(args.expect(2, 3), 0));
     Expr time = args.size() == 2 ? args.time(1) : args.as(1, DataType.TIMESTAMPTZ);
-    ZoneId zone = args.size() == 2 ? args.zone() : Zones.parseAsPosix(args.constantText(2));
+    ZoneId zone =
+        args.size() == 2 ? args.zone() : Zones.parse(args.constantText(2), ZoneNames::ofPosix);
     return name.equals("microsecond")
         ? time
         : TimeParts.longSpanStart(name, time, zone)
@@ -108,11 +118,20 @@ final class TimeFunctions {
   /** Spark's {@code trunc(date, unit)}. */
   static Expr truncateDate(Arguments args) {
     Expr date = args.date(0);
-    DateUnit unit = unit(args.constantText(1));
+    DateUnit unit = unit(unitToTruncate(args, 1));
     if (unit.nestsIn(DateUnit.DAY)) {
       throw Literals.invalid(args.constantText(1), "unit for trunc; use date_trunc");
     }
     return Calls.truncate(unit, date);
+  }
+
+  /** Spark gives NULL for a unit that it does not know, and to PostgreSQL mm is no month. */
+  private static String unitToTruncate(Arguments args, int index) {
+    String name = args.constantText(index);
+    if (args.environment().isQuery() ? name.equalsIgnoreCase("mm") : !name.matches(SPARK_UNITS)) {
+      throw Literals.invalid(name, "unit of time; write one such as 'month' or 'day'");
+    }
+    return name;
   }
 
   static Expr microsBetween(Expr start, Expr end) {
@@ -169,21 +188,26 @@ final class TimeFunctions {
   }
 
   private static Expr datePart(Arguments args) {
-    String name = singular(args.expect(2).constantText(0));
+    boolean isQuery = args.expect(2).environment().isQuery();
+    String name =
+        isQuery && args.constantText(0).equalsIgnoreCase("mm")
+            ? "minute"
+            : singular(args.constantText(0));
     if (args.get(1).type().is(DataType.Kind.INTERVAL)) {
-      return Intervals.field(name, args.get(1));
+      return Intervals.field(name, isQuery ? args.get(1) : Intervals.withHoursAsDays(args.get(1)));
     }
     Expr local = args.localTime(1);
     return switch (name) {
       case "epoch" -> seconds(epochMicros(args.time(1)));
       case "second" -> seconds(microsInto(DateUnit.MINUTE, local));
       case "dow", "dayofweek" -> {
-        Expr fromSunday = Arithmetic.remainder(extract(DatePart.ISO_WEEKDAY, local), Literal.of(7));
-        yield args.environment().isQuery() ? fromSunday : Arithmetic.add(fromSunday, Literal.of(1));
+        Expr fromSunday =
+            Arithmetic.remainder(extract(DatePart.ISO_WEEKDAY, args.localDay(1)), Literal.of(7));
+        yield isQuery ? fromSunday : Arithmetic.add(fromSunday, Literal.of(1));
       }
       default ->
           Optional.ofNullable(PARTS.get(name))
-              .map(part -> extract(part, local))
+              .map(part -> extract(part, operand(part, args, 1)))
               .or(() -> TimeParts.derived(name, args.time(1), args.zone()))
               .orElseThrow(() -> Literals.invalid(name, "part of a date"));
     };
@@ -207,7 +231,7 @@ final class TimeFunctions {
     ZoneId zone =
         args.get(1).type().is(DataType.Kind.INTERVAL)
             ? offset(args)
-            : Zones.parseAsPosix(args.constantText(1));
+            : Zones.parse(args.constantText(1), ZoneNames::ofPosix);
     return args.get(0).type().is(DataType.Kind.TIMESTAMP)
         ? Zones.instant(args.get(0), zone)
         : Zones.local(args.as(0, DataType.TIMESTAMPTZ), zone);

@@ -39,7 +39,11 @@ public final class TryCasts {
   }
 
   private static Expr fromText(Expr text, DataType type, Environment environment) {
+    if (type.isTemporal() && !environment.isQuery()) {
+      return TimeCasts.orNull(text, type, environment);
+    }
     return switch (type.kind()) {
+      case BOOLEAN -> TruthWords.of(environment.language()).read(text);
       case INTERVAL ->
           throw new QuernException(ErrorCode.UNSUPPORTED, "TRY_CAST cannot make an interval");
       case TIMESTAMPTZ ->

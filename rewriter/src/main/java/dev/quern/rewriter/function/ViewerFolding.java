@@ -183,7 +183,7 @@ public final class ViewerFolding {
   /** An attribute that is no number or date matches nothing, as an absent one does. */
   private Expr converted(String text, DataType type) {
     try {
-      return Literals.parse(text, type, zone) instanceof Literal value
+      return Casts.ofConstant(text, type, Language.DEFINITION, zone) instanceof Literal value
           ? value
           : Literal.nullOf(type);
     } catch (QuernException malformed) {

@@ -2,25 +2,20 @@ package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.SourceColumn;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Locale;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Moves between instants and local time. The zone is always spelt out, never the session's. */
 public final class Zones {
-  private static final Map<String, String> ABBREVIATIONS =
-      Map.of(
-          "EST", "-05:00", "EDT", "-04:00", "CST", "-06:00", "CDT", "-05:00", "MST", "-07:00",
-          "MDT", "-06:00", "PST", "-08:00", "PDT", "-07:00");
-
-  /** Regions with summer time in the zone database, but plain offsets to PostgreSQL. */
-  private static final Map<String, String> WINTER_TIMES =
-      Map.of("WET", "Z", "CET", "+01:00", "MET", "+01:00", "EET", "+02:00");
+  /** More than any clock is put back by, and less than the time between two changes. */
+  private static final long THREE_HOURS = 3 * 3600 * Intervals.MICROS_PER_SECOND;
 
   private Zones() {}
 
@@ -45,30 +40,52 @@ public final class Zones {
     return time.type().is(DataType.Kind.TIMESTAMPTZ) ? instant(result, zone) : result;
   }
 
-  static ZoneId parse(String name) {
+  /** Of a time that the clock shows twice, PostgreSQL takes the later and Spark the earlier. */
+  static Expr instant(Expr time, Environment environment) {
+    ZoneId zone = environment.zone();
+    if (environment.isQuery() || zone.getRules().isFixedOffset()) {
+      return instant(time, zone);
+    }
+    // A Spark TIMESTAMP is an instant, and is only shown on the view's clock.
+    return time instanceof Call clock
+            && clock.is(Builtin.TO_LOCAL)
+            && clock.arg(1).equals(name(zone))
+        ? clock.arg(0)
+        : earlierInstant(time, zone);
+  }
+
+  static Expr earlierInstant(Expr time, ZoneId zone) {
+    if (!time.type().is(DataType.Kind.TIMESTAMP) || zone.getRules().isFixedOffset()) {
+      return instant(time, zone);
+    }
+    Expr before = instant(Formulas.later(time, Literal.bigint(-THREE_HOURS)), zone);
+    return preferring(Formulas.later(before, Literal.bigint(THREE_HOURS)), time, zone);
+  }
+
+  /** The instant of a local time: the preferred one, if the clock shows that time then. */
+  static Expr preferring(Expr preferred, Expr time, ZoneId zone) {
+    Expr shown = local(preferred, zone);
+    // A choice would not fold once the clock is read, and routing needs a constant bound.
+    boolean readsClock = time.anyMatch(part -> part instanceof Call call && call.is(Builtin.NOW));
+    if (shown instanceof Literal || readsClock) {
+      return shown.equals(time) ? preferred : instant(time, zone);
+    }
+    return Formulas.either(Formulas.equal(shown, time), preferred, instant(time, zone));
+  }
+
+  /** Whether it comes from a column without a zone, which Spark calls TIMESTAMP_NTZ. */
+  static boolean isZoneless(Expr time) {
+    return time.type().is(DataType.Kind.TIMESTAMP)
+        && time.anyMatch(
+            part -> part instanceof SourceColumn && part.type().is(DataType.Kind.TIMESTAMP));
+  }
+
+  static ZoneId parse(String name, Function<String, ZoneId> language) {
     try {
-      return ZoneId.of(
-          ZoneId.getAvailableZoneIds().stream()
-              .filter(name::equalsIgnoreCase)
-              .findFirst()
-              .orElse(name.toUpperCase(Locale.ROOT)),
-          ABBREVIATIONS);
+      return language.apply(name);
     } catch (DateTimeException e) {
       throw Literals.invalid(name, "time zone");
     }
-  }
-
-  /** A zone as a query names it. */
-  static ZoneId parseNamed(String name) {
-    return parse(WINTER_TIMES.getOrDefault(name.toUpperCase(Locale.ROOT), name));
-  }
-
-  /** As in {@code AT TIME ZONE}, where +02 is two hours west. */
-  static ZoneId parseAsPosix(String name) {
-    ZoneId zone = parseNamed(name);
-    return zone.normalized() instanceof ZoneOffset offset && name.matches("[^/]*[+-][^/]*")
-        ? ZoneOffset.ofTotalSeconds(-offset.getTotalSeconds())
-        : zone;
   }
 
   private static Literal name(ZoneId zone) {

@@ -9,7 +9,7 @@ import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.function.RegexGreed;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +22,11 @@ final class PostgresDialect extends Dialect {
 
   @Override
   String ordered(String sql, DataType type) {
-    return type.is(DataType.Kind.TEXT) ? "(" + sql + " COLLATE \"C\")" : sql;
+    return isCollated(type) ? "(" + sql + " COLLATE \"C\")" : sql;
+  }
+
+  private static boolean isCollated(DataType type) {
+    return type.is(DataType.Kind.TEXT) || type.is(DataType.Kind.TEXT_ARRAY);
   }
 
   /** The escape form reads the same whatever {@code standard_conforming_strings} is. */
@@ -33,17 +37,20 @@ final class PostgresDialect extends Dialect {
 
   @Override
   String call(Call call, List<String> args) {
-    if (!(call.operator() instanceof Operator.Portable portable
-        && portable.signature().contains("(text, regex"))) {
+    String regex = RegexSpelling.in(call).orElse(null);
+    if (regex == null) {
       return super.call(call, args);
     }
-    String regex = Literal.valueOf(call.arg(1), String.class).orElseThrow();
     if (!call.type().is(DataType.Kind.BOOLEAN)) {
-      PostgresRegex.requireOneGreed(regex);
+      RegexGreed.requireOneMatch(regex);
     }
     List<String> respelt = new ArrayList<>(args);
-    respelt.set(1, text(PostgresRegex.respell(regex)));
-    return super.call(call, respelt);
+    respelt.set(1, text(RegexSpelling.forPostgres(regex)));
+    if (!RegexSpelling.knowsLetters(regex)) {
+      return super.call(call, respelt);
+    }
+    respelt.set(0, "(" + args.get(0) + " COLLATE \"und-x-icu\")");
+    return inDefaultCollation(super.call(call, respelt), call.type());
   }
 
   @Override
@@ -140,8 +147,18 @@ final class PostgresDialect extends Dialect {
               .map(
                   offset ->
                       "({0} AT TIME ZONE INTERVAL '" + offset.getTotalSeconds() + " seconds')")
-              .orElse("({0} AT TIME ZONE {1})");
+              .orElseGet(() -> "({0} AT TIME ZONE " + region(call) + ")");
       default -> throw new IllegalArgumentException("No SQL for " + builtin);
+    };
+  }
+
+  /** PostgreSQL reads these regions' names as abbreviations, without their summer time. */
+  private static String region(Call conversion) {
+    return switch (Literal.valueOf(conversion.arg(1), String.class).orElseThrow()) {
+      case "WET" -> "'Europe/Lisbon'";
+      case "CET", "MET" -> "'Europe/Brussels'";
+      case "EET" -> "'Europe/Athens'";
+      default -> "{1}";
     };
   }
 
@@ -196,7 +213,7 @@ final class PostgresDialect extends Dialect {
 
   /** Under "C" a later lower() would leave accented letters alone. */
   private static String inDefaultCollation(String sql, DataType type) {
-    return type.is(DataType.Kind.TEXT) ? "(" + sql + " COLLATE \"default\")" : sql;
+    return isCollated(type) ? "(" + sql + " COLLATE \"default\")" : sql;
   }
 
   private String firstInOrder(

@@ -8,6 +8,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.Literal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -76,6 +77,13 @@ final class TrinoDialect extends Dialect {
         + " CROSS JOIN UNNEST(sequence(b, least(b + 9999, "
         + (count - 1)
         + "))) AS numbers(n)";
+  }
+
+  @Override
+  String call(Call call, List<String> args) {
+    List<String> respelt = new ArrayList<>(args);
+    RegexSpelling.in(call).ifPresent(regex -> respelt.set(1, text(RegexSpelling.forTrino(regex))));
+    return super.call(call, respelt);
   }
 
   @Override

@@ -10,6 +10,8 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.view.MetricView;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -62,7 +64,16 @@ record DefinitionSql(MetricView view, Function<Expr, Optional<Written>> inherite
     if (!call.is(Builtin.TO_LOCAL)) {
       return Optional.empty();
     }
-    String local = "from_utc_timestamp(%s, '" + InstantBucket.zoneOf(call).getId() + "')";
+    // On any other clock than UTC's, from_utc_timestamp adds that clock's offset too.
+    ZoneId zone = InstantBucket.zoneOf(call);
+    String local =
+        view.zone().normalized().equals(ZoneOffset.UTC)
+            ? "from_utc_timestamp(%s, '" + zone.getId() + "')"
+            : "(%s AT TIME ZONE '"
+                + (zone instanceof ZoneOffset east
+                    ? ZoneOffset.ofTotalSeconds(-east.getTotalSeconds())
+                    : zone)
+                + "')";
     return value(call.arg(0)).map(time -> new Written(time.name(), local.formatted(time.sql())));
   }
 

@@ -15,6 +15,7 @@ import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.EngineFunctions;
 import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.PaddedText;
 import dev.quern.rewriter.function.ScalarFunctions;
 import dev.quern.rewriter.function.TryCasts;
 import dev.quern.rewriter.function.WindowFunctions;
@@ -53,7 +54,7 @@ public record Binder(List<Literal> constants, Environment environment) {
       DataType type = cast.type();
       return type == null
           ? Casts.toUnsizedDecimal(operands.get(0), environment)
-          : Casts.explicit(operands.get(0), type, environment);
+          : Casts.explicit(PaddedText.trimmed(operands.get(0)), type, environment);
     } else if (form instanceof Form.Among among) {
       return among(among, operands.get(0), operands.get(1));
     } else if (form instanceof Form.Aggregation aggregation) {

@@ -192,6 +192,12 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
   private String intervalTerm(IntervalTermContext term) {
     String amount =
         term.STRING() == null ? term.NUMBER().getText() : nodes.string(term.STRING().getSymbol());
+    // PostgreSQL drops what is finer than the unit after the quotes.
+    if (nodes.language() == Language.QUERY
+        && term.STRING() != null
+        && term.INTERVAL_UNIT().getText().matches("(?i)year|month|day|hour|minute")) {
+      amount = amount.replaceFirst("\\.\\d*\\s*$", "");
+    }
     return (term.minus == null ? "" : "-") + amount + " " + term.INTERVAL_UNIT().getText();
   }
 

@@ -10,7 +10,9 @@ import java.util.regex.Pattern;
 /** Takes the quotes off names and strings. */
 final class Quoting {
   private static final Pattern ESCAPE =
-      Pattern.compile("\\\\(u[0-9a-fA-F]{4}|.)|''|\"\"", Pattern.DOTALL);
+      Pattern.compile(
+          "\\\\(u\\p{XDigit}{4}|U00(?:0\\p{XDigit}|10)\\p{XDigit}{4}|[01][0-7]{2}|.)|''|\"\"",
+          Pattern.DOTALL);
 
   private static final Pattern POSTGRES_ESCAPE =
       Pattern.compile(
@@ -52,7 +54,7 @@ final class Quoting {
   }
 
   private static String escaped(String code, Language language) {
-    boolean isOctal = language == Language.QUERY && code.matches("[0-7]+");
+    boolean isOctal = code.matches(language == Language.QUERY ? "[0-7]+" : "0|[0-7]{3}");
     if (isOctal || code.matches("[uUx].+")) {
       int character = isOctal ? Integer.parseInt(code, 8) : Integer.parseInt(code.substring(1), 16);
       if (character > Byte.MAX_VALUE && (isOctal || code.startsWith("x"))) {
@@ -71,6 +73,7 @@ final class Quoting {
       case "t" -> "\t";
       case "b" -> "\b";
       case "f" -> language == Language.QUERY ? "\f" : code;
+      case "Z" -> language == Language.QUERY ? code : "\032";
       // Spark leaves these for LIKE to read.
       case "%", "_" -> language == Language.DEFINITION ? "\\" + code : code;
       default -> code;

@@ -19,16 +19,34 @@ final class TypeNames {
 
   private static final int MICROSECOND_PLACES = 6;
 
+  private static final Set<String> PADDED = Set.of("char", "character", "bpchar");
+
   private TypeNames() {}
 
   static SqlNode cast(SqlNode value, TypeContext type, ParserRuleContext at, Nodes nodes) {
     Form.Cast form = form(type, nodes.language());
     boolean isAttempt = at instanceof CastContext written && written.TRY_CAST() != null;
-    SqlNode cast = nodes.form(isAttempt ? new Form.TryCast(form) : form, at, List.of(value));
+    boolean dropsZone =
+        name(type).equals("timestamp_ntz")
+            || (type.timeZone() != null && type.timeZone().WITHOUT() != null);
+    SqlNode operand =
+        dropsZone && nodes.language() == Language.DEFINITION
+            ? nodes.call(
+                "WITHOUT TIME ZONE",
+                at,
+                value,
+                nodes.constant(isAttempt ? Literal.TRUE : Literal.FALSE, at))
+            : value;
+    SqlNode cast = nodes.form(isAttempt ? new Form.TryCast(form) : form, at, List.of(operand));
     DataType target = form.type();
-    // Without a size, PostgreSQL's char holds one character.
-    if (nodes.language() == Language.QUERY && type.getText().matches("(?i)char(acter)?")) {
-      return nodes.call("left", at, cast, nodes.constant(Literal.of(1), at));
+    if (nodes.language() == Language.QUERY
+        && type.VARYING() == null
+        && PADDED.contains(name(type))) {
+      if (type.NUMBER().isEmpty() && name(type).equals("bpchar")) {
+        return nodes.call("CHAR(n)", at, cast);
+      }
+      int size = type.NUMBER().isEmpty() ? 1 : digits(type, 0);
+      return nodes.call("CHAR(n)", at, cast, nodes.constant(Literal.of(size), at));
     }
     if (target == null || type.NUMBER().isEmpty() || nodes.language() != Language.QUERY) {
       return cast;
@@ -45,8 +63,7 @@ final class TypeNames {
   }
 
   static Form.Cast form(TypeContext type, Language language) {
-    List<String> parts = Nodes.parts(type.qualifiedName());
-    String name = parts.get(parts.size() - 1);
+    String name = name(type);
     if (!Set.of("decimal", "numeric", "dec").contains(name)) {
       return new Form.Cast(named(name, type.timeZone(), type));
     }
@@ -62,6 +79,11 @@ final class TypeNames {
           type.getStart());
     }
     return new Form.Cast(DataType.decimal(precision, scale));
+  }
+
+  private static String name(TypeContext type) {
+    List<String> parts = Nodes.parts(type.qualifiedName());
+    return parts.get(parts.size() - 1);
   }
 
   private static int digits(TypeContext type, int index) {

@@ -42,3 +42,25 @@ array_join(text_array, text) -> text:
   trino: array_join({0}, {1})
   postgres: array_to_string({0}, {1})
   spark: ["array_join(split('a b', ' '), '+') => a+b"]
+concat_arrays(text_array, text_array) -> text_array:
+  internal: true
+  sql: coalesce({0} || {1}, {0}, {1})
+  examples: ["string_to_array('a b', ' ') || string_to_array('c', ' ') || string_to_array(NULL, ' ') => [a, b, c]"]
+in_brackets(text_array) -> text:
+  internal: true
+  duckdb: >-
+    ('[' || CASE WHEN len({0}) = 0 THEN '' ELSE list_aggregate(list_transform({0}, lambda e: coalesce(e, 'null')), 'string_agg', ', ') END || ']')
+  trino: ('[' || array_join({0}, ', ', 'null') || ']')
+  postgres: ('[' || array_to_string({0}, ', ', 'null') || ']')
+  spark: ["string(split('b;;a b', ';')), string(regexp_extract_all('a', '(b)')) => [b, , a b] | []"]
+in_braces(text_array) -> text:
+  internal: true
+  duckdb: >-
+    ('{' || CASE WHEN len({0}) = 0 THEN '' ELSE list_aggregate(list_transform({0}, lambda e: CASE
+    WHEN regexp_matches(e, '(?i)^(null)?\z|[{},"\\\s\x0b]') THEN '"' || replace(replace(e, '\', '\\'), '"', '\"') || '"'
+    ELSE coalesce(e, 'NULL') END), 'string_agg', ',') END || '}')
+  trino: >-
+    ('{' || array_join(transform({0}, e -> IF(regexp_like(e, '(?i)^(null)?\z|[{},"\\ \t-\r]'),
+    '"' || replace(replace(e, '\', '\\'), '"', '\"') || '"', e)), ',', 'NULL') || '}')
+  postgres: CAST({0} AS TEXT)
+  examples: ['string_to_array(''b;;a b;null;"'', '';'')::text, string_to_array(left(''a'', 0), '';'')::text => {b,"","a b","null","\""} | {}']

@@ -31,17 +31,39 @@ match_groups(text, regex, integer) -> text_array:
   spark:
     - "array_join(regexp_extract_all('a1b22c', '[a-z]([0-9]+)?'), '+'), size(regexp_extract_all('a', '(b)')) => 1+22+ | 0"
     - "regexp_instr('ab12', '[0-9]+'), regexp_instr('ab', '[0-9]') => 3 | 0"
-split_at_matches(text, regex) -> text_array:
+# DuckDB's own split forgets what came before each piece, so ^ matches again. U+FDD0 is no character.
+split_at_regex(text, regex) -> text_array:
   internal: true
-  sql: regexp_split_to_array({0}, {1})
+  duckdb: string_split(regexp_replace({0}, {1}, chr(64976), 'g'), chr(64976))
   trino: regexp_split({0}, {1})
-  spark: ["array_join(split('1a22b3', '[0-9]+'), '+') => +a+b+"]
+  postgres: regexp_split_to_array({0}, {1})
+  spark: ["array_join(split('1a22b3', '[0-9]+'), '+'), array_join(split('ab', '^.'), '+') => +a+b+ | +b"]
+# The text, unless a word boundary is in doubt: it has a letter beyond ASCII, and matches but for boundaries.
+# Only DuckDB reads the expression.
+with_ascii_words(text, text) -> text:
+  internal: true
+  sql: "{0}"
+  duckdb: >-
+    CASE WHEN regexp_matches({0}, '[^\x00-\x7f\p{P}\p{S}\p{Z}\p{C}]') AND regexp_matches({0}, {1})
+    THEN error('The embedded engine finds word boundaries only among ASCII letters: ' || {0}) ELSE {0} END
+  examples: ["regexp_replace('a cat – cats', '\\ycat\\y', 'dog', 'g'), regexp_replace('é', '\\ycat', '') => a dog – cats | é"]
 # The replacement comes twice: with its groups as \1, and as $1.
 replace_matches(text, regex, text, text) -> text:
   internal: true
   sql: regexp_replace({0}, {1}, {2}, 'g')
   trino: regexp_replace({0}, {1}, {3})
   examples: ["regexp_replace('aAb', '(a)', '\\10$', 'gi') => a0$A0$b"]
+# Also the replacement of an empty match, and what must follow for one to come right after another
+# match. DuckDB skips such a one, so its matches are marked with the noncharacters U+FDD0 to U+FDD2.
+replace_empty_matches(text, regex, text, text, text, text) -> text:
+  internal: true
+  duckdb: >-
+    regexp_replace(regexp_replace(replace(replace(regexp_replace({0}, {1}, chr(64976) || '\1' || chr(64977) || {2} || chr(64978), 'g'),
+    chr(64976) || chr(64977) || {4} || chr(64978), {4}), chr(64978) || chr(64976), chr(64976)),
+    '\x{FDD2}' || {5}, replace({4}, '\', '\\'), 'g'), '\x{FDD0}[^\x{FDD1}]*\x{FDD1}|\x{FDD2}', '', 'g')
+  trino: regexp_replace({0}, {1}, {3})
+  postgres: regexp_replace({0}, {1}, {2}, 'g')
+  examples: ["regexp_replace('ab', '.*', 'x', 'g'), regexp_replace('abbc', 'b*', '<\\&>', 'g'), regexp_replace('a b ', ' *$', '.', 'g') => xx | <>a<bb><>c<> | a b.."]
 replace_first_match(text, regex, text, text) -> text:
   internal: true
   sql: regexp_replace({0}, {1}, {2})

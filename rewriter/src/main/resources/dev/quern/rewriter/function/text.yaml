@@ -1,9 +1,29 @@
-lower(text) -> text:
-  sql: lower({0})
-  examples: ["lower('ÄB') => äb"]
-upper(text) -> text:
-  sql: upper({0})
-  examples: ["upper('äb') => ÄB"]
+# On PostgreSQL, ICU decides what a letter is, and not the database's locale.
+lower_case(text) -> text:
+  internal: true
+  sql: lower(replace({0}, 'İ', 'i̇'))
+  postgres: (lower({0} COLLATE "und-x-icu") COLLATE "default")
+  examples: ["lower('ÄB'), length(lower('İ')) => äb | 2"]
+with_final_sigmas(text) -> text:
+  internal: true
+  duckdb: >-
+    CASE WHEN contains({0}, 'Σ') THEN regexp_replace({0},
+    '([\p{Lu}\p{Ll}\p{Lt}][\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*)Σ([\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*(?:[^\p{Lu}\p{Ll}\p{Lt}\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]|$))',
+    '\1ς\2', 'g') ELSE {0} END
+  trino: >-
+    IF(strpos({0}, 'Σ') > 0, regexp_replace({0},
+    '([\p{Lu}\p{Ll}\p{Lt}][\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*)Σ(?![\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*[\p{Lu}\p{Ll}\p{Lt}])', '$1ς'), {0})
+  postgres: "{0}"
+  examples: ["lower('ΣΟΦΟΣ Σ ΑΣ.Α ΑΣΣ.') => σοφος σ ασ.α ασς."]
+# After the text come the letters that are exceptions, and what they become, parted by spaces.
+upper_case(text, text, text) -> text:
+  internal: true
+  duckdb: >-
+    CASE WHEN regexp_matches({0}, '[' || {1} || ']') THEN list_aggregate(list_transform(string_split({0}, ''),
+    lambda c: coalesce(string_split({2}, ' ')[strpos({1}, c)], upper(c))), 'string_agg', '') ELSE upper({0}) END
+  trino: upper(regexp_replace({0}, '([' || {1} || '])', c -> split({2}, ' ')[strpos({1}, c[1])]))
+  postgres: (upper({0} COLLATE "und-x-icu") COLLATE "default")
+  examples: ["upper('äb'), upper('straße ﬁx') => ÄB | STRASSE FIX"]
 length(text) -> integer:
   sql: length({0})
   examples: ["length('ä😀 ') => 3"]
@@ -16,10 +36,30 @@ ascii(text) -> integer:
   sql: ascii({0})
   trino: IF({0} = '', 0, codepoint(CAST(substr({0}, 1, 1) AS VARCHAR(1))))
   examples: ["ascii('äb'), ascii('') => 228 | 0"]
-chr(bigint) -> text:
-  sql: chr(CAST(CASE WHEN {0} > 0 THEN {0} END AS INTEGER))
-  trino: CAST(chr(IF({0} > 0, {0})) AS VARCHAR)
-  examples: ["chr(228), chr(0) => ä | NULL"]
+character(bigint) -> text:
+  internal: true
+  sql: chr(CAST({0} AS INTEGER))
+  trino: CAST(chr({0}) AS VARCHAR)
+  examples: ["chr(228), chr(321) => ä | Ł"]
+# PostgreSQL's char(n). Its padding counts in some places and not in others, so it must need none.
+unpadded_char(text, integer) -> text:
+  internal: true
+  duckdb: >-
+    CASE WHEN length(rtrim(left({0}, {1}), ' ')) = {1} THEN left({0}, {1})
+    ELSE error('char(n) cannot pad text; use varchar(n) or rpad: ' || {0}) END
+  trino: >-
+    IF(length(rtrim(substr({0}, 1, {1}), ' ')) = {1}, substr({0}, 1, {1}),
+    CAST(CAST('char(n) cannot pad text; use varchar(n) or rpad: ' || {0} AS INTEGER) AS VARCHAR))
+  postgres: >-
+    CASE WHEN length(rtrim(left({0}, {1}))) = {1} THEN left({0}, {1})
+    ELSE CAST(CAST('char(n) cannot pad text; use varchar(n) or rpad: ' || {0} AS INTEGER) AS TEXT) END
+  examples: ["upper('abc')::char(2), NULL::char(2) => AB | NULL"]
+fail(text) -> text:
+  internal: true
+  # An engine quotes text that it cannot cast, and calls that a fault of the data.
+  sql: CAST(CAST({0} AS INTEGER) AS VARCHAR)
+  duckdb: CAST(error({0}) AS VARCHAR)
+  examples: ["chr(length('abc') + 62), chr(length(NULL)) => A | NULL"]
 trim(text) -> text:
   sql: trim({0}, ' ')
   postgres: btrim({0})
@@ -92,21 +132,31 @@ md5(text) -> text:
   sql: md5({0})
   trino: lower(to_hex(md5(to_utf8({0}))))
   examples: ["md5('abc') => 900150983cd24fb0d6963f7d28e17f72"]
-initcap(text) -> text:
+# These two take exceptions as upper_case does.
+initcap_words(text, text, text) -> text:
+  internal: true
   duckdb: >-
-    list_aggregate(list_transform(regexp_extract_all(lower({0}), '[\pL\pN]+|[^\pL\pN]*'),
-    lambda w: upper(w[1]) || w[2:]), 'string_agg', '')
-  trino: regexp_replace(lower({0}), '([\p{L}\p{N}])([\p{L}\p{N}]*)', w -> upper(w[1]) || w[2])
+    list_aggregate(list_transform(regexp_extract_all({0}, '[\pL\pN]+|[^\pL\pN]*'), lambda w:
+    coalesce(CASE WHEN w <> '' THEN string_split({2}, ' ')[strpos({1}, w[1])] END, upper(w[1]))
+    || lower(replace(w[2:], 'İ', 'i̇'))), 'string_agg', '')
+  trino: >-
+    regexp_replace({0}, '([\p{L}\p{N}])([\p{L}\p{N}]*)', w ->
+    coalesce(element_at(split({2}, ' '), nullif(strpos({1}, w[1]), 0)), upper(w[1])) || lower(replace(w[2], 'İ', 'i̇')))
   # PostgreSQL's own initcap finds words by the database's locale.
   postgres: >-
-    (SELECT string_agg(upper(left(word[1], 1)) || substr(word[1], 2), '' ORDER BY place)
-    FROM regexp_matches(lower({0}), '[[:alnum:]]+|[^[:alnum:]]*', 'g') WITH ORDINALITY AS words(word, place))
-  examples: ["initcap('éA o''neil-x 1st'), length(initcap('')) => Éa O'Neil-X 1st | 0"]
-initcap_after_spaces(text) -> text:
+    ((SELECT string_agg(initcap(left(word[1], 1)) || substr(lower(word[1]), length(lower(left(word[1], 1))) + 1), '' ORDER BY place)
+    FROM regexp_matches({0} COLLATE "und-x-icu", '[[:alnum:]]+|[^[:alnum:]]*', 'g') WITH ORDINALITY AS words(word, place)) COLLATE "default")
+  examples: ["initcap('éA o''neil-x 1st ßa'), length(initcap('')) => Éa O'Neil-X 1st Ssa | 0"]
+initcap_after_spaces(text, text, text) -> text:
   internal: true
-  duckdb: "list_aggregate(list_transform(string_split(lower({0}), ' '), lambda w: upper(w[1]) || w[2:]), 'string_agg', ' ')"
-  trino: regexp_replace(lower({0}), '([^ ])([^ ]*)', w -> upper(w[1]) || w[2])
+  duckdb: >-
+    list_aggregate(list_transform(string_split({0}, ' '), lambda w:
+    coalesce(CASE WHEN w <> '' THEN string_split({2}, ' ')[strpos({1}, w[1])] END, upper(w[1]))
+    || lower(replace(w[2:], 'İ', 'i̇'))), 'string_agg', ' ')
+  trino: >-
+    regexp_replace({0}, '([^ ])([^ ]*)', w ->
+    coalesce(element_at(split({2}, ' '), nullif(strpos({1}, w[1]), 0)), upper(w[1])) || lower(replace(w[2], 'İ', 'i̇')))
   postgres: >-
-    (SELECT string_agg(upper(left(word, 1)) || substr(word, 2), ' ' ORDER BY place)
-    FROM regexp_split_to_table(lower({0}), ' ') WITH ORDINALITY AS words(word, place))
-  spark: ["initcap('éA  b-c'), length(initcap('')), initcap(NULL) => Éa  B-c | 0 | NULL"]
+    ((SELECT string_agg(initcap(left(word, 1)) || substr(lower(word), length(lower(left(word, 1))) + 1), ' ' ORDER BY place)
+    FROM regexp_split_to_table({0} COLLATE "und-x-icu", ' ') WITH ORDINALITY AS words(word, place)) COLLATE "default")
+  spark: ["initcap('éA  b-c ßa ǆa İl ΑΣ'), length(initcap('')), initcap(NULL) => Éa  B-c Ssa ǅa İl Ας | 0 | NULL"]

@@ -1,0 +1,86 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/**
+ * PostgreSQL's {@code char(n)}, which is no type here. What takes the cast as an operand gets the
+ * text with or without its padding, as in PostgreSQL. Anywhere else, text that needs padding fails.
+ */
+public final class PaddedText {
+  private static final String MARK = "unpadded_char";
+
+  private static final Set<String> SEE_PADDING =
+      Set.of(
+          "concat",
+          "concat_ws",
+          "format",
+          "octet_length",
+          "LIKE",
+          "ILIKE",
+          "SIMILAR TO",
+          "~",
+          "~*");
+
+  private static final Set<String> COMPARISONS =
+      Set.of("=", "<>", "<", "<=", ">", ">=", "IN", "BETWEEN", "IS NOT DISTINCT FROM");
+
+  /** These have the type of their operands. */
+  private static final Set<String> CHOICES =
+      Set.of("CASE", "coalesce", "nullif", "greatest", "least");
+
+  private PaddedText() {}
+
+  static void register(BiConsumer<String, Rewrite> functions) {
+    functions.accept("CHAR(n)", PaddedText::cast);
+  }
+
+  /** Without a size, the text keeps its own length. */
+  private static Expr cast(Arguments args) {
+    Expr text = args.text(0);
+    if (args.size() == 2) {
+      return FunctionTable.call(MARK, text, args.get(1));
+    }
+    return Literal.valueOf(text, String.class).filter(known -> !known.endsWith(" ")).isPresent()
+        ? text
+        : FunctionTable.call(MARK, text, FunctionTable.call("length", text));
+  }
+
+  static List<Expr> asOperands(String function, List<Expr> values) {
+    if (CHOICES.contains(function) || values.stream().noneMatch(PaddedText::isCast)) {
+      return values;
+    }
+    return values.stream()
+        .map(
+            value -> {
+              if (COMPARISONS.contains(function) && value.type().is(DataType.Kind.UNKNOWN)) {
+                return FunctionTable.call("rtrim", value);
+              }
+              return SEE_PADDING.contains(function) && isCast(value)
+                  ? FunctionTable.call(
+                      "rpad", value.children().get(0), value.children().get(1), Literal.text(" "))
+                  : trimmed(value);
+            })
+        .toList();
+  }
+
+  /** As a cast to another type reads it. */
+  public static Expr trimmed(Expr value) {
+    return isCast(value)
+        ? FunctionTable.call(
+            "rtrim", FunctionTable.call("left", value.children().toArray(Expr[]::new)))
+        : value;
+  }
+
+  private static boolean isCast(Expr value) {
+    return value instanceof Call call
+        && call.operator() instanceof Operator.Portable function
+        && function.signature().startsWith(MARK);
+  }
+}

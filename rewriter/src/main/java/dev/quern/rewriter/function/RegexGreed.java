@@ -1,0 +1,254 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.function.RegexNode.Anchor;
+import dev.quern.rewriter.function.RegexNode.Atom;
+import dev.quern.rewriter.function.RegexNode.Group;
+import dev.quern.rewriter.function.RegexNode.Repeat;
+import dev.quern.rewriter.function.RegexNode.Sequence;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Of the matches that start at one place, Java, DuckDB and Trino take the first that they try.
+ * PostgreSQL takes the longest, or the shortest if its first repetition is lazy. This decides
+ * whether the two are the same on every text, by walking the expression's automaton in both ways.
+ */
+public final class RegexGreed {
+  private static final int MOST_STATES = 5000;
+  private static final int MATCH = 0;
+
+  /** A state passes a character or an anchor, or else forks, to the preferred state first. */
+  private record State(@Nullable RegexNode passes, List<Integer> next) {}
+
+  /** The states that some text leads to: those that Java still tries, in order, and all. */
+  private record Place(List<Integer> tried, Set<Integer> all, boolean hasMatched) {}
+
+  private final List<State> states = new ArrayList<>(List.of(new State(null, List.of())));
+  private final boolean takesShortest;
+  private final int start;
+  private final Set<Set<RegexNode>> kindsOfCharacter;
+
+  private RegexGreed(RegexNode regex, String flags) {
+    this.takesShortest =
+        regex
+            .all()
+            .filter(RegexGreed::chooses)
+            .findFirst()
+            .filter(first -> first instanceof Repeat repeat && repeat.isLazy())
+            .isPresent();
+    this.start = compile(regex, MATCH);
+    this.kindsOfCharacter = kindsOfCharacter(regex, flags);
+  }
+
+  /** Of an expression as the engines get it. */
+  public static void requireOneMatch(String literal) {
+    int end = literal.indexOf(')');
+    requireOneMatch(RegexNode.parse(literal.substring(end + 1)), literal.substring(2, end));
+  }
+
+  static void requireOneMatch(Group regex, String flags) {
+    List<RegexNode> choices = regex.all().filter(RegexGreed::chooses).toList();
+    if (choices.isEmpty() || (choices.size() == 1 && choices.get(0) instanceof Repeat)) {
+      return;
+    }
+    if (!Stream.concat(Stream.of(regex), regex.all().flatMap(RegexGreed::contested))
+        .allMatch(part -> new RegexGreed(part, flags).agrees())) {
+      throw new QuernException(
+          ErrorCode.UNSUPPORTED,
+          "PostgreSQL may match another part of the text than other engines; in the regular expression, put longer alternatives first, and end a mix of lazy and greedy repetition in $");
+    }
+  }
+
+  private static boolean chooses(RegexNode node) {
+    return (node instanceof Group group && group.children().size() > 1)
+        || (node instanceof Repeat repeat && repeat.least() < repeat.most());
+  }
+
+  /**
+   * Alternatives and the fixed text after them, where what follows could take up the slack and so
+   * move a group.
+   */
+  private static Stream<RegexNode> contested(RegexNode node) {
+    List<RegexNode> parts = new ArrayList<>();
+    List<RegexNode> part = new ArrayList<>();
+    List<RegexNode> items = node instanceof Sequence sequence ? sequence.children() : List.of();
+    int lastCapture =
+        IntStream.range(0, items.size())
+            .filter(
+                i ->
+                    items
+                        .get(i)
+                        .all()
+                        .anyMatch(inner -> inner instanceof Group group && group.captures()))
+            .max()
+            .orElse(-1);
+    for (int i = 0; i < items.size(); i++) {
+      RegexNode item = items.get(i);
+      if (item.all().anyMatch(RegexGreed::chooses)) {
+        if (!part.isEmpty()) {
+          parts.add(new Sequence(List.copyOf(part)));
+        }
+        part.clear();
+        if (i <= lastCapture
+            && item.all().anyMatch(inner -> inner instanceof Group && chooses(inner))) {
+          part.add(item);
+        }
+      } else if (!part.isEmpty()) {
+        part.add(item);
+      }
+    }
+    return parts.stream();
+  }
+
+  private int compile(RegexNode node, int next) {
+    if (node instanceof Group group) {
+      return add(null, group.children().stream().map(each -> compile(each, next)).toList());
+    }
+    if (node instanceof Repeat repeat) {
+      return compileRepeat(repeat, next);
+    }
+    if (!(node instanceof Sequence sequence)) {
+      return add(node, List.of(next));
+    }
+    int first = next;
+    for (int i = sequence.children().size() - 1; i >= 0; i--) {
+      first = compile(sequence.children().get(i), first);
+    }
+    return first;
+  }
+
+  private int compileRepeat(Repeat repeat, int next) {
+    boolean loops = repeat.most() == RegexNode.ENDLESS;
+    int first = next;
+    for (int i = loops ? 1 : repeat.most() - repeat.least(); i > 0; i--) {
+      int fork = add(null, List.of());
+      int again = compile(repeat.item(), loops ? fork : first);
+      states.set(
+          fork, new State(null, repeat.isLazy() ? List.of(next, again) : List.of(again, next)));
+      first = fork;
+    }
+    for (int i = 0; i < repeat.least(); i++) {
+      first = compile(repeat.item(), first);
+    }
+    return first;
+  }
+
+  private int add(@Nullable RegexNode passes, List<Integer> next) {
+    states.add(new State(passes, next));
+    return limited(states.size()) - 1;
+  }
+
+  private static int limited(int count) {
+    if (count > MOST_STATES) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The regular expression is too complex to extract or replace by");
+    }
+    return count;
+  }
+
+  /** For each sort of character that the expression tells apart, the atoms that match it. */
+  private static Set<Set<RegexNode>> kindsOfCharacter(RegexNode regex, String flags) {
+    Map<Atom, Predicate<String>> tests = new HashMap<>();
+    regex
+        .all()
+        .filter(Atom.class::isInstance)
+        .forEach(atom -> tests.computeIfAbsent((Atom) atom, key -> key.test(flags)));
+    limited(tests.size() * 10);
+    return IntStream.concat(IntStream.range(0, 128), (regex.sql() + "éÉ日€").codePoints())
+        .distinct()
+        .mapToObj(Character::toString)
+        .map(
+            character ->
+                tests.entrySet().stream()
+                    .filter(test -> test.getValue().test(character))
+                    .<RegexNode>map(Map.Entry::getKey)
+                    .collect(Collectors.toSet()))
+        .collect(Collectors.toSet());
+  }
+
+  private boolean agrees() {
+    Place first = new Place(List.of(start), Set.of(start), false);
+    Set<Place> seen = new HashSet<>();
+    Deque<Place> waiting = new ArrayDeque<>();
+    if (!visit(first, true, seen, waiting) || !visit(first, false, seen, waiting)) {
+      return false;
+    }
+    while (!waiting.isEmpty()) {
+      if (!visit(waiting.remove(), false, seen, waiting)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** False if one way can end its match here while the other ends it elsewhere. */
+  private boolean visit(Place place, boolean isStart, Set<Place> seen, Deque<Place> waiting) {
+    for (boolean isEnd : List.of(true, false)) {
+      boolean javaMatches = reached(place.tried, isStart, isEnd).contains(MATCH);
+      if (takesShortest && place.hasMatched
+          ? javaMatches
+          : !javaMatches && reached(place.all, isStart, isEnd).contains(MATCH)) {
+        return false;
+      }
+    }
+    Set<Integer> all = reached(place.all, isStart, false);
+    List<Integer> tried =
+        reached(place.tried, isStart, false).stream().takeWhile(state -> state != MATCH).toList();
+    for (Set<RegexNode> kind : kindsOfCharacter) {
+      Place next =
+          new Place(
+              after(tried, kind),
+              Set.copyOf(after(all, kind)),
+              takesShortest && (place.hasMatched || all.contains(MATCH)));
+      if (seen.add(next)) {
+        limited(seen.size());
+        waiting.add(next);
+      }
+    }
+    return true;
+  }
+
+  private List<Integer> after(Collection<Integer> current, Set<RegexNode> kind) {
+    return current.stream()
+        .map(states::get)
+        .filter(state -> kind.contains(state.passes))
+        .map(state -> state.next.get(0))
+        .toList();
+  }
+
+  /** Without passing a character, in order of preference. */
+  private Set<Integer> reached(Collection<Integer> from, boolean isStart, boolean isEnd) {
+    Set<Integer> reached = new LinkedHashSet<>();
+    Deque<Integer> waiting = new ArrayDeque<>(from);
+    while (!waiting.isEmpty()) {
+      int number = waiting.pop();
+      State state = states.get(number);
+      boolean isOpen =
+          state.passes == null
+              || state.passes == Anchor.BOUNDARY
+              || (state.passes == Anchor.START ? isStart : state.passes instanceof Anchor && isEnd);
+      if (reached.add(number) && isOpen) {
+        for (int i = state.next.size() - 1; i >= 0; i--) {
+          waiting.push(state.next.get(i));
+        }
+      }
+    }
+    return reached;
+  }
+}

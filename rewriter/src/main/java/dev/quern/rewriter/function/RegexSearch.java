@@ -1,0 +1,364 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.function.RegexNode.Anchor;
+import dev.quern.rewriter.function.RegexNode.Atom;
+import dev.quern.rewriter.function.RegexNode.Group;
+import dev.quern.rewriter.function.RegexNode.Repeat;
+import dev.quern.rewriter.function.RegexNode.Sequence;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A regular expression at work on a text, with the result that its own language gives on every
+ * engine. A row for which an engine cannot give that result fails.
+ */
+final class RegexSearch {
+  /** Engines refer to groups by one digit. */
+  private static final int LAST_REFERENCE = 9;
+
+  private static final String LINE_BREAK = "(?:\\r\\n|[" + Regex.LINE_BREAKS + "])";
+  private static final String NO_WORD = "[^\\p{L}\\p{M}\\p{Nd}_]";
+
+  private final Expr text;
+  private final String flags;
+  private final Group tree;
+
+  /** The groups and the anchors that become groups, as the engine numbers them from 1. */
+  private final List<RegexNode> groups;
+
+  /** An expression that ends in {@code $} has the line break after its whole match. */
+  private final boolean endsInDollar;
+
+  /** Java finds an empty match between the two halves of a character beyond 16 bits. */
+  private final boolean cutsEmoji;
+
+  /** For all but {@link #test}, since here it matters which of several matches is taken. */
+  RegexSearch(Expr text, Regex regex, Language language) {
+    Group written = RegexNode.parse(regex.body());
+    this.tree =
+        language == Language.QUERY ? written.mapAlternatives(RegexSearch::longestFirst) : written;
+    this.flags = regex.flags();
+    this.text = withAsciiWords(text, tree, flags);
+    this.cutsEmoji =
+        language == Language.DEFINITION
+            && regex.matcher("😀").results().anyMatch(match -> match.start() == 1);
+    this.groups =
+        tree.all()
+            .filter(
+                node ->
+                    node == tree
+                        || node == Anchor.LAST_LINE_END
+                        || (node instanceof Group group && group.captures()))
+            .toList();
+    List<RegexNode> first = tree.children().get(0).children();
+    this.endsInDollar =
+        tree.children().size() == 1
+            && !first.isEmpty()
+            && first.indexOf(Anchor.LAST_LINE_END) == first.size() - 1;
+    tree.all()
+        .filter(
+            node ->
+                node instanceof Repeat repeat
+                    && repeat.most() > 1
+                    && repeat.least() < repeat.most()
+                    && canBeEmpty(repeat.item()))
+        .findFirst()
+        .ifPresent(
+            repeatsNothing -> {
+              throw Regex.unsupported(repeatsNothing.sql());
+            });
+    if (language == Language.QUERY) {
+      RegexGreed.requireOneMatch(tree, flags);
+    }
+  }
+
+  /** Whether the expression matches anywhere. */
+  static Expr test(Expr text, Regex regex) {
+    if (!regex.body().contains("$") && !regex.body().contains("\\b")) {
+      return FunctionTable.call("has_match", text, regex.literal());
+    }
+    Group written = RegexNode.parse(regex.body());
+    Group tree =
+        new Group(
+            "",
+            written.children().stream()
+                .map(each -> withoutOuterBoundaries(each, regex.flags()))
+                .toList());
+    return FunctionTable.call(
+        "has_match",
+        withAsciiWords(text, tree, regex.flags()),
+        new Regex(replacing(tree, Anchor.LAST_LINE_END, LINE_BREAK + "?\\z"), regex.flags())
+            .literal());
+  }
+
+  /** The groups that were written. */
+  int groupCount() {
+    return (int) groups.stream().filter(Group.class::isInstance).count() - 1;
+  }
+
+  /** A function of the table that takes the text, the expression and the number of a group. */
+  Expr ofGroup(String function, int group) {
+    int number = number(group);
+    return FunctionTable.call(function, textFor(Stream.of(number)), literal(), Literal.of(number));
+  }
+
+  Expr everyGroup(int group) {
+    // DuckDB would find an empty match twice if it does not lie where the search starts.
+    if (canBeEmpty(tree) && !tree.matchesEmpty(Set.of())) {
+      throw new QuernException(
+          ErrorCode.UNSUPPORTED, "regexp_extract_all cannot match just an anchor, such as ^ or $");
+    }
+    int number = number(group);
+    return FunctionTable.call(
+        "match_groups", uncut(textFor(Stream.of(number))), literal(), Literal.of(number));
+  }
+
+  Expr count() {
+    if (!canBeEmpty(tree)) {
+      return FunctionTable.call("count_matches", text, literal());
+    }
+    return Calls.cast(
+        Arithmetic.subtract(
+            FunctionTable.call("length", replace(List.of(new Piece.Text("x")), false)),
+            FunctionTable.call("length", replace(List.of(), false))),
+        DataType.INTEGER);
+  }
+
+  Expr split() {
+    if (canBeEmpty(tree)) {
+      throw Literals.invalid(
+          tree.sql(), "separator: it is a regular expression that matches empty text");
+    }
+    Expr whole = hasDollar(tree) && !swallowsLineBreak() ? withoutFinalLineBreak() : text;
+    return FunctionTable.call("split_at_regex", whole, literal());
+  }
+
+  /** A stretch of a replacement. */
+  sealed interface Piece {
+    /** Text that stands for itself. */
+    record Text(String text) implements Piece {}
+
+    /** What a group matched; 0 is the whole match. */
+    record Reference(int group) implements Piece {}
+  }
+
+  Expr replace(List<Piece> replacement, boolean firstOnly) {
+    StringBuilder withBackslashes = new StringBuilder();
+    StringBuilder withDollars = new StringBuilder();
+    StringBuilder ofEmptyMatch = new StringBuilder();
+    List<Integer> used = new ArrayList<>();
+    IntConsumer refer =
+        number -> {
+          if (number > LAST_REFERENCE) {
+            throw new QuernException(
+                ErrorCode.UNSUPPORTED,
+                "regexp_replace can refer to 8 groups at most, in which each $ counts as one");
+          }
+          withBackslashes.append('\\').append(number);
+          withDollars.append('$').append(firstOnly ? number + 1 : number);
+        };
+    for (Piece piece : replacement) {
+      if (piece instanceof Piece.Text plain) {
+        withBackslashes.append(plain.text().replace("\\", "\\\\"));
+        withDollars.append(plain.text().replaceAll("[\\\\$\\d]", "\\\\$0"));
+        ofEmptyMatch.append(plain.text());
+      } else {
+        int number = number(((Piece.Reference) piece).group());
+        used.add(number);
+        refer.accept(number);
+      }
+    }
+    // The line break that a $ stands before is matched too, so it is put back.
+    IntStream.rangeClosed(1, groups.size())
+        .filter(number -> groups.get(number - 1) instanceof Anchor)
+        .forEach(refer);
+    List<Expr> args =
+        new ArrayList<>(
+            List.of(
+                textFor(used.stream()),
+                literal(),
+                Literal.text(withBackslashes.toString()),
+                Literal.text(withDollars.toString())));
+    String function = firstOnly ? "replace_first_match" : "replace_matches";
+    if (!firstOnly
+        && !ofEmptyMatch.isEmpty()
+        && tree.matchesEmpty(Set.of(Anchor.END, Anchor.LAST_LINE_END, Anchor.BOUNDARY))) {
+      function = "replace_empty_matches";
+      args.set(0, uncut(args.get(0)));
+      args.add(Literal.text(ofEmptyMatch.toString()));
+      args.add(Literal.text(whereEmpty()));
+    }
+    return FunctionTable.call(function, args.toArray(Expr[]::new));
+  }
+
+  private Expr uncut(Expr value) {
+    return cutsEmoji
+        ? Formulas.unless(
+            test(value, Regex.BEYOND_16_BITS),
+            "The regular expression matches empty text, with which Spark cuts an emoji in two",
+            value)
+        : value;
+  }
+
+  /** What must follow a match for an empty one to come right after it. */
+  private String whereEmpty() {
+    if (tree.matchesEmpty(Set.of())) {
+      return "";
+    }
+    if (!tree.matchesEmpty(Set.of(Anchor.END, Anchor.LAST_LINE_END))
+        && tree.all().anyMatch(Atom.class::isInstance)) {
+      throw Regex.unsupported(tree.sql());
+    }
+    return "\\z";
+  }
+
+  /** The engine's number for a group that was written. */
+  private int number(int group) {
+    return IntStream.range(0, groups.size())
+            .filter(i -> groups.get(i) instanceof Group)
+            .skip(group)
+            .findFirst()
+            .orElseThrow()
+        + 1;
+  }
+
+  private Literal literal() {
+    String dollar = swallowsLineBreak() ? "()\\z" : "(" + LINE_BREAK + "?)\\z";
+    if (!endsInDollar) {
+      return new Regex(replacing(tree, Anchor.LAST_LINE_END, dollar), flags).literal();
+    }
+    String body = tree.sql();
+    String rest =
+        replacing(
+            RegexNode.parse(body.substring(0, body.length() - 1)), Anchor.LAST_LINE_END, dollar);
+    return Literal.text("(?" + flags + ")(" + rest + ")" + dollar);
+  }
+
+  /** A group around a {@code $} would hold the line break after it. */
+  private Expr textFor(Stream<Integer> numbers) {
+    boolean holdsDollar =
+        numbers.anyMatch(
+            number ->
+                number == 1 && endsInDollar
+                    ? dollars(tree) > 1
+                    : hasDollar(groups.get(number - 1)));
+    return holdsDollar && !swallowsLineBreak() ? withoutFinalLineBreak() : text;
+  }
+
+  private static long dollars(RegexNode node) {
+    return node.all().filter(Anchor.LAST_LINE_END::equals).count();
+  }
+
+  private static boolean hasDollar(RegexNode node) {
+    return dollars(node) > 0;
+  }
+
+  /** As in {@code \s+$}, where the match reaches the very end anyway. */
+  private boolean swallowsLineBreak() {
+    return tree.all()
+        .filter(Sequence.class::isInstance)
+        .map(RegexNode::children)
+        .allMatch(
+            items ->
+                IntStream.range(0, items.size())
+                    .filter(i -> items.get(i) == Anchor.LAST_LINE_END)
+                    .allMatch(
+                        i ->
+                            i > 0
+                                && items.get(i - 1) instanceof Repeat repeat
+                                && !repeat.isLazy()
+                                && repeat.most() == RegexNode.ENDLESS
+                                && repeat.item() instanceof Atom atom
+                                && Stream.of("\n", "\r").allMatch(atom.test(flags))));
+  }
+
+  private Expr withoutFinalLineBreak() {
+    return Formulas.unless(
+        test(text, new Regex(LINE_BREAK + "\\z", "s")),
+        "Write \\z for $ in this regular expression, as text ends in a line break",
+        text);
+  }
+
+  /** To DuckDB only ASCII letters make a word, so a match next to any other is in doubt. */
+  private static Expr withAsciiWords(Expr text, Group tree, String flags) {
+    if (tree.all().noneMatch(Anchor.BOUNDARY::equals)) {
+      return text;
+    }
+    String anywhere =
+        replacing(RegexNode.parse(replacing(tree, Anchor.BOUNDARY, "")), Anchor.LAST_LINE_END, "");
+    return FunctionTable.call("with_ascii_words", text, new Regex(anywhere, flags).literal());
+  }
+
+  /** Before a word's first letter, a boundary is the start or a character that is not of a word. */
+  private static Sequence withoutOuterBoundaries(Sequence sequence, String flags) {
+    List<RegexNode> items = new ArrayList<>(sequence.children());
+    int last = items.size() - 1;
+    if (last > 0 && items.get(0) == Anchor.BOUNDARY && isOfWord(items.get(1), true, flags)) {
+      items.set(0, RegexNode.parse("(?:^|" + NO_WORD + ")"));
+    }
+    if (last > 0
+        && items.get(last) == Anchor.BOUNDARY
+        && isOfWord(items.get(last - 1), false, flags)) {
+      items.set(last, RegexNode.parse("(?:\\z|" + NO_WORD + ")"));
+    }
+    return new Sequence(items);
+  }
+
+  /** Whether every match starts, or else ends, in a letter, a digit or an underscore. */
+  private static boolean isOfWord(RegexNode node, boolean starts, String flags) {
+    if (node instanceof Atom atom) {
+      return !atom.sql().startsWith("[^")
+          && IntStream.concat(IntStream.range(0, 128), atom.sql().codePoints())
+              .mapToObj(Character::toString)
+              .filter(atom.test(flags))
+              .noneMatch(character -> character.matches(NO_WORD));
+    }
+    List<? extends RegexNode> parts = node.children();
+    if (parts.isEmpty() || canBeEmpty(node)) {
+      return false;
+    }
+    return node instanceof Sequence
+        ? isOfWord(parts.get(starts ? 0 : parts.size() - 1), starts, flags)
+        : parts.stream().allMatch(part -> isOfWord(part, starts, flags));
+  }
+
+  private static boolean canBeEmpty(RegexNode node) {
+    return node.matchesEmpty(EnumSet.allOf(Anchor.class));
+  }
+
+  /** Of fixed texts PostgreSQL takes the longest, and the other engines the first. */
+  private static List<Sequence> longestFirst(List<Sequence> alternatives) {
+    return alternatives.stream()
+            .flatMap(each -> each.children().stream())
+            .allMatch(Atom.class::isInstance)
+        ? alternatives.stream()
+            .sorted(Comparator.comparingInt(each -> -each.children().size()))
+            .toList()
+        : alternatives;
+  }
+
+  private static String replacing(Group tree, Anchor anchor, String sql) {
+    return tree.mapAlternatives(
+            alternatives ->
+                alternatives.stream()
+                    .map(
+                        each ->
+                            new Sequence(
+                                each.children().stream()
+                                    .map(item -> item == anchor ? new Atom(sql) : item)
+                                    .toList()))
+                    .toList())
+        .sql();
+  }
+}

@@ -1,0 +1,357 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.ZoneNames;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Reads text as a date or a time, as Spark or PostgreSQL does. The engines agree only on the
+ * plainest forms, so any other is taken apart here.
+ *
+ * <p>Spark's TIMESTAMP heeds an offset, and is then shown on the view's clock. PostgreSQL's drops
+ * it.
+ */
+final class TimeCasts {
+  private static final String SPACE = "[\\t-\\r ]*";
+  private static final String PART = "[0-9][0-9]?";
+  private static final String HOUR = "(?:[01]?[0-9]|2[0-3])";
+  private static final String SIXTY = ":[0-5]?[0-9]";
+  private static final String OFFSET =
+      " *(?:Z|UTC?|GMT|(?:UTC?|GMT)?[+-](?:0?[0-9]|1[0-8])(?::?[0-5][0-9]){0,2})";
+  private static final String SPARK_YEAR = "\\+?0{0,2}([0-9]{4}";
+
+  private static final String PLAIN_DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
+  private static final String PLAIN_TIME =
+      "[ T](?:[01][0-9]|2[0-3])(?::[0-5][0-9]){2}(?:[.][0-9]{1,6})?";
+  private static final Regex PLAIN = new Regex("^" + PLAIN_DAY + "(?:" + PLAIN_TIME + ")?\\z", "s");
+  private static final Regex PLAIN_WITH_OFFSET =
+      new Regex("^" + PLAIN_DAY + PLAIN_TIME + "(?:Z|[+-](?:0[0-9]|1[0-3]):[0-5][0-9])\\z", "s");
+
+  private static final Regex SPARK_MOMENT =
+      whole(
+          SPARK_YEAR
+              + ")(?:-"
+              + PART
+              + "(?:-"
+              + PART
+              + "(?:[ T]"
+              + HOUR
+              + "(?:"
+              + SIXTY
+              + "(?:"
+              + SIXTY
+              + "(?:[.][0-9]*)?(?:"
+              + OFFSET
+              + ")?)?)?)?)?)?");
+  private static final String POSTGRES_DAY = "([0-9]{4})[-/]?(" + PART + ")[-/]?(" + PART + ")";
+  private static final Regex POSTGRES_MOMENT =
+      whole(
+          "(?:[0-9]{8}|[0-9]{4}[-/]"
+              + PART
+              + "[-/]"
+              + PART
+              + ")(?:(?:T| +)(?:"
+              + HOUR
+              + SIXTY
+              + "(?:"
+              + SIXTY
+              + "(?:[.][0-9]*)?)?|24:00(?::00)?)(?:"
+              + OFFSET
+              + ")?)?");
+
+  private static final Regex CLOCK =
+      new Regex(
+          "[0-9][ T]+(" + PART + ")(?::(" + PART + ")(?::(" + PART + ")([.][0-9]{1,18})?)?)?", "s");
+  private static final String AFTER_CLOCK = ":[0-9.]+ *";
+  private static final Regex HAS_ZONE = new Regex(AFTER_CLOCK + "[A-Za-z+-]", "s");
+  private static final Regex OFFSET_PARTS =
+      new Regex(
+          AFTER_CLOCK
+              + "[A-Z]*([+-])("
+              + PART
+              + ")(?::?([0-9]{2}))?(?::?([0-9]{2}))?"
+              + SPACE
+              + "\\z",
+          "s");
+  private static final Regex POSIX_OFFSET = new Regex("[CT][+-]", "s");
+  private static final Regex WITH_REGION =
+      whole(PLAIN_DAY + PLAIN_TIME + " [A-Za-z]+/[A-Za-z0-9_/+-]+");
+
+  /** PostgreSQL reads 01-02-03 by its settings, and DuckDB as the year 1. */
+  private static final Regex SHORT_YEAR =
+      new Regex("^" + SPACE + "[0-9]{1,3}[-/. ]" + PART + "[-/. ]" + PART + "(?:[^0-9]|\\z)", "s");
+
+  /** Spark has a value for these: a time of today, or one in a zone that has a short name. */
+  private static final Regex UNREAD =
+      whole(
+          "T?"
+              + PART
+              + ":[0-9:.]+|.*"
+              + AFTER_CLOCK
+              + "(?:"
+              + Stream.concat(
+                      ZoneId.SHORT_IDS.keySet().stream(), ZoneId.getAvailableZoneIds().stream())
+                  .filter(name -> !name.contains("/"))
+                  .sorted()
+                  .map(Regex::quote)
+                  .collect(Collectors.joining("|"))
+              + "|[A-Za-z]+/[A-Za-z0-9_/+-]+)");
+
+  private static final Pattern SPARK_CONSTANT =
+      Pattern.compile(
+          "(\\d{4})(?:-(\\d\\d?)(?:-(\\d\\d?)(?:[ T]\\s*(\\d\\d?)(?::(\\d\\d?)(?::(\\d\\d?)(?:\\.(\\d*))?)?)?)?\\s*([A-Za-z+-].*)?)?)?");
+  private static final Regex ZONE_SUFFIX =
+      new Regex(
+          "(:[0-9.]+)(?:" + OFFSET + "| [A-Z]{3}| [A-Za-z]+/[A-Za-z0-9_/+-]+)" + SPACE + "\\z",
+          "s");
+
+  private final Expr text;
+  private final Environment environment;
+
+  private TimeCasts(Expr text, Environment environment) {
+    this.text = text;
+    this.environment = environment;
+  }
+
+  static Expr strict(Expr text, DataType type, Environment environment) {
+    TimeCasts cast = new TimeCasts(text, environment);
+    return type.is(DataType.Kind.DATE)
+        ? cast.date()
+        : cast.as(type, cast.moment(cast.firstType(type)));
+  }
+
+  /** Spark's TRY_CAST. */
+  static Expr orNull(Expr text, DataType type, Environment environment) {
+    TimeCasts cast = new TimeCasts(text, environment);
+    if (type.is(DataType.Kind.DATE)) {
+      return dateOrNull(cast.day());
+    }
+    DataType first = cast.firstType(type);
+    return cast.as(
+        type,
+        Formulas.either(
+            cast.matches(SPARK_MOMENT),
+            cast.takenApart(first),
+            Calls.when(cast.matches(UNREAD), cast.byEngine(first))));
+  }
+
+  /** Spark's TIMESTAMP is an instant, which matters where the clock skips or repeats an hour. */
+  private DataType firstType(DataType type) {
+    return environment.isQuery() || environment.zone().getRules().isFixedOffset()
+        ? type
+        : DataType.TIMESTAMPTZ;
+  }
+
+  static Expr constant(String text, DataType type, Language language, ZoneId zone) {
+    Matcher parts = SPARK_CONSTANT.matcher(text.strip());
+    if (language == Language.QUERY || !parts.matches()) {
+      return Literals.parse(text, type, zone);
+    }
+    try {
+      IntUnaryOperator part =
+          group ->
+              Integer.parseInt(
+                  Objects.requireNonNullElse(parts.group(group), group <= 3 ? "1" : "0"));
+      String micros = (Objects.requireNonNullElse(parts.group(7), "") + "000000").substring(0, 6);
+      LocalDateTime time =
+          LocalDateTime.of(
+              part.applyAsInt(1),
+              part.applyAsInt(2),
+              part.applyAsInt(3),
+              part.applyAsInt(4),
+              part.applyAsInt(5),
+              part.applyAsInt(6),
+              Integer.parseInt(micros) * 1000);
+      String stated = parts.group(8);
+      ZonedDateTime placed = time.atZone(stated == null ? zone : ZoneNames.ofSpark(stated));
+      return new Literal(
+          switch (type.kind()) {
+            case DATE -> time.toLocalDate();
+            case TIMESTAMP ->
+                stated == null ? time : placed.withZoneSameInstant(zone).toLocalDateTime();
+            default -> placed.toInstant();
+          },
+          type);
+    } catch (DateTimeException e) {
+      throw Literals.invalid(text, type.toString());
+    }
+  }
+
+  /** Text as Spark's TIMESTAMP_NTZ reads it, and any other value as it is. */
+  static Expr withoutZone(Expr value, boolean isAttempt) {
+    Optional<String> constant = Literal.valueOf(value, String.class);
+    if (constant.isEmpty() && !value.type().is(DataType.Kind.TEXT)) {
+      return value;
+    }
+    Expr local =
+        constant
+            .<Expr>map(text -> Literal.text(ZONE_SUFFIX.matcher(text).replaceFirst("$1")))
+            .orElseGet(
+                () ->
+                    value.readsViewer()
+                        ? value
+                        : new RegexSearch(value, ZONE_SUFFIX, Language.DEFINITION)
+                            .replace(List.of(new RegexSearch.Piece.Reference(1)), false));
+    Environment inUtc = Environment.ofDefinition(ZoneOffset.UTC);
+    return isAttempt
+        ? TryCasts.of(local, DataType.TIMESTAMP, inUtc)
+        : Casts.explicit(local, DataType.TIMESTAMP, inUtc);
+  }
+
+  private Expr date() {
+    Expr isPlain = Calls.test(Builtin.LIKE, text, Literal.text("____-__-__"), Formulas.EMPTY);
+    Expr other =
+        environment.isQuery()
+            ? Calls.of(
+                Builtin.COALESCE,
+                DataType.TEXT,
+                Calls.when(matches(POSTGRES_MOMENT), day()),
+                withLongYear())
+            : Calls.of(Builtin.COALESCE, DataType.TEXT, day(), complaint());
+    return Calls.cast(Formulas.either(isPlain, text, other), DataType.DATE);
+  }
+
+  private Expr moment(DataType type) {
+    List<Expr> choices =
+        new ArrayList<>(List.of(matches(PLAIN), as(type, Calls.cast(text, DataType.TIMESTAMP))));
+    if (heedsZone(type)) {
+      choices.addAll(
+          List.of(matches(PLAIN_WITH_OFFSET), as(type, Calls.cast(text, DataType.TIMESTAMPTZ))));
+    }
+    choices.add(matches(environment.isQuery() ? POSTGRES_MOMENT : SPARK_MOMENT));
+    choices.add(Formulas.orFail(takenApart(type), "Not a valid date", text));
+    choices.add(heedsZone(type) ? byEngine(type) : Calls.cast(withLongYear(), type));
+    return Calls.of(Builtin.CASE, type, choices);
+  }
+
+  private boolean heedsZone(DataType type) {
+    return type.is(DataType.Kind.TIMESTAMPTZ) || !environment.isQuery();
+  }
+
+  /** The engines know the regions, but each has its own idea of PST or IST. */
+  private Expr byEngine(DataType type) {
+    return as(
+        type,
+        Calls.cast(Formulas.either(matches(WITH_REGION), text, complaint()), DataType.TIMESTAMPTZ));
+  }
+
+  private Expr withLongYear() {
+    return Formulas.either(matches(SHORT_YEAR), complaint(), text);
+  }
+
+  /** No engine can cast it, so each quotes it. */
+  private Expr complaint() {
+    return Formulas.concat(
+        List.of(
+            Literal.text("not written as YYYY-MM-DD HH:MM:SS+HH:MM, or the start of that: "),
+            text));
+  }
+
+  private Expr takenApart(DataType type) {
+    Expr local =
+        Formulas.later(
+            Calls.cast(dateOrNull(day()), DataType.TIMESTAMP),
+            Arithmetic.add(micros(CLOCK, 1), fraction()));
+    if (!heedsZone(type)) {
+      return local;
+    }
+    Expr instant =
+        Zones.instant(Formulas.later(local, Arithmetic.negate(offset())), ZoneOffset.UTC);
+    return environment.zone().normalized().equals(ZoneOffset.UTC)
+        ? as(type, instant)
+        : Formulas.either(matches(HAS_ZONE), as(type, instant), as(type, local));
+  }
+
+  /** As year-month-day, which need not exist. */
+  private Expr day() {
+    if (environment.isQuery()) {
+      Regex day = new Regex("^" + SPACE + POSTGRES_DAY, "s");
+      Literal dash = Literal.text("-");
+      return Formulas.concat(List.of(group(day, 1), dash, group(day, 2), dash, group(day, 3)));
+    }
+    return Calls.of(
+        Builtin.COALESCE,
+        DataType.TEXT,
+        group(whole(SPARK_YEAR + "-" + PART + "-" + PART + ")(?:[ T].*)?"), 1),
+        Formulas.concat(
+            List.of(group(whole(SPARK_YEAR + "-" + PART + ")"), 1), Literal.text("-1"))),
+        Formulas.concat(List.of(group(whole(SPARK_YEAR + ")"), 1), Literal.text("-1-1"))));
+  }
+
+  /** Spark cuts off what is finer than a microsecond, and PostgreSQL rounds it as a double. */
+  private Expr fraction() {
+    Expr digits = Calls.of(Builtin.COALESCE, DataType.TEXT, group(CLOCK, 4), Literal.text(".0"));
+    if (environment.isQuery()) {
+      return Calls.cast(
+          Formulas.times(Calls.cast(digits, DataType.DOUBLE), Intervals.MICROS_PER_SECOND),
+          DataType.BIGINT);
+    }
+    Expr padded = Formulas.concat(List.of(digits, Literal.text("00000")));
+    return Calls.cast(
+        FunctionTable.call("substring", padded, Literal.of(2), Literal.of(6)), DataType.BIGINT);
+  }
+
+  /** East of Greenwich. To PostgreSQL, UTC+2 is west of it. */
+  private Expr offset() {
+    Expr isWest = Calls.test(Builtin.NOT_DISTINCT, group(OFFSET_PARTS, 1), Literal.text("-"));
+    if (environment.isQuery()) {
+      isWest = Calls.test(Builtin.NOT_EQUAL, isWest, matches(POSIX_OFFSET));
+    }
+    return Arithmetic.multiply(
+        Formulas.either(isWest, Literal.of(-1), Literal.of(1)), micros(OFFSET_PARTS, 2));
+  }
+
+  /** Of the hours, minutes and seconds in three groups. */
+  private Expr micros(Regex regex, int firstGroup) {
+    Expr seconds =
+        IntStream.range(firstGroup, firstGroup + 3)
+            .mapToObj(
+                group ->
+                    Calls.of(
+                        Builtin.COALESCE,
+                        DataType.BIGINT,
+                        Calls.cast(group(regex, group), DataType.BIGINT),
+                        Literal.bigint(0)))
+            .reduce((coarse, fine) -> Arithmetic.add(Formulas.times(coarse, 60), fine))
+            .orElseThrow();
+    return Formulas.times(seconds, Intervals.MICROS_PER_SECOND);
+  }
+
+  private Expr as(DataType type, Expr time) {
+    return Casts.explicit(time, type, environment);
+  }
+
+  private Expr matches(Regex regex) {
+    return RegexFunctions.matches(text, regex);
+  }
+
+  private Expr group(Regex regex, int group) {
+    return RegexFunctions.group(text, regex, group);
+  }
+
+  private static Expr dateOrNull(Expr day) {
+    return new Call(Builtin.TRY_CAST, List.of(day), DataType.DATE);
+  }
+
+  private static Regex whole(String body) {
+    return new Regex("^" + SPACE + "(?:" + body + ")" + SPACE + "\\z", "s");
+  }
+}

@@ -1,0 +1,54 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The words that a language reads as booleans, in any case and with space around them. */
+record TruthWords(List<String> yes, List<String> no) {
+  private static final TruthWords SPARK =
+      new TruthWords(List.of("t", "true", "y", "yes", "1"), List.of("f", "false", "n", "no", "0"));
+
+  private static final TruthWords POSTGRES =
+      new TruthWords(
+          List.of("t", "tr", "tru", "true", "y", "ye", "yes", "on", "1"),
+          List.of("f", "fa", "fal", "fals", "false", "n", "no", "of", "off", "0"));
+
+  static TruthWords of(Language language) {
+    return language == Language.QUERY ? POSTGRES : SPARK;
+  }
+
+  Literal constant(String text) {
+    String word = text.strip().toLowerCase(Locale.ROOT);
+    if (!yes.contains(word) && !no.contains(word)) {
+      throw Literals.invalid(text, "boolean");
+    }
+    return yes.contains(word) ? Literal.TRUE : Literal.FALSE;
+  }
+
+  /** NULL for any other word. */
+  Expr read(Expr text) {
+    Expr word =
+        FunctionTable.call(
+            "lower_case", FunctionTable.call("trim", text, Literal.text(" \t\n\013\f\r")));
+    return Calls.of(
+        Builtin.CASE,
+        DataType.BOOLEAN,
+        isOneOf(word, yes),
+        Literal.TRUE,
+        isOneOf(word, no),
+        Literal.FALSE,
+        Literal.nullOf(DataType.BOOLEAN));
+  }
+
+  private static Expr isOneOf(Expr word, List<String> words) {
+    return Calls.of(
+        Builtin.IN,
+        DataType.BOOLEAN,
+        Stream.concat(Stream.of(word), words.stream().map(Literal::text)).toList());
+  }
+}
