@@ -11,11 +11,9 @@ import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.Subquery;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 
 /** Whether some value can make an expression fail. Whatever is not known to be safe can. */
 final class Fallibility {
-  private static final Set<String> SAFE_FUNCTIONS = Set.of("lower", "upper");
   private static final int INTEGER_DIGITS = 10;
   private static final int BIGINT_DIGITS = 19;
 
@@ -35,9 +33,6 @@ final class Fallibility {
   }
 
   private static boolean isSafe(Call call) {
-    if (call.operator() instanceof Operator.Portable function) {
-      return SAFE_FUNCTIONS.contains(function.signature().replaceFirst("\\(.*", ""));
-    }
     if (!(call.operator() instanceof Builtin builtin)) {
       return call.operator() instanceof Operator.Truncate;
     }
