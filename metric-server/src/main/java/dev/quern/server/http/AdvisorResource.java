@@ -46,7 +46,7 @@ public final class AdvisorResource {
   @OnLeader
   public DecisionBody order(
       @PathParam("name") String name, @PathParam("order") String order, @Nullable Target target) {
-    project.requireViews();
+    project.inspectLoaded();
     Order known = Order.valueOf(order.toUpperCase(Locale.ROOT));
     String view = target == null ? null : target.view();
     return DecisionBody.of(Failures.namedInPath(() -> materializer.carryOut(known, name, view)));

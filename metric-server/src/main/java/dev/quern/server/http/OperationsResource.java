@@ -56,7 +56,7 @@ public final class OperationsResource {
   @Path("/materializations")
   @Operation(summary = "List the materializations")
   public MaterializationList materializations() {
-    project.requireViews();
+    project.inspectLoaded();
     return new MaterializationList(materializer.materializations());
   }
 

@@ -102,12 +102,17 @@ public final class LiveProject implements AutoCloseable {
     }
   }
 
-  /** The views to list. One that is slow to load is left out until it has. */
-  public Views listed() {
+  /** Like {@link #requireViews}, but does not wait for an edit that is slow to load. */
+  public void inspectLoaded() {
     if (reloader.state().isEmpty()) {
       awaitEdits();
     }
     inspect();
+  }
+
+  /** The views to list. One that is slow to load is left out until it has. */
+  public Views listed() {
+    inspectLoaded();
     return reloader.servable().views();
   }
 
