@@ -11,12 +11,17 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.quern.materializer.Shop.Answer;
+import dev.quern.materializer.reading.ReadOptions.Materializations;
+import dev.quern.materializer.reading.Reading;
 import dev.quern.materializer.refresh.Strategy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.routing.RejectionCode;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Work;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -118,6 +123,19 @@ class FreshnessTest {
       shop.writeOrders("first", 0, 40);
       assertReadAgain(shop);
       assertThat(shop.ask(SOLD).value()).isEqualTo(40L);
+    }
+  }
+
+  @Test
+  void noRowOfARewrittenFileIsGivenOutBeforeThatShows() {
+    try (var shop = new Shop(dir, TEN_SECONDS, VIEW)) {
+      shop.ask(SOLD);
+      shop.writeOrders("first", 0, 40);
+      try (Reading reading = shop.read(SOLD, Materializations.ALLOWED);
+          Session session = shop.warehouse.open(new Work(Work.Purpose.QUERY, "shop", "tester"))) {
+        assertThatThrownBy(() -> reading.run(session, rows -> fail("it gave out rows")))
+            .hasFieldOrPropertyWithValue("code", ErrorCode.SOURCE_CHANGED);
+      }
     }
   }
 

@@ -30,6 +30,11 @@ public interface Snapshot {
 
   List<Column> columns();
 
+  /** True if the engine cannot hold it still, so that one statement may read two versions. */
+  default boolean mayChangeWhileRead() {
+    return false;
+  }
+
   /** Engine SQL for a FROM item, without alias, that has {@link #columns()} in just their types. */
   String relation();
 

@@ -18,6 +18,7 @@ import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -156,6 +157,9 @@ final class RoutedStatement implements Reading {
       onSources.forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
       T made;
       try (Rows rows = execution.runOn(session)) {
+        // An aggregation has read all by now, and its client may stop before the last row.
+        session.confirm(
+            sources.snapshots(read).stream().filter(Snapshot::mayChangeWhileRead).toList());
         made = consumer.apply(rows);
       }
       session.confirm(sources.snapshots(read));

@@ -66,6 +66,11 @@ public final class FileSnapshot implements Snapshot {
   }
 
   @Override
+  public boolean mayChangeWhileRead() {
+    return true;
+  }
+
+  @Override
   public Feed feed() {
     return Feed.PARTS;
   }
