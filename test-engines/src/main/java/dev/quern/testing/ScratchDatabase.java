@@ -24,6 +24,7 @@ public final class ScratchDatabase implements AutoCloseable {
   private final Engine engine;
   private final String schema = "test_" + UUID.randomUUID().toString().substring(0, 8);
   private final String url;
+  private Runnable afterClosing = () -> {};
 
   private ScratchDatabase(Engine engine, String server) {
     this.engine = engine;
@@ -34,6 +35,22 @@ public final class ScratchDatabase implements AutoCloseable {
   public static ScratchDatabase on(Engine engine) {
     assumeTrue(!server(engine).isEmpty(), "QUERN_TEST_" + engine + " is not set");
     return require(engine);
+  }
+
+  /** For what holds for a whole database, such as a publication or an extension. */
+  public static ScratchDatabase inOwnPostgresDatabase() {
+    ScratchDatabase host = on(Engine.POSTGRES);
+    host.execute("CREATE DATABASE " + host.schema);
+    var database =
+        new ScratchDatabase(
+            Engine.POSTGRES, server(Engine.POSTGRES).replaceFirst("[^/]*$", host.schema));
+    database.execute("CREATE SCHEMA " + database.schema);
+    database.afterClosing =
+        () -> {
+          host.execute("DROP DATABASE " + host.schema + " WITH (FORCE)");
+          host.close();
+        };
+    return database;
   }
 
   /** For use outside a test. */
@@ -88,6 +105,7 @@ public final class ScratchDatabase implements AutoCloseable {
     execute(
         "DROP SCHEMA IF EXISTS " + config().schema() + " CASCADE",
         "DROP SCHEMA " + schema + " CASCADE");
+    afterClosing.run();
   }
 
   private static String server(Engine engine) {

@@ -5,6 +5,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -12,6 +13,12 @@ import java.util.Set;
  * dev.quern.model.error.QuernException}.
  */
 public interface Session extends AutoCloseable {
+  /**
+   * Names the only columns that will be read of some tables' {@link #changes}, here and in later
+   * sessions. A feed need keep no others, and may give them as NULL. Call it before any pin.
+   */
+  default void follow(Map<TableName, Set<String>> columns) {}
+
   /** A source table, with every change that was committed before the session's first call. */
   Snapshot pin(TableName table);
 

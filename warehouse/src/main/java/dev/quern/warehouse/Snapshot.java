@@ -3,7 +3,9 @@ package dev.quern.warehouse;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** A source table at one version. */
 public interface Snapshot {
@@ -26,6 +28,11 @@ public interface Snapshot {
    */
   default boolean outlivesSession() {
     return true;
+  }
+
+  /** Of a copy that may lag, such as a standby: it is sure to have only changes before this. */
+  default Optional<Instant> completeUpTo() {
+    return Optional.empty();
   }
 
   List<Column> columns();

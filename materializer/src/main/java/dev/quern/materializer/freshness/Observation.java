@@ -3,5 +3,10 @@ package dev.quern.materializer.freshness;
 import dev.quern.warehouse.Snapshot;
 import java.time.Instant;
 
-/** A snapshot that holds every change committed before {@code asOf}, when its check began. */
-public record Observation(Snapshot snapshot, Instant asOf) {}
+/** A snapshot, and when the check that took it began. */
+public record Observation(Snapshot snapshot, Instant began) {
+  /** The snapshot holds every change that was committed before this. */
+  public Instant asOf() {
+    return snapshot.completeUpTo().filter(began::isAfter).orElse(began);
+  }
+}

@@ -68,7 +68,7 @@ public final class PinnedSources {
     for (TableName table : lapsed) {
       if (!versioned.contains(table)) {
         carried.pinned.put(
-            table, new Observation(session.glance(table), observation(table).asOf()));
+            table, new Observation(session.glance(table), observation(table).began()));
       }
       if (!carried.relation(table).equals(relation(table))
           || !carried.snapshot(table).columns().equals(snapshot(table).columns())) {

@@ -93,7 +93,7 @@ final class TableWatch {
     Seen now = seen();
     return Optional.ofNullable(now.latest())
         .filter(latest -> now.ticket() > now.expiredUpTo())
-        .filter(latest -> isWithin(latest.asOf(), bound, clock));
+        .filter(latest -> isWithin(latest.began(), bound, clock));
   }
 
   /** Begins a check. The function ends it, given a snapshot that was taken after this call. */

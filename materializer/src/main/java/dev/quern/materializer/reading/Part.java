@@ -35,9 +35,9 @@ record Part(
     return unversioned.isEmpty() || AgeLimit.isStated(route.query().view());
   }
 
-  ServedRoute served(Tier tier) {
+  ServedRoute served(Tier tier, Instant readAsOf) {
     return new ServedRoute(
-        route, asOf, unversioned.isEmpty() || !isCacheable() ? null : note(), tier);
+        route, readAsOf, unversioned.isEmpty() || !isCacheable() ? null : note(), tier);
   }
 
   private String note() {

@@ -20,6 +20,7 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -76,7 +77,7 @@ final class RoutedStatement implements Reading {
 
   @Override
   public List<ServedRoute> routes() {
-    return parts.stream().map(part -> part.served(execution.tier())).toList();
+    return parts.stream().map(this::served).toList();
   }
 
   @Override
@@ -117,10 +118,7 @@ final class RoutedStatement implements Reading {
       }
       tables.forEach(table -> bounds.put(table, sources.bound(table)));
       entries.add(
-          new Receipt.Entry(
-              part.served(execution.tier()),
-              listed.get(entries.size()),
-              sources.snapshots(tables)));
+          new Receipt.Entry(served(part), listed.get(entries.size()), sources.snapshots(tables)));
     }
     return Optional.of(new Receipt(entries, table -> requireNonNull(bounds.get(table))));
   }
@@ -171,6 +169,17 @@ final class RoutedStatement implements Reading {
       throw blameHybrids(
           TableHolds.suggestsDamage(failure) ? blameStoredTables(failure, session) : failure);
     }
+  }
+
+  /** A standby may lag behind the moment at which it is read. */
+  private ServedRoute served(Part part) {
+    Instant asOf = part.asOf();
+    if (part.readsSources()) {
+      for (TableName table : part.versions().keySet()) {
+        asOf = sources.snapshot(table).completeUpTo().filter(asOf::isAfter).orElse(asOf);
+      }
+    }
+    return part.served(execution.tier(), asOf);
   }
 
   private String version(Part part, TableName table) {

@@ -9,6 +9,7 @@ import dev.quern.materializer.inventory.Materialization;
 import dev.quern.materializer.inventory.StoredTables;
 import dev.quern.materializer.state.Generation;
 import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.upkeep.Partitioning;
@@ -67,6 +68,7 @@ public final class GenerationBuilder {
     sessions.run(
         Work.background(Work.Purpose.REFRESH, rollup.view().name()).on(materialization.name()),
         session -> {
+          session.follow(Relations.columnsRead(rollup.demand().overSource()));
           var sources = PinnedSources.in(session, monitor, rollup.view(), rollup.tables());
           try (var bench = new Workbench(materialization, session, sources, tables, writer)) {
             Product product =

@@ -13,6 +13,7 @@ import dev.quern.warehouse.TableSize;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -29,6 +30,11 @@ public final class MeteredSession implements Session {
   public MeteredSession(Session session, Consumer<Cost> onClose) {
     this.session = session;
     this.onClose = onClose;
+  }
+
+  @Override
+  public void follow(Map<TableName, Set<String>> columns) {
+    run(() -> session.follow(columns));
   }
 
   @Override

@@ -13,11 +13,17 @@ import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose every outcome is noted. */
 record WatchedSession(Session session, Calls calls, Runnable onClose) implements Session {
+  @Override
+  public void follow(Map<TableName, Set<String>> columns) {
+    calls.run(() -> session.follow(columns));
+  }
+
   @Override
   public Snapshot pin(TableName table) {
     return calls.ask(() -> session.pin(table));

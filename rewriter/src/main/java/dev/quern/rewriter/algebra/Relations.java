@@ -1,8 +1,13 @@
 package dev.quern.rewriter.algebra;
 
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Walks over the steps of a relation. */
@@ -27,6 +32,39 @@ public final class Relations {
       collect(subquery.relation(), steps);
     }
     expr.children().forEach(child -> collectSubqueries(child, steps));
+  }
+
+  /** The columns of each source table that the relation's rows depend on. */
+  public static Map<TableName, Set<String>> columnsRead(Relation relation) {
+    Set<Field> needed = new HashSet<>(relation.fields());
+    Map<TableName, Set<String>> read = new HashMap<>();
+    // Each step comes before those that it reads.
+    for (Relation step : steps(relation).toList()) {
+      if (step instanceof Relation.Scan scan) {
+        read.computeIfAbsent(scan.table(), table -> new HashSet<>())
+            .addAll(scan.fields().stream().filter(needed::contains).map(Field::name).toList());
+      } else if (step instanceof Relation.SetOperation || step instanceof Relation.Filled) {
+        inputs(step).forEach(input -> needed.addAll(input.fields()));
+      }
+      List<Expr> values =
+          step instanceof Relation.Project project
+              ? project.outputs().stream()
+                  .filter(output -> needed.contains(output.field()))
+                  .map(Assignment::value)
+                  .toList()
+              : expressions(step);
+      values.forEach(value -> addFields(value, needed));
+    }
+    return read;
+  }
+
+  private static void addFields(Expr expr, Set<Field> fields) {
+    if (expr instanceof Field field) {
+      fields.add(field);
+    } else if (expr instanceof Subquery subquery) {
+      fields.addAll(subquery.relation().fields());
+    }
+    expr.children().forEach(child -> addFields(child, fields));
   }
 
   /** Whether every engine computes the same from one step's input. */

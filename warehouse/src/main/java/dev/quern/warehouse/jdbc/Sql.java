@@ -1,5 +1,9 @@
 package dev.quern.warehouse.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+
 /** Quotes names and text in standard SQL. */
 public final class Sql {
   private Sql() {}
@@ -10,5 +14,10 @@ public final class Sql {
 
   public static String text(String text) {
     return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** An array of texts, as PostgreSQL writes one. */
+  public static String texts(Collection<String> values) {
+    return values.stream().map(Sql::text).collect(joining(", ", "ARRAY[", "]::text[]"));
   }
 }

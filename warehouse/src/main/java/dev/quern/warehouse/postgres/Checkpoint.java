@@ -21,7 +21,7 @@ record Checkpoint(String snapshot, List<String> marks) {
   /** What must stay the same for the log to hold every change, the most telling first. */
   enum Premise {
     /** After a restore or a failover, transaction numbers can come a second time. */
-    SERVER("the server was restarted or replaced"),
+    SERVER("the server crashed, restarted or was replaced, or replication wrote to the table"),
     PARTITIONS("a partition was added or removed"),
     COLUMNS("its columns changed"),
     TRIGGERS("its capture triggers were disabled or reinstalled"),

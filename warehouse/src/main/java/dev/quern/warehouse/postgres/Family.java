@@ -28,6 +28,10 @@ record Family(List<Member> members) {
    * @param capture like {@code trigger}, for the triggers that log rows
    * @param layout the names of its columns in order; empty if a trigger cannot see them all
    * @param columnsEver how many columns it has had, dropped ones included
+   * @param isReplicated whether logical replication may write to it, which fires no statement
+   *     trigger
+   * @param hasOwnStorage whether an extension stores its rows, so that a scan may miss a change
+   * @param logsWholeRows whether any capture is that of an earlier release
    */
   record Member(
       long oid,
@@ -45,7 +49,17 @@ record Family(List<Member> members) {
       @Nullable String capture,
       boolean logIsReadable,
       String layout,
-      long columnsEver) {}
+      long columnsEver,
+      boolean isReplicated,
+      boolean hasOwnStorage,
+      boolean logsWholeRows) {}
+
+  /**
+   * What the trigger's log holds of a family.
+   *
+   * @param epoch changes when the log of rows has a gap, as after a crash
+   */
+  record Commits(String version, String epoch) {}
 
   static Family of(long root, Statements statements) {
     String sql = QUERY.replace(":root", Long.toString(root));
@@ -53,7 +67,7 @@ record Family(List<Member> members) {
         statements
             .lookUp(
                 sql, BIGINT, TEXT, TEXT, BOOLEAN, TEXT, TEXT, BOOLEAN, BOOLEAN, BOOLEAN, BOOLEAN,
-                BIGINT, TEXT, TEXT, BOOLEAN, TEXT, BIGINT)
+                BIGINT, TEXT, TEXT, BOOLEAN, TEXT, BIGINT, BOOLEAN, BOOLEAN, BOOLEAN)
             .stream()
             .map(Family::member)
             .toList());
@@ -67,12 +81,14 @@ record Family(List<Member> members) {
     return root().queryTree() != null;
   }
 
-  /** False for foreign tables and sequences, and for the catalog, which is changed in place. */
+  /** False for foreign tables, sequences, extensions' storage, and the catalog. */
   boolean changesOnlyByCommits() {
     return !root().name().startsWith("pg_catalog.")
         && members.stream()
             .filter(Member::isRead)
-            .allMatch(member -> Set.of("r", "p", "m", "v").contains(member.kind()));
+            .allMatch(
+                member ->
+                    Set.of("r", "p", "m", "v").contains(member.kind()) && !member.hasOwnStorage());
   }
 
   String definition() {
@@ -95,6 +111,9 @@ record Family(List<Member> members) {
     if (!members.stream().allMatch(Member::isRead)) {
       return Optional.of("it can be written through a parent table; capture and use that one");
     }
+    if (members.stream().anyMatch(Member::isReplicated)) {
+      return Optional.of("logical replication may write to it, which capture does not see");
+    }
     if (members.stream().anyMatch(member -> member.capture() == null || member.trigger() == null)) {
       return Optional.of(
           "its changes are not captured; have its owner run the output of: quern watch-sql "
@@ -110,20 +129,21 @@ record Family(List<Member> members) {
     return Optional.empty();
   }
 
-  /** The version by the trigger's log, if no write can get past the trigger. */
-  Optional<String> loggedVersion(Statements statements) {
-    if (members.stream().anyMatch(member -> member.trigger() == null)) {
+  /** Empty if a write can get past the trigger, or none has come since a crash emptied its log. */
+  Optional<Commits> commits(Statements statements) {
+    if (members.stream().anyMatch(member -> member.trigger() == null || member.isReplicated())) {
       return Optional.empty();
     }
-    String oids = members.stream().map(member -> Long.toString(member.oid())).collect(joining(","));
-    Row sum =
-        statements
-            .lookUp(
-                "SELECT sum(weight) FROM quern_watch.commits WHERE source IN (" + oids + ")", TEXT)
-            .get(0);
+    String sql =
+        "SELECT sum(weight), %s FROM quern_watch.commits WHERE source IN (%s)"
+            .formatted(
+                root().logsWholeRows() ? "''" : "min(since) || ' ' || sum(bypasses)",
+                members.stream().map(member -> Long.toString(member.oid())).collect(joining(",")));
+    Row sum = statements.lookUp(sql, TEXT, TEXT).get(0);
     return sum.isNull(0)
         ? Optional.empty()
-        : Optional.of(sum.text(0) + members.stream().map(Member::trigger).toList());
+        : Optional.of(
+            new Commits(sum.text(0) + members.stream().map(Member::trigger).toList(), sum.text(1)));
   }
 
   private static Member member(Row row) {
@@ -143,6 +163,9 @@ record Family(List<Member> members) {
         row.isNull(12) ? null : row.text(12),
         row.flag(13),
         row.text(14),
-        row.number(15));
+        row.number(15),
+        row.flag(16),
+        row.flag(17),
+        row.flag(18));
   }
 }

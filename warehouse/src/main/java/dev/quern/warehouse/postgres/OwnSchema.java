@@ -7,12 +7,17 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.Row;
 import dev.quern.warehouse.remote.Statements;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schema of Quern's own tables.
+ * The schema of Quern's own tables. They are unlogged: a publication of all tables, or of the
+ * schema, takes any other, and its subscribers stop at the first row of a table that they lack.
  *
  * @param reader the login of queries, which is granted each table
  */
@@ -44,6 +49,16 @@ record OwnSchema(String name, @Nullable String reader) {
         AND (pg_identify_object('pg_class'::regclass, relation, 0)).schema = quote_ident(%s)
       """;
 
+  /** Unlike its rows, a table's comment outlasts a crash. */
+  private static final String HAS_ROWS = "'Made by Quern. If it is empty, its rows were lost.'";
+
+  private static final String LOST =
+      """
+      SELECT relname FROM unnest(%s) name JOIN pg_class c ON c.oid = to_regclass(name)
+      WHERE relpersistence = 'u' AND CASE WHEN pg_is_in_recovery() THEN true
+        WHEN pg_relation_size(c.oid) = 0 THEN obj_description(c.oid, 'pg_class') = %s END
+      """;
+
   String qualify(String table) {
     return Sql.name(name) + "." + Sql.name(table);
   }
@@ -59,13 +74,42 @@ record OwnSchema(String name, @Nullable String reader) {
   /** Leaves the commit to the caller. */
   TableSize create(Statements statements, String table, String query) {
     prepare(statements, name);
-    long rows = statements.update("CREATE TABLE " + qualify(table) + " AS " + query, toWrite());
+    requireIntact(statements, query);
+    long rows =
+        statements.update("CREATE UNLOGGED TABLE " + qualify(table) + " AS " + query, toWrite());
+    if (rows > 0) {
+      statements.update("COMMENT ON TABLE " + qualify(table) + " IS " + HAS_ROWS, toWrite());
+    }
     statements.update("ANALYZE " + qualify(table), toWrite());
     if (reader != null) {
       share(statements, table, reader);
     }
     String size = "SELECT pg_table_size(" + Sql.text(qualify(table)) + ")";
     return new TableSize(rows, statements.lookUp(size, DataType.BIGINT).get(0).number(0));
+  }
+
+  /**
+   * Fails if a query names a table that a crash or a failover has emptied, or that a standby cannot
+   * read. A later crash ends the transaction, so the query itself is safe.
+   */
+  void requireIntact(Statements statements, String query) {
+    List<String> named =
+        Pattern.compile(Pattern.quote(Sql.name(name) + ".") + "\"\\w+\"")
+            .matcher(query)
+            .results()
+            .map(MatchResult::group)
+            .distinct()
+            .toList();
+    if (named.isEmpty()) {
+      return;
+    }
+    List<Row> lost = statements.lookUp(LOST.formatted(Sql.texts(named), HAS_ROWS), DataType.TEXT);
+    if (!lost.isEmpty()) {
+      throw new QuernException(
+          ErrorCode.UNKNOWN_TABLE,
+          "the rows of table %s were lost when PostgreSQL crashed or changed servers"
+              .formatted(lost.get(0).text(0)));
+    }
   }
 
   /** A table that was committed after a transaction began can be read in it, but seems empty. */

@@ -7,7 +7,9 @@ import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.remote.Statements;
+import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,15 +26,21 @@ import org.jspecify.annotations.Nullable;
 final class Pins {
   private static final Pattern ESTIMATE = Pattern.compile("rows=(\\d{1,12})\\d* width=(\\d+)");
 
-  /** A source, and every relation that reading it reads, its own first. */
-  private record Locked(Source source, TableSize estimate, List<Family> families) {}
+  /** A step of a plan in which an extension finds the rows, wherever it keeps them. */
+  private static final Pattern CUSTOM_SCAN = Pattern.compile("^[->\\s]*(Parallel )?Custom Scan ");
 
-  private record Version(String text, @Nullable Long rows) {}
+  /** A source, and every relation that reading it reads, its own first. */
+  private record Locked(
+      Source source, TableSize estimate, List<Family> families, boolean hasCustomScan) {}
+
+  private record Version(String text, @Nullable Long rows, @Nullable String epoch) {}
 
   private final Statements statements;
   private final RowScans scans;
+  private final Supplier<@Nullable Instant> replayedUpTo;
 
-  Pins(Statements statements, RowScans scans) {
+  Pins(Statements statements, RowScans scans, Supplier<@Nullable Instant> replayedUpTo) {
+    this.replayedUpTo = replayedUpTo;
     this.statements = statements;
     this.scans = scans;
   }
@@ -47,23 +56,22 @@ final class Pins {
 
   Snapshot withVersion(TableName table) {
     Locked locked = lock(table);
-    if (!canHaveVersion(locked.families())) {
+    if (locked.hasCustomScan() || !canHaveVersion(locked.families())) {
       return unversioned(table, locked);
     }
     var text = new StringBuilder();
-    long rows = locked.estimate().rows();
+    List<Version> versions = new ArrayList<>();
     for (Family family : locked.families()) {
       Optional<Version> version = version(family);
       if (version.isEmpty()) {
         return unversioned(table, locked);
       }
+      versions.add(version.get());
       text.append(family.definition()).append('=').append(version.get().text()).append('\n');
-      if (locked.families().size() == 1) {
-        rows = Objects.requireNonNullElse(version.get().rows(), rows);
-      }
     }
-    Family own = locked.families().get(0);
-    if (own.obstacleToCapture().isEmpty()) {
+    Long counted = versions.size() == 1 ? versions.get(0).rows() : null;
+    Tracking tracking = Tracking.of(locked.families().get(0), versions.get(0).epoch(), statements);
+    if (tracking instanceof Tracking.Captured) {
       // What is kept beside a materialization depends on the feed, so a new feed is a change.
       text.append("captured");
     }
@@ -72,8 +80,11 @@ final class Pins {
         locked.source(),
         Checkpoint.digest(text.toString()),
         true,
-        new TableSize(rows, locked.estimate().bytes()),
-        Tracking.of(own, statements));
+        new TableSize(
+            Objects.requireNonNullElse(counted, locked.estimate().rows()),
+            locked.estimate().bytes()),
+        tracking,
+        replayedUpTo.get());
   }
 
   /**
@@ -88,18 +99,23 @@ final class Pins {
                 () ->
                     new QuernException(
                         ErrorCode.UNKNOWN_TABLE, "table " + table + " does not exist"));
-    String plan =
+    List<String> plan =
         statements
             .lookUp("EXPLAIN SELECT * FROM " + source.relation() + " t", DataType.TEXT)
-            .get(0)
-            .text(0);
+            .stream()
+            .map(line -> line.text(0))
+            .toList();
     List<Family> families = familiesUnder(source.oid(), table);
-    Matcher estimate = ESTIMATE.matcher(plan);
+    Matcher estimate = ESTIMATE.matcher(plan.get(0));
     boolean found = estimate.find();
     long rows = found ? Long.parseLong(estimate.group(1)) : 0;
     long stored = families.stream().mapToLong(Family::bytes).sum();
     long bytes = stored > 0 || !found ? stored : rows * Long.parseLong(estimate.group(2));
-    return new Locked(source, new TableSize(rows, bytes), families);
+    return new Locked(
+        source,
+        new TableSize(rows, bytes),
+        families,
+        plan.stream().anyMatch(CUSTOM_SCAN.asPredicate()));
   }
 
   private List<Family> familiesUnder(long root, TableName table) {
@@ -134,29 +150,32 @@ final class Pins {
   private Optional<Version> version(Family family) {
     String tree = family.root().queryTree();
     if (tree != null) {
-      return new QueryTree(tree).steadyFunctions(statements).map(text -> new Version(text, null));
+      return new QueryTree(tree)
+          .steadyFunctions(statements)
+          .map(text -> new Version(text, null, null));
     }
     return family
-        .loggedVersion(statements)
-        .map(text -> new Version(text, null))
-        .or(() -> scanned(family.root()));
+        .commits(statements)
+        .map(commits -> new Version(commits.version(), null, commits.epoch()))
+        .or(() -> scanned(family));
   }
 
-  private Optional<Version> scanned(Family.Member table) {
-    if (!table.scannable()) {
+  private Optional<Version> scanned(Family family) {
+    if (!family.root().scannable()) {
       return Optional.empty();
     }
-    RowScans.Scan scan = scans.of(table, statements);
-    return Optional.of(new Version(scan.rows() + " " + scan.hash(), scan.rows()));
+    RowScans.Scan scan = scans.of(family, statements);
+    return Optional.of(new Version(scan.rows() + " " + scan.hash(), scan.rows(), null));
   }
 
-  private static Snapshot unversioned(TableName table, Locked locked) {
+  private Snapshot unversioned(TableName table, Locked locked) {
     return new PostgresSnapshot(
         table,
         locked.source(),
         UUID.randomUUID().toString(),
         false,
         locked.estimate(),
-        new Tracking.Absent("it has no version"));
+        new Tracking.Absent("it has no version"),
+        replayedUpTo.get());
   }
 }

@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
  * A column under its portable type, and the SQL that gives it exactly that type.
  *
  * @param roundedSql the same, but it rounds a value with more places where {@code sql} fails
+ * @param loggedType the SQL type as which its text in the capture log is read
  */
-record PortableColumn(Column column, String sql, String roundedSql) {
+record PortableColumn(Column column, String sql, String roundedSql, String loggedType) {
   /** For a numeric without a scale. It leaves a product of three such values eleven digits. */
   private static final int ASSUMED_SCALE = 9;
 
@@ -29,8 +30,17 @@ record PortableColumn(Column column, String sql, String roundedSql) {
   record Native(
       String name, String type, String declared, boolean hasOwnCollation, int moneyScale) {}
 
-  private PortableColumn(Column column, String sql) {
-    this(column, sql, sql);
+  private PortableColumn(Native from, DataType type, String sql) {
+    this(new Column(from.name(), type), sql, sql, loggedType(from));
+  }
+
+  /** The login may have no right to name a type of the user's, so those are avoided. */
+  private static String loggedType(Native from) {
+    return switch (from.type()) {
+      case "enum", "citext" -> "text";
+      case "_citext" -> "text[]";
+      default -> from.declared();
+    };
   }
 
   static PortableColumn of(Native from) {
@@ -38,7 +48,13 @@ record PortableColumn(Column column, String sql, String roundedSql) {
       case "bool" -> cast(from, DataType.BOOLEAN, "boolean");
       case "int2", "int4" -> cast(from, DataType.INTEGER, "integer");
       case "int8", "oid" -> cast(from, DataType.BIGINT, "bigint");
-      case "float4", "float8" -> cast(from, DataType.DOUBLE, "double precision");
+      // The direct cast would turn 0.1 into 0.10000000149.
+      case "float4" ->
+          new PortableColumn(
+              from,
+              DataType.DOUBLE,
+              "CAST(CAST(" + Sql.name(from.name()) + " AS text) AS double precision)");
+      case "float8" -> cast(from, DataType.DOUBLE, "double precision");
       case "numeric" -> numeric(from);
       case "money" -> decimal(from, MONEY_PRECISION, from.moneyScale());
       case "text", "varchar", "bpchar", "char", "name", "uuid", "citext", "enum" ->
@@ -47,7 +63,7 @@ record PortableColumn(Column column, String sql, String roundedSql) {
       case "date" -> cast(from, DataType.DATE, "date");
       case "timestamp" -> cast(from, DataType.TIMESTAMP, "timestamp");
       case "timestamptz" -> cast(from, DataType.TIMESTAMPTZ, "timestamptz");
-      default -> new PortableColumn(new Column(from.name(), DataType.OTHER), Sql.name(from.name()));
+      default -> new PortableColumn(from, DataType.OTHER, Sql.name(from.name()));
     };
   }
 
@@ -55,8 +71,7 @@ record PortableColumn(Column column, String sql, String roundedSql) {
   private static PortableColumn cast(Native from, DataType type, String target) {
     String cast = "CAST(" + Sql.name(from.name()) + " AS " + target + ")";
     return new PortableColumn(
-        new Column(from.name(), type),
-        from.hasOwnCollation() ? cast + " COLLATE \"default\"" : cast);
+        from, type, from.hasOwnCollation() ? cast + " COLLATE \"default\"" : cast);
   }
 
   private static PortableColumn numeric(Native from) {
@@ -87,6 +102,7 @@ record PortableColumn(Column column, String sql, String roundedSql) {
         ("CAST(CASE WHEN %1$s <> round(%1$s, %2$s) THEN CAST(%3$s || left(CAST(%1$s AS text), 0) AS numeric)"
                 + " ELSE %1$s END AS numeric(38,%2$s))")
             .formatted(Sql.name(from.name()), scale, Sql.text(complaint)),
-        "CAST(%s AS numeric(38,%s))".formatted(Sql.name(from.name()), scale));
+        "CAST(%s AS numeric(38,%s))".formatted(Sql.name(from.name()), scale),
+        loggedType(from));
   }
 }

@@ -9,7 +9,6 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -24,18 +23,6 @@ import org.postgresql.util.ServerErrorMessage;
 /** The PostgreSQL driver's settings, values and errors. */
 final class PostgresProtocol implements Protocol {
   private final Driver driver = new org.postgresql.Driver();
-
-  /** Settings last for the transaction only, so they hold behind a pooler and outlive nothing. */
-  static void begin(Connection connection, Work work) throws SQLException {
-    String access = work.purpose() == Work.Purpose.REFRESH ? "" : ", READ ONLY";
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(
-          "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-              + access
-              + "; SET LOCAL TimeZone = 'UTC'; SET LOCAL standard_conforming_strings = on"
-              + "; SET LOCAL extra_float_digits = 1; SET LOCAL jit = off");
-    }
-  }
 
   @Override
   public String name() {

@@ -1,5 +1,7 @@
 package dev.quern.warehouse.postgres;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
@@ -15,26 +17,32 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * One REPEATABLE READ transaction, so that what a pin saw is what is read. A commit or a failure
  * ends it, and the next call begins another. Once cancelled it can only list the stored tables.
  */
 final class PostgresSession implements Session {
-  private final Supplier<Statements> transactions;
+  private final Transactions transactions;
   private final Statements statements;
   private final OwnSchema schema;
   private final Pins pins;
   private final Map<Snapshot, Integer> pinnedIn = new HashMap<>();
+  private Map<TableName, Set<String>> followed = Map.of();
   private int lastReadIn;
   private volatile boolean cancelled;
 
-  PostgresSession(Supplier<Statements> transactions, OwnSchema schema, RowScans scans) {
+  PostgresSession(Transactions transactions, OwnSchema schema, RowScans scans) {
     this.transactions = transactions;
-    this.statements = transactions.get();
+    this.statements = transactions.open();
     this.schema = schema;
-    this.pins = new Pins(statements, scans);
+    this.pins = new Pins(statements, scans, transactions::replayedUpTo);
+  }
+
+  @Override
+  public void follow(Map<TableName, Set<String>> columns) {
+    followed = columns;
+    new ColumnRequests(statements).make(columns);
   }
 
   @Override
@@ -61,6 +69,7 @@ final class PostgresSession implements Session {
 
   @Override
   public Rows query(String sql, List<DataType> types) {
+    schema.requireIntact(statements, sql);
     Rows rows = statements.query(sql, types);
     lastReadIn = statements.transaction();
     return rows;
@@ -101,7 +110,7 @@ final class PostgresSession implements Session {
     if (!cancelled) {
       return schema.tables(statements);
     }
-    try (Statements apart = transactions.get()) {
+    try (Statements apart = transactions.open()) {
       return schema.tables(apart);
     }
   }
@@ -124,7 +133,9 @@ final class PostgresSession implements Session {
 
   @Override
   public Change changes(Snapshot now, String checkpoint) {
-    return ((PostgresSnapshot) now).changesSince(checkpoint, statements);
+    Set<String> all = now.columns().stream().map(Column::name).collect(toSet());
+    return ((PostgresSnapshot) now)
+        .changesSince(checkpoint, followed.getOrDefault(now.table(), all), statements);
   }
 
   @Override

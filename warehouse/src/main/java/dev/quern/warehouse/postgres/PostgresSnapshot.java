@@ -6,8 +6,11 @@ import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.remote.Statements;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A source as one transaction saw it. */
 record PostgresSnapshot(
@@ -16,12 +19,18 @@ record PostgresSnapshot(
     String version,
     boolean isVersioned,
     TableSize size,
-    Tracking tracking)
+    Tracking tracking,
+    @Nullable Instant replayedUpTo)
     implements Snapshot {
 
   @Override
   public boolean outlivesSession() {
     return false;
+  }
+
+  @Override
+  public Optional<Instant> completeUpTo() {
+    return Optional.ofNullable(replayedUpTo);
   }
 
   @Override
@@ -49,11 +58,11 @@ record PostgresSnapshot(
     return tracking instanceof Tracking.Captured ? Feed.ROWS : Feed.NONE;
   }
 
-  Change changesSince(String checkpoint, Statements statements) {
+  Change changesSince(String checkpoint, Set<String> columns, Statements statements) {
     Optional<Checkpoint> logged = Checkpoint.parse(checkpoint);
     if (tracking instanceof Tracking.Captured captured) {
       return logged
-          .map(since -> new ChangeLog(statements, source, captured, since).read())
+          .map(since -> new ChangeLog(statements, source, columns, captured, since).read())
           .orElseGet(() -> new Change.Unknown("its capture began after the last refresh"));
     }
     String reason = ((Tracking.Absent) tracking).reason();

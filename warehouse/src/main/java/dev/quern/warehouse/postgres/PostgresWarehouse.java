@@ -55,7 +55,7 @@ public final class PostgresWarehouse implements Warehouse {
 
   @Override
   public Session open(Work work) {
-    return new PostgresSession(() -> transaction(work), schema, scans);
+    return new PostgresSession(new Transactions(remote, work), schema, scans);
   }
 
   @Override
@@ -69,6 +69,6 @@ public final class PostgresWarehouse implements Warehouse {
   }
 
   private Statements transaction(Work work) {
-    return remote.transaction(work, connection -> PostgresProtocol.begin(connection, work));
+    return new Transactions(remote, work).open();
   }
 }

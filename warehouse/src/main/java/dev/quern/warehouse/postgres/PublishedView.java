@@ -13,6 +13,9 @@ import java.util.Optional;
 /**
  * An outlet on PostgreSQL, changed within the caller's transaction. Its rows are replaced in place:
  * that blocks no reader, and a new table would seem empty to one with an older snapshot.
+ *
+ * <p>The view reads a materialized view of an unlogged table. No publication takes a materialized
+ * view, yet it outlasts a crash and a standby can read it.
  */
 record PublishedView(Outlet outlet, OwnSchema schema, Statements statements) {
   /** Replacing keeps grants and dependent views, but only if columns are added at the end. */
@@ -40,17 +43,29 @@ record PublishedView(Outlet outlet, OwnSchema schema, Statements statements) {
     comment.ifPresent(outlet::requireOwn);
     String table = outlet.table(columns);
     String rows = schema.qualify(table);
+    boolean hadCopy = hasCopy(table);
     if (schema.tables(statements).contains(table)) {
+      if (!hadCopy) {
+        // An earlier release made it, and the view still reads it.
+        waitBriefly();
+        change("ALTER TABLE " + rows + " SET UNLOGGED");
+      }
+      schema.requireIntact(statements, query);
       change("DELETE FROM " + rows);
       change("INSERT INTO " + rows + " " + query);
     } else {
       schema.create(statements, table, query);
     }
     change("COMMENT ON TABLE " + rows + " IS " + Sql.text(Outlet.stamp(columns, query)));
-    if (!comment.equals(Optional.of(outlet.comment(columns)))) {
+    if (hadCopy) {
+      refreshCopy(table);
+    } else {
+      createCopy(table);
+    }
+    if (!hadCopy || !comment.equals(Optional.of(outlet.comment(columns)))) {
       waitBriefly();
       OwnSchema.prepare(statements, parts().get(parts().size() - 2));
-      String view = "VIEW " + name() + " AS " + Outlet.select(columns, rows);
+      String view = "VIEW " + name() + " AS " + Outlet.select(columns, copyOf(table));
       change(
           comment.isEmpty()
               ? "CREATE " + view
@@ -62,6 +77,8 @@ record PublishedView(Outlet outlet, OwnSchema schema, Statements statements) {
 
   boolean shows(List<Column> columns, String query) {
     return comment().equals(Optional.of(outlet.comment(columns)))
+        && hasCopy(outlet.table(columns))
+        && agreesWithCopy(outlet.table(columns))
         && commentOn(schema.qualify(outlet.table(columns)), 'r')
             .equals(Optional.of(Outlet.stamp(columns, query)));
   }
@@ -98,7 +115,48 @@ record PublishedView(Outlet outlet, OwnSchema schema, Statements statements) {
   private void dropTablesBut(String kept) {
     schema.tables(statements).stream()
         .filter(table -> outlet.owns(table) && !table.equals(kept))
-        .forEach(table -> change("DROP TABLE " + schema.qualify(table)));
+        .forEach(
+            table -> {
+              change("DROP MATERIALIZED VIEW IF EXISTS " + copyOf(table));
+              change("DROP TABLE " + schema.qualify(table));
+            });
+  }
+
+  private String copyOf(String table) {
+    return schema.qualify(table + "_copy");
+  }
+
+  private boolean hasCopy(String table) {
+    return commentOn(copyOf(table), 'm').isPresent();
+  }
+
+  /** A restore fills the copy from the table, so that is written again after a crash. */
+  private boolean agreesWithCopy(String table) {
+    return holds(
+        "EXISTS (TABLE %s) = EXISTS (TABLE %s)".formatted(schema.qualify(table), copyOf(table)));
+  }
+
+  /** Rows that a plain REFRESH writes are seen by older snapshots too. */
+  private void createCopy(String table) {
+    change(
+        "CREATE MATERIALIZED VIEW %s AS SELECT row_number() OVER () AS n, * FROM %s WITH NO DATA"
+            .formatted(copyOf(table), schema.qualify(table)));
+    change("REFRESH MATERIALIZED VIEW " + copyOf(table));
+    change("CREATE UNIQUE INDEX ON " + copyOf(table) + " (n)");
+  }
+
+  /** Only with the right to make temporary tables can this leave readers alone. */
+  private void refreshCopy(String table) {
+    if (holds("has_database_privilege(current_database(), 'TEMPORARY')")) {
+      change("REFRESH MATERIALIZED VIEW CONCURRENTLY " + copyOf(table));
+    } else {
+      waitBriefly();
+      change("REFRESH MATERIALIZED VIEW " + copyOf(table));
+    }
+  }
+
+  private boolean holds(String condition) {
+    return statements.lookUp("SELECT " + condition, DataType.BOOLEAN).get(0).flag(0);
   }
 
   private Optional<String> comment() {

@@ -17,21 +17,25 @@ final class RowScans {
 
   record Scan(long rows, String hash) {}
 
-  private record Remembered(Moment moment, Scan scan) {}
+  /** A crash empties an unlogged table without a commit, which its size shows. */
+  private record Remembered(Moment moment, long bytes, Scan scan) {}
 
   private final Map<Long, Remembered> latest = new ConcurrentHashMap<>();
 
-  Scan of(Family.Member table, Statements statements) {
+  Scan of(Family family, Statements statements) {
+    Family.Member table = family.root();
     Moment moment = Moment.of(statements);
     Remembered known = latest.get(table.oid());
-    if (known != null && moment.surelySeesSameCommitsAs(known.moment())) {
+    if (known != null
+        && known.bytes() == family.bytes()
+        && moment.surelySeesSameCommitsAs(known.moment())) {
       return known.scan();
     }
     try (Rows rows =
         statements.query(SCAN + table.name(), List.of(DataType.BIGINT, DataType.TEXT))) {
       var row = requireNonNull(rows.next());
       var scan = new Scan((Long) requireNonNull(row[0]), String.valueOf(row[1]));
-      latest.put(table.oid(), new Remembered(moment, scan));
+      latest.put(table.oid(), new Remembered(moment, family.bytes(), scan));
       return scan;
     }
   }

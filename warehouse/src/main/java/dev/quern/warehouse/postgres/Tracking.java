@@ -3,6 +3,7 @@ package dev.quern.warehouse.postgres;
 import dev.quern.warehouse.remote.Statements;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Whether the rows that change in a source are logged. */
 sealed interface Tracking {
@@ -10,9 +11,11 @@ sealed interface Tracking {
   record Absent(String reason) implements Tracking {}
 
   /** They are, under the numbers of the table and its partitions. */
-  record Captured(List<Long> members, Checkpoint checkpoint) implements Tracking {}
+  record Captured(List<Long> members, Checkpoint checkpoint, boolean logsWholeRows)
+      implements Tracking {}
 
-  static Tracking of(Family family, Statements statements) {
+  /** {@code epoch} is that of its {@link Family.Commits}, if it has any. */
+  static Tracking of(Family family, @Nullable String epoch, Statements statements) {
     Optional<String> obstacle = family.obstacleToCapture();
     if (obstacle.isPresent()) {
       return new Absent(obstacle.get());
@@ -21,6 +24,9 @@ sealed interface Tracking {
     if (moment.server() == Moment.Server.STANDBY) {
       return new Absent("a standby does not show which transactions are open");
     }
+    if (epoch == null) {
+      return new Absent("a crash emptied its log, which begins again with the next write");
+    }
     List<Long> members = family.each(Family.Member::oid);
     return new Captured(
         members,
@@ -28,11 +34,12 @@ sealed interface Tracking {
             moment.snapshot(),
             premise ->
                 switch (premise) {
-                  case SERVER -> moment.started();
+                  case SERVER -> moment.started() + epoch;
                   case PARTITIONS -> members;
                   case COLUMNS -> List.of(family.root().layout(), family.root().columnsEver());
                   case TRIGGERS -> family.each(member -> String.valueOf(member.capture()));
                   case STORAGE -> family.definition();
-                }));
+                }),
+        family.root().logsWholeRows());
   }
 }

@@ -1,6 +1,8 @@
 package dev.quern.warehouse.postgres;
 
 import static dev.quern.warehouse.WarehouseContract.assertFails;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.model.error.ErrorCode;
@@ -18,6 +20,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +37,7 @@ class CaptureTest extends PostgresFixture {
 
   private String checkpoint = "";
   private List<String> known = List.of();
+  private Set<String> needed = Set.of();
 
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, PARTITIONED})
@@ -75,6 +80,31 @@ class CaptureTest extends PostgresFixture {
     assertThat(after("UPDATE t SET v = 'b'", "UPDATE low SET v = 'a'")).isEqualTo("none");
     assertThat(after("BEGIN; SAVEPOINT s; DELETE FROM t; ROLLBACK TO s; COMMIT")).isEqualTo("none");
     assertThat(after("DELETE FROM t")).isEqualTo("+0 -2");
+  }
+
+  @Test
+  void onlyNeededColumnsAreLoggedAndOneThatIsNeededLaterCostsOneRebuild() {
+    needed = Set.of("id");
+    capture(
+        "CREATE DOMAIN required AS text NOT NULL",
+        "CREATE TABLE t (id int, v text, secret required)");
+    assertThat(after("INSERT INTO t VALUES (1, 'a', 'hunter2')")).isEqualTo("+1");
+    assertThat(after("UPDATE t SET v = 'b'")).isEqualTo("none");
+
+    needed = Set.of("id", "v");
+    assertThat(after("UPDATE t SET v = 'c'")).startsWith("Unknown").contains("columns");
+    assertThat(after("UPDATE t SET v = 'd'")).isEqualTo("+1 -1");
+    String logged =
+        "SELECT string_agg(DISTINCT key, ',') FROM quern_watch.changes, jsonb_object_keys(contents) key"
+            + " WHERE source = 't'::regclass";
+    assertThat(value(logged, DataType.TEXT)).isEqualTo("id,v");
+  }
+
+  @Test
+  void aReplicaSessionIsCapturedLikeAnyOther() {
+    capture(PLAIN);
+    assertThat(after("SET session_replication_role = replica", "INSERT INTO t VALUES (1)"))
+        .isEqualTo("+1");
   }
 
   @Test
@@ -238,6 +268,11 @@ class CaptureTest extends PostgresFixture {
   private String after(String... statements) {
     database.execute(statements);
     try (Session session = warehouse.open(WORK)) {
+      Set<String> all =
+          warehouse.columns(TableName.of("t")).orElseThrow().stream()
+              .map(Column::name)
+              .collect(toSet());
+      session.follow(Map.of(TableName.of("t"), needed.isEmpty() ? all : needed));
       Snapshot now = session.pin(TableName.of("t"));
       Change change = session.changes(now, checkpoint);
       List<String> expected = new ArrayList<>(known);
@@ -260,10 +295,15 @@ class CaptureTest extends PostgresFixture {
     }
   }
 
-  private static List<String> rows(Session session, Snapshot table, String relation) {
-    List<DataType> types = table.columns().stream().map(Column::type).toList();
+  private List<String> rows(Session session, Snapshot table, String relation) {
+    List<Column> read =
+        table.columns().stream()
+            .filter(column -> needed.isEmpty() || needed.contains(column.name()))
+            .toList();
+    String names = read.stream().map(Column::name).collect(joining(", "));
+    List<DataType> types = read.stream().map(Column::type).toList();
     List<String> all = new ArrayList<>();
-    try (Rows rows = session.query("SELECT * FROM " + relation + " t", types)) {
+    try (Rows rows = session.query("SELECT " + names + " FROM " + relation + " t", types)) {
       for (Object[] row = rows.next(); row != null; row = rows.next()) {
         all.add(Arrays.toString(row));
       }

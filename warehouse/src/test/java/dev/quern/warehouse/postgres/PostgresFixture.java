@@ -28,8 +28,12 @@ abstract class PostgresFixture {
 
   @BeforeEach
   void open() {
-    database = ScratchDatabase.on(Engine.POSTGRES);
+    database = scratch();
     warehouse = new PostgresWarehouse(database.config().connection(), database.config().schema());
+  }
+
+  ScratchDatabase scratch() {
+    return ScratchDatabase.on(Engine.POSTGRES);
   }
 
   @AfterEach

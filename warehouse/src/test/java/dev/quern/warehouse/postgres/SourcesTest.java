@@ -19,7 +19,7 @@ class SourcesTest extends PostgresFixture {
       textBlock =
           """
           smallint       | 32767     | integer        | 32767
-          real           | 0.5       | double         | 0.5
+          real           | 0.1       | double         | 0.1
           char(5)        | ab        | text           | ab
           mood           | low       | text           | low
           price          | 1.5       | decimal(7,2)   | 1.50

@@ -2,6 +2,7 @@ package dev.quern.warehouse.postgres;
 
 import static dev.quern.warehouse.WarehouseContract.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
@@ -155,6 +156,25 @@ class VersionsTest extends PostgresFixture {
         "CREATE VIEW v AS SELECT b(n), concat(n, 'x'), to_char(date_trunc('day', at), 'MM') FROM t");
     assertThat(pin("v").isVersioned()).isTrue();
     assertEachMoves("v", inner.replace("* N", "* 2"));
+  }
+
+  @Test
+  void labelsAndFieldsDeepInATypeCount() {
+    database.execute(
+        "CREATE TYPE mood AS ENUM ('low')",
+        "CREATE TYPE pair AS (m mood[])",
+        "CREATE TABLE t (p pair)");
+    assertEachMoves(
+        "t", "ALTER TYPE mood RENAME VALUE 'low' TO 'high'", "ALTER TYPE pair ADD ATTRIBUTE n int");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aNewFormulaOfAVirtualColumnMovesTheVersion(Way way) {
+    assumeThat((Long) value("SELECT current_setting('server_version_num')::int", DataType.BIGINT))
+        .isGreaterThanOrEqualTo(180_000);
+    create(way, "CREATE TABLE t (n int, m int GENERATED ALWAYS AS (n * 2) VIRTUAL)");
+    assertEachMoves("t", "ALTER TABLE t ALTER m SET EXPRESSION AS (n * 3)");
   }
 
   @Test
