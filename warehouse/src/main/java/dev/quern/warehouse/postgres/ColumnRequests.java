@@ -1,6 +1,5 @@
 package dev.quern.warehouse.postgres;
 
-
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.jdbc.Sql;

@@ -11,12 +11,14 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.Work;
 import dev.quern.warehouse.remote.Statements;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One REPEATABLE READ transaction, so that what a pin saw is what is read. A commit or a failure
@@ -29,6 +31,7 @@ final class PostgresSession implements Session {
   private final Pins pins;
   private final Map<Snapshot, Integer> pinnedIn = new HashMap<>();
   private Map<TableName, Set<String>> followed = Map.of();
+  private @Nullable SpooledRows result;
   private int lastReadIn;
   private volatile boolean cancelled;
 
@@ -47,16 +50,19 @@ final class PostgresSession implements Session {
 
   @Override
   public Snapshot pin(TableName table) {
+    reclaim();
     return remember(pins.withVersion(table));
   }
 
   @Override
   public Snapshot glance(TableName table) {
+    reclaim();
     return remember(pins.withoutVersion(table));
   }
 
   @Override
   public void confirm(Collection<Snapshot> snapshots) {
+    reclaim();
     for (Snapshot snapshot : snapshots) {
       boolean readAsPinned = pinnedIn.getOrDefault(snapshot, -1) >= lastReadIn;
       if (!readAsPinned
@@ -69,10 +75,16 @@ final class PostgresSession implements Session {
 
   @Override
   public Rows query(String sql, List<DataType> types) {
+    reclaim();
     schema.requireIntact(statements, sql);
     Rows rows = statements.query(sql, types);
     lastReadIn = statements.transaction();
-    return rows;
+    if (transactions.purpose() != Work.Purpose.QUERY) {
+      return rows;
+    }
+    // Only a query's rows wait for a client.
+    result = SpooledRows.of(rows, statements, SpooledRows.MAX_BYTES);
+    return result;
   }
 
   @Override
@@ -123,7 +135,17 @@ final class PostgresSession implements Session {
 
   @Override
   public void close() {
+    if (result != null) {
+      result.close();
+    }
     statements.close();
+  }
+
+  /** Keeps a result that is still open from ending the transaction. */
+  private void reclaim() {
+    if (result != null) {
+      result.stopWatching();
+    }
   }
 
   private Snapshot remember(Snapshot snapshot) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +78,11 @@ public final class Statements implements AutoCloseable {
     } catch (SQLException e) {
       throw channel.pool().failures().of(e, "the privilege to write");
     }
+  }
+
+  /** Runs an action later, on another thread. */
+  public Future<?> after(Duration delay, Runnable action) {
+    return channel.watchdog().after(delay, action);
   }
 
   /** What the engine has reported of the cost of these statements. */
