@@ -24,6 +24,11 @@ public record Work(Purpose purpose, String view, String user, String materializa
     FRESHNESS,
     REFRESH,
     ESTIMATE,
-    AUDIT
+    AUDIT;
+
+    /** Whether it is done under the login of queries. */
+    public boolean isForQueries() {
+      return this == QUERY || this == FRESHNESS;
+    }
   }
 }

@@ -9,7 +9,7 @@ record Calls(WarehouseHealth health, Work.Purpose purpose) {
   /** For a call that cannot succeed unless the engine answers. */
   <T> T ask(Supplier<T> call) {
     T answer = attempt(call);
-    if (WarehouseHealth.isForQueries(purpose)) {
+    if (purpose.isForQueries()) {
       health.answered();
     }
     return answer;

@@ -68,15 +68,11 @@ public final class WarehouseHealth implements AutoCloseable {
   void failed(Work.Purpose purpose, QuernException failure) {
     ErrorCode code = failure.code();
     onError.accept(purpose, code);
-    if (code == ErrorCode.WAREHOUSE_UNAVAILABLE && isForQueries(purpose)) {
+    if (code == ErrorCode.WAREHOUSE_UNAVAILABLE && purpose.isForQueries()) {
       become(State.DOWN, failure.getMessage());
     } else if (code.blame() == ErrorCode.Blame.WAREHOUSE || code == ErrorCode.CANCELLED) {
       inDoubt = true;
     }
-  }
-
-  static boolean isForQueries(Work.Purpose purpose) {
-    return purpose == Work.Purpose.QUERY || purpose == Work.Purpose.FRESHNESS;
   }
 
   private void probeWith(Runnable ping) {

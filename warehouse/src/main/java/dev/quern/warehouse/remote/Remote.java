@@ -52,9 +52,6 @@ public final class Remote implements AutoCloseable {
   }
 
   private Pool poolFor(Work work) {
-    return switch (work.purpose()) {
-      case QUERY, FRESHNESS -> queries;
-      case REFRESH, ESTIMATE, AUDIT -> background;
-    };
+    return work.purpose().isForQueries() ? queries : background;
   }
 }

@@ -29,7 +29,11 @@ record Field(String name, String engineType) {
     String column = Sql.name(name);
     return switch (portable().kind()) {
       case INTEGER -> cast(column, "integer");
-      case DOUBLE -> cast(column, "double");
+      // The direct cast would turn 0.1 into 0.10000000149, and one to text keeps seven digits.
+      case DOUBLE ->
+          engineType.equals("real")
+              ? "CAST(nullif(format('%s', " + column + "), 'null') AS double)"
+              : column;
       // The padding of char is not part of its value.
       case TEXT ->
           engineType.startsWith("char")
@@ -41,6 +45,11 @@ record Field(String name, String engineType) {
           cast(toMicros("at_timezone(" + column + ", 'UTC')"), "timestamp(6) with time zone");
       default -> column;
     };
+  }
+
+  /** Differs whenever the same stored value may be read as another. */
+  String reading() {
+    return engineType.equals("real") ? "real, shortest" : engineType;
   }
 
   private DataType portable() {

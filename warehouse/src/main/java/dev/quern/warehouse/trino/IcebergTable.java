@@ -47,7 +47,7 @@ final class IcebergTable implements Source {
       this.mark = null;
     } else {
       long snapshot = Long.parseLong(snapshotOf(stamp));
-      String columns = Source.digest(fields.stream().map(Field::engineType).toList(), columnIds);
+      String columns = Source.digest(fields.stream().map(Field::reading).toList(), columnIds);
       this.mark = new Mark(snapshot, columns, hasTodaysColumnsAt(snapshot, statements));
     }
   }
@@ -114,8 +114,8 @@ final class IcebergTable implements Source {
   }
 
   @Override
-  public Optional<Stamp> toConfirm() {
-    return mark != null && mark.isPinned() ? Optional.empty() : Optional.of(stamp);
+  public boolean isAsRead(Statements statements) {
+    return (mark != null && mark.isPinned()) || stamp.holds(statements);
   }
 
   /** Asked of Trino once for each commit, however often the table is pinned. */

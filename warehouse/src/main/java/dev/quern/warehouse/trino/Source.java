@@ -8,7 +8,6 @@ import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.Statements;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 
 /** A table or view as it was found at one time. */
@@ -31,8 +30,8 @@ sealed interface Source permits IcebergTable, View, Unversioned {
         .collect(joining(", ", "(SELECT ", " FROM " + name().sql() + ")"));
   }
 
-  /** What has to hold after a read, if the relation is not pinned to the version. */
-  Optional<Stamp> toConfirm();
+  /** Whether what has been read through the relation so far is what the version stands for. */
+  boolean isAsRead(Statements statements);
 
   TableSize size(Statements statements);
 

@@ -1,5 +1,7 @@
 package dev.quern.warehouse.trino;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
@@ -9,6 +11,7 @@ import dev.quern.warehouse.remote.Row;
 import dev.quern.warehouse.remote.Statements;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Looks up Trino's own functions. */
@@ -24,18 +27,8 @@ final class TrinoFunctions {
   }
 
   Optional<EngineFunction> find(FunctionCall call) {
-    DataType text = DataType.TEXT;
     List<Row> overloads =
-        statements
-            .lookUp(
-                "SHOW FUNCTIONS LIKE " + Sql.text(call.name()),
-                text,
-                text,
-                text,
-                text,
-                DataType.BOOLEAN,
-                text)
-            .stream()
+        show(call.name()).stream()
             .filter(row -> row.text(0).equalsIgnoreCase(call.name()))
             .toList();
     if (overloads.isEmpty()) {
@@ -44,12 +37,28 @@ final class TrinoFunctions {
     if (!overloads.stream().allMatch(row -> row.text(3).equals("scalar"))) {
       throw FunctionProbe.notScalar(call);
     }
-    boolean deterministic =
-        overloads.stream().allMatch(row -> row.flag(4))
-            && !CIRCUMSTANTIAL.matcher(call.name()).matches();
+    boolean deterministic = overloads.stream().noneMatch(TrinoFunctions::varies);
     return Optional.of(
         new EngineFunction(
             new FunctionProbe(call, TrinoFunctions::typeName).ask(this::typeOf), deterministic));
+  }
+
+  /** The names of those that may give another result for the same arguments. */
+  Set<String> varying() {
+    return show("%").stream()
+        .filter(TrinoFunctions::varies)
+        .map(row -> row.text(0))
+        .collect(toSet());
+  }
+
+  private static boolean varies(Row function) {
+    return !function.flag(4) || CIRCUMSTANTIAL.matcher(function.text(0)).matches();
+  }
+
+  private List<Row> show(String pattern) {
+    DataType text = DataType.TEXT;
+    return statements.lookUp(
+        "SHOW FUNCTIONS LIKE " + Sql.text(pattern), text, text, text, text, DataType.BOOLEAN, text);
   }
 
   private DataType typeOf(String query) {

@@ -16,18 +16,23 @@ import dev.quern.warehouse.remote.Statements;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** A session on Trino. Once cancelled it reads no more, but can still list and drop tables. */
 final class TrinoSession implements Session {
   private final Names names;
-  private final Sources sources;
+  private final BiFunction<FullName, Statements, Source> sources;
   private final Store store;
   private final Supplier<Statements> apart;
   private final Statements statements;
 
   /** {@code apart} gives statements that neither cancelling nor closing this session touches. */
-  TrinoSession(Names names, Sources sources, Store store, Supplier<Statements> apart) {
+  TrinoSession(
+      Names names,
+      BiFunction<FullName, Statements, Source> sources,
+      Store store,
+      Supplier<Statements> apart) {
     this.names = names;
     this.sources = sources;
     this.store = store;
@@ -39,7 +44,7 @@ final class TrinoSession implements Session {
   public Snapshot pin(TableName table) {
     FullName name = names.resolve(table).orElseThrow(() -> names.unknown(table));
     try {
-      return new TrinoSnapshot(table, sources.find(name, statements), apart);
+      return new TrinoSnapshot(table, sources.apply(name, statements), apart);
     } catch (QuernException e) {
       throw e.code() == ErrorCode.UNKNOWN_TABLE ? names.unknown(table) : e;
     }

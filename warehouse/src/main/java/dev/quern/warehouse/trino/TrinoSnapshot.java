@@ -79,7 +79,7 @@ final class TrinoSnapshot implements Snapshot {
   }
 
   void confirm(Statements statements) {
-    if (source.toConfirm().filter(stamp -> !stamp.holds(statements)).isPresent()) {
+    if (!source.isAsRead(statements)) {
       throw Sources.changed(table);
     }
   }

@@ -28,10 +28,13 @@ public final class TrinoWarehouse implements Warehouse {
   private final Store store;
   private final Remote remote;
   private final Sources sources = new Sources();
+  private final Sources backgroundSources = new Sources();
+  private final boolean hasOneLogin;
 
   /** {@code schema} holds Quern's own tables, and may be given as {@code catalog.schema}. */
   public TrinoWarehouse(ConnectionConfig connection, String schema) {
     this.names = Names.of(connection.url());
+    this.hasOneLogin = connection.queries().equals(connection.background());
     this.store = new Store(names.store(schema));
     this.remote = new Remote(new TrinoProtocol(connection), connection);
   }
@@ -69,7 +72,11 @@ public final class TrinoWarehouse implements Warehouse {
 
   @Override
   public Session open(Work work) {
-    return new TrinoSession(names, sources, store, () -> remote.statements(work));
+    return new TrinoSession(
+        names,
+        hasOneLogin || work.purpose().isForQueries() ? sources::find : this::findForBoth,
+        store,
+        () -> remote.statements(work));
   }
 
   @Override
@@ -80,6 +87,24 @@ public final class TrinoWarehouse implements Warehouse {
   @Override
   public void close() {
     remote.close();
+  }
+
+  /** What the background login stores is served to the other, so both must see the same rows. */
+  private Source findForBoth(FullName name, Statements background) {
+    Source own = backgroundSources.find(name, background);
+    try (Statements queries = remote.statements(DESCRIBING)) {
+      Source seen = sources.find(name, queries);
+      if (!(own instanceof View || seen instanceof View) || own.version().equals(seen.version())) {
+        return own;
+      }
+      if (!own.isAsRead(background) || !seen.isAsRead(queries)) {
+        throw Sources.changed(name);
+      }
+    }
+    throw new QuernException(
+        ErrorCode.MISSING_PRIVILEGE,
+        "Quern's two logins may see different rows in %s; give both the same rights, row filters and masks"
+            .formatted(name));
   }
 
   /** The tables of the same schema or, if that is misspelt, of the schema spelt most like it. */

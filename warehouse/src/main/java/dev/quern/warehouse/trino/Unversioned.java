@@ -4,7 +4,6 @@ import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.remote.Statements;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 
 /** A source that may have changed at any time, and so never has the same version twice. */
@@ -14,8 +13,8 @@ record Unversioned(FullName name, List<Field> fields, String version) implements
   }
 
   @Override
-  public Optional<Stamp> toConfirm() {
-    return Optional.empty();
+  public boolean isAsRead(Statements statements) {
+    return true;
   }
 
   @Override

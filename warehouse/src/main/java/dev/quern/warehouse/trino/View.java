@@ -4,15 +4,22 @@ import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.remote.Statements;
 import java.util.List;
-import java.util.Optional;
 
-/** A Trino view over nothing but Iceberg tables. It cannot be pinned, so each read is confirmed. */
+/**
+ * A view over nothing but Iceberg tables, or such a table under a row filter or a mask. It cannot
+ * be pinned, so each read is confirmed.
+ */
 record View(
-    FullName name, List<Field> fields, Stamp stamp, String version, List<IcebergTable> tables)
+    FullName name,
+    List<Field> fields,
+    ReadPlan plan,
+    Stamp stamp,
+    String version,
+    List<IcebergTable> tables)
     implements Source {
   @Override
-  public Optional<Stamp> toConfirm() {
-    return Optional.of(stamp);
+  public boolean isAsRead(Statements statements) {
+    return stamp.holds(statements) && plan.isCurrent(statements);
   }
 
   @Override
@@ -20,7 +27,7 @@ record View(
     return checkpoint.equals(version)
         ? new Change.None()
         : new Change.Untracked(
-            "a view keeps no record of its changes; use its Iceberg tables as sources");
+            "a view, row filter or mask hides the record of its changes; use bare Iceberg tables as sources");
   }
 
   /** What a read of the view costs: the rows of its largest table, and the bytes of all. */

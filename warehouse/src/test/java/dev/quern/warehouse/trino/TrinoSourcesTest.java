@@ -3,17 +3,23 @@ package dev.quern.warehouse.trino;
 import static dev.quern.warehouse.WarehouseContract.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.model.config.ConnectionConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Work;
+import dev.quern.warehouse.remote.Remote;
+import dev.quern.warehouse.remote.Statements;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class TrinoSourcesTest extends TrinoFixture {
@@ -117,16 +123,73 @@ class TrinoSourcesTest extends TrinoFixture {
   }
 
   @Test
-  void aViewOverTheClockOrWhatHasNoVersionHasNone() {
+  void aViewFollowsWhatItsTextHidesAndWhatItsPlanLeavesOut() {
+    database.execute(
+        "CREATE TABLE t AS SELECT 'a' AS s",
+        "CREATE VIEW below AS SELECT s FROM t WHERE false",
+        "CREATE VIEW v AS SELECT listagg(s, ',') WITHIN GROUP (ORDER BY s) AS joined FROM below");
+    String version = pin("v").version();
+    for (String change :
+        List.of(
+            "CREATE OR REPLACE VIEW below AS SELECT s FROM t WHERE s LIKE '%a_'",
+            "CREATE OR REPLACE VIEW below AS SELECT s FROM t WHERE s LIKE '%b_'",
+            "INSERT INTO t VALUES 'bb'")) {
+      assertThat(pin("v").version()).isEqualTo(version);
+      database.execute(change);
+      assertThat(pin("v").version()).as(change).isNotEqualTo(version);
+      version = pin("v").version();
+    }
+    assertThat(read(pin("v"))).containsExactly(List.of("bb"));
+  }
+
+  @Test
+  void theDateAndTheUserArePartOfAViewsPlan() {
+    database.execute(
+        "CREATE VIEW below AS SELECT current_user AS who, current_date AS today",
+        "CREATE VIEW v AS SELECT * FROM below");
+    var connection = database.config().connection();
+    FullName name = Names.of(connection.url()).resolve(TableName.of("v")).orElseThrow();
+    try (Remote remote = new Remote(new TrinoProtocol(connection), connection);
+        Statements statements = remote.statements(Work.background(Work.Purpose.FRESHNESS, ""))) {
+      assertThat(ReadPlan.of(name, statements).text())
+          .contains("'postgres'")
+          .containsPattern("date '\\d{4}-\\d\\d-\\d\\d'");
+    }
+  }
+
+  @Test
+  void nothingIsBuiltOfAViewThatShowsEachLoginOtherRows() {
+    database.execute("CREATE VIEW v AS SELECT current_user AS who");
+    ConnectionConfig usual = database.config().connection();
+    var two =
+        new ConnectionConfig(
+            usual.url(),
+            usual.queries(),
+            new ConnectionConfig.Login("builder", null, Map.of()),
+            usual.maxConnections(),
+            usual.connectTimeout(),
+            usual.refreshTimeout());
+    try (TrinoWarehouse apart = new TrinoWarehouse(two, database.config().schema());
+        Session refresh = apart.open(Work.background(Work.Purpose.REFRESH, ""))) {
+      assertFails(ErrorCode.MISSING_PRIVILEGE, () -> refresh.pin(TableName.of("v")), "two logins");
+    }
+  }
+
+  @Test
+  void aViewThatVariesByItselfOrReadsWhatHasNoVersionHasNone() {
     database.execute(
         "CREATE TABLE t AS SELECT DATE '2020-01-01' AS d",
-        "CREATE VIEW recent AS SELECT d FROM t WHERE d < current_date",
-        "CREATE VIEW over_clock AS SELECT d FROM recent",
+        "CREATE VIEW recent AS SELECT d, now() AS seen FROM t",
+        "CREATE VIEW over_clock AS SELECT * FROM recent",
+        "CREATE VIEW lucky AS SELECT d FROM t WHERE rand() < 0.5",
+        "CREATE VIEW sample AS SELECT d FROM t TABLESAMPLE SYSTEM (50)",
         "CREATE VIEW over_other AS SELECT d, name FROM t, tpch.tiny.region",
         "CREATE MATERIALIZED VIEW kept AS SELECT d FROM t",
+        "REFRESH MATERIALIZED VIEW kept",
         "CREATE VIEW over_kept AS SELECT d FROM kept");
 
-    for (String name : List.of("over_clock", "over_other", "kept", "over_kept")) {
+    for (String name :
+        List.of("over_clock", "lucky", "sample", "over_other", "kept", "over_kept")) {
       assertThat(pin(name).isVersioned()).as(name).isFalse();
     }
   }
@@ -136,7 +199,7 @@ class TrinoSourcesTest extends TrinoFixture {
     String table = "memory.default." + database.schema();
     database.execute(
         """
-        CREATE TABLE %s AS SELECT TINYINT '1' AS a, REAL '0.5' AS b, CAST('x' AS char(3)) AS c,
+        CREATE TABLE %s AS SELECT TINYINT '1' AS a, REAL '1.2345678' AS b, CAST('x' AS char(3)) AS c,
           CAST('y' AS varchar(9)) AS d, UUID '12151fd2-7586-11e9-8f9e-2a86e4085a59' AS e,
           TIMESTAMP '2024-12-31 23:59:59.999999999' AS f, TIMESTAMP '1500-03-01 00:00:01' AS g,
           at_timezone(TIMESTAMP '2024-11-03 06:30:00.123456789 UTC', 'America/New_York') AS h,
@@ -153,7 +216,7 @@ class TrinoSourcesTest extends TrinoFixture {
       assertThat(read(snapshot).get(0))
           .containsExactly(
               1L,
-              0.5,
+              1.2345678,
               "x",
               "y",
               "12151fd2-7586-11e9-8f9e-2a86e4085a59",
