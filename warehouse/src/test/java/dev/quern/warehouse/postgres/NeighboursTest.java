@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** What Quern makes in a database, as replication, dumps, crashes and upgrades meet it. */
 class NeighboursTest extends PostgresFixture {
   private static final TableName T = TableName.of("t");
-  private static final Outlet OUTLET = new Outlet(TableName.of("totals"), "project");
+  private static final Outlet OUTLET = new Outlet(TableName.of("totals"), "project", () -> {});
   private static final List<Column> COLUMNS = List.of(new Column("n", DataType.INTEGER));
   private static final String PUBLISHED =
       "SELECT string_agg(tablename, ',') FROM pg_publication_tables";
