@@ -28,8 +28,6 @@ import org.junit.jupiter.api.Timeout;
 @Tag("engine")
 @Timeout(180)
 class OutletFencingTest {
-  private static final Runnable LEADS = () -> {};
-
   private ScratchDatabase database;
   private Warehouse warehouse;
 
@@ -45,14 +43,14 @@ class OutletFencingTest {
   void onPostgresTheSuccessorWaitsItsTurn() {
     database = ScratchDatabase.on(Engine.POSTGRES);
     warehouse = Warehouses.open(database.config(), Path.of("unused"));
-    publish("n", 1, LEADS);
+    publish("n", 1);
 
     var successor = new AtomicReference<CompletableFuture<Void>>();
     publish(
         "n",
         2,
         () -> {
-          successor.set(CompletableFuture.runAsync(() -> publish("n", 3, LEADS)));
+          successor.set(CompletableFuture.runAsync(() -> publish("n", 3)));
           while (!successor.get().isDone() && !isWaitingForItsTurn()) {
             Thread.onSpinWait();
           }
@@ -73,21 +71,29 @@ class OutletFencingTest {
     database = ScratchDatabase.on(Engine.TRINO);
     database.execute("CREATE SCHEMA " + database.config().schema());
     warehouse = Warehouses.open(database.config(), Path.of("unused"));
-    publish("n", 1, LEADS);
+    publish("n", 1);
 
-    assertThatThrownBy(() -> publish("n", 2, frozenAt(1, () -> publish("n", 3, LEADS))))
+    assertThatThrownBy(() -> publish("n", 2, frozenAt(1, () -> publish("n", 3))))
         .hasMessageContaining("another server has published");
     assertThat(one("SELECT * FROM gold")).isEqualTo(3);
 
     // With other columns, it freezes between its new table and the view.
-    assertThatThrownBy(() -> publish("old", 4, frozenAt(2, () -> publish("new", 5, LEADS))))
+    assertThatThrownBy(() -> publish("old", 4, frozenAt(2, () -> publish("new", 5))))
         .hasMessageContaining("does not exist");
     assertThat(one("SELECT * FROM gold")).isEqualTo(5);
   }
 
   private static Runnable frozenAt(int check, Runnable meanwhile) {
     var checks = new AtomicInteger();
-    return () -> (checks.incrementAndGet() == check ? meanwhile : LEADS).run();
+    return () -> {
+      if (checks.incrementAndGet() == check) {
+        meanwhile.run();
+      }
+    };
+  }
+
+  private void publish(String column, int value) {
+    publish(column, value, () -> {});
   }
 
   private void publish(String column, int value, Runnable requireLead) {

@@ -39,17 +39,9 @@ class LiveProjectTest {
   void asksARemoteCatalogOnceAMinuteAndNotForAnEdit(@TempDir Path dir) throws Exception {
     Shop shop = Shop.in(dir);
     shop.write("quern.yaml", "warehouse: {type: postgres, url: 'jdbc:postgresql:unused'}");
-    var loader = new ProjectLoader(Map.of());
     InstantSource time = () -> now;
     try (var files = EmbeddedWarehouse.inMemory(dir);
-        var project =
-            new LiveProject(
-                dir,
-                loader,
-                loader.load(dir).config(),
-                asRemote(files),
-                views -> {},
-                time.withZone(ZoneOffset.UTC))) {
+        var project = open(dir, files, time.withZone(ZoneOffset.UTC))) {
       project.requireViews();
       assertThat(lookUps.drainPermits()).isEqualTo(1);
 
@@ -75,16 +67,8 @@ class LiveProjectTest {
     shop.write("views/other.yaml", Shop.VIEW);
     shop.write("views/upper.yaml", "source: other\nmeasures: [{name: n, expr: COUNT(*)}]\n");
     shop.write("data/slow.csv", "id\n1\n");
-    var loader = new ProjectLoader(Map.of());
     try (var files = EmbeddedWarehouse.inMemory(dir);
-        var project =
-            new LiveProject(
-                dir,
-                loader,
-                loader.load(dir).config(),
-                asRemote(files),
-                views -> {},
-                Clock.systemUTC())) {
+        var project = open(dir, files, Clock.systemUTC())) {
       project.requireViews();
       shop.write("views/added.yaml", "source: slow\nmeasures: [{name: n, expr: COUNT(*)}]\n");
       assertThat(project.view("shop").name()).isEqualTo("shop");
@@ -96,6 +80,12 @@ class LiveProjectTest {
       assertThat(project.view("added").name()).isEqualTo("added");
       assertThat(project.view("upper").access().clearance()).isNotEqualTo(Clearance.NONE);
     }
+  }
+
+  private LiveProject open(Path dir, Catalog files, Clock clock) {
+    var loader = new ProjectLoader(Map.of());
+    return new LiveProject(
+        dir, loader, loader.load(dir).config(), asRemote(files), views -> {}, clock);
   }
 
   private Catalog asRemote(Catalog files) {
