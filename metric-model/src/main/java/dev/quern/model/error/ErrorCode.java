@@ -33,6 +33,10 @@ public enum ErrorCode {
   MISSING_PRIVILEGE(Blame.WAREHOUSE),
   /** The state database is down, or no server leads. Queries do not need either. */
   STATE_UNAVAILABLE(Blame.WAREHOUSE),
+  /** The work does not fit into the memory that it may use. */
+  OUT_OF_MEMORY(Blame.WAREHOUSE),
+  /** The disk is full, or Quern's own files cannot be written. */
+  STORAGE_FAILURE(Blame.WAREHOUSE),
   TIMEOUT(Blame.WAREHOUSE),
   /** The server has all the work that it takes. */
   OVERLOADED(Blame.LOAD),

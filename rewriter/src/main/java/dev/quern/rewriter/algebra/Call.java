@@ -3,6 +3,7 @@ package dev.quern.rewriter.algebra;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import java.util.ArrayList;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A scalar operator applied to arguments that already have the types it takes. */
 public final class Call implements Expr {
-  /** Names that refer to names can double an expression at every step. */
-  private static final int MAX_SIZE = 200_000;
-
   private final Operator operator;
   private final List<Expr> args;
   private final DataType type;
@@ -22,14 +20,17 @@ public final class Call implements Expr {
   private final int size;
 
   public Call(Operator operator, List<Expr> args, DataType type) {
+    // Every step of planning and routing builds calls.
+    Interruption.check();
     this.operator = operator;
     this.args = List.copyOf(args);
     this.type = type;
     this.hash = Objects.hash(operator, this.args, type);
     this.size = 1 + args.stream().mapToInt(Call::sizeOf).sum();
-    if (size > MAX_SIZE) {
+    if (size > Expansion.MOST_TERMS) {
       throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED, "An expression expands to more than " + MAX_SIZE + " terms");
+          ErrorCode.LIMIT_EXCEEDED,
+          "An expression expands to more than " + Expansion.MOST_TERMS + " terms");
     }
   }
 

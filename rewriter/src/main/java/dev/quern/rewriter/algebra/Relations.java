@@ -17,21 +17,29 @@ public final class Relations {
   /** The relation and every step under it, those of subqueries too. */
   public static Stream<Relation> steps(Relation relation) {
     List<Relation> steps = new ArrayList<>();
-    collect(relation, steps);
+    collect(relation, steps, () -> {});
     return steps.stream();
   }
 
-  private static void collect(Relation relation, List<Relation> steps) {
-    steps.add(relation);
-    inputs(relation).forEach(input -> collect(input, steps));
-    expressions(relation).forEach(expr -> collectSubqueries(expr, steps));
+  /** Refuses a relation whose shared steps would make it too large to write out. */
+  public static Relation bounded(Relation relation) {
+    collect(relation, new ArrayList<>(), Expansion.ofTerms()::add);
+    return relation;
   }
 
-  private static void collectSubqueries(Expr expr, List<Relation> steps) {
+  private static void collect(Relation relation, List<Relation> steps, Runnable onPart) {
+    onPart.run();
+    steps.add(relation);
+    inputs(relation).forEach(input -> collect(input, steps, onPart));
+    expressions(relation).forEach(expr -> collectSubqueries(expr, steps, onPart));
+  }
+
+  private static void collectSubqueries(Expr expr, List<Relation> steps, Runnable onPart) {
+    onPart.run();
     if (expr instanceof Subquery subquery) {
-      collect(subquery.relation(), steps);
+      collect(subquery.relation(), steps, onPart);
     }
-    expr.children().forEach(child -> collectSubqueries(child, steps));
+    expr.children().forEach(child -> collectSubqueries(child, steps, onPart));
   }
 
   /** The columns of each source table that the relation's rows depend on. */

@@ -1,6 +1,7 @@
 package dev.quern.rewriter.calcite;
 
 import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.Expansion;
 import dev.quern.rewriter.syntax.FormOperator;
 import dev.quern.rewriter.syntax.ParsedSql;
 import java.util.ArrayList;
@@ -23,9 +24,11 @@ import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
+import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,8 @@ public final class RelationalTrees {
   private static final RelDataTypeFactory TYPES = new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT);
   private static final RexBuilder EXPRESSIONS = new RexBuilder(TYPES);
 
+  private static final int MOST_QUERIES = 20_000;
+
   private RelationalTrees() {}
 
   public static RelRoot convert(ParsedSql parsed, Tables tables) {
@@ -76,16 +81,43 @@ public final class RelationalTrees {
       SqlNode valid = validator.validate(parsed.tree());
       RelOptCluster cluster =
           RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), EXPRESSIONS);
-      return new SqlToRelConverter(
-              null, validator, catalog, cluster, RelationalTrees::convertlet, AS_WRITTEN)
-          .convertQuery(valid, false, true);
+      return converter(validator, catalog, cluster).convertQuery(valid, false, true);
     } catch (CalciteContextException e) {
       throw new ValidationErrors(parsed, tables, columnNames).translate(e);
-    } catch (QuernException e) {
-      throw e;
     } catch (RuntimeException | AssertionError e) {
+      // Calcite wraps whatever passes through it.
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof QuernException own) {
+          throw own;
+        } else if (cause instanceof StackOverflowError tooDeep) {
+          throw tooDeep;
+        }
+      }
       throw ValidationErrors.ofConversion(e);
     }
+  }
+
+  /** It converts a WITH query anew at each use. */
+  private static SqlToRelConverter converter(
+      Validator validator, CalciteCatalogReader catalog, RelOptCluster cluster) {
+    Expansion terms = Expansion.ofTerms();
+    Expansion queries = new Expansion(MOST_QUERIES, "subqueries");
+    SqlRexConvertletTable convertlets =
+        call -> {
+          terms.add();
+          return convertlet(call);
+        };
+    return new SqlToRelConverter(null, validator, catalog, cluster, convertlets, AS_WRITTEN) {
+      @Override
+      protected RelRoot convertQueryRecursive(
+          SqlNode query, boolean top, @Nullable RelDataType targetRowType) {
+        queries.add();
+        if (query instanceof SqlSelect select) {
+          select.getSelectList().forEach(column -> terms.add());
+        }
+        return super.convertQueryRecursive(query, top, targetRowType);
+      }
+    };
   }
 
   private static AbstractTable table(List<String> names) {

@@ -2,10 +2,17 @@ package dev.quern.rewriter.calcite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
+import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.syntax.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -19,6 +26,7 @@ import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercion;
 import org.apache.calcite.sql.validate.implicit.TypeCoercions;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +50,8 @@ final class Validator extends SqlValidatorImpl {
           return false;
         }
       };
+
+  private static final int MOST_COLUMNS = 4_000;
 
   Validator(SqlValidatorCatalogReader catalog, RelDataTypeFactory types) {
     super(
@@ -74,8 +84,32 @@ final class Validator extends SqlValidatorImpl {
                 .mapToObj(i -> aliases.get(i).getFullyQualifiedNames().get(0))
                 .toList();
     new OutputAliases(select, name -> !holders.apply(name).isEmpty()).resolve();
+    Trees.requireBounded(select);
     new UsingColumns(select.getFrom(), holders).spellOutIn(select);
     super.validateWhereClause(select);
+  }
+
+  @Override
+  public void validateQuery(SqlNode node, SqlValidatorScope scope, RelDataType targetRowType) {
+    Interruption.check();
+    super.validateQuery(node, scope, targetRowType);
+  }
+
+  /** Each star can double the columns of the query before it. */
+  @Override
+  protected void addToSelectList(
+      List<SqlNode> list,
+      Set<String> aliases,
+      List<Map.Entry<String, RelDataType>> fields,
+      SqlNode column,
+      SelectScope scope,
+      boolean includeSystemVars) {
+    Interruption.check();
+    if (list.size() >= MOST_COLUMNS) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED, "A * expands to more than " + MOST_COLUMNS + " columns");
+    }
+    super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
   }
 
   /** Drops the schema from {@code public.sales.region}: every table goes by an alias. */

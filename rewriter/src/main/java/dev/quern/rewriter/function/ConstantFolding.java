@@ -1,7 +1,5 @@
 package dev.quern.rewriter.function;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -24,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes calls on constants, so that routing sees the date behind {@code now() - interval}. */
 final class ConstantFolding {
+  private static final int LONGEST_TEXT = 10_000;
+
   private ConstantFolding() {}
 
   static Optional<Expr> fold(Call call) {
@@ -78,9 +78,16 @@ final class ConstantFolding {
               : ChronoUnit.MICROS.between(local(first), local(last));
       case TO_LOCAL -> LocalDateTime.ofInstant((Instant) first, ZoneId.of((String) last));
       case FROM_LOCAL -> Literals.instantAt(local(first), ZoneId.of((String) last));
-      case CONCAT -> values.stream().map(String.class::cast).collect(joining());
+      case CONCAT -> joined(values.stream().map(String.class::cast).toList());
       default -> null;
     };
+  }
+
+  /** Long text is left to the engine, since an alias that is joined to itself doubles it. */
+  private static @Nullable String joined(List<String> parts) {
+    return parts.stream().mapToLong(String::length).sum() > LONGEST_TEXT
+        ? null
+        : String.join("", parts);
   }
 
   private static @Nullable Long arithmetic(Builtin operator, long a, long b) {

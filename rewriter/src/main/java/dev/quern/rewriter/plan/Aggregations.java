@@ -1,13 +1,12 @@
 package dev.quern.rewriter.plan;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
@@ -27,8 +26,6 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Converts an aggregation. Over a view it becomes a metric query, one for each grouping set. */
 final class Aggregations {
-  private static final int MAX_GROUPING_SETS = 256;
-
   private final LogicalAggregate node;
   private final Rows input;
   private final MetricQueries metricQueries;
@@ -57,10 +54,6 @@ final class Aggregations {
   }
 
   Rows convert(ImmutableBitSet needed) {
-    if (node.getGroupSets().size() > MAX_GROUPING_SETS) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED, "A query has at most " + MAX_GROUPING_SETS + " grouping sets");
-    }
     List<AggregateCall> calls = node.getAggCallList();
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);
@@ -79,9 +72,10 @@ final class Aggregations {
     return sets.size() == 1
         ? sets.get(0)
         : Rows.Computed.of(
-            Relation.SetOperation.of(
-                Relation.SetOperation.Kind.UNION_ALL,
-                sets.stream().map(Rows.Computed::toRelation).toList()));
+            Relations.bounded(
+                Relation.SetOperation.of(
+                    Relation.SetOperation.Kind.UNION_ALL,
+                    sets.stream().map(Rows.Computed::toRelation).toList())));
   }
 
   private Rows.Computed groupedBy(ImmutableBitSet set) {

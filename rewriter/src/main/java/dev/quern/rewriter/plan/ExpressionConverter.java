@@ -8,6 +8,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.Subquery;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.syntax.Binder;
@@ -158,6 +159,7 @@ public final class ExpressionConverter {
     step.getVariablesSet().forEach(id -> outerRows.put(id, outer));
     Rows.Computed rows = subqueries.apply(query.rel);
     step.getVariablesSet().forEach(outerRows::remove);
+    Relations.bounded(rows.relation());
     if (query.getKind() == SqlKind.EXISTS) {
       return new Subquery(
           Subquery.Kind.EXISTS,

@@ -1,6 +1,7 @@
 package dev.quern.rewriter.plan;
 
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Expansion;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
@@ -19,6 +20,9 @@ import java.util.Map;
 
 /** The metric queries of one statement, each of which gets a slot in its plan. */
 final class MetricQueries {
+  private static final int MOST_QUERIES = 5_000;
+
+  private final Expansion aggregations = new Expansion(MOST_QUERIES, "reads of views");
   private final Instant now;
   private boolean readClock;
   private final List<MetricQuery> queries = new ArrayList<>();
@@ -54,6 +58,7 @@ final class MetricQueries {
   }
 
   Relation add(MetricQuery query, List<Field> fields) {
+    aggregations.add();
     queries.add(query);
     return new Relation.Slot(queries.size() - 1, fields);
   }

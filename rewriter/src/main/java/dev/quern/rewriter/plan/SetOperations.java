@@ -7,11 +7,24 @@ import dev.quern.rewriter.function.Environment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Union;
 
 /** Converts UNION, INTERSECT and EXCEPT, whose inputs meet in common types. */
 final class SetOperations {
   private SetOperations() {}
+
+  /** A long union reaches here as a tree of unions, whose inputs all meet in one type. */
+  static List<RelNode> inputsOf(SetOp operation) {
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode input : operation.getInputs()) {
+      boolean continuesIt =
+          operation instanceof Union && input instanceof Union inner && inner.all == operation.all;
+      inputs.addAll(continuesIt ? inputsOf((SetOp) input) : List.of(input));
+    }
+    return inputs;
+  }
 
   static Rows combine(SetOp operation, List<Rows.Computed> inputs, Environment environment) {
     String name = operation.kind.name();

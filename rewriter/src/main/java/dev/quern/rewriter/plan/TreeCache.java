@@ -9,11 +9,13 @@ import dev.quern.rewriter.syntax.SqlText;
 import dev.quern.rewriter.syntax.Tokens;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 
 /** Relational trees by the shape of their statement, so that a new filter value skips Calcite. */
 final class TreeCache {
   private static final long MAX_CHARACTERS = 2_000_000;
+  private static final int STEP_CHARACTERS = 20;
 
   record Tree(ParsedSql parsed, RelRoot root) {}
 
@@ -38,13 +40,20 @@ final class TreeCache {
   private final Cache<Key, Tree> trees =
       Caffeine.newBuilder()
           .maximumWeight(MAX_CHARACTERS)
-          .<Key, Tree>weigher((key, tree) -> key.shape.length())
+          .<Key, Tree>weigher((key, tree) -> key.shape.length() + weight(tree.root.rel))
           .build();
 
   Optional<Tree> find(Tokens statement, Tables tables) {
     String shape = statement.shape();
     return Optional.ofNullable(inputsByShape.getIfPresent(shape))
         .map(inputs -> trees.getIfPresent(inputs.key(shape, statement, tables)));
+  }
+
+  /** A WITH query is in the tree once for each use, so short text can make a large tree. */
+  private static int weight(RelNode step) {
+    return STEP_CHARACTERS
+        + step.getRowType().getFieldCount()
+        + step.getInputs().stream().mapToInt(TreeCache::weight).sum();
   }
 
   Tree convert(Tokens statement, Tables tables) {

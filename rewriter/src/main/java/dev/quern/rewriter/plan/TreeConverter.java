@@ -1,13 +1,16 @@
 package dev.quern.rewriter.plan;
 
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Expansion;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MeasureRef;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.Calls;
@@ -52,6 +55,10 @@ final class TreeConverter {
   /** The largest limit under which a bare measure reads NULL rather than failing. */
   private static final int PREVIEW_ROWS = 10_000;
 
+  /** An engine cannot be interrupted while it orders joins, which takes minutes past this. */
+  private static final int MOST_JOINS = 128;
+
+  private final Expansion joins = new Expansion(MOST_JOINS, "joins");
   private final Binder binder;
   private final Function<String, Rows> scans;
   private final MetricQueries metricQueries;
@@ -86,7 +93,7 @@ final class TreeConverter {
               + String.join(", ", blank)
               + "); use MEASURE() to evaluate them");
     }
-    return rows.withColumns(columns).toRelation();
+    return Relations.bounded(rows.withColumns(columns).toRelation());
   }
 
   private Rows.Computed whole(RelNode node) {
@@ -95,6 +102,7 @@ final class TreeConverter {
   }
 
   private Rows convert(RelNode node, ImmutableBitSet needed) {
+    Interruption.check();
     if (node instanceof LogicalTableScan scan) {
       return keep(scans.apply(scan.getTable().getQualifiedName().get(0)), needed);
     } else if (node instanceof LogicalProject project) {
@@ -112,7 +120,7 @@ final class TreeConverter {
     } else if (node instanceof SetOp operation) {
       return SetOperations.combine(
           operation,
-          operation.getInputs().stream().map(this::whole).toList(),
+          SetOperations.inputsOf(operation).stream().map(this::whole).toList(),
           binder.environment());
     } else if (node instanceof LogicalValues values && values.getTuples().size() == 1) {
       List<Expr> row =
@@ -252,6 +260,7 @@ final class TreeConverter {
   }
 
   private Rows join(LogicalJoin join, ImmutableBitSet needed) {
+    joins.add();
     ImmutableBitSet read =
         needed.union(ExpressionConverter.inputsOf(join, List.of(join.getCondition())));
     int split = join.getLeft().getRowType().getFieldCount();

@@ -197,6 +197,39 @@ abstract class Dialect {
     return query;
   }
 
+  /** Whether values, none of which is NULL, are one of the rows. */
+  String amongRows(List<String> values, List<List<String>> rows) {
+    List<String> choices = rows.stream().map(row -> function("ROW", row)).toList();
+    return infix("IN", List.of(function("ROW", values), function("", choices)));
+  }
+
+  /** Subqueries in expressions count as aggregations, which is how engines compute them. */
+  int mostNestedAggregations() {
+    return Integer.MAX_VALUE;
+  }
+
+  /** A condition that is too long for the engine's optimizer to take apart. */
+  String opaque(String condition) {
+    return condition;
+  }
+
+  /** A call that fails rather than make too long a text. A remote engine minds its own memory. */
+  String callWithin(int mostBytes, Call call, List<String> args) {
+    return call.is(Builtin.CONCAT) ? concatenation(args) : call(call, args);
+  }
+
+  /** In halves, since engines nest a chain and limit their depth. */
+  private static String concatenation(List<String> parts) {
+    int middle = parts.size() / 2;
+    return middle == 0
+        ? parts.get(0)
+        : infix(
+            "||",
+            List.of(
+                concatenation(parts.subList(0, middle)),
+                concatenation(parts.subList(middle, parts.size()))));
+  }
+
   String text(String value) {
     return "'" + value.replace("'", "''") + "'";
   }

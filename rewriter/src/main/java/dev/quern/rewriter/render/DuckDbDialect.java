@@ -1,11 +1,15 @@
 package dev.quern.rewriter.render;
 
+import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.DuckDbLike;
 import dev.quern.model.table.Engine;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DatePart;
+import dev.quern.rewriter.algebra.Literal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -13,6 +17,10 @@ import java.util.Locale;
 final class DuckDbDialect extends Dialect {
   /** Up to this many digits DuckDB computes in 64 bits, and fails rather than widen. */
   private static final int NARROW_DIGITS = 18;
+
+  private static final String OPERAND_BYTES = "list_transform(operands, lambda part: strlen(part))";
+  private static final String JOINED_OPERANDS =
+      "CASE WHEN list_count(operands) = len(operands) THEN list_aggregate(operands, 'string_agg', '') END";
 
   @Override
   Engine engine() {
@@ -52,9 +60,8 @@ final class DuckDbDialect extends Dialect {
 
   @Override
   String builtin(Builtin builtin, Call call, List<String> args) {
-    if (builtin == Builtin.LIKE && !needsEscape(call)) {
-      // Only the plain form is turned into a prefix or substring search.
-      return infix("LIKE", args.subList(0, 2));
+    if (builtin == Builtin.LIKE) {
+      return like(call, args);
     }
     boolean computesDecimal =
         call.type().is(DataType.Kind.DECIMAL)
@@ -68,6 +75,69 @@ final class DuckDbDialect extends Dialect {
     DataType wide = DataType.decimal(Math.max(left.precision(), NARROW_DIGITS + 1), left.scale());
     String widened = wide.equals(left) ? args.get(0) : cast(args.get(0), wide);
     return super.builtin(builtin, call, List.of(widened, args.get(1)));
+  }
+
+  /** Only the plain form is turned into a prefix or substring search. */
+  private static String like(Call call, List<String> args) {
+    boolean isPlain =
+        !needsEscape(call)
+            && Literal.valueOf(call.arg(1), String.class).filter(DuckDbLike::isQuick).isPresent();
+    return isPlain
+        ? infix("LIKE", args.subList(0, 2))
+        : DuckDbLike.sql(args.get(0), args.get(1), args.get(2));
+  }
+
+  /** It takes twice as long to plan for each further one, and cannot be interrupted meanwhile. */
+  @Override
+  int mostNestedAggregations() {
+    return 18;
+  }
+
+  /** Its optimizer takes cubic time over a long OR, and as much stack as there are terms. */
+  @Override
+  String opaque(String condition) {
+    return "coalesce(" + condition + ", NULL)";
+  }
+
+  /** The arguments are written once, and hidden from the folding of constants. */
+  @Override
+  String callWithin(int mostBytes, Call call, List<String> args) {
+    String complaint = ErrorCode.LIMIT_EXCEEDED + ": " + TextGrowth.complaint(mostBytes);
+    String checked =
+        "list_transform([%s], lambda operands: CASE WHEN %s > %d THEN error(%s) ELSE %s END)[1]";
+    List<String> computed = new ArrayList<>();
+    List<String> names = new ArrayList<>(args);
+    for (int i = 0; i < args.size(); i++) {
+      if (i == 0 || !(call.arg(i) instanceof Literal)) {
+        computed.add(args.get(i));
+        names.set(i, "operands[" + computed.size() + "]");
+      }
+    }
+    boolean joins = call.is(Builtin.CONCAT);
+    return checked.formatted(
+        joins ? function("list_value", args) : function("row", computed),
+        addedBytes(call, names),
+        mostBytes,
+        text(complaint),
+        joins ? JOINED_OPERANDS : call(call, names));
+  }
+
+  /** No fewer than the call would add to its text. */
+  private static String addedBytes(Call call, List<String> args) {
+    String template =
+        switch (TextGrowth.Kind.of(call).orElseThrow()) {
+          case CONCAT -> "list_sum(" + OPERAND_BYTES + ") - list_max(" + OPERAND_BYTES + ")";
+          case CONCAT_ARRAYS -> "strlen(CAST({1} AS VARCHAR))";
+          case REPEAT -> "strlen({0}) * (CAST({1} AS DOUBLE) - 1)";
+          case PAD -> "CAST({1} AS DOUBLE) - strlen({0})";
+          case REPLACE ->
+              "(strlen({0}) - strlen(replace({0}, {1}, ''))) / greatest(strlen({1}), 1) * (strlen({2}) - strlen({1}))";
+          // Each backslash of the replacement may stand for all that matched.
+          case REPLACE_MATCHES ->
+              "list_sum(list_transform(regexp_extract_all({0}, {1}), lambda found: strlen({2}) + strlen(found) * (len(string_split({2}, '\\')) - 2)))";
+          case JOIN -> "len({0}) * strlen({1})";
+        };
+    return Template.fill(template, args);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.quern.rewriter.render;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
@@ -34,11 +35,16 @@ final class ExprWriter {
   private final Dialect dialect;
   private final Instant now;
   private final BiFunction<Relation, Map<Field, String>, String> subqueries;
+  private final TextGrowth growth;
   private boolean repeatable = true;
 
   ExprWriter(
-      Dialect dialect, Instant now, BiFunction<Relation, Map<Field, String>, String> subqueries) {
+      Dialect dialect,
+      TextGrowth growth,
+      Instant now,
+      BiFunction<Relation, Map<Field, String>, String> subqueries) {
     this.dialect = dialect;
+    this.growth = growth;
     this.now = now;
     this.subqueries = subqueries;
   }
@@ -64,6 +70,11 @@ final class ExprWriter {
     throw new IllegalArgumentException("Not bound to a relation: " + expr);
   }
 
+  /** Tests that together let through just the rows that meet all the conditions. */
+  List<String> conditions(List<Expr> conditions, Function<Field, String> scope) {
+    return junctions(scope).filter(conditions);
+  }
+
   String sortKey(SortKey key, Function<Field, String> scope) {
     DataType type = key.value().type();
     return dialect.ordered(Select.key(write(key.value(), scope), dialect.typeName(type)), type)
@@ -83,7 +94,8 @@ final class ExprWriter {
       throw new IllegalArgumentException("Not bound to a viewer: " + call);
     }
     repeatable &= !call.operator().isRandom();
-    String sql = dialect.call(call, writeAll(call.children(), scope));
+    Interruption.check();
+    String sql = spell(call, scope);
     if (sql.length() > MAX_LENGTH) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED, "An expression expands to over 16 MB of SQL");
@@ -91,9 +103,24 @@ final class ExprWriter {
     return sql;
   }
 
+  private String spell(Call call, Function<Field, String> scope) {
+    if (Junctions.isLong(call, Builtin.AND) || Junctions.isLong(call, Builtin.OR)) {
+      return junctions(scope).write(call);
+    }
+    if (growth.needsCheck(call)) {
+      Call flat = TextGrowth.flat(call);
+      return dialect.callWithin(growth.mostBytes(), flat, writeAll(flat.children(), scope));
+    }
+    return dialect.call(call, writeAll(call.children(), scope));
+  }
+
+  private Junctions junctions(Function<Field, String> scope) {
+    return new Junctions(dialect, term -> write(term, scope));
+  }
+
   private String aggregate(Aggregate aggregate, String over, Function<Field, String> scope) {
     List<String> args = writeAll(aggregate.args(), scope);
-    List<String> conditions = writeAll(aggregate.conditions(), scope);
+    List<String> conditions = conditions(aggregate.conditions(), scope);
     String filter =
         conditions.isEmpty() ? "" : " FILTER (WHERE " + String.join(" AND ", conditions) + ")";
     return dialect.aggregate(aggregate, args, filter + over);

@@ -53,6 +53,13 @@ final class PostgresDialect extends Dialect {
     return inDefaultCollation(super.call(call, respelt), call.type());
   }
 
+  /** It would turn a list of rows back into a chain of ORs. */
+  @Override
+  String amongRows(List<String> values, List<List<String>> rows) {
+    List<String> choices = rows.stream().map(row -> function("", row)).toList();
+    return "(" + function("", values) + " IN (VALUES " + String.join(", ", choices) + "))";
+  }
+
   @Override
   String truncate(DateUnit unit, String time, DataType type) {
     return super.truncate(

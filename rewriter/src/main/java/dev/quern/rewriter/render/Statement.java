@@ -1,8 +1,9 @@
 package dev.quern.rewriter.render;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
@@ -15,12 +16,20 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Writes one statement's relations, merging steps into as few SELECTs as keep their meaning. */
 final class Statement {
+  /** Engines nest a chain of unions, and limit their depth. */
+  private static final int LONGEST_UNION = 32;
+
+  private static final int MAX_LENGTH = 64 << 20;
+
+  private final TextGrowth growth = new TextGrowth();
   private final Dialect dialect;
   private final Function<TableName, String> relations;
   private final UnaryOperator<String> storedNames;
@@ -28,6 +37,8 @@ final class Statement {
   private List<Relation> fillings = List.of();
   private Map<Field, String> parameters = Map.of();
   private int aliases;
+  private int aggregations;
+  private long length;
 
   Statement(
       Dialect dialect,
@@ -37,7 +48,7 @@ final class Statement {
     this.storedNames = storedNames;
     this.dialect = dialect;
     this.relations = relations;
-    this.exprs = new ExprWriter(dialect, now, this::writeSubquery);
+    this.exprs = new ExprWriter(dialect, growth, now, this::writeSubquery);
   }
 
   boolean isRepeatable() {
@@ -45,6 +56,7 @@ final class Statement {
   }
 
   String write(Relation query) {
+    growth.measure(query);
     return select(query).toSql(query.fields());
   }
 
@@ -53,9 +65,21 @@ final class Statement {
     Map<Field, String> outer = parameters;
     parameters = new HashMap<>(outer);
     parameters.putAll(further);
-    String sql = nested(select(relation), relation.fields());
+    String sql = nested(aggregating(() -> select(relation)), relation.fields());
     parameters = outer;
     return sql;
+  }
+
+  private Select aggregating(Supplier<Select> step) {
+    if (++aggregations > dialect.mostNestedAggregations()) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "Aggregations and subqueries nest more than %d deep, which is too deep for the engine"
+              .formatted(dialect.mostNestedAggregations()));
+    }
+    Select select = step.get();
+    aggregations--;
+    return select;
   }
 
   private String nested(Select select, List<Field> outputs) {
@@ -74,7 +98,7 @@ final class Statement {
     } else if (relation instanceof Relation.Filter filter) {
       return filter(filter);
     } else if (relation instanceof Relation.Aggregation aggregation) {
-      return aggregate(aggregation);
+      return aggregating(() -> aggregate(aggregation));
     } else if (relation instanceof Relation.Join join) {
       return join(join);
     } else if (relation instanceof Relation.Sort sort) {
@@ -98,6 +122,7 @@ final class Statement {
   }
 
   private Select table(String name, List<Field> fields) {
+    count(name);
     String alias = nextAlias();
     Map<Field, String> columns = new HashMap<>();
     fields.forEach(field -> columns.put(field, alias + "." + dialect.quote(field.name())));
@@ -137,7 +162,7 @@ final class Statement {
     Select select =
         input(filter.input(), in -> in.isOpen() && allowsSubqueries(in, filter.conditions()));
     List<String> clause = select.groupBy == null ? select.where : select.having;
-    filter.conditions().forEach(condition -> clause.add(sql(condition, select)));
+    exprs.conditions(filter.conditions(), scope(select)).forEach(sql -> clause.add(count(sql)));
     return select;
   }
 
@@ -193,12 +218,21 @@ final class Statement {
   }
 
   private Select setOperation(Relation.SetOperation operation) {
-    String keyword = " " + operation.kind().name().replace('_', ' ') + " ";
-    String sql =
-        operation.inputs().stream()
-            .map(input -> "(" + nested(select(input), input.fields()) + ")")
-            .collect(joining(keyword));
-    return subquery(sql, operation.fields());
+    return subquery(combined(operation.kind(), operation.inputs()), operation.fields());
+  }
+
+  private String combined(Relation.SetOperation.Kind kind, List<Relation> inputs) {
+    StringJoiner sql = new StringJoiner(") " + kind.name().replace('_', ' ') + " (", "(", ")");
+    boolean isUnion =
+        kind == Relation.SetOperation.Kind.UNION || kind == Relation.SetOperation.Kind.UNION_ALL;
+    if (isUnion && inputs.size() > LONGEST_UNION) {
+      int middle = inputs.size() / 2;
+      sql.add(combined(kind, inputs.subList(0, middle)));
+      sql.add(combined(kind, inputs.subList(middle, inputs.size())));
+    } else {
+      inputs.forEach(input -> sql.add(nested(select(input), input.fields())));
+    }
+    return sql.toString();
   }
 
   private Select slot(Relation.Slot slot) {
@@ -220,7 +254,16 @@ final class Statement {
   }
 
   private String sql(Expr expr, Select select) {
-    return exprs.write(expr, scope(select));
+    return count(exprs.write(expr, scope(select)));
+  }
+
+  /** A step that several others read is written out for each. */
+  private String count(String sql) {
+    length += sql.length();
+    if (length > MAX_LENGTH) {
+      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "The query expands to over 64 MB of SQL");
+    }
+    return sql;
   }
 
   private Function<Field, String> scope(Select select) {

@@ -36,8 +36,11 @@ import dev.quern.rewriter.syntax.SqlGrammarParser.SubstringContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.TestContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.TrimContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.TypedConstantContext;
+import dev.quern.rewriter.syntax.SqlGrammarParser.ValueContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.WindowContext;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -169,7 +172,21 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
     if (operator.equals("^") && nodes.language() == Language.DEFINITION) {
       throw Nodes.unsupported("Spark's ^, which is exclusive or and not power(),", binary);
     }
-    return nodes.call(operator.equals("^") ? "power" : operator, binary, all(binary.value()));
+    return operator.equals("||")
+        ? concatenation(binary)
+        : nodes.call(operator.equals("^") ? "power" : operator, binary, all(binary.value()));
+  }
+
+  private SqlNode concatenation(BinaryContext last) {
+    Deque<ValueContext> parts = new ArrayDeque<>(last.value());
+    while (parts.getFirst() instanceof BinaryContext before
+        && before.operator.getType() == last.operator.getType()) {
+      parts.removeFirst();
+      parts.addFirst(before.value(1));
+      parts.addFirst(before.value(0));
+    }
+    return Trees.chain(
+        all(List.copyOf(parts)), (left, right) -> nodes.call("||", last, left, right));
   }
 
   @Override

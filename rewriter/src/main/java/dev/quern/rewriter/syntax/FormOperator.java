@@ -1,5 +1,6 @@
 package dev.quern.rewriter.syntax;
 
+import dev.quern.model.error.Interruption;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -67,6 +68,7 @@ public final class FormOperator extends SqlSpecialOperator {
   }
 
   private static RelDataType derive(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+    Interruption.check();
     call.getOperandList().forEach(operand -> validator.deriveType(scope, operand));
     return call.getOperator().inferReturnType(new SqlCallBinding(validator, scope, call));
   }
@@ -74,6 +76,13 @@ public final class FormOperator extends SqlSpecialOperator {
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
     return derive(validator, scope, call);
+  }
+
+  /** Calcite walks the tree many times over, and compares its nodes in pairs. */
+  @Override
+  public SqlKind getKind() {
+    Interruption.check();
+    return super.getKind();
   }
 
   @Override

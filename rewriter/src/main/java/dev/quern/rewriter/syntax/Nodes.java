@@ -3,6 +3,7 @@ package dev.quern.rewriter.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Literal;
@@ -49,6 +50,7 @@ final class Nodes {
   }
 
   ParsedSql finish(SqlNode tree, ParserRuleContext root) {
+    Trees.requireBounded(tree);
     boolean explain = root instanceof StatementContext statement && statement.EXPLAIN() != null;
     List<Integer> builtIn =
         tokens.stream().getTokens().stream()
@@ -119,6 +121,7 @@ final class Nodes {
   }
 
   SqlNode form(Form form, ParserRuleContext at, List<SqlNode> operands) {
+    Interruption.check();
     return FormOperator.call(form, position(at), operands);
   }
 

@@ -14,12 +14,15 @@ import dev.quern.rewriter.syntax.SqlGrammarParser.RowCountContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.SelectTermContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.SetTermContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.ValuesTermContext;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -128,8 +131,7 @@ final class QueryBuilder {
       return query(nested.query());
     }
     if (term instanceof SetTermContext set) {
-      return setOperator(set)
-          .createCall(Nodes.position(set), term(set.queryTerm(0)), term(set.queryTerm(1)));
+      return setOperation(set);
     }
     List<SqlNode> rows = new ArrayList<>();
     for (RowContext row : ((ValuesTermContext) term).row()) {
@@ -147,6 +149,21 @@ final class QueryBuilder {
       named.add(new SqlIdentifier("column" + i, at));
     }
     return SelectBuilder.everythingFrom(SqlStdOperatorTable.AS.createCall(at, named));
+  }
+
+  private SqlNode setOperation(SetTermContext last) {
+    SqlOperator operator = setOperator(last);
+    Deque<QueryTermContext> terms = new ArrayDeque<>(last.queryTerm());
+    while (operator.getKind() == SqlKind.UNION
+        && terms.getFirst() instanceof SetTermContext before
+        && setOperator(before).equals(operator)) {
+      terms.removeFirst();
+      terms.addFirst(before.queryTerm(1));
+      terms.addFirst(before.queryTerm(0));
+    }
+    return Trees.chain(
+        terms.stream().map(this::term).toList(),
+        (left, right) -> operator.createCall(Nodes.position(last), left, right));
   }
 
   private static SqlOperator setOperator(SetTermContext set) {

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds one SELECT, with its columns named as PostgreSQL would name them. */
 final class SelectBuilder {
   private static final String UNNAMED = "?column?";
+  private static final int MOST_GROUPING_SETS = 256;
 
   private final Nodes nodes;
   private final SelectContext select;
@@ -210,8 +211,15 @@ final class SelectBuilder {
   private @Nullable SqlNodeList groupBy(GroupByContext groupBy, SqlNodeList items) {
     SqlParserPos position = Nodes.position(groupBy);
     if (groupBy.ALL() == null) {
+      if (groupingSets(groupBy.groupItem()) > MOST_GROUPING_SETS) {
+        throw Nodes.error(
+            ErrorCode.LIMIT_EXCEEDED,
+            "A query has at most " + MOST_GROUPING_SETS + " grouping sets",
+            groupBy.getStart());
+      }
       return new SqlNodeList(groupBy.groupItem().stream().map(this::groupItem).toList(), position);
     }
+    Trees.requireBounded(items);
     SqlNodeList keys = new SqlNodeList(position);
     for (int i = 0; i < items.size(); i++) {
       if (select.selectItem(i).star != null) {
@@ -223,6 +231,20 @@ final class SelectBuilder {
       }
     }
     return keys.isEmpty() ? null : keys;
+  }
+
+  /** How many sets the items multiply to. It is a double, which does not wrap around. */
+  private static double groupingSets(List<GroupItemContext> items) {
+    return items.stream().mapToDouble(SelectBuilder::groupingSets).reduce(1, (a, b) -> a * b);
+  }
+
+  private static double groupingSets(GroupItemContext item) {
+    List<GroupItemContext> members = item.groupItem();
+    if (item.SETS() != null) {
+      return members.stream().mapToDouble(SelectBuilder::groupingSets).sum();
+    }
+    double choices = item.CUBE() == null ? members.size() + 1 : Math.pow(2, members.size());
+    return choices * groupingSets(members);
   }
 
   private static boolean spansRows(SqlNode node) {

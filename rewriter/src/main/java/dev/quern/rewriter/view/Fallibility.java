@@ -37,7 +37,7 @@ final class Fallibility {
       return call.operator() instanceof Operator.Truncate;
     }
     return switch (builtin) {
-      case AND, OR, NOT, IS_NULL, CONCAT, NOW, TO_LOCAL, FROM_LOCAL -> true;
+      case AND, OR, NOT, IS_NULL, NOW, TO_LOCAL, FROM_LOCAL -> true;
       case EQUAL, NOT_EQUAL, NOT_DISTINCT, IN, CASE, COALESCE -> haveCommonType(call.children());
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> haveCommonType(call.children());
       case CAST -> widens(call.arg(0).type(), call.type());

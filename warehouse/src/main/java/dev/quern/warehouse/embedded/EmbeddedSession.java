@@ -63,6 +63,7 @@ final class EmbeddedSession implements Session, Queries {
     String table = Store.qualify(storedTable);
     try (Execution execution = start(sql)) {
       return execution.inTransaction(
+          sql,
           statement -> {
             statement.execute("CREATE TABLE " + table + " AS " + sql);
             return StoredSize.of(table, statement);

@@ -4,6 +4,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,6 +20,12 @@ final class EngineErrors {
   /** Where the engine names a column or an expression of the generated statement. */
   private static final Pattern SOURCE_COLUMN =
       Pattern.compile(" when casting from source column .*| in expression .*");
+
+  private static final Pattern NO_ROOM =
+      Pattern.compile("No space left|Disk quota exceeded|File too large");
+
+  /** How a statement begins the error with which it stops at a limit of Quern's. */
+  private static final String OWN_LIMIT = ErrorCode.LIMIT_EXCEEDED + ": ";
 
   private static final int MAX_LENGTH = 800;
 
@@ -37,12 +44,57 @@ final class EngineErrors {
     if (summary.startsWith("Corrupt database file")) {
       return new QuernException(ErrorCode.UNKNOWN_TABLE, "a stored table is damaged", cause);
     }
+    if (summary.startsWith(OWN_LIMIT)) {
+      return new QuernException(
+          ErrorCode.LIMIT_EXCEEDED, summary.substring(OWN_LIMIT.length()), cause);
+    }
+    if (summary.startsWith("Max expression depth") || summary.startsWith("memory exhausted")) {
+      return new QuernException(
+          ErrorCode.LIMIT_EXCEEDED, "the query nests too deeply for the engine", cause);
+    }
     return switch (kind) {
+      case "Out of Memory" -> outOfMemory(cause);
       case "INTERRUPT" -> cancelled();
       case "Conversion", "Out of Range", "Invalid Input", "Decimal", "Divide by Zero" ->
           new QuernException(ErrorCode.INVALID_DATA, summary, cause);
-      default -> new QuernException(ErrorCode.INTERNAL, "the engine failed: " + summary, cause);
+      default ->
+          storageFailure(cause)
+              .orElseGet(
+                  () ->
+                      new QuernException(
+                          ErrorCode.INTERNAL, "the engine failed: " + summary, cause));
     };
+  }
+
+  /** After such a failure the engine refuses every statement. */
+  static boolean isFatal(SQLException cause) {
+    return "FATAL".equals(headline(cause).group(1));
+  }
+
+  private static QuernException outOfMemory(SQLException cause) {
+    return String.valueOf(cause.getMessage()).contains("max_temp_directory_size")
+        ? new QuernException(
+            ErrorCode.STORAGE_FAILURE,
+            "the work needs more than the engine's memory (warehouse.memory), and the disk has too little space left for the rest",
+            cause)
+        : new QuernException(
+            ErrorCode.OUT_OF_MEMORY,
+            "the work needs more than the engine's memory limit (warehouse.memory): "
+                + summary(cause),
+            cause);
+  }
+
+  private static Optional<QuernException> storageFailure(SQLException cause) {
+    String summary = summary(cause);
+    String why;
+    if (NO_ROOM.matcher(summary).find()) {
+      why = "the disk is full: ";
+    } else if (isFatal(cause) ? !summary.contains("INTERNAL") : summary.contains(".quern")) {
+      why = "the engine cannot use its files in .quern: ";
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(new QuernException(ErrorCode.STORAGE_FAILURE, why + summary, cause));
   }
 
   /** The first line of the cause; later ones hold the statement and hints about it. */

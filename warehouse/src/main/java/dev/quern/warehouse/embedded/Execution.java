@@ -24,6 +24,7 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
   private final Database database;
   private final Connection connection;
   private final Function<QuernException, QuernException> explain;
+  private final RoomyStart start = new RoomyStart();
   private volatile Statement statement;
   private volatile boolean cancelled;
   private volatile boolean closed;
@@ -51,7 +52,7 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
     query = sql;
     try {
       statement.execute("BEGIN");
-      ResultSet result = statement.executeQuery(sql);
+      ResultSet result = start.run(sql, () -> statement.executeQuery(sql));
       return new JdbcRows(result, DuckReaders.of(result.getMetaData(), types), this);
     } catch (SQLException e) {
       throw failure(e);
@@ -62,7 +63,7 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
   Rows queryWhole(String sql, List<DataType> types) {
     committed = true;
     try {
-      ResultSet result = statement.executeQuery(sql);
+      ResultSet result = start.run(sql, () -> statement.executeQuery(sql));
       return new JdbcRows(result, DuckReaders.of(result.getMetaData(), types), this);
     } catch (SQLException e) {
       throw failure(e);
@@ -93,13 +94,18 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
     // The driver closes a statement that fails.
     statement = connection.createStatement();
     statement.execute("ROLLBACK");
-    statement.execute("EXPLAIN ANALYZE " + query);
+    start.run(query, () -> statement.execute("EXPLAIN ANALYZE " + query));
   }
 
   <T> T inTransaction(Transaction<T> steps) {
+    return inTransaction("", steps);
+  }
+
+  /** The same, for steps that include the query {@code sql}, which may be of any size. */
+  <T> T inTransaction(String sql, Transaction<T> steps) {
     try {
       statement.execute("BEGIN");
-      T result = steps.run(statement);
+      T result = start.run(sql, () -> steps.run(statement));
       checkRunning();
       statement.execute("COMMIT");
       committed = true;
@@ -111,10 +117,11 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
 
   /** Interrupts again and again, since DuckDB forgets an interrupt that comes before it starts. */
   synchronized void cancel() {
-    if (closed) {
+    if (closed && !start.isRunning()) {
       return;
     }
     cancelled = true;
+    start.abandon();
     try {
       statement.cancel();
     } catch (SQLException e) {
@@ -145,10 +152,10 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
       return;
     }
     closed = true;
-    if (!cancelled && reset()) {
+    if (!cancelled && !start.isRunning() && reset()) {
       database.giveBack(connection);
     } else {
-      database.discard(connection);
+      start.afterwards(() -> database.discard(connection));
     }
   }
 

@@ -1,0 +1,220 @@
+package dev.quern.rewriter.render;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Assignment;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Relations;
+import dev.quern.rewriter.algebra.Subquery;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.DoubleStream;
+
+/**
+ * Finds the calls of a statement that could make text far longer than its sources hold, and how
+ * much each may add. DuckDB computes 2,048 rows at a time, and its memory limit does not count
+ * them.
+ */
+final class TextGrowth {
+  /** What stored text is taken to hold. Only its ratio to the next matters. */
+  private static final double USUAL_BYTES = 64;
+
+  /** A call that is expected to stay below this is not checked. */
+  private static final int HARMLESS_BYTES = 4_096;
+
+  /** For each of many rows. */
+  private static final int MOST_BYTES = 64 << 10;
+
+  /** For a statement of just one row. */
+  private static final int MOST_BYTES_ONCE = 32 << 20;
+
+  /** More long values than this in a row have less room each. */
+  private static final int FULL_SHARES = 4;
+
+  private final Map<Field, Double> widths = new HashMap<>();
+  private final Set<Call> checked = new HashSet<>();
+  private List<Relation> fillings = List.of();
+  private int longValues;
+  private boolean hasManyRows;
+
+  /** The ways in which a function makes text longer. */
+  enum Kind {
+    CONCAT,
+    REPEAT,
+    PAD,
+    REPLACE,
+    REPLACE_MATCHES,
+    JOIN,
+    CONCAT_ARRAYS;
+
+    static Optional<Kind> of(Call call) {
+      if (!(call.operator() instanceof Operator.Portable function)) {
+        return call.is(Builtin.CONCAT) ? Optional.of(CONCAT) : Optional.empty();
+      }
+      String name = function.signature().substring(0, function.signature().indexOf('('));
+      return Optional.ofNullable(
+          switch (name) {
+            case "repeat" -> REPEAT;
+            case "lpad", "rpad" -> PAD;
+            case "replace" -> REPLACE;
+            case "array_join" -> JOIN;
+            case "concat_arrays" -> CONCAT_ARRAYS;
+            default -> name.startsWith("replace_") ? REPLACE_MATCHES : null;
+          });
+    }
+  }
+
+  /** Takes note of a whole statement. */
+  void measure(Relation statement) {
+    if (statement instanceof Relation.Filled filled) {
+      fillings = filled.fillings();
+    }
+    List<Relation> steps = Relations.steps(statement).toList();
+    // Backwards, a step comes after all that it reads.
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      measureStep(steps.get(i));
+    }
+  }
+
+  boolean needsCheck(Call call) {
+    return checked.contains(call);
+  }
+
+  int mostBytes() {
+    long room = hasManyRows ? MOST_BYTES : MOST_BYTES_ONCE;
+    return (int) Math.max(HARMLESS_BYTES, room * FULL_SHARES / Math.max(FULL_SHARES, longValues));
+  }
+
+  /**
+   * A concatenation of concatenations as one, whose parts are copied once. Any other call as it is.
+   */
+  static Call flat(Call call) {
+    if (!call.is(Builtin.CONCAT)) {
+      return call;
+    }
+    List<Expr> parts = new ArrayList<>();
+    addParts(call, parts);
+    return call.withChildren(parts);
+  }
+
+  private static void addParts(Expr text, List<Expr> parts) {
+    if (text instanceof Call call && call.is(Builtin.CONCAT)) {
+      call.children().forEach(part -> addParts(part, parts));
+    } else {
+      parts.add(text);
+    }
+  }
+
+  static String complaint(int mostBytes) {
+    return "A function would make a text longer by over " + mostBytes + " bytes";
+  }
+
+  private void measureStep(Relation step) {
+    hasManyRows |=
+        step instanceof Relation.Scan
+            || step instanceof Relation.Stored
+            || step instanceof Relation.Numbers
+            || step instanceof Relation.SetOperation;
+    if (step instanceof Relation.Scan || step instanceof Relation.Stored) {
+      step.fields().forEach(field -> widths.put(field, USUAL_BYTES));
+    } else if (step instanceof Relation.Project project) {
+      project.outputs().forEach(this::assign);
+    } else if (step instanceof Relation.Aggregation aggregation) {
+      aggregation.groups().forEach(this::assign);
+      aggregation.formulas().forEach(this::assign);
+    } else if (step instanceof Relation.SetOperation operation) {
+      operation.inputs().forEach(input -> inherit(step, input));
+    } else if (step instanceof Relation.Slot slot) {
+      inherit(step, fillings.get(slot.index()));
+    } else {
+      Relations.expressions(step).forEach(this::width);
+    }
+  }
+
+  private void assign(Assignment assignment) {
+    widths.merge(assignment.field(), width(assignment.value()), Math::max);
+  }
+
+  private void inherit(Relation step, Relation input) {
+    List<Field> from = input.fields();
+    for (int i = 0; i < step.fields().size(); i++) {
+      assign(new Assignment(step.fields().get(i), from.get(i)));
+    }
+  }
+
+  /** The bytes that a value is expected to have. */
+  private double width(Expr expr) {
+    if (expr instanceof Field field) {
+      // What a subquery takes from the outer row is not measured yet, so any growth is checked.
+      return widths.getOrDefault(field, (double) HARMLESS_BYTES);
+    } else if (expr instanceof Literal literal) {
+      return literal.value() instanceof String text ? text.length() : 0;
+    }
+    List<Expr> operands = (expr instanceof Call call ? flat(call) : expr).children();
+    double[] args = operands.stream().mapToDouble(this::width).toArray();
+    if (!expr.type().is(DataType.Kind.TEXT) && !expr.type().is(DataType.Kind.TEXT_ARRAY)) {
+      return USUAL_BYTES;
+    }
+    double width =
+        expr instanceof Subquery subquery
+            ? width(subquery.relation().fields().get(0))
+            : DoubleStream.of(args).max().orElse(USUAL_BYTES);
+    if (expr instanceof Call call) {
+      Kind kind = Kind.of(call).orElse(null);
+      if (kind != null) {
+        width = grown(kind, call, args);
+      } else if (call.operator() instanceof Operator.Portable && args.length > 0) {
+        // The other arguments are patterns and the like.
+        width = args[0];
+      }
+      if (kind != null && width > HARMLESS_BYTES && (kind != Kind.REPLACE || width > args[0])) {
+        checked.add(call);
+        // The check copies its operands, and a field may be named many times.
+        operands.stream()
+            .filter(Field.class::isInstance)
+            .forEach(field -> countIfLong(width(field)));
+      }
+      width = Math.min(width, MOST_BYTES_ONCE);
+    }
+    countIfLong(width);
+    return width;
+  }
+
+  private void countIfLong(double width) {
+    longValues += width > HARMLESS_BYTES ? 1 : 0;
+  }
+
+  private static double grown(Kind kind, Call call, double[] args) {
+    return switch (kind) {
+      case CONCAT, CONCAT_ARRAYS -> DoubleStream.of(args).sum();
+      case REPEAT -> args[0] * count(call);
+      case PAD -> count(call);
+      case REPLACE ->
+          args[0]
+              * Math.max(1, args[2] / (call.arg(1) instanceof Literal ? Math.max(1, args[1]) : 1));
+      case REPLACE_MATCHES -> (args[0] + 1) * (args[2] + 1) - 1;
+      case JOIN -> args[0] * (args[1] + 1);
+    };
+  }
+
+  /** A constant that is too large is refused before any engine sees it. */
+  private static double count(Call call) {
+    long count = Literal.valueOf(call.arg(1), Long.class).orElse((long) MOST_BYTES_ONCE);
+    if (count > MOST_BYTES_ONCE) {
+      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, complaint(MOST_BYTES_ONCE));
+    }
+    return Math.max(0, count);
+  }
+}

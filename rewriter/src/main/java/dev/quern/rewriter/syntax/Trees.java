@@ -1,0 +1,47 @@
+package dev.quern.rewriter.syntax;
+
+import dev.quern.rewriter.algebra.Expansion;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps syntax trees within what can be walked. */
+public final class Trees {
+  /** A shorter chain keeps the nesting that was written, which rollups have stored. */
+  private static final int LONGEST_CHAIN = 256;
+
+  private Trees() {}
+
+  /** Refuses a tree whose shared nodes make it too large, as in a CASE on a CASE on a CASE. */
+  public static void requireBounded(SqlNode tree) {
+    count(tree, Expansion.ofTerms());
+  }
+
+  private static void count(@Nullable SqlNode node, Expansion terms) {
+    terms.add();
+    if (node instanceof SqlCall call) {
+      call.getOperandList().forEach(operand -> count(operand, terms));
+    } else if (node instanceof SqlNodeList list) {
+      list.forEach(item -> count(item, terms));
+    }
+  }
+
+  /** The operands of an associative operator, joined in a tree that stays shallow. */
+  static SqlNode chain(List<SqlNode> operands, BinaryOperator<SqlNode> operator) {
+    return operands.size() <= LONGEST_CHAIN
+        ? operands.stream().reduce(operator).orElseThrow()
+        : halves(operands, operator);
+  }
+
+  private static SqlNode halves(List<SqlNode> operands, BinaryOperator<SqlNode> operator) {
+    int middle = operands.size() / 2;
+    return middle == 0
+        ? operands.get(0)
+        : operator.apply(
+            halves(operands.subList(0, middle), operator),
+            halves(operands.subList(middle, operands.size()), operator));
+  }
+}
