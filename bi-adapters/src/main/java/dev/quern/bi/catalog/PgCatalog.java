@@ -15,6 +15,7 @@ import dev.quern.bi.catalog.translate.Ping;
 import dev.quern.bi.catalog.translate.Translation;
 import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.model.config.HeapShare;
 import dev.quern.model.error.Cancellation;
 import java.security.Signature;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public final class PgCatalog implements SystemCatalog {
 
   private final CatalogContents contents;
   private final Sandbox sandbox;
+  private final HeapShare unread = HeapShare.oneIn(6);
 
   public PgCatalog(CatalogContents contents) {
     this(contents, TIMEOUT);
@@ -46,7 +48,7 @@ public final class PgCatalog implements SystemCatalog {
 
   @Override
   public Signature describe(Query query) {
-    Result answer = answer(query, false, new Cancellation());
+    Result answer = answer(query, false, new Cancellation(), unread.claim());
     return new Signature(answer.parameters(), answer.columns());
   }
 
@@ -58,9 +60,11 @@ public final class PgCatalog implements SystemCatalog {
   /** Reads all the rows first, so that a slow client holds nothing of the sandbox. */
   @Override
   public void run(Query query, ResultSink sink, Cancellation cancellation) {
-    Result result = answer(query, true, cancellation);
-    sink.start(result.columns(), List.of());
-    result.rows().forEach(sink::accept);
+    try (HeapShare.Claim claim = unread.claim()) {
+      Result result = answer(query, true, cancellation, claim);
+      sink.start(result.columns(), List.of());
+      result.rows().forEach(sink::accept);
+    }
   }
 
   @Override
@@ -68,7 +72,8 @@ public final class PgCatalog implements SystemCatalog {
     sandbox.close();
   }
 
-  private Result answer(Query query, boolean runs, Cancellation cancellation) {
+  private Result answer(
+      Query query, boolean runs, Cancellation cancellation, HeapShare.Claim claim) {
     Optional<Ping> ping = Ping.of(query.statement());
     if (ping.isPresent()) {
       return new Result(
@@ -90,7 +95,7 @@ public final class PgCatalog implements SystemCatalog {
           if (rows != null) {
             workspace.load(translation.relations(), rows);
           }
-          return workspace.answer(translation, names, runs);
+          return workspace.answer(translation, names, runs, claim);
         });
   }
 }

@@ -6,6 +6,7 @@ import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.QuerySource;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.model.config.HeapShare;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -26,6 +27,11 @@ final class RowStream implements ResultSink {
   /** What is known before the first row. */
   record Heading(List<ResultColumn> columns, List<String> notices) {}
 
+  /** What the streams of all connections have read ahead. */
+  private static final HeapShare READ_AHEAD = HeapShare.oneIn(4);
+
+  private final HeapShare.Claim claim = READ_AHEAD.claim();
+  private long bytes;
   private final Cancellation cancellation = new Cancellation();
   private final Deque<@Nullable Object[]> handedOver = new ArrayDeque<>();
   private final List<@Nullable Object[]> waiting = new ArrayList<>();
@@ -41,6 +47,7 @@ final class RowStream implements ResultSink {
   static RowStream open(QuerySource source, Query query, Executor threads) {
     var stream = new RowStream();
     stream.cancellation.onCancel(stream::wake);
+    stream.cancellation.onCancel(stream.claim::close);
     threads.execute(() -> stream.produce(source, query));
     return stream;
   }
@@ -62,6 +69,9 @@ final class RowStream implements ResultSink {
     if (handedOver.isEmpty()) {
       takeBatch();
       isExhausted = handedOver.isEmpty();
+      if (isExhausted) {
+        claim.close();
+      }
     }
     return handedOver.poll();
   }
@@ -93,7 +103,14 @@ final class RowStream implements ResultSink {
   public synchronized void accept(@Nullable Object[] row) {
     waiting.add(row);
     for (Object value : row) {
-      waitingBytes += 32 + (value instanceof String text ? text.length() : 0);
+      int size = 32 + (value instanceof String text ? text.length() : 0);
+      waitingBytes += size;
+      bytes += size;
+    }
+    // One batch may be with the reader while the next one fills.
+    if (!claim.growTo(Math.min(bytes, waitingBytes + READ_AHEAD_BYTES))) {
+      throw new QuernException(
+          ErrorCode.OVERLOADED, "too many cursors and results lie part read; try again shortly");
     }
     if (isFull()) {
       notifyAll();
@@ -117,6 +134,10 @@ final class RowStream implements ResultSink {
 
   private synchronized void end(@Nullable RuntimeException outcome) {
     failure = outcome;
+    if (outcome != null) {
+      waiting.clear();
+      claim.close();
+    }
     isEnded = true;
     notifyAll();
   }

@@ -34,6 +34,9 @@ public final class PgServer implements AutoCloseable {
    */
   private static final int SPARE_SOCKETS = 100;
 
+  /** The catalog's engine plans on this stack, where an overflow would end the process. */
+  private static final long STACK_BYTES = 16 << 20;
+
   private final ServerSocket listener;
   private final WireOptions options;
   private final Sources sources;
@@ -148,7 +151,7 @@ public final class PgServer implements AutoCloseable {
   }
 
   private static Thread daemon(Runnable task) {
-    var thread = new Thread(task, "quern-wire");
+    var thread = new Thread(null, task, "quern-wire", STACK_BYTES);
     thread.setDaemon(true);
     return thread;
   }

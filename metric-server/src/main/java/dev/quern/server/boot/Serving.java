@@ -20,6 +20,7 @@ import jakarta.inject.Singleton;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.microprofile.health.HealthCheckResponse;
@@ -34,6 +35,9 @@ public final class Serving implements QuarkusApplication {
 
   /** For telling clients whose queries were stopped. */
   private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+
+  /** Closing waits for the engine, which cannot be interrupted in all that it does. */
+  private static final Duration CLOSING = Duration.ofSeconds(7);
 
   private final Launch launch = ServerLauncher.launch();
   private final MeterRegistry prometheus;
@@ -95,8 +99,16 @@ public final class Serving implements QuarkusApplication {
       launch.project().admission().shut();
       drain(server, LAST_WORDS);
     } finally {
+      CompletableFuture.delayedExecutor(CLOSING.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(Serving::halt);
       System.exit(0);
     }
+  }
+
+  /** What is stored survives a crash, so it survives this. */
+  private static void halt() {
+    LOG.log(System.Logger.Level.WARNING, "The engine does not stop; exiting without it");
+    Runtime.getRuntime().halt(0);
   }
 
   private void drain(PgServer server, Duration limit) {

@@ -3,6 +3,7 @@ package dev.quern.server.engine;
 import dev.quern.model.config.Limits;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 import java.time.Duration;
 import java.util.Optional;
@@ -37,7 +38,7 @@ final class Deadlines implements AutoCloseable {
 
       throw new QuernException(
           ErrorCode.TIMEOUT,
-          "the warehouse gave no answer in "
+          (Interruption.caused(e) ? "planning did not end in " : "the warehouse gave no answer in ")
               + Limits.time(limit)
               + ", so the query was cancelled"
               + Limits.key("query_timeout"),

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.ReadOptions.Materializations;
 import dev.quern.model.access.Asker;
+import dev.quern.model.config.HeapShare;
 import dev.quern.model.config.ProjectConfig;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.http.body.AnswerBody;
@@ -17,6 +18,7 @@ import dev.quern.server.http.format.JsonValues;
 import dev.quern.server.http.guard.Allowed;
 import dev.quern.server.http.guard.CurrentAsker;
 import dev.quern.server.http.guard.LoadGuard;
+import dev.quern.server.http.guard.UnreadAnswers;
 import dev.quern.server.http.structured.StructuredQuery;
 import dev.quern.server.http.structured.StructuredSql;
 import dev.quern.server.project.LiveProject;
@@ -47,9 +49,15 @@ public final class QueryResource {
   private final LiveProject project;
   private final ProjectConfig config;
   private final CurrentAsker asker;
+  private final UnreadAnswers unread;
 
   QueryResource(
-      QueryService queries, LiveProject project, ProjectConfig config, CurrentAsker asker) {
+      QueryService queries,
+      LiveProject project,
+      ProjectConfig config,
+      CurrentAsker asker,
+      UnreadAnswers unread) {
+    this.unread = unread;
     this.asker = asker;
     this.queries = queries;
     this.project = project;
@@ -72,10 +80,7 @@ public final class QueryResource {
   public Response sql(SqlQuery query, HttpHeaders headers, RoutingContext call) {
     QueryRequest request = request(query, call);
     return respond(
-        request,
-        Failures.pointingInto(
-            request.sql(), () -> queries.answer(request, LoadGuard.cancellationOf(call))),
-        headers);
+        request, Failures.pointingInto(request.sql(), () -> answer(request, call)), headers);
   }
 
   @POST
@@ -89,7 +94,7 @@ public final class QueryResource {
     var sql =
         new SqlQuery(written.sql(), written.params(), query.cache(), query.materializations());
     QueryRequest request = request(sql, call);
-    return respond(request, queries.answer(request, LoadGuard.cancellationOf(call)), headers);
+    return respond(request, answer(request, call), headers);
   }
 
   @POST
@@ -118,6 +123,13 @@ public final class QueryResource {
             asker.handOverStatement());
     call.response().putHeader("Quern-Query-Id", request.id());
     return request;
+  }
+
+  private Answer answer(QueryRequest request, RoutingContext call) {
+    HeapShare.Claim claim = unread.claimFor(call);
+    Answer answer = queries.answer(request, LoadGuard.cancellationOf(call), claim);
+    unread.watch(call, claim);
+    return answer;
   }
 
   private static Response respond(QueryRequest request, Answer answer, HttpHeaders headers) {

@@ -2,28 +2,21 @@ package dev.quern.server.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.model.config.HeapShare;
 import dev.quern.model.config.Limits;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a whole answer, and stops the query as soon as that is too large. */
-final class AnswerCollector implements RowSink, AutoCloseable {
-  /** All that are being gathered may hold as much as this many of the largest. */
-  private static final int LARGEST_AT_ONCE = 3;
-
-  /** A smaller answer is not counted towards that, and so is never refused for it. */
-  private static final long COUNT_EVERY_BYTES = 1 << 20;
-
-  private final AtomicLong heldByAll;
-  private long counted;
+final class AnswerCollector implements RowSink {
+  private final HeapShare.Claim claim;
   private final long maxBytes;
   private @Nullable Heading heading;
   private RowBuffer buffer;
 
-  AnswerCollector(long maxBytes, AtomicLong heldByAll) {
-    this.heldByAll = heldByAll;
+  AnswerCollector(long maxBytes, HeapShare.Claim claim) {
+    this.claim = claim;
     this.maxBytes = maxBytes;
     this.buffer = new RowBuffer(maxBytes);
   }
@@ -45,27 +38,12 @@ final class AnswerCollector implements RowSink, AutoCloseable {
               + Limits.key("http_result_size")
               + "; add a filter or a LIMIT");
     }
-    if (buffer.bytes() - counted >= COUNT_EVERY_BYTES) {
-      count();
-    }
-  }
-
-  private void count() {
-    long held = heldByAll.addAndGet(buffer.bytes() - counted);
-    counted = buffer.bytes();
-    if (held / LARGEST_AT_ONCE > maxBytes) {
+    if (!claim.growTo(buffer.bytes())) {
       throw new QuernException(
           ErrorCode.OVERLOADED,
-          "too many large results are being gathered"
+          "too many large results are being gathered or sent"
               + Limits.key("http_result_size")
               + "; try again shortly");
-    }
-  }
-
-  @Override
-  public void close() {
-    if (counted > 0) {
-      heldByAll.addAndGet(-counted);
     }
   }
 

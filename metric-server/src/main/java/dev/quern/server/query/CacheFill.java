@@ -2,6 +2,7 @@ package dev.quern.server.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.model.config.HeapShare;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,14 @@ final class CacheFill implements RowSink {
 
   private final RowSink client;
   private final RowBuffer entry;
+  private final HeapShare.Claim claim;
   private final Flights.Flight flight;
   private final List<@Nullable Object[]> held = new ArrayList<>();
   private @Nullable Heading heading;
   private boolean isStreaming;
 
-  CacheFill(RowSink client, RowBuffer entry, Flights.Flight flight) {
+  CacheFill(RowSink client, RowBuffer entry, HeapShare.Claim claim, Flights.Flight flight) {
+    this.claim = claim;
     this.client = client;
     this.entry = entry;
     this.flight = flight;
@@ -34,6 +37,9 @@ final class CacheFill implements RowSink {
   @Override
   public void accept(@Nullable Object[] row) {
     entry.add(row);
+    if (!entry.hasOverflowed() && !claim.growTo(entry.bytes())) {
+      entry.overflow();
+    }
     if (isStreaming) {
       client.accept(row);
       return;

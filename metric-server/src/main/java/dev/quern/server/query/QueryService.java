@@ -5,6 +5,7 @@ import dev.quern.materializer.history.QueryRecord;
 import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.Reading;
 import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.model.config.HeapShare;
 import dev.quern.model.config.Limits;
 import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Cancellation;
@@ -24,9 +25,9 @@ import dev.quern.server.query.Heading.Source;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans, routes and runs statements, through the result cache. Safe for concurrent use. */
@@ -34,12 +35,16 @@ public final class QueryService {
   /** Each attempt avoids what spoiled the last, so only files that never rest use them all. */
   private static final int MAX_ATTEMPTS = 5;
 
+  /** All the answers that are held whole may take as much as this many of the largest. */
+  private static final int LARGEST_AT_ONCE = 3;
+
   /** A plan, and the views that were being served when it was made. */
   private record Planned(Plan plan, Views views) {}
 
   private final Planner planner;
   private final Admission admission;
-  private final AtomicLong gatheredBytes = new AtomicLong();
+  private final HeapShare answers;
+  private final LongStatements longStatements = new LongStatements();
   private final LiveProject project;
   private final Materializer materializer;
   private final WatchedWarehouse warehouse;
@@ -89,6 +94,9 @@ public final class QueryService {
     this.materializer = materializer;
     this.warehouse = warehouse;
     this.limits = limits;
+    this.answers =
+        new HeapShare(
+            Math.min(limits.resultBytes(), Long.MAX_VALUE / LARGEST_AT_ONCE) * LARGEST_AT_ONCE);
     this.listener = listener;
     this.clock = clock;
     this.cache = new ResultCache(limits.cacheBytes());
@@ -105,10 +113,20 @@ public final class QueryService {
 
   /** The same, until another thread cancels it. */
   public Answer answer(QueryRequest request, Cancellation cancellation) {
-    try (var collector = new AnswerCollector(limits.resultBytes(), gatheredBytes)) {
-      stream(request, collector, cancellation);
-      return collector.answer();
+    try (HeapShare.Claim claim = answers.claim()) {
+      return answer(request, cancellation, claim);
     }
+  }
+
+  /** The same, on a claim to {@link #answers} that the caller closes when it lets the rows go. */
+  public Answer answer(QueryRequest request, Cancellation cancellation, HeapShare.Claim claim) {
+    var collector = new AnswerCollector(limits.resultBytes(), claim);
+    stream(request, collector, cancellation);
+    return collector.answer();
+  }
+
+  public HeapShare answers() {
+    return answers;
   }
 
   /** Gives the rows to {@code sink} as the engine produces them, on the calling thread. */
@@ -145,7 +163,8 @@ public final class QueryService {
 
   /** Only plans the statement. */
   public List<Column> columns(QueryRequest request) {
-    Plan plan = audit.describing(request, () -> plan(request).plan());
+    Plan plan =
+        audit.describing(request, () -> limited(new Cancellation(), () -> plan(request).plan()));
     return plan.isExplain() ? Explanation.COLUMNS : plan.columns();
   }
 
@@ -155,7 +174,9 @@ public final class QueryService {
         views ->
             planner.describe(
                 request.sql(), declared, seen(views, request), clock.instant(), request.zone());
-    Signature signature = audit.describing(request, () -> onViews(request, typing));
+    Signature signature =
+        audit.describing(
+            request, () -> limited(new Cancellation(), () -> onViews(request, typing)));
     return signature.isExplain()
         ? new Signature(signature.parameters(), Explanation.COLUMNS, true)
         : signature;
@@ -167,7 +188,18 @@ public final class QueryService {
 
   private <T> T read(
       QueryRequest request, Cancellation cancellation, BiFunction<Planned, Reading, T> use) {
-    return warehouse.within(timeout, cancellation, () -> readUntilSettled(request, use));
+    return limited(cancellation, () -> readUntilSettled(request, use));
+  }
+
+  private <T> T limited(Cancellation cancellation, Supplier<T> work) {
+    try {
+      return warehouse.within(timeout, cancellation, work);
+    } catch (StackOverflowError e) {
+      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "The query nests too deeply", e);
+    } catch (OutOfMemoryError e) {
+      throw new QuernException(
+          ErrorCode.OUT_OF_MEMORY, "the server's Java heap has no room for the query", e);
+    }
   }
 
   private <T> T readUntilSettled(QueryRequest request, BiFunction<Planned, Reading, T> use) {
@@ -210,7 +242,7 @@ public final class QueryService {
               + " characters"
               + Limits.key("sql_length"));
     }
-    return project.withViews(planning);
+    return longStatements.inTurn(request.sql(), () -> project.withViews(planning));
   }
 
   private static Views seen(Views views, QueryRequest request) {

@@ -49,6 +49,8 @@ final class Redaction {
           TOO_MANY_QUERIES,
           SHUTTING_DOWN ->
           null;
+      case OUT_OF_MEMORY -> "The query needs more memory than it may use";
+      case STORAGE_FAILURE -> "The server's disk is full, or its files cannot be written";
       case JOIN_FANS_OUT -> "A many_to_one join of the view matches several rows";
       case INVALID_DATA ->
           "A value could not be computed, as when a cast fails or a number overflows";

@@ -35,6 +35,12 @@ final class RowBuffer {
     }
   }
 
+  /** Lets go of the rows as though they had been too many. */
+  void overflow() {
+    bytes = capacity + 1;
+    rows.clear();
+  }
+
   boolean hasOverflowed() {
     return bytes > capacity;
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.materializer.reading.Reading;
 import dev.quern.materializer.usage.MeteredSession;
+import dev.quern.model.config.HeapShare;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.server.admission.Lane;
 import dev.quern.server.engine.WatchedWarehouse;
@@ -19,6 +20,9 @@ final class Runner {
   private final WatchedWarehouse warehouse;
   private final ResultCache cache;
   private final Flights flights = new Flights();
+
+  /** The copies being made for the cache, which last as long as their clients take to read. */
+  private final HeapShare fills = HeapShare.oneIn(8);
 
   Runner(WatchedWarehouse warehouse, ResultCache cache) {
     this.warehouse = warehouse;
@@ -52,9 +56,10 @@ final class Runner {
 
   private void fill(
       QueryRequest request, Plan plan, Reading reading, QueryTrace trace, Flights.Flight flight) {
-    try (flight) {
+    try (flight;
+        HeapShare.Claim claim = fills.claim()) {
       RowBuffer entry = cache.newEntry();
-      var fill = new CacheFill(trace, entry, flight);
+      var fill = new CacheFill(trace, entry, claim, flight);
       run(request, plan, reading, trace, fill);
       // The run may have read newer versions than were looked up.
       cache.put(key(plan, reading), entry);

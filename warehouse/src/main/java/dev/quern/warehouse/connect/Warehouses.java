@@ -1,6 +1,7 @@
 package dev.quern.warehouse.connect;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.quern.model.config.ConnectionConfig;
 import dev.quern.model.config.ProjectConfig;
@@ -8,6 +9,7 @@ import dev.quern.model.config.WarehouseConfig;
 import dev.quern.model.table.Engine;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.embedded.EmbeddedWarehouse;
+import dev.quern.warehouse.embedded.EngineMemory;
 import dev.quern.warehouse.postgres.PostgresWarehouse;
 import dev.quern.warehouse.trino.TrinoWarehouse;
 import java.nio.file.Path;
@@ -20,14 +22,15 @@ public final class Warehouses {
   /** For serving a project. */
   public static Warehouse open(ProjectConfig config, Path projectDir) {
     return config.warehouse().type() == Engine.DUCKDB
-        ? EmbeddedWarehouse.open(projectDir, config.tables(), config.warehouse().memoryBytes())
+        ? EmbeddedWarehouse.open(
+            projectDir, config.tables(), memory(config.warehouse(), config.localTierBytes()))
         : remote(config.warehouse());
   }
 
   /** For serving a project that has no read options. */
   public static Warehouse open(WarehouseConfig config, Path projectDir) {
     return config.type() == Engine.DUCKDB
-        ? EmbeddedWarehouse.open(projectDir, Map.of(), config.memoryBytes())
+        ? EmbeddedWarehouse.open(projectDir, Map.of(), memory(config, 0))
         : remote(config);
   }
 
@@ -36,6 +39,10 @@ public final class Warehouses {
     return config.warehouse().type() == Engine.DUCKDB
         ? EmbeddedWarehouse.inMemory(projectDir, config.tables())
         : remote(config.warehouse());
+  }
+
+  private static long memory(WarehouseConfig config, long localTierBytes) {
+    return requireNonNullElseGet(config.memoryBytes(), () -> EngineMemory.beside(localTierBytes));
   }
 
   private static Warehouse remote(WarehouseConfig config) {

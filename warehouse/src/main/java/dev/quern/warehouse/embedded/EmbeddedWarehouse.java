@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** DuckDB over the files in a project's {@code data} folder. */
 public final class EmbeddedWarehouse implements Warehouse {
@@ -39,16 +38,12 @@ public final class EmbeddedWarehouse implements Warehouse {
   }
 
   public static EmbeddedWarehouse open(Path projectDir, Map<TableName, ReadOptions> tables) {
-    return open(projectDir, tables, null);
+    return open(projectDir, tables, EngineMemory.beside(0));
   }
 
-  /** Without {@code memoryBytes} DuckDB takes up to 80% of the machine's, unaware of the heap. */
   public static EmbeddedWarehouse open(
-      Path projectDir, Map<TableName, ReadOptions> tables, @Nullable Long memoryBytes) {
-    Database database =
-        Database.open(
-            StoreFile.in(projectDir),
-            memoryBytes == null ? Map.of() : Map.of("memory_limit", memoryBytes + "B"));
+      Path projectDir, Map<TableName, ReadOptions> tables, long memoryBytes) {
+    Database database = Database.open(StoreFile.in(projectDir), limitedTo(memoryBytes));
     return new EmbeddedWarehouse(
         database, projectDir, tables, CopyFolder.at(projectDir.resolve(".quern/csv")));
   }
@@ -60,7 +55,14 @@ public final class EmbeddedWarehouse implements Warehouse {
 
   public static EmbeddedWarehouse inMemory(Path projectDir, Map<TableName, ReadOptions> tables) {
     return new EmbeddedWarehouse(
-        Database.open(new Store.Memory()), projectDir, tables, CopyFolder.temporary());
+        Database.open(new Store.Memory(), limitedTo(EngineMemory.beside(0))),
+        projectDir,
+        tables,
+        CopyFolder.temporary());
+  }
+
+  private static Map<String, String> limitedTo(long memoryBytes) {
+    return Map.of("memory_limit", memoryBytes + "B");
   }
 
   @Override

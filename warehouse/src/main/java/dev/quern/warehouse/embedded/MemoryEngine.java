@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoryEngine implements AutoCloseable {
   /** For the hash tables and sorts of the queries that run at once. */
-  private static final long WORKING_BYTES = 512L << 20;
+  static final long WORKING_BYTES = 512L << 20;
 
   private final Database database;
 

@@ -7,6 +7,7 @@ import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.model.config.HeapShare;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -26,14 +27,22 @@ import org.jspecify.annotations.Nullable;
 final class ResultReader {
   private static final long MOST_BYTES = 64 << 20;
   private static final int BYTES_PER_VALUE = 16;
+  private static final int OVERHEAD_PER_VALUE = 32;
 
   private final List<ResultColumn> columns = new ArrayList<>();
   private final Map<Integer, SystemType> references = new HashMap<>();
   private final Supplier<Names> names;
+  private final HeapShare.Claim claim;
   private long bytes;
+  private long values;
 
-  ResultReader(ResultSetMetaData metadata, Translation.ColumnTypes types, Supplier<Names> names)
+  ResultReader(
+      ResultSetMetaData metadata,
+      Translation.ColumnTypes types,
+      Supplier<Names> names,
+      HeapShare.Claim claim)
       throws SQLException {
+    this.claim = claim;
     this.names = names;
     for (int i = 0; i < metadata.getColumnCount(); i++) {
       String name = metadata.getColumnLabel(i + 1);
@@ -74,6 +83,11 @@ final class ResultReader {
     if (bytes > MOST_BYTES) {
       throw new PgException(
           SqlState.PROGRAM_LIMIT_EXCEEDED, "the result of a catalog query may be at most 64 MB");
+    }
+    if (!claim.growTo(bytes + ++values * OVERHEAD_PER_VALUE)) {
+      throw new PgException(
+          SqlState.OUT_OF_MEMORY,
+          "the results of catalog queries that have not been read take too much memory");
     }
     PgType element = type.element();
     if (value instanceof Array array && element != null) {

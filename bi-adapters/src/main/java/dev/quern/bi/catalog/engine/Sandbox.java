@@ -35,6 +35,8 @@ public final class Sandbox implements AutoCloseable {
           "SET GLOBAL TimeZone = 'UTC'",
           "SET GLOBAL Calendar = 'gregorian'",
           "SET temp_directory = ''",
+          // It takes cubic time over a deep expression, and cannot be interrupted.
+          "SET disabled_optimizers = 'common_subexpressions'",
           "SET enable_external_access = false",
           "SET disabled_filesystems = 'LocalFileSystem'",
           "SET allowed_configs = ['TimeZone']",

@@ -8,6 +8,7 @@ import dev.quern.bi.catalog.tables.Relation;
 import dev.quern.bi.catalog.tables.Row;
 import dev.quern.bi.catalog.tables.Rows;
 import dev.quern.bi.catalog.translate.Translation;
+import dev.quern.model.config.HeapShare;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -54,9 +55,11 @@ public final class Workspace {
   }
 
   /** Gives the columns, and the rows only if {@code runs}. */
-  public Result answer(Translation query, Supplier<Names> names, boolean runs) throws SQLException {
+  public Result answer(
+      Translation query, Supplier<Names> names, boolean runs, HeapShare.Claim claim)
+      throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
-      var reader = new ResultReader(statement.getMetaData(), query.types(), names);
+      var reader = new ResultReader(statement.getMetaData(), query.types(), names, claim);
       if (!runs) {
         return new Result(query.parameters(), reader.columns(), List.of());
       }

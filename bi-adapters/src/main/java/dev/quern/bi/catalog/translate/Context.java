@@ -39,6 +39,9 @@ final class Context {
 
   private final List<Parameter> parameters;
 
+  int tableMentions;
+  int subqueryDepth;
+
   Context(Query query, Supplier<Names> names) {
     this.cursor = new Cursor(query.statement());
     this.caller = query.caller();

@@ -7,6 +7,7 @@ import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
 import dev.quern.bi.sql.Token;
 import dev.quern.bi.type.PgType;
+import dev.quern.model.table.DuckDbLike;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +30,7 @@ record Operators(Context context) {
     SIGN
   }
 
+  private static final int FEW_ALTERNATIVES = 32;
   private static final SystemType BOOL = SystemType.of(PgType.BOOL);
 
   Term expression() {
@@ -44,10 +46,15 @@ record Operators(Context context) {
     return context.cursor.nested(
         () -> {
           Term left = prefixed();
+          int alternatives = 0;
           for (Level level = nextLevel(); level.compareTo(floor) > 0; level = nextLevel()) {
+            alternatives += level == Level.OR ? 1 : 0;
             left = infix(left, level);
           }
-          return left;
+          // DuckDB's optimizer takes cubic time over a long OR, unless it cannot see it.
+          return alternatives > FEW_ALTERNATIVES
+              ? Term.of("coalesce(" + left.sql() + ", NULL)", BOOL)
+              : left;
         });
   }
 
@@ -161,8 +168,9 @@ record Operators(Context context) {
       // DuckDB's ~ must match the whole text, and its LIKE has no escape by default.
       case "~" -> "regexp_matches(%s, %s)".formatted(left, right);
       case "~*" -> "regexp_matches(%s, %s, 'i')".formatted(left, right);
-      case "~~" -> "(%s LIKE %s ESCAPE %s)".formatted(left, right, escape);
-      case "~~*" -> "(%s ILIKE %s ESCAPE %s)".formatted(left, right, escape);
+      case "~~" -> DuckDbLike.sql(left, right, escape);
+      case "~~*" ->
+          DuckDbLike.sql("lower(" + left + ")", "lower(" + right + ")", "lower(" + escape + ")");
       case "/" -> "(%s // %s)".formatted(left, right);
       default -> "(%s %s %s)".formatted(left, operator, right);
     };

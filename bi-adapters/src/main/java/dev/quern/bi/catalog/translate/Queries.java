@@ -2,6 +2,8 @@ package dev.quern.bi.catalog.translate;
 
 import dev.quern.bi.catalog.tables.Quoting;
 import dev.quern.bi.catalog.tables.SystemType;
+import dev.quern.bi.error.PgException;
+import dev.quern.bi.error.SqlState;
 import dev.quern.bi.type.PgType;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +12,9 @@ import java.util.stream.IntStream;
 
 /** Translates SELECT, VALUES, WITH and set operations. */
 record Queries(Context context) {
+  /** DuckDB takes twice as long to plan for each further level, and cannot be interrupted. */
+  private static final int DEEPEST = 20;
+
   /** {@code columns} are those before the first {@code *}. */
   record Selection(String sql, List<Term> columns) {
     Term first() {
@@ -43,7 +48,12 @@ record Queries(Context context) {
 
   /** A query in parentheses, with them. */
   Selection subquery() {
+    if (++context.subqueryDepth > DEEPEST) {
+      throw new PgException(
+          SqlState.PROGRAM_LIMIT_EXCEEDED, "the catalog query is nested too deeply");
+    }
     Selection inner = context.cursor.parenthesized(this::query);
+    context.subqueryDepth--;
     return new Selection("(" + inner.sql() + ")", inner.columns());
   }
 

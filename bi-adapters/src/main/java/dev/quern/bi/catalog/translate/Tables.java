@@ -10,6 +10,9 @@ import java.util.stream.Collectors;
 
 /** Translates what stands after FROM. */
 record Tables(Context context) {
+  /** DuckDB cannot be interrupted while it orders joins. */
+  private static final int MOST_TABLES = 128;
+
   /** Marked, so that a name used outside its WITH cannot fall through to a table of DuckDB's. */
   static String commonTableName(String name) {
     return Quoting.name("with " + name);
@@ -58,6 +61,11 @@ record Tables(Context context) {
 
   private String table() {
     Cursor in = context.cursor;
+    if (++context.tableMentions > MOST_TABLES) {
+      throw new PgException(
+          SqlState.PROGRAM_LIMIT_EXCEEDED,
+          "a catalog query may read " + MOST_TABLES + " tables at most");
+    }
     in.takeAny("lateral", "only");
     if (in.isAtSubquery()) {
       return derived().sql() + alias().map(this::as).orElse("");

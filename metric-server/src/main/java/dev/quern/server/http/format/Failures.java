@@ -2,10 +2,12 @@ package dev.quern.server.http.format;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
+import java.io.IOException;
 import java.util.function.Supplier;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
@@ -69,7 +71,10 @@ public final class Failures {
   }
 
   @ServerExceptionMapper
-  public Response unexpected(Throwable failure) {
+  public Response unexpected(Throwable failure, RoutingContext call) {
+    if (failure instanceof IOException && call.response().headWritten()) {
+      return known(new QuernException(ErrorCode.CANCELLED, "the client went away"));
+    }
     return known(
         new QuernException(
             ErrorCode.INTERNAL, "a fault in Quern itself; the server's log has details", failure));

@@ -18,6 +18,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,6 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class LoadGuard {
   private static final int BEFORE_SIGN_IN = 1001;
   private static final String CANCELLATION = LoadGuard.class.getName();
+  private static final String END = CANCELLATION + ".end";
 
   private final int maxConnections;
   private final Refusals refusals;
@@ -50,6 +52,11 @@ public final class LoadGuard {
   /** Is cancelled if the client goes away, so that its query gives up its place. */
   public static Cancellation cancellationOf(RoutingContext request) {
     return requireNonNull(request.get(CANCELLATION));
+  }
+
+  /** Completes when the response has been written, or its client has gone. */
+  static CompletableFuture<Void> endOf(RoutingContext request) {
+    return requireNonNull(request.get(END));
   }
 
   public void refuseNewRequests() {
@@ -86,10 +93,13 @@ public final class LoadGuard {
   private void follow(RoutingContext request) {
     var cancellation = new Cancellation();
     request.put(CANCELLATION, cancellation);
+    var ended = new CompletableFuture<Void>();
+    request.put(END, ended);
     unanswered.incrementAndGet();
     request.addEndHandler(
         end -> {
           unanswered.decrementAndGet();
+          ended.complete(null);
           if (end.failed()) {
             // Cancelling can wait on the engine.
             request
