@@ -23,6 +23,7 @@ import dev.quern.materializer.refresh.RefreshRequest;
 import dev.quern.materializer.refresh.RefreshRun;
 import dev.quern.materializer.state.MaterializationKey;
 import dev.quern.materializer.state.StateDatabase;
+import dev.quern.materializer.state.StateFolder;
 import dev.quern.materializer.trail.AuditEvent;
 import dev.quern.materializer.trail.AuditFilter;
 import dev.quern.materializer.trail.AuditKind;
@@ -74,6 +75,9 @@ public final class Materializer implements AutoCloseable {
     Leadership leadership = shared == null ? null : new Leadership(shared, state);
     Materializer opened;
     try {
+      if (shared == null && warehouse.engine() != Engine.DUCKDB) {
+        StateFolder.claim(stateDir, state);
+      }
       opened = new Materializer(new Parts(state, leadership, warehouse, config, clock, events));
     } catch (RuntimeException failure) {
       state.close();

@@ -17,8 +17,11 @@ import dev.quern.materializer.tier.Tier;
 import dev.quern.model.table.Engine;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.testing.ScratchDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -76,6 +79,26 @@ abstract class RemoteEngineContract extends EngineContract {
       shop.materializer.refreshWhatIsDue();
       other.assertRoutedAndRight(BY_REGION);
       assertThat(other.storedTables()).isEqualTo(others);
+    }
+  }
+
+  @Test
+  void aCopiedProjectLeavesTheTablesOfTheOriginalAlone(@TempDir Path copyDir) throws IOException {
+    try (var shop = open(MANUAL, DECLARED)) {
+      shop.refresh();
+      shop.restart();
+      Path state = Files.createDirectory(copyDir.resolve(".quern"));
+      try (Stream<Path> files = Files.list(shop.dir.resolve(".quern"))) {
+        for (Path file : files.toList()) {
+          Files.copy(file, state.resolve(file.getFileName()));
+        }
+      }
+      try (var copy = new Shop(copyDir, warehouse() + MANUAL, DECLARED + "filter: amount > 9\n")) {
+        copy.refresh();
+        copy.materializer.refreshWhatIsDue();
+        copy.assertRoutedAndRight(BY_REGION);
+      }
+      shop.assertRoutedAndRight(BY_REGION);
     }
   }
 

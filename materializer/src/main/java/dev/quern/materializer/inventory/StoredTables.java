@@ -86,7 +86,8 @@ public final class StoredTables {
     for (var entry : List.copyOf(unheldSince.entrySet())) {
       String table = entry.getKey();
       // Asked for each table: the one who leads next finds the rest by itself.
-      if (holds.containsKey(table) || !areInOurCare()) {
+      // A copied state names tables of the project that it was copied from.
+      if (holds.containsKey(table) || !areInOurCare() || !table.startsWith(prefix.get())) {
         unheldSince.remove(table, entry.getValue());
       } else if (System.nanoTime() - entry.getValue() >= rule.grace().toNanos()) {
         try (Session session = warehouse.open(UPKEEP)) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.Statements;
 import java.time.Duration;
@@ -20,6 +21,8 @@ final class Sources {
    * Planning reads a table's manifests, so a new row filter or mask is looked for only so often.
    */
   private static final Duration POLICY_CHECK_INTERVAL = Duration.ofMinutes(1);
+
+  private static final String CLOCK = "(?i)\\b((current_|local)(date|time|timestamp)\\b|now\\()";
 
   private final Map<FullName, IcebergTable> tables = new ConcurrentHashMap<>();
   private final Map<FullName, View> views = new ConcurrentHashMap<>();
@@ -41,12 +44,9 @@ final class Sources {
     if (table.isPresent() && isBare(name, statements)) {
       return table.get();
     }
-    boolean mayHaveVersion =
-        table.isPresent()
-            || Stamp.read(definition(name), statements)
-                .filter(stamp -> !stamp.value().isEmpty())
-                .isPresent();
-    return (mayHaveVersion ? view(name, statements) : Optional.<Source>empty())
+    return (table.isPresent() || isTimelessView(name, statements)
+            ? view(name, statements)
+            : Optional.<Source>empty())
         .orElseGet(() -> Unversioned.of(name, Field.of(name, statements)));
   }
 
@@ -105,6 +105,14 @@ final class Sources {
     View view = new View(name, Field.of(name, statements), plan, stamp.get(), version, under);
     views.put(name, view);
     return Optional.of(view);
+  }
+
+  /** A view of the clock has no version, so that its stored answers may be served by their age. */
+  private static boolean isTimelessView(FullName name, Statements statements) {
+    String sql =
+        "SELECT 1%s AND table_name = %s AND NOT regexp_like(view_definition, %s)"
+            .formatted(name.schema().listedIn("views"), Sql.text(name.table()), Sql.text(CLOCK));
+    return !statements.lookUp(sql, DataType.INTEGER).isEmpty();
   }
 
   /** Gives a checksum of a view's definition, and nothing for any other source. */
