@@ -12,6 +12,7 @@ import dev.quern.materializer.refresh.RefreshRequest;
 import dev.quern.materializer.refresh.RefreshRun;
 import dev.quern.materializer.tier.Tier;
 import dev.quern.materializer.usage.MeteredSession;
+import dev.quern.model.access.Identity;
 import dev.quern.model.yaml.ProjectFiles;
 import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.compile.ViewCompiler;
@@ -114,6 +115,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   final Path dir;
   WatchedWarehouse warehouse;
   Materializer materializer;
+  @Nullable Identity viewer;
   private Views views;
 
   /** Starts with 100 orders in one file. */
@@ -208,7 +210,14 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   Reading read(String sql, ReadOptions options) {
-    var plan = new Planner().plan(sql, List.of(), views, clock.instant(), ZoneOffset.UTC);
+    var plan =
+        new Planner()
+            .plan(
+                sql,
+                List.of(),
+                viewer == null ? views : views.seenBy(viewer),
+                clock.instant(),
+                ZoneOffset.UTC);
     return materializer.read(plan, options);
   }
 

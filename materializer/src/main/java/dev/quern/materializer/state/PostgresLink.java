@@ -66,6 +66,7 @@ final class PostgresLink implements Link {
   private Handle connected() {
     if (handle == null) {
       if (!isMigrated) {
+        requireUnpublished();
         Migrations.apply(source, config.schema());
         isMigrated = true;
       }
@@ -79,6 +80,26 @@ final class PostgresLink implements Link {
           String.valueOf(Math.min(config.lease().toMillis(), 5_000)));
     }
     return handle;
+  }
+
+  /** State must outlast a crash, so it cannot keep out of a publication as other tables do. */
+  private void requireUnpublished() {
+    Optional<String> publication =
+        Jdbi.create(source)
+            .withHandle(
+                db ->
+                    db.select(
+                            "SELECT pubname FROM pg_publication WHERE puballtables"
+                                + " AND NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = ?)",
+                            config.schema())
+                        .mapTo(String.class)
+                        .findFirst());
+    if (publication.isPresent()) {
+      throw new QuernException(
+          ErrorCode.INVALID_DEFINITION,
+          "the state's tables would join publication %s and stop its subscribers; point state.url at another database"
+              .formatted(publication.get()));
+    }
   }
 
   @Override

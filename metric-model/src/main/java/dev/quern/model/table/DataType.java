@@ -2,8 +2,8 @@ package dev.quern.model.table;
 
 import java.util.Locale;
 
-/** A portable type. Precision and scale are zero unless it is a decimal. */
-public record DataType(Kind kind, int precision, int scale) {
+/** A type. Precision and scale are zero unless it is a decimal. */
+public record DataType(Kind kind, int precision, int scale, Equality equality) {
   public static final int MAX_PRECISION = 38;
 
   public static final DataType BOOLEAN = of(Kind.BOOLEAN);
@@ -18,6 +18,18 @@ public record DataType(Kind kind, int precision, int scale) {
   public static final DataType INTERVAL = of(Kind.INTERVAL);
   public static final DataType UNKNOWN = of(Kind.UNKNOWN);
   public static final DataType OTHER = of(Kind.OTHER);
+
+  public static final DataType CITEXT = new DataType(Kind.TEXT, 0, 0, Equality.CASELESS);
+  public static final DataType COLLATED_TEXT = new DataType(Kind.TEXT, 0, 0, Equality.COLLATED);
+
+  /** When two values are equal. Only text on PostgreSQL has any rule but the first. */
+  public enum Equality {
+    EXACT,
+    /** That of {@code citext}, which gives way to plain text. */
+    CASELESS,
+    /** That of a nondeterministic collation, to which plain text gives way. */
+    COLLATED
+  }
 
   /** The families of types, each with the Java class of its values. */
   public enum Kind {
@@ -50,18 +62,36 @@ public record DataType(Kind kind, int precision, int scale) {
   }
 
   public static DataType of(Kind kind) {
-    return new DataType(kind, 0, 0);
+    return new DataType(kind, 0, 0, Equality.EXACT);
   }
 
   /** A decimal, cut to the widest that every engine has. */
   public static DataType decimal(int precision, int scale) {
     int places = Math.min(scale, MAX_PRECISION);
     return new DataType(
-        Kind.DECIMAL, Math.min(Math.max(precision, Math.max(1, places)), MAX_PRECISION), places);
+        Kind.DECIMAL,
+        Math.min(Math.max(precision, Math.max(1, places)), MAX_PRECISION),
+        places,
+        Equality.EXACT);
   }
 
   public boolean is(Kind other) {
     return kind == other;
+  }
+
+  /** Whether it is text whose values can be equal though they are spelt differently. */
+  public boolean isLooseText() {
+    return equality != Equality.EXACT;
+  }
+
+  /** Whether the embedded engine has it, and gives it the same meaning. */
+  public boolean isPortable() {
+    return kind != Kind.OTHER && !isLooseText();
+  }
+
+  /** The name that the API shows, such as {@code decimal(15,2)}. */
+  public String shownName() {
+    return (isLooseText() ? TEXT : this).toString();
   }
 
   public boolean isInteger() {
@@ -80,9 +110,11 @@ public record DataType(Kind kind, int precision, int scale) {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }
 
-  /** The name that the API shows, such as {@code decimal(15,2)}. */
   @Override
   public String toString() {
+    if (isLooseText()) {
+      return equality == Equality.CASELESS ? "citext" : "collated_text";
+    }
     return kind == Kind.DECIMAL
         ? "decimal(" + precision + "," + scale + ")"
         : kind.name().toLowerCase(Locale.ROOT);

@@ -1,6 +1,5 @@
 package dev.quern.rewriter.algebra;
 
-import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,7 +84,7 @@ public final class Relations {
         && (call.operator() instanceof Operator.Native || call.is(Builtin.SKETCH_COUNT))) {
       return true;
     }
-    return part.type().is(DataType.Kind.OTHER)
+    return !part.type().isPortable()
         || (part instanceof Aggregate aggregate
             && (aggregate.function() == AggregateFunction.SKETCH
                 || aggregate.function() == AggregateFunction.SKETCH_UNION));

@@ -106,7 +106,8 @@ public final class AggregateFunctions {
       throw new QuernException(
           ErrorCode.INVALID_QUERY, name + " cannot contain another aggregate or a window function");
     }
-    return formula.apply(new Arguments(name, args, environment));
+    boolean counts = name.equals("count") || name.equals("approx_count_distinct");
+    return formula.apply(new Arguments(name, counts ? args : LooseText.spelt(args), environment));
   }
 
   /** A formula over distinct values only. */

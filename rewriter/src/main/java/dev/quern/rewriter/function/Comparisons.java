@@ -99,7 +99,10 @@ final class Comparisons {
             .filter(type -> type.isNumber() || type.isTemporal() || type.is(DataType.Kind.BOOLEAN))
             .map(type -> type.isNumber() ? DataType.DOUBLE : type)
             .findFirst()
-            .orElse(DataType.TEXT);
+            .orElse(null);
+    if (other == null) {
+      return values;
+    }
     return values.stream()
         .map(v -> v.type().is(DataType.Kind.TEXT) ? Casts.explicit(v, other, environment) : v)
         .toList();

@@ -45,7 +45,11 @@ public final class ScalarFunctions {
     if (rewrite == null && !FunctionTable.names().contains(name)) {
       throw unknown(name);
     }
-    Arguments arguments = new Arguments(name, PaddedText.asOperands(name, args), environment);
+    Arguments arguments =
+        new Arguments(
+            name,
+            PaddedText.asOperands(name, LooseText.asOperands(name, args, environment)),
+            environment);
     Expr result = rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments);
     return environment.isQuery() && NEVER_INTEGERS.contains(name)
         ? Casts.toUnsizedDecimal(result, environment)

@@ -23,6 +23,10 @@ public final class Types {
     if (a.is(DataType.Kind.UNKNOWN)) {
       return Optional.of(b);
     }
+    if (a.is(DataType.Kind.TEXT) && b.is(DataType.Kind.TEXT)) {
+      boolean isCollated = a.equals(DataType.COLLATED_TEXT) || b.equals(DataType.COLLATED_TEXT);
+      return Optional.of(isCollated ? DataType.COLLATED_TEXT : DataType.TEXT);
+    }
     DataType wider = a.kind().compareTo(b.kind()) > 0 ? a : b;
     if (a.isNumber() && b.isNumber() && wider.is(DataType.Kind.DECIMAL)) {
       int scale = Math.max(a.scale(), b.scale());

@@ -120,7 +120,9 @@ record Uniqueness(List<MetricQuery> slots) {
 
   /** Two doubles, or values of an engine's own type, can differ and still be equal to it. */
   private static boolean isExact(Expr value) {
-    return !value.type().is(DataType.Kind.DOUBLE) && !value.type().is(DataType.Kind.OTHER);
+    return !value.type().is(DataType.Kind.DOUBLE)
+        && !value.type().is(DataType.Kind.OTHER)
+        && !value.type().isLooseText();
   }
 
   /**

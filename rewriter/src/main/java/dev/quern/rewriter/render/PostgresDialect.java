@@ -25,8 +25,15 @@ final class PostgresDialect extends Dialect {
     return isCollated(type) ? "(" + sql + " COLLATE \"C\")" : sql;
   }
 
+  /** A nondeterministic collation is kept, since another would part texts that are equal. */
   private static boolean isCollated(DataType type) {
-    return type.is(DataType.Kind.TEXT) || type.is(DataType.Kind.TEXT_ARRAY);
+    return (type.is(DataType.Kind.TEXT) && !type.equals(DataType.COLLATED_TEXT))
+        || type.is(DataType.Kind.TEXT_ARRAY);
+  }
+
+  @Override
+  String typeName(DataType type) {
+    return type.equals(DataType.CITEXT) ? "citext" : super.typeName(type);
   }
 
   /** The escape form reads the same whatever {@code standard_conforming_strings} is. */
@@ -68,6 +75,9 @@ final class PostgresDialect extends Dialect {
 
   @Override
   String convert(String sql, DataType from, DataType to) {
+    if (from.equals(DataType.COLLATED_TEXT) && to.equals(DataType.TEXT)) {
+      return inDefaultCollation(sql, to);
+    }
     if (from.is(DataType.Kind.BOOLEAN) && to.isInteger()) {
       return cast(cast(sql, DataType.INTEGER), to);
     }

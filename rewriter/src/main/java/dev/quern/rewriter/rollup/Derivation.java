@@ -4,6 +4,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.function.LooseText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -46,7 +47,9 @@ final class Derivation {
     if (whole != null) {
       return Optional.of(whole);
     }
-    if (expr instanceof SourceColumn || (expr instanceof Call call && call.operator().isRandom())) {
+    if (expr instanceof SourceColumn
+        || LooseText.readsSpelling(expr)
+        || (expr instanceof Call call && call.operator().isRandom())) {
       return Optional.empty();
     }
     return deriveAll(expr.children()).map(expr::withChildren).or(() -> times.derive(expr));

@@ -136,6 +136,11 @@ public final class SpecCodec {
   }
 
   private static DataType type(String name) {
+    for (DataType special : List.of(DataType.CITEXT, DataType.COLLATED_TEXT)) {
+      if (special.toString().equals(name)) {
+        return special;
+      }
+    }
     String[] parts = name.split("[(,)]", -1);
     return parts.length > 1
         ? DataType.decimal(Integer.parseInt(parts[1]), Integer.parseInt(parts[2]))

@@ -10,6 +10,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.function.LooseText;
 import dev.quern.rewriter.render.SqlWriter;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,19 +26,32 @@ public final class Bags {
   }
 
   public static Relation minus(Relation rows, Relation others) {
-    return Relation.SetOperation.of(Relation.SetOperation.Kind.EXCEPT_ALL, List.of(rows, others));
+    Relation rest =
+        Relation.SetOperation.of(
+            Relation.SetOperation.Kind.EXCEPT_ALL,
+            List.of(withSpellings(rows), withSpellings(others)));
+    return rest.project(rest.fields().subList(0, rows.fields().size()));
   }
 
   /** Each row that the two do not have equally often, once. */
   public static Relation differing(Relation left, Relation right) {
-    Relation both = union(List.of(signed(left, 1), signed(right, -1)));
-    int width = left.fields().size();
+    Relation both =
+        union(List.of(signed(withSpellings(left), 1), signed(withSpellings(right), -1)));
+    int width = both.fields().size() - 1;
     Relation counted =
         both.aggregate(
             both.fields().subList(0, width),
             List.of(AggregateFunctions.sum(both.fields().get(width))));
     Expr differs = Calls.test(Builtin.NOT_EQUAL, counted.fields().get(width), Literal.of(0));
-    return counted.filter(List.of(differs)).project(counted.fields().subList(0, width));
+    return counted
+        .filter(List.of(differs))
+        .project(counted.fields().subList(0, left.fields().size()));
+  }
+
+  /** A row has changed if a text is spelt differently, even if the engine finds it equal. */
+  private static Relation withSpellings(Relation rows) {
+    List<Field> loose = rows.fields().stream().filter(field -> field.type().isLooseText()).toList();
+    return rows.extend(Assignment.of(LooseText.spelt(loose)));
   }
 
   /** Of a relation with one number. */

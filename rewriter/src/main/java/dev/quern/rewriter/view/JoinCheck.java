@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
@@ -51,13 +52,20 @@ public final class JoinCheck {
     for (Expr condition : Calls.conjuncts(join.condition())) {
       if (condition instanceof Call equal && equal.is(Builtin.EQUAL)) {
         for (int side = 0; side < 2; side++) {
-          if (readsOnly(join, equal.arg(side)) && ownColumns(join, equal.arg(1 - side)).isEmpty()) {
+          if (readsOnly(join, equal.arg(side))
+              && ownColumns(join, equal.arg(1 - side)).isEmpty()
+              && !borrowsCollation(equal.arg(side))) {
             keys.add(equal.arg(side));
           }
         }
       }
     }
     return keys.isEmpty() ? againstSource(view, join) : new JoinCheck(view, join, keys, false);
+  }
+
+  /** Keys that differ by themselves may then match the same row. */
+  private static boolean borrowsCollation(Expr key) {
+    return key.type().equals(DataType.COLLATED_TEXT) && !(key instanceof SourceColumn);
   }
 
   private static JoinCheck againstSource(MetricView view, Join join) {

@@ -23,7 +23,7 @@ final class TypedAppender {
   static Optional<String> typeName(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN, INTEGER, BIGINT, DECIMAL, DOUBLE, TEXT, DATE, TIMESTAMP, TIMESTAMPTZ ->
-          Optional.of(type.toString());
+          Optional.of(type).filter(DataType::isPortable).map(DataType::toString);
       case TEXT_ARRAY, INTERVAL, UNKNOWN, OTHER -> Optional.empty();
     };
   }

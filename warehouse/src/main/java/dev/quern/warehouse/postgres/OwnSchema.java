@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reader the login of queries, which is granted each table
  */
-record OwnSchema(String name, @Nullable String reader) {
+record OwnSchema(String name, @Nullable String reader, CitextOperators citext) {
   /** Two builds may make the schema at once, and a role that owns it may be unable to make one. */
   private static final String PREPARE =
       """
@@ -74,7 +74,7 @@ record OwnSchema(String name, @Nullable String reader) {
   /** Leaves the commit to the caller. */
   TableSize create(Statements statements, String table, String query) {
     prepare(statements, name);
-    requireIntact(statements, query);
+    prepareFor(statements, query);
     long rows =
         statements.update("CREATE UNLOGGED TABLE " + qualify(table) + " AS " + query, toWrite());
     if (rows > 0) {
@@ -88,11 +88,17 @@ record OwnSchema(String name, @Nullable String reader) {
     return new TableSize(rows, statements.lookUp(size, DataType.BIGINT).get(0).number(0));
   }
 
+  /** Comes before each query that reads sources or stored tables, in its transaction. */
+  void prepareFor(Statements statements, String query) {
+    citext.putOnPath(statements);
+    requireIntact(statements, query);
+  }
+
   /**
    * Fails if a query names a table that a crash or a failover has emptied, or that a standby cannot
    * read. A later crash ends the transaction, so the query itself is safe.
    */
-  void requireIntact(Statements statements, String query) {
+  private void requireIntact(Statements statements, String query) {
     List<String> named =
         Pattern.compile(Pattern.quote(Sql.name(name) + ".") + "\"\\w+\"")
             .matcher(query)

@@ -5,6 +5,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column under its portable type, and the SQL that gives it exactly that type.
@@ -25,10 +26,16 @@ record PortableColumn(Column column, String sql, String roundedSql, String logge
    *
    * @param type the name of its type in {@code pg_type}, or {@code enum}
    * @param declared its type as it is written in SQL
+   * @param looseCollation the SQL name of its collation, if that is nondeterministic
    * @param moneyScale the decimal places of the database's currency
    */
   record Native(
-      String name, String type, String declared, boolean hasOwnCollation, int moneyScale) {}
+      String name,
+      String type,
+      String declared,
+      boolean hasOwnCollation,
+      @Nullable String looseCollation,
+      int moneyScale) {}
 
   private PortableColumn(Native from, DataType type, String sql) {
     this(new Column(from.name(), type), sql, sql, loggedType(from));
@@ -57,14 +64,24 @@ record PortableColumn(Column column, String sql, String roundedSql, String logge
       case "float8" -> cast(from, DataType.DOUBLE, "double precision");
       case "numeric" -> numeric(from);
       case "money" -> decimal(from, MONEY_PRECISION, from.moneyScale());
-      case "text", "varchar", "bpchar", "char", "name", "uuid", "citext", "enum" ->
-          cast(from, DataType.TEXT, "text");
+      case "text", "varchar", "bpchar", "char", "name", "uuid", "enum" -> text(from);
+      case "citext" -> cast(from, DataType.CITEXT, from.declared());
       case "_text", "_varchar", "_bpchar", "_citext" -> cast(from, DataType.TEXT_ARRAY, "text[]");
       case "date" -> cast(from, DataType.DATE, "date");
       case "timestamp" -> cast(from, DataType.TIMESTAMP, "timestamp");
       case "timestamptz" -> cast(from, DataType.TIMESTAMPTZ, "timestamptz");
       default -> new PortableColumn(from, DataType.OTHER, Sql.name(from.name()));
     };
+  }
+
+  private static PortableColumn text(Native from) {
+    String collation = from.looseCollation();
+    return collation == null
+        ? cast(from, DataType.TEXT, "text")
+        : new PortableColumn(
+            from,
+            DataType.COLLATED_TEXT,
+            "CAST(" + Sql.name(from.name()) + " AS text) COLLATE " + collation);
   }
 
   /** The default collation tells all different texts apart, and never clashes with another. */

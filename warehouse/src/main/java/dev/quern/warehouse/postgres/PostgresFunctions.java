@@ -74,7 +74,7 @@ final class PostgresFunctions {
             .get(0);
     return PortableColumn.of(
             new PortableColumn.Native(
-                "result", type.text(0), type.text(1), false, (int) type.number(2)))
+                "result", type.text(0), type.text(1), false, null, (int) type.number(2)))
         .column()
         .type();
   }
@@ -83,6 +83,7 @@ final class PostgresFunctions {
     return switch (type.kind()) {
       case DECIMAL -> "numeric";
       case DOUBLE -> "double precision";
+      case TEXT -> "text";
       case TEXT_ARRAY -> "text[]";
       case TIMESTAMP -> "timestamp without time zone";
       case TIMESTAMPTZ -> "timestamp with time zone";

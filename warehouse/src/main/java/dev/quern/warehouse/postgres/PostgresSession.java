@@ -76,7 +76,7 @@ final class PostgresSession implements Session {
   @Override
   public Rows query(String sql, List<DataType> types) {
     reclaim();
-    schema.requireIntact(statements, sql);
+    schema.prepareFor(statements, sql);
     Rows rows = statements.query(sql, types);
     lastReadIn = statements.transaction();
     if (transactions.purpose() != Work.Purpose.QUERY) {

@@ -21,10 +21,11 @@ public final class PostgresWarehouse implements Warehouse {
   private final Remote remote;
   private final OwnSchema schema;
   private final RowScans scans = new RowScans();
+  private final CitextOperators citext = new CitextOperators();
 
   public PostgresWarehouse(ConnectionConfig connection, String schema) {
     this.remote = new Remote(new PostgresProtocol(), connection);
-    this.schema = new OwnSchema(schema, connection.queries().user());
+    this.schema = new OwnSchema(schema, connection.queries().user(), citext);
   }
 
   @Override
@@ -35,7 +36,7 @@ public final class PostgresWarehouse implements Warehouse {
   @Override
   public Optional<List<Column>> columns(TableName table) {
     try (Statements statements = transaction(DESCRIBING)) {
-      return new SourceCatalog(statements).find(table).map(Source::columns);
+      return new SourceCatalog(statements).find(table).map(Source::columns).map(citext::notice);
     }
   }
 

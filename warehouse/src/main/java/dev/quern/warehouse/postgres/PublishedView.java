@@ -50,7 +50,7 @@ record PublishedView(Outlet outlet, OwnSchema schema, Statements statements) {
         waitBriefly();
         change("ALTER TABLE " + rows + " SET UNLOGGED");
       }
-      schema.requireIntact(statements, query);
+      schema.prepareFor(statements, query);
       change("DELETE FROM " + rows);
       change("INSERT INTO " + rows + " " + query);
     } else {

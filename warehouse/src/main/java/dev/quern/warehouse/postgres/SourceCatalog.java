@@ -38,8 +38,11 @@ final class SourceCatalog {
         UNION ALL
         SELECT attnum, attname, attcollation, typbasetype, typtypmod
         FROM typed JOIN pg_type t ON t.oid = type WHERE typtype = 'd')
-      SELECT attname, CASE typtype WHEN 'e' THEN 'enum' ELSE typname END, format_type(type, modifier),
-        attcollation NOT IN (0, 100), scale(0::money::numeric)
+      SELECT attname, CASE typtype WHEN 'e' THEN 'enum' ELSE typname END,
+        CASE typname WHEN 'citext' THEN typnamespace::regnamespace || '.citext' ELSE format_type(type, modifier) END,
+        attcollation NOT IN (0, 100), scale(0::money::numeric),
+        (SELECT format('%%s.%%I', collnamespace::regnamespace, collname) FROM pg_collation
+         WHERE oid = attcollation AND NOT collisdeterministic)
       FROM typed JOIN pg_type t ON t.oid = type
       WHERE typtype <> 'd' AND has_column_privilege(%1$s::oid, attnum, 'SELECT') ORDER BY attnum
       """;
@@ -111,11 +114,18 @@ final class SourceCatalog {
   }
 
   private List<PortableColumn> columns(long oid) {
-    return statements.lookUp(COLUMNS.formatted(oid), TEXT, TEXT, TEXT, BOOLEAN, BIGINT).stream()
+    return statements
+        .lookUp(COLUMNS.formatted(oid), TEXT, TEXT, TEXT, BOOLEAN, BIGINT, TEXT)
+        .stream()
         .map(
             row ->
                 new PortableColumn.Native(
-                    row.text(0), row.text(1), row.text(2), row.flag(3), (int) row.number(4)))
+                    row.text(0),
+                    row.text(1),
+                    row.text(2),
+                    row.flag(3),
+                    row.isNull(5) ? null : row.text(5),
+                    (int) row.number(4)))
         .map(PortableColumn::of)
         .toList();
   }

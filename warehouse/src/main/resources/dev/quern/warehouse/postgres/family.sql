@@ -14,7 +14,8 @@ SELECT
          -- A virtual column's formula is changed without a write.
          (SELECT md5(adbin::text) FROM pg_attrdef WHERE attgenerated = 'v' AND adrelid = c.oid AND adnum = attnum),
          -- What was stored of a real held the digits of its binary value.
-         CASE WHEN 'real'::regtype IN (t.oid, typbasetype) THEN 'shortest' END), ','
+         CASE WHEN 'real'::regtype IN (t.oid, typbasetype) THEN 'shortest' END,
+         (SELECT oid FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic)), ','
        ORDER BY attnum, enumsortorder)
      FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
        LEFT JOIN pg_enum ON enumtypid IN (t.oid, typbasetype, typelem)

@@ -46,18 +46,6 @@ class SourcesTest extends PostgresFixture {
   }
 
   @Test
-  void textsThatDifferAreDifferentUnderAnyCollation() {
-    database.execute(
-        "CREATE EXTENSION citext",
-        "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
-        "CREATE TABLE t (a citext, b text COLLATE loose, c text COLLATE \"C\")",
-        "INSERT INTO t VALUES ('x', 'x', 'x'), ('X', 'X', 'x')");
-    String sql =
-        "SELECT count(DISTINCT a) + count(DISTINCT b) + count(*) FILTER (WHERE b = c) FROM ";
-    assertThat(value(sql + pin("t").relation() + " t", DataType.BIGINT)).isEqualTo(5L);
-  }
-
-  @Test
   void digitsAreNeverRoundedAwayAndSpoilOnlyTheirColumn() {
     database.execute("CREATE TABLE t AS SELECT 1 AS n, 0.0000000001::numeric AS tiny");
     String from = " FROM " + pin("t").relation() + " t";

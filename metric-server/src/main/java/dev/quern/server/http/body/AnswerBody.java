@@ -21,7 +21,7 @@ public record AnswerBody(
     Heading heading = answer.heading();
     return new AnswerBody(
         heading.columns().stream()
-            .map(column -> new ResultColumn(column.name(), column.type().toString()))
+            .map(column -> new ResultColumn(column.name(), column.type().shownName()))
             .toList(),
         answer.rows(),
         heading.source() == Heading.Source.CACHE,

@@ -42,7 +42,7 @@ public record ViewBody(
   private static Field field(String name, DataType type, Description about) {
     return new Field(
         name,
-        type.toString(),
+        type.shownName(),
         about.comment(),
         about.displayName(),
         about.synonyms(),

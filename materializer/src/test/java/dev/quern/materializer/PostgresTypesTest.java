@@ -1,0 +1,181 @@
+package dev.quern.materializer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.quern.materializer.reading.ReadOptions.Materializations;
+import dev.quern.materializer.reading.Reading;
+import dev.quern.materializer.refresh.Strategy;
+import dev.quern.model.access.Identity;
+import dev.quern.testing.ScratchDatabase;
+import dev.quern.warehouse.postgres.WatchTrigger;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Types that only PostgreSQL has, against PostgreSQL's own answers for the same rows. */
+@Tag("engine")
+class PostgresTypesTest {
+  private static final String VIEW =
+      """
+      source: orders
+      joins:
+        - {name: customer, source: customers, on: customer.email = source.email}
+      dimensions:
+        - {name: email, expr: source.email}
+        - {name: region, expr: customer.region}
+        - {name: spelt, expr: CAST(customer.region AS STRING)}
+      measures:
+        - {name: amount, expr: SUM(source.amount)}
+        - {name: buyers, expr: COUNT(DISTINCT source.email)}
+      materialization:
+        materialized_views:
+          - {name: all, type: aggregated, dimensions: [email, region, spelt], measures: [amount]}
+      """;
+  private static final List<String> ROUTED =
+      List.of(
+          "SELECT spelt, SUM(amount) FROM shop GROUP BY 1",
+          "SELECT lower(region), total FROM (SELECT region, SUM(amount) AS total FROM shop GROUP BY 1) t",
+          "SELECT SUM(amount), COUNT(DISTINCT email) FROM shop WHERE region = 'NORTH'",
+          "SELECT SUM(amount) FROM shop WHERE email IN ('ANN@X', 'cy@X') OR coalesce(region, 'No') = 'no'",
+          "SELECT SUM(amount) FROM shop WHERE email <> 'BOB@x' AND email BETWEEN 'ANN@X' AND 'CY@X'");
+  private static final List<String> OTHERS =
+      List.of(
+          "SELECT SUM(amount) FROM shop WHERE CAST(email AS text) COLLATE \"C\" = 'ann@x'",
+          "SELECT ascii(email), SUM(amount) FROM shop GROUP BY 1",
+          "SELECT SUM(amount) FROM shop WHERE email IN (SELECT email FROM shop WHERE spelt = 'North' GROUP BY 1)");
+
+  @TempDir Path dir;
+  private ScratchDatabase database;
+
+  @BeforeEach
+  void open() {
+    database = ScratchDatabase.inOwnPostgresDatabase();
+    // The extension is not on the search path of Quern's login.
+    database.execute(
+        "CREATE EXTENSION citext SCHEMA public",
+        "CREATE DOMAIN address AS public.citext",
+        "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
+  }
+
+  @AfterEach
+  void close() {
+    if (database != null) {
+      database.close();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"public.citext", "address", "text COLLATE loose"})
+  void looseTextIsJoinedGroupedFilteredAndRefreshedAsEqual(String type) throws SQLException {
+    create(type, type);
+    try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, VIEW)) {
+      shop.refresh();
+      assertAgrees(shop);
+      database.execute("UPDATE customers SET region = 'NORTH' WHERE region = 'north'");
+      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertAgrees(shop);
+
+      database.execute(
+          WatchTrigger.installSql(),
+          WatchTrigger.captureSql("orders"),
+          WatchTrigger.captureSql("customers"));
+      shop.refresh();
+      database.execute(
+          "INSERT INTO orders VALUES ('BOB@X', 32)",
+          "DELETE FROM orders WHERE amount = 1",
+          "UPDATE customers SET region = 'north', email = 'bOb@x' WHERE region = 'south'");
+      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertAgrees(shop);
+
+      shop.define(VIEW + "access: {row_filter: email = user_attribute('mail')}\n");
+      shop.viewer = new Identity("ann", Set.of(), Map.of("mail", List.of("BOB@X", "Cy@x")));
+      assertThat(shop.ask("SELECT MEASURE(amount), MEASURE(buyers) FROM shop").rows())
+          .containsExactly(List.of(44L, 2L));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"public.citext", "text COLLATE loose"})
+  void aJoinToPlainTextMatchesAsInPostgres(String type) throws SQLException {
+    create(type, "text");
+    try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, VIEW)) {
+      assertAgrees(shop, ROUTED.get(0));
+      if (type.endsWith("citext")) {
+        assertAgrees(shop, "SELECT SUM(amount) FROM shop WHERE email LIKE 'aN%'");
+      } else {
+        database.execute("INSERT INTO customers VALUES ('ann@x', 'west')");
+        assertThatThrownBy(() -> shop.ask(ROUTED.get(0))).hasMessageContaining("duplicate key");
+      }
+      assertThatThrownBy(() -> shop.ask("SELECT SUM(amount) FROM shop WHERE email ~ 'A'"))
+          .hasMessageContaining("cast it to text");
+    }
+  }
+
+  private void create(String ofOrders, String ofCustomers) {
+    database.execute(
+        "SET search_path = " + database.schema() + ", public",
+        "CREATE TABLE orders (email %s, amount int)".formatted(ofOrders),
+        "CREATE TABLE customers (email %1$s, region %1$s)".formatted(ofCustomers),
+        "INSERT INTO orders VALUES ('ann@x', 1), ('Ann@X', 2), ('bob@x', 4), ('CY@X', 8), ('di@x', 16)",
+        "INSERT INTO customers VALUES ('ANN@x', 'North'), ('bob@x', 'south'), ('cy@x', 'north')",
+        "CREATE VIEW shop AS SELECT o.email, region, region::text COLLATE \"C\" AS spelt, amount"
+            + " FROM orders o LEFT JOIN customers c ON c.email = o.email");
+  }
+
+  private void assertAgrees(Shop shop) throws SQLException {
+    for (String sql : ROUTED) {
+      assertThat(assertAgrees(shop, sql).isRouted()).as(sql).isTrue();
+    }
+    for (String sql : OTHERS) {
+      assertAgrees(shop, sql);
+    }
+  }
+
+  private Shop.Answer assertAgrees(Shop shop, String sql) throws SQLException {
+    List<String> expected = new ArrayList<>();
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute("SET search_path = " + database.schema() + ", public");
+      ResultSet result = statement.executeQuery(sql);
+      while (result.next()) {
+        List<Object> row = new ArrayList<>();
+        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+          row.add(result.getObject(i));
+        }
+        expected.add(text(row));
+      }
+    }
+    String asked = sql.replace(" COLLATE \"C\"", "");
+    try (Reading reading = shop.read(asked, Materializations.DISABLED)) {
+      assertThat(shop.run(reading).rows().stream().map(PostgresTypesTest::text))
+          .as(sql)
+          .containsExactlyInAnyOrderElementsOf(expected);
+    }
+    Shop.Answer answer = shop.ask(asked);
+    assertThat(answer.rows().stream().map(PostgresTypesTest::text))
+        .as(sql)
+        .containsExactlyInAnyOrderElementsOf(expected);
+    return answer;
+  }
+
+  private static String text(List<Object> row) {
+    return row.stream()
+        .map(value -> value instanceof BigDecimal number ? number.toPlainString() : value)
+        .toList()
+        .toString();
+  }
+}
