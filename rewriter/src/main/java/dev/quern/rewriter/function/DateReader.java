@@ -218,7 +218,7 @@ final class DateReader {
             .orElseGet(
                 () ->
                     FunctionTable.call(
-                        "strpos", Literal.text(list), FunctionTable.call("lower_case", name)));
+                        "strpos", Literal.text(list), FunctionTable.call("lower_letters", name)));
     return Formulas.plus(Arithmetic.quotient(Formulas.plus(place, -1), Literal.of(distance)), 1);
   }
 }

@@ -11,8 +11,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Upper and lower case by Unicode's full mappings, as in Spark and in PostgreSQL with ICU. DuckDB
- * and Trino map one letter to one, so they are told of the exceptions.
+ * Upper and lower case. Spark follows Unicode in full, so the capital of ß is SS. PostgreSQL, with
+ * its default provider of locales, maps each letter to one. No engine does both, so each is told of
+ * the exceptions.
  */
 final class LetterCase {
   /** Letters such as ß, whose capital is several. */
@@ -27,38 +28,61 @@ final class LetterCase {
 
   private static final String IOTA_SUBSCRIPT = "\u0345";
 
+  /** The start of a plane for private use, whose characters have no case. */
+  private static final int FIRST_STAND_IN = 0x100000;
+
+  private static final Literal EXPANDING_LETTERS = spelt(EXPANDING, Character::toString, "");
+  private static final Literal FULL_CAPITALS = spelt(EXPANDING, LetterCase::upperCase, " ");
+  private static final Literal SINGLE_CAPITALS =
+      spelt(EXPANDING, letter -> Character.toString(Character.toUpperCase(letter)), "");
+  private static final Literal STAND_INS =
+      spelt(EXPANDING, letter -> Character.toString(FIRST_STAND_IN + letter), "");
+  private static final Literal TITLED_LETTERS = spelt(TITLED, Character::toString, "");
+  private static final Literal TITLES = spelt(TITLED, LetterCase::titleCase, " ");
+
   private LetterCase() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
     for (String name : List.of("lower", "lcase")) {
-      functions.accept(name, args -> lower(args.expect(1).text(0)));
+      functions.accept(name, args -> lower(text(args), args.environment().language()));
     }
     for (String name : List.of("upper", "ucase")) {
       functions.accept(
           name,
-          args -> mapped("upper_case", args.expect(1).text(0), EXPANDING, LetterCase::upperCase));
+          Rewrite.byLanguage(
+              args ->
+                  FunctionTable.call(
+                      "upper_letters", text(args), EXPANDING_LETTERS, STAND_INS, SINGLE_CAPITALS),
+              args ->
+                  FunctionTable.call("upper_case", text(args), EXPANDING_LETTERS, FULL_CAPITALS)));
     }
     functions.accept(
         "initcap",
-        args ->
-            mapped(
-                args.environment().isQuery() ? "initcap_words" : "initcap_after_spaces",
-                FunctionTable.call("with_final_sigmas", args.expect(1).text(0)),
-                TITLED,
-                LetterCase::titleCase));
+        Rewrite.byLanguage(
+            args ->
+                FunctionTable.call("initcap_words", text(args), EXPANDING_LETTERS, SINGLE_CAPITALS),
+            args ->
+                FunctionTable.call(
+                    "initcap_after_spaces", withFinalSigmas(text(args)), TITLED_LETTERS, TITLES)));
   }
 
-  static Expr lower(Expr text) {
-    return FunctionTable.call("lower_case", FunctionTable.call("with_final_sigmas", text));
+  static Expr lower(Expr text, Language language) {
+    return language == Language.QUERY
+        ? FunctionTable.call("lower_letters", text)
+        : FunctionTable.call("lower_case", withFinalSigmas(text));
   }
 
-  private static Expr mapped(
-      String function, Expr text, int[] exceptions, IntFunction<String> mapping) {
-    return FunctionTable.call(
-        function,
-        text,
-        Literal.text(new String(exceptions, 0, exceptions.length)),
-        Literal.text(IntStream.of(exceptions).mapToObj(mapping).collect(Collectors.joining(" "))));
+  private static Expr withFinalSigmas(Expr text) {
+    return FunctionTable.call("with_final_sigmas", text);
+  }
+
+  private static Expr text(Arguments args) {
+    return args.expect(1).text(0);
+  }
+
+  private static Literal spelt(int[] letters, IntFunction<String> mapping, String separator) {
+    return Literal.text(
+        IntStream.of(letters).mapToObj(mapping).collect(Collectors.joining(separator)));
   }
 
   private static int[] letters(IntPredicate test) {

@@ -34,7 +34,8 @@ final class TextFunctions {
             FunctionTable.call(
                 args.size() == 2 ? args.with(args.get(0), args.get(1), Formulas.EMPTY) : args));
     functions.accept("LIKE", args -> like(args, text -> text));
-    functions.accept("ILIKE", args -> like(args, LetterCase::lower));
+    functions.accept(
+        "ILIKE", args -> like(args, text -> LetterCase.lower(text, args.environment().language())));
   }
 
   private static List<Expr> texts(Arguments args) {

@@ -34,7 +34,7 @@ record TruthWords(List<String> yes, List<String> no) {
   Expr read(Expr text) {
     Expr word =
         FunctionTable.call(
-            "lower_case", FunctionTable.call("trim", text, Literal.text(" \t\n\013\f\r")));
+            "lower_letters", FunctionTable.call("trim", text, Literal.text(" \t\n\013\f\r")));
     return Calls.of(
         Builtin.CASE,
         DataType.BOOLEAN,

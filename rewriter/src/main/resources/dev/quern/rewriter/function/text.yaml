@@ -1,9 +1,23 @@
 # On PostgreSQL, ICU decides what a letter is, and not the database's locale.
+lower_letters(text) -> text:
+  internal: true
+  sql: lower({0})
+  postgres: (lower(replace(replace({0}, 'İ', 'i'), 'Σ', 'σ') COLLATE "und-x-icu") COLLATE "default")
+  examples: ["lower('ÄB İ ΑΣ') => äb i ασ"]
+# After the text come the letters that ICU would expand, a stand-in for each, and its one capital.
+upper_letters(text, text, text, text) -> text:
+  internal: true
+  duckdb: replace(upper(replace({0}, 'ß', chr(64976))), chr(64976), 'ß')
+  trino: upper({0})
+  postgres: >-
+    (CASE WHEN {0} ~ ('[' || {1} || ']') THEN translate(upper(translate({0}, {1}, {2}) COLLATE "und-x-icu"), {2}, {3})
+    ELSE upper({0} COLLATE "und-x-icu") END COLLATE "default")
+  examples: ["upper('äb'), upper('straße ẞ ᾳ') => ÄB | STRAßE ẞ ᾼ"]
 lower_case(text) -> text:
   internal: true
   sql: lower(replace({0}, 'İ', 'i̇'))
   postgres: (lower({0} COLLATE "und-x-icu") COLLATE "default")
-  examples: ["lower('ÄB'), length(lower('İ')) => äb | 2"]
+  spark: ["lower('ÄB'), length(lower('İ')) => äb | 2"]
 with_final_sigmas(text) -> text:
   internal: true
   duckdb: >-
@@ -14,7 +28,7 @@ with_final_sigmas(text) -> text:
     IF(strpos({0}, 'Σ') > 0, regexp_replace({0},
     '([\p{Lu}\p{Ll}\p{Lt}][\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*)Σ(?![\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*[\p{Lu}\p{Ll}\p{Lt}])', '$1ς'), {0})
   postgres: "{0}"
-  examples: ["lower('ΣΟΦΟΣ Σ ΑΣ.Α ΑΣΣ.') => σοφος σ ασ.α ασς."]
+  spark: ["lower('ΣΟΦΟΣ Σ ΑΣ.Α ΑΣΣ.') => σοφος σ ασ.α ασς."]
 # After the text come the letters that are exceptions, and what they become, parted by spaces.
 upper_case(text, text, text) -> text:
   internal: true
@@ -23,7 +37,7 @@ upper_case(text, text, text) -> text:
     lambda c: coalesce(string_split({2}, ' ')[strpos({1}, c)], upper(c))), 'string_agg', '') ELSE upper({0}) END
   trino: upper(regexp_replace({0}, '([' || {1} || '])', c -> split({2}, ' ')[strpos({1}, c[1])]))
   postgres: (upper({0} COLLATE "und-x-icu") COLLATE "default")
-  examples: ["upper('äb'), upper('straße ﬁx') => ÄB | STRASSE FIX"]
+  spark: ["upper('äb'), upper('straße ﬁx') => ÄB | STRASSE FIX"]
 length(text) -> integer:
   sql: length({0})
   examples: ["length('ä😀 ') => 3"]
@@ -132,21 +146,20 @@ md5(text) -> text:
   sql: md5({0})
   trino: lower(to_hex(md5(to_utf8({0}))))
   examples: ["md5('abc') => 900150983cd24fb0d6963f7d28e17f72"]
-# These two take exceptions as upper_case does.
+# After the text come the letters that ICU would expand, and the one capital of each.
 initcap_words(text, text, text) -> text:
   internal: true
   duckdb: >-
-    list_aggregate(list_transform(regexp_extract_all({0}, '[\pL\pN]+|[^\pL\pN]*'), lambda w:
-    coalesce(CASE WHEN w <> '' THEN string_split({2}, ' ')[strpos({1}, w[1])] END, upper(w[1]))
-    || lower(replace(w[2:], 'İ', 'i̇'))), 'string_agg', '')
-  trino: >-
-    regexp_replace({0}, '([\p{L}\p{N}])([\p{L}\p{N}]*)', w ->
-    coalesce(element_at(split({2}, ' '), nullif(strpos({1}, w[1]), 0)), upper(w[1])) || lower(replace(w[2], 'İ', 'i̇')))
+    list_aggregate(list_transform(regexp_extract_all({0}, '[\pL\pN]+|[^\pL\pN]*'),
+    lambda w: CASE WHEN w[1] = 'ß' THEN 'ß' ELSE upper(w[1]) END || lower(w[2:])), 'string_agg', '')
+  trino: regexp_replace({0}, '([\p{L}\p{N}])([\p{L}\p{N}]*)', w -> upper(w[1]) || lower(w[2]))
   # PostgreSQL's own initcap finds words by the database's locale.
   postgres: >-
-    ((SELECT string_agg(initcap(left(word[1], 1)) || substr(lower(word[1]), length(lower(left(word[1], 1))) + 1), '' ORDER BY place)
+    ((SELECT string_agg(CASE WHEN strpos({1}, left(word[1], 1)) > 0 THEN translate(left(word[1], 1), {1}, {2}) ELSE upper(left(word[1], 1)) END
+    || lower(translate(substr(word[1], 2), 'İΣ', 'iσ')), '' ORDER BY place)
     FROM regexp_matches({0} COLLATE "und-x-icu", '[[:alnum:]]+|[^[:alnum:]]*', 'g') WITH ORDINALITY AS words(word, place)) COLLATE "default")
-  examples: ["initcap('éA o''neil-x 1st ßa'), length(initcap('')) => Éa O'Neil-X 1st Ssa | 0"]
+  examples: ["initcap('éA o''neil-x 1st ßa İΣ'), length(initcap('')) => Éa O'Neil-X 1st ßa İσ | 0"]
+# It takes exceptions as upper_case does.
 initcap_after_spaces(text, text, text) -> text:
   internal: true
   duckdb: >-
