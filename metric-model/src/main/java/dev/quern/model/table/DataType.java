@@ -106,6 +106,15 @@ public record DataType(Kind kind, int precision, int scale, Equality equality) {
     return isExactNumber() || kind == Kind.DOUBLE;
   }
 
+  /** How many digits an exact number may have before the point. */
+  public int wholeDigits() {
+    return switch (kind) {
+      case INTEGER -> 10;
+      case BIGINT -> 19;
+      default -> precision - scale;
+    };
+  }
+
   public boolean isTemporal() {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }

@@ -16,7 +16,7 @@ public enum AggregateFunction {
   COVARIANCE,
   /** Of a double at a constant fraction, interpolated. */
   PERCENTILE,
-  /** The least double that a constant fraction of the values does not exceed. */
+  /** The least number that a constant fraction of the values does not exceed. */
   DISCRETE_PERCENTILE,
   /** The most frequent value, and of several the least. */
   MODE,

@@ -27,14 +27,15 @@ public enum Builtin implements Operator {
   SKETCH_COUNT,
   ADD,
   SUBTRACT,
+  /** A product of decimals is rounded to the places of its type. */
   MULTIPLY,
-  /** Of doubles. Like the next two, NULL when the divisor is zero. */
+  /** Of doubles, or of decimals and rounded. Like the next two, NULL when the divisor is zero. */
   DIVIDE,
   /** Of integers, towards zero. */
   QUOTIENT,
   /** With the sign of the dividend. */
   REMAINDER,
-  /** To a constant number of places, halves away from zero. */
+  /** To a constant number of places, halves away from zero. A double counts as it is spelt. */
   ROUND,
   /** NULL if any part is. */
   CONCAT,

@@ -50,8 +50,8 @@ public final class AggregateFunctions {
           Map.entry("stddev_samp", AggregateFunctions::sampleDeviation),
           Map.entry("stddev", AggregateFunctions::sampleDeviation),
           Map.entry("std", AggregateFunctions::sampleDeviation),
-          Map.entry("mean", args -> mean(args.expect(1).number(0))),
-          Map.entry("try_avg", args -> mean(args.expect(1).number(0))),
+          Map.entry("mean", AggregateFunctions::average),
+          Map.entry("try_avg", AggregateFunctions::average),
           Map.entry("try_sum", AggregateFunctions::totalOrNull),
           Map.entry("count_if", args -> filtered(Aggregate.ROW_COUNT, args.expect(1).condition(0))),
           Map.entry("approx_count_distinct", AggregateFunctions::approximateCount),
@@ -213,9 +213,15 @@ public final class AggregateFunctions {
 
   private static Expr average(Arguments args) {
     Expr value = args.expect(1).get(0);
-    return MathFunctions.isInterval(value)
-        ? Intervals.divide(Intervals.sum(value), count(Intervals.micros(value)))
-        : mean(args.number(0));
+    if (MathFunctions.isInterval(value)) {
+      return Intervals.divide(Intervals.sum(value), count(Intervals.micros(value)));
+    }
+    Expr number = args.number(0);
+    // The average of integers is a double in Spark, and a decimal in PostgreSQL.
+    boolean isDecimal =
+        number.type().is(DataType.Kind.DECIMAL)
+            || (number.type().isInteger() && args.environment().isQuery());
+    return isDecimal ? Quotients.mean(number) : mean(number);
   }
 
   private static Expr total(Arguments args) {
@@ -234,8 +240,12 @@ public final class AggregateFunctions {
         && (!(integer instanceof Call)
             || integer.anyMatch(
                 part ->
-                    (part instanceof Field || part instanceof SourceColumn)
-                        && part.type().is(DataType.Kind.BIGINT)));
+                    NumberCasts.isStatedBigint(part)
+                        || ((part instanceof Field || part instanceof SourceColumn)
+                            && part.type().is(DataType.Kind.BIGINT))
+                        || Literal.valueOf(part, Long.class)
+                            .filter(n -> n != n.intValue())
+                            .isPresent()));
   }
 
   private static Expr extreme(AggregateFunction function, Arguments args) {
@@ -250,6 +260,7 @@ public final class AggregateFunctions {
     return Aggregate.of(function, value.type(), value);
   }
 
+  /** As a double, for statistics. */
   static Expr mean(Expr number) {
     return Arithmetic.divide(sum(number), count(number));
   }

@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.primitives.Ints;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
@@ -8,10 +9,16 @@ import java.math.BigDecimal;
 import java.util.Optional;
 
 /**
- * Arithmetic on numbers. Integers compute in 64 bits, decimals keep every digit, and operands are
- * cast so that each engine arrives at the same type.
+ * Arithmetic on numbers. Integers compute in 64 bits, decimals keep every digit that they have room
+ * for, and operands are cast so that each engine arrives at the same type.
  */
 public final class Arithmetic {
+  /** The places that a product keeps however large it may be: those of a quotient times cents. */
+  private static final int PRODUCT_PLACES = 22;
+
+  /** The most places that an engine can round off a product. */
+  private static final int MAX_DROPPED_PLACES = 19;
+
   private Arithmetic() {}
 
   public static Expr add(Expr left, Expr right) {
@@ -33,10 +40,19 @@ public final class Arithmetic {
   }
 
   public static Expr multiply(Expr left, Expr right) {
-    int scale = left.type().scale() + right.type().scale();
-    return apply(Builtin.MULTIPLY, left, right, wholeDigits(left) + wholeDigits(right), scale);
+    int digits = wholeDigits(left) + wholeDigits(right);
+    int exact = left.type().scale() + right.type().scale();
+    int kept =
+        Ints.max(
+            PRODUCT_PLACES,
+            DataType.MAX_PRECISION - digits,
+            left.type().scale(),
+            right.type().scale(),
+            exact - MAX_DROPPED_PLACES);
+    return apply(Builtin.MULTIPLY, left, right, digits, Math.min(exact, kept));
   }
 
+  /** As doubles, for statistics and times. {@link Quotients} has the division that users write. */
   public static Expr divide(Expr left, Expr right) {
     return inType(Builtin.DIVIDE, DataType.DOUBLE, left, right);
   }
@@ -46,13 +62,17 @@ public final class Arithmetic {
       return inType(Builtin.QUOTIENT, DataType.BIGINT, left, right);
     }
     Expr multiple = subtract(left, remainder(left, right));
-    return Calls.cast(round(divide(multiple, right), 0), DataType.BIGINT);
+    return Calls.cast(round(Quotients.of(multiple, right), 0), DataType.BIGINT);
   }
 
   static Expr negate(Expr value) {
     Optional<BigDecimal> decimal = Literal.valueOf(value, BigDecimal.class);
-    return decimal.isPresent()
-        ? Literal.of(decimal.get().negate())
+    if (decimal.isPresent()) {
+      return Literal.of(decimal.get().negate());
+    }
+    // Subtracting from zero would not give a double's zero its sign.
+    return value.type().is(DataType.Kind.DOUBLE)
+        ? multiply(value, Literal.of(-1))
         : subtract(Literal.of(0), value);
   }
 
@@ -65,7 +85,7 @@ public final class Arithmetic {
       type = DataType.BIGINT;
     } else if (type.is(DataType.Kind.DECIMAL)) {
       int scale = Math.max(0, places);
-      type = DataType.decimal(Types.wholeDigits(type) + 1 + scale, scale);
+      type = DataType.decimal(type.wholeDigits() + 1 + scale, scale);
     }
     return Calls.of(
         Builtin.ROUND,
@@ -91,7 +111,7 @@ public final class Arithmetic {
     return Calls.of(operator, type, Calls.cast(left, type), Calls.cast(right, type));
   }
 
-  private static Expr asDecimal(Expr value) {
+  static Expr asDecimal(Expr value) {
     return value.type().isInteger()
         ? Calls.cast(value, DataType.decimal(wholeDigits(value), 0))
         : value;
@@ -100,6 +120,6 @@ public final class Arithmetic {
   private static int wholeDigits(Expr value) {
     return Literal.valueOf(value, Long.class)
         .map(number -> BigDecimal.valueOf(number).precision())
-        .orElseGet(() -> Types.wholeDigits(value.type()));
+        .orElseGet(() -> value.type().wholeDigits());
   }
 }

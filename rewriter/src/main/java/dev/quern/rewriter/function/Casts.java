@@ -15,9 +15,6 @@ import java.util.Optional;
 
 /** Explicit and implicit conversions. */
 public final class Casts {
-  /** The places kept when text is cast to a decimal of no stated size. */
-  static final int DEFAULT_SCALE = 10;
-
   private Casts() {}
 
   public static Expr explicit(Expr value, DataType type, Environment environment) {
@@ -80,10 +77,9 @@ public final class Casts {
       return Calls.of(
           Builtin.COALESCE, type, TryCasts.of(value, type, environment), Calls.cast(value, type));
     }
-    if (type.isInteger() && from.isNumber() && !from.isInteger() && !environment.isQuery()) {
-      return Calls.cast(FunctionTable.call("trunc", value), type);
-    }
-    return Calls.cast(value, type);
+    return from.isNumber()
+        ? NumberCasts.convert(value, type, environment)
+        : Calls.cast(value, type);
   }
 
   static Expr ofConstant(String text, DataType type, Language language, ZoneId zone) {
@@ -93,17 +89,6 @@ public final class Casts {
     return type.isTemporal()
         ? TimeCasts.constant(text, type, language, zone)
         : Literals.parse(text, type, zone);
-  }
-
-  /** {@code CAST(x AS NUMERIC)}, which in PostgreSQL keeps every digit. */
-  public static Expr toUnsizedDecimal(Expr value, Environment environment) {
-    Expr number = asNumber(value);
-    if (number.type().isInteger()) {
-      return Calls.cast(number, DataType.decimal(Types.wholeDigits(number.type()), 0));
-    }
-    return number.type().isNumber()
-        ? number
-        : explicit(number, DataType.decimal(DataType.MAX_PRECISION, DEFAULT_SCALE), environment);
   }
 
   private static boolean isCastable(DataType from, DataType to) {

@@ -37,8 +37,7 @@ final class Choices {
 
   /** The first value that beats all later ones that are not NULL. */
   private static Expr extreme(Builtin beats, Arguments args) {
-    List<Expr> values =
-        args.expect(1, Integer.MAX_VALUE).unified().stream().map(Casts::toColumn).toList();
+    List<Expr> values = NumberCasts.unifyChoices(args.expect(1, Integer.MAX_VALUE));
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i < values.size() - 1; i++) {
       Expr value = values.get(i);

@@ -15,6 +15,9 @@ import java.util.stream.IntStream;
 
 /** Comparisons, logic and choices. */
 final class Comparisons {
+  /** What text is read as where a double could not tell two numbers apart. */
+  private static final DataType EXACT_TEXT = DataType.decimal(DataType.MAX_PRECISION, 10);
+
   private Comparisons() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
@@ -87,7 +90,7 @@ final class Comparisons {
     return value.type().is(DataType.Kind.TEXT)
             && value.readsViewer()
             && !value.contains(SourceColumn.class)
-        ? Calls.cast(value, DataType.decimal(DataType.MAX_PRECISION, Casts.DEFAULT_SCALE))
+        ? Calls.cast(value, EXACT_TEXT)
         : value;
   }
 
@@ -97,7 +100,11 @@ final class Comparisons {
         values.stream()
             .map(Expr::type)
             .filter(type -> type.isNumber() || type.isTemporal() || type.is(DataType.Kind.BOOLEAN))
-            .map(type -> type.isNumber() ? DataType.DOUBLE : type)
+            .map(
+                type ->
+                    type.is(DataType.Kind.BIGINT)
+                        ? EXACT_TEXT
+                        : type.isNumber() ? DataType.DOUBLE : type)
             .findFirst()
             .orElse(null);
     if (other == null) {
@@ -144,10 +151,11 @@ final class Comparisons {
       }
       return chosen;
     }
-    Iterator<Expr> unified = Casts.unify(args.name(), results, args.environment()).iterator();
+    Iterator<Expr> unified =
+        NumberCasts.unifyChoices(args.with(results.toArray(Expr[]::new))).iterator();
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i <= last; i++) {
-      operands.add(i % 2 == 1 || i == last ? Casts.toColumn(unified.next()) : args.condition(i));
+      operands.add(i % 2 == 1 || i == last ? unified.next() : args.condition(i));
     }
     return Calls.of(Builtin.CASE, operands.get(last).type(), operands);
   }
@@ -158,7 +166,7 @@ final class Comparisons {
           .reduce((first, next) -> Intervals.either(Calls.isNotNull(testable(first)), first, next))
           .orElseThrow();
     }
-    List<Expr> values = args.unified().stream().map(Casts::toColumn).toList();
+    List<Expr> values = NumberCasts.unifyChoices(args);
     return Calls.of(Builtin.COALESCE, values.get(0).type(), values);
   }
 

@@ -153,7 +153,7 @@ public final class FunctionTable {
       }
       DataType number = args.get(0).type();
       return result.equals(WHOLE_NUMBER) && number.is(DataType.Kind.DECIMAL)
-          ? DataType.decimal(Types.wholeDigits(number) + 1, 0)
+          ? DataType.decimal(number.wholeDigits() + 1, 0)
           : number;
     }
 

@@ -38,6 +38,20 @@ public final class Literals {
         : Literal.of(value);
   }
 
+  /** To PostgreSQL an exponent makes no double. One is kept for what would overflow a decimal. */
+  public static Literal inQuery(String text) {
+    Literal exact = decimal(text);
+    DataType type = exact.type();
+    return Math.max(type.wholeDigits(), type.scale()) <= Quotients.PLACES ? exact : number(text);
+  }
+
+  private static Literal decimal(String text) {
+    Literal number = number(text);
+    return number.type().is(DataType.Kind.DOUBLE)
+        ? Literal.of(new BigDecimal(text.strip()))
+        : number;
+  }
+
   static @Nullable Object number(BigDecimal value, DataType type) {
     return switch (type.kind()) {
       case INTEGER -> (Object) (long) value.setScale(0, RoundingMode.HALF_UP).intValueExact();
@@ -59,7 +73,8 @@ public final class Literals {
     try {
       return switch (type.kind()) {
         case BOOLEAN -> TruthWords.of(Language.QUERY).constant(text);
-        case INTEGER, BIGINT, DECIMAL -> Calls.cast(number(text), type);
+        case INTEGER, BIGINT -> Calls.cast(Literal.of(Long.parseLong(text.strip())), type);
+        case DECIMAL -> Calls.cast(decimal(text), type);
         case DOUBLE -> new Literal(floating(text), type);
         case DATE, TIMESTAMP, TIMESTAMPTZ -> new Literal(moment(text, type, zone), type);
         case INTERVAL -> Intervals.parse(text);
@@ -79,9 +94,11 @@ public final class Literals {
   private static double floating(String text) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "nan" -> Double.NaN;
-      case "infinity", "inf" -> Double.POSITIVE_INFINITY;
+      case "infinity", "inf", "+infinity", "+inf" -> Double.POSITIVE_INFINITY;
       case "-infinity", "-inf" -> Double.NEGATIVE_INFINITY;
-      default -> new BigDecimal(text.strip()).doubleValue();
+      default ->
+          Math.copySign(
+              new BigDecimal(text.strip()).doubleValue(), text.strip().startsWith("-") ? -1 : 1);
     };
   }
 

@@ -11,6 +11,9 @@ import java.util.stream.Stream;
 
 /** The arithmetic operators, on numbers and on times, and rounding. */
 final class MathFunctions {
+  /** More would leave a sum too few digits before the point. */
+  private static final int MAX_ADDED_PLACES = 20;
+
   private MathFunctions() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
@@ -41,7 +44,7 @@ final class MathFunctions {
     }
     return isInterval(left)
         ? Intervals.add(left, args.as(1, DataType.INTERVAL))
-        : Arithmetic.add(args.number(0), args.number(1));
+        : Arithmetic.add(operand(args, 0), operand(args, 1));
   }
 
   private static Expr minus(Arguments args) {
@@ -67,7 +70,7 @@ final class MathFunctions {
       return plus(
           args.with(left, isInterval(amount) ? negated(amount) : Arithmetic.negate(amount)));
     }
-    return Arithmetic.subtract(args.number(0), args.number(1));
+    return Arithmetic.subtract(operand(args, 0), operand(args, 1));
   }
 
   /** What is added to a time: an interval, or for a date also a number of days. */
@@ -105,7 +108,7 @@ final class MathFunctions {
     }
     return isInterval(args.get(1))
         ? Intervals.scale(args.get(1), args.number(0), args.environment().language())
-        : Arithmetic.multiply(args.number(0), args.number(1));
+        : Arithmetic.multiply(operand(args, 0), operand(args, 1));
   }
 
   private static Expr divide(Arguments args) {
@@ -118,18 +121,39 @@ final class MathFunctions {
         args.environment().isQuery()
             && Stream.of(dividend, divisor)
                 .allMatch(side -> side.type().isInteger() && !Field.derivesFromMeasure(side));
-    return asIntegers
-        ? Arithmetic.quotient(dividend, divisor)
-        : Arithmetic.divide(dividend, divisor);
+    return asIntegers ? Arithmetic.quotient(dividend, divisor) : Quotients.of(dividend, divisor);
   }
 
   private static Expr remainder(Arguments args) {
-    return Arithmetic.remainder(args.expect(2).number(0), args.number(1));
+    return Arithmetic.remainder(operand(args.expect(2), 0), operand(args, 1));
   }
 
   private static Expr round(Arguments args) {
-    return Arithmetic.round(
-        args.expect(1, 2).number(0), args.size() == 1 ? 0 : args.constantInt(1));
+    Expr number = args.expect(1, 2).number(0);
+    int places = args.size() == 1 ? 0 : args.constantInt(1);
+    if (!args.environment().isQuery()) {
+      return Arithmetic.round(number, places);
+    }
+    return args.size() == 1 && number.type().is(DataType.Kind.DOUBLE)
+        ? FunctionTable.call("rint", number)
+        : withPlaces(Arithmetic.round(number, places), places);
+  }
+
+  /** PostgreSQL's rounding adds the places that a decimal lacks. */
+  static Expr withPlaces(Expr number, int places) {
+    DataType type = number.type();
+    int scale =
+        Math.min(places, Math.max(MAX_ADDED_PLACES, DataType.MAX_PRECISION - type.wholeDigits()));
+    return type.isExactNumber() && scale > type.scale()
+        ? Calls.cast(number, DataType.decimal(type.wholeDigits() + scale, scale))
+        : number;
+  }
+
+  /** Spark reads text beside an integer as one, where a double would lose a long one's digits. */
+  private static Expr operand(Arguments args, int index) {
+    return args.get(index).type().is(DataType.Kind.TEXT) && args.get(1 - index).type().isInteger()
+        ? args.as(index, DataType.BIGINT)
+        : args.number(index);
   }
 
   private static Expr negated(Expr interval) {

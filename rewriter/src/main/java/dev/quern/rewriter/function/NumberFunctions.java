@@ -5,6 +5,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
@@ -16,8 +17,7 @@ final class NumberFunctions {
   private NumberFunctions() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept(
-        "try_divide", args -> Arithmetic.divide(args.expect(2).number(0), args.number(1)));
+    functions.accept("try_divide", args -> Quotients.of(args.expect(2).number(0), args.number(1)));
     functions.accept("pmod", NumberFunctions::positiveRemainder);
     functions.accept("pow", Rewrite.alias("power"));
     functions.accept("pi", NumberFunctions::pi);
@@ -35,14 +35,18 @@ final class NumberFunctions {
     functions.accept("ceiling", args -> directed(args, Builtin.LESS));
     functions.accept("trunc", NumberFunctions::truncate);
     functions.accept("width_bucket", Rewrite.inQueries(NumberFunctions::widthBucket));
+    functions.accept("sign", NumberFunctions::sign);
+    for (String name : List.of("sqrt", "asin", "acos", "ln", "log10")) {
+      functions.accept(name, args -> onItsDomain(name, args.expect(1)));
+    }
+    functions.accept("tinyint", narrowCast(DataType.INTEGER, Byte.SIZE));
+    functions.accept("smallint", narrowCast(DataType.INTEGER, Short.SIZE));
+    functions.accept("float", narrowCast(DataType.DOUBLE, Float.SIZE));
     Map.of(
             "string", DataType.TEXT,
             "boolean", DataType.BOOLEAN,
-            "tinyint", DataType.INTEGER,
-            "smallint", DataType.INTEGER,
             "int", DataType.INTEGER,
             "bigint", DataType.BIGINT,
-            "float", DataType.DOUBLE,
             "double", DataType.DOUBLE,
             "decimal", DataType.decimal(10, 0),
             "timestamp", DataType.TIMESTAMP)
@@ -50,6 +54,27 @@ final class NumberFunctions {
             (name, type) ->
                 functions.accept(
                     name, Rewrite.inDefinitions(args -> args.expect(1).cast(0, type))));
+  }
+
+  private static Rewrite narrowCast(DataType type, int bits) {
+    return Rewrite.inDefinitions(
+        args -> NumberCasts.inBits(args.expect(1).cast(0, type), bits, args.environment()));
+  }
+
+  /** Spark's is a double, and PostgreSQL's has the argument's kind. */
+  private static Expr sign(Arguments args) {
+    Expr number = args.expect(1).number(0);
+    if (number.type().is(DataType.Kind.DOUBLE)) {
+      return FunctionTable.call("signum", number);
+    }
+    Expr sign = FunctionTable.call("sign", number);
+    return args.environment().isQuery() ? sign : Calls.cast(sign, DataType.DOUBLE);
+  }
+
+  /** Outside a function's domain PostgreSQL fails, where Spark gives NaN or NULL. */
+  private static Expr onItsDomain(String name, Arguments args) {
+    return FunctionTable.call(
+        args.environment().isQuery() ? "strict_" + name : name, args.number(0));
   }
 
   private static Expr pi(Arguments args) {
@@ -68,7 +93,9 @@ final class NumberFunctions {
     Expr cut =
         Comparisons.choose(
             args.with(isNegative, directed(args, Builtin.LESS), directed(args, Builtin.GREATER)));
-    return args.get(0).type().is(DataType.Kind.DOUBLE) ? Calls.cast(cut, DataType.DOUBLE) : cut;
+    return args.get(0).type().is(DataType.Kind.DOUBLE)
+        ? Calls.cast(cut, DataType.DOUBLE)
+        : MathFunctions.withPlaces(cut, args.constantInt(1));
   }
 
   /** The bounds may run either way. Equal ones, or no buckets, give NULL. */
@@ -104,11 +131,14 @@ final class NumberFunctions {
   }
 
   private static Expr log(Arguments args) {
+    boolean isQuery = args.environment().isQuery();
     if (args.expect(1, 2).size() == 1) {
-      return FunctionTable.call(args.environment().isQuery() ? "log10" : "ln", args.number(0));
+      return onItsDomain(isQuery ? "log10" : "ln", args);
     }
-    return Arithmetic.divide(
-        FunctionTable.call("ln", args.number(1)), FunctionTable.call("ln", args.number(0)));
+    Expr ratio =
+        Arithmetic.divide(onItsDomain("ln", args.with(args.get(1))), onItsDomain("ln", args));
+    // PostgreSQL computes in decimals, so the logarithm of a power is whole.
+    return isQuery ? NumberCasts.fifteenDigits(ratio) : ratio;
   }
 
   /** Rounds to the nearest, and takes one step back if that lies on the wrong side. */

@@ -45,7 +45,10 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
     int places = fraction.length();
     Expr rounded =
         Calls.cast(
-            Arithmetic.round(number, places), DataType.decimal(DataType.MAX_PRECISION, places));
+            number.type().is(DataType.Kind.DOUBLE)
+                ? asPrinted(number, places)
+                : Arithmetic.round(number, places),
+            DataType.decimal(DataType.MAX_PRECISION, places));
     String layout = whole + (places == 0 ? "" : "." + fraction);
     Literal width = Literal.of(layout.replace(",", "").length());
     Expr digits =
@@ -71,6 +74,11 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
                     "lpad", signed, Literal.of(layout.length() + 1L), Literal.text(" "))
                 : signed,
             Literal.text(suffix)));
+  }
+
+  private static Expr asPrinted(Expr number, int places) {
+    Literal unit = new Literal(Math.pow(10, places), DataType.DOUBLE);
+    return Arithmetic.divide(FunctionTable.call("printed_digits", number, unit), unit);
   }
 
   /** Leading zeros show from the pattern's first 0 on, and a whole number keeps its last digit. */

@@ -7,7 +7,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
 
-/** The spellings of a percentile. All are exact and give doubles. */
+/** The spellings of a percentile. All are exact. */
 final class Percentiles {
   private Percentiles() {}
 
@@ -35,12 +35,17 @@ final class Percentiles {
         descends(args) ? BigDecimal.ONE.subtract(fraction) : fraction);
   }
 
-  /** From the top it is not the opposite fraction, which may fall on the neighbouring value. */
+  /**
+   * Spark's is a double. From the top it is not the opposite fraction, which may fall on the
+   * neighbouring value.
+   */
   static Expr discrete(Arguments args) {
     BigDecimal fraction = fraction(args, 0);
+    Expr number =
+        args.environment().isQuery() ? args.number(1) : Calls.cast(args.number(1), DataType.DOUBLE);
     return descends(args)
-        ? negated(of(AggregateFunction.DISCRETE_PERCENTILE, negated(args.number(1)), fraction))
-        : of(AggregateFunction.DISCRETE_PERCENTILE, args.number(1), fraction);
+        ? negated(of(AggregateFunction.DISCRETE_PERCENTILE, negated(number), fraction))
+        : of(AggregateFunction.DISCRETE_PERCENTILE, number, fraction);
   }
 
   static BigDecimal fraction(Arguments args, int index) {
@@ -55,14 +60,15 @@ final class Percentiles {
   }
 
   private static Expr negated(Expr number) {
-    return Arithmetic.subtract(new Literal(0.0, DataType.DOUBLE), number);
+    return Calls.cast(Arithmetic.negate(number), number.type());
   }
 
   private static Expr of(AggregateFunction function, Expr number, BigDecimal fraction) {
+    DataType type = function == AggregateFunction.PERCENTILE ? DataType.DOUBLE : number.type();
     return Aggregate.of(
         function,
-        DataType.DOUBLE,
-        Calls.cast(number, DataType.DOUBLE),
+        type,
+        Calls.cast(number, type),
         new Literal(fraction.doubleValue(), DataType.DOUBLE));
   }
 }

@@ -17,7 +17,7 @@ public final class ScalarFunctions {
 
   /** PostgreSQL types these as fractions, so dividing their results does not truncate. */
   private static final Set<String> NEVER_INTEGERS =
-      Set.of("date_part", "ceil", "ceiling", "floor", "round", "trunc", "sign", "div");
+      Set.of("extract", "ceil", "ceiling", "floor", "round", "trunc", "sign", "div");
 
   static {
     Comparisons.register(REWRITES::put);
@@ -52,7 +52,7 @@ public final class ScalarFunctions {
             environment);
     Expr result = rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments);
     return environment.isQuery() && NEVER_INTEGERS.contains(name)
-        ? Casts.toUnsizedDecimal(result, environment)
+        ? NumberCasts.asFraction(result)
         : result;
   }
 

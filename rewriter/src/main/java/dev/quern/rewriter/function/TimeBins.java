@@ -56,7 +56,7 @@ final class TimeBins {
     if (!(number instanceof Call ratio && ratio.is(Builtin.DIVIDE))) {
       return number;
     }
-    double seconds = Literal.valueOf(ratio.arg(1), Double.class).orElse(0.0);
+    double seconds = Literal.valueOf(ratio.arg(1), Number.class).orElse(0).doubleValue();
     Expr inner = ratio.arg(0);
     while (inner instanceof Call call && (call.is(Builtin.CAST) || call.is(Builtin.MULTIPLY))) {
       inner = call.arg(0);
@@ -64,7 +64,7 @@ final class TimeBins {
     if (seconds <= 0
         || seconds != (int) seconds
         || !(inner instanceof Call elapsed && elapsed.is(Builtin.MICROS_BETWEEN))
-        || !number.equals(Arithmetic.divide(TimeFunctions.seconds(elapsed), ratio.arg(1)))) {
+        || !number.equals(Quotients.of(TimeFunctions.seconds(elapsed), ratio.arg(1)))) {
       return number;
     }
     return unitOfCuts(elapsed.arg(0), Math.round(seconds) * Intervals.MICROS_PER_SECOND)
@@ -73,7 +73,7 @@ final class TimeBins {
                 TimeFunctions.microsBetween(elapsed.arg(0), Calls.truncate(unit, elapsed.arg(1))))
         .map(
             micros ->
-                Arithmetic.divide(Formulas.over(micros, Intervals.MICROS_PER_SECOND), ratio.arg(1)))
+                Quotients.of(Formulas.over(micros, Intervals.MICROS_PER_SECOND), ratio.arg(1)))
         .orElse(number);
   }
 

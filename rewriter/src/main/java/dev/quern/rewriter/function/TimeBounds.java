@@ -114,7 +114,10 @@ final class TimeBounds {
       case ADD -> left.add(right);
       case SUBTRACT -> left.subtract(right);
       case MULTIPLY -> left.multiply(right);
-      case DIVIDE -> right.signum() == 0 ? null : exact(left.doubleValue() / right.doubleValue());
+      case DIVIDE ->
+          call.type().is(DataType.Kind.DOUBLE)
+              ? exact(left.doubleValue() / right.doubleValue())
+              : left.divide(right, call.type().scale(), RoundingMode.HALF_UP);
       case ROUND -> left.stripTrailingZeros().scale() <= right.intValue() ? left : null;
       default -> null;
     };

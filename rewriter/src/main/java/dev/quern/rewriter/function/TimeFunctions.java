@@ -66,7 +66,13 @@ final class TimeFunctions {
     functions.accept("date", args -> toDate(args.expect(1).get(0), args));
     functions.accept("date_trunc", TimeFunctions::dateTrunc);
     functions.accept("timezone", args -> atTimeZone(args.with(args.expect(2).get(1), args.get(0))));
-    functions.accept("date_part", TimeFunctions::datePart);
+    functions.accept("extract", TimeFunctions::datePart);
+    functions.accept(
+        "date_part",
+        args ->
+            args.environment().isQuery()
+                ? Calls.cast(datePart(args), DataType.DOUBLE)
+                : datePart(args));
     functions.accept("AT TIME ZONE", TimeFunctions::atTimeZone);
     for (DatePart part :
         EnumSet.of(

@@ -28,14 +28,7 @@ public final class TryCasts {
     if (!from.isNumber() || !type.isExactNumber() || alwaysFits(from, type)) {
       return Casts.explicit(value, type, environment);
     }
-    boolean truncates = type.isInteger() && !Types.isWhole(from) && !environment.isQuery();
-    return attempt(truncates ? FunctionTable.call("trunc", value) : value, type);
-  }
-
-  public static Expr toUnsizedDecimal(Expr value, Environment environment) {
-    return value.type().isNumber()
-        ? Casts.toUnsizedDecimal(value, environment)
-        : of(value, DataType.decimal(DataType.MAX_PRECISION, Casts.DEFAULT_SCALE), environment);
+    return attempt(NumberCasts.prepared(value, type, environment), type);
   }
 
   private static Expr fromText(Expr text, DataType type, Environment environment) {
@@ -52,6 +45,9 @@ public final class TryCasts {
               type,
               attempt(text, type),
               Zones.instant(attempt(text, DataType.TIMESTAMP), environment.zone()));
+      case DOUBLE ->
+          attempt(
+              environment.isQuery() ? text : FunctionTable.call("without_type_letter", text), type);
       default -> attempt(text, type);
     };
   }
@@ -59,7 +55,7 @@ public final class TryCasts {
   private static boolean alwaysFits(DataType from, DataType to) {
     return from.isExactNumber()
         && from.scale() <= to.scale()
-        && Types.wholeDigits(from) < Types.wholeDigits(to);
+        && from.wholeDigits() < to.wholeDigits();
   }
 
   private static Expr attempt(Expr value, DataType type) {

@@ -11,9 +11,6 @@ import java.util.Optional;
 
 /** The type in which values of different types meet. */
 public final class Types {
-  private static final int INTEGER_DIGITS = 10;
-  private static final int BIGINT_DIGITS = 19;
-
   private Types() {}
 
   public static Optional<DataType> common(DataType a, DataType b) {
@@ -30,20 +27,12 @@ public final class Types {
     DataType wider = a.kind().compareTo(b.kind()) > 0 ? a : b;
     if (a.isNumber() && b.isNumber() && wider.is(DataType.Kind.DECIMAL)) {
       int scale = Math.max(a.scale(), b.scale());
-      return Optional.of(DataType.decimal(Math.max(wholeDigits(a), wholeDigits(b)) + scale, scale));
+      return Optional.of(
+          DataType.decimal(Math.max(a.wholeDigits(), b.wholeDigits()) + scale, scale));
     }
     return (a.isNumber() && b.isNumber()) || (a.isTemporal() && b.isTemporal())
         ? Optional.of(wider)
         : Optional.empty();
-  }
-
-  /** How many digits an exact number may have before the point. */
-  static int wholeDigits(DataType type) {
-    return switch (type.kind()) {
-      case INTEGER -> INTEGER_DIGITS;
-      case BIGINT -> BIGINT_DIGITS;
-      default -> type.precision() - type.scale();
-    };
   }
 
   static QuernException mismatch(String operation, List<Expr> args) {

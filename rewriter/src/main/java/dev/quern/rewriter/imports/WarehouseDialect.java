@@ -7,7 +7,7 @@ import dev.quern.model.table.Engine;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.function.NumberCasts;
 import dev.quern.rewriter.plan.OpenParameter;
 import dev.quern.rewriter.syntax.Form;
 import java.time.ZoneId;
@@ -177,7 +177,7 @@ final class WarehouseDialect {
         case TRINO -> cast(value, DataType.decimal(DataType.MAX_PRECISION, 0));
         case POSTGRES ->
             terms.cast(
-                value, Casts.toUnsizedDecimal(value.value(), terms.binder().environment()).type());
+                value, NumberCasts.toUnsized(value.value(), terms.binder().environment()).type());
       };
     }
     if (type.is(DataType.Kind.TEXT)
@@ -190,9 +190,7 @@ final class WarehouseDialect {
     if (type.isInteger() && value.type().isNumber() && !Fractions.isWhole(value)) {
       return terms.cast(fractions.rounded(value), type);
     }
-    return type.is(DataType.Kind.DECIMAL)
-        ? fractions.asDecimal(value, type)
-        : terms.cast(value, type);
+    return terms.cast(value, type);
   }
 
   private Term scalar(String name, List<Term> operands) {
@@ -207,10 +205,9 @@ final class WarehouseDialect {
         switch (name) {
           case "/" -> fractions.quotient(operands.get(0), operands.get(1));
           case "div" -> engine == Engine.DUCKDB ? fractions.wholeQuotient(operands) : null;
-          case "floor", "ceil", "ceiling" ->
-              same(name, operands.stream().map(fractions::exactAtWholeNumbers).toList());
+          case "floor", "ceil", "ceiling" -> same(name, operands);
           case "round" -> fractions.round(operands);
-          case "date_part" -> datePart(operands);
+          case "date_part", "extract" -> datePart(operands);
           case "LIKE", "ILIKE" -> like(name, operands);
           case "concat" -> concat(operands);
           case "greatest", "least" -> engine == Engine.TRINO ? null : same(name, operands);

@@ -12,6 +12,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MeasureRef;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.function.NumberCasts;
 import dev.quern.rewriter.rollup.Names;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
@@ -49,7 +50,7 @@ final class MeasureUse {
 
   static boolean isBareMeasure(Expr expr) {
     return expr instanceof MeasureRef
-        || (expr instanceof Call call && call.is(Builtin.CAST) && isBareMeasure(call.arg(0)));
+        || (expr instanceof Call call && NumberCasts.isCast(call) && isBareMeasure(call.arg(0)));
   }
 
   List<String> names() {
@@ -103,8 +104,8 @@ final class MeasureUse {
     if (use instanceof MeasureRef) {
       return metricQueries.atNow(measure.formula());
     }
-    if (use instanceof Call cast && cast.is(Builtin.CAST)) {
-      return Calls.cast(expand(cast.arg(0), measure), cast.type());
+    if (use instanceof Call cast && NumberCasts.isCast(cast)) {
+      return Calls.of(cast.operator(), cast.type(), expand(cast.arg(0), measure));
     }
     if (use instanceof Call choice && choice.is(Builtin.CASE)) {
       return expandChoice(choice.children(), measure);

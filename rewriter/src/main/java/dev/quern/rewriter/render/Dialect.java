@@ -13,6 +13,7 @@ import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.SortKey;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -33,6 +35,9 @@ import java.util.stream.IntStream;
 abstract class Dialect {
   private static final DateTimeFormatter TIMESTAMP =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+  /** Beyond this, naming an argument costs less than repeating it. */
+  private static final int MAX_REPEATS = 3;
 
   static Dialect of(Engine engine) {
     return switch (engine) {
@@ -50,6 +55,18 @@ abstract class Dialect {
   abstract String extract(DatePart part);
 
   abstract String checksum(String values);
+
+  abstract NumberWriter numberWriter();
+
+  /** The body for a value that it uses often. Where the engine can, that is written only once. */
+  String let(String name, String value, UnaryOperator<String> body) {
+    return body.apply(value);
+  }
+
+  /** The keys that sort by a value, under which NaN is the largest number. */
+  List<String> sortKeys(String sql, SortKey key) {
+    return List.of(sql);
+  }
 
   /** An aggregate with its FILTER and OVER clauses, which are in {@code suffix}. */
   String aggregate(Aggregate aggregate, List<String> args, String suffix) {
@@ -255,7 +272,12 @@ abstract class Dialect {
 
   String call(Call call, List<String> args) {
     if (call.operator() instanceof Operator.Portable portable) {
-      return typed(Template.fill(requireNonNull(portable.templates().get(engine())), args), call);
+      String template = requireNonNull(portable.templates().get(engine()));
+      return typed(
+          args.size() == 1 && Template.holes(template) > MAX_REPEATS
+              ? let("once", args.get(0), name -> Template.fill(template, List.of(name)))
+              : Template.fill(template, args),
+          call);
     }
     if (call.operator() instanceof Operator.Native own) {
       return asPortable(function(quote(own.name()), withTypes(call.children(), args)), call.type());
@@ -291,12 +313,8 @@ abstract class Dialect {
       case COALESCE -> function("coalesce", args);
       case CAST -> convert(args.get(0), call.arg(0).type(), call.type());
       case TRY_CAST -> new TryCastWriter(this).write(args.get(0), call.arg(0).type(), call.type());
-      case ADD -> infix("+", args);
-      case SUBTRACT -> infix("-", args);
-      case MULTIPLY -> infix("*", args);
-      case DIVIDE -> Template.fill("({0} / nullif({1}, 0))", args);
-      case REMAINDER -> cast(Template.fill("{0} % nullif({1}, 0)", args), call.type());
-      case ROUND -> cast(function("round", args), call.type());
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, ROUND ->
+          numberWriter().write(builtin, call, args);
       case CONCAT -> infix("||", args);
       case LIKE -> Template.fill("({0} LIKE {1} ESCAPE {2})", args);
       default -> Template.fill(template(builtin, call), args);

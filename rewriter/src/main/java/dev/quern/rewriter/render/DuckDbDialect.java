@@ -12,11 +12,21 @@ import dev.quern.rewriter.algebra.Literal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** The SQL of the embedded engine, in a session whose time zone is UTC. */
 final class DuckDbDialect extends Dialect {
-  /** Up to this many digits DuckDB computes in 64 bits, and fails rather than widen. */
-  private static final int NARROW_DIGITS = 18;
+  private final DuckDbNumbers numbers = new DuckDbNumbers(this);
+
+  @Override
+  NumberWriter numberWriter() {
+    return numbers;
+  }
+
+  @Override
+  String let(String name, String value, UnaryOperator<String> body) {
+    return "list_transform([" + value + "], lambda " + name + ": " + body.apply(name) + ")[1]";
+  }
 
   private static final String OPERAND_BYTES = "list_transform(operands, lambda part: strlen(part))";
   private static final String JOINED_OPERANDS =
@@ -39,7 +49,13 @@ final class DuckDbDialect extends Dialect {
   @Override
   String convert(String sql, DataType from, DataType to) {
     if (to.is(DataType.Kind.TEXT) && from.is(DataType.Kind.DOUBLE)) {
-      return "regexp_replace(" + cast(sql, to) + ", '\\.0$', '')";
+      return numbers.doubleAsText(sql);
+    }
+    if (to.is(DataType.Kind.DECIMAL) && from.is(DataType.Kind.DOUBLE)) {
+      return numbers.doubleAsDecimal(sql, to, "CAST");
+    }
+    if (to.isNumber() && from.is(DataType.Kind.TEXT)) {
+      return numbers.textAsNumber(sql, to);
     }
     if (to.is(DataType.Kind.TEXT)
         && from.is(DataType.Kind.DECIMAL)
@@ -53,6 +69,11 @@ final class DuckDbDialect extends Dialect {
   /** DuckDB checks the range before it rounds, so a double just short of the limit wraps around. */
   @Override
   String numberOrNull(String sql, DataType from, DataType to) {
+    if (to.is(DataType.Kind.DECIMAL) && !from.isExactNumber()) {
+      return from.is(DataType.Kind.DOUBLE)
+          ? numbers.doubleAsDecimal(sql, to, "TRY_CAST")
+          : numbers.textAsDecimal(sql, to, "TRY_CAST");
+    }
     boolean mayWrap = from.is(DataType.Kind.DOUBLE) && to.is(DataType.Kind.INTEGER);
     return super.numberOrNull(
         mayWrap ? super.numberOrNull(sql, from, DataType.BIGINT) : sql, from, to);
@@ -63,18 +84,7 @@ final class DuckDbDialect extends Dialect {
     if (builtin == Builtin.LIKE) {
       return like(call, args);
     }
-    boolean computesDecimal =
-        call.type().is(DataType.Kind.DECIMAL)
-            && (builtin == Builtin.ADD
-                || builtin == Builtin.SUBTRACT
-                || builtin == Builtin.MULTIPLY);
-    if (!computesDecimal || call.type().precision() <= NARROW_DIGITS) {
-      return super.builtin(builtin, call, args);
-    }
-    DataType left = call.arg(0).type();
-    DataType wide = DataType.decimal(Math.max(left.precision(), NARROW_DIGITS + 1), left.scale());
-    String widened = wide.equals(left) ? args.get(0) : cast(args.get(0), wide);
-    return super.builtin(builtin, call, List.of(widened, args.get(1)));
+    return super.builtin(builtin, call, args);
   }
 
   /** Only the plain form is turned into a prefix or substring search. */
@@ -193,6 +203,13 @@ final class DuckDbDialect extends Dialect {
           "list_min(list_transform(map_entries("
               + aggregateCall("histogram", aggregate, args, suffix)
               + "), lambda e: row(-CAST(e.value AS BIGINT), e.key)))[2]";
+      // Its own fails at a value that is not finite, of which the difference from itself is NaN.
+      case VARIANCE ->
+          aggregate.args().get(0).type().is(DataType.Kind.DOUBLE)
+              ? Template.fill(
+                  "(var_pop({2}CASE WHEN NOT isfinite({0}) THEN 0 ELSE {0} END){1} + max({0} - {0}){1})",
+                  List.of(args.get(0), suffix, aggregate.distinct() ? "DISTINCT " : ""))
+              : super.aggregate(aggregate, args, suffix);
       case MIN_BY -> aggregateCall("arg_min_null", aggregate, args, suffix);
       case MAX_BY -> aggregateCall("arg_max_null", aggregate, args, suffix);
       default -> super.aggregate(aggregate, args, suffix);

@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the expressions of one statement. Whatever it writes can stand as any operand. */
 final class ExprWriter {
@@ -76,10 +78,18 @@ final class ExprWriter {
   }
 
   String sortKey(SortKey key, Function<Field, String> scope) {
+    return sortKey(key, scope, false);
+  }
+
+  private String sortKey(SortKey key, Function<Field, String> scope, boolean standsAlone) {
     DataType type = key.value().type();
-    return dialect.ordered(Select.key(write(key.value(), scope), dialect.typeName(type)), type)
-        + (key.direction().descending() ? " DESC" : "")
-        + (key.direction().nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+    String sql =
+        dialect.ordered(Select.key(write(key.value(), scope), dialect.typeName(type)), type);
+    String direction =
+        (key.direction().descending() ? " DESC" : "")
+            + (key.direction().nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+    return (standsAlone ? List.of(sql) : dialect.sortKeys(sql, key))
+        .stream().map(each -> each + direction).collect(joining(", "));
   }
 
   private List<String> writeAll(List<Expr> values, Function<Field, String> scope) {
@@ -134,7 +144,7 @@ final class ExprWriter {
     if (!window.order().isEmpty()) {
       clauses.add(
           window.order().stream()
-              .map(key -> sortKey(key, scope))
+              .map(key -> sortKey(key, scope, measuresDistance(window.frame())))
               .collect(joining(", ", "ORDER BY ", "")));
     }
     WindowFrame frame = window.frame();
@@ -142,6 +152,15 @@ final class ExprWriter {
       clauses.add(frame.unit() + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end()));
     }
     return " OVER (" + String.join(" ", clauses) + ")";
+  }
+
+  /** Such a frame allows only one key. */
+  private static boolean measuresDistance(@Nullable WindowFrame frame) {
+    return frame != null
+        && frame.unit() == WindowFrame.Unit.RANGE
+        && Stream.of(frame.start().side(), frame.end().side())
+            .anyMatch(
+                side -> side == WindowFrame.Side.PRECEDING || side == WindowFrame.Side.FOLLOWING);
   }
 
   private static String bound(WindowFrame.Bound bound) {

@@ -68,6 +68,11 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
+  NumberWriter numberWriter() {
+    return new PostgresNumbers(this);
+  }
+
+  @Override
   String truncate(DateUnit unit, String time, DataType type) {
     return super.truncate(
         unit, type.is(DataType.Kind.DATE) ? cast(time, DataType.TIMESTAMP) : time, type);
@@ -123,27 +128,12 @@ final class PostgresDialect extends Dialect {
 
   @Override
   String builtin(Builtin builtin, Call call, List<String> args) {
-    if (builtin == Builtin.ROUND && call.type().is(DataType.Kind.DOUBLE)) {
-      return Template.fill(
-          roundDouble(Literal.valueOf(call.arg(1), Long.class).orElseThrow()), args);
-    }
     if (builtin == Builtin.NOT_DISTINCT && joinsFieldsOfOneType(call)) {
       // The same test, in a form that can be a hash join's key.
       return infix(
           "=", args.stream().map(arg -> "ARRAY[" + cast(arg, call.arg(0).type()) + "]").toList());
     }
-    if (builtin == Builtin.REMAINDER && call.type().is(DataType.Kind.DOUBLE)) {
-      return Template.fill("({0} - {1} * trunc({0} / nullif({1}, 0)))", args);
-    }
     return super.builtin(builtin, call, args);
-  }
-
-  /** PostgreSQL rounds a double's halves to even, and only to whole numbers. */
-  private String roundDouble(long places) {
-    String factor = cast("'1e" + Math.abs(places) + "'", DataType.DOUBLE);
-    return places >= 0
-        ? "(sign({0}) * floor(abs({0}) * " + factor + " + 0.5) / " + factor + ")"
-        : "(sign({0}) * floor(abs({0}) / " + factor + " + 0.5) * " + factor + ")";
   }
 
   @Override

@@ -10,6 +10,10 @@ final class Template {
 
   private Template() {}
 
+  static long holes(String template) {
+    return HOLE.matcher(template).results().count();
+  }
+
   /** Fills the holes in one pass, so that a hole inside an argument stays text. */
   static String fill(String template, List<String> args) {
     return HOLE.matcher(template)

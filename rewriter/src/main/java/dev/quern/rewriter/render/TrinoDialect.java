@@ -8,10 +8,13 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 
 /** Trino's SQL, in a session whose time zone is UTC. */
 final class TrinoDialect extends Dialect {
@@ -47,9 +50,29 @@ final class TrinoDialect extends Dialect {
   private static final String HALF_TO_EVEN =
       let("{0}", "IF(v - floor(v) = 0.5e0, 2 * round(v / 2), v)");
 
+  private final TrinoNumbers numbers = new TrinoNumbers(this);
+
   @Override
   Engine engine() {
     return Engine.TRINO;
+  }
+
+  @Override
+  NumberWriter numberWriter() {
+    return numbers;
+  }
+
+  @Override
+  String let(String name, String value, UnaryOperator<String> body) {
+    return "transform(ARRAY[" + value + "], " + name + " -> " + body.apply(name) + ")[1]";
+  }
+
+  /** Trino sorts NaN beside the NULLs. */
+  @Override
+  List<String> sortKeys(String sql, SortKey key) {
+    return key.value().type().is(DataType.Kind.DOUBLE) && key.direction().nullsFirst()
+        ? List.of("is_nan(" + sql + ")", sql)
+        : List.of(sql);
   }
 
   @Override
@@ -113,6 +136,10 @@ final class TrinoDialect extends Dialect {
 
   @Override
   String builtin(Builtin builtin, Call call, List<String> args) {
+    if ((builtin.mirrored() != null || builtin == Builtin.IN) && call.arg(0).type().isNumber()) {
+      return numbers.compared(
+          builtin, call, args, (test, sides) -> super.builtin(test, call, sides));
+    }
     return builtin == Builtin.LIKE && !needsEscape(call)
         ? infix("LIKE", args.subList(0, 2))
         : super.builtin(builtin, call, args);
@@ -213,6 +240,10 @@ final class TrinoDialect extends Dialect {
     }
     if (aggregate.function() == AggregateFunction.SKETCH_UNION) {
       return sketchAsText("merge(" + sketch(args.get(0)) + ")" + suffix);
+    }
+    Optional<String> extreme = numbers.extreme(aggregate, args, suffix);
+    if (extreme.isPresent()) {
+      return extreme.get();
     }
     boolean computesInItsType =
         aggregate.function() == AggregateFunction.VARIANCE

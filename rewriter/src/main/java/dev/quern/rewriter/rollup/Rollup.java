@@ -1,12 +1,15 @@
 package dev.quern.rewriter.rollup;
 
 import com.google.common.hash.Hashing;
+import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -27,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A spec together with the view whose rows it aggregates. */
 public final class Rollup {
@@ -109,10 +113,31 @@ public final class Rollup {
                     + " "
                     + (join.kind() == Join.Kind.ONE_TO_MANY ? "many " : "")
                     + SpecCodec.encode(join.condition())));
+    if (Stream.of(
+            demand().expressions().stream(),
+            view.dataset().filter().stream(),
+            joins.stream().map(Join::condition))
+        .flatMap(exprs -> exprs)
+        .anyMatch(expr -> expr.anyMatch(Rollup::isRevised))) {
+      parts.add("revision 2");
+    }
     return Hashing.sha256()
         .hashString(String.join("\n", parts), StandardCharsets.UTF_8)
         .toString()
         .substring(0, 32);
+  }
+
+  /**
+   * Whether engines are asked to compute this otherwise than by the first release, which stored it
+   * under the same name.
+   */
+  private static boolean isRevised(Expr part) {
+    return part.type().is(DataType.Kind.DOUBLE)
+        || (part instanceof Call call
+            && (call.operator() instanceof Operator.Portable
+                || call.operator() instanceof Operator.Native
+                || call.is(Builtin.TRY_CAST)
+                || (call.is(Builtin.CAST) && call.arg(0).type().is(DataType.Kind.TEXT))));
   }
 
   /** A query that needs all of it. */

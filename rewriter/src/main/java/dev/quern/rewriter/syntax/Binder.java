@@ -15,6 +15,7 @@ import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.EngineFunctions;
 import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.NumberCasts;
 import dev.quern.rewriter.function.PaddedText;
 import dev.quern.rewriter.function.ScalarFunctions;
 import dev.quern.rewriter.function.TryCasts;
@@ -48,13 +49,17 @@ public record Binder(List<Literal> constants, Environment environment) {
     } else if (form instanceof Form.TryCast attempt) {
       DataType type = attempt.cast().type();
       return type == null
-          ? TryCasts.toUnsizedDecimal(operands.get(0), environment)
-          : TryCasts.of(operands.get(0), type, environment);
+          ? NumberCasts.tryUnsized(operands.get(0), environment)
+          : NumberCasts.tryInBits(
+              TryCasts.of(operands.get(0), type, environment), attempt.cast().bits(), environment);
     } else if (form instanceof Form.Cast cast) {
       DataType type = cast.type();
       return type == null
-          ? Casts.toUnsizedDecimal(operands.get(0), environment)
-          : Casts.explicit(PaddedText.trimmed(operands.get(0)), type, environment);
+          ? NumberCasts.toUnsized(operands.get(0), environment)
+          : NumberCasts.inBits(
+              Casts.explicit(PaddedText.trimmed(operands.get(0)), type, environment),
+              cast.bits(),
+              environment);
     } else if (form instanceof Form.Among among) {
       return among(among, operands.get(0), operands.get(1));
     } else if (form instanceof Form.Aggregation aggregation) {

@@ -249,7 +249,7 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
             ? nodes.string(extract.STRING().getSymbol())
             : Quoting.name(extract.name().getText());
     return nodes.call(
-        "date_part",
+        "extract",
         extract,
         nodes.constant(Literal.untyped(part), extract),
         visit(extract.expression()));

@@ -17,8 +17,16 @@ public sealed interface Form {
   /** A scalar function or an operator. */
   record Scalar(String name) implements Form {}
 
-  /** A cast; with no type, to a decimal of no stated size. */
-  record Cast(@Nullable DataType type) implements Form {}
+  /**
+   * A cast; with no type, to a decimal of no stated size.
+   *
+   * @param bits the size of a tinyint, smallint, bigint or 32-bit float, and otherwise zero
+   */
+  record Cast(@Nullable DataType type, int bits) implements Form {
+    public Cast(@Nullable DataType type) {
+      this(type, 0);
+    }
+  }
 
   /** A cast that gives NULL for a value that it cannot convert. */
   record TryCast(Cast cast) implements Form {}

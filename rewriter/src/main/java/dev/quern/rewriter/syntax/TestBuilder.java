@@ -159,23 +159,43 @@ final class TestBuilder {
       return nodes.call(operator, at, left, right);
     }
     if (operator.equals("=") || operator.equals("<>")) {
-      return nodes.call(
-          operator.equals("=") ? "AND" : "OR",
-          at,
-          IntStream.range(0, lefts.size())
-              .mapToObj(i -> nodes.call(operator, at, lefts.get(i), rights.get(i)))
-              .toList());
+      SqlNode same =
+          nodes.call(
+              "AND",
+              at,
+              IntStream.range(0, lefts.size())
+                  .mapToObj(i -> ofMembers("=", at, lefts.get(i), rights.get(i)))
+                  .toList());
+      return operator.equals("=") ? same : nodes.call("NOT", at, same);
     }
     // The first pair that differs decides, as tools that page by key expect.
     int last = lefts.size() - 1;
-    SqlNode result = nodes.call(operator, at, lefts.get(last), rights.get(last));
+    SqlNode result = ofMembers(operator, at, lefts.get(last), rights.get(last));
     for (int i = last - 1; i >= 0; i--) {
-      SqlNode same = nodes.call("=", at, lefts.get(i), rights.get(i));
+      SqlNode same = ofMembers("=", at, lefts.get(i), rights.get(i));
       result =
           nodes.call(
-              "CASE", at, same, result, nodes.call(operator, at, lefts.get(i), rights.get(i)));
+              "CASE", at, same, result, ofMembers(operator, at, lefts.get(i), rights.get(i)));
     }
     return result;
+  }
+
+  /** Compares one member of two rows. In Spark's, NULL equals itself and is the least value. */
+  private SqlNode ofMembers(String operator, TestContext at, SqlNode left, SqlNode right) {
+    if (nodes.language() == Language.QUERY) {
+      return nodes.call(operator, at, left, right);
+    }
+    return operator.equals("=")
+        ? nodes.call("IS NOT DISTINCT FROM", at, left, right)
+        : nodes.call(
+            "coalesce",
+            at,
+            nodes.call(operator, at, left, right),
+            nodes.call(
+                operator,
+                at,
+                nodes.call("IS NOT NULL", at, left),
+                nodes.call("IS NOT NULL", at, right)));
   }
 
   /** Not even NULL is in an empty array, on which the engines disagree. */

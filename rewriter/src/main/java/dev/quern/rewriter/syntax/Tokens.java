@@ -109,11 +109,14 @@ public final class Tokens {
     };
   }
 
-  private static Literal number(Token token) {
+  private Literal number(Token token) {
     String text = token.getText().toLowerCase(Locale.ROOT);
     try {
       if (text.endsWith("bd")) {
         return Literal.of(new BigDecimal(text.substring(0, text.length() - 2)));
+      }
+      if (language == Language.QUERY && Character.isDigit(text.charAt(text.length() - 1))) {
+        return Literals.inQuery(text);
       }
       return Literals.number(
           text.endsWith("d")

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The types that a cast may name, in either dialect. */
 final class TypeNames {
+  private static final int FLOAT_DIGITS = 24;
   private static final DataType SPARK_DECIMAL = DataType.decimal(10, 0);
 
   private static final int MICROSECOND_PLACES = 6;
@@ -65,7 +66,7 @@ final class TypeNames {
   static Form.Cast form(TypeContext type, Language language) {
     String name = name(type);
     if (!Set.of("decimal", "numeric", "dec").contains(name)) {
-      return new Form.Cast(named(name, type.timeZone(), type));
+      return new Form.Cast(named(name, type.timeZone(), type), bits(name, type, language));
     }
     if (type.NUMBER().isEmpty()) {
       return new Form.Cast(language == Language.QUERY ? null : SPARK_DECIMAL);
@@ -84,6 +85,22 @@ final class TypeNames {
   private static String name(TypeContext type) {
     List<String> parts = Nodes.parts(type.qualifiedName());
     return parts.get(parts.size() - 1);
+  }
+
+  private static int bits(String name, TypeContext type, Language language) {
+    return switch (name) {
+      case "tinyint", "byte" -> Byte.SIZE;
+      case "smallint", "int2", "short" -> Short.SIZE;
+      case "bigint", "int8", "long" -> Long.SIZE;
+      case "real", "float4" -> Float.SIZE;
+      // PostgreSQL's float is a double, unless it asks for few enough binary digits.
+      case "float" ->
+          language != Language.QUERY
+                  || (!type.NUMBER().isEmpty() && digits(type, 0) <= FLOAT_DIGITS)
+              ? Float.SIZE
+              : 0;
+      default -> 0;
+    };
   }
 
   private static int digits(TypeContext type, int index) {

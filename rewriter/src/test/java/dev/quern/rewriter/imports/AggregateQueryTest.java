@@ -71,8 +71,8 @@ class AggregateQueryTest {
         engine ->
             read(engine, sql).outputs().stream().map(it -> it.term().type().toString()).toList();
 
-    assertThat(types.apply(Engine.DUCKDB)).containsExactly("double", "double");
-    assertThat(types.apply(Engine.POSTGRES)).containsExactly("bigint", "double");
+    assertThat(types.apply(Engine.DUCKDB)).containsExactly("double", "decimal(38,20)");
+    assertThat(types.apply(Engine.POSTGRES)).containsExactly("bigint", "decimal(38,20)");
     assertThat(types.apply(Engine.TRINO)).containsExactly("bigint", "decimal(9,2)");
     assertThat(read(Engine.POSTGRES, sql).order().get(0).direction().nullsFirst()).isTrue();
     assertThat(read(Engine.TRINO, sql).order().get(0).direction().nullsFirst()).isFalse();

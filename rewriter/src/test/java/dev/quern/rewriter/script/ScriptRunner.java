@@ -36,6 +36,7 @@ import java.util.stream.IntStream;
 /** Carries out the blocks of one script. {@code scripts/README.md} describes them. */
 final class ScriptRunner {
   private static final MathContext DOUBLE_DIGITS = new MathContext(10);
+  private static final int QUOTIENT_PLACES = 19;
 
   private final ScriptEngine engine;
   private final ScriptProject project;
@@ -247,6 +248,9 @@ final class ScriptRunner {
   private static String text(Object value) {
     if (value instanceof Double number && Double.isFinite(number)) {
       return String.valueOf(new BigDecimal(number).round(DOUBLE_DIGITS).doubleValue());
+    }
+    if (value instanceof BigDecimal quotient && quotient.scale() >= QUOTIENT_PLACES) {
+      return text(quotient.doubleValue());
     }
     return value instanceof BigDecimal decimal
         ? decimal.toPlainString()

@@ -1,0 +1,198 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Conversions of numbers, in which Spark and PostgreSQL each have their own rules. */
+public final class NumberCasts {
+  /** Stands for PostgreSQL's numeric of no stated size, which has each value's own places. */
+  private static final DataType UNSIZED = DataType.decimal(DataType.MAX_PRECISION, 18);
+
+  /** PostgreSQL keeps as many digits of a double that it turns into a decimal. */
+  private static final MathContext DOUBLE_DIGITS = new MathContext(15);
+
+  /** The functions that are steps of a cast. */
+  private static final Set<String> STEPS =
+      Set.of(
+          "fifteen_digits", "unsized", "unsized_text", "java_notation", "float32", "int16", "int8");
+
+  private NumberCasts() {}
+
+  /**
+   * The result of a cast, as a type of so many bits holds it. Quern has no types for the narrow
+   * ones, and widens all integer arithmetic, so for a query it also marks a bigint as one.
+   */
+  public static Expr inBits(Expr number, int bits, Environment environment) {
+    return switch (bits) {
+      case Byte.SIZE -> narrowed(number, "int8", Byte.MAX_VALUE);
+      case Short.SIZE -> narrowed(number, "int16", Short.MAX_VALUE);
+      case Float.SIZE -> FunctionTable.call("float32", number);
+      case Long.SIZE ->
+          environment.isQuery() && number instanceof Call
+              ? new Call(Builtin.CAST, List.of(number), number.type())
+              : number;
+      default -> number;
+    };
+  }
+
+  /** The same for TRY_CAST, which gives NULL for an integer that does not fit. */
+  public static Expr tryInBits(Expr number, int bits, Environment environment) {
+    return bits == Byte.SIZE || bits == Short.SIZE
+        ? Formulas.within(number, -(1L << (bits - 1)), (1L << (bits - 1)) - 1)
+        : inBits(number, bits, environment);
+  }
+
+  private static Expr narrowed(Expr integer, String check, long most) {
+    boolean fits =
+        Literal.valueOf(integer, Long.class).filter(n -> n >= -most - 1 && n <= most).isPresent();
+    return fits || Literal.isNull(integer) ? integer : FunctionTable.call(check, integer);
+  }
+
+  /** Whether this is a cast of its one argument, or a step of one. */
+  public static boolean isCast(Call call) {
+    return call.is(Builtin.CAST) || STEPS.contains(name(call));
+  }
+
+  static Expr convert(Expr number, DataType type, Environment environment) {
+    if (type.is(DataType.Kind.TEXT)) {
+      return toText(number, environment);
+    }
+    return Calls.cast(prepared(number, type, environment), type);
+  }
+
+  /** The number with the digits that count when it is cast. */
+  static Expr prepared(Expr number, DataType type, Environment environment) {
+    if (!environment.isQuery()) {
+      return type.isInteger() && !Types.isWhole(number.type())
+          ? FunctionTable.call("trunc", number)
+          : number;
+    }
+    return type.is(DataType.Kind.DECIMAL) ? fifteenDigits(number) : number;
+  }
+
+  /** A double rounded to the digits that it is sure of; any other number as it is. */
+  static Expr fifteenDigits(Expr number) {
+    return number.type().is(DataType.Kind.DOUBLE)
+        ? FunctionTable.call("fifteen_digits", number)
+        : number;
+  }
+
+  private static Expr toText(Expr number, Environment environment) {
+    Expr text = Calls.cast(number, DataType.TEXT);
+    if (number.type().is(DataType.Kind.DOUBLE)) {
+      return environment.isQuery() ? text : FunctionTable.call("java_notation", text);
+    }
+    if (number instanceof Call call && isWidenedConstant(call)) {
+      return Calls.cast(call.arg(0), DataType.TEXT);
+    }
+    if (number instanceof Call choice
+        && (choice.is(Builtin.CASE) || choice.is(Builtin.COALESCE))
+        && choice.anyMatch(part -> part instanceof Call call && isWidenedConstant(call))) {
+      return Calls.of(
+          choice.operator(),
+          DataType.TEXT,
+          choice.children().stream()
+              .map(part -> part.type().isNumber() ? toText(part, environment) : part)
+              .toList());
+    }
+    if (!hasOwnPlaces(number)) {
+      return text;
+    }
+    if (number instanceof Call call
+        && name(call).equals("unsized")
+        && call.arg(0) instanceof Call cast
+        && cast.arg(0).type().is(DataType.Kind.DOUBLE)) {
+      return FunctionTable.call("unsized_text", text);
+    }
+    throw new QuernException(
+        ErrorCode.UNSUPPORTED,
+        "The places of a numeric of no stated size are not known; round it, or cast to numeric(p, s), before it becomes text");
+  }
+
+  /**
+   * The results of a choice in their common type. In PostgreSQL a constant among them keeps its own
+   * places, as in {@code coalesce(price, 0)::text}, so its cast is not folded away.
+   */
+  static List<Expr> unifyChoices(Arguments results) {
+    List<Expr> unified = results.unified();
+    return IntStream.range(0, results.size())
+        .<Expr>mapToObj(
+            i ->
+                results.environment().isQuery()
+                        && Literal.valueOf(results.get(i), Number.class).isPresent()
+                        && results.get(i).type().scale() < unified.get(i).type().scale()
+                    ? new Call(Builtin.CAST, List.of(results.get(i)), unified.get(i).type())
+                    : Casts.toColumn(unified.get(i)))
+        .toList();
+  }
+
+  private static boolean isWidenedConstant(Call call) {
+    return call.is(Builtin.CAST)
+        && call.arg(0) instanceof Literal constant
+        && constant.type().isExactNumber();
+  }
+
+  /** Whether PostgreSQL would print a number with places that differ from row to row. */
+  private static boolean hasOwnPlaces(Expr number) {
+    return number.type().scale() >= UNSIZED.scale()
+        && !(number instanceof Call call && (call.is(Builtin.DIVIDE) || call.is(Builtin.ROUND)))
+        && ((number instanceof Call call && name(call).equals("unsized"))
+            || number.children().stream().anyMatch(NumberCasts::hasOwnPlaces));
+  }
+
+  /** {@code CAST(x AS NUMERIC)} in a query. */
+  public static Expr toUnsized(Expr value, Environment environment) {
+    return unsized(value, each -> Casts.explicit(each, UNSIZED, environment));
+  }
+
+  /** {@code TRY_CAST(x AS NUMERIC)} in a query. */
+  public static Expr tryUnsized(Expr value, Environment environment) {
+    return value.type().is(DataType.Kind.UNKNOWN)
+        ? TryCasts.of(value, UNSIZED, environment)
+        : unsized(value, each -> TryCasts.of(each, UNSIZED, environment));
+  }
+
+  private static Expr unsized(Expr value, UnaryOperator<Expr> cast) {
+    Expr number = Casts.asNumber(value);
+    Optional<Expr> constant =
+        Literal.valueOf(number, Double.class)
+            .filter(Double::isFinite)
+            .map(v -> Literal.of(new BigDecimal(v).round(DOUBLE_DIGITS).stripTrailingZeros()));
+    return number.type().isExactNumber()
+        ? asFraction(number)
+        : constant.orElseGet(() -> FunctionTable.call("unsized", cast.apply(number)));
+  }
+
+  /** An integer as a decimal, so that dividing it does not truncate. */
+  static Expr asFraction(Expr number) {
+    return number.type().isInteger()
+        ? Calls.cast(number, DataType.decimal(number.type().wholeDigits(), 0))
+        : number;
+  }
+
+  static boolean isStatedBigint(Expr value) {
+    return value instanceof Call call
+        && call.is(Builtin.CAST)
+        && call.type().is(DataType.Kind.BIGINT)
+        && call.arg(0).type().is(DataType.Kind.BIGINT);
+  }
+
+  private static String name(Call call) {
+    return call.operator() instanceof Operator.Portable function
+        ? function.signature().substring(0, function.signature().indexOf('('))
+        : "";
+  }
+}

@@ -1,0 +1,84 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Optional;
+
+/** Division as users write it: in decimals if a side is one, and the other is no double. */
+final class Quotients {
+  /** The places of a quotient, which leave it 18 digits before the point. */
+  static final int PLACES = 20;
+
+  /** Spark gives every quotient as many, which shows once it is rounded and printed. */
+  private static final int FEWEST_PLACES = 6;
+
+  private Quotients() {}
+
+  static Expr of(Expr dividend, Expr divisor) {
+    boolean hasDecimal =
+        dividend.type().is(DataType.Kind.DECIMAL) || divisor.type().is(DataType.Kind.DECIMAL);
+    return hasDecimal && dividend.type().isExactNumber() && divisor.type().isExactNumber()
+        ? ofDecimals(dividend, divisor, PLACES)
+        : Arithmetic.divide(dividend, divisor);
+  }
+
+  /** Of exact numbers, integers too. The mean of bigints needs room for all their digits. */
+  static Expr mean(Expr number) {
+    int places =
+        number.type().is(DataType.Kind.BIGINT)
+            ? DataType.MAX_PRECISION - DataType.BIGINT.wholeDigits()
+            : PLACES;
+    return ofDecimals(AggregateFunctions.sum(number), AggregateFunctions.count(number), places);
+  }
+
+  private static Expr ofDecimals(Expr dividend, Expr divisor, int places) {
+    Optional<BigDecimal> constant = constant(divisor).filter(value -> value.signum() != 0);
+    Optional<Expr> simpler =
+        constant.flatMap(
+            by ->
+                constant(dividend)
+                    .<Expr>map(value -> folded(value, by))
+                    .or(() -> asProduct(dividend, by)));
+    DataType type =
+        DataType.decimal(DataType.MAX_PRECISION, Math.max(places, dividend.type().scale()));
+    return simpler.orElseGet(
+        () ->
+            Calls.of(
+                Builtin.DIVIDE,
+                type,
+                Arithmetic.asDecimal(dividend),
+                Arithmetic.asDecimal(divisor)));
+  }
+
+  private static Optional<BigDecimal> constant(Expr number) {
+    return Literal.valueOf(number, BigDecimal.class)
+        .or(() -> Literal.valueOf(number, Long.class).map(BigDecimal::valueOf));
+  }
+
+  /** A constant has the places that it needs, however small or large it is. */
+  private static Literal folded(BigDecimal dividend, BigDecimal divisor) {
+    BigDecimal near = dividend.divide(divisor, MathContext.DECIMAL64);
+    int wholeDigits = near.precision() - near.scale();
+    int places = Math.min(Math.max(PLACES, near.scale()), DataType.MAX_PRECISION - wholeDigits);
+    BigDecimal quotient = dividend.divide(divisor, places, RoundingMode.HALF_UP);
+    int needed = quotient.stripTrailingZeros().scale();
+    return Literal.of(quotient.setScale(Math.min(places, Math.max(FEWEST_PLACES, needed))));
+  }
+
+  /** Dividing by 100 is multiplying by 0.01, which is exact and far cheaper. */
+  private static Optional<Expr> asProduct(Expr dividend, BigDecimal divisor) {
+    int room = PLACES - dividend.type().scale();
+    BigDecimal factor = BigDecimal.ONE.divide(divisor, room, RoundingMode.DOWN);
+    if (factor.multiply(divisor).compareTo(BigDecimal.ONE) != 0) {
+      return Optional.empty();
+    }
+    int places =
+        Math.max(FEWEST_PLACES - dividend.type().scale(), factor.stripTrailingZeros().scale());
+    return Optional.of(Arithmetic.multiply(dividend, Literal.of(factor.setScale(places))));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.quern.rewriter.render;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Call;
+import java.util.List;
+
+/**
+ * Multiplies and divides decimals as integers of 38 digits, for an engine whose own decimal
+ * arithmetic drops places. No intermediate value is much larger than an operand or the result.
+ */
+abstract class UnscaledWriter extends NumberWriter {
+  /** The last step of a division finds this many digits at most; a double gets them right. */
+  private static final int LAST_DIGITS = 14;
+
+  /** With fewer, the last digit is all but always rounded as it is by exact division. */
+  private static final int USUAL_LAST_DIGITS = 10;
+
+  UnscaledWriter(Dialect dialect) {
+    super(dialect);
+  }
+
+  /** A number as the nearest integer of 38 digits. */
+  abstract String integer(String sql);
+
+  /** An integer as a decimal with its last digits behind the point. */
+  abstract String scaled(String integer, DataType type);
+
+  /** Of integers, towards zero. */
+  abstract String wholeQuotient(String dividend, String divisor);
+
+  /** A decimal's digits, as an integer. */
+  String unscaled(String sql, DataType type) {
+    return integer(
+        type.scale() == 0 ? sql : "replace(" + dialect.cast(sql, DataType.TEXT) + ", '.', '')");
+  }
+
+  /** Each factor is split at the places to drop, and only the product of the low parts has any. */
+  @Override
+  String product(Call call, List<String> args) {
+    String a = unscaled(args.get(0), call.arg(0).type());
+    String b = unscaled(args.get(1), call.arg(1).type());
+    int excess = excessPlaces(call);
+    if (excess == 0) {
+      return scaled("(" + a + " * " + b + ")", call.type());
+    }
+    String unit = unit(excess);
+    String half = integer("'5" + "0".repeat(excess - 1) + "'");
+    String low = "(v[1] % " + unit + ")";
+    String lowProduct = low + " * (v[2] % " + unit + ")";
+    String sum =
+        String.join(
+            " + ",
+            wholeQuotient("v[1]", unit) + " * v[2]",
+            low + " * " + wholeQuotient("v[2]", unit),
+            wholeQuotient("(" + lowProduct + " + sign(v[1]) * sign(v[2]) * " + half + ")", unit));
+    return scaled(dialect.let("v", pair(a, b), v -> sum), call.type());
+  }
+
+  /**
+   * Long division in three steps. Doubles estimate each step's digits, and the exact remainder
+   * corrects them in the next, which is many times faster than dividing wide integers.
+   */
+  @Override
+  String quotient(Call call, List<String> args) {
+    DataType dividend = call.arg(0).type();
+    DataType divisor = call.arg(1).type();
+    int digits = call.type().scale() + divisor.scale() - dividend.scale();
+    // The remainder must have room for the digits of the second step.
+    int third = Math.min(digits, divisor.scale() > 16 ? LAST_DIGITS : USUAL_LAST_DIGITS);
+    int second = Math.min(digits, 2 * USUAL_LAST_DIGITS) - third;
+    String operands =
+        pair(
+            shifted(unscaled(args.get(0), dividend), digits - second - third),
+            "nullif(" + unscaled(args.get(1), divisor) + ", 0)");
+    String first = estimate("v[1]", 0);
+    String next = estimate("r", second);
+    String last = estimate(shifted("r", second) + " - " + next + " * v[2]", third);
+    String rest =
+        dialect.let("r", "v[1] - " + first + " * v[2]", r -> shifted(next, third) + " + " + last);
+    return scaled(
+        dialect.let("v", operands, v -> shifted(first, second + third) + " + " + rest),
+        call.type());
+  }
+
+  private String estimate(String remainder, int digits) {
+    return integer(
+        dialect.cast(remainder, DataType.DOUBLE)
+            + (digits == 0 ? "" : " * 1e" + digits)
+            + " / "
+            + dialect.cast("v[2]", DataType.DOUBLE));
+  }
+
+  private String shifted(String integer, int digits) {
+    return digits == 0 ? integer : integer + " * " + unit(digits);
+  }
+
+  /** An engine reads a long constant in a type of its own choice. */
+  private String unit(int digits) {
+    return digits < DataType.BIGINT.wholeDigits()
+        ? powerOfTen(digits)
+        : integer(dialect.text(powerOfTen(digits)));
+  }
+
+  private static String pair(String first, String second) {
+    return "ARRAY[" + first + ", " + second + "]";
+  }
+}
