@@ -129,6 +129,13 @@ class PublishingTest {
           assertThat(shop.refresh().failure()).asString().contains("depend");
           assertThat(read(outside, "report")).containsExactly("sold=2");
           database.execute("DROP VIEW report");
+          try (Connection older = database.connect()) {
+            older.setAutoCommit(false);
+            older.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            read(older, "orders");
+            shop.refresh();
+            assertThat(read(older, name)).containsExactly("channel=web total=4");
+          }
         }
         assertThat(shop.refresh().failure()).isNull();
         assertThat(read(outside, name)).containsExactly("channel=web total=4");
