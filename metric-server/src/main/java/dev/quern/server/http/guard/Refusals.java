@@ -40,7 +40,7 @@ final class Refusals {
     Response answer =
         failure instanceof QuernException known
             ? failures.known(known)
-            : failures.unexpected(failure);
+            : failures.unexpected(failure, request);
     HttpServerResponse response = request.response().setStatusCode(answer.getStatus());
     answer.getStringHeaders().forEach(response::putHeader);
     // An unread body would stall the connection's next request.
