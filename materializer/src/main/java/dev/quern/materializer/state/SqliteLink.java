@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
@@ -14,16 +15,27 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** State in a file of the project's folder. */
-record SqliteLink(Handle handle) implements Link {
+final class SqliteLink implements Link {
+  private static final System.Logger LOG = System.getLogger(SqliteLink.class.getName());
+
+  private final Path file;
+  private Handle handle;
+
+  private SqliteLink(Path file) {
+    this.file = file;
+    this.handle = Jdbi.create(sqlite(file)).open();
+  }
+
   static SqliteLink open(Path stateDir) {
     Path file = stateDir.resolve("state.db");
     try {
       Files.createDirectories(stateDir);
-      DataSource source = sqlite(file);
-      Migrations.apply(source);
-      return new SqliteLink(Jdbi.create(source).open());
+      Migrations.apply(sqlite(file));
+      return new SqliteLink(file);
     } catch (IOException | FlywayException | JdbiException failure) {
       throw new QuernException(
           ErrorCode.INTERNAL,
@@ -35,7 +47,53 @@ record SqliteLink(Handle handle) implements Link {
 
   @Override
   public <T> T inTransaction(Function<Handle, T> work) {
-    return handle.inTransaction(work::apply);
+    try {
+      if (!handle.isClosed() && !handle.isInTransaction() && !Files.exists(file)) {
+        restore();
+      }
+      return handle.inTransaction(work::apply);
+    } catch (JdbiException failure) {
+      throw failure.getCause() instanceof SQLiteException cause && isOfDisk(cause)
+          ? cannotUse(failure)
+          : failure;
+    }
+  }
+
+  /** A deleted file stays readable while it is open, but all that is in it would go at the exit. */
+  private void restore() {
+    Path copy = file.resolveSibling("state.db.restored");
+    try {
+      if (!Files.isDirectory(copy.resolve("../..").toAbsolutePath().normalize())) {
+        // The whole project is gone.
+        return;
+      }
+      Files.createDirectories(copy.getParent());
+      Files.deleteIfExists(copy);
+      handle.execute("VACUUM INTO ?", copy.toString());
+      for (String suffix : List.of("-wal", "-shm")) {
+        Files.deleteIfExists(file.resolveSibling(file.getFileName() + suffix));
+      }
+      Files.move(copy, file);
+    } catch (IOException failure) {
+      throw cannotUse(failure);
+    }
+    handle.close();
+    handle = Jdbi.create(sqlite(file)).open();
+    LOG.log(
+        System.Logger.Level.WARNING, "{0} was deleted while in use, and has been restored", file);
+  }
+
+  private static boolean isOfDisk(SQLiteException failure) {
+    // The low byte is the primary code.
+    return switch (SQLiteErrorCode.getErrorCode(failure.getResultCode().code & 0xff)) {
+      case SQLITE_FULL, SQLITE_IOERR, SQLITE_CANTOPEN, SQLITE_READONLY -> true;
+      default -> false;
+    };
+  }
+
+  private QuernException cannotUse(Exception failure) {
+    return new QuernException(
+        ErrorCode.STORAGE_FAILURE, "cannot write to " + file + ": " + cause(failure), failure);
   }
 
   @Override

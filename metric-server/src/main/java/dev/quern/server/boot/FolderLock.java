@@ -2,6 +2,7 @@ package dev.quern.server.boot;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -15,16 +16,38 @@ import java.nio.file.Path;
 /**
  * Keeps a second server out of a state folder: each would drop the tables that the other builds.
  */
-record FolderLock(FileChannel file) {
+final class FolderLock {
+  private final Path path;
+  private FileChannel file;
+
+  private FolderLock(Path path) {
+    this.path = path;
+    this.file = lock(path);
+  }
+
   /** The system lets go of the lock when the process ends, however it ends. */
   static FolderLock take(Path folder) {
+    return new FolderLock(folder.resolve("server.lock"));
+  }
+
+  /** To be called at intervals: a lock that was deleted keeps nobody out. */
+  synchronized void keepUp() {
+    if (file.isOpen() && !Files.exists(path) && Files.isDirectory(path.getParent())) {
+      FileChannel renewed = lock(path);
+      release();
+      file = renewed;
+    }
+  }
+
+  private static FileChannel lock(Path path) {
+    Path folder = requireNonNull(path.getParent());
     try {
-      Path path = Files.createDirectories(folder).resolve("server.lock");
-      FolderLock lock = new FolderLock(FileChannel.open(path, CREATE, WRITE));
-      if (lock.acquire()) {
-        return lock;
+      Files.createDirectories(folder);
+      FileChannel file = FileChannel.open(path, CREATE, WRITE);
+      if (acquire(file)) {
+        return file;
       }
-      lock.release();
+      file.close();
     } catch (IOException e) {
       throw new QuernException(ErrorCode.INTERNAL, "cannot write to " + folder + ": " + e, e);
     }
@@ -34,7 +57,7 @@ record FolderLock(FileChannel file) {
             + " is in use by another process; stop the Quern server that already serves this project");
   }
 
-  private boolean acquire() throws IOException {
+  private static boolean acquire(FileChannel file) throws IOException {
     try {
       return file.tryLock() != null;
     } catch (OverlappingFileLockException heldByThisProcess) {
@@ -42,7 +65,7 @@ record FolderLock(FileChannel file) {
     }
   }
 
-  void release() {
+  synchronized void release() {
     try {
       file.close();
     } catch (IOException e) {

@@ -55,6 +55,7 @@ public final class OpenProject implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(OpenProject.class.getName());
 
   private final Deque<Runnable> closers = new ArrayDeque<>();
+  private Runnable keepLock = () -> {};
   private final ProjectConfig config;
   private final WatchedWarehouse warehouse;
   private final Materializer materializer;
@@ -93,7 +94,9 @@ public final class OpenProject implements AutoCloseable {
       Path stateDir = dir.resolve(".quern");
       // With shared state and a remote warehouse, nothing is written to the folder.
       if (config.state() == null || config.warehouse().connection() == null) {
-        closers.push(FolderLock.take(stateDir)::release);
+        FolderLock lock = FolderLock.take(stateDir);
+        closers.push(lock::release);
+        keepLock = lock::keepUp;
       }
       WarehouseMetrics engine = new WarehouseMetrics(registry);
       warehouse = new WatchedWarehouse(Warehouses.open(config, dir), engine::failed, clock);
@@ -221,6 +224,7 @@ public final class OpenProject implements AutoCloseable {
         List.of(
             project::keepUp,
             users::keepUp,
+            keepLock,
             health()::keepUp,
             gauges::update,
             usage::update,

@@ -13,14 +13,17 @@ import dev.quern.server.project.BrokenView;
 import dev.quern.server.query.Heading.Source;
 import dev.quern.server.query.QueryRequest.Caching;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -139,6 +142,51 @@ class QueryServiceTest {
             + " SELECT max(a.id + b.id + c.id + d.id) FROM ids a, ids b, ids c, ids d",
         ErrorCode.TIMEOUT,
         "cancelled");
+  }
+
+  @Test
+  void goesOnWhenItsStateFolderIsDeleted() throws Exception {
+    // The engine reads such a file from a copy in that folder.
+    shop.write("data/prices.csv", "id;price\n1;1,50\n2;2,25\n");
+    shop.write("views/prices.yaml", "source: prices\nmeasures: [{name: p, expr: SUM(price)}]\n");
+    assertThat(value("SELECT MEASURE(p) FROM prices")).isEqualTo("3.75");
+    assertThat(open.materializer().history(10)).hasSize(1);
+
+    try (Stream<Path> files = Files.walk(shop.dir().resolve(".quern"))) {
+      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+    }
+
+    assertThat(value("SELECT MEASURE(p) * 2 FROM prices")).isEqualTo("7.50");
+    open.close();
+    open = openProject();
+    assertThat(open.materializer().history(10)).hasSize(2);
+  }
+
+  @Test
+  void namesTheEnginesMemoryLimit() {
+    open.close();
+    shop.write("quern.yaml", "warehouse: {memory: 70MB}\n");
+    open = openProject();
+
+    assertFails(
+        "SELECT length(string_agg(repeat(n::text, 900), '')) FROM generate_series(1, 90000) n",
+        ErrorCode.OUT_OF_MEMORY,
+        "warehouse.memory");
+    assertThat(value(TOTAL)).isEqualTo("35.75");
+  }
+
+  @Test
+  void stopsPlanningAtTheTimeOut() {
+    open.close();
+    shop.write("quern.yaml", "query_timeout: 1ms\n");
+    open = openProject();
+
+    StringBuilder doubling = new StringBuilder("WITH c0 AS (SELECT 1)");
+    for (int i = 0; i < 24; i++) {
+      doubling.append(",c%d AS (SELECT 1 FROM c%d a,c%2$d b)".formatted(i + 1, i));
+    }
+
+    assertFails(doubling + " SELECT 1 FROM c24", ErrorCode.TIMEOUT, "query_timeout");
   }
 
   @Test

@@ -21,34 +21,39 @@ final class Database implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Database.class.getName());
   private static final int MAX_IDLE = 32;
 
-  private final DuckDBConnection root;
   private final Store store;
+  private final Properties settings;
   private final Deque<Connection> idle = new ArrayDeque<>();
   private final Set<Connection> leased = new HashSet<>();
+  private DuckDBConnection root;
+  private boolean isInvalid;
   private boolean closed;
 
-  private Database(DuckDBConnection root, Store store) {
-    this.root = root;
+  private Database(Store store, Properties settings) {
     this.store = store;
-  }
-
-  static Database open(Store store) {
-    return open(store, Map.of());
+    this.settings = settings;
+    this.root = start(store, settings);
   }
 
   static Database open(Store store, Map<String, String> overrides) {
     Properties settings = settings();
     settings.putAll(overrides);
-    Database database;
     try {
-      database =
-          new Database(
-              (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings), store);
-    } catch (SQLException e) {
+      return new Database(store, settings);
+    } catch (QuernException e) {
       store.release();
+      throw e;
+    }
+  }
+
+  private static DuckDBConnection start(Store store, Properties settings) {
+    DuckDBConnection root;
+    try {
+      root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    } catch (SQLException e) {
       throw cannotStart(e);
     }
-    try (Statement statement = database.root.createStatement()) {
+    try (Statement statement = root.createStatement()) {
       statement.execute("SET GLOBAL TimeZone = 'UTC'");
       statement.execute("SET GLOBAL Calendar = 'gregorian'");
       // That cache goes by modification time alone, so it can serve a replaced file's old rows.
@@ -56,9 +61,9 @@ final class Database implements AutoCloseable {
       // It fails to bind some joins whose filters it can tell are constant.
       statement.execute("SET GLOBAL disabled_optimizers = 'compressed_materialization'");
       store.attach(statement);
-      return database;
+      return root;
     } catch (SQLException | QuernException e) {
-      database.close();
+      disconnect(root);
       throw e instanceof SQLException failure ? cannotStart(failure) : (QuernException) e;
     }
   }
@@ -77,9 +82,32 @@ final class Database implements AutoCloseable {
       throw new QuernException(
           ErrorCode.WAREHOUSE_UNAVAILABLE, "the embedded engine has shut down");
     }
+    store.keepFolders();
+    if (isInvalid) {
+      LOG.log(System.Logger.Level.WARNING, "Starting the embedded engine again after a failure");
+      takeConnections().forEach(Database::disconnect);
+      root = start(store, settings);
+      isInvalid = false;
+    }
     Connection connection = idle.isEmpty() ? root.duplicate() : idle.pop();
     leased.add(connection);
     return connection;
+  }
+
+  /** Mends what a failure on one of its connections would leave broken for later statements. */
+  synchronized void recoverFrom(SQLException failure, Connection connection) {
+    if (!leased.contains(connection)) {
+      return;
+    }
+    isInvalid |= EngineErrors.isFatal(failure);
+    if (EngineErrors.lacksRoomToSpill(failure)) {
+      // The engine measures the free space just once, which may have been while there was none.
+      try (Statement statement = root.createStatement()) {
+        statement.execute("RESET max_temp_directory_size");
+      } catch (SQLException stillFull) {
+        // The next failure tries again.
+      }
+    }
   }
 
   /** Takes back a connection that has no statement or transaction open. */
@@ -103,20 +131,25 @@ final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    List<Connection> connections = new ArrayList<>();
+    List<Connection> connections;
     synchronized (this) {
       if (closed) {
         return;
       }
       closed = true;
-      connections.addAll(leased);
-      connections.addAll(idle);
-      leased.clear();
-      idle.clear();
+      connections = takeConnections();
     }
     connections.forEach(Database::disconnect);
-    disconnect(root);
     store.release();
+  }
+
+  private List<Connection> takeConnections() {
+    List<Connection> connections = new ArrayList<>(leased);
+    connections.addAll(idle);
+    connections.add(root);
+    leased.clear();
+    idle.clear();
+    return connections;
   }
 
   private static void disconnect(Connection connection) {

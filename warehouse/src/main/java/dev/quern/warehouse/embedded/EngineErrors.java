@@ -21,6 +21,9 @@ final class EngineErrors {
   private static final Pattern SOURCE_COLUMN =
       Pattern.compile(" when casting from source column .*| in expression .*");
 
+  private static final Pattern INVALIDATED =
+      Pattern.compile("^(?:Checkpoint failed|Failed: ).*invalidated");
+
   private static final Pattern NO_ROOM =
       Pattern.compile("No space left|Disk quota exceeded|File too large");
 
@@ -68,11 +71,16 @@ final class EngineErrors {
 
   /** After such a failure the engine refuses every statement. */
   static boolean isFatal(SQLException cause) {
-    return "FATAL".equals(headline(cause).group(1));
+    Matcher headline = headline(cause);
+    return "FATAL".equals(headline.group(1)) || INVALIDATED.matcher(headline.group(2)).find();
+  }
+
+  static boolean lacksRoomToSpill(SQLException cause) {
+    return String.valueOf(cause.getMessage()).contains("max_temp_directory_size");
   }
 
   private static QuernException outOfMemory(SQLException cause) {
-    return String.valueOf(cause.getMessage()).contains("max_temp_directory_size")
+    return lacksRoomToSpill(cause)
         ? new QuernException(
             ErrorCode.STORAGE_FAILURE,
             "the work needs more than the engine's memory (warehouse.memory), and the disk has too little space left for the rest",

@@ -139,6 +139,7 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
 
   @Override
   public QuernException failure(SQLException cause) {
+    database.recoverFrom(cause, connection);
     return cancelled ? EngineErrors.cancelled() : explain.apply(EngineErrors.translate(cause));
   }
 

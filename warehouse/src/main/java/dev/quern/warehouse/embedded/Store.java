@@ -14,6 +14,9 @@ interface Store {
 
   void attach(Statement engine) throws SQLException;
 
+  /** Called before each statement, since a folder may be deleted while the engine runs. */
+  default void keepFolders() {}
+
   /** Called once the engine has closed. */
   void release();
 

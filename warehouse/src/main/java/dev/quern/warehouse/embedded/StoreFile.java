@@ -46,7 +46,7 @@ final class StoreFile implements Store {
 
   @Override
   public void attach(Statement engine) throws SQLException {
-    engine.execute("SET temp_directory = " + Sql.text(file.resolveSibling("tmp").toString()));
+    engine.execute("SET temp_directory = " + Sql.text(spillFolder().toString()));
     String attach = "ATTACH " + Sql.text(file.toString()) + " AS " + CATALOG + " (TYPE duckdb)";
     try (Statement first = engine.getConnection().createStatement()) {
       first.execute(attach);
@@ -67,6 +67,26 @@ final class StoreFile implements Store {
       setAside(file);
       engine.execute(attach);
     }
+  }
+
+  /** The engine goes on with a file that was deleted, but needs a place for its log and spills. */
+  @Override
+  public void keepFolders() {
+    try {
+      if (!spillFolder().toFile().isDirectory() && Files.isDirectory(projectDir())) {
+        Files.createDirectories(spillFolder());
+      }
+    } catch (IOException e) {
+      // Most statements need no folder, and one that does names it as it fails.
+    }
+  }
+
+  private Path spillFolder() {
+    return file.resolveSibling("tmp");
+  }
+
+  private Path projectDir() {
+    return file.resolve("../..").normalize();
   }
 
   @Override

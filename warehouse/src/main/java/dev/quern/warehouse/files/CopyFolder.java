@@ -33,6 +33,11 @@ public final class CopyFolder implements AutoCloseable {
     return Files.createTempFile(Files.createDirectories(folder), "", ".csv");
   }
 
+  /** Whether the engine's message says that one of the copies is gone. */
+  boolean hasLost(String message) {
+    return message.contains("No files found") && message.contains(PathText.of(folder));
+  }
+
   static void delete(Path path) {
     try {
       Files.deleteIfExists(path);

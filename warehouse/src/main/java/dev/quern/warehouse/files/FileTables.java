@@ -87,6 +87,13 @@ public final class FileTables {
       return changed;
     }
     String message = failure.getMessage();
+    if (copies.hasLost(message)) {
+      List.copyOf(inUse).stream()
+          .filter(snapshot -> snapshot.isReadBy(sql))
+          .forEach(snapshot -> tables.remove(snapshot.table()));
+      return new QuernException(
+          ErrorCode.SOURCE_CHANGED, "a file's copy in .quern was deleted; read again", failure);
+    }
     if (message.startsWith(DataFile.UNREADABLE)) {
       return new QuernException(ErrorCode.UNREADABLE_SOURCE, message, failure);
     }
