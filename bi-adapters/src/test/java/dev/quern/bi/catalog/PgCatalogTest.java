@@ -150,6 +150,21 @@ class PgCatalogTest {
   }
 
   @Test
+  void matchesManyWildcardsAndALongChainOfAlternatives() {
+    String text = "'" + "a".repeat(200) + "' || relname";
+    for (String test :
+        List.of(
+            " ILIKE '" + "%a".repeat(30) + "%#'",
+            " LIKE '_" + "%a".repeat(30) + "%#'",
+            " ~ '(?s)." + ".*a".repeat(30) + ".*#'",
+            " = ''" + " OR (oid = 0 AND relname = 'x')".repeat(3_000))) {
+      assertThat(LIBRARY.rows("SELECT 1 FROM pg_class WHERE " + text + test)).isEmpty();
+    }
+    assertThat(LIBRARY.rows("SELECT relname FROM pg_class WHERE relname ILIKE 'P%\\_C%L_S%S'"))
+        .containsExactly("pg_class");
+  }
+
+  @Test
   void refusesValuesThatMultiply() {
     assertThatThrownBy(
             () ->

@@ -38,7 +38,8 @@ array_contains(text_array, text) -> boolean:
 array_join(text_array, text) -> text:
   duckdb: >-
     CASE WHEN {0} IS NOT NULL AND {1} IS NOT NULL THEN
-    coalesce(list_reduce(list_prepend(NULL, list_filter({0}, lambda e: e IS NOT NULL)), lambda a, e: coalesce(a || {1}, '') || e), '') END
+    coalesce(list_aggregate(list_transform(list_filter({0}, lambda e: e IS NOT NULL),
+    lambda e, place: CASE WHEN place = 1 THEN e ELSE {1} || e END), 'string_agg', ''), '') END
   trino: array_join({0}, {1})
   postgres: array_to_string({0}, {1})
   spark: ["array_join(split('a b', ' '), '+') => a+b"]

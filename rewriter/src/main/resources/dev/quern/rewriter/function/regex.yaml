@@ -1,6 +1,7 @@
+# DuckDB turns a plain expression into a LIKE, which backtracks over several stars. It leaves a group alone.
 has_match(text, regex) -> boolean:
   internal: true
-  duckdb: regexp_matches({0}, {1})
+  duckdb: regexp_matches({0}, CASE WHEN {1} LIKE '%*%*%' THEN '(' || {1} || ')' ELSE {1} END)
   trino: regexp_like({0}, {1})
   postgres: ({0} ~ {1})
   examples: ['''ab'' ~ ''^a'', ''ab'' ~* ''B$'', ''ab'' !~ ''B'', ''a b'' ~ ''\yb'', ''a1'' ~ ''[[:digit:]]'' => true | true | true | true | true']
@@ -44,7 +45,7 @@ with_ascii_words(text, text) -> text:
   internal: true
   sql: "{0}"
   duckdb: >-
-    CASE WHEN regexp_matches({0}, '[^\x00-\x7f\p{P}\p{S}\p{Z}\p{C}]') AND regexp_matches({0}, {1})
+    CASE WHEN regexp_matches({0}, '[^\x00-\x7f\p{P}\p{S}\p{Z}\p{C}]') AND regexp_matches({0}, '(' || {1} || ')')
     THEN error('The embedded engine finds word boundaries only among ASCII letters: ' || {0}) ELSE {0} END
   examples: ["regexp_replace('a cat – cats', '\\ycat\\y', 'dog', 'g'), regexp_replace('é', '\\ycat', '') => a dog – cats | é"]
 # The replacement comes twice: with its groups as \1, and as $1.

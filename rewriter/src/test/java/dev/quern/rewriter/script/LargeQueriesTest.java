@@ -153,6 +153,8 @@ class LargeQueriesTest {
             "%s || s ILIKE %s",
             "%s || s LIKE '_' || %s",
             "%s LIKE %s || s ESCAPE '!'",
+            "%s || s ~ '(?s)." + ".*a".repeat(30) + ".*b'",
+            "%s || s SIMILAR TO '_" + "%%a".repeat(30) + "%%b'",
             "%s LIKE replace(%s, 'b', '_b')")) {
       assertThat(ids(embedded, test.formatted(text, pattern))).isEmpty();
     }

@@ -166,8 +166,9 @@ record Operators(Context context) {
     }
     return switch (operator) {
       // DuckDB's ~ must match the whole text, and its LIKE has no escape by default.
-      case "~" -> "regexp_matches(%s, %s)".formatted(left, right);
-      case "~*" -> "regexp_matches(%s, %s, 'i')".formatted(left, right);
+      // It would turn an expression outside a group into a LIKE, which backtracks.
+      case "~" -> "regexp_matches(%s, '(' || %s || ')')".formatted(left, right);
+      case "~*" -> "regexp_matches(%s, '(' || %s || ')', 'i')".formatted(left, right);
       case "~~" -> DuckDbLike.sql(left, right, escape);
       case "~~*" ->
           DuckDbLike.sql("lower(" + left + ")", "lower(" + right + ")", "lower(" + escape + ")");
