@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -101,7 +102,8 @@ public final class RegexGreed {
       RegexNode item = items.get(i);
       if (item.all().anyMatch(RegexGreed::chooses)) {
         if (!part.isEmpty()) {
-          parts.add(new Sequence(List.copyOf(part)));
+          parts.add(
+              new Sequence(Stream.concat(part.stream(), firstCharacter(item).stream()).toList()));
         }
         part.clear();
         if (i <= lastCapture
@@ -113,6 +115,17 @@ public final class RegexGreed {
       }
     }
     return parts.stream();
+  }
+
+  /** The atom with which every match starts, if there is one. */
+  private static Optional<RegexNode> firstCharacter(RegexNode node) {
+    if (node instanceof Atom) {
+      return Optional.of(node);
+    }
+    boolean isCertain = node instanceof Repeat repeat ? repeat.least() > 0 : !chooses(node);
+    return isCertain
+        ? node.children().stream().findFirst().flatMap(RegexGreed::firstCharacter)
+        : Optional.empty();
   }
 
   private int compile(RegexNode node, int next) {

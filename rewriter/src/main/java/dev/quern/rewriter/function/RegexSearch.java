@@ -31,6 +31,8 @@ final class RegexSearch {
   private static final String NO_WORD = "[^\\p{L}\\p{M}\\p{Nd}_]";
 
   private final Expr text;
+  private final Regex regex;
+  private final Language language;
   private final String flags;
   private final Group tree;
 
@@ -40,19 +42,15 @@ final class RegexSearch {
   /** An expression that ends in {@code $} has the line break after its whole match. */
   private final boolean endsInDollar;
 
-  /** Java finds an empty match between the two halves of a character beyond 16 bits. */
-  private final boolean cutsEmoji;
-
   /** For all but {@link #test}, since here it matters which of several matches is taken. */
   RegexSearch(Expr text, Regex regex, Language language) {
     Group written = RegexNode.parse(regex.body());
     this.tree =
         language == Language.QUERY ? written.mapAlternatives(RegexSearch::longestFirst) : written;
+    this.regex = regex;
+    this.language = language;
     this.flags = regex.flags();
     this.text = withAsciiWords(text, tree, flags);
-    this.cutsEmoji =
-        language == Language.DEFINITION
-            && regex.matcher("😀").results().anyMatch(match -> match.start() == 1);
     this.groups =
         tree.all()
             .filter(
@@ -121,12 +119,15 @@ final class RegexSearch {
     }
     int number = number(group);
     return FunctionTable.call(
-        "match_groups", uncut(textFor(Stream.of(number))), literal(), Literal.of(number));
+        "match_groups",
+        forEveryMatch(textFor(Stream.of(number)), true),
+        literal(),
+        Literal.of(number));
   }
 
   Expr count() {
     if (!canBeEmpty(tree)) {
-      return FunctionTable.call("count_matches", text, literal());
+      return FunctionTable.call("count_matches", forEveryMatch(text, true), literal());
     }
     return Calls.cast(
         Arithmetic.subtract(
@@ -140,7 +141,7 @@ final class RegexSearch {
       throw Literals.invalid(
           tree.sql(), "separator: it is a regular expression that matches empty text");
     }
-    Expr whole = hasDollar(tree) && !swallowsLineBreak() ? withoutFinalLineBreak() : text;
+    Expr whole = hasDollar(tree) && !swallowsLineBreak() ? withoutFinalLineBreak(text) : text;
     return FunctionTable.call("split_at_regex", whole, literal());
   }
 
@@ -186,7 +187,9 @@ final class RegexSearch {
     List<Expr> args =
         new ArrayList<>(
             List.of(
-                textFor(used.stream()),
+                firstOnly
+                    ? textFor(used.stream())
+                    : forEveryMatch(textFor(used.stream()), !ofEmptyMatch.isEmpty()),
                 literal(),
                 Literal.text(withBackslashes.toString()),
                 Literal.text(withDollars.toString())));
@@ -195,20 +198,35 @@ final class RegexSearch {
         && !ofEmptyMatch.isEmpty()
         && tree.matchesEmpty(Set.of(Anchor.END, Anchor.LAST_LINE_END, Anchor.BOUNDARY))) {
       function = "replace_empty_matches";
-      args.set(0, uncut(args.get(0)));
+
       args.add(Literal.text(ofEmptyMatch.toString()));
       args.add(Literal.text(whereEmpty()));
     }
     return FunctionTable.call(function, args.toArray(Expr[]::new));
   }
 
-  private Expr uncut(Expr value) {
+  /** The text, unless finding every match in it takes what only Java does. */
+  private Expr forEveryMatch(Expr value, boolean emptyOnesCount) {
+    Expr checked = value;
+    // The line break after a $ is used up here, where Java can match again in it.
+    if (hasDollar(tree)
+        && !swallowsLineBreak()
+        && regex
+            .matcher("\r\n")
+            .results()
+            .anyMatch(match -> emptyOnesCount || !match.group().isEmpty())) {
+      checked = withoutFinalLineBreak(checked);
+    }
+    boolean cutsEmoji =
+        emptyOnesCount
+            && language == Language.DEFINITION
+            && regex.matcher("😀").results().anyMatch(match -> match.start() == 1);
     return cutsEmoji
         ? Formulas.unless(
-            test(value, Regex.BEYOND_16_BITS),
+            test(checked, Regex.BEYOND_16_BITS),
             "The regular expression matches empty text, with which Spark cuts an emoji in two",
-            value)
-        : value;
+            checked)
+        : checked;
   }
 
   /** What must follow a match for an empty one to come right after it. */
@@ -225,12 +243,26 @@ final class RegexSearch {
 
   /** The engine's number for a group that was written. */
   private int number(int group) {
-    return IntStream.range(0, groups.size())
+    int index =
+        IntStream.range(0, groups.size())
             .filter(i -> groups.get(i) instanceof Group)
             .skip(group)
             .findFirst()
-            .orElseThrow()
-        + 1;
+            .orElseThrow();
+    // PostgreSQL shares text out among the rounds of a repetition in its own way.
+    tree.all()
+        .filter(
+            node ->
+                language == Language.QUERY && node instanceof Repeat repeat && repeat.most() > 1)
+        .filter(repeat -> repeat.all().skip(1).anyMatch(Repeat.class::isInstance))
+        .filter(repeat -> repeat.all().anyMatch(groups.get(index)::equals))
+        .findFirst()
+        .ifPresent(
+            repeat -> {
+              throw new QuernException(
+                  ErrorCode.UNSUPPORTED, "A query cannot take a group from within " + repeat.sql());
+            });
+    return index + 1;
   }
 
   private Literal literal() {
@@ -253,7 +285,7 @@ final class RegexSearch {
                 number == 1 && endsInDollar
                     ? dollars(tree) > 1
                     : hasDollar(groups.get(number - 1)));
-    return holdsDollar && !swallowsLineBreak() ? withoutFinalLineBreak() : text;
+    return holdsDollar && !swallowsLineBreak() ? withoutFinalLineBreak(text) : text;
   }
 
   private static long dollars(RegexNode node) {
@@ -283,11 +315,11 @@ final class RegexSearch {
                                 && Stream.of("\n", "\r").allMatch(atom.test(flags))));
   }
 
-  private Expr withoutFinalLineBreak() {
+  private Expr withoutFinalLineBreak(Expr value) {
     return Formulas.unless(
-        test(text, new Regex(LINE_BREAK + "\\z", "s")),
+        test(value, new Regex(LINE_BREAK + "\\z", "s")),
         "Write \\z for $ in this regular expression, as text ends in a line break",
-        text);
+        value);
   }
 
   /** To DuckDB only ASCII letters make a word, so a match next to any other is in doubt. */
