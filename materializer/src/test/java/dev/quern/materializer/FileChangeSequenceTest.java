@@ -29,8 +29,13 @@ class FileChangeSequenceTest extends ChangeSequence {
   void replace(String table, int batch, List<List<Object>> rows) throws IOException {
     Path file = Files.createDirectories(dir.resolve("data").resolve(table)).resolve(batch + ".csv");
     Files.deleteIfExists(file);
+    String header = COLUMNS.get(table).replaceAll(" [A-Z]+(\\(.*?\\))?", "").replace(" ", "");
+    // A folder without files is taken for one in the middle of an overwrite.
+    Path columns = file.resolveSibling("columns.csv");
+    if (!Files.exists(columns)) {
+      Files.writeString(columns, header);
+    }
     if (!rows.isEmpty()) {
-      String header = COLUMNS.get(table).replaceAll(" [A-Z]+(\\(.*?\\))?", "").replace(" ", "");
       Stream<String> lines =
           rows.stream()
               .map(

@@ -1,9 +1,15 @@
 package dev.quern.model.table;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** A type. Precision and scale are zero unless it is a decimal. */
-public record DataType(Kind kind, int precision, int scale, Equality equality) {
+/**
+ * A type. Precision and scale are zero unless it is a decimal.
+ *
+ * @param nesting what a struct, an array or a map holds; these are of the kind {@code OTHER}
+ */
+public record DataType(
+    Kind kind, int precision, int scale, Equality equality, @Nullable Nesting nesting) {
   public static final int MAX_PRECISION = 38;
 
   public static final DataType BOOLEAN = of(Kind.BOOLEAN);
@@ -19,8 +25,9 @@ public record DataType(Kind kind, int precision, int scale, Equality equality) {
   public static final DataType UNKNOWN = of(Kind.UNKNOWN);
   public static final DataType OTHER = of(Kind.OTHER);
 
-  public static final DataType CITEXT = new DataType(Kind.TEXT, 0, 0, Equality.CASELESS);
-  public static final DataType COLLATED_TEXT = new DataType(Kind.TEXT, 0, 0, Equality.COLLATED);
+  public static final DataType CITEXT = new DataType(Kind.TEXT, 0, 0, Equality.CASELESS, null);
+  public static final DataType COLLATED_TEXT =
+      new DataType(Kind.TEXT, 0, 0, Equality.COLLATED, null);
 
   /** When two values are equal. Only text on PostgreSQL has any rule but the first. */
   public enum Equality {
@@ -62,7 +69,7 @@ public record DataType(Kind kind, int precision, int scale, Equality equality) {
   }
 
   public static DataType of(Kind kind) {
-    return new DataType(kind, 0, 0, Equality.EXACT);
+    return new DataType(kind, 0, 0, Equality.EXACT, null);
   }
 
   /** A decimal, cut to the widest that every engine has. */
@@ -72,7 +79,8 @@ public record DataType(Kind kind, int precision, int scale, Equality equality) {
         Kind.DECIMAL,
         Math.min(Math.max(precision, Math.max(1, places)), MAX_PRECISION),
         places,
-        Equality.EXACT);
+        Equality.EXACT,
+        null);
   }
 
   public boolean is(Kind other) {
@@ -91,7 +99,7 @@ public record DataType(Kind kind, int precision, int scale, Equality equality) {
 
   /** The name that the API shows, such as {@code decimal(15,2)}. */
   public String shownName() {
-    return (isLooseText() ? TEXT : this).toString();
+    return (isPortable() ? this : of(kind)).toString();
   }
 
   public boolean isInteger() {
@@ -121,6 +129,9 @@ public record DataType(Kind kind, int precision, int scale, Equality equality) {
 
   @Override
   public String toString() {
+    if (nesting != null) {
+      return nesting.toString();
+    }
     if (isLooseText()) {
       return equality == Equality.CASELESS ? "citext" : "collated_text";
     }

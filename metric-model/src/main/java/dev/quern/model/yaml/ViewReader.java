@@ -54,12 +54,14 @@ public final class ViewReader {
 
   private static Optional<ViewDefinition> definition(String name, Block view, String text) {
     view.text("version")
-        .filter(version -> !version.equals("0.1") && !version.equals("1.1"))
+        .filter(version -> !List.of("0.1", "1.0", "1.1").contains(version))
         .ifPresent(
             version ->
                 view.faultAt(
                     "version",
-                    "version " + FileFaults.quote(version) + " is not supported; use 1.1 or 0.1"));
+                    "version "
+                        + FileFaults.quote(version)
+                        + " is not supported; use 1.1, 1.0 or 0.1"));
     view.requireAny("at least one dimension or measure", "dimensions", "fields", "measures");
     Optional<Snippet> source = view.require("source").flatMap(Value::sql);
     ColumnReader columns = new ColumnReader();

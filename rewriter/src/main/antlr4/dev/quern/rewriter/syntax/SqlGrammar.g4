@@ -94,7 +94,7 @@ array
 value
     : primary                                                            # operand
     | value '::' type                                                    # postfixCast
-    | value '[' expression ']'                                           # subscript
+    | value ('[' expression ']' | '.' name)                              # subscript
     | operator=('+' | '-') value                                         # sign
     | value COLLATE qualifiedName                                        # collate
     | value AT TIME ZONE value                                           # atTimeZone

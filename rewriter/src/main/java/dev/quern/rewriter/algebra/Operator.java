@@ -8,6 +8,7 @@ public sealed interface Operator
     permits Builtin,
         Operator.Truncate,
         Operator.Extract,
+        Operator.Nested,
         Operator.Portable,
         Operator.Native,
         Operator.OfViewer {
@@ -20,6 +21,18 @@ public sealed interface Operator
 
   /** A whole-number part of a date or of a time stamp without zone. */
   record Extract(DatePart part) implements Operator {}
+
+  /** Reads a struct, an array or a map, and gives NULL for what is not there. Names are stored. */
+  enum Nested implements Operator {
+    /** A struct, then the field's name as a constant. */
+    FIELD,
+    /** An array, then a place counted from 1, or from -1 at the end. */
+    ELEMENT,
+    /** A map, then a key. */
+    VALUE,
+    /** Of an array or a map. */
+    SIZE
+  }
 
   /** One of the warehouse's own functions, and so the one operator that is not portable. */
   record Native(String name, boolean isRandom) implements Operator {

@@ -5,6 +5,7 @@ import dev.quern.model.error.Suggestions;
 import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.NestedFunctions;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import java.util.HashSet;
@@ -87,11 +88,14 @@ final class ColumnNames implements DefinitionExpression.MeasureScope {
 
   @Override
   public Expr rowValue(List<String> names) {
-    if (names.size() > 1) {
-      return tree.qualified(names);
-    }
     String name = names.get(0);
     Dimension dimension = dimensions.get(key(name));
+    if (names.size() > 1) {
+      return dimension == null || dimension.expr().type().nesting() == null || tree.isJoin(name)
+          ? tree.qualified(names, environment)
+          : NestedFunctions.fields(
+              tree.trail.follow(dimension), names.subList(1, names.size()), environment);
+    }
     if (dimension != null) {
       return tree.trail.follow(dimension);
     }

@@ -115,6 +115,8 @@ final class JoinCompiler {
         return tree.column(above, name);
       }
     }
-    return names.size() == 1 ? tree.column(path, name) : tree.qualified(names);
+    return names.size() == 1
+        ? tree.column(path, name)
+        : tree.qualified(names, sources.environment());
   }
 }

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.NestedFunctions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -48,10 +50,36 @@ final class JoinTree {
         table(path).find(name).orElseThrow(() -> table(path).unknown(name, List.of())));
   }
 
-  /** A column written with the path of its join, or with {@code source}. */
-  Expr qualified(List<String> names) {
+  /**
+   * A column written with the path of its join or with {@code source}, or a field of a column. As
+   * in Spark, a join's name comes before a struct's.
+   */
+  Expr qualified(List<String> names, Environment environment) {
     int last = names.size() - 1;
+    for (int column = last; column > 0; column--) {
+      String name = names.get(column);
+      List<String> written = names.subList(0, column);
+      if (paths(written).stream().anyMatch(path -> table(path).find(name).isPresent())) {
+        return NestedFunctions.fields(
+            column(path(written), name), names.subList(column + 1, last + 1), environment);
+      }
+    }
+    if (holders(names.get(0)).stream().anyMatch(path -> holdsNested(path, names.get(0)))) {
+      return NestedFunctions.fields(
+          bare(names.get(0)).orElseThrow(), names.subList(1, last + 1), environment);
+    }
     return column(path(names.subList(0, last)), names.get(last));
+  }
+
+  boolean isJoin(String name) {
+    return !paths(List.of(name)).isEmpty();
+  }
+
+  private boolean holdsNested(List<String> path, String name) {
+    return table(path)
+        .find(name)
+        .filter(column -> column.expr().type().nesting() != null)
+        .isPresent();
   }
 
   /** A bare name that is not in the source may be in exactly one of the joins. */
@@ -63,21 +91,8 @@ final class JoinTree {
     return holders.stream().findFirst().map(path -> column(path, name));
   }
 
-  /** A nested join may go by the end of its path where only one ends so. */
   List<String> path(List<String> names) {
-    List<String> written = names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-    List<String> path =
-        written.get(0).equals(SOURCE) ? written.subList(1, written.size()) : written;
-    if (tables.containsKey(path)) {
-      return List.copyOf(path);
-    }
-    List<List<String>> endingSo =
-        tables.keySet().stream()
-            .filter(
-                other ->
-                    other.size() > path.size()
-                        && other.subList(other.size() - path.size(), other.size()).equals(path))
-            .toList();
+    List<List<String>> endingSo = paths(names);
     String name = String.join(".", names);
     if (endingSo.isEmpty()) {
       throw Faults.invalid(
@@ -91,6 +106,22 @@ final class JoinTree {
       throw ambiguous(name, endingSo.stream().map(JoinTree::name));
     }
     return endingSo.get(0);
+  }
+
+  /** A nested join may go by the end of its path where only one ends so. */
+  private List<List<String>> paths(List<String> names) {
+    List<String> written = names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    List<String> path =
+        written.get(0).equals(SOURCE) ? written.subList(1, written.size()) : written;
+    if (tables.containsKey(path)) {
+      return List.of(List.copyOf(path));
+    }
+    return tables.keySet().stream()
+        .filter(
+            other ->
+                other.size() > path.size()
+                    && other.subList(other.size() - path.size(), other.size()).equals(path))
+        .toList();
   }
 
   private List<List<String>> holders(String column) {

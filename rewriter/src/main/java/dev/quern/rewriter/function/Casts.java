@@ -25,6 +25,11 @@ public final class Casts {
     if (Literal.isNull(value)) {
       return Literal.nullOf(type);
     }
+    if (from.nesting() != null && !environment.isQuery()) {
+      throw new QuernException(
+          ErrorCode.TYPE_MISMATCH,
+          "Cannot cast " + from + " to " + type + "; pick one of its members");
+    }
     Optional<String> text = Literal.valueOf(value, String.class);
     if (text.isPresent()) {
       return ofConstant(text.get(), type, environment.language(), environment.zone());

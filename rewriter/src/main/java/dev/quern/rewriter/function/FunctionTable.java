@@ -41,7 +41,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 public final class FunctionTable {
   /** The resources that hold the entries. */
   public static final List<String> FILES =
-      List.of("numbers.yaml", "text.yaml", "arrays.yaml", "regex.yaml");
+      List.of("numbers.yaml", "text.yaml", "arrays.yaml", "regex.yaml", "json.yaml");
 
   private static final Pattern SIGNATURE = Pattern.compile("(\\w+)\\((.*)\\) -> (\\w+)");
   private static final List<Entry> ENTRIES =

@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.Expr;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,6 +31,7 @@ public final class ScalarFunctions {
     NumberFunctions.register(REWRITES::put);
     Substrings.register(REWRITES::put);
     ArrayFunctions.register(REWRITES::put);
+    JsonFunctions.register(REWRITES::put);
     RegexFunctions.register(REWRITES::put);
     CalendarFunctions.register(REWRITES::put);
     TimeConversions.register(REWRITES::put);
@@ -41,6 +43,10 @@ public final class ScalarFunctions {
   private ScalarFunctions() {}
 
   public static Expr call(String name, List<Expr> args, Environment environment) {
+    Optional<Expr> member = NestedFunctions.call(new Arguments(name, args, environment));
+    if (member.isPresent()) {
+      return member.get();
+    }
     Rewrite rewrite = REWRITES.get(name);
     if (rewrite == null && !FunctionTable.names().contains(name)) {
       throw unknown(name);

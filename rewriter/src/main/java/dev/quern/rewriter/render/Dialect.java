@@ -282,6 +282,9 @@ abstract class Dialect {
     if (call.operator() instanceof Operator.Native own) {
       return asPortable(function(quote(own.name()), withTypes(call.children(), args)), call.type());
     }
+    if (call.operator() instanceof Operator.Nested nested) {
+      return typed(Template.fill(NestedSql.template(this, nested, call), args), call);
+    }
     if (call.operator() instanceof Operator.Truncate truncate) {
       return truncate(truncate.unit(), args.get(0), call.type());
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.Nesting;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Builtin;
@@ -87,6 +88,8 @@ public final class SpecCodec {
       return tagged("truncate", call).add(truncate.unit().name());
     } else if (call.operator() instanceof Operator.Extract extract) {
       return tagged("extract", call).add(extract.part().name());
+    } else if (call.operator() instanceof Operator.Nested nested) {
+      return tagged("nested", call).add(nested.name());
     } else if (call.operator() instanceof Operator.Native own) {
       return tagged("engine", call).add(own.name());
     } else if (call.operator() instanceof Operator.Portable portable) {
@@ -105,7 +108,7 @@ public final class SpecCodec {
 
   private static Expr expr(JsonNode json) {
     String kind = json.required(0).asText();
-    DataType type = type(json.required(1).asText());
+    DataType type = Nesting.parse(json.required(1).asText(), SpecCodec::type);
     String name = json.required(2).asText();
     return switch (kind) {
       case "literal" -> new Literal(json.required(2).isNull() ? null : value(name, type), type);
@@ -129,6 +132,7 @@ public final class SpecCodec {
       case "extract" -> new Operator.Extract(DatePart.valueOf(name));
       case "function" ->
           FunctionTable.withSignature(name).orElseThrow(() -> new IllegalArgumentException(name));
+      case "nested" -> Operator.Nested.valueOf(name);
       case "engine" -> new Operator.Native(name, false);
       case "builtin" -> Builtin.valueOf(name);
       default -> throw new IllegalArgumentException(kind);

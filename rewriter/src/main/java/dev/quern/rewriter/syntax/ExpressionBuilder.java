@@ -21,6 +21,7 @@ import dev.quern.rewriter.syntax.SqlGrammarParser.ExpressionContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.ExtractContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.IntervalContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.IntervalTermContext;
+import dev.quern.rewriter.syntax.SqlGrammarParser.NameContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.NamedCallContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.NegationContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.OverlayContext;
@@ -149,6 +150,11 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
   @Override
   public SqlNode visitSubscript(SubscriptContext subscript) {
     SqlNode array = visit(subscript.value());
+    NameContext field = subscript.getRuleContext(NameContext.class, 0);
+    if (field != null) {
+      Literal name = new Literal(Nodes.identifier(field).getSimple(), DataType.TEXT);
+      return nodes.call(".", subscript, array, nodes.constant(name, subscript));
+    }
     SqlNode index = visit(subscript.expression());
     // No array holds the groups of a match, so one is picked in the same call.
     return Nodes.operandsOf(array, "regexp_match")

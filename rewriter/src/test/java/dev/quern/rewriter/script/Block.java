@@ -3,6 +3,7 @@ package dev.quern.rewriter.script;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.model.table.Engine;
 import dev.quern.rewriter.function.FunctionTable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -81,6 +83,11 @@ record Block(String kind, String argument, String body, String place) {
       }
     }
     return blocks;
+  }
+
+  /** Whether a script that starts with this block runs on an engine. */
+  boolean admits(Engine engine) {
+    return !kind.equals("engines") || argument.contains(engine.name().toLowerCase(Locale.ROOT));
   }
 
   /** The body up to the line {@code ----}. */

@@ -29,7 +29,9 @@ final class EmbeddedScriptEngine implements ScriptEngine {
   public void createTable(String name, String columns, String values) throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = connection.createStatement()) {
-      statement.execute("CREATE TABLE t " + columns.replace("TIMESTAMP(6)", "TIMESTAMP"));
+      statement.execute(
+          "CREATE TABLE t "
+              + columns.replace("TIMESTAMP(6)", "TIMESTAMP").replace(") ARRAY", ")[]"));
       if (!values.isEmpty()) {
         statement.execute("INSERT INTO t VALUES " + values);
       }

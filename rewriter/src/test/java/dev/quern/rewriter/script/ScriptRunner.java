@@ -57,6 +57,7 @@ final class ScriptRunner {
 
   private void carryOut(Block block) throws Exception {
     switch (block.kind()) {
+      case "engines" -> {}
       case "table" -> {
         String[] head = block.argument().split(" ", 2);
         engine.createTable(head[0], head[1], block.body());

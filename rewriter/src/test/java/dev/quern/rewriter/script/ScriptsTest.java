@@ -43,6 +43,9 @@ class ScriptsTest {
   private List<DynamicTest> steps(Engine kind) throws IOException {
     List<DynamicTest> steps = new ArrayList<>();
     for (List<Block> script : Block.scripts()) {
+      if (!script.get(0).admits(kind)) {
+        continue;
+      }
       Path project = Files.createTempDirectory(projects, "script");
       ScriptEngine engine = ScriptEngine.open(kind, project);
       engines.add(engine);

@@ -2,9 +2,20 @@ package dev.quern.warehouse.csv;
 
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.LocalDateTime;
 import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,6 +31,18 @@ public final class CellTypes {
       Pattern.compile(
           "[T ](?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,9})?(Z|[+-](?:0\\d|1[0-5])(?::?[0-5]\\d)?)?)?");
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+  private static final Set<String> NON_FINITE =
+      Set.of("NaN", "nan", "Infinity", "-Infinity", "Inf", "-Inf", "inf", "-inf");
+  private static final DateTimeFormatter ISO =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .optionalStart()
+          .appendLiteral('T')
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .appendPattern("[XXX][X]")
+          .optionalEnd()
+          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+          .toFormatter(Locale.ROOT);
   private static final Set<Kind> NUMBERS = Set.of(Kind.DECIMAL, Kind.DOUBLE);
   private static final Set<Kind> TIMES = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ);
 
@@ -64,6 +87,49 @@ public final class CellTypes {
               + MalformedCsvException.WHERE);
     }
     return DataType.TIMESTAMP;
+  }
+
+  /** Whether a type holds a value in a standard spelling, with nothing rounded. */
+  public static boolean holds(DataType type, String value) {
+    if (type.isExactNumber() && isNumber(value)) {
+      BigDecimal number = new BigDecimal(value).stripTrailingZeros();
+      return number.scale() <= type.scale()
+          && (type.isInteger()
+              ? number.toBigInteger().bitLength() < Long.SIZE
+              : number.signum() == 0
+                  || number.precision() - number.scale() <= type.precision() - type.scale());
+    }
+    Kind kind = kindOf(value);
+    return switch (type.kind()) {
+      case TEXT -> true;
+      case DOUBLE -> NUMBERS.contains(kind);
+      case TIMESTAMP -> kind == Kind.TIMESTAMP || kind == Kind.DATE;
+      default -> type.is(kind);
+    };
+  }
+
+  /** What a value is in the type found for it. Two spellings of one value give equal objects. */
+  public static Object value(String text, DataType type) {
+    return switch (type.kind()) {
+      case INTEGER, BIGINT, DECIMAL -> new BigDecimal(text).stripTrailingZeros();
+      case DOUBLE ->
+          isNonFinite(text)
+              ? text.toLowerCase(Locale.ROOT).replace("inity", "")
+              : (Object) (Double.parseDouble(text) + 0.0);
+      case BOOLEAN -> Boolean.valueOf(text);
+      case TIMESTAMP, TIMESTAMPTZ -> {
+        TemporalAccessor time = ISO.parse(text.replace(' ', 'T'));
+        ZoneOffset offset =
+            Objects.requireNonNullElse(time.query(TemporalQueries.offset()), ZoneOffset.UTC);
+        yield LocalDateTime.from(time).toInstant(offset).truncatedTo(ChronoUnit.MICROS);
+      }
+      default -> text;
+    };
+  }
+
+  /** NaN or an infinity, as Spark, PostgreSQL, Python or R spells it. */
+  static boolean isNonFinite(String value) {
+    return NON_FINITE.contains(value);
   }
 
   private boolean hasText() {
@@ -142,7 +208,7 @@ public final class CellTypes {
     if (value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false")) {
       return Kind.BOOLEAN;
     }
-    return isScientific(value) ? Kind.DOUBLE : Kind.TEXT;
+    return isScientific(value) || isNonFinite(value) ? Kind.DOUBLE : Kind.TEXT;
   }
 
   private static boolean isFixedPoint(String value) {

@@ -3,6 +3,7 @@ package dev.quern.warehouse.csv;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,22 +20,24 @@ public final class CleanCopy {
   public static void write(
       Path file, CsvProfile profile, List<ColumnReading> columns, Path copy, Runnable checkRunning)
       throws IOException {
-    CSVFormat format = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
-    try (CSVParser parser = profile.dialect.parse(profile.dialect.open(file));
+    CSVFormat format = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL_NON_NULL).get();
+    try (QuoteWatch text = new QuoteWatch(profile.dialect.open(file), profile.delimiter());
+        CSVParser parser = profile.dialect.parse(text);
         CSVPrinter out = format.print(Files.newBufferedWriter(copy))) {
       out.printRecord(IntStream.range(0, columns.size()).boxed());
-      Iterator<CSVRecord> rows =
-          parser.stream()
-              .filter(row -> !CsvDialect.isBlank(row))
-              .skip(1)
-              .limit(profile.rows())
-              .iterator();
-      while (rows.hasNext()) {
+      Iterator<CSVRecord> rows = parser.iterator();
+      for (long index = 0; index <= profile.rows() && rows.hasNext(); ) {
         CSVRecord row = rows.next();
-        for (int i = 0; i < columns.size(); i++) {
-          out.print(i < row.size() ? columns.get(i).standardize().apply(row.get(i)) : "");
+        BitSet quoted = text.quotedIn(row);
+        if (!CsvDialect.isBlank(row, quoted, columns.size()) && index++ > 0) {
+          for (int i = 0; i < columns.size(); i++) {
+            out.print(
+                i < row.size()
+                    ? columns.get(i).standardize().apply(row.get(i), quoted.get(i))
+                    : null);
+          }
+          out.println();
         }
-        out.println();
         checkRunning.run();
       }
     }

@@ -24,8 +24,14 @@ final class ColumnFamilies {
             .mapToLong(file -> file.as(family).fits + (family == Family.DATE ? file.shortYears : 0))
             .sum();
     long strays = column.stream().mapToLong(file -> file.values).sum() - fits;
-    if (fits == 0 || strays == 0) {
-      return fits > 0;
+    // Without a number beside it, inf is a word like any other.
+    if (fits == 0
+        || (family == Family.NUMBER
+            && column.stream().mapToLong(file -> file.nonFinite).sum() == fits)) {
+      return false;
+    }
+    if (strays == 0) {
+      return true;
     }
     if (family == Family.BOOLEAN || column.stream().anyMatch(file -> file.hasLeadingZeros)) {
       return false;

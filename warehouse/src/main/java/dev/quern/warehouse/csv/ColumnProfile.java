@@ -28,6 +28,9 @@ final class ColumnProfile {
   boolean hasNullWords;
   boolean hasPlaceholders;
   boolean hasPadding;
+  boolean hasQuotedEmpty;
+  boolean hasQuotedNullWords;
+  long nonFinite;
 
   ColumnProfile(String name, ReadOptions options) {
     this.name = name;
@@ -47,35 +50,44 @@ final class ColumnProfile {
     return Objects.requireNonNull(families.get(family));
   }
 
-  void add(String cell, long line) {
+  void add(String cell, boolean quoted, long line) {
     String value = CellTypes.trim(cell);
     hasPadding |= value.length() < cell.length();
     if (value.isEmpty()) {
       hasEmpty = true;
+      hasQuotedEmpty |= quoted && cell.isEmpty();
     } else if (nulls.anywhere().contains(value)) {
       hasNullWords = true;
+      hasQuotedNullWords |= quoted && !nulls.inText(cell, true);
     } else if (nulls.outsideText().contains(value)) {
       hasPlaceholders = true;
     } else {
       values++;
+      nonFinite += CellTypes.isNonFinite(value) ? 1 : 0;
       classify(value, line);
     }
   }
 
-  /** Whether a cell is the sum of the values so far, give or take rounding. */
-  boolean sumsTo(String cell) {
+  /** Whether a cell is the sum of some values or more so far, give or take rounding. */
+  boolean sumsTo(String cell, int leastValues) {
     List<Tally> tallies = as(Family.NUMBER).tallies;
     for (int i = 0; i < tallies.size() && !cell.isEmpty(); i++) {
       String number = tallies.get(i).notation.standardize(cell);
       double sum = tallies.get(i).types.sum();
       if (number != null
-          && tallies.get(i).fits > 1
+          && !CellTypes.isNonFinite(number)
+          && tallies.get(i).fits >= leastValues
           && sum != 0
           && Math.abs(Double.parseDouble(number) - sum) <= 0.005 + Math.abs(sum) * 1e-10) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Whether every value is a number or a date, so that no word can be one of them. */
+  boolean isWhollyTyped() {
+    return values > 0 && families.values().stream().anyMatch(family -> family.fits == values);
   }
 
   boolean isTyped() {

@@ -1,7 +1,6 @@
 package dev.quern.warehouse.csv;
 
 import dev.quern.model.table.DataType;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +15,12 @@ import org.jspecify.annotations.Nullable;
 public record ColumnReading(
     String name,
     DataType type,
-    UnaryOperator<String> standardize,
+    Standardizer standardize,
     boolean rewrites,
     int variant,
-    @Nullable String fault) {}
+    @Nullable String fault) {
+  /** Respells a field for the engine. */
+  interface Standardizer {
+    @Nullable String apply(String cell, boolean quoted);
+  }
+}

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.BitSet;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -26,6 +27,11 @@ record CsvDialect(Charset encoding, char delimiter, int preamble) {
         .setIgnoreSurroundingSpaces(true)
         .get()
         .parse(text);
+  }
+
+  /** In a file of one column, quotes are all that tells a row without a value from a blank line. */
+  static boolean isBlank(CSVRecord row, BitSet quoted, int columns) {
+    return isBlank(row) && (columns > 1 || quoted.isEmpty());
   }
 
   static boolean isBlank(CSVRecord row) {

@@ -30,6 +30,11 @@ public final class CsvProfile {
     return rows;
   }
 
+  /** Whether some field is a pair of quotes with nothing between them. */
+  public boolean hasQuotedEmpty() {
+    return columns.stream().anyMatch(column -> column.hasQuotedEmpty);
+  }
+
   public char delimiter() {
     return dialect.delimiter();
   }

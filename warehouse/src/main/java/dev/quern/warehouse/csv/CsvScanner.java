@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -40,7 +41,7 @@ public final class CsvScanner {
   private long rows;
   private boolean tidy;
 
-  private record Row(long line, List<String> cells) {}
+  private record Row(long line, List<String> cells, BitSet quoted) {}
 
   private CsvScanner(CsvDialect dialect, ReadOptions options, CSVRecord header) {
     this.dialect = dialect;
@@ -60,7 +61,8 @@ public final class CsvScanner {
     CsvDialect dialect = DialectDetector.detect(file, options);
     long line = 0;
     try (PaddingWatch text = new PaddingWatch(dialect.open(file), dialect.delimiter());
-        CSVParser parser = dialect.parse(text)) {
+        QuoteWatch quotes = new QuoteWatch(text, dialect.delimiter());
+        CSVParser parser = dialect.parse(quotes)) {
       Iterator<CSVRecord> records = parser.iterator();
       CSVRecord header = records.hasNext() ? records.next() : null;
       if (header == null || CsvDialect.isBlank(header)) {
@@ -72,7 +74,7 @@ public final class CsvScanner {
           records.hasNext();
           line = parser.getCurrentLineNumber()) {
         CSVRecord row = records.next();
-        scanner.hold(row, dialect.preamble() + line + 1);
+        scanner.hold(row, quotes.quotedIn(row), dialect.preamble() + line + 1);
         scanner.tidy &= parser.getCurrentLineNumber() <= row.getRecordNumber();
         checkRunning.run();
       }
@@ -102,12 +104,12 @@ public final class CsvScanner {
     }
   }
 
-  private void hold(CSVRecord row, long line) {
-    if (CsvDialect.isBlank(row)) {
+  private void hold(CSVRecord row, BitSet quoted, long line) {
+    if (CsvDialect.isBlank(row, quoted, columns.size())) {
       tidy = false;
       return;
     }
-    held.add(new Row(line, Arrays.asList(row.values())));
+    held.add(new Row(line, Arrays.asList(row.values()), quoted));
     if (held.size() > Objects.requireNonNullElse(options.footerRows(), 1)) {
       Row above = held.remove();
       if (options.footerRows() == null
@@ -141,7 +143,7 @@ public final class CsvScanner {
       throw new MalformedCsvException("line " + row.line() + " repeats the header; remove it");
     }
     for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
-      columns.get(i).add(cells.get(i), row.line());
+      columns.get(i).add(cells.get(i), row.quoted().get(i), row.line());
     }
     rows++;
   }
@@ -175,7 +177,10 @@ public final class CsvScanner {
         tidy && held.isEmpty() ? CsvProfile.Layout.TIDY : CsvProfile.Layout.UNTIDY);
   }
 
-  /** A total has a label and adds up. One of the two, in a row unlike the others, leaves doubt. */
+  /**
+   * A total adds up, and has its label where no row could: among numbers or dates. Among names,
+   * Total may be one.
+   */
   private boolean isTotal(Row row) {
     List<String> cells = row.cells().stream().limit(columns.size()).map(CellTypes::trim).toList();
     int first = (int) cells.stream().takeWhile(String::isEmpty).count();
@@ -192,9 +197,10 @@ public final class CsvScanner {
             .filter(i -> !cells.get(i).isEmpty())
             .boxed()
             .toList();
-    long sums = filled.stream().filter(i -> columns.get(i).sumsTo(cells.get(i))).count();
+    long sums =
+        filled.stream().filter(i -> columns.get(i).sumsTo(cells.get(i), labelled ? 1 : 2)).count();
     boolean addsUp = sums > 0 && sums == filled.size();
-    if (labelled && addsUp) {
+    if (labelled && addsUp && columns.get(first).isWhollyTyped()) {
       return true;
     }
     boolean hasNewGap =
@@ -205,7 +211,9 @@ public final class CsvScanner {
         ? sums > 0 || hasNewGap || columns.get(first).isTyped()
         : sums > 0 && first > 0 && hasNewGap && onlyValues) {
       throw MalformedCsvException.settledBy(
-          "line " + row.line() + " looks like a total, which would be counted twice",
+          "line "
+              + row.line()
+              + " looks like a total, which would be counted twice, but may be a row like the others",
           "'footer_rows' to 1 to leave it out or 0 to keep it");
     }
     return false;

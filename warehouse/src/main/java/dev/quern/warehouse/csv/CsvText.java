@@ -18,7 +18,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a file's bytes into text. */
-final class CsvText {
+public final class CsvText {
   private static final int BUFFER = 1 << 16;
 
   private CsvText() {}
@@ -106,7 +106,8 @@ final class CsvText {
     }
   }
 
-  private static InputStream bytes(Path file) throws IOException {
+  /** The bytes of a file, unpacked if its name says that it is compressed. */
+  public static InputStream bytes(Path file) throws IOException {
     InputStream bytes = Files.newInputStream(file);
     try {
       return isCompressed(file) ? new GZIPInputStream(bytes, BUFFER) : bytes;

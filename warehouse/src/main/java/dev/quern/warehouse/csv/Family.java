@@ -44,6 +44,7 @@ enum Family {
   /** Whether a value belongs to some family, in any notation that needs no option. */
   static boolean isTyped(String value) {
     return !value.isEmpty()
+        && !CellTypes.isNonFinite(value)
         && Stream.of(values())
             .flatMap(family -> family.notations(ReadOptions.NONE).stream())
             .anyMatch(notation -> notation.standardize(value) != null);

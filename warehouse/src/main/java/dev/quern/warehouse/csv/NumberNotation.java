@@ -41,6 +41,9 @@ final class NumberNotation implements Notation {
 
   @Override
   public @Nullable String standardize(String value) {
+    if (CellTypes.isNonFinite(value)) {
+      return value;
+    }
     if (STARTS.indexOf(value.charAt(0)) < 0) {
       return null;
     }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Settles, from all the CSV files of a table, what each column holds and how it is written. */
 public final class TableReading {
@@ -57,11 +58,14 @@ public final class TableReading {
 
   private ColumnReading text(ColumnProfile column) {
     boolean known =
-        column.values > 0 || column.hasPlaceholders || options.columns().containsKey(column.key());
+        column.values > 0
+            || column.hasPlaceholders
+            || column.hasQuotedNullWords
+            || options.columns().containsKey(column.key());
     return new ColumnReading(
         column.name,
         known ? DataType.TEXT : DataType.UNKNOWN,
-        cell -> nulls.anywhere().contains(cell) || (!known && cell.isBlank()) ? "" : cell,
+        (cell, quoted) -> nulls.inText(cell, quoted) || (!known && !cell.isEmpty()) ? null : cell,
         column.hasNullWords || (!known && column.hasPadding),
         0,
         null);
@@ -75,13 +79,21 @@ public final class TableReading {
     }
     Tally tally = rivals.tallies.get(choice.orElse(0));
     DataType declared = options.columns().get(column.key());
-    DataType type = declared == null ? tally.types.type(column.name) : declared;
+    DataType type;
+    try {
+      type = declared == null ? tally.types.type(column.name) : declared;
+    } catch (MalformedCsvException e) {
+      return faulty(
+          column,
+          family == Family.DATE ? DataType.TIMESTAMP : DataType.DOUBLE,
+          String.valueOf(e.getMessage()));
+    }
     Cell culprit = choice.isEmpty() ? rivals.disputed : tally.misfit;
     if (culprit == null) {
       return new ColumnReading(
           column.name,
           type,
-          cell -> standardize(cell, tally.notation),
+          (cell, quoted) -> standardize(cell, tally.notation),
           tally.rewrites || column.hasNullWords || column.hasPlaceholders || column.hasPadding,
           choice.orElse(0),
           null);
@@ -95,13 +107,12 @@ public final class TableReading {
                     : "of type " + declared)
                 + "; correct it, or list it in 'null_values', or give the column the type text under 'columns',";
     DataType shown = type.equals(DataType.UNKNOWN) && family == Family.DATE ? DataType.DATE : type;
-    return new ColumnReading(
-        column.name,
-        shown,
-        cell -> "",
-        false,
-        -1,
-        culprit.describe(column.name) + cause + MalformedCsvException.WHERE);
+    return faulty(
+        column, shown, culprit.describe(column.name) + cause + MalformedCsvException.WHERE);
+  }
+
+  private static ColumnReading faulty(ColumnProfile column, DataType shown, String fault) {
+    return new ColumnReading(column.name, shown, (cell, quoted) -> null, false, -1, fault);
   }
 
   /** Picks the notation of a column whose own values fit both. */
@@ -132,12 +143,12 @@ public final class TableReading {
     return choices.size() == 1 ? OptionalInt.of(choices.iterator().next()) : OptionalInt.empty();
   }
 
-  private String standardize(String cell, Notation notation) {
+  private @Nullable String standardize(String cell, Notation notation) {
     String value = CellTypes.trim(cell);
     return value.isEmpty()
             || nulls.anywhere().contains(value)
             || nulls.outsideText().contains(value)
-        ? ""
+        ? null
         : Objects.requireNonNullElse(notation.standardize(value), value);
   }
 }

@@ -1,8 +1,6 @@
 package dev.quern.warehouse.csv;
 
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.DataType.Kind;
-import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** How well one notation reads one column of a file. */
@@ -22,7 +20,7 @@ final class Tally {
   /** Notes a value and returns it as this notation reads it, or null if it cannot. */
   @Nullable String add(String value, long line) {
     String standard = notation.standardize(value);
-    if (standard == null || (declared != null && !holds(declared, standard))) {
+    if (standard == null || (declared != null && !CellTypes.holds(declared, standard))) {
       if (misfit == null) {
         misfit = new Cell(line, value);
       }
@@ -32,18 +30,5 @@ final class Tally {
     rewrites |= !standard.equals(value);
     types.add(standard);
     return standard;
-  }
-
-  private static boolean holds(DataType type, String value) {
-    if (type.isExactNumber()) {
-      BigDecimal number = new BigDecimal(value).stripTrailingZeros();
-      return number.scale() <= type.scale()
-          && (type.isInteger()
-              ? number.toBigInteger().bitLength() < Long.SIZE
-              : number.signum() == 0
-                  || number.precision() - number.scale() <= type.precision() - type.scale());
-    }
-    Kind kind = CellTypes.kindOf(value);
-    return !type.isTemporal() || type.is(kind) || (type.is(Kind.TIMESTAMP) && kind == Kind.DATE);
   }
 }

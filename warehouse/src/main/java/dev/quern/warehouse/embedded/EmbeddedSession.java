@@ -153,7 +153,9 @@ final class EmbeddedSession implements Session, Queries {
             + path
             + ".parquet, "
             + path
-            + ".csv or folder "
+            + ".csv, "
+            + path
+            + ".jsonl or folder "
             + path
             + " with such files");
   }

@@ -22,7 +22,11 @@ import java.util.Optional;
  * @param stamps each file's stamp by its name
  */
 record Checkpoint(String columns, String options, Map<String, String> stamps) {
-  private static final String FORMAT = "files-1 ";
+  /**
+   * Changes whenever the same bytes come to read differently, so that what is stored is rebuilt.
+   */
+  private static final String FORMAT = "files-2 ";
+
   private static final int DIGEST_BYTES = 12;
 
   static Checkpoint of(List<Field> columns, List<FileContents> files, ReadOptions options) {

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Where clean copies of CSV files are kept. It exists from the first copy until it is closed. */
+/**
+ * Where clean copies of CSV and JSON files are kept. It exists from the first copy until it is
+ * closed.
+ */
 public final class CopyFolder implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(CopyFolder.class.getName());
 
@@ -30,7 +33,7 @@ public final class CopyFolder implements AutoCloseable {
 
   /** Only its owner can read the file. */
   Path newFile() throws IOException {
-    return Files.createTempFile(Files.createDirectories(folder), "", ".csv");
+    return Files.createTempFile(Files.createDirectories(folder), "", ".copy");
   }
 
   /** Whether the engine's message says that one of the copies is gone. */

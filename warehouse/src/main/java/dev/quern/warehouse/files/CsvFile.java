@@ -1,21 +1,21 @@
 package dev.quern.warehouse.files;
 
 import dev.quern.model.config.ReadOptions;
+import dev.quern.model.table.DataType;
 import dev.quern.warehouse.csv.CleanCopy;
 import dev.quern.warehouse.csv.ColumnReading;
 import dev.quern.warehouse.csv.CsvProfile;
 import dev.quern.warehouse.csv.CsvScanner;
-import dev.quern.warehouse.csv.MalformedCsvException;
 import dev.quern.warehouse.csv.TableReading;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One version of a CSV file, scanned once, and its clean copy if the engine needs one. */
@@ -34,7 +34,7 @@ final class CsvFile {
     this.file = file;
     this.options = options;
     this.folder = folder;
-    this.profile = reading(file, () -> CsvScanner.scan(file.path(), options, engine::checkRunning));
+    this.profile = file.reading(() -> CsvScanner.scan(file.path(), options, engine::checkRunning));
   }
 
   CsvProfile profile() {
@@ -42,12 +42,12 @@ final class CsvFile {
   }
 
   FileContents contents(TableReading table, Queries engine) {
-    List<ColumnReading> columns = reading(file, () -> table.of(profile));
+    List<ColumnReading> columns = file.reading(() -> table.of(profile));
     return readings.computeIfAbsent(
         columns.stream()
             .map(column -> column.type() + " " + column.variant() + " " + column.fault())
             .toList(),
-        unused -> reading(file, () -> prepare(columns, engine)));
+        unused -> file.reading(() -> prepare(columns, engine)));
   }
 
   void discard() {
@@ -57,26 +57,25 @@ final class CsvFile {
   private FileContents prepare(List<ColumnReading> columns, Queries engine) throws IOException {
     List<Field> fields = new ArrayList<>();
     List<String> keys = new ArrayList<>();
-    Map<String, String> faults = new HashMap<>();
+    Set<String> bigints = new HashSet<>();
     for (ColumnReading column : columns) {
       String key = column.name().toLowerCase(Locale.ROOT);
       keys.add(key);
-      if (!key.isEmpty()) {
-        fields.add(
-            Field.of(
-                column.name(),
-                column.type(),
-                options.columns().containsKey(key)
-                    ? Field.Origin.DECLARED
-                    : Field.Origin.INFERRED));
-      }
       String fault = column.fault();
-      if (fault != null) {
-        faults.put(key, String.valueOf(file.unreadable(fault).getMessage()));
+      if (!key.isEmpty()) {
+        Field.Origin origin =
+            options.columns().containsKey(key) ? Field.Origin.DECLARED : Field.Origin.INFERRED;
+        fields.add(
+            Field.of(column.name(), column.type(), origin)
+                .failing(fault == null ? null : file.fault(fault)));
+      }
+      if (column.type().equals(DataType.BIGINT)) {
+        bigints.add(key);
       }
     }
     boolean clean = profile.rows() == 0 || TableReading.isClean(profile, columns);
-    CsvScan scan = new CsvScan(clean ? profile.delimiter() : ',', keys, faults);
+    CsvScan scan =
+        new CsvScan(clean ? profile.delimiter() : ',', keys, bigints, profile.hasQuotedEmpty());
     String literal = clean ? file.literal() : copy(columns, engine);
     // One parser checked the file and another will read it, so they must find the same rows.
     if (profile.rows() > 0
@@ -97,21 +96,5 @@ final class CsvFile {
     copies.add(copy);
     CleanCopy.write(file.path(), profile, columns, copy, engine::checkRunning);
     return DataFile.literal(copy);
-  }
-
-  private interface Step<T> {
-    T run() throws IOException;
-  }
-
-  private static <T> T reading(DataFile file, Step<T> step) {
-    try {
-      return step.run();
-    } catch (MalformedCsvException e) {
-      throw file.unreadable(String.valueOf(e.getMessage()));
-    } catch (UncheckedIOException e) {
-      throw DataFile.unreadable(file.name(), Objects.requireNonNull(e.getCause()));
-    } catch (IOException e) {
-      throw DataFile.unreadable(file.name(), e);
-    }
   }
 }

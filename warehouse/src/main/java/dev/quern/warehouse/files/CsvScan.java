@@ -1,9 +1,11 @@
 package dev.quern.warehouse.files;
 
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.DataType.Kind;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -11,9 +13,12 @@ import java.util.stream.IntStream;
  * Reads clean CSV files that are written alike. DuckDB is told everything and guesses nothing.
  *
  * @param keys the column that each field of a row belongs to; empty for a field that is left out
- * @param faults by key, the message for a statement that uses a column which cannot be read
+ * @param bigints the keys of the whole numbers that may be too long for a double
+ * @param hasQuotedEmpty whether some field is {@code ""}, which is empty text but NULL in other
+ *     types
  */
-record CsvScan(char delimiter, List<String> keys, Map<String, String> faults) implements FileScan {
+record CsvScan(char delimiter, List<String> keys, Set<String> bigints, boolean hasQuotedEmpty)
+    implements FileScan {
   @Override
   public String from(String paths, List<Field> table) {
     String columns =
@@ -28,23 +33,33 @@ record CsvScan(char delimiter, List<String> keys, Map<String, String> faults) im
         + ", delim = "
         + Sql.text(String.valueOf(delimiter))
         + ", header = true, quote = '\"', escape = '\"', auto_detect = false"
-        + ", strict_mode = false, hive_partitioning = false)";
+        + ", allow_quoted_nulls = false, strict_mode = false, hive_partitioning = false)";
   }
 
   @Override
   public Optional<String> select(Field column) {
-    String fault = faults.get(column.key());
-    if (fault != null) {
-      return Optional.of("CAST(error(" + Sql.text(fault) + ") AS " + column.engineType() + ")");
-    }
     int index = keys.indexOf(column.key());
-    return index < 0 ? Optional.empty() : Optional.of("c" + index);
+    if (index < 0) {
+      return Optional.empty();
+    }
+    Field read = asRead(column);
+    String sql =
+        hasQuotedEmpty && !column.type().is(Kind.TEXT)
+            ? read.cast("nullif(c" + index + ", '')")
+            : "c" + index;
+    return Optional.of(read.equals(column) ? sql : StoredValue.plain(read.type()).as(sql, column));
+  }
+
+  private Field asRead(Field column) {
+    return column.type().is(Kind.DOUBLE) && bigints.contains(column.key())
+        ? Field.of(column.name(), DataType.BIGINT, column.origin())
+        : column;
   }
 
   private String parsedType(String key, List<Field> table) {
     return table.stream()
-        .filter(column -> column.key().equals(key) && !faults.containsKey(key))
-        .map(Field::engineType)
+        .filter(column -> column.key().equals(key) && column.fault() == null && !hasQuotedEmpty)
+        .map(column -> asRead(column).engineType())
         .findFirst()
         .orElse("VARCHAR");
   }

@@ -6,15 +6,16 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.warehouse.csv.MalformedCsvException;
 import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.json.MalformedJsonException;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -64,8 +65,8 @@ record DataFile(Path path, String name, long bytes, String stamp) {
     }
   }
 
-  boolean isCsv() {
-    return !name.toLowerCase(Locale.ROOT).endsWith(".parquet");
+  FileFormat format() {
+    return FileFormat.of(name).orElse(FileFormat.PARQUET);
   }
 
   /** The path as SQL. DuckDB takes every path for a pattern, so wildcards go in brackets. */
@@ -84,6 +85,29 @@ record DataFile(Path path, String name, long bytes, String stamp) {
     return line.find()
         ? "line " + line.group(1) + " is longer than 2 MB, or its quotes or line ends are unclear"
         : message.replace(PathText.of(path), name);
+  }
+
+  /** The message for a column of this file that cannot be read. */
+  String fault(String cause) {
+    return UNREADABLE + name + ": " + cause;
+  }
+
+  /** Something that reads the file. */
+  interface Step<T> {
+    T run() throws IOException;
+  }
+
+  /** Runs a step, and blames this file if it fails. */
+  <T> T reading(Step<T> step) {
+    try {
+      return step.run();
+    } catch (MalformedCsvException | MalformedJsonException e) {
+      throw unreadable(String.valueOf(e.getMessage()));
+    } catch (UncheckedIOException e) {
+      throw unreadable(name, requireNonNull(e.getCause()));
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
   }
 
   QuernException unreadable(String cause) {

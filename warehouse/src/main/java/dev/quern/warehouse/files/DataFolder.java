@@ -3,21 +3,14 @@ package dev.quern.warehouse.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,15 +18,6 @@ import java.util.stream.Stream;
  * becomes a path, so it cannot lead anywhere else.
  */
 final class DataFolder {
-  private static final Pattern READABLE =
-      Pattern.compile("(?is)(.+)\\.(?:parquet|[ct]sv(?:\\.gz)?)");
-  private static final List<String> ENDINGS =
-      List.of("", ".parquet", ".csv", ".tsv", ".csv.gz", ".tsv.gz");
-
-  /** Leaving these out in silence would lose rows. */
-  private static final Pattern OTHER_DATA =
-      Pattern.compile("(?is).+\\.(?:(?:csv|tsv|parquet)\\.(?:gz|zst|bz2|xz|zip)|parq|pq|orc|avro)");
-
   private static final int SUGGESTION_DEPTH = 3;
 
   private final Path root;
@@ -42,16 +26,9 @@ final class DataFolder {
     this.root = project.resolve("data");
   }
 
-  /** A table's files in order of name, or empty if neither its folder nor its file exists. */
-  Optional<List<DataFile>> list(TableName table) {
-    return locate(table)
-        .map(
-            place -> {
-              List<DataFile> files = new ArrayList<>();
-              collect(place, nameOf(place), files);
-              files.sort(Comparator.comparing(DataFile::name));
-              return List.copyOf(files);
-            });
+  /** A table's files, or empty if neither its folder nor its file exists. */
+  Optional<Listing> list(TableName table) {
+    return locate(table).map(place -> Listing.of(place, nameOf(place)));
   }
 
   /** The tables down to the depth of {@code catalog.schema.table}, or that of the given name. */
@@ -67,9 +44,9 @@ final class DataFolder {
     }
     for (Path entry : entries(folder)) {
       String name = PathText.fileName(entry);
-      Matcher file = READABLE.matcher(name);
-      if (file.matches()) {
-        tables.add(new TableName(append(prefix, file.group(1))));
+      Optional<String> stem = FileFormat.stem(name);
+      if (stem.isPresent()) {
+        tables.add(new TableName(append(prefix, stem.get())));
       } else if (!name.contains("=") && Files.isDirectory(entry)) {
         tables.add(new TableName(append(prefix, name)));
         addTables(entry, append(prefix, name), depth - 1, tables);
@@ -83,7 +60,9 @@ final class DataFolder {
     for (int i = 0; i < parts.size(); i++) {
       String part = parts.get(i);
       List<String> names =
-          i < parts.size() - 1 ? List.of(part) : ENDINGS.stream().map(part::concat).toList();
+          i < parts.size() - 1
+              ? List.of(part)
+              : Stream.concat(Stream.of(""), FileFormat.endings()).map(part::concat).toList();
       places =
           places.stream()
               .flatMap(folder -> entries(folder).stream())
@@ -95,63 +74,31 @@ final class DataFolder {
       String choices = places.stream().map(this::nameOf).sorted().collect(joining(" or "));
       throw DataFile.unreadable("table " + table, "it could be " + choices + "; keep one");
     }
+    places.forEach(this::checkAbove);
     return places.stream().findFirst();
   }
 
-  private void collect(Path path, String name, List<DataFile> files) {
-    try {
-      if (Files.isDirectory(path)) {
-        if (Files.isSymbolicLink(path) && leadsBack(path)) {
-          throw DataFile.unreadable(name, "it is a link to a folder that contains it");
-        }
-        for (Path entry : entries(path)) {
-          collect(entry, name + "/" + PathText.fileName(entry), files);
-        }
-      } else if (READABLE.matcher(PathText.fileName(path)).matches()) {
-        files.add(DataFile.stat(path, name));
-      } else if (OTHER_DATA.matcher(name).matches()) {
-        throw DataFile.unreadable(
-            name,
-            "only .parquet, .csv, .tsv, .csv.gz and .tsv.gz files are read; convert it, or start its name with _");
+  /** A part of a table that has a commit log holds dead files just as the whole does. */
+  private void checkAbove(Path place) {
+    Path above = requireNonNull(place.getParent());
+    if (!above.equals(root)) {
+      Folder folder = Folder.read(above, nameOf(above));
+      CommitLogs.refuse(folder);
+      if (folder.entries().containsKey(SparkLog.FOLDER)) {
+        throw folder.unreadable("it has Spark's log of files, so only the whole folder is a table");
       }
-    } catch (NoSuchFileException e) {
-      if (Files.isSymbolicLink(path)) {
-        throw DataFile.unreadable(name, "it is a link to a file that does not exist");
-      }
-      throw new QuernException(
-          ErrorCode.SOURCE_CHANGED, name + " was removed while it was being listed", e);
-    } catch (IOException e) {
-      throw DataFile.unreadable(name, e);
+      checkAbove(above);
     }
-  }
-
-  private static boolean leadsBack(Path link) throws IOException {
-    for (Path above = link.getParent(); above != null; above = above.getParent()) {
-      if (Files.isSameFile(above, link)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private List<Path> entries(Path folder) {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.filter(entry -> !isHidden(PathText.fileName(entry))).toList();
-    } catch (NoSuchFileException | NotDirectoryException e) {
-      return List.of();
-    } catch (IOException e) {
-      throw DataFile.unreadable(nameOf(folder), e);
-    }
+    return Folder.read(folder, nameOf(folder)).visible();
   }
 
   private String nameOf(Path path) {
     return path.equals(root)
         ? "data"
         : nameOf(requireNonNull(path.getParent())) + "/" + PathText.fileName(path);
-  }
-
-  private static boolean isHidden(String name) {
-    return name.startsWith(".") || name.startsWith("_");
   }
 
   private static String lowerName(Path path) {

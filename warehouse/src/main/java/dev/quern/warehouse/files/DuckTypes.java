@@ -1,6 +1,7 @@
 package dev.quern.warehouse.files;
 
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.Nesting;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,6 +12,10 @@ public final class DuckTypes {
   private DuckTypes() {}
 
   public static DataType portable(String engineType) {
+    return Nesting.parse(engineType, DuckTypes::unnested);
+  }
+
+  private static DataType unnested(String engineType) {
     Matcher decimal = DECIMAL.matcher(engineType);
     if (decimal.matches()) {
       return DataType.decimal(
@@ -23,8 +28,7 @@ public final class DuckTypes {
       case "UBIGINT" -> DataType.decimal(20, 0);
       case "HUGEINT", "UHUGEINT" -> DataType.decimal(DataType.MAX_PRECISION, 0);
       case "FLOAT", "DOUBLE" -> DataType.DOUBLE;
-      case "VARCHAR", "UUID" -> DataType.TEXT;
-      case "VARCHAR[]" -> DataType.TEXT_ARRAY;
+      case "VARCHAR", "UUID", "JSON" -> DataType.TEXT;
       case "DATE" -> DataType.DATE;
       case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> DataType.TIMESTAMP;
       case "TIMESTAMP WITH TIME ZONE" -> DataType.TIMESTAMPTZ;
@@ -34,6 +38,13 @@ public final class DuckTypes {
   }
 
   public static String sql(DataType type) {
+    Nesting nesting = type.nesting();
+    if (nesting != null) {
+      String members = nesting.list(DuckTypes::sql);
+      return nesting.form() == Nesting.Form.ARRAY
+          ? members + "[]"
+          : nesting.form() + "(" + members + ")";
+    }
     return switch (type.kind()) {
       case BOOLEAN, INTEGER, BIGINT, DOUBLE, DATE, TIMESTAMP, INTERVAL -> type.kind().name();
       case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";

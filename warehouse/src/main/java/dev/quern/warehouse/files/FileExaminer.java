@@ -3,7 +3,6 @@ package dev.quern.warehouse.files;
 import dev.quern.model.config.ReadOptions;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.warehouse.csv.CsvProfile;
 import dev.quern.warehouse.csv.TableReading;
 import java.nio.file.Files;
 import java.util.HashMap;
@@ -11,33 +10,54 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Finds what a table's files hold, examining each version of a file once even if it is broken. */
 final class FileExaminer {
   private final ReadOptions options;
   private final CopyFolder copies;
+  private final ParquetFiles parquetFiles;
   private final Map<DataFile, FileContents> parquet = new HashMap<>();
+  private final Map<DataFile, JsonFile> json = new HashMap<>();
   private final Map<DataFile, CsvFile> csv = new HashMap<>();
   private final Map<DataFile, String> broken = new HashMap<>();
 
   FileExaminer(ReadOptions options, CopyFolder copies) {
     this.options = options;
     this.copies = copies;
+    this.parquetFiles = new ParquetFiles(options);
   }
 
   List<FileContents> contents(List<DataFile> files, Queries engine) {
     forgetAllBut(Set.copyOf(files));
-    List<CsvProfile> profiles =
-        files.stream().filter(DataFile::isCsv).map(file -> csv(file, engine).profile()).toList();
-    TableReading table = new TableReading(profiles, options);
+    TableReading table =
+        new TableReading(
+            having(FileFormat.CSV, files).map(file -> csv(file, engine).profile()).toList(),
+            options);
+    JsonScan objects =
+        JsonScan.of(
+            having(FileFormat.JSON, files).map(file -> json(file, engine).shape()).toList(),
+            options);
     return files.stream()
         .map(
             file ->
-                file.isCsv()
-                    ? examine(file, () -> csv(file, engine).contents(table, engine))
-                    : parquet.computeIfAbsent(
-                        file, unused -> examine(file, () -> ParquetScan.describe(file, engine))))
+                switch (file.format()) {
+                  case CSV -> examine(file, () -> csv(file, engine).contents(table, engine));
+                  case JSON -> json(file, engine).contents(objects);
+                  case PARQUET ->
+                      parquet.computeIfAbsent(
+                          file, unused -> examine(file, () -> parquetFiles.describe(file, engine)));
+                })
         .toList();
+  }
+
+  private static Stream<DataFile> having(FileFormat format, List<DataFile> files) {
+    return files.stream().filter(file -> file.format() == format);
+  }
+
+  private JsonFile json(DataFile file, Queries engine) {
+    return json.computeIfAbsent(
+        file, unused -> examine(file, () -> JsonFile.scan(file, options, copies, engine)));
   }
 
   private CsvFile csv(DataFile file, Queries engine) {
@@ -46,12 +66,15 @@ final class FileExaminer {
   }
 
   private void forgetAllBut(Set<DataFile> present) {
-    csv.forEach(
-        (file, scanned) -> {
-          if (!present.contains(file)) {
-            scanned.discard();
-          }
-        });
+    csv.keySet().stream()
+        .filter(file -> !present.contains(file))
+        .map(csv::get)
+        .forEach(CsvFile::discard);
+    json.keySet().stream()
+        .filter(file -> !present.contains(file))
+        .map(json::get)
+        .forEach(JsonFile::discard);
+    json.keySet().retainAll(present);
     csv.keySet().retainAll(present);
     parquet.keySet().retainAll(present);
     broken.keySet().retainAll(present);

@@ -10,4 +10,9 @@ interface FileScan {
 
   /** The expression for a column of the table in that column's type, if the file has it. */
   Optional<String> select(Field column);
+
+  /** Whether the file's writer is known to mean text by a folder such as {@code name=NULL}. */
+  default boolean followsHive() {
+    return false;
+  }
 }

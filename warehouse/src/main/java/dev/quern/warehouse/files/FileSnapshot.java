@@ -83,8 +83,7 @@ public final class FileSnapshot implements Snapshot {
   public Change changesSince(String earlier) {
     return Checkpoint.parse(earlier)
         .map(this::compare)
-        .orElseGet(
-            () -> new Change.Unknown("the last checkpoint of " + table + " is not one of files"));
+        .orElseGet(() -> new Change.Unknown(table + " was last read by another engine or release"));
   }
 
   private Change compare(Checkpoint earlier) {
@@ -119,11 +118,15 @@ public final class FileSnapshot implements Snapshot {
 
   private Change.Slice slice(List<FileContents> some) {
     return new Change.Slice(
-        "(" + marker() + " " + new Relations(table, fields).selectByPart(some) + ")", rows(some));
+        "(" + marker() + " " + new Relations(fields).selectByPart(some) + ")", rows(some));
   }
 
   List<Field> fields() {
     return fields;
+  }
+
+  List<FileContents> contents() {
+    return contents;
   }
 
   List<DataFile> files() {
@@ -135,7 +138,7 @@ public final class FileSnapshot implements Snapshot {
   }
 
   private String relationOver(List<FileContents> some) {
-    return "(" + marker() + " " + new Relations(table, fields).select(some) + ")";
+    return "(" + marker() + " " + new Relations(fields).select(some) + ")";
   }
 
   /** Lets a failed statement be traced to its files, whichever session pinned them. */

@@ -21,26 +21,31 @@ final class FileTable {
     this.name = name;
   }
 
-  /** The table as the given files; empty if neither they nor earlier ones show any column. */
-  Optional<FileSnapshot> at(List<DataFile> files, Queries engine) {
+  /** The table as listed; empty if neither these files nor earlier ones show any column. */
+  Optional<FileSnapshot> at(Listing listing, Queries engine) {
     FileSnapshot last = latest;
-    return last != null && last.files().equals(files) ? Optional.of(last) : examine(files, engine);
+    return last != null && last.files().equals(listing.files())
+        ? Optional.of(last)
+        : examine(listing, engine);
   }
 
-  private synchronized Optional<FileSnapshot> examine(List<DataFile> files, Queries engine) {
+  private synchronized Optional<FileSnapshot> examine(Listing listing, Queries engine) {
+    List<DataFile> files = listing.files();
     FileSnapshot last = latest;
     if (last != null && last.files().equals(files)) {
       return Optional.of(last);
     }
-    List<FileContents> contents = examiner.contents(files, engine);
-    List<Field> columns = TableColumns.of(name, contents, last == null ? List.of() : last.fields());
+    listing.checkWhole(last == null ? List.of() : last.contents());
+    List<FileContents> contents =
+        Partitions.assign(name, examiner.contents(files, engine), options);
+    List<Field> columns =
+        TableColumns.of(contents, last == null ? List.of() : last.fields(), options);
     if (columns.isEmpty()) {
       if (!files.isEmpty()) {
-        throw files.get(0).unreadable("it is empty; the first line must name the columns");
+        throw files.get(0).unreadable("it is empty, and so names no columns");
       }
       return Optional.empty();
     }
-    Renames.check(name, contents, options);
     FileSnapshot snapshot = new FileSnapshot(name, columns, contents, options);
     latest = snapshot;
     return Optional.of(snapshot);

@@ -53,8 +53,8 @@ public final class FileTables {
   }
 
   private Optional<Snapshot> pinOnce(TableName table, Queries engine) {
-    List<DataFile> files = folder.list(table).orElse(null);
-    if (files == null || (files.isEmpty() && !tables.containsKey(table))) {
+    Listing listing = folder.list(table).orElse(null);
+    if (listing == null || (listing.files().isEmpty() && !tables.containsKey(table))) {
       return Optional.empty();
     }
     Optional<FileSnapshot> snapshot =
@@ -62,7 +62,7 @@ public final class FileTables {
             .computeIfAbsent(
                 table,
                 name -> new FileTable(name, options.getOrDefault(name, ReadOptions.NONE), copies))
-            .at(files, engine);
+            .at(listing, engine);
     snapshot.ifPresent(inUse::add);
     return snapshot.map(Snapshot.class::cast);
   }
@@ -106,7 +106,7 @@ public final class FileTables {
       return failure;
     }
     return read.stream()
-        .filter(file -> !file.isCsv() && ParquetScan.isDamaged(file, engine))
+        .filter(file -> file.format() == FileFormat.PARQUET && ParquetScan.isDamaged(file, engine))
         .findFirst()
         .map(file -> file.unreadable("its contents are damaged"))
         .orElse(failure);

@@ -1,30 +1,21 @@
 package dev.quern.warehouse.files;
 
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.DataType;
-import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.Sql;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** Reads Parquet files that have the same fields. */
-record ParquetScan(List<Field> fields) implements FileScan {
-  static FileContents describe(DataFile file, Queries engine) {
-    List<Field> fields = new ArrayList<>();
-    String describe =
-        "SELECT column_name, column_type FROM (DESCRIBE FROM " + read(file.literal()) + ")";
-    try (Rows rows = engine.query(describe, List.of(DataType.TEXT, DataType.TEXT))) {
-      for (var row = rows.next(); row != null; row = rows.next()) {
-        String type = String.valueOf(row[1]);
-        fields.add(
-            new Field(
-                String.valueOf(row[0]), DuckTypes.portable(type), type, Field.Origin.DECLARED));
-      }
-    }
-    long rows = engine.count("SELECT num_rows FROM parquet_file_metadata(" + file.literal() + ")");
-    return new FileContents(file, fields, rows, new ParquetScan(fields), file.literal(), "");
-  }
+/**
+ * Reads Parquet files that have one schema, and mean the same by it.
+ *
+ * @param sources by column key
+ */
+record ParquetScan(
+    List<ParquetFooter.Element> schema, Map<String, Source> sources, boolean followsHive)
+    implements FileScan {
+  /** A column of the files. */
+  record Source(String name, StoredValue value) {}
 
   /** Reads the whole file, so it is only for explaining a failure. */
   static boolean isDamaged(DataFile file, Queries engine) {
@@ -44,17 +35,12 @@ record ParquetScan(List<Field> fields) implements FileScan {
 
   @Override
   public Optional<String> select(Field column) {
-    return fields.stream()
-        .filter(field -> field.key().equals(column.key()))
-        .findFirst()
-        .map(
-            field ->
-                field.engineType().equals(column.engineType())
-                    ? Sql.name(field.name())
-                    : "CAST(" + Sql.name(field.name()) + " AS " + column.engineType() + ")");
+    return Optional.ofNullable(sources.get(column.key()))
+        .map(source -> source.value().as(Sql.name(source.name()), column));
   }
 
-  private static String read(String paths) {
-    return "read_parquet(" + paths + ", hive_partitioning = false)";
+  /** Most writers leave NaN out of their statistics, by which DuckDB would skip rows. */
+  static String read(String paths) {
+    return "read_parquet(" + paths + ", hive_partitioning = false, can_have_nan = true)";
   }
 }

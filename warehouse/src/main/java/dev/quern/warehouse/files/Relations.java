@@ -1,8 +1,8 @@
 package dev.quern.warehouse.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.ArrayList;
@@ -20,11 +20,9 @@ final class Relations {
   /** DuckDB's hidden column for a file's place in the list that its reader was given. */
   private static final String FILE_INDEX = "file_index";
 
-  private final TableName table;
   private final List<Field> columns;
 
-  Relations(TableName table, List<Field> columns) {
-    this.table = table;
+  Relations(List<Field> columns) {
     this.columns = columns;
   }
 
@@ -62,18 +60,33 @@ final class Relations {
       }
     }
     if (groups.isEmpty()) {
-      return projection(column -> cast("NULL", column)) + further.apply(List.of()) + " WHERE false";
+      return projection(column -> column.cast("NULL")) + further.apply(List.of()) + " WHERE false";
     }
-    return groups.values().stream()
-        .map(alike -> selectAlike(alike, further.apply(alike)))
-        .collect(joining(" UNION ALL "));
+    return withFaults(
+        groups.values().stream()
+            .map(alike -> selectAlike(alike, further.apply(alike)))
+            .collect(joining(" UNION ALL ")));
+  }
+
+  /** Outside the union, which computes its first column even where only rows are counted. */
+  private String withFaults(String query) {
+    List<String> failing =
+        columns.stream()
+            .filter(column -> column.fault() != null)
+            .map(
+                column ->
+                    column.cast("error(" + Sql.text(requireNonNull(column.fault())) + ")")
+                        + " AS "
+                        + Sql.name(column.name()))
+            .toList();
+    return failing.isEmpty()
+        ? query
+        : "SELECT * REPLACE (" + String.join(", ", failing) + ") FROM (" + query + ")";
   }
 
   /** Where a real column shadows the hidden one, only files of one partition are read together. */
   private List<Object> groupOf(FileContents file) {
-    return shadowsIndex(file)
-        ? List.of(file.scan(), Partitions.of(table, file))
-        : List.of(file.scan());
+    return shadowsIndex(file) ? List.of(file.scan(), file.folders()) : List.of(file.scan());
   }
 
   private static boolean shadowsIndex(FileContents file) {
@@ -83,17 +96,23 @@ final class Relations {
   private String selectAlike(List<FileContents> files, String further) {
     FileScan scan = files.get(0).scan();
     String paths = files.stream().map(FileContents::literal).collect(joining(", ", "[", "]"));
-    return projection(column -> scan.select(column).orElseGet(() -> fromFolders(column, files)))
+    return projection(column -> value(column, files))
         + further
         + " FROM "
         + scan.from(paths, columns);
   }
 
-  private String fromFolders(Field column, List<FileContents> files) {
+  private static String value(Field column, List<FileContents> files) {
+    return column.fault() != null
+        ? column.cast("NULL")
+        : files.get(0).scan().select(column).orElseGet(() -> fromFolders(column, files));
+  }
+
+  private static String fromFolders(Field column, List<FileContents> files) {
     List<String> values =
         files.stream()
-            .map(file -> Partitions.of(table, file).get(column.key()))
-            .map(value -> value == null || value.text().isEmpty() ? "NULL" : Sql.text(value.text()))
+            .map(file -> file.folders().get(column.key()))
+            .map(value -> value == null ? "NULL" : value.sql(column))
             .toList();
     return byFile(values, column.engineType());
   }
@@ -114,9 +133,5 @@ final class Relations {
     return columns.stream()
         .map(column -> expression.apply(column) + " AS " + Sql.name(column.name()))
         .collect(joining(", ", "SELECT ", ""));
-  }
-
-  private static String cast(String value, Field column) {
-    return "CAST(" + value + " AS " + column.engineType() + ")";
   }
 }

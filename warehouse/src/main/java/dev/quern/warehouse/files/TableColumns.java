@@ -2,10 +2,10 @@ package dev.quern.warehouse.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.error.QuernException;
+import dev.quern.model.config.ReadOptions;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
-import dev.quern.model.table.TableName;
+import dev.quern.model.table.Nesting;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +15,7 @@ import java.util.Map;
 final class TableColumns {
   private final Map<String, Field> columns = new LinkedHashMap<>();
   private final Map<String, String> typedBy = new HashMap<>();
+  private final Map<String, String> faults = new HashMap<>();
 
   private TableColumns() {}
 
@@ -23,21 +24,21 @@ final class TableColumns {
    *
    * @param lastKnown stands in for the types, or all the columns, that the files no longer show
    */
-  static List<Field> of(TableName table, List<FileContents> files, List<Field> lastKnown) {
+  static List<Field> of(List<FileContents> files, List<Field> lastKnown, ReadOptions options) {
     TableColumns merged = new TableColumns();
     for (FileContents file : files) {
       merged.checkRelated(file);
       file.fields().forEach(field -> merged.add(field, file.file()));
     }
-    Map<String, Field> folders = Partitions.fields(table, files);
     for (FileContents file : files) {
-      for (String key : Partitions.of(table, file).keySet()) {
-        merged.add(requireNonNull(folders.get(key)), file.file());
-      }
+      file.folders().values().forEach(value -> merged.add(value.field(), file.file()));
     }
+    Renames.faults(files, options).forEach(merged.faults::putIfAbsent);
     return files.stream().allMatch(file -> file.fields().isEmpty())
         ? lastKnown
-        : merged.columns.values().stream().map(column -> settle(column, lastKnown)).toList();
+        : merged.columns.values().stream()
+            .map(column -> settle(column, lastKnown).failing(merged.faults.get(column.key())))
+            .toList();
   }
 
   private void checkRelated(FileContents file) {
@@ -52,18 +53,22 @@ final class TableColumns {
 
   private void add(Field field, DataFile file) {
     Field known = columns.get(field.key());
-    Field merged =
-        known == null
-            ? field
-            : Widening.merge(known, field).orElseThrow(() -> conflict(known, field, file));
-    if (known == null || !known.type().equals(merged.type())) {
+    if (field.fault() != null) {
+      faults.putIfAbsent(field.key(), field.fault());
+    }
+    Field merged = known == null ? field : Widening.merge(known, field).orElse(null);
+    if (merged == null) {
+      faults.putIfAbsent(field.key(), conflict(requireNonNull(known), field, file));
+      return;
+    }
+    if (known == null || known.isVacant() || !known.type().equals(merged.type())) {
       typedBy.put(field.key(), file.name());
     }
     columns.put(field.key(), merged);
   }
 
-  private QuernException conflict(Field known, Field field, DataFile file) {
-    return file.unreadable(
+  private String conflict(Field known, Field field, DataFile file) {
+    return file.fault(
         "column '"
             + field.name()
             + "' is "
@@ -80,13 +85,27 @@ final class TableColumns {
       return lastKnown.stream()
           .filter(known -> known.key().equals(column.key()))
           .findFirst()
+          .map(
+              known ->
+                  new Field(known.name(), known.type(), known.engineType(), known.origin(), null))
           .orElse(Field.of(column.name(), DataType.TEXT, column.origin()));
     }
-    if (column.type().is(Kind.OTHER)) {
+    if (column.isOpaque()) {
       return column;
     }
     DataType type =
-        column.origin() == Field.Origin.INFERRED ? Widening.withRoom(column.type()) : column.type();
+        column.origin() == Field.Origin.INFERRED
+            ? Widening.withRoom(column.type())
+            : known(column.type());
     return Field.of(column.name(), type, column.origin());
+  }
+
+  /** A nested value that no file gives a type is text, as a column is. */
+  private static DataType known(DataType type) {
+    Nesting nesting = type.nesting();
+    if (nesting != null) {
+      return nesting.mapTypes(TableColumns::known);
+    }
+    return type.is(Kind.UNKNOWN) ? DataType.TEXT : type;
   }
 }

@@ -1,7 +1,12 @@
 package dev.quern.warehouse.files;
 
+import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
+import dev.quern.model.table.Nesting;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The rules by which a column that has two types in two files gets one that holds both. */
@@ -13,20 +18,22 @@ final class Widening {
 
   /** The column under its first name, or empty if no type holds both without loss. */
   static Optional<Field> merge(Field first, Field second) {
-    if (second.type().is(Kind.UNKNOWN)) {
+    if (second.isVacant() && !first.type().is(Kind.UNKNOWN)) {
       return Optional.of(first);
     }
-    if (first.type().is(Kind.UNKNOWN)) {
-      return Optional.of(
-          new Field(first.name(), second.type(), second.engineType(), second.origin()));
+    if (first.isVacant() || holdsBytesOf(second, first)) {
+      return Optional.of(second.named(first.name()));
     }
-    if (first.type().is(Kind.OTHER) || second.type().is(Kind.OTHER)) {
-      return first.engineType().equals(second.engineType()) ? Optional.of(first) : Optional.empty();
+    if (first.isOpaque() || second.isOpaque()) {
+      boolean alike =
+          first.type().equals(second.type()) && first.engineType().equals(second.engineType());
+      return alike || holdsBytesOf(first, second) ? Optional.of(first) : Optional.empty();
     }
     Field.Origin origin =
         first.origin() == second.origin() ? first.origin() : Field.Origin.DECLARED;
     return widen(first, second)
         .or(() -> widen(second, first))
+        .or(() -> mergeNested(first.type(), second.type()))
         .map(type -> Field.of(first.name(), type, origin));
   }
 
@@ -44,6 +51,32 @@ final class Widening {
     };
   }
 
+  private static boolean holdsBytesOf(Field binary, Field text) {
+    return binary.engineType().equals(StoredValue.BINARY) && text.origin() == Field.Origin.BYTES;
+  }
+
+  /** A member with two types that nothing holds is opaque, so that the others can still be read. */
+  private static Optional<DataType> mergeNested(DataType first, DataType second) {
+    Nesting known = Nesting.of(first).orElse(null);
+    Nesting added = Nesting.of(second).orElse(null);
+    if (known == null || added == null || known.form() != added.form()) {
+      return Optional.empty();
+    }
+    Map<String, Field> members = new LinkedHashMap<>();
+    for (Nesting nesting : List.of(known, added)) {
+      for (Column member : nesting.members()) {
+        Field field = Field.of(member.name(), member.type(), Field.Origin.DECLARED);
+        members.merge(
+            field.key(),
+            field,
+            (one, other) ->
+                merge(one, other).orElse(Field.of(one.name(), DataType.OTHER, one.origin())));
+      }
+    }
+    return Optional.of(
+        new Nesting(known.form(), members.values().stream().map(Field::column).toList()).type());
+  }
+
   private static Optional<DataType> widen(Field narrow, Field wide) {
     DataType from = narrow.type();
     DataType to = wide.type();
@@ -57,7 +90,9 @@ final class Widening {
     boolean fits =
         switch (to.kind()) {
           case BIGINT -> from.isInteger();
-          case DOUBLE -> from.isExactNumber() && wholeDigits(from) + from.scale() <= DOUBLE_DIGITS;
+          // A bigint that a double cannot hold fails as it is read.
+          case DOUBLE ->
+              from.isInteger() || (from.isExactNumber() && from.precision() <= DOUBLE_DIGITS);
           case TIMESTAMP -> from.is(Kind.DATE);
           // Codes may happen to be all digits in one file. Text among amounts or dates is a fault.
           case TEXT ->

@@ -1,5 +1,6 @@
 /**
- * Tables made of Parquet and CSV files: finding them, their columns, their versions and their SQL.
+ * Tables made of Parquet, CSV and JSON files: finding them, their columns, their versions and their
+ * SQL.
  */
 @NullMarked
 package dev.quern.warehouse.files;

@@ -19,7 +19,7 @@ public final class FunctionProbe {
     this.call = call;
     for (FunctionCall.Argument argument : call.arguments()) {
       String type = typeNames.apply(argument.type());
-      if (argument.type().is(DataType.Kind.OTHER)) {
+      if (argument.type().equals(DataType.OTHER)) {
         arguments.add("NULL");
       } else if (argument.constant() != null) {
         arguments.add("CAST(" + Sql.text(argument.constant()) + " AS " + type + ")");

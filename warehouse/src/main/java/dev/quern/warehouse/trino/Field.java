@@ -2,6 +2,7 @@ package dev.quern.warehouse.trino;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.Nesting;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.Statements;
 import java.util.List;
@@ -11,6 +12,8 @@ import java.util.regex.Pattern;
 /** A column with the type that Trino gives it. */
 record Field(String name, String engineType) {
   private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d+), ?(\\d+)\\)");
+  private static final Pattern NEEDS_NO_CAST =
+      Pattern.compile("boolean|\\w*int|integer|double|date|timestamp\\(6\\)|(?:decimal|varchar).*");
   private static final Pattern FINER_THAN_MICROS = Pattern.compile("timestamp\\((?:[7-9]|1\\d)\\)");
 
   static List<Field> of(FullName table, Statements statements) {
@@ -53,6 +56,16 @@ record Field(String name, String engineType) {
   }
 
   private DataType portable() {
+    DataType nested = Nesting.parse(engineType, Field::member);
+    return Nesting.of(nested).isPresent() ? nested : unnested(engineType);
+  }
+
+  /** Members are read without a cast, so those that would need one are opaque. */
+  private static DataType member(String engineType) {
+    return NEEDS_NO_CAST.matcher(engineType).matches() ? unnested(engineType) : DataType.OTHER;
+  }
+
+  private static DataType unnested(String engineType) {
     Matcher decimal = DECIMAL.matcher(engineType);
     if (decimal.matches()) {
       return DataType.decimal(
@@ -64,7 +77,6 @@ record Field(String name, String engineType) {
       case "bigint" -> DataType.BIGINT;
       case "real", "double" -> DataType.DOUBLE;
       case "varchar", "char", "uuid", "ipaddress" -> DataType.TEXT;
-      case "array(varchar)" -> DataType.TEXT_ARRAY;
       case "date" -> DataType.DATE;
       case "timestamp" -> DataType.TIMESTAMP;
       case "timestamp with time zone" -> DataType.TIMESTAMPTZ;

@@ -107,7 +107,8 @@ class AmbiguousCsvTest extends ProjectFixture {
   void aRenamedColumnIsRefusedUntilBothAreListed() throws IOException {
     write("t/a.csv", "id,amount\n1,5\n");
     write("t/b.csv", "id,amt\n2,6\n");
-    assertUnreadable("data/t/b.csv", "'amt'", "'amount'");
+    assertRowsUnreadable("data/t/b.csv", "'amt'", "'amount'");
+    assertThat(select("sum(id)")).containsExactly("3");
 
     options("columns: {amount: bigint, amt: bigint}");
     assertThat(rows()).containsExactly("1|5|null", "2|null|6");

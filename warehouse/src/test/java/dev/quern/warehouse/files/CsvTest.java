@@ -35,7 +35,7 @@ class CsvTest extends ProjectFixture {
         "id;name;amount\n1;a b;1.50\n2;;-20.25\n",
         "sep=;\r\nid;name;amount\r\n1;a b;1.50\r\n2;;-20.25\r\n",
         "id\tname\tamount\n1\ta b\t1.50\n2\t\t-20.25\n",
-        "\uFEFF\"id\",\"name\",\"amount\"\n\"1\",\"a b\",\"1.50\"\n\"2\",\"\",\"-20.25\"\n",
+        "\uFEFF\"id\",\"name\",\"amount\"\n\"1\",\"a b\",\"1.50\"\n\"2\",,\"-20.25\"\n",
         "\n\nid,name,amount\n\n1,a b,1.50\n  \n,,\n2,,-20.25\n\n\n",
         "\uFEFF\r\n,,\r\nid,name,amount\r\n\r\n1,a b,1.50\r\n2,,-20.25\r\n,,,,,\r\n",
         "id, name, amount \n 1,a b, 1.50\n2 ,,-20.25 \n",
@@ -62,6 +62,11 @@ class CsvTest extends ProjectFixture {
         arguments("1 .5 -0.125", "decimal(18,3)", "1.000 0.500 -0.125"),
         arguments("12345678901234567.89", "decimal(38,2)", "12345678901234567.89"),
         arguments("1.5 2e-3 1E5", "double", "1.5 0.002 100000.0"),
+        arguments("1.5 NaN -Infinity inf", "double", "1.5 NaN -Infinity Infinity"),
+        arguments("inf nan", "text", "inf nan"),
+        arguments("\"NULL\" NULL \"\" \"N/A\"", "text", "NULL null  N/A"),
+        arguments("\"1\" \"\" \"NULL\"", "bigint", "1 null null"),
+        arguments("\"1\" \"\" \"2\"", "bigint", "1 null 2"),
         arguments("10 007", "text", "10 007"),
         arguments("12E3 0x1F 1_000", "text", "12E3 0x1F 1_000"),
         arguments("1.5 2.5-", "decimal(18,1)", "1.5 -2.5"),
@@ -104,6 +109,47 @@ class CsvTest extends ProjectFixture {
   }
 
   @Test
+  void quotesTellTextFromNull() throws IOException {
+    Random random = new Random(3);
+    List<String> cells =
+        List.of(
+            "", "\"\"", "NULL", "\"NULL\"", " \"NULL\" ", "\"a \"\"NULL\"\",\n\"", "a\"b", " c ");
+    List<String> values = List.of("null", "", "null", "NULL", "NULL", "a \"NULL\",\n", "a\"b", "c");
+    for (int kinds : List.of(2, cells.size())) {
+      StringBuilder text = new StringBuilder("a,id,b\r\nx,0,x\r\n");
+      List<String> expected = new ArrayList<>(List.of("x|0|x"));
+      for (int id = 1; id < 9_000; id++) {
+        int a = random.nextInt(kinds);
+        int b = random.nextInt(kinds);
+        text.append(cells.get(a) + "," + id + "," + cells.get(b) + "\r\n");
+        expected.add(values.get(a) + "|" + id + "|" + values.get(b));
+      }
+      write("t.csv", text.toString());
+
+      assertThat(rows()).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void statedNullValuesHoldInQuotesToo() throws IOException {
+    write("t.csv", "\"n\",\"a\"\n\"1\",\"\"\n\"2\",\"NULL\"\n\"3\",\"x\"\n");
+    options("null_values: ['NULL']");
+
+    assertThat(rows()).containsExactly("1|", "2|null", "3|x");
+  }
+
+  @Test
+  void aColumnThatNoTypeHoldsFailsAlone() throws IOException {
+    write(
+        "t.csv",
+        "n,wide,seen\n1,1." + "1".repeat(38) + ",2024-01-01 10:00:00\n2,,2024-01-01 10:00:00Z\n");
+
+    assertThat(select("sum(n)")).containsExactly("3");
+    assertColumnUnreadable("wide", "data/t.csv", "39 digits");
+    assertColumnUnreadable("seen", "data/t.csv", "time zone");
+  }
+
+  @Test
   void theLastRowCountsTowardsTheType() throws IOException {
     write("t.csv", "a,b\n" + "1,1\n".repeat(50_000) + "0.001,01\n");
 
@@ -143,12 +189,13 @@ class CsvTest extends ProjectFixture {
         arguments("a,b\n1,2\na,b\n3,4\n", "line 3 repeats the header"),
         arguments("1,web,2024-01-01\n2,shop,2024-01-02\n", "must name the columns"),
         arguments("a,b;c\n1,2;3\n", "could be its delimiter"),
-        arguments("a\n2024-01-01 10:00:00\n2024-01-01 10:00:00Z\n", "time zone"),
-        arguments("a\n1." + "1".repeat(38) + "\n", "39 digits"),
+        arguments("brand,n\nShell,6\nBP,4\nTotal,10\n", "line 4 looks like a total"),
+        arguments("brand,n\nShell,6\nTotal,6\n", "line 3 looks like a total"),
         arguments("a,,c\n1,2,3\n", "no name for column 2"),
         arguments("id,n\n1,2\n2,3\nTotal,6\n\n", "line 4 looks like a total"),
         arguments("shop,city,n\na,x,2\nb,y,3\nGrand total,,6\n", "line 4 looks like a total"),
-        arguments("shop,n\na,2\nb,3\nTotal,5\nSource: till,\n", "line 4 is a total"),
+        arguments("shop,n\na,2\nb,3\nTotal,5\nSource: till,\n", "line 4 looks like a total"),
+        arguments("id,n\n1,2\n2,3\nTotal,5\n3,1\n", "line 4 is a total"),
         arguments("shop,id,n\na,1,5\nb,2,7\nTotal,3,9\n", "line 4 looks like a total"),
         arguments("id,n\n1,2\n2,3\nSource: till,\n", "line 4 looks like a note"),
         arguments("", "empty"));

@@ -58,6 +58,16 @@ class FileChangesTest extends ProjectFixture {
   }
 
   @Test
+  void whatAnEarlierReleaseReadIsReadAgain() throws IOException {
+    write("t/a.csv", "n\n1\n");
+    Snapshot snapshot = session.pin(T);
+
+    assertThat(
+            session.changes(snapshot, snapshot.checkpoint().replaceFirst("files-\\d+", "files-1")))
+        .isInstanceOf(Change.Unknown.class);
+  }
+
+  @Test
   void aRewriteThatKeepsSizeAndTimeIsSeen() throws IOException {
     Path file = parquet("t.parquet", "1 AS n");
     FileTime time = Files.getLastModifiedTime(file);
@@ -100,8 +110,12 @@ class FileChangesTest extends ProjectFixture {
     write("t/a.csv", "n,day\n");
     assertThat(columns()).isEqualTo(columns);
     Files.delete(file);
+    assertUnreadable("data/t", "no files");
+
+    Path success = write("t/_SUCCESS", "");
     assertThat(columns()).isEqualTo(columns);
     assertThat(rows()).isEmpty();
+    Files.delete(success);
     Files.delete(file.getParent());
     WarehouseContract.assertFails(ErrorCode.UNKNOWN_TABLE, () -> session.pin(T), "data/t");
   }

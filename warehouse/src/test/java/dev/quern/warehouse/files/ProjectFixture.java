@@ -16,6 +16,7 @@ import dev.quern.warehouse.Work;
 import dev.quern.warehouse.embedded.EmbeddedWarehouse;
 import dev.quern.warehouse.jdbc.Sql;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -66,6 +67,10 @@ abstract class ProjectFixture {
     WarehouseContract.assertFails(ErrorCode.UNREADABLE_SOURCE, this::rows, mentions);
   }
 
+  void assertColumnUnreadable(String column, String... mentions) {
+    WarehouseContract.assertFails(ErrorCode.UNREADABLE_SOURCE, () -> select(column), mentions);
+  }
+
   Session newSession() {
     return warehouse.open(Work.background(Work.Purpose.QUERY, "sales"));
   }
@@ -86,6 +91,25 @@ abstract class ProjectFixture {
       throw new IOException(e);
     }
     return file;
+  }
+
+  /** Copies one of the files that other writers made. */
+  Path sample(String name, String resource) throws IOException {
+    try (InputStream bytes = ProjectFixture.class.getResourceAsStream(resource + ".parquet")) {
+      return Files.write(write(name, ""), bytes.readAllBytes());
+    }
+  }
+
+  /** The values of an expression over the table, as text. */
+  List<String> select(String expression) {
+    return select(expression, "true");
+  }
+
+  List<String> select(String expression, String condition) {
+    return query(
+        "SELECT CAST(%s AS VARCHAR) FROM %s WHERE %s"
+            .formatted(expression, session.pin(T).relation(), condition),
+        List.of(DataType.TEXT));
   }
 
   /** The columns, as in {@code "id bigint, name text"}. */

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TableFilesTest extends ProjectFixture {
@@ -69,12 +70,63 @@ class TableFilesTest extends ProjectFixture {
     assertUnreadable("data/t or data/t.csv");
   }
 
-  @Test
-  void dataInAnotherFormatIsNotSkippedInSilence() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"b.csv.zst", "b.orc", "b.txt", "b.xlsx", "000001_0", "a.csv.bak"})
+  void dataInAnotherFormatIsNotSkippedInSilence(String name) throws IOException {
     write("t/a.csv", "n\n1\n");
-    write("t/b.csv.zst", "");
+    write("t/" + name, "n\n2\n");
 
-    assertUnreadable("data/t/b.csv.zst");
+    assertUnreadable("data/t/" + name);
+  }
+
+  @Test
+  void parquetIsKnownByItsBytes() throws IOException {
+    parquet("t/000000_0", "1 AS n");
+    parquet("t/b.pq", "2 AS n");
+    write("t/000001_0", "");
+
+    assertThat(rows()).containsExactly("1", "2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          1.1 1.10; text; 1.1 1.10
+          1.9 1.10; text; 1.9 1.10
+          1.50 2.25; decimal(18,2); 1.50 2.25
+          1.0 2.25; decimal(18,2); 1.00 2.25
+          1 +1; text; 1 +1
+          0 -0; text; 0 -0
+          1e3 1000; text; 1e3 1000
+          inf nan; text; inf nan
+          true false; boolean; true false
+          2024-01-01 2024-01-01T00%3A00; text; 2024-01-01 2024-01-01T00:00
+          2024-01-01 2024-01-01T10%3A30; timestamp; 2024-01-01T00:00 2024-01-01T10:30
+          2024-01-01T01:00:00+01 2024-01-01T02:00:00+0200; text; 2024-01-01T01:00:00+01 2024-01-01T02:00:00+0200
+          a%FC a%FD; text; a%FC a%FD
+          a NULL; text; a null
+          a NULL __HIVE_DEFAULT_PARTITION__; text; a NULL null
+          1 NULL __HIVE_DEFAULT_PARTITION__; bigint; 1 null null
+          """)
+  void foldersThatDifferKeepApart(String folders, String type, String values) throws IOException {
+    for (String folder : folders.split(" ", -1)) {
+      write("t/_k=" + folder + "/a.csv", "n\n1\n");
+    }
+
+    assertThat(columns()).isEqualTo("n bigint, _k " + type);
+    assertThat(rows())
+        .map(row -> row.substring("1|".length()))
+        .containsExactlyInAnyOrder(values.split(" ", -1));
+  }
+
+  @Test
+  void aFolderNamedNullMeansWhatItsWriterMeant() throws IOException {
+    sample("t/k=NULL/a.parquet", "arrow-cases");
+    parquet("t/k=NULL/b.parquet", "2 AS n");
+
+    assertThat(select("n || ' ' || (k IS NULL)")).containsExactly("1 false", "2 true");
   }
 
   @ParameterizedTest
@@ -122,7 +174,7 @@ class TableFilesTest extends ProjectFixture {
 
     assertThat(columns())
         .isEqualTo(
-            "a integer, b bigint, c decimal(20,0), d double, e timestamp, f text, g text, h other, i text_array");
+            "a integer, b bigint, c decimal(20,0), d double, e timestamp, f text, g text, h struct(\"k\" integer), i text_array");
     assertThat(rows())
         .containsExactly(
             "1|4000000000|18446744073709551615|0.5|2024-01-01T00:00:00.123456|x|00000000-0000-0000-0000-000000000001|{'k': 1}|[p]");
@@ -144,12 +196,13 @@ class TableFilesTest extends ProjectFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"0.5::DOUBLE", "'x'", "DATE '2024-01-01'", "0.5::DECIMAL(38,30)", "[1]"})
+  @ValueSource(strings = {"'x'", "DATE '2024-01-01'", "0.5::DECIMAL(38,30)", "[1]"})
   void refusesToWidenWithLoss(String value) throws IOException {
     parquet("t/a.parquet", "9007199254740993 AS amount");
     parquet("t/b.parquet", value + " AS amount");
 
-    assertUnreadable("data/t/b.parquet", "'amount'", "data/t/a.parquet");
+    assertRowsUnreadable("data/t/b.parquet", "'amount'", "data/t/a.parquet");
+    assertThat(select("count(*)")).containsExactly("2");
   }
 
   @Test
@@ -161,7 +214,7 @@ class TableFilesTest extends ProjectFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 3, 100})
+  @ValueSource(ints = {3, 100})
   void refusesATruncatedParquetFile(int bytesLeft) throws IOException {
     Path file = parquet("t/a.parquet", "1 AS n");
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), bytesLeft));

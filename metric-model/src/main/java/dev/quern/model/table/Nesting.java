@@ -1,0 +1,147 @@
+package dev.quern.model.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.model.table.DataType.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What a struct, an array or a map holds.
+ *
+ * @param members a struct's fields, an array's element, or a map's key and value
+ */
+public record Nesting(Form form, List<Column> members) {
+  private static final Pattern BRACKETED = Pattern.compile("(?is)(struct|row|array|map)\\((.*)\\)");
+  private static final Pattern SUFFIXED = Pattern.compile("(?s)(.*)\\[\\d*]");
+  private static final Pattern FIELD =
+      Pattern.compile("(?s)(?:\"((?:[^\"]++|\"\")++)\"|([^\\s\"(]+)) (.+)");
+
+  /** The ways in which values nest. */
+  public enum Form {
+    STRUCT,
+    ARRAY,
+    MAP
+  }
+
+  public static DataType struct(List<Column> fields) {
+    return new Nesting(Form.STRUCT, List.copyOf(fields)).type();
+  }
+
+  public static DataType array(DataType element) {
+    return new Nesting(Form.ARRAY, List.of(new Column("element", element))).type();
+  }
+
+  public static DataType map(DataType key, DataType value) {
+    return new Nesting(Form.MAP, List.of(new Column("key", key), new Column("value", value)))
+        .type();
+  }
+
+  /** What the values of a type hold, if they hold other values. */
+  public static Optional<Nesting> of(DataType type) {
+    return type.is(Kind.TEXT_ARRAY)
+        ? Optional.of(new Nesting(Form.ARRAY, List.of(new Column("element", DataType.TEXT))))
+        : Optional.ofNullable(type.nesting());
+  }
+
+  /** Reads a type as Quern, DuckDB or Trino spells it, given a reader of the unnested types. */
+  public static DataType parse(String text, Function<String, DataType> unnested) {
+    Matcher list = SUFFIXED.matcher(text);
+    if (list.matches()) {
+      return array(parse(list.group(1), unnested));
+    }
+    Matcher nested = BRACKETED.matcher(text);
+    if (!nested.matches()) {
+      return unnested.apply(text);
+    }
+    List<String> members = split(nested.group(2));
+    return switch (nested.group(1).toLowerCase(Locale.ROOT)) {
+      case "array" -> array(parse(members.get(0), unnested));
+      case "map" -> map(parse(members.get(0), unnested), parse(members.get(1), unnested));
+      default -> parseFields(members, unnested);
+    };
+  }
+
+  public DataType type() {
+    return form == Form.ARRAY && member(0).is(Kind.TEXT)
+        ? DataType.TEXT_ARRAY
+        : new DataType(Kind.OTHER, 0, 0, DataType.Equality.EXACT, this);
+  }
+
+  public DataType member(int index) {
+    return members.get(index).type();
+  }
+
+  /** The member with a name, whatever its case. */
+  public Optional<Column> find(String name) {
+    return members.stream().filter(member -> member.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** The same form with each member's type replaced. */
+  public DataType mapTypes(UnaryOperator<DataType> change) {
+    return new Nesting(
+            form,
+            members.stream()
+                .map(member -> new Column(member.name(), change.apply(member.type())))
+                .toList())
+        .type();
+  }
+
+  /** The members between commas, a struct's with their names. */
+  public String list(Function<DataType, String> typeNames) {
+    return members.stream()
+        .map(
+            member ->
+                (form == Form.STRUCT ? '"' + member.name().replace("\"", "\"\"") + "\" " : "")
+                    + typeNames.apply(member.type()))
+        .collect(joining(", "));
+  }
+
+  @Override
+  public String toString() {
+    return form.name().toLowerCase(Locale.ROOT) + "(" + list(DataType::toString) + ")";
+  }
+
+  /** Fields without names cannot be picked, so their struct is opaque. */
+  private static DataType parseFields(List<String> members, Function<String, DataType> unnested) {
+    List<Column> fields = new ArrayList<>();
+    for (String member : members) {
+      Matcher field = FIELD.matcher(member);
+      if (!field.matches()) {
+        return DataType.OTHER;
+      }
+      String name = field.group(1) == null ? field.group(2) : field.group(1).replace("\"\"", "\"");
+      fields.add(new Column(name, parse(field.group(3), unnested)));
+    }
+    return struct(fields);
+  }
+
+  /** Splits at the commas that are outside brackets and quotes. */
+  private static List<String> split(String text) {
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    int depth = 0;
+    char quote = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (quote != 0) {
+        quote = c == quote ? 0 : quote;
+      } else if (c == '"' || c == '\'') {
+        quote = c;
+      } else if (c == '(' || c == ')') {
+        depth += c == '(' ? 1 : -1;
+      } else if (c == ',' && depth == 0) {
+        parts.add(text.substring(start, i).strip());
+        start = i + 1;
+      }
+    }
+    parts.add(text.substring(start).strip());
+    return parts;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reading values out of JSON text, as Spark does. */
+final class JsonFunctions {
+  private static final Pattern STEP =
+      Pattern.compile("\\G(?:\\[(\\d{1,9})]|\\.([^.\\[*\"\\\\]+)|\\['([^'?*\"\\\\]+)'])");
+
+  /** Spark spells a number again as Java does. Inside an array or an object, the engines do not. */
+  private static final String RESPELT =
+      "[:,\\[]-?(?:\\d{8,}\\.\\d+|0\\.000\\d+|\\d+\\.\\d+0|[\\d.]+[eE][+-]?\\d+)[,}\\]]";
+
+  private JsonFunctions() {}
+
+  static void register(BiConsumer<String, Rewrite> functions) {
+    functions.accept("get_json_object", Rewrite.inDefinitions(JsonFunctions::object));
+  }
+
+  private static Expr object(Arguments args) {
+    Expr text = args.expect(2).text(0);
+    Expr json =
+        at(
+            Formulas.unless(
+                matches(text, "^[\\s\\[]*\\{\\s*'", args), "JSON needs double quotes", text),
+            args.constantText(1));
+    Expr number = Casts.explicit(json, DataType.DOUBLE, args.environment());
+    return Calls.of(
+        Builtin.CASE,
+        DataType.TEXT,
+        matches(json, "^[\"n]", args),
+        FunctionTable.call("json_text", json),
+        matches(json, "^-?\\d+[.eE]", args),
+        Casts.explicit(number, DataType.TEXT, args.environment()),
+        Formulas.unless(matches(json, RESPELT, args), "pick the numbers one by one from", json));
+  }
+
+  /** Each engine has a notation of its own for paths. */
+  private static Expr at(Expr text, String path) {
+    StringBuilder duckDb = new StringBuilder("$");
+    StringBuilder trino = new StringBuilder("$");
+    StringJoiner postgres = new StringJoiner(",", "{", "}");
+    Matcher step = STEP.matcher(path.startsWith("$") ? path.substring(1) : "");
+    int end = 0;
+    while (step.find()) {
+      String index = step.group(1);
+      String key =
+          '"' + Objects.requireNonNullElse(step.group(2), String.valueOf(step.group(3))) + '"';
+      duckDb.append(index == null ? "." + key : step.group());
+      trino.append(index == null ? "[" + key + "]" : step.group());
+      postgres.add(index == null ? key : index);
+      end = step.end();
+    }
+    if (!path.startsWith("$") || end < path.length() - 1) {
+      throw Literals.invalid(
+          path, "JSON path; write $ and then steps such as .key, ['key'] and [0]");
+    }
+    return FunctionTable.call(
+        "json_at",
+        text,
+        Literal.text(duckDb.toString()),
+        Literal.text(trino.toString()),
+        Literal.text(postgres.toString()));
+  }
+
+  private static Expr matches(Expr text, String pattern, Arguments args) {
+    return ScalarFunctions.call("rlike", List.of(text, Literal.text(pattern)), args.environment());
+  }
+}
