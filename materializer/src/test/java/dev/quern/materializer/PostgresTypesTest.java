@@ -22,6 +22,7 @@ import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -122,6 +123,52 @@ class PostgresTypesTest {
       }
       assertThatThrownBy(() -> shop.ask("SELECT SUM(amount) FROM shop WHERE email ~ 'A'"))
           .hasMessageContaining("cast it to text");
+    }
+  }
+
+  @Test
+  void aNumericOfNoStatedSizeKeepsEveryDigit() throws SQLException {
+    database.execute(
+        "CREATE TABLE shop AS SELECT n % 2 AS k, n::numeric / 30000 AS x, 1e45 + n / 7.0 AS big, 1.25 AS y"
+            + " FROM generate_series(1, 9) n",
+        WatchTrigger.installSql(), WatchTrigger.captureSql("shop"));
+    String view =
+        """
+        source: shop
+        dimensions:
+          - {name: k, expr: source.k}
+          - {name: x, expr: source.x}
+          - {name: big, expr: source.big}
+          - {name: y, expr: source.y}
+        measures:
+          - {name: mean, expr: AVG(source.x)}
+          - {name: area, expr: SUM(source.x * source.x * source.big)}
+        materialization:
+          materialized_views:
+            - {name: all, type: aggregated, dimensions: [k], measures: [mean, area]}
+        """;
+    try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, view)) {
+      shop.refresh();
+      database.execute("INSERT INTO shop SELECT * FROM shop", "DELETE FROM shop WHERE x > 0.00025");
+      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      String stored = "SELECT k, SUM(x), AVG(x), SUM(x * x * big) FROM shop GROUP BY 1";
+      assertThat(assertAgrees(shop, stored).isRouted()).isTrue();
+      assertAgrees(
+          shop,
+          """
+          SELECT x, x / 3, 2 / x, -x, big % 7, big + 0.5, abs(x), floor(big), ceil(x), round(x, 6), round(y, 3),
+            trunc(x, 7), sign(x), coalesce(nullif(y, 1.25), 0), CASE WHEN k = 0 THEN x ELSE 1.5 END, greatest(x, 0.0001),
+            CAST(x AS text), CAST(y AS int), CAST(x AS numeric(9, 8)), CAST(x AS numeric), CAST(x AS float8), y * 2
+          FROM shop WHERE x > 0.00003333333333333333 AND y IN (1.250, 7) AND y <> '3'
+          """);
+      assertAgrees(shop, "SELECT MIN(x), MAX(big), SUM(x) / SUM(y), COUNT(DISTINCT x) FROM shop");
+
+      database.execute("INSERT INTO shop VALUES (0, 'NaN', 0), (1, 'Infinity', 0)");
+      assertAgrees(shop, "SELECT COUNT(*) FROM shop WHERE x > 1");
+      assertThatThrownBy(() -> shop.ask("SELECT SUM(x) FROM shop")).hasMessageContaining("NaN");
+      shop.refresh();
+      database.execute("DELETE FROM shop WHERE x = 'Infinity'");
+      assertThat(shop.refresh().reason()).contains("infinity");
     }
   }
 

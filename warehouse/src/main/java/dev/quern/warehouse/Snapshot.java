@@ -45,14 +45,6 @@ public interface Snapshot {
   /** Engine SQL for a FROM item, without alias, that has {@link #columns()} in just their types. */
   String relation();
 
-  /**
-   * Like {@link #relation()}, but a number with more places than its column's type is rounded, not
-   * an error. For comparing with stored averages, and never for an answer.
-   */
-  default String roundedRelation() {
-    return relation();
-  }
-
   /** May have to read metadata the first time, so keep it off the path of a query. */
   TableSize size();
 

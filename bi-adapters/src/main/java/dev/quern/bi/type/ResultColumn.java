@@ -10,7 +10,9 @@ public record ResultColumn(String name, PgType type, int modifier) {
 
   public static ResultColumn of(String name, DataType type) {
     int modifier =
-        type.is(DataType.Kind.DECIMAL) ? (type.precision() << 16 | type.scale()) + 4 : -1;
+        type.is(DataType.Kind.DECIMAL) && !type.isUnsized()
+            ? (type.precision() << 16 | type.scale()) + 4
+            : -1;
     return new ResultColumn(name, PgType.of(type), modifier);
   }
 }

@@ -82,7 +82,7 @@ final class Findings {
             "The table rounds %s to %s places, as its type is %s%s."
                 .formatted(
                     column.name(),
-                    column.type().scale(),
+                    pairing.places(),
                     column.type(),
                     accepted ? "" : "; --allow-rounding accepts that"));
       }

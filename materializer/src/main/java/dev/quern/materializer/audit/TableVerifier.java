@@ -51,12 +51,8 @@ public record TableVerifier(
               .forEach(
                   query ->
                       query.tables().forEach(table -> read.put(table, sources.snapshot(table))));
-          boolean isSource = read.containsKey(sides.table());
           Function<TableName, String> relations =
-              table ->
-                  table.equals(sides.table()) && !isSource
-                      ? requireNonNull(read.get(table)).roundedRelation()
-                      : requireNonNull(read.get(table)).relation();
+              table -> requireNonNull(read.get(table)).relation();
           if (!read.computeIfAbsent(sides.table(), session::glance)
               .columns()
               .equals(sides.columns())) {

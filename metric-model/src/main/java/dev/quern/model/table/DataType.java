@@ -29,6 +29,13 @@ public record DataType(
   public static final DataType COLLATED_TEXT =
       new DataType(Kind.TEXT, 0, 0, Equality.COLLATED, null);
 
+  /**
+   * PostgreSQL's numeric of no stated size, whose values each have their own places. Its size is
+   * the most that PostgreSQL allows, so a type that is worked out from it is this one again.
+   */
+  public static final DataType NUMERIC =
+      new DataType(Kind.DECIMAL, 131_072 + 16_383, 16_383, Equality.EXACT);
+
   /** When two values are equal. Only text on PostgreSQL has any rule but the first. */
   public enum Equality {
     EXACT,
@@ -46,7 +53,7 @@ public record DataType(
     INTEGER,
     /** {@link Long}. */
     BIGINT,
-    /** {@link java.math.BigDecimal}, at the type's scale. */
+    /** {@link java.math.BigDecimal}, at the type's scale unless that is {@link #NUMERIC}. */
     DECIMAL,
     /** {@link Double}. */
     DOUBLE,
@@ -72,8 +79,11 @@ public record DataType(
     return new DataType(kind, 0, 0, Equality.EXACT, null);
   }
 
-  /** A decimal, cut to the widest that every engine has. */
+  /** A decimal, cut to the widest that every engine has unless it is {@link #NUMERIC}. */
   public static DataType decimal(int precision, int scale) {
+    if (precision >= NUMERIC.wholeDigits() || scale >= NUMERIC.scale) {
+      return NUMERIC;
+    }
     int places = Math.min(scale, MAX_PRECISION);
     return new DataType(
         Kind.DECIMAL,
@@ -92,9 +102,13 @@ public record DataType(
     return equality != Equality.EXACT;
   }
 
+  public boolean isUnsized() {
+    return precision > MAX_PRECISION;
+  }
+
   /** Whether the embedded engine has it, and gives it the same meaning. */
   public boolean isPortable() {
-    return kind != Kind.OTHER && !isLooseText();
+    return kind != Kind.OTHER && !isLooseText() && !isUnsized();
   }
 
   /** The name that the API shows, such as {@code decimal(15,2)}. */
@@ -135,7 +149,7 @@ public record DataType(
     if (isLooseText()) {
       return equality == Equality.CASELESS ? "citext" : "collated_text";
     }
-    return kind == Kind.DECIMAL
+    return kind == Kind.DECIMAL && !isUnsized()
         ? "decimal(" + precision + "," + scale + ")"
         : kind.name().toLowerCase(Locale.ROOT);
   }

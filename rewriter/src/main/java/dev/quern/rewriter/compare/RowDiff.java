@@ -147,8 +147,7 @@ public final class RowDiff {
       Field expected = value.next();
       Field actual = value.next();
       Expr equal = agree(expected, actual, 0);
-      Expr rounded =
-          pairing.mayRound() ? roundsTo(expected, actual, pairing.inTable().type().scale()) : equal;
+      Expr rounded = pairing.mayRound() ? roundsTo(expected, actual, pairing.places()) : equal;
       same.add(equal);
       close.add(rounded);
       outputs.addAll(

@@ -100,7 +100,7 @@ public final class Arithmetic {
     }
     if (!left.type().isExactNumber()
         || !right.type().isExactNumber()
-        || scale >= DataType.MAX_PRECISION) {
+        || (scale >= DataType.MAX_PRECISION && scale < DataType.NUMERIC.scale())) {
       return inType(operator, DataType.DOUBLE, left, right);
     }
     return Calls.of(

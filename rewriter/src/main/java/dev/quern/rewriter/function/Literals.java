@@ -59,7 +59,8 @@ public final class Literals {
       case DOUBLE -> value.doubleValue();
       case TEXT -> value.toPlainString();
       case DECIMAL -> {
-        BigDecimal rounded = value.setScale(type.scale(), RoundingMode.HALF_UP);
+        BigDecimal rounded =
+            type.isUnsized() ? value : value.setScale(type.scale(), RoundingMode.HALF_UP);
         if (rounded.precision() > type.precision()) {
           throw new ArithmeticException("overflow");
         }

@@ -37,6 +37,13 @@ final class Quotients {
   }
 
   private static Expr ofDecimals(Expr dividend, Expr divisor, int places) {
+    if (dividend.type().isUnsized() || divisor.type().isUnsized()) {
+      return Calls.of(
+          Builtin.DIVIDE,
+          DataType.NUMERIC,
+          Arithmetic.asDecimal(dividend),
+          Arithmetic.asDecimal(divisor));
+    }
     Optional<BigDecimal> constant = constant(divisor).filter(value -> value.signum() != 0);
     Optional<Expr> simpler =
         constant.flatMap(

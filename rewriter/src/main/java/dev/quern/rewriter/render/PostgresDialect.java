@@ -33,6 +33,9 @@ final class PostgresDialect extends Dialect {
 
   @Override
   String typeName(DataType type) {
+    if (type.isUnsized()) {
+      return "NUMERIC";
+    }
     return type.equals(DataType.CITEXT) ? "citext" : super.typeName(type);
   }
 

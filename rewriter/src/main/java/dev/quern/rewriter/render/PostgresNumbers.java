@@ -47,6 +47,9 @@ final class PostgresNumbers extends NumberWriter {
   /** Its own quotient has about 16 digits. One place more than is wanted decides the rounding. */
   @Override
   String quotient(Call call, List<String> args) {
+    if (call.type().isUnsized()) {
+      return Template.fill("({0} / nullif({1}, 0))", args);
+    }
     String places = String.valueOf(call.type().scale() + 1);
     return dialect.cast(
         Template.fill(

@@ -140,7 +140,7 @@ public final class SpecCodec {
   }
 
   private static DataType type(String name) {
-    for (DataType special : List.of(DataType.CITEXT, DataType.COLLATED_TEXT)) {
+    for (DataType special : List.of(DataType.CITEXT, DataType.COLLATED_TEXT, DataType.NUMERIC)) {
       if (special.toString().equals(name)) {
         return special;
       }

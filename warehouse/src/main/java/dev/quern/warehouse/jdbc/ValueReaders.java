@@ -31,7 +31,9 @@ public final class ValueReaders {
       case INTEGER -> driver.map(value -> (long) Math.toIntExact(whole(value)));
       case BIGINT -> driver.map(ValueReaders::whole);
       case DECIMAL ->
-          driver.map(value -> decimal(value).setScale(type.scale(), RoundingMode.HALF_UP));
+          type.isUnsized()
+              ? driver.map(ValueReaders::decimal)
+              : driver.map(value -> decimal(value).setScale(type.scale(), RoundingMode.HALF_UP));
       case DOUBLE -> driver.map(value -> ((Number) value).doubleValue());
       case DATE ->
           driver.map(value -> value instanceof LocalDate ? value : inUtc(value).toLocalDate());

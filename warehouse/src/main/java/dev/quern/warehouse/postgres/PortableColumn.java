@@ -10,14 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column under its portable type, and the SQL that gives it exactly that type.
  *
- * @param roundedSql the same, but it rounds a value with more places where {@code sql} fails
  * @param loggedType the SQL type as which its text in the capture log is read
  */
-record PortableColumn(Column column, String sql, String roundedSql, String loggedType) {
-  /** For a numeric without a scale. It leaves a product of three such values eleven digits. */
-  private static final int ASSUMED_SCALE = 9;
-
-  private static final int WIDEST_KEPT_SCALE = 18;
+record PortableColumn(Column column, String sql, String loggedType) {
   private static final int MONEY_PRECISION = 19;
   private static final Pattern NUMERIC = Pattern.compile("numeric\\((\\d+),(-?\\d+)\\)");
 
@@ -38,7 +33,7 @@ record PortableColumn(Column column, String sql, String roundedSql, String logge
       int moneyScale) {}
 
   private PortableColumn(Native from, DataType type, String sql) {
-    this(new Column(from.name(), type), sql, sql, loggedType(from));
+    this(new Column(from.name(), type), sql, loggedType(from));
   }
 
   /** The login may have no right to name a type of the user's, so those are avoided. */
@@ -94,32 +89,18 @@ record PortableColumn(Column column, String sql, String roundedSql, String logge
   private static PortableColumn numeric(Native from) {
     Matcher declared = NUMERIC.matcher(from.declared());
     if (!declared.matches()) {
-      return unrounded(from, ASSUMED_SCALE);
+      return cast(from, DataType.NUMERIC, "numeric");
     }
     int scale = Integer.parseInt(declared.group(2));
     int places = Math.max(0, scale);
     int precision = Math.max(places, Integer.parseInt(declared.group(1)) - Math.min(0, scale));
-    return precision <= DataType.MAX_PRECISION || places <= WIDEST_KEPT_SCALE
+    return precision <= DataType.MAX_PRECISION
         ? decimal(from, precision, places)
-        : unrounded(from, WIDEST_KEPT_SCALE);
+        : cast(from, DataType.NUMERIC, "numeric");
   }
 
   private static PortableColumn decimal(Native from, int precision, int scale) {
     DataType type = DataType.decimal(precision, scale);
     return cast(from, type, "numeric(" + type.precision() + "," + type.scale() + ")");
-  }
-
-  /** SQL has no way to raise an error, so a value that would be rounded leads to a failing cast. */
-  private static PortableColumn unrounded(Native from, int scale) {
-    String complaint =
-        "column %s has a value with more than %s decimal places; give it a scale, or cast it in a database view"
-            .formatted(from.name(), scale);
-    return new PortableColumn(
-        new Column(from.name(), DataType.decimal(DataType.MAX_PRECISION, scale)),
-        ("CAST(CASE WHEN %1$s <> round(%1$s, %2$s) THEN CAST(%3$s || left(CAST(%1$s AS text), 0) AS numeric)"
-                + " ELSE %1$s END AS numeric(38,%2$s))")
-            .formatted(Sql.name(from.name()), scale, Sql.text(complaint)),
-        "CAST(%s AS numeric(38,%s))".formatted(Sql.name(from.name()), scale),
-        loggedType(from));
   }
 }

@@ -44,11 +44,6 @@ record PostgresSnapshot(
   }
 
   @Override
-  public String roundedRelation() {
-    return source.roundedRelation();
-  }
-
-  @Override
   public String checkpoint() {
     return tracking instanceof Tracking.Captured captured ? captured.checkpoint().text() : version;
   }

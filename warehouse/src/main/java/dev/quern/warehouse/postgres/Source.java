@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.model.table.Column;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
-import java.util.function.Function;
 
 /** A table or view of the database, and the columns of it that this login may read. */
 record Source(long oid, String qualifiedName, List<PortableColumn> readable) {
@@ -19,16 +18,8 @@ record Source(long oid, String qualifiedName, List<PortableColumn> readable) {
 
   /** Like {@link #relation()}, over other rows that have the table's own columns. */
   String relationOver(String fromItem) {
-    return select(PortableColumn::sql, fromItem);
-  }
-
-  String roundedRelation() {
-    return select(PortableColumn::roundedSql, qualifiedName);
-  }
-
-  private String select(Function<PortableColumn, String> sql, String fromItem) {
     return readable.stream()
-        .map(each -> sql.apply(each) + " AS " + Sql.name(each.column().name()))
+        .map(each -> each.sql() + " AS " + Sql.name(each.column().name()))
         .collect(joining(", ", "(SELECT ", " FROM " + fromItem + ")"));
   }
 }

@@ -24,8 +24,8 @@ class SourcesTest extends PostgresFixture {
           mood           | low       | text           | low
           price          | 1.5       | decimal(7,2)   | 1.50
           money          | 12.34     | decimal(19,2)  | 12.34
-          numeric        | 1.25      | decimal(38,9)  | 1.250000000
-          numeric(60,30) | 0.5       | decimal(38,18) | 0.500000000000000000
+          numeric        | 1.25      | decimal        | 1.25
+          numeric(42,1)  | 1e40      | decimal        | 10000000000000000000000000000000000000000.0
           varchar[]      | {a,b}     | text_array     | [a, b]
           timestamptz    | infinity  | timestamptz    | +999999999-12-31T23:59:59.999999Z
           timestamptz    | -infinity | timestamptz    | -999999999-01-01T00:00:00Z
@@ -43,18 +43,6 @@ class SourcesTest extends PostgresFixture {
     DataType portable = snapshot.columns().get(0).type();
     assertThat(portable).hasToString(type);
     assertThat(value("SELECT c FROM " + snapshot.relation() + " t", portable)).hasToString(read);
-  }
-
-  @Test
-  void digitsAreNeverRoundedAwayAndSpoilOnlyTheirColumn() {
-    database.execute("CREATE TABLE t AS SELECT 1 AS n, 0.0000000001::numeric AS tiny");
-    String from = " FROM " + pin("t").relation() + " t";
-    assertThat(value("SELECT sum(n)" + from, DataType.BIGINT)).isEqualTo(1L);
-    assertFails(
-        ErrorCode.INVALID_DATA,
-        () -> value("SELECT sum(tiny)" + from, DataType.decimal(38, 9)),
-        "column tiny",
-        "9 decimal places");
   }
 
   @Test
