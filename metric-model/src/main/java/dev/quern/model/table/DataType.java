@@ -34,7 +34,7 @@ public record DataType(
    * the most that PostgreSQL allows, so a type that is worked out from it is this one again.
    */
   public static final DataType NUMERIC =
-      new DataType(Kind.DECIMAL, 131_072 + 16_383, 16_383, Equality.EXACT);
+      new DataType(Kind.DECIMAL, 131_072 + 16_383, 16_383, Equality.EXACT, null);
 
   /** When two values are equal. Only text on PostgreSQL has any rule but the first. */
   public enum Equality {
