@@ -54,5 +54,9 @@ public sealed interface Operator
 
   /** An entry of the function table, with its SQL for each engine. */
   record Portable(String signature, Map<Engine, String> templates, boolean isRandom)
-      implements Operator {}
+      implements Operator {
+    public String name() {
+      return signature.substring(0, signature.indexOf('('));
+    }
+  }
 }

@@ -240,7 +240,7 @@ public final class AggregateFunctions {
         && (!(integer instanceof Call)
             || integer.anyMatch(
                 part ->
-                    NumberCasts.isStatedBigint(part)
+                    NumberCasts.isMarked(part, DataType.Kind.BIGINT)
                         || ((part instanceof Field || part instanceof SourceColumn)
                             && part.type().is(DataType.Kind.BIGINT))
                         || Literal.valueOf(part, Long.class)

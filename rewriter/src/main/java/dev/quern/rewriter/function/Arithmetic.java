@@ -49,7 +49,12 @@ public final class Arithmetic {
             left.type().scale(),
             right.type().scale(),
             exact - MAX_DROPPED_PLACES);
-    return apply(Builtin.MULTIPLY, left, right, digits, Math.min(exact, kept));
+    Optional<Expr> undivided =
+        exact > kept
+            ? Quotients.times(left, right).or(() -> Quotients.times(right, left))
+            : Optional.empty();
+    return undivided.orElseGet(
+        () -> apply(Builtin.MULTIPLY, left, right, digits, Math.min(exact, kept)));
   }
 
   /** As doubles, for statistics and times. {@link Quotients} has the division that users write. */

@@ -46,7 +46,11 @@ public final class EngineFunctions {
                         ErrorCode.UNKNOWN_FUNCTION,
                         "The warehouse has no function '" + name + "'"));
     DataType type = function.result().is(DataType.Kind.UNKNOWN) ? DataType.TEXT : function.result();
-    return new Call(new Operator.Native(name, !function.deterministic()), args, type);
+    Operator own = new Operator.Native(name, !function.deterministic());
+    // Without an argument's type the engine can only guess. Text with places makes no integer.
+    return type.isInteger() && args.stream().anyMatch(arg -> arg.type().equals(DataType.OTHER))
+        ? Calls.cast(new Call(own, args, DataType.TEXT), type)
+        : new Call(own, args, type);
   }
 
   /** Formats, units and places decide types; the engines do not agree on the text of times. */

@@ -134,7 +134,11 @@ final class MathFunctions {
     if (!args.environment().isQuery()) {
       return Arithmetic.round(number, places);
     }
-    return args.size() == 1 && number.type().is(DataType.Kind.DOUBLE)
+    boolean toEven =
+        args.size() == 1
+            && number.type().is(DataType.Kind.DOUBLE)
+            && !number.anyMatch(part -> NumberCasts.isMarked(part, DataType.Kind.DOUBLE));
+    return toEven
         ? FunctionTable.call("rint", number)
         : withPlaces(Arithmetic.round(number, places), places);
   }

@@ -40,10 +40,7 @@ public final class NumberCasts {
       case Byte.SIZE -> narrowed(number, "int8", Byte.MAX_VALUE);
       case Short.SIZE -> narrowed(number, "int16", Short.MAX_VALUE);
       case Float.SIZE -> FunctionTable.call("float32", number);
-      case Long.SIZE ->
-          environment.isQuery() && number instanceof Call
-              ? new Call(Builtin.CAST, List.of(number), number.type())
-              : number;
+      case Long.SIZE -> environment.isQuery() && number instanceof Call ? marked(number) : number;
       default -> number;
     };
   }
@@ -95,12 +92,12 @@ public final class NumberCasts {
     if (number.type().is(DataType.Kind.DOUBLE)) {
       return environment.isQuery() ? text : FunctionTable.call("java_notation", text);
     }
-    if (number instanceof Call call && isWidenedConstant(call)) {
-      return Calls.cast(call.arg(0), DataType.TEXT);
+    if (isMarked(number, DataType.Kind.DECIMAL)) {
+      return toText(number.children().get(0).children().get(0), environment);
     }
     if (number instanceof Call choice
         && (choice.is(Builtin.CASE) || choice.is(Builtin.COALESCE))
-        && choice.anyMatch(part -> part instanceof Call call && isWidenedConstant(call))) {
+        && choice.anyMatch(part -> isMarked(part, DataType.Kind.DECIMAL))) {
       return Calls.of(
           choice.operator(),
           DataType.TEXT,
@@ -123,26 +120,41 @@ public final class NumberCasts {
   }
 
   /**
-   * The results of a choice in their common type. In PostgreSQL a constant among them keeps its own
-   * places, as in {@code coalesce(price, 0)::text}, so its cast is not folded away.
+   * The results of a choice in their common type. In PostgreSQL each keeps its own places, as in
+   * {@code coalesce(price, 0)::text}, so one that gains places is marked.
    */
   static List<Expr> unifyChoices(Arguments results) {
     List<Expr> unified = results.unified();
     return IntStream.range(0, results.size())
-        .<Expr>mapToObj(
-            i ->
-                results.environment().isQuery()
-                        && Literal.valueOf(results.get(i), Number.class).isPresent()
-                        && results.get(i).type().scale() < unified.get(i).type().scale()
-                    ? new Call(Builtin.CAST, List.of(results.get(i)), unified.get(i).type())
-                    : Casts.toColumn(unified.get(i)))
+        .mapToObj(
+            i -> {
+              Expr result = results.get(i);
+              DataType common = unified.get(i).type();
+              return results.environment().isQuery()
+                      && result.type().isExactNumber()
+                      && result.type().scale() < common.scale()
+                  ? marked(new Call(Builtin.CAST, List.of(result), common))
+                  : Casts.toColumn(unified.get(i));
+            })
         .toList();
   }
 
-  private static boolean isWidenedConstant(Call call) {
-    return call.is(Builtin.CAST)
-        && call.arg(0) instanceof Literal constant
-        && constant.type().isExactNumber();
+  /** A cast that changes nothing marks what a query's types alone do not tell. */
+  private static Expr marked(Expr number) {
+    return new Call(Builtin.CAST, List.of(number), number.type());
+  }
+
+  /** Whether this is a number of the kind that {@link #marked} has wrapped. */
+  static boolean isMarked(Expr value, DataType.Kind kind) {
+    return value instanceof Call call
+        && call.is(Builtin.CAST)
+        && call.type().is(kind)
+        && call.arg(0).type().equals(call.type());
+  }
+
+  /** A double where PostgreSQL computes a numeric, whose halves it rounds away from zero. */
+  static Expr standingForNumeric(Expr number) {
+    return number.type().is(DataType.Kind.DOUBLE) ? marked(number) : number;
   }
 
   /** Whether PostgreSQL would print a number with places that differ from row to row. */
@@ -183,16 +195,7 @@ public final class NumberCasts {
         : number;
   }
 
-  static boolean isStatedBigint(Expr value) {
-    return value instanceof Call call
-        && call.is(Builtin.CAST)
-        && call.type().is(DataType.Kind.BIGINT)
-        && call.arg(0).type().is(DataType.Kind.BIGINT);
-  }
-
   private static String name(Call call) {
-    return call.operator() instanceof Operator.Portable function
-        ? function.signature().substring(0, function.signature().indexOf('('))
-        : "";
+    return call.operator() instanceof Operator.Portable function ? function.name() : "";
   }
 }

@@ -2,6 +2,7 @@ package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
@@ -60,6 +61,15 @@ final class Quotients {
                 type,
                 Arithmetic.asDecimal(dividend),
                 Arithmetic.asDecimal(divisor)));
+  }
+
+  /** A quotient times a short decimal, multiplied first. That spares rounding a long product. */
+  static Optional<Expr> times(Expr quotient, Expr factor) {
+    return quotient instanceof Call call
+            && call.is(Builtin.DIVIDE)
+            && call.arg(0).type().scale() + factor.type().scale() < PLACES
+        ? Optional.of(of(Arithmetic.multiply(call.arg(0), factor), call.arg(1)))
+        : Optional.empty();
   }
 
   private static Optional<BigDecimal> constant(Expr number) {

@@ -99,7 +99,7 @@ final class TimeBounds {
 
   private static @Nullable BigDecimal arithmetic(Call call, BigDecimal left, BigDecimal right) {
     if (call.operator() instanceof Operator.Portable function) {
-      return switch (function.signature().replaceFirst("\\(.*", "")) {
+      return switch (function.name()) {
         case "trunc" -> left.setScale(0, RoundingMode.DOWN);
         case "floor" -> left.setScale(0, RoundingMode.FLOOR);
         case "ceil", "ceiling" -> left.setScale(0, RoundingMode.CEILING);

@@ -204,7 +204,10 @@ final class TimeFunctions {
     }
     Expr local = args.localTime(1);
     return switch (name) {
-      case "epoch" -> seconds(epochMicros(args.time(1)));
+      case "epoch" ->
+          args.time(1).type().is(DataType.Kind.DATE)
+              ? Formulas.over(epochMicros(args.time(1)), Intervals.MICROS_PER_SECOND)
+              : seconds(epochMicros(args.time(1)));
       case "second" -> seconds(microsInto(DateUnit.MINUTE, local));
       case "dow", "dayofweek" -> {
         Expr fromSunday =

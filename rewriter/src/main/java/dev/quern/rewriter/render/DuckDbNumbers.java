@@ -3,8 +3,15 @@ package dev.quern.rewriter.render;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Numbers on DuckDB, which divides decimals as doubles. */
 final class DuckDbNumbers extends UnscaledWriter {
@@ -63,6 +70,35 @@ final class DuckDbNumbers extends UnscaledWriter {
     return excessPlaces(call) == 0 ? Dialect.infix("*", args) : super.product(call, args);
   }
 
+  /**
+   * A quotient of totals is computed for few rows, so what counts is how soon DuckDB has planned
+   * it. Its own division of integers is slow but short, and has room if the divisor has few places.
+   */
+  @Override
+  String quotient(Call call, List<String> args) {
+    DataType dividend = call.arg(0).type();
+    DataType divisor = call.arg(1).type();
+    DataType type = call.type();
+    int shift = dividend.scale() - divisor.scale();
+    boolean isOfTotals =
+        dividend.precision() == DataType.MAX_PRECISION
+            || Math.min(dividend.precision(), divisor.precision()) > NARROW_DIGITS;
+    if (!isOfTotals || divisor.scale() > 2 || shift < 0 || type.scale() > 20) {
+      return super.quotient(call, args);
+    }
+    String a = unscaled(args.get(0), dividend);
+    String b = unscaled(args.get(1), divisor);
+    // One place more than is wanted decides the rounding.
+    UnaryOperator<String> divided =
+        x -> x + " * " + powerOfTen(type.scale() + 1 - shift) + " // " + b;
+    if (shift > 0 && divisor.scale() == 0) {
+      return dialect.cast(withPoint(divided.apply(a), type.scale() + 1, "CAST"), type);
+    }
+    String fraction = withPoint(divided.apply(a + " % " + b), type.scale() + 1, "CAST");
+    return Dialect.infix(
+        "+", List.of(withPoint(a + " // " + b, shift, "CAST"), dialect.cast(fraction, type)));
+  }
+
   @Override
   String integer(String sql) {
     return "CAST(" + sql + " AS HUGEINT)";
@@ -81,16 +117,63 @@ final class DuckDbNumbers extends UnscaledWriter {
   }
 
   private String scaled(String integer, DataType type, String cast) {
-    DataType unitType = DataType.decimal(type.scale() + 1, type.scale());
-    String unit = dialect.text(BigDecimal.valueOf(1, type.scale()).toPlainString());
+    return cast
+        + "("
+        + withPoint(integer, type.scale(), cast)
+        + " AS "
+        + dialect.typeName(type)
+        + ")";
+  }
+
+  private String withPoint(String integer, int places, String cast) {
+    String unit = dialect.text(BigDecimal.valueOf(1, places).toPlainString());
     return Template.fill(
-        "{0}({0}({1} AS DECIMAL(38, 0)) * {2} AS {3})",
-        List.of(cast, integer, dialect.cast(unit, unitType), dialect.typeName(type)));
+        "{0}({1} AS DECIMAL(38, 0)) * {2}",
+        List.of(cast, integer, dialect.cast(unit, DataType.decimal(places + 1, places))));
   }
 
   @Override
   String wholeQuotient(String dividend, String divisor) {
     return Dialect.infix("//", List.of(dividend, divisor));
+  }
+
+  /**
+   * Rounds a wide decimal or a quotient through doubles wherever they are exact, as they are for a
+   * fraction of two integers of 15 digits. Dividing 128 bits takes DuckDB ten times as long.
+   */
+  @Override
+  String hastened(Call call, String sql, Function<Expr, String> writer) {
+    Optional<String> rounding = rounding(call);
+    if (rounding.isEmpty()
+        || !(call.arg(0) instanceof Call value)
+        || value.type().precision() <= NARROW_DIGITS
+        || value.isRandom()) {
+      return sql;
+    }
+    Expr dividend = value.is(Builtin.DIVIDE) ? value.arg(0) : value;
+    Expr divisor = value.is(Builtin.DIVIDE) ? value.arg(1) : Literal.of(1);
+    int places = call.type().scale();
+    int scale = Math.max(dividend.type().scale() - places, divisor.type().scale());
+    if (dividend.type().precision() == DataType.MAX_PRECISION || scale + places >= DOUBLE_DIGITS) {
+      return sql;
+    }
+    String top =
+        "round(CAST(" + writer.apply(dividend) + " AS DOUBLE) * 1e" + (scale + places) + ")";
+    String bottom = "round(CAST(" + writer.apply(divisor) + " AS DOUBLE) * 1e" + scale + ")";
+    String rounded = "CAST(" + rounding.get() + "(" + top + " / " + bottom + ") AS BIGINT)";
+    return Template.fill(
+        "CASE WHEN abs({0}) < 5e14 AND abs({1}) BETWEEN 1 AND 5e14 THEN {2} ELSE {3} END",
+        List.of(top, bottom, scaled(rounded, call.type()), sql));
+  }
+
+  /** DuckDB's function for a call that rounds to the places of its type. */
+  private static Optional<String> rounding(Call call) {
+    if (call.is(Builtin.ROUND)) {
+      return Literal.valueOf(call.arg(1), Long.class).filter(n -> n >= 0).map(n -> "round");
+    }
+    return call.operator() instanceof Operator.Portable function
+        ? Optional.of(function.name()).filter(Set.of("floor", "ceil", "trunc")::contains)
+        : Optional.empty();
   }
 
   String doubleAsText(String sql) {

@@ -105,7 +105,8 @@ final class ExprWriter {
     }
     repeatable &= !call.operator().isRandom();
     Interruption.check();
-    String sql = spell(call, scope);
+    String sql =
+        dialect.numberWriter().hastened(call, spell(call, scope), arg -> write(arg, scope));
     if (sql.length() > MAX_LENGTH) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED, "An expression expands to over 16 MB of SQL");

@@ -3,8 +3,10 @@ package dev.quern.rewriter.render;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
+import java.util.function.Function;
 
 /** Writes arithmetic so that it has the digits that the algebra states, whatever the engine's. */
 abstract class NumberWriter {
@@ -79,6 +81,11 @@ abstract class NumberWriter {
         "v",
         sql,
         v -> Template.fill(template, List.of(v, up, down, floating(WHOLE_DOUBLES), floating(0.5))));
+  }
+
+  /** A call as it has been written, or in a form that the engine computes faster. */
+  String hastened(Call call, String sql, Function<Expr, String> writer) {
+    return sql;
   }
 
   String floating(double value) {

@@ -23,7 +23,7 @@ final class TrinoDialect extends Dialect {
   /** Trino prints 1.5 as 1.5E0; this prints it as PostgreSQL does. */
   private static final String DOUBLE_AS_TEXT =
       """
-      CASE WHEN v = 0 OR (abs(v) >= 1e-4 AND abs(v) < 1e15) \
+      CASE WHEN v = 0 THEN IF(1 / v < 0, '-0', '0') WHEN abs(v) >= 1e-4 AND abs(v) < 1e15 \
       THEN regexp_replace(CAST(CAST(v AS DECIMAL(38, 22)) AS VARCHAR), '\\.?0*$') \
       ELSE regexp_replace(regexp_replace(CAST(v AS VARCHAR), '(?:\\.0)?E(-?)', 'e+$1'), 'e\\+(-?)(\\d+)', \
       x -> IF(x[1] = '', 'e+', 'e-') || IF(length(x[2]) = 1, '0', '') || x[2]) END\
