@@ -226,7 +226,7 @@ public final class RowDiff {
   }
 
   private static DataType commonType(Pairing pairing) {
-    return Types.common(pairing.inQuery().type(), pairing.inTable().type())
+    return Types.common(pairing.compared(), pairing.inTable().type())
         .filter(type -> !type.is(DataType.Kind.OTHER))
         .orElse(DataType.TEXT);
   }
