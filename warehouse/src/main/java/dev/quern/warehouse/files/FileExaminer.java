@@ -38,6 +38,10 @@ final class FileExaminer {
         JsonScan.of(
             having(FileFormat.JSON, files).map(file -> json(file, engine).shape()).toList(),
             options);
+    parquetFiles.expect(
+        having(FileFormat.PARQUET, files)
+            .filter(file -> !parquet.containsKey(file) && Files.isRegularFile(file.path()))
+            .toList());
     return files.stream()
         .map(
             file ->

@@ -50,9 +50,17 @@ record ParquetColumn(
     return columns;
   }
 
-  boolean showsValues() {
-    return IntStream.range(firstLeaf, firstLeaf + leaves.size())
-        .anyMatch(footer.filled()::contains);
+  /** Whether the column holds anything but NULL, if the statistics tell. */
+  Optional<Boolean> hasValues() {
+    if (IntStream.range(firstLeaf, firstLeaf + leaves.size()).anyMatch(footer.filled()::contains)) {
+      return Optional.of(true);
+    }
+    // An empty list has no leaves, and yet is a value.
+    boolean unsure =
+        footer.uncounted().contains(firstLeaf)
+            || !read.type().isPortable()
+            || read.type().is(Kind.TEXT_ARRAY);
+    return unsure && footer.rows() > 0 ? Optional.empty() : Optional.of(false);
   }
 
   boolean hasBytes() {

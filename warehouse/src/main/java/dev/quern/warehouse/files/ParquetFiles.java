@@ -3,6 +3,7 @@ package dev.quern.warehouse.files;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.config.ReadOptions;
+import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import dev.quern.warehouse.Rows;
@@ -22,14 +23,25 @@ import java.util.Map;
  */
 final class ParquetFiles {
   private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
+  private static final int BATCH = 64;
 
   private final ReadOptions options;
 
   /** The columns as the engine reads them. Most files of a table have one schema. */
   private final Map<List<ParquetFooter.Element>, List<Field>> described = new HashMap<>();
 
+  private final Map<ParquetScan, ParquetScan> scans = new HashMap<>();
+  private List<DataFile> upcoming = List.of();
+  private Map<String, ParquetFooter> footers = new HashMap<>();
+
   ParquetFiles(ReadOptions options) {
     this.options = options;
+  }
+
+  /** Says which files will be described next, in order, so that their footers are read together. */
+  void expect(List<DataFile> files) {
+    upcoming = files;
+    footers = new HashMap<>();
   }
 
   FileContents describe(DataFile file, Queries engine) {
@@ -39,7 +51,7 @@ final class ParquetFiles {
               + FileFormat.endings().skip(1).collect(joining(", "))
               + "; rename or convert it, or start its name with _ to leave it out");
     }
-    ParquetFooter footer = file.reading(() -> ParquetFooter.read(file, engine));
+    ParquetFooter footer = footer(file, engine);
     List<Field> read = described.computeIfAbsent(footer.schema(), unused -> asRead(file, engine));
     List<ParquetColumn> columns = ParquetColumn.allOf(footer, read);
     List<Field> fields = new ArrayList<>();
@@ -47,14 +59,12 @@ final class ParquetFiles {
     for (ParquetColumn column : columns) {
       String sql = Sql.name(column.read().name());
       boolean vacant =
-          footer.rows() == 0
-              || (!column.showsValues() && !hasRow(file, sql + " IS NOT NULL", engine));
+          !column.hasValues().orElseGet(() -> hasRow(file, sql + " IS NOT NULL", engine));
       boolean wallClock = DataType.TIMESTAMP.equals(options.columns().get(column.read().key()));
       StoredValue value = column.value(true, wallClock);
       Field field = column.field(value, Field.Origin.DECLARED);
       if (vacant) {
         field = column.field(value, Field.Origin.VACANT);
-        value = StoredValue.plain(DataType.UNKNOWN);
       } else if (column.fault().isPresent()) {
         field = field.failing(file.fault(column.fault().get()));
       } else if (column.hasBytes()) {
@@ -71,7 +81,27 @@ final class ParquetFiles {
     }
     ParquetScan scan =
         new ParquetScan(footer.schema(), sources, !footer.writer().startsWith("DuckDB"));
-    return new FileContents(file, fields, footer.rows(), scan, file.literal(), "");
+    return new FileContents(
+        file, fields, footer.rows(), scans.computeIfAbsent(scan, same -> same), file.literal(), "");
+  }
+
+  private ParquetFooter footer(DataFile file, Queries engine) {
+    String path = PathText.of(file.path());
+    int index = footers.containsKey(path) ? -1 : upcoming.indexOf(file);
+    if (index >= 0) {
+      try {
+        footers =
+            ParquetFooter.read(
+                upcoming.subList(index, Math.min(index + BATCH, upcoming.size())), engine);
+      } catch (QuernException oneIsBroken) {
+        // Read one by one, the file at fault is the one that is blamed.
+        upcoming = List.of();
+      }
+    }
+    ParquetFooter footer = footers.remove(path);
+    return footer != null
+        ? footer
+        : ParquetFooter.read(List.of(file), engine).values().iterator().next();
   }
 
   private static boolean startsAsParquet(DataFile file) throws IOException {

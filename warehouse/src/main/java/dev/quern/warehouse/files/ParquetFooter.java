@@ -1,12 +1,12 @@
 package dev.quern.warehouse.files;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param schema the tree of columns, each before its members, after a root
  * @param marks the writer's notes on calendars and zones
  * @param filled the leaves that the statistics show to have values
+ * @param uncounted the leaves for which the statistics do not say
  * @param old the leaves that may have dates before 1900
  */
 record ParquetFooter(
@@ -30,12 +31,13 @@ record ParquetFooter(
     List<Element> schema,
     Map<String, String> marks,
     Set<Integer> filled,
+    Set<Integer> uncounted,
     Set<Integer> old) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String SPARK = "org.apache.spark.";
   private static final String QUERY =
       """
-      SELECT to_json({
+      SELECT parquet_file_metadata[1].file_name, to_json({
         'rows': parquet_file_metadata[1].num_rows,
         'writer': coalesce(parquet_file_metadata[1].created_by, ''),
         'schema': list_transform(parquet_schema, lambda e: {'name': e.name, 'members': coalesce(e.num_children, 0),
@@ -63,21 +65,34 @@ record ParquetFooter(
     }
   }
 
-  static ParquetFooter read(DataFile file, Queries engine) throws IOException {
-    JsonNode footer;
-    try (Rows rows = engine.query(QUERY.formatted(file.literal()), List.of(DataType.TEXT))) {
-      footer = JSON.readTree(String.valueOf(requireNonNull(rows.next())[0]));
+  /** The footers of some files, by their full paths. */
+  static Map<String, ParquetFooter> read(List<DataFile> files, Queries engine) {
+    String paths = files.stream().map(DataFile::literal).collect(joining(", ", "[", "]"));
+    Map<String, ParquetFooter> footers = new HashMap<>();
+    try (Rows rows = engine.query(QUERY.formatted(paths), List.of(DataType.TEXT, DataType.TEXT))) {
+      for (var row = rows.next(); row != null; row = rows.next()) {
+        footers.put(String.valueOf(row[0]), of(JSON.readTree(String.valueOf(row[1]))));
+      }
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException("The engine wrote this JSON", e);
     }
+    return footers;
+  }
+
+  private static ParquetFooter of(JsonNode footer) throws JsonProcessingException {
     Map<String, String> marks = new HashMap<>();
     footer.path("marks").forEach(mark -> marks.put(mark.path(0).asText(), mark.path(1).asText()));
     Set<Integer> filled = new HashSet<>();
     Set<Integer> old = new HashSet<>();
+    Set<Integer> uncounted = new HashSet<>();
     for (JsonNode chunk : footer.path("leaves")) {
-      if (chunk.path("filled").asBoolean()) {
-        filled.add(chunk.path("leaf").asInt());
-      }
-      if (!SINCE_1900.matcher(chunk.path("min").asText()).matches()) {
-        old.add(chunk.path("leaf").asInt());
+      JsonNode hasValues = chunk.path("filled");
+      if (hasValues.isNull() || hasValues.asBoolean()) {
+        int leaf = chunk.path("leaf").asInt();
+        (hasValues.isNull() ? uncounted : filled).add(leaf);
+        if (!SINCE_1900.matcher(chunk.path("min").asText()).matches()) {
+          old.add(leaf);
+        }
       }
     }
     return new ParquetFooter(
@@ -86,20 +101,20 @@ record ParquetFooter(
         List.of(JSON.treeToValue(footer.path("schema"), Element[].class)),
         marks,
         filled,
+        uncounted,
         old);
   }
 
   /** How the dates or instants of a leaf are put right, if the writer used the Julian calendar. */
   @Nullable JulianRebase rebase(int leaf, Element column) {
-    String version = marks.getOrDefault(SPARK + "version", "");
-    boolean bySpark = marks.keySet().stream().anyMatch(key -> key.startsWith(SPARK));
     // Spark's rule. Those of its releases that state no version are the oldest.
+    boolean unversioned =
+        writer.startsWith("parquet-mr") && marks.containsKey(SPARK + "sql.parquet.row.metadata");
+    String version = marks.getOrDefault(SPARK + "version", unversioned ? "2." : "");
     boolean legacy =
         column.isInt96()
-            ? marks.containsKey(SPARK + "legacyINT96")
-                || (bySpark && version.matches("|[0-2]\\..*|3\\.0\\..*"))
-            : marks.containsKey(SPARK + "legacyDateTime")
-                || (bySpark && version.matches("|[0-2]\\..*"));
+            ? marks.containsKey(SPARK + "legacyINT96") || version.matches("(?:[12]|3\\.0)\\..*")
+            : marks.containsKey(SPARK + "legacyDateTime") || version.matches("[12]\\..*");
     if (!(legacy || "false".equals(marks.get("writer.date.proleptic")))
         || !(column.isInt96() || old.contains(leaf))) {
       return null;

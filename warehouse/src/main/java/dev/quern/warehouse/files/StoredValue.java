@@ -51,8 +51,12 @@ record StoredValue(
     if (own == null || members.isEmpty()) {
       return unnested(sql, target);
     }
-    if (wanted == null) {
+    if (target.isOpaque()) {
       return target.cast(as(sql, Field.of(target.name(), type, target.origin()), depth));
+    }
+    // Only a column of NULLs can have another form than the table's.
+    if (wanted == null || wanted.form() != own.form()) {
+      return target.cast("NULL");
     }
     if (type.equals(target.type()) && isPlain()) {
       return sql;

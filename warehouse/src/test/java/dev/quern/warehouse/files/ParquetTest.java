@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.warehouse.jdbc.Sql;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
@@ -158,6 +159,41 @@ class ParquetTest extends ProjectFixture {
     assertThat(rows())
         .containsExactly(
             "1|null|null|[]", "2|2024-01-01|9007199254740993|[true]", "3|null|null|null");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DOUBLE",
+        "BLOB",
+        "TIME",
+        "DATE[]",
+        "STRUCT(z DATE)",
+        "STRUCT(a DATE[])",
+        "MAP(INT, DATE)"
+      })
+  void nullsOfAnyTypeFitAnyOther(String type) throws IOException {
+    parquet(
+        "t/a.parquet",
+        "NULL::%1$s AS d, NULL::%1$s AS s, NULL::%1$s AS l, NULL::%1$s AS b".formatted(type));
+    parquet("t/b.parquet", "DATE '2024-01-01' AS d, {'a': 1} AS s, [1] AS l, '\\xFF'::BLOB AS b");
+
+    assertThat(rows()).containsExactly("null|null|null|null", "2024-01-01|{'a': 1}|[1]|\\xFF");
+  }
+
+  @Test
+  void manyFilesAreReadByOneScanWhicheverColumnsTheyFill() throws IOException {
+    byte[] filled = Files.readAllBytes(parquet("t/a.parquet", "1 AS n, 2 AS m"));
+    byte[] sparse = Files.readAllBytes(parquet("t/b.parquet", "1 AS n, NULL::INTEGER AS m"));
+    for (int i = 0; i < 148; i++) {
+      Files.write(data.resolve("t/" + i + ".parquet"), i % 2 == 0 ? filled : sparse);
+    }
+
+    assertThat(select("sum(n) || ' ' || sum(m)")).containsExactly("150 150");
+    assertThat(session.pin(T).relation()).doesNotContain("UNION");
+    write("t/c.parquet", "PAR1");
+    parquet("t/bb.parquet", "1 AS n");
+    assertUnreadable("data/t/c.parquet", "not a complete");
   }
 
   @Test
