@@ -7,6 +7,44 @@ options { caseInsensitive = true; }
 @lexer::members {
 /** Spark's strings take either quote and backslash escapes. */
 boolean spark;
+
+private boolean commentsNest = true;
+
+/**
+ * Passes over the rest of a block comment. As a recursive rule, nesting would take exponential time
+ * and memory. Once the marks do not balance, each comment ends at its first closing mark.
+ */
+private void finishComment() {
+  int length = commentLength(commentsNest);
+  if (length < 0 && commentsNest) {
+    commentsNest = false;
+    length = commentLength(false);
+  }
+  for (int i = 0; (length < 0 || i < length) && _input.LA(1) != EOF; i++) {
+    getInterpreter().consume(_input);
+  }
+  if (length < 0) {
+    setText("/*");
+    setType(UNRECOGNIZED);
+  } else {
+    skip();
+  }
+}
+
+private int commentLength(boolean nests) {
+  int depth = 1;
+  for (int i = 1; _input.LA(i) != EOF; i++) {
+    boolean opens = nests && _input.LA(i) == '/' && _input.LA(i + 1) == '*';
+    if (opens || (_input.LA(i) == '*' && _input.LA(i + 1) == '/')) {
+      i++;
+      depth += opens ? 1 : -1;
+      if (depth == 0) {
+        return i;
+      }
+    }
+  }
+  return -1;
+}
 }
 
 statement: EXPLAIN? query ';'* EOF;
@@ -185,7 +223,7 @@ STRING
 QUOTED_NAME: '"' {!spark}? (~'"' | '""')+ '"' | '`' (~'`' | '``')+ '`';
 WORD options { caseInsensitive = false; }: [\p{L}_] [\p{L}\p{M}\p{N}_$]*;
 
-COMMENT: ('--' ~[\r\n]* | BLOCK_COMMENT) -> skip;
-fragment BLOCK_COMMENT: '/*' (BLOCK_COMMENT | .)*? '*/';
+COMMENT: '--' ~[\r\n]* -> skip;
 SPACE: [ \t\r\n\f\u00A0\uFEFF]+ -> skip;
 UNRECOGNIZED: .;
+BLOCK_COMMENT: '/*' {finishComment();};

@@ -9,6 +9,9 @@ import java.util.function.BiConsumer;
 
 /** Functions that pick one of their arguments. */
 final class Choices {
+  /** Each is compared with each, so more would pass the size of an expression. */
+  private static final int MOST_RIVALS = 500;
+
   private Choices() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
@@ -37,7 +40,7 @@ final class Choices {
 
   /** The first value that beats all later ones that are not NULL. */
   private static Expr extreme(Builtin beats, Arguments args) {
-    List<Expr> values = NumberCasts.unifyChoices(args.expect(1, Integer.MAX_VALUE));
+    List<Expr> values = NumberCasts.unifyChoices(args.expect(1, MOST_RIVALS));
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i < values.size() - 1; i++) {
       Expr value = values.get(i);

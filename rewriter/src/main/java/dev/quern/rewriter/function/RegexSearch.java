@@ -27,6 +27,8 @@ final class RegexSearch {
   /** Engines refer to groups by one digit. */
   private static final int LAST_REFERENCE = 9;
 
+  private static final int MOST_EMPTY_WAYS = 4_096;
+
   private static final String LINE_BREAK = "(?:\\r\\n|[" + Regex.LINE_BREAKS + "])";
   private static final String NO_WORD = "[^\\p{L}\\p{M}\\p{Nd}_]";
 
@@ -205,8 +207,27 @@ final class RegexSearch {
     return FunctionTable.call(function, args.toArray(Expr[]::new));
   }
 
+  /** Java tries the expression on a few texts, and backtracks through every such choice. */
+  private void requireFewEmptyChoices() {
+    double ways = tree.all().mapToDouble(RegexSearch::emptyChoices).reduce(1, (a, b) -> a * b);
+    if (ways > MOST_EMPTY_WAYS) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED, "The regular expression has too many ways to match empty text");
+    }
+  }
+
+  private static long emptyChoices(RegexNode node) {
+    if (node instanceof Repeat repeat) {
+      return repeat.least() < repeat.most() && canBeEmpty(repeat.item()) ? 2 : 1;
+    }
+    return node instanceof Group group
+        ? Math.max(1, group.children().stream().filter(RegexSearch::canBeEmpty).count())
+        : 1;
+  }
+
   /** The text, unless finding every match in it takes what only Java does. */
   private Expr forEveryMatch(Expr value, boolean emptyOnesCount) {
+    requireFewEmptyChoices();
     Expr checked = value;
     // The line break after a $ is used up here, where Java can match again in it.
     if (hasDollar(tree)

@@ -16,7 +16,7 @@ final class SimilarPattern {
     }
     String escaped = escape.isEmpty() ? "(?!)" : Pattern.quote(escape);
     Pattern tokens =
-        Pattern.compile(escaped + "(.)|(\\[\\^?+]?+(?:\\[:\\w+:]|[^]])*+])|.", Pattern.DOTALL);
+        Pattern.compile(escaped + "(.)|(\\[\\^?+]?+(?:\\[:\\w+:]|[^]])*+]?)|.", Pattern.DOTALL);
     String regex =
         tokens
             .matcher(pattern)

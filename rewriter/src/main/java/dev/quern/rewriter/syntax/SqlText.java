@@ -3,6 +3,7 @@ package dev.quern.rewriter.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.syntax.SqlGrammarParser.StandaloneExpressionContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.StatementContext;
@@ -12,6 +13,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
@@ -53,7 +55,14 @@ public final class SqlText {
   }
 
   static <T> T parse(Tokens tokens, Function<SqlGrammarParser, T> rule) {
-    SqlGrammarParser parser = new SqlGrammarParser(tokens.stream());
+    SqlGrammarParser parser =
+        new SqlGrammarParser(tokens.stream()) {
+          @Override
+          public void enterRule(ParserRuleContext context, int state, int rule) {
+            Interruption.check();
+            super.enterRule(context, state, rule);
+          }
+        };
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     // The quick mode reads nearly everything; only the full one is sure that the text is wrong.

@@ -25,6 +25,9 @@ public final class Tokens {
 
   private static final Pattern POSITION = Pattern.compile("\\d{1,9}");
 
+  /** Reading digits takes quadratic time, and no type holds nearly so many. */
+  private static final int LONGEST_NUMBER = 2_000;
+
   private final String sql;
   private final Language language;
   private final CommonTokenStream stream;
@@ -111,6 +114,9 @@ public final class Tokens {
 
   private Literal number(Token token) {
     String text = token.getText().toLowerCase(Locale.ROOT);
+    if (text.length() > LONGEST_NUMBER) {
+      throw Nodes.error(ErrorCode.INVALID_VALUE, "The number has too many digits", token);
+    }
     try {
       if (text.endsWith("bd")) {
         return Literal.of(new BigDecimal(text.substring(0, text.length() - 2)));

@@ -132,6 +132,15 @@ class LargeQueriesTest {
   }
 
   @Test
+  void commentsNestToAnyDepth() {
+    assertThat(column("SELECT 1 " + "/* ".repeat(50_000) + "*/ ".repeat(50_000) + "+ 2"))
+        .isEqualTo("3");
+    assertThat(column("SELECT 1 /* a /* b */ + /*/ */ 2 /**/")).isEqualTo("3");
+    assertThatThrownBy(() -> column("SELECT 1 " + "/* ".repeat(50_000)))
+        .hasMessage("Syntax error at '/*'");
+  }
+
+  @Test
   void planningStopsWhenItsThreadIsInterrupted() {
     Thread.currentThread().interrupt();
     try {
@@ -159,6 +168,13 @@ class LargeQueriesTest {
       assertThat(ids(embedded, test.formatted(text, pattern))).isEmpty();
     }
     assertThat(ids(embedded, text + " || s ILIKE " + pattern.replace("b", "X"))).isEqualTo("4");
+  }
+
+  @Test
+  void aRegularExpressionThatJavaWouldBacktrackOverIsRefused() {
+    refused(
+        "SELECT regexp_replace(s, '" + "(?:|)".repeat(60) + "x$', '', 'g') FROM v",
+        "too many ways");
   }
 
   @Test

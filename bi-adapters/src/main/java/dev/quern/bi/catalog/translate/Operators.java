@@ -270,7 +270,7 @@ record Operators(Context context) {
           SqlState.FEATURE_NOT_SUPPORTED, "SIMILAR TO needs a constant pattern in a catalog query");
     }
     String regex =
-        Pattern.compile("\\\\.|\\[[^]]*]|[%_.^$]")
+        Pattern.compile("\\\\.|\\[[^]]*]?|[%_.^$]")
             .matcher(pattern)
             .replaceAll(
                 found ->
