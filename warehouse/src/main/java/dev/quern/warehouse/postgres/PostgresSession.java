@@ -62,12 +62,11 @@ final class PostgresSession implements Session {
 
   @Override
   public void confirm(Collection<Snapshot> snapshots) {
-    reclaim();
     for (Snapshot snapshot : snapshots) {
       boolean readAsPinned = pinnedIn.getOrDefault(snapshot, -1) >= lastReadIn;
       if (!readAsPinned
           && snapshot.isVersioned()
-          && !pins.withVersion(snapshot.table()).version().equals(snapshot.version())) {
+          && !currentVersion(snapshot.table()).equals(snapshot.version())) {
         throw Pins.changed(snapshot.table());
       }
     }
@@ -139,6 +138,11 @@ final class PostgresSession implements Session {
       result.close();
     }
     statements.close();
+  }
+
+  private String currentVersion(TableName table) {
+    reclaim();
+    return pins.withVersion(table).version();
   }
 
   /** Keeps a result that is still open from ending the transaction. */

@@ -36,6 +36,7 @@ class UnreadResultTest extends PostgresFixture {
               "SELECT n, 1.5, ARRAY['a', NULL], NULL FROM t ORDER BY n",
               List.of(
                   DataType.BIGINT, DataType.decimal(2, 1), DataType.TEXT_ARRAY, DataType.TEXT))) {
+        session.confirm(List.of(table));
         assertThat(rows.next()[0]).isEqualTo(1L);
         alter();
         for (long n = 2; n <= ROWS; n++) {
