@@ -11,6 +11,9 @@ import java.util.stream.Stream;
 
 /** Splitting text, and reading and joining the parts. */
 final class ArrayFunctions {
+  /** Only a separator of many repeats has more, and the shorter ones come first. */
+  private static final int MOST_OVERLAPS = 16;
+
   private ArrayFunctions() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
@@ -79,6 +82,7 @@ final class ArrayFunctions {
     String known = Literal.valueOf(separator, String.class).orElse("");
     return IntStream.range(1, known.length())
         .filter(shift -> known.regionMatches(shift, known, 0, known.length() - shift))
+        .limit(MOST_OVERLAPS)
         .mapToObj(shift -> Regex.quote(known.substring(0, shift) + known))
         .reduce((left, right) -> left + "|" + right)
         .map(

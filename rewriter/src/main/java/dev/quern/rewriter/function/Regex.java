@@ -4,7 +4,6 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -43,51 +42,8 @@ record Regex(String body, String flags) {
 
   private static final String SPACES = " \\t\\n\013\\f\\r";
 
-  private static final Map<String, String> SPARK_CLASSES =
-      Map.of(
-          "d",
-          "0-9",
-          "digit",
-          "0-9",
-          "w",
-          "A-Za-z0-9_",
-          "s",
-          SPACES,
-          "space",
-          SPACES,
-          "alpha",
-          "A-Za-z",
-          "alnum",
-          "A-Za-z0-9",
-          "upper",
-          "A-Z",
-          "lower",
-          "a-z");
-
   private static final String WIDE_SPACES =
       "\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000";
-
-  /** As in a database whose locale knows Unicode. */
-  private static final Map<String, String> POSTGRES_CLASSES =
-      Map.of(
-          "d",
-          "0-9",
-          "digit",
-          "0-9",
-          "w",
-          "\\p{L}\\p{Nd}_",
-          "s",
-          SPACES + WIDE_SPACES,
-          "space",
-          SPACES + WIDE_SPACES,
-          "alpha",
-          "\\p{L}",
-          "alnum",
-          "\\p{L}\\p{Nd}",
-          "upper",
-          "\\p{Lu}",
-          "lower",
-          "\\p{Ll}");
 
   static Regex read(String written, String flags, Language language) {
     Matcher leading = FLAGS.matcher(written);
@@ -254,10 +210,19 @@ record Regex(String body, String flags) {
     };
   }
 
+  /** Java's classes are ASCII. PostgreSQL's are as in a locale that knows Unicode. */
   private static String characters(String name, String token, Language language) {
-    Map<String, String> classes = language == Language.QUERY ? POSTGRES_CLASSES : SPARK_CLASSES;
-    return Optional.ofNullable(classes.get(name.toLowerCase(Locale.ROOT)))
-        .orElseThrow(() -> unsupported(token));
+    boolean isAscii = language == Language.DEFINITION;
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "d", "digit" -> "0-9";
+      case "s", "space" -> isAscii ? SPACES : SPACES + WIDE_SPACES;
+      case "w" -> isAscii ? "A-Za-z0-9_" : "\\p{L}\\p{Nd}_";
+      case "alnum" -> isAscii ? "A-Za-z0-9" : "\\p{L}\\p{Nd}";
+      case "alpha" -> isAscii ? "A-Za-z" : "\\p{L}";
+      case "upper" -> isAscii ? "A-Z" : "\\p{Lu}";
+      case "lower" -> isAscii ? "a-z" : "\\p{Ll}";
+      default -> throw unsupported(token);
+    };
   }
 
   private static String character(String escape) {

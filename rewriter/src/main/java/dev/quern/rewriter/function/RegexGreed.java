@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * whether the two are the same on every text, by walking the expression's automaton in both ways.
  */
 public final class RegexGreed {
-  private static final int MOST_STATES = 5000;
+  private static final int MOST_STEPS = 2_000_000;
+  private static final int STEPS_PER_STATE = 200;
   private static final int MATCH = 0;
 
   /** A state passes a character or an anchor, or else forks, to the preferred state first. */
@@ -42,9 +44,14 @@ public final class RegexGreed {
   private final List<State> states = new ArrayList<>(List.of(new State(null, List.of())));
   private final boolean takesShortest;
   private final int start;
+
+  /** The work done on the whole expression, which is bounded. */
+  private final AtomicLong steps;
+
   private final Set<Set<RegexNode>> kindsOfCharacter;
 
-  private RegexGreed(RegexNode regex, String flags) {
+  private RegexGreed(RegexNode regex, String flags, AtomicLong steps) {
+    this.steps = steps;
     this.takesShortest =
         regex
             .all()
@@ -67,8 +74,9 @@ public final class RegexGreed {
     if (choices.isEmpty() || (choices.size() == 1 && choices.get(0) instanceof Repeat)) {
       return;
     }
+    AtomicLong steps = new AtomicLong();
     if (!Stream.concat(Stream.of(regex), regex.all().flatMap(RegexGreed::contested))
-        .allMatch(part -> new RegexGreed(part, flags).agrees())) {
+        .allMatch(part -> new RegexGreed(part, flags, steps).agrees())) {
       throw new QuernException(
           ErrorCode.UNSUPPORTED,
           "PostgreSQL may match another part of the text than other engines; in the regular expression, put longer alternatives first, and end a mix of lazy and greedy repetition in $");
@@ -156,6 +164,7 @@ public final class RegexGreed {
       first = fork;
     }
     for (int i = 0; i < repeat.least(); i++) {
+      spend(1);
       first = compile(repeat.item(), first);
     }
     return first;
@@ -163,26 +172,26 @@ public final class RegexGreed {
 
   private int add(@Nullable RegexNode passes, List<Integer> next) {
     states.add(new State(passes, next));
-    return limited(states.size()) - 1;
+    spend(STEPS_PER_STATE);
+    return states.size() - 1;
   }
 
-  private static int limited(int count) {
-    if (count > MOST_STATES) {
+  private void spend(long count) {
+    if (steps.addAndGet(count) > MOST_STEPS) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "The regular expression is too complex to extract or replace by");
     }
-    return count;
   }
 
   /** For each sort of character that the expression tells apart, the atoms that match it. */
-  private static Set<Set<RegexNode>> kindsOfCharacter(RegexNode regex, String flags) {
+  private Set<Set<RegexNode>> kindsOfCharacter(RegexNode regex, String flags) {
     Map<Atom, Predicate<String>> tests = new HashMap<>();
     regex
         .all()
         .filter(Atom.class::isInstance)
         .forEach(atom -> tests.computeIfAbsent((Atom) atom, key -> key.test(flags)));
-    limited(tests.size() * 10);
+    spend((long) tests.size() * tests.size());
     return IntStream.concat(IntStream.range(0, 128), (regex.sql() + "éÉ日€").codePoints())
         .distinct()
         .mapToObj(Character::toString)
@@ -223,6 +232,7 @@ public final class RegexGreed {
     Set<Integer> all = reached(place.all, isStart, false);
     List<Integer> tried =
         reached(place.tried, isStart, false).stream().takeWhile(state -> state != MATCH).toList();
+    spend((all.size() + 1L) * kindsOfCharacter.size());
     for (Set<RegexNode> kind : kindsOfCharacter) {
       Place next =
           new Place(
@@ -230,7 +240,7 @@ public final class RegexGreed {
               Set.copyOf(after(all, kind)),
               takesShortest && (place.hasMatched || all.contains(MATCH)));
       if (seen.add(next)) {
-        limited(seen.size());
+
         waiting.add(next);
       }
     }

@@ -303,7 +303,7 @@ final class RegexSearch {
     boolean holdsDollar =
         numbers.anyMatch(
             number ->
-                number == 1 && endsInDollar
+                (number == 1 && endsInDollar)
                     ? dollars(tree) > 1
                     : hasDollar(groups.get(number - 1)));
     return holdsDollar && !swallowsLineBreak() ? withoutFinalLineBreak(text) : text;
