@@ -91,6 +91,10 @@ class PolicyTest {
     Answer local = ask(clerk("=1+1"), TOTAL);
     assertThat(value(local)).isEqualTo("0.25");
     assertThat(local.heading().routes().get(0).tier()).isEqualTo(Tier.LOCAL);
+    Answer joined =
+        ask(WEB, TOTAL + " JOIN (VALUES (3), (6)) AS t (n) ON length(\"Sales Channel\") = n");
+    assertThat(value(joined)).isEqualTo("30.50");
+    assertThat(joined.heading().routes().get(0).tier()).isEqualTo(Tier.LOCAL);
 
     shop.write(
         "views/shop.yaml", Shop.VIEW + "access: {row_filter: amount < 1}\nmax_staleness: 1h\n");

@@ -78,10 +78,13 @@ final class TextGrowth {
 
   /** Takes note of a whole statement. */
   void measure(Relation statement) {
-    if (statement instanceof Relation.Filled filled) {
-      fillings = filled.fillings();
-    }
     List<Relation> steps = Relations.steps(statement).toList();
+    // The local tier puts a limit around the whole.
+    for (Relation step : steps) {
+      if (step instanceof Relation.Filled filled) {
+        fillings = filled.fillings();
+      }
+    }
     // Backwards, a step comes after all that it reads.
     for (int i = steps.size() - 1; i >= 0; i--) {
       measureStep(steps.get(i));
