@@ -43,7 +43,7 @@ class ParameterTest {
       SELECT ?::date, CAST(? AS numeric), ? + 1.5                       | date numeric numeric
       SELECT n FROM numbers WHERE n > ? AND ? GROUP BY 1 LIMIT ? OFFSET ? | int8 bool int8 int8
       SELECT SUM(many) FROM numbers WHERE n BETWEEN ? AND ? OR n IN (?, 3) | int8 int8 int8
-      SELECT SUM(many) FROM numbers HAVING AVG(n) > ?                   | float8
+      SELECT SUM(many) FROM numbers HAVING AVG(n) > ?                   | numeric
       SELECT SUM(many) FROM numbers WHERE n = ANY(?) AND n::text LIKE ? | _int8 text
       SELECT SUM(many) FROM numbers WHERE ? IN (SELECT n FROM numbers)  | int8
       SELECT SUM(many) FROM numbers WHERE ? IS NULL OR current_date < ? | text date

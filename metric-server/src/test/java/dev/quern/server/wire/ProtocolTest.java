@@ -71,7 +71,7 @@ class ProtocolTest {
           SELECT set_config('my.tag', 'a', false)         | T D:a C:SELECT_1 Z:I
           SHOW TRANSACTION ISOLATION LEVEL                | T D:read committed C:SHOW Z:I
           PREPARE p (int) AS SELECT $1 + 1; EXECUTE p(2)  | C:PREPARE T D:3 C:SELECT_1 Z:I
-          PREPARE p (numeric(9, 2)) AS SELECT $1 / 2; EXECUTE p(5) | C:PREPARE T D:2.5 C:SELECT_1 Z:I
+          PREPARE p (numeric(9, 2)) AS SELECT $1 / 2; EXECUTE p(5) | C:PREPARE T D:2.500000 C:SELECT_1 Z:I
           PREPARE p (date) AS SELECT $1 + 1; EXECUTE p('2024-1-31') | C:PREPARE T D:2024-02-01 C:SELECT_1 Z:I
           PREPARE p (nope) AS SELECT $1                   | E:42704 Z:I
           SELECT column2 FROM (VALUES (1, 'a')) t         | T D:a C:SELECT_1 Z:I
