@@ -16,6 +16,19 @@ class PostgresConversionTest extends RemoteConversionContract {
   }
 
   @Test
+  void convertsSumsAndAveragesOfANumericOfNoStatedSize() throws Exception {
+    execute(
+        List.of(
+            "CREATE TABLE sales AS SELECT n % 2 AS k, n / 7.0 AS share FROM generate_series(1, 9) n"));
+    String script =
+        "CREATE TABLE shares AS SELECT k, sum(coalesce(share, 0.5)) AS total, avg(share) AS mean FROM sales GROUP BY 1;";
+    execute(statements(script));
+    SqlDrafts.Result result =
+        new SqlDrafts(dir).convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
+    assertThat(verified(result)).isEqualTo(1);
+  }
+
+  @Test
   void convertsWhatOnlyPostgresWrites() throws Exception {
     execute(
         List.of(

@@ -36,6 +36,9 @@ final class LiteralWriter {
       return number < 0 || literal.equals(Literal.of(number))
           ? number.toString()
           : "CAST(" + number + " AS " + type + ")";
+    } else if (value instanceof BigDecimal number && literal.type().isUnsized()) {
+      // No definition can name that type, but a constant takes it from what it meets.
+      return number.toPlainString();
     } else if (value instanceof BigDecimal number) {
       return number.scale() > 0 && literal.equals(Literal.of(number))
           ? number.toPlainString()
