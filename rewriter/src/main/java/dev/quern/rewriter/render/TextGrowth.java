@@ -1,5 +1,7 @@
 package dev.quern.rewriter.render;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -45,7 +47,7 @@ final class TextGrowth {
 
   private final Map<Field, Double> widths = new HashMap<>();
   private final Set<Call> checked = new HashSet<>();
-  private List<Relation> fillings = List.of();
+  private final Map<Relation.Slot, Relation> fillings = new HashMap<>();
   private int longValues;
   private boolean hasManyRows;
 
@@ -79,10 +81,13 @@ final class TextGrowth {
   /** Takes note of a whole statement. */
   void measure(Relation statement) {
     List<Relation> steps = Relations.steps(statement).toList();
-    // The local tier puts a limit around the whole.
+    // A comparison holds several plans. Each comes before its slots.
+    List<Relation> ofPlan = List.of();
     for (Relation step : steps) {
       if (step instanceof Relation.Filled filled) {
-        fillings = filled.fillings();
+        ofPlan = filled.fillings();
+      } else if (step instanceof Relation.Slot slot) {
+        fillings.put(slot, ofPlan.get(slot.index()));
       }
     }
     // Backwards, a step comes after all that it reads.
@@ -140,7 +145,7 @@ final class TextGrowth {
     } else if (step instanceof Relation.SetOperation operation) {
       operation.inputs().forEach(input -> inherit(step, input));
     } else if (step instanceof Relation.Slot slot) {
-      inherit(step, fillings.get(slot.index()));
+      inherit(step, requireNonNull(fillings.get(slot)));
     } else {
       Relations.expressions(step).forEach(this::width);
     }
