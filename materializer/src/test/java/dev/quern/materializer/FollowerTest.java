@@ -72,11 +72,14 @@ class FollowerTest {
     follower.define(view);
     leader.refresh();
     follower.materializer.replica().catchUp();
-    database.execute("DELETE FROM " + name);
+    database.execute("DROP VIEW " + name);
 
     assertThatThrownBy(follower.materializer::refreshWhatIsDue).hasMessageContaining("lease");
     try (Connection outside = database.connect();
-        ResultSet rows = outside.createStatement().executeQuery("TABLE " + name)) {
+        ResultSet rows =
+            outside
+                .createStatement()
+                .executeQuery("SELECT FROM pg_class WHERE oid = to_regclass('" + name + "')")) {
       assertThat(rows.next()).isFalse();
     }
   }

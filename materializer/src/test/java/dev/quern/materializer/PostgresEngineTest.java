@@ -35,6 +35,19 @@ class PostgresEngineTest extends RemoteEngineContract {
   }
 
   @Test
+  void aRollupThatACrashEmptiedIsSetAsideAndRebuilt() {
+    try (var shop = open(Shop.MANUAL, DECLARED)) {
+      shop.refresh();
+      shop.storedTables()
+          .forEach(table -> database.execute("TRUNCATE " + shop.warehouse.qualify(table)));
+      assertThatThrownBy(() -> shop.ask(SOLD)).hasMessageContaining("read again");
+      assertThat(shop.ask(SOLD).value()).isEqualTo(100L);
+      shop.refresh();
+      shop.assertRoutedAndRight(SOLD);
+    }
+  }
+
+  @Test
   void aQueryThatNeedsNoVersionTakesNone() {
     try (var shop = open("", VIEW)) {
       shop.ask(SOLD);
