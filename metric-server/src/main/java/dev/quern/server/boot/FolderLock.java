@@ -32,7 +32,7 @@ final class FolderLock {
 
   /** To be called at intervals: a lock that was deleted keeps nobody out. */
   synchronized void keepUp() {
-    if (file.isOpen() && !Files.exists(path) && Files.isDirectory(path.getParent())) {
+    if (file.isOpen() && !Files.exists(path) && Files.isDirectory(path.resolveSibling("."))) {
       FileChannel renewed = lock(path);
       release();
       file = renewed;

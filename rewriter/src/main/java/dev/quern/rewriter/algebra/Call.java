@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A scalar operator applied to arguments that already have the types it takes. */
 public final class Call implements Expr {
+  /** Whatever was planned must also fit on the stacks of the threads that keep the history. */
+  private static final int MOST_DEPTH = 400;
+
   private final Operator operator;
   private final List<Expr> args;
   private final DataType type;
   private final int hash;
   private final int size;
+  private final int depth;
 
   public Call(Operator operator, List<Expr> args, DataType type) {
     // Every step of planning and routing builds calls.
@@ -27,11 +31,28 @@ public final class Call implements Expr {
     this.type = type;
     this.hash = Objects.hash(operator, this.args, type);
     this.size = 1 + args.stream().mapToInt(Call::sizeOf).sum();
+    this.depth = 1 + deepest(args);
+    if (depth > MOST_DEPTH) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An expression nests too deeply: more than "
+              + MOST_DEPTH
+              + " operators are within each other");
+    }
     if (size > Expansion.MOST_TERMS) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "An expression expands to more than " + Expansion.MOST_TERMS + " terms");
     }
+  }
+
+  private static int deepest(List<Expr> exprs) {
+    int deepest = 0;
+    for (Expr expr : exprs) {
+      deepest =
+          Math.max(deepest, expr instanceof Call call ? call.depth : deepest(expr.children()));
+    }
+    return deepest;
   }
 
   private static int sizeOf(Expr expr) {

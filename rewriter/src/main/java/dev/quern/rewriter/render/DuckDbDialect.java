@@ -91,7 +91,10 @@ final class DuckDbDialect extends Dialect {
   private static String like(Call call, List<String> args) {
     boolean isPlain =
         !needsEscape(call)
-            && Literal.valueOf(call.arg(1), String.class).filter(DuckDbLike::isQuick).isPresent();
+            && Literal.valueOf(call.arg(1), String.class)
+                // It searches for the pieces of a constant pattern, unless that has a _.
+                .filter(pattern -> !pattern.contains("_") || DuckDbLike.isQuick(pattern))
+                .isPresent();
     return isPlain
         ? infix("LIKE", args.subList(0, 2))
         : DuckDbLike.sql(args.get(0), args.get(1), args.get(2));

@@ -128,6 +128,7 @@ class LargeQueriesTest {
   @Test
   void whatIsTooDeepForTheEngineIsRefused() {
     refused(nest(40, "SELECT k FROM v", "SELECT max(k) AS k FROM (%s) t"::formatted), "too deep");
+    refused("SELECT " + each(420, " + ", i -> "k") + " FROM v", "too deeply");
     refused("SELECT " + each(20_000, " + ", i -> "k") + " FROM v", "too deeply");
   }
 
@@ -159,6 +160,8 @@ class LargeQueriesTest {
     for (String test :
         List.of(
             "%s ILIKE %s",
+            "%s LIKE %s",
+            "%s || s LIKE %s",
             "%s || s ILIKE %s",
             "%s || s LIKE '_' || %s",
             "%s LIKE %s || s ESCAPE '!'",

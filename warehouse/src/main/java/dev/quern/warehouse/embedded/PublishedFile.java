@@ -35,7 +35,7 @@ record PublishedFile(Path projectDir, TableName name, Function<String, Execution
     try (Execution execution = executions.apply(copy)) {
       Files.createDirectories(file.getParent());
       try {
-        execution.inTransaction(statement -> statement.execute(copy));
+        execution.inTransaction(copy, statement -> statement.execute(copy));
         try (FileChannel written = FileChannel.open(partial, StandardOpenOption.WRITE)) {
           written.force(true);
         }
