@@ -38,7 +38,10 @@ public final class RegexGreed {
   /** A state passes a character or an anchor, or else forks, to the preferred state first. */
   private record State(@Nullable RegexNode passes, List<Integer> next) {}
 
-  /** The states that some text leads to: those that Java still tries, in order, and all. */
+  /**
+   * The states that some text leads to: those that Java still tries, in order, and all. {@code
+   * hasMatched} if PostgreSQL has found its shortest match.
+   */
   private record Place(List<Integer> tried, Set<Integer> all, boolean hasMatched) {}
 
   private final List<State> states = new ArrayList<>(List.of(new State(null, List.of())));
@@ -223,9 +226,9 @@ public final class RegexGreed {
   private boolean visit(Place place, boolean isStart, Set<Place> seen, Deque<Place> waiting) {
     for (boolean isEnd : List.of(true, false)) {
       boolean javaMatches = reached(place.tried, isStart, isEnd).contains(MATCH);
-      if (takesShortest && place.hasMatched
-          ? javaMatches
-          : !javaMatches && reached(place.all, isStart, isEnd).contains(MATCH)) {
+      boolean onlyPostgresMatches =
+          !javaMatches && reached(place.all, isStart, isEnd).contains(MATCH);
+      if (place.hasMatched ? javaMatches : onlyPostgresMatches) {
         return false;
       }
     }
