@@ -121,7 +121,10 @@ final class Execution implements JdbcRows.Owner, AutoCloseable {
       return;
     }
     cancelled = true;
-    start.abandon();
+    start.abandon(this::interrupt);
+  }
+
+  private void interrupt() {
     try {
       statement.cancel();
     } catch (SQLException e) {

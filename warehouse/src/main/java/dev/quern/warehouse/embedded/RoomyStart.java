@@ -33,6 +33,10 @@ final class RoomyStart {
     }
     CompletableFuture<T> outcome = new CompletableFuture<>();
     running = outcome;
+    if (abandoned.isDone()) {
+      outcome.cancel(false);
+      throw EngineErrors.cancelled();
+    }
     THREADS.execute(
         () -> {
           try {
@@ -55,9 +59,17 @@ final class RoomyStart {
     }
   }
 
-  /** Lets the caller go, while the engine runs on until it notices its interrupt. */
-  void abandon() {
+  /**
+   * Lets the caller go, while the engine runs on until it notices its interrupt. The driver holds
+   * up an interrupt for as long as it plans, so that gets a thread too.
+   */
+  void abandon(Runnable interrupt) {
     abandoned.complete(null);
+    if (isRunning()) {
+      THREADS.execute(interrupt);
+    } else {
+      interrupt.run();
+    }
   }
 
   boolean isRunning() {
