@@ -24,6 +24,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>

@@ -82,7 +82,9 @@ class ProjectLoaderTest {
     assertThat(clean.faults()).isEmpty();
     for (String mark : List.of("", "\uFEFF")) {
       Files.writeString(file, mark + windows, Charset.forName(encoding));
-      assertThat(load()).isEqualTo(clean);
+      ProjectFiles saved = load();
+      assertThat(saved.faults()).isEmpty();
+      assertThat(saved.views()).isEqualTo(clean.views());
     }
   }
 

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,9 @@ final class JobFolders {
 
   private static final Pattern SPARK_JOB =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}.*");
+
+  /** A folder may be stamped this much later than the file whose creation changed it. */
+  private static final Duration CLOCK_TICK = Duration.ofMillis(20);
 
   private JobFolders() {}
 
@@ -64,7 +68,8 @@ final class JobFolders {
 
   /** Whether a job finished here, and nothing has been removed since. */
   static boolean hasJustSucceeded(Folder folder) throws IOException {
-    FileTime changed = Files.getLastModifiedTime(folder.path());
+    FileTime changed =
+        FileTime.from(Files.getLastModifiedTime(folder.path()).toInstant().minus(CLOCK_TICK));
     for (String marker : List.of(SUCCESS, "." + SUCCESS + ".crc")) {
       Path path = folder.entries().get(marker);
       if (path != null && Files.getLastModifiedTime(path).compareTo(changed) >= 0) {
