@@ -52,10 +52,14 @@ record Fractions(Engine engine, Terms terms) {
         : average;
   }
 
+  /** DuckDB rounds a double by its binary value, and a definition as it is spelt. */
   Term round(List<Term> operands) {
-    return operands.size() == 1
-        ? rounded(operands.get(0))
-        : terms.of(new Form.Scalar("round"), operands);
+    if (operands.size() == 1) {
+      return rounded(operands.get(0));
+    }
+    List<Term> own = operands.stream().map(this::asEngineComputes).toList();
+    boolean isBinary = engine == Engine.DUCKDB && own.get(0).type().is(DataType.Kind.DOUBLE);
+    return terms.of(new Form.Scalar(isBinary ? "engine.round" : "round"), own);
   }
 
   /** PostgreSQL rounds the halves of doubles to even. Its average of integers is no double. */
@@ -63,11 +67,25 @@ record Fractions(Engine engine, Terms terms) {
     boolean toEven =
         engine == Engine.POSTGRES
             && value.type().is(DataType.Kind.DOUBLE)
-            && !((value.is("avg") || value.is("/"))
-                && value.operands().stream()
-                    .limit(value.is("/") ? 2 : 1)
-                    .allMatch(Fractions::isExact));
-    return terms.call(toEven ? "rint" : "round", value);
+            && !(value.is("avg") && isExact(value.operand(0)))
+            && !(value.is("/") && value.operands().stream().allMatch(Fractions::isExact));
+    return terms.call(toEven ? "rint" : "round", asEngineComputes(value));
+  }
+
+  /** DuckDB divides and averages decimals as doubles, which shows once they are rounded. */
+  Term asEngineComputes(Term value) {
+    if (engine != Engine.DUCKDB || !value.type().is(DataType.Kind.DECIMAL)) {
+      return value;
+    }
+    if (value.is("avg")) {
+      return terms.cast(value, DataType.DOUBLE);
+    }
+    if (value.is("/")) {
+      return terms.call("/", terms.cast(value.operand(0), DataType.DOUBLE), value.operand(1));
+    }
+    return value.is("+", "-", "*")
+        ? terms.of(value.form(), value.operands().stream().map(this::asEngineComputes).toList())
+        : value;
   }
 
   private static boolean isExact(Term number) {

@@ -205,7 +205,8 @@ final class WarehouseDialect {
         switch (name) {
           case "/" -> fractions.quotient(operands.get(0), operands.get(1));
           case "div" -> engine == Engine.DUCKDB ? fractions.wholeQuotient(operands) : null;
-          case "floor", "ceil", "ceiling" -> same(name, operands);
+          case "floor", "ceil", "ceiling" ->
+              same(name, operands.stream().map(fractions::asEngineComputes).toList());
           case "round" -> fractions.round(operands);
           case "date_part", "extract" -> datePart(operands);
           case "LIKE", "ILIKE" -> like(name, operands);
