@@ -9,11 +9,10 @@ import java.util.List;
  * arithmetic drops places. No intermediate value is much larger than an operand or the result.
  */
 abstract class UnscaledWriter extends NumberWriter {
-  /** The last step of a division finds this many digits at most; a double gets them right. */
-  private static final int LAST_DIGITS = 14;
-
-  /** With fewer, the last digit is all but always rounded as it is by exact division. */
-  private static final int USUAL_LAST_DIGITS = 10;
+  /**
+   * The digits that a step of a division finds: so few that a double all but always rounds right.
+   */
+  private static final int STEP_DIGITS = 10;
 
   UnscaledWriter(Dialect dialect) {
     super(dialect);
@@ -65,21 +64,33 @@ abstract class UnscaledWriter extends NumberWriter {
     DataType dividend = call.arg(0).type();
     DataType divisor = call.arg(1).type();
     int digits = call.type().scale() + divisor.scale() - dividend.scale();
-    // The remainder must have room for the digits of the second step.
-    int third = Math.min(digits, divisor.scale() > 16 ? LAST_DIGITS : USUAL_LAST_DIGITS);
-    int second = Math.min(digits, 2 * USUAL_LAST_DIGITS) - third;
+    int third = Math.min(digits, STEP_DIGITS);
+    int second = Math.min(digits, 2 * STEP_DIGITS) - third;
     String operands =
         pair(
             shifted(unscaled(args.get(0), dividend), digits - second - third),
             "nullif(" + unscaled(args.get(1), divisor) + ", 0)");
     String first = estimate("v[1]", 0);
     String next = estimate("r", second);
-    String last = estimate(shifted("r", second) + " - " + next + " * v[2]", third);
+    String last = estimate(remainder(next, second, divisor), third);
     String rest =
         dialect.let("r", "v[1] - " + first + " * v[2]", r -> shifted(next, third) + " + " + last);
     return scaled(
         dialect.let("v", operands, v -> shifted(first, second + third) + " + " + rest),
         call.type());
+  }
+
+  /**
+   * What is left of {@code r} after a step has found some digits. A divisor with many places leaves
+   * no room to shift {@code r} by them, so its high part is taken off first.
+   */
+  private String remainder(String found, int digits, DataType divisor) {
+    if (digits == 0 || divisor.scale() <= STEP_DIGITS) {
+      return shifted("r", digits) + " - " + found + " * v[2]";
+    }
+    String high = integer(dialect.cast("v[2]", DataType.DOUBLE) + " / 1e" + digits);
+    return Template.fill(
+        "(r - {0} * {1}) * {2} - {0} * (v[2] - {1} * {2})", List.of(found, high, unit(digits)));
   }
 
   private String estimate(String remainder, int digits) {

@@ -96,6 +96,12 @@ class DecimalPropertyTest {
           }
         }
       }
+      for (String large :
+          List.of("total * 1000 / 7", "total * 100 / 3 * 1.07", "fine * 10000000000")) {
+        String columns = "%1$s, %2$s, %1$s / (%2$s), floor(%1$s / (%2$s)), round(%1$s / (%2$s), 2)";
+        rows(project, columns.formatted("units * 1000", large), count)
+            .forEach(row -> checkQuotient(row.stream().map(BigDecimal.class::cast).toList()));
+      }
       rows(project, "fine, fine - rate, fine * (fine - rate)", count)
           .forEach(row -> checkProduct(row.stream().map(BigDecimal.class::cast).toList()));
     }
