@@ -27,6 +27,10 @@ final class EngineErrors {
   private static final Pattern NO_ROOM =
       Pattern.compile("No space left|Disk quota exceeded|File too large");
 
+  /** Wide decimals are computed as integers, whose digits would mean nothing to the user. */
+  private static final Pattern WIDE_OVERFLOW =
+      Pattern.compile("Overflow in \\w+ of INT128 .*|Could not convert string '\\d+' to INT128");
+
   /** How a statement begins the error with which it stops at a limit of Quern's. */
   private static final String OWN_LIMIT = ErrorCode.LIMIT_EXCEEDED + ": ";
 
@@ -54,6 +58,12 @@ final class EngineErrors {
     if (summary.startsWith("Max expression depth") || summary.startsWith("memory exhausted")) {
       return new QuernException(
           ErrorCode.LIMIT_EXCEEDED, "the query nests too deeply for the engine", cause);
+    }
+    if (WIDE_OVERFLOW.matcher(summary).matches()) {
+      return new QuernException(
+          ErrorCode.INVALID_DATA,
+          "a decimal is out of range: it has 38 digits, of which a quotient has 18 before the point; cast a side to a double",
+          cause);
     }
     return switch (kind) {
       case "Out of Memory" -> outOfMemory(cause);

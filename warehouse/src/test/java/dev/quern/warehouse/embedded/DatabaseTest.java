@@ -47,6 +47,14 @@ class DatabaseTest {
   }
 
   @Test
+  void explainsAnOverflowOfWideIntegers() {
+    for (String sql : List.of("CAST(1e37 AS HUGEINT) * 100", "CAST(repeat('9', 40) AS HUGEINT)")) {
+      assertThatThrownBy(() -> number("SELECT " + sql))
+          .hasMessageContaining("decimal is out of range");
+    }
+  }
+
+  @Test
   void leavesMemoryForTheJvmAndTheLocalTier() {
     long gigabyte = 1L << 30;
 
