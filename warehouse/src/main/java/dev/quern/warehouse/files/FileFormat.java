@@ -11,10 +11,11 @@ enum FileFormat {
   CSV(".csv", ".tsv", ".csv.gz", ".tsv.gz"),
   JSON(".json", ".jsonl", ".ndjson", ".json.gz", ".jsonl.gz", ".ndjson.gz");
 
-  /** Notes, code and checksums, and what editors and downloads keep until they finish. */
+  /** Notes, code and checksums, and what editors and downloads leave beside a file. */
   private static final Pattern NOT_DATA =
       Pattern.compile(
           "(?is)(?:readme|license|notice|notes|changelog)(?:\\.txt)?|thumbs\\.db|desktop\\.ini|~\\$.*"
+              + "|.*zone\\.identifier"
               + "|.*\\.(?:md|rst|pdf|png|jpe?g|svg|ya?ml|toml|sql|py|r|sh|ipynb|crc|md5|sha1|sha256|lock"
               + "|tmp|temp|part|partial|filepart|crdownload|inprogress|_copying_)");
 

@@ -25,7 +25,14 @@ class TableFilesTest extends ProjectFixture {
     write("T/a.CSV", "n\n1\n");
     parquet("T/deep/er/b.parquet", "2 AS n");
     for (String ignored :
-        List.of(".c.csv", "_c.csv", "_tmp/c.csv", ".git/c.csv", "c.csv.tmp", "README.md")) {
+        List.of(
+            ".c.csv",
+            "_c.csv",
+            "_tmp/c.csv",
+            ".git/c.csv",
+            "c.csv.tmp",
+            "README.md",
+            "a.CSV:Zone.Identifier")) {
       write("T/" + ignored, "n\n9\n");
     }
 
