@@ -46,13 +46,17 @@ class PostgresTypesTest {
         materialized_views:
           - {name: all, type: aggregated, dimensions: [email, region, spelt], measures: [amount]}
       """;
+  private static final String MANY_PAIRS =
+      "(email = 'ANN@X' AND region = 'NORTH')" + " OR (email = 'x' AND region = 'y')".repeat(40);
   private static final List<String> ROUTED =
       List.of(
           "SELECT spelt, SUM(amount) FROM shop GROUP BY 1",
           "SELECT lower(region), total FROM (SELECT region, SUM(amount) AS total FROM shop GROUP BY 1) t",
           "SELECT SUM(amount), COUNT(DISTINCT email) FROM shop WHERE region = 'NORTH'",
           "SELECT SUM(amount) FROM shop WHERE email IN ('ANN@X', 'cy@X') OR coalesce(region, 'No') = 'no'",
-          "SELECT SUM(amount) FROM shop WHERE email <> 'BOB@x' AND email BETWEEN 'ANN@X' AND 'CY@X'");
+          "SELECT SUM(amount) FROM shop WHERE email <> 'BOB@x' AND email BETWEEN 'ANN@X' AND 'CY@X'",
+          "SELECT SUM(amount) FROM shop WHERE " + MANY_PAIRS,
+          "SELECT SUM(amount) FROM shop WHERE NOT (" + MANY_PAIRS + ")");
   private static final List<String> OTHERS =
       List.of(
           "SELECT SUM(amount) FROM shop WHERE CAST(email AS text) COLLATE \"C\" = 'ann@x'",

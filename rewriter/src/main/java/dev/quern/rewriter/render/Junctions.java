@@ -26,8 +26,6 @@ record Junctions(Dialect dialect, Function<Expr, String> writer) {
   /** Telling NULL from false takes a list for each subset of the keys. */
   private static final int MOST_EXACT_KEYS = 4;
 
-  private static final int BIGINT_DIGITS = 19;
-
   /** What some terms compare, and the types of the constants that they compare it with. */
   private record Keys(List<Expr> values, List<DataType> types) {}
 
@@ -120,7 +118,15 @@ record Junctions(Dialect dialect, Function<Expr, String> writer) {
   }
 
   private List<String> writeAll(List<Expr> values) {
-    return values.stream().map(writer).toList();
+    return values.stream().map(this::typed).toList();
+  }
+
+  /** In a list of rows a bare constant is plain text, to which citext would give way. */
+  private String typed(Expr value) {
+    String sql = writer.apply(value);
+    return value instanceof Literal && value.type().equals(DataType.CITEXT)
+        ? dialect.cast(sql, value.type())
+        : sql;
   }
 
   private static Expr opposite(Expr term) {
@@ -169,15 +175,11 @@ record Junctions(Dialect dialect, Function<Expr, String> writer) {
   /** Whether equal values are equal within rows too, in a type that holds both. */
   private static boolean hashAlike(DataType key, DataType constant) {
     if (key.isExactNumber() && constant.isExactNumber()) {
-      return Math.max(wholeDigits(key), wholeDigits(constant))
+      return Math.max(key.wholeDigits(), constant.wholeDigits())
               + Math.max(key.scale(), constant.scale())
           <= DataType.MAX_PRECISION;
     }
     return key.equals(constant)
         && (key.isTemporal() || key.is(DataType.Kind.TEXT) || key.is(DataType.Kind.BOOLEAN));
-  }
-
-  private static int wholeDigits(DataType type) {
-    return type.isInteger() ? BIGINT_DIGITS : type.precision() - type.scale();
   }
 }

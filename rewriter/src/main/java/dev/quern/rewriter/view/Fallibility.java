@@ -14,9 +14,6 @@ import java.util.List;
 
 /** Whether some value can make an expression fail. Whatever is not known to be safe can. */
 final class Fallibility {
-  private static final int INTEGER_DIGITS = 10;
-  private static final int BIGINT_DIGITS = 19;
-
   private Fallibility() {}
 
   static boolean mayFail(Expr expr) {
@@ -50,7 +47,7 @@ final class Fallibility {
   private static boolean haveCommonType(List<Expr> operands) {
     List<DataType> types = operands.stream().map(Expr::type).distinct().toList();
     int digits =
-        types.stream().mapToInt(Fallibility::wholeDigits).max().orElse(0)
+        types.stream().mapToInt(DataType::wholeDigits).max().orElse(0)
             + types.stream().mapToInt(DataType::scale).max().orElse(0);
     return digits <= DataType.MAX_PRECISION && !types.contains(DataType.OTHER);
   }
@@ -59,18 +56,10 @@ final class Fallibility {
     if (from.isExactNumber() && to.isExactNumber()) {
       return to.isInteger()
           ? from.is(DataType.Kind.INTEGER)
-          : wholeDigits(to) >= wholeDigits(from) && to.scale() >= from.scale();
+          : to.wholeDigits() >= from.wholeDigits() && to.scale() >= from.scale();
     }
     return (from.isExactNumber() && to.is(DataType.Kind.DOUBLE))
         || (from.isTemporal() && to.isTemporal());
-  }
-
-  private static int wholeDigits(DataType type) {
-    return switch (type.kind()) {
-      case INTEGER -> INTEGER_DIGITS;
-      case BIGINT -> BIGINT_DIGITS;
-      default -> type.precision() - type.scale();
-    };
   }
 
   /** A misplaced escape fails only for text that matches as far as that. */

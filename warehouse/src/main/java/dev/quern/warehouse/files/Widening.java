@@ -82,7 +82,7 @@ final class Widening {
     DataType to = wide.type();
     if (from.isExactNumber() && to.is(Kind.DECIMAL)) {
       int scale = Math.max(from.scale(), to.scale());
-      int precision = Math.max(wholeDigits(from), wholeDigits(to)) + scale;
+      int precision = Math.max(from.wholeDigits(), to.wholeDigits()) + scale;
       return precision <= DataType.MAX_PRECISION
           ? Optional.of(DataType.decimal(precision, scale))
           : Optional.empty();
@@ -100,13 +100,5 @@ final class Widening {
           default -> false;
         };
     return fits || from.equals(to) ? Optional.of(to) : Optional.empty();
-  }
-
-  private static int wholeDigits(DataType number) {
-    return switch (number.kind()) {
-      case INTEGER -> 10;
-      case BIGINT -> 19;
-      default -> number.precision() - number.scale();
-    };
   }
 }
