@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.quern.bi.backend.Caller;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.error.PgException;
+import dev.quern.bi.session.KnownSettings;
 import dev.quern.bi.sql.Statement;
 import dev.quern.bi.sql.Token;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.model.error.Cancellation;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -162,6 +165,19 @@ class PgCatalogTest {
     }
     assertThat(LIBRARY.rows("SELECT relname FROM pg_class WHERE relname ILIKE 'P%\\_C%L_S%S'"))
         .containsExactly("pg_class");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "+05:30, 2024-01-02 01:30:00",
+    "-09:30, 2024-01-01 10:30:00",
+    "+02:00, 2024-01-01 22:00:00"
+  })
+  void computesInAZoneThatIsAnOffset(ZoneOffset zone, String local) {
+    var caller = new Caller(new Library.Reader("bo"), "bo", 7, zone, KnownSettings.defaults());
+    var statement = Statement.of("SELECT as_of::timestamp FROM quern.materializations");
+    assertThat(LIBRARY.answer(new Query(statement, List.of(), caller), new Cancellation()).rows())
+        .containsExactly(local);
   }
 
   @Test

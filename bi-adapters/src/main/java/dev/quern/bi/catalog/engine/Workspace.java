@@ -19,6 +19,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -29,6 +30,17 @@ import org.jspecify.annotations.Nullable;
  * other connection can see them, and are loaded when a query first reads them. Used by one thread.
  */
 public final class Workspace {
+  private static final Map<String, String> PLACES =
+      Map.of(
+          "-09:30", "Pacific/Marquesas",
+          "+03:30", "Asia/Tehran",
+          "+04:30", "Asia/Kabul",
+          "+05:30", "Asia/Kolkata",
+          "+05:45", "Asia/Kathmandu",
+          "+06:30", "Asia/Yangon",
+          "+08:45", "Australia/Eucla",
+          "+09:30", "Australia/Darwin");
+
   private final Account account;
   private final Connection connection;
   private final Set<Relation> loaded = new HashSet<>();
@@ -107,8 +119,15 @@ public final class Workspace {
     }
   }
 
-  /** DuckDB has fixed zones only for whole hours, with the sign reversed. */
+  /**
+   * DuckDB has fixed zones only for whole hours, with the sign reversed. The catalog holds recent
+   * times, so a place that keeps any other offset all year stands in for it.
+   */
   private static String offsetName(ZoneOffset offset) {
+    String place = PLACES.get(offset.getId());
+    if (place != null) {
+      return place;
+    }
     int hours = offset.getTotalSeconds() / 3_600;
     return hours == 0 || hours < -12 || hours > 14
         ? "UTC"
