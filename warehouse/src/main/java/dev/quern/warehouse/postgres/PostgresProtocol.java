@@ -103,6 +103,7 @@ final class PostgresProtocol implements Protocol {
       // As when json is grouped or sorted.
       case "42883" -> Fault.Kind.INVALID_DATA;
       case "42P01", "3F000" -> Fault.Kind.MISSING_TABLE;
+      case "2BP01" -> Fault.Kind.DEPENDED_ON;
       case "55000" -> Fault.Kind.UNREADABLE_SOURCE;
       // Quern's own cancellations never get here, so this is most likely statement_timeout.
       case "57014", "55P03" -> Fault.Kind.TIMEOUT;

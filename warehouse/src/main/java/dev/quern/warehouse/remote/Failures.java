@@ -47,6 +47,7 @@ final class Failures {
           case READ_ONLY ->
               engine + " is read-only here, as on a standby, so nothing can be stored: ";
           case TIMEOUT, CANCELLED, LIMIT_EXCEEDED -> engine + " stopped the statement: ";
+          case DEPENDED_ON -> "drop what is built on it in " + engine + " first: ";
           case OTHER -> engine + " failed: ";
           case MISSING_TABLE, UNREADABLE_SOURCE, SOURCE_CHANGED, INVALID_DATA -> "";
         };

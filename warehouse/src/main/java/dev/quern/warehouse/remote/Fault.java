@@ -20,6 +20,8 @@ public record Fault(Kind kind, String detail) {
     READ_ONLY(ErrorCode.MISSING_PRIVILEGE),
     MISSING_TABLE(ErrorCode.UNKNOWN_TABLE),
     UNREADABLE_SOURCE(ErrorCode.UNREADABLE_SOURCE),
+    /** Something of the user's is built on what Quern would drop or replace. */
+    DEPENDED_ON(ErrorCode.INVALID_DEFINITION),
     SOURCE_CHANGED(ErrorCode.SOURCE_CHANGED),
     INVALID_DATA(ErrorCode.INVALID_DATA),
     LIMIT_EXCEEDED(ErrorCode.LIMIT_EXCEEDED),

@@ -61,6 +61,20 @@ class NeighboursTest extends PostgresFixture {
   }
 
   @Test
+  void aViewBuiltOnAPublishedOneBlocksANewTypeAndIsNamedAsTheCause() {
+    publish(1);
+    database.execute("CREATE VIEW report AS SELECT n FROM " + warehouse.qualify("totals"));
+    try (Session session = warehouse.open(WORK)) {
+      List<Column> wider = List.of(new Column("n", DataType.BIGINT));
+      assertFails(
+          ErrorCode.INVALID_DEFINITION,
+          () -> session.publish(OUTLET, wider, "SELECT 2::bigint AS c0"),
+          "drop what is built on it");
+    }
+    assertThat(published()).isEqualTo(1L);
+  }
+
+  @Test
   void publishedRowsOutlastACrash() {
     publish(1);
     database.execute("TRUNCATE " + warehouse.qualify(OUTLET.table(COLUMNS)));
