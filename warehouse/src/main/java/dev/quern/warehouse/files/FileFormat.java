@@ -51,6 +51,11 @@ enum FileFormat {
     return NOT_DATA.matcher(fileName).matches();
   }
 
+  /** Manifests and schemas end in {@code .json} just as rows do. */
+  static boolean mayDescribeData(String name) {
+    return endsIn(name, ".json");
+  }
+
   static boolean isBackup(String fileName) {
     return BACKUP.matcher(fileName).matches();
   }

@@ -28,7 +28,21 @@ final class Listing {
     Listing listing = new Listing(name);
     listing.visit(place, name);
     listing.files.sort(Comparator.comparing(DataFile::name));
+    listing.refuseSidecars();
     return listing;
+  }
+
+  private void refuseSidecars() {
+    if (files.stream()
+        .allMatch(file -> FileFormat.of(file.name()).equals(Optional.of(FileFormat.JSON)))) {
+      return;
+    }
+    for (DataFile file : files) {
+      if (FileFormat.mayDescribeData(file.name())) {
+        throw file.unreadable(
+            "among files of another format it may hold rows or describe them; end its name in .jsonl to have it read, or start it with _");
+      }
+    }
   }
 
   /** In order of name. */

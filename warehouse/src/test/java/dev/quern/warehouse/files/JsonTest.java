@@ -127,6 +127,14 @@ class JsonTest extends ProjectFixture {
     assertUnreadable("data/t/x.json", cause);
   }
 
+  @Test
+  void aJsonFileAmongOtherFormatsMayBeAManifest() throws IOException {
+    parquet("t/a.parquet", "1 AS x");
+    json("t/manifest.json", "{'files': ['a.parquet'], 'x': 100}");
+
+    assertUnreadable("data/t/manifest.json", ".jsonl");
+  }
+
   private void json(String name, String text) throws IOException {
     write(name, text.replace('\'', '"'));
   }
