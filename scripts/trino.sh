@@ -43,7 +43,8 @@ jdk() {
 
 configure() {
   mkdir -p "$state/etc/catalog" "$state/tables"
-  printf '%s\n' node.environment=test node.id=test node.bind-ip=127.0.0.1 \
+  # Left alone, it keeps each query's plan for 15 minutes, and the tests' would fill its heap.
+  printf '%s\n' query.min-expire-age=90s node.environment=test node.id=test node.bind-ip=127.0.0.1 \
     node.internal-address=127.0.0.1 "http-server.http.port=$port" http-server.log.enabled=false \
     "discovery.uri=http://127.0.0.1:$port" "plugin.dir=$server/plugin" >"$state/etc/config.properties"
   printf '%s\n' connector.name=iceberg iceberg.catalog.type=TESTING_FILE_METASTORE \

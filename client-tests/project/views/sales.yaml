@@ -14,7 +14,7 @@ measures:
     comment: Before tax
     format: {type: currency, currency_code: EUR, decimal_places: {type: exact, places: 2}}
   - {name: orders, expr: COUNT(1), display_name: "no", comment: "2024-01-05"}
-  - {name: average_order, expr: MEASURE(revenue) / MEASURE(orders)}
+  - {name: average_order, expr: CAST(MEASURE(revenue) AS DOUBLE) / MEASURE(orders)}
   - name: "Gift %: share"
     expr: COUNT(1) FILTER (WHERE gift) / COUNT(1)
     comment: "It's \"quoted\",\nsql: größe 🎁"
