@@ -73,7 +73,7 @@ launch() {
   [[ -d $server ]] || download
   configure
   cd "$state"
-  nohup "$home/bin/java" -Xmx2G -XX:+UseG1GC -XX:+ExitOnOutOfMemoryError -Duser.timezone=UTC \
+  nohup "$home/bin/java" -Xmx3G -XX:+UseG1GC -XX:+ExitOnOutOfMemoryError -Duser.timezone=UTC \
     -XX:+EnableDynamicAgentLoading -Djdk.attach.allowAttachSelf=true \
     --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED \
     --sun-misc-unsafe-memory-access=allow "-Dconfig=$state/etc/config.properties" \

@@ -132,6 +132,7 @@ int16(integer) -> integer:
   examples: ["abs(-32767)::smallint => 32767"]
 float32(double) -> double:
   sql: CAST(CAST({0} AS REAL) AS VARCHAR)
+  trino: nullif(format('%s', CAST({0} AS REAL)), 'null')
   internal: true
   examples: ["0.1::real = 0.1::float8, 16777217::real::int => true | 16777216"]
 fifteen_digits(double) -> double:
