@@ -83,8 +83,8 @@ record Fractions(Engine engine, Terms terms) {
     if (value.is("/")) {
       return terms.call("/", terms.cast(value.operand(0), DataType.DOUBLE), value.operand(1));
     }
-    return value.is("+", "-", "*")
-        ? terms.of(value.form(), value.operands().stream().map(this::asEngineComputes).toList())
+    return value.is("+", "-", "*") && value.form() instanceof Form.Scalar operator
+        ? terms.of(operator, value.operands().stream().map(this::asEngineComputes).toList())
         : value;
   }
 
