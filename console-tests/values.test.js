@@ -15,6 +15,8 @@ test("formats round as they say, and nothing else changes a digit", () => {
   for (const [cell, type, format, expected] of [
     ["12345678901234567890.120", "decimal(38,3)", {}, "12,345,678,901,234,567,890.120"],
     ["-0.123456789012345678901234", "decimal(38,24)", {}, "-0.123456789012345678901234"],
+    ["1200.00000000000000000000", "decimal(38,20)", {}, "1,200"],
+    ["1.00500000000000000000", "decimal(38,20)", {}, "1.005"],
     ["1.2345678E7", "double", {}, "12,345,678"],
     ["1.0E-300", "double", {}, "1.0E-300"],
     ["-Infinity", "double", { type: "number" }, "-Infinity"],

@@ -10,6 +10,8 @@ export const isTime = (type) => /^(date|timestamp)/.test(type);
 
 /** The most that every Intl takes. */
 const MAX_PLACES = 20;
+/** The zeros that end a quotient's many places say nothing. */
+const QUOTIENT = /^decimal\(38,(19|2\d)\)/;
 const BYTE_UNITS = ["byte", "kilobyte", "megabyte", "gigabyte", "terabyte", "petabyte"];
 
 /** @param {Format} format @returns {Intl.NumberFormatOptions} */
@@ -74,7 +76,8 @@ export function formatted(cell, { type, format, isMeasure }) {
   if (isTime(type)) return formatTime(cell, format);
   if (!isNumber(type) || !/\d/.test(cell)) return cell;
   if (format.type && !format.type.startsWith("date")) return formatNumber(cell, format);
-  return isMeasure ? grouped(cell) : cell;
+  const digits = QUOTIENT.test(type) ? cell.replace(/\.0*$|(\.\d*[1-9])0+$/, "$1") : cell;
+  return isMeasure ? grouped(digits) : digits;
 }
 
 /** A short label for an axis. @param {number} value @param {Format} format */
