@@ -30,7 +30,6 @@ final class RegexSearch {
   private static final int MOST_EMPTY_WAYS = 4_096;
 
   private static final String LINE_BREAK = "(?:\\r\\n|[" + Regex.LINE_BREAKS + "])";
-  private static final String NO_WORD = "[^\\p{L}\\p{M}\\p{Nd}_]";
 
   private final Expr text;
   private final Regex regex;
@@ -52,7 +51,7 @@ final class RegexSearch {
     this.regex = regex;
     this.language = language;
     this.flags = regex.flags();
-    this.text = withAsciiWords(text, tree, flags);
+    this.text = WordBoundaries.withAsciiWords(text, tree, flags);
     this.groups =
         tree.all()
             .filter(
@@ -93,11 +92,11 @@ final class RegexSearch {
         new Group(
             "",
             written.children().stream()
-                .map(each -> withoutOuterBoundaries(each, regex.flags()))
+                .map(each -> WordBoundaries.withoutOuter(each, regex.flags()))
                 .toList());
     return FunctionTable.call(
         "has_match",
-        withAsciiWords(text, tree, regex.flags()),
+        WordBoundaries.withAsciiWords(text, tree, regex.flags()),
         new Regex(replacing(tree, Anchor.LAST_LINE_END, LINE_BREAK + "?\\z"), regex.flags())
             .literal());
   }
@@ -343,50 +342,7 @@ final class RegexSearch {
         value);
   }
 
-  /** To DuckDB only ASCII letters make a word, so a match next to any other is in doubt. */
-  private static Expr withAsciiWords(Expr text, Group tree, String flags) {
-    if (tree.all().noneMatch(Anchor.BOUNDARY::equals)) {
-      return text;
-    }
-    String anywhere =
-        replacing(RegexNode.parse(replacing(tree, Anchor.BOUNDARY, "")), Anchor.LAST_LINE_END, "");
-    return FunctionTable.call("with_ascii_words", text, new Regex(anywhere, flags).literal());
-  }
-
-  /** Before a word's first letter, a boundary is the start or a character that is not of a word. */
-  private static Sequence withoutOuterBoundaries(Sequence sequence, String flags) {
-    List<RegexNode> items = new ArrayList<>(sequence.children());
-    int last = items.size() - 1;
-    if (last > 0 && items.get(0) == Anchor.BOUNDARY && isOfWord(items.get(1), true, flags)) {
-      items.set(0, RegexNode.parse("(?:^|" + NO_WORD + ")"));
-    }
-    if (last > 0
-        && items.get(last) == Anchor.BOUNDARY
-        && isOfWord(items.get(last - 1), false, flags)) {
-      items.set(last, RegexNode.parse("(?:\\z|" + NO_WORD + ")"));
-    }
-    return new Sequence(items);
-  }
-
-  /** Whether every match starts, or else ends, in a letter, a digit or an underscore. */
-  private static boolean isOfWord(RegexNode node, boolean starts, String flags) {
-    if (node instanceof Atom atom) {
-      return !atom.sql().startsWith("[^")
-          && IntStream.concat(IntStream.range(0, 128), atom.sql().codePoints())
-              .mapToObj(Character::toString)
-              .filter(atom.test(flags))
-              .noneMatch(character -> character.matches(NO_WORD));
-    }
-    List<? extends RegexNode> parts = node.children();
-    if (parts.isEmpty() || canBeEmpty(node)) {
-      return false;
-    }
-    return node instanceof Sequence
-        ? isOfWord(parts.get(starts ? 0 : parts.size() - 1), starts, flags)
-        : parts.stream().allMatch(part -> isOfWord(part, starts, flags));
-  }
-
-  private static boolean canBeEmpty(RegexNode node) {
+  static boolean canBeEmpty(RegexNode node) {
     return node.matchesEmpty(EnumSet.allOf(Anchor.class));
   }
 
@@ -401,7 +357,7 @@ final class RegexSearch {
         : alternatives;
   }
 
-  private static String replacing(Group tree, Anchor anchor, String sql) {
+  static String replacing(Group tree, Anchor anchor, String sql) {
     return tree.mapAlternatives(
             alternatives ->
                 alternatives.stream()

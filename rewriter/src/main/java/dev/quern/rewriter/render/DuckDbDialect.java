@@ -16,6 +16,10 @@ import java.util.function.UnaryOperator;
 
 /** The SQL of the embedded engine, in a session whose time zone is UTC. */
 final class DuckDbDialect extends Dialect {
+  private static final String OPERAND_BYTES = "list_transform(operands, lambda part: strlen(part))";
+  private static final String JOINED_OPERANDS =
+      "CASE WHEN list_count(operands) = len(operands) THEN list_aggregate(operands, 'string_agg', '') END";
+
   private final DuckDbNumbers numbers = new DuckDbNumbers(this);
 
   @Override
@@ -27,10 +31,6 @@ final class DuckDbDialect extends Dialect {
   String let(String name, String value, UnaryOperator<String> body) {
     return "list_transform([" + value + "], lambda " + name + ": " + body.apply(name) + ")[1]";
   }
-
-  private static final String OPERAND_BYTES = "list_transform(operands, lambda part: strlen(part))";
-  private static final String JOINED_OPERANDS =
-      "CASE WHEN list_count(operands) = len(operands) THEN list_aggregate(operands, 'string_agg', '') END";
 
   @Override
   Engine engine() {
@@ -116,8 +116,6 @@ final class DuckDbDialect extends Dialect {
   @Override
   String callWithin(int mostBytes, Call call, List<String> args) {
     String complaint = ErrorCode.LIMIT_EXCEEDED + ": " + TextGrowth.complaint(mostBytes);
-    String checked =
-        "list_transform([%s], lambda operands: CASE WHEN %s > %d THEN error(%s) ELSE %s END)[1]";
     List<String> computed = new ArrayList<>();
     List<String> names = new ArrayList<>(args);
     for (int i = 0; i < args.size(); i++) {
@@ -127,12 +125,17 @@ final class DuckDbDialect extends Dialect {
       }
     }
     boolean joins = call.is(Builtin.CONCAT);
-    return checked.formatted(
+    String checked =
+        "CASE WHEN %s > %d THEN error(%s) ELSE %s END"
+            .formatted(
+                addedBytes(call, names),
+                mostBytes,
+                text(complaint),
+                joins ? JOINED_OPERANDS : call(call, names));
+    return let(
+        "operands",
         joins ? function("list_value", args) : function("row", computed),
-        addedBytes(call, names),
-        mostBytes,
-        text(complaint),
-        joins ? JOINED_OPERANDS : call(call, names));
+        operands -> checked);
   }
 
   /** No fewer than the call would add to its text. */

@@ -65,7 +65,7 @@ final class TextGrowth {
       if (!(call.operator() instanceof Operator.Portable function)) {
         return call.is(Builtin.CONCAT) ? Optional.of(CONCAT) : Optional.empty();
       }
-      String name = function.signature().substring(0, function.signature().indexOf('('));
+      String name = function.name();
       return Optional.ofNullable(
           switch (name) {
             case "repeat" -> REPEAT;

@@ -64,7 +64,7 @@ final class TrinoDialect extends Dialect {
 
   @Override
   String let(String name, String value, UnaryOperator<String> body) {
-    return "transform(ARRAY[" + value + "], " + name + " -> " + body.apply(name) + ")[1]";
+    return lambda(name, value, body.apply(name));
   }
 
   /** Trino sorts NaN beside the NULLs. */
@@ -138,7 +138,7 @@ final class TrinoDialect extends Dialect {
   String builtin(Builtin builtin, Call call, List<String> args) {
     if ((builtin.mirrored() != null || builtin == Builtin.IN) && call.arg(0).type().isNumber()) {
       return numbers.compared(
-          builtin, call, args, (test, sides) -> super.builtin(test, call, sides));
+          builtin, call, super.builtin(builtin, call, numbers.aligned(call, args)), args);
     }
     return builtin == Builtin.LIKE && !needsEscape(call)
         ? infix("LIKE", args.subList(0, 2))
@@ -263,7 +263,11 @@ final class TrinoDialect extends Dialect {
 
   /** The body with {@code v} standing for a value, which is written and computed only once. */
   private static String let(String value, String body) {
-    return "transform(ARRAY[" + value + "], v -> " + body + ")[1]";
+    return lambda("v", value, body);
+  }
+
+  private static String lambda(String name, String value, String body) {
+    return "transform(ARRAY[" + value + "], " + name + " -> " + body + ")[1]";
   }
 
   @Override

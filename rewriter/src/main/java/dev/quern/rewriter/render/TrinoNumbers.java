@@ -9,7 +9,6 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -42,9 +41,7 @@ final class TrinoNumbers extends UnscaledWriter {
    * A comparison under which NaN equals itself and is the largest number. To Trino it is unequal to
    * all. Against a constant that often makes no difference, and the plain form prunes files.
    */
-  String compared(
-      Builtin test, Call call, List<String> args, BiFunction<Builtin, List<String>, String> plain) {
-    String written = plain.apply(test, aligned(call, args));
+  String compared(Builtin test, Call call, String written, List<String> args) {
     if (!call.arg(0).type().is(DataType.Kind.DOUBLE) || test == Builtin.NOT_DISTINCT) {
       return written;
     }

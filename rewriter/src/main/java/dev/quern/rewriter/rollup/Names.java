@@ -42,7 +42,7 @@ public final class Names {
 
   private static String name(Operator operator) {
     if (operator instanceof Operator.Portable portable) {
-      return portable.signature().substring(0, portable.signature().indexOf('('));
+      return portable.name();
     }
     return operator instanceof Operator.Extract extract
         ? extract.part().name()
