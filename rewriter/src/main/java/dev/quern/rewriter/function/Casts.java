@@ -133,7 +133,10 @@ public final class Casts {
 
   /** The values in their common type. */
   public static List<Expr> unify(String operation, List<Expr> values, Environment environment) {
-    boolean numeric = values.stream().anyMatch(value -> value.type().isNumber());
+    // Beside a double, quoted text is read as one, and so may be NaN.
+    boolean numeric =
+        values.stream().anyMatch(value -> value.type().isNumber())
+            && values.stream().noneMatch(value -> value.type().is(DataType.Kind.DOUBLE));
     List<Expr> typed =
         values.stream().map(v -> numeric && !Literal.isNull(v) ? asNumber(v) : v).toList();
     DataType type = DataType.UNKNOWN;

@@ -172,6 +172,19 @@ final class Comparisons {
 
   static Expr nullIf(Arguments args) {
     Expr same = compare(Builtin.EQUAL, args.expect(2));
-    return choose(args.with(same, Literal.NULL, args.get(0)));
+    return choose(args.with(same, Literal.NULL, asCompared(args)));
+  }
+
+  /** PostgreSQL gives the first number in the kind that it was compared in, with its own places. */
+  private static Expr asCompared(Arguments args) {
+    Expr first = args.get(0);
+    if (!args.environment().isQuery() || !first.type().isExactNumber()) {
+      return first;
+    }
+    return switch (args.get(1).type().kind()) {
+      case DOUBLE -> Calls.cast(first, DataType.DOUBLE);
+      case DECIMAL -> NumberCasts.asFraction(first);
+      default -> first;
+    };
   }
 }

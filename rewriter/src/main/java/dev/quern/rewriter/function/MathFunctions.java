@@ -134,11 +134,7 @@ final class MathFunctions {
     if (!args.environment().isQuery()) {
       return Arithmetic.round(number, places);
     }
-    boolean toEven =
-        args.size() == 1
-            && number.type().is(DataType.Kind.DOUBLE)
-            && !number.anyMatch(part -> NumberCasts.isMarked(part, DataType.Kind.DOUBLE));
-    return toEven
+    return args.size() == 1 && number.type().is(DataType.Kind.DOUBLE)
         ? FunctionTable.call("rint", number)
         : withPlaces(Arithmetic.round(number, places), places);
   }

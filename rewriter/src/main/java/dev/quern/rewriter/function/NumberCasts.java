@@ -152,11 +152,6 @@ public final class NumberCasts {
         && call.arg(0).type().equals(call.type());
   }
 
-  /** A double where PostgreSQL computes a numeric, whose halves it rounds away from zero. */
-  static Expr standingForNumeric(Expr number) {
-    return number.type().is(DataType.Kind.DOUBLE) ? marked(number) : number;
-  }
-
   /** Whether PostgreSQL would print a number with places that differ from row to row. */
   private static boolean hasOwnPlaces(Expr number) {
     return number.type().scale() >= UNSIZED.scale()

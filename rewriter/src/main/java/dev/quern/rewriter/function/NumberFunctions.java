@@ -5,21 +5,27 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
-/** Logarithms, rounding in one direction, and Spark's casts that are written as calls. */
+/** Powers, logarithms, rounding in one direction, and Spark's casts that are written as calls. */
 final class NumberFunctions {
   /** What Spark turns a double into before it rounds to a number of places. */
   private static final DataType DOUBLE_AS_DECIMAL = DataType.decimal(30, 15);
+
+  /** A power up to this is written out as a product, which is exact. */
+  private static final int MOST_FACTORS = 4;
 
   private NumberFunctions() {}
 
   static void register(BiConsumer<String, Rewrite> functions) {
     functions.accept("try_divide", args -> Quotients.of(args.expect(2).number(0), args.number(1)));
     functions.accept("pmod", NumberFunctions::positiveRemainder);
-    functions.accept("pow", Rewrite.alias("power"));
+    functions.accept("power", NumberFunctions::power);
+    functions.accept("pow", NumberFunctions::power);
+    functions.accept("sqrt", args -> likeItsArguments(onItsDomain("sqrt", args.expect(1)), args));
     functions.accept("pi", NumberFunctions::pi);
     functions.accept("log", NumberFunctions::log);
     functions.accept("log2", args -> log(args.with(Literal.of(2), args.expect(1).get(0))));
@@ -36,7 +42,7 @@ final class NumberFunctions {
     functions.accept("trunc", NumberFunctions::truncate);
     functions.accept("width_bucket", Rewrite.inQueries(NumberFunctions::widthBucket));
     functions.accept("sign", NumberFunctions::sign);
-    for (String name : List.of("sqrt", "asin", "acos", "ln", "log10")) {
+    for (String name : List.of("asin", "acos", "ln", "log10")) {
       functions.accept(name, args -> onItsDomain(name, args.expect(1)));
     }
     functions.accept("tinyint", narrowCast(DataType.INTEGER, Byte.SIZE));
@@ -75,6 +81,32 @@ final class NumberFunctions {
   private static Expr onItsDomain(String name, Arguments args) {
     return FunctionTable.call(
         args.environment().isQuery() ? "strict_" + name : name, args.number(0));
+  }
+
+  private static Expr power(Arguments args) {
+    Expr base = args.expect(2).number(0);
+    long exponent = Literal.valueOf(args.number(1), Long.class).orElse(0L);
+    if (computesInDecimals(args)
+        && exponent >= 1
+        && exponent <= MOST_FACTORS
+        && base.type().scale() * exponent <= Quotients.PLACES) {
+      return Collections.nCopies((int) exponent, base).stream()
+          .reduce(Arithmetic::multiply)
+          .orElseThrow();
+    }
+    return likeItsArguments(FunctionTable.call("power", base, args.number(1)), args);
+  }
+
+  /** A root or power of decimals is a decimal in PostgreSQL, so that of 1.21 is just 1.1. */
+  private static Expr likeItsArguments(Expr result, Arguments args) {
+    return computesInDecimals(args) ? NumberCasts.toUnsized(result, args.environment()) : result;
+  }
+
+  private static boolean computesInDecimals(Arguments args) {
+    List<DataType> types = args.values().stream().map(Expr::type).toList();
+    return args.environment().isQuery()
+        && types.stream().allMatch(DataType::isExactNumber)
+        && !types.stream().allMatch(DataType::isInteger);
   }
 
   private static Expr pi(Arguments args) {
@@ -138,6 +170,9 @@ final class NumberFunctions {
     Expr ratio =
         Arithmetic.divide(onItsDomain("ln", args.with(args.get(1))), onItsDomain("ln", args));
     // PostgreSQL computes in decimals, so the logarithm of a power is whole.
+    if (computesInDecimals(args)) {
+      return NumberCasts.toUnsized(ratio, args.environment());
+    }
     return isQuery ? NumberCasts.fifteenDigits(ratio) : ratio;
   }
 

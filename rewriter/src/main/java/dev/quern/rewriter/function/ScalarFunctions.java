@@ -3,7 +3,6 @@ package dev.quern.rewriter.function;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
-import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import java.util.HashMap;
 import java.util.List;
@@ -20,8 +19,6 @@ public final class ScalarFunctions {
   /** PostgreSQL types these as fractions, so dividing their results does not truncate. */
   private static final Set<String> NEVER_INTEGERS =
       Set.of("extract", "ceil", "ceiling", "floor", "round", "trunc", "sign", "div");
-
-  private static final Set<String> NUMERIC_OF_NUMERICS = Set.of("sqrt", "power", "pow", "log");
 
   static {
     Comparisons.register(REWRITES::put);
@@ -60,17 +57,9 @@ public final class ScalarFunctions {
             PaddedText.asOperands(name, LooseText.asOperands(name, args, environment)),
             environment);
     Expr result = rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments);
-    if (!environment.isQuery()) {
-      return result;
-    }
-    boolean isNumeric =
-        NUMERIC_OF_NUMERICS.contains(name)
-            && args.stream().anyMatch(arg -> arg.type().is(DataType.Kind.DECIMAL))
-            && args.stream().allMatch(arg -> arg.type().isExactNumber());
-    if (isNumeric) {
-      return NumberCasts.standingForNumeric(result);
-    }
-    return NEVER_INTEGERS.contains(name) ? NumberCasts.asFraction(result) : result;
+    return environment.isQuery() && NEVER_INTEGERS.contains(name)
+        ? NumberCasts.asFraction(result)
+        : result;
   }
 
   static Set<String> names() {

@@ -31,7 +31,7 @@ public final class WindowFunctions {
       AggregateFunction function, List<Expr> values, Environment environment) {
     Arguments args = new Arguments(function.name().toLowerCase(Locale.ROOT), values, environment);
     return switch (function) {
-      case NTILE -> Aggregate.of(function, DataType.BIGINT, position(args.expect(1), 0, 1));
+      case NTILE -> Aggregate.of(function, DataType.INTEGER, position(args.expect(1), 0, 1));
       case LAG, LEAD -> neighbour(function, args.expect(1, 3));
       case FIRST_VALUE, LAST_VALUE -> ofValue(function, args.expect(1).get(0));
       case NTH_VALUE -> ofValue(function, args.expect(2).get(0), position(args, 1, 1));

@@ -235,6 +235,11 @@ abstract class Dialect {
     return call.is(Builtin.CONCAT) ? concatenation(args) : call(call, args);
   }
 
+  /** An operand that fails if it is longer, before a function works on it. */
+  String textWithin(int mostBytes, String sql) {
+    return sql;
+  }
+
   /** In halves, since engines nest a chain and limit their depth. */
   private static String concatenation(List<String> parts) {
     int middle = parts.size() / 2;

@@ -138,6 +138,16 @@ final class DuckDbDialect extends Dialect {
         operands -> checked);
   }
 
+  /** Without {@link #let}, which would copy the text for each row. */
+  @Override
+  String textWithin(int mostBytes, String sql) {
+    String complaint =
+        ErrorCode.LIMIT_EXCEEDED + ": A function was given a text of over " + mostBytes + " bytes";
+    return Template.fill(
+        "CASE WHEN strlen({0}) > {1} THEN error({2}) ELSE {0} END",
+        List.of(sql, String.valueOf(mostBytes), text(complaint)));
+  }
+
   /** No fewer than the call would add to its text. */
   private static String addedBytes(Call call, List<String> args) {
     String template =

@@ -120,9 +120,19 @@ final class ExprWriter {
     }
     if (growth.needsCheck(call)) {
       Call flat = TextGrowth.flat(call);
-      return dialect.callWithin(growth.mostBytes(), flat, writeAll(flat.children(), scope));
+      return dialect.callWithin(growth.mostBytes(), flat, operands(flat, scope));
     }
-    return dialect.call(call, writeAll(call.children(), scope));
+    return dialect.call(call, operands(call, scope));
+  }
+
+  private List<String> operands(Call call, Function<Field, String> scope) {
+    List<String> operands = new ArrayList<>();
+    for (Expr operand : call.children()) {
+      String sql = write(operand, scope);
+      operands.add(
+          growth.needsCheck(call, operand) ? dialect.textWithin(TextGrowth.MOST_BYTES, sql) : sql);
+    }
+    return operands;
   }
 
   private Junctions junctions(Function<Field, String> scope) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
@@ -36,17 +38,21 @@ final class TextGrowth {
   /** A call that is expected to stay below this is not checked. */
   private static final int HARMLESS_BYTES = 4_096;
 
-  /** For each of many rows. */
-  private static final int MOST_BYTES = 64 << 10;
+  /** For each of many rows, and for the operand of a function. */
+  static final int MOST_BYTES = 64 << 10;
 
   /** For a statement of just one row. */
   private static final int MOST_BYTES_ONCE = 32 << 20;
+
+  /** The width of text that no stored value bounds, though each row may get a copy of it. */
+  private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
 
   /** More long values than this in a row have less room each. */
   private static final int FULL_SHARES = 4;
 
   private final Map<Field, Double> widths = new HashMap<>();
   private final Set<Call> checked = new HashSet<>();
+  private final Set<Expr> longOperands = new HashSet<>();
   private final Map<Relation.Slot, Relation> fillings = new HashMap<>();
   private int longValues;
   private boolean hasManyRows;
@@ -84,6 +90,11 @@ final class TextGrowth {
     // A comparison holds several plans. Each comes before its slots.
     List<Relation> ofPlan = List.of();
     for (Relation step : steps) {
+      hasManyRows |=
+          step instanceof Relation.Scan
+              || step instanceof Relation.Stored
+              || step instanceof Relation.Numbers
+              || step instanceof Relation.SetOperation;
       if (step instanceof Relation.Filled filled) {
         ofPlan = filled.fillings();
       } else if (step instanceof Relation.Slot slot) {
@@ -98,6 +109,10 @@ final class TextGrowth {
 
   boolean needsCheck(Call call) {
     return checked.contains(call);
+  }
+
+  boolean needsCheck(Call call, Expr operand) {
+    return longOperands.contains(operand) && worksOnText(call);
   }
 
   int mostBytes() {
@@ -130,11 +145,6 @@ final class TextGrowth {
   }
 
   private void measureStep(Relation step) {
-    hasManyRows |=
-        step instanceof Relation.Scan
-            || step instanceof Relation.Stored
-            || step instanceof Relation.Numbers
-            || step instanceof Relation.SetOperation;
     if (step instanceof Relation.Scan || step instanceof Relation.Stored) {
       step.fields().forEach(field -> widths.put(field, USUAL_BYTES));
     } else if (step instanceof Relation.Project project) {
@@ -168,10 +178,14 @@ final class TextGrowth {
       // What a subquery takes from the outer row is not measured yet, so any growth is checked.
       return widths.getOrDefault(field, (double) HARMLESS_BYTES);
     } else if (expr instanceof Literal literal) {
-      return literal.value() instanceof String text ? text.length() : 0;
+      int length = literal.value() instanceof String text ? text.length() : 0;
+      return length > MOST_BYTES ? UNBOUNDED : length;
     }
     List<Expr> operands = (expr instanceof Call call ? flat(call) : expr).children();
-    double[] args = operands.stream().mapToDouble(this::width).toArray();
+    double[] args = operands.stream().mapToDouble(operand -> width(operand, expr)).toArray();
+    if (expr instanceof Aggregate aggregate && aggregate.function() == AggregateFunction.JOINED) {
+      return UNBOUNDED;
+    }
     if (!expr.type().is(DataType.Kind.TEXT) && !expr.type().is(DataType.Kind.TEXT_ARRAY)) {
       return USUAL_BYTES;
     }
@@ -194,10 +208,31 @@ final class TextGrowth {
             .filter(Field.class::isInstance)
             .forEach(field -> countIfLong(width(field)));
       }
-      width = Math.min(width, MOST_BYTES_ONCE);
+      width = kind == null ? width : Math.min(width, MOST_BYTES_ONCE);
     }
     countIfLong(width);
     return width;
+  }
+
+  private double width(Expr operand, Expr parent) {
+    double width = width(operand);
+    // Stored text may be of any length, so over tables an estimate is no reason to refuse it.
+    boolean isLong = hasManyRows ? width == UNBOUNDED : width > MOST_BYTES;
+    if (isLong
+        && operand.type().is(DataType.Kind.TEXT)
+        && parent instanceof Call call
+        && worksOnText(call)) {
+      longOperands.add(operand);
+      return MOST_BYTES;
+    }
+    return width;
+  }
+
+  /** A function may copy its text for each row, make a list of it, or search it many times over. */
+  private boolean worksOnText(Call call) {
+    return call.operator() instanceof Operator.Portable function
+        ? !function.name().endsWith("length")
+        : hasManyRows && call.is(Builtin.CONCAT);
   }
 
   private void countIfLong(double width) {

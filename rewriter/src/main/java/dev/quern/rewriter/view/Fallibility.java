@@ -4,10 +4,12 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
+import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Subquery;
 import java.util.Collection;
 import java.util.List;
@@ -31,13 +33,17 @@ final class Fallibility {
 
   private static boolean isSafe(Call call) {
     if (!(call.operator() instanceof Builtin builtin)) {
-      return call.operator() instanceof Operator.Truncate;
+      return call.operator() instanceof Operator.Truncate && readsNoRow(call);
     }
     return switch (builtin) {
-      case AND, OR, NOT, IS_NULL, NOW, TO_LOCAL, FROM_LOCAL -> true;
+      case AND, OR, NOT, IS_NULL, NOW -> true;
+      case TO_LOCAL, FROM_LOCAL -> readsNoRow(call);
       case EQUAL, NOT_EQUAL, NOT_DISTINCT, IN, CASE, COALESCE -> haveCommonType(call.children());
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> haveCommonType(call.children());
-      case CAST -> widens(call.arg(0).type(), call.type());
+      case CAST ->
+          call.arg(0).type().isTemporal() && call.type().isTemporal()
+              ? call.type().is(DataType.Kind.DATE) || readsNoRow(call)
+              : widens(call.arg(0).type(), call.type());
       case LIKE -> hasPlainPattern(call);
       default -> false;
     };
@@ -58,8 +64,12 @@ final class Fallibility {
           ? from.is(DataType.Kind.INTEGER)
           : to.wholeDigits() >= from.wholeDigits() && to.scale() >= from.scale();
     }
-    return (from.isExactNumber() && to.is(DataType.Kind.DOUBLE))
-        || (from.isTemporal() && to.isTemporal());
+    return from.isExactNumber() && to.is(DataType.Kind.DOUBLE);
+  }
+
+  /** A stored date or time may lie at the end of its range, where a step or a cast overflows. */
+  private static boolean readsNoRow(Call call) {
+    return !call.contains(Field.class) && !call.contains(SourceColumn.class);
   }
 
   /** A misplaced escape fails only for text that matches as far as that. */

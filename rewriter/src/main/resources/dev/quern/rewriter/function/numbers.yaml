@@ -88,7 +88,7 @@ strict_sqrt(double) -> double:
   sql: sqrt({0})
   trino: IF({0} < 0, fail(7, 'cannot take square root of a negative number'), sqrt({0}))
   internal: true
-  examples: ["sqrt(6.25) => 2.5"]
+  examples: ["sqrt(6.25::float8) => 2.5"]
 strict_ln(double) -> double:
   sql: ln({0})
   trino: IF({0} <= 0, fail(7, 'cannot take logarithm of zero or a negative number'), ln({0}))

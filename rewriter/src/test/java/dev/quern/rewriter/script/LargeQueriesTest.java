@@ -226,6 +226,23 @@ class LargeQueriesTest {
   }
 
   @Test
+  void noFunctionWorksOnALongTextThatTheStatementMade() {
+    String gathered =
+        "(SELECT string_agg(i::text, ',') AS x FROM generate_series(1, 20000) AS i) AS g";
+    for (String query :
+        List.of(
+            "SELECT max(length(x || s)) FROM v, " + gathered,
+            "SELECT max(substr(coalesce((SELECT x FROM " + gathered + "), ''), id)) FROM v",
+            "SELECT max('" + "a".repeat(70_000) + "' || s) FROM v",
+            "SELECT length(reverse(repeat('a', 30000000)))",
+            "SELECT regexp_count(repeat('a', 200000), 'a*b')")) {
+      refused(query, "was given a text of over");
+    }
+    assertThat(column("SELECT length(x) FROM " + gathered)).isEqualTo("108893");
+    assertThat(column("SELECT upper(string_agg(s, '+')) || '!' FROM v")).isEqualTo("1+1+1+X!");
+  }
+
+  @Test
   void textMayGrowWithinTheBound() {
     assertThat(column("SELECT length(repeat('a', 1000000))")).isEqualTo("1000000");
     assertThat(column("SELECT length(repeat(s, id * 1000)) FROM v GROUP BY 1 ORDER BY 1"))
