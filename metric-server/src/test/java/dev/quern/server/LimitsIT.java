@@ -38,6 +38,7 @@ class LimitsIT {
       "WITH t AS (SELECT n FROM numbers GROUP BY 1) SELECT max(a.n * b.n + c.n * d.n) FROM t a, t b, t c, t d";
   private static final String MANY_ROWS =
       "WITH t AS (SELECT n FROM numbers GROUP BY 1) SELECT a.n, b.n FROM t a, t b WHERE a.n < 100";
+  private static final String LARGE = "SELECT repeat('x', 20000000)";
   private static final String ON_BASE = "SELECT MEASURE(many) FROM numbers WHERE n < ";
   private static final String ON_ROLLUP = "SELECT MEASURE(sold) FROM shop";
 
@@ -63,6 +64,34 @@ class LimitsIT {
     refusesOverloadButNotRollups();
     takesThePlaceOfAnIdleCursor();
     refusesAnHttpConnectionTooMany();
+  }
+
+  @Test
+  void clientsThatDoNotReadTheirAnswersHoldBoundedMemory() throws Exception {
+    start("http_result_size: 50MB, idle_result_timeout: 5m");
+    List<String> heads = new ArrayList<>();
+    for (int i = 0; i < 10; i++) {
+      heads.add(head(post(LARGE)));
+    }
+    assertThat(heads.get(0)).contains(" 200 ");
+    assertThat(heads.get(9)).contains(" 503 ");
+    assertThat(server.sql(ON_ROLLUP).text("/rows/0/0")).isEqualTo("4");
+  }
+
+  @Test
+  void aClientThatDoesNotReadItsAnswerIsDropped() throws Exception {
+    start("http_result_size: 50MB, pg_stall_timeout: 1ms");
+    Socket deaf = post(LARGE);
+    assertThat(head(deaf)).contains(" 200 ");
+    // Only a write shows that the other end has closed, short of reading all that it sent.
+    assertThatThrownBy(
+            () -> {
+              while (true) {
+                deaf.getOutputStream().write('\n');
+                Thread.sleep(20);
+              }
+            })
+        .isInstanceOf(IOException.class);
   }
 
   @Test
