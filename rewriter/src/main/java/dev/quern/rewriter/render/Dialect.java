@@ -236,7 +236,7 @@ abstract class Dialect {
   }
 
   /** An operand that fails if it is longer, before a function works on it. */
-  String textWithin(int mostBytes, String sql) {
+  String textWithin(int mostBytes, String sql, boolean isShared) {
     return sql;
   }
 

@@ -138,14 +138,17 @@ final class DuckDbDialect extends Dialect {
         operands -> checked);
   }
 
-  /** Without {@link #let}, which would copy the text for each row. */
+  /** A shared text is written twice, since {@link #let} would copy it for each row. */
   @Override
-  String textWithin(int mostBytes, String sql) {
+  String textWithin(int mostBytes, String sql, boolean isShared) {
     String complaint =
         ErrorCode.LIMIT_EXCEEDED + ": A function was given a text of over " + mostBytes + " bytes";
-    return Template.fill(
-        "CASE WHEN strlen({0}) > {1} THEN error({2}) ELSE {0} END",
-        List.of(sql, String.valueOf(mostBytes), text(complaint)));
+    UnaryOperator<String> checked =
+        v ->
+            Template.fill(
+                "CASE WHEN strlen({0}) > {1} THEN error({2}) ELSE {0} END",
+                List.of(v, String.valueOf(mostBytes), text(complaint)));
+    return isShared ? checked.apply(sql) : let("v", sql, checked);
   }
 
   /** No fewer than the call would add to its text. */

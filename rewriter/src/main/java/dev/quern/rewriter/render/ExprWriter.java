@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -129,8 +130,11 @@ final class ExprWriter {
     List<String> operands = new ArrayList<>();
     for (Expr operand : call.children()) {
       String sql = write(operand, scope);
+      OptionalInt limit = growth.limit(call, operand);
       operands.add(
-          growth.needsCheck(call, operand) ? dialect.textWithin(TextGrowth.MOST_BYTES, sql) : sql);
+          limit.isPresent()
+              ? dialect.textWithin(limit.getAsInt(), sql, growth.isShared(operand))
+              : sql);
     }
     return operands;
   }

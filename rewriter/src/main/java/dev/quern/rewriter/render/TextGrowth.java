@@ -2,6 +2,8 @@ package dev.quern.rewriter.render;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -23,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.DoubleStream;
 
@@ -39,7 +42,13 @@ final class TextGrowth {
   private static final int HARMLESS_BYTES = 4_096;
 
   /** For each of many rows, and for the operand of a function. */
-  static final int MOST_BYTES = 64 << 10;
+  private static final int MOST_BYTES = 64 << 10;
+
+  /** For the operand of a function that lists its pieces, which take up to 40 bytes a character. */
+  private static final int MOST_BYTES_TO_SPLIT = 8 << 10;
+
+  private static final Set<String> SPLITTING =
+      Set.of("reverse", "initcap_words", "count_matches", "match_group_or_empty");
 
   /** For a statement of just one row. */
   private static final int MOST_BYTES_ONCE = 32 << 20;
@@ -52,7 +61,8 @@ final class TextGrowth {
 
   private final Map<Field, Double> widths = new HashMap<>();
   private final Set<Call> checked = new HashSet<>();
-  private final Set<Expr> longOperands = new HashSet<>();
+  private final Map<Expr, Double> longOperands = new HashMap<>();
+  private final Set<Relation> measured = Sets.newIdentityHashSet();
   private final Map<Relation.Slot, Relation> fillings = new HashMap<>();
   private int longValues;
   private boolean hasManyRows;
@@ -95,24 +105,42 @@ final class TextGrowth {
               || step instanceof Relation.Stored
               || step instanceof Relation.Numbers
               || step instanceof Relation.SetOperation;
-      if (step instanceof Relation.Filled filled) {
-        ofPlan = filled.fillings();
+      if (step instanceof Relation.Filled plan) {
+        ofPlan = plan.fillings();
       } else if (step instanceof Relation.Slot slot) {
         fillings.put(slot, ofPlan.get(slot.index()));
       }
     }
-    // Backwards, a step comes after all that it reads.
-    for (int i = steps.size() - 1; i >= 0; i--) {
-      measureStep(steps.get(i));
-    }
+    measure(steps);
+  }
+
+  /** Backwards, a step comes after all that it reads. */
+  private void measure(List<Relation> steps) {
+    Lists.reverse(steps).stream().filter(measured::add).forEach(this::measureStep);
   }
 
   boolean needsCheck(Call call) {
     return checked.contains(call);
   }
 
-  boolean needsCheck(Call call, Expr operand) {
-    return longOperands.contains(operand) && worksOnText(call);
+  /** The bytes that an operand must be checked against, if it may have more. */
+  OptionalInt limit(Call call, Expr operand) {
+    Double width = longOperands.get(operand);
+    if (width == null || !worksOnText(call)) {
+      return OptionalInt.empty();
+    }
+    if (hasManyRows && splits(call)) {
+      return OptionalInt.of(MOST_BYTES_TO_SPLIT);
+    }
+    // Stored text may be of any length, so over tables an estimate is no reason to refuse it.
+    return (hasManyRows ? width == UNBOUNDED : width > MOST_BYTES)
+        ? OptionalInt.of(MOST_BYTES)
+        : OptionalInt.empty();
+  }
+
+  /** Whether one long value may stand for many rows, so that copying it for each is too much. */
+  boolean isShared(Expr operand) {
+    return longOperands.getOrDefault(operand, 0.0) == UNBOUNDED;
   }
 
   int mostBytes() {
@@ -155,7 +183,12 @@ final class TextGrowth {
     } else if (step instanceof Relation.SetOperation operation) {
       operation.inputs().forEach(input -> inherit(step, input));
     } else if (step instanceof Relation.Slot slot) {
-      inherit(step, requireNonNull(fillings.get(slot)));
+      Relation filling = requireNonNull(fillings.get(slot));
+      // One filling may read another, whose turn has not come.
+      if (!measured.contains(filling)) {
+        measure(Relations.steps(filling).toList());
+      }
+      inherit(step, filling);
     } else {
       Relations.expressions(step).forEach(this::width);
     }
@@ -216,16 +249,20 @@ final class TextGrowth {
 
   private double width(Expr operand, Expr parent) {
     double width = width(operand);
-    // Stored text may be of any length, so over tables an estimate is no reason to refuse it.
-    boolean isLong = hasManyRows ? width == UNBOUNDED : width > MOST_BYTES;
-    if (isLong
-        && operand.type().is(DataType.Kind.TEXT)
-        && parent instanceof Call call
-        && worksOnText(call)) {
-      longOperands.add(operand);
-      return MOST_BYTES;
+    if (width <= MOST_BYTES_TO_SPLIT
+        || !operand.type().is(DataType.Kind.TEXT)
+        || !(parent instanceof Call call)) {
+      return width;
     }
-    return width;
+    longOperands.merge(operand, width, Math::max);
+    return limit(call, operand).stream().asDoubleStream().findAny().orElse(width);
+  }
+
+  private static boolean splits(Call call) {
+    return call.type().is(DataType.Kind.TEXT_ARRAY)
+        || Kind.of(call).equals(Optional.of(Kind.REPLACE_MATCHES))
+        || (call.operator() instanceof Operator.Portable function
+            && SPLITTING.contains(function.name()));
   }
 
   /** A function may copy its text for each row, make a list of it, or search it many times over. */

@@ -215,7 +215,7 @@ class LargeQueriesTest {
             "rpad(s, 10000000, 'é')",
             nest(12, "s", "replace(%s, '1', '1111111111')"::formatted),
             nest(12, "s", "regexp_replace(%s, '.', '\\&\\&\\&\\&\\&\\&\\&\\&', 'g')"::formatted))) {
-      refused("SELECT length(" + value + ") FROM v", "make a text longer by over");
+      refused("SELECT length(" + value + ") FROM v", " bytes");
     }
     refused(
         nest(
@@ -234,6 +234,8 @@ class LargeQueriesTest {
             "SELECT max(length(x || s)) FROM v, " + gathered,
             "SELECT max(substr(coalesce((SELECT x FROM " + gathered + "), ''), id)) FROM v",
             "SELECT max('" + "a".repeat(70_000) + "' || s) FROM v",
+            "SELECT max(length(x || s)) FROM v, (SELECT string_agg(repeat(s, 30000), ',') AS x FROM v) AS g",
+            "SELECT max(initcap(repeat('a ', 30000) || s)) FROM v",
             "SELECT length(reverse(repeat('a', 30000000)))",
             "SELECT regexp_count(repeat('a', 200000), 'a*b')")) {
       refused(query, "was given a text of over");
@@ -247,12 +249,10 @@ class LargeQueriesTest {
     assertThat(column("SELECT length(repeat('a', 1000000))")).isEqualTo("1000000");
     assertThat(column("SELECT length(repeat(s, id * 1000)) FROM v GROUP BY 1 ORDER BY 1"))
         .isEqualTo("1000 2000 3000 4000 null");
-    assertThat(
-            column(
-                "SELECT "
-                    + nest(30, "s", "replace(%s, 'x', '<x>')"::formatted)
-                    + " FROM v WHERE id = 4"))
-        .isEqualTo("<".repeat(30) + "x" + ">".repeat(30));
+    for (String step : List.of("replace(%s, 'x', '<x>')", "regexp_replace(%s, 'x', '<x>', 'g')")) {
+      assertThat(column("SELECT " + nest(30, "s", step::formatted) + " FROM v WHERE id = 4"))
+          .isEqualTo("<".repeat(30) + "x" + ">".repeat(30));
+    }
   }
 
   private static ScriptProject project(ScriptEngine engine) throws Exception {
