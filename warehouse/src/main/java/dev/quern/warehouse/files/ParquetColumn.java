@@ -67,6 +67,15 @@ record ParquetColumn(
     return leaves.stream().anyMatch(ParquetColumn::isBytes);
   }
 
+  /**
+   * Whether DuckDB would go wrong by what the file says of the values. It gives a double's bounds,
+   * which may be NaN or -0, as its MIN and MAX, and its Bloom filters tell equal doubles apart.
+   */
+  boolean hasFalseStatistics() {
+    return read.engineType().equals("DOUBLE")
+        || (footer.hasSignedBounds() && leaves.stream().anyMatch(ParquetFooter.Element::isUnsigned));
+  }
+
   /** Why no value of the column can be trusted. */
   Optional<String> fault() {
     String column = "column '" + read.name() + "' ";

@@ -77,7 +77,7 @@ final class ParquetFiles {
                 value, value.type().is(Kind.TEXT) ? Field.Origin.BYTES : Field.Origin.DECLARED);
       }
       fields.add(field);
-      sources.put(field.key(), new ParquetScan.Source(field.name(), value));
+      sources.put(field.key(), new ParquetScan.Source(field.name(), value, column.hasFalseStatistics()));
     }
     ParquetScan scan =
         new ParquetScan(footer.schema(), sources, !footer.writer().startsWith("DuckDB"));

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param filled the leaves that the statistics show to have values
  * @param uncounted the leaves for which the statistics do not say
  * @param old the leaves that may have dates before 1900
+ * @param hasSignedBounds whether its statistics are of the first kind, which compares all values
+ *     and bytes as signed
  */
 record ParquetFooter(
     long rows,
@@ -32,7 +34,8 @@ record ParquetFooter(
     Map<String, String> marks,
     Set<Integer> filled,
     Set<Integer> uncounted,
-    Set<Integer> old) {
+    Set<Integer> old,
+    boolean hasSignedBounds) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String SPARK = "org.apache.spark.";
   private static final String QUERY =
@@ -45,7 +48,8 @@ record ParquetFooter(
           'precision': coalesce(e.precision, 0), 'logicalType': coalesce(e.logical_type, '')}),
         'marks': list_transform(parquet_kv_metadata, lambda e: [CAST(e.key AS VARCHAR), CAST(e.value[:64] AS VARCHAR)]),
         'leaves': list_transform(parquet_metadata, lambda e: {'leaf': e.column_id,
-          'filled': e.stats_null_count < e.num_values, 'min': left(e.stats_min_value, 15)})})
+          'filled': e.stats_null_count < e.num_values, 'min': left(e.stats_min_value, 15),
+          'signed': e.stats_min IS NOT NULL AND e.stats_min_value IS NULL})})
       FROM parquet_full_metadata(%s)
       """;
 
@@ -62,6 +66,10 @@ record ParquetFooter(
       String logicalType) {
     boolean isInt96() {
       return physicalType.equals("INT96");
+    }
+
+    boolean isUnsigned() {
+      return isInt96() || physicalType.endsWith("BYTE_ARRAY") || engineType.matches("U.*INT.*");
     }
   }
 
@@ -85,7 +93,9 @@ record ParquetFooter(
     Set<Integer> filled = new HashSet<>();
     Set<Integer> old = new HashSet<>();
     Set<Integer> uncounted = new HashSet<>();
+    boolean hasSignedBounds = false;
     for (JsonNode chunk : footer.path("leaves")) {
+      hasSignedBounds |= chunk.path("signed").asBoolean();
       JsonNode hasValues = chunk.path("filled");
       if (hasValues.isNull() || hasValues.asBoolean()) {
         int leaf = chunk.path("leaf").asInt();
@@ -102,7 +112,8 @@ record ParquetFooter(
         marks,
         filled,
         uncounted,
-        old);
+        old,
+        hasSignedBounds);
   }
 
   /** How the dates or instants of a leaf are put right, if the writer used the Julian calendar. */

@@ -15,7 +15,12 @@ record ParquetScan(
     List<ParquetFooter.Element> schema, Map<String, Source> sources, boolean followsHive)
     implements FileScan {
   /** A column of the files. */
-  record Source(String name, StoredValue value) {}
+  record Source(String name, StoredValue value, boolean hasFalseStatistics) {
+    /** DuckDB consults statistics and Bloom filters for a bare column, but not through TRY. */
+    String sql() {
+      return hasFalseStatistics ? "try(" + Sql.name(name) + ")" : Sql.name(name);
+    }
+  }
 
   /** Reads the whole file, so it is only for explaining a failure. */
   static boolean isDamaged(DataFile file, Queries engine) {
@@ -36,10 +41,10 @@ record ParquetScan(
   @Override
   public Optional<String> select(Field column) {
     return Optional.ofNullable(sources.get(column.key()))
-        .map(source -> source.value().as(Sql.name(source.name()), column));
+        .map(source -> source.value().as(source.sql(), column));
   }
 
-  /** Most writers leave NaN out of their statistics, by which DuckDB would skip rows. */
+  /** Most writers leave NaN out of their statistics, by which DuckDB would skip a struct's rows. */
   static String read(String paths) {
     return "read_parquet(" + paths + ", hive_partitioning = false, can_have_nan = true)";
   }

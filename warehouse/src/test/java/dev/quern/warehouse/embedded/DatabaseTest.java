@@ -47,6 +47,17 @@ class DatabaseTest {
   }
 
   @Test
+  void findsTheLeastValueAfterALesserOneIsDeleted() {
+    // Two row groups, which start with 0 and 1.
+    change(
+        "CREATE TABLE quern_store.t AS SELECT CASE range WHEN 0 THEN 0 WHEN 122880 THEN 1"
+            + " ELSE 100 + range % 1000 END AS n FROM range(245760)");
+    change("DELETE FROM quern_store.t WHERE n = 0");
+
+    assertThat(number("SELECT n FROM quern_store.t ORDER BY n LIMIT 1")).isEqualTo(1L);
+  }
+
+  @Test
   void explainsAnOverflowOfWideIntegers() {
     for (String sql : List.of("CAST(1e37 AS HUGEINT) * 100", "CAST(repeat('9', 40) AS HUGEINT)")) {
       assertThatThrownBy(() -> number("SELECT " + sql))

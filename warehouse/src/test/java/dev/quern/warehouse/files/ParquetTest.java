@@ -89,6 +89,33 @@ class ParquetTest extends ProjectFixture {
   }
 
   @Test
+  void extremesAreValuesAndNotBounds() throws IOException {
+    parquet("t.parquet", "unnest([1.5, 2.5, 9.0])::DOUBLE AS x, x::FLOAT AS f, {'x': x} AS s");
+
+    for (String column : List.of("x", "f", "s.x")) {
+      assertThat(select("min(%1$s) || ' ' || max(%1$s)".formatted(column)))
+          .as(column)
+          .containsExactly("1.5 9.0");
+    }
+  }
+
+  @Test
+  void equalDoublesMatchWhateverTheirBits() throws IOException {
+    parquet("t.parquet", "(['-0.0', '-nan', '5'][range % 3 + 1])::DOUBLE AS x FROM range(300)");
+
+    assertThat(select("count(*)", "x = 0")).containsExactly("100");
+    assertThat(select("count(*)", "x = 'NaN'")).containsExactly("100");
+  }
+
+  @Test
+  void boundsThatOldWritersTookInSignedOrderSkipNoRows() throws IOException {
+    sample("t.parquet", "signed-statistics");
+
+    assertThat(select("d", "city = 'Oslo'")).containsExactly("1.00");
+    assertThat(select("city", "d > 1.50")).containsExactly("Århus");
+  }
+
+  @Test
   void floatsReadAsTheirShortestDecimals() throws IOException {
     Random random = new Random(5);
     // Any decimal of six digits survives a float, and so is that float's shortest form.
