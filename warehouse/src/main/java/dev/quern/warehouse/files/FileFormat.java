@@ -1,5 +1,11 @@
 package dev.quern.warehouse.files;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -16,8 +22,9 @@ enum FileFormat {
       Pattern.compile(
           "(?is)(?:readme|license|notice|notes|changelog)(?:\\.txt)?|thumbs\\.db|desktop\\.ini|~\\$.*"
               + "|.*zone\\.identifier"
-              + "|.*\\.(?:md|rst|pdf|png|jpe?g|svg|ya?ml|toml|sql|py|r|sh|ipynb|crc|md5|sha1|sha256|lock"
-              + "|tmp|temp|part|partial|filepart|crdownload|inprogress|_copying_)");
+              + "|.*\\.(?:md|rst|pdf|png|jpe?g|svg|ya?ml|toml|sql|py|r|sh|ipynb|crc|md5|sha1|sha256|lock)");
+
+  private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
 
   private static final Pattern BACKUP = Pattern.compile("(?is).*(?:\\.(?:bak|old|orig)|~)");
 
@@ -47,8 +54,29 @@ enum FileFormat {
         .map(ending -> name.substring(0, name.length() - ending.length()));
   }
 
-  static boolean isNotData(String fileName) {
-    return NOT_DATA.matcher(fileName).matches();
+  static boolean isNotData(Path file) {
+    return NOT_DATA.matcher(PathText.fileName(file)).matches() && !isWholeParquet(file);
+  }
+
+  static boolean startsAsParquet(Path file) throws IOException {
+    return hasMagicAt(file, 0);
+  }
+
+  /** False too for a file that cannot be opened, such as another user's lock. */
+  static boolean isWholeParquet(Path file) {
+    try {
+      long footer = Files.isRegularFile(file) ? Files.size(file) - MAGIC.length : 0;
+      return footer > 0 && startsAsParquet(file) && hasMagicAt(file, footer);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static boolean hasMagicAt(Path file, long offset) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      bytes.skipNBytes(offset);
+      return Arrays.equals(bytes.readNBytes(MAGIC.length), MAGIC);
+    }
   }
 
   /** Manifests and schemas end in {@code .json} just as rows do. */

@@ -88,7 +88,9 @@ final class Listing {
     try {
       if (Files.isDirectory(path)) {
         addFolder(Folder.read(path, pathName));
-      } else if (!FileFormat.isNotData(PathText.fileName(path))) {
+      } else if (UnfinishedFiles.isNamedSo(path)) {
+        UnfinishedFiles.check(path, pathName);
+      } else if (!FileFormat.isNotData(path)) {
         addFile(DataFile.stat(path, pathName));
       }
     } catch (NoSuchFileException e) {

@@ -8,12 +8,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.Sql;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +17,6 @@ import java.util.Map;
  * Finds what the columns of a table's Parquet files mean, which is not always what DuckDB reads.
  */
 final class ParquetFiles {
-  private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
   private static final int BATCH = 64;
 
   private final ReadOptions options;
@@ -45,7 +39,7 @@ final class ParquetFiles {
   }
 
   FileContents describe(DataFile file, Queries engine) {
-    if (FileFormat.of(file.name()).isEmpty() && !file.reading(() -> startsAsParquet(file))) {
+    if (FileFormat.of(file.name()).isEmpty() && !file.reading(() -> FileFormat.startsAsParquet(file.path()))) {
       throw file.unreadable(
           "it is not Parquet, and its name ends in none of "
               + FileFormat.endings().skip(1).collect(joining(", "))
@@ -102,12 +96,6 @@ final class ParquetFiles {
     return footer != null
         ? footer
         : ParquetFooter.read(List.of(file), engine).values().iterator().next();
-  }
-
-  private static boolean startsAsParquet(DataFile file) throws IOException {
-    try (InputStream bytes = Files.newInputStream(file.path())) {
-      return Arrays.equals(bytes.readNBytes(MAGIC.length), MAGIC);
-    }
   }
 
   private static boolean hasRow(DataFile file, String condition, Queries engine) {

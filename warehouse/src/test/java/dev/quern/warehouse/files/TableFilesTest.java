@@ -8,12 +8,16 @@ import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.WarehouseContract;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,9 +94,48 @@ class TableFilesTest extends ProjectFixture {
   void parquetIsKnownByItsBytes() throws IOException {
     parquet("t/000000_0", "1 AS n");
     parquet("t/b.pq", "2 AS n");
+    parquet("t/c.r", "3 AS n");
+    write("t/d.r", "PAR1 <- 4");
     write("t/000001_0", "");
 
+    assertThat(rows()).containsExactly("1", "2", "3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"b.part", "a.parquet.tmp", "b.parquet._COPYING_"})
+  void wholeParquetUnderAnUnfinishedNameIsNeitherCountedNorLeftOut(String name) throws IOException {
+    byte[] whole = Files.readAllBytes(parquet("t/a.parquet", "1 AS n"));
+    Path file = Files.write(data.resolve("t/" + name), Arrays.copyOf(whole, whole.length - 1));
+    assertThat(rows()).containsExactly("1");
+
+    Files.write(file, whole);
+    assertUnreadable("data/t/" + name, "unfinished");
+
+    Files.move(file, data.resolve("t/b.parquet"));
+    assertThat(rows()).containsExactly("1", "1");
+  }
+
+  @Test
+  void aFileThatIsAboutToBeRenamedIsNoError() throws IOException {
+    parquet("t/a.parquet", "1 AS n");
+    assertThat(rows()).containsExactly("1");
+    File file = parquet("t/b.parquet.tmp", "2 AS n").toFile();
+    var renamed =
+        CompletableFuture.supplyAsync(
+            () -> file.renameTo(data.resolve("t/b.parquet").toFile()),
+            CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS));
+
+    assertThat(rows()).startsWith("1");
+    assertThat(renamed.join()).isTrue();
     assertThat(rows()).containsExactly("1", "2");
+  }
+
+  @Test
+  void textIsNotLeftOutForGoodUnderAnUnfinishedName() throws IOException {
+    write("t/a.csv", "n\n1\n");
+    Files.setLastModifiedTime(write("t/b.csv.part", "n\n2\n"), FileTime.fromMillis(0));
+
+    assertUnreadable("data/t/b.csv.part", "unfinished");
   }
 
   @ParameterizedTest
