@@ -140,8 +140,17 @@ public final class CellTypes {
     return scale > 0;
   }
 
-  double sum() {
-    return sum;
+  /** Whether a number may be the sum of the {@code count} values, taken before any was rounded. */
+  boolean sumsTo(String number, long count) {
+    int places = new BigDecimal(number).scale();
+    double rounding = Math.floor(count / 2.0) * Math.pow(10, -scale) + Math.pow(10, -places) / 2;
+    // Small whole numbers would be near one another by chance.
+    if (scale == 0 || places <= 0) {
+      rounding = Math.min(rounding, Math.abs(sum) / 100);
+    }
+    return sum != 0
+        && Math.abs(Double.parseDouble(number) - sum)
+            <= Math.max(rounding, 0.005) + Math.abs(sum) * 1e-10;
   }
 
   static boolean isNumber(String value) {

@@ -30,6 +30,9 @@ final class ColumnFamilies {
             && column.stream().mapToLong(file -> file.nonFinite).sum() == fits)) {
       return false;
     }
+    if (family == Family.NUMBER && arePhoneNumbers(column)) {
+      return false;
+    }
     if (strays == 0) {
       return true;
     }
@@ -46,6 +49,12 @@ final class ColumnFamilies {
     return column.stream().anyMatch(file -> file.hasCodes)
         ? fits >= VALUES_PER_STRAY_CODE * strays
         : fits >= VALUES_PER_STRAY * strays || (strays == 1 && fits > 1);
+  }
+
+  /** Changes have a plus too, but some of them are small, negative or fractions. */
+  private static boolean arePhoneNumbers(List<ColumnProfile> column) {
+    return column.stream().anyMatch(file -> file.hasPlus)
+        && column.stream().noneMatch(file -> file.hasAmounts);
   }
 
   private static boolean cannotBeCodes(ColumnProfile file, Family family) {

@@ -16,6 +16,7 @@ final class ColumnProfile {
       Pattern.compile(
           "\\p{L}+[-_]?\\d[\\w.-]*|\\d+[-_]?\\p{L}\\w*|\\d+-[\\d-]+|\\d+(?:\\.\\d+){2,}");
   private static final Pattern ZERO_PADDED = Pattern.compile("0\\d+");
+  private static final Pattern PHONE = Pattern.compile("\\+?\\d[\\d ]{5,}");
 
   final String name;
   private final NullSpellings nulls;
@@ -24,6 +25,11 @@ final class ColumnProfile {
   long shortYears;
   boolean hasCodes;
   boolean hasLeadingZeros;
+  boolean hasPlus;
+
+  /** Whether it has a number that is no phone number. */
+  boolean hasAmounts;
+
   boolean hasEmpty;
   boolean hasNullWords;
   boolean hasPlaceholders;
@@ -73,12 +79,10 @@ final class ColumnProfile {
     List<Tally> tallies = as(Family.NUMBER).tallies;
     for (int i = 0; i < tallies.size() && !cell.isEmpty(); i++) {
       String number = tallies.get(i).notation.standardize(cell);
-      double sum = tallies.get(i).types.sum();
       if (number != null
           && !CellTypes.isNonFinite(number)
           && tallies.get(i).fits >= leastValues
-          && sum != 0
-          && Math.abs(Double.parseDouble(number) - sum) <= 0.005 + Math.abs(sum) * 1e-10) {
+          && tallies.get(i).types.sumsTo(number, tallies.get(i).fits)) {
         return true;
       }
     }
@@ -99,6 +103,8 @@ final class ColumnProfile {
     for (Rivals family : families.values()) {
       typed |= family.add(value, line) != null;
     }
+    hasPlus |= value.charAt(0) == '+';
+    hasAmounts = hasAmounts || (typed && !PHONE.matcher(value).matches());
     if (!typed) {
       shortYears += DateNotation.hasShortYear(value) ? 1 : 0;
       hasLeadingZeros |= value.charAt(0) == '0' && ZERO_PADDED.matcher(value).matches();

@@ -25,7 +25,7 @@ record Checkpoint(String columns, String options, Map<String, String> stamps) {
   /**
    * Changes whenever the same bytes come to read differently, so that what is stored is rebuilt.
    */
-  private static final String FORMAT = "files-2 ";
+  private static final String FORMAT = "files-3 ";
 
   private static final int DIGEST_BYTES = 12;
 

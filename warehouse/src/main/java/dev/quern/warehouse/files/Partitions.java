@@ -123,6 +123,10 @@ final class Partitions {
 
   /** As a CSV column's, but text wherever another type would make two folders one. */
   private static DataType type(String name, Set<String> texts) {
+    // No writer of numbers puts a plus in a folder's name.
+    if (texts.stream().anyMatch(text -> text.startsWith("+"))) {
+      return DataType.TEXT;
+    }
     CellTypes types = new CellTypes();
     texts.forEach(types::add);
     try {

@@ -122,6 +122,10 @@ record StoredValue(
     return switch (engineType) {
       // Widened as it is, 0.1 would become 0.10000000149011612.
       case "FLOAT" -> "CAST(" + sql + " AS VARCHAR)";
+      // A cast cuts towards 1970, which takes an earlier time forwards, even into the next day.
+      case "TIMESTAMP_NS" ->
+          "%1$s - to_microseconds(CAST(CAST(%1$s AS TIMESTAMP_NS) > %2$s AS INTEGER))"
+              .formatted("CAST(" + sql + " AS TIMESTAMP)", sql);
       case BINARY -> type.is(Kind.TEXT) ? "decode(" + sql + ")" : sql;
       default -> sql;
     };

@@ -57,6 +57,9 @@ class CsvTest extends ProjectFixture {
   static Stream<Arguments> columnsOfValues() {
     return Stream.of(
         arguments("1 +2 -0", "bigint", "1 2 0"),
+        arguments("+491701 +4930123 5550100", "text", "+491701 +4930123 5550100"),
+        arguments("+491701 -250000", "bigint", "491701 -250000"),
+        arguments("+491701 +12", "bigint", "491701 12"),
         arguments("9223372036854775807", "bigint", "9223372036854775807"),
         arguments("9223372036854775808", "decimal(38,0)", "9223372036854775808"),
         arguments("1 .5 -0.125", "decimal(18,3)", "1.000 0.500 -0.125"),
@@ -106,6 +109,16 @@ class CsvTest extends ProjectFixture {
     write("t.csv", "brand,litres\nShell,2\nTotal,3\n");
 
     assertThat(rows()).containsExactly("Shell|2", "Total|3");
+
+    write("t.csv", "brand,litres\nShell,6.33\nBP,4.33\nTotal,10.68\n");
+    assertThat(rows()).hasSize(3);
+  }
+
+  @Test
+  void aTotalOfRoundedValuesIsLeftOut() throws IOException {
+    write("t.csv", "id,n\n1,6.33\n2,4.33\nTotal,10.67\n");
+
+    assertThat(rows()).containsExactly("1|6.33", "2|4.33");
   }
 
   @Test
@@ -191,6 +204,9 @@ class CsvTest extends ProjectFixture {
         arguments("a,b;c\n1,2;3\n", "could be its delimiter"),
         arguments("brand,n\nShell,6\nBP,4\nTotal,10\n", "line 4 looks like a total"),
         arguments("brand,n\nShell,6\nTotal,6\n", "line 3 looks like a total"),
+        arguments("brand,n\nShell,6.33\nBP,4.33\nTotal,10.67\n", "line 4 looks like a total"),
+        arguments("brand,n\nShell,6.33\nBP,4.33\nTotal,10.7\n", "line 4 looks like a total"),
+        arguments("brand,n\nShell,633\nBP,433\nTotal,1067\n", "line 4 looks like a total"),
         arguments("a,,c\n1,2,3\n", "no name for column 2"),
         arguments("id,n\n1,2\n2,3\nTotal,6\n\n", "line 4 looks like a total"),
         arguments("shop,city,n\na,x,2\nb,y,3\nGrand total,,6\n", "line 4 looks like a total"),

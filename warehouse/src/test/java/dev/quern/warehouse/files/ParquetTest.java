@@ -62,9 +62,16 @@ class ParquetTest extends ProjectFixture {
 
   @Test
   void nanosecondsAreCutAndNotRoundedIntoTheNextDay() throws IOException {
-    parquet("t.parquet", "'2024-01-01 23:59:59.999999999'::TIMESTAMP_NS AS t");
+    parquet("t/a.parquet", "'2024-01-01 23:59:59.999999999'::TIMESTAMP_NS AS t");
+    parquet("t/b.parquet", "make_timestamp_ns(unnest([-1, -1000, -1001, NULL])) AS t");
 
-    assertThat(rows()).containsExactly("2024-01-01T23:59:59.999999");
+    assertThat(rows())
+        .containsExactly(
+            "2024-01-01T23:59:59.999999",
+            "1969-12-31T23:59:59.999999",
+            "1969-12-31T23:59:59.999999",
+            "1969-12-31T23:59:59.999998",
+            "null");
   }
 
   @ParameterizedTest

@@ -148,6 +148,7 @@ class TableFilesTest extends ProjectFixture {
           1.50 2.25; decimal(18,2); 1.50 2.25
           1.0 2.25; decimal(18,2); 1.00 2.25
           1 +1; text; 1 +1
+          +491701 +4930; text; +491701 +4930
           0 -0; text; 0 -0
           1e3 1000; text; 1e3 1000
           inf nan; text; inf nan
