@@ -1,8 +1,12 @@
 package dev.quern.model.yaml;
 
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Fault;
 import dev.quern.model.view.ViewDefinition;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -11,6 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * What a project folder holds.
@@ -48,6 +54,25 @@ public record ProjectFiles(
 
   public Optional<String> text(String view) {
     return Optional.ofNullable(texts.get(view));
+  }
+
+  /** These files, but with those of the named views as they were {@code earlier}. */
+  public ProjectFiles withEarlier(Set<String> names, ProjectFiles earlier) {
+    Predicate<Fault> isTheirs =
+        fault ->
+            fault.location().file().startsWith(ProjectFolder.VIEWS + "/")
+                && names.contains(ProjectLoader.viewName(fault.location().file()));
+    return new ProjectFiles(
+        config,
+        mix(views, earlier.views, view -> names.contains(view.name())).toList(),
+        mix(faults, earlier.faults, isTheirs).toList(),
+        mix(brokenViews, earlier.brokenViews, names::contains).collect(toSet()),
+        mix(texts.entrySet(), earlier.texts.entrySet(), text -> names.contains(text.getKey()))
+            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
+  }
+
+  private static <T> Stream<T> mix(Collection<T> now, Collection<T> earlier, Predicate<T> stays) {
+    return Stream.concat(earlier.stream().filter(stays), now.stream().filter(stays.negate()));
   }
 
   /** Whether {@code quern.yaml} has faults. */

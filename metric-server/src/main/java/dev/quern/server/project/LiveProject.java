@@ -96,7 +96,9 @@ public final class LiveProject implements AutoCloseable {
    */
   public void requireViews() {
     if (reloader.state().isEmpty() || pace.editsHoldBack()) {
-      awaitEdits();
+      do {
+        awaitEdits();
+      } while (pace.editsHoldBack() && reloader.servable().isPartial());
     } else {
       followEdits(pace.briefWait());
     }
@@ -128,10 +130,11 @@ public final class LiveProject implements AutoCloseable {
         return use.apply(now.views());
       } catch (QuernException e) {
         boolean isUnserved = e.code() == ErrorCode.INVALID_DEFINITION;
-        if (!MENDABLE.contains(e.code()) || !(isFirst || (isUnserved && now.isPartial()))) {
+        if (isUnserved && now.isPartial() && Views.isAwaited(e)) {
+          awaitEdits();
+        } else if (!MENDABLE.contains(e.code()) || !isFirst) {
           throw e;
-        }
-        if (isUnserved || !pace.editsHoldBack()) {
+        } else if (isUnserved || !pace.editsHoldBack()) {
           awaitEdits();
           lookForRepairs(pace.fullWait());
         } else {

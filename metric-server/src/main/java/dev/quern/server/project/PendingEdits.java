@@ -17,9 +17,7 @@ final class PendingEdits {
    */
   static Set<String> heldBack(
       Views views, ProjectFiles loaded, ProjectFiles latest, ProjectConfig config) {
-    Set<String> held = latest.viewNames();
-    held.addAll(loaded.viewNames());
-    held.removeIf(name -> latest.text(name).equals(loaded.text(name)));
+    Set<String> held = edited(loaded, latest);
     if (!CatalogPace.of(config.warehouse()).editsHoldBack()) {
       var edits = new PolicyEdits(views.all(), latest, config.limits().yaml());
       held.removeIf(name -> views.find(name).filter(view -> !edits.mayChange(view)).isPresent());
@@ -32,7 +30,15 @@ final class PendingEdits {
     return held;
   }
 
-  private static boolean isBuiltOnAny(MetricView view, Set<String> names, Views views) {
+  /** A new set with the views whose files were added, changed or removed. */
+  static Set<String> edited(ProjectFiles loaded, ProjectFiles latest) {
+    Set<String> edited = latest.viewNames();
+    edited.addAll(loaded.viewNames());
+    edited.removeIf(name -> latest.text(name).equals(loaded.text(name)));
+    return edited;
+  }
+
+  static boolean isBuiltOnAny(MetricView view, Set<String> names, Views views) {
     DefinitionVersion.Base base = view.definition().version().base();
     return base != null
         && (names.contains(base.view()) || isBuiltOnAny(views.get(base.view()), names, views));

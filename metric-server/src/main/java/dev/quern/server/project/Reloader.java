@@ -29,6 +29,7 @@ final class Reloader {
   private final Path dir;
   private final ProjectLoader loader;
   private final ProjectCompiler compiler;
+  private final SlowEdits slowEdits;
   private final Catalog catalog;
   private final Consumer<Views> onLoad;
   private final Consumer<BrokenView> onBreak;
@@ -56,6 +57,7 @@ final class Reloader {
     this.loader = loader;
     this.config = config;
     this.compiler = new ProjectCompiler(config);
+    this.slowEdits = new SlowEdits(catalog, config);
     this.catalog = catalog;
     this.onLoad = onLoad;
     this.onBreak = onBreak;
@@ -127,20 +129,53 @@ final class Reloader {
   void followTables() {
     Loaded last = loaded;
     if (last != null) {
-      unlessOutage(() -> last.tables().updated().ifPresent(this::load));
+      unlessOutage(() -> last.tables().updated().ifPresent(tables -> load(ready(), tables)));
     }
   }
 
   /** A remote catalog is spared, unless an edit seems broken: it may use a new column. */
   private void loadEdits() {
     Loaded last = loaded;
-    if (last == null || catalog.engine() == Engine.DUCKDB) {
-      load(new RememberingCatalog(catalog));
+    Read read = ready();
+    if (last != null && read.stamp().equals(last.read().stamp())) {
       return;
     }
-    Loaded next = compile(last.tables().successor());
-    boolean sound = next.state().brokenViews().isEmpty();
-    publish(sound ? next : next.tables().updated().map(this::compile).orElse(next));
+    if (last == null || catalog.engine() == Engine.DUCKDB) {
+      load(read, new RememberingCatalog(catalog));
+    } else {
+      Loaded next = compile(read, last.tables().successor());
+      boolean sound = next.state().brokenViews().isEmpty();
+      publish(
+          sound ? next : next.tables().updated().map(tables -> compile(read, tables)).orElse(next));
+    }
+  }
+
+  /**
+   * The files without the edits that wait for large data files. Their stamp is then not that of the
+   * folder, so those views stay held back and are tried again.
+   */
+  private Read ready() {
+    Read read = read();
+    Loaded last = loaded;
+    if (last == null || !CatalogPace.of(config.warehouse()).editsHoldBack()) {
+      return read;
+    }
+    Set<String> edited = PendingEdits.edited(last.read().files(), read.files());
+    Set<String> slow = slowEdits.among(edited, read.files());
+    if (slow.isEmpty()) {
+      return read;
+    }
+    edited.removeAll(slow);
+    // A policy may have moved from a view's source to the view, and must not drop out in between.
+    Views views = last.state().views();
+    boolean inseparable =
+        slow.stream()
+            .flatMap(name -> views.find(name).stream())
+            .anyMatch(view -> PendingEdits.isBuiltOnAny(view, edited, views));
+    return edited.isEmpty() || inseparable
+        ? last.read()
+        : new Read(
+            read.stamp() + " without " + slow, read.files().withEarlier(slow, last.read().files()));
   }
 
   private void unlessOutage(Runnable work) {
@@ -155,12 +190,11 @@ final class Reloader {
     }
   }
 
-  private void load(RememberingCatalog tables) {
-    publish(compile(tables));
+  private void load(Read read, RememberingCatalog tables) {
+    publish(compile(read, tables));
   }
 
-  private Loaded compile(RememberingCatalog tables) {
-    Read read = read();
+  private Loaded compile(Read read, RememberingCatalog tables) {
     return new Loaded(read, tables, compiler.compile(read.files(), tables));
   }
 

@@ -1,6 +1,7 @@
 package dev.quern.server.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.model.access.Clearance;
 import dev.quern.model.table.Catalog;
@@ -26,11 +27,11 @@ import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class LiveProjectTest {
+  private static final String GUARD = "access: {roles: boss}\n";
+
   private final Semaphore lookUps = new Semaphore(0);
   private final CompletableFuture<Void> slowTable = new CompletableFuture<>();
   private Instant now = Instant.EPOCH;
@@ -59,11 +60,10 @@ class LiveProjectTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"duckdb", "postgres, url: 'jdbc:postgresql:unused'"})
-  void aSlowTableHoldsUpOnlyNewViewsAndNewPolicies(String type, @TempDir Path dir) {
+  @Test
+  void aSlowWarehouseHoldsUpOnlyNewViewsAndNewPolicies(@TempDir Path dir) {
     Shop shop = Shop.in(dir);
-    shop.write("quern.yaml", "warehouse: {type: " + type + "}");
+    shop.write("quern.yaml", "warehouse: {type: postgres, url: 'jdbc:postgresql:unused'}");
     shop.write("views/other.yaml", Shop.VIEW);
     shop.write("views/upper.yaml", "source: other\nmeasures: [{name: n, expr: COUNT(*)}]\n");
     shop.write("data/slow.csv", "id\n1\n");
@@ -80,6 +80,66 @@ class LiveProjectTest {
       assertThat(project.view("added").name()).isEqualTo("added");
       assertThat(project.view("upper").access().clearance()).isNotEqualTo(Clearance.NONE);
     }
+  }
+
+  @Test
+  void aLargeFileHoldsUpOnlyTheEditsThatNeedIt(@TempDir Path dir) {
+    Shop shop = Shop.in(dir);
+    shop.write("data/slow.csv", "id\n1\n");
+    shop.write("data/small.csv", "id\n1\n");
+    shop.write("views/moved.yaml", counting("small"));
+    shop.write("views/upper.yaml", counting("moved"));
+    try (var files = EmbeddedWarehouse.inMemory(dir);
+        var project = open(dir, files, Clock.systemUTC())) {
+      shop.write("views/moved.yaml", counting("slow") + GUARD);
+      shop.write("views/added.yaml", counting("moved"));
+      var waiting =
+          CompletableFuture.supplyAsync(
+              () -> project.view("upper"), task -> new Thread(task).start());
+      assertThat(project.listed().all()).extracting(MetricView::name).containsExactly("shop");
+
+      shop.write("views/quick.yaml", counting("small"));
+      shop.write("views/typo.yaml", counting("smal"));
+      shop.write("views/shop.yaml", Shop.VIEW + GUARD);
+      assertThat(project.view("quick").name()).isEqualTo("quick");
+      assertThat(project.view("shop").access().clearance()).isNotEqualTo(Clearance.NONE);
+      assertThatThrownBy(() -> project.view("typo")).hasMessageContaining("smal");
+      assertThat(project.listed().all())
+          .extracting(MetricView::name)
+          .containsExactly("quick", "shop");
+      assertThat(project.lastLoaded().brokenViews())
+          .extracting(BrokenView::name)
+          .containsExactly("typo");
+      assertThat(project.isLoading()).isTrue();
+      assertThat(waiting).isNotDone();
+
+      slowTable.complete(null);
+      assertThat(waiting.join().access().clearance()).isNotEqualTo(Clearance.NONE);
+      assertThat(project.view("added").name()).isEqualTo("added");
+      assertThat(project.isLoading()).isFalse();
+    }
+  }
+
+  @Test
+  void aPolicyThatMovesToASlowViewIsNeverMissingFromIt(@TempDir Path dir) {
+    Shop shop = Shop.in(dir);
+    shop.write("data/slow.csv", "id\n1\n");
+    shop.write("views/shop.yaml", Shop.VIEW + GUARD);
+    shop.write("views/upper.yaml", counting("shop"));
+    try (var files = EmbeddedWarehouse.inMemory(dir);
+        var project = open(dir, files, Clock.systemUTC())) {
+      shop.write("views/shop.yaml", Shop.VIEW);
+      shop.write("views/upper.yaml", counting("slow") + GUARD);
+
+      assertThat(project.inspect().views().get("upper").access().clearance())
+          .isNotEqualTo(Clearance.NONE);
+      slowTable.complete(null);
+      assertThat(project.view("shop").access().clearance()).isEqualTo(Clearance.NONE);
+    }
+  }
+
+  private static String counting(String source) {
+    return "source: " + source + "\nmeasures: [{name: n, expr: COUNT(*)}]\n";
   }
 
   private LiveProject open(Path dir, Catalog files, Clock clock) {

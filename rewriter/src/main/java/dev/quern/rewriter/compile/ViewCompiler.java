@@ -43,6 +43,12 @@ public final class ViewCompiler {
     return new Compilation(views, run.faults);
   }
 
+  /** Compiles just one of the definitions, and those that it is built on. */
+  public Optional<MetricView> compileOne(
+      ViewDefinition definition, List<ViewDefinition> definitions, Set<String> broken) {
+    return new Run(definitions, broken).view(definition);
+  }
+
   /** Compiles each view once, and a view that another is built on before that one. */
   private final class Run {
     final List<Fault> faults = new ArrayList<>();

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The views being served, by name in any case: as they are defined, or as one viewer sees them. */
 public final class Views {
   private static final int REMEMBERED_VIEWERS = 2_000;
+  private static final String AWAITED = "' is being loaded";
 
   private final SortedMap<String, MetricView> byName;
   private final SortedMap<String, String> broken;
@@ -61,9 +62,14 @@ public final class Views {
     SortedMap<String, String> causes = new TreeMap<>(broken);
     for (String name : names) {
       served.remove(name);
-      causes.put(name, "view '" + name + "' is being loaded");
+      causes.put(name, "view '" + name + AWAITED);
     }
     return of(served.values(), causes);
+  }
+
+  /** Whether a failure is that of a view which has yet to be loaded. */
+  public static boolean isAwaited(QuernException failure) {
+    return failure.getMessage().endsWith(AWAITED);
   }
 
   /** Only the views, columns and rows that the policies give to someone. */
@@ -104,7 +110,11 @@ public final class Views {
     if (why != null) {
       return new QuernException(
           ErrorCode.INVALID_DEFINITION,
-          isAdmin ? why : "view '" + name + "' has faults, which an admin can see");
+          isAdmin
+              ? why
+              : "view '"
+                  + name
+                  + (why.endsWith(AWAITED) ? AWAITED : "' has faults, which an admin can see"));
     }
     MetricView closed = byName.get(name);
     if (closed != null && isAdmin) {

@@ -60,7 +60,8 @@ final class Database implements AutoCloseable {
       statement.execute("SET GLOBAL enable_external_file_cache = false");
       // The first fails to bind some joins whose filters it can tell are constant. The second
       // skips rows for ORDER BY with LIMIT by bounds that still count deleted rows.
-      statement.execute("SET GLOBAL disabled_optimizers = 'compressed_materialization,row_group_pruner'");
+      statement.execute(
+          "SET GLOBAL disabled_optimizers = 'compressed_materialization,row_group_pruner'");
       store.attach(statement);
       return root;
     } catch (SQLException | QuernException e) {

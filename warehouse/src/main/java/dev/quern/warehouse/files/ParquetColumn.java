@@ -73,7 +73,8 @@ record ParquetColumn(
    */
   boolean hasFalseStatistics() {
     return read.engineType().equals("DOUBLE")
-        || (footer.hasSignedBounds() && leaves.stream().anyMatch(ParquetFooter.Element::isUnsigned));
+        || (footer.hasSignedBounds()
+            && leaves.stream().anyMatch(ParquetFooter.Element::isUnsigned));
   }
 
   /** Why no value of the column can be trusted. */

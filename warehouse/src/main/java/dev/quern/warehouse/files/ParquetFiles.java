@@ -39,7 +39,8 @@ final class ParquetFiles {
   }
 
   FileContents describe(DataFile file, Queries engine) {
-    if (FileFormat.of(file.name()).isEmpty() && !file.reading(() -> FileFormat.startsAsParquet(file.path()))) {
+    if (FileFormat.of(file.name()).isEmpty()
+        && !file.reading(() -> FileFormat.startsAsParquet(file.path()))) {
       throw file.unreadable(
           "it is not Parquet, and its name ends in none of "
               + FileFormat.endings().skip(1).collect(joining(", "))
@@ -71,7 +72,8 @@ final class ParquetFiles {
                 value, value.type().is(Kind.TEXT) ? Field.Origin.BYTES : Field.Origin.DECLARED);
       }
       fields.add(field);
-      sources.put(field.key(), new ParquetScan.Source(field.name(), value, column.hasFalseStatistics()));
+      sources.put(
+          field.key(), new ParquetScan.Source(field.name(), value, column.hasFalseStatistics()));
     }
     ParquetScan scan =
         new ParquetScan(footer.schema(), sources, !footer.writer().startsWith("DuckDB"));
