@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,11 +38,28 @@ final class JsonFunctions {
     return Calls.of(
         Builtin.CASE,
         DataType.TEXT,
+        FunctionTable.call("json_hides_key", text, Literal.text(keyTwice(args.constantText(1)))),
+        Formulas.failure("JSON repeats a key", text, DataType.TEXT),
         matches(json, "^[\"n]", args),
         FunctionTable.call("json_text", json),
         matches(json, "^-?\\d+[.eE]", args),
         Casts.explicit(number, DataType.TEXT, args.environment()),
         Formulas.unless(matches(json, RESPELT, args), "pick the numbers one by one from", json));
+  }
+
+  /** Finds text that has a key of the path twice. A dot needs no quoting, and only finds more. */
+  private static String keyTwice(String path) {
+    return STEP.matcher(path.substring(1))
+        .results()
+        .filter(step -> step.group(1) == null)
+        .map(step -> '"' + key(step).replaceAll("\\W", ".") + '"')
+        .map(name -> name + ".*" + name)
+        .reduce((left, right) -> left + "|" + right)
+        .orElse("^$");
+  }
+
+  private static String key(MatchResult step) {
+    return Objects.requireNonNullElse(step.group(2), String.valueOf(step.group(3)));
   }
 
   /** Each engine has a notation of its own for paths. */
@@ -53,8 +71,7 @@ final class JsonFunctions {
     int end = 0;
     while (step.find()) {
       String index = step.group(1);
-      String key =
-          '"' + Objects.requireNonNullElse(step.group(2), String.valueOf(step.group(3))) + '"';
+      String key = '"' + key(step) + '"';
       duckDb.append(index == null ? "." + key : step.group());
       trino.append(index == null ? "[" + key + "]" : step.group());
       postgres.add(index == null ? key : index);
@@ -66,7 +83,7 @@ final class JsonFunctions {
     }
     return FunctionTable.call(
         "json_at",
-        text,
+        FunctionTable.call("json_document", text),
         Literal.text(duckDb.toString()),
         Literal.text(trino.toString()),
         Literal.text(postgres.toString()));
