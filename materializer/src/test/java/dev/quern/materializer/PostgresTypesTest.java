@@ -3,10 +3,13 @@ package dev.quern.materializer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.ReadOptions.Materializations;
 import dev.quern.materializer.reading.Reading;
 import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.tier.Tier;
 import dev.quern.model.access.Identity;
+import dev.quern.model.table.DataType;
 import dev.quern.testing.ScratchDatabase;
 import dev.quern.warehouse.postgres.WatchTrigger;
 import java.math.BigDecimal;
@@ -16,15 +19,18 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Types that only PostgreSQL has, against PostgreSQL's own answers for the same rows. */
@@ -62,6 +68,63 @@ class PostgresTypesTest {
           "SELECT SUM(amount) FROM shop WHERE CAST(email AS text) COLLATE \"C\" = 'ann@x'",
           "SELECT ascii(email), SUM(amount) FROM shop GROUP BY 1",
           "SELECT SUM(amount) FROM shop WHERE email IN (SELECT email FROM shop WHERE spelt = 'North' GROUP BY 1)");
+
+  private static final String ANN = "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11";
+  private static final String CONDITIONS =
+      """
+      u = 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'
+      '{a0eebc999c0b4ef8bb6d6bb9bd380a11}' <> u
+      u IN ('A0EE-BC99-9C0B-4EF8-BB6D-6BB9-BD38-0A11', '0000000000000000000000000000000F', NULL)
+      u = ANY ('{A0EEBC999C0B4EF8BB6D6BB9BD380A11}')
+      u >= 'B0000000000000000000000000000000'
+      u::text = 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'
+      coalesce(u, 'A0EEBC999C0B4EF8BB6D6BB9BD380A11') = '{A0EEBC999C0B4EF8BB6D6BB9BD380A11}'
+      'A0EEBC999C0B4EF8BB6D6BB9BD380A11' IN (SELECT u FROM shop GROUP BY 1)
+      c = 'ab  '
+      c <> 'ab '
+      c IN ('ab ', 'x     ')
+      c BETWEEN 'ab ' AND 'abcd '
+      c = v
+      c = t
+      c = v::text
+      c = t::varchar(8)
+      c = 'ab '::text
+      c = 'ab '::varchar
+      c = 'ab '::char(3)
+      c::text = 'ab '
+      v = 'ab'::char(3)
+      v IN (c, 'ab')
+      v IN (SELECT c FROM shop GROUP BY 1)
+      upper(c) = 'AB '
+      coalesce(c, 'z ') = 'z  '
+      coalesce(c, v) = 'y'
+      nullif(c, 'ab ') IS NULL
+      CASE c WHEN 'ab ' THEN true END
+      c LIKE 'ab'
+      c LIKE 'ab_%'
+      c ~ 'b$'
+      concat(c, '.') = 'ab  .'
+      c || '.' = 'ab.'
+      l >= 'mid'
+      'high' > l
+      l BETWEEN 'low' AND 'mid'
+      l::text >= 'mid'
+      coalesce(l, 'low') < 'mid'
+      greatest(l, 'mid') = 'high'
+      l = (SELECT MAX(l) FROM shop)
+      """;
+  private static final String ORDERED =
+      """
+      SELECT MIN(l), MAX(l), MAX(l::text) FROM shop
+      SELECT c = v::text, c = v::varchar, SUM(n) FROM shop GROUP BY 1, 2
+      SELECT l, SUM(n) FROM shop GROUP BY 1 ORDER BY l LIMIT 1
+      SELECT l, l::text FROM shop GROUP BY 1, 2 ORDER BY 2 LIMIT 1
+      SELECT DISTINCT l FROM shop WHERE l > 'low' ORDER BY 1 LIMIT 1
+      SELECT l, rank() OVER (ORDER BY l), MAX(l) OVER () FROM shop GROUP BY 1
+      SELECT string_agg(l::text, ',' ORDER BY l) FROM (SELECT l FROM shop GROUP BY 1) s
+      SELECT v, SUM(n) FROM shop GROUP BY 1 HAVING MAX(l) > 'mid' OR MIN(c) = 'ab '
+      SELECT SUM(a.n) FROM (SELECT c, SUM(n) AS n FROM shop GROUP BY 1) a JOIN (SELECT v FROM shop GROUP BY 1) b ON c = v
+      """;
 
   @TempDir Path dir;
   private ScratchDatabase database;
@@ -127,6 +190,166 @@ class PostgresTypesTest {
       }
       assertThatThrownBy(() -> shop.ask("SELECT SUM(amount) FROM shop WHERE email ~ 'A'"))
           .hasMessageContaining("cast it to text");
+    }
+  }
+
+  @Test
+  void uuidCharAndEnumCompareAsInPostgresOnEveryRoute() throws SQLException {
+    database.execute(
+        "CREATE TYPE level AS ENUM ('low', 'mid', 'high')",
+        "CREATE TABLE shop (u uuid, c char(4), v varchar(9), t text, l level, n int)",
+        """
+        INSERT INTO shop VALUES ('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'ab', 'ab  ', 'ab  ', 'low', 1),
+          ('b0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'abcd', 'ab', 'ab', 'mid', 2),
+          ('00000000-0000-0000-0000-00000000000f', 'x', 'x', 'x', 'high', 4), (NULL, NULL, 'y ', 'y', NULL, 8)
+        """,
+        WatchTrigger.installSql(),
+        WatchTrigger.captureSql("shop"));
+    String view =
+        """
+        source: shop
+        dimensions:
+          - {name: u, expr: source.u}
+          - {name: c, expr: source.c}
+          - {name: v, expr: source.v}
+          - {name: t, expr: source.t}
+          - {name: l, expr: source.l}
+        measures:
+          - {name: n, expr: SUM(source.n)}
+          - {name: top, expr: MAX(source.l)}
+        materialization:
+          materialized_views:
+            - {name: all, type: aggregated, dimensions: [u, c, v, t, l], measures: [n, top]}
+        """;
+    List<String> queries =
+        Stream.concat(
+                CONDITIONS.lines().map(test -> "SELECT SUM(n) FROM shop WHERE " + test),
+                ORDERED.lines())
+            .toList();
+    try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, view)) {
+      shop.refresh();
+      database.execute(
+          "INSERT INTO shop SELECT u, 'y', v, t, 'mid', n * 16 FROM shop",
+          "DELETE FROM shop WHERE n = 32");
+      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      for (String sql : queries) {
+        assertThat(assertAgrees(shop, sql).isRouted()).as(sql).isTrue();
+      }
+      assertThat(shop.ask("SELECT MEASURE(top) FROM shop").value()).isEqualTo("high");
+      shop.materializer.fillLocalTier();
+      for (String sql : queries) {
+        Tier tier = assertAgrees(shop, sql).tier();
+        if (!sql.contains("~") && !sql.contains("upper")) {
+          assertThat(tier).as(sql).isEqualTo(Tier.LOCAL);
+        }
+      }
+      String prepared = "SELECT SUM(n) FROM shop WHERE u = $1 AND c = $2 AND l < $3";
+      assertThat(shop.describe(prepared, Collections.nCopies(3, DataType.UNKNOWN)).parameters())
+          .allMatch(parameter -> parameter.type().equals(DataType.TEXT));
+      var options = new ReadOptions(Materializations.ALLOWED, "tester");
+      try (Reading reading = shop.read(prepared, options, ANN, "ab ", "high")) {
+        assertThat(shop.run(reading).value()).isEqualTo(1L);
+      }
+      for (String test : List.of("l > 'top'", "l > t")) {
+        assertThatThrownBy(() -> shop.ask("SELECT SUM(n) FROM shop WHERE " + test))
+            .hasMessageContaining("to text to go by code point");
+      }
+      // PostgreSQL refuses these, but clients are told that the columns are text.
+      assertThat(shop.ask("SELECT SUM(n) FROM shop WHERE coalesce(u, 'None') = 'None'").value())
+          .isEqualTo(136L);
+      assertThat(shop.ask("SELECT MAX(coalesce(l, 'none')) FROM shop").value()).isEqualTo("none");
+      assertThat(shop.ask("SELECT l FROM shop GROUP BY 1 UNION SELECT 'all' ORDER BY 1").value())
+          .isEqualTo("all");
+
+      database.execute(
+          "ALTER TYPE level ADD VALUE 'few' BEFORE 'low'",
+          "INSERT INTO shop (l, n) VALUES ('few', 256)");
+      assertThatThrownBy(() -> shop.ask("SELECT MIN(l) FROM shop"))
+          .hasMessageContaining("read again");
+      assertAgrees(shop, "SELECT MIN(l) FROM shop");
+      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.FULL);
+      assertThat(assertAgrees(shop, "SELECT MIN(l) FROM shop").isRouted()).isTrue();
+
+      shop.define(view + "access: {row_filter: u = user_attribute('id')}\n");
+      shop.viewer = new Identity("ann", Set.of(), Map.of("id", List.of(ANN, "none")));
+      assertThat(shop.ask("SELECT MEASURE(n) FROM shop").value()).isEqualTo(17L);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"char(6), varchar", "varchar, char(6)", "char(6), char(9)", "char(6), text"})
+  void aJoinOnCharMatchesAsInPostgres(String ofOrders, String ofCustomers) throws SQLException {
+    create(ofOrders, ofCustomers);
+    database.execute(
+        "UPDATE orders SET email = 'bob@x ' WHERE amount = 4",
+        "INSERT INTO customers VALUES ('di@x ', 'west')");
+    try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, VIEW)) {
+      shop.refresh();
+      database.execute("INSERT INTO customers VALUES ('ann@x ', 'east'), ('CY@X', 'east')");
+      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(assertAgrees(shop, ROUTED.get(0)).isRouted()).isTrue();
+    }
+  }
+
+  @Test
+  void anArraysElementsCompareAsTheirType() throws SQLException {
+    database.execute(
+        "CREATE TABLE shop (ca public.citext[], pa char(4)[], e public.citext, t text, n int)",
+        "INSERT INTO shop VALUES ('{Ann}', '{ab}', 'ANN', 'ann', 1), ('{ann}', '{x}', 'x', 'ann', 2),"
+            + " ('{Bob,NULL}', '{}', 'bob', 'Bob', 4), (NULL, NULL, NULL, NULL, 8)",
+        WatchTrigger.installSql(),
+        WatchTrigger.captureSql("shop"));
+    String view =
+        """
+        source: shop
+        dimensions:
+          - {name: ca, expr: source.ca}
+          - {name: pa, expr: source.pa}
+          - {name: e, expr: source.e}
+          - {name: t, expr: source.t}
+        measures:
+          - {name: n, expr: SUM(source.n)}
+        materialization:
+          materialized_views:
+            - {name: all, type: aggregated, dimensions: [ca], measures: [n]}
+        """;
+    try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, view)) {
+      shop.refresh();
+      database.execute("INSERT INTO shop VALUES ('{ANN}', '{ab}', 'y', 'y', 16)");
+      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(assertAgrees(shop, "SELECT SUM(n) FROM shop GROUP BY ca").isRouted()).isTrue();
+      assertAgrees(shop, "SELECT COUNT(DISTINCT ca) FROM shop");
+      assertThat(shop.ask("SELECT ca FROM shop WHERE t = 'Bob' GROUP BY 1").value())
+          .hasToString("[Bob, null]");
+      for (String test :
+          List.of(
+              "'ann' = ANY(ca)",
+              "NOT 'ann' = ANY(ca)",
+              "e = ANY(ca)",
+              "t = ANY(ca)",
+              "ca[1] = 'aNN'",
+              "'bob' = ANY(ca || ca)",
+              "array_to_string(ca, ',') = 'Ann'",
+              "ca::text = '{Ann}'",
+              "'ab ' = ANY(pa)",
+              "pa[1] = 'ab '")) {
+        assertAgrees(shop, "SELECT SUM(n) FROM shop WHERE " + test);
+      }
+    }
+  }
+
+  @Test
+  void jsonThatRepeatsAKeyFails() {
+    database.execute("CREATE TABLE shop AS SELECT '{\"a\":1,\"a\":2}'::text AS j");
+    String view =
+        """
+        source: shop
+        dimensions: [{name: a, expr: "get_json_object(j, '$.a')"}]
+        measures: [{name: n, expr: COUNT(1)}]
+        """;
+    try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, view)) {
+      assertThatThrownBy(() -> shop.ask("SELECT a FROM shop GROUP BY 1"))
+          .hasMessageContaining("JSON repeats a key");
     }
   }
 

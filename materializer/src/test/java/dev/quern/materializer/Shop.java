@@ -13,10 +13,12 @@ import dev.quern.materializer.refresh.RefreshRun;
 import dev.quern.materializer.tier.Tier;
 import dev.quern.materializer.usage.MeteredSession;
 import dev.quern.model.access.Identity;
+import dev.quern.model.table.DataType;
 import dev.quern.model.yaml.ProjectFiles;
 import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.rewriter.plan.Planner;
+import dev.quern.rewriter.plan.Signature;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.Route;
@@ -209,12 +211,16 @@ final class Shop implements AutoCloseable, MaterializerEvents {
     return read(sql, new ReadOptions(use, "tester"));
   }
 
-  Reading read(String sql, ReadOptions options) {
+  Signature describe(String sql, List<DataType> declared) {
+    return new Planner().describe(sql, declared, views, clock.instant(), ZoneOffset.UTC);
+  }
+
+  Reading read(String sql, ReadOptions options, Object... parameters) {
     var plan =
         new Planner()
             .plan(
                 sql,
-                List.of(),
+                List.of(parameters),
                 viewer == null ? views : views.seenBy(viewer),
                 clock.instant(),
                 ZoneOffset.UTC);

@@ -2,6 +2,7 @@ package dev.quern.materializer.freshness;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
@@ -71,7 +72,7 @@ public final class PinnedSources {
             table, new Observation(session.glance(table), observation(table).began()));
       }
       if (!carried.relation(table).equals(relation(table))
-          || !carried.snapshot(table).columns().equals(snapshot(table).columns())) {
+          || !Column.areAlike(carried.snapshot(table).columns(), snapshot(table).columns())) {
         throw new QuernException(
             ErrorCode.SOURCE_CHANGED, "table " + table + " has been redefined; read again");
       }
@@ -141,6 +142,7 @@ public final class PinnedSources {
   }
 
   private static boolean fits(MetricView view, Observation seen) {
-    return seen.snapshot().columns().equals(view.columnsOf(seen.snapshot().table()));
+    List<Column> compiled = view.columnsOf(seen.snapshot().table());
+    return compiled != null && Column.areAlike(seen.snapshot().columns(), compiled);
   }
 }

@@ -4,6 +4,7 @@ import dev.quern.materializer.freshness.Observation;
 import dev.quern.materializer.freshness.SourceMonitor;
 import dev.quern.materializer.inventory.Inventory;
 import dev.quern.materializer.inventory.Materialization;
+import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.warehouse.Snapshot;
@@ -59,6 +60,6 @@ public final class Receipt {
     return now == then
         || (now.isVersioned()
             && now.version().equals(then.version())
-            && now.columns().equals(then.columns()));
+            && Column.areAlike(now.columns(), then.columns()));
   }
 }

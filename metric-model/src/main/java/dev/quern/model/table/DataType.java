@@ -1,15 +1,22 @@
 package dev.quern.model.table;
 
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A type. Precision and scale are zero unless it is a decimal.
  *
  * @param nesting what a struct, an array or a map holds; these are of the kind {@code OTHER}
+ * @param origin what text, or an array's text, is in its source; types that differ in it are equal
  */
 public record DataType(
-    Kind kind, int precision, int scale, Equality equality, @Nullable Nesting nesting) {
+    Kind kind,
+    int precision,
+    int scale,
+    Equality equality,
+    @Nullable Nesting nesting,
+    TextOrigin origin) {
   public static final int MAX_PRECISION = 38;
 
   public static final DataType BOOLEAN = of(Kind.BOOLEAN);
@@ -25,6 +32,9 @@ public record DataType(
   public static final DataType UNKNOWN = of(Kind.UNKNOWN);
   public static final DataType OTHER = of(Kind.OTHER);
 
+  public static final DataType VARCHAR = TEXT.from(TextOrigin.VARCHAR);
+  public static final DataType CITEXT_ARRAY =
+      new DataType(Kind.TEXT_ARRAY, 0, 0, Equality.CASELESS, null);
   public static final DataType CITEXT = new DataType(Kind.TEXT, 0, 0, Equality.CASELESS, null);
   public static final DataType COLLATED_TEXT =
       new DataType(Kind.TEXT, 0, 0, Equality.COLLATED, null);
@@ -75,6 +85,10 @@ public record DataType(
     OTHER
   }
 
+  DataType(Kind kind, int precision, int scale, Equality equality, @Nullable Nesting nesting) {
+    this(kind, precision, scale, equality, nesting, TextOrigin.TEXT);
+  }
+
   public static DataType of(Kind kind) {
     return new DataType(kind, 0, 0, Equality.EXACT, null);
   }
@@ -93,11 +107,18 @@ public record DataType(
         null);
   }
 
+  public DataType from(TextOrigin source) {
+    return new DataType(kind, precision, scale, equality, nesting, source);
+  }
+
   public boolean is(Kind other) {
     return kind == other;
   }
 
-  /** Whether it is text whose values can be equal though they are spelt differently. */
+  /**
+   * Whether it is text, or an array of it, whose values can be equal though they are spelt
+   * differently.
+   */
   public boolean isLooseText() {
     return equality != Equality.EXACT;
   }
@@ -141,13 +162,29 @@ public record DataType(
     return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }
 
+  /** The origin is left out, since stored rows mean the same whatever it is. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof DataType type
+        && kind == type.kind
+        && precision == type.precision
+        && scale == type.scale
+        && equality == type.equality
+        && Objects.equals(nesting, type.nesting);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(kind, precision, scale, equality, nesting);
+  }
+
   @Override
   public String toString() {
     if (nesting != null) {
       return nesting.toString();
     }
     if (isLooseText()) {
-      return equality == Equality.CASELESS ? "citext" : "collated_text";
+      return (equality == Equality.CASELESS ? "ci" : "collated_") + of(kind);
     }
     return kind == Kind.DECIMAL && !isUnsized()
         ? "decimal(" + precision + "," + scale + ")"

@@ -35,7 +35,8 @@ public final class RememberingCatalog implements Catalog {
 
   private record Lookup(Optional<List<Column>> columns, @Nullable QuernException failure) {
     boolean saysTheSameAs(Lookup other) {
-      return columns.equals(other.columns)
+      return columns.isPresent() == other.columns.isPresent()
+          && Column.areAlike(columns.orElse(List.of()), other.columns.orElse(List.of()))
           && String.valueOf(failure).equals(String.valueOf(other.failure));
     }
   }

@@ -1,6 +1,7 @@
 package dev.quern.rewriter.algebra;
 
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.TextOrigin;
 import java.util.List;
 
 /** A column of a relation. Each is equal only to itself, so no name can capture another. */
@@ -22,8 +23,12 @@ public final class Field implements Expr {
 
   /** A field for the value of any of the expressions, which all have one type. */
   public static Field holding(List<Expr> values) {
+    TextOrigin origin =
+        values.stream().map(value -> value.type().origin()).reduce(TextOrigin::or).orElseThrow();
     return new Field(
-        "value", values.get(0).type(), values.stream().anyMatch(Field::derivesFromMeasure));
+        "value",
+        values.get(0).type().from(origin),
+        values.stream().anyMatch(Field::derivesFromMeasure));
   }
 
   public static Field ofMeasure(DataType type) {

@@ -107,7 +107,10 @@ public final class AggregateFunctions {
           ErrorCode.INVALID_QUERY, name + " cannot contain another aggregate or a window function");
     }
     boolean counts = name.equals("count") || name.equals("approx_count_distinct");
-    return formula.apply(new Arguments(name, counts ? args : LooseText.spelt(args), environment));
+    return EnumOrder.call(
+        name,
+        counts ? args : LooseText.spelt(args),
+        values -> formula.apply(new Arguments(name, values, environment)));
   }
 
   /** A formula over distinct values only. */
@@ -204,7 +207,7 @@ public final class AggregateFunctions {
 
   private static Expr atExtreme(AggregateFunction function, Arguments args) {
     Expr value = Casts.toColumn(args.expect(2).get(0));
-    return Aggregate.of(function, value.type(), value, Casts.toColumn(args.get(1)));
+    return Aggregate.of(function, value.type(), value, EnumOrder.key(Casts.toColumn(args.get(1))));
   }
 
   private static Expr truth(AggregateFunction function, Arguments args) {

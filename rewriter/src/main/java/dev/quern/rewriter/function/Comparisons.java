@@ -51,6 +51,15 @@ final class Comparisons {
   }
 
   static Expr compare(Builtin operator, Arguments args) {
+    if (TextOrigins.needsPairs(args.values())) {
+      return Calls.of(
+          Builtin.OR,
+          DataType.BOOLEAN,
+          args.values().stream()
+              .skip(1)
+              .map(other -> compare(Builtin.EQUAL, args.with(args.get(0), other)))
+              .toList());
+    }
     return Calls.of(operator, DataType.BOOLEAN, comparable(args));
   }
 
@@ -82,7 +91,7 @@ final class Comparisons {
       }
       values = textAsOtherSide(values, args.environment());
     }
-    return Casts.unify(args.name(), values, args.environment());
+    return Casts.unify(args.name(), TextOrigins.comparable(values), args.environment());
   }
 
   /** As doubles, two long ids can be equal, and one user would see another's rows. */

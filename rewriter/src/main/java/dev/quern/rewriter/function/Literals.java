@@ -79,7 +79,8 @@ public final class Literals {
         case DOUBLE -> new Literal(floating(text), type);
         case DATE, TIMESTAMP, TIMESTAMPTZ -> new Literal(moment(text, type, zone), type);
         case INTERVAL -> Intervals.parse(text);
-        case TEXT, UNKNOWN, OTHER -> new Literal(text, type);
+        case TEXT -> TextOrigins.constant(text, type);
+        case UNKNOWN, OTHER -> new Literal(text, type);
         case TEXT_ARRAY -> throw invalid(text, "array");
       };
     } catch (DateTimeException | NumberFormatException | ArithmeticException e) {

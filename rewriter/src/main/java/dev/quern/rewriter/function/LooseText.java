@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  * engine compares, groups and counts it by its own rules. Every other function gets its spelling.
  */
 public final class LooseText {
-  private static final Set<String> KEEP_TYPE =
+  static final Set<String> KEEP_TYPE =
       Set.of(
           "=",
           "<>",
@@ -94,10 +94,43 @@ public final class LooseText {
     return spelt;
   }
 
+  /** The result of a function of spellings. An array's elements are sought and read as citext. */
+  static Expr result(String function, List<Expr> args, Expr result) {
+    if (args.isEmpty() || !args.get(0).type().equals(DataType.CITEXT_ARRAY)) {
+      return result;
+    }
+    if (TextOrigins.ELEMENTS.contains(function)) {
+      return Calls.cast(result, DataType.CITEXT);
+    }
+    Expr sought = args.get(args.size() - 1);
+    if (function.equals("array_contains") && result instanceof Call search) {
+      boolean isCaseless =
+          sought.type().is(DataType.Kind.UNKNOWN)
+              || sought.readsViewer()
+              || sought.type().equals(DataType.CITEXT);
+      return isCaseless
+          ? search.withChildren(
+              List.of(
+                  args.get(0),
+                  sought.type().isLooseText()
+                      ? sought
+                      : constantAs(DataType.CITEXT, search.arg(1))))
+          : result;
+    }
+    return result.type().is(DataType.Kind.TEXT_ARRAY)
+            && args.stream().allMatch(arg -> arg.type().isLooseText())
+        ? Calls.cast(result, DataType.CITEXT_ARRAY)
+        : result;
+  }
+
   /** The values, with each loose text as the plain text that spells it. */
   public static List<Expr> spelt(List<? extends Expr> values) {
     return values.stream()
-        .map(value -> value.type().isLooseText() ? Calls.cast(value, DataType.TEXT) : value)
+        .map(
+            value ->
+                value.type().isLooseText()
+                    ? Calls.cast(value, DataType.of(value.type().kind()))
+                    : value)
         .toList();
   }
 
@@ -113,7 +146,7 @@ public final class LooseText {
 
   /** A parameter or a user's attribute is compared as a quoted constant would be. */
   private static Expr constantAs(DataType type, Expr value) {
-    if (!value.type().equals(DataType.TEXT)) {
+    if (!value.type().equals(DataType.TEXT) || !type.is(DataType.Kind.TEXT)) {
       return value;
     }
     if (value instanceof Literal literal) {

@@ -23,7 +23,7 @@ final class OrderedAggregates {
     List<Expr> operands = new ArrayList<>(List.of(value, Literal.text(args.constantText(1))));
     boolean sortsByValue = false;
     for (int i = 2; i < args.size() && !sortsByValue; i += 3) {
-      Expr key = Casts.toColumn(args.get(i));
+      Expr key = EnumOrder.key(Casts.toColumn(args.get(i)));
       if (!(key instanceof Literal)) {
         operands.addAll(List.of(key, args.get(i + 1), args.get(i + 2)));
         sortsByValue = key.equals(value);

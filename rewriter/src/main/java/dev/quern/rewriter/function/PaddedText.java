@@ -1,6 +1,7 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.TextOrigin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
@@ -8,6 +9,7 @@ import dev.quern.rewriter.algebra.Operator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 
 /**
  * PostgreSQL's {@code char(n)}, which is no type here. What takes the cast as an operand gets the
@@ -52,14 +54,26 @@ public final class PaddedText {
         : FunctionTable.call(MARK, text, FunctionTable.call("length", text));
   }
 
-  static List<Expr> asOperands(String function, List<Expr> values) {
+  static List<Expr> asOperands(String function, List<Expr> operands, Environment environment) {
+    if (function.equals("array_contains") && operands.size() == 2) {
+      Expr array = operands.get(0);
+      return List.of(array, TextOrigins.against(array.type().origin(), trimmed(operands.get(1))));
+    }
+    List<Expr> values =
+        environment.isQuery() && SEE_PADDING.contains(function)
+            ? IntStream.range(0, operands.size())
+                .mapToObj(i -> takesAsText(function, i) ? operands.get(i) : padded(operands.get(i)))
+                .toList()
+            : operands;
     if (CHOICES.contains(function) || values.stream().noneMatch(PaddedText::isCast)) {
       return values;
     }
     return values.stream()
         .map(
             value -> {
-              if (COMPARISONS.contains(function) && value.type().is(DataType.Kind.UNKNOWN)) {
+              if (COMPARISONS.contains(function)
+                  && (value.type().is(DataType.Kind.UNKNOWN)
+                      || value.type().origin().equals(TextOrigin.VARCHAR))) {
                 return FunctionTable.call("rtrim", value);
               }
               return SEE_PADDING.contains(function) && isCast(value)
@@ -68,6 +82,23 @@ public final class PaddedText {
                   : trimmed(value);
             })
         .toList();
+  }
+
+  /** A pattern, a format and a separator are text, and so lose their padding. */
+  private static boolean takesAsText(String function, int operand) {
+    return switch (function) {
+      case "concat" -> false;
+      case "concat_ws", "format" -> operand == 0;
+      default -> operand > 0;
+    };
+  }
+
+  /** A column is held without its padding. */
+  private static Expr padded(Expr value) {
+    int size = value.type().origin().size();
+    return size == 0 || !value.type().is(DataType.Kind.TEXT)
+        ? value
+        : FunctionTable.call("rpad", value, Literal.of(size), Literal.text(" "));
   }
 
   /** As a cast to another type reads it. */

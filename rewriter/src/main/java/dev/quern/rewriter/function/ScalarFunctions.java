@@ -43,6 +43,11 @@ public final class ScalarFunctions {
   private ScalarFunctions() {}
 
   public static Expr call(String name, List<Expr> args, Environment environment) {
+    return EnumOrder.call(
+        name, args, values -> TextOrigins.result(name, values, resolve(name, values, environment)));
+  }
+
+  private static Expr resolve(String name, List<Expr> args, Environment environment) {
     Optional<Expr> member = NestedFunctions.call(new Arguments(name, args, environment));
     if (member.isPresent()) {
       return member.get();
@@ -54,9 +59,11 @@ public final class ScalarFunctions {
     Arguments arguments =
         new Arguments(
             name,
-            PaddedText.asOperands(name, LooseText.asOperands(name, args, environment)),
+            PaddedText.asOperands(name, LooseText.asOperands(name, args, environment), environment),
             environment);
-    Expr result = rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments);
+    Expr result =
+        LooseText.result(
+            name, args, rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments));
     return environment.isQuery() && NEVER_INTEGERS.contains(name)
         ? NumberCasts.asFraction(result)
         : result;

@@ -24,6 +24,9 @@ public final class Types {
       boolean isCollated = a.equals(DataType.COLLATED_TEXT) || b.equals(DataType.COLLATED_TEXT);
       return Optional.of(isCollated ? DataType.COLLATED_TEXT : DataType.TEXT);
     }
+    if (a.is(DataType.Kind.TEXT_ARRAY) && b.is(DataType.Kind.TEXT_ARRAY)) {
+      return Optional.of(DataType.TEXT_ARRAY);
+    }
     DataType wider = a.kind().compareTo(b.kind()) > 0 ? a : b;
     if (a.isNumber() && b.isNumber() && wider.is(DataType.Kind.DECIMAL)) {
       int scale = Math.max(a.scale(), b.scale());

@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.Subquery;
 import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.function.TextOrigins;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
@@ -175,7 +176,8 @@ public final class ExpressionConverter {
     for (int i = 0; i < operands.size(); i++) {
       Expr column = rows.columns().get(i);
       Expr value = OpenParameter.settle(operands.get(i), column.type());
-      List<Expr> pair = Casts.unify("IN", List.of(value, column), binder.environment());
+      List<Expr> pair =
+          Casts.unify("IN", TextOrigins.comparable(List.of(value, column)), binder.environment());
       sought.add(pair.get(0));
       among.add(pair.get(1));
     }

@@ -218,7 +218,7 @@ public final class OpenParameter {
       case INTERVAL ->
           Casts.explicit(
               Literal.untyped("1 day"), type, Environment.ofQuery(ZoneOffset.UTC, Instant.EPOCH));
-      default -> Literal.untyped(text);
+      default -> Literal.untyped(type.origin().labels().stream().findFirst().orElse(text));
     };
   }
 

@@ -15,6 +15,7 @@ import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.function.EnumOrder;
 import dev.quern.rewriter.function.Series;
 import dev.quern.rewriter.syntax.Binder;
 import java.util.ArrayList;
@@ -229,7 +230,10 @@ final class TreeConverter {
         continue;
       }
       boolean nullsFirst = key.nullDirection == RelFieldCollation.NullDirection.FIRST;
-      keys.add(new SortKey(value, new SortKey.Direction(key.direction.isDescending(), nullsFirst)));
+      keys.add(
+          new SortKey(
+              EnumOrder.key(value),
+              new SortKey.Direction(key.direction.isDescending(), nullsFirst)));
     }
     Relation sorted = keys.isEmpty() ? kept : new Relation.Sort(kept, keys);
     OptionalLong count = rowCount(sort.fetch);

@@ -36,6 +36,9 @@ final class PostgresDialect extends Dialect {
     if (type.isUnsized()) {
       return "NUMERIC";
     }
+    if (type.equals(DataType.CITEXT_ARRAY)) {
+      return "citext[]";
+    }
     return type.equals(DataType.CITEXT) ? "citext" : super.typeName(type);
   }
 

@@ -140,7 +140,8 @@ public final class SpecCodec {
   }
 
   private static DataType type(String name) {
-    for (DataType special : List.of(DataType.CITEXT, DataType.COLLATED_TEXT, DataType.NUMERIC)) {
+    for (DataType special :
+        List.of(DataType.CITEXT, DataType.CITEXT_ARRAY, DataType.COLLATED_TEXT, DataType.NUMERIC)) {
       if (special.toString().equals(name)) {
         return special;
       }

@@ -14,10 +14,12 @@ import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.EngineFunctions;
+import dev.quern.rewriter.function.EnumOrder;
 import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.NumberCasts;
 import dev.quern.rewriter.function.PaddedText;
 import dev.quern.rewriter.function.ScalarFunctions;
+import dev.quern.rewriter.function.TextOrigins;
 import dev.quern.rewriter.function.TryCasts;
 import dev.quern.rewriter.function.WindowFunctions;
 import java.util.ArrayList;
@@ -51,13 +53,16 @@ public record Binder(List<Literal> constants, Environment environment) {
       return type == null
           ? NumberCasts.tryUnsized(operands.get(0), environment)
           : NumberCasts.tryInBits(
-              TryCasts.of(operands.get(0), type, environment), attempt.cast().bits(), environment);
+              TextOrigins.cast(TryCasts.of(operands.get(0), type, environment), type),
+              attempt.cast().bits(),
+              environment);
     } else if (form instanceof Form.Cast cast) {
       DataType type = cast.type();
       return type == null
           ? NumberCasts.toUnsized(operands.get(0), environment)
           : NumberCasts.inBits(
-              Casts.explicit(PaddedText.trimmed(operands.get(0)), type, environment),
+              TextOrigins.cast(
+                  Casts.explicit(PaddedText.trimmed(operands.get(0)), type, environment), type),
               cast.bits(),
               environment);
     } else if (form instanceof Form.Among among) {
@@ -165,7 +170,10 @@ public record Binder(List<Literal> constants, Environment environment) {
     List<SortKey> order =
         IntStream.range(0, over.order().size())
             .mapToObj(
-                i -> new SortKey(Casts.toColumn(operands.get(orderStart + i)), over.order().get(i)))
+                i ->
+                    new SortKey(
+                        EnumOrder.key(Casts.toColumn(operands.get(orderStart + i))),
+                        over.order().get(i)))
             .toList();
     Optional<AggregateFunction> ranking =
         WindowFunctions.named(OVER_A_WINDOW.getOrDefault(function.name(), function.name()));

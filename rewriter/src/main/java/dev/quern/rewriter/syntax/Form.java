@@ -26,6 +26,12 @@ public sealed interface Form {
     public Cast(@Nullable DataType type) {
       this(type, 0);
     }
+
+    /** Calcite tells forms apart by this, and a type's own name leaves its origin out. */
+    @Override
+    public String toString() {
+      return "Cast[" + type + ", " + bits + (type == null ? "" : ", " + type.origin().type()) + "]";
+    }
   }
 
   /** A cast that gives NULL for a value that it cannot convert. */

@@ -59,12 +59,15 @@ final class TypeNames {
       return nodes.call("TIMESTAMP(n)", at, cast, nodes.constant(Literal.of(digits(type, 0)), at));
     }
     return target.is(DataType.Kind.TEXT)
-        ? nodes.call("left", at, cast, nodes.constant(Literal.of(digits(type, 0)), at))
+        ? nodes.form(
+            form,
+            at,
+            List.of(nodes.call("left", at, cast, nodes.constant(Literal.of(digits(type, 0)), at))))
         : cast;
   }
 
   static Form.Cast form(TypeContext type, Language language) {
-    String name = name(type);
+    String name = type.VARYING() == null ? name(type) : "varchar";
     if (!Set.of("decimal", "numeric", "dec").contains(name)) {
       return new Form.Cast(named(name, type.timeZone(), type), bits(name, type, language));
     }
@@ -119,7 +122,8 @@ final class TypeNames {
           DataType.INTEGER;
       case "bigint", "int8", "long" -> DataType.BIGINT;
       case "double", "float", "real", "float4", "float8" -> DataType.DOUBLE;
-      case "text", "string", "varchar", "char", "character", "bpchar", "name" -> DataType.TEXT;
+      case "text", "string", "char", "character", "bpchar", "name" -> DataType.TEXT;
+      case "varchar" -> DataType.VARCHAR;
       case "date" -> DataType.DATE;
       case "timestamp" ->
           zone != null && zone.WITH() != null ? DataType.TIMESTAMPTZ : DataType.TIMESTAMP;

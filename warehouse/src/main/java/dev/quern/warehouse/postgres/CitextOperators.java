@@ -24,7 +24,8 @@ final class CitextOperators {
 
   /** Takes note of a source's columns. Every query is compiled against such columns first. */
   List<Column> notice(List<Column> columns) {
-    if (columns.stream().anyMatch(column -> column.type().equals(DataType.CITEXT))) {
+    if (columns.stream()
+        .anyMatch(column -> column.type().equality() == DataType.Equality.CASELESS)) {
       areNeeded = true;
     }
     return columns;

@@ -2,7 +2,9 @@ package dev.quern.warehouse.postgres;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
+import dev.quern.model.table.TextOrigin;
 import dev.quern.warehouse.jdbc.Sql;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ record PortableColumn(Column column, String sql, String loggedType) {
    * @param declared its type as it is written in SQL
    * @param looseCollation the SQL name of its collation, if that is nondeterministic
    * @param moneyScale the decimal places of the database's currency
+   * @param labels those of an enum, in its order
    */
   record Native(
       String name,
@@ -30,7 +33,8 @@ record PortableColumn(Column column, String sql, String loggedType) {
       String declared,
       boolean hasOwnCollation,
       @Nullable String looseCollation,
-      int moneyScale) {}
+      int moneyScale,
+      List<String> labels) {}
 
   private PortableColumn(Native from, DataType type, String sql) {
     this(new Column(from.name(), type), sql, loggedType(from));
@@ -61,7 +65,9 @@ record PortableColumn(Column column, String sql, String loggedType) {
       case "money" -> decimal(from, MONEY_PRECISION, from.moneyScale());
       case "text", "varchar", "bpchar", "char", "name", "uuid", "enum" -> text(from);
       case "citext" -> cast(from, DataType.CITEXT, from.declared());
-      case "_text", "_varchar", "_bpchar", "_citext" -> cast(from, DataType.TEXT_ARRAY, "text[]");
+      case "_citext" -> cast(from, DataType.CITEXT_ARRAY, from.declared());
+      case "_text", "_varchar", "_bpchar" ->
+          cast(from, DataType.TEXT_ARRAY.from(origin(from)), "text[]");
       case "date" -> cast(from, DataType.DATE, "date");
       case "timestamp" -> cast(from, DataType.TIMESTAMP, "timestamp");
       case "timestamptz" -> cast(from, DataType.TIMESTAMPTZ, "timestamptz");
@@ -72,11 +78,21 @@ record PortableColumn(Column column, String sql, String loggedType) {
   private static PortableColumn text(Native from) {
     String collation = from.looseCollation();
     return collation == null
-        ? cast(from, DataType.TEXT, "text")
+        ? cast(from, DataType.TEXT.from(origin(from)), "text")
         : new PortableColumn(
             from,
             DataType.COLLATED_TEXT,
             "CAST(" + Sql.name(from.name()) + " AS text) COLLATE " + collation);
+  }
+
+  private static TextOrigin origin(Native from) {
+    return switch (from.type()) {
+      case "varchar", "_varchar" -> TextOrigin.VARCHAR;
+      case "bpchar", "_bpchar" -> TextOrigin.ofChar(from.declared());
+      case "uuid" -> TextOrigin.UUID;
+      case "enum" -> TextOrigin.ofEnum(from.labels());
+      default -> TextOrigin.TEXT;
+    };
   }
 
   /** The default collation tells all different texts apart, and never clashes with another. */

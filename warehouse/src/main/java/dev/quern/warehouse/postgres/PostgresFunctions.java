@@ -74,7 +74,7 @@ final class PostgresFunctions {
             .get(0);
     return PortableColumn.of(
             new PortableColumn.Native(
-                "result", type.text(0), type.text(1), false, null, (int) type.number(2)))
+                "result", type.text(0), type.text(1), false, null, (int) type.number(2), List.of()))
         .column()
         .type();
   }

@@ -3,6 +3,7 @@ package dev.quern.warehouse.postgres;
 import static dev.quern.model.table.DataType.BIGINT;
 import static dev.quern.model.table.DataType.BOOLEAN;
 import static dev.quern.model.table.DataType.TEXT;
+import static dev.quern.model.table.DataType.TEXT_ARRAY;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -39,10 +40,12 @@ final class SourceCatalog {
         SELECT attnum, attname, attcollation, typbasetype, typtypmod
         FROM typed JOIN pg_type t ON t.oid = type WHERE typtype = 'd')
       SELECT attname, CASE typtype WHEN 'e' THEN 'enum' ELSE typname END,
-        CASE typname WHEN 'citext' THEN typnamespace::regnamespace || '.citext' ELSE format_type(type, modifier) END,
+        CASE typname WHEN 'citext' THEN typnamespace::regnamespace || '.citext'
+          WHEN '_citext' THEN typnamespace::regnamespace || '.citext[]' ELSE format_type(type, modifier) END,
         attcollation NOT IN (0, 100), scale(0::money::numeric),
         (SELECT format('%%s.%%I', collnamespace::regnamespace, collname) FROM pg_collation
-         WHERE oid = attcollation AND NOT collisdeterministic)
+         WHERE oid = attcollation AND NOT collisdeterministic),
+        ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = type ORDER BY enumsortorder)
       FROM typed JOIN pg_type t ON t.oid = type
       WHERE typtype <> 'd' AND has_column_privilege(%1$s::oid, attnum, 'SELECT') ORDER BY attnum
       """;
@@ -115,7 +118,7 @@ final class SourceCatalog {
 
   private List<PortableColumn> columns(long oid) {
     return statements
-        .lookUp(COLUMNS.formatted(oid), TEXT, TEXT, TEXT, BOOLEAN, BIGINT, TEXT)
+        .lookUp(COLUMNS.formatted(oid), TEXT, TEXT, TEXT, BOOLEAN, BIGINT, TEXT, TEXT_ARRAY)
         .stream()
         .map(
             row ->
@@ -125,7 +128,8 @@ final class SourceCatalog {
                     row.text(2),
                     row.flag(3),
                     row.isNull(5) ? null : row.text(5),
-                    (int) row.number(4)))
+                    (int) row.number(4),
+                    row.texts(6)))
         .map(PortableColumn::of)
         .toList();
   }

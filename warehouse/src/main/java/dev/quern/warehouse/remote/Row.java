@@ -2,6 +2,7 @@ package dev.quern.warehouse.remote;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A row of metadata. Columns count from 0, and only {@link #isNull} accepts a null. */
@@ -18,6 +19,10 @@ public final class Row {
 
   public String text(int column) {
     return (String) requireNonNull(values[column]);
+  }
+
+  public List<String> texts(int column) {
+    return ((List<?>) requireNonNull(values[column])).stream().map(String.class::cast).toList();
   }
 
   public long number(int column) {
