@@ -40,10 +40,7 @@ final class Fallibility {
       case TO_LOCAL, FROM_LOCAL -> readsNoRow(call);
       case EQUAL, NOT_EQUAL, NOT_DISTINCT, IN, CASE, COALESCE -> haveCommonType(call.children());
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> haveCommonType(call.children());
-      case CAST ->
-          call.arg(0).type().isTemporal() && call.type().isTemporal()
-              ? call.type().is(DataType.Kind.DATE) || readsNoRow(call)
-              : widens(call.arg(0).type(), call.type());
+      case CAST -> castsSafely(call);
       case LIKE -> hasPlainPattern(call);
       default -> false;
     };
@@ -58,7 +55,12 @@ final class Fallibility {
     return digits <= DataType.MAX_PRECISION && !types.contains(DataType.OTHER);
   }
 
-  private static boolean widens(DataType from, DataType to) {
+  private static boolean castsSafely(Call cast) {
+    DataType from = cast.arg(0).type();
+    DataType to = cast.type();
+    if (from.isTemporal() && to.isTemporal()) {
+      return to.is(DataType.Kind.DATE) || readsNoRow(cast);
+    }
     if (from.isExactNumber() && to.isExactNumber()) {
       return to.isInteger()
           ? from.is(DataType.Kind.INTEGER)
