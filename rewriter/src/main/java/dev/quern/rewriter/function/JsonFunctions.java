@@ -29,15 +29,13 @@ final class JsonFunctions {
 
   private static Expr object(Arguments args) {
     Expr text = args.expect(2).text(0);
-    Expr json =
-        at(
-            Formulas.unless(
-                matches(text, "^[\\s\\[]*\\{\\s*'", args), "JSON needs double quotes", text),
-            args.constantText(1));
+    Expr json = at(text, args.constantText(1));
     Expr number = Casts.explicit(json, DataType.DOUBLE, args.environment());
     return Calls.of(
         Builtin.CASE,
         DataType.TEXT,
+        matches(text, "^[\\s\\[]*\\{\\s*'", args),
+        Formulas.failure("JSON needs double quotes", text, DataType.TEXT),
         FunctionTable.call("json_hides_key", text, Literal.text(keyTwice(args.constantText(1)))),
         Formulas.failure("JSON repeats a key", text, DataType.TEXT),
         matches(json, "^[\"n]", args),
