@@ -175,6 +175,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Starting a JVM keeps about one core busy, and each test has its own ports and folder. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
             <logging.initial-configurator.min-level>1000</logging.initial-configurator.min-level>
