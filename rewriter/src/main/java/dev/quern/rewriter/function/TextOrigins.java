@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.base.CharMatcher;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TextOrigin;
 import dev.quern.rewriter.algebra.Builtin;
@@ -60,7 +61,7 @@ public final class TextOrigins {
     if ((own.is(TextOrigin.Type.CHAR) && own.size() == 0)
         || (other.is(TextOrigin.Type.CHAR) && (isUntyped || own.is(TextOrigin.Type.VARCHAR)))) {
       return constant
-          .<Expr>map(text -> new Literal(withoutBlanks(text), value.type()))
+          .<Expr>map(text -> new Literal(CharMatcher.is(' ').trimTrailingFrom(text), value.type()))
           .orElseGet(() -> Literal.isNull(value) ? value : FunctionTable.call("rtrim", value));
     }
     if (!other.is(TextOrigin.Type.UUID)) {
@@ -71,14 +72,6 @@ public final class TextOrigins {
     return value instanceof Call call && call.operator() instanceof Operator.OfViewer
         ? new Call(Builtin.CAST, List.of(value), uuid)
         : constant.<Expr>map(text -> constant(text, uuid)).orElse(value);
-  }
-
-  private static String withoutBlanks(String text) {
-    int end = text.length();
-    while (end > 0 && text.charAt(end - 1) == ' ') {
-      end--;
-    }
-    return text.substring(0, end);
   }
 
   /** Clients are told of text, so a constant such as 'none' is allowed, and stays as it is. */

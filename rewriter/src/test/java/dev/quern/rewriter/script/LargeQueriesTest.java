@@ -215,7 +215,7 @@ class LargeQueriesTest {
             "rpad(s, 10000000, 'é')",
             nest(12, "s", "replace(%s, '1', '1111111111')"::formatted),
             nest(12, "s", "regexp_replace(%s, '.', '\\&\\&\\&\\&\\&\\&\\&\\&', 'g')"::formatted))) {
-      refused("SELECT length(" + value + ") FROM v", " bytes");
+      refused("SELECT length(" + value + ") FROM v", "make a text longer by over");
     }
     refused(
         nest(
