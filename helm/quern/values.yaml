@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains these; values.schema.json checks them.
+# docs/operating/kubernetes.md explains these; values.schema.json checks them.
 
 image:
   repository: quern # none is published: build the Dockerfile and push it to your registry

@@ -79,7 +79,7 @@ class ReleaseIT {
     Map<String, String> server = Map.of("QUERN_URL", "http://127.0.0.1:" + port);
     Process serving = null;
     try {
-      Matcher step = STEP.matcher(Files.readString(Path.of("../docs/tutorial.md")));
+      Matcher step = STEP.matcher(Files.readString(Path.of("../docs/getting-started/tutorial.md")));
       while (step.find()) {
         String commands = step.group(1).replace(":8080", ":" + port);
         if (commands.startsWith("quern serve")) {

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class FunctionDocsTest {
   @Test
   void listsEveryScalarFunction() throws IOException {
-    String page = Files.readString(Path.of("../docs/functions.md"));
+    String page = Files.readString(Path.of("../docs/reference/functions.md"));
 
     assertThat(ScalarFunctions.names())
         .filteredOn(name -> Character.isLowerCase(name.charAt(0)))

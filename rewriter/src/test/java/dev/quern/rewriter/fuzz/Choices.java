@@ -89,7 +89,7 @@ final class Choices {
   private static List<String> functionsOfTheManual() {
     try {
       return Pattern.compile("`([a-z_0-9]+)`")
-          .matcher(Files.readString(Path.of("docs/functions.md")))
+          .matcher(Files.readString(Path.of("docs/reference/functions.md")))
           .results()
           .map(found -> found.group(1))
           .distinct()

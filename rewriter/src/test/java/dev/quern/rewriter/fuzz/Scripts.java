@@ -36,7 +36,7 @@ final class Scripts {
 
   static List<String> texts(Path folder) throws IOException {
     List<String> texts = new ArrayList<>();
-    try (Stream<Path> files = Files.list(folder)) {
+    try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
         texts.add(new String(Files.readAllBytes(file), UTF_8));
       }
