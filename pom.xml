@@ -19,10 +19,15 @@
 
   <modules>
     <module>metric-model</module>
-    <module>test-engines</module>
-    <module>warehouse</module>
     <module>rewriter</module>
+    <module>warehouse</module>
+    <module>connectors/testing</module>
+    <module>connectors/duckdb</module>
+    <module>connectors/postgres</module>
+    <module>connectors/trino</module>
+    <module>connectors/conformance</module>
     <module>materializer</module>
+    <module>migration</module>
     <module>bi-adapters</module>
     <module>metric-server</module>
     <module>bench</module>
@@ -93,7 +98,27 @@
       </dependency>
       <dependency>
         <groupId>dev.quern</groupId>
-        <artifactId>test-engines</artifactId>
+        <artifactId>migration</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>connector-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>connector-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>connector-trino</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>connector-testing</artifactId>
         <version>${project.version}</version>
         <scope>test</scope>
       </dependency>

@@ -17,8 +17,12 @@
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
-      <artifactId>test-engines</artifactId>
+      <artifactId>connector-testing</artifactId>
       <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>connector-postgres</artifactId>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -52,7 +52,22 @@
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
-      <artifactId>test-engines</artifactId>
+      <artifactId>connector-duckdb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>connector-postgres</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>connector-trino</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>connector-testing</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -21,6 +21,26 @@
       <artifactId>bi-adapters</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>migration</artifactId>
+    </dependency>
+    <!-- Only at run time, so that no code here can name an engine. -->
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>connector-duckdb</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>connector-postgres</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>connector-trino</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-rest</artifactId>
     </dependency>
@@ -67,11 +87,6 @@
       <version>${tpch.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>${duckdb.version}</version>
-    </dependency>
-    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>${archunit.version}</version>
@@ -79,7 +94,7 @@
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
-      <artifactId>test-engines</artifactId>
+      <artifactId>connector-testing</artifactId>
     </dependency>
   </dependencies>
 

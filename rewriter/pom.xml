@@ -43,15 +43,6 @@
       <artifactId>snakeyaml-engine</artifactId>
       <version>${snakeyaml-engine.version}</version>
     </dependency>
-    <dependency>
-      <groupId>dev.quern</groupId>
-      <artifactId>warehouse</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.quern</groupId>
-      <artifactId>test-engines</artifactId>
-    </dependency>
   </dependencies>
 
   <build>

@@ -8,8 +8,8 @@ cd "$(dirname "$0")/.."
 
 case ${1:-} in
   wire) class=dev.quern.bi.wire.WireFuzzer ;;
-  sql) class=dev.quern.rewriter.fuzz.SqlFuzzer ;;
-  yaml) class=dev.quern.rewriter.fuzz.YamlFuzzer ;;
+  sql) class=dev.quern.server.fuzz.SqlFuzzer ;;
+  yaml) class=dev.quern.server.fuzz.YamlFuzzer ;;
   *) echo "usage: $0 wire|sql|yaml [SECONDS]" >&2 && exit 2 ;;
 esac
 work=$PWD/target/fuzz/$1
@@ -22,7 +22,7 @@ if [[ -z ${FUZZ_CLASSPATH:-} ]]; then
       -Dartifact=com.code-intelligence:$artifact:0.30.0 -DoutputDirectory=target/fuzz/lib
   done
   lib=metric-server/target/quarkus-app/lib
-  FUZZ_CLASSPATH="bi-adapters/target/test-classes:rewriter/target/test-classes:$lib/main/*:$lib/boot/*:target/fuzz/lib/*"
+  FUZZ_CLASSPATH="bi-adapters/target/test-classes:metric-server/target/test-classes:$lib/../app/*:$lib/main/*:$lib/boot/*:target/fuzz/lib/*"
 fi
 
 mkdir -p "$work"/{corpus,findings,project}

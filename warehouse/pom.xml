@@ -9,57 +9,17 @@
   </parent>
 
   <artifactId>warehouse</artifactId>
-  <description>Engines, their tables and the versions of those tables</description>
+  <description>The interfaces of connectors and table formats, and what JDBC connectors share</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.quern</groupId>
-      <artifactId>metric-model</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>${duckdb.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>${commons-csv.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <artifactId>rewriter</artifactId>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>${hikari.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.trino</groupId>
-      <artifactId>trino-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <!-- The compiler warns unless it finds the annotations on the driver's classes. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>${checker-qual.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.quern</groupId>
-      <artifactId>test-engines</artifactId>
-    </dependency>
-    <!-- Writes what Trino does not: deletes by value. -->
-    <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-core</artifactId>
-      <version>${iceberg.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

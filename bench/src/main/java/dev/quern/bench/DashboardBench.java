@@ -1,6 +1,6 @@
 package dev.quern.bench;
 
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;

@@ -3,7 +3,7 @@ package dev.quern.bench;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.time.Duration;
 import java.util.List;

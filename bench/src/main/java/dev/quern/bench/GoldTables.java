@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.MoreFiles;
+import dev.quern.migration.imports.ScriptStatement;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.imports.ScriptStatement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

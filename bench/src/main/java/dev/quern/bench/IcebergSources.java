@@ -1,6 +1,6 @@
 package dev.quern.bench;
 
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package dev.quern.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.table.Engine;
+import dev.quern.connector.postgres.WatchTrigger;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
-import dev.quern.warehouse.postgres.WatchTrigger;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

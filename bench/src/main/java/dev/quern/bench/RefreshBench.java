@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.math.Quantiles;
 import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.quern.bench;
 
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;
 import java.time.Duration;

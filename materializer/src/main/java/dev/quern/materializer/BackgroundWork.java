@@ -3,6 +3,7 @@ package dev.quern.materializer;
 import dev.quern.materializer.advisor.Advisor;
 import dev.quern.materializer.advisor.AdvisorReport;
 import dev.quern.materializer.audit.Auditor;
+import dev.quern.materializer.config.MaterializerConfig;
 import dev.quern.materializer.execution.BackgroundSessions;
 import dev.quern.materializer.freshness.SourceMonitor;
 import dev.quern.materializer.inventory.Inventory;
@@ -12,7 +13,6 @@ import dev.quern.materializer.refresh.RefreshScheduler;
 import dev.quern.materializer.state.PauseSwitch;
 import dev.quern.materializer.state.StateDatabase;
 import dev.quern.materializer.tier.LocalTier;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.time.Duration;
@@ -58,7 +58,7 @@ final class BackgroundWork {
       BackgroundSessions sessions,
       PauseSwitch pause,
       Replica replica,
-      ProjectConfig config,
+      MaterializerConfig config,
       MaterializerEvents events) {
     this.scheduler = scheduler;
     this.advisor = advisor;

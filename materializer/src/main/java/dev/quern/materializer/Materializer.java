@@ -6,6 +6,8 @@ import dev.quern.materializer.advisor.LogAdvisor;
 import dev.quern.materializer.audit.TableVerdict;
 import dev.quern.materializer.audit.TableVerifier;
 import dev.quern.materializer.audit.Verdict;
+import dev.quern.materializer.config.MaterializerConfig;
+import dev.quern.materializer.config.StateConfig;
 import dev.quern.materializer.decision.Veto;
 import dev.quern.materializer.history.HistoryEntry;
 import dev.quern.materializer.history.QueryRecord;
@@ -33,15 +35,13 @@ import dev.quern.materializer.usage.Account;
 import dev.quern.materializer.usage.Balance;
 import dev.quern.materializer.usage.ServedAccounts;
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.ProjectConfig;
-import dev.quern.model.config.StateConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.Engine;
 import dev.quern.rewriter.compare.Sides;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -66,7 +66,7 @@ public final class Materializer implements AutoCloseable {
   public static Materializer open(
       Path stateDir,
       Warehouse warehouse,
-      ProjectConfig config,
+      MaterializerConfig config,
       Clock clock,
       MaterializerEvents events) {
     StateConfig shared = config.state();
@@ -75,7 +75,7 @@ public final class Materializer implements AutoCloseable {
     Leadership leadership = shared == null ? null : new Leadership(shared, state);
     Materializer opened;
     try {
-      if (shared == null && warehouse.engine() != Engine.DUCKDB) {
+      if (shared == null && !warehouse.connector().isEmbedded()) {
         StateFolder.claim(stateDir, state);
       }
       opened = new Materializer(new Parts(state, leadership, warehouse, config, clock, events));
@@ -84,20 +84,20 @@ public final class Materializer implements AutoCloseable {
       throw failure;
     }
     if (leadership != null) {
-      opened.join(leadership, warehouse.engine());
+      opened.join(leadership, warehouse.connector());
     }
     return opened;
   }
 
-  private void join(Leadership leadership, Engine engine) {
+  private void join(Leadership leadership, Connector engine) {
     try {
       leadership.start(parts.inventory, parts.dependants);
-      if (engine == Engine.DUCKDB
+      if (engine.isEmbedded()
           && parts.replica.standing() == Standing.FOLLOWER
           && !leadership.awaitLead()) {
         throw new QuernException(
             ErrorCode.INVALID_REQUEST,
-            "another server uses this state database, and the embedded engine cannot be shared; stop it, or use a trino or postgres warehouse");
+            "another server uses this state database, and the embedded engine cannot be shared; stop it, or use a warehouse that has a server of its own");
       }
     } catch (RuntimeException failure) {
       close();

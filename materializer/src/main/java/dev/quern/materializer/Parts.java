@@ -6,6 +6,7 @@ import dev.quern.materializer.advisor.Sizer;
 import dev.quern.materializer.audit.Auditor;
 import dev.quern.materializer.audit.TableVerifier;
 import dev.quern.materializer.audit.Verifier;
+import dev.quern.materializer.config.MaterializerConfig;
 import dev.quern.materializer.decision.Controls;
 import dev.quern.materializer.execution.BackgroundSessions;
 import dev.quern.materializer.execution.JoinChecks;
@@ -36,7 +37,6 @@ import dev.quern.materializer.usage.BaseCosts;
 import dev.quern.materializer.usage.Calibration;
 import dev.quern.materializer.usage.Ledger;
 import dev.quern.materializer.usage.Meter;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.warehouse.Warehouse;
 import java.time.Clock;
@@ -72,12 +72,12 @@ final class Parts {
       StateDatabase state,
       @Nullable Leadership leadership,
       Warehouse unmetered,
-      ProjectConfig config,
+      MaterializerConfig config,
       Clock clock,
       MaterializerEvents events) {
     var meter = new Meter();
     Warehouse warehouse = meter.around(unmetered);
-    var writer = new SqlWriter(warehouse.engine());
+    var writer = new SqlWriter(warehouse.connector().dialect());
     var joinChecks = new JoinChecks(writer, clock);
     var allowance = new ComputeAllowance(state, config.advisor().dailyCompute(), clock);
     this.state = state;
@@ -96,7 +96,7 @@ final class Parts {
     activity = new ViewActivity(clock);
     tier =
         new LocalTier(
-            inventory, tables, sessions, warehouse.engine(), config.localTierBytes(), clock);
+            inventory, tables, sessions, warehouse.connector(), config.localTierBytes(), clock);
     router =
         new StatementRouter(
             inventory,

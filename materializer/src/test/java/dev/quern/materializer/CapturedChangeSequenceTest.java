@@ -1,6 +1,6 @@
 package dev.quern.materializer;
 
-import dev.quern.warehouse.postgres.WatchTrigger;
+import dev.quern.connector.postgres.WatchTrigger;
 
 /** The same changes, read from the log that PostgreSQL's triggers keep. */
 class CapturedChangeSequenceTest extends PostgresChangeSequenceTest {

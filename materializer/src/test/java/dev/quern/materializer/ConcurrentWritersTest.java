@@ -4,12 +4,12 @@ import static java.util.concurrent.CompletableFuture.allOf;
 import static java.util.concurrent.CompletableFuture.runAsync;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.connector.postgres.WatchTrigger;
 import dev.quern.materializer.refresh.RefreshRequest;
 import dev.quern.materializer.refresh.RefreshRun;
 import dev.quern.materializer.refresh.Strategy;
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
-import dev.quern.warehouse.postgres.WatchTrigger;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.ReadOptions.Materializations;
 import dev.quern.materializer.reading.Reading;
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import org.junit.jupiter.api.Test;
 
 class PostgresEngineTest extends RemoteEngineContract {

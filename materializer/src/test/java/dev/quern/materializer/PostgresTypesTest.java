@@ -3,6 +3,7 @@ package dev.quern.materializer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.connector.postgres.WatchTrigger;
 import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.ReadOptions.Materializations;
 import dev.quern.materializer.reading.Reading;
@@ -11,7 +12,6 @@ import dev.quern.materializer.tier.Tier;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.DataType;
 import dev.quern.testing.ScratchDatabase;
-import dev.quern.warehouse.postgres.WatchTrigger;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;

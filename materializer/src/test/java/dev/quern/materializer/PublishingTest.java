@@ -5,10 +5,7 @@ import static dev.quern.materializer.Shop.VIEW;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.model.table.Engine;
-import dev.quern.model.yaml.ProjectFiles;
-import dev.quern.model.yaml.ProjectLoader;
-import dev.quern.rewriter.compile.ViewCompiler;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +18,6 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -89,8 +85,8 @@ class PublishingTest {
   void policiesNeedAnOverride(String guarded) {
     String view = published("channels", "sold").replace("\nsource: orders", guarded);
     try (var shop = new Shop(dir, MANUAL, view)) {
-      ProjectFiles files = new ProjectLoader(Map.of()).load(dir);
-      assertThat(new ViewCompiler(shop.warehouse, files.config()).compile(files.views()).faults())
+
+      assertThat(shop.compile().faults())
           .singleElement()
           .asString()
           .contains("publish_unprotected");

@@ -1,8 +1,10 @@
 package dev.quern.materializer;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.audit.Verdict;
+import dev.quern.materializer.config.MaterializerConfig;
 import dev.quern.materializer.history.QueryRecord;
 import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.ReadOptions.Materializations;
@@ -14,8 +16,9 @@ import dev.quern.materializer.tier.Tier;
 import dev.quern.materializer.usage.MeteredSession;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.DataType;
-import dev.quern.model.yaml.ProjectFiles;
-import dev.quern.model.yaml.ProjectLoader;
+import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.ViewReader;
+import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.plan.Signature;
@@ -23,11 +26,12 @@ import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.view.Views;
+import dev.quern.testing.Settings;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
+import dev.quern.warehouse.WarehouseReader;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.connect.Warehouses;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -39,9 +43,9 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A small project, hosted as the server would host it. */
@@ -143,10 +147,12 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   private void open(Consumer<WatchedWarehouse> prepare) {
-    var config = new ProjectLoader(Map.of()).load(dir).config();
-    warehouse = new WatchedWarehouse(Warehouses.open(config.warehouse(), dir));
+    Block settings = settings();
+    warehouse = new WatchedWarehouse(WarehouseReader.read(settings).open(dir, 0));
     prepare.accept(warehouse);
-    materializer = Materializer.open(dir.resolve(".quern"), warehouse, config, clock, this);
+    materializer =
+        Materializer.open(
+            dir.resolve(".quern"), warehouse, MaterializerConfig.read(settings), clock, this);
   }
 
   void restart() {
@@ -160,9 +166,35 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   void reload() {
-    ProjectFiles files = new ProjectLoader(Map.of()).load(dir);
-    views = Views.of(new ViewCompiler(warehouse, files.config()).compile(files.views()).views());
+
+    views = Views.of(compile().views());
     materializer.serve(views);
+  }
+
+  Compilation compile() {
+    var definitions =
+        Stream.of(requireNonNull(dir.resolve("views").toFile().list()))
+            .sorted()
+            .flatMap(
+                file ->
+                    ViewReader.read(
+                        file.replace(".yaml", ""), "views/" + file, text("views/" + file))
+                        .definition()
+                        .stream())
+            .toList();
+    return new ViewCompiler(warehouse, ViewReader.defaults(settings())).compile(definitions);
+  }
+
+  private Block settings() {
+    return Settings.parse(text("quern.yaml"));
+  }
+
+  private String text(String file) {
+    try {
+      return Files.readString(dir.resolve(file));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.quern.materializer;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.time.LocalDate;
 import java.util.HashSet;

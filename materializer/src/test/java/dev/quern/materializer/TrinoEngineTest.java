@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.refresh.Strategy;
 import dev.quern.materializer.usage.Balance;
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Work.Purpose;
 import java.util.List;

@@ -3,10 +3,10 @@ package dev.quern.materializer;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.Outlet;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
@@ -91,8 +91,8 @@ final class WatchedWarehouse implements Warehouse {
   }
 
   @Override
-  public Engine engine() {
-    return real.engine();
+  public Connector connector() {
+    return real.connector();
   }
 
   @Override

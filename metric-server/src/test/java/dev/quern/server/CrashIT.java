@@ -3,12 +3,11 @@ package dev.quern.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.quern.model.config.WarehouseConfig;
 import dev.quern.server.ServerProcess.Reply;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.connect.Warehouses;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -127,7 +126,7 @@ class CrashIT {
   }
 
   private static int countStoredTables(Path dir) {
-    try (Warehouse warehouse = Warehouses.open(WarehouseConfig.EMBEDDED, dir);
+    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(dir, 0);
         Session session = warehouse.open(Work.background(Work.Purpose.AUDIT, "sales"))) {
       return session.storedTables().size();
     }

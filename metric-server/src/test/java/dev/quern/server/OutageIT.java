@@ -2,9 +2,9 @@ package dev.quern.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.model.table.Engine;
 import dev.quern.server.FaultyLink.State;
 import dev.quern.server.ServerProcess.Reply;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;
 import java.net.URI;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.model.access.ScramVerifier;
-import dev.quern.model.yaml.ProjectLoader;
+import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.server.ServerProcess.Reply;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.wire.SelfSigned;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -18,17 +18,13 @@ public interface Snapshot {
   String version();
 
   /** False if the engine cannot say when the table changes. No version of it then comes twice. */
-  default boolean isVersioned() {
-    return true;
-  }
+  boolean isVersioned();
 
   /**
    * False if {@link #relation()} stands for this version only in the session that pinned it. A
    * later session reads the table as that session finds it, which is never older.
    */
-  default boolean outlivesSession() {
-    return true;
-  }
+  boolean outlivesSession();
 
   /** Of a copy that may lag, such as a standby: it is sure to have only changes before this. */
   default Optional<Instant> completeUpTo() {
@@ -38,9 +34,7 @@ public interface Snapshot {
   List<Column> columns();
 
   /** True if the engine cannot hold it still, so that one statement may read two versions. */
-  default boolean mayChangeWhileRead() {
-    return false;
-  }
+  boolean mayChangeWhileRead();
 
   /** Engine SQL for a FROM item, without alias, that has {@link #columns()} in just their types. */
   String relation();

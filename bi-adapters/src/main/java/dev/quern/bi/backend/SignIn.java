@@ -1,6 +1,6 @@
 package dev.quern.bi.backend;
 
-import dev.quern.model.access.ScramVerifier;
+import dev.quern.bi.auth.ScramVerifier;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;

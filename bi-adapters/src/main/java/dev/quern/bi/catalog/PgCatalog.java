@@ -1,6 +1,7 @@
 package dev.quern.bi.catalog;
 
 import dev.quern.bi.backend.Caller;
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.backend.SystemCatalog;
@@ -15,7 +16,6 @@ import dev.quern.bi.catalog.translate.Ping;
 import dev.quern.bi.catalog.translate.Translation;
 import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.model.config.HeapShare;
 import dev.quern.model.error.Cancellation;
 import java.security.Signature;
 import java.time.Duration;

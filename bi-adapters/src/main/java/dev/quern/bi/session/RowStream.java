@@ -2,11 +2,11 @@ package dev.quern.bi.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.QuerySource;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.model.config.HeapShare;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;

@@ -4,7 +4,6 @@ import dev.quern.bi.backend.Backend;
 import dev.quern.bi.backend.QuerySource;
 import dev.quern.bi.backend.SystemCatalog;
 import dev.quern.bi.sql.Statement;
-import dev.quern.model.config.Limits;
 import java.util.concurrent.Executor;
 
 /**
@@ -13,9 +12,6 @@ import java.util.concurrent.Executor;
  */
 public record Sources(
     Backend backend, SystemCatalog catalog, Executor threads, int maxConnections) {
-  public Sources(Backend backend, SystemCatalog catalog, Executor threads) {
-    this(backend, catalog, threads, Limits.Clients.DEFAULT.pgConnections());
-  }
 
   QuerySource of(Statement query) {
     return catalog.claims(query) ? catalog : backend;

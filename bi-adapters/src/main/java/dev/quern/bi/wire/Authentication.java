@@ -2,10 +2,10 @@ package dev.quern.bi.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.error.SqlState;
-import dev.quern.model.access.ScramVerifier;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Base64;

@@ -9,7 +9,7 @@ import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
 import dev.quern.bi.session.Session;
 import dev.quern.bi.session.Sources;
-import dev.quern.model.config.Limits;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -104,8 +104,8 @@ final class Connection {
         throw new Fatal(
             SqlState.TOO_MANY_CONNECTIONS,
             "sorry, too many clients already: the most is "
-                + options.maxConnections()
-                + Limits.key("pg_connections"));
+                + options.limits().connections()
+                + LimitText.key("pg_connections"));
       }
     } catch (IOException gone) {
       LOG.log(System.Logger.Level.DEBUG, "A client went away", gone);
@@ -181,7 +181,9 @@ final class Connection {
 
   private boolean isOverdue() {
     return isSignedIn
-        ? channel.out().isStalled(activity.isPutAside() ? LAST_WORDS_LIMIT : options.stallLimit())
+        ? channel
+            .out()
+            .isStalled(activity.isPutAside() ? LAST_WORDS_LIMIT : options.limits().stall())
         : System.nanoTime() - openedAt > SIGN_IN_LIMIT.toNanos();
   }
 
@@ -232,7 +234,7 @@ final class Connection {
         if (isReady && peers.isDraining() && !hasResultPartRead) {
           throw new Fatal(SqlState.ADMIN_SHUTDOWN, SHUTTING_DOWN);
         }
-        Message message = in.next(options.maxMessageBytes(), session.charset());
+        Message message = in.next(options.limits().messageBytes(), session.charset());
         isIdle = false;
         if (message.type == 'X') {
           return;

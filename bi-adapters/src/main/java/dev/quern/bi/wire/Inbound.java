@@ -1,7 +1,7 @@
 package dev.quern.bi.wire;
 
 import dev.quern.bi.error.SqlState;
-import dev.quern.model.config.Limits;
+import dev.quern.model.error.LimitText;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,7 +40,9 @@ final class Inbound {
       } else if (length > mostBytes) {
         throw new Fatal(
             SqlState.PROGRAM_LIMIT_EXCEEDED,
-            "a message may have at most " + Limits.size(mostBytes) + Limits.key("pg_message_size"));
+            "a message may have at most "
+                + LimitText.size(mostBytes)
+                + LimitText.key("pg_message_size"));
       }
       return new Message(type, read(length - 4), charset);
     } finally {

@@ -52,8 +52,8 @@ public final class PgServer implements AutoCloseable {
       ServerSocket listener, WireOptions options, Backend backend, SystemCatalog catalog) {
     this.listener = listener;
     this.options = options;
-    this.sources = new Sources(backend, catalog, threads, options.maxConnections());
-    this.sessions = new Semaphore(options.maxConnections());
+    this.sources = new Sources(backend, catalog, threads, options.limits().connections());
+    this.sessions = new Semaphore(options.limits().connections());
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -62,7 +62,9 @@ public final class PgServer implements AutoCloseable {
       throws IOException {
     var listener =
         new ServerSocket(
-            options.address().getPort(), options.maxConnections(), options.address().getAddress());
+            options.address().getPort(),
+            options.limits().connections(),
+            options.address().getAddress());
     var server = new PgServer(listener, options, backend, catalog);
     server.threads.execute(server::acceptAll);
     server.timer.scheduleWithFixedDelay(
@@ -75,7 +77,7 @@ public final class PgServer implements AutoCloseable {
   }
 
   public int sessions() {
-    return options.maxConnections() - sessions.availablePermits();
+    return options.limits().connections() - sessions.availablePermits();
   }
 
   /**
@@ -127,7 +129,7 @@ public final class PgServer implements AutoCloseable {
   }
 
   private void accept(Socket socket, int processId, Connection.Peers peers) throws IOException {
-    if (connections.size() >= options.maxConnections() + SPARE_SOCKETS) {
+    if (connections.size() >= options.limits().connections() + SPARE_SOCKETS) {
       socket.close();
       return;
     }

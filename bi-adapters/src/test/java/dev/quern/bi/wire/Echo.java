@@ -1,5 +1,6 @@
 package dev.quern.bi.wire;
 
+import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.Backend;
 import dev.quern.bi.backend.Query;
@@ -14,7 +15,6 @@ import dev.quern.bi.catalog.translate.Translation;
 import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.model.access.ScramVerifier;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.table.DataType;
 import java.security.Signature;

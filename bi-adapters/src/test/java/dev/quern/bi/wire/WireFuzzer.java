@@ -46,10 +46,12 @@ public final class WireFuzzer {
 
   private static final String NEXT = "\u00fe";
   private static final String START = sized("\0\3\0\0user\0ana\0\0");
-  private static final WireOptions OPTIONS = WireOptions.at(new InetSocketAddress(0));
+  private static final WireOptions OPTIONS =
+      new WireOptions(new InetSocketAddress(0), null, WireLimits.DEFAULT);
   private static final List<PgType> TYPES = List.of(PgType.values());
   private static final Echo ECHO = new Echo();
-  private static final Sources SOURCES = new Sources(ECHO, ECHO.catalog(), Runnable::run);
+  private static final Sources SOURCES =
+      new Sources(ECHO, ECHO.catalog(), Runnable::run, WireLimits.DEFAULT.connections());
   private static final ScheduledExecutorService TIMER = timer();
   private static final Logger FAILURES = Logger.getLogger(PgException.class.getName());
 

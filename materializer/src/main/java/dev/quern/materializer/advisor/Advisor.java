@@ -2,6 +2,7 @@ package dev.quern.materializer.advisor;
 
 import dev.quern.materializer.advisor.AdvisorReport.Advice;
 import dev.quern.materializer.advisor.Deliberation.Choice;
+import dev.quern.materializer.config.AdvisorConfig;
 import dev.quern.materializer.decision.Controls;
 import dev.quern.materializer.decision.Forecast;
 import dev.quern.materializer.history.Demand;
@@ -17,7 +18,6 @@ import dev.quern.materializer.refresh.Refresher;
 import dev.quern.materializer.state.MaterializationKey;
 import dev.quern.materializer.state.MaterializationRow;
 import dev.quern.materializer.state.StateDatabase;
-import dev.quern.model.config.AdvisorConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.warehouse.TableSize;
 import java.time.Clock;

@@ -2,6 +2,8 @@ package dev.quern.materializer.advisor;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.quern.materializer.config.AdvisorConfig;
+import dev.quern.materializer.config.Budget;
 import dev.quern.materializer.decision.Controls;
 import dev.quern.materializer.history.Demand;
 import dev.quern.materializer.inventory.Inventory;
@@ -12,8 +14,6 @@ import dev.quern.materializer.refresh.RefreshRun;
 import dev.quern.materializer.refresh.Refresher;
 import dev.quern.materializer.state.MaterializationRow;
 import dev.quern.materializer.state.Origin;
-import dev.quern.model.config.AdvisorConfig;
-import dev.quern.model.config.Budget;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;

@@ -38,7 +38,7 @@ public final class AgeLimit {
   }
 
   private static boolean hasBound(MetricView view) {
-    return (view.definition().maxStaleness() != null || view.project().maxStalenessIsExplicit())
+    return (view.definition().maxStaleness() != null || view.defaults().maxStalenessIsExplicit())
         && !view.maxStaleness().isZero();
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.materializer.history;
 
+import dev.quern.materializer.config.AuditConfig;
 import dev.quern.materializer.reading.ServedRoute;
 import dev.quern.materializer.state.Ids;
 import dev.quern.materializer.state.MaterializationKey;
@@ -11,7 +12,6 @@ import dev.quern.materializer.trail.AuditKind;
 import dev.quern.materializer.trail.Audited;
 import dev.quern.materializer.trail.Backlog;
 import dev.quern.materializer.trail.TrailWriter;
-import dev.quern.model.config.AuditConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Rejection;

@@ -1,5 +1,6 @@
 package dev.quern.materializer.history;
 
+import dev.quern.materializer.config.AuditConfig;
 import dev.quern.materializer.state.MaterializationKey;
 import dev.quern.materializer.state.StateDatabase;
 import dev.quern.materializer.trail.AuditEvent;
@@ -12,7 +13,6 @@ import dev.quern.materializer.trail.VersionLog;
 import dev.quern.materializer.usage.BaseCosts;
 import dev.quern.materializer.usage.Ledger;
 import dev.quern.materializer.usage.Meter;
-import dev.quern.model.config.AuditConfig;
 import dev.quern.rewriter.rollup.RollupSpec;
 import java.time.Clock;
 import java.time.Duration;

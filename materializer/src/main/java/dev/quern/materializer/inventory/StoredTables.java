@@ -3,7 +3,6 @@ package dev.quern.materializer.inventory;
 import com.google.common.base.Suppliers;
 import dev.quern.materializer.state.Ids;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.Engine;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
@@ -63,7 +62,7 @@ public final class StoredTables {
   }
 
   boolean areEmbedded() {
-    return warehouse.engine() == Engine.DUCKDB;
+    return warehouse.connector().isEmbedded();
   }
 
   public String qualify(String table) {

@@ -2,6 +2,7 @@ package dev.quern.materializer.oversight;
 
 import dev.quern.materializer.advisor.AdvisorReport;
 import dev.quern.materializer.advisor.AdvisorReport.Advice;
+import dev.quern.materializer.config.AdvisorConfig;
 import dev.quern.materializer.decision.Controls;
 import dev.quern.materializer.decision.Forecast;
 import dev.quern.materializer.decision.Veto;
@@ -10,7 +11,6 @@ import dev.quern.materializer.inventory.Inventory;
 import dev.quern.materializer.inventory.Materialization;
 import dev.quern.materializer.oversight.Decision.Action;
 import dev.quern.materializer.state.MaterializationKey;
-import dev.quern.model.config.AdvisorConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.rollup.Rollup;

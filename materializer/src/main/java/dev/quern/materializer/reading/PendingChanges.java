@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.materializer.state.Generation;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Capability;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -40,7 +41,8 @@ public final class PendingChanges {
   }
 
   Optional<Pending> between(Generation.SourceMark then, Snapshot now, Work work) {
-    if (now.feed() == Snapshot.Feed.NONE
+    if (!warehouse.connector().supports(Capability.HYBRID_ANSWERS)
+        || now.feed() == Snapshot.Feed.NONE
         || clock.instant().isBefore(restingUntil.getOrDefault(now.table(), Instant.MIN))) {
       return Optional.empty();
     }

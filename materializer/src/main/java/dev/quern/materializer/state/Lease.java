@@ -1,6 +1,6 @@
 package dev.quern.materializer.state;
 
-import dev.quern.model.config.StateConfig;
+import dev.quern.materializer.config.StateConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.time.Duration;

@@ -10,8 +10,8 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.render.EngineSql;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.warehouse.LocalEngine;
 import dev.quern.warehouse.Rows;
-import dev.quern.warehouse.embedded.MemoryEngine;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,13 +25,13 @@ public final class LocalStatement {
   /** The engine holds a result whole, so a larger one is left to the warehouse, which streams. */
   private static final int MOST_ROWS = 50_000;
 
-  private final MemoryEngine engine;
+  private final LocalEngine engine;
   private final EngineSql sql;
   private final List<DataType> types;
-  private volatile MemoryEngine.@Nullable Query running;
+  private volatile LocalEngine.@Nullable Query running;
   private volatile boolean cancelled;
 
-  private LocalStatement(MemoryEngine engine, EngineSql sql, List<DataType> types) {
+  private LocalStatement(LocalEngine engine, EngineSql sql, List<DataType> types) {
     this.engine = engine;
     this.sql = sql;
     this.types = types;
@@ -41,7 +41,7 @@ public final class LocalStatement {
   static Optional<LocalStatement> of(
       Relation statement,
       Map<String, String> copies,
-      MemoryEngine engine,
+      LocalEngine engine,
       SqlWriter writer,
       Divergence divergence,
       Instant now) {
@@ -65,7 +65,7 @@ public final class LocalStatement {
 
   /** Empty if the warehouse should answer after all, as when a copy has just been dropped. */
   public Optional<Rows> run() {
-    try (MemoryEngine.Query query = engine.newQuery()) {
+    try (LocalEngine.Query query = engine.newQuery()) {
       running = query;
       if (cancelled) {
         query.cancel();
@@ -89,7 +89,7 @@ public final class LocalStatement {
 
   public void cancel() {
     cancelled = true;
-    MemoryEngine.Query query = running;
+    LocalEngine.Query query = running;
     if (query != null) {
       query.cancel();
     }

@@ -11,14 +11,16 @@ import dev.quern.materializer.state.Generation;
 import dev.quern.materializer.state.MaterializationKey;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.warehouse.Capability;
+import dev.quern.warehouse.Connector;
+import dev.quern.warehouse.Connectors;
+import dev.quern.warehouse.LocalEngine;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.embedded.MemoryEngine;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,34 +68,35 @@ public final class LocalTier implements AutoCloseable {
   private final SharedZones zones;
   private final Divergence divergence;
   private final SqlWriter reader;
-  private final SqlWriter writer = new SqlWriter(Engine.DUCKDB);
+  private final Connector.Embedded local = Connectors.embedded();
+  private final SqlWriter writer = new SqlWriter(local.dialect());
   private final Map<String, Long> copies = new ConcurrentHashMap<>();
   private final Map<String, Instant> restingUntil = new ConcurrentHashMap<>();
 
   /** What a table's copy took, even if it then did not fit. */
   private final Map<String, Long> measured = new HashMap<>();
 
-  private volatile @Nullable MemoryEngine engine;
+  private volatile @Nullable LocalEngine engine;
   private boolean closed;
 
-  /** A budget of zero switches it off. */
+  /** It is off with a budget of zero, or if the warehouse does not declare the capability. */
   public LocalTier(
       Inventory inventory,
       StoredTables tables,
       BackgroundSessions sessions,
-      Engine warehouse,
+      Connector warehouse,
       long budget,
       Clock clock) {
     this.inventory = inventory;
     this.tables = tables;
     this.sessions = sessions;
     this.clock = clock;
-    this.budget = budget;
-    this.mostRows = warehouse == Engine.DUCKDB ? MOST_ROWS_EMBEDDED : MOST_ROWS_REMOTE;
+    this.budget = warehouse.supports(Capability.LOCAL_TIER) ? budget : 0;
+    this.mostRows = warehouse.isEmbedded() ? MOST_ROWS_EMBEDDED : MOST_ROWS_REMOTE;
     this.heat = new Heat(clock);
     this.zones = new SharedZones(clock);
     this.divergence = new Divergence(warehouse, zones);
-    this.reader = new SqlWriter(warehouse);
+    this.reader = new SqlWriter(warehouse.dialect());
   }
 
   /** Notes that a query was routed to a materialization. */
@@ -106,12 +109,12 @@ public final class LocalTier implements AutoCloseable {
   /** The statement over copies, if it reads just these stored tables, and they all have one. */
   public Optional<LocalStatement> statement(
       Relation statement, Collection<String> storedTables, Instant now) {
-    MemoryEngine open = engine;
+    LocalEngine open = engine;
     if (open == null || storedTables.isEmpty() || !copies.keySet().containsAll(storedTables)) {
       return Optional.empty();
     }
     Map<String, String> names = new HashMap<>();
-    storedTables.forEach(table -> names.put(tables.qualify(table), MemoryEngine.qualify(table)));
+    storedTables.forEach(table -> names.put(tables.qualify(table), open.qualify(table)));
     return LocalStatement.of(statement, names, open, writer, divergence, now);
   }
 
@@ -146,13 +149,13 @@ public final class LocalTier implements AutoCloseable {
     Instant now = clock.instant();
     String remoteSql = reader.write(number, TableName::toString, now).text();
     String localSql = writer.write(number, TableName::toString, now).text();
-    try (MemoryEngine.Query query = engine().newQuery();
-        Rows local = query.run(localSql, number.types())) {
+    try (LocalEngine.Query query = engine().newQuery();
+        Rows here = query.run(localSql, number.types())) {
       return sessions.run(
           Work.background(Work.Purpose.AUDIT, payingView),
           session -> {
             try (Rows remote = session.query(remoteSql, number.types())) {
-              return Arrays.equals(local.next(), remote.next());
+              return Arrays.equals(here.next(), remote.next());
             }
           });
     } catch (QuernException failure) {
@@ -192,8 +195,7 @@ public final class LocalTier implements AutoCloseable {
     List<Expr> columns = materialization.rollup().spec().columns();
     boolean isCopied = copies.containsKey(generation.table());
     if (!isCopied
-        && (!Heat.isHot(reads)
-            || !columns.stream().map(Expr::type).allMatch(MemoryEngine::holds))) {
+        && (!Heat.isHot(reads) || !columns.stream().map(Expr::type).allMatch(local::holds))) {
       return Optional.empty();
     }
     long guess =
@@ -251,10 +253,10 @@ public final class LocalTier implements AutoCloseable {
     }
   }
 
-  private MemoryEngine engine() {
-    MemoryEngine open = engine;
+  private LocalEngine engine() {
+    LocalEngine open = engine;
     if (open == null) {
-      open = new MemoryEngine(budget);
+      open = local.openLocal(budget);
       engine = open;
     }
     return open;
@@ -264,6 +266,6 @@ public final class LocalTier implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     copies.clear();
-    Optional.ofNullable(engine).ifPresent(MemoryEngine::close);
+    Optional.ofNullable(engine).ifPresent(LocalEngine::close);
   }
 }

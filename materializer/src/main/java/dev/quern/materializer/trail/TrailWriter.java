@@ -1,6 +1,6 @@
 package dev.quern.materializer.trail;
 
-import dev.quern.model.config.AuditConfig;
+import dev.quern.materializer.config.AuditConfig;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Map;

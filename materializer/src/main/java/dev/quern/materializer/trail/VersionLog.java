@@ -1,7 +1,7 @@
 package dev.quern.materializer.trail;
 
+import dev.quern.materializer.config.AuditConfig;
 import dev.quern.materializer.state.StateDatabase;
-import dev.quern.model.config.AuditConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.view.DefinitionVersion;

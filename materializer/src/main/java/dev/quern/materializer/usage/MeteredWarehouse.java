@@ -1,10 +1,10 @@
 package dev.quern.materializer.usage;
 
 import dev.quern.model.table.Column;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
@@ -19,8 +19,8 @@ record MeteredWarehouse(Warehouse warehouse, Meter meter) implements Warehouse {
   }
 
   @Override
-  public Engine engine() {
-    return warehouse.engine();
+  public Connector connector() {
+    return warehouse.connector();
   }
 
   @Override

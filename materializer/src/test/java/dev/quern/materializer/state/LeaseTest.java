@@ -3,10 +3,10 @@ package dev.quern.materializer.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.model.config.ConnectionConfig;
-import dev.quern.model.config.StateConfig;
-import dev.quern.model.table.Engine;
+import dev.quern.materializer.config.StateConfig;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
+import dev.quern.warehouse.config.ConnectionConfig;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Tag;

@@ -3,9 +3,9 @@ package dev.quern.materializer.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.model.config.ConnectionConfig;
-import dev.quern.model.config.StateConfig;
+import dev.quern.materializer.config.StateConfig;
 import dev.quern.testing.ScratchDatabase;
+import dev.quern.warehouse.config.ConnectionConfig;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

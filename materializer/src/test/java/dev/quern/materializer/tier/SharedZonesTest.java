@@ -2,12 +2,12 @@ package dev.quern.materializer.tier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.warehouse.Connectors;
+import dev.quern.warehouse.LocalEngine;
 import dev.quern.warehouse.Rows;
-import dev.quern.warehouse.embedded.MemoryEngine;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -22,7 +22,7 @@ class SharedZonesTest {
   private Instant now = Instant.EPOCH;
   private final SharedZones zones =
       new SharedZones(((InstantSource) () -> now).withZone(ZoneOffset.UTC));
-  private final MemoryEngine engine = new MemoryEngine(0);
+  private final LocalEngine engine = Connectors.embedded().openLocal(0);
 
   @AfterEach
   void close() {
@@ -59,8 +59,11 @@ class SharedZonesTest {
   }
 
   private long run(Relation number) {
-    String sql = new SqlWriter(Engine.DUCKDB).write(number, TableName::toString, now).text();
-    try (MemoryEngine.Query query = engine.newQuery();
+    String sql =
+        new SqlWriter(Connectors.embedded().dialect())
+            .write(number, TableName::toString, now)
+            .text();
+    try (LocalEngine.Query query = engine.newQuery();
         Rows rows = query.run(sql, number.types())) {
       return (Long) rows.next()[0];
     }

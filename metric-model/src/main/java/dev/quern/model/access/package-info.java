@@ -1,4 +1,4 @@
-/** Who may sign in, and as whom. */
+/** Who is asking, as policies and the audit log see them. */
 @NullMarked
 package dev.quern.model.access;
 

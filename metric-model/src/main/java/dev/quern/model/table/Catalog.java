@@ -5,7 +5,8 @@ import java.util.Optional;
 
 /** What the warehouse holds, as far as compiling definitions needs to know. */
 public interface Catalog {
-  Engine engine();
+  /** Whether the engine can store the sketches of approximate aggregates, and merge them. */
+  boolean hasSketches();
 
   /**
    * The columns of a table, or empty if there is no such table.

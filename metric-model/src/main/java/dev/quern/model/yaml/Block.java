@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** A mapping whose keys have been checked. */
-final class Block {
+public final class Block {
   /** Read even when misspelt, or everything that uses what they define would be a fault too. */
   private static final Set<String> DEFINING =
       Set.of("source", "joins", "dimensions", "fields", "measures", "name", "expr");
@@ -36,12 +36,12 @@ final class Block {
   }
 
   /** The value of an optional key, for which null means the same as leaving it out. */
-  Optional<Value> get(String key) {
+  public Optional<Value> get(String key) {
     return given(key).filter(value -> !value.tree().isNull());
   }
 
   /** The value of a key that has two spellings. */
-  Optional<Value> get(String key, String alias) {
+  public Optional<Value> get(String key, String alias) {
     if (get(key).isPresent()) {
       get(alias)
           .ifPresent(
@@ -52,7 +52,7 @@ final class Block {
   }
 
   /** The value of a required key, in which {@code null} is a word like any other. */
-  Optional<Value> require(String key) {
+  public Optional<Value> require(String key) {
     Optional<Value> value = given(key);
     if (value.isEmpty() && !misspelt.containsKey(key)) {
       fault("needs '" + key + "'");
@@ -61,7 +61,7 @@ final class Block {
   }
 
   /** Records a fault unless one of the keys has content, or was reported as misspelt. */
-  void requireAny(String what, String... choices) {
+  public void requireAny(String what, String... choices) {
     boolean found =
         Arrays.stream(choices).anyMatch(key -> misspelt.containsKey(key) || hasContent(key));
     if (!found) {
@@ -75,21 +75,21 @@ final class Block {
   }
 
   /** Whether the key has a value other than null or an empty list. */
-  boolean hasContent(String key) {
+  public boolean hasContent(String key) {
     return get(key)
         .filter(value -> !(value.tree() instanceof Tree.Sequence list && list.items().isEmpty()))
         .isPresent();
   }
 
-  <T> Optional<T> get(String key, Function<String, T> parser) {
+  public <T> Optional<T> get(String key, Function<String, T> parser) {
     return get(key).flatMap(value -> value.as(parser));
   }
 
-  <E extends Enum<E>> Optional<E> choice(String key, Class<E> type) {
+  public <E extends Enum<E>> Optional<E> choice(String key, Class<E> type) {
     return get(key, text -> Scalars.choice(text, type));
   }
 
-  Optional<String> text(String key) {
+  public Optional<String> text(String key) {
     return get(key).flatMap(Value::text);
   }
 
@@ -97,21 +97,21 @@ final class Block {
     return get(key).map(Value::names).orElse(List.of());
   }
 
-  List<String> texts(String key) {
+  public List<String> texts(String key) {
     return get(key).map(Value::texts).orElse(List.of());
   }
 
-  Optional<Block> block(String key, Keys nested) {
+  public Optional<Block> block(String key, Keys nested) {
     return get(key).flatMap(value -> value.block(nested));
   }
 
   /** Whether the name is new to {@code names}; if not, that is a fault. */
-  boolean claims(Snippet name, UniqueNames names) {
+  public boolean claims(Snippet name, UniqueNames names) {
     return names.claim(name, faults);
   }
 
   /** Records a fault on the line of a key. */
-  void faultAt(String key, String message) {
+  public void faultAt(String key, String message) {
     Tree.Entry entry = mapping.entries().get(key);
     faults.add(entry == null ? mapping.line() : entry.line(), message);
   }
@@ -126,7 +126,7 @@ final class Block {
   }
 
   /** The value of a key, even if it is null. */
-  Optional<Value> given(String key) {
+  public Optional<Value> given(String key) {
     return Optional.ofNullable(mapping.entries().get(key))
         .or(() -> Optional.ofNullable(DEFINING.contains(key) ? misspelt.get(key) : null))
         .map(entry -> owner.child("'" + key + "'", entry.value()));

@@ -7,13 +7,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads durations such as {@code 0}, {@code 500ms}, {@code 1h30m} and {@code 6 hours}. */
-final class Durations {
+public final class Durations {
   private static final Duration LONGEST = Duration.ofDays(36_500);
   private static final Pattern PART = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) *([a-z]++) *");
 
   private Durations() {}
 
-  static Duration parse(String text) {
+  public static Duration parse(String text) {
     if (text.equals("0")) {
       return Duration.ZERO;
     }
@@ -35,7 +35,7 @@ final class Durations {
     return Duration.ofNanos(nanos.longValue());
   }
 
-  static Duration positive(String text) {
+  public static Duration positive(String text) {
     Duration duration = parse(text);
     if (duration.isZero()) {
       throw new InvalidValue("expected a duration above zero");

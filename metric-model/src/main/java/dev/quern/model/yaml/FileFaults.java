@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Set;
 
 /** Collects the faults of one file. A fault reached twice, through an alias, is kept once. */
-final class FileFaults {
+public final class FileFaults {
   private static final int MAX_QUOTED = 80;
 
   private final String file;
   private final Set<Fault> faults = new LinkedHashSet<>();
 
-  FileFaults(String file) {
+  public FileFaults(String file) {
     this.file = file;
   }
 
@@ -28,11 +28,11 @@ final class FileFaults {
     return new Location(file, line);
   }
 
-  void add(int line, String message) {
+  public void add(int line, String message) {
     faults.add(new Fault(at(line), message));
   }
 
-  List<Fault> all() {
+  public List<Fault> all() {
     return faults.stream().sorted(Comparator.comparing(Fault::location)).toList();
   }
 }

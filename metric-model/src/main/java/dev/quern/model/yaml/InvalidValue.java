@@ -1,10 +1,10 @@
 package dev.quern.model.yaml;
 
 /** Says what a value should have been. It never quotes the value, which may be a secret. */
-final class InvalidValue extends RuntimeException {
+public final class InvalidValue extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  InvalidValue(String reason) {
+  public InvalidValue(String reason) {
     super(reason);
   }
 }

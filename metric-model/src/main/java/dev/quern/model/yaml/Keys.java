@@ -10,8 +10,8 @@ import java.util.stream.Stream;
  * @param unsupported keys of the format that Quern refuses by name, since ignoring one could change
  *     a result or expose data
  */
-record Keys(String subject, List<String> known, List<String> unsupported) {
-  static Keys of(String subject, String... known) {
+public record Keys(String subject, List<String> known, List<String> unsupported) {
+  public static Keys of(String subject, String... known) {
     return new Keys(subject, List.of(known), List.of());
   }
 

@@ -2,7 +2,6 @@ package dev.quern.model.yaml;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.Suggestions;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -63,8 +62,8 @@ public final class PolicyText {
    * are built on one that does, and the columns that any of these name. Empty unless it is YAML.
    */
   public static Optional<List<Object>> meaning(
-      String file, Collection<String> guardedColumns, Limits.Yaml limits) {
-    FileFaults faults = new FileFaults(ProjectFolder.VIEWS);
+      String file, Collection<String> guardedColumns, YamlLimits limits) {
+    FileFaults faults = new FileFaults("views");
     return YamlParser.parse(file, limits, faults)
         .filter(tree -> faults.all().isEmpty() && tree instanceof Tree.Mapping)
         .map(tree -> meaning(((Tree.Mapping) tree).entries(), namesAny(guardedColumns)));

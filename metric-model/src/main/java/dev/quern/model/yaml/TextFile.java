@@ -1,7 +1,7 @@
 package dev.quern.model.yaml;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.Fault;
+import dev.quern.model.error.LimitText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -19,10 +19,10 @@ public final class TextFile {
 
   private TextFile() {}
 
-  static String tooLarge(Limits.Yaml limits) {
+  static String tooLarge(YamlLimits limits) {
     return "the file is larger than the limit of "
-        + Limits.size(limits.bytes())
-        + Limits.key("yaml_size");
+        + LimitText.size(limits.bytes())
+        + LimitText.key("yaml_size");
   }
 
   /** Reads a file other than YAML, and tells {@code faults} if it cannot. */
@@ -33,7 +33,7 @@ public final class TextFile {
     return text;
   }
 
-  static Optional<String> read(Path path, Limits.Yaml limits, FileFaults faults) {
+  public static Optional<String> read(Path path, YamlLimits limits, FileFaults faults) {
     if (Files.isSymbolicLink(path) && Files.notExists(path)) {
       faults.add(1, "the file is a link to something that does not exist");
       return Optional.empty();
@@ -54,7 +54,7 @@ public final class TextFile {
     return Optional.empty();
   }
 
-  static String reason(IOException e) {
+  public static String reason(IOException e) {
     return e instanceof AccessDeniedException
         ? "permission denied"
         : String.valueOf(e.getMessage());

@@ -1,6 +1,6 @@
 package dev.quern.model.yaml;
 
-import dev.quern.model.config.Limits;
+import dev.quern.model.error.LimitText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,12 +16,12 @@ final class TreeBuilder {
   private static final int MAX_DEPTH = 64;
 
   private final SourceText source;
-  private final Limits.Yaml limits;
+  private final YamlLimits limits;
   private final FileFaults faults;
   private int values;
   private int characters;
 
-  TreeBuilder(SourceText source, Limits.Yaml limits, FileFaults faults) {
+  TreeBuilder(SourceText source, YamlLimits limits, FileFaults faults) {
     this.limits = limits;
     this.source = source;
     this.faults = faults;
@@ -45,7 +45,7 @@ final class TreeBuilder {
           "with its aliases expanded, the file is past the limit of "
               + limits.values()
               + " values"
-              + Limits.key("yaml_values"));
+              + LimitText.key("yaml_values"));
     }
     if (node.isRecursive()) {
       throw new LimitExceeded(line, "this value contains an alias of itself");
@@ -70,7 +70,7 @@ final class TreeBuilder {
           "with its aliases expanded, the file is past the limit of "
               + most
               + " characters"
-              + Limits.key("yaml_size"));
+              + LimitText.key("yaml_size"));
     }
     if (source.isTagged(node)) {
       // Left alone, "! returned" would read as "returned".

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The names taken in one scope, ignoring case. */
-final class UniqueNames {
+public final class UniqueNames {
   private final Map<String, Snippet> taken = new HashMap<>();
 
   /** Whether the name was free. If not, the later of the two uses gets a fault. */

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * A value to be read as some type. When it is not of that type, the reading method records a fault
  * and returns nothing, so that its caller carries on with the rest of the file.
  */
-final class Value {
+public final class Value {
   private final String label;
   private final Tree tree;
   private final UnaryOperator<String> expansion;
@@ -35,17 +35,17 @@ final class Value {
     return new Value(childLabel, child, expansion, faults);
   }
 
-  void fault(String predicate) {
+  public void fault(String predicate) {
     faults.add(tree.line(), label + " " + predicate);
   }
 
   /** The text as {@code parser} reads it. A fault shows the text as typed, never as expanded. */
-  <T> Optional<T> as(Function<String, T> parser) {
+  public <T> Optional<T> as(Function<String, T> parser) {
     return read(text -> parser.apply(text.strip()), text -> FileFaults.quote(text.strip()));
   }
 
   /** Text that no fault may show, as {@code parser} reads it with any spaces around it. */
-  <T> Optional<T> secret(Function<String, T> parser) {
+  public <T> Optional<T> secret(Function<String, T> parser) {
     return read(parser, text -> "not valid");
   }
 
@@ -62,12 +62,12 @@ final class Value {
     }
   }
 
-  Optional<String> text() {
+  public Optional<String> text() {
     return as(Function.identity());
   }
 
   /** Text that is not blank, with its place. */
-  Optional<Snippet> snippet() {
+  public Optional<Snippet> snippet() {
     Optional<String> text = text();
     if (text.filter(String::isEmpty).isPresent()) {
       fault("must not be empty");
@@ -96,7 +96,7 @@ final class Value {
   }
 
   /** What {@code reader} makes of each entry of a list of mappings, less those it cannot read. */
-  <T> List<T> each(Keys keys, Function<Block, Optional<T>> reader) {
+  public <T> List<T> each(Keys keys, Function<Block, Optional<T>> reader) {
     return items().stream().flatMap(item -> item.block(keys).flatMap(reader).stream()).toList();
   }
 
@@ -109,12 +109,12 @@ final class Value {
   }
 
   /** A list of texts; one text needs no brackets. */
-  List<String> texts() {
+  public List<String> texts() {
     return oneOrMore().flatMap(item -> item.snippet().stream()).map(Snippet::text).toList();
   }
 
   /** A mapping with the given keys. Any other key is a fault. */
-  Optional<Block> block(Keys keys) {
+  public Optional<Block> block(Keys keys) {
     if (tree instanceof Tree.Mapping mapping) {
       return Optional.of(Block.checked(this, mapping, keys, faults));
     }
@@ -123,7 +123,7 @@ final class Value {
   }
 
   /** A mapping with any keys, each of which has a value. */
-  Map<String, Value> entries() {
+  public Map<String, Value> entries() {
     if (!(tree instanceof Tree.Mapping mapping)) {
       fault("must be a mapping of 'name: value', not " + shape());
       return Map.of();

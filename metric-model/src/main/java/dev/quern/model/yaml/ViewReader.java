@@ -1,10 +1,10 @@
 package dev.quern.model.yaml;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.Fault;
 import dev.quern.model.view.DefinitionVersion;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.Snippet;
+import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import java.util.List;
 import java.util.Optional;
@@ -40,12 +40,12 @@ public final class ViewReader {
   /** Reads {@code text} as the view {@code name}, placing snippets and faults in {@code file}. */
   public static Result read(String name, String file, String text) {
     FileFaults faults = new FileFaults(file);
-    Optional<ViewDefinition> definition = read(name, text, Limits.Yaml.DEFAULT, faults);
+    Optional<ViewDefinition> definition = read(name, text, YamlLimits.DEFAULT, faults);
     return new Result(definition, faults.all());
   }
 
-  static Optional<ViewDefinition> read(
-      String name, String text, Limits.Yaml limits, FileFaults faults) {
+  public static Optional<ViewDefinition> read(
+      String name, String text, YamlLimits limits, FileFaults faults) {
     return YamlParser.parse(text, limits, faults)
         .flatMap(
             tree -> new Value("a metric view", tree, UnaryOperator.identity(), faults).block(VIEW))
@@ -84,5 +84,15 @@ public final class ViewReader {
             AccessReader.of(view),
             DefinitionVersion.of(text));
     return source.isPresent() ? Optional.of(definition) : Optional.empty();
+  }
+
+  /** Reads the keys of a view that a project's settings may state for all views. */
+  public static ViewDefaults defaults(Block settings) {
+    ViewDefaults defaults = ViewDefaults.DEFAULT;
+    return new ViewDefaults(
+        settings.get("max_staleness", Durations::parse).orElse(defaults.maxStaleness()),
+        settings.hasContent("max_staleness"),
+        settings.get("timezone", Scalars::zone).orElse(defaults.timezone()),
+        settings.choice("refresh", RefreshMode.class).orElse(defaults.refresh()));
   }
 }

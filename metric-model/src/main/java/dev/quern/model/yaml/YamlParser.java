@@ -1,8 +1,8 @@
 package dev.quern.model.yaml;
 
-import dev.quern.model.config.Limits;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.composer.Composer;
@@ -16,11 +16,23 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /** Parses the one document of a file. */
-final class YamlParser {
+public final class YamlParser {
   private YamlParser() {}
 
+  /**
+   * Parses a file of settings. The result is empty if the file is, or has no mapping.
+   *
+   * @param expansion is applied to each value's text
+   */
+  public static Optional<Block> settings(
+      String text, Keys keys, UnaryOperator<String> expansion, FileFaults faults) {
+    return parse(text, YamlLimits.DEFAULT, faults)
+        .filter(tree -> !tree.isNull())
+        .flatMap(tree -> new Value("the file", tree, expansion, faults).block(keys));
+  }
+
   /** The document, which is a null scalar if the file has none, or nothing after a fault. */
-  static Optional<Tree> parse(String content, Limits.Yaml limits, FileFaults faults) {
+  static Optional<Tree> parse(String content, YamlLimits limits, FileFaults faults) {
     if (content.length() > limits.bytes()) {
       faults.add(1, TextFile.tooLarge(limits));
       return Optional.empty();
@@ -42,8 +54,8 @@ final class YamlParser {
     return Optional.empty();
   }
 
-  private static Optional<Tree> document(SourceText source, Limits.Yaml limits, FileFaults faults) {
-    Composer composer = new ShallowComposer(settings(source), source.text());
+  private static Optional<Tree> document(SourceText source, YamlLimits limits, FileFaults faults) {
+    Composer composer = new ShallowComposer(loadSettings(source), source.text());
     TreeBuilder builder = new TreeBuilder(source, limits, faults);
     Tree document = new Tree.Scalar(1, "", Tree.Style.PLAIN);
     while (composer.hasNext()) {
@@ -58,7 +70,7 @@ final class YamlParser {
     return Optional.of(document);
   }
 
-  private static LoadSettings settings(SourceText source) {
+  private static LoadSettings loadSettings(SourceText source) {
     return LoadSettings.builder()
         .setSchema(new FailsafeSchema())
         .setCodePointLimit(Integer.MAX_VALUE)

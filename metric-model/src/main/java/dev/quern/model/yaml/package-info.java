@@ -1,4 +1,4 @@
-/** Reads a project folder into definitions, collecting every fault with its file and line. */
+/** Reads YAML, and metric views from it, collecting every fault with its file and line. */
 @NullMarked
 package dev.quern.model.yaml;
 

@@ -3,11 +3,12 @@ package dev.quern.server.admission;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.admission.Places.Seat;
+import dev.quern.server.config.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -131,7 +132,7 @@ public final class Admission {
     if (waiting.size() < limits.queued()) {
       return;
     }
-    String full = "the queue of " + limits.queued() + " is full" + Limits.key("queued_queries");
+    String full = "the queue of " + limits.queued() + " is full" + LimitText.key("queued_queries");
     Map<Seat, List<Waiter>> bySeat = waiting.stream().collect(groupingBy(Waiter::seat));
     List<Waiter> most =
         bySeat.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
@@ -177,7 +178,9 @@ public final class Admission {
     if (queue.remove(waiter)) {
       throw refusal(
           waiter.seat(),
-          "none ended in " + Limits.time(limits.queueTimeout()) + Limits.key("queue_timeout"));
+          "none ended in "
+              + LimitText.time(limits.queueTimeout())
+              + LimitText.key("queue_timeout"));
     }
   }
 
@@ -208,9 +211,9 @@ public final class Admission {
         new QuernException(
             ErrorCode.OVERLOADED,
             "the result lay unread for "
-                + Limits.time(limits.idleResult())
+                + LimitText.time(limits.idleResult())
                 + " while other queries waited"
-                + Limits.key("idle_result_timeout")));
+                + LimitText.key("idle_result_timeout")));
     leave(ticket);
   }
 
@@ -229,6 +232,6 @@ public final class Admission {
     return new QuernException(
         ErrorCode.SHUTTING_DOWN,
         "the server is shutting down, and could wait no longer for the query"
-            + Limits.key("shutdown_grace"));
+            + LimitText.key("shutdown_grace"));
   }
 }

@@ -1,6 +1,7 @@
 package dev.quern.server.admission;
 
-import dev.quern.model.config.Limits;
+import dev.quern.model.error.LimitText;
+import dev.quern.server.config.Limits;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,12 +59,13 @@ final class Places {
           "you have "
               + limits.perUser()
               + " such queries running"
-              + Limits.key("concurrent_queries_per_user");
+              + LimitText.key("concurrent_queries_per_user");
       case BASE ->
           limits.base()
               + " queries are reading source rows"
-              + Limits.key("concurrent_base_queries");
-      case OVERALL -> limits.overall() + " queries are running" + Limits.key("concurrent_queries");
+              + LimitText.key("concurrent_base_queries");
+      case OVERALL ->
+          limits.overall() + " queries are running" + LimitText.key("concurrent_queries");
     };
   }
 

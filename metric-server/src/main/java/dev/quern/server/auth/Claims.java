@@ -3,7 +3,7 @@ package dev.quern.server.auth;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.AuthConfig;
+import dev.quern.server.config.AuthConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;

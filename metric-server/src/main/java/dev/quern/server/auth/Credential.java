@@ -1,7 +1,7 @@
 package dev.quern.server.auth;
 
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.AuthConfig;
+import dev.quern.server.config.AuthConfig;
 import java.time.Instant;
 
 /**

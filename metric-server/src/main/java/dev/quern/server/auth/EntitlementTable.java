@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.AuthConfig;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
+import dev.quern.server.config.AuthConfig;
 import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;

@@ -1,8 +1,8 @@
 package dev.quern.server.auth;
 
-import dev.quern.model.config.AuthConfig;
-import dev.quern.model.config.ProjectConfig;
-import dev.quern.model.yaml.ProjectLoader;
+import dev.quern.server.config.AuthConfig;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -2,9 +2,9 @@ package dev.quern.server.auth;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.AuthConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.server.config.AuthConfig;
 import io.quarkus.oidc.AccessTokenCredential;
 import io.quarkus.oidc.TenantIdentityProvider;
 import io.quarkus.security.AuthenticationFailedException;

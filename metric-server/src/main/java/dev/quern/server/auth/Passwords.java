@@ -2,7 +2,7 @@ package dev.quern.server.auth;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.quern.model.access.ScramVerifier;
+import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.server.engine.Daemons;
 import java.security.MessageDigest;
 import java.time.Clock;

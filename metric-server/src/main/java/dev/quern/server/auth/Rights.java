@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.quern.model.access.Asker;
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.AuthConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.server.config.AuthConfig;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,8 +2,8 @@ package dev.quern.server.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.model.access.ScramVerifier;
-import dev.quern.model.config.AuthConfig;
+import dev.quern.bi.auth.ScramVerifier;
+import dev.quern.server.config.AuthConfig;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;

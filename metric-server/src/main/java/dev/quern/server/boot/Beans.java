@@ -1,11 +1,11 @@
 package dev.quern.server.boot;
 
 import dev.quern.materializer.Materializer;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.table.Catalog;
 import dev.quern.server.audit.Audit;
 import dev.quern.server.auth.OidcTokens;
 import dev.quern.server.auth.Tokens;
+import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.engine.WarehouseHealth;
 import dev.quern.server.http.EndpointResource.Endpoints;
 import dev.quern.server.http.guard.Doorway;

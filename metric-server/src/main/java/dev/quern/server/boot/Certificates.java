@@ -1,8 +1,8 @@
 package dev.quern.server.boot;
 
-import dev.quern.model.config.TlsConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.server.config.TlsConfig;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.nio.file.Files;

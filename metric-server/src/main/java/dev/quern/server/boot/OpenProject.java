@@ -5,14 +5,10 @@ import dev.quern.materializer.MaterializerEvents;
 import dev.quern.materializer.advisor.AdvisorReport;
 import dev.quern.materializer.audit.Verdict;
 import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.model.config.AuthConfig;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
-import dev.quern.model.yaml.ProjectFiles;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.admission.Admission;
 import dev.quern.server.audit.Audit;
@@ -21,6 +17,10 @@ import dev.quern.server.auth.Entitlements;
 import dev.quern.server.auth.LiveUsers;
 import dev.quern.server.auth.Passwords;
 import dev.quern.server.auth.Rights;
+import dev.quern.server.config.AuthConfig;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectFiles;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.engine.WarehouseHealth;
 import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.server.metrics.AdmissionMetrics;
@@ -38,7 +38,6 @@ import dev.quern.server.query.QueryService;
 import dev.quern.server.query.WarmUp;
 import dev.quern.server.review.ImpactCheck;
 import dev.quern.server.review.TableCheck;
-import dev.quern.warehouse.connect.Warehouses;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,17 +92,21 @@ public final class OpenProject implements AutoCloseable {
     try {
       Path stateDir = dir.resolve(".quern");
       // With shared state and a remote warehouse, nothing is written to the folder.
-      if (config.state() == null || config.warehouse().connection() == null) {
+      if (config.materializer().state() == null || config.warehouse().connector().isEmbedded()) {
         FolderLock lock = FolderLock.take(stateDir);
         closers.push(lock::release);
         keepLock = lock::keepUp;
       }
       WarehouseMetrics engine = new WarehouseMetrics(registry);
-      warehouse = new WatchedWarehouse(Warehouses.open(config, dir), engine::failed, clock);
+      warehouse =
+          new WatchedWarehouse(
+              config.warehouse().open(dir, config.materializer().localTierBytes()),
+              engine::failed,
+              clock);
       closers.push(warehouse::close);
       engine.watch(warehouse.health());
       Events events = new Events(new BackgroundReporter(registry));
-      materializer = Materializer.open(stateDir, warehouse, config, clock, events);
+      materializer = Materializer.open(stateDir, warehouse, config.materializer(), clock, events);
       closers.push(materializer::close);
       AuthConfig auth = config.auth();
       users = new LiveUsers(dir, loader, auth == null ? List.of() : auth.users());
@@ -143,7 +146,7 @@ public final class OpenProject implements AutoCloseable {
       tableCheck = new TableCheck(dir, project, warehouse, reviewPlanner, materializer, clock);
       impactCheck = new ImpactCheck(project, warehouse, config, reviewPlanner, materializer, clock);
       gauges = new StateGauges(registry, project, materializer, clock);
-      budgets = new BudgetGauges(registry, materializer, config.advisor());
+      budgets = new BudgetGauges(registry, materializer, config.materializer().advisor());
       usage = new UsageMetrics(registry, materializer::runningTotals);
     } catch (RuntimeException e) {
       close();
@@ -214,7 +217,7 @@ public final class OpenProject implements AutoCloseable {
   }
 
   void warmUp() {
-    survive(() -> WarmUp.planner(project.lastLoaded().views(), warehouse.engine()));
+    survive(() -> WarmUp.planner(project.lastLoaded().views(), warehouse.connector().dialect()));
   }
 
   /** Starts refreshing, advising and watching the project's files and the warehouse. */

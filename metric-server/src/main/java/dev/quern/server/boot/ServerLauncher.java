@@ -2,13 +2,13 @@ package dev.quern.server.boot;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.Limits;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.server.admission.Lane;
 import dev.quern.server.auth.OidcTokens;
+import dev.quern.server.config.Limits;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.http.guard.Loopback;
 import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -105,7 +105,7 @@ public final class ServerLauncher {
     // Sockets past this are closed unheard; those just short of it are told why they are refused.
     System.setProperty(
         "quarkus.http.limits.max-connections",
-        Integer.toString(limits.clients().httpConnections() + SPARE));
+        Integer.toString(limits.http().connections() + SPARE));
   }
 
   /** Makes {@link #serve} shut the server down and return. */

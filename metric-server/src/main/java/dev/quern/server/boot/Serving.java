@@ -1,8 +1,8 @@
 package dev.quern.server.boot;
 
 import dev.quern.bi.wire.PgServer;
-import dev.quern.model.config.Limits;
-import dev.quern.model.config.StateConfig;
+import dev.quern.materializer.config.StateConfig;
+import dev.quern.model.error.LimitText;
 import dev.quern.server.auth.Tokens;
 import dev.quern.server.boot.ServerLauncher.Launch;
 import dev.quern.server.http.guard.LoadGuard;
@@ -93,7 +93,7 @@ public final class Serving implements QuarkusApplication {
     LOG.log(
         System.Logger.Level.INFO,
         "Shutting down; running queries have {0} to finish",
-        Limits.time(grace));
+        LimitText.time(grace));
     try {
       drain(server, grace);
       launch.project().admission().shut();
@@ -126,7 +126,7 @@ public final class Serving implements QuarkusApplication {
   }
 
   private void advertise() {
-    StateConfig state = launch.project().config().state();
+    StateConfig state = launch.project().config().materializer().state();
     if (state != null) {
       URI stated = state.advertisedUrl();
       launch

@@ -3,11 +3,11 @@ package dev.quern.server.boot;
 import dev.quern.bi.catalog.PgCatalog;
 import dev.quern.bi.wire.PgServer;
 import dev.quern.bi.wire.WireOptions;
-import dev.quern.model.config.ProjectConfig;
-import dev.quern.model.config.TlsConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.auth.Tokens;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.TlsConfig;
 import dev.quern.server.wire.Dismissals;
 import dev.quern.server.wire.ProjectContents;
 import dev.quern.server.wire.ViewBackend;
@@ -23,8 +23,8 @@ final class WireListener {
   static PgServer start(ServeOptions options, OpenProject project, Tokens tokens, Vertx vertx) {
     ProjectConfig config = project.config();
     WireOptions wire =
-        WireOptions.at(
-            new InetSocketAddress(options.host(), options.pgPort()), config.limits().clients());
+        new WireOptions(
+            new InetSocketAddress(options.host(), options.pgPort()), null, config.limits().wire());
     TlsConfig tls = config.tls();
     try {
       return PgServer.start(

@@ -2,7 +2,7 @@ package dev.quern.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.model.access.ScramVerifier;
+import dev.quern.bi.auth.ScramVerifier;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.quern.server.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.quern.migration.conversion.DraftedView;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.conversion.DraftedView;
 import dev.quern.server.draft.Drafts;
 import dev.quern.server.draft.SqlDrafts;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.quern.server.cli;
 
-import dev.quern.warehouse.postgres.WatchTrigger;
+import dev.quern.warehouse.Connectors;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -28,12 +28,10 @@ final class WatchSqlCommand extends Subcommand {
     if (tables.stream().anyMatch(String::isBlank)) {
       throw wrongUsage("A table's name is empty.");
     }
-    out().println(WatchTrigger.installSql());
-    for (String table : tables) {
-      out()
-          .println(
-              (versionsOnly ? WatchTrigger.watchSql(table) : WatchTrigger.captureSql(table)) + ";");
-    }
+    Connectors.all().stream()
+        .flatMap(connector -> connector.captureScript(tables, versionsOnly).stream())
+        .findFirst()
+        .ifPresent(out()::println);
     return ExitCode.OK;
   }
 }

@@ -2,7 +2,9 @@ package dev.quern.server.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterators;
 import dev.quern.server.terminal.Progress;
+import dev.quern.warehouse.Connectors;
 import io.trino.tpch.Distributions;
 import io.trino.tpch.TextPool;
 import java.io.IOException;
@@ -10,20 +12,17 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Properties;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes TPC-H as Parquet files, one on each core at a time. */
 public final class TpchGenerator {
@@ -94,28 +93,18 @@ public final class TpchGenerator {
     return pieces;
   }
 
-  private Path write(Piece piece, Progress progress) throws SQLException, IOException {
+  private Path write(Piece piece, Progress progress) throws IOException {
     Path file = piece.file().toAbsolutePath();
     Files.createDirectories(file.getParent());
-    try (DuckDBConnection duck = connect();
-        Statement statement = duck.createStatement()) {
-      statement.execute("CREATE TABLE piece (" + piece.source().columnDefinitions() + ")");
-      try (DuckDBAppender appender = duck.createAppender("piece")) {
-        for (int slice = piece.first(); slice <= piece.last(); slice++) {
-          piece.source().append(scale, slice, text, appender);
-          progress.advance(1);
-        }
-      }
-      statement.execute(
-          "COPY piece TO '" + file.toString().replace("'", "''") + "' (FORMAT parquet)");
-    }
+    Iterator<Iterator<@Nullable Object[]>> slices =
+        IntStream.rangeClosed(piece.first(), piece.last())
+            .mapToObj(
+                slice -> {
+                  progress.advance(1);
+                  return piece.source().slice(scale, slice, text);
+                })
+            .iterator();
+    Connectors.embedded().writeParquet(file, piece.source().columns(), Iterators.concat(slices));
     return file;
-  }
-
-  private static DuckDBConnection connect() throws SQLException {
-    Properties settings = new Properties();
-    settings.setProperty("threads", "1");
-    settings.setProperty("autoinstall_known_extensions", "false");
-    return new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
   }
 }

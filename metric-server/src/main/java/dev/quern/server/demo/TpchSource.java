@@ -1,7 +1,8 @@
 package dev.quern.server.demo;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.Iterators;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
 import io.trino.tpch.CustomerGenerator;
 import io.trino.tpch.Distributions;
 import io.trino.tpch.LineItemGenerator;
@@ -14,12 +15,15 @@ import io.trino.tpch.TextPool;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
-import java.sql.SQLException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
-import org.duckdb.DuckDBAppender;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One TPC-H table as rows for DuckDB.
+ * One TPC-H table as rows.
  *
  * @param slices how many pieces of about equal work the table is generated in
  */
@@ -49,44 +53,49 @@ record TpchSource<E extends TpchEntity>(TpchTable<E> table, int slices, Rows<E> 
     return table.getTableName();
   }
 
-  String columnDefinitions() {
-    return columns().stream()
-        .map(column -> column.getColumnName() + " " + sqlType(column))
-        .collect(joining(", "));
+  List<Column> columns() {
+    return generated().stream()
+        .map(column -> new Column(column.getColumnName(), type(column)))
+        .toList();
   }
 
-  /** Appends one slice, counted from 1. */
-  void append(double scale, int slice, TextPool text, DuckDBAppender to) throws SQLException {
-    List<TpchColumn<E>> columns = columns();
-    for (E row : rows.of(scale, slice, slices, Distributions.getDefaultDistributions(), text)) {
-      to.beginRow();
-      for (TpchColumn<E> column : columns) {
-        switch (column.getType().getBase()) {
-          case IDENTIFIER -> to.append(column.getIdentifier(row));
-          case INTEGER -> to.append(column.getInteger(row));
-          case DATE -> to.appendEpochDays(column.getDate(row));
-          case DOUBLE -> to.appendDecimal(Math.round(column.getDouble(row) * 100));
-          case VARCHAR -> to.append(column.getString(row));
-        }
-      }
-      to.endRow();
-    }
+  /** Generates the rows of one slice, counted from 1. */
+  Iterator<@Nullable Object[]> slice(double scale, int slice, TextPool text) {
+    List<TpchColumn<E>> columns = generated();
+    return Iterators.transform(
+        rows.of(scale, slice, slices, Distributions.getDefaultDistributions(), text).iterator(),
+        row -> {
+          Object[] values = new Object[columns.size()];
+          Arrays.setAll(values, i -> value(columns.get(i), row));
+          return values;
+        });
+  }
+
+  private Object value(TpchColumn<E> column, E row) {
+    return switch (column.getType().getBase()) {
+      case IDENTIFIER -> column.getIdentifier(row);
+      case INTEGER -> (long) column.getInteger(row);
+      case DATE -> LocalDate.ofEpochDay(column.getDate(row));
+      case DOUBLE -> BigDecimal.valueOf(Math.round(column.getDouble(row) * 100), 2);
+      case VARCHAR -> column.getString(row);
+    };
   }
 
   /** All but the random comments, which no tile reads and which are slow to write. */
-  private List<TpchColumn<E>> columns() {
+  private List<TpchColumn<E>> generated() {
     return table.getColumns().stream()
         .filter(c -> !c.getColumnName().endsWith("_comment"))
         .toList();
   }
 
-  private static String sqlType(TpchColumn<?> column) {
+  private static DataType type(TpchColumn<?> column) {
     return switch (column.getType().getBase()) {
-      case IDENTIFIER -> "BIGINT";
-      case INTEGER -> "INTEGER";
-      case DATE -> "DATE";
-      case DOUBLE -> "DECIMAL(15, 2)"; // as the standard has it; the generator counts in cents
-      case VARCHAR -> "VARCHAR";
+      case IDENTIFIER -> DataType.BIGINT;
+      case INTEGER -> DataType.INTEGER;
+      case DATE -> DataType.DATE;
+      case DOUBLE ->
+          DataType.decimal(15, 2); // as the standard has it; the generator counts in cents
+      case VARCHAR -> DataType.TEXT;
     };
   }
 }

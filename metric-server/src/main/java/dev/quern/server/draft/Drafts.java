@@ -4,12 +4,11 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
-import dev.quern.model.yaml.ProjectFiles;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.plan.SourceQueries;
 import dev.quern.rewriter.syntax.DefinitionNames;
+import dev.quern.server.config.ProjectFiles;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.warehouse.Warehouse;
-import dev.quern.warehouse.connect.Warehouses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,11 +59,11 @@ public final class Drafts {
   }
 
   Warehouse warehouse(ProjectFiles files) {
-    if (files.config().warehouse().connection() == null && !Files.exists(dir.resolve("data"))) {
+    if (files.config().warehouse().connector().isEmbedded() && !Files.exists(dir.resolve("data"))) {
       throw refusal(
           dir + " has no tables; put files in its data folder, or name a warehouse in quern.yaml");
     }
-    return Warehouses.inspect(files.config(), dir);
+    return files.config().warehouse().inspect(dir);
   }
 
   private List<Column> columns(ProjectFiles files, TableName table) {

@@ -3,14 +3,14 @@ package dev.quern.server.draft;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.quern.migration.conversion.Conversion;
+import dev.quern.migration.conversion.DraftedView;
 import dev.quern.model.error.Fault;
 import dev.quern.model.table.TableName;
-import dev.quern.model.yaml.ProjectFiles;
 import dev.quern.model.yaml.TextFile;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.conversion.Conversion;
-import dev.quern.rewriter.conversion.DraftedView;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.project.RememberingCatalog;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
@@ -75,7 +75,8 @@ public final class SqlDrafts {
       Conversion conversion =
           new Conversion(
               new RememberingCatalog(warehouse),
-              project.config(),
+              warehouse.connector().nativeSql(),
+              project.config().views(),
               probe -> firstRow(warehouse, probe),
               done);
       for (Path script : scripts) {
@@ -135,7 +136,7 @@ public final class SqlDrafts {
     try (Session session = warehouse.open(Work.background(Work.Purpose.AUDIT, ""))) {
       Map<TableName, Snapshot> tables = new HashMap<>();
       String sql =
-          new SqlWriter(warehouse.engine())
+          new SqlWriter(warehouse.connector().dialect())
               .write(
                   probe,
                   table -> tables.computeIfAbsent(table, session::glance).relation(),

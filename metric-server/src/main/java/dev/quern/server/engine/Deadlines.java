@@ -1,9 +1,9 @@
 package dev.quern.server.engine;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Interruption;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import java.time.Duration;
 import java.util.Optional;
@@ -39,9 +39,9 @@ final class Deadlines implements AutoCloseable {
       throw new QuernException(
           ErrorCode.TIMEOUT,
           (Interruption.caused(e) ? "planning did not end in " : "the warehouse gave no answer in ")
-              + Limits.time(limit)
+              + LimitText.time(limit)
               + ", so the query was cancelled"
-              + Limits.key("query_timeout"),
+              + LimitText.key("query_timeout"),
           e);
     } finally {
       alarm.cancel(false);

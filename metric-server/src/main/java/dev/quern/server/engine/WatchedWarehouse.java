@@ -5,10 +5,10 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
@@ -55,8 +55,8 @@ public final class WatchedWarehouse implements Warehouse {
   }
 
   @Override
-  public Engine engine() {
-    return warehouse.engine();
+  public Connector connector() {
+    return warehouse.connector();
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.quern.server.http;
 
 import dev.quern.materializer.Materializer;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
+import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.http.body.LogReviewBody;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.querylog.LogReview;

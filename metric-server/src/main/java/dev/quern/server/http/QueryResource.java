@@ -3,12 +3,12 @@ package dev.quern.server.http;
 import static dev.quern.server.http.format.JsonValues.required;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.ReadOptions.Materializations;
 import dev.quern.model.access.Asker;
-import dev.quern.model.config.HeapShare;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.http.body.AnswerBody;
 import dev.quern.server.http.body.ExplanationBody;
 import dev.quern.server.http.format.Csv;

@@ -113,11 +113,15 @@ public final class UsageMetrics {
               tags,
               it -> seconds(it.cost(purpose).time())));
       all.add(
-          counter("cpu.seconds", "CPU time on Trino", tags, it -> seconds(it.cost(purpose).cpu())));
+          counter(
+              "cpu.seconds",
+              "CPU time that the engine reported",
+              tags,
+              it -> seconds(it.cost(purpose).cpu())));
       all.add(
           counter(
               "scanned.bytes",
-              "Bytes that Trino read",
+              "Bytes read, as the engine reported them",
               tags,
               it -> (double) it.cost(purpose).bytesScanned()));
     }

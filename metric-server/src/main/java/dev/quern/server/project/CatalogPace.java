@@ -1,7 +1,7 @@
 package dev.quern.server.project;
 
-import dev.quern.model.config.ConnectionConfig;
-import dev.quern.model.config.WarehouseConfig;
+import dev.quern.warehouse.WarehouseConfig;
+import dev.quern.warehouse.config.ConnectionConfig;
 import java.time.Duration;
 
 /**

@@ -1,13 +1,13 @@
 package dev.quern.server.project;
 
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.engine.Daemons;
 import dev.quern.server.engine.SharedTask;
 import java.nio.file.Path;

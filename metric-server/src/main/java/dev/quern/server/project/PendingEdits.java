@@ -1,10 +1,10 @@
 package dev.quern.server.project;
 
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.view.DefinitionVersion;
-import dev.quern.model.yaml.ProjectFiles;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectFiles;
 import java.util.Set;
 
 /** Finds the views that must not answer while newer files are being loaded. */

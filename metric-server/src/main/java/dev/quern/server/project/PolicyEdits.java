@@ -1,11 +1,11 @@
 package dev.quern.server.project;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.view.DefinitionVersion;
 import dev.quern.model.yaml.PolicyText;
-import dev.quern.model.yaml.ProjectFiles;
+import dev.quern.model.yaml.YamlLimits;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
+import dev.quern.server.config.ProjectFiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -16,12 +16,12 @@ import java.util.Set;
 /** Tells, without compiling the files, which edits surely leave a view's policies as they were. */
 final class PolicyEdits {
   private final ProjectFiles files;
-  private final Limits.Yaml limits;
+  private final YamlLimits limits;
   private final List<String> guardedViews;
   private final Set<String> guardedColumns = new HashSet<>();
 
   /** {@code known} are the views as they last compiled. */
-  PolicyEdits(Collection<MetricView> known, ProjectFiles files, Limits.Yaml limits) {
+  PolicyEdits(Collection<MetricView> known, ProjectFiles files, YamlLimits limits) {
     this.files = files;
     this.limits = limits;
     Set<String> notSurelyOpen = files.viewNames();

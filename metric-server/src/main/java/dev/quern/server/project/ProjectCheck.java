@@ -2,18 +2,17 @@ package dev.quern.server.project;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
-import dev.quern.model.yaml.ProjectFiles;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectFiles;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.warehouse.Warehouse;
-import dev.quern.warehouse.connect.Warehouses;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -61,7 +60,7 @@ public final class ProjectCheck {
       Map<String, String> texts, Catalog catalog, ProjectConfig config) {
     ProjectFiles files = ProjectLoader.parse(texts, config);
     Compilation compiled =
-        new ViewCompiler(new RememberingCatalog(catalog), config)
+        new ViewCompiler(new RememberingCatalog(catalog), config.views())
             .compile(files.views(), files.brokenViews());
     return new Compilation(
         compiled.views().stream()
@@ -75,8 +74,8 @@ public final class ProjectCheck {
     if (files.views().isEmpty() || isWarehouseInDoubt(dir, files)) {
       return new Compilation(List.of(), files.faults());
     }
-    try (Warehouse warehouse = Warehouses.inspect(files.config(), dir)) {
-      var compiler = new ViewCompiler(new RememberingCatalog(warehouse), files.config());
+    try (Warehouse warehouse = files.config().warehouse().inspect(dir)) {
+      var compiler = new ViewCompiler(new RememberingCatalog(warehouse), files.config().views());
       Compilation compiled = compiler.compile(files.views(), files.brokenViews());
       return new Compilation(compiled.views(), faults(files, compiled));
     } catch (QuernException e) {
@@ -92,7 +91,8 @@ public final class ProjectCheck {
   /** Faulty settings take their defaults, which must not decide where Quern signs in. */
   private static boolean isWarehouseInDoubt(Path dir, ProjectFiles files) {
     return files.configBroken()
-        && (files.config().warehouse().connection() != null || !Files.exists(dir.resolve("data")));
+        && (!files.config().warehouse().connector().isEmbedded()
+            || !Files.exists(dir.resolve("data")));
   }
 
   static List<Fault> faults(ProjectFiles files, Compilation compilation) {

@@ -2,15 +2,15 @@ package dev.quern.server.project;
 
 import static java.lang.String.CASE_INSENSITIVE_ORDER;
 
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Fault;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.view.ViewDefinition;
-import dev.quern.model.yaml.ProjectFiles;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.project.BrokenView.Serving;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class ProjectCompiler {
   }
 
   ProjectState compile(ProjectFiles files, Catalog catalog) {
-    ViewCompiler compiler = new ViewCompiler(catalog, config);
+    ViewCompiler compiler = new ViewCompiler(catalog, config.views());
     Compilation written = compiler.compile(files.views(), files.brokenViews());
     List<Fault> faults = ProjectCheck.faults(files, written);
 

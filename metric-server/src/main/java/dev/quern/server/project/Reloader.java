@@ -4,14 +4,13 @@ import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
-import dev.quern.model.table.Engine;
-import dev.quern.model.yaml.ProjectFiles;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.view.Views;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectFiles;
+import dev.quern.server.config.ProjectLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -140,7 +139,7 @@ final class Reloader {
     if (last != null && read.stamp().equals(last.read().stamp())) {
       return;
     }
-    if (last == null || catalog.engine() == Engine.DUCKDB) {
+    if (last == null || config.warehouse().connector().isEmbedded()) {
       load(read, new RememberingCatalog(catalog));
     } else {
       Loaded next = compile(read, last.tables().successor());

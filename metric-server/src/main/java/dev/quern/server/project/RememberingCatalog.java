@@ -4,7 +4,6 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
@@ -42,8 +41,8 @@ public final class RememberingCatalog implements Catalog {
   }
 
   @Override
-  public Engine engine() {
-    return live.engine();
+  public boolean hasSketches() {
+    return live.hasSketches();
   }
 
   @Override

@@ -1,15 +1,14 @@
 package dev.quern.server.project;
 
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.ViewDefinition;
-import dev.quern.model.yaml.ProjectFiles;
 import dev.quern.rewriter.compile.ViewCompiler;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.engine.Daemons;
 import dev.quern.server.engine.SharedTask;
 import java.time.Duration;
@@ -45,7 +44,7 @@ final class SlowEdits {
 
   /** Those of the edited views that need such a table, themselves or through their source. */
   Set<String> among(Set<String> edited, ProjectFiles files) {
-    var compiler = new ViewCompiler(new RememberingCatalog(new Impatient()), config);
+    var compiler = new ViewCompiler(new RememberingCatalog(new Impatient()), config.views());
     Set<String> slow = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (ViewDefinition view : files.views()) {
       if (edited.contains(view.name())) {
@@ -91,8 +90,8 @@ final class SlowEdits {
     }
 
     @Override
-    public Engine engine() {
-      return catalog.engine();
+    public boolean hasSketches() {
+      return catalog.hasSketches();
     }
 
     @Override

@@ -2,9 +2,9 @@ package dev.quern.server.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.HeapShare;
-import dev.quern.model.config.Limits;
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +34,15 @@ final class AnswerCollector implements RowSink {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "the result is larger than "
-              + Limits.size(maxBytes)
-              + Limits.key("http_result_size")
+              + LimitText.size(maxBytes)
+              + LimitText.key("http_result_size")
               + "; add a filter or a LIMIT");
     }
     if (!claim.growTo(buffer.bytes())) {
       throw new QuernException(
           ErrorCode.OVERLOADED,
           "too many large results are being gathered or sent"
-              + Limits.key("http_result_size")
+              + LimitText.key("http_result_size")
               + "; try again shortly");
     }
   }

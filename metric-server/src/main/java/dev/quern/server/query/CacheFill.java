@@ -2,7 +2,7 @@ package dev.quern.server.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.HeapShare;
+import dev.quern.bi.backend.HeapShare;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.quern.server.query;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.quern.model.config.Limits;
+import dev.quern.server.config.Limits;
 
 /**
  * How much a statement may ask for. Sizes are estimates of heap use.

@@ -1,15 +1,14 @@
 package dev.quern.server.query;
 
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.materializer.Materializer;
 import dev.quern.materializer.history.QueryRecord;
 import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.reading.Reading;
 import dev.quern.materializer.reading.ServedRoute;
-import dev.quern.model.config.HeapShare;
-import dev.quern.model.config.Limits;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -19,6 +18,7 @@ import dev.quern.rewriter.plan.Signature;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.admission.Admission;
 import dev.quern.server.admission.Ticket;
+import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.Heading.Source;
@@ -240,7 +240,7 @@ public final class QueryService {
           "the SQL is longer than "
               + limits.sqlLength()
               + " characters"
-              + Limits.key("sql_length"));
+              + LimitText.key("sql_length"));
     }
     return longStatements.inTurn(request.sql(), () -> project.withViews(planning));
   }
@@ -297,6 +297,8 @@ public final class QueryService {
   private Explanation explanation(Planned planned, Reading reading) {
     Plan plan = planned.plan();
     return new Explanation(
-        reading.routes(), plan.notices(), Redaction.engineSql(plan, reading, warehouse.engine()));
+        reading.routes(),
+        plan.notices(),
+        Redaction.engineSql(plan, reading, warehouse.connector().dialect()));
   }
 }

@@ -4,9 +4,9 @@ import dev.quern.materializer.reading.Reading;
 import dev.quern.materializer.reading.ServedRoute;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.Plan;
+import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.view.Access;
@@ -61,13 +61,15 @@ final class Redaction {
   }
 
   /** The SQL that runs lists all of a table's columns, and its files, whose paths hold values. */
-  static String engineSql(Plan plan, Reading reading, Engine engine) {
+  static String engineSql(Plan plan, Reading reading, Dialect dialect) {
     if (plan.withheld() == Access.Withheld.NOTHING) {
       return reading.sql().text();
     }
     List<Route> routes = reading.routes().stream().map(ServedRoute::route).toList();
     return routes.stream().allMatch(route -> canBeShown(route, plan.withheld()))
-        ? new SqlWriter(engine).write(plan.assemble(routes), TableName::toString, plan.now()).text()
+        ? new SqlWriter(dialect)
+            .write(plan.assemble(routes), TableName::toString, plan.now())
+            .text()
         : "-- Withheld, since it names files or columns that you cannot see";
   }
 

@@ -2,9 +2,9 @@ package dev.quern.server.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.materializer.reading.Reading;
 import dev.quern.materializer.usage.MeteredSession;
-import dev.quern.model.config.HeapShare;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.server.admission.Lane;
 import dev.quern.server.engine.WatchedWarehouse;

@@ -2,10 +2,10 @@ package dev.quern.server.query;
 
 import dev.quern.model.access.Clearance;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
+import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
@@ -39,7 +39,7 @@ public final class WarmUp {
   private WarmUp() {}
 
   /** Plans and routes typical queries on one view. It reads no source and leaves no history. */
-  public static void planner(Views views, Engine engine) {
+  public static void planner(Views views, Dialect dialect) {
     Optional<MetricView> sample =
         views.all().stream()
             .filter(view -> !view.dimensions().isEmpty() && !view.measures().isEmpty())
@@ -49,16 +49,16 @@ public final class WarmUp {
     List<String> statements = sample.map(WarmUp::typicalQueries).orElse(List.of("SELECT 1"));
     for (int round = 0; round < ROUNDS; round++) {
       for (String sql : statements) {
-        rehearse(sql, served, engine);
+        rehearse(sql, served, dialect);
       }
     }
   }
 
-  private static void rehearse(String sql, Views views, Engine engine) {
+  private static void rehearse(String sql, Views views, Dialect dialect) {
     try {
       Plan plan = new Planner().plan(sql, List.of(), views, Instant.EPOCH, ZoneOffset.UTC);
       List<Route> routes = plan.metricQueries().stream().map(WarmUp::overOwnShape).toList();
-      new SqlWriter(engine).write(plan.assemble(routes), TableName::toString, Instant.EPOCH);
+      new SqlWriter(dialect).write(plan.assemble(routes), TableName::toString, Instant.EPOCH);
     } catch (QuernException unfitForThisView) {
       // It has loaded most of the classes by then.
     }
@@ -68,7 +68,7 @@ public final class WarmUp {
   private static MetricView withoutPolicies(MetricView view) {
     return new MetricView(
         view.definition(),
-        view.project(),
+        view.defaults(),
         view.dataset(),
         List.of(),
         List.of(view.dimensions().get(0).needing(Clearance.NONE)),

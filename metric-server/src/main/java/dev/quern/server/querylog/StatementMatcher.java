@@ -1,15 +1,14 @@
 package dev.quern.server.querylog;
 
 import dev.quern.materializer.history.LoggedShape;
+import dev.quern.migration.imports.AggregateQuery;
+import dev.quern.migration.imports.ViewMatch;
 import dev.quern.model.access.Clearance;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
-import dev.quern.rewriter.imports.AggregateQuery;
-import dev.quern.rewriter.imports.ViewMatch;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.Rollup;
@@ -18,6 +17,8 @@ import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.warehouse.NativeSql;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -46,6 +47,7 @@ public final class StatementMatcher {
   private final Views views;
   private final Views unguarded;
   private final Catalog warehouse;
+  private final NativeSql engine;
   private final Planner planner;
   private final ZoneId zone;
   private final Instant now;
@@ -56,6 +58,7 @@ public final class StatementMatcher {
     this.views = views;
     this.unguarded = Views.of(views.all().stream().map(StatementMatcher::unguarded).toList());
     this.warehouse = warehouse;
+    this.engine = config.warehouse().connector().nativeSql();
     this.planner = new Planner(config.limits().sql());
     this.zone = config.timezone();
     this.now = now;
@@ -65,7 +68,7 @@ public final class StatementMatcher {
   private static MetricView unguarded(MetricView view) {
     return new MetricView(
         view.definition(),
-        view.project(),
+        view.defaults(),
         view.dataset(),
         view.changingFilter(),
         view.dimensions().stream().map(each -> each.needing(Clearance.NONE)).toList(),
@@ -162,7 +165,11 @@ public final class StatementMatcher {
     try {
       query =
           AggregateQuery.read(
-              filled.sql(), filled.open(), new ViewTables(view, warehouse, probed), view.zone());
+              filled.sql(),
+              filled.open(),
+              new ViewTables(view, warehouse, probed),
+              engine,
+              view.zone());
     } catch (QuernException refusal) {
       throw refusal.code() == ErrorCode.UNKNOWN_TABLE
           ? new QuernException(refusal.code(), refusal.getMessage() + " in view " + view.name())

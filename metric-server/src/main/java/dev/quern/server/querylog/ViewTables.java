@@ -1,13 +1,12 @@
 package dev.quern.server.querylog;
 
+import dev.quern.migration.imports.ViewMatch;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.imports.ViewMatch;
 import dev.quern.rewriter.view.MetricView;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +20,8 @@ record ViewTables(
     Map<FunctionCall, Supplier<Optional<EngineFunction>>> probed)
     implements Catalog {
   @Override
-  public Engine engine() {
-    return warehouse.engine();
+  public boolean hasSketches() {
+    return warehouse.hasSketches();
   }
 
   @Override

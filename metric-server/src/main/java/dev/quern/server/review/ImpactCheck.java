@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.quern.materializer.Materializer;
 import dev.quern.materializer.history.HistoryEntry;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Fault;
 import dev.quern.model.table.Catalog;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.compare.ViewChange;
 import dev.quern.rewriter.compare.ViewChange.Kind;
 import dev.quern.rewriter.compare.ViewDiff;
@@ -17,6 +15,8 @@ import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.FinalValues;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.project.ProjectCheck;
 import java.time.Clock;
@@ -93,7 +93,8 @@ public record ImpactCheck(
     for (MetricView view : served) {
       Optional<MetricView> edited = next.find(view.name());
       if (edited.isPresent()) {
-        changes.addAll(ViewDiff.between(view, edited.get(), catalog.engine()));
+        changes.addAll(
+            ViewDiff.between(view, edited.get(), config.warehouse().connector().dialect()));
       } else if (!next.isBroken(view.name())) {
         changes.add(
             new ViewChange(

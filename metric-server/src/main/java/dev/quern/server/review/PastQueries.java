@@ -150,7 +150,7 @@ final class PastQueries {
   private static MetricView open(MetricView view, List<String> kept) {
     return new MetricView(
         view.definition(),
-        view.project(),
+        view.defaults(),
         view.dataset(),
         view.changingFilter(),
         view.dimensions().stream()

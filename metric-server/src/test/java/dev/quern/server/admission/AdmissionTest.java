@@ -3,10 +3,10 @@ package dev.quern.server.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.server.config.Limits;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.Callable;

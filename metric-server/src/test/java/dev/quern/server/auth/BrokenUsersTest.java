@@ -3,8 +3,8 @@ package dev.quern.server.auth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.server.Shop;
+import dev.quern.server.config.ProjectLoader;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.quern.server.auth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.model.access.Identity;
-import dev.quern.model.access.ScramVerifier;
-import dev.quern.model.config.AuthConfig;
-import dev.quern.model.yaml.ProjectLoader;
+import dev.quern.server.config.AuthConfig;
+import dev.quern.server.config.ProjectLoader;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.quern.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.model.access.ScramVerifier;
+import dev.quern.bi.auth.ScramVerifier;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

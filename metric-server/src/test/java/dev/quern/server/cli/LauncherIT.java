@@ -39,6 +39,8 @@ class LauncherIT {
     Files.createFile(source);
     Files.createFile(checkout.resolve("pom.xml"));
     Files.createFile(checkout.resolve("metric-server/pom.xml"));
+    Files.createDirectories(checkout.resolve("connectors/one/src/main"));
+    Files.createFile(checkout.resolve("connectors/one/pom.xml"));
     Files.copy(Path.of("../quern"), checkout.resolve("quern"), COPY_ATTRIBUTES);
     Files.createSymbolicLink(elsewhere.resolve("link"), Path.of("my checkout/quern"));
     script(checkout.resolve("mvnw"), BUILD);

@@ -3,8 +3,8 @@ package dev.quern.server.draft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.audit.TableVerifier;
+import dev.quern.migration.conversion.DraftedView;
 import dev.quern.model.access.Identity;
-import dev.quern.rewriter.conversion.DraftedView;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.demo.TpchGenerator;
 import dev.quern.server.query.QueryLimits;

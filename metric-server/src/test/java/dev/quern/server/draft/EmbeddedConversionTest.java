@@ -2,7 +2,7 @@ package dev.quern.server.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.rewriter.conversion.DraftedView;
+import dev.quern.migration.conversion.DraftedView;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -2,8 +2,8 @@ package dev.quern.server.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.model.table.Engine;
-import dev.quern.rewriter.conversion.DraftedView;
+import dev.quern.migration.conversion.DraftedView;
+import dev.quern.testing.Engine;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

@@ -1,6 +1,6 @@
 package dev.quern.server.draft;
 
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;
 import java.nio.file.Files;

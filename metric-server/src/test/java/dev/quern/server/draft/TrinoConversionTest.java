@@ -1,6 +1,6 @@
 package dev.quern.server.draft;
 
-import dev.quern.model.table.Engine;
+import dev.quern.testing.Engine;
 import org.junit.jupiter.api.Tag;
 
 @Tag("engine")

@@ -3,12 +3,12 @@ package dev.quern.server.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.connector.duckdb.EmbeddedWarehouse;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.embedded.EmbeddedWarehouse;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

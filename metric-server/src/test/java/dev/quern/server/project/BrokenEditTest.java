@@ -2,11 +2,11 @@ package dev.quern.server.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.model.config.ProjectConfig;
-import dev.quern.model.yaml.ProjectLoader;
+import dev.quern.connector.duckdb.EmbeddedWarehouse;
 import dev.quern.server.Shop;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.project.BrokenView.Serving;
-import dev.quern.warehouse.embedded.EmbeddedWarehouse;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

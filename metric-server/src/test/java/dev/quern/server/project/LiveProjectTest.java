@@ -3,17 +3,16 @@ package dev.quern.server.project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.connector.duckdb.EmbeddedWarehouse;
 import dev.quern.model.access.Clearance;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
-import dev.quern.model.yaml.ProjectLoader;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.Shop;
-import dev.quern.warehouse.embedded.EmbeddedWarehouse;
+import dev.quern.server.config.ProjectLoader;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -151,8 +150,8 @@ class LiveProjectTest {
   private Catalog asRemote(Catalog files) {
     return new Catalog() {
       @Override
-      public Engine engine() {
-        return Engine.POSTGRES;
+      public boolean hasSketches() {
+        return false;
       }
 
       @Override

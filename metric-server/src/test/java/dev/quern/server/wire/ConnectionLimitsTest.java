@@ -3,6 +3,7 @@ package dev.quern.server.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.bi.wire.WireLimits;
 import dev.quern.bi.wire.WireOptions;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -44,6 +45,7 @@ class ConnectionLimitsTest {
   }
 
   private static WireOptions limited(WireOptions options, Duration stallLimit) {
-    return new WireOptions(options.address(), null, 1, options.maxMessageBytes(), stallLimit);
+    return new WireOptions(
+        options.address(), null, new WireLimits(1, options.limits().messageBytes(), stallLimit));
   }
 }

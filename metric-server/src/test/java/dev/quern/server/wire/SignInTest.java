@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.Backend;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.model.access.ScramVerifier;
 import dev.quern.model.error.Cancellation;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.bi.backend.Backend;
 import dev.quern.bi.catalog.PgCatalog;
 import dev.quern.bi.wire.PgServer;
+import dev.quern.bi.wire.WireLimits;
 import dev.quern.bi.wire.WireOptions;
 import dev.quern.materializer.history.HistoryEntry;
 import dev.quern.server.Shop;
@@ -56,7 +57,10 @@ final class WireShop implements AutoCloseable {
     server =
         PgServer.start(
             options.apply(
-                WireOptions.at(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))),
+                new WireOptions(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                    null,
+                    WireLimits.DEFAULT)),
             backend.apply(new ViewBackend(project.queries(), ZoneOffset.UTC)),
             new PgCatalog(new ProjectContents(project.project(), project.materializer())));
   }

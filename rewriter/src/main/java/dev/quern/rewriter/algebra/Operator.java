@@ -1,8 +1,5 @@
 package dev.quern.rewriter.algebra;
 
-import dev.quern.model.table.Engine;
-import java.util.Map;
-
 /** What a {@link Call} does. It means the same on every engine. */
 public sealed interface Operator
     permits Builtin,
@@ -52,9 +49,8 @@ public sealed interface Operator
     }
   }
 
-  /** An entry of the function table, with its SQL for each engine. */
-  record Portable(String signature, Map<Engine, String> templates, boolean isRandom)
-      implements Operator {
+  /** An entry of the function table. Each dialect has its own spelling of it. */
+  record Portable(String signature, boolean isRandom) implements Operator {
     public String name() {
       return signature.substring(0, signature.indexOf('('));
     }

@@ -2,10 +2,10 @@ package dev.quern.rewriter.compare;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
@@ -26,8 +26,8 @@ final class Meanings {
   private final SqlWriter writer;
   private final Map<List<Object>, String> ids = new HashMap<>();
 
-  Meanings(Engine engine) {
-    this.writer = new SqlWriter(engine);
+  Meanings(Dialect dialect) {
+    this.writer = new SqlWriter(dialect);
   }
 
   Expr of(MetricView view, Expr expr) {

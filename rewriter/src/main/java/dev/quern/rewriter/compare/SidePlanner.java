@@ -125,7 +125,7 @@ public record SidePlanner(
             List.of(
                 new MetricView(
                     view.definition(),
-                    view.project(),
+                    view.defaults(),
                     rows,
                     List.of(),
                     List.copyOf(columns.values()),
@@ -148,7 +148,7 @@ public record SidePlanner(
   }
 
   private Plan plan(String sql, Views over) {
-    return planner.plan(sql, List.of(), over, now, view.project().timezone());
+    return planner.plan(sql, List.of(), over, now, view.defaults().timezone());
   }
 
   private String whereClause() {

@@ -4,9 +4,9 @@ import com.google.common.collect.Sets;
 import dev.quern.model.access.Clearance;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Engine;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.compare.ViewChange.Kind;
+import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.rollup.FinalValues;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
@@ -31,14 +31,14 @@ public final class ViewDiff {
   private final Meanings meanings;
   private final List<ViewChange> changes = new ArrayList<>();
 
-  private ViewDiff(MetricView before, MetricView after, Engine engine) {
+  private ViewDiff(MetricView before, MetricView after, Dialect dialect) {
     this.before = before;
     this.after = after;
-    this.meanings = new Meanings(engine);
+    this.meanings = new Meanings(dialect);
   }
 
-  public static List<ViewChange> between(MetricView before, MetricView after, Engine engine) {
-    var diff = new ViewDiff(before, after, engine);
+  public static List<ViewChange> between(MetricView before, MetricView after, Dialect dialect) {
+    var diff = new ViewDiff(before, after, dialect);
     diff.compareRows();
     diff.compareMembers();
     diff.compareUpkeep();

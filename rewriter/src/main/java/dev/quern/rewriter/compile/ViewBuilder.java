@@ -1,8 +1,8 @@
 package dev.quern.rewriter.compile;
 
 import dev.quern.model.access.Clearance;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.view.Snippet;
+import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.view.Access;
@@ -16,7 +16,7 @@ import java.util.List;
 /** Compiles one view on its foundation. */
 record ViewBuilder(
     ViewDefinition definition,
-    ProjectConfig config,
+    ViewDefaults defaults,
     Foundation foundation,
     Sources sources,
     Faults faults) {
@@ -59,7 +59,7 @@ record ViewBuilder(
     MetricView view =
         new MetricView(
             base == null ? definition : definition.builtOn(base),
-            config,
+            defaults,
             new Dataset(inner.source(), joins, lasting, windows),
             changing,
             names.dimensions(),

@@ -2,11 +2,11 @@ package dev.quern.rewriter.compile;
 
 import static java.util.function.Predicate.not;
 
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.TableName;
+import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.syntax.DefinitionNames;
@@ -24,11 +24,11 @@ import java.util.TreeSet;
 /** Compiles definitions, going on after a fault so that one run reports them all. */
 public final class ViewCompiler {
   private final Catalog catalog;
-  private final ProjectConfig config;
+  private final ViewDefaults defaults;
 
-  public ViewCompiler(Catalog catalog, ProjectConfig config) {
+  public ViewCompiler(Catalog catalog, ViewDefaults defaults) {
     this.catalog = catalog;
-    this.config = config;
+    this.defaults = defaults;
   }
 
   public Compilation compile(List<ViewDefinition> definitions) {
@@ -73,13 +73,13 @@ public final class ViewCompiler {
             new Sources(
                 catalog,
                 Environment.ofDefinition(
-                        Objects.requireNonNullElse(definition.timezone(), config.timezone()))
+                        Objects.requireNonNullElse(definition.timezone(), defaults.timezone()))
                     .on(catalog));
         view =
             own.attempt(definition.source(), () -> foundation(definition.source().text(), sources))
                 .map(
                     foundation ->
-                        new ViewBuilder(definition, config, foundation, sources, own).build())
+                        new ViewBuilder(definition, defaults, foundation, sources, own).build())
                 .filter(built -> own.isClean());
         view.ifPresent(built -> PublishingRules.check(built, published, own));
         view = view.filter(built -> own.isClean());

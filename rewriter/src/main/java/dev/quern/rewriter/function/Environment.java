@@ -3,7 +3,6 @@ package dev.quern.rewriter.function;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Engine;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
@@ -54,7 +53,7 @@ public record Environment(
   }
 
   boolean hasSketches() {
-    return catalog != null && catalog.engine() == Engine.TRINO;
+    return catalog != null && catalog.hasSketches();
   }
 
   public boolean isQuery() {

@@ -2,8 +2,8 @@ package dev.quern.rewriter.function;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Engine;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,16 +20,17 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /**
- * The portable functions, each with its SQL for every engine, from one YAML file for each family.
+ * The portable functions, from one YAML file for each family.
  *
- * <p>In an entry, {@code sql} serves every engine that has no key of its own, and <code>{0}</code>
- * is the first argument. The first overload that takes the arguments is used. Only rewrites can
- * call an {@code internal} entry. Signatures are stored with rollups, so a change of meaning needs
- * a new one.
+ * <p>In an entry, {@code sql} is the standard spelling, which a connector may adopt, and <code>{0}
+ * </code> is the first argument. The first overload that takes the arguments is used. Only rewrites
+ * can call an {@code internal} entry. Signatures are stored with rollups, so a change of meaning
+ * needs a new one.
  *
  * <p>A {@code number} is of any numeric type. As a result it has the first argument's type, and
  * {@code whole} is that type without places. A {@code regex} is constant text as {@link Regex}
@@ -87,14 +88,40 @@ public final class FunctionTable {
         .orElseThrow(args::mismatch);
   }
 
+  /**
+   * Reads a connector's {@code functions.yaml}, and returns the SQL template of each signature that
+   * it lists.
+   */
+  public static Map<String, String> spellings(Class<?> dialect) {
+    Map<String, Entry> bySignature =
+        Maps.uniqueIndex(ENTRIES, entry -> entry.operator().signature());
+    Map<String, String> templates = new HashMap<>();
+    read(dialect, "functions.yaml")
+        .forEach(
+            (signature, sql) -> {
+              Entry entry =
+                  requireNonNull(
+                      bySignature.get(signature.toString()), () -> "No function " + signature);
+              templates.put(
+                  signature.toString(),
+                  sql.equals("standard")
+                      ? requireNonNull(
+                          entry.standardSql(), () -> "No standard SQL for " + signature)
+                      : sql.toString());
+            });
+    return Map.copyOf(templates);
+  }
+
   private static List<Entry> load(String file) {
-    try (InputStream table = FunctionTable.class.getResourceAsStream(file)) {
-      Map<?, ?> entries =
-          (Map<?, ?>)
-              new Load(LoadSettings.builder().build()).loadFromInputStream(requireNonNull(table));
-      return entries.entrySet().stream()
-          .map(entry -> entry(entry.getKey().toString(), (Map<?, ?>) entry.getValue()))
-          .toList();
+    return read(FunctionTable.class, file).entrySet().stream()
+        .map(entry -> entry(entry.getKey().toString(), (Map<?, ?>) entry.getValue()))
+        .toList();
+  }
+
+  private static Map<?, ?> read(Class<?> owner, String file) {
+    try (InputStream table = owner.getResourceAsStream(file)) {
+      return (Map<?, ?>)
+          new Load(LoadSettings.builder().build()).loadFromInputStream(requireNonNull(table, file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -105,17 +132,12 @@ public final class FunctionTable {
     if (!parts.matches()) {
       throw new IllegalStateException("Not a signature: " + signature);
     }
-    Map<Engine, String> templates = new EnumMap<>(Engine.class);
-    for (Engine engine : Engine.values()) {
-      Object own = keys.get(engine.name().toLowerCase(Locale.ROOT));
-      templates.put(
-          engine, requireNonNull(own == null ? keys.get("sql") : own, signature).toString());
-    }
     return new Entry(
         parts.group(1),
         parts.group(2).isEmpty() ? List.of() : List.of(parts.group(2).split(", ")),
         parts.group(3),
-        new Operator.Portable(signature, templates, keys.containsKey("random")),
+        new Operator.Portable(signature, keys.containsKey("random")),
+        keys.get("sql") instanceof String sql ? sql : null,
         keys.containsKey("internal"));
   }
 
@@ -125,6 +147,7 @@ public final class FunctionTable {
       List<String> parameters,
       String result,
       Operator.Portable operator,
+      @Nullable String standardSql,
       boolean isInternal) {
     private static final String ANY_NUMBER = "number";
     private static final String WHOLE_NUMBER = "whole";

@@ -60,19 +60,19 @@ final class JsonFunctions {
     return Objects.requireNonNullElse(step.group(2), String.valueOf(step.group(3)));
   }
 
-  /** Each engine has a notation of its own for paths. */
+  /** Engines differ in their notation for paths, so the call carries the three in use. */
   private static Expr at(Expr text, String path) {
-    StringBuilder duckDb = new StringBuilder("$");
-    StringBuilder trino = new StringBuilder("$");
-    StringJoiner postgres = new StringJoiner(",", "{", "}");
+    StringBuilder dotted = new StringBuilder("$");
+    StringBuilder bracketed = new StringBuilder("$");
+    StringJoiner keys = new StringJoiner(",", "{", "}");
     Matcher step = STEP.matcher(path.startsWith("$") ? path.substring(1) : "");
     int end = 0;
     while (step.find()) {
       String index = step.group(1);
       String key = '"' + key(step) + '"';
-      duckDb.append(index == null ? "." + key : step.group());
-      trino.append(index == null ? "[" + key + "]" : step.group());
-      postgres.add(index == null ? key : index);
+      dotted.append(index == null ? "." + key : step.group());
+      bracketed.append(index == null ? "[" + key + "]" : step.group());
+      keys.add(index == null ? key : index);
       end = step.end();
     }
     if (!path.startsWith("$") || end < path.length() - 1) {
@@ -82,9 +82,9 @@ final class JsonFunctions {
     return FunctionTable.call(
         "json_at",
         FunctionTable.call("json_document", text),
-        Literal.text(duckDb.toString()),
-        Literal.text(trino.toString()),
-        Literal.text(postgres.toString()));
+        Literal.text(dotted.toString()),
+        Literal.text(bracketed.toString()),
+        Literal.text(keys.toString()));
   }
 
   private static Expr matches(Expr text, String pattern, Arguments args) {

@@ -3,7 +3,6 @@ package dev.quern.rewriter.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
@@ -17,6 +16,7 @@ import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.rollup.QueryParts;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParsedSql;
+import dev.quern.rewriter.syntax.SqlLimits;
 import dev.quern.rewriter.syntax.Tokens;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
@@ -39,13 +39,13 @@ public final class Planner {
   private static final Identity NOBODY = Identity.unverified("anonymous");
 
   private final TreeCache trees = new TreeCache();
-  private final Limits.Sql limits;
+  private final SqlLimits limits;
 
   public Planner() {
-    this(Limits.Sql.DEFAULT);
+    this(SqlLimits.DEFAULT);
   }
 
-  public Planner(Limits.Sql limits) {
+  public Planner(SqlLimits limits) {
     this.limits = limits;
   }
 

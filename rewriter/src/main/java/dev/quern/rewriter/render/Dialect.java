@@ -1,9 +1,8 @@
 package dev.quern.rewriter.render;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Engine;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Builtin;
@@ -14,6 +13,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SortKey;
+import dev.quern.rewriter.function.FunctionTable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -23,6 +23,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
@@ -31,45 +32,40 @@ import java.util.stream.IntStream;
 /**
  * How an engine spells each operator. The defaults are standard SQL; an engine overrides what it
  * lacks or reads otherwise, so that every call has the value and the type that the algebra states.
+ *
+ * <p>The spellings of the function table are read from {@code functions.yaml} in the subclass's
+ * package.
  */
-abstract class Dialect {
+public abstract class Dialect {
   private static final DateTimeFormatter TIMESTAMP =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
 
   /** Beyond this, naming an argument costs less than repeating it. */
   private static final int MAX_REPEATS = 3;
 
-  static Dialect of(Engine engine) {
-    return switch (engine) {
-      case DUCKDB -> new DuckDbDialect();
-      case TRINO -> new TrinoDialect();
-      case POSTGRES -> new PostgresDialect();
-    };
-  }
-
-  abstract Engine engine();
+  private final Map<String, String> functions = FunctionTable.spellings(getClass());
 
   /** The template for a builtin that standard SQL does not settle. */
-  abstract String template(Builtin builtin, Call call);
+  public abstract String template(Builtin builtin, Call call);
 
-  abstract String extract(DatePart part);
+  public abstract String extract(DatePart part);
 
-  abstract String checksum(String values);
+  public abstract String checksum(String values);
 
-  abstract NumberWriter numberWriter();
+  public abstract NumberWriter numberWriter();
 
   /** The body for a value that it uses often. Where the engine can, that is written only once. */
-  String let(String name, String value, UnaryOperator<String> body) {
+  public String let(String name, String value, UnaryOperator<String> body) {
     return body.apply(value);
   }
 
   /** The keys that sort by a value, under which NaN is the largest number. */
-  List<String> sortKeys(String sql, SortKey key) {
+  public List<String> sortKeys(String sql, SortKey key) {
     return List.of(sql);
   }
 
   /** An aggregate with its FILTER and OVER clauses, which are in {@code suffix}. */
-  String aggregate(Aggregate aggregate, List<String> args, String suffix) {
+  public String aggregate(Aggregate aggregate, List<String> args, String suffix) {
     return switch (aggregate.function()) {
       case COUNT ->
           aggregateCall(
@@ -99,11 +95,11 @@ abstract class Dialect {
   }
 
   /** With DISTINCT, the value must be spelt just as its sort key is. */
-  String joinedValue(List<String> args) {
+  public String joinedValue(List<String> args) {
     return ordered(cast(args.get(0), DataType.TEXT), DataType.TEXT);
   }
 
-  String joinOrder(Aggregate joined, List<String> args) {
+  public String joinOrder(Aggregate joined, List<String> args) {
     List<String> keys = new ArrayList<>();
     for (int i = 2; i < args.size(); i += 3) {
       keys.add(
@@ -117,10 +113,10 @@ abstract class Dialect {
   }
 
   /** A cast that the user or a type rule asked for, on whose result all engines must agree. */
-  abstract String convert(String sql, DataType from, DataType to);
+  public abstract String convert(String sql, DataType from, DataType to);
 
   /** A number, or text that spells one, as another type of number, or NULL if out of range. */
-  String numberOrNull(String sql, DataType from, DataType to) {
+  public String numberOrNull(String sql, DataType from, DataType to) {
     String number = "TRY_CAST(" + sql + " AS " + typeName(to) + ")";
     return to.is(DataType.Kind.DOUBLE)
         ? Template.fill(
@@ -129,7 +125,7 @@ abstract class Dialect {
   }
 
   /** What the first group of a pattern matches, which is never empty, or else NULL. */
-  String firstGroup(String sql, String pattern) {
+  public String firstGroup(String sql, String pattern) {
     return "nullif(regexp_extract(" + sql + ", " + text(pattern) + ", 1), '')";
   }
 
@@ -156,20 +152,20 @@ abstract class Dialect {
   }
 
   /** Where a discrete percentile is among the sorted values, from 1, as PostgreSQL computes it. */
-  static String discreteRank(Aggregate percentile, List<String> args, String suffix) {
+  public static String discreteRank(Aggregate percentile, List<String> args, String suffix) {
     String count = aggregateCall("count", percentile, args.subList(0, 1), suffix);
     return "CAST(greatest(1, ceil(" + args.get(1) + " * " + count + ")) AS BIGINT)";
   }
 
-  String truncate(DateUnit unit, String time, DataType type) {
+  public String truncate(DateUnit unit, String time, DataType type) {
     return cast("date_trunc('" + unit.sqlName() + "', " + time + ")", type);
   }
 
-  String quote(String name) {
+  public String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  String typeName(DataType type) {
+  public String typeName(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN, INTEGER, BIGINT, DATE -> type.kind().name();
       case DECIMAL -> "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
@@ -181,27 +177,34 @@ abstract class Dialect {
     };
   }
 
-  String cast(String sql, DataType type) {
+  public String cast(String sql, DataType type) {
     return "CAST(" + sql + " AS " + typeName(type) + ")";
   }
 
   /** A value as an operand of sorting, under which text runs by code point. */
-  String ordered(String sql, DataType type) {
+  public String ordered(String sql, DataType type) {
     return sql;
   }
 
-  String limit(OptionalLong count, long offset) {
+  public String limit(OptionalLong count, long offset) {
     return (count.isPresent() ? " LIMIT " + count.getAsLong() : "")
         + (offset > 0 ? " OFFSET " + offset : "");
   }
 
   /** A clause that keeps every row, and past which the optimizer moves nothing. */
-  String barrier() {
-    return engine() == Engine.POSTGRES ? " OFFSET 0" : " LIMIT " + (1L << 61);
+  public abstract String barrier();
+
+  /** Returns the template that reads a struct, an array or a map. */
+  public String nested(Operator.Nested operator, Call call) {
+    throw unsupported("Reading a struct, an array or a map");
+  }
+
+  private static QuernException unsupported(String what) {
+    return new QuernException(ErrorCode.UNSUPPORTED, what + " is not supported on this warehouse");
   }
 
   /** A query of the bigints from 0 to below {@code count}. */
-  String numbers(long count, String column) {
+  public String numbers(long count, String column) {
     return "SELECT n AS "
         + column
         + " FROM generate_series(CAST(0 AS BIGINT), "
@@ -210,33 +213,33 @@ abstract class Dialect {
   }
 
   /** A query with a LIMIT or OFFSET, as part of another. */
-  String limited(String query) {
+  public String limited(String query) {
     return query;
   }
 
   /** Whether values, none of which is NULL, are one of the rows. */
-  String amongRows(List<String> values, List<List<String>> rows) {
+  public String amongRows(List<String> values, List<List<String>> rows) {
     List<String> choices = rows.stream().map(row -> function("ROW", row)).toList();
     return infix("IN", List.of(function("ROW", values), function("", choices)));
   }
 
   /** Subqueries in expressions count as aggregations, which is how engines compute them. */
-  int mostNestedAggregations() {
+  public int mostNestedAggregations() {
     return Integer.MAX_VALUE;
   }
 
   /** A condition that is too long for the engine's optimizer to take apart. */
-  String opaque(String condition) {
+  public String opaque(String condition) {
     return condition;
   }
 
   /** A call that fails rather than make too long a text. A remote engine minds its own memory. */
-  String callWithin(int mostBytes, Call call, List<String> args) {
+  public String callWithin(int mostBytes, Call call, List<String> args) {
     return call.is(Builtin.CONCAT) ? concatenation(args) : call(call, args);
   }
 
   /** An operand that fails if it is longer, before a function works on it. */
-  String textWithin(int mostBytes, String sql, boolean isShared) {
+  public String textWithin(int mostBytes, String sql, boolean isShared) {
     return sql;
   }
 
@@ -252,11 +255,11 @@ abstract class Dialect {
                 concatenation(parts.subList(middle, parts.size()))));
   }
 
-  String text(String value) {
+  public String text(String value) {
     return "'" + value.replace("'", "''") + "'";
   }
 
-  String literal(Literal literal) {
+  public String literal(Literal literal) {
     Object value = literal.value();
     DataType type = literal.type();
     if (value == null) {
@@ -275,9 +278,12 @@ abstract class Dialect {
     };
   }
 
-  String call(Call call, List<String> args) {
+  public String call(Call call, List<String> args) {
     if (call.operator() instanceof Operator.Portable portable) {
-      String template = requireNonNull(portable.templates().get(engine()));
+      String template = functions.get(portable.signature());
+      if (template == null) {
+        throw unsupported("The function " + portable.name());
+      }
       return typed(
           args.size() == 1 && Template.holes(template) > MAX_REPEATS
               ? let("once", args.get(0), name -> Template.fill(template, List.of(name)))
@@ -288,7 +294,7 @@ abstract class Dialect {
       return asPortable(function(quote(own.name()), withTypes(call.children(), args)), call.type());
     }
     if (call.operator() instanceof Operator.Nested nested) {
-      return typed(Template.fill(NestedSql.template(this, nested, call), args), call);
+      return typed(Template.fill(nested(nested, call), args), call);
     }
     if (call.operator() instanceof Operator.Truncate truncate) {
       return truncate(truncate.unit(), args.get(0), call.type());
@@ -304,7 +310,7 @@ abstract class Dialect {
     return call.type().isNumber() ? cast(sql, call.type()) : sql;
   }
 
-  String builtin(Builtin builtin, Call call, List<String> args) {
+  public String builtin(Builtin builtin, Call call, List<String> args) {
     return switch (builtin) {
       case AND, OR -> infix(builtin.name(), args);
       case NOT -> "(NOT " + args.get(0) + ")";
@@ -341,28 +347,29 @@ abstract class Dialect {
     return sql.append(" ELSE ").append(args.get(args.size() - 1)).append(" END").toString();
   }
 
-  static String infix(String symbol, List<String> args) {
+  public static String infix(String symbol, List<String> args) {
     return "(" + String.join(" " + symbol + " ", args) + ")";
   }
 
-  static String function(String name, List<String> args) {
+  public static String function(String name, List<String> args) {
     return name + "(" + String.join(", ", args) + ")";
   }
 
   /** A call of the engine's aggregate {@code name}. */
-  static String aggregateCall(String name, Aggregate aggregate, List<String> args, String suffix) {
+  public static String aggregateCall(
+      String name, Aggregate aggregate, List<String> args, String suffix) {
     boolean countsRows = aggregate.function() == AggregateFunction.COUNT && args.isEmpty();
     String operands = countsRows ? "*" : String.join(", ", args);
     return name + "(" + (aggregate.distinct() ? "DISTINCT " : "") + operands + ")" + suffix;
   }
 
   /** The zone of a conversion to or from local time, if its offset never changes. */
-  static Optional<ZoneOffset> fixedOffset(Call conversion) {
+  public static Optional<ZoneOffset> fixedOffset(Call conversion) {
     ZoneId zone = ZoneId.of(Literal.valueOf(conversion.arg(1), String.class).orElseThrow());
     return zone.normalized() instanceof ZoneOffset offset ? Optional.of(offset) : Optional.empty();
   }
 
-  static boolean needsEscape(Call like) {
+  public static boolean needsEscape(Call like) {
     String escape = Literal.valueOf(like.arg(2), String.class).orElseThrow();
     return !escape.isEmpty()
         && Literal.valueOf(like.arg(1), String.class)

@@ -9,26 +9,26 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Writes arithmetic so that it has the digits that the algebra states, whatever the engine's. */
-abstract class NumberWriter {
+public abstract class NumberWriter {
   /** From here on a double has no fraction. */
   private static final double WHOLE_DOUBLES = 0x1p52;
 
   /** The largest power of ten that is a double. */
   private static final long MAX_EXPONENT = 308;
 
-  final Dialect dialect;
+  protected final Dialect dialect;
 
-  NumberWriter(Dialect dialect) {
+  protected NumberWriter(Dialect dialect) {
     this.dialect = dialect;
   }
 
   /** Of two decimals, rounded to the places of the call's type. */
-  abstract String product(Call call, List<String> args);
+  protected abstract String product(Call call, List<String> args);
 
   /** Of two decimals, rounded to the places of the call's type. */
-  abstract String quotient(Call call, List<String> args);
+  protected abstract String quotient(Call call, List<String> args);
 
-  String write(Builtin operator, Call call, List<String> args) {
+  protected String write(Builtin operator, Call call, List<String> args) {
     boolean isDecimal = call.type().is(DataType.Kind.DECIMAL);
     return switch (operator) {
       case ADD -> Dialect.infix("+", aligned(call, args));
@@ -50,7 +50,7 @@ abstract class NumberWriter {
    * The operands in one type, where no decimal has room for the digits of both. Left alone, an
    * engine may then drop places or turn to doubles.
    */
-  List<String> aligned(Call call, List<String> args) {
+  public List<String> aligned(Call call, List<String> args) {
     List<DataType> types = call.children().stream().map(arg -> arg.type()).toList();
     if (!types.stream().allMatch(DataType::isExactNumber)) {
       return args;
@@ -67,7 +67,7 @@ abstract class NumberWriter {
    * Rounds a double as its shortest decimal form would be: 1.005 gives 1.01, though the double lies
    * just below. A double spells a half, or more, if it is no less than the double nearest to it.
    */
-  String rounded(String sql, long places) {
+  protected String rounded(String sql, long places) {
     String factor = floating(Math.pow(10, (double) Math.min(Math.abs(places), MAX_EXPONENT)));
     String template =
         """
@@ -84,20 +84,20 @@ abstract class NumberWriter {
   }
 
   /** A call as it has been written, or in a form that the engine computes faster. */
-  String hastened(Call call, String sql, Function<Expr, String> writer) {
+  protected String hastened(Call call, String sql, Function<Expr, String> writer) {
     return sql;
   }
 
-  String floating(double value) {
+  protected String floating(double value) {
     return dialect.literal(new Literal(value, DataType.DOUBLE));
   }
 
   /** The places that an exact product has beyond those of its type. */
-  static int excessPlaces(Call product) {
+  protected static int excessPlaces(Call product) {
     return product.arg(0).type().scale() + product.arg(1).type().scale() - product.type().scale();
   }
 
-  static String powerOfTen(int exponent) {
+  protected static String powerOfTen(int exponent) {
     return "1" + "0".repeat(exponent);
   }
 }

@@ -8,11 +8,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Where an engine reads the function table's regular expressions otherwise. */
-final class RegexSpelling {
+/** Respells the function table's regular expressions for an engine that reads them otherwise. */
+public final class RegexSpelling {
   private static final Pattern ESCAPE = Pattern.compile("\\\\p\\{\\w+}|\\\\.", Pattern.DOTALL);
 
-  /** PostgreSQL has no properties, and Trino 476 confuses two that are both repeated. */
   private static final Map<String, String> CLASSES =
       Map.of(
           "\\p{L}",
@@ -26,32 +25,23 @@ final class RegexSpelling {
           "\\p{M}",
           "\u0300-\u036f");
 
-  private static final Map<String, String> POSTGRES_ANCHORS = Map.of("\\b", "\\y", "\\z", "\\Z");
-
   private RegexSpelling() {}
 
   /** The second argument, if the function takes a regular expression there. */
-  static Optional<String> in(Call call) {
+  public static Optional<String> in(Call call) {
     return call.operator() instanceof Operator.Portable function
             && function.signature().contains("(text, regex")
         ? Literal.valueOf(call.arg(1), String.class)
         : Optional.empty();
   }
 
-  static String forTrino(String regex) {
+  /** Spells Unicode properties as POSIX classes, for an engine that lacks or confuses them. */
+  public static String withPosixClasses(String regex) {
     return respell(regex, CLASSES);
   }
 
-  static String forPostgres(String regex) {
-    return respell(respell(regex, CLASSES), POSTGRES_ANCHORS);
-  }
-
-  /** Whether PostgreSQL's collation decides what matches. */
-  static boolean knowsLetters(String regex) {
-    return regex.startsWith("(?i") || regex.contains("\\p") || regex.contains("\\b");
-  }
-
-  private static String respell(String regex, Map<String, String> escapes) {
+  /** Replaces each escape, such as {@code \b}, that {@code escapes} has a spelling for. */
+  public static String respell(String regex, Map<String, String> escapes) {
     return ESCAPE
         .matcher(regex)
         .replaceAll(

@@ -1,6 +1,5 @@
 package dev.quern.rewriter.render;
 
-import dev.quern.model.table.Engine;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import java.time.Instant;
@@ -11,8 +10,8 @@ import java.util.function.UnaryOperator;
 public final class SqlWriter {
   private final Dialect dialect;
 
-  public SqlWriter(Engine engine) {
-    this.dialect = Dialect.of(engine);
+  public SqlWriter(Dialect dialect) {
+    this.dialect = dialect;
   }
 
   /**

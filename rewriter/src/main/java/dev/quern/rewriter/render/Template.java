@@ -5,17 +5,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** SQL with numbered holes, such as {@code strpos({0}, {1})}. */
-final class Template {
+public final class Template {
   private static final Pattern HOLE = Pattern.compile("\\{(\\d)}");
 
   private Template() {}
 
-  static long holes(String template) {
+  public static long holes(String template) {
     return HOLE.matcher(template).results().count();
   }
 
   /** Fills the holes in one pass, so that a hole inside an argument stays text. */
-  static String fill(String template, List<String> args) {
+  public static String fill(String template, List<String> args) {
     return HOLE.matcher(template)
         .replaceAll(hole -> Matcher.quoteReplacement(args.get(Integer.parseInt(hole.group(1)))));
   }

@@ -34,7 +34,7 @@ import java.util.stream.DoubleStream;
  * much each may add. DuckDB computes 2,048 rows at a time, and its memory limit does not count
  * them.
  */
-final class TextGrowth {
+public final class TextGrowth {
   /** What stored text is taken to hold. Only its ratio to the next matters. */
   private static final double USUAL_BYTES = 64;
 
@@ -68,7 +68,7 @@ final class TextGrowth {
   private boolean hasManyRows;
 
   /** The ways in which a function makes text longer. */
-  enum Kind {
+  public enum Kind {
     CONCAT,
     REPEAT,
     PAD,
@@ -77,7 +77,7 @@ final class TextGrowth {
     JOIN,
     CONCAT_ARRAYS;
 
-    static Optional<Kind> of(Call call) {
+    public static Optional<Kind> of(Call call) {
       if (!(call.operator() instanceof Operator.Portable function)) {
         return call.is(Builtin.CONCAT) ? Optional.of(CONCAT) : Optional.empty();
       }
@@ -168,7 +168,7 @@ final class TextGrowth {
     }
   }
 
-  static String complaint(int mostBytes) {
+  public static String complaint(int mostBytes) {
     return "A function would make a text longer by over " + mostBytes + " bytes";
   }
 

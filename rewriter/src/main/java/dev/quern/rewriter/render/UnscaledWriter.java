@@ -8,34 +8,34 @@ import java.util.List;
  * Multiplies and divides decimals as integers of 38 digits, for an engine whose own decimal
  * arithmetic drops places. No intermediate value is much larger than an operand or the result.
  */
-abstract class UnscaledWriter extends NumberWriter {
+public abstract class UnscaledWriter extends NumberWriter {
   /**
    * The digits that a step of a division finds: so few that a double all but always rounds right.
    */
   private static final int STEP_DIGITS = 10;
 
-  UnscaledWriter(Dialect dialect) {
+  protected UnscaledWriter(Dialect dialect) {
     super(dialect);
   }
 
   /** A number as the nearest integer of 38 digits. */
-  abstract String integer(String sql);
+  protected abstract String integer(String sql);
 
   /** An integer as a decimal with its last digits behind the point. */
-  abstract String scaled(String integer, DataType type);
+  protected abstract String scaled(String integer, DataType type);
 
   /** Of integers, towards zero. */
-  abstract String wholeQuotient(String dividend, String divisor);
+  protected abstract String wholeQuotient(String dividend, String divisor);
 
   /** A decimal's digits, as an integer. */
-  String unscaled(String sql, DataType type) {
+  protected String unscaled(String sql, DataType type) {
     return integer(
         type.scale() == 0 ? sql : "replace(" + dialect.cast(sql, DataType.TEXT) + ", '.', '')");
   }
 
   /** Each factor is split at the places to drop, and only the product of the low parts has any. */
   @Override
-  String product(Call call, List<String> args) {
+  protected String product(Call call, List<String> args) {
     String a = unscaled(args.get(0), call.arg(0).type());
     String b = unscaled(args.get(1), call.arg(1).type());
     int excess = excessPlaces(call);
@@ -60,7 +60,7 @@ abstract class UnscaledWriter extends NumberWriter {
    * corrects them in the next, which is many times faster than dividing wide integers.
    */
   @Override
-  String quotient(Call call, List<String> args) {
+  protected String quotient(Call call, List<String> args) {
     DataType dividend = call.arg(0).type();
     DataType divisor = call.arg(1).type();
     int digits = call.type().scale() + divisor.scale() - dividend.scale();

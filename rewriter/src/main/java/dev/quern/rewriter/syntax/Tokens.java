@@ -2,8 +2,8 @@ package dev.quern.rewriter.syntax;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.Limits;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.function.Language;
@@ -35,10 +35,10 @@ public final class Tokens {
 
   /** {@code $1} or {@code ?} stand for the values. */
   public Tokens(String sql, Language language, List<Literal> values) {
-    this(sql, language, values, Limits.Sql.DEFAULT);
+    this(sql, language, values, SqlLimits.DEFAULT);
   }
 
-  public Tokens(String sql, Language language, List<Literal> values, Limits.Sql limits) {
+  public Tokens(String sql, Language language, List<Literal> values, SqlLimits limits) {
     if (sql.indexOf('\0') >= 0) {
       throw new QuernException(ErrorCode.SYNTAX_ERROR, "SQL cannot contain a NUL character");
     }
@@ -163,7 +163,7 @@ public final class Tokens {
     }
   }
 
-  private static void checkBrackets(List<Token> tokens, Limits.Sql limits) {
+  private static void checkBrackets(List<Token> tokens, SqlLimits limits) {
     Deque<Bracket> open = new ArrayDeque<>();
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
@@ -176,7 +176,7 @@ public final class Tokens {
                 "Parentheses nest more than "
                     + limits.nesting()
                     + " deep"
-                    + Limits.key("sql_nesting"),
+                    + LimitText.key("sql_nesting"),
                 token);
           }
         }
@@ -186,7 +186,7 @@ public final class Tokens {
           if (list != null && list.followsIn && ++list.items > limits.inList()) {
             throw Nodes.error(
                 ErrorCode.LIMIT_EXCEEDED,
-                "An IN list has more than " + limits.inList() + " items" + Limits.key("in_list"),
+                "An IN list has more than " + limits.inList() + " items" + LimitText.key("in_list"),
                 token);
           }
         }

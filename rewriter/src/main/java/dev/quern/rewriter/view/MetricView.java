@@ -1,9 +1,9 @@
 package dev.quern.rewriter.view;
 
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.RefreshMode;
+import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MetricView(
     ViewDefinition definition,
-    ProjectConfig project,
+    ViewDefaults defaults,
     Dataset dataset,
     List<Expr> changingFilter,
     List<Dimension> dimensions,
@@ -35,7 +35,7 @@ public record MetricView(
   /** Without policies. */
   public MetricView(
       ViewDefinition definition,
-      ProjectConfig project,
+      ViewDefaults defaults,
       Dataset dataset,
       List<Expr> changingFilter,
       List<Dimension> dimensions,
@@ -43,7 +43,7 @@ public record MetricView(
       List<Declaration> declarations) {
     this(
         definition,
-        project,
+        defaults,
         dataset,
         changingFilter,
         dimensions,
@@ -59,7 +59,7 @@ public record MetricView(
 
   public MetricView over(Dataset other) {
     return new MetricView(
-        definition, project, other, changingFilter, dimensions, measures, declarations, access);
+        definition, defaults, other, changingFilter, dimensions, measures, declarations, access);
   }
 
   public String name() {
@@ -67,15 +67,15 @@ public record MetricView(
   }
 
   public Duration maxStaleness() {
-    return Objects.requireNonNullElse(definition.maxStaleness(), project.maxStaleness());
+    return Objects.requireNonNullElse(definition.maxStaleness(), defaults.maxStaleness());
   }
 
   public RefreshMode refresh() {
-    return Objects.requireNonNullElse(definition.refresh(), project.refresh());
+    return Objects.requireNonNullElse(definition.refresh(), defaults.refresh());
   }
 
   public ZoneId zone() {
-    return Objects.requireNonNullElse(definition.timezone(), project.timezone());
+    return Objects.requireNonNullElse(definition.timezone(), defaults.timezone());
   }
 
   /** The source's table, or the first that its SQL reads. */

@@ -52,7 +52,7 @@ public final class Policies {
     return Optional.of(
         new MetricView(
             view.definition(),
-            view.project(),
+            view.defaults(),
             fold(view.dataset(), folding),
             Stream.concat(rowFilter.stream(), folding.conditions(view.changingFilter()).stream())
                 .toList(),
@@ -67,7 +67,7 @@ public final class Policies {
     ViewerFolding folding = ViewerFolding.ofRoles(roles, view.zone());
     return new MetricView(
         view.definition(),
-        view.project(),
+        view.defaults(),
         view.dataset(),
         view.changingFilter(),
         view.dimensions().stream().map(each -> fold(each, folding)).toList(),

@@ -12,19 +12,15 @@ floor(number) -> whole:
   examples: ["floor(-9.01), floor(1.5::float8) => -10 | 1.0"]
 trunc(number) -> whole:
   sql: trunc({0})
-  trino: truncate({0})
   examples: ["trunc(-9.99), trunc(1.9::float8) => -9 | 1.0"]
 rint(double) -> double:
   sql: (CASE WHEN abs({0} - trunc({0})) = 0.5 THEN 2 * round({0} / 2) ELSE round({0}) END)
-  trino: IF({0} - floor({0}) = 0.5e0, 2 * round({0} / 2), round({0}))
-  postgres: round({0})
   examples: ["rint(2.5), rint(-3.5), rint(0.6), round(2.5::float8) => 2.0 | -4.0 | 1.0 | 2.0"]
 sign(number) -> integer:
   sql: sign({0})
   examples: ["sign(-0.5), sign(0), sign(2::float8) => -1 | 0 | 1.0"]
 signum(double) -> double:
   sql: CASE WHEN {0} = CAST('NaN' AS DOUBLE PRECISION) THEN {0} ELSE sign({0}) END
-  trino: sign({0})
   spark: ["signum(-3) => -1.0", "signum(double('NaN')) => NaN"]
 sqrt(double) -> double:
   sql: sqrt(CASE WHEN {0} < 0 THEN CAST('NaN' AS DOUBLE PRECISION) ELSE {0} END)
@@ -82,34 +78,27 @@ rand() -> double:
   sql: random()
   random: true
   examples: ["rand() >= 0 => true"]
-
-# In a query these fail outside their domain. To Trino, error 7 is an invalid argument.
+# In a query these fail outside their domain.
 strict_sqrt(double) -> double:
   sql: sqrt({0})
-  trino: IF({0} < 0, fail(7, 'cannot take square root of a negative number'), sqrt({0}))
   internal: true
   examples: ["sqrt(6.25::float8) => 2.5"]
 strict_ln(double) -> double:
   sql: ln({0})
-  trino: IF({0} <= 0, fail(7, 'cannot take logarithm of zero or a negative number'), ln({0}))
   internal: true
   examples: ["ln(10), log(10, 1000) = 3 => 2.302585093 | true"]
 strict_log10(double) -> double:
   sql: log10({0})
-  trino: IF({0} <= 0, fail(7, 'cannot take logarithm of zero or a negative number'), log10({0}))
   internal: true
   examples: ["log10(1000), log(100) => 3.0 | 2.0"]
 strict_asin(double) -> double:
   sql: asin({0})
-  trino: IF(abs({0}) > 1, fail(7, 'input is out of range'), asin({0}))
   internal: true
   examples: ["asin(1) => 1.570796327"]
 strict_acos(double) -> double:
   sql: acos({0})
-  trino: IF(abs({0}) > 1, fail(7, 'input is out of range'), acos({0}))
   internal: true
   examples: ["acos(0) => 1.570796327"]
-
 # A double times a power of ten, rounded as C prints it: by its binary value, and a true half to even.
 # Where the product is rounded to a half, splitting the double (Veltkamp) tells on which side it lay.
 printed_digits(double, double) -> double:
@@ -119,11 +108,9 @@ printed_digits(double, double) -> double:
     + ({0} - ({0} * 134217729 - ({0} * 134217729 - {0}))) * {1}), 0), 2 * round({0} * {1} / 2)) END
   internal: true
   examples: ["to_char(1.115::float8, 'FM0.00'), to_char(0.125::float8, 'FM0.00'), to_char(0.025::float8, 'FM0.00') => 1.11 | 0.12 | 0.03"]
-
 # Steps of casts.
 int8(integer) -> integer:
   sql: CAST({0} AS TINYINT)
-  postgres: (CAST({0} * 256 AS SMALLINT) / 256)
   internal: true
   spark: ["tinyint(abs(-127)) => 127"]
 int16(integer) -> integer:
@@ -132,19 +119,15 @@ int16(integer) -> integer:
   examples: ["abs(-32767)::smallint => 32767"]
 float32(double) -> double:
   sql: CAST(CAST({0} AS REAL) AS VARCHAR)
-  trino: nullif(format('%s', CAST({0} AS REAL)), 'null')
   internal: true
   examples: ["0.1::real = 0.1::float8, 16777217::real::int => true | 16777216"]
 fifteen_digits(double) -> double:
   sql: format('{:.14e}', {0})
-  trino: nullif(format('%.14e', {0}), 'null')
-  postgres: CAST({0} AS NUMERIC)
   internal: true
   examples: ["(0.1235::float8 * 100)::numeric(4, 1) => 12.4"]
 # Java reads a number that ends in the letter of its type.
 without_type_letter(text) -> text:
   sql: regexp_replace({0}, '([0-9.])[dDfF] *$', '\1')
-  trino: regexp_replace({0}, '([0-9.])[dDfF] *$', '$1')
   internal: true
   spark: ["try_cast(lower('1.5D') AS double) => 1.5", "try_cast(lower('INF') AS double) => Infinity"]
 # It changes nothing, and marks a numeric of no stated size.
@@ -166,6 +149,5 @@ java_notation(text) -> text:
     WHEN {0} ~ '^-?[0-9]{8,}.*' THEN regexp_replace(regexp_replace(replace({0}, '.', ''), '([0-9])', '\1.'), '([0-9])0*$', '\1')
     || 'E' || CAST(length(split_part(ltrim({0}, '-'), '.', 1)) - 1 AS VARCHAR)
     ELSE {0} END
-  trino: nullif(format('%s', CAST({0} AS DOUBLE)), 'null')
   internal: true
   spark: ["string(0.000125D) => 1.25E-4", "string(12345678.5D) => 1.23456785E7", "string(-3D) => -3.0"]

@@ -1,86 +1,49 @@
-# On PostgreSQL, ICU decides what a letter is, and not the database's locale.
 lower_letters(text) -> text:
   internal: true
   sql: lower({0})
-  postgres: (lower(replace(replace({0}, 'İ', 'i'), 'Σ', 'σ') COLLATE "und-x-icu") COLLATE "default")
   examples: ["lower('ÄB İ ΑΣ') => äb i ασ"]
 # After the text come the letters that ICU would expand, a stand-in for each, and its one capital.
 upper_letters(text, text, text, text) -> text:
   internal: true
-  duckdb: replace(upper(replace({0}, 'ß', chr(64976))), chr(64976), 'ß')
-  trino: upper({0})
-  postgres: >-
-    (CASE WHEN {0} ~ ('[' || {1} || ']') THEN translate(upper(translate({0}, {1}, {2}) COLLATE "und-x-icu"), {2}, {3})
-    ELSE upper({0} COLLATE "und-x-icu") END COLLATE "default")
   examples: ["upper('äb'), upper('straße ẞ ᾳ') => ÄB | STRAßE ẞ ᾼ"]
 lower_case(text) -> text:
   internal: true
   sql: lower(replace({0}, 'İ', 'i̇'))
-  postgres: (lower({0} COLLATE "und-x-icu") COLLATE "default")
   spark: ["lower('ÄB'), length(lower('İ')) => äb | 2"]
 with_final_sigmas(text) -> text:
   internal: true
-  duckdb: >-
-    CASE WHEN contains({0}, 'Σ') THEN regexp_replace({0},
-    '([\p{Lu}\p{Ll}\p{Lt}][\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*)Σ([\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*(?:[^\p{Lu}\p{Ll}\p{Lt}\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]|$))',
-    '\1ς\2', 'g') ELSE {0} END
-  trino: >-
-    IF(strpos({0}, 'Σ') > 0, regexp_replace({0},
-    '([\p{Lu}\p{Ll}\p{Lt}][\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*)Σ(?![\p{Mn}\p{Cf}\p{Lm}\p{Sk}''’.:·]*[\p{Lu}\p{Ll}\p{Lt}])', '$1ς'), {0})
-  postgres: "{0}"
   spark: ["lower('ΣΟΦΟΣ Σ ΑΣ.Α ΑΣΣ.') => σοφος σ ασ.α ασς."]
 # After the text come the letters that are exceptions, and what they become, parted by spaces.
 upper_case(text, text, text) -> text:
   internal: true
-  duckdb: >-
-    CASE WHEN regexp_matches({0}, '[' || {1} || ']') THEN list_aggregate(list_transform(string_split({0}, ''),
-    lambda c: coalesce(string_split({2}, ' ')[strpos({1}, c)], upper(c))), 'string_agg', '') ELSE upper({0}) END
-  trino: upper(regexp_replace({0}, '([' || {1} || '])', c -> split({2}, ' ')[strpos({1}, c[1])]))
-  postgres: (upper({0} COLLATE "und-x-icu") COLLATE "default")
   spark: ["upper('äb'), upper('straße ﬁx') => ÄB | STRASSE FIX"]
 length(text) -> integer:
   sql: length({0})
   examples: ["length('ä😀 ') => 3"]
 octet_length(text) -> integer:
   sql: octet_length({0})
-  duckdb: strlen({0})
-  trino: length(to_utf8({0}))
   examples: ["octet_length('äb') => 3"]
 ascii(text) -> integer:
   sql: ascii({0})
-  trino: IF({0} = '', 0, codepoint(CAST(substr({0}, 1, 1) AS VARCHAR(1))))
   examples: ["ascii('äb'), ascii('') => 228 | 0"]
 character(bigint) -> text:
   internal: true
   sql: chr(CAST({0} AS INTEGER))
-  trino: CAST(chr({0}) AS VARCHAR)
   examples: ["chr(228), chr(321) => ä | Ł"]
 # PostgreSQL's char(n). Its padding counts in some places and not in others, so it must need none.
 unpadded_char(text, integer) -> text:
   internal: true
-  duckdb: >-
-    CASE WHEN length(rtrim(left({0}, {1}), ' ')) = {1} THEN left({0}, {1})
-    ELSE error('char(n) cannot pad text; use varchar(n) or rpad: ' || {0}) END
-  trino: >-
-    IF(length(rtrim(substr({0}, 1, {1}), ' ')) = {1}, substr({0}, 1, {1}),
-    CAST(CAST('char(n) cannot pad text; use varchar(n) or rpad: ' || {0} AS INTEGER) AS VARCHAR))
-  postgres: >-
-    CASE WHEN length(rtrim(left({0}, {1}))) = {1} THEN left({0}, {1})
-    ELSE CAST(CAST('char(n) cannot pad text; use varchar(n) or rpad: ' || {0} AS INTEGER) AS TEXT) END
   examples: ["upper('abc')::char(2), NULL::char(2) => AB | NULL"]
 fail(text) -> text:
   internal: true
   # An engine quotes text that it cannot cast, and calls that a fault of the data.
   sql: CAST(CAST({0} AS INTEGER) AS VARCHAR)
-  duckdb: CAST(error({0}) AS VARCHAR)
   examples: ["chr(length('abc') + 62), chr(length(NULL)) => A | NULL"]
 trim(text) -> text:
   sql: trim({0}, ' ')
-  postgres: btrim({0})
   examples: ["length(trim(E' \\ta ')) => 2"]
 trim(text, text) -> text:
   sql: trim({0}, {1})
-  postgres: btrim({0}, {1})
   examples: ["trim(BOTH 'xy' FROM 'yxaxy') => a"]
 ltrim(text) -> text:
   sql: ltrim({0}, ' ')
@@ -96,18 +59,15 @@ rtrim(text, text) -> text:
   examples: ["trim(TRAILING '0' FROM '0100') => 01"]
 replace(text, text, text) -> text:
   sql: replace({0}, {1}, {2})
-  trino: replace({0}, {1}, IF({1} = '', substr({2}, 1, 0), {2}))
   examples: ["replace('aba', 'a', 'c'), replace('ab', '', 'c') => cbc | ab"]
 strpos(text, text) -> integer:
   sql: strpos({0}, {1})
   examples: ["strpos('äb', 'b'), position('c' IN 'ab'), strpos('a', '') => 2 | 0 | 1"]
 left(text, bigint) -> text:
   sql: left({0}, CAST({1} AS INTEGER))
-  trino: substr({0}, 1, IF({1} < 0, length({0}) + {1}, {1}))
   examples: ["left('abc', 2), left('abc', -1), left('abc', 9) => ab | ab | abc"]
 right(text, bigint) -> text:
   sql: right({0}, CAST({1} AS INTEGER))
-  trino: substr({0}, IF({1} < 0, 1 - {1}, greatest(length({0}) - {1}, 0) + 1))
   examples: ["right('abc', 2), right('abc', -1), right('abc', 9) => bc | bc | abc"]
 substring(text, bigint) -> text:
   sql: substring({0}, CAST(CASE WHEN {1} < 1 THEN 1 ELSE {1} END AS INTEGER))
@@ -133,43 +93,21 @@ pad_with_zeros(text, integer) -> text:
   spark: ["date_format(DATE '2023-12-31' + id, 'DD'), date_format(DATE '2023-12-30' + id, 'DD') => 01 | 365"]
 repeat(text, bigint) -> text:
   sql: repeat({0}, CAST({1} AS INTEGER))
-  trino: rpad('', greatest({1}, 0) * length({0}), IF({0} = '', ' ', {0}))
   examples: ["repeat('ab', 2), length(repeat('a', -1)), length(repeat('', 2)) => abab | 0 | 0"]
 reverse(text) -> text:
   sql: reverse({0})
-  duckdb: list_aggregate(list_reverse(string_split({0}, '')), 'string_agg', '')
   examples: ["reverse('äb😀'), length(reverse('')), reverse(NULL) => 😀bä | 0 | NULL"]
 translate(text, text, text) -> text:
   sql: translate({0}, {1}, {2})
   examples: ["translate('äbcb', 'äbc', 'xy'), translate('a', 'aa', 'xy') => xyy | x"]
 md5(text) -> text:
   sql: md5({0})
-  trino: lower(to_hex(md5(to_utf8({0}))))
   examples: ["md5('abc') => 900150983cd24fb0d6963f7d28e17f72"]
 # After the text come the letters that ICU would expand, and the one capital of each.
 initcap_words(text, text, text) -> text:
   internal: true
-  duckdb: >-
-    list_aggregate(list_transform(regexp_extract_all({0}, '[\pL\pN]+|[^\pL\pN]*'),
-    lambda w: CASE WHEN w[1] = 'ß' THEN 'ß' ELSE upper(w[1]) END || lower(w[2:])), 'string_agg', '')
-  trino: regexp_replace({0}, '([\p{L}\p{N}])([\p{L}\p{N}]*)', w -> upper(w[1]) || lower(w[2]))
-  # PostgreSQL's own initcap finds words by the database's locale.
-  postgres: >-
-    ((SELECT string_agg(CASE WHEN strpos({1}, left(word[1], 1)) > 0 THEN translate(left(word[1], 1), {1}, {2}) ELSE upper(left(word[1], 1)) END
-    || lower(translate(substr(word[1], 2), 'İΣ', 'iσ')), '' ORDER BY place)
-    FROM regexp_matches({0} COLLATE "und-x-icu", '[[:alnum:]]+|[^[:alnum:]]*', 'g') WITH ORDINALITY AS words(word, place)) COLLATE "default")
   examples: ["initcap('éA o''neil-x 1st ßa İΣ'), length(initcap('')) => Éa O'Neil-X 1st ßa İσ | 0"]
 # It takes exceptions as upper_case does.
 initcap_after_spaces(text, text, text) -> text:
   internal: true
-  duckdb: >-
-    list_aggregate(list_transform(string_split({0}, ' '), lambda w:
-    coalesce(CASE WHEN w <> '' THEN string_split({2}, ' ')[strpos({1}, w[1])] END, upper(w[1]))
-    || lower(replace(w[2:], 'İ', 'i̇'))), 'string_agg', ' ')
-  trino: >-
-    regexp_replace({0}, '([^ ])([^ ]*)', w ->
-    coalesce(element_at(split({2}, ' '), nullif(strpos({1}, w[1]), 0)), upper(w[1])) || lower(replace(w[2], 'İ', 'i̇')))
-  postgres: >-
-    ((SELECT string_agg(initcap(left(word, 1)) || substr(lower(word), length(lower(left(word, 1))) + 1), ' ' ORDER BY place)
-    FROM regexp_split_to_table({0} COLLATE "und-x-icu", ' ') WITH ORDINALITY AS words(word, place)) COLLATE "default")
   spark: ["initcap('éA  b-c ßa ǆa İl ΑΣ'), length(initcap('')), initcap(NULL) => Éa  B-c Ssa ǅa İl Ας | 0 | NULL"]

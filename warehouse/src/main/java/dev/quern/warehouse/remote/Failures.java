@@ -1,8 +1,8 @@
 package dev.quern.warehouse.remote;
 
-import dev.quern.model.config.ConnectionConfig.Login;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.config.ConnectionConfig.Login;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;

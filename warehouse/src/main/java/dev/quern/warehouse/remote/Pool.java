@@ -2,10 +2,10 @@ package dev.quern.warehouse.remote;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.quern.model.config.ConnectionConfig;
-import dev.quern.model.config.ConnectionConfig.Login;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.config.ConnectionConfig.Login;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -19,14 +19,14 @@ final class Pool implements AutoCloseable {
 
   private final Protocol protocol;
   private final ConnectionConfig config;
-  private final Connector connector;
+  private final ConnectionFactory connector;
   private final Failures failures;
   private final HikariDataSource connections;
 
   Pool(String name, Protocol protocol, ConnectionConfig config, Login login) {
     this.protocol = protocol;
     this.config = config;
-    this.connector = new Connector(protocol, config, login);
+    this.connector = new ConnectionFactory(protocol, config, login);
     this.failures = new Failures(protocol, config.url(), login);
     HikariConfig settings = new HikariConfig();
     settings.setPoolName("quern-" + name);

@@ -1,8 +1,8 @@
 package dev.quern.warehouse.remote;
 
-import dev.quern.model.config.ConnectionConfig;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Work;
+import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.jdbc.ValueReader;
 import java.sql.Connection;
 import java.sql.Driver;

@@ -1,7 +1,7 @@
 package dev.quern.warehouse.remote;
 
-import dev.quern.model.config.ConnectionConfig;
 import dev.quern.warehouse.Work;
+import dev.quern.warehouse.config.ConnectionConfig;
 import java.sql.Connection;
 import java.sql.SQLException;
 

@@ -2,10 +2,10 @@ package dev.quern.warehouse.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.ConnectionConfig;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.config.ConnectionConfig;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

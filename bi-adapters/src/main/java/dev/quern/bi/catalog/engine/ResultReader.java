@@ -1,5 +1,6 @@
 package dev.quern.bi.catalog.engine;
 
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.catalog.tables.Names;
 import dev.quern.bi.catalog.tables.SystemType;
 import dev.quern.bi.catalog.translate.Translation;
@@ -7,7 +8,6 @@ import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.model.config.HeapShare;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

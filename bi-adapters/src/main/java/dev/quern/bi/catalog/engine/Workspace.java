@@ -1,6 +1,7 @@
 package dev.quern.bi.catalog.engine;
 
 import dev.quern.bi.backend.Account;
+import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.catalog.contents.ShownView;
 import dev.quern.bi.catalog.tables.Names;
 import dev.quern.bi.catalog.tables.Quoting;
@@ -8,7 +9,6 @@ import dev.quern.bi.catalog.tables.Relation;
 import dev.quern.bi.catalog.tables.Row;
 import dev.quern.bi.catalog.tables.Rows;
 import dev.quern.bi.catalog.translate.Translation;
-import dev.quern.model.config.HeapShare;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

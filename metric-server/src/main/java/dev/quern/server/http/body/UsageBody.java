@@ -72,7 +72,7 @@ public record UsageBody(
     }
   }
 
-  /** Only Trino reports CPU time and bytes; elsewhere they are zero. */
+  /** CPU time and bytes are zero unless the engine reports them. */
   public record EngineCost(BigDecimal engineMs, BigDecimal cpuMs, long bytesScanned) {
     static EngineCost of(Cost cost) {
       return new EngineCost(Millis.of(cost.time()), Millis.of(cost.cpu()), cost.bytesScanned());

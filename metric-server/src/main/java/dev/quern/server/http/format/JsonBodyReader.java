@@ -14,11 +14,11 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.quern.model.config.Limits;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
+import dev.quern.server.config.ProjectConfig;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -58,7 +58,7 @@ public final class JsonBodyReader implements MessageBodyReader<JsonBody> {
   private final int maxBytes;
 
   JsonBodyReader(ProjectConfig config) {
-    this.maxBytes = config.limits().clients().httpBodyBytes();
+    this.maxBytes = config.limits().http().bodyBytes();
   }
 
   /** {@code curl -d} calls its JSON a form, and an empty body has no type at all. */
@@ -104,7 +104,7 @@ public final class JsonBodyReader implements MessageBodyReader<JsonBody> {
     if (body.transferTo(OutputStream.nullOutputStream()) > 0) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
-          "the body is larger than " + Limits.size(maxBytes) + Limits.key("http_body_size"));
+          "the body is larger than " + LimitText.size(maxBytes) + LimitText.key("http_body_size"));
     }
     return bytes;
   }

@@ -1,8 +1,8 @@
 package dev.quern.server.http.guard;
 
-import dev.quern.model.config.AuthConfig;
 import dev.quern.server.auth.Passwords;
 import dev.quern.server.auth.Rights;
+import dev.quern.server.config.AuthConfig;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,10 +3,10 @@ package dev.quern.server.http.guard;
 import com.google.common.base.Suppliers;
 import dev.quern.materializer.Materializer;
 import dev.quern.materializer.Replica;
-import dev.quern.model.config.ProjectConfig;
-import dev.quern.model.config.StateConfig;
+import dev.quern.materializer.config.StateConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.server.config.ProjectConfig;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ResourceInfo;
@@ -57,7 +57,7 @@ public final class LeaderRelay {
   @ServerRequestFilter(priority = Priorities.USER + 1)
   public Optional<Response> relay(ResourceInfo route, ContainerRequestContext call)
       throws IOException, InterruptedException {
-    StateConfig state = config.state();
+    StateConfig state = config.materializer().state();
     if (state == null || !route.getResourceMethod().isAnnotationPresent(OnLeader.class)) {
       return Optional.empty();
     }
@@ -68,7 +68,7 @@ public final class LeaderRelay {
       return Optional.empty();
     }
     // One byte too many, for whoever reads it to refuse.
-    byte[] body = call.getEntityStream().readNBytes(config.limits().clients().httpBodyBytes() + 1);
+    byte[] body = call.getEntityStream().readNBytes(config.limits().http().bodyBytes() + 1);
     call.setEntityStream(new ByteArrayInputStream(body));
     // A leader that has died is replaced within one lease.
     long end = System.nanoTime() + state.lease().plus(CONNECT_LIMIT).toNanos();

@@ -2,11 +2,11 @@ package dev.quern.server.http.guard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.config.Limits;
-import dev.quern.model.config.ProjectConfig;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
+import dev.quern.server.config.ProjectConfig;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -41,7 +41,7 @@ public final class LoadGuard {
   private volatile boolean isDraining;
 
   LoadGuard(ProjectConfig config, Refusals refusals, MeterRegistry meters) {
-    this.maxConnections = config.limits().clients().httpConnections();
+    this.maxConnections = config.limits().http().connections();
     this.refusals = refusals;
     this.meters = meters;
     Gauge.builder("quern.http.connections", connections::size)
@@ -84,7 +84,7 @@ public final class LoadGuard {
       refuse(
           request,
           ErrorCode.OVERLOADED,
-          maxConnections + " connections are open already" + Limits.key("http_connections"));
+          maxConnections + " connections are open already" + LimitText.key("http_connections"));
     } else {
       request.next();
     }

@@ -7,11 +7,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.materializer.trail.Actor;
 import dev.quern.model.access.Identity;
-import dev.quern.model.config.AuthConfig;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.auth.Credential;
 import dev.quern.server.auth.Tokens;
+import dev.quern.server.config.AuthConfig;
 import dev.quern.server.console.ConsoleFiles;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.Future;

@@ -1,7 +1,7 @@
 package dev.quern.server.http.guard;
 
-import dev.quern.model.config.HeapShare;
-import dev.quern.model.config.ProjectConfig;
+import dev.quern.bi.backend.HeapShare;
+import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.query.QueryService;
 import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.RoutingContext;
@@ -20,7 +20,7 @@ public final class UnreadAnswers {
   UnreadAnswers(QueryService queries, ProjectConfig config) {
     this.answers = queries.answers();
     this.idleLimit = config.limits().queries().idleResult();
-    this.stallLimit = config.limits().clients().pgStall();
+    this.stallLimit = config.limits().wire().stall();
   }
 
   /** It is closed when the response ends, in whatever way. */

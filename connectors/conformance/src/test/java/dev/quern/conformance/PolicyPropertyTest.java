@@ -1,0 +1,123 @@
+package dev.quern.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quern.model.access.Identity;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.plan.Plan;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.testing.Engine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Under generated policies, each user gets from the source and from rollups what a view of only
+ * their raw rows gives. {@code -Dcases=N} and {@code -Dseed=N} run more of them.
+ */
+class PolicyPropertyTest {
+  private static final int USERS_PER_WORLD = 5;
+  private static final int QUERIES_PER_USER = 10;
+
+  /** Its world has row filters and rollups for them, which matters where only one world runs. */
+  private static final long FIRST_SEED = 3;
+
+  @TempDir Path projects;
+
+  private final List<String> failures = new ArrayList<>();
+  private int filteredAndRouted;
+
+  @Test
+  void duckDb() throws Exception {
+    check(Engine.DUCKDB, 250);
+  }
+
+  @Test
+  @Tag("engine")
+  void postgres() throws Exception {
+    check(Engine.POSTGRES, 150);
+  }
+
+  @Test
+  @Tag("engine")
+  void trino() throws Exception {
+    check(Engine.TRINO, 50);
+  }
+
+  private void check(Engine kind, int usualCases) throws Exception {
+    int cases = Integer.getInteger("cases", usualCases);
+    long first = Long.getLong("seed", FIRST_SEED);
+    for (int world = 0;
+        world * USERS_PER_WORLD * QUERIES_PER_USER < cases && failures.size() < 10;
+        world++) {
+      try (ScriptEngine engine =
+          ScriptEngine.open(kind, Files.createTempDirectory(projects, "world"))) {
+        checkWorld(engine, first + world);
+      }
+    }
+    assertThat(failures).isEmpty();
+    System.out.printf(
+        "%s: %d cases, %d of them filtered and served by a rollup%n",
+        kind, cases, filteredAndRouted);
+    assertThat(filteredAndRouted).isGreaterThan(cases / 20);
+  }
+
+  private void checkWorld(ScriptEngine engine, long seed) throws Exception {
+    Dice dice = new Dice(new Random(seed * 0x9E3779B97F4A7C15L));
+    RandomWorld world = new RandomWorld(dice);
+    world.createTables(engine);
+    String view = dice.oneIn(2) ? world.view() : RandomPolicy.masked(world.view());
+    RandomPolicy policy = RandomPolicy.of(dice);
+    var governed = new ScriptProject(engine.warehouse());
+    var reference = new ScriptProject(engine.warehouse());
+    assertThat(governed.define("v", policy.governing(view))).isEmpty();
+    assertThat(reference.define("raw", RandomPolicy.RAW_VIEW)).isEmpty();
+    List<RandomPolicy.Sale> sales =
+        reference
+            .run(reference.plan("SELECT * FROM raw", List.of(), ZoneOffset.UTC), Router::base)
+            .stream()
+            .map(row -> new RandomPolicy.Sale(row.get(0), row.get(1), row.get(2), row.get(3)))
+            .toList();
+    for (int i = 0; i < USERS_PER_WORLD; i++) {
+      Identity user = RandomPolicy.user(dice);
+      governed.signIn(user);
+      assertThat(reference.define("v", policy.reference(view, user, sales))).isEmpty();
+      for (int j = 0; j < QUERIES_PER_USER; j++) {
+        String sql = world.queries().sql();
+        try {
+          compare(sql, governed, reference);
+        } catch (RuntimeException | AssertionError e) {
+          failures.add(
+              "-Dseed=%d: %s under %s: %s%n%s".formatted(seed, user, policy.sql(), sql, e));
+        }
+      }
+    }
+  }
+
+  private void compare(String sql, ScriptProject governed, ScriptProject reference) {
+    var expected = reference.run(reference.plan(sql, List.of(), ZoneOffset.UTC), Router::base);
+    Plan plan = governed.plan(sql, List.of(), ZoneOffset.UTC);
+    RoutingPropertyTest.assertSameRows(governed.run(plan, Router::base), expected);
+    List<MetricQuery> routed =
+        plan.metricQueries().stream()
+            .filter(query -> governed.route(query).candidate() != null)
+            .toList();
+    if (!routed.isEmpty()) {
+      RoutingPropertyTest.assertSameRows(governed.run(plan, governed::route), expected);
+    }
+    if (routed.stream()
+        .anyMatch(
+            query ->
+                query.restrictions().stream()
+                    .anyMatch(each -> each.contains(SourceColumn.class)))) {
+      filteredAndRouted++;
+    }
+  }
+}

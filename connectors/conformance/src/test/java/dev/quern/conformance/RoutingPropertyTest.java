@@ -1,0 +1,131 @@
+package dev.quern.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quern.rewriter.plan.Plan;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.testing.Engine;
+import dev.quern.warehouse.Connectors;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A routed answer equals the source's, on the engine and from copies in memory, for generated
+ * views, data, rollups and queries. {@code -Dcases=N} and {@code -Dseed=N} run more of them.
+ */
+class RoutingPropertyTest {
+  private static final int QUERIES_PER_WORLD = 100;
+  private static final double LEAST_SHARE_ROUTED = 0.4;
+  private static final List<String> ZONES =
+      List.of("UTC", "UTC", "America/New_York", "Asia/Kolkata");
+
+  @TempDir Path projects;
+
+  @Test
+  void duckDb() throws Exception {
+    check(Engine.DUCKDB, 400);
+  }
+
+  @Test
+  @Tag("engine")
+  void postgres() throws Exception {
+    check(Engine.POSTGRES, 300);
+  }
+
+  @Test
+  @Tag("engine")
+  void trino() throws Exception {
+    check(Engine.TRINO, 50);
+  }
+
+  private void check(Engine kind, int usualCases) throws Exception {
+    int cases = Integer.getInteger("cases", usualCases);
+    Map<Route.Kind, Integer> routes = new EnumMap<>(Route.Kind.class);
+    List<String> failures = new ArrayList<>();
+    long seed = Long.getLong("seed", 1);
+    for (int done = 0; done < cases && failures.size() < 10; done += QUERIES_PER_WORLD) {
+      Dice dice = new Dice(new Random(seed * 0x9E3779B97F4A7C15L));
+      RandomWorld world = new RandomWorld(dice);
+      try (ScriptEngine engine =
+              ScriptEngine.open(kind, Files.createTempDirectory(projects, "world"));
+          var memory = Connectors.embedded().openLocal(64 << 20)) {
+        Set<String> copied = new HashSet<>();
+        world.createTables(engine);
+        ScriptProject project = new ScriptProject(engine.warehouse());
+        String view = world.view();
+        assertThat(project.define("v", view)).as("seed %d:%n%s", seed, view).isEmpty();
+        for (int i = 0; i < Math.min(QUERIES_PER_WORLD, cases - done); i++) {
+          String sql = world.queries().sql();
+          ZoneId zone = ZoneId.of(dice.of(ZONES));
+          try {
+            Plan plan = project.plan(sql, List.of(), zone);
+            routes.merge(
+                compare(project, plan, project.runOnCopies(plan, memory, copied)), 1, Integer::sum);
+          } catch (RuntimeException | AssertionError e) {
+            failures.add("-Dseed=%d in %s: %s%n%s".formatted(seed, zone, sql, e));
+          }
+        }
+      }
+      seed++;
+    }
+    assertThat(failures).isEmpty();
+    double routed = 1 - routes.getOrDefault(Route.Kind.BASE, 0) / (double) cases;
+    System.out.printf(
+        "%s: %d cases, %.1f%% routed and compared: %s%n", kind, cases, 100 * routed, routes);
+    assertThat(routed).isGreaterThan(LEAST_SHARE_ROUTED);
+  }
+
+  /** The kind of route of the main aggregation, which is planned last. */
+  private static Route.Kind compare(
+      ScriptProject project, Plan plan, Optional<List<List<Object>>> fromCopies) {
+    List<Route> routes = plan.metricQueries().stream().map(project::route).toList();
+    Route.Kind main = routes.get(routes.size() - 1).kind();
+    if (routes.stream().allMatch(route -> route.kind() == Route.Kind.BASE)) {
+      return main;
+    }
+    routes.forEach(
+        route ->
+            assertThat(route.relation().types())
+                .isEqualTo(Router.base(route.query()).relation().types()));
+    List<List<Object>> base = project.run(plan, Router::base);
+    assertSameRows(project.run(plan, project::route), base);
+    fromCopies.ifPresent(rows -> assertSameRows(rows, base));
+    return main;
+  }
+
+  static void assertSameRows(List<List<Object>> routed, List<List<Object>> reference) {
+    List<List<Object>> unmatched = new ArrayList<>(reference);
+    for (List<Object> row : routed) {
+      Optional<List<Object>> twin =
+          unmatched.stream()
+              .filter(
+                  other ->
+                      IntStream.range(0, row.size()).allMatch(i -> same(row.get(i), other.get(i))))
+              .findFirst();
+      assertThat(twin).as("routed row %s among %s", row, unmatched).isPresent();
+      unmatched.remove(twin.get());
+    }
+    assertThat(unmatched).as("rows that only the source gives").isEmpty();
+  }
+
+  private static boolean same(Object routed, Object base) {
+    return (routed instanceof Double a && base instanceof Double b)
+        ? Math.abs(a - b) <= 1e-6 + 1e-9 * Math.abs(b)
+        : Objects.equals(routed, base);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.quern.conformance;
+
+import dev.quern.model.access.Identity;
+import dev.quern.model.error.Fault;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.TableName;
+import dev.quern.model.view.ViewDefaults;
+import dev.quern.model.view.ViewDefinition;
+import dev.quern.model.yaml.ViewReader;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Relations;
+import dev.quern.rewriter.compile.Compilation;
+import dev.quern.rewriter.compile.ViewCompiler;
+import dev.quern.rewriter.plan.Plan;
+import dev.quern.rewriter.plan.Planner;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.routing.Candidate;
+import dev.quern.rewriter.routing.Rejection;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.rewriter.view.JoinCheck;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.Views;
+import dev.quern.warehouse.Connectors;
+import dev.quern.warehouse.LocalEngine;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The views of a script, with their declared rollups built, and a way to query them. */
+final class ScriptProject {
+  static final Instant NOW = Instant.parse("2024-03-15T10:30:00Z");
+
+  private final Planner planner = new Planner();
+  private final Warehouse warehouse;
+  private final Map<String, ViewDefinition> definitions = new LinkedHashMap<>();
+  private final Map<String, List<Candidate>> candidates = new HashMap<>();
+  private final Map<TableName, Snapshot> relations = new HashMap<>();
+  private final Set<String> passedChecks = new HashSet<>();
+  private Views views = Views.of(List.of());
+  private Identity viewer = Identity.unverified("anonymous");
+  private int storedTables;
+
+  ScriptProject(Warehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  /** Adds or replaces a view, unless it has faults. */
+  List<Fault> define(String name, String yaml) {
+    ViewReader.Result read = ViewReader.read(name, name + ".yaml", yaml);
+    Map<String, ViewDefinition> all = new LinkedHashMap<>(definitions);
+    read.definition().ifPresent(definition -> all.put(name, definition));
+    Compilation compiled =
+        new ViewCompiler(warehouse, ViewDefaults.DEFAULT).compile(List.copyOf(all.values()));
+    List<Fault> faults = Stream.concat(read.faults().stream(), compiled.faults().stream()).toList();
+    if (faults.isEmpty()) {
+      definitions.putAll(all);
+      views = Views.of(compiled.views());
+      List<Candidate> built = new ArrayList<>();
+      Rollup.declaredBy(views.get(name))
+          .forEach((declared, rollup) -> built.add(build(declared, rollup)));
+      candidates.put(name, built);
+    }
+    return faults;
+  }
+
+  Candidate build(String name, Rollup rollup) {
+    String table = "stored_" + storedTables++;
+    try (Session session = open()) {
+      long rows = session.createTable(table, sql(rollup.build(), session)).rows();
+      session.commit();
+      return new Candidate(name, rollup, warehouse.qualify(table), rows);
+    }
+  }
+
+  Plan plan(String sql, List<?> parameters, ZoneId zone) {
+    return planner.plan(sql, parameters, views.seenBy(viewer), NOW, zone);
+  }
+
+  void signIn(Identity someone) {
+    viewer = someone;
+  }
+
+  Route route(MetricQuery query) {
+    return Router.route(
+        query,
+        candidates.get(query.view().name()),
+        (candidate, answer) ->
+            answer.doubts().stream()
+                .filter(doubt -> !rows(doubt).isEmpty())
+                .findFirst()
+                .map(doubt -> Rejection.ofDoubt(candidate)));
+  }
+
+  List<List<Object>> run(Plan plan, Function<MetricQuery, Route> routing) {
+    plan.metricQueries().forEach(query -> query.joinChecks().forEach(this::verify));
+    return rows(plan.assemble(plan.metricQueries().stream().map(routing).toList()));
+  }
+
+  /** The routed answer from copies of the rollups, as the local tier gives it, if it can. */
+  Optional<List<List<Object>>> runOnCopies(Plan plan, LocalEngine memory, Set<String> copied) {
+    List<Route> routes = plan.metricQueries().stream().map(this::route).toList();
+    Relation statement = plan.assemble(routes);
+    if (routes.stream().anyMatch(route -> route.candidate() == null)
+        || !Relations.steps(statement).allMatch(Relations::isPortable)) {
+      return Optional.empty();
+    }
+    for (Route route : routes) {
+      String table = route.candidate().qualifiedTable();
+      if (copied.add(table)) {
+        Relation stored = route.candidate().rollup().stored(table);
+        memory.load(
+            table,
+            stored.fields().stream().map(field -> new Column(field.name(), field.type())).toList(),
+            dev.quern.warehouse.Rows.of(rows(stored).stream().map(List::toArray).toList()));
+      }
+    }
+    String sql =
+        new SqlWriter(Connectors.embedded().dialect())
+            .write(statement, TableName::toString, memory::qualify, NOW)
+            .text();
+    try (LocalEngine.Query query = memory.newQuery()) {
+      return Optional.of(
+          Stream.generate(query.run(sql, statement.types())::next)
+              .takeWhile(Objects::nonNull)
+              .map(Arrays::asList)
+              .toList());
+    }
+  }
+
+  private void verify(JoinCheck check) {
+    if (passedChecks.contains(check.key())) {
+      return;
+    }
+    List<List<Object>> repeated = rows(check.probe());
+    if (repeated.isEmpty()) {
+      passedChecks.add(check.key());
+    } else {
+      verify(check.closerLook().orElseThrow(() -> check.failure(repeated.get(0).toArray())));
+    }
+  }
+
+  private List<List<Object>> rows(Relation relation) {
+    try (Session session = open();
+        dev.quern.warehouse.Rows rows = session.query(sql(relation, session), relation.types())) {
+      List<List<Object>> all = new ArrayList<>();
+      for (Object[] row = rows.next(); row != null; row = rows.next()) {
+        all.add(Arrays.asList(row));
+      }
+      return all;
+    }
+  }
+
+  private String sql(Relation relation, Session session) {
+    return new SqlWriter(warehouse.connector().dialect())
+        .write(
+            relation,
+            table -> relations.computeIfAbsent(table, name -> session.pin(name)).relation(),
+            NOW)
+        .text();
+  }
+
+  private Session open() {
+    return warehouse.open(Work.background(Work.Purpose.REFRESH, "script"));
+  }
+}

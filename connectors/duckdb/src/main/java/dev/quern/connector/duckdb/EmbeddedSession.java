@@ -1,0 +1,171 @@
+package dev.quern.connector.duckdb;
+
+import dev.quern.connector.duckdb.files.FileSnapshot;
+import dev.quern.connector.duckdb.files.FileTables;
+import dev.quern.connector.duckdb.files.Queries;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.jdbc.Sql;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** A session on the embedded engine. Once cancelled it reads no more, but can still drop tables. */
+final class EmbeddedSession implements Session, Queries {
+  private final Database database;
+  private final FileTables files;
+  private final Path projectDir;
+  private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
+  private volatile boolean cancelled;
+
+  EmbeddedSession(Database database, FileTables files, Path projectDir) {
+    this.projectDir = projectDir;
+    this.database = database;
+    this.files = files;
+  }
+
+  @Override
+  public Snapshot pin(TableName table) {
+    return files.pin(table, this).orElseThrow(() -> unknown(table));
+  }
+
+  @Override
+  public void confirm(Collection<Snapshot> snapshots) {
+    snapshots.forEach(files::confirm);
+  }
+
+  @Override
+  public Rows query(String sql, List<DataType> types) {
+    Execution execution = start(sql);
+    try {
+      return execution.query(sql, types);
+    } catch (RuntimeException e) {
+      execution.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public TableSize createTable(String storedTable, String sql) {
+    String table = Store.qualify(storedTable);
+    try (Execution execution = start(sql)) {
+      return execution.inTransaction(
+          sql,
+          statement -> {
+            statement.execute("CREATE TABLE " + table + " AS " + sql);
+            return StoredSize.of(table, statement);
+          });
+    }
+  }
+
+  @Override
+  public void dropTable(String storedTable) {
+    try (Execution execution = new Execution(database, Function.identity())) {
+      execution.inTransaction(
+          statement -> statement.execute("DROP TABLE IF EXISTS " + Store.qualify(storedTable)));
+    }
+  }
+
+  @Override
+  public void publish(Outlet outlet, List<Column> columns, String sql) {
+    published(outlet).write(Outlet.select(columns, "(" + sql + ")"), Outlet.stamp(columns, sql));
+  }
+
+  @Override
+  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
+    return published(outlet).shows(Outlet.stamp(columns, sql));
+  }
+
+  @Override
+  public void withdraw(Outlet outlet) {
+    published(outlet).delete();
+  }
+
+  @Override
+  public Set<String> storedTables() {
+    String sql =
+        "SELECT table_name FROM duckdb_tables() WHERE database_name = " + Sql.text(Store.CATALOG);
+    Set<String> names = new HashSet<>();
+    try (Execution execution = new Execution(database, Function.identity());
+        Rows rows = execution.query(sql, List.of(DataType.TEXT))) {
+      for (var row = rows.next(); row != null; row = rows.next()) {
+        names.add(String.valueOf(row[0]));
+      }
+    }
+    return Set.copyOf(names);
+  }
+
+  @Override
+  public void checkRunning() {
+    if (cancelled) {
+      throw EngineErrors.cancelled();
+    }
+  }
+
+  @Override
+  public void cancel() {
+    cancelled = true;
+    executions.forEach(Execution::cancel);
+  }
+
+  @Override
+  public void close() {
+    executions.forEach(Execution::close);
+    executions.clear();
+  }
+
+  private PublishedFile published(Outlet outlet) {
+    return new PublishedFile(projectDir, outlet.name(), this::start);
+  }
+
+  private Execution start(String sql) {
+    executions.removeIf(Execution::isClosed);
+    Execution execution = new Execution(database, failure -> files.explain(sql, failure, this));
+    // Listed before the check, so that a cancellation is seen by one or the other.
+    executions.add(execution);
+    if (cancelled) {
+      execution.close();
+      throw EngineErrors.cancelled();
+    }
+    return execution;
+  }
+
+  private static QuernException unknown(TableName table) {
+    String path = "data/" + String.join("/", table.parts());
+    return new QuernException(
+        ErrorCode.UNKNOWN_TABLE,
+        "table "
+            + table
+            + " does not exist: there is no "
+            + path
+            + ".parquet, "
+            + path
+            + ".csv, "
+            + path
+            + ".jsonl or folder "
+            + path
+            + " with such files");
+  }
+
+  @Override
+  public Change changes(Snapshot now, String checkpoint) {
+    return ((FileSnapshot) now).changesSince(checkpoint);
+  }
+
+  /** Each table was committed as it was made. */
+  @Override
+  public void commit() {}
+}

@@ -1,0 +1,108 @@
+package dev.quern.connector.duckdb;
+
+import dev.quern.connector.duckdb.files.CopyFolder;
+import dev.quern.connector.duckdb.files.FileTables;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.EngineFunction;
+import dev.quern.model.table.FunctionCall;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Connector;
+import dev.quern.warehouse.Connectors;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import dev.quern.warehouse.config.ReadOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** DuckDB over the files in a project's {@code data} folder. */
+public final class EmbeddedWarehouse implements Warehouse {
+  private final Database database;
+  private final FileTables files;
+  private final CopyFolder copies;
+  private final Path projectDir;
+
+  private EmbeddedWarehouse(
+      Database database, Path projectDir, Map<TableName, ReadOptions> tables, CopyFolder copies) {
+    this.copies = copies;
+    this.projectDir = projectDir;
+    this.database = database;
+    this.files = new FileTables(projectDir, tables, copies);
+  }
+
+  /** Keeps Quern's own tables under {@code .quern}, which only one process can do at a time. */
+  public static EmbeddedWarehouse open(Path projectDir) {
+    return open(projectDir, Map.of());
+  }
+
+  public static EmbeddedWarehouse open(Path projectDir, Map<TableName, ReadOptions> tables) {
+    return open(projectDir, tables, EngineMemory.beside(0));
+  }
+
+  public static EmbeddedWarehouse open(
+      Path projectDir, Map<TableName, ReadOptions> tables, long memoryBytes) {
+    Database database = Database.open(StoreFile.in(projectDir), limitedTo(memoryBytes));
+    return new EmbeddedWarehouse(
+        database, projectDir, tables, CopyFolder.at(projectDir.resolve(".quern/csv")));
+  }
+
+  /** Writes nothing in the project, and so can run beside a server. */
+  public static EmbeddedWarehouse inMemory(Path projectDir) {
+    return inMemory(projectDir, Map.of());
+  }
+
+  public static EmbeddedWarehouse inMemory(Path projectDir, Map<TableName, ReadOptions> tables) {
+    return new EmbeddedWarehouse(
+        Database.open(new Store.Memory(), limitedTo(EngineMemory.beside(0))),
+        projectDir,
+        tables,
+        CopyFolder.temporary());
+  }
+
+  private static Map<String, String> limitedTo(long memoryBytes) {
+    return Map.of("memory_limit", memoryBytes + "B");
+  }
+
+  @Override
+  public Connector connector() {
+    return Connectors.get(DuckDbConnector.class);
+  }
+
+  @Override
+  public Optional<List<Column>> columns(TableName table) {
+    try (EmbeddedSession session = new EmbeddedSession(database, files, projectDir)) {
+      return files.pin(table, session).map(Snapshot::columns);
+    }
+  }
+
+  @Override
+  public Optional<EngineFunction> function(FunctionCall call) {
+    try (EmbeddedSession session = new EmbeddedSession(database, files, projectDir)) {
+      return new DuckFunctions(session).find(call);
+    }
+  }
+
+  @Override
+  public List<TableName> tablesNear(TableName table) {
+    return files.near(table);
+  }
+
+  @Override
+  public Session open(Work work) {
+    return new EmbeddedSession(database, files, projectDir);
+  }
+
+  @Override
+  public String qualify(String storedTable) {
+    return Store.qualify(storedTable);
+  }
+
+  @Override
+  public void close() {
+    copies.close();
+    database.close();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.quern.connector.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.LocalEngine;
+import dev.quern.warehouse.Rows;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A DuckDB of its own for small tables, all in memory. It has no worker threads: a query runs on
+ * the thread that asks, and so never queues behind a scan or a refresh.
+ */
+final class MemoryEngine implements LocalEngine {
+  /** For the hash tables and sorts of the queries that run at once. */
+  static final long WORKING_BYTES = 512L << 20;
+
+  private final Database database;
+
+  /** {@code tableBytes} is what its caller means to store at most. */
+  MemoryEngine(long tableBytes) {
+    database =
+        Database.open(
+            new Store.Memory(),
+            Map.of(
+                DuckDBDriver.JDBC_STREAM_RESULTS,
+                "false",
+                "threads",
+                "1",
+                "memory_limit",
+                (2 * tableBytes + WORKING_BYTES) + "B"));
+  }
+
+  @Override
+  public String qualify(String table) {
+    return Store.qualify(table);
+  }
+
+  @Override
+  public long load(String table, List<Column> columns, Rows rows) {
+    long before = tableBytes();
+    List<DataType> types = columns.stream().map(Column::type).toList();
+    try {
+      long given = append(table, columns, rows);
+      try (Query query = newQuery();
+          Rows stored = query.run("SELECT * FROM " + qualify(table), types)) {
+        long found = 0;
+        for (var row = stored.next(); row != null; row = stored.next()) {
+          found = digest(found, row);
+        }
+        if (found != given) {
+          throw new QuernException(
+              ErrorCode.UNSUPPORTED, "the embedded engine cannot hold its values exactly");
+        }
+      }
+      return Math.max(1, tableBytes() - before);
+    } catch (RuntimeException failure) {
+      drop(table);
+      throw failure;
+    }
+  }
+
+  private long append(String table, List<Column> columns, Rows rows) {
+    String definition = TypedAppender.definitions(columns);
+    try (Execution execution = new Execution(database, Function.identity())) {
+      return execution.inTransaction(
+          statement -> {
+            statement.execute("CREATE TABLE " + qualify(table) + " (" + definition + ")");
+            long digest = 0;
+            try (var appender =
+                ((DuckDBConnection) statement.getConnection())
+                    .createAppender(Store.CATALOG, "main", table)) {
+              for (var row = rows.next(); row != null; row = rows.next()) {
+                TypedAppender.append(appender, columns, row);
+                digest = digest(digest, row);
+              }
+            }
+            return digest;
+          });
+    }
+  }
+
+  private static long digest(long before, @Nullable Object[] row) {
+    return before * 1_000_003 + Arrays.hashCode(row) + 1;
+  }
+
+  private long tableBytes() {
+    String sql =
+        "SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE tag IN ('IN_MEMORY_TABLE', 'OVERFLOW_STRINGS')";
+    try (Query query = newQuery();
+        Rows rows = query.run(sql, List.of(DataType.BIGINT))) {
+      return (Long) requireNonNull(requireNonNull(rows.next())[0]);
+    }
+  }
+
+  @Override
+  public void drop(String table) {
+    try (Execution execution = new Execution(database, Function.identity())) {
+      execution.inTransaction(
+          statement -> statement.execute("DROP TABLE IF EXISTS " + qualify(table)));
+    }
+  }
+
+  @Override
+  public Query newQuery() {
+    return new MemoryQuery(new Execution(database, Function.identity()));
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private record MemoryQuery(Execution execution) implements Query {
+
+    @Override
+    public Rows run(String sql, List<DataType> types) {
+      return execution.queryWhole(sql, types);
+    }
+
+    @Override
+    public void cancel() {
+      execution.cancel();
+    }
+
+    @Override
+    public void close() {
+      execution.close();
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.quern.connector.duckdb.csv;
+
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.config.ReadOptions;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What one column of a file holds, under every reading that the whole table may settle on. */
+final class ColumnProfile {
+  private static final Pattern CODE =
+      Pattern.compile(
+          "\\p{L}+[-_]?\\d[\\w.-]*|\\d+[-_]?\\p{L}\\w*|\\d+-[\\d-]+|\\d+(?:\\.\\d+){2,}");
+  private static final Pattern ZERO_PADDED = Pattern.compile("0\\d+");
+  private static final Pattern PHONE = Pattern.compile("\\+?\\d[\\d ]{5,}");
+
+  final String name;
+  private final NullSpellings nulls;
+  private final Map<Family, Rivals> families = new EnumMap<>(Family.class);
+  long values;
+  long shortYears;
+  boolean hasCodes;
+  boolean hasLeadingZeros;
+  boolean hasPlus;
+
+  /** Whether it has a number that is no phone number. */
+  boolean hasAmounts;
+
+  boolean hasEmpty;
+  boolean hasNullWords;
+  boolean hasPlaceholders;
+  boolean hasPadding;
+  boolean hasQuotedEmpty;
+  boolean hasQuotedNullWords;
+  long nonFinite;
+
+  ColumnProfile(String name, ReadOptions options) {
+    this.name = name;
+    this.nulls = NullSpellings.of(options);
+    DataType declared = options.columns().get(key());
+    for (Family family : Family.values()) {
+      boolean applies = declared != null && Family.of(declared).equals(Optional.of(family));
+      families.put(family, new Rivals(family.notations(options), applies ? declared : null));
+    }
+  }
+
+  String key() {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  Rivals as(Family family) {
+    return Objects.requireNonNull(families.get(family));
+  }
+
+  void add(String cell, boolean quoted, long line) {
+    String value = CellTypes.trim(cell);
+    hasPadding |= value.length() < cell.length();
+    if (value.isEmpty()) {
+      hasEmpty = true;
+      hasQuotedEmpty |= quoted && cell.isEmpty();
+    } else if (nulls.anywhere().contains(value)) {
+      hasNullWords = true;
+      hasQuotedNullWords |= quoted && !nulls.inText(cell, true);
+    } else if (nulls.outsideText().contains(value)) {
+      hasPlaceholders = true;
+    } else {
+      values++;
+      nonFinite += CellTypes.isNonFinite(value) ? 1 : 0;
+      classify(value, line);
+    }
+  }
+
+  /** Whether a cell is the sum of some values or more so far, give or take rounding. */
+  boolean sumsTo(String cell, int leastValues) {
+    List<Tally> tallies = as(Family.NUMBER).tallies;
+    for (int i = 0; i < tallies.size() && !cell.isEmpty(); i++) {
+      String number = tallies.get(i).notation.standardize(cell);
+      if (number != null
+          && !CellTypes.isNonFinite(number)
+          && tallies.get(i).fits >= leastValues
+          && tallies.get(i).types.sumsTo(number, tallies.get(i).fits)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether every value is a number or a date, so that no word can be one of them. */
+  boolean isWhollyTyped() {
+    return values > 0 && families.values().stream().anyMatch(family -> family.fits == values);
+  }
+
+  boolean isTyped() {
+    return values > 0 && families.values().stream().anyMatch(family -> family.fits * 2 > values);
+  }
+
+  private void classify(String value, long line) {
+    boolean typed = false;
+    for (Rivals family : families.values()) {
+      typed |= family.add(value, line) != null;
+    }
+    hasPlus |= value.charAt(0) == '+';
+    hasAmounts = hasAmounts || (typed && !PHONE.matcher(value).matches());
+    if (!typed) {
+      shortYears += DateNotation.hasShortYear(value) ? 1 : 0;
+      hasLeadingZeros |= value.charAt(0) == '0' && ZERO_PADDED.matcher(value).matches();
+      hasCodes = hasCodes || CODE.matcher(value).matches();
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.quern.connector.duckdb.csv;
+
+import java.util.List;
+
+/** What a scan of a whole file found. Its types depend on the table; see {@link TableReading}. */
+public final class CsvProfile {
+  final CsvDialect dialect;
+  final List<ColumnProfile> columns;
+  private final long rows;
+
+  /**
+   * Whether the file is plain UTF-8 with one row on each line, and nothing to trim or leave out.
+   */
+  final boolean tidy;
+
+  CsvProfile(CsvDialect dialect, List<ColumnProfile> columns, long rows, Layout layout) {
+    this.dialect = dialect;
+    this.columns = columns;
+    this.rows = rows;
+    this.tidy = layout == Layout.TIDY;
+  }
+
+  /** Whether the engine can find the rows by itself. */
+  enum Layout {
+    TIDY,
+    UNTIDY
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  /** Whether some field is a pair of quotes with nothing between them. */
+  public boolean hasQuotedEmpty() {
+    return columns.stream().anyMatch(column -> column.hasQuotedEmpty);
+  }
+
+  public char delimiter() {
+    return dialect.delimiter();
+  }
+}

@@ -1,0 +1,28 @@
+package dev.quern.connector.duckdb.csv;
+
+import dev.quern.warehouse.config.ReadOptions;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The words that stand for NULL.
+ *
+ * @param outsideText those that are honest values in a column of text, as NA is for Namibia
+ * @param evenInQuotes whether the words were stated, and so hold for writers that quote everything
+ */
+record NullSpellings(Set<String> anywhere, Set<String> outsideText, boolean evenInQuotes) {
+  static NullSpellings of(ReadOptions options) {
+    List<String> stated = options.nullValues();
+    return stated == null
+        ? new NullSpellings(
+            Set.of("NULL", "null", "N/A", "n/a", "#N/A", "\\N"), Set.of("NA", "-"), false)
+        : new NullSpellings(Set.copyOf(stated), Set.of(), true);
+  }
+
+  /** Whether a field of a column of text is NULL. Quotes are how writers tell the two apart. */
+  boolean inText(String cell, boolean quoted) {
+    return quoted
+        ? evenInQuotes && anywhere.contains(cell)
+        : cell.isEmpty() || anywhere.contains(cell);
+  }
+}

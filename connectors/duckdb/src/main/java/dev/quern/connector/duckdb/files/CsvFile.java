@@ -1,0 +1,100 @@
+package dev.quern.connector.duckdb.files;
+
+import dev.quern.connector.duckdb.csv.CleanCopy;
+import dev.quern.connector.duckdb.csv.ColumnReading;
+import dev.quern.connector.duckdb.csv.CsvProfile;
+import dev.quern.connector.duckdb.csv.CsvScanner;
+import dev.quern.connector.duckdb.csv.TableReading;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.config.ReadOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** One version of a CSV file, scanned once, and its clean copy if the engine needs one. */
+final class CsvFile {
+  private final DataFile file;
+  private final ReadOptions options;
+  private final CsvProfile profile;
+  private final CopyFolder folder;
+
+  /** An earlier snapshot may still be reading an earlier copy, so all are kept. */
+  private final Map<List<String>, FileContents> readings = new HashMap<>();
+
+  private final List<Path> copies = new ArrayList<>();
+
+  CsvFile(DataFile file, ReadOptions options, CopyFolder folder, Queries engine) {
+    this.file = file;
+    this.options = options;
+    this.folder = folder;
+    this.profile = file.reading(() -> CsvScanner.scan(file.path(), options, engine::checkRunning));
+  }
+
+  CsvProfile profile() {
+    return profile;
+  }
+
+  FileContents contents(TableReading table, Queries engine) {
+    List<ColumnReading> columns = file.reading(() -> table.of(profile));
+    return readings.computeIfAbsent(
+        columns.stream()
+            .map(column -> column.type() + " " + column.variant() + " " + column.fault())
+            .toList(),
+        unused -> file.reading(() -> prepare(columns, engine)));
+  }
+
+  void discard() {
+    copies.forEach(CopyFolder::delete);
+  }
+
+  private FileContents prepare(List<ColumnReading> columns, Queries engine) throws IOException {
+    List<Field> fields = new ArrayList<>();
+    List<String> keys = new ArrayList<>();
+    Set<String> bigints = new HashSet<>();
+    for (ColumnReading column : columns) {
+      String key = column.name().toLowerCase(Locale.ROOT);
+      keys.add(key);
+      String fault = column.fault();
+      if (!key.isEmpty()) {
+        Field.Origin origin =
+            options.columns().containsKey(key) ? Field.Origin.DECLARED : Field.Origin.INFERRED;
+        fields.add(
+            Field.of(column.name(), column.type(), origin)
+                .failing(fault == null ? null : file.fault(fault)));
+      }
+      if (column.type().equals(DataType.BIGINT)) {
+        bigints.add(key);
+      }
+    }
+    boolean clean = profile.rows() == 0 || TableReading.isClean(profile, columns);
+    CsvScan scan =
+        new CsvScan(clean ? profile.delimiter() : ',', keys, bigints, profile.hasQuotedEmpty());
+    String literal = clean ? file.literal() : copy(columns, engine);
+    // One parser checked the file and another will read it, so they must find the same rows.
+    if (profile.rows() > 0
+        && engine.count("SELECT count(*) FROM " + scan.from(literal, List.of()))
+            != profile.rows()) {
+      throw file.unreadable("its quotes or line ends leave unclear where rows end");
+    }
+    String reading =
+        columns.stream()
+            .map(column -> String.valueOf(column.variant()))
+            .collect(Collectors.joining());
+    return new FileContents(
+        file, fields, profile.rows(), scan, literal, reading.matches("0*") ? "" : reading);
+  }
+
+  private String copy(List<ColumnReading> columns, Queries engine) throws IOException {
+    Path copy = folder.newFile();
+    copies.add(copy);
+    CleanCopy.write(file.path(), profile, columns, copy, engine::checkRunning);
+    return DataFile.literal(copy);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.quern.connector.duckdb.files;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one version of a file holds.
+ *
+ * @param literal as SQL, the path that the engine reads: the file's own or that of a clean copy
+ * @param reading changes when other files of the table give this one's values another meaning
+ * @param folders by column key, the values that the file's folders give it
+ */
+record FileContents(
+    DataFile file,
+    List<Field> fields,
+    long rows,
+    FileScan scan,
+    String literal,
+    String reading,
+    Map<String, Partitions.Value> folders) {
+  FileContents(
+      DataFile file, List<Field> fields, long rows, FileScan scan, String literal, String reading) {
+    this(file, fields, rows, scan, literal, reading, Map.of());
+  }
+
+  FileContents within(Map<String, Partitions.Value> values, String valuesReading) {
+    return new FileContents(file, fields, rows, scan, literal, reading + valuesReading, values);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.quern.connector.duckdb.files;
+
+import dev.quern.model.error.QuernException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A folder as it was when listed.
+ *
+ * @param name the path from the project folder, as messages show it
+ * @param entries by name
+ */
+record Folder(Path path, String name, Map<String, Path> entries) {
+  /** What is not a folder has no entries. */
+  static Folder read(Path path, String name) {
+    Map<String, Path> entries = new HashMap<>();
+    try (Stream<Path> listed = Files.list(path)) {
+      listed.forEach(entry -> entries.put(PathText.fileName(entry), entry));
+    } catch (NoSuchFileException | NotDirectoryException e) {
+      return new Folder(path, name, Map.of());
+    } catch (IOException e) {
+      throw DataFile.unreadable(name, e);
+    }
+    return new Folder(path, name, entries);
+  }
+
+  /** The entries that may be data. */
+  List<Path> visible() {
+    return entries.entrySet().stream()
+        .filter(entry -> !isHidden(entry.getKey(), entry.getValue()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  Optional<Folder> child(String child) {
+    return Optional.ofNullable(entries.get(child))
+        .filter(Files::isDirectory)
+        .map(folder -> read(folder, nameOf(child)));
+  }
+
+  String nameOf(String entry) {
+    return name + "/" + entry;
+  }
+
+  boolean has(Predicate<String> entry) {
+    return entries.keySet().stream().anyMatch(entry);
+  }
+
+  QuernException unreadable(String cause) {
+    return DataFile.unreadable(name, cause);
+  }
+
+  /** A partition column's name may start with an underscore. */
+  private static boolean isHidden(String name, Path entry) {
+    return name.startsWith(".")
+        || (name.startsWith("_") && !(name.contains("=") && Files.isDirectory(entry)));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.quern.connector.duckdb.files;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.connector.duckdb.json.JsonShape;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.jdbc.Sql;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Reads all the JSON files of a table. A key that an object lacks is NULL, so each file has all the
+ * columns. DuckDB is told their types and guesses nothing.
+ *
+ * @param stated the keys of the columns that are parsed as text and then given their stated type
+ */
+record JsonScan(List<Field> fields, Set<String> stated) implements FileScan {
+  static JsonScan of(List<JsonShape> files, ReadOptions options) {
+    JsonShape rows = JsonShape.union(files);
+    if (rows.hasTooManyKeys()) {
+      throw DataFile.unreadable(
+          "the JSON files of a table",
+          "they have more than " + JsonShape.MAX_KEYS + " different keys");
+    }
+    return new JsonScan(
+        rows.fields().stream().map(key -> field(key, options)).toList(),
+        options.columns().keySet());
+  }
+
+  private static Field field(JsonShape key, ReadOptions options) {
+    DataType stated = options.columns().get(key.name().toLowerCase(Locale.ROOT));
+    Field field = Field.of(key.name(), stated == null ? key.type() : stated, Field.Origin.DECLARED);
+    return key.fault(stated != null)
+        .map(
+            fault ->
+                Field.of(
+                        key.name(), field.isOpaque() ? DataType.TEXT : field.type(), field.origin())
+                    .failing(
+                        DataFile.UNREADABLE
+                            + fault.place().file()
+                            + ": line "
+                            + fault.place().line()
+                            + " "
+                            + fault.cause()))
+        .orElse(field);
+  }
+
+  @Override
+  public String from(String paths, List<Field> table) {
+    String columns =
+        fields.stream()
+            .map(
+                field ->
+                    Sql.text(field.name())
+                        + ": "
+                        + Sql.text(stated.contains(field.key()) ? "VARCHAR" : field.engineType()))
+            .collect(joining(", ", "{", "}"));
+    return "read_json("
+        + paths
+        + ", columns = "
+        + columns
+        + ", format = 'newline_delimited', records = true, hive_partitioning = false)";
+  }
+
+  @Override
+  public Optional<String> select(Field column) {
+    return fields.stream()
+        .filter(field -> field.key().equals(column.key()))
+        .findFirst()
+        .map(
+            field -> {
+              String sql = Sql.name(field.name());
+              return StoredValue.plain(field.type())
+                  .as(stated.contains(field.key()) ? field.cast(sql) : sql, column);
+            });
+  }
+}

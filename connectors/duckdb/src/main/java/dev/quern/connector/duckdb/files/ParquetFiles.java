@@ -1,0 +1,133 @@
+package dev.quern.connector.duckdb.files;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.DataType.Kind;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.jdbc.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds what the columns of a table's Parquet files mean, which is not always what DuckDB reads.
+ */
+final class ParquetFiles {
+  private static final int BATCH = 64;
+
+  private final ReadOptions options;
+
+  /** The columns as the engine reads them. Most files of a table have one schema. */
+  private final Map<List<ParquetFooter.Element>, List<Field>> described = new HashMap<>();
+
+  private final Map<ParquetScan, ParquetScan> scans = new HashMap<>();
+  private List<DataFile> upcoming = List.of();
+  private Map<String, ParquetFooter> footers = new HashMap<>();
+
+  ParquetFiles(ReadOptions options) {
+    this.options = options;
+  }
+
+  /** Says which files will be described next, in order, so that their footers are read together. */
+  void expect(List<DataFile> files) {
+    upcoming = files;
+    footers = new HashMap<>();
+  }
+
+  FileContents describe(DataFile file, Queries engine) {
+    if (FileFormat.of(file.name()).isEmpty()
+        && !file.reading(() -> FileFormat.startsAsParquet(file.path()))) {
+      throw file.unreadable(
+          "it is not Parquet, and its name ends in none of "
+              + FileFormat.endings().skip(1).collect(joining(", "))
+              + "; rename or convert it, or start its name with _ to leave it out");
+    }
+    ParquetFooter footer = footer(file, engine);
+    List<Field> read = described.computeIfAbsent(footer.schema(), unused -> asRead(file, engine));
+    List<ParquetColumn> columns = ParquetColumn.allOf(footer, read);
+    List<Field> fields = new ArrayList<>();
+    Map<String, ParquetScan.Source> sources = new HashMap<>();
+    for (ParquetColumn column : columns) {
+      String sql = Sql.name(column.read().name());
+      boolean vacant =
+          !column.hasValues().orElseGet(() -> hasRow(file, sql + " IS NOT NULL", engine));
+      boolean wallClock = DataType.TIMESTAMP.equals(options.columns().get(column.read().key()));
+      StoredValue value = column.value(true, wallClock);
+      Field field = column.field(value, Field.Origin.DECLARED);
+      if (vacant) {
+        field = column.field(value, Field.Origin.VACANT);
+      } else if (column.fault().isPresent()) {
+        field = field.failing(file.fault(column.fault().get()));
+      } else if (column.hasBytes()) {
+        if (hasRow(
+            file, sql + " IS NOT NULL AND try(" + value.as(sql, field) + ") IS NULL", engine)) {
+          value = column.value(false, wallClock);
+        }
+        field =
+            column.field(
+                value, value.type().is(Kind.TEXT) ? Field.Origin.BYTES : Field.Origin.DECLARED);
+      }
+      fields.add(field);
+      sources.put(
+          field.key(), new ParquetScan.Source(field.name(), value, column.hasFalseStatistics()));
+    }
+    ParquetScan scan =
+        new ParquetScan(footer.schema(), sources, !footer.writer().startsWith("DuckDB"));
+    return new FileContents(
+        file, fields, footer.rows(), scans.computeIfAbsent(scan, same -> same), file.literal(), "");
+  }
+
+  private ParquetFooter footer(DataFile file, Queries engine) {
+    String path = PathText.of(file.path());
+    int index = footers.containsKey(path) ? -1 : upcoming.indexOf(file);
+    if (index >= 0) {
+      try {
+        footers =
+            ParquetFooter.read(
+                upcoming.subList(index, Math.min(index + BATCH, upcoming.size())), engine);
+      } catch (QuernException oneIsBroken) {
+        // Read one by one, the file at fault is the one that is blamed.
+        upcoming = List.of();
+      }
+    }
+    ParquetFooter footer = footers.remove(path);
+    return footer != null
+        ? footer
+        : ParquetFooter.read(List.of(file), engine).values().iterator().next();
+  }
+
+  private static boolean hasRow(DataFile file, String condition, Queries engine) {
+    return engine.count(
+            "SELECT count(*) FROM (SELECT 1 FROM "
+                + ParquetScan.read(file.literal())
+                + " WHERE "
+                + condition
+                + " LIMIT 1)")
+        > 0;
+  }
+
+  private static List<Field> asRead(DataFile file, Queries engine) {
+    List<Field> fields = new ArrayList<>();
+    String describe =
+        "SELECT column_name, column_type FROM (DESCRIBE FROM "
+            + ParquetScan.read(file.literal())
+            + ")";
+    try (Rows rows = engine.query(describe, List.of(DataType.TEXT, DataType.TEXT))) {
+      for (var row = rows.next(); row != null; row = rows.next()) {
+        String type = String.valueOf(row[1]);
+        fields.add(
+            new Field(
+                String.valueOf(row[0]),
+                DuckTypes.portable(type),
+                type,
+                Field.Origin.DECLARED,
+                null));
+      }
+    }
+    return fields;
+  }
+}

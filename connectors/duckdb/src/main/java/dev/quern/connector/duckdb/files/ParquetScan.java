@@ -1,0 +1,51 @@
+package dev.quern.connector.duckdb.files;
+
+import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.jdbc.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads Parquet files that have one schema, and mean the same by it.
+ *
+ * @param sources by column key
+ */
+record ParquetScan(
+    List<ParquetFooter.Element> schema, Map<String, Source> sources, boolean followsHive)
+    implements FileScan {
+  /** A column of the files. */
+  record Source(String name, StoredValue value, boolean hasFalseStatistics) {
+    /** DuckDB consults statistics and Bloom filters for a bare column, but not through TRY. */
+    String sql() {
+      return hasFalseStatistics ? "try(" + Sql.name(name) + ")" : Sql.name(name);
+    }
+  }
+
+  /** Reads the whole file, so it is only for explaining a failure. */
+  static boolean isDamaged(DataFile file, Queries engine) {
+    try {
+      engine.count("SELECT count(hash(whole_row)) FROM " + read(file.literal()) + " AS whole_row");
+      return false;
+    } catch (QuernException e) {
+      engine.checkRunning();
+      return true;
+    }
+  }
+
+  @Override
+  public String from(String paths, List<Field> table) {
+    return read(paths);
+  }
+
+  @Override
+  public Optional<String> select(Field column) {
+    return Optional.ofNullable(sources.get(column.key()))
+        .map(source -> source.value().as(source.sql(), column));
+  }
+
+  /** Most writers leave NaN out of their statistics, by which DuckDB would skip a struct's rows. */
+  static String read(String paths) {
+    return "read_parquet(" + paths + ", hive_partitioning = false, can_have_nan = true)";
+  }
+}

@@ -1,0 +1,31 @@
+package dev.quern.connector.duckdb.files;
+
+import java.nio.file.Path;
+
+/**
+ * Paths as text. Under a plain C locale, as in many containers, the JVM garbles names that are not
+ * ASCII, but a path's URI still has the true bytes.
+ */
+final class PathText {
+  private static final char UNDECODED = '\uFFFD';
+
+  private PathText() {}
+
+  static String of(Path path) {
+    String text = path.toString();
+    return text.indexOf(UNDECODED) < 0 ? text : fromUri(path);
+  }
+
+  static String fileName(Path path) {
+    String name = path.getFileName().toString();
+    if (name.indexOf(UNDECODED) < 0) {
+      return name;
+    }
+    String whole = fromUri(path);
+    return whole.substring(whole.lastIndexOf('/') + 1);
+  }
+
+  private static String fromUri(Path path) {
+    return path.toUri().getPath().replaceFirst("/$", "");
+  }
+}

@@ -1,0 +1,137 @@
+package dev.quern.connector.duckdb.files;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.DataType.Kind;
+import dev.quern.model.table.Nesting;
+import dev.quern.warehouse.jdbc.Sql;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a file holds a column, or a member of a nested one, and the SQL that reads it as the table's.
+ *
+ * @param type what the value means
+ * @param engineType what the engine reads it as
+ * @param rebase how a date or time in the Julian calendar is put right
+ * @param members in the order of the type's
+ */
+record StoredValue(
+    DataType type, String engineType, @Nullable JulianRebase rebase, List<StoredValue> members) {
+  static final String BINARY = "BLOB";
+
+  /** A double holds every whole number up to this. */
+  private static final long EXACT_IN_DOUBLE = 1L << 53;
+
+  /** A value that the engine reads in just its portable type. */
+  static StoredValue plain(DataType type) {
+    List<Column> members = Nesting.of(type).map(Nesting::members).orElse(List.of());
+    return new StoredValue(
+        type,
+        DuckTypes.sql(type),
+        null,
+        members.stream().map(member -> plain(member.type())).toList());
+  }
+
+  /** SQL for this value, which {@code sql} gives as stored, in the type of a table's column. */
+  String as(String sql, Field column) {
+    return as(sql, column, 0);
+  }
+
+  private String as(String sql, Field target, int depth) {
+    if (type.is(Kind.UNKNOWN)) {
+      return target.cast("NULL");
+    }
+    Nesting own = Nesting.of(type).orElse(null);
+    Nesting wanted = Nesting.of(target.type()).orElse(null);
+    if (own == null || members.isEmpty()) {
+      return unnested(sql, target);
+    }
+    if (target.isOpaque()) {
+      return target.cast(as(sql, Field.of(target.name(), type, target.origin()), depth));
+    }
+    // Only a column of NULLs can have another form than the table's.
+    if (wanted == null || wanted.form() != own.form()) {
+      return target.cast("NULL");
+    }
+    if (type.equals(target.type()) && isPlain()) {
+      return sql;
+    }
+    String each = "quern_member_" + depth;
+    IntFunction<Field> member = i -> Field.of(target.name(), wanted.member(i), target.origin());
+    return switch (own.form()) {
+      case ARRAY ->
+          "list_transform(%s, lambda %s: %s)"
+              .formatted(sql, each, members.get(0).as(each, member.apply(0), depth + 1));
+      case MAP ->
+          "map_from_entries(list_transform(map_entries(%s), lambda %s: {'key': %s, 'value': %s}))"
+              .formatted(
+                  sql,
+                  each,
+                  members.get(0).as(field(each, "key"), member.apply(0), depth + 1),
+                  members.get(1).as(field(each, "value"), member.apply(1), depth + 1));
+      case STRUCT ->
+          IntStream.range(0, wanted.members().size())
+              .mapToObj(
+                  i -> {
+                    String name = wanted.members().get(i).name();
+                    return Sql.text(name)
+                        + ": "
+                        + own.find(name)
+                            .map(
+                                found ->
+                                    members
+                                        .get(own.members().indexOf(found))
+                                        .as(field(sql, found.name()), member.apply(i), depth))
+                            .orElse(member.apply(i).cast("NULL"));
+                  })
+              .collect(joining(", ", "CASE WHEN " + sql + " IS NOT NULL THEN {", "} END"));
+    };
+  }
+
+  private boolean isPlain() {
+    return members.isEmpty()
+        ? rebase == null && !type.is(Kind.UNKNOWN) && engineType.equals(DuckTypes.sql(type))
+        : members.stream().allMatch(StoredValue::isPlain);
+  }
+
+  private String unnested(String sql, Field target) {
+    if (rebase == null && engineType.equals(target.engineType())) {
+      return sql;
+    }
+    if (type.is(Kind.BIGINT) && target.type().is(Kind.DOUBLE)) {
+      String fault =
+          DataFile.UNREADABLE
+              + "column '"
+              + target.name()
+              + "': some files have it as a double, which cannot hold the bigint ";
+      return "CASE WHEN %1$s NOT BETWEEN -%2$s AND %2$s THEN error(%3$s || %1$s) ELSE %4$s END"
+          .formatted(sql, EXACT_IN_DOUBLE, Sql.text(fault), target.cast(sql));
+    }
+    return target.cast(meaning(sql));
+  }
+
+  private String meaning(String sql) {
+    if (rebase != null) {
+      return type.is(Kind.DATE) ? JulianRebase.date(sql) : rebase.timestamp(sql);
+    }
+    return switch (engineType) {
+      // Widened as it is, 0.1 would become 0.10000000149011612.
+      case "FLOAT" -> "CAST(" + sql + " AS VARCHAR)";
+      // A cast cuts towards 1970, which takes an earlier time forwards, even into the next day.
+      case "TIMESTAMP_NS" ->
+          "%1$s - to_microseconds(CAST(CAST(%1$s AS TIMESTAMP_NS) > %2$s AS INTEGER))"
+              .formatted("CAST(" + sql + " AS TIMESTAMP)", sql);
+      case BINARY -> type.is(Kind.TEXT) ? "decode(" + sql + ")" : sql;
+      default -> sql;
+    };
+  }
+
+  private static String field(String struct, String name) {
+    return "struct_extract(" + struct + ", " + Sql.text(name) + ")";
+  }
+}

@@ -1,0 +1,231 @@
+package dev.quern.connector.duckdb.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.quern.connector.duckdb.csv.CellTypes;
+import dev.quern.connector.duckdb.csv.CsvText;
+import dev.quern.connector.duckdb.csv.MalformedCsvException;
+import dev.quern.connector.duckdb.json.JsonShape.Sort;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.config.ReadOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads every object of a file, since a sample would miss the odd value. */
+public final class JsonScanner {
+  private static final JsonFactory JSON =
+      JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+  private static final Set<String> NUMBER_WORDS = Set.of("NaN", "Infinity", "-Infinity");
+  private static final long EXACT_IN_DOUBLE = 1L << 53;
+  private static final int MAX_DEPTH = 64;
+  private static final int START = 1 << 16;
+
+  /** Signs of UTF-16, and of lines that end in a carriage return alone. */
+  private static final Pattern NEEDS_COPY = Pattern.compile("\\x00|\\r[^\\n]");
+
+  private final JsonParser parser;
+  private final String name;
+  private final ReadOptions options;
+  private final JsonShape shape = new JsonShape("");
+  private long objects;
+
+  /**
+   * What a scan found.
+   *
+   * @param tidy whether the engine can read the file as it is, or needs a copy
+   */
+  public record Result(JsonShape shape, long rows, boolean tidy) {}
+
+  private JsonScanner(JsonParser parser, String name, ReadOptions options) {
+    this.parser = parser;
+    this.name = name;
+    this.options = options;
+  }
+
+  /** Scans a file, calling {@code checkRunning} now and then so that it can stop the scan. */
+  public static Result scan(Path file, String name, ReadOptions options, Runnable checkRunning)
+      throws IOException {
+    try (JsonParser parser = JSON.createParser(CsvText.bytes(file))) {
+      Result result = new JsonScanner(parser, name, options).rows(checkRunning);
+      return new Result(result.shape(), result.rows(), result.tidy() && startsAsPlainUtf8(file));
+    } catch (JsonEOFException e) {
+      throw new MalformedJsonException(
+          "line "
+              + e.getLocation().getLineNr()
+              + " is cut short; the file may still be being written");
+    } catch (JsonProcessingException e) {
+      JsonLocation place = e.getLocation();
+      throw new MalformedJsonException(
+          (place == null ? "it" : "line " + place.getLineNr())
+              + " is not valid JSON in UTF-8: "
+              + e.getOriginalMessage()
+                  .replaceFirst("(?s):? (?:enable `|\\((?:start marker|for \\w+ starting)).*", ""));
+    }
+  }
+
+  /**
+   * Writes the objects again, one on each line. The values of columns with stated types become
+   * text, so that no digit is lost to a double.
+   */
+  public static void copy(Path file, Path copy, ReadOptions options, Runnable checkRunning)
+      throws IOException {
+    try (JsonParser in = JSON.createParser(CsvText.bytes(file));
+        JsonGenerator out = JSON.createGenerator(Files.newOutputStream(copy))) {
+      out.setRootValueSeparator(new SerializedString("\n"));
+      for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+        int depth = out.getOutputContext().getNestingDepth();
+        if (token.isNumeric()) {
+          if (depth == 1
+              && options.columns().containsKey(in.currentName().toLowerCase(Locale.ROOT))) {
+            out.writeString(in.getText());
+          } else {
+            out.writeNumber(in.getText());
+          }
+        } else if (depth > 0 || token == JsonToken.START_OBJECT) {
+          out.copyCurrentEvent(in);
+        }
+        checkRunning.run();
+      }
+    }
+  }
+
+  private static boolean startsAsPlainUtf8(Path file) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      String start = new String(bytes.readNBytes(START), StandardCharsets.ISO_8859_1);
+      return start.startsWith("{") && !NEEDS_COPY.matcher(start).find();
+    }
+  }
+
+  private Result rows(Runnable checkRunning) throws IOException {
+    long rows = 0;
+    long lastLine = 0;
+    boolean oneOnEachLine = true;
+    boolean hasArray = false;
+    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+      // Many programs save their rows as one array.
+      if (token == JsonToken.END_ARRAY
+          || (token == JsonToken.START_ARRAY
+              && parser.getParsingContext().getNestingDepth() == 1)) {
+        hasArray = true;
+        continue;
+      }
+      long line = place().line();
+      if (token != JsonToken.START_OBJECT) {
+        throw new MalformedJsonException(
+            "line " + line + " is not an object; each row must be one");
+      }
+      object(shape);
+      oneOnEachLine &= line > lastLine && line == place().line();
+      lastLine = line;
+      rows++;
+      if (shape.hasTooManyKeys()) {
+        throw new MalformedJsonException(
+            "by line "
+                + line
+                + " its rows have more than "
+                + JsonShape.MAX_KEYS
+                + " different keys");
+      }
+      checkRunning.run();
+    }
+    if (rows == 1 && !oneOnEachLine && !hasArray) {
+      throw new MalformedJsonException(
+          "it is one document and not JSON Lines; write each row on a line of its own, or start its name with _ to leave it out");
+    }
+    boolean hasStatedTypes = shape.fields().stream().anyMatch(field -> statedType(field) != null);
+    return new Result(shape, rows, oneOnEachLine && !hasArray && !hasStatedTypes);
+  }
+
+  private void object(JsonShape object) throws IOException {
+    long number = objects++;
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      JsonShape field = object.field(key, number, this::place);
+      JsonToken token = parser.nextToken();
+      DataType stated = object.equals(shape) ? statedType(field) : null;
+      if (stated != null
+          && token != JsonToken.VALUE_NULL
+          && !CellTypes.holds(stated, parser.getText())) {
+        field.fail(
+            place(),
+            "has a value in '"
+                + key
+                + "' that is not of type "
+                + stated
+                + "; correct it, or change 'columns'"
+                + MalformedCsvException.WHERE);
+      }
+      value(field, token);
+    }
+  }
+
+  private void value(JsonShape value, JsonToken token) throws IOException {
+    if (token == JsonToken.VALUE_NULL) {
+      return;
+    }
+    Sort sort = sortOf(token);
+    if (!value.has(sort)) {
+      value.add(sort, place());
+    }
+    if (token.isStructStart() && parser.getParsingContext().getNestingDepth() > MAX_DEPTH) {
+      throw new MalformedJsonException(
+          "line " + place().line() + " nests more than " + MAX_DEPTH + " deep");
+    }
+    if (token == JsonToken.START_OBJECT) {
+      object(value);
+    } else if (token == JsonToken.START_ARRAY) {
+      for (JsonToken next = parser.nextToken();
+          next != JsonToken.END_ARRAY;
+          next = parser.nextToken()) {
+        value(value.element(), next);
+      }
+    }
+  }
+
+  private Sort sortOf(JsonToken token) throws IOException {
+    return switch (token) {
+      case START_OBJECT -> Sort.OBJECT;
+      case START_ARRAY -> Sort.ARRAY;
+      case VALUE_TRUE, VALUE_FALSE -> Sort.BOOLEAN;
+      case VALUE_NUMBER_INT -> wholeSort();
+      case VALUE_NUMBER_FLOAT ->
+          Double.isFinite(parser.getDoubleValue()) || NUMBER_WORDS.contains(parser.getText())
+              ? Sort.FRACTION
+              : Sort.TOO_WIDE;
+      default -> NUMBER_WORDS.contains(parser.getText()) ? Sort.NUMBER_WORD : Sort.TEXT;
+    };
+  }
+
+  private Sort wholeSort() throws IOException {
+    if (parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
+      return parser.getDecimalValue().precision() <= DataType.MAX_PRECISION
+          ? Sort.HUGE_WHOLE
+          : Sort.TOO_WIDE;
+    }
+    long value = parser.getLongValue();
+    return value >= -EXACT_IN_DOUBLE && value <= EXACT_IN_DOUBLE ? Sort.SMALL_WHOLE : Sort.WHOLE;
+  }
+
+  private @Nullable DataType statedType(JsonShape column) {
+    return options.columns().isEmpty()
+        ? null
+        : options.columns().get(column.name().toLowerCase(Locale.ROOT));
+  }
+
+  private JsonShape.Place place() {
+    return new JsonShape.Place(name, parser.currentTokenLocation().getLineNr());
+  }
+}

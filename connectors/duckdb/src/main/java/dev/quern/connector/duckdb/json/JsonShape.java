@@ -1,0 +1,234 @@
+package dev.quern.connector.duckdb.json;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.connector.duckdb.csv.MalformedCsvException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.Nesting;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that has been found at one place in some objects, from which its type follows as in Spark.
+ */
+public final class JsonShape {
+  /** An object with more keys than this uses them as values, such as ids. */
+  public static final int MAX_KEYS = 1_000;
+
+  /** What a value can be. */
+  enum Sort {
+    SMALL_WHOLE("a number"),
+    /** Too large for a double to hold exactly. */
+    WHOLE("a whole number of 16 digits or more"),
+    HUGE_WHOLE("a whole number of 19 digits or more"),
+    FRACTION("a number"),
+    /** NaN or an infinity in quotes, as Spark writes them. */
+    NUMBER_WORD("text"),
+    TEXT("text"),
+    BOOLEAN("true or false"),
+    ARRAY("an array"),
+    OBJECT("an object"),
+    /** A number that no type holds. */
+    TOO_WIDE("a number too large for any type");
+
+    private final String noun;
+
+    Sort(String noun) {
+      this.noun = noun;
+    }
+  }
+
+  /** A line of a file. */
+  public record Place(String file, long line) {}
+
+  /** Why a column cannot be read, and where. */
+  public record Fault(Place place, String cause) {}
+
+  private final String name;
+
+  /** Where each sort was first seen, in order of appearance. */
+  private final Map<Sort, Place> sorts = new LinkedHashMap<>();
+
+  /** By key in lower case. */
+  private final Map<String, JsonShape> fields = new LinkedHashMap<>();
+
+  private @Nullable JsonShape element;
+  private @Nullable Place firstSeen;
+  private @Nullable Fault fault;
+  private boolean hasTooManyKeys;
+
+  /** The last object that had this key. */
+  private long lastObject = -1;
+
+  JsonShape(String name) {
+    this.name = name;
+  }
+
+  /** The shape of all the objects of several files. */
+  public static JsonShape union(List<JsonShape> files) {
+    JsonShape all = new JsonShape("");
+    files.forEach(all::absorb);
+    return all;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** A key that is empty or holds a NUL can be no name in SQL. */
+  public List<JsonShape> fields() {
+    return fields.values().stream()
+        .filter(field -> !field.name.isEmpty() && field.name.indexOf('\0') < 0)
+        .toList();
+  }
+
+  public boolean hasTooManyKeys() {
+    return hasTooManyKeys;
+  }
+
+  /** {@code OTHER} if no type holds all the values, and {@code UNKNOWN} if there are none. */
+  public DataType type() {
+    Set<Sort> seen = sorts.keySet();
+    if (seen.equals(Set.of(Sort.OBJECT))) {
+      boolean isStruct =
+          !hasTooManyKeys
+              && !fields().isEmpty()
+              && fields.values().stream().allMatch(field -> field.fault == null);
+      return isStruct
+          ? Nesting.struct(
+              fields().stream().map(field -> new Column(field.name, field.type())).toList())
+          : DataType.OTHER;
+    }
+    return seen.equals(Set.of(Sort.ARRAY))
+        ? Nesting.array(element().type())
+        : scalarType(seen).orElse(DataType.OTHER);
+  }
+
+  /** Why this cannot be a column. The values of one with a stated type were checked one by one. */
+  public Optional<Fault> fault(boolean hasStatedType) {
+    if (fault != null
+        || hasStatedType
+        || scalarType(sorts.keySet()).isPresent()
+        || sorts.keySet().equals(Set.of(Sort.OBJECT))
+        || sorts.keySet().equals(Set.of(Sort.ARRAY))) {
+      return Optional.ofNullable(fault);
+    }
+    List<Sort> seen = List.copyOf(sorts.keySet());
+    int culprit =
+        IntStream.range(0, seen.size())
+            .skip(seen.size() == 1 ? 0 : 1)
+            .filter(i -> scalarType(Set.copyOf(seen.subList(0, i + 1))).isEmpty())
+            .findFirst()
+            .orElseThrow();
+    Place first = requireNonNull(sorts.get(seen.get(0)));
+    String rival =
+        culprit == 0
+            ? ""
+            : " but line "
+                + first.line()
+                + " of "
+                + first.file()
+                + " has "
+                + seen.get(0).noun
+                + ", and no type holds both exactly";
+    return Optional.of(
+        new Fault(
+            requireNonNull(sorts.get(seen.get(culprit))),
+            "has "
+                + seen.get(culprit).noun
+                + " in '"
+                + name
+                + "'"
+                + rival
+                + "; correct it, or give the column a type under 'columns'"
+                + MalformedCsvException.WHERE));
+  }
+
+  boolean has(Sort sort) {
+    return sorts.containsKey(sort);
+  }
+
+  void add(Sort sort, Place place) {
+    sorts.putIfAbsent(sort, place);
+  }
+
+  void fail(Place place, String cause) {
+    if (fault == null) {
+      fault = new Fault(place, cause);
+    }
+  }
+
+  JsonShape element() {
+    if (element == null) {
+      element = new JsonShape("");
+    }
+    return element;
+  }
+
+  /** The shape under a key of the object numbered {@code object}. */
+  JsonShape field(String key, long object, Supplier<Place> place) {
+    JsonShape field = field(key, place);
+    if (field.lastObject == object) {
+      field.fail(place.get(), "has the key '" + key + "' twice; remove one");
+    }
+    field.lastObject = object;
+    return field;
+  }
+
+  private JsonShape field(String key, Supplier<Place> place) {
+    String lower = key.toLowerCase(Locale.ROOT);
+    JsonShape field = fields.get(lower);
+    if (field == null) {
+      field = new JsonShape(key);
+      hasTooManyKeys |= fields.size() == MAX_KEYS;
+      if (!hasTooManyKeys) {
+        field.firstSeen = place.get();
+        fields.put(lower, field);
+      }
+    } else if (!field.name.equals(key)) {
+      field.fail(
+          place.get(),
+          "has the key '" + key + "', which is '" + field.name + "' elsewhere; spell it one way");
+    }
+    return field;
+  }
+
+  private void absorb(JsonShape other) {
+    other.sorts.forEach(sorts::putIfAbsent);
+    fault = fault == null ? other.fault : fault;
+    other
+        .fields
+        .values()
+        .forEach(field -> field(field.name, () -> requireNonNull(field.firstSeen)).absorb(field));
+    hasTooManyKeys |= other.hasTooManyKeys;
+    if (other.element != null) {
+      element().absorb(other.element);
+    }
+  }
+
+  private static Optional<DataType> scalarType(Set<Sort> seen) {
+    return Stream.of(
+            Map.entry(EnumSet.noneOf(Sort.class), DataType.UNKNOWN),
+            Map.entry(EnumSet.of(Sort.BOOLEAN), DataType.BOOLEAN),
+            Map.entry(EnumSet.of(Sort.TEXT, Sort.NUMBER_WORD), DataType.TEXT),
+            Map.entry(EnumSet.of(Sort.SMALL_WHOLE, Sort.WHOLE), DataType.BIGINT),
+            Map.entry(
+                EnumSet.range(Sort.SMALL_WHOLE, Sort.HUGE_WHOLE),
+                DataType.decimal(DataType.MAX_PRECISION, 0)),
+            Map.entry(
+                EnumSet.of(Sort.SMALL_WHOLE, Sort.FRACTION, Sort.NUMBER_WORD), DataType.DOUBLE))
+        .filter(candidate -> candidate.getKey().containsAll(seen))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.quern.connector.postgres;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.remote.Row;
+import dev.quern.warehouse.remote.Statements;
+import java.util.List;
+
+/**
+ * PostgreSQL compares citext as plain text, in silence, unless its schema is on the search path.
+ */
+final class CitextOperators {
+  private static final String APPEND =
+      """
+      SELECT has_schema_privilege(extnamespace, 'USAGE'), extnamespace::regnamespace::text,
+        set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''), extnamespace::regnamespace), true)
+      FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace
+      WHERE extname = 'citext' AND nspname <> ALL (current_schemas(true))
+      """;
+
+  private volatile boolean areNeeded;
+
+  /** Takes note of a source's columns. Every query is compiled against such columns first. */
+  List<Column> notice(List<Column> columns) {
+    if (columns.stream()
+        .anyMatch(column -> column.type().equality() == DataType.Equality.CASELESS)) {
+      areNeeded = true;
+    }
+    return columns;
+  }
+
+  /** For the rest of the transaction. */
+  void putOnPath(Statements statements) {
+    if (!areNeeded) {
+      return;
+    }
+    for (Row schema : statements.lookUp(APPEND, DataType.BOOLEAN, DataType.TEXT, DataType.TEXT)) {
+      if (!schema.flag(0)) {
+        throw new QuernException(
+            ErrorCode.MISSING_PRIVILEGE,
+            "Quern's login needs USAGE on schema "
+                + schema.text(1)
+                + " on PostgreSQL, to compare citext");
+      }
+    }
+  }
+}

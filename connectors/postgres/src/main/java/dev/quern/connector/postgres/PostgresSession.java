@@ -1,0 +1,172 @@
+package dev.quern.connector.postgres;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.Work;
+import dev.quern.warehouse.remote.Statements;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One REPEATABLE READ transaction, so that what a pin saw is what is read. A commit or a failure
+ * ends it, and the next call begins another. Once cancelled it can only list the stored tables.
+ */
+final class PostgresSession implements Session {
+  private final Transactions transactions;
+  private final Statements statements;
+  private final OwnSchema schema;
+  private final Pins pins;
+  private final Map<Snapshot, Integer> pinnedIn = new HashMap<>();
+  private Map<TableName, Set<String>> followed = Map.of();
+  private @Nullable SpooledRows result;
+  private int lastReadIn;
+  private volatile boolean cancelled;
+
+  PostgresSession(Transactions transactions, OwnSchema schema, RowScans scans) {
+    this.transactions = transactions;
+    this.statements = transactions.open();
+    this.schema = schema;
+    this.pins = new Pins(statements, scans, transactions::replayedUpTo);
+  }
+
+  @Override
+  public void follow(Map<TableName, Set<String>> columns) {
+    followed = columns;
+    new ColumnRequests(statements).make(columns);
+  }
+
+  @Override
+  public Snapshot pin(TableName table) {
+    reclaim();
+    return remember(pins.withVersion(table));
+  }
+
+  @Override
+  public Snapshot glance(TableName table) {
+    reclaim();
+    return remember(pins.withoutVersion(table));
+  }
+
+  @Override
+  public void confirm(Collection<Snapshot> snapshots) {
+    for (Snapshot snapshot : snapshots) {
+      boolean readAsPinned = pinnedIn.getOrDefault(snapshot, -1) >= lastReadIn;
+      if (!readAsPinned
+          && snapshot.isVersioned()
+          && !currentVersion(snapshot.table()).equals(snapshot.version())) {
+        throw Pins.changed(snapshot.table());
+      }
+    }
+  }
+
+  @Override
+  public Rows query(String sql, List<DataType> types) {
+    reclaim();
+    schema.prepareFor(statements, sql);
+    Rows rows = statements.query(sql, types);
+    lastReadIn = statements.transaction();
+    if (transactions.purpose() != Work.Purpose.QUERY) {
+      return rows;
+    }
+    // Only a query's rows wait for a client.
+    result = SpooledRows.of(rows, statements, SpooledRows.MAX_BYTES);
+    return result;
+  }
+
+  @Override
+  public TableSize createTable(String storedTable, String sql) {
+    TableSize size = schema.create(statements, storedTable, sql);
+    lastReadIn = statements.transaction();
+    return size;
+  }
+
+  @Override
+  public void dropTable(String storedTable) {
+    schema.drop(statements, storedTable);
+    statements.commit();
+  }
+
+  @Override
+  public void publish(Outlet outlet, List<Column> columns, String sql) {
+    new PublishedView(outlet, schema, statements).publish(columns, sql);
+    commit();
+  }
+
+  @Override
+  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
+    return new PublishedView(outlet, schema, statements).shows(columns, sql);
+  }
+
+  @Override
+  public void withdraw(Outlet outlet) {
+    new PublishedView(outlet, schema, statements).withdraw();
+    statements.commit();
+  }
+
+  @Override
+  public Set<String> storedTables() {
+    if (!cancelled) {
+      return schema.tables(statements);
+    }
+    try (Statements apart = transactions.open()) {
+      return schema.tables(apart);
+    }
+  }
+
+  @Override
+  public void cancel() {
+    cancelled = true;
+    statements.cancel();
+  }
+
+  @Override
+  public void close() {
+    if (result != null) {
+      result.close();
+    }
+    statements.close();
+  }
+
+  private String currentVersion(TableName table) {
+    reclaim();
+    return pins.withVersion(table).version();
+  }
+
+  /** Keeps a result that is still open from ending the transaction. */
+  private void reclaim() {
+    if (result != null) {
+      result.stopWatching();
+    }
+  }
+
+  private Snapshot remember(Snapshot snapshot) {
+    pinnedIn.put(snapshot, statements.transaction());
+    return snapshot;
+  }
+
+  @Override
+  public Change changes(Snapshot now, String checkpoint) {
+    Set<String> all = now.columns().stream().map(Column::name).collect(toSet());
+    return ((PostgresSnapshot) now)
+        .changesSince(checkpoint, followed.getOrDefault(now.table(), all), statements);
+  }
+
+  @Override
+  public void commit() {
+    schema.confirmReads(statements);
+    statements.commit();
+  }
+}

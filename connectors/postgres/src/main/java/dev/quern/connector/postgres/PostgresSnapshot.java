@@ -1,0 +1,77 @@
+package dev.quern.connector.postgres;
+
+import dev.quern.model.table.Column;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.remote.Statements;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A source as one transaction saw it. */
+record PostgresSnapshot(
+    TableName table,
+    Source source,
+    String version,
+    boolean isVersioned,
+    TableSize size,
+    Tracking tracking,
+    @Nullable Instant replayedUpTo)
+    implements Snapshot {
+
+  @Override
+  public boolean mayChangeWhileRead() {
+    return false;
+  }
+
+  @Override
+  public boolean outlivesSession() {
+    return false;
+  }
+
+  @Override
+  public Optional<Instant> completeUpTo() {
+    return Optional.ofNullable(replayedUpTo);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return source.columns();
+  }
+
+  @Override
+  public String relation() {
+    return source.relation();
+  }
+
+  @Override
+  public String checkpoint() {
+    return tracking instanceof Tracking.Captured captured ? captured.checkpoint().text() : version;
+  }
+
+  @Override
+  public Feed feed() {
+    return tracking instanceof Tracking.Captured ? Feed.ROWS : Feed.NONE;
+  }
+
+  Change changesSince(String checkpoint, Set<String> columns, Statements statements) {
+    Optional<Checkpoint> logged = Checkpoint.parse(checkpoint);
+    if (tracking instanceof Tracking.Captured captured) {
+      return logged
+          .map(since -> new ChangeLog(statements, source, columns, captured, since).read())
+          .orElseGet(() -> new Change.Unknown("its capture began after the last refresh"));
+    }
+    String reason = ((Tracking.Absent) tracking).reason();
+    if (logged.isPresent()) {
+      return new Change.Unknown("its capture was interrupted, and now " + reason);
+    }
+    if (!isVersioned || checkpoint.length() != version.length()) {
+      return new Change.Unknown("it has no version to compare with");
+    }
+    return version.equals(checkpoint) ? new Change.None() : new Change.Untracked(reason);
+  }
+}

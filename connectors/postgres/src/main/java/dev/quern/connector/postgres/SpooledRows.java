@@ -1,0 +1,154 @@
+package dev.quern.connector.postgres;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.remote.Statements;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A result that holds no locks while it lies unread. If its reader pauses, the rest goes to a file
+ * and the transaction ends. One that is too large for that gives way when it blocks someone.
+ */
+final class SpooledRows implements Rows {
+  static final long MAX_BYTES = 256L << 20;
+
+  private static final Duration PAUSE = Duration.ofMillis(250);
+  private static final int BATCH_ROWS = 1024;
+  private static final String BLOCKED =
+      "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
+
+  private final Rows live;
+  private final Statements statements;
+  private final long maxBytes;
+  private final RowFile file = new RowFile();
+  private final ReentrantLock turn = new ReentrantLock();
+  private Iterator<@Nullable Object[]> batch = Collections.emptyIterator();
+  private @Nullable Future<?> nextLook;
+  private @Nullable RuntimeException failure;
+  private boolean wasRead;
+  private boolean isDrained;
+  private volatile boolean isWatched = true;
+
+  private SpooledRows(Rows live, Statements statements, long maxBytes) {
+    this.live = live;
+    this.statements = statements;
+    this.maxBytes = maxBytes;
+  }
+
+  /** Nothing else may use the statements before {@link #stopWatching} or {@link #close}. */
+  static SpooledRows of(Rows live, Statements statements, long maxBytes) {
+    var rows = new SpooledRows(live, statements, maxBytes);
+    rows.lookLater();
+    return rows;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    turn.lock();
+    try {
+      wasRead = true;
+      if (failure != null) {
+        throw failure;
+      }
+      if (!batch.hasNext() && file.unreadBytes() > 0) {
+        batch = file.take().iterator();
+      }
+      if (batch.hasNext()) {
+        return batch.next();
+      }
+      var row = isDrained ? null : live.next();
+      isDrained = row == null;
+      return row;
+    } catch (IOException e) {
+      throw unspoolable(e);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Returns once no other thread uses the statements, or will. */
+  void stopWatching() {
+    isWatched = false;
+    turn.lock();
+    try {
+      if (nextLook != null) {
+        nextLook.cancel(false);
+      }
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    stopWatching();
+    live.close();
+    file.close();
+  }
+
+  private void lookLater() {
+    nextLook = statements.after(PAUSE, this::look);
+  }
+
+  private void look() {
+    turn.lock();
+    try {
+      if (!isWatched) {
+        return;
+      }
+      boolean isIdle = !wasRead;
+      wasRead = false;
+      if (isIdle && drain()) {
+        statements.close();
+      } else {
+        lookLater();
+      }
+    } catch (IOException | RuntimeException e) {
+      failure = e instanceof IOException cause ? unspoolable(cause) : (RuntimeException) e;
+      statements.close();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** True if PostgreSQL has no more to give. A reader who is back goes first. */
+  private boolean drain() throws IOException {
+    while (!isDrained && isWatched && !turn.hasQueuedThreads()) {
+      if (file.unreadBytes() >= maxBytes) {
+        if (!statements.lookUp(BLOCKED, DataType.INTEGER).isEmpty()) {
+          throw new QuernException(
+              ErrorCode.OVERLOADED,
+              "a large result lay unread while PostgreSQL needed its tables for a change; ask again");
+        }
+        return false;
+      }
+      List<@Nullable Object[]> rows = new ArrayList<>();
+      while (!isDrained && rows.size() < BATCH_ROWS) {
+        var row = live.next();
+        isDrained = row == null;
+        if (row != null) {
+          rows.add(row);
+        }
+      }
+      file.add(rows);
+    }
+    return isDrained;
+  }
+
+  private static QuernException unspoolable(IOException cause) {
+    return new QuernException(
+        ErrorCode.OVERLOADED,
+        "a result that lay unread could not be kept in a temporary file: " + cause.getMessage(),
+        cause);
+  }
+}

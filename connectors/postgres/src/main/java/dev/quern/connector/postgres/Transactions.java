@@ -1,0 +1,78 @@
+package dev.quern.connector.postgres;
+
+import dev.quern.warehouse.Work;
+import dev.quern.warehouse.remote.Remote;
+import dev.quern.warehouse.remote.Statements;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import org.jspecify.annotations.Nullable;
+
+/** Begins the transactions of one unit of work. */
+final class Transactions {
+  /** Settings last for the transaction only, so they hold behind a pooler and outlive nothing. */
+  private static final String SETTINGS =
+      "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ%s; SET LOCAL TimeZone = 'UTC'"
+          + "; SET LOCAL standard_conforming_strings = on; SET LOCAL extra_float_digits = 1"
+          + "; SET LOCAL jit = off";
+
+  /**
+   * A standby cannot tell an idle primary from a lost one, so only what it has replayed counts.
+   * Aurora's readers share the writer's storage, and refuse these functions.
+   */
+  private static final String REPLAYED =
+      """
+      SELECT CASE WHEN pg_is_in_recovery() AND to_regproc('aurora_version') IS NULL THEN
+        greatest(pg_last_xact_replay_timestamp(), (pg_control_checkpoint()).checkpoint_time) END
+      """;
+
+  private final Remote remote;
+  private final Work work;
+  private @Nullable Instant replayedUpTo;
+
+  Transactions(Remote remote, Work work) {
+    this.remote = remote;
+    this.work = work;
+  }
+
+  Statements open() {
+    return remote.transaction(work, this::begin);
+  }
+
+  Work.Purpose purpose() {
+    return work.purpose();
+  }
+
+  /**
+   * If the latest began on a standby, an instant before which it sees all the primary's commits.
+   */
+  @Nullable Instant replayedUpTo() {
+    return replayedUpTo;
+  }
+
+  private void begin(Connection connection) throws SQLException {
+    String settings =
+        SETTINGS.formatted(work.purpose() == Work.Purpose.REFRESH ? "" : ", READ ONLY");
+    try (Statement statement = connection.createStatement()) {
+      OffsetDateTime replayed = null;
+      // SHOW takes no snapshot. Replay goes on, so its progress is read before the one that is
+      // kept.
+      if (first(statement, "SHOW transaction_read_only; " + settings).getBoolean(1)) {
+        replayed =
+            first(statement, REPLAYED + "; COMMIT AND CHAIN; " + settings)
+                .getObject(1, OffsetDateTime.class);
+      }
+      replayedUpTo = replayed == null ? null : replayed.toInstant();
+    }
+  }
+
+  private static ResultSet first(Statement statement, String script) throws SQLException {
+    statement.execute(script);
+    ResultSet result = statement.getResultSet();
+    result.next();
+    return result;
+  }
+}

@@ -1,0 +1,136 @@
+package dev.quern.connector.trino;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Cost;
+import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.remote.Statements;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/** A session on Trino. Once cancelled it reads no more, but can still list and drop tables. */
+final class TrinoSession implements Session {
+  private final Names names;
+  private final BiFunction<FullName, Statements, Source> sources;
+  private final Store store;
+  private final Supplier<Statements> apart;
+  private final Statements statements;
+
+  /** {@code apart} gives statements that neither cancelling nor closing this session touches. */
+  TrinoSession(
+      Names names,
+      BiFunction<FullName, Statements, Source> sources,
+      Store store,
+      Supplier<Statements> apart) {
+    this.names = names;
+    this.sources = sources;
+    this.store = store;
+    this.apart = apart;
+    this.statements = apart.get();
+  }
+
+  @Override
+  public Snapshot pin(TableName table) {
+    FullName name = names.resolve(table).orElseThrow(() -> names.unknown(table));
+    try {
+      return new TrinoSnapshot(table, sources.apply(name, statements), apart);
+    } catch (QuernException e) {
+      throw e.code() == ErrorCode.UNKNOWN_TABLE ? names.unknown(table) : e;
+    }
+  }
+
+  @Override
+  public void confirm(Collection<Snapshot> snapshots) {
+    snapshots.forEach(snapshot -> ((TrinoSnapshot) snapshot).confirm(statements));
+  }
+
+  @Override
+  public Rows query(String sql, List<DataType> types) {
+    return statements.query(sql, types);
+  }
+
+  @Override
+  public TableSize createTable(String storedTable, String sql) {
+    try {
+      return store.create(storedTable, sql, statements);
+    } catch (QuernException e) {
+      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.TIMEOUT) {
+        dropUnwanted(storedTable, e);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void dropTable(String storedTable) {
+    try (Statements upkeep = apart.get()) {
+      store.drop(storedTable, upkeep);
+    }
+  }
+
+  @Override
+  public void publish(Outlet outlet, List<Column> columns, String sql) {
+    new PublishedView(outlet, names, store, statements).publish(columns, sql);
+  }
+
+  @Override
+  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
+    return new PublishedView(outlet, names, store, statements).shows(columns, sql);
+  }
+
+  @Override
+  public void withdraw(Outlet outlet) {
+    new PublishedView(outlet, names, store, statements).withdraw();
+  }
+
+  @Override
+  public Set<String> storedTables() {
+    try (Statements upkeep = apart.get()) {
+      return store.tables(upkeep);
+    }
+  }
+
+  @Override
+  public Cost cost() {
+    return statements.cost();
+  }
+
+  @Override
+  public void cancel() {
+    statements.cancel();
+  }
+
+  @Override
+  public void close() {
+    statements.close();
+  }
+
+  /** A build that was stopped may have committed just before. */
+  private void dropUnwanted(String storedTable, QuernException reason) {
+    try {
+      dropTable(storedTable);
+    } catch (QuernException e) {
+      reason.addSuppressed(e);
+    }
+  }
+
+  @Override
+  public Change changes(Snapshot now, String checkpoint) {
+    return ((TrinoSnapshot) now).changesSince(checkpoint, statements);
+  }
+
+  /** Each table was committed as it was made. */
+  @Override
+  public void commit() {}
+}

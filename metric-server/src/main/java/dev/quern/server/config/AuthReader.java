@@ -1,0 +1,124 @@
+package dev.quern.server.config;
+
+import dev.quern.bi.auth.ScramVerifier;
+import dev.quern.model.access.Identity;
+import dev.quern.model.table.TableName;
+import dev.quern.model.view.Snippet;
+import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.Durations;
+import dev.quern.model.yaml.InvalidValue;
+import dev.quern.model.yaml.Keys;
+import dev.quern.model.yaml.Scalars;
+import dev.quern.model.yaml.UniqueNames;
+import dev.quern.model.yaml.Value;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads the {@code auth} settings. No fault shows a password. */
+final class AuthReader {
+  private static final Keys AUTH =
+      Keys.of("'auth'", "users", "oidc", "entitlements", "open_metrics");
+  private static final Keys USER =
+      Keys.of("a user", "name", "password", "roles", "attributes", "acts_for");
+  private static final Keys OIDC =
+      Keys.of("'oidc'", "issuer", "audience", "roles_claim", "name_claim", "attribute_claims");
+  private static final Keys ENTITLEMENTS = Keys.of("'entitlements'", "table", "max_staleness");
+  private static final Pattern SAFE_ISSUER =
+      Pattern.compile(
+          "(https://[^/?#@\\s]+|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?)(/[^?#\\s]*)?");
+
+  private AuthReader() {}
+
+  /** An {@code auth} with nothing in it is a fault, since it would silently let everyone in. */
+  static Optional<AuthConfig> read(Block config) {
+    return config.given("auth").flatMap(value -> value.block(AUTH)).map(AuthReader::auth);
+  }
+
+  private static AuthConfig auth(Block auth) {
+    auth.requireAny("'users' or 'oidc'", "users", "oidc");
+    UniqueNames names = new UniqueNames();
+    return new AuthConfig(
+        auth.get("users")
+            .map(users -> users.each(USER, user -> user(user, names)))
+            .orElse(List.of()),
+        auth.block("oidc", OIDC).flatMap(AuthReader::oidc).orElse(null),
+        auth.block("entitlements", ENTITLEMENTS).flatMap(AuthReader::entitlements).orElse(null),
+        auth.get("open_metrics", Scalars::flag).orElse(false));
+  }
+
+  private static Optional<AuthConfig.User> user(Block user, UniqueNames names) {
+    Optional<Snippet> name =
+        user.require("name").flatMap(Value::snippet).filter(given -> user.claims(given, names));
+    AuthConfig.Password password =
+        user.given("password").flatMap(value -> value.secret(AuthReader::password)).orElse(null);
+    Set<String> roles = Set.copyOf(user.texts("roles"));
+    Map<String, List<String>> attributes = new HashMap<>();
+    entries(user, "attributes").forEach((key, values) -> attributes.put(key, values.texts()));
+    Set<String> actsFor = Set.copyOf(user.texts("acts_for"));
+    return name.map(
+        given ->
+            new AuthConfig.User(new Identity(given.text(), roles, attributes), password, actsFor));
+  }
+
+  private static AuthConfig.Password password(String given) {
+    // A final line end comes from the file that held the secret.
+    String text = given.replaceFirst("\\R\\z", "");
+    if (text.isEmpty()) {
+      throw new InvalidValue("it is empty; leave the key out for a viewer who never signs in");
+    }
+    if (ScramVerifier.looksLikeOne(text) && ScramVerifier.parse(text).isEmpty()) {
+      throw new InvalidValue("expected the whole line that quern hash-password prints");
+    }
+    return new AuthConfig.Password(text);
+  }
+
+  private static Optional<AuthConfig.Oidc> oidc(Block oidc) {
+    Optional<String> issuer =
+        oidc.require("issuer").flatMap(value -> value.secret(AuthReader::issuer));
+    Optional<Snippet> audience = oidc.require("audience").flatMap(Value::snippet);
+    String roles = oidc.text("roles_claim").orElse("groups");
+    // The one claim that an issuer must keep unique and stable. Users can often edit the others.
+    String name = oidc.text("name_claim").orElse("sub");
+    Map<String, String> attributes = new HashMap<>();
+    entries(oidc, "attribute_claims")
+        .forEach((key, claim) -> claim.text().ifPresent(text -> attributes.put(key, text)));
+    return issuer.flatMap(
+        url ->
+            audience.map(
+                us -> new AuthConfig.Oidc(url, us.text(), roles, name, Map.copyOf(attributes))));
+  }
+
+  /** Whoever can alter the issuer's keys on their way here can sign in as anyone. */
+  private static String issuer(String text) {
+    if (!SAFE_ISSUER.matcher(text.strip()).matches()) {
+      throw new InvalidValue("expected an https:// address; http:// is for localhost only");
+    }
+    return text.strip();
+  }
+
+  private static Optional<AuthConfig.Entitlements> entitlements(Block entitlements) {
+    Duration staleness =
+        entitlements.get("max_staleness", Durations::parse).orElse(Duration.ofMinutes(1));
+    return entitlements
+        .require("table")
+        .flatMap(value -> value.as(AuthReader::table))
+        .map(table -> new AuthConfig.Entitlements(table, staleness));
+  }
+
+  private static TableName table(String text) {
+    List<String> parts = List.of(text.split("\\.", -1));
+    if (parts.contains("")) {
+      throw new InvalidValue("expected the name of a table, such as hr.entitlements");
+    }
+    return new TableName(parts);
+  }
+
+  private static Map<String, Value> entries(Block block, String key) {
+    return block.get(key).map(Value::entries).orElse(Map.of());
+  }
+}

@@ -1,0 +1,75 @@
+package dev.quern.server.config;
+
+import dev.quern.materializer.config.MaterializerConfig;
+import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.Durations;
+import dev.quern.model.yaml.FileFaults;
+import dev.quern.model.yaml.Keys;
+import dev.quern.model.yaml.Value;
+import dev.quern.model.yaml.ViewReader;
+import dev.quern.model.yaml.YamlParser;
+import dev.quern.warehouse.WarehouseConfig;
+import dev.quern.warehouse.WarehouseReader;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Reads {@code quern.yaml}. */
+final class ConfigReader {
+  private static final Keys CONFIG =
+      Keys.of(
+          "the settings",
+          "max_staleness",
+          "query_timeout",
+          "timezone",
+          "refresh",
+          "max_concurrent_refreshes",
+          "advisor",
+          "audit",
+          "tables",
+          "auth",
+          "limits",
+          "local_tier",
+          "state",
+          "tls",
+          "warehouse");
+
+  private static final Keys TLS = Keys.of("'tls'", "certificate", "key");
+
+  private ConfigReader() {}
+
+  /** Returns the settings, unless the file is empty or cannot be read at all. */
+  static Optional<ProjectConfig> read(String text, Environment environment, FileFaults faults) {
+    return YamlParser.settings(text, CONFIG, environment::expand, faults).map(ConfigReader::config);
+  }
+
+  private static ProjectConfig config(Block config) {
+    WarehouseConfig warehouse = WarehouseReader.read(config);
+    Optional<Block> limits = config.block("limits", LimitsReader.KEYS);
+    return new ProjectConfig(
+        warehouse,
+        ViewReader.defaults(config),
+        MaterializerConfig.read(config),
+        queryTimeout(config, limits).orElse(ProjectConfig.DEFAULT.queryTimeout()),
+        limits
+            .map(block -> LimitsReader.read(block, warehouse))
+            .orElseGet(() -> Limits.of(warehouse)),
+        config.block("tls", TLS).flatMap(ConfigReader::tls).orElse(null),
+        AuthReader.read(config).orElse(null));
+  }
+
+  private static Optional<Duration> queryTimeout(Block config, Optional<Block> limits) {
+    Optional<Duration> outside = config.get("query_timeout", Durations::positive);
+    Optional<Duration> inside =
+        limits.flatMap(block -> block.get("query_timeout", Durations::positive));
+    if (outside.isPresent() && inside.isPresent()) {
+      config.faultAt("query_timeout", "'query_timeout' is also given in 'limits'; keep one");
+    }
+    return inside.or(() -> outside);
+  }
+
+  private static Optional<TlsConfig> tls(Block tls) {
+    Optional<String> certificate = tls.require("certificate").flatMap(Value::text);
+    Optional<String> key = tls.require("key").flatMap(Value::text);
+    return certificate.flatMap(chain -> key.map(secret -> new TlsConfig(chain, secret)));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.quern.server.config;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.model.error.Fault;
+import dev.quern.model.view.ViewDefinition;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What a project folder holds.
+ *
+ * @param config the settings; a faulty one has its default, so check {@link #configBroken}
+ * @param views every view that has a source, including what could be read of the broken ones
+ * @param faults in order of file and line
+ * @param brokenViews names of the views that have faults and must not be served, ignoring case
+ * @param texts each view's file by the view's name, unless it cannot be read or there are two
+ */
+public record ProjectFiles(
+    ProjectConfig config,
+    List<ViewDefinition> views,
+    List<Fault> faults,
+    Set<String> brokenViews,
+    Map<String, String> texts) {
+  public ProjectFiles {
+    views = List.copyOf(views);
+    faults = faults.stream().sorted(Comparator.comparing(Fault::location)).toList();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    names.addAll(brokenViews);
+    brokenViews = Collections.unmodifiableSet(names);
+    Map<String, String> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    byName.putAll(texts);
+    texts = Collections.unmodifiableMap(byName);
+  }
+
+  /** A new set with the name of every view, broken or not, ignoring case. */
+  public Set<String> viewNames() {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    names.addAll(brokenViews);
+    views.forEach(view -> names.add(view.name()));
+    return names;
+  }
+
+  public Optional<String> text(String view) {
+    return Optional.ofNullable(texts.get(view));
+  }
+
+  /** These files, but with those of the named views as they were {@code earlier}. */
+  public ProjectFiles withEarlier(Set<String> names, ProjectFiles earlier) {
+    Predicate<Fault> isTheirs =
+        fault ->
+            fault.location().file().startsWith(ProjectFolder.VIEWS + "/")
+                && names.contains(ProjectLoader.viewName(fault.location().file()));
+    return new ProjectFiles(
+        config,
+        mix(views, earlier.views, view -> names.contains(view.name())).toList(),
+        mix(faults, earlier.faults, isTheirs).toList(),
+        mix(brokenViews, earlier.brokenViews, names::contains).collect(toSet()),
+        mix(texts.entrySet(), earlier.texts.entrySet(), text -> names.contains(text.getKey()))
+            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
+  }
+
+  private static <T> Stream<T> mix(Collection<T> now, Collection<T> earlier, Predicate<T> stays) {
+    return Stream.concat(earlier.stream().filter(stays), now.stream().filter(stays.negate()));
+  }
+
+  /** Whether {@code quern.yaml} has faults. */
+  public boolean configBroken() {
+    return faults.stream().anyMatch(fault -> fault.location().file().equals(ProjectFolder.CONFIG));
+  }
+}

@@ -1,0 +1,190 @@
+package dev.quern.migration.conversion;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.migration.imports.AggregateQuery;
+import dev.quern.migration.imports.ScriptStatement;
+import dev.quern.migration.imports.Terms;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Fault;
+import dev.quern.model.error.Location;
+import dev.quern.model.error.Position;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Catalog;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.TableName;
+import dev.quern.model.view.ViewDefaults;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.warehouse.NativeSql;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes scripts one by one, and then drafts a view for each fact table that they aggregate. */
+public final class Conversion {
+  private final Catalog catalog;
+  private final NativeSql engine;
+  private final ViewDefaults defaults;
+  private final Probes probes;
+  private final Set<String> done;
+  private final Set<String> names = new HashSet<>();
+  private final Map<List<Object>, OldTable> tables = new LinkedHashMap<>();
+  private final Map<TableName, Location> filledAt = new HashMap<>();
+  private final List<Fault> refused = new ArrayList<>();
+
+  /**
+   * Starts with no queries.
+   *
+   * @param firstRow runs a relation on the warehouse; empty if it has no rows
+   * @param done the names of the replacements that exist already
+   */
+  public Conversion(
+      Catalog catalog,
+      NativeSql engine,
+      ViewDefaults defaults,
+      Function<Relation, List<@Nullable Object>> firstRow,
+      Set<String> done) {
+    this.catalog = catalog;
+    this.engine = engine;
+    this.defaults = defaults;
+    this.probes = new Probes(firstRow);
+    this.done = done;
+  }
+
+  /** A bare SELECT is named after {@code title}. */
+  public void add(String file, String title, String script) {
+    for (ScriptStatement statement : ScriptStatement.split(script)) {
+      Location location = new Location(file, statement.line());
+      if (statement.kind() == ScriptStatement.Kind.OTHER) {
+        refused.add(new Fault(location, "It is not a SELECT, CREATE ... AS or INSERT ... SELECT"));
+      } else if (statement.deletesSomeRows()) {
+        refused.add(
+            new Fault(
+                location,
+                "It deletes some rows, so its table may hold other rows than a query gives; convert the query that would build all of the table"));
+      } else if (statement.kind() != ScriptStatement.Kind.HOUSEKEEPING) {
+        try {
+          add(statement, title, location);
+        } catch (QuernException e) {
+          refuse(
+              new Location(file, statement.line() - 1 + e.position().map(Position::line).orElse(1)),
+              e);
+        }
+      }
+    }
+  }
+
+  private void add(ScriptStatement statement, String title, Location location) {
+    TableName target = statement.target();
+    AggregateQuery query =
+        AggregateQuery.read(statement.sql(), catalog, engine, defaults.timezone())
+            .named(columnNames(statement));
+    // A script may create a table and then fill it with the same query.
+    List<Object> identity =
+        List.of(target == null ? location.toString() + names.size() : target, query);
+    if (tables.containsKey(identity)) {
+      return;
+    }
+    Location other = target == null ? null : filledAt.putIfAbsent(target, location);
+    if (other != null) {
+      throw refusal(
+          "Another query fills "
+              + target
+              + " at "
+              + other
+              + "; a replacement gives only that one's rows");
+    }
+    String name =
+        Words.firstFree(
+            target == null ? List.of(Words.plain(title)) : namesFor(target), names::add);
+    if (done.contains(name)) {
+      throw refusal("A replacement named '" + name + "' exists already");
+    }
+    OldTable table =
+        new OldTable(
+            name,
+            target,
+            location,
+            StarFinder.find(query, probes, new Terms(catalog, defaults.timezone())));
+    tables.put(identity, table);
+  }
+
+  /** What a table's replacement is called: the first of these that no other has. */
+  public static List<String> namesFor(TableName table) {
+    return List.of(Words.of(table), Words.plain(table.toString()));
+  }
+
+  /** INSERT goes by position, so there the names are the table's. */
+  private List<String> columnNames(ScriptStatement statement) {
+    return statement.kind() == ScriptStatement.Kind.INSERT && statement.columns().isEmpty()
+        ? catalog.columns(requireNonNull(statement.target())).orElse(List.of()).stream()
+            .map(Column::name)
+            .toList()
+        : statement.columns();
+  }
+
+  /** Drafts the views, under names that are not {@code taken}. */
+  public List<DraftedView> finish(Set<String> taken) {
+    Set<String> viewNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    viewNames.addAll(taken);
+    Map<TableName, List<OldTable>> byFact = new LinkedHashMap<>();
+    for (OldTable table : tables.values()) {
+      TableName fact = table.star().fact().source().table();
+      // Tried alone first, so that a failure is blamed on the query that causes it.
+      try {
+        fold(Words.of(fact), List.of(table));
+        byFact.computeIfAbsent(fact, key -> new ArrayList<>()).add(table);
+      } catch (QuernException e) {
+        refuse(table.location(), e);
+      }
+    }
+    List<DraftedView> drafts = new ArrayList<>();
+    byFact.forEach(
+        (fact, members) -> {
+          Supplier<String> name =
+              () ->
+                  Words.firstFree(
+                      List.of(Words.of(fact), Words.of(fact) + "_metrics"), viewNames::add);
+          together(name, members).forEach(folding -> drafts.add(folding.draft(probes)));
+        });
+    return drafts;
+  }
+
+  /** Queries that convert alone but not together, through some clash of names, get a view each. */
+  private List<Folding> together(Supplier<String> name, List<OldTable> members) {
+    try {
+      return List.of(fold(name.get(), members));
+    } catch (QuernException clash) {
+      return members.stream().map(member -> fold(name.get(), List.of(member))).toList();
+    }
+  }
+
+  private Folding fold(String view, List<OldTable> members) {
+    return new Folding(view, members, catalog, engine, defaults);
+  }
+
+  /** What was not converted, and why, in the order of files and lines. */
+  public List<Fault> refused() {
+    return refused.stream().sorted(Comparator.comparing(Fault::location)).toList();
+  }
+
+  private void refuse(Location location, QuernException reason) {
+    if (reason.code() == ErrorCode.WAREHOUSE_UNAVAILABLE) {
+      throw reason;
+    }
+    refused.add(new Fault(location, reason.getMessage()));
+  }
+
+  static QuernException refusal(String reason) {
+    return new QuernException(ErrorCode.UNSUPPORTED, reason);
+  }
+}

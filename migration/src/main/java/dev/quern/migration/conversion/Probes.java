@@ -1,0 +1,89 @@
+package dev.quern.migration.conversion;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.migration.imports.Term;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.view.JoinCheck;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Source;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the data what the SQL does not say about its joins. */
+final class Probes {
+  private record Key(TableName table, List<Expr> values, List<Expr> conditions) {}
+
+  private final Function<Relation, List<@Nullable Object>> firstRow;
+  private final Map<Key, List<@Nullable Object>> repeats = new HashMap<>();
+
+  Probes(Function<Relation, List<@Nullable Object>> firstRow) {
+    this.firstRow = firstRow;
+  }
+
+  /**
+   * Values that two of the table's rows share, among those that meet the conditions; empty if none
+   * do.
+   */
+  List<@Nullable Object> repeated(Source.Table table, List<Term> values, List<Term> conditions) {
+    return repeats.computeIfAbsent(
+        new Key(table.table(), unplaced(values), unplaced(conditions)), key -> search(table, key));
+  }
+
+  private List<@Nullable Object> search(Source.Table table, Key key) {
+    Map<Expr, Field> fields = new LinkedHashMap<>();
+    UnaryOperator<Expr> bind =
+        expr ->
+            expr.replace(
+                part ->
+                    part instanceof SourceColumn column
+                        ? fields.computeIfAbsent(
+                            column, it -> new Field(column.name(), column.type()))
+                        : null);
+    List<Expr> values = key.values.stream().map(bind).toList();
+    List<Expr> conditions =
+        Stream.concat(key.conditions.stream().map(bind), values.stream().map(Calls::isNotNull))
+            .toList();
+    List<@Nullable Object> row =
+        firstRow.apply(
+            JoinCheck.repeated(
+                table.read(List.copyOf(fields.values())).filter(conditions), values));
+    return row.isEmpty() ? row : row.subList(0, values.size());
+  }
+
+  /** For each condition, how many of the view's rows fail it. */
+  Map<Expr, Long> failing(MetricView view, List<Expr> conditions) {
+    Map<Expr, Long> counts = new HashMap<>();
+    if (!conditions.isEmpty()) {
+      List<Aggregate> formulas =
+          conditions.stream()
+              .map(it -> Aggregate.ROW_COUNT.where(List.of(Calls.test(Builtin.NOT, it))))
+              .toList();
+      List<@Nullable Object> row =
+          firstRow.apply(
+              MetricQuery.over(view, List.of()).grouping(List.of(), formulas).overSource());
+      for (int i = 0; i < conditions.size(); i++) {
+        counts.put(conditions.get(i), (Long) requireNonNull(row.get(i)));
+      }
+    }
+    return counts;
+  }
+
+  private static List<Expr> unplaced(List<Term> terms) {
+    return terms.stream().map(term -> term.moved(path -> List.of()).value()).toList();
+  }
+}

@@ -1,7 +1,0 @@
-/**
- * Reads the SQL that a warehouse's users wrote over raw tables, with the meaning that it has there.
- */
-@NullMarked
-package dev.quern.rewriter.imports;
-
-import org.jspecify.annotations.NullMarked;

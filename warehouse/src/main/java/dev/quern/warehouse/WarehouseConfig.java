@@ -1,0 +1,35 @@
+package dev.quern.warehouse;
+
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.config.ReadOptions;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine that holds the sources, and the schema in which materializations are written.
+ *
+ * @param connection null for the embedded engine
+ * @param memoryBytes what the embedded engine may use; null for what the JVM leaves
+ * @param tables how the embedded engine reads the files of some tables
+ */
+public record WarehouseConfig(
+    Connector connector,
+    String schema,
+    @Nullable ConnectionConfig connection,
+    @Nullable Long memoryBytes,
+    Map<TableName, ReadOptions> tables) {
+  public static final WarehouseConfig EMBEDDED =
+      new WarehouseConfig(Connectors.embedded(), "quern", null, null, Map.of());
+
+  /** Opens the warehouse as {@link Connector#open} does. */
+  public Warehouse open(Path projectDir, long localTierBytes) {
+    return connector.open(this, projectDir, localTierBytes);
+  }
+
+  /** Opens the warehouse as {@link Connector#inspect} does. */
+  public Warehouse inspect(Path projectDir) {
+    return connector.inspect(this, projectDir);
+  }
+}

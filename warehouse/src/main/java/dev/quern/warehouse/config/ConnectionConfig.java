@@ -1,0 +1,51 @@
+package dev.quern.warehouse.config;
+
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach an engine over JDBC.
+ *
+ * @param background for refreshes and estimates; the same as {@code queries} unless set apart
+ * @param maxConnections of each of the two logins
+ * @param connectTimeout also bounds the wait for a free connection, and a freshness check's
+ *     metadata
+ */
+public record ConnectionConfig(
+    String url,
+    Login queries,
+    Login background,
+    int maxConnections,
+    Duration connectTimeout,
+    Duration refreshTimeout) {
+  public static final int DEFAULT_MAX_CONNECTIONS = 16;
+  public static final Duration DEFAULT_CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  public static final Duration DEFAULT_REFRESH_TIMEOUT = Duration.ofHours(2);
+
+  public static ConnectionConfig of(String url, String user) {
+    Login login = new Login(user, null, Map.of());
+    return new ConnectionConfig(
+        url,
+        login,
+        login,
+        DEFAULT_MAX_CONNECTIONS,
+        DEFAULT_CONNECT_TIMEOUT,
+        DEFAULT_REFRESH_TIMEOUT);
+  }
+
+  /** Leaves out the URL, which may hold a password. */
+  @Override
+  public String toString() {
+    return "connection of " + queries;
+  }
+
+  /** Credentials, and settings of the driver such as those for TLS. */
+  public record Login(
+      @Nullable String user, @Nullable String password, Map<String, String> properties) {
+    @Override
+    public String toString() {
+      return "user " + user;
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.quern.warehouse.config;
+
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.TableName;
+import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.InvalidValue;
+import dev.quern.model.yaml.Keys;
+import dev.quern.model.yaml.Value;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalQuery;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the {@code tables} block of {@code quern.yaml}. */
+public final class ReadOptionsReader {
+  private static final Keys KEYS =
+      Keys.of(
+          "a table's read options",
+          "delimiter",
+          "encoding",
+          "decimal",
+          "thousands",
+          "date_format",
+          "timestamp_format",
+          "header_row",
+          "footer_rows",
+          "null_values",
+          "columns");
+  private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d\\d?), *(\\d\\d?)\\)");
+  private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("2024-01-31T22:30:00Z");
+
+  private ReadOptionsReader() {}
+
+  public static Map<TableName, ReadOptions> read(Value tables) {
+    Map<TableName, ReadOptions> options = new HashMap<>();
+    tables
+        .entries()
+        .forEach(
+            (name, value) ->
+                value
+                    .block(KEYS)
+                    .ifPresent(
+                        block -> {
+                          TableName table =
+                              new TableName(
+                                  List.of(name.toLowerCase(Locale.ROOT).split("\\.", -1)));
+                          if (options.put(table, table(block)) != null) {
+                            value.fault("repeats table " + table);
+                          }
+                        }));
+    return Map.copyOf(options);
+  }
+
+  private static ReadOptions table(Block table) {
+    Character decimal = table.get("decimal", text -> mark(text, ".,")).orElse(null);
+    Character thousands =
+        table.get("thousands", text -> text.isEmpty() ? ' ' : mark(text, ".,'")).orElse(null);
+    if (decimal != null && decimal.equals(thousands)) {
+      table.faultAt("thousands", "'thousands' must differ from 'decimal'");
+    }
+    return new ReadOptions(
+        table.get("delimiter", ReadOptionsReader::delimiter).orElse(null),
+        table.get("encoding", ReadOptionsReader::encoding).orElse(null),
+        decimal,
+        thousands,
+        table.get("date_format", ReadOptionsReader::dateFormat).orElse(null),
+        table.get("timestamp_format", ReadOptionsReader::timestampFormat).orElse(null),
+        table.get("header_row", text -> number(text, 1)).orElse(null),
+        table.get("footer_rows", text -> number(text, 0)).orElse(null),
+        table.get("null_values").map(Value::texts).orElse(null),
+        table.get("columns").map(ReadOptionsReader::columns).orElse(Map.of()));
+  }
+
+  private static Map<String, DataType> columns(Value columns) {
+    Map<String, DataType> types = new HashMap<>();
+    columns
+        .entries()
+        .forEach(
+            (name, value) ->
+                value
+                    .as(ReadOptionsReader::type)
+                    .ifPresent(type -> types.put(name.toLowerCase(Locale.ROOT), type)));
+    return types;
+  }
+
+  private static DataType type(String text) {
+    String name = text.toLowerCase(Locale.ROOT);
+    Matcher decimal = DECIMAL.matcher(name);
+    if (decimal.matches()) {
+      return DataType.decimal(
+          Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
+    }
+    return switch (name) {
+      case "text", "string", "varchar" -> DataType.TEXT;
+      case "bigint", "integer", "int" -> DataType.BIGINT;
+      case "double", "boolean", "date", "timestamp", "timestamptz" ->
+          DataType.of(DataType.Kind.valueOf(name.toUpperCase(Locale.ROOT)));
+      default ->
+          throw new InvalidValue(
+              "use text, bigint, 'decimal(18,2)', double, boolean, date, timestamp or timestamptz");
+    };
+  }
+
+  /** A quoted tab arrives as empty text, since values are stripped. */
+  private static char delimiter(String text) {
+    return Set.of("", "tab", "\\t").contains(text) ? '\t' : mark(text, ",;|:^~");
+  }
+
+  private static char mark(String text, String choices) {
+    if (text.length() != 1 || !choices.contains(text)) {
+      throw new InvalidValue("use one of the characters " + choices + " in quotes");
+    }
+    return text.charAt(0);
+  }
+
+  private static int number(String text, int least) {
+    if (!text.matches("\\d{1,4}") || Integer.parseInt(text) < least) {
+      throw new InvalidValue("use a whole number from " + least + " to 9999");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static Charset encoding(String text) {
+    try {
+      return Charset.forName(text.equalsIgnoreCase("latin-1") ? "ISO-8859-1" : text);
+    } catch (IllegalArgumentException e) {
+      throw new InvalidValue("use an encoding such as utf-8, utf-16 or windows-1252");
+    }
+  }
+
+  private static String dateFormat(String pattern) {
+    return format(pattern, LocalDate::from, "dd/MM/yyyy");
+  }
+
+  private static String timestampFormat(String pattern) {
+    return format(pattern, LocalDateTime::from, "dd/MM/yyyy HH:mm:ss");
+  }
+
+  /** A pattern must read back what it writes, which catches {@code mm} typed for months. */
+  private static String format(String pattern, TemporalQuery<?> wanted, String example) {
+    try {
+      DateTimeFormatter formatter = ReadOptions.formatter(pattern);
+      formatter.parse(formatter.format(SAMPLE), wanted);
+      return pattern;
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw new InvalidValue("use a pattern such as " + example);
+    }
+  }
+}

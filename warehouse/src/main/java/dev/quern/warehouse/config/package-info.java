@@ -1,0 +1,5 @@
+/** The {@code warehouse} and {@code tables} settings. */
+@NullMarked
+package dev.quern.warehouse.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Finds out how a CSV file is written and which types hold its values exactly. */
-@NullMarked
-package dev.quern.warehouse.csv;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The embedded engine: DuckDB in the server's process, over a project's data folder. */
-@NullMarked
-package dev.quern.warehouse.embedded;
-
-import org.jspecify.annotations.NullMarked;

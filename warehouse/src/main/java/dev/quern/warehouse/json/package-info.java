@@ -1,5 +1,0 @@
-/** Reads JSON Lines in full, to find each key's type and whatever leaves it in doubt. */
-@NullMarked
-package dev.quern.warehouse.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** PostgreSQL as the engine: sessions that are transactions, and versions of its tables. */
-@NullMarked
-package dev.quern.warehouse.postgres;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,110 @@
+package dev.quern.warehouse.remote;
+
+import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.config.ConnectionConfig.Login;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.logging.Logger;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a pool's connections, and remembers how the latest attempt went. */
+final class ConnectionFactory implements DataSource {
+  private final Protocol protocol;
+  private final String url;
+  private final Properties properties = new Properties();
+  private volatile @Nullable SQLException failure;
+
+  ConnectionFactory(Protocol protocol, ConnectionConfig config, Login login) {
+    this.protocol = protocol;
+    this.url = config.url();
+    protocol.defaults(config).entrySet().stream()
+        .filter(setting -> !urlHas(setting.getKey()))
+        .forEach(setting -> properties.setProperty(setting.getKey(), setting.getValue()));
+    login.properties().forEach(properties::setProperty);
+    if (login.user() != null) {
+      properties.setProperty("user", login.user());
+    }
+    if (login.password() != null) {
+      properties.setProperty("password", login.password());
+    }
+  }
+
+  /** Why the latest attempt failed; empty if it succeeded or is still under way. */
+  Optional<SQLException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  @Override
+  public Connection getConnection() throws SQLException {
+    failure = null;
+    try {
+      return connect();
+    } catch (SQLException | RuntimeException e) {
+      failure = e instanceof SQLException refused ? refused : new SQLException(e.getMessage(), e);
+      // The pool logs what it is given, and a driver may quote the URL.
+      throw new SQLException("no connection to " + protocol.name());
+    }
+  }
+
+  @Override
+  public Connection getConnection(String user, String password) throws SQLException {
+    throw new SQLFeatureNotSupportedException("a pool has one login");
+  }
+
+  private Connection connect() throws SQLException {
+    Connection connection = protocol.driver().connect(url, properties);
+    if (connection == null) {
+      throw new SQLException("warehouse.url is not a JDBC URL of " + protocol.name());
+    }
+    try {
+      protocol.initialize(connection);
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private boolean urlHas(String setting) {
+    return url.contains("?" + setting + "=") || url.contains("&" + setting + "=");
+  }
+
+  /** Ignored: the pool would pass its own short wait, and the driver's settings hold the limit. */
+  @Override
+  public void setLoginTimeout(int seconds) {}
+
+  @Override
+  public int getLoginTimeout() {
+    return 0;
+  }
+
+  @Override
+  public @Nullable PrintWriter getLogWriter() {
+    return null;
+  }
+
+  @Override
+  public void setLogWriter(PrintWriter writer) throws SQLException {
+    throw new SQLFeatureNotSupportedException("no log writer");
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    return protocol.driver().getParentLogger();
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    throw new SQLException("not a wrapper");
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return false;
+  }
+}

@@ -1,5 +1,0 @@
-/** Trino, with versions and materializations on Iceberg. */
-@NullMarked
-package dev.quern.warehouse.trino;
-
-import org.jspecify.annotations.NullMarked;
