@@ -3,8 +3,8 @@ package dev.quern.server.boot;
 import dev.quern.materializer.Materializer;
 import dev.quern.model.table.Catalog;
 import dev.quern.server.audit.Audit;
-import dev.quern.server.auth.OidcTokens;
-import dev.quern.server.auth.Tokens;
+import dev.quern.server.auth.OidcTokenVerifier;
+import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.engine.WarehouseHealth;
 import dev.quern.server.http.EndpointResource.Endpoints;
@@ -82,10 +82,10 @@ final class Beans {
 
   @Produces
   @Singleton
-  Tokens tokens(Instance<TenantIdentityProvider> quarkus) {
+  TokenVerifier tokens(Instance<TenantIdentityProvider> quarkus) {
     return open.config()
         .oidc()
-        .<Tokens>map(issuer -> new OidcTokens(issuer, quarkus.get()))
-        .orElse(Tokens.NONE);
+        .<TokenVerifier>map(issuer -> new OidcTokenVerifier(issuer, quarkus.get()))
+        .orElse(TokenVerifier.NONE);
   }
 }

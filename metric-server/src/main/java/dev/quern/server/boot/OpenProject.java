@@ -12,11 +12,11 @@ import dev.quern.model.table.Catalog;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.admission.Admission;
 import dev.quern.server.audit.Audit;
+import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.EntitlementTable;
 import dev.quern.server.auth.Entitlements;
 import dev.quern.server.auth.LiveUsers;
-import dev.quern.server.auth.Passwords;
-import dev.quern.server.auth.Rights;
+import dev.quern.server.auth.PasswordVerifier;
 import dev.quern.server.config.AuthConfig;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
@@ -66,8 +66,8 @@ public final class OpenProject implements AutoCloseable {
   private final UsageMetrics usage;
   private final BudgetGauges budgets;
   private final LiveUsers users;
-  private final Passwords passwords;
-  private final Rights rights;
+  private final PasswordVerifier passwords;
+  private final Authorizer rights;
   private final TableCheck tableCheck;
   private final ImpactCheck impactCheck;
 
@@ -133,11 +133,11 @@ public final class OpenProject implements AutoCloseable {
               clock);
       metrics.watch(queries.cache());
 
-      passwords = new Passwords(users, clock);
+      passwords = new PasswordVerifier(users, clock);
       closers.push(passwords::close);
       AuthConfig.Entitlements table = auth == null ? null : auth.entitlements();
       rights =
-          new Rights(
+          new Authorizer(
               users,
               table == null ? Entitlements.NONE : new EntitlementTable(table, warehouse, clock),
               clock);
@@ -192,7 +192,7 @@ public final class OpenProject implements AutoCloseable {
     return admission;
   }
 
-  public Passwords passwords() {
+  public PasswordVerifier passwords() {
     return passwords;
   }
 
@@ -204,7 +204,7 @@ public final class OpenProject implements AutoCloseable {
     return impactCheck;
   }
 
-  public Rights rights() {
+  public Authorizer rights() {
     return rights;
   }
 

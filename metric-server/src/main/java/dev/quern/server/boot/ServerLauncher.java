@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.admission.Lane;
-import dev.quern.server.auth.OidcTokens;
+import dev.quern.server.auth.OidcTokenVerifier;
 import dev.quern.server.config.Limits;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
@@ -78,7 +78,7 @@ public final class ServerLauncher {
       project
           .config()
           .oidc()
-          .map(OidcTokens::quarkusSettings)
+          .map(OidcTokenVerifier::quarkusSettings)
           .ifPresent(System.getProperties()::putAll);
       sizeHttpServer(project.config().limits());
       var warmedUp = CompletableFuture.runAsync(project::warmUp);

@@ -3,7 +3,7 @@ package dev.quern.server.boot;
 import dev.quern.bi.wire.PgServer;
 import dev.quern.materializer.config.StateConfig;
 import dev.quern.model.error.LimitText;
-import dev.quern.server.auth.Tokens;
+import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.boot.ServerLauncher.Launch;
 import dev.quern.server.http.guard.LoadGuard;
 import io.micrometer.core.instrument.Gauge;
@@ -42,12 +42,12 @@ public final class Serving implements QuarkusApplication {
   private final Launch launch = ServerLauncher.launch();
   private final MeterRegistry prometheus;
   private final Vertx vertx;
-  private final Tokens tokens;
+  private final TokenVerifier tokens;
   private final LoadGuard http;
   private volatile boolean ready;
   private volatile @Nullable PgServer wire;
 
-  Serving(MeterRegistry prometheus, Vertx vertx, Tokens tokens, LoadGuard http) {
+  Serving(MeterRegistry prometheus, Vertx vertx, TokenVerifier tokens, LoadGuard http) {
     this.tokens = tokens;
     this.http = http;
     this.prometheus = prometheus;

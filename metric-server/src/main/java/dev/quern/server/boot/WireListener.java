@@ -5,7 +5,7 @@ import dev.quern.bi.wire.PgServer;
 import dev.quern.bi.wire.WireOptions;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.server.auth.Tokens;
+import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.TlsConfig;
 import dev.quern.server.wire.Dismissals;
@@ -20,7 +20,8 @@ import java.net.InetSocketAddress;
 final class WireListener {
   private WireListener() {}
 
-  static PgServer start(ServeOptions options, OpenProject project, Tokens tokens, Vertx vertx) {
+  static PgServer start(
+      ServeOptions options, OpenProject project, TokenVerifier tokens, Vertx vertx) {
     ProjectConfig config = project.config();
     WireOptions wire =
         new WireOptions(

@@ -1,7 +1,7 @@
 package dev.quern.server.cli;
 
 import dev.quern.model.error.Position;
-import dev.quern.server.terminal.Glyphs;
+import dev.quern.server.terminal.TerminalText;
 import java.util.List;
 
 /** Points at a place in a query. */
@@ -24,10 +24,10 @@ final class Caret {
     String before =
         "line " + position.line() + ": " + (from > 0 ? "..." : "") + text(line, from, at);
     String after = text(line, at, to) + (to < line.length ? "..." : "");
-    return List.of(before + after, " ".repeat(Glyphs.width(before)) + "^");
+    return List.of(before + after, " ".repeat(TerminalText.width(before)) + "^");
   }
 
   private static String text(int[] codePoints, int from, int to) {
-    return Glyphs.printable(new String(codePoints, from, to - from));
+    return TerminalText.printable(new String(codePoints, from, to - from));
   }
 }

@@ -3,7 +3,7 @@ package dev.quern.server.cli;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.client.ApiException;
 import dev.quern.server.demo.DemoException;
-import dev.quern.server.terminal.Glyphs;
+import dev.quern.server.terminal.TerminalText;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import picocli.CommandLine;
@@ -18,7 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Failures implements IParameterExceptionHandler, IExecutionExceptionHandler {
   static void print(PrintWriter err, Exception failure) {
     err.print("quern: ");
-    describe(failure).lines().map(Glyphs::printable).forEach(err::println);
+    describe(failure).lines().map(TerminalText::printable).forEach(err::println);
   }
 
   @Override

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.server.client.ApiException;
-import dev.quern.server.terminal.Glyphs;
 import dev.quern.server.terminal.Quantities;
+import dev.quern.server.terminal.TerminalText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -92,7 +92,9 @@ final class QueryCommand extends ClientCommand {
     String rows = Quantities.count(answer.path("rows").size(), "row");
     err().println("(" + rows + (answer.path("cached").asBoolean() ? ", cached)" : ")"));
     answer.path("routes").forEach(route -> printRoute(route, err()));
-    answer.path("notices").forEach(n -> err().println("notice: " + Glyphs.printable(n.asText())));
+    answer
+        .path("notices")
+        .forEach(n -> err().println("notice: " + TerminalText.printable(n.asText())));
   }
 
   private void printPlan(JsonNode plan) {
@@ -119,6 +121,6 @@ final class QueryCommand extends ClientCommand {
     if (route.hasNonNull("as_of")) {
       line += ", as of " + route.path("as_of").asText();
     }
-    to.println(Glyphs.printable(line));
+    to.println(TerminalText.printable(line));
   }
 }

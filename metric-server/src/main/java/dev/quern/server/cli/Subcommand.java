@@ -2,7 +2,7 @@ package dev.quern.server.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.server.terminal.Glyphs;
+import dev.quern.server.terminal.TerminalText;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ abstract class Subcommand implements Callable<Integer> {
 
   /** Prints a line of results, which may quote names and data. */
   final void say(String line) {
-    out().println(Glyphs.printable(line));
+    out().println(TerminalText.printable(line));
   }
 
   final boolean wasGiven(String option) {

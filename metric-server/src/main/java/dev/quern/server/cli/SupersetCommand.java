@@ -12,8 +12,8 @@ import dev.quern.model.view.Description;
 import dev.quern.server.client.ApiClient;
 import dev.quern.server.http.body.ViewBody;
 import dev.quern.server.project.ProjectCheck;
-import dev.quern.server.terminal.Glyphs;
 import dev.quern.server.terminal.Quantities;
+import dev.quern.server.terminal.TerminalText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +78,7 @@ final class SupersetCommand extends ClientCommand {
     }
     Files.createDirectories(file.toAbsolutePath().getParent());
     Files.write(file, bundle.zip());
-    bundle.omissions().stream().map(Glyphs::printable).forEach(err()::println);
+    bundle.omissions().stream().map(TerminalText::printable).forEach(err()::println);
     say(
         "Wrote %s: %s on %s. Import it on Superset's Datasets page."
             .formatted(

@@ -41,15 +41,15 @@ public final class TextTable {
   }
 
   public void add(List<String> cells) {
-    rows.add(cells.stream().map(Glyphs::printable).toList());
+    rows.add(cells.stream().map(TerminalText::printable).toList());
   }
 
   public void print(PrintWriter out) {
-    List<String> titles = headings.stream().map(h -> Glyphs.printable(h.title())).toList();
-    int[] widths = titles.stream().mapToInt(Glyphs::width).toArray();
+    List<String> titles = headings.stream().map(h -> TerminalText.printable(h.title())).toList();
+    int[] widths = titles.stream().mapToInt(TerminalText::width).toArray();
     for (List<String> row : rows) {
       for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], Glyphs.width(row.get(i)));
+        widths[i] = Math.max(widths[i], TerminalText.width(row.get(i)));
       }
     }
     out.println(line(titles, widths));
@@ -61,7 +61,7 @@ public final class TextTable {
     StringJoiner line = new StringJoiner("  ");
     for (int i = 0; i < widths.length; i++) {
       String cell = cells.get(i);
-      String padding = " ".repeat(widths[i] - Glyphs.width(cell));
+      String padding = " ".repeat(widths[i] - TerminalText.width(cell));
       line.add(headings.get(i).side() == Side.RIGHT ? padding + cell : cell + padding);
     }
     return line.toString().stripTrailing();

@@ -9,8 +9,8 @@ import dev.quern.model.access.Peer;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.audit.Audit;
+import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.Credential;
-import dev.quern.server.auth.Rights;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param viewer the one it has named, if any
  */
 record Visitor(
-    Credential credential, Rights rights, @Nullable String viewer, Peer peer, Audit audit)
+    Credential credential, Authorizer rights, @Nullable String viewer, Peer peer, Audit audit)
     implements Account {
   static Asker asker(Account account) {
     return account instanceof Visitor visitor

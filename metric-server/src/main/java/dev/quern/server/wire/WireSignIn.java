@@ -6,10 +6,10 @@ import dev.quern.bi.backend.SignIn;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.audit.Audit;
+import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.Credential;
-import dev.quern.server.auth.Passwords;
-import dev.quern.server.auth.Rights;
-import dev.quern.server.auth.Tokens;
+import dev.quern.server.auth.PasswordVerifier;
+import dev.quern.server.auth.TokenVerifier;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -18,12 +18,13 @@ import java.util.function.Function;
 /** Chooses how a client proves who it is. The choice never depends on whether the user exists. */
 public final class WireSignIn implements Function<Backend.Applicant, SignIn> {
 
-  private final Passwords passwords;
-  private final Tokens tokens;
-  private final Rights rights;
+  private final PasswordVerifier passwords;
+  private final TokenVerifier tokens;
+  private final Authorizer rights;
   private final Audit audit;
 
-  public WireSignIn(Passwords passwords, Tokens tokens, Rights rights, Audit audit) {
+  public WireSignIn(
+      PasswordVerifier passwords, TokenVerifier tokens, Authorizer rights, Audit audit) {
     this.audit = audit;
     this.passwords = passwords;
     this.tokens = tokens;
@@ -34,17 +35,17 @@ public final class WireSignIn implements Function<Backend.Applicant, SignIn> {
   public SignIn apply(Backend.Applicant applicant) {
     Peer peer = Peer.overPostgres(applicant.address());
     String address = peer.address();
-    if (applicant.isEncrypted() && !tokens.equals(Tokens.NONE)) {
+    if (applicant.isEncrypted() && !tokens.equals(TokenVerifier.NONE)) {
       // SCRAM never shows the server the secret, which it must see if that may be a token.
       return new SignIn.Secret(
           secret ->
               await(
-                      Tokens.looksLikeOne(secret)
+                      TokenVerifier.looksLikeOne(secret)
                           ? tokens.check(secret)
                           : passwords.check(address, applicant.user(), secret))
                   .map(credential -> account(credential, peer)));
     }
-    Passwords.Challenge challenge = passwords.challenge(address, applicant.user());
+    PasswordVerifier.Challenge challenge = passwords.challenge(address, applicant.user());
     return new SignIn.Scram(
         challenge.verifier(), () -> account(challenge.proved().get(), peer), challenge.failed());
   }

@@ -26,7 +26,7 @@ class BrokenUsersTest {
 
   private Shop shop;
   private LiveUsers users;
-  private Rights rights;
+  private Authorizer rights;
 
   @BeforeEach
   void start(@TempDir Path dir) {
@@ -34,7 +34,7 @@ class BrokenUsersTest {
     shop.write("quern.yaml", USERS);
     var loader = new ProjectLoader(Map.of());
     users = new LiveUsers(dir, loader, loader.settings(dir).orElseThrow().auth().users());
-    rights = new Rights(users, Entitlements.NONE, Clock.systemUTC());
+    rights = new Authorizer(users, Entitlements.NONE, Clock.systemUTC());
   }
 
   @ParameterizedTest

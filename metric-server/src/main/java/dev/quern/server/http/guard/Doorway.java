@@ -1,7 +1,7 @@
 package dev.quern.server.http.guard;
 
-import dev.quern.server.auth.Passwords;
-import dev.quern.server.auth.Rights;
+import dev.quern.server.auth.Authorizer;
+import dev.quern.server.auth.PasswordVerifier;
 import dev.quern.server.config.AuthConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param isLoopback whether only this machine can connect
  */
 public record Doorway(
-    @Nullable AuthConfig auth, boolean isLoopback, Passwords passwords, Rights rights) {}
+    @Nullable AuthConfig auth, boolean isLoopback, PasswordVerifier passwords, Authorizer rights) {}

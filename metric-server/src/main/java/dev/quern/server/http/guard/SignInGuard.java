@@ -10,7 +10,7 @@ import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.auth.Credential;
-import dev.quern.server.auth.Tokens;
+import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.config.AuthConfig;
 import dev.quern.server.console.ConsoleFiles;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -42,10 +42,10 @@ final class SignInGuard {
   private static final String WITHOUT_DIALOG = "Bearer realm=\"Quern\"";
 
   private final Doorway doorway;
-  private final Tokens tokens;
+  private final TokenVerifier tokens;
   private final Refusals refusals;
 
-  SignInGuard(Doorway doorway, Tokens tokens, Refusals refusals) {
+  SignInGuard(Doorway doorway, TokenVerifier tokens, Refusals refusals) {
     this.doorway = doorway;
     this.tokens = tokens;
     this.refusals = refusals;

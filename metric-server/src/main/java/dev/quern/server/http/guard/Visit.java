@@ -7,14 +7,14 @@ import dev.quern.model.access.Identity;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.Credential;
-import dev.quern.server.auth.Rights;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Who sent a request, and the viewer that it names. */
-record Visit(Credential credential, @Nullable String viewer, Rights rights) {
+record Visit(Credential credential, @Nullable String viewer, Authorizer rights) {
   private static final String KEY = Visit.class.getName();
 
   static Visit of(RoutingContext request) {

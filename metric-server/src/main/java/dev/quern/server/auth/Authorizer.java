@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a credential is worth at this moment. */
-public final class Rights {
+public final class Authorizer {
   private final LiveUsers users;
   private final Entitlements entitlements;
   private final Clock clock;
 
-  public Rights(LiveUsers users, Entitlements entitlements, Clock clock) {
+  public Authorizer(LiveUsers users, Entitlements entitlements, Clock clock) {
     this.users = users;
     this.entitlements = entitlements;
     this.clock = clock;
@@ -70,7 +70,7 @@ public final class Rights {
         Stream.concat(
                 users.current().find(name).map(AuthConfig.User::identity).stream(),
                 entitlements.of(name).stream())
-            .reduce(Rights::merge)
+            .reduce(Authorizer::merge)
             .orElseThrow(
                 () ->
                     new QuernException(
@@ -115,7 +115,7 @@ public final class Rights {
       return token.identity();
     }
     return credential instanceof Credential.Password password
-        ? user(password).orElseThrow(Rights::lapsed).identity()
+        ? user(password).orElseThrow(Authorizer::lapsed).identity()
         : Identity.unverified(credential.name());
   }
 

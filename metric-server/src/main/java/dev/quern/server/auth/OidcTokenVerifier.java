@@ -16,14 +16,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** Has Quarkus check a token's signature, issuer, audience and times against the issuer's keys. */
-public final class OidcTokens implements Tokens {
-  private static final System.Logger LOG = System.getLogger(OidcTokens.class.getName());
+public final class OidcTokenVerifier implements TokenVerifier {
+  private static final System.Logger LOG = System.getLogger(OidcTokenVerifier.class.getName());
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
   private final AuthConfig.Oidc config;
   private final TenantIdentityProvider quarkus;
 
-  public OidcTokens(AuthConfig.Oidc config, TenantIdentityProvider quarkus) {
+  public OidcTokenVerifier(AuthConfig.Oidc config, TenantIdentityProvider quarkus) {
     this.config = config;
     this.quarkus = quarkus;
   }
@@ -39,7 +39,7 @@ public final class OidcTokens implements Tokens {
 
   @Override
   public CompletableFuture<Optional<Credential>> check(String token) {
-    if (!Tokens.looksLikeOne(token)) {
+    if (!TokenVerifier.looksLikeOne(token)) {
       return CompletableFuture.completedFuture(Optional.empty());
     }
     return Uni.createFrom()

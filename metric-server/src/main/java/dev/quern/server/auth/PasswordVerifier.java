@@ -16,8 +16,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Checks passwords on two threads of its own, so that a flood of guesses leaves queries theirs. */
-public final class Passwords implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(Passwords.class.getName());
+public final class PasswordVerifier implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(PasswordVerifier.class.getName());
 
   private final ScheduledExecutorService hashers =
       Executors.newScheduledThreadPool(2, Daemons.named("quern-sign-in"));
@@ -30,7 +30,7 @@ public final class Passwords implements AutoCloseable {
   private final LiveUsers users;
   private final Throttle throttle;
 
-  public Passwords(LiveUsers users, Clock clock) {
+  public PasswordVerifier(LiveUsers users, Clock clock) {
     this.users = users;
     this.throttle = new Throttle(clock);
   }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class PasswordsTest {
+class PasswordVerifierTest {
   private final LiveUsers users =
       new LiveUsers(
           Path.of("unread"),
@@ -27,7 +27,7 @@ class PasswordsTest {
 
   @Test
   void aRightPasswordIsHashedOnlyOnce() {
-    Passwords passwords = new Passwords(users, Clock.systemUTC());
+    PasswordVerifier passwords = new PasswordVerifier(users, Clock.systemUTC());
     assertThat(passwords.check("here", "ana", "right").join()).isPresent();
     assertThat(passwords.check("here", "ana", "wrong").join()).isEmpty();
     // With its threads gone, it can only answer from memory.

@@ -5,9 +5,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /** Checks bearer tokens. */
-public interface Tokens {
+public interface TokenVerifier {
   /** Where no issuer is configured. */
-  Tokens NONE = token -> CompletableFuture.completedFuture(Optional.empty());
+  TokenVerifier NONE = token -> CompletableFuture.completedFuture(Optional.empty());
 
   /** The shape of a signed JSON Web Token. */
   Pattern JWT = Pattern.compile("e[wy][\\w-]{10,}+\\.[\\w-]++\\.[\\w-]*+");

@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How text looks on a terminal. */
-public final class Glyphs {
+public final class TerminalText {
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
   /** First and last code points of the East Asian and emoji blocks that take two cells. */
@@ -13,7 +13,7 @@ public final class Glyphs {
     {0xFF01, 0xFF60}, {0xFFE0, 0xFFE6}, {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}
   };
 
-  private Glyphs() {}
+  private TerminalText() {}
 
   /** Spells out control characters, so that data can neither break a line nor drive a terminal. */
   public static String printable(String text) {
@@ -24,7 +24,7 @@ public final class Glyphs {
 
   /** The number of terminal cells that printable text takes. */
   public static int width(String text) {
-    return text.codePoints().map(Glyphs::cells).sum();
+    return text.codePoints().map(TerminalText::cells).sum();
   }
 
   private static String escape(char control) {
