@@ -2,19 +2,18 @@ package dev.quern.model.yaml;
 
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.LimitText;
+import dev.quern.model.text.MalformedTextException;
+import dev.quern.model.text.TextReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Reads a file of bounded size as UTF-8 or UTF-16, refusing to guess at any other encoding. */
+/** Reads a whole YAML or SQL file, and reports what prevents that as a fault of the file. */
 public final class TextFile {
 
   private TextFile() {}
@@ -60,30 +59,12 @@ public final class TextFile {
         : String.valueOf(e.getMessage());
   }
 
-  private static Optional<String> decode(byte[] bytes, FileFaults faults) {
-    Charset charset = charsetOf(bytes);
-    CharBuffer text = CharBuffer.allocate(bytes.length);
-    boolean malformed = charset.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError();
-    text.flip();
-    if (malformed) {
-      int line = 1 + (int) text.chars().filter(c -> c == '\n').count();
-      faults.add(line, "this line is not valid " + charset + "; save the file as UTF-8");
+  private static Optional<String> decode(byte[] bytes, FileFaults faults) throws IOException {
+    try (TextReader text = TextReader.open(new ByteArrayInputStream(bytes))) {
+      return Optional.of(text.readAll());
+    } catch (MalformedTextException e) {
+      faults.add((int) e.line(), "this line is " + e.problem() + "; save the file as UTF-8");
       return Optional.empty();
     }
-    return Optional.of(text.toString());
-  }
-
-  /** As YAML prescribes: by the byte order mark, or else by the zero half of an ASCII character. */
-  private static Charset charsetOf(byte[] bytes) {
-    if (bytes.length < 2) {
-      return StandardCharsets.UTF_8;
-    }
-    if (bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF)) {
-      return StandardCharsets.UTF_16BE;
-    }
-    if (bytes[1] == 0 || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)) {
-      return StandardCharsets.UTF_16LE;
-    }
-    return StandardCharsets.UTF_8;
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
+import dev.quern.model.text.TextReader;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -16,8 +17,18 @@ import org.apache.commons.csv.CSVRecord;
  * @param preamble the number of lines above the header
  */
 record CsvDialect(Charset encoding, char delimiter, int preamble) {
+  /** Opens a file at its header. */
   BufferedReader open(Path file) throws IOException {
-    return CsvText.open(file, encoding, preamble);
+    BufferedReader text = new BufferedReader(TextReader.open(Gzip.open(file), encoding));
+    try {
+      for (int i = 0; i < preamble; i++) {
+        text.readLine();
+      }
+      return text;
+    } catch (IOException e) {
+      text.close();
+      throw e;
+    }
   }
 
   CSVParser parse(Reader text) throws IOException {

@@ -78,7 +78,7 @@ public final class CsvScanner {
         scanner.tidy &= parser.getCurrentLineNumber() <= row.getRecordNumber();
         checkRunning.run();
       }
-      scanner.tidy &= !text.sawPadding() && !CsvText.isCompressed(file);
+      scanner.tidy &= !text.sawPadding() && !Gzip.isCompressed(file);
       return scanner.finish();
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CSVException) {

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
+import dev.quern.model.text.TextReader;
 import dev.quern.warehouse.config.ReadOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -39,12 +40,12 @@ final class DialectDetector {
   private record Candidate(CsvDialect dialect, long evenRows) {}
 
   static CsvDialect detect(Path file, ReadOptions options) throws IOException {
-    Charset encoding = CsvText.encoding(file, options.encoding());
+    Charset encoding = TextReader.encodingOf(() -> Gzip.open(file), options.encoding());
     Character stated = options.delimiter();
     Integer headerRow = options.headerRow();
     List<Character> delimiters = stated == null ? DELIMITERS : List.of(stated);
     int preamble = 0;
-    try (BufferedReader text = CsvText.open(file, encoding, 0)) {
+    try (BufferedReader text = new BufferedReader(TextReader.open(Gzip.open(file), encoding))) {
       Matcher sep = SEP.matcher(String.valueOf(text.readLine()));
       if (sep.matches()) {
         delimiters = List.of(sep.group(1).charAt(0));

@@ -6,11 +6,11 @@ import dev.quern.connector.duckdb.csv.MalformedCsvException;
 import dev.quern.connector.duckdb.json.MalformedJsonException;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.text.MalformedTextException;
 import dev.quern.warehouse.jdbc.Sql;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -119,10 +119,9 @@ record DataFile(Path path, String name, long bytes, String stamp) {
   }
 
   static QuernException unreadable(String name, IOException cause) {
-    if (cause instanceof CharacterCodingException) {
+    if (cause instanceof MalformedTextException) {
       return unreadable(
-          name,
-          "it is not text in the encoding expected; set 'encoding'" + MalformedCsvException.WHERE);
+          name, cause.getMessage() + "; you can set 'encoding'" + MalformedCsvException.WHERE);
     }
     if (cause instanceof EOFException || cause instanceof ZipException) {
       return unreadable(name, "it is not a complete gzip file; it may still be being written");

@@ -10,10 +10,12 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.quern.connector.duckdb.csv.CellTypes;
-import dev.quern.connector.duckdb.csv.CsvText;
+import dev.quern.connector.duckdb.csv.Gzip;
 import dev.quern.connector.duckdb.csv.MalformedCsvException;
 import dev.quern.connector.duckdb.json.JsonShape.Sort;
 import dev.quern.model.table.DataType;
+import dev.quern.model.text.MalformedTextException;
+import dev.quern.model.text.TextReader;
 import dev.quern.warehouse.config.ReadOptions;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,9 +61,11 @@ public final class JsonScanner {
   /** Scans a file, calling {@code checkRunning} now and then so that it can stop the scan. */
   public static Result scan(Path file, String name, ReadOptions options, Runnable checkRunning)
       throws IOException {
-    try (JsonParser parser = JSON.createParser(CsvText.bytes(file))) {
+    try (JsonParser parser = JSON.createParser(TextReader.open(Gzip.open(file)))) {
       Result result = new JsonScanner(parser, name, options).rows(checkRunning);
       return new Result(result.shape(), result.rows(), result.tidy() && startsAsPlainUtf8(file));
+    } catch (MalformedTextException e) {
+      throw new MalformedJsonException(e.getMessage() + "; save the file as UTF-8");
     } catch (JsonEOFException e) {
       throw new MalformedJsonException(
           "line "
@@ -83,7 +87,7 @@ public final class JsonScanner {
    */
   public static void copy(Path file, Path copy, ReadOptions options, Runnable checkRunning)
       throws IOException {
-    try (JsonParser in = JSON.createParser(CsvText.bytes(file));
+    try (JsonParser in = JSON.createParser(TextReader.open(Gzip.open(file)));
         JsonGenerator out = JSON.createGenerator(Files.newOutputStream(copy))) {
       out.setRootValueSeparator(new SerializedString("\n"));
       for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
