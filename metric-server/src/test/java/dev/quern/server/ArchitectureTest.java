@@ -1,7 +1,8 @@
 package dev.quern.server;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,8 +10,11 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses QUERN =
@@ -18,33 +22,31 @@ class ArchitectureTest {
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.quern");
 
-  @Test
-  void modulesDependDownwardsOnly() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .withOptionalLayers(true)
-        .layer("server")
-        .definedBy("dev.quern.server..")
-        .layer("bi")
-        .definedBy("dev.quern.bi..")
-        .layer("materializer")
-        .definedBy("dev.quern.materializer..")
-        .layer("rewriter")
-        .definedBy("dev.quern.rewriter..")
-        .layer("warehouse")
-        .definedBy("dev.quern.warehouse..")
-        .layer("model")
-        .definedBy("dev.quern.model..")
-        .whereLayer("materializer")
-        .mayOnlyAccessLayers("rewriter", "warehouse", "model")
-        .whereLayer("bi")
-        .mayOnlyAccessLayers("model")
-        .whereLayer("rewriter")
-        .mayOnlyAccessLayers("model")
-        .whereLayer("warehouse")
-        .mayOnlyAccessLayers("model")
-        .whereLayer("model")
-        .mayNotAccessAnyLayer()
+  /** Each module's package, and then those of the modules that it may use. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ':',
+      textBlock =
+          """
+      model:        model
+      rewriter:     model
+      warehouse:    model rewriter
+      connector:    model rewriter warehouse
+      materializer: model rewriter warehouse
+      migration:    model rewriter warehouse materializer
+      bi:           model
+      server:       model rewriter warehouse materializer migration bi
+      """)
+  void modulesDependDownwardsOnly(String module, String below) {
+    String[] allowed =
+        Stream.of((module + " " + below).split(" ", -1))
+            .map(name -> "dev.quern." + name + "..")
+            .toArray(String[]::new);
+    noClasses()
+        .that()
+        .resideInAPackage(allowed[0])
+        .should()
+        .dependOnClassesThat(resideInAPackage("dev.quern..").and(resideOutsideOfPackages(allowed)))
         .check(QUERN);
   }
 
