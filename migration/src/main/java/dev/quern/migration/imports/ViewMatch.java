@@ -15,7 +15,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.rollup.Names;
+import dev.quern.rewriter.rollup.DisplayNames;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricQuery;
@@ -151,7 +151,8 @@ public final class ViewMatch {
       if (!aggregate.children().stream().allMatch(columns::determines)
           && !isMeasured(aggregate, columns)) {
         throw mismatch(
-            Stage.MEASURES, "has no measure for " + Names.ofAggregate(view, List.of(), aggregate));
+            Stage.MEASURES,
+            "has no measure for " + DisplayNames.ofAggregate(view, List.of(), aggregate));
       }
     }
     return MetricQuery.over(

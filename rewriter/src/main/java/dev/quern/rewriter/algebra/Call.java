@@ -39,10 +39,10 @@ public final class Call implements Expr {
               + MOST_DEPTH
               + " operators are within each other");
     }
-    if (size > Expansion.MOST_TERMS) {
+    if (size > ExpansionLimit.MOST_TERMS) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
-          "An expression expands to more than " + Expansion.MOST_TERMS + " terms");
+          "An expression expands to more than " + ExpansionLimit.MOST_TERMS + " terms");
     }
   }
 

@@ -12,7 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A typed expression. Equal expressions compute the same value, which is how rollups match. */
 public sealed interface Expr
-    permits Literal, Field, SourceColumn, MeasureRef, Call, Aggregate, Window, Windowed, Subquery {
+    permits Literal,
+        Field,
+        SourceColumn,
+        MeasureRef,
+        Call,
+        Aggregate,
+        Window,
+        WindowMeasure,
+        Subquery {
   DataType type();
 
   default List<Expr> children() {

@@ -22,7 +22,7 @@ public final class Relations {
 
   /** Refuses a relation whose shared steps would make it too large to write out. */
   public static Relation bounded(Relation relation) {
-    collect(relation, new ArrayList<>(), Expansion.ofTerms()::add);
+    collect(relation, new ArrayList<>(), ExpansionLimit.ofTerms()::add);
     return relation;
   }
 

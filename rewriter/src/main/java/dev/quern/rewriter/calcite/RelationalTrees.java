@@ -1,7 +1,7 @@
 package dev.quern.rewriter.calcite;
 
 import dev.quern.model.error.QuernException;
-import dev.quern.rewriter.algebra.Expansion;
+import dev.quern.rewriter.algebra.ExpansionLimit;
 import dev.quern.rewriter.syntax.FormOperator;
 import dev.quern.rewriter.syntax.ParsedSql;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ public final class RelationalTrees {
                         }));
     CalciteCatalogReader catalog =
         new CalciteCatalogReader(schema, List.of(), TYPES, IGNORING_CASE);
-    Validator validator = new Validator(catalog, TYPES);
+    QueryValidator validator = new QueryValidator(catalog, TYPES);
     try {
       SqlNode valid = validator.validate(parsed.tree());
       RelOptCluster cluster =
@@ -99,9 +99,9 @@ public final class RelationalTrees {
 
   /** It converts a WITH query anew at each use. */
   private static SqlToRelConverter converter(
-      Validator validator, CalciteCatalogReader catalog, RelOptCluster cluster) {
-    Expansion terms = Expansion.ofTerms();
-    Expansion queries = new Expansion(MOST_QUERIES, "subqueries");
+      QueryValidator validator, CalciteCatalogReader catalog, RelOptCluster cluster) {
+    ExpansionLimit terms = ExpansionLimit.ofTerms();
+    ExpansionLimit queries = new ExpansionLimit(MOST_QUERIES, "subqueries");
     SqlRexConvertletTable convertlets =
         call -> {
           terms.add();

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.algebra.Windowed;
+import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
@@ -37,7 +37,7 @@ record BranchRules(Dataset dataset) {
                 + "; aggregate each apart, and combine the results");
       }
     }
-    for (Windowed window : formula.find(Windowed.class)) {
+    for (WindowMeasure window : formula.find(WindowMeasure.class)) {
       window.conditions().forEach(this::ofSourceRow);
       Set<Aggregate> aggregates = window.formula().find(Aggregate.class);
       // Such an aggregate needs the branch's own rows in a window's cells, which are the source's.

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Resolves the names in a view's {@code materialized_views}. */
-record DeclarationCompiler(ColumnNames columns, Faults faults) {
+record DeclarationCompiler(ViewScope columns, Faults faults) {
   List<Declaration> compile(List<MaterializationDefinition> definitions) {
     return definitions.stream().map(this::compile).toList();
   }

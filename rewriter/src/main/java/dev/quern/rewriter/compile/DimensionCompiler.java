@@ -18,14 +18,14 @@ import java.util.function.Function;
 /** Compiles what has a value for each source row: dimensions, wildcards and the view's filter. */
 final class DimensionCompiler {
   private final String view;
-  private final ColumnNames names;
+  private final ViewScope names;
   private final JoinTree tree;
   private final BranchRules branches;
   private final Faults faults;
   private final Map<SourceColumn, Window> windows = new LinkedHashMap<>();
 
   DimensionCompiler(
-      String view, ColumnNames names, JoinTree tree, BranchRules branches, Faults faults) {
+      String view, ViewScope names, JoinTree tree, BranchRules branches, Faults faults) {
     this.view = view;
     this.names = names;
     this.tree = tree;
@@ -95,7 +95,7 @@ final class DimensionCompiler {
       return expand(wildcard.get()).stream()
           .map(
               each ->
-                  each.needing(ClearanceTrail.unlessStated(definition.roles(), each.clearance())))
+                  each.needing(ClearanceTracker.unlessStated(definition.roles(), each.clearance())))
           .toList();
     }
     DefinitionExpression expression = names.parse(definition.expr());
@@ -112,11 +112,11 @@ final class DimensionCompiler {
             name,
             value.replace(part -> part instanceof Window window ? column(window) : null),
             definition.description(),
-            ClearanceTrail.unlessStated(definition.roles(), tree.trail.named())));
+            ClearanceTracker.unlessStated(definition.roles(), tree.trail.named())));
   }
 
   private List<Dimension> expand(Wildcard wildcard) {
-    Columns table =
+    TableScope table =
         tree.table(wildcard.table().isEmpty() ? List.of() : tree.path(wildcard.table()));
     for (String left : wildcard.except()) {
       if (table.find(left).isEmpty()) {

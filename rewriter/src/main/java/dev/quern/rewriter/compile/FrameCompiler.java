@@ -8,7 +8,7 @@ import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
-import dev.quern.rewriter.algebra.Windowed;
+import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.view.Dimension;
@@ -20,12 +20,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads one entry of a measure's {@code window}. */
-record FrameCompiler(ColumnNames names, Environment environment, Faults faults) {
+record FrameCompiler(ViewScope names, Environment environment, Faults faults) {
   private static final Pattern SPAN =
       Pattern.compile("(trailing|leading) (\\d{1,9}(?: \\w+?)??)(?: (inclusive|exclusive))?");
   private static final Pattern AMOUNT = Pattern.compile("([+-]?) ?(\\d{1,9})(?: (\\w+))?");
 
-  Optional<Windowed.Frame> compile(WindowDefinition entry) {
+  Optional<WindowMeasure.Frame> compile(WindowDefinition entry) {
     return faults
         .attempt(entry.order(), () -> names.dimensionNamed(entry.order()))
         .flatMap(
@@ -40,7 +40,7 @@ record FrameCompiler(ColumnNames names, Environment environment, Faults faults) 
             });
   }
 
-  private Windowed.Frame frame(WindowDefinition entry, Dimension order, List<Expr> offsets) {
+  private WindowMeasure.Frame frame(WindowDefinition entry, Dimension order, List<Expr> offsets) {
     String text = words(entry.range());
     Matcher span = SPAN.matcher(text);
     Expr length = Literal.NULL;
@@ -54,10 +54,10 @@ record FrameCompiler(ColumnNames names, Environment environment, Faults faults) 
               + text
               + "' is not a range; write current, cumulative, all, or for example trailing 7 day or leading 3 month inclusive");
     }
-    return new Windowed.Frame(
+    return new WindowMeasure.Frame(
         names.trail().follow(order),
         entry.semiAdditive() == WindowDefinition.SemiAdditive.FIRST,
-        Windowed.Range.valueOf(range.toUpperCase(Locale.ROOT)),
+        WindowMeasure.Range.valueOf(range.toUpperCase(Locale.ROOT)),
         length,
         offsets,
         environment.zone());

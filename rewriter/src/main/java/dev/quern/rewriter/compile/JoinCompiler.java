@@ -20,14 +20,15 @@ import java.util.stream.Stream;
 final class JoinCompiler {
   private final List<String> prefix;
   private final JoinTree tree;
-  private final Sources sources;
+  private final SourceResolver sources;
   private final Faults faults;
   private final List<Join> joins;
 
   /**
    * {@code inherited} are the joins of the view that this one is built on, whose names may recur.
    */
-  JoinCompiler(String view, List<Join> inherited, JoinTree tree, Sources sources, Faults faults) {
+  JoinCompiler(
+      String view, List<Join> inherited, JoinTree tree, SourceResolver sources, Faults faults) {
     this.prefix = inherited.isEmpty() ? List.of() : List.of(view + ":");
     this.tree = tree;
     this.sources = sources;
@@ -47,11 +48,11 @@ final class JoinCompiler {
     Optional<Source> source =
         faults.attempt(
             definition.source(), () -> sources.resolve(definition.source().text(), List.of()));
-    tree.add(path, source.map(found -> Columns.of(found, unique)));
+    tree.add(path, source.map(found -> TableScope.of(found, unique)));
     tree.trail.restart();
     Optional<Expr> condition = source.flatMap(found -> condition(path, definition));
     // What a restricted key looks up would give that key away.
-    tree.add(path, source.map(found -> Columns.of(found, unique).needing(tree.trail.named())));
+    tree.add(path, source.map(found -> TableScope.of(found, unique).needing(tree.trail.named())));
     if (source.isPresent() && condition.isPresent()) {
       joins.add(new Join(unique, source.get(), condition.get(), kind(definition)));
       Snippet at = Objects.requireNonNullElse(definition.on(), definition.name());

@@ -20,15 +20,15 @@ final class JoinTree {
   static final String SOURCE = "source";
 
   /** A join whose table could not be found has no columns. */
-  private final Map<List<String>, Optional<Columns>> tables = new LinkedHashMap<>();
+  private final Map<List<String>, Optional<TableScope>> tables = new LinkedHashMap<>();
 
-  final ClearanceTrail trail = new ClearanceTrail();
+  final ClearanceTracker trail = new ClearanceTracker();
 
-  JoinTree(Columns source) {
+  JoinTree(TableScope source) {
     tables.put(List.of(), Optional.of(source));
   }
 
-  void add(List<String> path, Optional<Columns> columns) {
+  void add(List<String> path, Optional<TableScope> columns) {
     tables.put(path, columns);
   }
 
@@ -41,7 +41,7 @@ final class JoinTree {
     return tables.containsValue(Optional.empty());
   }
 
-  Columns table(List<String> path) {
+  TableScope table(List<String> path) {
     return requireNonNull(tables.get(path)).orElseThrow(Faults.AlreadyReported::new);
   }
 

@@ -6,7 +6,7 @@ import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
-import dev.quern.rewriter.algebra.Windowed;
+import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.syntax.Wildcard;
 import dev.quern.rewriter.view.Measure;
@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 
 /** Compiles measures, with their windows. */
 record MeasureCompiler(
-    ColumnNames names, BranchRules branches, Environment environment, Faults faults) {
+    ViewScope names, BranchRules branches, Environment environment, Faults faults) {
   void add(MeasureDefinition definition) {
     Snippet name = definition.name();
     if (name == null) {
@@ -30,7 +30,7 @@ record MeasureCompiler(
     }
     names.trail().restart();
     FrameCompiler compiler = new FrameCompiler(names, environment, faults);
-    List<Windowed.Frame> frames =
+    List<WindowMeasure.Frame> frames =
         definition.window().stream().flatMap(entry -> compiler.compile(entry).stream()).toList();
     faults
         .attempt(definition.expr(), () -> compile(name, definition, frames))
@@ -55,11 +55,12 @@ record MeasureCompiler(
         .map(
             measure ->
                 measure.needing(
-                    ClearanceTrail.unlessStated(definition.roles(), measure.clearance())))
+                    ClearanceTracker.unlessStated(definition.roles(), measure.clearance())))
         .toList();
   }
 
-  private Measure compile(Snippet name, MeasureDefinition definition, List<Windowed.Frame> frames) {
+  private Measure compile(
+      Snippet name, MeasureDefinition definition, List<WindowMeasure.Frame> frames) {
     if (Wildcard.parse(definition.expr().text()).isPresent()) {
       throw Faults.invalid("A wildcard stands for several measures, so it takes no name");
     }
@@ -78,34 +79,35 @@ record MeasureCompiler(
         windowed,
         outer,
         definition.description(),
-        ClearanceTrail.unlessStated(definition.roles(), names.trail().named()));
+        ClearanceTracker.unlessStated(definition.roles(), names.trail().named()));
   }
 
   /** A window around window measures is carried into each of them. */
-  private static Expr within(List<Windowed.Frame> frames, Expr formula) {
-    if (formula instanceof Windowed inner) {
-      return new Windowed(inner.formula(), combine(frames, inner.frames()), inner.conditions());
+  private static Expr within(List<WindowMeasure.Frame> frames, Expr formula) {
+    if (formula instanceof WindowMeasure inner) {
+      return new WindowMeasure(
+          inner.formula(), combine(frames, inner.frames()), inner.conditions());
     }
-    if (!formula.contains(Windowed.class)) {
-      return new Windowed(formula, frames, List.of());
+    if (!formula.contains(WindowMeasure.class)) {
+      return new WindowMeasure(formula, frames, List.of());
     }
     return formula.mapChildren(
         child -> child.contains(Aggregate.class) ? within(frames, child) : child);
   }
 
   /** Frames on other dimensions add up, and an offset on the same dates shifts the inner frames. */
-  private static List<Windowed.Frame> combine(
-      List<Windowed.Frame> outer, List<Windowed.Frame> inner) {
-    List<Windowed.Frame> combined = new ArrayList<>(inner);
-    for (Windowed.Frame around : outer) {
-      Predicate<Windowed.Frame> related =
+  private static List<WindowMeasure.Frame> combine(
+      List<WindowMeasure.Frame> outer, List<WindowMeasure.Frame> inner) {
+    List<WindowMeasure.Frame> combined = new ArrayList<>(inner);
+    for (WindowMeasure.Frame around : outer) {
+      Predicate<WindowMeasure.Frame> related =
           frame ->
               !Collections.disjoint(
                   frame.order().find(SourceColumn.class), around.order().find(SourceColumn.class));
-      List<Windowed.Frame> same = inner.stream().filter(related).toList();
+      List<WindowMeasure.Frame> same = inner.stream().filter(related).toList();
       if (same.isEmpty()) {
         combined.add(around);
-      } else if (around.range() == Windowed.Range.CURRENT
+      } else if (around.range() == WindowMeasure.Range.CURRENT
           && same.size() == 1
           && same.get(0).order().equals(around.order())
           && same.get(0).atFirst() == around.atFirst()) {

@@ -17,8 +17,8 @@ import java.util.List;
 record ViewBuilder(
     ViewDefinition definition,
     ViewDefaults defaults,
-    Foundation foundation,
-    Sources sources,
+    ViewBase foundation,
+    SourceResolver sources,
     Faults faults) {
   MetricView build() {
     Dataset inner = foundation.dataset();
@@ -28,7 +28,7 @@ record ViewBuilder(
             .compile(definition.joins());
     BranchRules branches =
         new BranchRules(new Dataset(inner.source(), joins, List.of(), List.of()));
-    ColumnNames names = new ColumnNames(tree, foundation.measures(), sources.environment(), faults);
+    ViewScope names = new ViewScope(tree, foundation.measures(), sources.environment(), faults);
     DimensionCompiler dimensions =
         new DimensionCompiler(definition.name(), names, tree, branches, faults);
     definition.dimensions().forEach(dimensions::add);

@@ -69,8 +69,8 @@ public final class ViewCompiler {
       if (view == null) {
         Faults own = new Faults();
         underWay.add(definition.name());
-        Sources sources =
-            new Sources(
+        SourceResolver sources =
+            new SourceResolver(
                 catalog,
                 Environment.ofDefinition(
                         Objects.requireNonNullElse(definition.timezone(), defaults.timezone()))
@@ -91,7 +91,7 @@ public final class ViewCompiler {
     }
 
     /** A table wins over a view of the same name. A view may be written with its old qualifiers. */
-    private Foundation foundation(String text, Sources sources) {
+    private ViewBase foundation(String text, SourceResolver sources) {
       Optional<String> viewName =
           DefinitionNames.table(text)
               .filter(name -> catalog.columns(name).isEmpty())
@@ -105,7 +105,7 @@ public final class ViewCompiler {
       }
       Optional<ViewDefinition> inner = viewName.map(definitions::get);
       if (inner.isEmpty()) {
-        return Foundation.of(sources.resolve(text, definitions.keySet()));
+        return ViewBase.of(sources.resolve(text, definitions.keySet()));
       }
       String name = inner.get().name();
       if (underWay.contains(name)) {
@@ -119,7 +119,7 @@ public final class ViewCompiler {
                 + " -> "
                 + name);
       }
-      return Foundation.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
+      return ViewBase.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
     }
 
     private boolean isUnderWay(String name) {

@@ -12,7 +12,7 @@ import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Window;
-import dev.quern.rewriter.algebra.Windowed;
+import dev.quern.rewriter.algebra.WindowMeasure;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +37,12 @@ public final class AggregateFunctions {
           Map.entry("avg", AggregateFunctions::average),
           Map.entry("string_agg", Rewrite.inQueries(OrderedAggregates::joined)),
           Map.entry("mode", Rewrite.inQueries(OrderedAggregates::mode)),
-          Map.entry("regr_count", args -> count(NumberPair.of(args).x())),
-          Map.entry("regr_avgy", args -> mean(NumberPair.of(args).x())),
-          Map.entry("regr_avgx", args -> mean(NumberPair.of(args).y())),
-          Map.entry("regr_slope", args -> NumberPair.of(args).slope()),
-          Map.entry("regr_intercept", args -> NumberPair.of(args).intercept()),
-          Map.entry("regr_r2", args -> NumberPair.of(args).determination()),
+          Map.entry("regr_count", args -> count(BivariateStatistics.of(args).x())),
+          Map.entry("regr_avgy", args -> mean(BivariateStatistics.of(args).x())),
+          Map.entry("regr_avgx", args -> mean(BivariateStatistics.of(args).y())),
+          Map.entry("regr_slope", args -> BivariateStatistics.of(args).slope()),
+          Map.entry("regr_intercept", args -> BivariateStatistics.of(args).intercept()),
+          Map.entry("regr_r2", args -> BivariateStatistics.of(args).determination()),
           Map.entry("var_pop", AggregateFunctions::populationVariance),
           Map.entry("var_samp", AggregateFunctions::sampleVariance),
           Map.entry("variance", AggregateFunctions::sampleVariance),
@@ -65,9 +65,9 @@ public final class AggregateFunctions {
           Map.entry("bool_or", args -> truth(AggregateFunction.MAX, args)),
           Map.entry("any", args -> truth(AggregateFunction.MAX, args)),
           Map.entry("some", args -> truth(AggregateFunction.MAX, args)),
-          Map.entry("covar_pop", args -> NumberPair.of(args).populationCovariance()),
-          Map.entry("covar_samp", args -> NumberPair.of(args).sampleCovariance()),
-          Map.entry("corr", args -> NumberPair.of(args).correlation()),
+          Map.entry("covar_pop", args -> BivariateStatistics.of(args).populationCovariance()),
+          Map.entry("covar_samp", args -> BivariateStatistics.of(args).sampleCovariance()),
+          Map.entry("corr", args -> BivariateStatistics.of(args).correlation()),
           Map.entry("median", Percentiles::median),
           Map.entry("percentile", Percentiles::exact),
           Map.entry("percentile_approx", Percentiles::approximate),
@@ -109,7 +109,7 @@ public final class AggregateFunctions {
     boolean counts = name.equals("count") || name.equals("approx_count_distinct");
     return EnumOrder.call(
         name,
-        counts ? args : LooseText.spelt(args),
+        counts ? args : TextCollation.spelt(args),
         values -> formula.apply(new Arguments(name, values, environment)));
   }
 
@@ -144,7 +144,7 @@ public final class AggregateFunctions {
     List<Expr> conditions = Calls.conjuncts(condition);
     return formula.replace(
         part ->
-            part instanceof Windowed window
+            part instanceof WindowMeasure window
                 ? window.where(conditions)
                 : part instanceof Aggregate found ? found.where(conditions) : null);
   }
@@ -216,7 +216,7 @@ public final class AggregateFunctions {
 
   private static Expr average(Arguments args) {
     Expr value = args.expect(1).get(0);
-    if (MathFunctions.isInterval(value)) {
+    if (ArithmeticOperators.isInterval(value)) {
       return Intervals.divide(Intervals.sum(value), count(Intervals.micros(value)));
     }
     Expr number = args.number(0);
@@ -228,7 +228,7 @@ public final class AggregateFunctions {
   }
 
   private static Expr total(Arguments args) {
-    if (MathFunctions.isInterval(args.expect(1).get(0))) {
+    if (ArithmeticOperators.isInterval(args.expect(1).get(0))) {
       return Intervals.sum(args.get(0));
     }
     Expr number = args.expect(1).number(0);
@@ -254,7 +254,7 @@ public final class AggregateFunctions {
   private static Expr extreme(AggregateFunction function, Arguments args) {
     Optional<Expr> elapsed =
         Optional.of(args.expect(1).get(0))
-            .filter(MathFunctions::isInterval)
+            .filter(ArithmeticOperators::isInterval)
             .flatMap(Intervals::elapsed);
     if (elapsed.isPresent()) {
       return Intervals.ofMicros(Aggregate.of(function, DataType.BIGINT, elapsed.get()));

@@ -79,7 +79,7 @@ final class Comparisons {
       return values.stream().map(Casts::asNumber).toList();
     }
     if (args.environment().isQuery()) {
-      values = values.stream().map(TimeBounds::worked).toList();
+      values = values.stream().map(TimeBoundFolding::worked).toList();
     }
     if (any(values, type -> type.is(DataType.Kind.DATE))) {
       values =
@@ -129,7 +129,7 @@ final class Comparisons {
   }
 
   private static Expr testable(Expr value) {
-    return MathFunctions.isInterval(value) ? Intervals.micros(value) : Casts.toColumn(value);
+    return ArithmeticOperators.isInterval(value) ? Intervals.micros(value) : Casts.toColumn(value);
   }
 
   private static Expr between(Arguments args) {
@@ -153,7 +153,7 @@ final class Comparisons {
             .filter(i -> i % 2 == 1 || i == last)
             .mapToObj(args::get)
             .toList();
-    if (results.stream().anyMatch(MathFunctions::isInterval)) {
+    if (results.stream().anyMatch(ArithmeticOperators::isInterval)) {
       Expr chosen = args.as(last, DataType.INTERVAL);
       for (int i = last - 2; i >= 0; i -= 2) {
         chosen = Intervals.either(args.condition(i), args.as(i + 1, DataType.INTERVAL), chosen);
@@ -170,7 +170,7 @@ final class Comparisons {
   }
 
   static Expr coalesce(Arguments args) {
-    if (args.values().stream().anyMatch(MathFunctions::isInterval)) {
+    if (args.values().stream().anyMatch(ArithmeticOperators::isInterval)) {
       return args.unified().stream()
           .reduce((first, next) -> Intervals.either(Calls.isNotNull(testable(first)), first, next))
           .orElseThrow();

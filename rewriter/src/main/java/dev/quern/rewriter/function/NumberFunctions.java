@@ -127,7 +127,7 @@ final class NumberFunctions {
             args.with(isNegative, directed(args, Builtin.LESS), directed(args, Builtin.GREATER)));
     return args.get(0).type().is(DataType.Kind.DOUBLE)
         ? Calls.cast(cut, DataType.DOUBLE)
-        : MathFunctions.withPlaces(cut, args.constantInt(1));
+        : ArithmeticOperators.withPlaces(cut, args.constantInt(1));
   }
 
   /** The bounds may run either way. Equal ones, or no buckets, give NULL. */

@@ -22,14 +22,14 @@ public final class ScalarFunctions {
 
   static {
     Comparisons.register(REWRITES::put);
-    MathFunctions.register(REWRITES::put);
+    ArithmeticOperators.register(REWRITES::put);
     TextFunctions.register(REWRITES::put);
     LetterCase.register(REWRITES::put);
     PaddedText.register(REWRITES::put);
     TimeFunctions.register(REWRITES::put);
-    Choices.register(REWRITES::put);
+    ConditionalFunctions.register(REWRITES::put);
     NumberFunctions.register(REWRITES::put);
-    Substrings.register(REWRITES::put);
+    SubstringFunctions.register(REWRITES::put);
     ArrayFunctions.register(REWRITES::put);
     JsonFunctions.register(REWRITES::put);
     RegexFunctions.register(REWRITES::put);
@@ -59,10 +59,11 @@ public final class ScalarFunctions {
     Arguments arguments =
         new Arguments(
             name,
-            PaddedText.asOperands(name, LooseText.asOperands(name, args, environment), environment),
+            PaddedText.asOperands(
+                name, TextCollation.asOperands(name, args, environment), environment),
             environment);
     Expr result =
-        LooseText.result(
+        TextCollation.result(
             name, args, rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments));
     return environment.isQuery() && NEVER_INTEGERS.contains(name)
         ? NumberCasts.asFraction(result)

@@ -34,7 +34,7 @@ public record Series(Expr start, Expr stop, Expr step, Environment environment) 
     }
     boolean isOfTimes =
         args.size() == 3
-            && (MathFunctions.isInterval(args.get(2))
+            && (ArithmeticOperators.isInterval(args.get(2))
                 || args.get(0).type().isTemporal()
                 || args.get(1).type().isTemporal());
     return isOfTimes ? ofTimes(args) : ofNumbers(args);

@@ -102,7 +102,7 @@ public final class TextOrigins {
     if (ELEMENTS.contains(function)) {
       return withOrigin(result, args.get(0).type().origin());
     }
-    if (!LooseText.KEEP_TYPE.contains(function)) {
+    if (!TextCollation.KEEP_TYPE.contains(function)) {
       return cast(result, DataType.TEXT);
     }
     if (!(result instanceof Call choice

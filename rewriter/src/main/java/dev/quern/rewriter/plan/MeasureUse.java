@@ -13,7 +13,7 @@ import dev.quern.rewriter.algebra.MeasureRef;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.NumberCasts;
-import dev.quern.rewriter.rollup.Names;
+import dev.quern.rewriter.rollup.DisplayNames;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.view.Measure;
@@ -156,7 +156,7 @@ final class MeasureUse {
     }
     return misuse(
         "'"
-            + Names.ofValue(rows.view(), args.get(0))
+            + DisplayNames.ofValue(rows.view(), args.get(0))
             + "' is not a measure; the measures of '"
             + rows.view().name()
             + "' are "

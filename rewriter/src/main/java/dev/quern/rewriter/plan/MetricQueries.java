@@ -1,7 +1,7 @@
 package dev.quern.rewriter.plan;
 
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Expansion;
+import dev.quern.rewriter.algebra.ExpansionLimit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
@@ -22,7 +22,7 @@ import java.util.Map;
 final class MetricQueries {
   private static final int MOST_QUERIES = 5_000;
 
-  private final Expansion aggregations = new Expansion(MOST_QUERIES, "reads of views");
+  private final ExpansionLimit aggregations = new ExpansionLimit(MOST_QUERIES, "reads of views");
   private final Instant now;
   private boolean readClock;
   private final List<MetricQuery> queries = new ArrayList<>();

@@ -6,8 +6,8 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.view.Access;
-import dev.quern.rewriter.view.Barriers;
 import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.SecurityBarriers;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -82,6 +82,6 @@ public record Plan(
   /** The whole statement, given a route for each metric query in order. */
   public Relation assemble(List<Route> routes) {
     List<Relation> answers = routes.stream().map(Route::relation).toList();
-    return new Relation.Filled(body, Barriers.around(answers, metricQueries, body));
+    return new Relation.Filled(body, SecurityBarriers.around(answers, metricQueries, body));
   }
 }

@@ -8,7 +8,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Subquery;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
-import dev.quern.rewriter.view.Lookup;
+import dev.quern.rewriter.view.LookupJoin;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ sealed interface Rows {
 
     OfView where(List<Expr> conditions) {
       List<Expr> filters = new ArrayList<>(source.filters());
-      List<Lookup> lookups = new ArrayList<>(source.lookups());
+      List<LookupJoin> lookups = new ArrayList<>(source.lookups());
       for (Expr condition : conditions) {
         // WHERE may hold the condition of a join that was written with a comma.
         int last = lookups.size() - 1;

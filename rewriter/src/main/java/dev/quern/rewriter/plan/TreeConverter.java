@@ -5,7 +5,7 @@ import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
-import dev.quern.rewriter.algebra.Expansion;
+import dev.quern.rewriter.algebra.ExpansionLimit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MeasureRef;
@@ -59,7 +59,7 @@ final class TreeConverter {
   /** An engine cannot be interrupted while it orders joins, which takes minutes past this. */
   private static final int MOST_JOINS = 128;
 
-  private final Expansion joins = new Expansion(MOST_JOINS, "joins");
+  private final ExpansionLimit joins = new ExpansionLimit(MOST_JOINS, "joins");
   private final Binder binder;
   private final Function<String, Rows> scans;
   private final MetricQueries metricQueries;
@@ -112,16 +112,17 @@ final class TreeConverter {
       return keep(filter(filter, needed), needed);
     } else if (node instanceof LogicalAggregate aggregate) {
       ignoreOrderOf(aggregate.getInput());
-      Rows input = convert(aggregate.getInput(), Aggregations.inputsNeeded(aggregate, needed));
-      return new Aggregations(aggregate, input, binder, metricQueries).convert(needed);
+      Rows input =
+          convert(aggregate.getInput(), AggregationConverter.inputsNeeded(aggregate, needed));
+      return new AggregationConverter(aggregate, input, binder, metricQueries).convert(needed);
     } else if (node instanceof LogicalSort sort) {
       return sort(sort, needed);
     } else if (node instanceof LogicalJoin join) {
       return join(join, needed);
     } else if (node instanceof SetOp operation) {
-      return SetOperations.combine(
+      return SetOperationConverter.combine(
           operation,
-          SetOperations.inputsOf(operation).stream().map(this::whole).toList(),
+          SetOperationConverter.inputsOf(operation).stream().map(this::whole).toList(),
           binder.environment());
     } else if (node instanceof LogicalValues values && values.getTuples().size() == 1) {
       List<Expr> row =
@@ -272,7 +273,8 @@ final class TreeConverter {
     Rows left = convert(join.getLeft(), read.get(0, split));
     Rows right = convert(join.getRight(), read.get(split, end).shift(-split));
     Relation.Join.Kind kind = Relation.Join.Kind.valueOf(join.getJoinType().name());
-    return new Joins(metricQueries, kind, columns -> condition(join.getCondition(), join, columns))
+    return new JoinConverter(
+            metricQueries, kind, columns -> condition(join.getCondition(), join, columns))
         .join(left, right);
   }
 }

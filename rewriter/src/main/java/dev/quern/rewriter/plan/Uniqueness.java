@@ -10,7 +10,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Types;
-import dev.quern.rewriter.view.Lookup;
+import dev.quern.rewriter.view.LookupJoin;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** Proves, from how a relation is grouped, that a join finds at most one of its rows. */
 record Uniqueness(List<MetricQuery> slots) {
-  boolean matchesOnce(Lookup lookup) {
+  boolean matchesOnce(LookupJoin lookup) {
     Set<Field> pinned = new HashSet<>();
     for (Expr condition : Calls.conjuncts(lookup.condition())) {
       List<Expr> sides = equatedBy(condition);

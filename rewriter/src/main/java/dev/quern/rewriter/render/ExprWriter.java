@@ -85,7 +85,7 @@ final class ExprWriter {
   private String sortKey(SortKey key, Function<Field, String> scope, boolean standsAlone) {
     DataType type = key.value().type();
     String sql =
-        dialect.ordered(Select.key(write(key.value(), scope), dialect.typeName(type)), type);
+        dialect.ordered(SelectBlock.key(write(key.value(), scope), dialect.typeName(type)), type);
     String direction =
         (key.direction().descending() ? " DESC" : "")
             + (key.direction().nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
@@ -116,7 +116,7 @@ final class ExprWriter {
   }
 
   private String spell(Call call, Function<Field, String> scope) {
-    if (Junctions.isLong(call, Builtin.AND) || Junctions.isLong(call, Builtin.OR)) {
+    if (ConditionWriter.isLong(call, Builtin.AND) || ConditionWriter.isLong(call, Builtin.OR)) {
       return junctions(scope).write(call);
     }
     if (growth.needsCheck(call)) {
@@ -139,8 +139,8 @@ final class ExprWriter {
     return operands;
   }
 
-  private Junctions junctions(Function<Field, String> scope) {
-    return new Junctions(dialect, term -> write(term, scope));
+  private ConditionWriter junctions(Function<Field, String> scope) {
+    return new ConditionWriter(dialect, term -> write(term, scope));
   }
 
   private String aggregate(Aggregate aggregate, String over, Function<Field, String> scope) {

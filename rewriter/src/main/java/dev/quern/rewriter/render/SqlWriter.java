@@ -29,7 +29,7 @@ public final class SqlWriter {
       Function<TableName, String> relations,
       UnaryOperator<String> stored,
       Instant now) {
-    Statement statement = new Statement(dialect, relations, stored, now);
+    StatementWriter statement = new StatementWriter(dialect, relations, stored, now);
     String text = statement.write(relation);
     return new EngineSql(text, statement.isRepeatable());
   }

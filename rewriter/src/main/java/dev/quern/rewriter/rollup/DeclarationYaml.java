@@ -22,14 +22,14 @@ import java.util.Set;
 public final class DeclarationYaml {
   private final Rollup rollup;
   private final MetricView view;
-  private final Additions additions;
+  private final MissingDefinitions additions;
   private final Map<Expr, String> dimensions = new LinkedHashMap<>();
   private final Set<String> measures = new LinkedHashSet<>();
 
   private DeclarationYaml(Rollup rollup, Views others) {
     this.rollup = rollup;
     this.view = rollup.view();
-    this.additions = new Additions(view, others);
+    this.additions = new MissingDefinitions(view, others);
   }
 
   /** For a view that is not built on another. */

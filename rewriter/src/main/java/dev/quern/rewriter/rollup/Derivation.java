@@ -4,7 +4,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.SourceColumn;
-import dev.quern.rewriter.function.LooseText;
+import dev.quern.rewriter.function.TextCollation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class Derivation {
       return Optional.of(whole);
     }
     if (expr instanceof SourceColumn
-        || LooseText.readsSpelling(expr)
+        || TextCollation.readsSpelling(expr)
         || (expr instanceof Call call && call.operator().isRandom())) {
       return Optional.empty();
     }

@@ -1,7 +1,7 @@
 package dev.quern.rewriter.rollup;
 
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.algebra.Windowed;
+import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.ScalarFunctions;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.function.Function;
 final class FrameBounds {
   private FrameBounds() {}
 
-  static List<Expr> of(Windowed.Frame frame, Expr anchor, Expr value) {
+  static List<Expr> of(WindowMeasure.Frame frame, Expr anchor, Expr value) {
     Environment environment = Environment.ofDefinition(frame.zone());
     Expr shifted = anchor;
     for (Expr offset : frame.offsets()) {

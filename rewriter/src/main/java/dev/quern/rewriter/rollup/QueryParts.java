@@ -4,7 +4,7 @@ import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.algebra.Windowed;
+import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,18 +25,18 @@ import java.util.stream.Stream;
 public final class QueryParts {
   private final MetricQuery query;
   private final List<Expr> plain = new ArrayList<>();
-  private final List<FrameCells> windows = new ArrayList<>();
+  private final List<WindowMeasurePlan> windows = new ArrayList<>();
 
   public QueryParts(MetricQuery query) {
     this.query = query;
-    Map<List<Object>, List<Windowed>> byFrames = new LinkedHashMap<>();
-    for (Windowed measure : Expr.findIn(query.formulas(), Windowed.class)) {
+    Map<List<Object>, List<WindowMeasure>> byFrames = new LinkedHashMap<>();
+    for (WindowMeasure measure : Expr.findIn(query.formulas(), WindowMeasure.class)) {
       byFrames
           .computeIfAbsent(
               List.of(measure.frames(), measure.conditions()), key -> new ArrayList<>())
           .add(measure);
     }
-    byFrames.values().forEach(alike -> windows.add(new FrameCells(query, alike)));
+    byFrames.values().forEach(alike -> windows.add(new WindowMeasurePlan(query, alike)));
     if (!windows.isEmpty()) {
       Set<Expr> values = new LinkedHashSet<>();
       query.formulas().forEach(formula -> collectPlain(formula, values));
@@ -48,7 +48,7 @@ public final class QueryParts {
   private static void collectPlain(Expr formula, Set<Expr> values) {
     if (formula instanceof Aggregate) {
       values.add(formula);
-    } else if (!(formula instanceof Windowed)) {
+    } else if (!(formula instanceof WindowMeasure)) {
       formula.children().forEach(child -> collectPlain(child, values));
     }
   }
@@ -59,7 +59,7 @@ public final class QueryParts {
     }
     return Stream.concat(
             Stream.of(query.grouping(query.groups(), plain)),
-            windows.stream().map(FrameCells::cells))
+            windows.stream().map(WindowMeasurePlan::cells))
         .toList();
   }
 
@@ -91,7 +91,7 @@ public final class QueryParts {
       columns.add(
           formula.replace(
               part ->
-                  part instanceof Aggregate || part instanceof Windowed
+                  part instanceof Aggregate || part instanceof WindowMeasure
                       ? field.apply(part)
                       : null));
     }

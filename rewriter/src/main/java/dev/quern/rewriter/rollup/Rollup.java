@@ -38,9 +38,9 @@ public final class Rollup {
   private final RollupSpec spec;
   private final List<Join> joins;
 
-  private final Layout layout;
+  private final RollupLayout layout;
 
-  private Rollup(MetricView view, RollupSpec spec, Layout layout) {
+  private Rollup(MetricView view, RollupSpec spec, RollupLayout layout) {
     this.layout = layout;
     this.view = view;
     this.spec = spec;
@@ -51,7 +51,7 @@ public final class Rollup {
    * Empty if the view lacks one of the spec's columns, or its contents would change by themselves.
    */
   public static Optional<Rollup> of(MetricView view, RollupSpec spec) {
-    Rollup rollup = new Rollup(view, spec, Layout.NONE);
+    Rollup rollup = new Rollup(view, spec, RollupLayout.NONE);
     boolean fits =
         Expr.findIn(spec.columns(), SourceColumn.class).stream().allMatch(view.dataset()::has)
             && view.dataset().isStableFor(spec.columns())
@@ -60,8 +60,8 @@ public final class Rollup {
   }
 
   public static Optional<Rollup> of(MetricView view, Declaration declaration) {
-    Layout layout =
-        new Layout(
+    RollupLayout layout =
+        new RollupLayout(
             declaration.partitionBy().stream().map(Dimension::expr).toList(),
             declaration.clusterBy().stream().map(Dimension::expr).toList());
     return of(view, SpecBuilder.declared(view, declaration))
@@ -91,7 +91,7 @@ public final class Rollup {
     return spec;
   }
 
-  public Layout layout() {
+  public RollupLayout layout() {
     return layout;
   }
 
@@ -154,7 +154,7 @@ public final class Rollup {
   }
 
   public List<String> dimensionNames() {
-    return spec.grain().stream().map(expr -> Names.ofValue(view, expr)).toList();
+    return spec.grain().stream().map(expr -> DisplayNames.ofValue(view, expr)).toList();
   }
 
   /** The measures whose components it stores. */

@@ -16,8 +16,8 @@ import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.view.Barriers;
 import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.SecurityBarriers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -67,7 +67,7 @@ final class RollupReader {
     }
     int restrictions = query.restrictions().size();
     Relation filtered =
-        Barriers.select(
+        SecurityBarriers.select(
             query,
             rows,
             filters.get().subList(0, restrictions),
@@ -127,7 +127,8 @@ final class RollupReader {
                 Components.weighted(wanted.withChildren(children), field(Aggregate.ROW_COUNT)))
         .or(
             () ->
-                Equivalents.withoutCase(wanted).flatMap(formula -> computeFormula(formula, groups)))
+                AggregateRewrites.withoutCase(wanted)
+                    .flatMap(formula -> computeFormula(formula, groups)))
         .or(() -> scaledSum(wanted));
   }
 
@@ -145,7 +146,7 @@ final class RollupReader {
 
   /** {@code SUM(x * k)} from a stored {@code SUM(x)}, for an exact k that the grain settles. */
   private Optional<Expr> scaledSum(Aggregate wanted) {
-    if (!Equivalents.isPlainSum(wanted)
+    if (!AggregateRewrites.isPlainSum(wanted)
         || !wanted.type().isExactNumber()
         || !(wanted.args().get(0) instanceof Call product)
         || !product.is(Builtin.MULTIPLY)) {
@@ -192,7 +193,7 @@ final class RollupReader {
   /** Whether the groups, with what equality filters pin, settle the whole grain. */
   private boolean isSingleRow(List<Expr> furtherConditions) {
     List<Expr> known =
-        KnownValues.of(
+        GroupConstants.of(
             query.groups(),
             Stream.concat(query.conditions().stream(), furtherConditions.stream()).toList());
     return spec.isAggregated() && Derivation.determines(known, spec.grain());

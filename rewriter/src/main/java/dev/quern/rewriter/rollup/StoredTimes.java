@@ -74,7 +74,7 @@ final class StoredTimes {
         .filter(bucket -> bucket.time().equals(time) && serves.test(bucket.unit()))
         .findFirst()
         .map(TimeBucket::start)
-        .or(() -> SpanMove.of(time).flatMap(move -> startAfter(move, serves)))
+        .or(() -> TimeTransform.of(time).flatMap(move -> startAfter(move, serves)))
         .or(
             () ->
                 time instanceof Call clock && clock.is(Builtin.TO_LOCAL)
@@ -82,7 +82,7 @@ final class StoredTimes {
                     : Optional.empty());
   }
 
-  private Optional<Expr> startAfter(SpanMove move, Predicate<DateUnit> serves) {
+  private Optional<Expr> startAfter(TimeTransform move, Predicate<DateUnit> serves) {
     return startOf(move.call().arg(0), serves.and(move.keeps()))
         .map(start -> move.call().withArg(0, start));
   }

@@ -1,8 +1,8 @@
 package dev.quern.rewriter.routing;
 
 import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.rollup.DisplayNames;
 import dev.quern.rewriter.rollup.Match;
-import dev.quern.rewriter.rollup.Names;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
@@ -16,7 +16,7 @@ final class Rejections {
     MetricView view = query.view();
     String name = candidate.name();
     if (miss instanceof Match.MissingGrain missing) {
-      String value = Names.ofValue(view, missing.value());
+      String value = DisplayNames.ofValue(view, missing.value());
       return new Rejection(
           name,
           RejectionCode.MISSING_DIMENSION,
@@ -31,7 +31,7 @@ final class Rejections {
           name,
           RejectionCode.GRAIN_TOO_COARSE,
           "The query's use of '%s' does not align with the %ss that it stores; add that to its dimensions"
-              .formatted(Names.ofValue(view, coarse.time()), coarse.stored().sqlName()));
+              .formatted(DisplayNames.ofValue(view, coarse.time()), coarse.stored().sqlName()));
     }
     if (miss instanceof Match.MissingComponent missing) {
       return new Rejection(
@@ -88,6 +88,6 @@ final class Rejections {
   private static String describe(MetricQuery query, Aggregate aggregate) {
     List<Measure> asked =
         query.measureNames().stream().flatMap(name -> query.view().measure(name).stream()).toList();
-    return Names.ofAggregate(query.view(), asked, aggregate);
+    return DisplayNames.ofAggregate(query.view(), asked, aggregate);
   }
 }

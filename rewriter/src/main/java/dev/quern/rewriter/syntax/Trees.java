@@ -1,6 +1,6 @@
 package dev.quern.rewriter.syntax;
 
-import dev.quern.rewriter.algebra.Expansion;
+import dev.quern.rewriter.algebra.ExpansionLimit;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.apache.calcite.sql.SqlCall;
@@ -17,10 +17,10 @@ public final class Trees {
 
   /** Refuses a tree whose shared nodes make it too large, as in a CASE on a CASE on a CASE. */
   public static void requireBounded(SqlNode tree) {
-    count(tree, Expansion.ofTerms());
+    count(tree, ExpansionLimit.ofTerms());
   }
 
-  private static void count(@Nullable SqlNode node, Expansion terms) {
+  private static void count(@Nullable SqlNode node, ExpansionLimit terms) {
     terms.add();
     if (node instanceof SqlCall call) {
       call.getOperandList().forEach(operand -> count(operand, terms));

@@ -10,7 +10,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.function.LooseText;
+import dev.quern.rewriter.function.TextCollation;
 import dev.quern.rewriter.render.SqlWriter;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -51,7 +51,7 @@ public final class Bags {
   /** A row has changed if a text is spelt differently, even if the engine finds it equal. */
   private static Relation withSpellings(Relation rows) {
     List<Field> loose = rows.fields().stream().filter(field -> field.type().isLooseText()).toList();
-    return rows.extend(Assignment.of(LooseText.spelt(loose)));
+    return rows.extend(Assignment.of(TextCollation.spelt(loose)));
   }
 
   /** Of a relation with one number. */

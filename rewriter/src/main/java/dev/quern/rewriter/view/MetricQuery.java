@@ -21,7 +21,7 @@ public record MetricQuery(
     boolean grouped,
     List<Expr> groups,
     List<Expr> restrictions,
-    List<Lookup> lookups,
+    List<LookupJoin> lookups,
     List<Expr> filters,
     List<Expr> formulas,
     List<String> measureNames) {
@@ -46,13 +46,13 @@ public record MetricQuery(
         view, grouped, groups, restrictions, lookups, others, formulas, measureNames);
   }
 
-  public MetricQuery withLookups(List<Lookup> others) {
+  public MetricQuery withLookups(List<LookupJoin> others) {
     return new MetricQuery(
         view, grouped, groups, restrictions, others, filters, formulas, measureNames);
   }
 
   public List<Expr> lookupConditions() {
-    return lookups.stream().map(Lookup::condition).toList();
+    return lookups.stream().map(LookupJoin::condition).toList();
   }
 
   public MetricQuery withMeasureNames(List<String> names) {
@@ -84,15 +84,15 @@ public record MetricQuery(
 
   /** The answer from the source tables, if it has no window measures. */
   public Relation overSource() {
-    Branches branches = new Branches(this);
+    OneToManyBranches branches = new OneToManyBranches(this);
     if (branches.areNeeded()) {
       return branches.aggregate();
     }
     SourceRows source = new SourceRows(view.dataset(), restrictions, expressions());
     Relation rows =
-        Barriers.beforeComputing(
+        SecurityBarriers.beforeComputing(
             this,
-            Barriers.select(
+            SecurityBarriers.select(
                 this,
                 source.relation(),
                 List.of(),

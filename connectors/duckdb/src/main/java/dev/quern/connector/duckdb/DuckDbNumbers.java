@@ -8,7 +8,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.Template;
-import dev.quern.rewriter.render.UnscaledWriter;
+import dev.quern.rewriter.render.UnscaledDecimalWriter;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Numbers on DuckDB, which divides decimals as doubles. */
-final class DuckDbNumbers extends UnscaledWriter {
+final class DuckDbNumbers extends UnscaledDecimalWriter {
   /** Up to this many digits DuckDB computes in 64 bits, and fails rather than widen. */
   private static final int NARROW_DIGITS = 18;
 

@@ -11,7 +11,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.function.RegexGreed;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.NumberWriter;
-import dev.quern.rewriter.render.RegexSpelling;
+import dev.quern.rewriter.render.RegexTranslation;
 import dev.quern.rewriter.render.Template;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +51,7 @@ final class PostgresDialect extends Dialect {
 
   @Override
   public String call(Call call, List<String> args) {
-    String regex = RegexSpelling.in(call).orElse(null);
+    String regex = RegexTranslation.in(call).orElse(null);
     if (regex == null) {
       return super.call(call, args);
     }
@@ -59,7 +59,8 @@ final class PostgresDialect extends Dialect {
       RegexGreed.requireOneMatch(regex);
     }
     List<String> respelt = new ArrayList<>(args);
-    respelt.set(1, text(RegexSpelling.respell(RegexSpelling.withPosixClasses(regex), ANCHORS)));
+    respelt.set(
+        1, text(RegexTranslation.respell(RegexTranslation.withPosixClasses(regex), ANCHORS)));
     if (!dependsOnCollation(regex)) {
       return super.call(call, respelt);
     }

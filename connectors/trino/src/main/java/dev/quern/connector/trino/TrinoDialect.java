@@ -14,7 +14,7 @@ import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.NumberWriter;
-import dev.quern.rewriter.render.RegexSpelling;
+import dev.quern.rewriter.render.RegexTranslation;
 import dev.quern.rewriter.render.Template;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,8 +108,8 @@ final class TrinoDialect extends Dialect {
   public String call(Call call, List<String> args) {
     List<String> respelt = new ArrayList<>(args);
     // Trino 476 confuses two Unicode properties that are both repeated.
-    RegexSpelling.in(call)
-        .ifPresent(regex -> respelt.set(1, text(RegexSpelling.withPosixClasses(regex))));
+    RegexTranslation.in(call)
+        .ifPresent(regex -> respelt.set(1, text(RegexTranslation.withPosixClasses(regex))));
     return super.call(call, respelt);
   }
 

@@ -9,7 +9,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.Template;
-import dev.quern.rewriter.render.UnscaledWriter;
+import dev.quern.rewriter.render.UnscaledDecimalWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * Numbers on Trino. Where a result would need more than 38 digits, releases up to 476 keep its
  * places, and later ones keep only six. What is written here means the same to both.
  */
-final class TrinoNumbers extends UnscaledWriter {
+final class TrinoNumbers extends UnscaledDecimalWriter {
   private static final int PLACES_ALWAYS_KEPT = 6;
   private static final DataType INTEGER = DataType.decimal(DataType.MAX_PRECISION, 0);
 

@@ -1,0 +1,37 @@
+package dev.quern.rewriter.algebra;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
+import dev.quern.model.error.QuernException;
+
+/**
+ * Counts the parts of a statement as they are expanded. Whatever is written once and used twice can
+ * double it at every step, so the count stops at a limit, and when the thread is interrupted.
+ */
+public final class ExpansionLimit {
+  /** More than fit into a statement of the default length that repeats nothing. */
+  static final int MOST_TERMS = 500_000;
+
+  private final int most;
+  private final String parts;
+  private int count;
+
+  public ExpansionLimit(int most, String parts) {
+    this.most = most;
+    this.parts = parts;
+  }
+
+  public static ExpansionLimit ofTerms() {
+    return new ExpansionLimit(2 * MOST_TERMS, "terms");
+  }
+
+  public void add() {
+    Interruption.check();
+    if (++count > most) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query expands to more than %d %s; a WITH query or an alias counts at each use"
+              .formatted(most, parts));
+    }
+  }
+}

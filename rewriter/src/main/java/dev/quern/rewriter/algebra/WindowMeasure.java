@@ -1,0 +1,83 @@
+package dev.quern.rewriter.algebra;
+
+import dev.quern.model.table.DataType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A window measure: a formula over the rows in frames around each output row's order values.
+ *
+ * @param conditions from FILTER; they act as the query's own filters would
+ */
+public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditions)
+    implements Expr {
+  /**
+   * One entry of a measure's window.
+   *
+   * @param atFirst whether a row that spans several order values is evaluated at the first
+   * @param length an interval or a number; used by trailing and leading ranges
+   * @param offsets intervals or numbers that shift the order value
+   */
+  public record Frame(
+      Expr order, boolean atFirst, Range range, Expr length, List<Expr> offsets, ZoneId zone) {
+    public Frame withOrder(Expr other) {
+      return new Frame(other, atFirst, range, length, offsets, zone);
+    }
+
+    public Frame shiftedBy(List<Expr> further) {
+      return new Frame(
+          order,
+          atFirst,
+          range,
+          length,
+          Stream.concat(further.stream(), offsets.stream()).toList(),
+          zone);
+    }
+  }
+
+  /** Which order values around t are in a frame of length n. */
+  public enum Range {
+    CURRENT,
+    CUMULATIVE,
+    ALL,
+    /** From t - n, to before t. */
+    TRAILING,
+    /** From after t - n, to t. */
+    TRAILING_INCLUSIVE,
+    /** From after t, to t + n. */
+    LEADING,
+    /** From t, to before t + n. */
+    LEADING_INCLUSIVE
+  }
+
+  public List<Expr> orders() {
+    return frames.stream().map(Frame::order).toList();
+  }
+
+  public WindowMeasure where(List<Expr> further) {
+    return new WindowMeasure(
+        formula, frames, Stream.concat(conditions.stream(), further.stream()).toList());
+  }
+
+  @Override
+  public DataType type() {
+    return formula.type();
+  }
+
+  @Override
+  public List<Expr> children() {
+    return Stream.of(List.of(formula), orders(), conditions).flatMap(List::stream).toList();
+  }
+
+  @Override
+  public WindowMeasure withChildren(List<Expr> children) {
+    return new WindowMeasure(
+        children.get(0),
+        IntStream.range(0, frames.size())
+            .mapToObj(i -> frames.get(i).withOrder(children.get(i + 1)))
+            .toList(),
+        List.copyOf(children.subList(frames.size() + 1, children.size())));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.quern.rewriter.compile;
+
+import dev.quern.model.table.Catalog;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.plan.SourceQueries;
+import dev.quern.rewriter.syntax.DefinitionNames;
+import dev.quern.rewriter.view.Source;
+import java.util.Collection;
+import java.util.Optional;
+
+/** Finds what the {@code source} of a view or a join is. */
+record SourceResolver(Catalog catalog, Environment environment) {
+  /** {@code otherNames} are offered too if the name is unknown. */
+  Source resolve(String text, Collection<String> otherNames) {
+    Optional<TableName> name = DefinitionNames.table(text);
+    if (name.isEmpty()) {
+      return SourceQueries.compile(text, catalog, environment);
+    }
+    TableName table = name.get();
+    return new Source.Table(
+        table,
+        catalog
+            .columns(table)
+            .orElseThrow(() -> SourceQueries.unknownTable(table, catalog, otherNames)));
+  }
+}

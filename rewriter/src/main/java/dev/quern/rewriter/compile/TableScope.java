@@ -1,0 +1,46 @@
+package dev.quern.rewriter.compile;
+
+import dev.quern.model.access.Clearance;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Suggestions;
+import dev.quern.model.view.Description;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.Source;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** What a source or a join offers to expressions, under a name for messages. */
+record TableScope(String owner, List<Dimension> all) {
+  static TableScope of(Source source, List<String> path) {
+    return new TableScope(
+        source instanceof Source.Table ? source.toString() : "the source query",
+        source.columns().stream()
+            .map(
+                column ->
+                    new Dimension(
+                        column.name(),
+                        new SourceColumn(path, column.name(), column.type()),
+                        Description.NONE))
+            .toList());
+  }
+
+  TableScope needing(Clearance clearance) {
+    return new TableScope(owner, all.stream().map(column -> column.needing(clearance)).toList());
+  }
+
+  Optional<Dimension> find(String name) {
+    return all.stream().filter(column -> column.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  QuernException unknown(String name, Collection<String> otherNames) {
+    List<String> known = new ArrayList<>(otherNames);
+    all.forEach(column -> known.add(column.name()));
+    return new QuernException(
+        ErrorCode.UNKNOWN_COLUMN,
+        "Unknown column '" + name + "' in " + owner + Suggestions.didYouMean(name, known));
+  }
+}

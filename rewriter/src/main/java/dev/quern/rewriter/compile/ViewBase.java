@@ -1,0 +1,43 @@
+package dev.quern.rewriter.compile;
+
+import dev.quern.model.view.ViewDefinition;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.view.Access;
+import dev.quern.rewriter.view.Dataset;
+import dev.quern.rewriter.view.Measure;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Source;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a view is built on: a source, or another view, whose definitions it takes in. */
+record ViewBase(
+    Dataset dataset,
+    List<Expr> changingFilter,
+    TableScope columns,
+    List<Measure> measures,
+    Access access,
+    @Nullable ViewDefinition view) {
+  static ViewBase of(Source source) {
+    if (source.tables().isEmpty()) {
+      throw Faults.invalid("The source must read a table");
+    }
+    return new ViewBase(
+        new Dataset(source, List.of(), List.of(), List.of()),
+        List.of(),
+        TableScope.of(source, List.of()),
+        List.of(),
+        Access.OPEN,
+        null);
+  }
+
+  static ViewBase of(MetricView view) {
+    return new ViewBase(
+        view.dataset(),
+        view.changingFilter(),
+        new TableScope("view " + view.name(), view.dimensions()),
+        view.measures(),
+        view.access(),
+        view.definition());
+  }
+}

@@ -1,0 +1,198 @@
+package dev.quern.rewriter.compile;
+
+import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Suggestions;
+import dev.quern.model.view.Snippet;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.NestedFunctions;
+import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.Measure;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The dimensions and measures compiled so far, and what a name means given those. */
+final class ViewScope implements DefinitionExpression.MeasureScope {
+  private final JoinTree tree;
+  private final Environment environment;
+  private final Faults faults;
+  private final Map<String, Measure> inherited = new LinkedHashMap<>();
+  private final Map<String, Dimension> dimensions = new LinkedHashMap<>();
+  private final Map<String, Measure> measures = new LinkedHashMap<>();
+  private final Set<String> broken = new HashSet<>();
+  private boolean namesAreMissing;
+
+  /** {@code inherited} are the measures of the view that this one is built on. */
+  ViewScope(JoinTree tree, List<Measure> inherited, Environment environment, Faults faults) {
+    this.tree = tree;
+    this.environment = environment;
+    this.faults = faults;
+    inherited.forEach(measure -> this.inherited.put(key(measure.name()), measure));
+  }
+
+  List<Dimension> dimensions() {
+    return List.copyOf(dimensions.values());
+  }
+
+  List<Measure> measures() {
+    return List.copyOf(measures.values());
+  }
+
+  ClearanceTracker trail() {
+    return tree.trail;
+  }
+
+  List<Measure> inherited() {
+    return List.copyOf(inherited.values());
+  }
+
+  void add(Dimension dimension, Snippet at) {
+    if (isNew(dimension.name(), at)) {
+      dimensions.put(key(dimension.name()), dimension);
+    }
+  }
+
+  void add(Measure measure, Snippet at) {
+    if (isNew(measure.name(), at)) {
+      measures.put(key(measure.name()), measure);
+    }
+  }
+
+  /** Keeps what uses a faulty column from being blamed as well. A wildcard has no name. */
+  void addBroken(@Nullable Snippet name) {
+    if (name == null) {
+      namesAreMissing = true;
+    } else {
+      broken.add(key(name.text()));
+    }
+  }
+
+  DefinitionExpression parse(Snippet snippet) {
+    return new DefinitionExpression(
+        snippet.text(), name -> isTaken(name) || tree.hasColumn(name), environment);
+  }
+
+  /** An earlier measure that has just this formula. */
+  Optional<Measure> measureWith(Expr formula) {
+    return Stream.concat(measures.values().stream(), inherited.values().stream())
+        .filter(other -> other.formula().equals(formula))
+        .findFirst();
+  }
+
+  @Override
+  public Expr rowValue(List<String> names) {
+    String name = names.get(0);
+    Dimension dimension = dimensions.get(key(name));
+    if (names.size() > 1) {
+      return dimension == null || dimension.expr().type().nesting() == null || tree.isJoin(name)
+          ? tree.qualified(names, environment)
+          : NestedFunctions.fields(
+              tree.trail.follow(dimension), names.subList(1, names.size()), environment);
+    }
+    if (dimension != null) {
+      return tree.trail.follow(dimension);
+    }
+    return tree.bare(name)
+        .orElseThrow(
+            () ->
+                measures.containsKey(key(name)) || inherited.containsKey(key(name))
+                    ? Faults.invalid(
+                        "'"
+                            + name
+                            + "' is a measure, which cannot be aggregated again; write MEASURE("
+                            + name
+                            + ")")
+                    : unknownColumn(name));
+  }
+
+  private RuntimeException unknownColumn(String name) {
+    TableScope source = tree.table(List.of());
+    List<String> known = source.all().stream().map(Dimension::name).toList();
+    return tree.hasUnknownTable() && Suggestions.closest(name, known).isEmpty()
+        ? new Faults.AlreadyReported()
+        : unlessBroken(name, source.unknown(name, dimensions.keySet()));
+  }
+
+  @Override
+  public Expr measure(List<String> names) {
+    String name = String.join(".", names);
+    boolean ofSource = names.size() == 2 && names.get(0).equalsIgnoreCase(JoinTree.SOURCE);
+    Measure measure =
+        measures.getOrDefault(key(name), inherited.get(key(ofSource ? names.get(1) : name)));
+    if (measure != null) {
+      return tree.trail.follow(measure);
+    }
+    if (names.size() > 1 || dimensions.containsKey(key(name)) || tree.hasColumn(name)) {
+      throw unlessBroken(
+          name,
+          Faults.invalid(
+              "'"
+                  + name
+                  + "' is not a measure, so it must be inside an aggregate such as SUM("
+                  + name
+                  + ")"));
+    }
+    Set<String> known = new HashSet<>(measures.keySet());
+    known.addAll(inherited.keySet());
+    throw unknown(name, "measure", known);
+  }
+
+  Measure measureNamed(Snippet name) {
+    return named(name, measures, "measure");
+  }
+
+  Dimension dimensionNamed(Snippet name) {
+    return named(name, dimensions, "dimension");
+  }
+
+  private <T> T named(Snippet written, Map<String, T> columns, String kind) {
+    String name = written.text().strip().replaceFirst("^`(.*)`$", "$1");
+    return Optional.ofNullable(columns.get(key(name)))
+        .orElseThrow(() -> unknown(name, kind, columns.keySet()));
+  }
+
+  private RuntimeException unknown(String name, String kind, Set<String> known) {
+    if (namesAreMissing && Suggestions.closest(name, known).isEmpty()) {
+      return new Faults.AlreadyReported();
+    }
+    return unlessBroken(
+        name,
+        Faults.invalid(
+            "No "
+                + kind
+                + " named '"
+                + name
+                + "' is defined before this"
+                + Suggestions.didYouMean(name, known)));
+  }
+
+  private RuntimeException unlessBroken(String name, QuernException error) {
+    return broken.contains(key(name)) ? new Faults.AlreadyReported() : error;
+  }
+
+  private boolean isTaken(String name) {
+    return dimensions.containsKey(key(name)) || measures.containsKey(key(name));
+  }
+
+  private boolean isNew(String name, Snippet at) {
+    if (isTaken(name)) {
+      faults.add(
+          at,
+          "The view already has a column named '"
+              + name
+              + "'; rename one, or leave it out of a wildcard with EXCEPT");
+    }
+    return !isTaken(name);
+  }
+
+  private static String key(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

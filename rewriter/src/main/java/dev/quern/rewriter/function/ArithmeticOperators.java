@@ -1,0 +1,166 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Literal;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** The arithmetic operators, on numbers and on times, and rounding. */
+final class ArithmeticOperators {
+  /** More would leave a sum too few digits before the point. */
+  private static final int MAX_ADDED_PLACES = 20;
+
+  private ArithmeticOperators() {}
+
+  static void register(BiConsumer<String, Rewrite> functions) {
+    functions.accept("+", ArithmeticOperators::plus);
+    functions.accept("-", ArithmeticOperators::minus);
+    functions.accept("*", ArithmeticOperators::times);
+    functions.accept("/", ArithmeticOperators::divide);
+    functions.accept("%", ArithmeticOperators::remainder);
+    functions.accept("mod", ArithmeticOperators::remainder);
+    functions.accept("div", args -> Arithmetic.quotient(args.expect(2).number(0), args.number(1)));
+    functions.accept("round", ArithmeticOperators::round);
+  }
+
+  private static Expr plus(Arguments args) {
+    if (args.size() == 1) {
+      return args.number(0);
+    }
+    Expr left = args.get(0);
+    Expr right = args.get(1);
+    if (left.type().isTemporal()) {
+      return shift(args, left, amount(args));
+    }
+    if (right.type().isTemporal() || (isInterval(right) && !isInterval(left))) {
+      return plus(
+          args.with(
+              args.time(right.type().isTemporal() ? 1 : 0),
+              right.type().isTemporal() ? left : right));
+    }
+    return isInterval(left)
+        ? Intervals.add(left, args.as(1, DataType.INTERVAL))
+        : Arithmetic.add(operand(args, 0), operand(args, 1));
+  }
+
+  private static Expr minus(Arguments args) {
+    Expr left = args.get(0);
+    if (args.size() == 1) {
+      return isInterval(left) ? negated(left) : Arithmetic.negate(args.number(0));
+    }
+    Expr right = args.get(1);
+    boolean quotedTime =
+        left.type().isTemporal()
+            && right.type().is(DataType.Kind.UNKNOWN)
+            && !Literal.isNull(right);
+    if (right.type().isTemporal() || quotedTime) {
+      // Spark subtracts what the clock shows.
+      boolean onClock = !args.environment().isQuery() && !args.zone().getRules().isFixedOffset();
+      return difference(
+          args.unified().stream()
+              .map(time -> onClock ? Zones.local(time, args.zone()) : time)
+              .toList());
+    }
+    if (left.type().isTemporal() || isInterval(right)) {
+      Expr amount = amount(args);
+      return plus(
+          args.with(left, isInterval(amount) ? negated(amount) : Arithmetic.negate(amount)));
+    }
+    return Arithmetic.subtract(operand(args, 0), operand(args, 1));
+  }
+
+  /** What is added to a time: an interval, or for a date also a number of days. */
+  private static Expr amount(Arguments args) {
+    return args.get(0).type().is(DataType.Kind.DATE) && Types.isWhole(args.get(1).type())
+        ? args.as(1, DataType.BIGINT)
+        : args.as(1, DataType.INTERVAL);
+  }
+
+  private static Expr shift(Arguments args, Expr time, Expr amount) {
+    if (!isInterval(amount)) {
+      return Calls.of(Builtin.ADD_DAYS, DataType.DATE, time, amount);
+    }
+    // A date plus an interval is a time stamp in PostgreSQL, and stays a date in Spark.
+    boolean widens =
+        time.type().is(DataType.Kind.DATE)
+            && (args.environment().isQuery() || !Intervals.isWholeDays(amount));
+    Expr start = widens ? Calls.cast(time, DataType.TIMESTAMP) : time;
+    boolean hoursAreDays = Intervals.followsSparksClock(start, args.environment());
+    return Intervals.addTo(
+        start, hoursAreDays ? Intervals.withHoursAsDays(amount) : amount, args.environment());
+  }
+
+  private static Expr difference(List<Expr> times) {
+    Expr end = times.get(0);
+    Expr start = times.get(1);
+    return end.type().is(DataType.Kind.DATE)
+        ? Calls.of(Builtin.DAYS_BETWEEN, DataType.BIGINT, start, end)
+        : Intervals.ofMicros(Calls.of(Builtin.MICROS_BETWEEN, DataType.BIGINT, start, end));
+  }
+
+  private static Expr times(Arguments args) {
+    if (isInterval(args.get(0))) {
+      return Intervals.scale(args.get(0), args.number(1), args.environment().language());
+    }
+    return isInterval(args.get(1))
+        ? Intervals.scale(args.get(1), args.number(0), args.environment().language())
+        : Arithmetic.multiply(operand(args, 0), operand(args, 1));
+  }
+
+  private static Expr divide(Arguments args) {
+    Expr divisor = args.number(1);
+    if (isInterval(args.get(0))) {
+      return Intervals.divide(args.get(0), divisor, args.environment().language());
+    }
+    Expr dividend = args.number(0);
+    boolean asIntegers =
+        args.environment().isQuery()
+            && Stream.of(dividend, divisor)
+                .allMatch(side -> side.type().isInteger() && !Field.derivesFromMeasure(side));
+    return asIntegers ? Arithmetic.quotient(dividend, divisor) : Quotients.of(dividend, divisor);
+  }
+
+  private static Expr remainder(Arguments args) {
+    return Arithmetic.remainder(operand(args.expect(2), 0), operand(args, 1));
+  }
+
+  private static Expr round(Arguments args) {
+    Expr number = args.expect(1, 2).number(0);
+    int places = args.size() == 1 ? 0 : args.constantInt(1);
+    if (!args.environment().isQuery()) {
+      return Arithmetic.round(number, places);
+    }
+    return args.size() == 1 && number.type().is(DataType.Kind.DOUBLE)
+        ? FunctionTable.call("rint", number)
+        : withPlaces(Arithmetic.round(number, places), places);
+  }
+
+  /** PostgreSQL's rounding adds the places that a decimal lacks. */
+  static Expr withPlaces(Expr number, int places) {
+    DataType type = number.type();
+    int scale =
+        Math.min(places, Math.max(MAX_ADDED_PLACES, DataType.MAX_PRECISION - type.wholeDigits()));
+    return type.isExactNumber() && scale > type.scale()
+        ? Calls.cast(number, DataType.decimal(type.wholeDigits() + scale, scale))
+        : number;
+  }
+
+  /** Spark reads text beside an integer as one, where a double would lose a long one's digits. */
+  private static Expr operand(Arguments args, int index) {
+    return args.get(index).type().is(DataType.Kind.TEXT) && args.get(1 - index).type().isInteger()
+        ? args.as(index, DataType.BIGINT)
+        : args.number(index);
+  }
+
+  private static Expr negated(Expr interval) {
+    return Intervals.scale(interval, Literal.of(-1));
+  }
+
+  static boolean isInterval(Expr value) {
+    return value.type().is(DataType.Kind.INTERVAL);
+  }
+}

@@ -1,0 +1,161 @@
+package dev.quern.rewriter.function;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.AggregateFunction;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.algebra.Subquery;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Text that can be equal though it is spelt differently, such as PostgreSQL's {@code citext}. The
+ * engine compares, groups and counts it by its own rules. Every other function gets its spelling.
+ */
+public final class TextCollation {
+  static final Set<String> KEEP_TYPE =
+      Set.of(
+          "=",
+          "<>",
+          "<",
+          "<=",
+          ">",
+          ">=",
+          "IN",
+          "BETWEEN",
+          "BETWEEN SYMMETRIC",
+          "IS NOT DISTINCT FROM",
+          "IS NULL",
+          "IS NOT NULL",
+          "isnull",
+          "isnotnull",
+          "CASE",
+          "if",
+          "iff",
+          "coalesce",
+          "nvl",
+          "nvl2",
+          "ifnull",
+          "nullif",
+          "greatest",
+          "least",
+          "decode");
+
+  private static final Set<Builtin> IGNORE_SPELLING =
+      Set.of(
+          Builtin.EQUAL,
+          Builtin.NOT_EQUAL,
+          Builtin.LESS,
+          Builtin.LESS_OR_EQUAL,
+          Builtin.GREATER,
+          Builtin.GREATER_OR_EQUAL,
+          Builtin.NOT_DISTINCT,
+          Builtin.IN,
+          Builtin.IS_NULL,
+          Builtin.CASE,
+          Builtin.COALESCE);
+
+  /** PostgreSQL searches such text by its own rules too. */
+  private static final Pattern SEARCH =
+      Pattern.compile(
+          "(?i)LIKE|SIMILAR TO|~|regexp_.*|strpos|position|replace|split_part|translate");
+
+  private TextCollation() {}
+
+  static List<Expr> asOperands(String function, List<Expr> values, Environment environment) {
+    Optional<DataType> loose =
+        values.stream().map(Expr::type).filter(DataType::isLooseText).findFirst();
+    if (loose.isEmpty()) {
+      return values;
+    }
+    if (KEEP_TYPE.contains(function)) {
+      return values.stream().map(value -> constantAs(loose.get(), value)).toList();
+    }
+    List<Expr> spelt = new ArrayList<>(spelt(values));
+    if (function.equals("LIKE") && values.get(0).type().equals(DataType.CITEXT)) {
+      for (int i = 0; i < 2; i++) {
+        spelt.set(i, ScalarFunctions.call("lower", List.of(spelt.get(i)), environment));
+      }
+    } else if (environment.isQuery() && SEARCH.matcher(function).matches()) {
+      throw new QuernException(
+          ErrorCode.UNSUPPORTED,
+          function + " cannot search " + loose.get() + "; cast it to text, or apply lower() to it");
+    }
+    return spelt;
+  }
+
+  /** The result of a function of spellings. An array's elements are sought and read as citext. */
+  static Expr result(String function, List<Expr> args, Expr result) {
+    if (args.isEmpty() || !args.get(0).type().equals(DataType.CITEXT_ARRAY)) {
+      return result;
+    }
+    if (TextOrigins.ELEMENTS.contains(function)) {
+      return Calls.cast(result, DataType.CITEXT);
+    }
+    Expr sought = args.get(args.size() - 1);
+    if (function.equals("array_contains") && result instanceof Call search) {
+      boolean isCaseless =
+          sought.type().is(DataType.Kind.UNKNOWN)
+              || sought.readsViewer()
+              || sought.type().equals(DataType.CITEXT);
+      return isCaseless
+          ? search.withChildren(
+              List.of(
+                  args.get(0),
+                  sought.type().isLooseText()
+                      ? sought
+                      : constantAs(DataType.CITEXT, search.arg(1))))
+          : result;
+    }
+    return result.type().is(DataType.Kind.TEXT_ARRAY)
+            && args.stream().allMatch(arg -> arg.type().isLooseText())
+        ? Calls.cast(result, DataType.CITEXT_ARRAY)
+        : result;
+  }
+
+  /** The values, with each loose text as the plain text that spells it. */
+  public static List<Expr> spelt(List<? extends Expr> values) {
+    return values.stream()
+        .map(
+            value ->
+                value.type().isLooseText()
+                    ? Calls.cast(value, DataType.of(value.type().kind()))
+                    : value)
+        .toList();
+  }
+
+  /** Whether equal operands can give it different values. One row stores only one spelling. */
+  public static boolean readsSpelling(Expr expr) {
+    return expr.children().stream().anyMatch(child -> child.type().isLooseText())
+        && !(expr instanceof Call call
+            && call.operator() instanceof Builtin builtin
+            && IGNORE_SPELLING.contains(builtin))
+        && !(expr instanceof Aggregate aggregate
+            && aggregate.function() == AggregateFunction.COUNT);
+  }
+
+  /** A parameter or a user's attribute is compared as a quoted constant would be. */
+  private static Expr constantAs(DataType type, Expr value) {
+    if (!value.type().equals(DataType.TEXT) || !type.is(DataType.Kind.TEXT)) {
+      return value;
+    }
+    if (value instanceof Literal literal) {
+      return new Literal(literal.value(), type);
+    }
+    boolean readsRows =
+        value.anyMatch(
+            part ->
+                part instanceof SourceColumn || part instanceof Field || part instanceof Subquery);
+    return value.readsViewer() && !readsRows ? Calls.cast(value, type) : value;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.quern.rewriter.plan;
+
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.function.Environment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Union;
+
+/** Converts UNION, INTERSECT and EXCEPT, whose inputs meet in common types. */
+final class SetOperationConverter {
+  private SetOperationConverter() {}
+
+  /** A long union reaches here as a tree of unions, whose inputs all meet in one type. */
+  static List<RelNode> inputsOf(SetOp operation) {
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode input : operation.getInputs()) {
+      boolean continuesIt =
+          operation instanceof Union && input instanceof Union inner && inner.all == operation.all;
+      inputs.addAll(continuesIt ? inputsOf((SetOp) input) : List.of(input));
+    }
+    return inputs;
+  }
+
+  static Rows combine(SetOp operation, List<Rows.Computed> inputs, Environment environment) {
+    String name = operation.kind.name();
+    List<List<Expr>> byColumn = new ArrayList<>();
+    for (int i = 0; i < operation.getRowType().getFieldCount(); i++) {
+      int column = i;
+      byColumn.add(
+          Casts.unify(
+              name, inputs.stream().map(rows -> rows.columns().get(column)).toList(), environment));
+    }
+    List<Relation> typed =
+        IntStream.range(0, inputs.size())
+            .mapToObj(
+                i ->
+                    inputs
+                        .get(i)
+                        .withColumns(byColumn.stream().map(values -> values.get(i)).toList())
+                        .toRelation())
+            .toList();
+    return Rows.Computed.of(
+        Relation.SetOperation.of(
+            Relation.SetOperation.Kind.valueOf(operation.all ? name + "_ALL" : name), typed));
+  }
+}

@@ -1,0 +1,185 @@
+package dev.quern.rewriter.render;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.function.Calls;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Writes chains of AND and OR. BI tools spell a large selection as {@code (a = 1 AND b = 2) OR
+ * ...}, which an engine would try term by term for every row. Such terms become IN lists, which it
+ * hashes.
+ */
+record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
+  /** Up to this many terms are left as they are, for the engine to reason about. */
+  private static final int FEW_TERMS = 32;
+
+  /** Telling NULL from false takes a list for each subset of the keys. */
+  private static final int MOST_EXACT_KEYS = 4;
+
+  /** What some terms compare, and the types of the constants that they compare it with. */
+  private record Keys(List<Expr> values, List<DataType> types) {}
+
+  /** A condition that holds where the keys equal one of the rows. */
+  private record Selection(Keys keys, List<List<Expr>> rows) {}
+
+  static boolean isLong(Expr expr, Builtin junction) {
+    return expr instanceof Call call && call.is(junction) && call.children().size() > FEW_TERMS;
+  }
+
+  String write(Call junction) {
+    return junction.is(Builtin.OR)
+        ? any(junction.children(), true)
+        : Dialect.infix("AND", terms(junction.children(), true, true, writer));
+  }
+
+  /** The conditions of a WHERE or the like, to which NULL is as good as false. */
+  List<String> filter(List<Expr> conditions) {
+    Function<Expr, String> condition =
+        term -> isLong(term, Builtin.OR) ? any(term.children(), false) : writer.apply(term);
+    return terms(conditions, true, true, condition);
+  }
+
+  private String any(List<Expr> alternatives, boolean isExact) {
+    List<String> terms = terms(alternatives, false, isExact, writer);
+    String sql = Dialect.infix("OR", terms);
+    return terms.size() > FEW_TERMS ? dialect.opaque(sql) : sql;
+  }
+
+  /** In a conjunction it is the opposites of the terms that make a selection. */
+  private List<String> terms(
+      List<Expr> terms, boolean isConjunction, boolean isExact, Function<Expr, String> plain) {
+    if (terms.size() <= FEW_TERMS) {
+      return terms.stream().map(plain).toList();
+    }
+    List<Optional<Selection>> selections =
+        terms.stream().map(term -> selection(isConjunction ? opposite(term) : term)).toList();
+    Map<Keys, List<List<Expr>>> lists = new LinkedHashMap<>();
+    selections.stream()
+        .flatMap(Optional::stream)
+        .filter(each -> !isExact || each.keys.values.size() <= MOST_EXACT_KEYS)
+        .forEach(
+            each -> lists.computeIfAbsent(each.keys, any -> new ArrayList<>()).addAll(each.rows));
+    lists.values().removeIf(rows -> rows.size() <= FEW_TERMS);
+    List<String> written = new ArrayList<>();
+    for (int i = 0; i < terms.size(); i++) {
+      if (selections.get(i).filter(each -> lists.containsKey(each.keys)).isEmpty()) {
+        written.add(plain.apply(terms.get(i)));
+      }
+    }
+    lists.forEach(
+        (keys, rows) -> {
+          String sql = isExact ? exactlyAmong(keys.values, rows) : among(keys.values, rows);
+          written.add(isConjunction ? "(NOT " + sql + ")" : sql);
+        });
+    return written;
+  }
+
+  /** With a NULL key the chain is false if the other keys match no row, and NULL if they do. */
+  private String exactlyAmong(List<Expr> keys, List<List<Expr>> rows) {
+    return Dialect.infix(
+        "AND",
+        IntStream.range(1, 1 << keys.size())
+            .mapToObj(
+                subset ->
+                    among(
+                        members(keys, subset),
+                        rows.stream().map(row -> members(row, subset)).distinct().toList()))
+            .toList());
+  }
+
+  private static List<Expr> members(List<Expr> row, int subset) {
+    return IntStream.range(0, row.size())
+        .filter(i -> (subset & (1 << i)) != 0)
+        .mapToObj(row::get)
+        .toList();
+  }
+
+  /** NULL if any key is. */
+  private String among(List<Expr> keys, List<List<Expr>> rows) {
+    if (keys.size() == 1) {
+      List<Expr> operands = new ArrayList<>(keys);
+      rows.forEach(operands::addAll);
+      return writer.apply(Calls.of(Builtin.IN, DataType.BOOLEAN, operands));
+    }
+    return "CASE WHEN %s THEN %s END"
+        .formatted(
+            writer.apply(Calls.and(keys.stream().map(Calls::isNotNull).toList())),
+            dialect.amongRows(writeAll(keys), rows.stream().map(this::writeAll).toList()));
+  }
+
+  private List<String> writeAll(List<Expr> values) {
+    return values.stream().map(this::typed).toList();
+  }
+
+  /** In a list of rows a bare constant is plain text, to which citext would give way. */
+  private String typed(Expr value) {
+    String sql = writer.apply(value);
+    return value instanceof Literal && value.type().equals(DataType.CITEXT)
+        ? dialect.cast(sql, value.type())
+        : sql;
+  }
+
+  private static Expr opposite(Expr term) {
+    if (term instanceof Call call && call.is(Builtin.NOT_EQUAL)) {
+      return new Call(Builtin.EQUAL, call.children(), DataType.BOOLEAN);
+    }
+    return term instanceof Call call && call.is(Builtin.OR)
+        ? Calls.and(call.children().stream().map(ConditionWriter::opposite).toList())
+        : Calls.test(Builtin.NOT, term);
+  }
+
+  /** Of equalities with constants, one of which may be an IN list. */
+  private static Optional<Selection> selection(Expr term) {
+    List<Expr> tests =
+        term instanceof Call all && all.is(Builtin.AND) ? all.children() : List.of(term);
+    if (!tests.stream().allMatch(ConditionWriter::picksConstants)
+        || tests.stream().filter(test -> test.children().size() > 2).count() > 1) {
+      return Optional.empty();
+    }
+    List<List<Expr>> operands = tests.stream().map(Expr::children).toList();
+    int longest = operands.stream().mapToInt(List::size).max().orElseThrow();
+    return Optional.of(
+        new Selection(
+            new Keys(
+                operands.stream().map(each -> each.get(0)).toList(),
+                operands.stream().map(each -> each.get(1).type()).toList()),
+            IntStream.range(1, longest)
+                .mapToObj(
+                    i -> operands.stream().map(each -> each.get(each.size() > 2 ? i : 1)).toList())
+                .toList()));
+  }
+
+  private static boolean picksConstants(Expr test) {
+    return test instanceof Call call
+        && (call.is(Builtin.EQUAL) || call.is(Builtin.IN))
+        && call.arg(0).isStable()
+        && call.children().stream()
+            .skip(1)
+            .allMatch(
+                value ->
+                    Literal.valueOf(value, Object.class).isPresent()
+                        && value.type().equals(call.arg(1).type()))
+        && hashAlike(call.arg(0).type(), call.arg(1).type());
+  }
+
+  /** Whether equal values are equal within rows too, in a type that holds both. */
+  private static boolean hashAlike(DataType key, DataType constant) {
+    if (key.isExactNumber() && constant.isExactNumber()) {
+      return Math.max(key.wholeDigits(), constant.wholeDigits())
+              + Math.max(key.scale(), constant.scale())
+          <= DataType.MAX_PRECISION;
+    }
+    return key.equals(constant)
+        && (key.isTemporal() || key.is(DataType.Kind.TEXT) || key.is(DataType.Kind.BOOLEAN));
+  }
+}

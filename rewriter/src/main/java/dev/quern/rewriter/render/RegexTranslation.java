@@ -1,0 +1,51 @@
+package dev.quern.rewriter.render;
+
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Respells the function table's regular expressions for an engine that reads them otherwise. */
+public final class RegexTranslation {
+  private static final Pattern ESCAPE = Pattern.compile("\\\\p\\{\\w+}|\\\\.", Pattern.DOTALL);
+
+  private static final Map<String, String> CLASSES =
+      Map.of(
+          "\\p{L}",
+          "[:alpha:]",
+          "\\p{Lu}",
+          "[:upper:]",
+          "\\p{Ll}",
+          "[:lower:]",
+          "\\p{Nd}",
+          "[:digit:]",
+          "\\p{M}",
+          "\u0300-\u036f");
+
+  private RegexTranslation() {}
+
+  /** The second argument, if the function takes a regular expression there. */
+  public static Optional<String> in(Call call) {
+    return call.operator() instanceof Operator.Portable function
+            && function.signature().contains("(text, regex")
+        ? Literal.valueOf(call.arg(1), String.class)
+        : Optional.empty();
+  }
+
+  /** Spells Unicode properties as POSIX classes, for an engine that lacks or confuses them. */
+  public static String withPosixClasses(String regex) {
+    return respell(regex, CLASSES);
+  }
+
+  /** Replaces each escape, such as {@code \b}, that {@code escapes} has a spelling for. */
+  public static String respell(String regex, Map<String, String> escapes) {
+    return ESCAPE
+        .matcher(regex)
+        .replaceAll(
+            escape ->
+                Matcher.quoteReplacement(escapes.getOrDefault(escape.group(), escape.group())));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.quern.rewriter.render;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Call;
+import java.util.List;
+
+/**
+ * Multiplies and divides decimals as integers of 38 digits, for an engine whose own decimal
+ * arithmetic drops places. No intermediate value is much larger than an operand or the result.
+ */
+public abstract class UnscaledDecimalWriter extends NumberWriter {
+  /**
+   * The digits that a step of a division finds: so few that a double all but always rounds right.
+   */
+  private static final int STEP_DIGITS = 10;
+
+  protected UnscaledDecimalWriter(Dialect dialect) {
+    super(dialect);
+  }
+
+  /** A number as the nearest integer of 38 digits. */
+  protected abstract String integer(String sql);
+
+  /** An integer as a decimal with its last digits behind the point. */
+  protected abstract String scaled(String integer, DataType type);
+
+  /** Of integers, towards zero. */
+  protected abstract String wholeQuotient(String dividend, String divisor);
+
+  /** A decimal's digits, as an integer. */
+  protected String unscaled(String sql, DataType type) {
+    return integer(
+        type.scale() == 0 ? sql : "replace(" + dialect.cast(sql, DataType.TEXT) + ", '.', '')");
+  }
+
+  /** Each factor is split at the places to drop, and only the product of the low parts has any. */
+  @Override
+  protected String product(Call call, List<String> args) {
+    String a = unscaled(args.get(0), call.arg(0).type());
+    String b = unscaled(args.get(1), call.arg(1).type());
+    int excess = excessPlaces(call);
+    if (excess == 0) {
+      return scaled("(" + a + " * " + b + ")", call.type());
+    }
+    String unit = unit(excess);
+    String half = integer("'5" + "0".repeat(excess - 1) + "'");
+    String low = "(v[1] % " + unit + ")";
+    String lowProduct = low + " * (v[2] % " + unit + ")";
+    String sum =
+        String.join(
+            " + ",
+            wholeQuotient("v[1]", unit) + " * v[2]",
+            low + " * " + wholeQuotient("v[2]", unit),
+            wholeQuotient("(" + lowProduct + " + sign(v[1]) * sign(v[2]) * " + half + ")", unit));
+    return scaled(dialect.let("v", pair(a, b), v -> sum), call.type());
+  }
+
+  /**
+   * Long division in three steps. Doubles estimate each step's digits, and the exact remainder
+   * corrects them in the next, which is many times faster than dividing wide integers.
+   */
+  @Override
+  protected String quotient(Call call, List<String> args) {
+    DataType dividend = call.arg(0).type();
+    DataType divisor = call.arg(1).type();
+    int digits = call.type().scale() + divisor.scale() - dividend.scale();
+    int third = Math.min(digits, STEP_DIGITS);
+    int second = Math.min(digits, 2 * STEP_DIGITS) - third;
+    String operands =
+        pair(
+            shifted(unscaled(args.get(0), dividend), digits - second - third),
+            "nullif(" + unscaled(args.get(1), divisor) + ", 0)");
+    String first = estimate("v[1]", 0);
+    String next = estimate("r", second);
+    String last = estimate(remainder(next, second, divisor), third);
+    String rest =
+        dialect.let("r", "v[1] - " + first + " * v[2]", r -> shifted(next, third) + " + " + last);
+    return scaled(
+        dialect.let("v", operands, v -> shifted(first, second + third) + " + " + rest),
+        call.type());
+  }
+
+  /**
+   * What is left of {@code r} after a step has found some digits. A divisor with many places leaves
+   * no room to shift {@code r} by them, so its high part is taken off first.
+   */
+  private String remainder(String found, int digits, DataType divisor) {
+    if (digits == 0 || divisor.scale() <= STEP_DIGITS) {
+      return shifted("r", digits) + " - " + found + " * v[2]";
+    }
+    String high = integer(dialect.cast("v[2]", DataType.DOUBLE) + " / 1e" + digits);
+    return Template.fill(
+        "(r - {0} * {1}) * {2} - {0} * (v[2] - {1} * {2})", List.of(found, high, unit(digits)));
+  }
+
+  private String estimate(String remainder, int digits) {
+    return integer(
+        dialect.cast(remainder, DataType.DOUBLE)
+            + (digits == 0 ? "" : " * 1e" + digits)
+            + " / "
+            + dialect.cast("v[2]", DataType.DOUBLE));
+  }
+
+  private String shifted(String integer, int digits) {
+    return digits == 0 ? integer : integer + " * " + unit(digits);
+  }
+
+  /** An engine reads a long constant in a type of its own choice. */
+  private String unit(int digits) {
+    return digits < DataType.BIGINT.wholeDigits()
+        ? powerOfTen(digits)
+        : integer(dialect.text(powerOfTen(digits)));
+  }
+
+  private static String pair(String first, String second) {
+    return "ARRAY[" + first + ", " + second + "]";
+  }
+}

@@ -1,0 +1,96 @@
+package dev.quern.rewriter.rollup;
+
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.AggregateFunction;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.function.AggregateFunctions;
+import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.function.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Other ways to compute an aggregate, for when it is not stored but its ingredients may be. */
+final class AggregateRewrites {
+  private AggregateRewrites() {}
+
+  /** The aggregate without a CASE or COALESCE inside it: a formula with the same value and type. */
+  static Optional<Expr> withoutCase(Aggregate aggregate) {
+    if (isPlainSum(aggregate)
+        && aggregate.args().get(0) instanceof Call filled
+        && filled.is(Builtin.COALESCE)
+        && filled.children().size() == 2
+        && isZero(filled.arg(1))) {
+      Expr value =
+          filled.arg(0) instanceof Call cast && widensExactly(cast) ? cast.arg(0) : filled.arg(0);
+      Expr sum =
+          Calls.cast(AggregateFunctions.sum(value).where(aggregate.conditions()), aggregate.type());
+      return Optional.of(orZero(sum, aggregate, Literal.TRUE));
+    }
+    if (aggregate.args().isEmpty()
+        || !aggregate.function().skipsNulls()
+        || !(aggregate.args().get(0) instanceof Call choice)
+        || !choice.is(Builtin.CASE)
+        || choice.children().size() != 3) {
+      return Optional.empty();
+    }
+    Expr condition = choice.arg(0);
+    List<Expr> args = new ArrayList<>(aggregate.args());
+    args.set(0, choice.arg(1));
+    Aggregate chosen =
+        new Aggregate(
+            aggregate.function(),
+            aggregate.distinct(),
+            args,
+            aggregate.conditions(),
+            aggregate.type());
+    if (isPlainSum(chosen) && choice.arg(1) instanceof Call cast && widensExactly(cast)) {
+      chosen = AggregateFunctions.sum(cast.arg(0)).where(chosen.conditions());
+    }
+    Expr filtered =
+        Calls.cast(
+            AggregateFunctions.canonical(chosen.where(Calls.conjuncts(condition))),
+            aggregate.type());
+    if (Literal.isNull(choice.arg(2))) {
+      return Optional.of(filtered);
+    }
+    if (!isPlainSum(aggregate) || !isZero(choice.arg(2))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        orZero(
+            filtered,
+            aggregate,
+            Calls.test(Builtin.NOT, Calls.test(Builtin.NOT_DISTINCT, condition, Literal.TRUE))));
+  }
+
+  /** The zeros of the rows that meet a condition add nothing, except that their sum is not NULL. */
+  private static Expr orZero(Expr sum, Aggregate aggregate, Expr condition) {
+    Expr rows = Aggregate.ROW_COUNT.where(aggregate.conditions()).where(Calls.conjuncts(condition));
+    Expr zero =
+        Calls.when(
+            Calls.test(Builtin.GREATER, rows, Literal.of(0)),
+            Calls.cast(Literal.of(0), aggregate.type()));
+    return Calls.of(Builtin.COALESCE, aggregate.type(), sum, zero);
+  }
+
+  static boolean isPlainSum(Aggregate aggregate) {
+    return aggregate.function() == AggregateFunction.SUM && !aggregate.distinct();
+  }
+
+  private static boolean isZero(Expr value) {
+    return Literal.valueOf(value, Number.class)
+        .filter(number -> number.doubleValue() == 0)
+        .isPresent();
+  }
+
+  /** As CASE does to give its results one type. */
+  static boolean widensExactly(Call call) {
+    return call.is(Builtin.CAST)
+        && call.type().isExactNumber()
+        && Types.common(call.arg(0).type(), call.type()).equals(Optional.of(call.type()));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.quern.rewriter.rollup;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.Measure;
+import dev.quern.rewriter.view.MetricView;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Calls stored expressions by the names that a view's users know. */
+public final class DisplayNames {
+  private DisplayNames() {}
+
+  /** A dimension's name, or else something close to SQL. */
+  public static String ofValue(MetricView view, Expr value) {
+    Optional<Dimension> dimension = view.dimensionOf(value);
+    if (dimension.isPresent()) {
+      return dimension.get().name();
+    }
+    if (value instanceof Literal literal) {
+      return String.valueOf(literal.value());
+    }
+    if (!(value instanceof Call call)) {
+      return value instanceof SourceColumn ? value.toString() : "a subquery";
+    }
+    String args = call.children().stream().map(arg -> ofValue(view, arg)).collect(joining(", "));
+    if (call.operator() instanceof Operator.Truncate truncate) {
+      return "date_trunc('" + truncate.unit().sqlName() + "', " + args + ")";
+    }
+    return name(call.operator()).toLowerCase(Locale.ROOT) + "(" + args + ")";
+  }
+
+  private static String name(Operator operator) {
+    if (operator instanceof Operator.Portable portable) {
+      return portable.name();
+    }
+    return operator instanceof Operator.Extract extract
+        ? extract.part().name()
+        : operator.toString();
+  }
+
+  public static String ofAggregate(MetricView view, Aggregate aggregate) {
+    return ofAggregate(view, view.measures(), aggregate);
+  }
+
+  /** The first of the measures that is built on the aggregate, or else the call itself. */
+  public static String ofAggregate(MetricView view, List<Measure> measures, Aggregate aggregate) {
+    Predicate<Expr> isPart =
+        part -> part instanceof Aggregate own && Components.covers(own, aggregate);
+    return Stream.<Predicate<Expr>>of(aggregate::equals, isPart)
+        .flatMap(test -> measures.stream().filter(measure -> measure.formula().anyMatch(test)))
+        .findFirst()
+        .map(measure -> "measure '" + measure.name() + "'")
+        .orElseGet(
+            () ->
+                aggregate.function()
+                    + (aggregate.distinct() ? "(DISTINCT " : "(")
+                    + aggregate.args().stream()
+                        .map(arg -> ofValue(view, arg))
+                        .collect(joining(", "))
+                    + ")");
+  }
+}

@@ -1,0 +1,57 @@
+package dev.quern.rewriter.rollup;
+
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Subquery;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The expressions that have one value throughout each group of a query. */
+final class GroupConstants {
+  private GroupConstants() {}
+
+  static List<Expr> of(List<Expr> groups, List<Expr> conditions) {
+    // A condition is itself true in every row that it lets through.
+    return Stream.of(
+            groups.stream(),
+            conditions.stream(),
+            conditions.stream().flatMap(GroupConstants::pinnedBy))
+        .flatMap(values -> values)
+        .flatMap(GroupConstants::withUncast)
+        .toList();
+  }
+
+  private static Stream<Expr> pinnedBy(Expr condition) {
+    if (!(condition instanceof Call call)) {
+      return Stream.empty();
+    }
+    if (call.is(Builtin.EQUAL) || call.is(Builtin.NOT_DISTINCT)) {
+      return Stream.of(0, 1).filter(side -> isConstant(call.arg(1 - side))).map(call::arg);
+    }
+    return call.is(Builtin.IS_NULL) ? Stream.of(call.arg(0)) : Stream.empty();
+  }
+
+  private static boolean isConstant(Expr value) {
+    return value instanceof Literal
+        || (value instanceof Subquery query && query.children().isEmpty());
+  }
+
+  /** A cast that loses nothing settles its operand too. */
+  private static Stream<Expr> withUncast(Expr value) {
+    return value instanceof Call call && call.is(Builtin.CAST) && losesNothing(call)
+        ? Stream.concat(Stream.of(value), withUncast(call.arg(0)))
+        : Stream.of(value);
+  }
+
+  private static boolean losesNothing(Call cast) {
+    DataType from = cast.arg(0).type();
+    DataType to = cast.type();
+    return AggregateRewrites.widensExactly(cast)
+        || (from.is(DataType.Kind.INTEGER) && to.is(DataType.Kind.DOUBLE))
+        || (from.is(DataType.Kind.DATE)
+            && (to.is(DataType.Kind.TIMESTAMP) || to.is(DataType.Kind.TEXT)));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.quern.rewriter.rollup;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.rollup.DefinitionSql.Written;
+import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Views;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The dimensions and measures that a view's file lacks for a declaration. A view on a view sees
+ * only the inner one's dimensions, so that one may need additions too.
+ */
+final class MissingDefinitions {
+  private final MetricView view;
+  private final @Nullable MissingDefinitions inner;
+  private final DefinitionSql sql;
+  private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<Expr, Written> dimensions = new LinkedHashMap<>();
+  private final List<Written> measures = new ArrayList<>();
+
+  /** {@code others} has the views under it. */
+  MissingDefinitions(MetricView view, Views others) {
+    this.view = view;
+    this.inner =
+        Optional.ofNullable(view.definition().version().base())
+            .flatMap(base -> others.find(base.view()))
+            .map(base -> new MissingDefinitions(base, others))
+            .orElse(null);
+    this.sql = new DefinitionSql(view, this::inherited);
+    // A new name must not hide a column from the expressions that use it.
+    taken.addAll(view.columnNames());
+    view.tables().values().forEach(table -> table.forEach(column -> taken.add(column.name())));
+  }
+
+  /** The name of a dimension, old or new, unless none can be written. */
+  Optional<String> dimension(Expr value) {
+    Optional<String> known =
+        view.dimensionOf(value)
+            .map(Dimension::name)
+            .or(() -> Optional.ofNullable(dimensions.get(value)).map(Written::name));
+    if (known.isPresent()) {
+      return known;
+    }
+    Optional<Written> added = sql.value(value).map(this::withFreeName);
+    added.ifPresent(written -> dimensions.put(value, written));
+    return added.map(Written::name);
+  }
+
+  /** The name of a new measure, unless none can be written. */
+  Optional<String> measure(Aggregate component) {
+    Optional<Written> added =
+        Stream.ofNullable(inner)
+            .flatMap(base -> base.view.measures().stream())
+            .filter(measure -> measure.formula().equals(component))
+            .findFirst()
+            .map(
+                measure ->
+                    new Written(
+                        measure.name(), "MEASURE(" + DefinitionSql.ofSource(measure.name()) + ")"))
+            .or(() -> sql.aggregate(component))
+            .map(this::withFreeName);
+    added.ifPresent(measures::add);
+    return added.map(Written::name);
+  }
+
+  /** Those for the files of other views are comments. */
+  String yaml() {
+    return commentsOnInnerViews() + lists();
+  }
+
+  private String commentsOnInnerViews() {
+    if (inner == null || inner.dimensions.isEmpty()) {
+      return "";
+    }
+    return inner.commentsOnInnerViews()
+        + ("Add to view " + inner.view.name() + ":\n" + inner.lists()).replaceAll("(?m)^", "# ");
+  }
+
+  private String lists() {
+    return list("dimensions", dimensions.values()) + list("measures", measures);
+  }
+
+  private static String list(String key, Collection<Written> definitions) {
+    return definitions.isEmpty()
+        ? ""
+        : definitions.stream()
+            .map(
+                it ->
+                    "  - name: "
+                        + YamlText.scalar(it.name())
+                        + "\n    expr: "
+                        + YamlText.scalar(it.sql())
+                        + "\n")
+            .collect(joining("", key + ":\n", ""));
+  }
+
+  private Optional<Written> inherited(Expr value) {
+    return inner == null || !inner.offers(value)
+        ? Optional.empty()
+        : inner.dimension(value).map(name -> new Written(name, DefinitionSql.ofSource(name)));
+  }
+
+  /** Whether it is one of the columns, or a dimension here or further down. */
+  private boolean offers(Expr value) {
+    return view.dimensionOf(value).isPresent()
+        || (value instanceof SourceColumn column && view.dataset().has(column))
+        || (inner != null && inner.offers(value));
+  }
+
+  /** A wildcard may bring up what the inner view gains, so names differ from those too. */
+  private Written withFreeName(Written written) {
+    if (inner != null) {
+      taken.addAll(inner.taken);
+    }
+    String wanted = written.name().toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "_");
+    String name = wanted;
+    for (int suffix = 2; !taken.add(name); suffix++) {
+      name = wanted + "_" + suffix;
+    }
+    return new Written(name, written.sql());
+  }
+}

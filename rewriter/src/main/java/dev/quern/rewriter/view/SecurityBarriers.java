@@ -1,0 +1,135 @@
+package dev.quern.rewriter.view;
+
+import static dev.quern.rewriter.view.Leakproofness.anyMayFail;
+import static dev.quern.rewriter.view.Leakproofness.mayFail;
+import static java.util.stream.Collectors.partitioningBy;
+
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Relations;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Keeps a query's expressions off the rows that a policy hides, since an engine orders conditions
+ * as it likes and a failure would tell of such a row. A barrier costs time, so there is one only
+ * where something may fail, and conditions that cannot fail stay below it, where they prune.
+ */
+public final class SecurityBarriers {
+  private SecurityBarriers() {}
+
+  /**
+   * The rows that meet the query's conditions, joined to its lookups. The lists hold its
+   * restrictions, its lookups' conditions and its filters, as they read over these rows.
+   */
+  public static Relation select(
+      MetricQuery query,
+      Relation rows,
+      List<Expr> restrictions,
+      List<Expr> joins,
+      List<Expr> filters) {
+    if (!hidesRows(query) || !(conditionsMayFail(query, joins, filters) || isCorrelated(query))) {
+      return LookupJoin.joinAll(rows, query.lookups(), joins)
+          .filter(Stream.concat(restrictions.stream(), filters.stream()).toList());
+    }
+    Set<Field> own = Set.copyOf(rows.fields());
+    Map<Boolean, List<Expr>> goesBelow =
+        filters.stream()
+            .collect(
+                partitioningBy(each -> !mayFail(each) && own.containsAll(each.find(Field.class))));
+    Relation visible =
+        new Relation.Barrier(
+            rows.filter(restrictions).filter(goesBelow.getOrDefault(true, List.of())));
+    return LookupJoin.joinAll(visible, query.lookups(), joins)
+        .filter(goesBelow.getOrDefault(false, List.of()));
+  }
+
+  /**
+   * Source rows on which the query's groups and aggregates can be computed. Trino may compute them
+   * below a join, which is too early if the policy needs that join.
+   */
+  static Relation beforeComputing(MetricQuery query, Relation rows) {
+    MetricView view = query.view();
+    boolean mayComputeEarly =
+        hidesRows(query)
+            && !isCorrelated(query)
+            && !(view.dataset().source().isRowByRow()
+                && view.dataset().joinsFor(query.restrictions()).isEmpty());
+    return mayComputeEarly && anyMayFail(ownValues(query)) ? new Relation.Barrier(rows) : rows;
+  }
+
+  /**
+   * The answers to a statement's metric queries, safe from its other conditions. An engine may move
+   * those into a query, or carry them across a join from one query to another.
+   */
+  public static List<Relation> around(
+      List<Relation> answers, List<MetricQuery> queries, Relation body) {
+    if (queries.stream().noneMatch(SecurityBarriers::hidesRows) || !mayMoveFailure(queries, body)) {
+      return answers;
+    }
+    // Trino refuses a barrier around a correlated query, which therefore has one inside.
+    return IntStream.range(0, answers.size())
+        .mapToObj(
+            i ->
+                hidesRows(queries.get(i)) && !isCorrelated(queries.get(i))
+                    ? new Relation.Barrier(answers.get(i))
+                    : answers.get(i))
+        .toList();
+  }
+
+  private static boolean mayMoveFailure(List<MetricQuery> queries, Relation body) {
+    List<Relation> conditional =
+        Relations.steps(body)
+            .filter(step -> step instanceof Relation.Filter || step instanceof Relation.Join)
+            .toList();
+    return (queries.size() > 1 || !conditional.isEmpty())
+        && (conditional.stream().anyMatch(Leakproofness::mayFail)
+            || queries.stream()
+                .anyMatch(
+                    query ->
+                        anyMayFail(query.groups())
+                            || conditionsMayFail(
+                                query, query.lookupConditions(), query.filters())));
+  }
+
+  private static boolean conditionsMayFail(
+      MetricQuery query, List<Expr> joins, List<Expr> filters) {
+    return anyMayFail(filters)
+        || anyMayFail(joins)
+        || query.lookups().stream().anyMatch(lookup -> mayFail(lookup.relation()));
+  }
+
+  /** What the query computes on each row, besides the view's own dimensions and measures. */
+  private static List<Expr> ownValues(MetricQuery query) {
+    Set<Expr> defined = new HashSet<>();
+    query.view().dimensions().forEach(dimension -> defined.add(dimension.expr()));
+    defined.addAll(inputs(query.view().measures().stream().map(Measure::formula).toList()));
+    return Stream.concat(query.groups().stream(), inputs(query.formulas()).stream())
+        .filter(value -> !defined.contains(value))
+        .toList();
+  }
+
+  private static List<Expr> inputs(List<Expr> formulas) {
+    return Expr.findIn(formulas, Aggregate.class).stream()
+        .flatMap(aggregate -> aggregate.children().stream())
+        .toList();
+  }
+
+  /** Whether a condition reads a row of the query around it. */
+  private static boolean isCorrelated(MetricQuery query) {
+    Set<Field> read = Expr.findIn(query.filters(), Field.class);
+    read.addAll(Expr.findIn(query.lookupConditions(), Field.class));
+    query.lookups().forEach(lookup -> lookup.relation().fields().forEach(read::remove));
+    return !read.isEmpty();
+  }
+
+  private static boolean hidesRows(MetricQuery query) {
+    return query.view().access().hidesRows();
+  }
+}
