@@ -3,11 +3,12 @@ package dev.quern.server.admission;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
-import dev.quern.server.admission.Places.Seat;
+import dev.quern.server.admission.Slots.Owner;
 import dev.quern.server.config.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,36 +26,46 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the queries that use the engine at once. With a place free, that costs one lock. A place
- * that comes free goes to the viewer who holds the fewest, and then to the longest wait.
+ * Limits how many queries use the engine at once. Taking a free slot costs one lock. A slot that
+ * comes free goes to the viewer who holds the fewest, and among those to the query that has waited
+ * longest.
  */
 public final class Admission {
-  private static final long LOOK_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long IDLE_SCAN_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Limits.Queries limits;
   private final BiConsumer<Lane, Duration> onWait;
-  private final Places places;
+
+  @GuardedBy("this")
+  private final Slots slots;
+
+  @GuardedBy("this")
   private final List<Waiter> queue = new ArrayList<>();
-  private final AtomicLong lookedAt = new AtomicLong(System.nanoTime());
-  private boolean isShut;
 
-  /** {@code turn} fails if the query is put out of the queue. */
-  private record Waiter(Ticket ticket, Seat seat, CompletableFuture<Void> turn) {}
+  private final AtomicLong lastIdleScan = new AtomicLong(System.nanoTime());
 
-  /** {@code onWait} hears how long each query that had to wait did so. */
+  @GuardedBy("this")
+  private boolean isShutDown;
+
+  /** A queued query. Its {@code turn} completes when it gets a slot, and fails if it is refused. */
+  private record Waiter(Ticket ticket, Owner owner, CompletableFuture<Void> turn) {}
+
+  /** Creates one that tells {@code onWait} how long each queued query waited. */
   public Admission(Limits.Queries limits, BiConsumer<Lane, Duration> onWait) {
     this.limits = limits;
     this.onWait = onWait;
-    this.places = new Places(limits);
+    this.slots = new Slots(limits);
   }
 
-  /** Claims nothing yet. {@code cancellation} is how the query is stopped if it loses its place. */
+  /**
+   * Returns a ticket that holds no slot yet. Eviction stops the query through {@code cancellation}.
+   */
   public Ticket ticket(String viewer, Cancellation cancellation) {
     return new Ticket(this, viewer, cancellation);
   }
 
   public synchronized int running(Lane lane) {
-    return places.heldIn(lane);
+    return slots.heldIn(lane);
   }
 
   public synchronized int queued(Lane lane) {
@@ -65,28 +76,28 @@ public final class Admission {
   public void shut() {
     List<Ticket> running;
     synchronized (this) {
-      isShut = true;
+      isShutDown = true;
       queue.forEach(waiter -> waiter.turn().completeExceptionally(shuttingDown()));
       queue.clear();
-      running = places.holders();
+      running = slots.holders();
     }
     running.forEach(ticket -> ticket.cancellation.cancel(shuttingDown()));
   }
 
   void enter(Ticket ticket, Lane lane) {
-    Seat seat = new Seat(ticket.viewer, lane);
+    Owner owner = new Owner(ticket.viewer, lane);
     Waiter waiter;
     synchronized (this) {
-      if (isShut) {
+      if (isShutDown) {
         throw shuttingDown();
       }
-      // This jumps no queue: whoever could have had a free place has been given it.
-      if (places.bar(seat).isEmpty()) {
-        places.take(ticket, seat);
+      // This overtakes nobody: each waiter that could use a free slot has already been given one.
+      if (slots.limitReached(owner).isEmpty()) {
+        slots.take(ticket, owner);
         return;
       }
-      makeRoomInQueue(seat);
-      waiter = new Waiter(ticket, seat, new CompletableFuture<>());
+      makeRoomInQueue(owner);
+      waiter = new Waiter(ticket, owner, new CompletableFuture<>());
       queue.add(waiter);
     }
     long began = System.nanoTime();
@@ -97,27 +108,29 @@ public final class Admission {
         queue.remove(waiter);
       }
       Duration waited = Duration.ofNanos(System.nanoTime() - began);
-      ticket.waitedFor(waited);
+      ticket.addWait(waited);
       onWait.accept(lane, waited);
     }
   }
 
   synchronized void leave(Ticket ticket) {
-    if (!places.free(ticket)) {
+    if (!slots.free(ticket)) {
       return;
     }
     for (Waiter next = next(); next != null; next = next()) {
       queue.remove(next);
-      places.take(next.ticket(), next.seat());
+      slots.take(next.ticket(), next.owner());
       next.turn().complete(null);
     }
   }
 
+  /** Returns the waiter who is to get a free slot, or null if none may have one. */
+  @GuardedBy("this")
   private @Nullable Waiter next() {
     Waiter best = null;
     for (Waiter waiter : queue) {
-      if (places.bar(waiter.seat()).isEmpty()
-          && (best == null || places.heldIn(waiter.seat()) < places.heldIn(best.seat()))) {
+      if (slots.limitReached(waiter.owner()).isEmpty()
+          && (best == null || slots.heldBy(waiter.owner()) < slots.heldBy(best.owner()))) {
         best = waiter;
       }
     }
@@ -125,42 +138,44 @@ public final class Admission {
   }
 
   /**
-   * In a full queue, the viewer with the most waiting gives way, so that none can shut others out.
+   * Makes room in a full queue by refusing the newest query of the viewer who has the most waiting,
+   * so that one viewer cannot lock the others out.
    */
-  private void makeRoomInQueue(Seat seat) {
-    List<Waiter> waiting = waitingIn(seat.lane());
+  @GuardedBy("this")
+  private void makeRoomInQueue(Owner owner) {
+    List<Waiter> waiting = waitingIn(owner.lane());
     if (waiting.size() < limits.queued()) {
       return;
     }
     String full = "the queue of " + limits.queued() + " is full" + LimitText.key("queued_queries");
-    Map<Seat, List<Waiter>> bySeat = waiting.stream().collect(groupingBy(Waiter::seat));
+    Map<Owner, List<Waiter>> byOwner = waiting.stream().collect(groupingBy(Waiter::owner));
     List<Waiter> most =
-        bySeat.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
-    if (most.size() <= bySeat.getOrDefault(seat, List.of()).size() + 1) {
-      throw refusal(seat, full);
+        byOwner.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
+    if (most.size() <= byOwner.getOrDefault(owner, List.of()).size() + 1) {
+      throw refusal(owner, full);
     }
     Waiter last = most.get(most.size() - 1);
     queue.remove(last);
-    last.turn().completeExceptionally(refusal(last.seat(), full));
+    last.turn().completeExceptionally(refusal(last.owner(), full));
   }
 
   private void await(Waiter waiter, long began) {
-    while (!hasTurn(waiter)) {
-      if (claimsTheLook()) {
-        unreadResultsInTheWay().forEach(this::evict);
+    while (!awaitTurn(waiter)) {
+      if (claimIdleScan()) {
+        idleBlockers().forEach(this::evict);
       }
       if (Duration.ofNanos(System.nanoTime() - began).compareTo(limits.queueTimeout()) >= 0) {
-        giveUp(waiter);
+        timeOut(waiter);
       }
     }
   }
 
-  private boolean hasTurn(Waiter waiter) {
+  private boolean awaitTurn(Waiter waiter) {
     try {
       waiter
           .turn()
           .get(
-              Math.min(LOOK_EVERY_NANOS, TimeUnit.NANOSECONDS.convert(limits.queueTimeout())),
+              Math.min(IDLE_SCAN_NANOS, TimeUnit.NANOSECONDS.convert(limits.queueTimeout())),
               TimeUnit.NANOSECONDS);
       return true;
     } catch (TimeoutException notYet) {
@@ -174,38 +189,40 @@ public final class Admission {
     }
   }
 
-  private synchronized void giveUp(Waiter waiter) {
+  private synchronized void timeOut(Waiter waiter) {
     if (queue.remove(waiter)) {
       throw refusal(
-          waiter.seat(),
+          waiter.owner(),
           "none ended in "
               + LimitText.time(limits.queueTimeout())
               + LimitText.key("queue_timeout"));
     }
   }
 
-  /** One waiter looks for all, or a long queue would keep the lock from the queries that end. */
-  private boolean claimsTheLook() {
-    long last = lookedAt.get();
+  /**
+   * Lets one waiter a second scan for idle results. If all did, a long queue would keep the lock
+   * from the queries that are ending.
+   */
+  private boolean claimIdleScan() {
+    long last = lastIdleScan.get();
     long now = System.nanoTime();
-    return now - last >= LOOK_EVERY_NANOS && lookedAt.compareAndSet(last, now);
+    return now - last >= IDLE_SCAN_NANOS && lastIdleScan.compareAndSet(last, now);
   }
 
-  private synchronized Set<Ticket> unreadResultsInTheWay() {
+  private synchronized Set<Ticket> idleBlockers() {
     Set<Ticket> unread = new HashSet<>();
-    queue.stream()
-        .collect(groupingBy(Waiter::seat))
-        .forEach(
-            (seat, waiters) ->
-                unread.addAll(
-                    places.inTheWayOf(seat).stream()
-                        .filter(ticket -> ticket.hasLainUnreadFor(limits.idleResult()))
-                        .limit(waiters.size())
-                        .toList()));
+    for (var waiting : queue.stream().collect(groupingBy(Waiter::owner)).entrySet()) {
+      slots.blocking(waiting.getKey()).stream()
+          .filter(ticket -> ticket.hasBeenIdleFor(limits.idleResult()))
+          .limit(waiting.getValue().size())
+          .forEach(unread::add);
+    }
     return unread;
   }
 
-  /** Its thread may stay blocked on the client for a while, so its place is taken from it. */
+  /**
+   * Cancels a query and frees its slot at once, since its thread may stay blocked on the client.
+   */
   private void evict(Ticket ticket) {
     ticket.cancellation.cancel(
         new QuernException(
@@ -217,15 +234,17 @@ public final class Admission {
     leave(ticket);
   }
 
+  @GuardedBy("this")
   private List<Waiter> waitingIn(Lane lane) {
-    return queue.stream().filter(waiter -> waiter.seat().lane() == lane).toList();
+    return queue.stream().filter(waiter -> waiter.owner().lane() == lane).toList();
   }
 
-  private QuernException refusal(Seat seat, String why) {
-    Places.Bar bar = places.bar(seat).orElseThrow();
+  @GuardedBy("this")
+  private QuernException refusal(Owner owner, String why) {
+    Slots.Limit limit = slots.limitReached(owner).orElseThrow();
     return new QuernException(
-        bar == Places.Bar.PER_USER ? ErrorCode.TOO_MANY_QUERIES : ErrorCode.OVERLOADED,
-        places.describe(bar) + " and " + why + "; try again shortly");
+        limit == Slots.Limit.PER_USER ? ErrorCode.TOO_MANY_QUERIES : ErrorCode.OVERLOADED,
+        slots.describe(limit) + " and " + why + "; try again shortly");
   }
 
   private static QuernException shuttingDown() {

@@ -13,13 +13,13 @@ public final class Ticket implements AutoCloseable {
 
   private final Admission admission;
 
-  /** Odd while a row is with the client. */
+  /** Counts up before and after each row is sent, so it is odd while the client has a row. */
   private final AtomicLong steps = new AtomicLong();
 
   private @Nullable Lane lane;
   private Duration waited = Duration.ZERO;
 
-  // What waiting queries last saw of the steps, under the admission's lock.
+  // The last count that a waiting query saw, and when. The admission's lock guards both.
   private long seenSteps;
   private long seenAt;
 
@@ -30,8 +30,7 @@ public final class Ticket implements AutoCloseable {
   }
 
   /**
-   * Waits for a place, which is kept until closed, so that a query that must read again need not
-   * queue again.
+   * Waits for a slot. The ticket keeps it until closed, so a retry does not queue again.
    *
    * @throws QuernException if it is refused, or the thread is interrupted
    */
@@ -44,7 +43,7 @@ public final class Ticket implements AutoCloseable {
     admission.enter(this, wanted);
   }
 
-  /** Passes on a row. A client that takes too long over it may lose the query its place. */
+  /** Sends a row to the client. A client that blocks for too long may cost the query its slot. */
   public <T> void handOver(T row, Consumer<T> client) {
     long step = steps.getPlain();
     steps.lazySet(step + 1);
@@ -55,17 +54,20 @@ public final class Ticket implements AutoCloseable {
     }
   }
 
-  /** The time spent in queues. */
+  /** Returns the time spent in queues. */
   public Duration waited() {
     return waited;
   }
 
-  void waitedFor(Duration more) {
+  void addWait(Duration more) {
     waited = waited.plus(more);
   }
 
-  /** Counts from the first call that found it at this row, so that a row costs no clock. */
-  boolean hasLainUnreadFor(Duration limit) {
+  /**
+   * Returns whether the client has been blocked on one row for this long. The time counts from the
+   * first call that saw that row, so that sending a row need not read the clock.
+   */
+  boolean hasBeenIdleFor(Duration limit) {
     long step = steps.get();
     if (step != seenSteps) {
       seenSteps = step;

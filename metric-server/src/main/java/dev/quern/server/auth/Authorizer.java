@@ -2,8 +2,8 @@ package dev.quern.server.auth;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import com.google.common.collect.Sets;
 import dev.quern.model.access.Asker;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
@@ -11,7 +11,6 @@ import dev.quern.model.error.QuernException;
 import dev.quern.server.config.AuthConfig;
 import java.time.Clock;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a credential is worth at this moment. */
+/** Works out the roles and attributes that a credential gives at this moment. */
 public final class Authorizer {
   private final LiveUsers users;
   private final Entitlements entitlements;
@@ -32,25 +31,23 @@ public final class Authorizer {
   }
 
   /**
-   * The roles that open routes, found without the warehouse. An account that names a viewer has
-   * none.
+   * Returns the roles that give access to operator routes, without asking the warehouse. An account
+   * has none while it acts for another viewer.
    */
   public Set<String> operatorRoles(Credential credential, @Nullable String viewer) {
     Identity own = own(credential);
     // While no user can be read, an admin must still be able to see the faults.
     if (credential instanceof Credential.Password && !users.areUnreadable()) {
-      requireSettled(credential.name());
+      requireNoBrokenEdit(credential.name());
     }
     if (isSelf(credential, viewer) || credential instanceof Credential.Unverified) {
-      return own.roles().stream()
-          .filter(Identity.OPERATOR_ROLES::contains)
-          .collect(toUnmodifiableSet());
+      return Sets.intersection(own.roles(), Identity.OPERATOR_ROLES);
     }
     requireMayActFor(credential, requireNonNull(viewer));
     return Set.of();
   }
 
-  /** Who the policies see. A viewer gets nothing of the account that names them. */
+  /** Returns the identity that policies see. A viewer inherits nothing from the acting account. */
   public Asker asker(Credential credential, @Nullable String viewer) {
     String name = requireNonNullElse(viewer, credential.name());
     if (credential instanceof Credential.Unverified) {
@@ -58,12 +55,15 @@ public final class Authorizer {
     }
     Identity own = own(credential);
     if (credential instanceof Credential.Password) {
-      requireSettled(credential.name());
-      requireSettled(name);
+      requireNoBrokenEdit(credential.name());
+      requireNoBrokenEdit(name);
     }
     if (isSelf(credential, viewer)) {
       return Asker.of(
-          entitlements.of(name).map(listed -> merge(own, ordinary(listed))).orElse(own));
+          entitlements
+              .of(name)
+              .map(listed -> merge(own, withoutOperatorRoles(listed)))
+              .orElse(own));
     }
     requireMayActFor(credential, name);
     Identity named =
@@ -78,18 +78,22 @@ public final class Authorizer {
                         "viewer '"
                             + name
                             + "' is neither in auth.users nor in an entitlement table"));
-    return new Asker(credential.name(), ordinary(named));
+    return new Asker(credential.name(), withoutOperatorRoles(named));
   }
 
-  /** Whether the token has expired, or the user has been removed or given another password. */
+  /**
+   * Returns whether the token has expired, or the user has been removed or given another password.
+   */
   public boolean hasLapsed(Credential credential) {
     return credential instanceof Credential.Token token
         ? !clock.instant().isBefore(token.expiry())
         : credential instanceof Credential.Password password && user(password).isEmpty();
   }
 
-  /** A broken edit may have been meant to take rights away. */
-  private void requireSettled(String name) {
+  /**
+   * Refuses a user whom a broken edit may have changed, since it may have meant to revoke rights.
+   */
+  private void requireNoBrokenEdit(String name) {
     if (users
         .current()
         .find(name)
@@ -144,15 +148,13 @@ public final class Authorizer {
     }
   }
 
-  private static Identity ordinary(Identity someone) {
-    Set<String> roles = new HashSet<>(someone.roles());
-    roles.removeAll(Identity.OPERATOR_ROLES);
+  private static Identity withoutOperatorRoles(Identity someone) {
+    Set<String> roles = Sets.difference(someone.roles(), Identity.OPERATOR_ROLES);
     return new Identity(someone.name(), roles, someone.attributes());
   }
 
   private static Identity merge(Identity one, Identity other) {
-    Set<String> roles = new HashSet<>(one.roles());
-    roles.addAll(other.roles());
+
     Map<String, List<String>> attributes = new HashMap<>(one.attributes());
     other
         .attributes()
@@ -162,6 +164,6 @@ public final class Authorizer {
                     key,
                     values,
                     (a, b) -> Stream.concat(a.stream(), b.stream()).distinct().toList()));
-    return new Identity(one.name(), roles, attributes);
+    return new Identity(one.name(), Sets.union(one.roles(), other.roles()), attributes);
   }
 }

@@ -4,19 +4,17 @@ import dev.quern.model.access.Identity;
 import dev.quern.server.config.AuthConfig;
 import java.time.Instant;
 
-/**
- * What a client has proved. It may stop being enough, so it is checked again for each statement.
- */
+/** What a client proved when it signed in. It can lapse, so each statement checks it again. */
 public sealed interface Credential {
   String name();
 
-  /** Nothing, on a server without sign-in. */
+  /** A name that nobody checked, because the server has no sign-in. */
   record Unverified(String name) implements Credential {}
 
-  /** That it knows a configured user's password. */
+  /** Proof that the client knows a configured user's password. */
   record Password(String name, AuthConfig.Password password) implements Credential {}
 
-  /** That the issuer vouches for it, for a time. */
+  /** An identity that the issuer vouches for until the token expires. */
   record Token(Identity identity, Instant expiry) implements Credential {
     @Override
     public String name() {

@@ -1,8 +1,11 @@
 package dev.quern.server.auth;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.TreeMultimap;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
@@ -24,17 +27,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 
-/**
- * Entitlements from a table of the warehouse. A copy that is too old is never used, whatever fails.
- */
+/** Reads entitlements from a warehouse table. It fails rather than use a copy that is too old. */
 public final class EntitlementTable implements Entitlements {
   private static final System.Logger LOG = System.getLogger(EntitlementTable.class.getName());
   private static final List<String> COLUMNS = List.of("viewer", "attribute", "value");
   private static final String ROLE = "role";
-  private static final int MOST_ROWS = 1_000_000;
+  private static final int MAX_ROWS = 1_000_000;
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private record Copy(Instant asOf, String version, Map<String, Identity> byName) {}
@@ -43,6 +42,8 @@ public final class EntitlementTable implements Entitlements {
   private final WatchedWarehouse warehouse;
   private final Clock clock;
   private volatile Copy copy = new Copy(Instant.MIN, "", Map.of());
+
+  @GuardedBy("this")
   private Instant failedAt = Instant.MIN;
 
   public EntitlementTable(AuthConfig.Entitlements config, WatchedWarehouse warehouse, Clock clock) {
@@ -55,7 +56,7 @@ public final class EntitlementTable implements Entitlements {
   public Optional<Identity> of(String name) {
     Instant now = clock.instant();
     if (isTooOld(now)) {
-      renew(now);
+      reload(now);
     }
     return Optional.ofNullable(copy.byName().get(name));
   }
@@ -64,8 +65,8 @@ public final class EntitlementTable implements Entitlements {
     return !copy.asOf().isAfter(askedAt.minus(config.maxStaleness()));
   }
 
-  /** Those who waited behind a failed read share its failure, rather than each trying in turn. */
-  private synchronized void renew(Instant askedAt) {
+  /** Reads the table again. Callers that waited behind a failed read share its failure. */
+  private synchronized void reload(Instant askedAt) {
     if (failedAt.isAfter(askedAt)) {
       throw unavailable();
     }
@@ -125,20 +126,17 @@ public final class EntitlementTable implements Entitlements {
   }
 
   private static Map<String, Identity> identities(Rows rows) {
-    Map<String, Map<String, SortedSet<String>>> listed = new HashMap<>();
+    Map<String, Multimap<String, String>> listed = new HashMap<>();
     int count = 0;
     for (var row = rows.next(); row != null; row = rows.next()) {
-      if (++count > MOST_ROWS) {
+      if (++count > MAX_ROWS) {
         throw new QuernException(
-            ErrorCode.LIMIT_EXCEEDED, "it has more than " + MOST_ROWS + " rows");
+            ErrorCode.LIMIT_EXCEEDED, "it has more than " + MAX_ROWS + " rows");
       }
       if (row[0] instanceof String viewer
           && row[1] instanceof String attribute
           && row[2] instanceof String value) {
-        listed
-            .computeIfAbsent(viewer, key -> new HashMap<>())
-            .computeIfAbsent(attribute, key -> new TreeSet<>())
-            .add(value);
+        listed.computeIfAbsent(viewer, key -> TreeMultimap.create()).put(attribute, value);
       }
     }
     Map<String, Identity> byName = new HashMap<>();
@@ -146,10 +144,9 @@ public final class EntitlementTable implements Entitlements {
     return byName;
   }
 
-  private static Identity identity(String name, Map<String, SortedSet<String>> listed) {
-    Map<String, List<String>> attributes = new HashMap<>();
-    listed.forEach((key, values) -> attributes.put(key, List.copyOf(values)));
-    List<String> roles = requireNonNullElse(attributes.remove(ROLE), List.of());
-    return new Identity(name, Set.copyOf(roles), attributes);
+  private static Identity identity(String name, Multimap<String, String> attributes) {
+    Set<String> roles = Set.copyOf(attributes.get(ROLE));
+    var others = Maps.filterKeys(attributes.asMap(), key -> !key.equals(ROLE));
+    return new Identity(name, roles, Maps.transformValues(others, List::copyOf));
   }
 }

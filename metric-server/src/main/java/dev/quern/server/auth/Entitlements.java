@@ -7,6 +7,6 @@ import java.util.Optional;
 public interface Entitlements {
   Entitlements NONE = name -> Optional.empty();
 
-  /** Empty for a name that is not listed. May block, and fails if it cannot be sure. */
+  /** Returns empty for a name that is not listed. It may block, and throws if it cannot be sure. */
   Optional<Identity> of(String name);
 }

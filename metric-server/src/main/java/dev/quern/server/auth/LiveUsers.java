@@ -1,5 +1,6 @@
 package dev.quern.server.auth;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.server.config.AuthConfig;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
@@ -12,22 +13,27 @@ import org.jspecify.annotations.Nullable;
 public final class LiveUsers {
   private final Path dir;
   private final ProjectLoader loader;
-  private List<AuthConfig.User> configured;
-  private String stamp = "";
-  private volatile Users current;
 
-  /** The users in the file as it is now, faults and all; null if they cannot be read. */
+  @GuardedBy("this")
+  private List<AuthConfig.User> configured;
+
+  @GuardedBy("this")
+  private String stamp = "";
+
+  private volatile UserSnapshot current;
+
+  /** The users in the file as it is now, even if it has faults, or null if they cannot be read. */
   private volatile @Nullable Set<AuthConfig.User> written;
 
   public LiveUsers(Path dir, ProjectLoader loader, List<AuthConfig.User> configured) {
     this.dir = dir;
     this.loader = loader;
     this.configured = configured;
-    this.current = new Users(configured);
+    this.current = new UserSnapshot(configured);
     this.written = Set.copyOf(configured);
   }
 
-  /** To be called at intervals. A file without {@code auth} changes nothing. */
+  /** Reloads the users if the file has changed. A file without {@code auth} changes nothing. */
   public synchronized void keepUp() {
     String now = ProjectLoader.stamp(dir);
     if (now.equals(stamp)) {
@@ -42,23 +48,23 @@ public final class LiveUsers {
     AuthConfig auth = settings.auth();
     if (auth != null && !auth.users().equals(configured)) {
       configured = auth.users();
-      current = new Users(configured);
+      current = new UserSnapshot(configured);
     }
     written = Set.copyOf(configured);
   }
 
-  /** Whether a broken edit has changed or removed the user. */
+  /** Returns whether an edit that has faults has changed or removed the user. */
   boolean isEdited(AuthConfig.User user) {
     Set<AuthConfig.User> now = written;
     return now != null && !now.contains(user);
   }
 
-  /** Whether a broken edit leaves it unknown who the users are. */
+  /** Returns whether the file is so broken that its users cannot be read. */
   boolean areUnreadable() {
     return written == null;
   }
 
-  Users current() {
+  UserSnapshot current() {
     return current;
   }
 

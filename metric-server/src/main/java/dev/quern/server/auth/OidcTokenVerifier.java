@@ -28,7 +28,7 @@ public final class OidcTokenVerifier implements TokenVerifier {
     this.quarkus = quarkus;
   }
 
-  /** What Quarkus must be told before it starts. */
+  /** Returns the settings that Quarkus needs before it starts. */
   public static Map<String, String> quarkusSettings(AuthConfig.Oidc config) {
     return Map.of(
         "quarkus.oidc.tenant-enabled", "true",
@@ -51,12 +51,12 @@ public final class OidcTokenVerifier implements TokenVerifier {
             verified ->
                 verified == null || verified.isAnonymous()
                     ? Optional.<Credential>empty()
-                    : Claims.of(token).credential(config))
+                    : JwtClaims.of(token).credential(config))
         .subscribeAsCompletionStage()
         .exceptionally(this::refuse);
   }
 
-  /** The failure's own text may quote the token. */
+  /** Handles a failed check without showing its message, which may quote the token. */
   private Optional<Credential> refuse(Throwable thrown) {
     Throwable failure =
         thrown instanceof CompletionException ? requireNonNull(thrown.getCause()) : thrown;

@@ -15,41 +15,45 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Checks passwords on two threads of its own, so that a flood of guesses leaves queries theirs. */
+/** Checks passwords on two threads of its own, so that a flood of guesses cannot starve queries. */
 public final class PasswordVerifier implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(PasswordVerifier.class.getName());
 
   private final ScheduledExecutorService hashers =
       Executors.newScheduledThreadPool(2, Daemons.named("quern-sign-in"));
 
-  /** For each user, a keyed digest of the password that was last found right. */
+  /** Holds a keyed digest of each user's last correct password, which spares the slow hash. */
   private final Cache<Credential, byte[]> remembered =
       Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
 
   private final String digestKey = UUID.randomUUID().toString();
   private final LiveUsers users;
-  private final Throttle throttle;
+  private final SignInThrottle throttle;
 
   public PasswordVerifier(LiveUsers users, Clock clock) {
     this.users = users;
-    this.throttle = new Throttle(clock);
+    this.throttle = new SignInThrottle(clock);
   }
 
-  /** A SCRAM exchange for one client. Both outcomes wait for the client's turn. */
+  /** A SCRAM exchange for one client. Success and failure are throttled alike. */
   public record Challenge(ScramVerifier verifier, Supplier<Credential> proved, Runnable failed) {}
 
-  /** Empty for a wrong name or password. Never blocks, and is done at once for a remembered one. */
+  /**
+   * Checks a password without blocking. The result is empty for a wrong name or password, and is
+   * complete at once for a remembered one.
+   */
   public CompletableFuture<Optional<Credential>> check(
       String address, String name, String password) {
-    var client = new Throttle.Client(address, name);
-    Optional<Credential> known = recall(users.current(), name, password);
+    var client = new SignInThrottle.Client(address, name);
+    Optional<Credential> known = fromCache(users.current(), name, password);
     if (known.isPresent() && throttle.isClear(client)) {
-      return CompletableFuture.completedFuture(settle(client, known));
+      return CompletableFuture.completedFuture(recordOutcome(client, known));
     }
     var result = new CompletableFuture<Optional<Credential>>();
-    Runnable attempt = () -> result.complete(settle(client, verify(name, password)));
-    // The turn is taken on the hashers, so that a burst counts the failures ahead of it.
-    after(
+    Runnable attempt = () -> result.complete(recordOutcome(client, verify(name, password)));
+    // The hashing threads reserve the turn, so that each attempt of a burst sees the failures
+    // before it.
+    schedule(
         Duration.ZERO,
         result,
         () -> {
@@ -57,51 +61,53 @@ public final class PasswordVerifier implements AutoCloseable {
           if (wait.isZero()) {
             attempt.run();
           } else {
-            after(wait, result, attempt);
+            schedule(wait, result, attempt);
           }
         });
     return result;
   }
 
   public Challenge challenge(String address, String name) {
-    var client = new Throttle.Client(address, name);
-    Users now = users.current();
+    var client = new SignInThrottle.Client(address, name);
+    UserSnapshot now = users.current();
     return new Challenge(
         now.verifier(name),
-        () -> settleInTurn(client, now.credential(name)).orElseThrow(),
-        () -> settleInTurn(client, Optional.empty()));
+        () -> recordAfterDelay(client, now.credential(name)).orElseThrow(),
+        () -> recordAfterDelay(client, Optional.empty()));
   }
 
-  private Optional<Credential> settleInTurn(Throttle.Client client, Optional<Credential> outcome) {
+  private Optional<Credential> recordAfterDelay(
+      SignInThrottle.Client client, Optional<Credential> outcome) {
     Duration wait;
     synchronized (throttle) {
       wait = throttle.takeTurn(client);
       if (outcome.isEmpty()) {
-        settle(client, outcome);
+        recordOutcome(client, outcome);
       }
     }
     var turn = new CompletableFuture<Boolean>();
     turn.completeOnTimeout(true, wait.toNanos(), TimeUnit.NANOSECONDS).join();
-    return outcome.isEmpty() ? outcome : settle(client, outcome);
+    return outcome.isEmpty() ? outcome : recordOutcome(client, outcome);
   }
 
-  private Optional<Credential> recall(Users now, String name, String password) {
-    byte[] digest = Users.digest(digestKey, password);
+  private Optional<Credential> fromCache(UserSnapshot now, String name, String password) {
+    byte[] digest = UserSnapshot.digest(digestKey, password);
     return now.credential(name)
         .filter(user -> MessageDigest.isEqual(remembered.getIfPresent(user), digest));
   }
 
   private Optional<Credential> verify(String name, String password) {
-    Users now = users.current();
-    Optional<Credential> user = recall(now, name, password);
+    UserSnapshot now = users.current();
+    Optional<Credential> user = fromCache(now, name, password);
     if (user.isEmpty() && !password.isEmpty() && now.verifier(name).matches(password)) {
       user = now.credential(name);
-      user.ifPresent(known -> remembered.put(known, Users.digest(digestKey, password)));
+      user.ifPresent(known -> remembered.put(known, UserSnapshot.digest(digestKey, password)));
     }
     return user;
   }
 
-  private Optional<Credential> settle(Throttle.Client client, Optional<Credential> outcome) {
+  private Optional<Credential> recordOutcome(
+      SignInThrottle.Client client, Optional<Credential> outcome) {
     if (outcome.isPresent()) {
       throttle.succeeded(client);
     } else {
@@ -117,7 +123,7 @@ public final class PasswordVerifier implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // a failure goes to the result
-  private void after(Duration wait, CompletableFuture<?> result, Runnable step) {
+  private void schedule(Duration wait, CompletableFuture<?> result, Runnable step) {
     hashers.schedule(
         () -> {
           try {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** Checks bearer tokens. */
 public interface TokenVerifier {
-  /** Where no issuer is configured. */
+  /** Rejects every token. It is used when no issuer is configured. */
   TokenVerifier NONE = token -> CompletableFuture.completedFuture(Optional.empty());
 
   /** The shape of a signed JSON Web Token. */
@@ -16,6 +16,6 @@ public interface TokenVerifier {
     return JWT.matcher(secret).matches();
   }
 
-  /** Empty for a token that is not valid here and now. Never blocks. */
+  /** Checks a token without blocking. The result is empty if the token is not valid. */
   CompletableFuture<Optional<Credential>> check(String token);
 }

@@ -1,4 +1,4 @@
-/** Who is asking: sign-in, and the viewers behind a service account. */
+/** Authenticates clients, and decides which viewers and roles an account may use. */
 @NullMarked
 package dev.quern.server.auth;
 

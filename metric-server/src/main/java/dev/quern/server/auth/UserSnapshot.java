@@ -2,10 +2,10 @@ package dev.quern.server.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.server.config.AuthConfig;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,19 +13,17 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** The configured users at one moment, with their passwords hashed. */
-final class Users {
-  /** A password in the clear gains nothing from a slow hash. */
+final class UserSnapshot {
+  /** A password that is configured in plain text gains nothing from a slow hash. */
   private static final int PLAIN_ITERATIONS = 4096;
 
   private final Map<String, AuthConfig.User> byName = new HashMap<>();
   private final SortedMap<String, ScramVerifier> verifiers = new TreeMap<>();
-  private final List<ScramVerifier> models;
+  private final List<ScramVerifier> decoyTemplates;
 
-  Users(List<AuthConfig.User> users) {
+  UserSnapshot(List<AuthConfig.User> users) {
     for (AuthConfig.User user : users) {
       String name = user.identity().name();
       byName.put(name, user);
@@ -34,7 +32,7 @@ final class Users {
         verifiers.put(name, hash(password.text()));
       }
     }
-    models =
+    decoyTemplates =
         verifiers.isEmpty()
             ? List.of(hash(UUID.randomUUID().toString()))
             : List.copyOf(verifiers.values());
@@ -44,29 +42,26 @@ final class Users {
     return Optional.ofNullable(byName.get(name));
   }
 
-  /** What knowing the user's password proves. */
+  /** Returns the credential that the user's password earns. */
   Optional<Credential> credential(String name) {
     return find(name)
         .map(AuthConfig.User::password)
         .map(password -> new Credential.Password(name, password));
   }
 
-  /** An unknown name gets one that looks and costs like some user's, and the same each time. */
+  /**
+   * Returns a user's verifier. An unknown name gets a stable decoy that looks and costs like a real
+   * user's, so that sign-in does not reveal which names exist.
+   */
   ScramVerifier verifier(String name) {
-    int pick = ByteBuffer.wrap(digest(models.get(0).text(), name)).getInt(16);
-    ScramVerifier model = models.get(Math.floorMod(pick, models.size()));
-    ScramVerifier decoy = ScramVerifier.decoy(digest(model.text(), name), model.iterations());
+    int pick = ByteBuffer.wrap(digest(decoyTemplates.get(0).text(), name)).getInt(16);
+    ScramVerifier template = decoyTemplates.get(Math.floorMod(pick, decoyTemplates.size()));
+    ScramVerifier decoy = ScramVerifier.decoy(digest(template.text(), name), template.iterations());
     return verifiers.getOrDefault(name, decoy);
   }
 
   static byte[] digest(String key, String text) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(key.getBytes(UTF_8), "HmacSHA256"));
-      return mac.doFinal(text.getBytes(UTF_8));
-    } catch (GeneralSecurityException everyJdkHasIt) {
-      throw new IllegalStateException(everyJdkHasIt);
-    }
+    return Hashing.hmacSha256(key.getBytes(UTF_8)).hashString(text, UTF_8).asBytes();
   }
 
   private static ScramVerifier hash(String text) {

@@ -12,17 +12,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Makes the attempts of a client that keeps failing take turns. Right and wrong ones wait alike, or
- * the wait would give the answer away. Other addresses are never held up.
+ * Delays the sign-ins of a client that keeps failing. Right and wrong passwords wait equally long,
+ * or the delay would reveal which is which. Other addresses are never delayed.
  */
-final class Throttle {
+final class SignInThrottle {
   private static final int FREE_FAILURES_PER_NAME = 3;
   private static final int FREE_FAILURES_PER_ADDRESS = 50;
-  private static final Duration FIRST_GAP = Duration.ofMillis(125);
-  private static final int MOST_DOUBLINGS = 4;
+  private static final Duration FIRST_DELAY = Duration.ofMillis(125);
+  private static final int MAX_DOUBLINGS = 4;
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(4);
-  private static final Duration MEMORY = Duration.ofMinutes(15);
-  private static final int MOST_CLIENTS = 50_000;
+  private static final Duration FORGET_AFTER = Duration.ofMinutes(15);
+  private static final int MAX_CLIENTS = 50_000;
   private static final int LONGEST_NAME = 128;
 
   /** Someone at an address who claims a name. */
@@ -32,13 +32,13 @@ final class Throttle {
     }
   }
 
-  private final Cache<Client, Streak> byClient = memory();
-  private final Cache<String, Streak> byAddress = memory();
-  private final Cache<Client, Boolean> regulars =
-      Caffeine.newBuilder().maximumSize(MOST_CLIENTS).build();
+  private final Cache<Client, Streak> byClient = newCache();
+  private final Cache<String, Streak> byAddress = newCache();
+  private final Cache<Client, Boolean> signedIn =
+      Caffeine.newBuilder().maximumSize(MAX_CLIENTS).build();
   private final Clock clock;
 
-  Throttle(Clock clock) {
+  SignInThrottle(Clock clock) {
     this.clock = clock;
   }
 
@@ -46,7 +46,7 @@ final class Throttle {
     return streaks(client).isEmpty();
   }
 
-  /** Books the next turn and gives the wait for it, or refuses if too many are waiting. */
+  /** Reserves the client's next attempt and returns its delay, or refuses if that is too long. */
   synchronized Duration takeTurn(Client client) {
     Instant now = clock.instant();
     List<Streak> streaks = streaks(client);
@@ -77,25 +77,31 @@ final class Throttle {
 
   void succeeded(Client client) {
     byClient.invalidate(client);
-    regulars.put(client, true);
+    signedIn.put(client, true);
   }
 
-  /** Failures under other names do not count against one that has signed in from the address. */
+  /**
+   * Returns the streaks that delay a client. Once it has signed in from an address, failures there
+   * under other names no longer count against it.
+   */
   private List<Streak> streaks(Client client) {
     Streak shared =
-        regulars.getIfPresent(client) == null ? byAddress.getIfPresent(client.address()) : null;
+        signedIn.getIfPresent(client) == null ? byAddress.getIfPresent(client.address()) : null;
     return Stream.concat(
             Stream.ofNullable(byClient.getIfPresent(client)), Stream.ofNullable(shared))
         .filter(streak -> streak.excess >= 0)
         .toList();
   }
 
-  private static <K> Cache<K, Streak> memory() {
-    return Caffeine.newBuilder().maximumSize(MOST_CLIENTS).expireAfterWrite(MEMORY).build();
+  private static <K> Cache<K, Streak> newCache() {
+    return Caffeine.newBuilder().maximumSize(MAX_CLIENTS).expireAfterWrite(FORGET_AFTER).build();
   }
 
+  /** A run of failures. Only the throttle's synchronized methods change it. */
   private static final class Streak {
+    /** The failures beyond the free ones; negative while some are left. */
     private volatile int excess;
+
     private Instant lastTurn = Instant.EPOCH;
 
     Streak(int freeFailures) {
@@ -103,13 +109,13 @@ final class Throttle {
     }
 
     Streak failed(Instant now) {
-      excess = Math.min(excess + 1, MOST_DOUBLINGS);
+      excess = Math.min(excess + 1, MAX_DOUBLINGS);
       lastTurn = now.isAfter(lastTurn) ? now : lastTurn;
       return this;
     }
 
     Instant nextTurn() {
-      return lastTurn.plus(FIRST_GAP.multipliedBy(1L << excess));
+      return lastTurn.plus(FIRST_DELAY.multipliedBy(1L << excess));
     }
   }
 }

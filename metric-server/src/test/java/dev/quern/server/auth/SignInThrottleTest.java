@@ -3,18 +3,18 @@ package dev.quern.server.auth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.server.auth.Throttle.Client;
+import dev.quern.server.auth.SignInThrottle.Client;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class ThrottleTest {
+class SignInThrottleTest {
   private static final Client ANA = new Client("here", "ana");
 
-  private final Throttle throttle =
-      new Throttle(Clock.fixed(Instant.parse("2025-01-01T00:00:00Z"), ZoneOffset.UTC));
+  private final SignInThrottle throttle =
+      new SignInThrottle(Clock.fixed(Instant.parse("2025-01-01T00:00:00Z"), ZoneOffset.UTC));
 
   @Test
   void aFewFailuresAreFreeAndLaterAttemptsQueueUpToABound() {

@@ -15,20 +15,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads a verified token's claims as the settings say. */
-record Claims(JsonNode all) {
+/** The claims of a token whose signature has been verified. */
+record JwtClaims(JsonNode all) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  static Claims of(String verifiedToken) {
+  static JwtClaims of(String verifiedToken) {
     try {
-      return new Claims(
+      return new JwtClaims(
           JSON.readTree(Base64.getUrlDecoder().decode(verifiedToken.split("\\.", -1)[1])));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** Empty if the token names nobody. */
+  /** Maps the claims to a credential as the settings say, or returns empty if they name nobody. */
   Optional<Credential> credential(AuthConfig.Oidc config) {
     Map<String, List<String>> attributes = new HashMap<>();
     config.attributeClaims().forEach((key, claim) -> attributes.put(key, values(claim)));
@@ -39,7 +39,10 @@ record Claims(JsonNode all) {
         .map(name -> new Credential.Token(new Identity(name, roles, attributes), expiry));
   }
 
-  /** A name that no claim has is a path, since both URLs and nested claims are in use. */
+  /**
+   * Returns a claim's values. A name is tried whole before it is tried as a dotted path, since
+   * issuers use both URLs and nested objects for claims.
+   */
   private List<String> values(String name) {
     JsonNode claim = all.has(name) ? all.path(name) : all.at("/" + name.replace('.', '/'));
     List<JsonNode> items = new ArrayList<>();
