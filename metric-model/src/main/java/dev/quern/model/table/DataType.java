@@ -15,7 +15,7 @@ public record DataType(
     int precision,
     int scale,
     Equality equality,
-    @Nullable Nesting nesting,
+    @Nullable NestedType nesting,
     TextOrigin origin) {
   public static final int MAX_PRECISION = 38;
 
@@ -85,7 +85,7 @@ public record DataType(
     OTHER
   }
 
-  DataType(Kind kind, int precision, int scale, Equality equality, @Nullable Nesting nesting) {
+  DataType(Kind kind, int precision, int scale, Equality equality, @Nullable NestedType nesting) {
     this(kind, precision, scale, equality, nesting, TextOrigin.TEXT);
   }
 

@@ -5,7 +5,7 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
@@ -28,9 +28,9 @@ public final class NestedFunctions {
 
   /** The call, if it reads a nested value. Arrays of text have functions of their own. */
   static Optional<Expr> call(Arguments args) {
-    Nesting nesting = args.size() == 0 ? null : args.get(0).type().nesting();
+    NestedType nesting = args.size() == 0 ? null : args.get(0).type().nesting();
     // Names lose their case, so a map's keys must be written in brackets.
-    if (args.name().equals(".") && (nesting == null || nesting.form() != Nesting.Form.STRUCT)) {
+    if (args.name().equals(".") && (nesting == null || nesting.form() != NestedType.Form.STRUCT)) {
       throw new QuernException(
           ErrorCode.TYPE_MISMATCH,
           "Only a struct has a field such as '"
@@ -41,7 +41,7 @@ public final class NestedFunctions {
     if (nesting == null) {
       return Optional.empty();
     }
-    Nesting.Form form = nesting.form();
+    NestedType.Form form = nesting.form();
     return Optional.ofNullable(
         switch (args.name()) {
           case ".", "[]" ->
@@ -50,7 +50,7 @@ public final class NestedFunctions {
                 case MAP -> value(args, nesting);
                 case ARRAY -> fromStart(args, nesting, args.environment().isQuery() ? 1 : 0);
               };
-          case "get" -> form == Nesting.Form.ARRAY ? fromStart(args, nesting, 0) : null;
+          case "get" -> form == NestedType.Form.ARRAY ? fromStart(args, nesting, 0) : null;
           case "element_at", "try_element_at" ->
               switch (form) {
                 case STRUCT -> null;
@@ -58,14 +58,14 @@ public final class NestedFunctions {
                 case ARRAY -> element(args, nesting, args.whole(1));
               };
           case "size", "cardinality", "array_size" ->
-              form == Nesting.Form.STRUCT
+              form == NestedType.Form.STRUCT
                   ? null
                   : Calls.of(Operator.Nested.SIZE, DataType.INTEGER, args.expect(1).get(0));
           default -> null;
         });
   }
 
-  private static Expr field(Arguments args, Nesting struct) {
+  private static Expr field(Arguments args, NestedType struct) {
     String name = args.constantText(1);
     Column field =
         struct
@@ -83,18 +83,18 @@ public final class NestedFunctions {
         Operator.Nested.FIELD, field.type(), args.get(0), new Literal(field.name(), DataType.TEXT));
   }
 
-  private static Expr value(Arguments args, Nesting map) {
+  private static Expr value(Arguments args, NestedType map) {
     // A key of a wider whole type that the map's cannot hold is just not there.
     DataType key = map.member(0).isInteger() ? DataType.BIGINT : map.member(0);
     return Calls.of(Operator.Nested.VALUE, map.member(1), args.expect(2).get(0), args.as(1, key));
   }
 
-  private static Expr fromStart(Arguments args, Nesting array, int first) {
+  private static Expr fromStart(Arguments args, NestedType array, int first) {
     Expr index = Formulas.within(args.whole(1), first, Integer.MAX_VALUE - 1L);
     return element(args, array, Formulas.plus(index, 1L - first));
   }
 
-  private static Expr element(Arguments args, Nesting array, Expr place) {
+  private static Expr element(Arguments args, NestedType array, Expr place) {
     return Calls.of(Operator.Nested.ELEMENT, array.member(0), args.expect(2).get(0), place);
   }
 }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Builtin;
@@ -108,7 +108,7 @@ public final class SpecCodec {
 
   private static Expr expr(JsonNode json) {
     String kind = json.required(0).asText();
-    DataType type = Nesting.parse(json.required(1).asText(), SpecCodec::type);
+    DataType type = NestedType.parse(json.required(1).asText(), SpecCodec::type);
     String name = json.required(2).asText();
     return switch (kind) {
       case "literal" -> new Literal(json.required(2).isNull() ? null : value(name, type), type);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DuckDbLike;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
@@ -254,7 +254,7 @@ final class DuckDbDialect extends Dialect {
       case ELEMENT -> "list_extract({0}, {1})";
       case VALUE -> "map_extract_value({0}, {1})";
       case SIZE ->
-          requireNonNull(call.arg(0).type().nesting()).form() == Nesting.Form.MAP
+          requireNonNull(call.arg(0).type().nesting()).form() == NestedType.Form.MAP
               ? "cardinality({0})"
               : "len({0})";
     };

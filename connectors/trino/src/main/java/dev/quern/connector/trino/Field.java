@@ -2,7 +2,7 @@ package dev.quern.connector.trino;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.model.table.TextOrigin;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.Statements;
@@ -57,8 +57,8 @@ record Field(String name, String engineType) {
   }
 
   private DataType portable() {
-    DataType nested = Nesting.parse(engineType, Field::member);
-    return Nesting.of(nested).isPresent() ? nested : unnested(engineType);
+    DataType nested = NestedType.parse(engineType, Field::member);
+    return NestedType.of(nested).isPresent() ? nested : unnested(engineType);
   }
 
   /** Members are read without a cast, so those that would need one are opaque. */

@@ -3,7 +3,7 @@ package dev.quern.connector.trino;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Builtin;
@@ -295,7 +295,7 @@ final class TrinoDialect extends Dialect {
   }
 
   private static int fieldNumber(Call field) {
-    Nesting struct = requireNonNull(field.arg(0).type().nesting());
+    NestedType struct = requireNonNull(field.arg(0).type().nesting());
     String name = Literal.valueOf(field.arg(1), String.class).orElseThrow();
     return struct.members().indexOf(struct.find(name).orElseThrow()) + 1;
   }

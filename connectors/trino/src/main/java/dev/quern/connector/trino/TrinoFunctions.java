@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.warehouse.jdbc.FunctionProbe;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.Row;
@@ -68,9 +68,9 @@ final class TrinoFunctions {
   }
 
   private static String typeName(DataType type) {
-    Nesting nesting = type.nesting();
+    NestedType nesting = type.nesting();
     if (nesting != null) {
-      String form = nesting.form() == Nesting.Form.STRUCT ? "ROW" : nesting.form().name();
+      String form = nesting.form() == NestedType.Form.STRUCT ? "ROW" : nesting.form().name();
       return form + "(" + nesting.list(TrinoFunctions::typeName) + ")";
     }
     return switch (type.kind()) {

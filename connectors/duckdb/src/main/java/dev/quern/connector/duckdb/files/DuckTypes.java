@@ -1,7 +1,7 @@
 package dev.quern.connector.duckdb.files;
 
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,7 +12,7 @@ public final class DuckTypes {
   private DuckTypes() {}
 
   public static DataType portable(String engineType) {
-    return Nesting.parse(engineType, DuckTypes::unnested);
+    return NestedType.parse(engineType, DuckTypes::unnested);
   }
 
   private static DataType unnested(String engineType) {
@@ -38,10 +38,10 @@ public final class DuckTypes {
   }
 
   public static String sql(DataType type) {
-    Nesting nesting = type.nesting();
+    NestedType nesting = type.nesting();
     if (nesting != null) {
       String members = nesting.list(DuckTypes::sql);
-      return nesting.form() == Nesting.Form.ARRAY
+      return nesting.form() == NestedType.Form.ARRAY
           ? members + "[]"
           : nesting.form() + "(" + members + ")";
     }

@@ -3,7 +3,7 @@ package dev.quern.connector.duckdb.files;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -141,7 +141,7 @@ record ParquetColumn(
   }
 
   private static StoredValue assemble(DataType read, Iterator<StoredValue> leaves) {
-    Nesting nesting = Nesting.of(read).orElse(null);
+    NestedType nesting = NestedType.of(read).orElse(null);
     if (nesting == null) {
       return leaves.next();
     }
@@ -153,11 +153,11 @@ record ParquetColumn(
       members.add(new Column(member.name(), value.type()));
     }
     return new StoredValue(
-        new Nesting(nesting.form(), members).type(), DuckTypes.sql(read), null, values);
+        new NestedType(nesting.form(), members).type(), DuckTypes.sql(read), null, values);
   }
 
   private static int leafCount(DataType type) {
-    return Nesting.of(type)
+    return NestedType.of(type)
         .map(
             nesting ->
                 nesting.members().stream().mapToInt(member -> leafCount(member.type())).sum())

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -29,7 +29,7 @@ record StoredValue(
 
   /** A value that the engine reads in just its portable type. */
   static StoredValue plain(DataType type) {
-    List<Column> members = Nesting.of(type).map(Nesting::members).orElse(List.of());
+    List<Column> members = NestedType.of(type).map(NestedType::members).orElse(List.of());
     return new StoredValue(
         type,
         DuckTypes.sql(type),
@@ -46,8 +46,8 @@ record StoredValue(
     if (type.is(Kind.UNKNOWN)) {
       return target.cast("NULL");
     }
-    Nesting own = Nesting.of(type).orElse(null);
-    Nesting wanted = Nesting.of(target.type()).orElse(null);
+    NestedType own = NestedType.of(type).orElse(null);
+    NestedType wanted = NestedType.of(target.type()).orElse(null);
     if (own == null || members.isEmpty()) {
       return unnested(sql, target);
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import dev.quern.warehouse.config.ReadOptions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -102,7 +102,7 @@ final class TableColumns {
 
   /** A nested value that no file gives a type is text, as a column is. */
   private static DataType known(DataType type) {
-    Nesting nesting = type.nesting();
+    NestedType nesting = type.nesting();
     if (nesting != null) {
       return nesting.mapTypes(TableColumns::known);
     }

@@ -3,7 +3,7 @@ package dev.quern.connector.duckdb.files;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,13 +57,13 @@ final class Widening {
 
   /** A member with two types that nothing holds is opaque, so that the others can still be read. */
   private static Optional<DataType> mergeNested(DataType first, DataType second) {
-    Nesting known = Nesting.of(first).orElse(null);
-    Nesting added = Nesting.of(second).orElse(null);
+    NestedType known = NestedType.of(first).orElse(null);
+    NestedType added = NestedType.of(second).orElse(null);
     if (known == null || added == null || known.form() != added.form()) {
       return Optional.empty();
     }
     Map<String, Field> members = new LinkedHashMap<>();
-    for (Nesting nesting : List.of(known, added)) {
+    for (NestedType nesting : List.of(known, added)) {
       for (Column member : nesting.members()) {
         Field field = Field.of(member.name(), member.type(), Field.Origin.DECLARED);
         members.merge(
@@ -74,7 +74,7 @@ final class Widening {
       }
     }
     return Optional.of(
-        new Nesting(known.form(), members.values().stream().map(Field::column).toList()).type());
+        new NestedType(known.form(), members.values().stream().map(Field::column).toList()).type());
   }
 
   private static Optional<DataType> widen(Field narrow, Field wide) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.connector.duckdb.csv.MalformedCsvException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.Nesting;
+import dev.quern.model.table.NestedType;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,12 +105,12 @@ public final class JsonShape {
               && !fields().isEmpty()
               && fields.values().stream().allMatch(field -> field.fault == null);
       return isStruct
-          ? Nesting.struct(
+          ? NestedType.struct(
               fields().stream().map(field -> new Column(field.name, field.type())).toList())
           : DataType.OTHER;
     }
     return seen.equals(Set.of(Sort.ARRAY))
-        ? Nesting.array(element().type())
+        ? NestedType.array(element().type())
         : scalarType(seen).orElse(DataType.OTHER);
   }
 

@@ -8,12 +8,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class NestingTest {
+class NestedTypeTest {
   private static final DataType ORDER =
-      Nesting.struct(
+      NestedType.struct(
           List.of(
-              new Column("a \"b\", (c", Nesting.array(DataType.DATE)),
-              new Column("m", Nesting.map(DataType.TEXT, DataType.TEXT_ARRAY))));
+              new Column("a \"b\", (c", NestedType.array(DataType.DATE)),
+              new Column("m", NestedType.map(DataType.TEXT, DataType.TEXT_ARRAY))));
 
   @ParameterizedTest
   @ValueSource(
@@ -31,7 +31,7 @@ class NestingTest {
   }
 
   private static DataType parse(String text) {
-    return Nesting.parse(
+    return NestedType.parse(
         text, name -> DataType.of(DataType.Kind.valueOf(name.toUpperCase(Locale.ROOT))));
   }
 }

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  *
  * @param members a struct's fields, an array's element, or a map's key and value
  */
-public record Nesting(Form form, List<Column> members) {
+public record NestedType(Form form, List<Column> members) {
   private static final Pattern BRACKETED = Pattern.compile("(?is)(struct|row|array|map)\\((.*)\\)");
   private static final Pattern SUFFIXED = Pattern.compile("(?s)(.*)\\[\\d*]");
   private static final Pattern FIELD =
@@ -31,22 +31,22 @@ public record Nesting(Form form, List<Column> members) {
   }
 
   public static DataType struct(List<Column> fields) {
-    return new Nesting(Form.STRUCT, List.copyOf(fields)).type();
+    return new NestedType(Form.STRUCT, List.copyOf(fields)).type();
   }
 
   public static DataType array(DataType element) {
-    return new Nesting(Form.ARRAY, List.of(new Column("element", element))).type();
+    return new NestedType(Form.ARRAY, List.of(new Column("element", element))).type();
   }
 
   public static DataType map(DataType key, DataType value) {
-    return new Nesting(Form.MAP, List.of(new Column("key", key), new Column("value", value)))
+    return new NestedType(Form.MAP, List.of(new Column("key", key), new Column("value", value)))
         .type();
   }
 
   /** What the values of a type hold, if they hold other values. */
-  public static Optional<Nesting> of(DataType type) {
+  public static Optional<NestedType> of(DataType type) {
     return type.is(Kind.TEXT_ARRAY)
-        ? Optional.of(new Nesting(Form.ARRAY, List.of(new Column("element", DataType.TEXT))))
+        ? Optional.of(new NestedType(Form.ARRAY, List.of(new Column("element", DataType.TEXT))))
         : Optional.ofNullable(type.nesting());
   }
 
@@ -85,7 +85,7 @@ public record Nesting(Form form, List<Column> members) {
 
   /** The same form with each member's type replaced. */
   public DataType mapTypes(UnaryOperator<DataType> change) {
-    return new Nesting(
+    return new NestedType(
             form,
             members.stream()
                 .map(member -> new Column(member.name(), change.apply(member.type())))
