@@ -1,10 +1,10 @@
 package dev.quern.model.access;
 
 /**
- * Who is behind a request.
+ * The account behind a request, and the viewer whose policies apply to it.
  *
  * @param account the name that signed in
- * @param viewer that account's own identity, or that of someone for whom it asks
+ * @param viewer the account's own identity, or that of someone whom it acts for
  */
 public record Asker(String account, Identity viewer) {
   public static Asker of(Identity self) {

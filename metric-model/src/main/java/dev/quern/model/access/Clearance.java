@@ -9,11 +9,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The roles that open something: one out of each set. What is built on two things needs both. */
+/** The roles that access needs: at least one from each of the sets. */
 public record Clearance(Set<Set<String>> choices) {
   public static final Clearance NONE = new Clearance(Set.of());
 
-  /** No roles at all restrict nobody. */
+  /** Requires any one of the roles. An empty collection restricts nobody. */
   public static Clearance anyOf(Collection<String> roles) {
     return roles.isEmpty() ? NONE : new Clearance(Set.of(Set.copyOf(roles)));
   }

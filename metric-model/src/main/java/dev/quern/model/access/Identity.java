@@ -5,21 +5,21 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Someone as policies see them. Names of roles and attributes are compared exactly.
+ * A user as policies see them. Names of roles and attributes are case-sensitive.
  *
- * @param attributes each with one value or several
+ * @param attributes the values of each attribute, of which there may be several
  */
 public record Identity(String name, Set<String> roles, Map<String, List<String>> attributes) {
-  /** May operate the server and read everyone's history. Policies bind it like any other role. */
+  /** Lets a user run the server and read everyone's history. Policies still apply to it. */
   public static final String ADMIN = "admin";
 
-  /** May refresh. */
+  /** Lets a user refresh materializations. */
   public static final String REFRESHER = "refresher";
 
-  /** May read {@code /q/metrics}. */
+  /** Lets a user read {@code /q/metrics}. */
   public static final String MONITOR = "monitor";
 
-  /** The roles that open routes. Only a user's own sign-in gives them. */
+  /** The roles for operator routes. An entitlement table or an acting account cannot give them. */
   public static final Set<String> OPERATOR_ROLES = Set.of(ADMIN, REFRESHER, MONITOR);
 
   public Identity {
@@ -27,7 +27,7 @@ public record Identity(String name, Set<String> roles, Map<String, List<String>>
     attributes = Map.copyOf(attributes);
   }
 
-  /** Whoever reaches a server that has no sign-in. */
+  /** Returns the identity of a client on a server without sign-in, where everyone is an admin. */
   public static Identity unverified(String name) {
     return new Identity(name, Set.of(ADMIN), Map.of());
   }

@@ -2,7 +2,7 @@ package dev.quern.model.access;
 
 import java.net.InetAddress;
 
-/** The other end of a connection: how it speaks, and its IP address. */
+/** The protocol and IP address of a client's connection. */
 public record Peer(String protocol, String address) {
   public static Peer overHttp(String address) {
     return new Peer("http", address);

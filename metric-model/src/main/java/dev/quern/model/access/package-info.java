@@ -1,4 +1,4 @@
-/** Who is asking, as policies and the audit log see them. */
+/** Describes who makes a request, for policies and the audit log. */
 @NullMarked
 package dev.quern.model.access;
 

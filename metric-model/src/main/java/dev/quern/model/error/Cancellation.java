@@ -23,7 +23,7 @@ public final class Cancellation {
     return cause.isDone();
   }
 
-  /** Runs on the cancelling thread, or at once if it is already cancelled. */
+  /** Runs {@code stop} on the cancelling thread, or at once if this is already cancelled. */
   public void onCancel(Runnable stop) {
     var unused = cause.thenRun(stop);
   }

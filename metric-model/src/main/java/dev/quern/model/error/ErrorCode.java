@@ -38,9 +38,9 @@ public enum ErrorCode {
   /** The disk is full, or Quern's own files cannot be written. */
   STORAGE_FAILURE(Blame.WAREHOUSE),
   TIMEOUT(Blame.WAREHOUSE),
-  /** The server has all the work that it takes. */
+  /** The server is at its limit of running and queued queries. */
   OVERLOADED(Blame.LOAD),
-  /** One viewer has all the work that a viewer may have. */
+  /** One viewer is at their limit of running and queued queries. */
   TOO_MANY_QUERIES(Blame.LOAD),
   SHUTTING_DOWN(Blame.LOAD),
 
@@ -51,7 +51,7 @@ public enum ErrorCode {
     CALLER,
     DEFINITION,
     WAREHOUSE,
-    /** Nobody: the same request can succeed later, or on another server. */
+    /** Nobody is at fault: the same request can succeed later, or on another server. */
     LOAD,
     SERVER
   }

@@ -1,6 +1,6 @@
 package dev.quern.model.error;
 
-/** Something wrong in a project file. */
+/** An error in a project file, with its location. */
 public record Fault(Location location, String message) {
   @Override
   public String toString() {

@@ -3,7 +3,7 @@ package dev.quern.model.error;
 import java.math.BigDecimal;
 import java.time.Duration;
 
-/** Words the refusals that a limit causes. */
+/** Formats the parts of an error message that names a limit. */
 public final class LimitText {
   private LimitText() {}
 

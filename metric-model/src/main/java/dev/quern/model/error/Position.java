@@ -4,7 +4,7 @@ import java.io.Serializable;
 
 /** A place in SQL text. Lines and columns start at 1 and count code points. */
 public record Position(int line, int column) implements Serializable {
-  /** The place as PostgreSQL reports it: the number of its character in {@code sql}, from 1. */
+  /** Returns the position as the wire protocol reports it: a character's number, from 1. */
   public int offsetIn(String sql) {
     int lineStart = 0;
     for (int passed = 1; passed < line; passed++) {

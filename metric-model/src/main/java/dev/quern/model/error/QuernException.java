@@ -33,16 +33,14 @@ public class QuernException extends RuntimeException {
     this.queryId = queryId;
   }
 
-  /**
-   * This error placed in the SQL text. An error that has a place keeps it: it is the closer one.
-   */
+  /** Returns this error at a position in the SQL, unless it has one, which is more precise. */
   public QuernException at(Position place) {
     return position == null
         ? new QuernException(code, getMessage(), place, queryId, getCause())
         : this;
   }
 
-  /** This error as the end of the statement with that id. */
+  /** Returns this error with the id of the query that it ended. */
   public QuernException inQuery(String id) {
     var copy = new QuernException(code, getMessage(), position, id, getCause());
     copy.setStackTrace(getStackTrace());

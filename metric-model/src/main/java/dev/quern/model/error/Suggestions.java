@@ -11,7 +11,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Suggestions {
   private Suggestions() {}
 
-  /** Text to append to a message, such as {@code "; did you mean 'revenue'?"}, or nothing. */
+  /** Returns text for a message, such as {@code "; did you mean 'revenue'?"}, or an empty one. */
   public static String didYouMean(String name, Collection<String> known) {
     return closest(name, known).map(match -> "; did you mean '" + match + "'?").orElse("");
   }

@@ -1,4 +1,4 @@
-/** Coded errors for callers, and located faults for authors. */
+/** Defines the errors that requests fail with, and the faults found in project files. */
 @NullMarked
 package dev.quern.model.error;
 

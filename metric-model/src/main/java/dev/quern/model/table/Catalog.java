@@ -5,21 +5,21 @@ import java.util.Optional;
 
 /** What the warehouse holds, as far as compiling definitions needs to know. */
 public interface Catalog {
-  /** Whether the engine can store the sketches of approximate aggregates, and merge them. */
+  /** Returns whether the engine can store and merge the sketches of approximate aggregates. */
   boolean hasSketches();
 
   /**
-   * The columns of a table, or empty if there is no such table.
+   * Returns the columns of a table, or empty if there is no such table.
    *
    * @throws dev.quern.model.error.QuernException if the table exists but cannot be read
    */
   Optional<List<Column>> columns(TableName table);
 
-  /** Tables that a misspelt name may have meant. */
+  /** Returns the tables that a misspelt name may have meant. */
   List<TableName> tablesNear(TableName table);
 
   /**
-   * One of the warehouse's own scalar functions, or empty if it has no function of that name.
+   * Resolves a call of an engine's own scalar function, or returns empty for an unknown name.
    *
    * @throws dev.quern.model.error.QuernException with {@code UNSUPPORTED} if it is not scalar, or
    *     otherwise if it does not take the arguments

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** A column of a table or of a result. */
 public record Column(String name, DataType type) {
-  /** Whether expressions over both compile alike, which takes equal origins too. */
+  /** Returns whether the lists are equal even in their text origins, which equality ignores. */
   public static boolean areAlike(List<Column> some, List<Column> others) {
     return some.equals(others) && origins(some).equals(origins(others));
   }

@@ -5,10 +5,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A type. Precision and scale are zero unless it is a decimal.
+ * A SQL type. Precision and scale are zero unless it is a decimal.
  *
  * @param nesting what a struct, an array or a map holds; these are of the kind {@code OTHER}
- * @param origin what text, or an array's text, is in its source; types that differ in it are equal
+ * @param origin the source's type for text or an array of text, which {@link #equals} ignores
  */
 public record DataType(
     Kind kind,
@@ -40,18 +40,18 @@ public record DataType(
       new DataType(Kind.TEXT, 0, 0, Equality.COLLATED, null);
 
   /**
-   * PostgreSQL's numeric of no stated size, whose values each have their own places. Its size is
-   * the most that PostgreSQL allows, so a type that is worked out from it is this one again.
+   * SQL's {@code numeric} without a size, where each value has its own scale. It has the largest
+   * possible size, so that any type derived from it is this one again.
    */
   public static final DataType NUMERIC =
       new DataType(Kind.DECIMAL, 131_072 + 16_383, 16_383, Equality.EXACT, null);
 
-  /** When two values are equal. Only text on PostgreSQL has any rule but the first. */
+  /** How values are compared for equality. Only text can have a rule other than {@code EXACT}. */
   public enum Equality {
     EXACT,
-    /** That of {@code citext}, which gives way to plain text. */
+    /** Ignores case, as {@code citext} does, except when compared with plain text. */
     CASELESS,
-    /** That of a nondeterministic collation, to which plain text gives way. */
+    /** Follows a nondeterministic collation, even when compared with plain text. */
     COLLATED
   }
 
@@ -93,7 +93,9 @@ public record DataType(
     return new DataType(kind, 0, 0, Equality.EXACT, null);
   }
 
-  /** A decimal, cut to the widest that every engine has unless it is {@link #NUMERIC}. */
+  /**
+   * Returns a decimal, capped at the widest that every engine has unless it is {@link #NUMERIC}.
+   */
   public static DataType decimal(int precision, int scale) {
     if (precision >= NUMERIC.wholeDigits() || scale >= NUMERIC.scale) {
       return NUMERIC;
@@ -115,10 +117,7 @@ public record DataType(
     return kind == other;
   }
 
-  /**
-   * Whether it is text, or an array of it, whose values can be equal though they are spelt
-   * differently.
-   */
+  /** Returns whether this is text, or an array of it, in which different strings can be equal. */
   public boolean isLooseText() {
     return equality != Equality.EXACT;
   }
@@ -127,12 +126,12 @@ public record DataType(
     return precision > MAX_PRECISION;
   }
 
-  /** Whether the embedded engine has it, and gives it the same meaning. */
+  /** Returns whether the embedded engine has this type with the same meaning. */
   public boolean isPortable() {
     return kind != Kind.OTHER && !isLooseText() && !isUnsized();
   }
 
-  /** The name that the API shows, such as {@code decimal(15,2)}. */
+  /** Returns the name that the API shows, such as {@code decimal(15,2)}. */
   public String shownName() {
     return (isPortable() ? this : of(kind)).toString();
   }
@@ -149,7 +148,7 @@ public record DataType(
     return isExactNumber() || kind == Kind.DOUBLE;
   }
 
-  /** How many digits an exact number may have before the point. */
+  /** Returns how many digits an exact number may have before the point. */
   public int wholeDigits() {
     return switch (kind) {
       case INTEGER -> 10;
@@ -162,7 +161,7 @@ public record DataType(
     return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }
 
-  /** The origin is left out, since stored rows mean the same whatever it is. */
+  /** Ignores the origin, since stored rows mean the same whatever it is. */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof DataType type

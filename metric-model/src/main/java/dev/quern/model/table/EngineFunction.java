@@ -1,7 +1,7 @@
 package dev.quern.model.table;
 
 /**
- * What the warehouse says of a call of one of its own scalar functions.
+ * The result type of a call of an engine's own scalar function.
  *
  * @param deterministic false if the result depends on chance, the clock or the session
  */

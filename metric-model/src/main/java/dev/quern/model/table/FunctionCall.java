@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A call of one of the warehouse's own functions, by a name in lower case. */
 public record FunctionCall(String name, List<Argument> arguments) {
-  /** The type of a result can depend on a constant, so its text comes along. */
+  /** An argument's type, and its text if it is a constant, which can decide the result's type. */
   public record Argument(DataType type, @Nullable String constant) {}
 
   @Override

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a struct, an array or a map holds.
+ * The members of a struct, array or map type.
  *
  * @param members a struct's fields, an array's element, or a map's key and value
  */
@@ -43,14 +43,14 @@ public record NestedType(Form form, List<Column> members) {
         .type();
   }
 
-  /** What the values of a type hold, if they hold other values. */
+  /** Returns the members of a type, or empty if it is a scalar. */
   public static Optional<NestedType> of(DataType type) {
     return type.is(Kind.TEXT_ARRAY)
         ? Optional.of(new NestedType(Form.ARRAY, List.of(new Column("element", DataType.TEXT))))
         : Optional.ofNullable(type.nesting());
   }
 
-  /** Reads a type as Quern, DuckDB or Trino spells it, given a reader of the unnested types. */
+  /** Parses a type's name as Quern or an engine spells it. {@code unnested} parses the scalars. */
   public static DataType parse(String text, Function<String, DataType> unnested) {
     Matcher list = SUFFIXED.matcher(text);
     if (list.matches()) {
@@ -78,22 +78,19 @@ public record NestedType(Form form, List<Column> members) {
     return members.get(index).type();
   }
 
-  /** The member with a name, whatever its case. */
+  /** Finds a member by name, ignoring case. */
   public Optional<Column> find(String name) {
     return members.stream().filter(member -> member.name().equalsIgnoreCase(name)).findFirst();
   }
 
-  /** The same form with each member's type replaced. */
+  /** Returns a type of the same form, with each member's type replaced. */
   public DataType mapTypes(UnaryOperator<DataType> change) {
-    return new NestedType(
-            form,
-            members.stream()
-                .map(member -> new Column(member.name(), change.apply(member.type())))
-                .toList())
-        .type();
+    List<Column> changed =
+        members.stream().map(each -> new Column(each.name(), change.apply(each.type()))).toList();
+    return new NestedType(form, changed).type();
   }
 
-  /** The members between commas, a struct's with their names. */
+  /** Joins the members' types with commas, each after its name if this is a struct. */
   public String list(Function<DataType, String> typeNames) {
     return members.stream()
         .map(
@@ -108,7 +105,7 @@ public record NestedType(Form form, List<Column> members) {
     return form.name().toLowerCase(Locale.ROOT) + "(" + list(DataType::toString) + ")";
   }
 
-  /** Fields without names cannot be picked, so their struct is opaque. */
+  /** Parses a struct. One with unnamed fields is opaque, since SQL cannot refer to them. */
   private static DataType parseFields(List<String> members, Function<String, DataType> unnested) {
     List<Column> fields = new ArrayList<>();
     for (String member : members) {

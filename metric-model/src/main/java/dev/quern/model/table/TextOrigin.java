@@ -7,7 +7,7 @@ import java.util.List;
  * decides how an expression over it is compiled.
  *
  * @param size the length of a {@code char(n)} that is held without its padding, or else zero
- * @param labels those of an enum, in its order
+ * @param labels an enum's labels, in their order
  */
 public record TextOrigin(Type type, int size, List<String> labels) {
   public static final TextOrigin TEXT = new TextOrigin(Type.TEXT, 0, List.of());
@@ -23,7 +23,7 @@ public record TextOrigin(Type type, int size, List<String> labels) {
     ENUM
   }
 
-  /** That of a {@code char} as SQL declares it, with or without a size. */
+  /** Returns the origin for a declared {@code char} type, with or without a size. */
   public static TextOrigin ofChar(String declared) {
     String size = declared.replaceAll("\\D", "");
     return new TextOrigin(Type.CHAR, size.isEmpty() ? 0 : Integer.parseInt(size), List.of());
@@ -41,7 +41,9 @@ public record TextOrigin(Type type, int size, List<String> labels) {
     return new TextOrigin(type, 0, labels);
   }
 
-  /** That of a value which comes from either. As in PostgreSQL, the first kind of string wins. */
+  /**
+   * Returns the origin of a value that comes from either, as in a CASE. The first string type wins.
+   */
   public TextOrigin or(TextOrigin other) {
     if (equals(other)) {
       return this;

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** Reads a date or a time as PostgreSQL does, the same in a literal and in a parameter. */
 public final class TimeText {
-  private static final Pattern MOMENT =
+  private static final Pattern DATE_TIME =
       Pattern.compile(
           """
           (?<year>\\d{4})-(?<month>\\d\\d?)-(?<day>\\d\\d?)
@@ -22,10 +22,10 @@ public final class TimeText {
 
   private TimeText() {}
 
-  /** Empty if it has another form. {@code zone} is that of an instant that states none. */
+  /** Returns empty for text of another form. {@code zone} applies if the text names no zone. */
   public static Optional<Object> read(String text, DataType type, ZoneId zone) {
     Matcher parts =
-        MOMENT.matcher(
+        DATE_TIME.matcher(
             text.strip()
                 .replaceFirst("^(?i)epoch$", "1970-01-01 00:00Z")
                 .replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)$", "$1-$2-$3"));

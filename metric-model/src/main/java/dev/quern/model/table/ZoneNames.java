@@ -13,24 +13,24 @@ public final class ZoneNames {
           "EST", "-05:00", "EDT", "-04:00", "CST", "-06:00", "CDT", "-05:00", "MST", "-07:00",
           "MDT", "-06:00", "PST", "-08:00", "PDT", "-07:00");
 
-  /** Regions with summer time in the zone database, but plain offsets to PostgreSQL. */
+  /** The zone database gives these daylight time, but PostgreSQL reads them as fixed offsets. */
   private static final Map<String, String> WINTER_TIMES =
       Map.of("WET", "Z", "CET", "+01:00", "MET", "+01:00", "EET", "+02:00");
 
   private ZoneNames() {}
 
-  /** PST is Los Angeles, with its daylight time, and UTC+2 is two hours east. */
+  /** Reads a name as Spark does: PST is Los Angeles, and UTC+2 is two hours east. */
   public static ZoneId ofSpark(String name) {
     return read(ZoneId.SHORT_IDS.getOrDefault(name.toUpperCase(Locale.ROOT), name));
   }
 
-  /** As in a time stamp: PST is a fixed offset, +02 is two hours east, and UTC+2 two hours west. */
+  /** Reads a timestamp's zone: PST is a fixed offset, +02 is east, and UTC+2 is west. */
   public static ZoneId ofPostgres(String name) {
     ZoneId zone = read(WINTER_TIMES.getOrDefault(name.toUpperCase(Locale.ROOT), name));
     return name.matches("[A-Za-z]+[+-][\\d:]+") ? reversed(zone) : zone;
   }
 
-  /** As in {@code AT TIME ZONE}, where +02 is two hours west too. */
+  /** Reads a name as {@code AT TIME ZONE} does, where +02 is two hours west too. */
   public static ZoneId ofPosix(String name) {
     return name.matches("[+-].*") ? reversed(read(name)) : ofPostgres(name);
   }

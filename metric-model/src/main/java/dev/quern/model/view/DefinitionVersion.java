@@ -8,19 +8,19 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells one state of a view's definition from the others.
+ * Identifies one version of a view's definition.
  *
- * @param id the same for the same text on the same base, in any process
+ * @param id a hash of the text and of the base's version
  * @param text the view's file
  * @param base the view that it is built on, if any
  */
 public record DefinitionVersion(String id, String text, @Nullable Base base) {
   private static final int ID_BYTES = 8;
 
-  /** A view under another, at one of its versions. */
+  /** The view that another is built on, at one of its versions. */
   public record Base(String view, String version) {}
 
-  /** Line ends and a byte order mark are an editor's doing, and make no new version. */
+  /** Ignores line ends and a byte order mark, so that an editor's habits make no new version. */
   public static DefinitionVersion of(String file) {
     String text = file.replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
     return new DefinitionVersion(digest(text), text, null);

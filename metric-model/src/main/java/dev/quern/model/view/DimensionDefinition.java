@@ -5,8 +5,4 @@ import org.jspecify.annotations.Nullable;
 
 /** A dimension. One with no name is a wildcard, or is named after the column that it reads. */
 public record DimensionDefinition(
-    @Nullable Snippet name, Snippet expr, Description description, List<String> roles) {
-  public DimensionDefinition(@Nullable Snippet name, Snippet expr, Description description) {
-    this(name, expr, description, List.of());
-  }
-}
+    @Nullable Snippet name, Snippet expr, Description description, List<String> roles) {}

@@ -13,19 +13,9 @@ public record MaterializationDefinition(
     List<Snippet> partitionBy,
     List<Snippet> clusterBy,
     @Nullable Publishing publishing) {
-  /** One that is not published. */
-  public MaterializationDefinition(
-      Snippet name,
-      Type type,
-      List<Snippet> dimensions,
-      List<Snippet> measures,
-      List<Snippet> partitionBy,
-      List<Snippet> clusterBy) {
-    this(name, type, dimensions, measures, partitionBy, clusterBy, null);
-  }
 
   /**
-   * The name under which other programs read it.
+   * The table name under which other programs read the materialization.
    *
    * @param unprotected whether the author accepts that the view's policies do not apply there
    */

@@ -9,12 +9,4 @@ public record MeasureDefinition(
     Snippet expr,
     Description description,
     List<WindowDefinition> window,
-    List<String> roles) {
-  public MeasureDefinition(
-      @Nullable Snippet name,
-      Snippet expr,
-      Description description,
-      List<WindowDefinition> window) {
-    this(name, expr, description, window, List.of());
-  }
-}
+    List<String> roles) {}

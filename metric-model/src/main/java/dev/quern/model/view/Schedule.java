@@ -6,6 +6,6 @@ import java.util.Optional;
 
 /** When a view's materializations are due to be refreshed. */
 public interface Schedule {
-  /** The first time that is due after a refresh at {@code last}, if there is one. */
+  /** Returns the first time that is due after a refresh at {@code last}, if there is one. */
   Optional<Instant> nextAfter(Instant last, ZoneId zone);
 }

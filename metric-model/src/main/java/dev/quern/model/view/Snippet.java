@@ -4,7 +4,7 @@ import dev.quern.model.error.Location;
 
 /** Text from a definition, such as a name or an expression, with the line on which it starts. */
 public record Snippet(String text, Location location) {
-  /** Stands for text whose fault the loader has reported, so that its users are not blamed too. */
+  /** Returns a placeholder for text whose fault is already reported, to avoid follow-on faults. */
   public static Snippet unreadable(Location location) {
     return new Snippet("", location);
   }

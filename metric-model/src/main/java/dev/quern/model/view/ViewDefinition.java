@@ -23,73 +23,7 @@ public record ViewDefinition(
     AccessDefinition access,
     DefinitionVersion version) {
 
-  /** Read from no file. */
-  public ViewDefinition(
-      String name,
-      @Nullable String comment,
-      Snippet source,
-      @Nullable Snippet filter,
-      List<JoinDefinition> joins,
-      List<DimensionDefinition> dimensions,
-      List<MeasureDefinition> measures,
-      MaterializationPolicy materialization,
-      @Nullable Duration maxStaleness,
-      @Nullable RefreshMode refresh,
-      @Nullable ZoneId timezone,
-      @Nullable String owner,
-      List<String> tags,
-      AccessDefinition access) {
-    this(
-        name,
-        comment,
-        source,
-        filter,
-        joins,
-        dimensions,
-        measures,
-        materialization,
-        maxStaleness,
-        refresh,
-        timezone,
-        owner,
-        tags,
-        access,
-        DefinitionVersion.of(""));
-  }
-
-  /** Open to everyone. */
-  public ViewDefinition(
-      String name,
-      @Nullable String comment,
-      Snippet source,
-      @Nullable Snippet filter,
-      List<JoinDefinition> joins,
-      List<DimensionDefinition> dimensions,
-      List<MeasureDefinition> measures,
-      MaterializationPolicy materialization,
-      @Nullable Duration maxStaleness,
-      @Nullable RefreshMode refresh,
-      @Nullable ZoneId timezone,
-      @Nullable String owner,
-      List<String> tags) {
-    this(
-        name,
-        comment,
-        source,
-        filter,
-        joins,
-        dimensions,
-        measures,
-        materialization,
-        maxStaleness,
-        refresh,
-        timezone,
-        owner,
-        tags,
-        AccessDefinition.OPEN);
-  }
-
-  /** This definition with a version that changes with that of the view under it. */
+  /** Returns this definition with a version that also changes when its base view does. */
   public ViewDefinition builtOn(ViewDefinition base) {
     return new ViewDefinition(
         name,

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public record WindowDefinition(
     Snippet order, Snippet range, SemiAdditive semiAdditive, @Nullable Snippet offset) {
 
-  /** The order value at which a row that spans several is evaluated. */
+  /** Whether a group that spans several values of the order takes the first or the last. */
   public enum SemiAdditive {
     FIRST,
     LAST

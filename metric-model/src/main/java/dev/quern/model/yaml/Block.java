@@ -10,9 +10,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** A mapping whose keys have been checked. */
+/** A YAML mapping. Creating one records a fault for each key that is not allowed. */
 public final class Block {
-  /** Read even when misspelt, or everything that uses what they define would be a fault too. */
+  /**
+   * These keys are read even when misspelt, or each use of what they define would be a fault too.
+   */
   private static final Set<String> DEFINING =
       Set.of("source", "joins", "dimensions", "fields", "measures", "name", "expr");
 
@@ -35,23 +37,20 @@ public final class Block {
     return block;
   }
 
-  /** The value of an optional key, for which null means the same as leaving it out. */
+  /** Returns the value of an optional key. YAML's null counts as leaving the key out. */
   public Optional<Value> get(String key) {
     return given(key).filter(value -> !value.tree().isNull());
   }
 
-  /** The value of a key that has two spellings. */
+  /** Returns the value of a key that has two spellings. */
   public Optional<Value> get(String key, String alias) {
-    if (get(key).isPresent()) {
-      get(alias)
-          .ifPresent(
-              value ->
-                  faultAt(alias, "'" + alias + "' is another name for '" + key + "'; keep one"));
+    if (get(key).isPresent() && get(alias).isPresent()) {
+      faultAt(alias, "'" + alias + "' is another name for '" + key + "'; keep one");
     }
     return get(key).or(() -> get(alias));
   }
 
-  /** The value of a required key, in which {@code null} is a word like any other. */
+  /** Returns the value of a required key, reading {@code null} as an ordinary word. */
   public Optional<Value> require(String key) {
     Optional<Value> value = given(key);
     if (value.isEmpty() && !misspelt.containsKey(key)) {
@@ -69,12 +68,12 @@ public final class Block {
     }
   }
 
-  /** Whether the key is there, perhaps misspelt. */
+  /** Returns whether the key is there, perhaps misspelt. */
   boolean mentions(String key) {
     return given(key).isPresent() || misspelt.containsKey(key);
   }
 
-  /** Whether the key has a value other than null or an empty list. */
+  /** Returns whether the key has a value other than null or an empty list. */
   public boolean hasContent(String key) {
     return get(key)
         .filter(value -> !(value.tree() instanceof Tree.Sequence list && list.items().isEmpty()))
@@ -105,7 +104,7 @@ public final class Block {
     return get(key).flatMap(value -> value.block(nested));
   }
 
-  /** Whether the name is new to {@code names}; if not, that is a fault. */
+  /** Adds a name to {@code names}, or records a fault and returns false if it is taken. */
   public boolean claims(Snippet name, UniqueNames names) {
     return names.claim(name, faults);
   }
@@ -120,12 +119,12 @@ public final class Block {
     faults.add(mapping.line(), keys.subject() + " " + predicate);
   }
 
-  /** Stands for SQL that this mapping lacks, or has in a form that was reported. */
+  /** Returns a placeholder for SQL that is missing or has been reported as a fault. */
   Snippet unreadable() {
     return Snippet.unreadable(faults.at(mapping.line()));
   }
 
-  /** The value of a key, even if it is null. */
+  /** Returns the value of a key, even if it is null. */
   public Optional<Value> given(String key) {
     return Optional.ofNullable(mapping.entries().get(key))
         .or(() -> Optional.ofNullable(DEFINING.contains(key) ? misspelt.get(key) : null))
@@ -148,7 +147,9 @@ public final class Block {
     }
   }
 
-  /** Both {@code {password:abc}} and {@code {password: a,bc}} make a key of the secret. */
+  /**
+   * Detects {@code {password:abc}} and {@code {password: a,bc}}, which turn a secret into a key.
+   */
   private boolean mayBePartOfASecret(String key, Tree.Entry entry) {
     return keys.known().contains("password")
         && !keys.known().contains(key)

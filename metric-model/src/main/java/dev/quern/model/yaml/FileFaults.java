@@ -18,7 +18,7 @@ public final class FileFaults {
     this.file = file;
   }
 
-  /** An author's text as a message shows it: quoted, short and on one line. */
+  /** Quotes an author's text for a message, shortened and on one line. */
   static String quote(String text) {
     String shown = text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text;
     return "'" + shown.replaceAll("\\p{Cc}", " ") + "'";

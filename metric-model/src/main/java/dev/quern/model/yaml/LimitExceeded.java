@@ -5,15 +5,13 @@ final class LimitExceeded extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final int line;
-  private final String reason;
 
   LimitExceeded(int line, String reason) {
     super(reason);
     this.line = line;
-    this.reason = reason;
   }
 
   void reportTo(FileFaults faults) {
-    faults.add(line, reason);
+    faults.add(line, String.valueOf(getMessage()));
   }
 }

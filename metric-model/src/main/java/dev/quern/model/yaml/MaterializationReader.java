@@ -24,7 +24,7 @@ final class MaterializationReader {
           "publish_as",
           "publish_unprotected");
 
-  /** Safe as a path, and short enough that PostgreSQL does not cut it. */
+  /** A published name must be safe as a path, and short enough that no engine truncates it. */
   private static final Pattern PUBLISHED_NAME =
       Pattern.compile("[A-Za-z]\\w{0,62}(\\.[A-Za-z]\\w{0,62}){0,2}");
 
@@ -66,12 +66,12 @@ final class MaterializationReader {
     List<Snippet> clusterBy =
         entry.get("cluster_by").map(MaterializationReader::clustering).orElse(List.of());
     var publishing = publishing(entry).orElse(null);
-    return name.flatMap(
-        found ->
-            type.map(
-                kind ->
-                    new MaterializationDefinition(
-                        found, kind, dimensions, measures, partitionBy, clusterBy, publishing)));
+    if (name.isEmpty() || type.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new MaterializationDefinition(
+            name.get(), type.get(), dimensions, measures, partitionBy, clusterBy, publishing));
   }
 
   private static Optional<MaterializationDefinition.Publishing> publishing(Block entry) {
@@ -103,7 +103,7 @@ final class MaterializationReader {
     }
   }
 
-  /** A list of names, {@code {cols: [...]}}, or {@code {auto: true}}, which leaves it to Quern. */
+  /** Reads a list of names, {@code {cols: [...]}}, or {@code {auto: true}}, which names none. */
   private static List<Snippet> clustering(Value value) {
     if (!(value.tree() instanceof Tree.Mapping)) {
       return value.names();

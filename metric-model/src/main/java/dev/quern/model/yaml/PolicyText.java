@@ -18,15 +18,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The parts of a view's file that bear on its policies. The file may have any fault, so they take
- * in too much rather than too little.
+ * Extracts the parts of a view's file that can affect its policies. The file may not even be YAML,
+ * so this scans words and errs on the side of including too much.
  */
 public final class PolicyText {
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+");
   private static final Pattern KEY_OR_FUNCTION =
       Pattern.compile("(?<![\\w-])([\\w-]++)[\"' ]*+[:(]");
 
-  /** With the keys under which other tools keep their policies. */
+  /** Matches Quern's policy keys, and those under which other tools keep their policies. */
   private static final Pattern POLICY_WORD =
       Pattern.compile(
           "(?i)\\b(access|roles|row.?filter|current_user)\\b|\\b(mask|polic|permission|securit|grant)\\w*+ *+:");
@@ -49,7 +49,7 @@ public final class PolicyText {
 
   private PolicyText() {}
 
-  /** The lines that look like a policy, even a misspelt one, or name a view that has one. */
+  /** Returns the lines that look like a policy, even misspelt, or name a view that has one. */
   public static List<String> lines(String file, Collection<String> guardedViews) {
     Predicate<Set<String>> namesGuardedView = namesAny(guardedViews);
     return file.lines()
@@ -58,8 +58,8 @@ public final class PolicyText {
   }
 
   /**
-   * All that gives the policies their meaning: the view's rows, the columns that have a policy or
-   * are built on one that does, and the columns that any of these name. Empty unless it is YAML.
+   * Returns all that the policies depend on: the view's rows, the columns that have a policy or are
+   * built on one that does, and the columns that these name. It is empty for invalid YAML.
    */
   public static Optional<List<Object>> meaning(
       String file, Collection<String> guardedColumns, YamlLimits limits) {
@@ -77,21 +77,21 @@ public final class PolicyText {
     }
     Set<String> named = new HashSet<>(words(parts.toString()));
     List<Column> rest = new ArrayList<>(columns(view));
-    Predicate<Column> matters =
+    Predicate<Column> affectsPolicy =
         column ->
             column.hasPolicy()
                 || named.containsAll(column.name())
                 || namesGuardedColumn.test(column.words());
-    while (rest.stream().anyMatch(matters)) {
-      List<Column> found = rest.stream().filter(matters).toList();
-      rest.removeIf(matters);
+    while (rest.stream().anyMatch(affectsPolicy)) {
+      List<Column> found = rest.stream().filter(affectsPolicy).toList();
+      rest.removeIf(affectsPolicy);
       found.forEach(column -> parts.add(column.definition()));
       found.forEach(column -> named.addAll(column.words()));
     }
     return parts;
   }
 
-  /** A wildcard has no words in its name, so any text may name it. */
+  /** A dimension or measure. A wildcard has no name, so any text counts as naming it. */
   private record Column(Object definition, Set<String> name, Set<String> words, boolean hasPolicy) {
     static Column of(Tree item) {
       Object definition = plain(item);
@@ -115,7 +115,7 @@ public final class PolicyText {
         .toList();
   }
 
-  /** Without the line numbers, which an edit elsewhere moves. */
+  /** Converts to plain lists and maps, dropping the line numbers that an edit elsewhere moves. */
   private static Object plain(Tree tree) {
     if (tree instanceof Tree.Sequence sequence) {
       return sequence.items().stream().map(PolicyText::plain).toList();

@@ -46,7 +46,7 @@ final class Schedules {
       throw new InvalidValue(
           "expected 5 cron fields, or Quartz's 6 or 7 with one '?' (" + e.getMessage() + ")");
     } catch (IndexOutOfBoundsException e) {
-      // How cron-utils rejects a field such as "1#".
+      // This is how cron-utils rejects a field such as "1#".
       throw new InvalidValue("a field of this cron expression is incomplete");
     }
     throw new InvalidValue("this cron expression is never due");

@@ -38,7 +38,7 @@ final class SourceText {
         + (int) text.codePoints().takeWhile(c -> c != codePoint).filter(c -> c == '\n').count();
   }
 
-  /** The line of the first character of a scalar's text, past its anchor, quote or block header. */
+  /** Returns the line on which a scalar's text starts, past any anchor, quote or block header. */
   int firstLineOf(ScalarNode scalar) {
     int line = line(scalar.getStartMark());
     if (scalar.getValue().isBlank()) {
@@ -55,7 +55,7 @@ final class SourceText {
     return line + (int) Arrays.stream(codePoints, start, i).filter(c -> c == '\n').count();
   }
 
-  /** Whether a tag other than {@code !!str} took the start of the scalar's text. */
+  /** Returns whether a tag other than {@code !!str} took the start of the scalar's text. */
   boolean isTagged(ScalarNode scalar) {
     int i = index(scalar.getStartMark());
     if (at(i) == '&') {

@@ -53,7 +53,7 @@ final class SyntaxErrors {
     boolean noticedLate =
         String.valueOf(error.getContext()).matches(".*(simple key|quoted scalar)");
     int place = noticedLate ? start : line;
-    // So is a first key with no space after its colon, which reads as text that runs on.
+    // A first key with no space after its colon is noticed late too, as it reads as running text.
     if (place > 1
         && error.getProblem().contains("mapping values are not allowed")
         && GLUED_KEY.matcher(source.textOfLine(place - 1)).find()) {

@@ -7,7 +7,7 @@ import java.util.Map;
 sealed interface Tree {
   int line();
 
-  /** Whether the value is left out, or is YAML's null. */
+  /** Returns whether the value is left out, or is YAML's null. */
   default boolean isNull() {
     return this instanceof Scalar scalar
         && scalar.style() != Style.QUOTED

@@ -40,12 +40,7 @@ final class TreeBuilder {
   private Tree build(Node node, int depth) {
     int line = SourceText.line(node.getStartMark());
     if (++values > limits.values()) {
-      throw new LimitExceeded(
-          line,
-          "with its aliases expanded, the file is past the limit of "
-              + limits.values()
-              + " values"
-              + LimitText.key("yaml_values"));
+      throw tooLarge(line, limits.values() + " values", "yaml_values");
     }
     if (node.isRecursive()) {
       throw new LimitExceeded(line, "this value contains an alias of itself");
@@ -63,14 +58,9 @@ final class TreeBuilder {
 
   private Tree scalar(ScalarNode node, int line) {
     characters += SourceText.length(node);
-    int most = 2 * limits.bytes();
-    if (characters > most) {
-      throw new LimitExceeded(
-          line,
-          "with its aliases expanded, the file is past the limit of "
-              + most
-              + " characters"
-              + LimitText.key("yaml_size"));
+    int maxCharacters = 2 * limits.bytes();
+    if (characters > maxCharacters) {
+      throw tooLarge(line, maxCharacters + " characters", "yaml_size");
     }
     if (source.isTagged(node)) {
       // Left alone, "! returned" would read as "returned".
@@ -114,5 +104,10 @@ final class TreeBuilder {
       }
     }
     return entries;
+  }
+
+  private static LimitExceeded tooLarge(int line, String limit, String key) {
+    String reason = "with its aliases expanded, the file is past the limit of " + limit;
+    return new LimitExceeded(line, reason + LimitText.key(key));
   }
 }

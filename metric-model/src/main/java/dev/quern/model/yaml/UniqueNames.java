@@ -9,7 +9,7 @@ import java.util.Map;
 public final class UniqueNames {
   private final Map<String, Snippet> taken = new HashMap<>();
 
-  /** Whether the name was free. If not, the later of the two uses gets a fault. */
+  /** Takes a name and returns whether it was free. If not, the later use gets a fault. */
   boolean claim(Snippet name, FileFaults faults) {
     Snippet other = taken.putIfAbsent(name.text().toLowerCase(Locale.ROOT), name);
     if (other == null) {

@@ -19,7 +19,7 @@ public final class Value {
   private final UnaryOperator<String> expansion;
   private final FileFaults faults;
 
-  /** A value that messages call {@code label}, and whose text passes through {@code expansion}. */
+  /** Messages call the value {@code label}. Its text passes through {@code expansion}. */
   Value(String label, Tree tree, UnaryOperator<String> expansion, FileFaults faults) {
     this.label = label;
     this.tree = tree;
@@ -39,12 +39,12 @@ public final class Value {
     faults.add(tree.line(), label + " " + predicate);
   }
 
-  /** The text as {@code parser} reads it. A fault shows the text as typed, never as expanded. */
+  /** Parses the stripped text. A fault shows the text as typed, never as expanded. */
   public <T> Optional<T> as(Function<String, T> parser) {
     return read(text -> parser.apply(text.strip()), text -> FileFaults.quote(text.strip()));
   }
 
-  /** Text that no fault may show, as {@code parser} reads it with any spaces around it. */
+  /** Parses the text without stripping it, and never shows it in a fault. */
   public <T> Optional<T> secret(Function<String, T> parser) {
     return read(parser, text -> "not valid");
   }
@@ -66,7 +66,7 @@ public final class Value {
     return as(Function.identity());
   }
 
-  /** Text that is not blank, with its place. */
+  /** Reads text that must not be blank, with its location. */
   public Optional<Snippet> snippet() {
     Optional<String> text = text();
     if (text.filter(String::isEmpty).isPresent()) {
@@ -76,7 +76,7 @@ public final class Value {
     return text.map(found -> new Snippet(found, faults.at(tree.line())));
   }
 
-  /** SQL, which YAML may have cut short inside a string such as {@code 'Brand #12'}. */
+  /** Reads SQL, and reports if YAML cut it short inside a string such as {@code 'Brand #12'}. */
   Optional<Snippet> sql() {
     if (tree instanceof Tree.Scalar scalar
         && scalar.style() == Tree.Style.PLAIN_BEFORE_COMMENT
@@ -95,12 +95,12 @@ public final class Value {
     return List.of();
   }
 
-  /** What {@code reader} makes of each entry of a list of mappings, less those it cannot read. */
+  /** Reads a list of mappings, leaving out those for which {@code reader} returns empty. */
   public <T> List<T> each(Keys keys, Function<Block, Optional<T>> reader) {
     return items().stream().flatMap(item -> item.block(keys).flatMap(reader).stream()).toList();
   }
 
-  /** A list of distinct names; one name needs no brackets. */
+  /** Reads a list of distinct names. A single name needs no brackets. */
   List<Snippet> names() {
     UniqueNames seen = new UniqueNames();
     return oneOrMore()
@@ -108,12 +108,12 @@ public final class Value {
         .toList();
   }
 
-  /** A list of texts; one text needs no brackets. */
+  /** Reads a list of texts. A single text needs no brackets. */
   public List<String> texts() {
     return oneOrMore().flatMap(item -> item.snippet().stream()).map(Snippet::text).toList();
   }
 
-  /** A mapping with the given keys. Any other key is a fault. */
+  /** Reads a mapping with the given keys. Any other key is a fault. */
   public Optional<Block> block(Keys keys) {
     if (tree instanceof Tree.Mapping mapping) {
       return Optional.of(Block.checked(this, mapping, keys, faults));
@@ -122,25 +122,21 @@ public final class Value {
     return Optional.empty();
   }
 
-  /** A mapping with any keys, each of which has a value. */
+  /** Reads a mapping with any keys, each of which has a value. */
   public Map<String, Value> entries() {
     if (!(tree instanceof Tree.Mapping mapping)) {
       fault("must be a mapping of 'name: value', not " + shape());
       return Map.of();
     }
     Map<String, Value> entries = new LinkedHashMap<>();
-    mapping
-        .entries()
-        .forEach(
-            (key, entry) -> {
-              Value value = child("an entry of " + label, entry.value());
-              if (entry.value().isNull()) {
-                value.fault(
-                    "has no value; write 'name: value', and quote a value that holds a comma");
-              } else {
-                entries.put(key, value);
-              }
-            });
+    for (var entry : mapping.entries().entrySet()) {
+      Value value = child("an entry of " + label, entry.getValue().value());
+      if (value.tree.isNull()) {
+        value.fault("has no value; write 'name: value', and quote a value that holds a comma");
+      } else {
+        entries.put(entry.getKey(), value);
+      }
+    }
     return entries;
   }
 

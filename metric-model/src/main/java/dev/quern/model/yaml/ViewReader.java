@@ -53,19 +53,16 @@ public final class ViewReader {
   }
 
   private static Optional<ViewDefinition> definition(String name, Block view, String text) {
-    view.text("version")
-        .filter(version -> !List.of("0.1", "1.0", "1.1").contains(version))
-        .ifPresent(
-            version ->
-                view.faultAt(
-                    "version",
-                    "version "
-                        + FileFaults.quote(version)
-                        + " is not supported; use 1.1, 1.0 or 0.1"));
+    String version = view.text("version").orElse("1.1");
+    if (!List.of("0.1", "1.0", "1.1").contains(version)) {
+      view.faultAt(
+          "version",
+          "version " + FileFaults.quote(version) + " is not supported; use 1.1, 1.0 or 0.1");
+    }
     view.requireAny("at least one dimension or measure", "dimensions", "fields", "measures");
     Optional<Snippet> source = view.require("source").flatMap(Value::sql);
     ColumnReader columns = new ColumnReader();
-    // Built even without a source, since reading the other keys is what finds their faults.
+    // It is built even without a source, since reading the other keys finds their faults.
     ViewDefinition definition =
         new ViewDefinition(
             name,

@@ -31,7 +31,7 @@ public final class YamlParser {
         .flatMap(tree -> new Value("the file", tree, expansion, faults).block(keys));
   }
 
-  /** The document, which is a null scalar if the file has none, or nothing after a fault. */
+  /** Returns the document, a null scalar if the file has none, or empty if it cannot be parsed. */
   static Optional<Tree> parse(String content, YamlLimits limits, FileFaults faults) {
     if (content.length() > limits.bytes()) {
       faults.add(1, TextFile.tooLarge(limits));
@@ -55,7 +55,7 @@ public final class YamlParser {
   }
 
   private static Optional<Tree> document(SourceText source, YamlLimits limits, FileFaults faults) {
-    Composer composer = new ShallowComposer(loadSettings(source), source.text());
+    Composer composer = new DepthLimitedComposer(loadSettings(source), source.text());
     TreeBuilder builder = new TreeBuilder(source, limits, faults);
     Tree document = new Tree.Scalar(1, "", Tree.Style.PLAIN);
     while (composer.hasNext()) {
@@ -74,7 +74,7 @@ public final class YamlParser {
     return LoadSettings.builder()
         .setSchema(new FailsafeSchema())
         .setCodePointLimit(Integer.MAX_VALUE)
-        // One read: refilling a small buffer makes long scalars take quadratic time.
+        // Read it all at once, since refilling a small buffer takes quadratic time on long scalars.
         .setBufferSize(source.text().length() + 1)
         // TreeBuilder limits what aliases expand to, which their number says little about.
         .setMaxAliasesForCollections(Integer.MAX_VALUE)
@@ -83,10 +83,10 @@ public final class YamlParser {
   }
 
   /** Stops at the nesting limit, before the composer's recursion can exhaust the stack. */
-  private static final class ShallowComposer extends Composer {
+  private static final class DepthLimitedComposer extends Composer {
     private int depth;
 
-    ShallowComposer(LoadSettings settings, String text) {
+    DepthLimitedComposer(LoadSettings settings, String text) {
       super(settings, new ParserImpl(settings, new StreamReader(settings, text)));
     }
 

@@ -18,7 +18,7 @@ public final class YamlText {
     return PLAIN.matcher(text).matches() ? text : quoted(text);
   }
 
-  /** A list on one line. */
+  /** Writes a list on one line. */
   public static String list(Collection<String> items) {
     return items.stream()
         .map(item -> item.contains(",") ? quoted(item) : scalar(item))

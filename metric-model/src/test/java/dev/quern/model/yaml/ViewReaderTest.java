@@ -125,8 +125,10 @@ class ViewReaderTest {
             new DimensionDefinition(
                 at(13, "Order Month"),
                 at(14, "date_trunc('month', day)"),
-                new Description(null, "Month", List.of("period", "mois"), Map.of())),
-            new DimensionDefinition(null, at(17, "source.* EXCEPT (a, b)"), Description.NONE));
+                new Description(null, "Month", List.of("period", "mois"), Map.of()),
+                List.of()),
+            new DimensionDefinition(
+                null, at(17, "source.* EXCEPT (a, b)"), Description.NONE, List.of()));
     MeasureDefinition revenue = view.measures().get(0);
     assertThat(revenue.description().format())
         .isEqualTo(
@@ -163,21 +165,24 @@ class ViewReaderTest {
                         List.of(at(31, "Order Month")),
                         List.of(at(32, "revenue")),
                         List.of(at(33, "Order Month")),
-                        List.of(at(34, "Order Month"))),
+                        List.of(at(34, "Order Month")),
+                        null),
                     new MaterializationDefinition(
                         at(35, "rows"),
                         MaterializationDefinition.Type.UNAGGREGATED,
                         List.of(),
                         List.of(),
                         List.of(),
-                        List.of()))));
+                        List.of(),
+                        null))));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"1", "2024", "no", "1.10", "007", "null", "2024-01-31", "${HOME}"})
   void scalarsStayAsTyped(String text) {
     assertThat(valid("source: t\ndimensions:\n- name: " + text + "\n  expr: " + text).dimensions())
-        .containsExactly(new DimensionDefinition(at(3, text), at(4, text), Description.NONE));
+        .containsExactly(
+            new DimensionDefinition(at(3, text), at(4, text), Description.NONE, List.of()));
   }
 
   static Stream<Arguments> spellings() {
@@ -218,6 +223,7 @@ class ViewReaderTest {
                 at(6, "c"),
                 at(4, "SUM(x)"),
                 new Description("shared", "B", List.of(), Map.of()),
+                List.of(),
                 List.of()));
   }
 
