@@ -26,6 +26,8 @@
     <module>connectors/postgres</module>
     <module>connectors/trino</module>
     <module>connectors/conformance</module>
+    <module>state</module>
+    <module>history</module>
     <module>materializer</module>
     <module>migration</module>
     <module>bi-adapters</module>
@@ -84,6 +86,16 @@
       <dependency>
         <groupId>dev.quern</groupId>
         <artifactId>rewriter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>state</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>history</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

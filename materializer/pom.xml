@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>materializer</artifactId>
-  <description>Freshness, refresh, the advisor and the state store</description>
+  <description>Serves from materializations, refreshes them, and chooses them</description>
 
   <dependencies>
     <dependency>
@@ -21,16 +21,12 @@
       <artifactId>warehouse</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-core</artifactId>
+      <groupId>dev.quern</groupId>
+      <artifactId>state</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-database-postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
+      <groupId>dev.quern</groupId>
+      <artifactId>history</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
@@ -39,16 +35,6 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.jdbi</groupId>
-      <artifactId>jdbi3-core</artifactId>
-      <version>${jdbi.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <version>${sqlite.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>

@@ -1,9 +1,9 @@
 package dev.quern.bench;
 
+import dev.quern.history.QueryRecord;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRequest;

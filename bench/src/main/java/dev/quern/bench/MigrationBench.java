@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.math.Quantiles;
-import dev.quern.materializer.audit.TableVerdict;
-import dev.quern.materializer.audit.TableVerifier;
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.TableVerdict;
+import dev.quern.materializer.refresh.verification.TableVerifier;
+import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.Planner;

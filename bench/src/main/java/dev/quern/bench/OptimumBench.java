@@ -3,8 +3,8 @@ package dev.quern.bench;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.materializer.advisor.Selection;
-import dev.quern.materializer.advisor.Selection.Need;
+import dev.quern.materializer.advisor.selection.Selection;
+import dev.quern.materializer.advisor.selection.Selection.Need;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -3,7 +3,7 @@ package dev.quern.bench;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.math.Quantiles;
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.testing.Engine;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.quern.bench;
 
 import dev.quern.materializer.MaterializationStatus;
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
 import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.routing.ServedRoute;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

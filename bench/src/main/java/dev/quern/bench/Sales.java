@@ -1,8 +1,8 @@
 package dev.quern.bench;
 
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.query.QueryLimits;
 import java.io.IOException;

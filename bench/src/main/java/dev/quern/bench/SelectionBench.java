@@ -1,9 +1,9 @@
 package dev.quern.bench;
 
 import com.google.common.math.Quantiles;
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.history.QueryRecord;
 import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.routing.ServedRoute;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

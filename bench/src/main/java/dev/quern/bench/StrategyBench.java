@@ -1,7 +1,7 @@
 package dev.quern.bench;
 
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,7 +36,7 @@ final class StrategyBench implements Callable<Integer> {
     }
 
     double picked() {
-      return chosen.run().strategy() == Strategy.FULL ? full : incremental;
+      return chosen.run().strategy() == RefreshStrategy.FULL ? full : incremental;
     }
 
     boolean isClear() {

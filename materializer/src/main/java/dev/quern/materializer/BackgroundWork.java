@@ -1,20 +1,18 @@
 package dev.quern.materializer;
 
 import dev.quern.materializer.advisor.Advisor;
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.audit.Auditor;
-import dev.quern.materializer.config.MaterializerConfig;
-import dev.quern.materializer.execution.BackgroundSessions;
-import dev.quern.materializer.freshness.SourceMonitor;
-import dev.quern.materializer.inventory.Inventory;
-import dev.quern.materializer.oversight.Oversight;
-import dev.quern.materializer.publish.Publisher;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.overrides.Overrides;
 import dev.quern.materializer.refresh.RefreshScheduler;
-import dev.quern.materializer.state.PauseSwitch;
-import dev.quern.materializer.state.StateDatabase;
-import dev.quern.materializer.tier.LocalTier;
+import dev.quern.materializer.refresh.publish.Publisher;
+import dev.quern.materializer.refresh.verification.SpotChecker;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.state.StateDatabase;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -30,8 +28,8 @@ final class BackgroundWork {
 
   private final RefreshScheduler scheduler;
   private final Advisor advisor;
-  private final Oversight oversight;
-  private final Auditor auditor;
+  private final Overrides oversight;
+  private final SpotChecker auditor;
   private final Inventory inventory;
   private final SourceMonitor sources;
   private final LocalTier tier;
@@ -49,8 +47,8 @@ final class BackgroundWork {
   BackgroundWork(
       RefreshScheduler scheduler,
       Advisor advisor,
-      Oversight oversight,
-      Auditor auditor,
+      Overrides oversight,
+      SpotChecker auditor,
       Inventory inventory,
       SourceMonitor sources,
       LocalTier tier,

@@ -1,12 +1,12 @@
 package dev.quern.materializer;
 
-import dev.quern.materializer.decision.Controls;
-import dev.quern.materializer.freshness.AgeLimit;
-import dev.quern.materializer.freshness.SourceMonitor;
-import dev.quern.materializer.inventory.Materialization;
+import dev.quern.materializer.advisor.overrides.OverrideStore;
 import dev.quern.materializer.refresh.RefreshProgress;
-import dev.quern.materializer.state.Generation;
-import dev.quern.materializer.state.Origin;
+import dev.quern.materializer.serving.freshness.AgeLimit;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.rewriter.view.MetricView;
 import java.time.Instant;
 import java.util.List;
@@ -64,7 +64,7 @@ public record MaterializationStatus(
       long hits,
       RefreshProgress progress,
       SourceMonitor sources,
-      Controls controls) {
+      OverrideStore controls) {
     Generation built = materialization.generation();
     return new MaterializationStatus(
         materialization.name(),

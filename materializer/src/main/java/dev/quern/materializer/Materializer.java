@@ -1,46 +1,44 @@
 package dev.quern.materializer;
 
-import dev.quern.materializer.advisor.AdvisorReport;
+import dev.quern.history.HistoryEntry;
+import dev.quern.history.QueryRecord;
+import dev.quern.history.auditlog.AuditEvent;
+import dev.quern.history.auditlog.AuditFilter;
+import dev.quern.history.auditlog.AuditKind;
+import dev.quern.history.auditlog.AuditPage;
+import dev.quern.history.auditlog.ServedVersion;
+import dev.quern.history.usage.Balance;
+import dev.quern.history.usage.UsageAccount;
+import dev.quern.history.usage.UsageReport;
 import dev.quern.materializer.advisor.BudgetUse;
 import dev.quern.materializer.advisor.LogAdvisor;
-import dev.quern.materializer.audit.TableVerdict;
-import dev.quern.materializer.audit.TableVerifier;
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.config.MaterializerConfig;
-import dev.quern.materializer.config.StateConfig;
-import dev.quern.materializer.decision.Veto;
-import dev.quern.materializer.history.HistoryEntry;
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.history.Usage;
-import dev.quern.materializer.inventory.Materialization;
-import dev.quern.materializer.oversight.Decision;
-import dev.quern.materializer.oversight.Order;
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.reading.Receipt;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.Decision;
+import dev.quern.materializer.advisor.overrides.OverrideAction;
+import dev.quern.materializer.advisor.overrides.Veto;
 import dev.quern.materializer.refresh.Rebuild;
 import dev.quern.materializer.refresh.RefreshProgress;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.state.MaterializationKey;
-import dev.quern.materializer.state.StateDatabase;
-import dev.quern.materializer.state.StateFolder;
-import dev.quern.materializer.trail.AuditEvent;
-import dev.quern.materializer.trail.AuditFilter;
-import dev.quern.materializer.trail.AuditKind;
-import dev.quern.materializer.trail.AuditPage;
-import dev.quern.materializer.trail.ServedVersion;
-import dev.quern.materializer.usage.Account;
-import dev.quern.materializer.usage.Balance;
-import dev.quern.materializer.usage.ServedAccounts;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.TableVerdict;
+import dev.quern.materializer.refresh.verification.TableVerifier;
+import dev.quern.materializer.refresh.verification.Verdict;
+import dev.quern.materializer.serving.CacheValidator;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.compare.Sides;
 import dev.quern.rewriter.plan.Plan;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateConfig;
+import dev.quern.state.StateDatabase;
+import dev.quern.state.StateFolder;
 import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.Warehouse;
 import java.nio.file.Path;
@@ -72,7 +70,7 @@ public final class Materializer implements AutoCloseable {
     StateConfig shared = config.state();
     StateDatabase state =
         shared == null ? StateDatabase.open(stateDir) : StateDatabase.shared(shared);
-    Leadership leadership = shared == null ? null : new Leadership(shared, state);
+    LeaderElection leadership = shared == null ? null : new LeaderElection(shared, state);
     Materializer opened;
     try {
       if (shared == null && !warehouse.connector().isEmbedded()) {
@@ -89,11 +87,11 @@ public final class Materializer implements AutoCloseable {
     return opened;
   }
 
-  private void join(Leadership leadership, Connector engine) {
+  private void join(LeaderElection leadership, Connector engine) {
     try {
       leadership.start(parts.inventory, parts.dependants);
       if (engine.isEmbedded()
-          && parts.replica.standing() == Standing.FOLLOWER
+          && parts.replica.standing() == ReplicaRole.FOLLOWER
           && !leadership.awaitLead()) {
         throw new QuernException(
             ErrorCode.INVALID_REQUEST,
@@ -160,7 +158,7 @@ public final class Materializer implements AutoCloseable {
   }
 
   /** The routes of an earlier reading, as of now, if its answer still holds. It never waits. */
-  public Optional<List<ServedRoute>> renew(Receipt receipt) {
+  public Optional<List<ServedRoute>> renew(CacheValidator receipt) {
     return parts.router.renew(receipt);
   }
 
@@ -260,7 +258,7 @@ public final class Materializer implements AutoCloseable {
   }
 
   /** Overrules the advisor. The view is needed only where several have a rollup of that name. */
-  public Decision carryOut(Order order, String rollup, @Nullable String view) {
+  public Decision carryOut(OverrideAction order, String rollup, @Nullable String view) {
     parts.replica.requireLead();
     return parts.oversight.carryOut(order, rollup, view);
   }
@@ -299,13 +297,13 @@ public final class Materializer implements AutoCloseable {
   }
 
   /** Queries, costs and savings over the last 30 days. */
-  public Usage usage() {
+  public UsageReport usage() {
     return parts.history.usage();
   }
 
   /** Totals since the start, of what exists now. They lag by a moment, and read no database. */
-  public Map<Account, Balance> runningTotals() {
-    return parts.ledger.sinceStart(new ServedAccounts(parts.inventory));
+  public Map<UsageAccount, Balance> runningTotals() {
+    return parts.ledger.sinceStart();
   }
 
   /** One round of the background refresh, on the calling thread. */

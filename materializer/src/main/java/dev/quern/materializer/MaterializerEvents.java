@@ -1,8 +1,8 @@
 package dev.quern.materializer;
 
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.refresh.RefreshRun;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.Verdict;
 
 /** What the materializer tells its host. Any thread may call these, several at a time. */
 public interface MaterializerEvents {

@@ -1,43 +1,41 @@
 package dev.quern.materializer;
 
+import dev.quern.history.QueryHistory;
+import dev.quern.history.usage.BaselineCosts;
+import dev.quern.history.usage.CostMeter;
+import dev.quern.history.usage.UsageLedger;
 import dev.quern.materializer.advisor.Advisor;
-import dev.quern.materializer.advisor.Sampler;
-import dev.quern.materializer.advisor.Sizer;
-import dev.quern.materializer.audit.Auditor;
-import dev.quern.materializer.audit.TableVerifier;
-import dev.quern.materializer.audit.Verifier;
-import dev.quern.materializer.config.MaterializerConfig;
-import dev.quern.materializer.decision.Controls;
-import dev.quern.materializer.execution.BackgroundSessions;
-import dev.quern.materializer.execution.JoinChecks;
-import dev.quern.materializer.freshness.SourceMonitor;
-import dev.quern.materializer.freshness.ViewActivity;
-import dev.quern.materializer.history.QueryHistory;
-import dev.quern.materializer.inventory.DropRule;
-import dev.quern.materializer.inventory.Inventory;
-import dev.quern.materializer.inventory.StoredTables;
-import dev.quern.materializer.oversight.DecisionLog;
-import dev.quern.materializer.oversight.Oversight;
-import dev.quern.materializer.publish.Publisher;
-import dev.quern.materializer.reading.Doubts;
-import dev.quern.materializer.reading.PendingChanges;
-import dev.quern.materializer.reading.StatementRouter;
-import dev.quern.materializer.refresh.ComputeAllowance;
-import dev.quern.materializer.refresh.GenerationBuilder;
-import dev.quern.materializer.refresh.RefreshLog;
-import dev.quern.materializer.refresh.RefreshRun;
+import dev.quern.materializer.advisor.decisions.DecisionLog;
+import dev.quern.materializer.advisor.overrides.OverrideStore;
+import dev.quern.materializer.advisor.overrides.Overrides;
+import dev.quern.materializer.advisor.sizing.SizeEstimator;
+import dev.quern.materializer.advisor.sizing.SourceSampler;
+import dev.quern.materializer.refresh.BaselineCalibration;
 import dev.quern.materializer.refresh.RefreshScheduler;
 import dev.quern.materializer.refresh.Refresher;
 import dev.quern.materializer.refresh.RequestedRefresh;
-import dev.quern.materializer.state.MaterializationStore;
-import dev.quern.materializer.state.PauseSwitch;
-import dev.quern.materializer.state.StateDatabase;
-import dev.quern.materializer.tier.LocalTier;
-import dev.quern.materializer.usage.BaseCosts;
-import dev.quern.materializer.usage.Calibration;
-import dev.quern.materializer.usage.Ledger;
-import dev.quern.materializer.usage.Meter;
+import dev.quern.materializer.refresh.build.GenerationBuilder;
+import dev.quern.materializer.refresh.publish.Publisher;
+import dev.quern.materializer.refresh.runs.ComputeBudget;
+import dev.quern.materializer.refresh.runs.RefreshLog;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.RollupVerifier;
+import dev.quern.materializer.refresh.verification.SpotChecker;
+import dev.quern.materializer.refresh.verification.TableVerifier;
+import dev.quern.materializer.serving.MatchProbes;
+import dev.quern.materializer.serving.PendingChanges;
+import dev.quern.materializer.serving.ServingService;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.execution.JoinChecks;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.inventory.DropPolicy;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.MaterializationStore;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.state.StateDatabase;
 import dev.quern.warehouse.Warehouse;
 import java.time.Clock;
 import java.util.function.Consumer;
@@ -51,42 +49,42 @@ final class Parts {
   final SourceMonitor sources;
   final ViewActivity activity;
   final LocalTier tier;
-  final StatementRouter router;
+  final ServingService router;
   final RefreshLog refreshLog;
   final Refresher refresher;
   final RequestedRefresh requestedRefresh;
-  final Verifier verifier;
+  final RollupVerifier verifier;
   final Publisher publisher;
   final TableVerifier tableVerifier;
   final QueryHistory history;
-  final Ledger ledger;
+  final UsageLedger ledger;
   final Advisor advisor;
-  final Controls controls;
+  final OverrideStore controls;
   final DecisionLog decisions;
-  final Oversight oversight;
+  final Overrides oversight;
   final BackgroundWork background;
   final Replica replica;
-  final Leadership.Dependants dependants;
+  final LeaderElection.Dependants dependants;
 
   Parts(
       StateDatabase state,
-      @Nullable Leadership leadership,
+      @Nullable LeaderElection leadership,
       Warehouse unmetered,
       MaterializerConfig config,
       Clock clock,
       MaterializerEvents events) {
-    var meter = new Meter();
+    var meter = new CostMeter();
     Warehouse warehouse = meter.around(unmetered);
     var writer = new SqlWriter(warehouse.connector().dialect());
     var joinChecks = new JoinChecks(writer, clock);
-    var allowance = new ComputeAllowance(state, config.advisor().dailyCompute(), clock);
+    var allowance = new ComputeBudget(state, config.advisor().dailyCompute(), clock);
     this.state = state;
     var sessions = new BackgroundSessions(warehouse);
     tables =
         new StoredTables(
             warehouse,
             state::projectId,
-            leadership == null ? DropRule.AT_ONCE : leadership.dropRule());
+            leadership == null ? DropPolicy.AT_ONCE : leadership.dropRule());
     inventory =
         leadership == null
             ? Inventory.recover(new MaterializationStore(state), tables, clock)
@@ -98,13 +96,13 @@ final class Parts {
         new LocalTier(
             inventory, tables, sessions, warehouse.connector(), config.localTierBytes(), clock);
     router =
-        new StatementRouter(
+        new ServingService(
             inventory,
             tables,
             sources,
             activity,
             joinChecks,
-            new Doubts(warehouse, writer),
+            new MatchProbes(warehouse, writer),
             new PendingChanges(warehouse, clock),
             tier,
             writer);
@@ -112,16 +110,16 @@ final class Parts {
     var builder =
         new GenerationBuilder(inventory, tables, sources, sessions, joinChecks, refreshLog, writer);
     Consumer<RefreshRun> calibrate =
-        new Calibration(new BaseCosts(state), inventory, sources)::refreshed;
+        new BaselineCalibration(new BaselineCosts(state), inventory, sources)::refreshed;
     refresher =
         new Refresher(
             inventory, builder, refreshLog, allowance, clock, calibrate.andThen(events::refreshed));
     requestedRefresh = new RequestedRefresh(refresher, config.maxConcurrentRefreshes());
-    ledger = new Ledger(state, meter, inventory::all, clock);
+    ledger = new UsageLedger(state, meter, new ServedAccounts(inventory), clock);
     history = new QueryHistory(state, ledger, config.audit(), clock);
-    var sizer = new Sizer(state, sources);
-    var sampler = new Sampler(sessions, sources, allowance, writer, clock);
-    controls = new Controls(state, clock);
+    var sizer = new SizeEstimator(state, sources);
+    var sampler = new SourceSampler(sessions, sources, allowance, writer, clock);
+    controls = new OverrideStore(state, clock);
     advisor =
         new Advisor(
             config.advisor(),
@@ -136,12 +134,14 @@ final class Parts {
             controls);
     var scheduler = new RefreshScheduler(inventory, refresher, sources, activity, allowance, clock);
     verifier =
-        new Verifier(
+        new RollupVerifier(
             inventory, tables, sources, sessions, writer, scheduler::rebuildSoon, events::audited);
     tableVerifier = new TableVerifier(sources, sessions, joinChecks, writer, clock);
-    var auditor = new Auditor(inventory, verifier, activity, allowance, clock);
+    var auditor = new SpotChecker(inventory, verifier, activity, allowance, clock);
     decisions = new DecisionLog(state, history::usage, clock);
-    oversight = new Oversight(config.advisor(), inventory, history, controls, decisions, clock);
+    oversight =
+        new Overrides(
+            config.advisor().minQueries(), inventory, history, controls, decisions, clock);
     publisher = new Publisher(state, inventory, tables, sessions, activity, writer, clock);
     var pause = new PauseSwitch(state);
     background =

@@ -1,19 +1,19 @@
 package dev.quern.materializer;
 
-import dev.quern.materializer.state.Lease;
+import dev.quern.state.Lease;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** This server's part in a group that shares state, or else its being alone. */
 public final class Replica {
-  private final @Nullable Leadership leadership;
+  private final @Nullable LeaderElection leadership;
 
-  Replica(@Nullable Leadership leadership) {
+  Replica(@Nullable LeaderElection leadership) {
     this.leadership = leadership;
   }
 
-  public Standing standing() {
-    return leadership == null ? Standing.ALONE : leadership.standing();
+  public ReplicaRole standing() {
+    return leadership == null ? ReplicaRole.ALONE : leadership.standing();
   }
 
   /** Says where the other servers can reach this one over HTTP. */

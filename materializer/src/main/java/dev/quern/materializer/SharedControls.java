@@ -1,18 +1,18 @@
 package dev.quern.materializer;
 
-import dev.quern.materializer.decision.Controls;
-import dev.quern.materializer.freshness.ViewActivity;
-import dev.quern.materializer.history.QueryHistory;
-import dev.quern.materializer.inventory.Inventory;
+import dev.quern.history.QueryHistory;
+import dev.quern.materializer.advisor.overrides.OverrideStore;
+import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.inventory.Inventory;
 import java.time.Clock;
 import java.time.Duration;
 
 /** Brings in what operators and users have done on other servers. */
-final class SharedControls implements Leadership.Dependants {
+final class SharedControls implements LeaderElection.Dependants {
   /** A query is written a moment after it has ended, and is dated by its start. */
   private static final Duration LATELY = Duration.ofMinutes(5);
 
-  private final Controls controls;
+  private final OverrideStore controls;
   private final BackgroundWork background;
   private final QueryHistory history;
   private final Inventory inventory;
@@ -20,7 +20,7 @@ final class SharedControls implements Leadership.Dependants {
   private final Clock clock;
 
   SharedControls(
-      Controls controls,
+      OverrideStore controls,
       BackgroundWork background,
       QueryHistory history,
       Inventory inventory,
@@ -35,7 +35,7 @@ final class SharedControls implements Leadership.Dependants {
   }
 
   @Override
-  public void catchUp(Standing standing) {
+  public void catchUp(ReplicaRole standing) {
     controls.load();
     background.followPauseSwitch();
     if (standing.leads()) {

@@ -7,9 +7,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

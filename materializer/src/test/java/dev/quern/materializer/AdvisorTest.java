@@ -11,10 +11,10 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.state.Origin;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.inventory.Origin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.quern.materializer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.rewriter.routing.Route;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -165,8 +165,11 @@ abstract class ChangeSequence {
         }
         changeAsOnlyThisEngineCan(step);
       }
-      assertThat(later).filteredOn(run -> run.strategy() == Strategy.FULL).as("rebuilds").isEmpty();
-      assertThat(later).extracting(RefreshRun::strategy).contains(Strategy.PARTITION);
+      assertThat(later)
+          .filteredOn(run -> run.strategy() == RefreshStrategy.FULL)
+          .as("rebuilds")
+          .isEmpty();
+      assertThat(later).extracting(RefreshRun::strategy).contains(RefreshStrategy.PARTITION);
       if (answersFromChanges()) {
         assertThat(hybrids).as("hybrid answers").isPositive();
       }

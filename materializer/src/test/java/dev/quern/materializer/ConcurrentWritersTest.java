@@ -5,9 +5,9 @@ import static java.util.concurrent.CompletableFuture.runAsync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.connector.postgres.WatchTrigger;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.nio.file.Path;
@@ -65,8 +65,8 @@ class ConcurrentWritersTest {
         assertThat(runs).allMatch(run -> run.failure() == null);
         assertThat(runs)
             .extracting(RefreshRun::strategy)
-            .contains(Strategy.DELTA)
-            .doesNotContain(Strategy.FULL);
+            .contains(RefreshStrategy.DELTA)
+            .doesNotContain(RefreshStrategy.FULL);
         shop.assertRoutedAndRight(Shop.BY_REGION);
         shop.assertRoutedAndRight(Shop.SOLD);
       }

@@ -2,11 +2,11 @@ package dev.quern.materializer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.reading.ReadOptions.Materializations;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.reading.Receipt;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.tier.Tier;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.CacheValidator;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
+import dev.quern.rewriter.routing.Tier;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +40,7 @@ class EmbeddedEngineTest extends EngineContract {
     try (var shop = open("refresh: manual\nmax_staleness: 10s\n", Shop.DECLARED)) {
       shop.write("views/other.yaml", Shop.DECLARED);
       shop.reload();
-      Receipt receipt;
+      CacheValidator receipt;
       try (Reading reading = shop.read(Shop.SOLD, Materializations.ALLOWED)) {
         receipt = reading.receipt().orElseThrow();
       }

@@ -9,10 +9,10 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.Shop.Answer;
-import dev.quern.materializer.refresh.Strategy;
-import dev.quern.materializer.tier.Tier;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.routing.Tier;
 import dev.quern.warehouse.Session;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +48,7 @@ abstract class EngineContract {
       shop.refresh();
       shop.restart();
       shop.assertRoutedAndRight(BY_REGION);
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.NONE);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.NONE);
     }
   }
 

@@ -14,9 +14,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.quern.materializer.Shop.Answer;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.routing.RejectionCode;
@@ -148,7 +148,7 @@ class FreshnessTest {
           "id,ordered_on,customer_id,channel,amount,note\n1,2024-01-01,1,web,0.125,new\n");
       assertReadAgain(shop);
       assertThat(shop.ask("SELECT MEASURE(total) FROM shop").value()).hasToString("0.125");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.FULL);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.FULL);
       shop.assertRoutedAndRight(BY_REGION);
     }
   }

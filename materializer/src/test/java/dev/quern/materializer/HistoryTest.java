@@ -9,9 +9,9 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.quern.materializer.history.HistoryEntry;
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.history.Usage;
+import dev.quern.history.HistoryEntry;
+import dev.quern.history.QueryRecord;
+import dev.quern.history.usage.UsageReport;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
 import java.nio.file.Path;
@@ -52,15 +52,23 @@ class HistoryTest {
       shop.refresh();
       shop.ask(BY_REGION);
 
-      Usage usage = shop.materializer.usage();
+      UsageReport usage = shop.materializer.usage();
       assertThat(usage.views())
-          .extracting(Usage.Line::name, Usage.Line::queries, Usage.Line::routed, Usage.Line::time)
+          .extracting(
+              UsageReport.Line::name,
+              UsageReport.Line::queries,
+              UsageReport.Line::routed,
+              UsageReport.Line::time)
           .containsExactly(tuple("shop", 2L, 1L, ofMillis(20)));
       assertThat(usage.materializations())
-          .extracting(Usage.Line::name, Usage.Line::queries, Usage.Line::routed, Usage.Line::time)
+          .extracting(
+              UsageReport.Line::name,
+              UsageReport.Line::queries,
+              UsageReport.Line::routed,
+              UsageReport.Line::time)
           .containsExactly(tuple("summary", 1L, 1L, ofMillis(10)));
       assertThat(usage.measures())
-          .extracting(Usage.Line::name, Usage.Line::time)
+          .extracting(UsageReport.Line::name, UsageReport.Line::time)
           .containsExactly(
               tuple("sold", ofMillis(10)),
               tuple("largest", ofMillis(5)),

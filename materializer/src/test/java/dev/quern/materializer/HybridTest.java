@@ -8,8 +8,8 @@ import static dev.quern.materializer.Shop.SOLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.Reading;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Route;
 import java.nio.file.Path;

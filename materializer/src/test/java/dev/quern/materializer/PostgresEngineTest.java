@@ -8,9 +8,9 @@ import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
-import dev.quern.materializer.reading.Reading;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.testing.Engine;
 import org.junit.jupiter.api.Test;
 

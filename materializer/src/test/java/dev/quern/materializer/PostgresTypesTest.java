@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.connector.postgres.WatchTrigger;
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.refresh.Strategy;
-import dev.quern.materializer.tier.Tier;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.routing.Tier;
 import dev.quern.testing.ScratchDatabase;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -154,7 +154,7 @@ class PostgresTypesTest {
       shop.refresh();
       assertAgrees(shop);
       database.execute("UPDATE customers SET region = 'NORTH' WHERE region = 'north'");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
       assertAgrees(shop);
 
       database.execute(
@@ -166,7 +166,7 @@ class PostgresTypesTest {
           "INSERT INTO orders VALUES ('BOB@X', 32)",
           "DELETE FROM orders WHERE amount = 1",
           "UPDATE customers SET region = 'north', email = 'bOb@x' WHERE region = 'south'");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
       assertAgrees(shop);
 
       shop.define(VIEW + "access: {row_filter: email = user_attribute('mail')}\n");
@@ -231,7 +231,7 @@ class PostgresTypesTest {
       database.execute(
           "INSERT INTO shop SELECT u, 'y', v, t, 'mid', n * 16 FROM shop",
           "DELETE FROM shop WHERE n = 32");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
       for (String sql : queries) {
         assertThat(assertAgrees(shop, sql).isRouted()).as(sql).isTrue();
       }
@@ -267,7 +267,7 @@ class PostgresTypesTest {
       assertThatThrownBy(() -> shop.ask("SELECT MIN(l) FROM shop"))
           .hasMessageContaining("read again");
       assertAgrees(shop, "SELECT MIN(l) FROM shop");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.FULL);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.FULL);
       assertThat(assertAgrees(shop, "SELECT MIN(l) FROM shop").isRouted()).isTrue();
 
       shop.define(view + "access: {row_filter: u = user_attribute('id')}\n");
@@ -286,7 +286,7 @@ class PostgresTypesTest {
     try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, VIEW)) {
       shop.refresh();
       database.execute("INSERT INTO customers VALUES ('ann@x ', 'east'), ('CY@X', 'east')");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
       assertThat(assertAgrees(shop, ROUTED.get(0)).isRouted()).isTrue();
     }
   }
@@ -316,7 +316,7 @@ class PostgresTypesTest {
     try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, view)) {
       shop.refresh();
       database.execute("INSERT INTO shop VALUES ('{ANN}', '{ab}', 'y', 'y', 16)");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
       assertThat(assertAgrees(shop, "SELECT SUM(n) FROM shop GROUP BY ca").isRouted()).isTrue();
       assertAgrees(shop, "SELECT COUNT(DISTINCT ca) FROM shop");
       assertThat(shop.ask("SELECT ca FROM shop WHERE t = 'Bob' GROUP BY 1").value())
@@ -377,7 +377,7 @@ class PostgresTypesTest {
     try (var shop = new Shop(dir, database.yaml() + Shop.MANUAL, view)) {
       shop.refresh();
       database.execute("INSERT INTO shop SELECT * FROM shop", "DELETE FROM shop WHERE x > 0.00025");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
       String stored = "SELECT k, SUM(x), AVG(x), SUM(x * x * big) FROM shop GROUP BY 1";
       assertThat(assertAgrees(shop, stored).isRouted()).isTrue();
       assertAgrees(

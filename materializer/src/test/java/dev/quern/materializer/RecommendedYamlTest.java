@@ -3,8 +3,8 @@ package dev.quern.materializer;
 import static dev.quern.materializer.Shop.MANUAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

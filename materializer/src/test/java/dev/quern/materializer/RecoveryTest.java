@@ -9,10 +9,10 @@ import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.history.HistoryEntry;
 import dev.quern.materializer.MaterializationStatus.State;
-import dev.quern.materializer.history.HistoryEntry;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.warehouse.Session;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ class RecoveryTest {
       assertThat(shop.materializer.history(5)).extracting(HistoryEntry::sql).containsExactly(SOLD);
       shop.assertRoutedAndRight(BY_REGION);
       shop.writeOrders("second", 100, 7);
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
     }
   }
 

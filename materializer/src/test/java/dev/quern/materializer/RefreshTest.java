@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.materializer.MaterializationStatus.State;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.Route;
@@ -32,21 +32,21 @@ class RefreshTest {
   void doesNoMoreThanTheChangeCallsFor() throws IOException {
     try (var shop = new Shop(dir, MANUAL, DECLARED)) {
       assertThat(shop.ask(BY_REGION).rejections()).containsExactly(RejectionCode.NOT_BUILT);
-      assertRun(shop.refresh(), Strategy.FULL, 100, "not built");
-      assertRun(shop.refresh(), Strategy.NONE, 0, "no source has changed");
+      assertRun(shop.refresh(), RefreshStrategy.FULL, 100, "not built");
+      assertRun(shop.refresh(), RefreshStrategy.NONE, 0, "no source has changed");
 
       shop.writeOrders("second", 100, 7);
       assertThat(shop.ask(BY_REGION).kind()).isEqualTo(Route.Kind.HYBRID);
       assertThat(shop.status().state()).isEqualTo(State.STALE);
-      assertRun(shop.refresh(), Strategy.DELTA, 7, "second.csv");
+      assertRun(shop.refresh(), RefreshStrategy.DELTA, 7, "second.csv");
       shop.assertRoutedAndRight(BY_REGION);
 
       Files.delete(dir.resolve("data/orders/first.csv"));
-      assertRun(shop.refresh(), Strategy.DELTA, 7, "first.csv was removed");
+      assertRun(shop.refresh(), RefreshStrategy.DELTA, 7, "first.csv was removed");
       shop.assertRoutedAndRight(BY_REGION);
 
       RefreshRun forced = shop.materializer.refresh("SHOP", RefreshRequest.FULL).get(0);
-      assertRun(forced, Strategy.FULL, 7, "requested");
+      assertRun(forced, RefreshStrategy.FULL, 7, "requested");
       assertThat(shop.materializer.refreshes(10)).hasSize(5).startsWith(forced);
       assertThat(shop.keptTables()).hasSize(Shop.TABLES_PER_ROLLUP);
     }
@@ -58,9 +58,9 @@ class RefreshTest {
       shop.write("data/customers.csv", "id,region,nickname\n0,north,a\n1,south,b\n");
       shop.refresh();
       shop.write("data/customers.csv", "id,region,nickname\n0,north,a\n1,south,c\n");
-      assertRun(shop.refresh(), Strategy.NONE, 0, "nothing that it reads");
+      assertRun(shop.refresh(), RefreshStrategy.NONE, 0, "nothing that it reads");
       shop.write("data/customers.csv", "id,region,nickname\n0,north,a\n1,west,c\n");
-      assertRun(shop.refresh(), Strategy.DELTA, 25, "customers.csv was rewritten");
+      assertRun(shop.refresh(), RefreshStrategy.DELTA, 25, "customers.csv was rewritten");
       shop.assertRoutedAndRight("SELECT region, MEASURE(total) FROM shop GROUP BY 1 ORDER BY 1");
     }
   }
@@ -71,10 +71,10 @@ class RefreshTest {
       shop.refresh();
       String header = "id,ordered_on,customer_id,channel,amount,note\n";
       shop.write("data/orders/noted.csv", header + "100,2024-01-11,1,web,2.50,hello\n");
-      assertRun(shop.refresh(), Strategy.DELTA, 1, "noted.csv");
+      assertRun(shop.refresh(), RefreshStrategy.DELTA, 1, "noted.csv");
       shop.assertRoutedAndRight(BY_REGION);
       shop.write("data/orders/finer.csv", header + "101,2024-01-11,1,web,2.125,hello\n");
-      assertRun(shop.refresh(), Strategy.FULL, 102, "types of its columns");
+      assertRun(shop.refresh(), RefreshStrategy.FULL, 102, "types of its columns");
       shop.assertRoutedAndRight(BY_REGION);
     }
   }
@@ -87,9 +87,9 @@ class RefreshTest {
       shop.write("data/orders/clear.csv", header + "101,01/31/2024,1,web,2.50\n");
       shop.refresh();
       shop.writeOrders("second", 200, 7);
-      assertRun(shop.refresh(), Strategy.DELTA, 7, "second.csv");
+      assertRun(shop.refresh(), RefreshStrategy.DELTA, 7, "second.csv");
       Files.delete(dir.resolve("data/orders/vague.csv"));
-      assertRun(shop.refresh(), Strategy.DELTA, 0, "vague.csv");
+      assertRun(shop.refresh(), RefreshStrategy.DELTA, 0, "vague.csv");
       assertThat(shop.ask(SOLD).value()).isEqualTo(108L);
     }
   }
@@ -112,7 +112,7 @@ class RefreshTest {
     try (var shop = new Shop(dir, MANUAL, DECLARED.replace("[total, sold, largest]", "[buyers]"))) {
       shop.refresh();
       shop.writeOrders("second", 102, 1);
-      assertRun(shop.refresh(), Strategy.PARTITION, 36, "recomputed 1 of");
+      assertRun(shop.refresh(), RefreshStrategy.PARTITION, 36, "recomputed 1 of");
       shop.assertRoutedAndRight(
           "SELECT channel, region, MEASURE(buyers) FROM shop GROUP BY 1, 2 ORDER BY 1, 2");
     }
@@ -127,7 +127,7 @@ class RefreshTest {
       shop.write(
           "data/orders/second.csv",
           "id,ordered_on,customer_id,channel,amount\n100,2024-01-10,1,phone,1.25\n");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.PARTITION);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.PARTITION);
 
       shop.define(by.formatted("region"));
       Files.delete(dir.resolve("data/orders/second.csv"));
@@ -141,7 +141,7 @@ class RefreshTest {
   void startsAgainWhenAFileIsRewrittenUnderIt() {
     try (var shop = new Shop(dir, MANUAL, DECLARED)) {
       shop.warehouse.afterNext("createTable", () -> shop.writeOrders("first", 0, 40));
-      assertRun(shop.refresh(), Strategy.FULL, 40, "not built");
+      assertRun(shop.refresh(), RefreshStrategy.FULL, 40, "not built");
       shop.assertRoutedAndRight(BY_REGION);
       assertThat(shop.keptTables()).hasSize(Shop.TABLES_PER_ROLLUP);
     }
@@ -164,7 +164,7 @@ class RefreshTest {
       var other = CompletableFuture.supplyAsync(shop::refresh);
       assertThat(List.of(shop.refresh(), other.join()))
           .extracting(RefreshRun::strategy)
-          .containsExactlyInAnyOrder(Strategy.DELTA, Strategy.NONE);
+          .containsExactlyInAnyOrder(RefreshStrategy.DELTA, RefreshStrategy.NONE);
       shop.assertRoutedAndRight(SOLD);
     }
   }
@@ -212,7 +212,8 @@ class RefreshTest {
     }
   }
 
-  private static void assertRun(RefreshRun run, Strategy strategy, long rows, String reason) {
+  private static void assertRun(
+      RefreshRun run, RefreshStrategy strategy, long rows, String reason) {
     assertThat(run.failure()).isNull();
     assertThat(run.strategy()).isEqualTo(strategy);
     assertThat(run.sourceRowsRead()).isEqualTo(rows);

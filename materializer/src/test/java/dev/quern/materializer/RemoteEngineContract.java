@@ -10,11 +10,11 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.Shop.Answer;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.reading.ServedRoute;
-import dev.quern.materializer.tier.Tier;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.rewriter.routing.RejectionCode;
+import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.routing.Tier;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.quern.materializer.MaterializationStatus.State;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.model.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,7 @@ class SchedulingTest {
   @Test
   void buildsAtStartAndFollowsChangesUnlessPaused() {
     try (var shop = new Shop(dir, AUTO, DECLARED)) {
-      assertThat(runsAfter(shop, 0)).containsExactly(Strategy.FULL);
+      assertThat(runsAfter(shop, 0)).containsExactly(RefreshStrategy.FULL);
       assertThat(runsAfter(shop, 5)).isEmpty();
 
       shop.writeOrders("second", 100, 7);
@@ -40,7 +40,7 @@ class SchedulingTest {
       assertThat(runsAfter(shop, 5)).isEmpty();
       shop.materializer.resume();
       assertThat(runsAfter(shop, 0)).isEmpty();
-      assertThat(runsAfter(shop, 1)).containsExactly(Strategy.DELTA);
+      assertThat(runsAfter(shop, 1)).containsExactly(RefreshStrategy.DELTA);
       shop.assertRoutedAndRight(BY_REGION);
     }
   }
@@ -65,7 +65,7 @@ class SchedulingTest {
 
       assertThat(shop.ask(SOLD).value()).isEqualTo(107L);
       assertThat(runsAfter(shop, 0)).isEmpty();
-      assertThat(runsAfter(shop, 1)).containsExactly(Strategy.DELTA);
+      assertThat(runsAfter(shop, 1)).containsExactly(RefreshStrategy.DELTA);
     }
   }
 
@@ -75,9 +75,9 @@ class SchedulingTest {
       runsAfter(shop, 0);
       shop.writeOrders("second", 100, 7);
       assertThat(runsAfter(shop, 60)).isEmpty();
-      assertThat(runsAfter(shop, 3540)).containsExactly(Strategy.DELTA);
+      assertThat(runsAfter(shop, 3540)).containsExactly(RefreshStrategy.DELTA);
       assertThat(runsAfter(shop, 60)).isEmpty();
-      assertThat(runsAfter(shop, 3540)).containsExactly(Strategy.NONE);
+      assertThat(runsAfter(shop, 3540)).containsExactly(RefreshStrategy.NONE);
     }
   }
 
@@ -174,7 +174,7 @@ class SchedulingTest {
     }
   }
 
-  private static List<Strategy> runsAfter(Shop shop, int seconds) {
+  private static List<RefreshStrategy> runsAfter(Shop shop, int seconds) {
     int before = shop.materializer.refreshes(100).size();
     shop.clock.advance(ofSeconds(seconds));
     shop.materializer.refreshWhatIsDue();

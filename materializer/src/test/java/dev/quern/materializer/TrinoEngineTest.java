@@ -2,8 +2,8 @@ package dev.quern.materializer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.refresh.Strategy;
-import dev.quern.materializer.usage.Balance;
+import dev.quern.history.usage.Balance;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.testing.Engine;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Work.Purpose;
@@ -52,7 +52,7 @@ class TrinoEngineTest extends RemoteEngineContract {
         open(Shop.MANUAL, Shop.DECLARED.replace("source: orders", "source: all_orders"))) {
       shop.refresh();
       database.execute("UPDATE orders SET amount = amount + 1 WHERE id = 3");
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.PARTITION);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.PARTITION);
       shop.assertRoutedAndRight(Shop.BY_REGION);
     }
   }

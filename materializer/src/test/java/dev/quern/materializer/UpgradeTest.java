@@ -6,16 +6,16 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.quern.materializer.history.Usage;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
-import dev.quern.materializer.state.MaterializationStore;
-import dev.quern.materializer.state.Origin;
-import dev.quern.materializer.state.StateDatabase;
-import dev.quern.materializer.trail.AuditEntry;
-import dev.quern.materializer.trail.AuditFilter;
-import dev.quern.materializer.usage.BaseCosts;
+import dev.quern.history.auditlog.AuditEntry;
+import dev.quern.history.auditlog.AuditFilter;
+import dev.quern.history.usage.BaselineCosts;
+import dev.quern.history.usage.UsageReport;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.inventory.MaterializationStore;
+import dev.quern.materializer.serving.inventory.Origin;
+import dev.quern.state.StateDatabase;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -59,7 +59,7 @@ class UpgradeTest {
       assertThat(new MaterializationStore(state).all())
           .hasSize(2)
           .allSatisfy(row -> assertThat(requireNonNull(row.generation()).aids()).isNotEmpty());
-      assertThat(new BaseCosts(state).estimate("shop")).isPresent();
+      assertThat(new BaselineCosts(state).estimate("shop")).isPresent();
     }
   }
 
@@ -100,12 +100,16 @@ class UpgradeTest {
           .containsExactly(6L, 5L, 4L, 3L, 2L, 1L);
       assertThat(upgraded.refreshes(10))
           .extracting(RefreshRun::strategy)
-          .containsExactly(Strategy.FULL, Strategy.DELTA, Strategy.FULL);
+          .containsExactly(RefreshStrategy.FULL, RefreshStrategy.DELTA, RefreshStrategy.FULL);
       assertThat(upgraded.materializations())
           .extracting(MaterializationStatus::origin, MaterializationStatus::hits)
           .containsExactlyInAnyOrder(tuple(Origin.DECLARED, 1L), tuple(Origin.AUTO, 1L));
       assertThat(upgraded.usage().measures())
-          .extracting(Usage.Line::name, Usage.Line::queries, Usage.Line::routed, Usage.Line::time)
+          .extracting(
+              UsageReport.Line::name,
+              UsageReport.Line::queries,
+              UsageReport.Line::routed,
+              UsageReport.Line::time)
           .containsExactly(
               tuple("total", 3L, 2L, ofMillis(25)),
               tuple("sold", 1L, 0L, ofMillis(10)),
@@ -113,7 +117,7 @@ class UpgradeTest {
 
       shop.ask(Shop.SOLD);
       assertThat(upgraded.usage().views())
-          .extracting(Usage.Line::queries, Usage.Line::routed, Usage.Line::time)
+          .extracting(UsageReport.Line::queries, UsageReport.Line::routed, UsageReport.Line::time)
           .containsExactly(tuple(5L, 2L, ofMillis(50)));
     }
   }

@@ -10,16 +10,16 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.quern.materializer.history.Usage;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.reading.ServedRoute;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
-import dev.quern.materializer.state.MaterializationKey;
-import dev.quern.materializer.usage.Account;
-import dev.quern.materializer.usage.Balance;
-import dev.quern.materializer.usage.Tally;
+import dev.quern.history.usage.Balance;
+import dev.quern.history.usage.Tally;
+import dev.quern.history.usage.UsageAccount;
+import dev.quern.history.usage.UsageReport;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
+import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.state.MaterializationKey;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Work.Purpose;
@@ -45,7 +45,7 @@ class UsageTest {
       assertThat(summary.netSaving()).isEqualTo(ofMillis(190).minus(summary.upkeep().time()));
       assertThat(view(shop).cost(Purpose.QUERY).time()).isEqualTo(ofMillis(9200));
       assertThat(shop.materializer.usage().measures())
-          .extracting(Usage.Line::name, line -> line.balance().grossSaving())
+          .extracting(UsageReport.Line::name, line -> line.balance().grossSaving())
           .containsExactly(
               tuple("sold", ofMillis(0)),
               tuple("largest", ofMillis(95)),
@@ -60,7 +60,7 @@ class UsageTest {
       assertThat(view(shop).grossSaving()).isZero();
       shop.refresh();
       shop.writeOrders("second", 100, 200);
-      assertThat(shop.refresh().strategy()).isEqualTo(Strategy.DELTA);
+      assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
       shop.restart();
       took(shop, SOLD, 10);
 
@@ -133,13 +133,13 @@ class UsageTest {
       shop.refresh();
       took(shop, SOLD, 10);
       assertThat(summary(shop).queries().counts().queries()).isEqualTo(1);
-      Account account = Account.ofMaterialization("shop", "summary");
+      UsageAccount account = UsageAccount.ofMaterialization("shop", "summary");
       assertThat(shop.materializer.runningTotals()).containsKey(account);
 
       shop.define(VIEW);
       assertThat(shop.materializer.runningTotals())
           .doesNotContainKey(account)
-          .containsKey(Account.ofView("shop"));
+          .containsKey(UsageAccount.ofView("shop"));
       shop.clock.advance(ofDays(29));
       assertThat(summary(shop).queries().counts().queries()).isEqualTo(1);
       shop.clock.advance(ofDays(1));

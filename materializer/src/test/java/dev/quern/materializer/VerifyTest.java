@@ -2,9 +2,9 @@ package dev.quern.materializer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.warehouse.Session;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,7 +59,7 @@ class VerifyTest {
       assertThat(shop.audits.get(1).differing()).as("3 of 5 days, in 3 regions").isEqualTo(9);
       assertThat(shop.materializer.refreshes(9))
           .extracting(RefreshRun::strategy)
-          .containsExactly(Strategy.FULL, Strategy.FULL);
+          .containsExactly(RefreshStrategy.FULL, RefreshStrategy.FULL);
       assertThat(verdict(shop).outcome()).isEqualTo(Verdict.Outcome.EQUAL);
 
       shop.writeOrders("second", 100, 7);

@@ -32,10 +32,12 @@ class ArchitectureTest {
       rewriter:     model
       warehouse:    model rewriter
       connector:    model rewriter warehouse
-      materializer: model rewriter warehouse
-      migration:    model rewriter warehouse materializer
+      state:        model warehouse
+      history:      model rewriter warehouse state
+      materializer: model rewriter warehouse state history
+      migration:    model rewriter warehouse state history materializer
       bi:           model
-      server:       model rewriter warehouse materializer migration bi
+      server:       model rewriter warehouse state history materializer migration bi
       """)
   void modulesDependDownwardsOnly(String module, String below) {
     String[] allowed =
@@ -47,6 +49,19 @@ class ArchitectureTest {
         .resideInAPackage(allowed[0])
         .should()
         .dependOnClassesThat(resideInAPackage("dev.quern..").and(resideOutsideOfPackages(allowed)))
+        .check(QUERN);
+  }
+
+  /** Each part of the materializer, and then the part above it, which it must not know. */
+  @ParameterizedTest
+  @CsvSource({"serving, refresh", "serving, advisor", "refresh, advisor"})
+  void theMaterializersPartsDependDownwardsOnly(String part, String above) {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.quern.materializer." + part + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.quern.materializer." + above + "..")
         .check(QUERN);
   }
 

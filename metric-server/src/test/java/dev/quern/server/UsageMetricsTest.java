@@ -3,9 +3,9 @@ package dev.quern.server;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.usage.Account;
-import dev.quern.materializer.usage.Balance;
-import dev.quern.materializer.usage.Tally;
+import dev.quern.history.usage.Balance;
+import dev.quern.history.usage.Tally;
+import dev.quern.history.usage.UsageAccount;
 import dev.quern.server.metrics.UsageMetrics;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Work.Purpose;
@@ -18,9 +18,9 @@ class UsageMetricsTest {
   @Test
   void seriesFollowTheTotalsAndEndWithTheirAccount() {
     var registry = new SimpleMeterRegistry();
-    Map<Account, Balance> totals = new HashMap<>();
+    Map<UsageAccount, Balance> totals = new HashMap<>();
     var metrics = new UsageMetrics(registry, () -> Map.copyOf(totals));
-    Account daily = Account.ofMaterialization("shop", "daily");
+    UsageAccount daily = UsageAccount.ofMaterialization("shop", "daily");
 
     for (int seconds = 1; seconds <= 2; seconds++) {
       totals.put(

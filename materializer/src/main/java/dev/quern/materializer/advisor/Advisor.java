@@ -1,24 +1,26 @@
 package dev.quern.materializer.advisor;
 
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.advisor.Deliberation.Choice;
-import dev.quern.materializer.config.AdvisorConfig;
-import dev.quern.materializer.decision.Controls;
-import dev.quern.materializer.decision.Forecast;
-import dev.quern.materializer.history.Demand;
-import dev.quern.materializer.history.LoggedShape;
-import dev.quern.materializer.history.QueryHistory;
-import dev.quern.materializer.inventory.Inventory;
-import dev.quern.materializer.inventory.Materialization;
-import dev.quern.materializer.refresh.ComputeAllowance;
-import dev.quern.materializer.refresh.RefreshLog;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
+import dev.quern.history.Demand;
+import dev.quern.history.LoggedShape;
+import dev.quern.history.QueryHistory;
+import dev.quern.materializer.advisor.CandidateSelector.Choice;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.advisor.decisions.Forecast;
+import dev.quern.materializer.advisor.overrides.OverrideStore;
+import dev.quern.materializer.advisor.sizing.SizeEstimator;
+import dev.quern.materializer.advisor.sizing.SourceSampler;
 import dev.quern.materializer.refresh.Refresher;
-import dev.quern.materializer.state.MaterializationKey;
-import dev.quern.materializer.state.MaterializationRow;
-import dev.quern.materializer.state.StateDatabase;
+import dev.quern.materializer.refresh.runs.ComputeBudget;
+import dev.quern.materializer.refresh.runs.RefreshLog;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.MaterializationRow;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateDatabase;
 import dev.quern.warehouse.TableSize;
 import java.time.Clock;
 import java.time.Duration;
@@ -39,25 +41,25 @@ public final class Advisor implements LogAdvisor {
   private final AdvisorConfig config;
   private final Inventory inventory;
   private final QueryHistory history;
-  private final Sizer sizer;
+  private final SizeEstimator sizer;
   private final Refresher refresher;
-  private final ComputeAllowance allowance;
+  private final ComputeBudget allowance;
   private final Clock clock;
-  private final Survey survey;
-  private final Proposals proposals;
+  private final ViewProfiler survey;
+  private final CandidateGenerator proposals;
   private final Retirement retirement;
 
   public Advisor(
       AdvisorConfig config,
       Inventory inventory,
       QueryHistory history,
-      Sizer sizer,
-      Sampler sampler,
+      SizeEstimator sizer,
+      SourceSampler sampler,
       Refresher refresher,
       RefreshLog refreshLog,
-      ComputeAllowance allowance,
+      ComputeBudget allowance,
       Clock clock,
-      Controls controls) {
+      OverrideStore controls) {
     this.config = config;
     this.inventory = inventory;
     this.history = history;
@@ -65,8 +67,8 @@ public final class Advisor implements LogAdvisor {
     this.refresher = refresher;
     this.allowance = allowance;
     this.clock = clock;
-    this.survey = new Survey(config, inventory, sizer, refresher, refreshLog, controls);
-    this.proposals = new Proposals(sampler, sizer, controls, clock);
+    this.survey = new ViewProfiler(config, inventory, sizer, refresher, refreshLog, controls);
+    this.proposals = new CandidateGenerator(sampler, sizer, controls, clock);
     this.retirement = new Retirement(inventory, sizer, controls);
   }
 
@@ -118,7 +120,7 @@ public final class Advisor implements LogAdvisor {
     private final Map<MaterializationKey, Advice> created = new LinkedHashMap<>();
     private final List<Advice> retired = new ArrayList<>();
     private final List<Advice> recommended = new ArrayList<>();
-    private List<ViewCase> cases = List.of();
+    private List<ViewProfile> cases = List.of();
 
     Run(Instant now) {
       this(now, history.demand(now, config.minQueries()));
@@ -170,7 +172,7 @@ public final class Advisor implements LogAdvisor {
     private List<Choice> choose() {
       return isIdle()
           ? List.of()
-          : new Deliberation(cases, proposals::of, survey.room(cases)).toBuild(proposals);
+          : new CandidateSelector(cases, proposals::of, survey.room(cases)).toBuild(proposals);
     }
 
     private boolean isIdle() {
@@ -179,10 +181,10 @@ public final class Advisor implements LogAdvisor {
 
     private boolean buildAll(List<Choice> choices) {
       Duration upkeep =
-          Costs.duration(
+          ViewCosts.duration(
               cases.stream()
                   .flatMap(facts -> facts.automatic.stream())
-                  .mapToDouble(Prospect::refreshPerDay)
+                  .mapToDouble(RollupCandidate::refreshPerDay)
                   .sum());
       boolean any = false;
       for (Choice choice : choices) {

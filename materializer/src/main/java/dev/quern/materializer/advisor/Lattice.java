@@ -59,7 +59,7 @@ final class Lattice {
     components = List.copyOf(componentIndexes.keySet());
     for (Expr column : columns) {
       var alone = new RollupSpec(List.of(column), List.of());
-      settled.add(Bits.where(columns.size(), other -> alone.determines(columns.get(other))));
+      settled.add(BitSets.where(columns.size(), other -> alone.determines(columns.get(other))));
     }
     shapes =
         IntStream.range(0, specs.size())
@@ -82,9 +82,9 @@ final class Lattice {
 
   /** The indexes of the shapes that a node serves. */
   BitSet servedBy(Node node) {
-    BitSet lacksColumns = Bits.complement(node.grain(), columns.size());
-    BitSet lacksComponents = Bits.complement(node.components(), components.size());
-    return Bits.where(
+    BitSet lacksColumns = BitSets.complement(node.grain(), columns.size());
+    BitSet lacksComponents = BitSets.complement(node.components(), components.size());
+    return BitSets.where(
         shapes.size(),
         index -> {
           Node merging = shapes.get(index).merging();
@@ -100,7 +100,7 @@ final class Lattice {
 
   /** With the components of all that merges from the grain, which costs columns but no rows. */
   Node widest(BitSet grain) {
-    BitSet lacksColumns = Bits.complement(grain, columns.size());
+    BitSet lacksColumns = BitSets.complement(grain, columns.size());
     BitSet wanted = new BitSet();
     for (Shape shape : shapes) {
       Node merging = shape.merging();

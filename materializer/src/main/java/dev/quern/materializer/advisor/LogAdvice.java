@@ -2,10 +2,10 @@ package dev.quern.materializer.advisor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.decision.Forecast;
-import dev.quern.materializer.history.LoggedShape;
-import dev.quern.materializer.inventory.Materialization;
+import dev.quern.history.LoggedShape;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.advisor.decisions.Forecast;
+import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;

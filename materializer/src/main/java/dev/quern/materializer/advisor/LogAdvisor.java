@@ -1,6 +1,6 @@
 package dev.quern.materializer.advisor;
 
-import dev.quern.materializer.history.LoggedShape;
+import dev.quern.history.LoggedShape;
 import java.util.List;
 
 /** What the advisor does with the shapes of a query log from elsewhere. */

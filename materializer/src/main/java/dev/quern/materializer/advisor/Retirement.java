@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.decision.Controls;
-import dev.quern.materializer.decision.Forecast;
-import dev.quern.materializer.history.Demand;
-import dev.quern.materializer.inventory.Inventory;
-import dev.quern.materializer.inventory.Materialization;
-import dev.quern.materializer.state.MaterializationRow;
-import dev.quern.materializer.state.Origin;
+import dev.quern.history.Demand;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.advisor.decisions.Forecast;
+import dev.quern.materializer.advisor.overrides.OverrideStore;
+import dev.quern.materializer.advisor.selection.Portfolio;
+import dev.quern.materializer.advisor.sizing.SizeEstimator;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.MaterializationRow;
+import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.warehouse.TableSize;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,10 +30,10 @@ final class Retirement {
   private static final String UNUSED = "it serves no query of the last week";
 
   private final Inventory inventory;
-  private final Sizer sizer;
-  private final Controls controls;
+  private final SizeEstimator sizer;
+  private final OverrideStore controls;
 
-  Retirement(Inventory inventory, Sizer sizer, Controls controls) {
+  Retirement(Inventory inventory, SizeEstimator sizer, OverrideStore controls) {
     this.inventory = inventory;
     this.sizer = sizer;
     this.controls = controls;
@@ -67,16 +69,16 @@ final class Retirement {
   }
 
   /** Judges only what is built, so nothing goes for the sake of a successor that failed. */
-  List<Advice> retireUnchosen(List<ViewCase> cases, long room) {
-    Set<Prospect> kept =
-        new Deliberation(cases, facts -> List.of(), room)
-            .select().stream().map(Deliberation.Entry::prospect).collect(toSet());
+  List<Advice> retireUnchosen(List<ViewProfile> cases, long room) {
+    Set<RollupCandidate> kept =
+        new CandidateSelector(cases, facts -> List.of(), room)
+            .select().stream().map(CandidateSelector.Entry::prospect).collect(toSet());
     List<Advice> retired = new ArrayList<>();
-    for (ViewCase facts : cases) {
-      List<Prospect> staying =
+    for (ViewProfile facts : cases) {
+      List<RollupCandidate> staying =
           Stream.concat(facts.fixed.stream(), facts.automatic.stream().filter(kept::contains))
               .toList();
-      for (Prospect rollup : facts.automatic) {
+      for (RollupCandidate rollup : facts.automatic) {
         if (!kept.contains(rollup)) {
           Forecast forecast = facts.forecast(rollup, facts.times(staying));
           String reason =
@@ -84,7 +86,7 @@ final class Retirement {
           retired.add(retire(requireNonNull(rollup.existing()), reason, forecast));
         }
       }
-      for (Prospect rollup : facts.unbuilt) {
+      for (RollupCandidate rollup : facts.unbuilt) {
         Materialization lost = requireNonNull(rollup.existing());
         if (lost.origin() == Origin.AUTO
             && !controls.isPinned(lost.key())
@@ -97,11 +99,11 @@ final class Retirement {
   }
 
   /** The declared materializations that are old enough to judge, and that it would retire. */
-  static List<Advice> flag(List<ViewCase> cases, Instant now) {
+  static List<Advice> flag(List<ViewProfile> cases, Instant now) {
     List<Advice> flagged = new ArrayList<>();
-    for (ViewCase facts : cases) {
-      List<Prospect> others = new ArrayList<>(facts.fixed);
-      for (Prospect rollup : facts.fixed) {
+    for (ViewProfile facts : cases) {
+      List<RollupCandidate> others = new ArrayList<>(facts.fixed);
+      for (RollupCandidate rollup : facts.fixed) {
         Materialization declared = requireNonNull(rollup.existing());
         boolean isJudged =
             declared.origin() == Origin.DECLARED
@@ -120,7 +122,8 @@ final class Retirement {
     return flagged;
   }
 
-  private static Optional<String> fault(ViewCase facts, Prospect rollup, List<Prospect> others) {
+  private static Optional<String> fault(
+      ViewProfile facts, RollupCandidate rollup, List<RollupCandidate> others) {
     if (rollup.serves().isEmpty()) {
       return Optional.of(UNUSED);
     }

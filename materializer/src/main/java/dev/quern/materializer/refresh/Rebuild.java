@@ -2,12 +2,14 @@ package dev.quern.materializer.refresh;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.quern.materializer.inventory.Materialization;
-import dev.quern.materializer.state.MaterializationKey;
-import dev.quern.materializer.state.Origin;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.state.MaterializationKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -96,7 +98,7 @@ public record Rebuild(
         .filter(
             run ->
                 run.view().equalsIgnoreCase(view)
-                    && run.strategy() == Strategy.FULL
+                    && run.strategy() == RefreshStrategy.FULL
                     && run.failure() == null)
         .forEach(run -> lastBuilds.putIfAbsent(run.materialization(), run.duration().toMillis()));
     return lastBuilds.isEmpty()

@@ -1,19 +1,22 @@
 package dev.quern.materializer.refresh;
 
-import dev.quern.materializer.freshness.AgeLimit;
-import dev.quern.materializer.freshness.SourceMonitor;
-import dev.quern.materializer.freshness.ViewActivity;
-import dev.quern.materializer.inventory.Inventory;
-import dev.quern.materializer.inventory.Materialization;
-import dev.quern.materializer.state.Generation;
-import dev.quern.materializer.state.MaterializationKey;
-import dev.quern.materializer.state.Origin;
-import dev.quern.materializer.state.StateDatabase;
+import dev.quern.materializer.refresh.build.FinerRollups;
+import dev.quern.materializer.refresh.runs.ComputeBudget;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.freshness.AgeLimit;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.Schedule;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateDatabase;
 import dev.quern.warehouse.Work;
 import java.time.Clock;
 import java.time.Duration;
@@ -38,9 +41,9 @@ public final class RefreshScheduler {
   private final Refresher refresher;
   private final SourceMonitor monitor;
   private final ViewActivity activity;
-  private final ComputeAllowance allowance;
+  private final ComputeBudget allowance;
   private final Clock clock;
-  private final Settling settling;
+  private final RefreshDebouncer settling;
   private final Set<MaterializationKey> quarantined = ConcurrentHashMap.newKeySet();
   private final Map<MaterializationKey, CompletableFuture<Void>> queued = new HashMap<>();
   private final Map<MaterializationKey, Instant> lastEnded = new ConcurrentHashMap<>();
@@ -50,7 +53,7 @@ public final class RefreshScheduler {
       Refresher refresher,
       SourceMonitor monitor,
       ViewActivity activity,
-      ComputeAllowance allowance,
+      ComputeBudget allowance,
       Clock clock) {
     this.inventory = inventory;
     this.refresher = refresher;
@@ -58,7 +61,7 @@ public final class RefreshScheduler {
     this.activity = activity;
     this.allowance = allowance;
     this.clock = clock;
-    this.settling = new Settling(monitor, clock);
+    this.settling = new RefreshDebouncer(monitor, clock);
   }
 
   /** Has a materialization that was found wrong rebuilt, even under {@code refresh: manual}. */

@@ -1,16 +1,22 @@
 package dev.quern.materializer.refresh;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.quern.materializer.inventory.Inventory;
-import dev.quern.materializer.inventory.Materialization;
-import dev.quern.materializer.state.MaterializationKey;
-import dev.quern.materializer.state.Origin;
+import dev.quern.materializer.refresh.build.GenerationBuilder;
+import dev.quern.materializer.refresh.build.RefreshAttempt;
+import dev.quern.materializer.refresh.runs.ComputeBudget;
+import dev.quern.materializer.refresh.runs.RefreshLog;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.state.MaterializationKey;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +38,7 @@ public final class Refresher {
   /** A failure says nothing about a later definition, hence the fingerprint. */
   private record Setback(String fingerprint, RefreshProgress.Failed failed) {}
 
-  private record Outcome(Attempt attempt, RefreshRun.@Nullable Failure failure) {
+  private record Outcome(RefreshAttempt attempt, RefreshRun.@Nullable Failure failure) {
     boolean lostRace() {
       return failure != null && failure.code() == ErrorCode.SOURCE_CHANGED;
     }
@@ -41,7 +47,7 @@ public final class Refresher {
   private final Inventory inventory;
   private final GenerationBuilder builder;
   private final RefreshLog log;
-  private final ComputeAllowance allowance;
+  private final ComputeBudget allowance;
   private final Clock clock;
   private final Consumer<RefreshRun> listener;
   private final Map<MaterializationKey, Object> turns = new ConcurrentHashMap<>();
@@ -55,7 +61,7 @@ public final class Refresher {
       Inventory inventory,
       GenerationBuilder builder,
       RefreshLog log,
-      ComputeAllowance allowance,
+      ComputeBudget allowance,
       Clock clock,
       Consumer<RefreshRun> listener) {
     this.inventory = inventory;
@@ -104,13 +110,6 @@ public final class Refresher {
     return run;
   }
 
-  /**
-   * The order in which to refresh materializations, so that coarse ones can come from fine ones.
-   */
-  public static List<Materialization> inOrder(List<Materialization> ofOneView) {
-    return FinerRollups.finestFirst(ofOneView);
-  }
-
   public RefreshProgress progress(Materialization materialization) {
     if (running.contains(materialization.key())) {
       return new RefreshProgress.Running();
@@ -138,7 +137,8 @@ public final class Refresher {
     Outcome outcome = attempt(materialization, request, null);
     RefreshRun.Failure failure = outcome.failure();
     // Anything but a rebuild from the source reads stored tables, which may be what is wrong.
-    boolean readStored = outcome.attempt().strategy != Strategy.FULL || outcome.attempt().work < 0;
+    boolean readStored =
+        outcome.attempt().strategy != RefreshStrategy.FULL || outcome.attempt().work < 0;
     return failure != null && readStored && SUGGESTS_DAMAGE.contains(failure.code())
         ? attempt(
             materialization, request, "a refresh from what is stored failed: " + failure.message())
@@ -147,7 +147,7 @@ public final class Refresher {
 
   private Outcome attempt(
       Materialization materialization, RefreshRequest request, @Nullable String distrust) {
-    Attempt attempt = new Attempt();
+    RefreshAttempt attempt = new RefreshAttempt();
     try {
       builder.refresh(materialization, request, distrust, attempt);
       return new Outcome(attempt, null);

@@ -2,8 +2,11 @@ package dev.quern.materializer.refresh;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.quern.materializer.inventory.Materialization;
-import dev.quern.materializer.state.MaterializationKey;
+import dev.quern.materializer.refresh.build.FinerRollups;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.state.MaterializationKey;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.quern.server.admission;
 
-import dev.quern.materializer.reading.ServedRoute;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
 import java.util.List;
 
 /** Which queue a query joins. Answers from the result cache join none. */

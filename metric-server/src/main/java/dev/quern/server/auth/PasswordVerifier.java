@@ -3,7 +3,7 @@ package dev.quern.server.auth;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.bi.auth.ScramVerifier;
-import dev.quern.server.engine.Daemons;
+import dev.quern.server.engine.DaemonThreads;
 import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,7 +20,7 @@ public final class PasswordVerifier implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(PasswordVerifier.class.getName());
 
   private final ScheduledExecutorService hashers =
-      Executors.newScheduledThreadPool(2, Daemons.named("quern-sign-in"));
+      Executors.newScheduledThreadPool(2, DaemonThreads.named("quern-sign-in"));
 
   /** Holds a keyed digest of each user's last correct password, which spares the slow hash. */
   private final Cache<Credential, byte[]> remembered =

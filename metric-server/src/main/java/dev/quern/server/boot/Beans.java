@@ -2,13 +2,13 @@ package dev.quern.server.boot;
 
 import dev.quern.materializer.Materializer;
 import dev.quern.model.table.Catalog;
-import dev.quern.server.audit.Audit;
+import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.auth.OidcTokenVerifier;
 import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.engine.WarehouseHealth;
 import dev.quern.server.http.EndpointResource.Endpoints;
-import dev.quern.server.http.guard.Doorway;
+import dev.quern.server.http.guard.AccessControl;
 import dev.quern.server.http.guard.Loopback;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.QueryService;
@@ -55,7 +55,7 @@ final class Beans {
   }
 
   @Produces
-  Audit audit() {
+  AuditRecorder audit() {
     return open.audit();
   }
 
@@ -75,9 +75,9 @@ final class Beans {
   }
 
   @Produces
-  Doorway doorway() {
+  AccessControl doorway() {
     boolean isLoopback = Loopback.isNamedBy(ServerLauncher.launch().options().host());
-    return new Doorway(open.config().auth(), isLoopback, open.passwords(), open.rights());
+    return new AccessControl(open.config().auth(), isLoopback, open.passwords(), open.rights());
   }
 
   @Produces

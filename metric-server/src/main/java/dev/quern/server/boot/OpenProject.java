@@ -2,16 +2,16 @@ package dev.quern.server.boot;
 
 import dev.quern.materializer.Materializer;
 import dev.quern.materializer.MaterializerEvents;
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.refresh.RefreshRun;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.admission.Admission;
-import dev.quern.server.audit.Audit;
+import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.EntitlementTable;
 import dev.quern.server.auth.Entitlements;
@@ -58,7 +58,7 @@ public final class OpenProject implements AutoCloseable {
   private final ProjectConfig config;
   private final WatchedWarehouse warehouse;
   private final Materializer materializer;
-  private final Audit audit;
+  private final AuditRecorder audit;
   private final LiveProject project;
   private final Admission admission;
   private final QueryService queries;
@@ -110,7 +110,7 @@ public final class OpenProject implements AutoCloseable {
       closers.push(materializer::close);
       AuthConfig auth = config.auth();
       users = new LiveUsers(dir, loader, auth == null ? List.of() : auth.users());
-      audit = new Audit(materializer, users::has, clock);
+      audit = new AuditRecorder(materializer, users::has, clock);
       AuditMetrics.register(registry, materializer);
       project =
           new LiveProject(
@@ -176,7 +176,7 @@ public final class OpenProject implements AutoCloseable {
     return materializer;
   }
 
-  public Audit audit() {
+  public AuditRecorder audit() {
     return audit;
   }
 

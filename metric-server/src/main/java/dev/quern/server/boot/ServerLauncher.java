@@ -84,7 +84,7 @@ public final class ServerLauncher {
       var warmedUp = CompletableFuture.runAsync(project::warmUp);
       launch = new Launch(options, project, meters, warmedUp, whenReady, failure);
       Quarkus.run(
-          Serving.class,
+          ServerLifecycle.class,
           (status, cause) -> {
             if (cause != null) {
               failure.set(new QuernException(ErrorCode.INTERNAL, "cannot start: " + cause, cause));

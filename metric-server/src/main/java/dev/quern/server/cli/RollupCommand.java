@@ -1,7 +1,7 @@
 package dev.quern.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.quern.materializer.oversight.Order;
+import dev.quern.materializer.advisor.overrides.OverrideAction;
 import dev.quern.server.client.ApiClient;
 import java.util.Locale;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class RollupCommand extends ClientCommand {
         "drop: remove it for a day, or until demand is new.",
         "veto, unveto: remove it and never build its grain, or allow that again."
       })
-  private Order order = Order.PIN;
+  private OverrideAction order = OverrideAction.PIN;
 
   @Parameters(
       index = "1",

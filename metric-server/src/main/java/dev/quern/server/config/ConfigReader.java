@@ -1,6 +1,6 @@
 package dev.quern.server.config;
 
-import dev.quern.materializer.config.MaterializerConfig;
+import dev.quern.materializer.MaterializerConfig;
 import dev.quern.model.yaml.Block;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.FileFaults;

@@ -1,6 +1,6 @@
 package dev.quern.server.config;
 
-import dev.quern.materializer.config.MaterializerConfig;
+import dev.quern.materializer.MaterializerConfig;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.warehouse.WarehouseConfig;
 import java.time.Duration;

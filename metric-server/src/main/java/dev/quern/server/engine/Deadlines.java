@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 final class Deadlines implements AutoCloseable {
   private static final ThreadLocal<Deadline> CURRENT = new ThreadLocal<>();
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("quern-timeouts"));
+      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("quern-timeouts"));
 
   Deadlines() {
     timer.setRemoveOnCancelPolicy(true);

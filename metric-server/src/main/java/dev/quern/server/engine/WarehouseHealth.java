@@ -23,7 +23,7 @@ public final class WarehouseHealth implements AutoCloseable {
   private static final Duration SLOW = Duration.ofSeconds(2);
 
   private final ExecutorService prober =
-      Executors.newSingleThreadExecutor(Daemons.named("quern-probe"));
+      Executors.newSingleThreadExecutor(DaemonThreads.named("quern-probe"));
   private final SharedTask probe;
   private final BiConsumer<Work.Purpose, ErrorCode> onError;
   private final Clock clock;

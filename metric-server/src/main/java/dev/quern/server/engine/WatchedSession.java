@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose every outcome is noted. */
-record WatchedSession(Session session, Calls calls, Runnable onClose) implements Session {
+record WatchedSession(Session session, MonitoredCalls calls, Runnable onClose) implements Session {
   @Override
   public void follow(Map<TableName, Set<String>> columns) {
     calls.run(() -> session.follow(columns));
@@ -100,7 +100,7 @@ record WatchedSession(Session session, Calls calls, Runnable onClose) implements
     session.close();
   }
 
-  private record WatchedRows(Rows rows, Calls calls) implements Rows {
+  private record WatchedRows(Rows rows, MonitoredCalls calls) implements Rows {
     @Override
     public @Nullable Object @Nullable [] next() {
       try {

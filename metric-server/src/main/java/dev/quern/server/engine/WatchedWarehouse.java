@@ -61,17 +61,19 @@ public final class WatchedWarehouse implements Warehouse {
 
   @Override
   public Optional<List<Column>> columns(TableName table) {
-    return new Calls(health, Work.Purpose.FRESHNESS).ask(() -> warehouse.columns(table));
+    return new MonitoredCalls(health, Work.Purpose.FRESHNESS).ask(() -> warehouse.columns(table));
   }
 
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
-    return new Calls(health, Work.Purpose.FRESHNESS).attempt(() -> warehouse.function(call));
+    return new MonitoredCalls(health, Work.Purpose.FRESHNESS)
+        .attempt(() -> warehouse.function(call));
   }
 
   @Override
   public List<TableName> tablesNear(TableName table) {
-    return new Calls(health, Work.Purpose.FRESHNESS).attempt(() -> warehouse.tablesNear(table));
+    return new MonitoredCalls(health, Work.Purpose.FRESHNESS)
+        .attempt(() -> warehouse.tablesNear(table));
   }
 
   @Override
@@ -81,7 +83,7 @@ public final class WatchedWarehouse implements Warehouse {
 
   /** A session whose cancellation also runs {@code alsoStop}. */
   public Session open(Work work, Runnable alsoStop) {
-    Calls calls = new Calls(health, work.purpose());
+    MonitoredCalls calls = new MonitoredCalls(health, work.purpose());
     Session session = calls.attempt(() -> warehouse.open(work));
     Optional<Deadline> deadline = deadlines.ofThisThread();
     Runnable stop =

@@ -1,11 +1,11 @@
 package dev.quern.server.http;
 
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.decision.Veto;
-import dev.quern.materializer.oversight.Order;
+import dev.quern.materializer.advisor.overrides.OverrideAction;
+import dev.quern.materializer.advisor.overrides.Veto;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.server.http.body.DecisionBody;
-import dev.quern.server.http.format.Failures;
+import dev.quern.server.http.format.ErrorResponses;
 import dev.quern.server.http.format.JsonBody;
 import dev.quern.server.http.guard.OnLeader;
 import dev.quern.server.project.LiveProject;
@@ -47,9 +47,10 @@ public final class AdvisorResource {
   public DecisionBody order(
       @PathParam("name") String name, @PathParam("order") String order, @Nullable Target target) {
     project.inspectLoaded();
-    Order known = Order.valueOf(order.toUpperCase(Locale.ROOT));
+    OverrideAction known = OverrideAction.valueOf(order.toUpperCase(Locale.ROOT));
     String view = target == null ? null : target.view();
-    return DecisionBody.of(Failures.namedInPath(() -> materializer.carryOut(known, name, view)));
+    return DecisionBody.of(
+        ErrorResponses.namedInPath(() -> materializer.carryOut(known, name, view)));
   }
 
   @GET

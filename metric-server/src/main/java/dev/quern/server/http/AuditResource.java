@@ -1,8 +1,8 @@
 package dev.quern.server.http;
 
+import dev.quern.history.auditlog.AuditFilter;
+import dev.quern.history.auditlog.AuditKind;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.trail.AuditFilter;
-import dev.quern.materializer.trail.AuditKind;
 import dev.quern.server.http.body.AuditBody;
 import dev.quern.server.http.format.UrlParameters;
 import jakarta.ws.rs.DefaultValue;

@@ -4,15 +4,15 @@ import static dev.quern.server.http.format.JsonValues.required;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.bi.backend.HeapShare;
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
 import dev.quern.model.access.Asker;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.http.body.AnswerBody;
 import dev.quern.server.http.body.ExplanationBody;
 import dev.quern.server.http.format.Csv;
-import dev.quern.server.http.format.Failures;
+import dev.quern.server.http.format.ErrorResponses;
 import dev.quern.server.http.format.JsonBody;
 import dev.quern.server.http.format.JsonValues;
 import dev.quern.server.http.guard.Allowed;
@@ -80,7 +80,7 @@ public final class QueryResource {
   public Response sql(SqlQuery query, HttpHeaders headers, RoutingContext call) {
     QueryRequest request = request(query, call);
     return respond(
-        request, Failures.pointingInto(request.sql(), () -> answer(request, call)), headers);
+        request, ErrorResponses.pointingInto(request.sql(), () -> answer(request, call)), headers);
   }
 
   @POST
@@ -102,7 +102,8 @@ public final class QueryResource {
   @Operation(summary = "Show the routes and engine SQL of a query without running it")
   public ExplanationBody explain(SqlQuery query, RoutingContext call) {
     QueryRequest request = request(query, call);
-    return ExplanationBody.of(Failures.pointingInto(request.sql(), () -> queries.explain(request)));
+    return ExplanationBody.of(
+        ErrorResponses.pointingInto(request.sql(), () -> queries.explain(request)));
   }
 
   /** Its id goes into a header at once, so that CSV and every kind of failure have it too. */

@@ -2,7 +2,7 @@ package dev.quern.server.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.quern.materializer.audit.TableVerifier;
+import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.http.format.JsonBody;

@@ -2,11 +2,11 @@ package dev.quern.server.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.quern.history.auditlog.ServedVersion;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.trail.ServedVersion;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.view.MetricView;
@@ -14,7 +14,7 @@ import dev.quern.server.console.Lineage;
 import dev.quern.server.http.body.RefreshBody;
 import dev.quern.server.http.body.VersionBody;
 import dev.quern.server.http.body.ViewBody;
-import dev.quern.server.http.format.Failures;
+import dev.quern.server.http.format.ErrorResponses;
 import dev.quern.server.http.format.JsonBody;
 import dev.quern.server.http.guard.Allowed;
 import dev.quern.server.http.guard.CurrentAsker;
@@ -74,7 +74,7 @@ public final class ViewResource {
   @Allowed(Allowed.VIEWERS)
   public ViewBody view(@PathParam("name") String name) {
     Identity viewer = asker.get().viewer();
-    return ViewBody.of(Failures.namedInPath(() -> project.view(name, viewer)));
+    return ViewBody.of(ErrorResponses.namedInPath(() -> project.view(name, viewer)));
   }
 
   @GET
@@ -83,7 +83,7 @@ public final class ViewResource {
   @Allowed(Allowed.VIEWERS)
   public Lineage lineage(@PathParam("name") String name) {
     Identity viewer = asker.get().viewer();
-    MetricView view = Failures.namedInPath(() -> project.view(name, viewer));
+    MetricView view = ErrorResponses.namedInPath(() -> project.view(name, viewer));
     return Lineage.of(view, project.listed().seenBy(viewer), viewer);
   }
 
@@ -130,6 +130,6 @@ public final class ViewResource {
   }
 
   private MetricView find(String name) {
-    return Failures.namedInPath(() -> project.view(name));
+    return ErrorResponses.namedInPath(() -> project.view(name));
   }
 }

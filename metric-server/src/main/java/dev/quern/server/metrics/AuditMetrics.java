@@ -1,7 +1,7 @@
 package dev.quern.server.metrics;
 
+import dev.quern.history.auditlog.AuditKind;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.trail.AuditKind;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 

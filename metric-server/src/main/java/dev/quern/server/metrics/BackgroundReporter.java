@@ -3,11 +3,11 @@ package dev.quern.server.metrics;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.audit.Verdict;
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.refresh.verification.Verdict;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -48,7 +48,7 @@ public final class BackgroundReporter {
     String name = run.view() + "." + run.materialization();
     if (failure != null) {
       log(WARNING, "Could not refresh " + name + ": " + failure.message());
-    } else if (run.strategy() != Strategy.NONE) {
+    } else if (run.strategy() != RefreshStrategy.NONE) {
       long millis = run.duration().toMillis();
       log(INFO, "Refreshed " + name + " (" + strategy + ", " + millis + " ms): " + run.reason());
     }

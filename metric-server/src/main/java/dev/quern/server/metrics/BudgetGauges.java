@@ -1,8 +1,8 @@
 package dev.quern.server.metrics;
 
 import dev.quern.materializer.Materializer;
+import dev.quern.materializer.advisor.AdvisorConfig;
 import dev.quern.materializer.advisor.BudgetUse;
-import dev.quern.materializer.config.AdvisorConfig;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;

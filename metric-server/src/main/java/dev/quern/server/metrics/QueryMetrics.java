@@ -1,11 +1,11 @@
 package dev.quern.server.metrics;
 
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.history.QueryRecord;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.query.QueryListener;
 import dev.quern.server.query.ResultCache;
 import io.micrometer.core.instrument.Counter;

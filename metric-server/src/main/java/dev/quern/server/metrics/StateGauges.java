@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.quern.materializer.MaterializationStatus;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.Standing;
+import dev.quern.materializer.ReplicaRole;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.project.LiveProject;
@@ -67,7 +67,8 @@ public final class StateGauges {
         .description("1 on the server that refreshes and advises")
         .register(registry);
     Gauge.builder(
-            "quern.state.up", () -> materializer.replica().standing() == Standing.CUT_OFF ? 0 : 1)
+            "quern.state.up",
+            () -> materializer.replica().standing() == ReplicaRole.CUT_OFF ? 0 : 1)
         .description("0 while the state database cannot be reached")
         .register(registry);
     Gauge.builder("quern.background.paused", () -> materializer.isPaused() ? 1 : 0)

@@ -1,9 +1,9 @@
 package dev.quern.server.metrics;
 
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.history.QueryRecord;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.query.QueryListener;
 import java.math.BigDecimal;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.quern.server.metrics;
 
-import dev.quern.materializer.usage.Account;
-import dev.quern.materializer.usage.Balance;
+import dev.quern.history.usage.Balance;
+import dev.quern.history.usage.UsageAccount;
 import dev.quern.warehouse.Work.Purpose;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -29,23 +29,23 @@ public final class UsageMetrics {
   private record Figure(
       Type type, String name, String help, Tags tags, ToDoubleFunction<Balance> value) {}
 
-  private record Series(Account account, Figure figure) {}
+  private record Series(UsageAccount account, Figure figure) {}
 
   private static final Set<Figure> FIGURES = figures();
 
   private final MeterRegistry registry;
-  private final Supplier<Map<Account, Balance>> source;
+  private final Supplier<Map<UsageAccount, Balance>> source;
   private final Map<Series, Meter> registered = new HashMap<>();
-  private volatile Map<Account, Balance> totals = Map.of();
+  private volatile Map<UsageAccount, Balance> totals = Map.of();
 
-  public UsageMetrics(MeterRegistry registry, Supplier<Map<Account, Balance>> source) {
+  public UsageMetrics(MeterRegistry registry, Supplier<Map<UsageAccount, Balance>> source) {
     this.registry = registry;
     this.source = source;
   }
 
   /** Takes a new look at the totals. */
   public synchronized void update() {
-    Map<Account, Balance> now = source.get();
+    Map<UsageAccount, Balance> now = source.get();
     Map.copyOf(registered)
         .forEach(
             (series, meter) -> {
@@ -81,7 +81,7 @@ public final class UsageMetrics {
     };
   }
 
-  private static Tags tags(Account account) {
+  private static Tags tags(UsageAccount account) {
     return switch (account.kind()) {
       case HOUSEKEEPING -> Tags.empty();
       case VIEW -> Tags.of("view", account.view());

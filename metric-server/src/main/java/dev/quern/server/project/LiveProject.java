@@ -8,7 +8,7 @@ import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
-import dev.quern.server.engine.Daemons;
+import dev.quern.server.engine.DaemonThreads;
 import dev.quern.server.engine.SharedTask;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -33,7 +33,7 @@ public final class LiveProject implements AutoCloseable {
       Set.of(ErrorCode.INVALID_DEFINITION, ErrorCode.UNKNOWN_VIEW, ErrorCode.UNKNOWN_COLUMN);
 
   private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(Daemons.named("quern-loader"));
+      Executors.newSingleThreadExecutor(DaemonThreads.named("quern-loader"));
   private final Reloader reloader;
   private final SharedTask edits;
   private final SharedTask tables;

@@ -9,7 +9,7 @@ import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
-import dev.quern.server.engine.Daemons;
+import dev.quern.server.engine.DaemonThreads;
 import dev.quern.server.engine.SharedTask;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ final class SlowEdits {
   private static final Duration LATER_WAIT = Duration.ofMillis(50);
 
   private static final Executor READERS =
-      task -> Daemons.named("quern-reader").newThread(task).start();
+      task -> DaemonThreads.named("quern-reader").newThread(task).start();
 
   private final Catalog catalog;
   private final ProjectConfig config;

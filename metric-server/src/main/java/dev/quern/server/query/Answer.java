@@ -4,4 +4,4 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A whole result. */
-public record Answer(Heading heading, List<@Nullable Object[]> rows) {}
+public record Answer(ResultHeader heading, List<@Nullable Object[]> rows) {}

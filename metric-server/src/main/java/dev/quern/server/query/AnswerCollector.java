@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class AnswerCollector implements RowSink {
   private final HeapShare.Claim claim;
   private final long maxBytes;
-  private @Nullable Heading heading;
+  private @Nullable ResultHeader heading;
   private RowBuffer buffer;
 
   AnswerCollector(long maxBytes, HeapShare.Claim claim) {
@@ -22,7 +22,7 @@ final class AnswerCollector implements RowSink {
   }
 
   @Override
-  public void start(Heading started) {
+  public void start(ResultHeader started) {
     heading = started;
     buffer = new RowBuffer(maxBytes);
   }

@@ -17,12 +17,12 @@ final class CacheFill implements RowSink {
   private final RowSink client;
   private final RowBuffer entry;
   private final HeapShare.Claim claim;
-  private final Flights.Flight flight;
+  private final SingleFlight.Flight flight;
   private final List<@Nullable Object[]> held = new ArrayList<>();
-  private @Nullable Heading heading;
+  private @Nullable ResultHeader heading;
   private boolean isStreaming;
 
-  CacheFill(RowSink client, RowBuffer entry, HeapShare.Claim claim, Flights.Flight flight) {
+  CacheFill(RowSink client, RowBuffer entry, HeapShare.Claim claim, SingleFlight.Flight flight) {
     this.claim = claim;
     this.client = client;
     this.entry = entry;
@@ -30,7 +30,7 @@ final class CacheFill implements RowSink {
   }
 
   @Override
-  public void start(Heading started) {
+  public void start(ResultHeader started) {
     heading = started;
   }
 

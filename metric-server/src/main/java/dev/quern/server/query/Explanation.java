@@ -1,12 +1,12 @@
 package dev.quern.server.query;
 
-import dev.quern.materializer.reading.ServedRoute;
-import dev.quern.materializer.tier.Tier;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.routing.Tier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +17,7 @@ public record Explanation(List<ServedRoute> routes, List<String> notices, String
 
   /** Gives it as the result of an EXPLAIN statement, a line to a row. */
   void writeTo(RowSink sink) {
-    sink.start(new Heading(COLUMNS, routes, notices, Heading.Source.PLANNER));
+    sink.start(new ResultHeader(COLUMNS, routes, notices, ResultHeader.Source.PLANNER));
     lines().forEach(line -> sink.accept(new Object[] {line}));
   }
 

@@ -1,8 +1,8 @@
 package dev.quern.server.query;
 
+import dev.quern.history.auditlog.AuditEvent;
+import dev.quern.history.auditlog.AuditKind;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.trail.AuditEvent;
-import dev.quern.materializer.trail.AuditKind;
 import dev.quern.model.error.QuernException;
 import java.time.Clock;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.quern.server.query;
 
-import dev.quern.materializer.history.QueryRecord;
+import dev.quern.history.QueryRecord;
 import dev.quern.model.error.ErrorCode;
 
 /** Hears how each statement ended, on the thread that ran it. */

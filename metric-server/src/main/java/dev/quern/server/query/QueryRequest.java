@@ -1,7 +1,7 @@
 package dev.quern.server.query;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.trail.Actor;
+import dev.quern.history.auditlog.Actor;
+import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
 import java.time.ZoneId;

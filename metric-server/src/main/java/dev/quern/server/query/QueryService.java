@@ -1,11 +1,10 @@
 package dev.quern.server.query;
 
 import dev.quern.bi.backend.HeapShare;
+import dev.quern.history.QueryRecord;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.LimitText;
@@ -15,13 +14,14 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.plan.Signature;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.admission.Admission;
 import dev.quern.server.admission.Ticket;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.server.project.LiveProject;
-import dev.quern.server.query.Heading.Source;
+import dev.quern.server.query.ResultHeader.Source;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class QueryService {
   private final Planner planner;
   private final Admission admission;
   private final HeapShare answers;
-  private final LongStatements longStatements = new LongStatements();
+  private final PlanningThrottle longStatements = new PlanningThrottle();
   private final LiveProject project;
   private final Materializer materializer;
   private final WatchedWarehouse warehouse;
@@ -52,8 +52,8 @@ public final class QueryService {
   private final QueryListener listener;
   private final Clock clock;
   private final ResultCache cache;
-  private final KnownAnswers known;
-  private final Runner runner;
+  private final StatementCache known;
+  private final StatementRunner runner;
   private final PlanningAudit audit;
   private final Duration timeout;
 
@@ -100,8 +100,8 @@ public final class QueryService {
     this.listener = listener;
     this.clock = clock;
     this.cache = new ResultCache(limits.cacheBytes());
-    this.known = new KnownAnswers(limits.cacheBytes() / 4);
-    this.runner = new Runner(warehouse, cache);
+    this.known = new StatementCache(limits.cacheBytes() / 4);
+    this.runner = new StatementRunner(warehouse, cache);
     this.timeout = timeout;
     this.audit = new PlanningAudit(materializer, clock);
   }
@@ -254,7 +254,8 @@ public final class QueryService {
     if (request.caching() == QueryRequest.Caching.OFF) {
       return false;
     }
-    KnownAnswers.Known found = project.withViews(views -> known.find(request, views)).orElse(null);
+    StatementCache.Known found =
+        project.withViews(views -> known.find(request, views)).orElse(null);
     List<ServedRoute> routes =
         found == null ? null : materializer.renew(found.receipt()).orElse(null);
     if (found == null || routes == null) {
@@ -265,7 +266,8 @@ public final class QueryService {
       return false;
     }
     trace.routed(found.isProbe() ? List.of() : routes);
-    trace.start(new Heading(found.plan().columns(), routes, found.plan().notices(), Source.CACHE));
+    trace.start(
+        new ResultHeader(found.plan().columns(), routes, found.plan().notices(), Source.CACHE));
     rows.forEach(trace::accept);
     return true;
   }
@@ -289,7 +291,7 @@ public final class QueryService {
             key ->
                 reading
                     .receipt()
-                    .map(receipt -> new KnownAnswers.Known(plan, plan.isProbe(), receipt, key)))
+                    .map(receipt -> new StatementCache.Known(plan, plan.isProbe(), receipt, key)))
         .ifPresent(answer -> known.put(request, planned.views(), answer));
     return trace.answered();
   }

@@ -1,8 +1,8 @@
 package dev.quern.server.query;
 
-import dev.quern.materializer.history.QueryRecord;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.history.QueryRecord;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.admission.Lane;
 import dev.quern.server.admission.Ticket;
 import dev.quern.warehouse.Cost;
@@ -23,7 +23,7 @@ final class QueryTrace implements RowSink {
   private final Clock clock;
   private final Instant startedAt;
   private List<ServedRoute> routes = List.of();
-  private Heading.Source source = Heading.Source.ENGINE;
+  private ResultHeader.Source source = ResultHeader.Source.ENGINE;
   private long rows;
   private Cost cost = Cost.NONE;
 
@@ -48,7 +48,7 @@ final class QueryTrace implements RowSink {
   }
 
   @Override
-  public void start(Heading heading) {
+  public void start(ResultHeader heading) {
     source = heading.source();
     rows = 0;
     sink.start(heading);
@@ -83,7 +83,7 @@ final class QueryTrace implements RowSink {
         routes,
         elapsed(),
         error == null ? rows : 0,
-        source == Heading.Source.CACHE,
+        source == ResultHeader.Source.CACHE,
         error,
         cost,
         request.actor(),

@@ -1,7 +1,6 @@
 package dev.quern.server.query;
 
-import dev.quern.materializer.reading.Reading;
-import dev.quern.materializer.reading.ServedRoute;
+import dev.quern.materializer.serving.Reading;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
@@ -9,6 +8,7 @@ import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.view.Access;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Source;

@@ -79,7 +79,7 @@ public final class WarmUp {
   private static List<String> typicalQueries(MetricView view) {
     Object[] names =
         Stream.concat(view.columnNames().stream(), Stream.of(view.name()))
-            .map(Names::quote)
+            .map(QuotedNames::quote)
             .toArray();
     return SHAPES.stream().map(shape -> shape.formatted(names)).toList();
   }

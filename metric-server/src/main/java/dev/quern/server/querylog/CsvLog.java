@@ -1,6 +1,6 @@
 package dev.quern.server.querylog;
 
-import dev.quern.materializer.history.Demand;
+import dev.quern.history.Demand;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;

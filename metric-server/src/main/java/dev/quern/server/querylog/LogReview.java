@@ -1,8 +1,8 @@
 package dev.quern.server.querylog;
 
+import dev.quern.history.LoggedShape;
 import dev.quern.materializer.advisor.LogAdvice;
 import dev.quern.materializer.advisor.LogAdvisor;
-import dev.quern.materializer.history.LoggedShape;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.rollup.RollupSpec;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.quern.server.querylog;
 
-import dev.quern.materializer.history.LoggedShape;
+import dev.quern.history.LoggedShape;
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.ViewMatch;
 import dev.quern.model.access.Clearance;

@@ -3,7 +3,7 @@ package dev.quern.server.review;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.quern.materializer.history.HistoryEntry;
+import dev.quern.history.HistoryEntry;
 import dev.quern.materializer.refresh.Rebuild;
 import dev.quern.rewriter.compare.ViewChange;
 import java.util.LinkedHashMap;

@@ -3,8 +3,8 @@ package dev.quern.server.review;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.quern.history.HistoryEntry;
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.history.HistoryEntry;
 import dev.quern.model.error.Fault;
 import dev.quern.model.table.Catalog;
 import dev.quern.rewriter.compare.ViewChange;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.quern.materializer.history.HistoryEntry;
+import dev.quern.history.HistoryEntry;
 import dev.quern.model.access.Clearance;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;

@@ -1,8 +1,8 @@
 package dev.quern.server.review;
 
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.audit.TableVerdict;
-import dev.quern.materializer.audit.TableVerifier;
+import dev.quern.materializer.refresh.verification.TableVerdict;
+import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.migration.conversion.Conversion;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;

@@ -3,14 +3,14 @@ package dev.quern.server.wire;
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.Backend;
 import dev.quern.bi.error.SqlState;
-import dev.quern.materializer.trail.Actor;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.ErrorCode;
-import dev.quern.server.audit.Audit;
+import dev.quern.server.audit.AuditRecorder;
 import java.util.function.Consumer;
 
 /** Audits the connections that were ended for want of a sign-in, or at a limit. */
-public record Dismissals(Audit audit) implements Consumer<Backend.Dismissal> {
+public record Dismissals(AuditRecorder audit) implements Consumer<Backend.Dismissal> {
   @Override
   public void accept(Backend.Dismissal dismissal) {
     SqlState state = dismissal.reason().state();

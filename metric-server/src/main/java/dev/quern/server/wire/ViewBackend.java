@@ -9,16 +9,16 @@ import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.ReadOptions.Materializations;
+import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TypedValue;
-import dev.quern.server.query.Heading;
 import dev.quern.server.query.QueryRequest;
 import dev.quern.server.query.QueryService;
+import dev.quern.server.query.ResultHeader;
 import dev.quern.server.query.RowSink;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ public final class ViewBackend implements Backend {
         request(query),
         new RowSink() {
           @Override
-          public void start(Heading heading) {
+          public void start(ResultHeader heading) {
             sink.start(columns(heading.columns()), heading.notices());
           }
 

@@ -3,12 +3,12 @@ package dev.quern.server.wire;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.bi.backend.Account;
-import dev.quern.materializer.trail.Actor;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.server.audit.Audit;
+import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.Credential;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param viewer the one it has named, if any
  */
 record Visitor(
-    Credential credential, Authorizer rights, @Nullable String viewer, Peer peer, Audit audit)
+    Credential credential,
+    Authorizer rights,
+    @Nullable String viewer,
+    Peer peer,
+    AuditRecorder audit)
     implements Account {
   static Asker asker(Account account) {
     return account instanceof Visitor visitor

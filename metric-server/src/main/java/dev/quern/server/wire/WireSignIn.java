@@ -5,7 +5,7 @@ import dev.quern.bi.backend.Backend;
 import dev.quern.bi.backend.SignIn;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.QuernException;
-import dev.quern.server.audit.Audit;
+import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.Credential;
 import dev.quern.server.auth.PasswordVerifier;
@@ -21,10 +21,10 @@ public final class WireSignIn implements Function<Backend.Applicant, SignIn> {
   private final PasswordVerifier passwords;
   private final TokenVerifier tokens;
   private final Authorizer rights;
-  private final Audit audit;
+  private final AuditRecorder audit;
 
   public WireSignIn(
-      PasswordVerifier passwords, TokenVerifier tokens, Authorizer rights, Audit audit) {
+      PasswordVerifier passwords, TokenVerifier tokens, Authorizer rights, AuditRecorder audit) {
     this.audit = audit;
     this.passwords = passwords;
     this.tokens = tokens;

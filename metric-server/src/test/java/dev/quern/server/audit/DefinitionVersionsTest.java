@@ -3,10 +3,10 @@ package dev.quern.server.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.trail.AuditFilter;
-import dev.quern.materializer.trail.AuditKind;
-import dev.quern.materializer.trail.ServedVersion;
+import dev.quern.history.auditlog.AuditFilter;
+import dev.quern.history.auditlog.AuditKind;
+import dev.quern.history.auditlog.ServedVersion;
+import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.model.view.DefinitionVersion;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;

@@ -2,10 +2,10 @@ package dev.quern.server.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.config.AdvisorConfig;
-import dev.quern.materializer.config.AuditConfig;
-import dev.quern.materializer.config.Budget;
-import dev.quern.materializer.config.MaterializerConfig;
+import dev.quern.history.auditlog.AuditConfig;
+import dev.quern.materializer.MaterializerConfig;
+import dev.quern.materializer.advisor.AdvisorConfig;
+import dev.quern.materializer.advisor.StorageBudget;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.yaml.FileFaults;
@@ -59,7 +59,7 @@ class ConfigReaderTest {
                         AdvisorConfig.Mode.OFF,
                         Duration.ofSeconds(2),
                         5,
-                        new Budget.Size(5_000_000_000L),
+                        new StorageBudget.Size(5_000_000_000L),
                         Duration.ZERO),
                     AuditConfig.DEFAULT,
                     256_000_000,

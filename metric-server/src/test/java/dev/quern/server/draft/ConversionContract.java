@@ -2,7 +2,7 @@ package dev.quern.server.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.audit.TableVerifier;
+import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.migration.conversion.DraftedView;
 import dev.quern.model.access.Identity;
 import dev.quern.server.boot.OpenProject;

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.InstanceOfAssertFactories.ARRAY;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.tier.Tier;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.model.access.Asker;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.Tier;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -216,7 +216,8 @@ class PolicyTest {
 
   private void assertTotals(Route.Kind route, String... totals) {
     List<Identity> users = List.of(BOSS, WEB, ODD);
-    for (Heading.Source source : List.of(Heading.Source.ENGINE, Heading.Source.CACHE)) {
+    for (ResultHeader.Source source :
+        List.of(ResultHeader.Source.ENGINE, ResultHeader.Source.CACHE)) {
       List<Answer> answers = users.stream().map(user -> ask(user, TOTAL)).toList();
       assertThat(answers).extracting(PolicyTest::value).containsExactly(totals);
       assertThat(answers).extracting(answer -> answer.heading().source()).containsOnly(source);

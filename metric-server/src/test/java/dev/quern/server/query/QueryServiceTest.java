@@ -3,15 +3,15 @@ package dev.quern.server.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.quern.materializer.history.HistoryEntry;
-import dev.quern.materializer.reading.ReadOptions;
+import dev.quern.history.HistoryEntry;
+import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.project.BrokenView;
-import dev.quern.server.query.Heading.Source;
 import dev.quern.server.query.QueryRequest.Caching;
+import dev.quern.server.query.ResultHeader.Source;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.File;
 import java.nio.file.Files;
@@ -256,7 +256,7 @@ class QueryServiceTest {
     RowSink sink =
         new RowSink() {
           @Override
-          public void start(Heading heading) {
+          public void start(ResultHeader heading) {
             rows.clear();
             onStart.run();
           }

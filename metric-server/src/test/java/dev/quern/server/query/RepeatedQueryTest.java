@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.reading.ServedRoute;
-import dev.quern.materializer.refresh.RefreshRequest;
-import dev.quern.materializer.tier.Tier;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.model.error.Cancellation;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.routing.Tier;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -135,7 +135,7 @@ class RepeatedQueryTest {
     clients.shutdown();
     assertThat(answers.stream().map(CompletableFuture::join))
         .allSatisfy(answer -> assertThat(answer.rows().get(0)).containsExactly(159_200L))
-        .filteredOn(answer -> answer.heading().source() == Heading.Source.ENGINE)
+        .filteredOn(answer -> answer.heading().source() == ResultHeader.Source.ENGINE)
         .hasSize(1);
   }
 

@@ -2,8 +2,8 @@ package dev.quern.server.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.reading.ReadOptions;
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -65,7 +65,8 @@ class TurnOfDayTest {
         new OpenProject(dir, limits, new SimpleMeterRegistry(), time.withZone(ZoneOffset.UTC))) {
       open.materializer().refresh("shop", RefreshRequest.AUTO);
       assertThat(open.queries().answer(request).rows().get(0)[0]).hasToString("10.50");
-      assertThat(open.queries().answer(request).heading().source()).isEqualTo(Heading.Source.CACHE);
+      assertThat(open.queries().answer(request).heading().source())
+          .isEqualTo(ResultHeader.Source.CACHE);
 
       now.set(midnight);
       Answer after = open.queries().answer(request);

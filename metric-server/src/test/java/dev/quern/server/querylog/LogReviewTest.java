@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
 import dev.quern.materializer.advisor.LogAdvice;
 import dev.quern.materializer.advisor.LogAdvice.Served;
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.query.QueryLimits;

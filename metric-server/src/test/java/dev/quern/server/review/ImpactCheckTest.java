@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.quern.materializer.MaterializationStatus;
-import dev.quern.materializer.reading.ReadOptions;
 import dev.quern.materializer.refresh.Rebuild;
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.rewriter.compare.ViewChange.Kind;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;

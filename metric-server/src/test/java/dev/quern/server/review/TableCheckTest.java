@@ -3,9 +3,9 @@ package dev.quern.server.review;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.audit.TableVerdict;
-import dev.quern.materializer.audit.TableVerdict.Counts;
-import dev.quern.materializer.audit.TableVerifier;
+import dev.quern.materializer.refresh.verification.TableVerdict;
+import dev.quern.materializer.refresh.verification.TableVerdict.Counts;
+import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.model.access.Identity;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;

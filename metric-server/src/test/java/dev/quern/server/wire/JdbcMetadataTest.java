@@ -2,7 +2,7 @@ package dev.quern.server.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.refresh.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.server.Shop;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

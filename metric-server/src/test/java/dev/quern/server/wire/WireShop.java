@@ -7,7 +7,7 @@ import dev.quern.bi.catalog.PgCatalog;
 import dev.quern.bi.wire.PgServer;
 import dev.quern.bi.wire.WireLimits;
 import dev.quern.bi.wire.WireOptions;
-import dev.quern.materializer.history.HistoryEntry;
+import dev.quern.history.HistoryEntry;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.query.QueryLimits;

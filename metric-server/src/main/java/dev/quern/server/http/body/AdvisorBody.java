@@ -1,8 +1,8 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.advisor.AdvisorReport;
-import dev.quern.materializer.advisor.AdvisorReport.Advice;
-import dev.quern.materializer.decision.Forecast;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.advisor.decisions.Forecast;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

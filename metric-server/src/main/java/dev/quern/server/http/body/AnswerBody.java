@@ -1,7 +1,7 @@
 package dev.quern.server.http.body;
 
 import dev.quern.server.query.Answer;
-import dev.quern.server.query.Heading;
+import dev.quern.server.query.ResultHeader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +18,13 @@ public record AnswerBody(
   public record ResultColumn(String name, String type) {}
 
   public static AnswerBody of(Answer answer, String queryId) {
-    Heading heading = answer.heading();
+    ResultHeader heading = answer.heading();
     return new AnswerBody(
         heading.columns().stream()
             .map(column -> new ResultColumn(column.name(), column.type().shownName()))
             .toList(),
         answer.rows(),
-        heading.source() == Heading.Source.CACHE,
+        heading.source() == ResultHeader.Source.CACHE,
         heading.notices(),
         heading.routes().stream().map(RouteBody::of).toList(),
         queryId);

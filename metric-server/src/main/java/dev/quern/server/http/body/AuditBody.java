@@ -1,10 +1,10 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.trail.Actor;
-import dev.quern.materializer.trail.AuditEntry;
-import dev.quern.materializer.trail.AuditEvent;
-import dev.quern.materializer.trail.AuditKind;
-import dev.quern.materializer.trail.AuditPage;
+import dev.quern.history.auditlog.Actor;
+import dev.quern.history.auditlog.AuditEntry;
+import dev.quern.history.auditlog.AuditEvent;
+import dev.quern.history.auditlog.AuditKind;
+import dev.quern.history.auditlog.AuditPage;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

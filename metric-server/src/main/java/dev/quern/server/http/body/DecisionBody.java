@@ -1,7 +1,7 @@
 package dev.quern.server.http.body;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.quern.materializer.oversight.Decision;
+import dev.quern.materializer.advisor.decisions.Decision;
 import dev.quern.server.http.body.AdvisorBody.AdviceBody;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.quern.server.http.body;
 
+import dev.quern.history.LoggedShape;
 import dev.quern.materializer.advisor.LogAdvice;
-import dev.quern.materializer.history.LoggedShape;
 import dev.quern.server.http.body.AdvisorBody.AdviceBody;
 import dev.quern.server.querylog.LogReview;
 import dev.quern.server.querylog.Logged;

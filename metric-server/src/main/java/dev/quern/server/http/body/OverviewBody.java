@@ -3,8 +3,8 @@ package dev.quern.server.http.body;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.quern.materializer.history.HistoryEntry;
-import dev.quern.materializer.history.HistoryEntry.PastRoute;
+import dev.quern.history.HistoryEntry;
+import dev.quern.history.HistoryEntry.PastRoute;
 import dev.quern.rewriter.routing.Route;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.history.HistoryEntry;
+import dev.quern.history.HistoryEntry;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.refresh.RefreshRun;
-import dev.quern.materializer.refresh.Strategy;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +12,7 @@ public record RefreshBody(
     String view,
     String materialization,
     Instant startedAt,
-    Strategy strategy,
+    RefreshStrategy strategy,
     String reason,
     BigDecimal durationMs,
     long sourceRowsRead,
@@ -20,7 +20,7 @@ public record RefreshBody(
     @Nullable String failure) {
 
   /** A strategy that could have been chosen, and what it was expected to take. */
-  public record Candidate(Strategy strategy, BigDecimal durationMs) {}
+  public record Candidate(RefreshStrategy strategy, BigDecimal durationMs) {}
 
   public static RefreshBody of(RefreshRun run) {
     RefreshRun.Failure failure = run.failure();

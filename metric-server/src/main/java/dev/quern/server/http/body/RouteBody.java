@@ -1,11 +1,11 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.history.HistoryEntry.PastRoute;
-import dev.quern.materializer.reading.ServedRoute;
-import dev.quern.materializer.tier.Tier;
+import dev.quern.history.HistoryEntry.PastRoute;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.routing.Tier;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

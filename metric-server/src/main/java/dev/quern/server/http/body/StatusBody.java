@@ -1,7 +1,7 @@
 package dev.quern.server.http.body;
 
 import dev.quern.materializer.Materializer;
-import dev.quern.materializer.Standing;
+import dev.quern.materializer.ReplicaRole;
 import dev.quern.model.error.Fault;
 import dev.quern.server.engine.Availability;
 import dev.quern.server.project.BrokenView;
@@ -20,7 +20,7 @@ public record StatusBody(
     List<Broken> brokenViews,
     List<FileFault> faults,
     boolean restartNeeded,
-    Standing replica) {
+    ReplicaRole replica) {
 
   /** A view whose file does not compile. */
   public record Broken(String name, BrokenView.Serving serving) {}

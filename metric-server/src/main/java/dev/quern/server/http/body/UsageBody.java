@@ -1,7 +1,7 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.history.Usage;
-import dev.quern.materializer.usage.Balance;
+import dev.quern.history.usage.Balance;
+import dev.quern.history.usage.UsageReport;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Work.Purpose;
 import java.math.BigDecimal;
@@ -39,7 +39,7 @@ public record UsageBody(
           Saving.of(Balance.NONE));
     }
 
-    static Use of(Usage.Line line) {
+    static Use of(UsageReport.Line line) {
       return new Use(
           line.view(),
           line.name(),
@@ -91,7 +91,7 @@ public record UsageBody(
     }
   }
 
-  public static UsageBody of(Usage usage) {
+  public static UsageBody of(UsageReport usage) {
     return new UsageBody(
         uses(usage.views()),
         uses(usage.measures()),
@@ -99,7 +99,7 @@ public record UsageBody(
         EngineCost.of(usage.housekeeping()));
   }
 
-  private static List<Use> uses(List<Usage.Line> lines) {
+  private static List<Use> uses(List<UsageReport.Line> lines) {
     return lines.stream().map(Use::of).toList();
   }
 }

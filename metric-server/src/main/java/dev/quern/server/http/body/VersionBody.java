@@ -1,6 +1,6 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.trail.ServedVersion;
+import dev.quern.history.auditlog.ServedVersion;
 import dev.quern.model.view.DefinitionVersion;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

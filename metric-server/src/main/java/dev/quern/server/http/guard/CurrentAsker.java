@@ -16,7 +16,7 @@ public final class CurrentAsker {
 
   /** May wait for the entitlement table. */
   public Asker get() {
-    Visit visit = Visit.of(request.getCurrent());
+    RequestIdentity visit = RequestIdentity.of(request.getCurrent());
     return visit.rights().asker(visit.credential(), visit.viewer());
   }
 

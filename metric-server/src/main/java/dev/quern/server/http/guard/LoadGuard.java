@@ -34,13 +34,13 @@ public final class LoadGuard {
   private static final String END = CANCELLATION + ".end";
 
   private final int maxConnections;
-  private final Refusals refusals;
+  private final RequestRejector refusals;
   private final MeterRegistry meters;
   private final Set<HttpConnection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicInteger unanswered = new AtomicInteger();
   private volatile boolean isDraining;
 
-  LoadGuard(ProjectConfig config, Refusals refusals, MeterRegistry meters) {
+  LoadGuard(ProjectConfig config, RequestRejector refusals, MeterRegistry meters) {
     this.maxConnections = config.limits().http().connections();
     this.refusals = refusals;
     this.meters = meters;

@@ -23,10 +23,10 @@ import java.util.Optional;
 final class OriginGuard {
   private static final int BEFORE_OTHER_FILTERS = 1000;
 
-  private final Doorway doorway;
-  private final Refusals refusals;
+  private final AccessControl doorway;
+  private final RequestRejector refusals;
 
-  OriginGuard(Doorway doorway, Refusals refusals) {
+  OriginGuard(AccessControl doorway, RequestRejector refusals) {
     this.doorway = doorway;
     this.refusals = refusals;
   }

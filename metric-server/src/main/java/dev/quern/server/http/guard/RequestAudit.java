@@ -2,10 +2,10 @@ package dev.quern.server.http.guard;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.quern.materializer.trail.AuditEvent;
-import dev.quern.materializer.trail.AuditKind;
+import dev.quern.history.auditlog.AuditEvent;
+import dev.quern.history.auditlog.AuditKind;
 import dev.quern.model.access.Peer;
-import dev.quern.server.audit.Audit;
+import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.http.format.ErrorBody;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Priorities;
@@ -23,9 +23,9 @@ public final class RequestAudit {
   private static final String IS_STATEMENT = "audit.statement";
   private static final String IS_ACTION = "audit.action";
 
-  private final Audit audit;
+  private final AuditRecorder audit;
 
-  RequestAudit(Audit audit) {
+  RequestAudit(AuditRecorder audit) {
     this.audit = audit;
   }
 
@@ -84,7 +84,7 @@ public final class RequestAudit {
         new AuditEvent(
             kind,
             audit.now(),
-            Visit.of(request).actor(peer(request)),
+            RequestIdentity.of(request).actor(peer(request)),
             requireNonNullElse(
                 names.getFirst("order"), requireNonNullElse(route.getMethodName(), "request")),
             view == null ? List.of() : AuditEvent.Use.only(view, null),

@@ -13,6 +13,6 @@ public final class RouteGuard {
     if (allowed == null) {
       allowed = route.getResourceClass().getAnnotation(Allowed.class);
     }
-    Visit.of(request).require(allowed == null ? Identity.ADMIN : allowed.value());
+    RequestIdentity.of(request).require(allowed == null ? Identity.ADMIN : allowed.value());
   }
 }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.quern.materializer.trail.Actor;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -41,11 +41,11 @@ final class SignInGuard {
   private static final String CHALLENGE = "WWW-Authenticate";
   private static final String WITHOUT_DIALOG = "Bearer realm=\"Quern\"";
 
-  private final Doorway doorway;
+  private final AccessControl doorway;
   private final TokenVerifier tokens;
-  private final Refusals refusals;
+  private final RequestRejector refusals;
 
-  SignInGuard(Doorway doorway, TokenVerifier tokens, Refusals refusals) {
+  SignInGuard(AccessControl doorway, TokenVerifier tokens, RequestRejector refusals) {
     this.doorway = doorway;
     this.tokens = tokens;
     this.refusals = refusals;
@@ -103,7 +103,7 @@ final class SignInGuard {
 
   private void admit(RoutingContext request, Credential credential) {
     try {
-      var visit = new Visit(credential, viewer(request.request()), doorway.rights());
+      var visit = new RequestIdentity(credential, viewer(request.request()), doorway.rights());
       visit.require(roleFor(request.normalizedPath()));
       visit.attachTo(request);
     } catch (QuernException refusal) {

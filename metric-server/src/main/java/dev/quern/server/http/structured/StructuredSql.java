@@ -1,17 +1,17 @@
 package dev.quern.server.http.structured;
 
 import static dev.quern.server.http.format.JsonValues.required;
-import static dev.quern.server.query.Names.quote;
+import static dev.quern.server.query.QuotedNames.quote;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.http.format.JsonValues;
-import dev.quern.server.http.structured.Fields.Field;
 import dev.quern.server.http.structured.StructuredQuery.Direction;
 import dev.quern.server.http.structured.StructuredQuery.Filter;
 import dev.quern.server.http.structured.StructuredQuery.Group;
 import dev.quern.server.http.structured.StructuredQuery.Order;
+import dev.quern.server.http.structured.ViewFields.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** Writes a structured query as SQL. Names are the view's own, and values become parameters. */
 public final class StructuredSql {
   private final MetricView view;
-  private final Fields fields;
+  private final ViewFields fields;
   private final List<@Nullable Object> params = new ArrayList<>();
 
   private StructuredSql(MetricView view) {
     this.view = view;
-    this.fields = new Fields(view);
+    this.fields = new ViewFields(view);
   }
 
   /** SQL text and the values of its parameters. */
@@ -80,8 +80,9 @@ public final class StructuredSql {
       params.add(JsonValues.parameter(value, place + ".value"));
       placeholders.add("$" + params.size());
     }
-    Operator implied = given instanceof List ? Operator.IN : Operator.EQUAL;
-    Operator operator = filter.op() == null ? implied : Operator.named(filter.op(), place);
+    FilterOperator implied = given instanceof List ? FilterOperator.IN : FilterOperator.EQUAL;
+    FilterOperator operator =
+        filter.op() == null ? implied : FilterOperator.named(filter.op(), place);
     return new Condition(field, field.sql() + " " + operator.applyTo(placeholders, place));
   }
 

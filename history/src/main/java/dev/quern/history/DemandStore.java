@@ -1,0 +1,159 @@
+package dev.quern.history;
+
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.rollup.SpecCodec;
+import dev.quern.rewriter.routing.Candidate;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.state.Micros;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/** Keeps a running total for each shape, so that advising costs the same on any history. */
+final class DemandStore {
+  private static final int SHAPES_KEPT = 20_000;
+
+  private record Key(String view, String shape) {}
+
+  private final Map<Key, Demand> added = new HashMap<>();
+  private final Map<Key, QueryRecord> lastCounted = new HashMap<>();
+
+  /** Notes one aggregation of a query. A shape counts once for each query. */
+  @SuppressWarnings("ReferenceEquality") // equal records are still two queries
+  void add(QueryRecord query, Route route, String id, RollupSpec shape) {
+    var key = new Key(route.query().view().name().toLowerCase(Locale.ROOT), id);
+    boolean failed = query.error() != null;
+    if ((failed && query.duration().compareTo(Demand.LONG_ATTEMPT) < 0)
+        || lastCounted.put(key, query) == query) {
+      return;
+    }
+    Candidate used = route.candidate();
+    boolean timesTheSource = used == null && !failed && !query.cached();
+    added.merge(
+        key,
+        new Demand(
+            key.view(),
+            id,
+            shape,
+            1,
+            DecayingCount.one(query.startedAt()),
+            used == null ? null : used.name(),
+            timesTheSource ? query.duration().dividedBy(query.routes().size()) : null),
+        Demand::plus);
+  }
+
+  void write(Handle db, Map<String, String> specsById) {
+    for (Demand latest : added.values()) {
+      Demand total =
+          db.select(
+                  "SELECT * FROM demand WHERE view_name = ? AND shape = ? AND seen_at >= ?",
+                  latest.view(),
+                  latest.id(),
+                  latest.count().asOf().minus(Demand.MEMORY).toEpochMilli())
+              .map((row, context) -> read(row, latest.shape()).plus(latest))
+              .findOne()
+              .orElse(latest);
+      Duration baseTime = total.baseTime();
+      db.execute(
+          """
+          INSERT INTO demand
+            (view_name, shape, spec, queries, lasting, recent, seen_at, served_by, base_duration)
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (view_name, shape)
+          DO UPDATE SET queries = excluded.queries, lasting = excluded.lasting,
+            recent = excluded.recent, seen_at = excluded.seen_at, served_by = excluded.served_by,
+            base_duration = excluded.base_duration
+          """,
+          total.view(),
+          total.id(),
+          specsById.get(total.id()),
+          total.queries(),
+          total.count().lasting(),
+          total.count().recent(),
+          total.count().asOf().toEpochMilli(),
+          total.servedBy(),
+          baseTime == null ? null : Micros.of(baseTime));
+    }
+  }
+
+  /**
+   * Adds as much of a log's count as no log has added before, and returns that. Its times stay out,
+   * since they may be another engine's.
+   */
+  static long seed(Handle db, LoggedShape logged, Instant now) {
+    Demand all = logged.asDemand(now);
+    long seeded =
+        db.select(
+                "SELECT seeded FROM demand WHERE view_name = ? AND shape = ?", all.view(), all.id())
+            .mapTo(Long.class)
+            .findOne()
+            .orElse(0L);
+    if (all.queries() <= seeded) {
+      return 0;
+    }
+    var ledger = new DemandStore();
+    ledger.added.put(
+        new Key(all.view(), all.id()), logged.demand(all.queries() - seeded, now, null));
+    ledger.write(db, Map.of(all.id(), SpecCodec.encode(all.shape())));
+    db.execute(
+        "UPDATE demand SET seeded = ? WHERE view_name = ? AND shape = ?",
+        all.queries(),
+        all.view(),
+        all.id());
+    return all.queries() - seeded;
+  }
+
+  /** Forgets what is old, and beyond a limit what has been asked least. */
+  static void prune(Handle db, Instant now) {
+    db.execute("DELETE FROM demand WHERE seen_at < ?", now.minus(Demand.MEMORY).toEpochMilli());
+    db.execute(
+        """
+        DELETE FROM demand WHERE (view_name, shape) NOT IN (
+          SELECT view_name, shape FROM demand ORDER BY queries DESC, seen_at DESC LIMIT ?)
+        """,
+        SHAPES_KEPT);
+  }
+
+  /** Leaves out the shapes that are too rare to build for and have used no materialization. */
+  static List<Demand> current(Handle db, Instant now, int minQueries) {
+    return db
+        .select(
+            """
+            SELECT * FROM demand WHERE seen_at >= ? AND (queries >= ? OR served_by IS NOT NULL)
+            ORDER BY queries DESC, view_name, shape
+            """,
+            now.minus(Demand.MEMORY).toEpochMilli(),
+            minQueries)
+        .map(
+            (row, context) -> {
+              Optional<RollupSpec> shape = SpecCodec.decode(row.getString("spec"));
+              return shape.isEmpty() ? List.<Demand>of() : List.of(read(row, shape.get()));
+            })
+        .list()
+        .stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static Demand read(ResultSet row, RollupSpec shape) throws SQLException {
+    long micros = row.getLong("base_duration");
+    Duration baseTime = row.wasNull() ? null : Micros.toDuration(micros);
+    return new Demand(
+        row.getString("view_name"),
+        row.getString("shape"),
+        shape,
+        row.getLong("queries"),
+        new DecayingCount(
+            row.getDouble("lasting"),
+            row.getDouble("recent"),
+            Instant.ofEpochMilli(row.getLong("seen_at"))),
+        row.getString("served_by"),
+        baseTime);
+  }
+}

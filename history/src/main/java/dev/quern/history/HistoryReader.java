@@ -1,0 +1,92 @@
+package dev.quern.history;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toUnmodifiableList;
+
+import dev.quern.history.HistoryEntry.PastRoute;
+import dev.quern.rewriter.routing.Rejection;
+import dev.quern.rewriter.routing.RejectionCode;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.state.Micros;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterable;
+
+/** Reads past queries back, with their routes and rejections. */
+final class HistoryReader {
+  private static final String LATEST = " ORDER BY id DESC LIMIT ?";
+
+  private record PartId(long query, int part) {
+    static PartId of(ResultSet row) throws SQLException {
+      return new PartId(row.getLong("query_id"), row.getInt("part"));
+    }
+  }
+
+  private HistoryReader() {}
+
+  static List<HistoryEntry> latest(Handle db, int limit) {
+    return read(db, LATEST, limit);
+  }
+
+  static List<HistoryEntry> latestOf(Handle db, String user, int limit) {
+    return read(db, " WHERE user_name = ?" + LATEST, user, limit);
+  }
+
+  private static List<HistoryEntry> read(Handle db, String which, Object... arguments) {
+    String ofThose = " WHERE query_id IN (SELECT id FROM queries" + which + ")";
+    Map<PartId, List<Rejection>> rejections =
+        group(
+            db.select("SELECT * FROM query_rejections" + ofThose + " ORDER BY ordinal", arguments)
+                .map((row, context) -> Map.entry(PartId.of(row), rejection(row))));
+    Map<Long, List<PastRoute>> routes =
+        group(
+            db.select("SELECT * FROM query_routes" + ofThose + " ORDER BY part", arguments)
+                .map((row, context) -> Map.entry(row.getLong("query_id"), route(row, rejections))));
+    return db.select("SELECT * FROM queries" + which, arguments)
+        .map((row, context) -> entry(row, routes))
+        .list();
+  }
+
+  private static HistoryEntry entry(ResultSet row, Map<Long, List<PastRoute>> routes)
+      throws SQLException {
+    return new HistoryEntry(
+        row.getLong("id"),
+        Instant.ofEpochMilli(row.getLong("started_at")),
+        row.getString("user_name"),
+        row.getString("sql_text"),
+        routes.getOrDefault(row.getLong("id"), List.of()),
+        Micros.toDuration(row.getLong("duration")),
+        row.getLong("row_count"),
+        row.getBoolean("cached"),
+        row.getString("error"),
+        row.getString("statement_id"));
+  }
+
+  private static PastRoute route(ResultSet row, Map<PartId, List<Rejection>> rejections)
+      throws SQLException {
+    return new PastRoute(
+        row.getString("view_name"),
+        Route.Kind.valueOf(row.getString("kind")),
+        row.getString("materialization"),
+        Instant.ofEpochMilli(row.getLong("as_of")),
+        row.getString("shape"),
+        rejections.getOrDefault(PartId.of(row), List.of()));
+  }
+
+  private static Rejection rejection(ResultSet row) throws SQLException {
+    return new Rejection(
+        row.getString("materialization"),
+        RejectionCode.valueOf(row.getString("code")),
+        row.getString("message"));
+  }
+
+  private static <K, V> Map<K, List<V>> group(ResultIterable<Map.Entry<K, V>> rows) {
+    return rows.collect(
+        groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toUnmodifiableList())));
+  }
+}

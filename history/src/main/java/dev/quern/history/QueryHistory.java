@@ -1,0 +1,222 @@
+package dev.quern.history;
+
+import dev.quern.history.auditlog.AuditConfig;
+import dev.quern.history.auditlog.AuditEvent;
+import dev.quern.history.auditlog.AuditFilter;
+import dev.quern.history.auditlog.AuditKind;
+import dev.quern.history.auditlog.AuditLogReader;
+import dev.quern.history.auditlog.AuditPage;
+import dev.quern.history.auditlog.ViewVersionLog;
+import dev.quern.history.auditlog.WriteQueue;
+import dev.quern.history.usage.BaselineCosts;
+import dev.quern.history.usage.UsageLedger;
+import dev.quern.history.usage.UsageReport;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateDatabase;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Takes queries and audit events without delaying them, and writes them in batches. Reads see all
+ * taken so far.
+ */
+public final class QueryHistory implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(QueryHistory.class.getName());
+  private static final Duration EXPIRE_EVERY = Duration.ofMinutes(1);
+  private static final long WRITE_EVERY_MILLIS = 200;
+
+  private final StateDatabase state;
+  private final HistoryWriter writer;
+  private final UsageLedger ledger;
+  private final Clock clock;
+  private final ViewVersionLog versions;
+  private final WriteQueue backlog = new WriteQueue();
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(QueryHistory::daemon);
+  private Instant nextExpiry = Instant.MIN;
+  private boolean isStateDown;
+  private volatile Map<MaterializationKey, Long> lastHits = Map.of();
+
+  @SuppressWarnings("FutureReturnValueIgnored") // flush reports its own failures
+  public QueryHistory(StateDatabase state, UsageLedger ledger, AuditConfig config, Clock clock) {
+    this.ledger = ledger;
+    this.state = state;
+    this.clock = clock;
+    this.writer = new HistoryWriter(config);
+    this.versions = new ViewVersionLog(state, config, backlog::add, clock);
+    thread.scheduleWithFixedDelay(this::flushUnasked, 0, WRITE_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** If the writer cannot keep up, the record is lost rather than the query slowed. */
+  public void record(QueryRecord query) {
+    backlog.add(query);
+  }
+
+  public void record(AuditEvent event) {
+    backlog.add(event);
+  }
+
+  public AuditPage audit(AuditFilter filter) {
+    return read(db -> new AuditLogReader(db, filter).page());
+  }
+
+  /** Reads no database. */
+  public long droppedSinceStart(AuditKind kind) {
+    return backlog.droppedSinceStart(kind);
+  }
+
+  public ViewVersionLog versions() {
+    return versions;
+  }
+
+  /** Newest first. */
+  public List<HistoryEntry> latest(int limit) {
+    return read(db -> HistoryReader.latest(db, Math.max(0, limit)));
+  }
+
+  /** One user's, newest first. */
+  public List<HistoryEntry> latestOf(String user, int limit) {
+    return read(db -> HistoryReader.latestOf(db, user, Math.max(0, limit)));
+  }
+
+  /** The shapes in demand, the most asked first. Rarer ones come too if a rollup served them. */
+  public List<Demand> demand(Instant now, int minQueries) {
+    return read(db -> DemandStore.current(db, now, minQueries));
+  }
+
+  /** Adds a log to the demand and to nothing else. Returns how many of its queries were new. */
+  public synchronized long seed(List<LoggedShape> log) {
+    Instant now = clock.instant();
+    var added = new AtomicLong();
+    state.write(
+        db -> {
+          DemandStore.prune(db, now);
+          added.set(log.stream().mapToLong(shape -> DemandStore.seed(db, shape, now)).sum());
+        });
+    return added.get();
+  }
+
+  /** The shapes of a view that have been answered at least so often after an instant. */
+  public List<RollupSpec> shapesAsked(String view, Instant after, int minQueries) {
+    return read(db -> HistoryTotals.shapes(db, view, after, minQueries));
+  }
+
+  /** How many aggregations each materialization has answered in its life, as last known. */
+  public Map<MaterializationKey, Long> hits() {
+    StateDatabase.unlessDown(() -> lastHits = read(HistoryTotals::hits));
+    return lastHits;
+  }
+
+  /** The views that any server has been asked an aggregation of since then, in lower case. */
+  public List<String> viewsAskedSince(Instant then) {
+    return state.transaction(
+        db ->
+            db.select(
+                    "SELECT DISTINCT view_name FROM demand WHERE seen_at > ?", then.toEpochMilli())
+                .mapTo(String.class)
+                .list());
+  }
+
+  /** Writes what waits, so that another server can read it. */
+  public void share() {
+    flush();
+  }
+
+  public UsageReport usage() {
+    flush();
+    return UsageReport.of(ledger.retained());
+  }
+
+  @Override
+  public synchronized void close() {
+    thread.shutdown();
+    nextExpiry = Instant.MIN;
+    flush();
+  }
+
+  private <T> T read(Function<Handle, T> query) {
+    flush();
+    return state.transaction(query);
+  }
+
+  /** Anything that escaped would silently end all later rounds. */
+  private void flushUnasked() {
+    try {
+      flush();
+    } catch (RuntimeException failure) {
+      LOG.log(System.Logger.Level.WARNING, "Could not reach the state database", failure);
+    }
+  }
+
+  private synchronized void flush() {
+    // While shared state is down, entries wait in the backlog.
+    if (isStateDown && !StateDatabase.unlessDown(() -> state.write(db -> {}))) {
+      return;
+    }
+    isStateDown = false;
+    WriteQueue.Batch batch = backlog.take();
+    List<QueryRecord> queries =
+        batch.entries().stream()
+            .filter(QueryRecord.class::isInstance)
+            .map(QueryRecord.class::cast)
+            .toList();
+    try {
+      write(batch);
+      ledger.post(QueryCharges.of(queries, new BaselineCosts(state)));
+      expireIfDue();
+    } catch (RuntimeException failure) {
+      isStateDown = StateDatabase.isOutage(failure);
+      if (!isStateDown) {
+        LOG.log(System.Logger.Level.WARNING, "Could not write to the history", failure);
+      }
+    }
+  }
+
+  private void write(WriteQueue.Batch batch) {
+    // While the database fails, only new entries cause another try, and another warning.
+    if (batch.entries().isEmpty()) {
+      backlog.giveUp(batch);
+      return;
+    }
+    try {
+      state.write(db -> writer.write(db, batch));
+    } catch (RuntimeException failure) {
+      backlog.giveUp(batch);
+      throw failure;
+    }
+    if (!batch.dropped().isEmpty()) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "The history and audit trail lost entries: {0}",
+          batch.dropped());
+    }
+  }
+
+  private void expireIfDue() {
+    Instant now = clock.instant();
+    if (!now.isBefore(nextExpiry)) {
+      nextExpiry = now.plus(EXPIRE_EVERY);
+      state.write(
+          db -> {
+            writer.expire(db, now);
+            versions.keepUp(db);
+          });
+    }
+  }
+
+  private static Thread daemon(Runnable task) {
+    var thread = new Thread(task, "quern-history");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

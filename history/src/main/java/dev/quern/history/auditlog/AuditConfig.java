@@ -1,0 +1,34 @@
+package dev.quern.history.auditlog;
+
+import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.Durations;
+import dev.quern.model.yaml.Keys;
+import dev.quern.model.yaml.Scalars;
+import java.time.Duration;
+
+/**
+ * How much of the past is kept.
+ *
+ * @param keepQueries bounds the query history, as does {@code maxQueries}
+ * @param maxEvents for each other kind of entry
+ * @param maxVersions for each view
+ */
+public record AuditConfig(
+    Duration keepQueries, int maxQueries, Duration keepEvents, int maxEvents, int maxVersions) {
+  public static final AuditConfig DEFAULT =
+      new AuditConfig(Duration.ofDays(30), 100_000, Duration.ofDays(365), 50_000, 1_000);
+
+  public static final Keys KEYS =
+      Keys.of(
+          "'audit'", "keep_queries", "max_queries", "keep_events", "max_events", "max_versions");
+
+  public static AuditConfig read(Block audit) {
+    AuditConfig defaults = AuditConfig.DEFAULT;
+    return new AuditConfig(
+        audit.get("keep_queries", Durations::positive).orElse(defaults.keepQueries()),
+        audit.get("max_queries", Scalars::count).orElse(defaults.maxQueries()),
+        audit.get("keep_events", Durations::positive).orElse(defaults.keepEvents()),
+        audit.get("max_events", Scalars::count).orElse(defaults.maxEvents()),
+        audit.get("max_versions", Scalars::count).orElse(defaults.maxVersions()));
+  }
+}

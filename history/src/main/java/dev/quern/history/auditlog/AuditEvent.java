@@ -1,0 +1,96 @@
+package dev.quern.history.auditlog;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.view.ViewDefinition;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.state.StoredText;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happened, by whose doing, and how it ended.
+ *
+ * @param action a word such as {@code refresh}
+ * @param detail a statement, a request's method and path, or whatever else says what was meant
+ * @param code that of its error, if it had one
+ */
+public record AuditEvent(
+    AuditKind kind,
+    Instant at,
+    Actor actor,
+    String action,
+    List<Use> views,
+    @Nullable String detail,
+    @Nullable String code,
+    @Nullable String error,
+    @Nullable String queryId)
+    implements Auditable {
+  /** Anyone can cause entries of kind {@code SIGN_IN}, so they get little room. */
+  private static final int LONGEST_ANONYMOUS_TEXT = 256;
+
+  private static final Set<String> REFUSALS =
+      Stream.of(
+              ErrorCode.UNAUTHENTICATED,
+              ErrorCode.TOO_MANY_ATTEMPTS,
+              ErrorCode.FORBIDDEN,
+              ErrorCode.UNKNOWN_VIEW,
+              ErrorCode.UNKNOWN_COLUMN,
+              ErrorCode.UNKNOWN_FUNCTION,
+              ErrorCode.READ_ONLY,
+              ErrorCode.LIMIT_EXCEEDED,
+              ErrorCode.TIMEOUT,
+              ErrorCode.OVERLOADED,
+              ErrorCode.TOO_MANY_QUERIES)
+          .map(ErrorCode::name)
+          .collect(Collectors.toUnmodifiableSet());
+
+  /**
+   * A view that it concerns. Only a statement that ran has routes; of other events the first view
+   * is kept.
+   */
+  public record Use(
+      String view,
+      @Nullable String version,
+      Route.@Nullable Kind route,
+      @Nullable String materialization) {
+    public static Use of(ViewDefinition view) {
+      return new Use(view.name(), view.version().id(), null, null);
+    }
+
+    public static List<Use> only(String view, @Nullable String version) {
+      return List.of(new Use(StoredText.of(view, LONGEST_ANONYMOUS_TEXT), version, null, null));
+    }
+  }
+
+  public AuditEvent {
+    int longest = kind == AuditKind.SIGN_IN ? LONGEST_ANONYMOUS_TEXT : StoredText.LONGEST;
+    detail = StoredText.orNull(detail, longest);
+    error = StoredText.orNull(error, longest);
+  }
+
+  /** For what is not a statement. */
+  public AuditEvent(
+      AuditKind kind,
+      Instant at,
+      Actor actor,
+      String action,
+      List<Use> views,
+      @Nullable String detail,
+      @Nullable String code,
+      @Nullable String error) {
+    this(kind, at, actor, action, views, detail, code, error, null);
+  }
+
+  /** To a viewer, what a policy hides is unknown, so an unknown name counts as refused. */
+  public static boolean isRefusal(@Nullable String code) {
+    return code != null && REFUSALS.contains(code);
+  }
+
+  AuditEvent about(List<Use> others) {
+    return new AuditEvent(kind, at, actor, action, others, detail, code, error, queryId);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.quern.history.auditlog;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which entries to read. What is null does not narrow them.
+ *
+ * @param user an account or a viewer
+ * @param until the first instant that is left out
+ * @param before an id
+ * @param after an id; with it, the oldest entries come first
+ */
+public record AuditFilter(
+    @Nullable AuditKind kind,
+    @Nullable String user,
+    @Nullable String view,
+    @Nullable Instant since,
+    @Nullable Instant until,
+    @Nullable Long before,
+    @Nullable Long after,
+    int limit,
+    @Nullable String queryId) {
+
+  /** Whatever the query id. */
+  public AuditFilter(
+      @Nullable AuditKind kind,
+      @Nullable String user,
+      @Nullable String view,
+      @Nullable Instant since,
+      @Nullable Instant until,
+      @Nullable Long before,
+      @Nullable Long after,
+      int limit) {
+    this(kind, user, view, since, until, before, after, limit, null);
+  }
+
+  public static AuditFilter latest(@Nullable AuditKind kind, int limit) {
+    return new AuditFilter(kind, null, null, null, null, null, null, limit);
+  }
+}

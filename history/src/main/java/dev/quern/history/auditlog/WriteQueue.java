@@ -1,0 +1,57 @@
+package dev.quern.history.auditlog;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** What waits to be written, in order. Adding never waits for the database. */
+public final class WriteQueue {
+  private static final int MOST_OF_A_KIND = 10_000;
+
+  /** {@code dropped} counts what has been lost since the last batch. */
+  public record Batch(List<Auditable> entries, Map<AuditKind, Long> dropped) {}
+
+  private final int[] waitingByKind = new int[AuditKind.values().length];
+  private final Map<AuditKind, Long> droppedSinceStart = new EnumMap<>(AuditKind.class);
+  private List<Auditable> waiting = new ArrayList<>();
+  private Map<AuditKind, Long> dropped = new EnumMap<>(AuditKind.class);
+
+  /**
+   * If the writer cannot keep up, the entry is dropped and counted rather than a request slowed.
+   */
+  @SuppressWarnings("EnumOrdinal") // as an index that is never stored
+  public synchronized void add(Auditable entry) {
+    AuditKind kind = entry.kind();
+    if (waitingByKind[kind.ordinal()] < MOST_OF_A_KIND) {
+      waitingByKind[kind.ordinal()]++;
+      waiting.add(entry);
+    } else {
+      drop(kind);
+    }
+  }
+
+  public synchronized Batch take() {
+    var batch = new Batch(waiting, dropped);
+    waiting = new ArrayList<>();
+    dropped = new EnumMap<>(AuditKind.class);
+    Arrays.fill(waitingByKind, 0);
+    return batch;
+  }
+
+  /** Counts a batch that could not be written as dropped. */
+  public synchronized void giveUp(Batch batch) {
+    batch.dropped().forEach((kind, count) -> dropped.merge(kind, count, Long::sum));
+    batch.entries().forEach(entry -> drop(entry.kind()));
+  }
+
+  public synchronized long droppedSinceStart(AuditKind kind) {
+    return droppedSinceStart.getOrDefault(kind, 0L);
+  }
+
+  private void drop(AuditKind kind) {
+    dropped.merge(kind, 1L, Long::sum);
+    droppedSinceStart.merge(kind, 1L, Long::sum);
+  }
+}

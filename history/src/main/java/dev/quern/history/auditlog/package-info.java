@@ -1,0 +1,5 @@
+/** The audit trail, and the versions of definitions to which it refers. */
+@NullMarked
+package dev.quern.history.auditlog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package dev.quern.history.usage;
+
+import dev.quern.warehouse.Cost;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Adds up what sessions cost, in memory, until the ledger takes it. */
+public final class CostMeter {
+  private Map<Work, Cost> unread = new HashMap<>();
+
+  /** The same warehouse, with its sessions on this meter. */
+  public Warehouse around(Warehouse warehouse) {
+    return new MeteredWarehouse(warehouse, this);
+  }
+
+  synchronized void add(Work work, Cost cost) {
+    unread.merge(work, cost, Cost::plus);
+  }
+
+  /** What has been added since the last call. */
+  synchronized Map<Work, Cost> take() {
+    Map<Work, Cost> taken = unread;
+    unread = new HashMap<>();
+    return taken;
+  }
+}

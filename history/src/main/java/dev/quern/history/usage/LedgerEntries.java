@@ -1,0 +1,45 @@
+package dev.quern.history.usage;
+
+import dev.quern.warehouse.Work.Purpose;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Tallies being added up by account and purpose. Used by one thread at a time. */
+public final class LedgerEntries {
+  private final Map<UsageAccount, Map<Purpose, Tally>> sums = new HashMap<>();
+
+  /** Receives one sum. */
+  interface Visitor {
+    void visit(UsageAccount account, Purpose purpose, Tally tally);
+  }
+
+  public void add(UsageAccount account, Purpose purpose, Tally tally) {
+    sums.computeIfAbsent(account, any -> new EnumMap<>(Purpose.class))
+        .merge(purpose, tally, Tally::plus);
+  }
+
+  void forEach(Visitor visitor) {
+    sums.forEach(
+        (account, tallies) ->
+            tallies.forEach((purpose, tally) -> visitor.visit(account, purpose, tally)));
+  }
+
+  boolean isEmpty() {
+    return sums.isEmpty();
+  }
+
+  void forget(UsageAccount account) {
+    sums.remove(account);
+  }
+
+  /** One for each account that has entries or stores something. */
+  Map<UsageAccount, Balance> balances(Map<UsageAccount, Long> storage) {
+    Map<UsageAccount, Balance> balances = new HashMap<>();
+    storage.forEach((account, bytes) -> balances.put(account, new Balance(Map.of(), bytes)));
+    sums.forEach(
+        (account, tallies) ->
+            balances.put(account, new Balance(tallies, storage.getOrDefault(account, 0L))));
+    return balances;
+  }
+}

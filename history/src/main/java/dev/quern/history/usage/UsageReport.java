@@ -1,0 +1,81 @@
+package dev.quern.history.usage;
+
+import dev.quern.state.MaterializationKey;
+import dev.quern.warehouse.Cost;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Answered queries, their time, and what was spent and saved, dearest first. A statement's time is
+ * shared equally among its aggregations, and an aggregation's among its measures.
+ *
+ * @param housekeeping the cost of listing and dropping stored tables, which no view bears
+ */
+public record UsageReport(
+    List<Line> views, List<Line> measures, List<Line> materializations, Cost housekeeping) {
+  public UsageReport(List<Line> views, List<Line> measures, List<Line> materializations) {
+    this(views, measures, materializations, Cost.NONE);
+  }
+
+  /**
+   * The use of the view, measure or materialization called {@code name}.
+   *
+   * @param routed how many of the queries were routed to a materialization
+   * @param cached how many were answered from the result cache
+   */
+  public record Line(
+      String view,
+      String name,
+      long queries,
+      long routed,
+      long cached,
+      Duration time,
+      Balance balance) {
+    public Line(String view, String name, long queries, long routed, long cached, Duration time) {
+      this(view, name, queries, routed, cached, time, Balance.NONE);
+    }
+  }
+
+  public static UsageReport of(Map<UsageAccount, Balance> balances) {
+    return new UsageReport(
+        lines(balances, UsageAccount.Kind.VIEW),
+        lines(balances, UsageAccount.Kind.MEASURE),
+        lines(balances, UsageAccount.Kind.MATERIALIZATION),
+        balances.getOrDefault(UsageAccount.HOUSEKEEPING, Balance.NONE).totalCost());
+  }
+
+  /** The gross saving, upkeep and net saving of a materialization, even one that has gone. */
+  public Balance balance(MaterializationKey key) {
+    return materializations.stream()
+        .filter(line -> new MaterializationKey(line.view(), line.name()).equals(key))
+        .map(Line::balance)
+        .findFirst()
+        .orElse(Balance.NONE);
+  }
+
+  private static List<Line> lines(Map<UsageAccount, Balance> balances, UsageAccount.Kind kind) {
+    return balances.entrySet().stream()
+        .filter(entry -> entry.getKey().kind() == kind)
+        .map(entry -> line(entry.getKey(), entry.getValue()))
+        .sorted(
+            Comparator.comparing(Line::time)
+                .reversed()
+                .thenComparing(Line::view)
+                .thenComparing(Line::name))
+        .toList();
+  }
+
+  private static Line line(UsageAccount account, Balance balance) {
+    Tally.Counts counts = balance.queries().counts();
+    return new Line(
+        account.view(),
+        account.name(),
+        counts.queries(),
+        counts.routed(),
+        counts.cached(),
+        balance.queries().time(),
+        balance);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.quern.materializer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.quern.materializer.serving.inventory.DropPolicy;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.MaterializationStore;
+import dev.quern.state.Lease;
+import dev.quern.state.StateConfig;
+import dev.quern.state.StateDatabase;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Competes for the lease, and keeps this server in step with the state that it shares. */
+final class LeaderElection implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(LeaderElection.class.getName());
+  private static final Duration LONGEST_GAP = Duration.ofSeconds(1);
+  private static final int GAPS_PER_LEASE = 5;
+  private static final int LEASES_OF_GRACE = 4;
+  private static final int LEASES_BETWEEN_RECONCILING = 20;
+
+  /** What must follow the state besides the inventory. */
+  interface Dependants {
+    /** Called in every round, with the role that it has found. */
+    void catchUp(ReplicaRole standing);
+
+    void leadLost();
+  }
+
+  private final Lease lease;
+  private final Duration length;
+  private final MaterializationStore store;
+  private final ScheduledExecutorService threads =
+      Executors.newScheduledThreadPool(
+          2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("quern-lease").build());
+  private volatile @Nullable Inventory inventory;
+  private @Nullable Dependants dependants;
+  private volatile String address = "";
+  private volatile OptionalLong ledTerm = OptionalLong.empty();
+  private volatile boolean isCutOff;
+  private ReplicaRole reported = ReplicaRole.ALONE;
+  private long reconciledAt;
+
+  LeaderElection(StateConfig config, StateDatabase state) {
+    this.lease = new Lease(config);
+    this.length = config.lease();
+    this.store = new MaterializationStore(state);
+  }
+
+  DropPolicy dropRule() {
+    return new DropPolicy(() -> standing().leads(), length.multipliedBy(LEASES_OF_GRACE));
+  }
+
+  /** An outage does not keep the server from starting; a refused login does. */
+  @SuppressWarnings("FutureReturnValueIgnored") // each round reports its own failure
+  synchronized void start(Inventory own, Dependants others) {
+    inventory = own;
+    dependants = others;
+    StateDatabase.unlessDown(() -> lease.keep(address));
+    catchUp();
+    long gap = Math.min(LONGEST_GAP.toMillis(), length.toMillis() / GAPS_PER_LEASE);
+    threads.scheduleWithFixedDelay(
+        () -> survive(() -> lease.keep(address)), gap, gap, TimeUnit.MILLISECONDS);
+    threads.scheduleWithFixedDelay(() -> survive(this::catchUp), gap, gap, TimeUnit.MILLISECONDS);
+  }
+
+  /** Waits out a lease that a server which has crashed may have left. */
+  boolean awaitLead() {
+    long end = System.nanoTime() + length.plus(LONGEST_GAP.multipliedBy(3)).toNanos();
+    while (!standing().leads() && System.nanoTime() < end) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
+    }
+    return standing().leads();
+  }
+
+  void advertise(String url) {
+    address = url;
+  }
+
+  /** Empty if this server leads, or nobody who listens does. */
+  Optional<String> leadersAddress() {
+    return lease.otherHolder().filter(url -> !url.isEmpty());
+  }
+
+  /** Reads the clock, so a server that has been frozen knows at once that it no longer leads. */
+  ReplicaRole standing() {
+    Inventory own = inventory;
+    if (own != null && own.leads() && ledTerm.isPresent() && ledTerm.equals(lease.term())) {
+      return ReplicaRole.LEADER;
+    }
+    return isCutOff ? ReplicaRole.CUT_OFF : ReplicaRole.FOLLOWER;
+  }
+
+  synchronized void catchUp() {
+    isCutOff = !StateDatabase.unlessDown(this::takeRole);
+    ReplicaRole now = standing();
+    if (now != reported) {
+      reported = now;
+      LOG.log(
+          now == ReplicaRole.CUT_OFF ? System.Logger.Level.WARNING : System.Logger.Level.INFO,
+          switch (now) {
+            case LEADER, ALONE -> "This server holds the lease, and refreshes and advises";
+            case FOLLOWER -> "This server follows the one that holds the lease";
+            case CUT_OFF -> "The state database is unavailable; queries go on, refreshes wait";
+          });
+    }
+  }
+
+  private void takeRole() {
+    Inventory own = requireNonNull(inventory);
+    Dependants others = requireNonNull(dependants);
+    if (ledTerm.isPresent() && standing() != ReplicaRole.LEADER) {
+      ledTerm = OptionalLong.empty();
+      others.leadLost();
+    }
+    OptionalLong term = lease.term();
+    if (term.isEmpty()) {
+      own.follow(store);
+    } else if (ledTerm.isEmpty()) {
+      // First, so that the advisor never runs without the pins, nor anything while paused.
+      others.catchUp(ReplicaRole.FOLLOWER);
+      own.lead(store.fenced(db -> lease.fence(db, term.getAsLong())));
+      ledTerm = term;
+    } else if (System.nanoTime() - reconciledAt
+        > length.multipliedBy(LEASES_BETWEEN_RECONCILING).toNanos()) {
+      reconciledAt = System.nanoTime();
+      own.reconcileSoon();
+    }
+    others.catchUp(standing());
+  }
+
+  private static void survive(Runnable round) {
+    try {
+      StateDatabase.unlessDown(round);
+    } catch (RuntimeException failure) {
+      LOG.log(System.Logger.Level.ERROR, "Could not keep in step with the other servers", failure);
+    }
+  }
+
+  @Override
+  public void close() {
+    MoreExecutors.shutdownAndAwaitTermination(threads, LONGEST_GAP.multipliedBy(2));
+    lease.close();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.quern.materializer;
+
+import dev.quern.history.usage.Accounts;
+import dev.quern.history.usage.UsageAccount;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.state.MaterializationKey;
+import java.util.List;
+
+/** Shows the usage ledger the views, measures and materializations that exist now. */
+record ServedAccounts(Inventory inventory) implements Accounts {
+  @Override
+  public boolean exists(UsageAccount account) {
+    var view = inventory.views().find(account.view());
+    return switch (account.kind()) {
+      case HOUSEKEEPING -> true;
+      case VIEW -> view.isPresent();
+      case MEASURE -> view.flatMap(found -> found.measure(account.name())).isPresent();
+      case MATERIALIZATION ->
+          inventory.find(new MaterializationKey(account.view(), account.name())).isPresent();
+    };
+  }
+
+  @Override
+  public List<Materialized> materializations() {
+    return inventory.all().stream()
+        .map(
+            each ->
+                new Materialized(
+                    each.view().name(),
+                    each.name(),
+                    each.rollup().measureNames(),
+                    each.generation() != null,
+                    each.row().footprint().bytes()))
+        .toList();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.quern.materializer.advisor;
+
+import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.Durations;
+import dev.quern.model.yaml.InvalidValue;
+import dev.quern.model.yaml.Keys;
+import dev.quern.model.yaml.Scalars;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** How freely the advisor may build rollups. */
+public record AdvisorConfig(
+    Mode mode, Duration interval, int minQueries, StorageBudget budget, Duration dailyCompute) {
+  public static final AdvisorConfig DEFAULT =
+      new AdvisorConfig(
+          Mode.AUTO, Duration.ofMinutes(1), 3, new StorageBudget.Share(0.10), Duration.ofHours(1));
+
+  /** Whether the advisor builds, only recommends, or does nothing. */
+  public enum Mode {
+    AUTO,
+    RECOMMEND,
+    OFF
+  }
+
+  public static final Keys KEYS =
+      Keys.of("'advisor'", "mode", "interval", "min_queries", "budget", "daily_compute");
+
+  private static final Pattern SHARE = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,18})?) *%");
+
+  public static AdvisorConfig read(Block advisor) {
+    AdvisorConfig defaults = AdvisorConfig.DEFAULT;
+    return new AdvisorConfig(
+        advisor.get("mode", AdvisorConfig::mode).orElse(defaults.mode()),
+        advisor.get("interval", Durations::positive).orElse(defaults.interval()),
+        advisor.get("min_queries", Scalars::count).orElse(defaults.minQueries()),
+        advisor.get("budget", AdvisorConfig::budget).orElse(defaults.budget()),
+        advisor.get("daily_compute", Durations::parse).orElse(defaults.dailyCompute()));
+  }
+
+  /** YAML 1.1 tools, Helm among them, rewrite an unquoted {@code off} as {@code false}. */
+  private static AdvisorConfig.Mode mode(String text) {
+    return text.equals("false")
+        ? AdvisorConfig.Mode.OFF
+        : Scalars.choice(text, AdvisorConfig.Mode.class);
+  }
+
+  private static StorageBudget budget(String text) {
+    Matcher share = SHARE.matcher(text);
+    if (share.matches()) {
+      return new StorageBudget.Share(new BigDecimal(share.group(1)).movePointLeft(2).doubleValue());
+    }
+    return Scalars.bytes(text)
+        .map(StorageBudget.Size::new)
+        .orElseThrow(() -> new InvalidValue("expected a size such as 5GB, or a share such as 10%"));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.quern.materializer.advisor;
+
+import dev.quern.materializer.advisor.decisions.Forecast;
+import dev.quern.materializer.advisor.selection.Portfolio;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.view.MetricView;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** All that bears on one view's rollups at one moment: its demand, its costs, and what it has. */
+final class ViewProfile {
+  final MetricView view;
+  final ViewWorkload workload;
+  final ViewCosts costs;
+
+  /** Declared or pinned, and so not the advisor's to drop. */
+  final List<RollupCandidate> fixed = new ArrayList<>();
+
+  final List<RollupCandidate> automatic = new ArrayList<>();
+
+  final List<RollupCandidate> unbuilt = new ArrayList<>();
+
+  /** Those of the unbuilt that are not failing. What they will serve needs nothing else. */
+  final List<RollupCandidate> promised = new ArrayList<>();
+
+  ViewProfile(MetricView view, ViewWorkload workload, ViewCosts costs) {
+    this.view = view;
+    this.workload = workload;
+    this.costs = costs;
+  }
+
+  RollupCandidate prospectOf(Materialization existing, BitSet serves) {
+    RollupSpec spec = existing.rollup().spec();
+    return new RollupCandidate(
+        spec,
+        serves,
+        existing.row().footprint(),
+        costs.refreshPerDay(existing.name(), spec),
+        existing);
+  }
+
+  /** The time of one query of each shape, given the source and some rollups. */
+  double[] times(Collection<RollupCandidate> rollups) {
+    double[] times =
+        workload.shapes().stream().mapToDouble(asked -> costs.onSource(asked.shape())).toArray();
+    for (RollupCandidate rollup : rollups) {
+      double time = timeOn(rollup);
+      rollup.serves().stream().forEach(shape -> times[shape] = Math.min(times[shape], time));
+    }
+    return times;
+  }
+
+  double timeOn(RollupCandidate rollup) {
+    return costs.onRollup(rollup.size().rows());
+  }
+
+  Stream<RollupCandidate> all() {
+    return Stream.concat(built().stream(), unbuilt.stream());
+  }
+
+  List<RollupCandidate> built() {
+    return Stream.concat(fixed.stream(), automatic.stream()).toList();
+  }
+
+  /** The hot shapes that a new rollup could speed up. */
+  BitSet wanting() {
+    double[] times = times(built());
+    double fastEnough = Portfolio.SPEED_UP_TO_BUILD * costs.onRollup(0);
+    BitSet wanting =
+        BitSets.where(
+            times.length,
+            shape -> workload.shapes().get(shape).isHot() && times[shape] >= fastEnough);
+    promised.forEach(rollup -> wanting.andNot(rollup.serves()));
+    for (RollupCandidate rollup : built()) {
+      rollup.serves().stream()
+          .filter(
+              shape -> workload.shapes().get(shape).shape().grain().equals(rollup.spec().grain()))
+          .forEach(wanting::clear);
+    }
+    return wanting;
+  }
+
+  /** What a rollup does for the shapes that, beside some others, would be routed to it. */
+  Forecast forecast(RollupCandidate rollup, double[] timesWithout) {
+    double time = timeOn(rollup);
+    long queries = 0;
+    int shapes = 0;
+    double saving = 0;
+    for (int shape : rollup.serves().stream().toArray()) {
+      if (time < timesWithout[shape]) {
+        ViewWorkload.Asked asked = workload.shapes().get(shape);
+        queries += asked.queries();
+        shapes++;
+        saving += asked.perDay() * (timesWithout[shape] - time);
+      }
+    }
+    return new Forecast(
+        queries,
+        shapes,
+        ViewCosts.duration(saving),
+        ViewCosts.duration(rollup.refreshPerDay()),
+        ViewCosts.duration(costs.build(rollup.spec())));
+  }
+}

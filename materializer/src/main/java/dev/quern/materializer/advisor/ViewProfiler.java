@@ -1,0 +1,172 @@
+package dev.quern.materializer.advisor;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.quern.history.Demand;
+import dev.quern.materializer.advisor.overrides.OverrideStore;
+import dev.quern.materializer.advisor.sizing.SizeEstimator;
+import dev.quern.materializer.refresh.RefreshProgress;
+import dev.quern.materializer.refresh.Refresher;
+import dev.quern.materializer.refresh.runs.RefreshLog;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.MaterializationRow;
+import dev.quern.materializer.serving.inventory.Origin;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.warehouse.TableSize;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/** Gathers the facts that a decision rests on. It asks the warehouse only for sizes never seen. */
+final class ViewProfiler {
+  private static final int RUNS_READ = 5_000;
+
+  private final AdvisorConfig config;
+  private final Inventory inventory;
+  private final SizeEstimator sizer;
+  private final Refresher refresher;
+  private final RefreshLog log;
+  private final OverrideStore controls;
+  private volatile OptionalLong shareOfSources = OptionalLong.empty();
+  private final Map<Rollup, Map<String, Boolean>> routerAnswers = new WeakHashMap<>();
+
+  ViewProfiler(
+      AdvisorConfig config,
+      Inventory inventory,
+      SizeEstimator sizer,
+      Refresher refresher,
+      RefreshLog log,
+      OverrideStore controls) {
+    this.config = config;
+    this.inventory = inventory;
+    this.sizer = sizer;
+    this.refresher = refresher;
+    this.log = log;
+    this.controls = controls;
+  }
+
+  /** Leaves out a view whose source cannot be read: that is no reason to build or drop anything. */
+  List<ViewProfile> cases(List<Demand> demand, Instant now) {
+    Map<String, List<Demand>> demandByView = demand.stream().collect(groupingBy(Demand::view));
+    Map<String, List<RefreshRun>> runsByView =
+        log.latest(RUNS_READ).stream().collect(groupingBy(run -> lower(run.view())));
+    List<ViewProfile> cases = new ArrayList<>();
+    for (MetricView view : inventory.views().all()) {
+      List<Demand> asked = demandByView.getOrDefault(lower(view.name()), List.of());
+      List<Materialization> existing = inventory.of(view);
+      if (asked.isEmpty() && existing.isEmpty()) {
+        continue;
+      }
+      var workload = new ViewWorkload(view, asked, existing, config.minQueries(), now);
+      // With no demand, sizes decide nothing, and sources that nobody queries are not polled.
+      Map<TableName, TableSize> sizes = asked.isEmpty() ? Map.of() : sizes(view);
+      if (asked.isEmpty() || sizes.size() == view.tables().size()) {
+        var refreshes =
+            new RefreshStatistics(runsByView.getOrDefault(lower(view.name()), List.of()), now);
+        var facts = new ViewProfile(view, workload, new ViewCosts(view, sizes, asked, refreshes));
+        existing.forEach(each -> file(each, facts));
+        cases.add(facts);
+      }
+    }
+    return cases;
+  }
+
+  /** The bytes left for the rollups that are up for decision. */
+  long room(List<ViewProfile> cases) {
+    long open =
+        cases.stream()
+            .flatMap(facts -> facts.automatic.stream())
+            .mapToLong(rollup -> rollup.size().bytes())
+            .sum();
+    long spare = spare().stream().mapToLong(row -> row.footprint().bytes()).sum();
+    return room(open + spare, open);
+  }
+
+  /** The rollups of deleted views, which have only the space that no other needs. */
+  List<MaterializationRow> spare() {
+    return inventory.dormant().stream()
+        .filter(
+            row -> !inventory.views().isBroken(row.key().view()) && !controls.isPinned(row.key()))
+        .toList();
+  }
+
+  /** By how many bytes all automatic rollups exceed the budget; negative if they fit. */
+  long excess() {
+    long all = inventory.automaticBytes();
+    return all - room(all, all);
+  }
+
+  private long room(long yielding, long ifUnknown) {
+    long others = inventory.automaticBytes() - yielding;
+    if (config.budget() instanceof StorageBudget.Size size) {
+      return size.limit() - others;
+    }
+    Map<TableName, TableSize> sources = new HashMap<>();
+    Set<TableName> tables = new HashSet<>();
+    for (MetricView view : inventory.views().all()) {
+      sources.putAll(sizes(view));
+      tables.addAll(view.tables().keySet());
+    }
+    long budget =
+        config.budget().bytes(sources.values().stream().mapToLong(TableSize::bytes).sum());
+    boolean isKnown =
+        sources.size() == tables.size()
+            && inventory.dormant().stream()
+                .noneMatch(row -> inventory.views().isBroken(row.key().view()));
+    if (isKnown) {
+      shareOfSources = OptionalLong.of(budget);
+    }
+    long room = budget - others;
+    // An unreadable source, or one of a broken view, counts as empty, which must not evict
+    // anything.
+    return isKnown ? room : Math.max(room, ifUnknown);
+  }
+
+  /** Empty if it is a share of sources that have not been sized yet. */
+  OptionalLong budgetBytes() {
+    return config.budget() instanceof StorageBudget.Size size
+        ? OptionalLong.of(size.limit())
+        : shareOfSources;
+  }
+
+  private void file(Materialization existing, ViewProfile facts) {
+    Map<String, Boolean> known =
+        routerAnswers.computeIfAbsent(existing.rollup(), any -> new HashMap<>());
+    RollupCandidate prospect =
+        facts.prospectOf(existing, facts.workload.servedBy(existing.rollup(), known));
+    if (existing.generation() == null) {
+      boolean isFailing = refresher.progress(existing) instanceof RefreshProgress.Failed;
+      if (!isFailing) {
+        facts.promised.add(prospect);
+      }
+      facts.unbuilt.add(prospect);
+    } else if (existing.origin() == Origin.DECLARED || controls.isPinned(existing.key())) {
+      facts.fixed.add(prospect);
+    } else {
+      facts.automatic.add(prospect);
+    }
+  }
+
+  private Map<TableName, TableSize> sizes(MetricView view) {
+    Map<TableName, TableSize> sizes = new HashMap<>();
+    for (TableName table : view.tables().keySet()) {
+      sizer.sourceSize(view, table).ifPresent(size -> sizes.put(table, size));
+    }
+    return sizes;
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

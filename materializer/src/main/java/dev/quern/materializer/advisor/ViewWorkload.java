@@ -1,0 +1,126 @@
+package dev.quern.materializer.advisor;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.quern.history.Demand;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.rewriter.view.MetricView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The shapes that one view is asked for, and which of its materializations serve them. */
+final class ViewWorkload {
+  private static final int MOST_SHAPES = 2_000;
+
+  /**
+   * @param isHot false for the rare shapes, taken together, that an existing rollup happens to
+   *     serve
+   */
+  record Asked(String id, RollupSpec shape, long queries, double perDay, boolean isHot) {}
+
+  private final MetricView view;
+  private final List<Asked> shapes = new ArrayList<>();
+  private final List<Set<SourceColumn>> grainColumns;
+
+  ViewWorkload(
+      MetricView view,
+      List<Demand> demand,
+      List<Materialization> existing,
+      int minQueries,
+      Instant now) {
+    this.view = view;
+    Set<Expr> measured = new HashSet<>();
+    view.measures()
+        .forEach(
+            measure ->
+                measure
+                    .formula()
+                    .find(Aggregate.class)
+                    .forEach(part -> measured.addAll(part.args())));
+    demand.stream()
+        .filter(asked -> asked.queries() >= minQueries && isStillDefined(asked.shape(), measured))
+        .map(
+            asked ->
+                new Asked(
+                    asked.id(), asked.shape(), asked.queries(), asked.count().perDay(now), true))
+        .sorted(Comparator.comparingDouble(Asked::perDay).reversed())
+        .limit(MOST_SHAPES)
+        .forEach(shapes::add);
+    Map<String, List<Demand>> strays =
+        demand.stream()
+            .filter(asked -> asked.queries() < minQueries)
+            .collect(groupingBy(asked -> String.valueOf(asked.servedBy())));
+    for (Materialization used : existing) {
+      List<Demand> rare = strays.get(used.name());
+      if (rare != null) {
+        shapes.add(
+            new Asked(
+                used.row().fingerprint(),
+                used.rollup().spec(),
+                rare.stream().mapToLong(Demand::queries).sum(),
+                rare.stream().mapToDouble(asked -> asked.count().perDay(now)).sum(),
+                false));
+      }
+    }
+    grainColumns =
+        shapes.stream()
+            .map(asked -> Expr.findIn(asked.shape().grain(), SourceColumn.class))
+            .toList();
+  }
+
+  /** The hot ones first, and of those the most asked. */
+  List<Asked> shapes() {
+    return shapes;
+  }
+
+  /**
+   * The indexes of the shapes that a rollup serves.
+   *
+   * @param known the router's earlier answers for this rollup, by id of shape; added to
+   */
+  BitSet servedBy(Rollup rollup, Map<String, Boolean> known) {
+    Set<SourceColumn> held = Expr.findIn(rollup.spec().grain(), SourceColumn.class);
+    return BitSets.where(
+        shapes.size(),
+        index ->
+            held.containsAll(grainColumns.get(index))
+                && known.computeIfAbsent(
+                    shapes.get(index).id(),
+                    id -> Router.serves(rollup, shapes.get(index).shape())));
+  }
+
+  /** Once a dimension or measure has been edited, no query can ask for its old meaning. */
+  private boolean isStillDefined(RollupSpec shape, Set<Expr> measured) {
+    return shape.isAggregated()
+        && Rollup.of(view, shape).isPresent()
+        && shape.grain().stream().allMatch(this::isStillAGrain)
+        && shape.components().stream()
+            .flatMap(component -> component.args().stream())
+            .allMatch(
+                arg ->
+                    measured.contains(arg)
+                        || arg instanceof SourceColumn
+                        || arg instanceof Literal
+                        || view.dimensionOf(arg).isPresent());
+  }
+
+  /** Queries cut times into spans of their own; all else in a grain comes from the view. */
+  private boolean isStillAGrain(Expr column) {
+    return column instanceof SourceColumn
+        || column.type().isTemporal()
+        || view.dimensionOf(column).isPresent();
+  }
+}

@@ -1,0 +1,107 @@
+package dev.quern.materializer.advisor.decisions;
+
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.rewriter.rollup.DeclarationYaml;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.view.Views;
+import dev.quern.state.MaterializationKey;
+import dev.quern.warehouse.TableSize;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run of the advisor did, and what it would do if it were allowed.
+ *
+ * @param flagged declared materializations that it would retire if they were its own
+ */
+public record AdvisorReport(
+    List<Advice> created, List<Advice> retired, List<Advice> recommended, List<Advice> flagged) {
+  public static final AdvisorReport EMPTY = new AdvisorReport(List.of(), List.of(), List.of());
+
+  public AdvisorReport(List<Advice> created, List<Advice> retired, List<Advice> recommended) {
+    this(created, retired, recommended, List.of());
+  }
+
+  /**
+   * A rollup and the reason for the decision. The size of a recommended one is an estimate.
+   *
+   * @param yaml what declares it in its view's file; empty for one that exists
+   * @param spec null if its view no longer takes it
+   */
+  public record Advice(
+      String name,
+      String view,
+      List<String> dimensions,
+      List<String> measures,
+      long rows,
+      long bytes,
+      String reason,
+      Forecast forecast,
+      String yaml,
+      @Nullable RollupSpec spec) {
+
+    public Advice(
+        String name,
+        String view,
+        List<String> dimensions,
+        List<String> measures,
+        long rows,
+        long bytes,
+        String reason,
+        Forecast forecast,
+        String yaml) {
+      this(name, view, dimensions, measures, rows, bytes, reason, forecast, yaml, null);
+    }
+
+    public Advice(
+        String name,
+        String view,
+        List<String> dimensions,
+        List<String> measures,
+        long rows,
+        long bytes,
+        String reason) {
+      this(name, view, dimensions, measures, rows, bytes, reason, Forecast.NONE, "");
+    }
+
+    /** About a rollup of the advisor's, built or not. */
+    public static Advice of(Rollup rollup, TableSize size, String reason, Forecast forecast) {
+      return of(rollup, Views.of(List.of()), size, reason, forecast);
+    }
+
+    /** The same where its view may be built on one of {@code views}. */
+    public static Advice of(
+        Rollup rollup, Views views, TableSize size, String reason, Forecast forecast) {
+      String name = Inventory.automaticName(rollup);
+      String yaml = DeclarationYaml.of(rollup, name.replace("auto_", "rollup_"), views);
+      return of(name, rollup, size, reason, forecast, yaml);
+    }
+
+    /** About one that exists, under its own name, which for a declared one is its file's. */
+    public static Advice of(Materialization existing, String reason, Forecast forecast) {
+      return of(
+          existing.name(), existing.rollup(), existing.row().footprint(), reason, forecast, "");
+    }
+
+    private static Advice of(
+        String name, Rollup rollup, TableSize size, String reason, Forecast forecast, String yaml) {
+      return new Advice(
+          name,
+          rollup.view().name(),
+          List.copyOf(rollup.dimensionNames()),
+          List.copyOf(rollup.measureNames()),
+          size.rows(),
+          size.bytes(),
+          reason,
+          forecast,
+          yaml,
+          rollup.spec());
+    }
+
+    public MaterializationKey key() {
+      return new MaterializationKey(view, name);
+    }
+  }
+}

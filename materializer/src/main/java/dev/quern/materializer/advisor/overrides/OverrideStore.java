@@ -1,0 +1,118 @@
+package dev.quern.materializer.advisor.overrides;
+
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.SpecCodec;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateDatabase;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+
+/** The operators' pins and vetoes. Changes reach the state database first; readers never wait. */
+public final class OverrideStore {
+  private static final String WHERE_KEY = " WHERE view_name = ? AND name = ?";
+
+  private final StateDatabase state;
+  private final Clock clock;
+  private volatile Set<MaterializationKey> pins = Set.of();
+  private volatile List<Veto> vetoes = List.of();
+
+  public OverrideStore(StateDatabase state, Clock clock) {
+    this.state = state;
+    this.clock = clock;
+    StateDatabase.unlessDown(this::load);
+  }
+
+  /** Whether it must not be retired. */
+  public boolean isPinned(MaterializationKey key) {
+    return pins.contains(key);
+  }
+
+  /** Whether it must not be built: one of its grain is vetoed, or was lately dropped. */
+  public boolean isVetoed(Rollup rollup) {
+    return vetoes.stream().anyMatch(veto -> veto.holdsAt(clock.instant()) && veto.covers(rollup));
+  }
+
+  public Set<MaterializationKey> pins() {
+    return pins;
+  }
+
+  /** Those that hold now, oldest first. */
+  public List<Veto> vetoes() {
+    return vetoes.stream().filter(veto -> veto.holdsAt(clock.instant())).toList();
+  }
+
+  public void pin(MaterializationKey key) {
+    change(
+        db ->
+            db.execute(
+                "INSERT INTO pins VALUES (?, ?) ON CONFLICT DO NOTHING", key.view(), key.name()));
+  }
+
+  public void unpin(MaterializationKey key) {
+    change(db -> db.execute("DELETE FROM pins" + WHERE_KEY, key.view(), key.name()));
+  }
+
+  /** Replaces any veto of the same name. */
+  public void impose(Veto veto) {
+    MaterializationKey key = veto.key();
+    Instant until = veto.until();
+    change(
+        db -> {
+          db.execute("DELETE FROM vetoes WHERE ends_at <= ?", clock.millis());
+          db.execute("DELETE FROM vetoes" + WHERE_KEY, key.view(), key.name());
+          db.createUpdate("INSERT INTO vetoes VALUES (:view, :name, :spec, :since, :until)")
+              .bind("view", key.view())
+              .bind("name", key.name())
+              .bind("spec", SpecCodec.encode(veto.spec()))
+              .bind("since", veto.since().toEpochMilli())
+              .bind("until", until == null ? null : until.toEpochMilli())
+              .execute();
+        });
+  }
+
+  public void lift(MaterializationKey key) {
+    change(db -> db.execute("DELETE FROM vetoes" + WHERE_KEY, key.view(), key.name()));
+  }
+
+  private synchronized void change(Consumer<Handle> work) {
+    state.write(work);
+    load();
+  }
+
+  /** Takes in what another server may have changed. */
+  public synchronized void load() {
+    pins =
+        Set.copyOf(
+            state.transaction(
+                db -> db.select("SELECT * FROM pins").map((row, context) -> key(row)).list()));
+    vetoes =
+        state.transaction(
+            db ->
+                db
+                    .select("SELECT * FROM vetoes ORDER BY started_at, view_name, name")
+                    .map((row, context) -> veto(row))
+                    .list()
+                    .stream()
+                    .flatMap(Optional::stream)
+                    .toList());
+  }
+
+  private static MaterializationKey key(ResultSet row) throws SQLException {
+    return new MaterializationKey(row.getString("view_name"), row.getString("name"));
+  }
+
+  private static Optional<Veto> veto(ResultSet row) throws SQLException {
+    MaterializationKey key = key(row);
+    Instant since = Instant.ofEpochMilli(row.getLong("started_at"));
+    Instant until =
+        row.getObject("ends_at") == null ? null : Instant.ofEpochMilli(row.getLong("ends_at"));
+    return SpecCodec.decode(row.getString("spec")).map(spec -> new Veto(key, spec, since, until));
+  }
+}

@@ -1,0 +1,183 @@
+package dev.quern.materializer.advisor.overrides;
+
+import dev.quern.history.QueryHistory;
+import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.advisor.decisions.Decision;
+import dev.quern.materializer.advisor.decisions.Decision.Action;
+import dev.quern.materializer.advisor.decisions.DecisionLog;
+import dev.quern.materializer.advisor.decisions.Forecast;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.state.MaterializationKey;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out operators' orders, which never wait for the advisor, and logs its rounds. */
+public final class Overrides {
+  private static final Duration COOL_DOWN = Duration.ofDays(1);
+
+  private final int minQueries;
+  private final Inventory inventory;
+  private final QueryHistory history;
+  private final OverrideStore controls;
+  private final DecisionLog log;
+  private final Clock clock;
+
+  public Overrides(
+      int minQueries,
+      Inventory inventory,
+      QueryHistory history,
+      OverrideStore controls,
+      DecisionLog log,
+      Clock clock) {
+    this.minQueries = minQueries;
+    this.inventory = inventory;
+    this.history = history;
+    this.controls = controls;
+    this.log = log;
+    this.clock = clock;
+  }
+
+  /** Ends the cool-down of each dropped rollup that is in demand again. */
+  public synchronized void beforeRound() {
+    controls.vetoes().stream()
+        .filter(veto -> veto.isCoolDown() && isAskedForAnew(veto))
+        .forEach(veto -> controls.lift(veto.key()));
+  }
+
+  /** Logs a round. False if it did nothing and gave the same advice as the last. */
+  public synchronized boolean afterRound(AdvisorReport report) {
+    boolean isNews = log.addRound(report);
+    report.retired().stream().map(Advice::key).filter(controls::isPinned).forEach(controls::unpin);
+    for (Advice created : report.created()) {
+      // An order may have come while the advisor was building.
+      inventory
+          .find(created.key())
+          .filter(built -> controls.isVetoed(built.rollup()) && !controls.isPinned(built.key()))
+          .ifPresent(built -> remove(built, Action.RETIRED, "its grain is vetoed"));
+    }
+    return isNews;
+  }
+
+  /** The view is needed only where several have a rollup of that name. */
+  public synchronized Decision carryOut(OverrideAction order, String name, @Nullable String view) {
+    Advice rollup = new RollupFinder(inventory, controls, log).find(name, view);
+    return switch (order) {
+      case PIN -> pin(rollup);
+      case UNPIN -> unpin(rollup);
+      case DROP -> drop(rollup);
+      case VETO -> veto(rollup);
+      case UNVETO -> unveto(rollup);
+    };
+  }
+
+  private Decision pin(Advice rollup) {
+    controls.pin(existing(rollup).key());
+    return log.add(Action.PINNED, because(rollup, "the advisor will not retire it"));
+  }
+
+  private Decision unpin(Advice rollup) {
+    if (!controls.isPinned(rollup.key())) {
+      throw refusal(rollup, "is not pinned");
+    }
+    controls.unpin(rollup.key());
+    return log.add(Action.UNPINNED, because(rollup, "the advisor may retire it"));
+  }
+
+  private Decision drop(Advice rollup) {
+    Materialization existing = existing(rollup);
+    requireUnpinned(rollup);
+    Instant now = clock.instant();
+    controls.impose(new Veto(rollup.key(), existing.rollup().spec(), now, now.plus(COOL_DOWN)));
+    return remove(existing, Action.DROPPED, "not built again for a day, or until demand is new");
+  }
+
+  private Decision veto(Advice rollup) {
+    requireUnpinned(rollup);
+    RollupSpec spec = rollup.spec();
+    if (vetoOf(rollup.key()).filter(veto -> !veto.isCoolDown()).isPresent()) {
+      throw refusal(rollup, "is already vetoed");
+    }
+    if (spec == null) {
+      throw refusal(rollup, "no longer fits its view, so it will not be built");
+    }
+    var veto = new Veto(rollup.key(), spec, clock.instant(), null);
+    controls.impose(veto);
+    String reason = "no rollup of this grain will be built";
+    Decision decision =
+        inventory
+            .find(rollup.key())
+            .map(existing -> remove(existing, Action.VETOED, reason))
+            .orElseGet(() -> log.add(Action.VETOED, because(rollup, reason)));
+    inventory.automatic().stream()
+        .filter(twin -> veto.covers(twin.rollup()) && !controls.isPinned(twin.key()))
+        .forEach(twin -> remove(twin, Action.RETIRED, "its grain is vetoed"));
+    return decision;
+  }
+
+  private Decision unveto(Advice rollup) {
+    controls.lift(vetoOf(rollup.key()).orElseThrow(() -> refusal(rollup, "is not vetoed")).key());
+    return log.add(Action.UNVETOED, because(rollup, "the advisor may build it"));
+  }
+
+  private Decision remove(Materialization rollup, Action action, String reason) {
+    Decision decision = log.addEnd(action, Advice.of(rollup, reason, Forecast.NONE));
+    inventory.remove(rollup.key());
+    return decision;
+  }
+
+  private boolean isAskedForAnew(Veto veto) {
+    Optional<Rollup> dropped =
+        inventory.views().find(veto.key().view()).flatMap(view -> Rollup.of(view, veto.spec()));
+    if (dropped.isEmpty()) {
+      return false;
+    }
+    return history.shapesAsked(dropped.get().view().name(), veto.since(), minQueries).stream()
+        .anyMatch(shape -> Router.serves(dropped.get(), shape));
+  }
+
+  private Optional<Veto> vetoOf(MaterializationKey key) {
+    return controls.vetoes().stream().filter(veto -> veto.key().equals(key)).findFirst();
+  }
+
+  private Materialization existing(Advice rollup) {
+    return inventory
+        .find(rollup.key())
+        .orElseThrow(() -> refusal(rollup, "does not exist: it was only recommended, or has gone"));
+  }
+
+  private void requireUnpinned(Advice rollup) {
+    if (controls.isPinned(rollup.key())) {
+      throw refusal(rollup, "is pinned; unpin it first");
+    }
+  }
+
+  private static Advice because(Advice rollup, String reason) {
+    return new Advice(
+        rollup.name(),
+        rollup.view(),
+        rollup.dimensions(),
+        rollup.measures(),
+        rollup.rows(),
+        rollup.bytes(),
+        reason,
+        Forecast.NONE,
+        "",
+        rollup.spec());
+  }
+
+  private static QuernException refusal(Advice rollup, String why) {
+    return new QuernException(
+        ErrorCode.INVALID_REQUEST,
+        "Rollup '%s' of view %s %s".formatted(rollup.name(), rollup.view(), why));
+  }
+}

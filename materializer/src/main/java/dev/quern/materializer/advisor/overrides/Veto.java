@@ -1,0 +1,37 @@
+package dev.quern.materializer.advisor.overrides;
+
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.state.MaterializationKey;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the advisor from building a rollup, or any other of its view and grain.
+ *
+ * @param until when the cool-down of a dropped rollup ends; null if only an operator lifts it
+ */
+public record Veto(
+    MaterializationKey key, RollupSpec spec, Instant since, @Nullable Instant until) {
+
+  public boolean isCoolDown() {
+    return until != null;
+  }
+
+  public boolean covers(Rollup rollup) {
+    return key.view().equalsIgnoreCase(rollup.view().name())
+        && (spec.grain().equals(rollup.spec().grain()) || hasEquivalentGrain(rollup));
+  }
+
+  boolean holdsAt(Instant now) {
+    return until == null || now.isBefore(until);
+  }
+
+  /** A day stored beside its month is the grain of the day alone. */
+  private boolean hasEquivalentGrain(Rollup rollup) {
+    return spec.grain().stream().allMatch(rollup::determines)
+        && Rollup.of(rollup.view(), spec)
+            .filter(vetoed -> rollup.spec().grain().stream().allMatch(vetoed::determines))
+            .isPresent();
+  }
+}

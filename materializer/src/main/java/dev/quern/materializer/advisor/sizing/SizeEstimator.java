@@ -1,0 +1,132 @@
+package dev.quern.materializer.advisor.sizing;
+
+import dev.quern.materializer.refresh.build.AuxiliaryTables;
+import dev.quern.materializer.serving.freshness.AgeLimit;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.state.StateDatabase;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.Work;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Knows the sizes of sources, and what builds have taught about those of rollups. */
+public final class SizeEstimator {
+  private static final double BYTES_PER_KEY = 2;
+  private static final double BYTES_PER_COMPONENT = 5;
+  private static final double BYTES_PER_COPIED_ROW = 4;
+
+  /** Keeps a few tiny tables, which are all overhead, from skewing the correction. */
+  private static final double PRIOR_BYTES = 64 * 1024;
+
+  private final StateDatabase state;
+  private final SourceMonitor monitor;
+  private double modelledBytes = PRIOR_BYTES;
+  private double actualBytes = PRIOR_BYTES;
+
+  public SizeEstimator(StateDatabase state, SourceMonitor monitor) {
+    this.state = state;
+    this.monitor = monitor;
+  }
+
+  /** A table's size when it was last seen, so that advising polls nothing; empty if unreadable. */
+  public Optional<TableSize> sourceSize(MetricView view, TableName table) {
+    try {
+      Work work = Work.background(Work.Purpose.ESTIMATE, view.name());
+      return Optional.of(
+          monitor
+              .latest(table)
+              .orElseGet(() -> monitor.observe(table, Duration.ZERO, work))
+              .snapshot()
+              .size());
+    } catch (QuernException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  /** False if a source was last seen without a version, and the view takes no answer on age. */
+  public boolean couldServe(MetricView view, Collection<TableName> tables) {
+    return AgeLimit.isStated(view) || !monitor.anyUnversioned(tables);
+  }
+
+  /**
+   * The rows of a rollup, and the bytes of all the tables that it keeps.
+   *
+   * @param copiedRows of the joined tables that it would keep copies of
+   */
+  public TableSize estimate(
+      SourceSample sample, List<Expr> grain, List<Aggregate> components, long copiedRows) {
+    long rows = sample.groups(grain);
+    long ledgerRows = 0;
+    if (sample.has(List.of(SourceSampler.PART)) && components.stream().allMatch(Rollup::merges)) {
+      long byPart =
+          sample.groups(Stream.concat(grain.stream(), Stream.of(SourceSampler.PART)).toList());
+      ledgerRows = AuxiliaryTables.keepsLedger(byPart, rows) ? byPart : 0;
+    }
+    double width = BYTES_PER_KEY * grain.size() + BYTES_PER_COMPONENT * components.size();
+    double bytes = (rows + ledgerRows) * width + copiedRows * BYTES_PER_COPIED_ROW;
+    return new TableSize(rows, (long) Math.ceil(bytes * actualBytes / modelledBytes));
+  }
+
+  /** Notes the truth, so that what did not fit is not tried again and later estimates improve. */
+  public void learn(Rollup rollup, TableSize estimated, TableSize actual) {
+    modelledBytes += estimated.bytes() * modelledBytes / actualBytes;
+    actualBytes += actual.bytes();
+    remember(rollup, actual);
+  }
+
+  public void remember(Rollup rollup, TableSize actual) {
+    long sourceRows = sourceRows(rollup);
+    Map<String, Long> amounts = Map.of("rows ", actual.rows(), "bytes ", actual.bytes());
+    state.write(
+        db ->
+            amounts.forEach(
+                (kind, amount) ->
+                    db.execute(
+                        """
+                        INSERT INTO rollup_sizes VALUES (?, ?, ?) ON CONFLICT (subject)
+                        DO UPDATE SET amount = excluded.amount, source_rows = excluded.source_rows
+                        """,
+                        kind + rollup.fingerprint(),
+                        amount,
+                        sourceRows)));
+  }
+
+  /** Its size when it was last built, unless the source has doubled or halved since. */
+  public Optional<TableSize> recall(Rollup rollup) {
+    String print = rollup.fingerprint();
+    long sourceRows = sourceRows(rollup);
+    return recall("rows " + print, sourceRows)
+        .flatMap(
+            rows -> recall("bytes " + print, sourceRows).map(bytes -> new TableSize(rows, bytes)));
+  }
+
+  private Optional<Long> recall(String subject, long sourceRows) {
+    return state.transaction(
+        db ->
+            db.select(
+                    "SELECT amount FROM rollup_sizes WHERE subject = ? AND source_rows BETWEEN ? AND ?",
+                    subject,
+                    sourceRows / 2,
+                    sourceRows * 2)
+                .mapTo(Long.class)
+                .findOne());
+  }
+
+  private long sourceRows(Rollup rollup) {
+    return rollup.view().dataset().source().tables().keySet().stream()
+        .flatMap(table -> sourceSize(rollup.view(), table).stream())
+        .mapToLong(TableSize::rows)
+        .max()
+        .orElse(0);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.quern.materializer.advisor.sizing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.warehouse.Rows;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Source rows drawn at random, from which the number of groups at any grain is estimated. */
+public final class SourceSample {
+  private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+  private final Map<Expr, int[]> codes = new HashMap<>();
+  private final Map<Set<Expr>, Long> estimates = new HashMap<>();
+  private final int size;
+  private final double share;
+
+  /** Keeps a number for each distinct value, and none of the data. */
+  SourceSample(List<Expr> columns, Rows rows, double share) {
+    List<Map<@Nullable Object, Integer>> dictionaries = new ArrayList<>();
+    List<IntStream.Builder> coded = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      dictionaries.add(new HashMap<>());
+      coded.add(IntStream.builder());
+    }
+    int count = 0;
+    for (var row = rows.next(); row != null; row = rows.next(), count++) {
+      for (int i = 0; i < columns.size(); i++) {
+        Map<@Nullable Object, Integer> known = dictionaries.get(i);
+        int next = known.size();
+        coded.get(i).add(known.computeIfAbsent(row[i], value -> next));
+      }
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      codes.put(columns.get(i), coded.get(i).build().toArray());
+    }
+    this.size = count;
+    this.share = share;
+  }
+
+  int size() {
+    return size;
+  }
+
+  int cells() {
+    return size * codes.size();
+  }
+
+  public boolean has(Collection<Expr> columns) {
+    return codes.keySet().containsAll(columns);
+  }
+
+  /** How many rows it was drawn from. */
+  long population() {
+    return Math.round(size / share);
+  }
+
+  /** How many combinations of values the columns have in all the rows. */
+  public long groups(Collection<Expr> columns) {
+    return estimates.computeIfAbsent(Set.copyOf(columns), any -> estimate(keys(columns)));
+  }
+
+  private long[] keys(Collection<Expr> columns) {
+    long[] keys = new long[size];
+    for (Expr column : columns) {
+      int[] values = requireNonNull(codes.get(column));
+      for (int row = 0; row < size; row++) {
+        long mixed = (keys[row] + values[row] + 1) * ODD_MULTIPLIER;
+        keys[row] = mixed ^ (mixed >>> 32);
+      }
+    }
+    return keys;
+  }
+
+  /**
+   * The groups seen, plus those that the groups seen once and twice imply: Chao's estimator for
+   * sampling without replacement. It errs low on long tails, which the build then corrects.
+   */
+  private long estimate(long[] keys) {
+    long seen = 0;
+    double once = 0;
+    double twice = 0;
+    for (int times : frequencies(keys)) {
+      seen += times > 0 ? 1 : 0;
+      once += times == 1 ? 1 : 0;
+      twice += times == 2 ? 1 : 0;
+    }
+    if (share >= 1 || once == 0) {
+      return seen;
+    }
+    double unseen = once * (once - 1) / (2 * twice + once * share / (1 - share));
+    // A few rare values among many common ones are no sign of a vast number more.
+    double plausible = twice == 0 && once < size / 2.0 ? once * once / 2 : unseen;
+    return Math.min(population(), seen + Math.round(Math.min(unseen, plausible)));
+  }
+
+  /** How often each key occurs, with zeros between. Boxed maps would be ten times slower. */
+  private static int[] frequencies(long[] keys) {
+    int mask = Integer.highestOneBit(Math.max(1, keys.length)) * 4 - 1;
+    long[] slots = new long[mask + 1];
+    int[] counts = new int[mask + 1];
+    for (long key : keys) {
+      int slot = (int) key & mask;
+      while (counts[slot] > 0 && slots[slot] != key) {
+        slot = (slot + 1) & mask;
+      }
+      slots[slot] = key;
+      counts[slot]++;
+    }
+    return counts;
+  }
+}

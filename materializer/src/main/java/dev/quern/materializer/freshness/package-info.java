@@ -1,5 +1,0 @@
-/** What is known of each source table's version, and since when. */
-@NullMarked
-package dev.quern.materializer.freshness;
-
-import org.jspecify.annotations.NullMarked;

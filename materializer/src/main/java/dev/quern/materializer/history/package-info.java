@@ -1,5 +1,0 @@
-/** The record of queries, and the demand and usage drawn from it. */
-@NullMarked
-package dev.quern.materializer.history;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The materializations that exist now, and the lifetime of their tables. */
-@NullMarked
-package dev.quern.materializer.inventory;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Keeps the final values of declared rollups where other programs can read them. */
-@NullMarked
-package dev.quern.materializer.publish;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Routing a statement to sources or materializations that are fresh enough. */
-@NullMarked
-package dev.quern.materializer.reading;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package dev.quern.materializer.refresh.build;
+
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Origin;
+import dev.quern.materializer.serving.inventory.StoredTable;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.upkeep.Provenance;
+import dev.quern.rewriter.upkeep.Upkeep;
+import dev.quern.rewriter.view.Join;
+import dev.quern.rewriter.view.Source;
+import dev.quern.warehouse.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The tables kept beside a materialization so that a change can be undone once its rows are gone. A
+ * role names the layout too, so a table of another layout is simply not found.
+ */
+public final class AuxiliaryTables {
+  /** Joined tables up to this size are always copied. */
+  public static final long SMALL_ROWS = 10_000;
+
+  private static final long DECLARED_ROWS = 250_000;
+  private static final int MAX_SHARE_OF_SOURCE = 10;
+  private static final int MAX_LEDGER_FACTOR = 20;
+  private static final long FREE_LEDGER_ROWS = 100_000;
+
+  private final BuildContext bench;
+  private final Upkeep upkeep;
+  private final Provenance provenance;
+  private final Map<String, StoredTable> tables;
+
+  AuxiliaryTables(
+      BuildContext bench,
+      Upkeep upkeep,
+      Provenance provenance,
+      Map<String, StoredTable> inherited) {
+    this.bench = bench;
+    this.upkeep = upkeep;
+    this.provenance = provenance;
+    this.tables = new TreeMap<>(inherited);
+    // A ledger of another layout would miss this change, and be trusted if its layout came back.
+    String ownLedger = ledgerRole();
+    tables.keySet().removeIf(role -> role.startsWith("ledger ") && !role.startsWith(ownLedger));
+  }
+
+  /** A ledger may have a number of rows for each stored row, beyond a size that costs nothing. */
+  public static boolean keepsLedger(long ledgerRows, long storedRows) {
+    return ledgerRows <= FREE_LEDGER_ROWS + MAX_LEDGER_FACTOR * storedRows;
+  }
+
+  Map<String, StoredTable> tables() {
+    return tables;
+  }
+
+  /** What each part of the source has contributed, in segments; empty if that is not kept. */
+  List<Relation> ledger() {
+    return tables.entrySet().stream()
+        .filter(aid -> aid.getKey().startsWith(ledgerRole()))
+        .map(aid -> upkeep.storedContributions(bench.qualify(aid.getValue())))
+        .toList();
+  }
+
+  void addToLedger(StoredTable segment) {
+    tables.put(ledgerRole() + segment.name(), segment);
+  }
+
+  void replaceLedger(StoredTable whole) {
+    tables.keySet().removeIf(role -> role.startsWith(ledgerRole()));
+    addToLedger(whole);
+  }
+
+  /** The used columns of a joined table as the materialization has seen them. */
+  Optional<Relation> copyOf(Join join) {
+    return Optional.ofNullable(tables.get(copyRole(join)))
+        .map(copy -> bench.read(copy, current(join).types()));
+  }
+
+  /** Whether to keep a copy: its feed does not give old rows, and it is small beside the source. */
+  boolean needsCopy(Join join) {
+    List<Snapshot> read = bench.sources.snapshots(join.source().tables().keySet());
+    if (read.isEmpty()
+        || (join.source() instanceof Source.Table && read.get(0).feed() == Snapshot.Feed.ROWS)) {
+      return false;
+    }
+    long rows = read.stream().mapToLong(table -> table.size().rows()).sum();
+    boolean declared = bench.materialization.origin() == Origin.DECLARED;
+    return rows
+        <= (declared
+            ? Math.max(DECLARED_ROWS, bench.fact().size().rows() / MAX_SHARE_OF_SOURCE)
+            : SMALL_ROWS);
+  }
+
+  void copy(Join join) {
+    tables.put(copyRole(join), bench.write(current(join)));
+  }
+
+  void keepCopy(Join join, AuxiliaryTables earlier) {
+    Optional.ofNullable(earlier.tables.get(copyRole(join)))
+        .ifPresent(copy -> tables.put(copyRole(join), copy));
+  }
+
+  Optional<Relation> fingerprints() {
+    return Optional.ofNullable(tables.get(fingerprintRole()))
+        .map(table -> bench.read(table, upkeep.fingerprints(provenance).types()));
+  }
+
+  void takeFingerprints() {
+    tables.put(fingerprintRole(), bench.write(upkeep.fingerprints(provenance)));
+  }
+
+  Relation current(Join join) {
+    return provenance.read(join.path(), join.source());
+  }
+
+  private String ledgerRole() {
+    return Generation.role("ledger", upkeep.layoutKey());
+  }
+
+  private String copyRole(Join join) {
+    return Generation.role("copy", join.name() + provenance.columnsAt(join.path(), join.source()));
+  }
+
+  private String fingerprintRole() {
+    Source source = bench.rollup.view().dataset().source();
+    return Generation.role(
+        "fingerprints",
+        upkeep.partitioning().ofSourceAlone().layoutKey()
+            + provenance.columnsAt(List.of(), source));
+  }
+}

@@ -1,0 +1,17 @@
+package dev.quern.materializer.refresh.build;
+
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.inventory.StoredTable;
+import java.util.Map;
+
+/**
+ * What a strategy made, ready to be published.
+ *
+ * @param aids the tables that the next refresh needs, by role
+ */
+record BuildResult(
+    RefreshStrategy strategy,
+    String reason,
+    StoredTable contents,
+    Map<String, StoredTable> aids,
+    long sourceRowsRead) {}

@@ -1,0 +1,55 @@
+package dev.quern.materializer.refresh.build;
+
+import dev.quern.model.table.Column;
+import dev.quern.rewriter.view.Source;
+import dev.quern.warehouse.Change;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to the rows of a view's own source, in the terms of contributions.
+ *
+ * @param kept the rows that were there before and still are, if the feed can name them
+ */
+record FactChange(
+    @Nullable Source added,
+    @Nullable Source removed,
+    @Nullable Source kept,
+    Set<Long> lostParts,
+    long rowsToRead,
+    boolean isUntracked) {
+  /** {@code carried} are the columns that the change's rows have beyond the source's own. */
+  static FactChange of(Change change, Source source, List<Column> carried) {
+    Function<Change.Slice, @Nullable Source> rows =
+        slice -> slice.rows() == 0 ? null : source.over(slice.relation(), carried);
+    if (change instanceof Change.Appended appended) {
+      String before = appended.before();
+      return new FactChange(
+          rows.apply(appended.added()),
+          null,
+          before == null ? null : source.over(before, carried),
+          Set.of(),
+          appended.added().rows(),
+          false);
+    } else if (change instanceof Change.Edited edited) {
+      return new FactChange(
+          rows.apply(edited.added()),
+          rows.apply(edited.removed()),
+          null,
+          Set.of(),
+          edited.added().rows() + edited.removed().rows(),
+          false);
+    } else if (change instanceof Change.Replaced replaced) {
+      return new FactChange(
+          rows.apply(replaced.added()),
+          null,
+          null,
+          replaced.lostParts(),
+          replaced.added().rows(),
+          false);
+    }
+    return new FactChange(null, null, null, Set.of(), 0, change instanceof Change.Untracked);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.quern.materializer.refresh.build;
+
+import dev.quern.materializer.refresh.runs.RefreshLog;
+import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.StoredTable;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.state.MaterializationKey;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * Builds a rollup from a finer one that is up to date, so that the two share one reading of a
+ * change.
+ */
+public record FinerRollups(Inventory inventory, RefreshLog log) {
+  private static final long ALWAYS_CHEAP_ROWS = 50_000;
+  private static final int MAX_SHARE_OF_SOURCE = 50;
+
+  /** The view's materializations, each after those that it could be built from. */
+  public static List<Materialization> finestFirst(List<Materialization> all) {
+    Map<MaterializationKey, Long> served = new HashMap<>();
+    all.forEach(
+        one ->
+            served.put(
+                one.key(),
+                all.stream()
+                    .filter(other -> Router.serves(one.rollup(), other.rollup().spec()))
+                    .count()));
+    return all.stream()
+        .sorted(Comparator.comparingLong(one -> -served.getOrDefault(one.key(), 0L)))
+        .toList();
+  }
+
+  /** Done when the runs have ended of those that {@code next} could be built from. */
+  public static CompletableFuture<Void> finerDone(
+      List<Materialization> finestFirst,
+      Materialization next,
+      Map<MaterializationKey, ? extends CompletableFuture<?>> runs) {
+    return CompletableFuture.allOf(
+        finestFirst.stream()
+            .takeWhile(other -> !other.key().equals(next.key()))
+            .filter(other -> Router.serves(other.rollup(), next.rollup().spec()))
+            .flatMap(other -> Stream.ofNullable(runs.get(other.key())))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  Optional<BuildResult> derive(BuildContext bench, RefreshRequest request) {
+    long cheap = Math.max(ALWAYS_CHEAP_ROWS, bench.fact().size().rows() / MAX_SHARE_OF_SOURCE);
+    return finestFirst(inventory.of(bench.rollup.view())).stream()
+        .takeWhile(other -> !other.key().equals(bench.materialization.key()))
+        .filter(
+            other ->
+                other.rollup().view().equals(bench.rollup.view())
+                    && other.row().size().rows() <= cheap)
+        .sorted(Comparator.comparingLong(other -> other.row().size().rows()))
+        .flatMap(other -> derive(bench, other, request).stream())
+        .findFirst();
+  }
+
+  private Optional<BuildResult> derive(
+      BuildContext bench, Materialization finer, RefreshRequest request) {
+    Generation built = finer.generation();
+    if (built == null || !isAtPinnedVersions(built, bench)) {
+      return Optional.empty();
+    }
+    Optional<Relation> rows =
+        bench.rollup.buildFrom(finer.rollup(), bench.qualify(built.contents()));
+    if (rows.isEmpty()) {
+      return Optional.empty();
+    }
+    bench.hold(built);
+    StoredTable contents = bench.write(bench.rollup.clustered(rows.get()));
+    Reconciliation.withChange(
+        bench,
+        contents,
+        finer.rollup().sourceRowsOf(finer.rollup().stored(bench.qualify(built.contents()))));
+    boolean fromScratch =
+        request == RefreshRequest.FULL || bench.materialization.generation() == null;
+    RefreshStrategy strategy =
+        fromScratch ? RefreshStrategy.FULL : log.lastChange(finer).orElse(RefreshStrategy.FULL);
+    String reason =
+        "computed from '" + finer.name() + "', which is up to date, without reading the source";
+    return Optional.of(new BuildResult(strategy, reason, contents, Map.of(), 0));
+  }
+
+  private static boolean isAtPinnedVersions(Generation built, BuildContext bench) {
+    return built.sources().keySet().containsAll(bench.rollup.tables())
+        && bench.rollup.tables().stream()
+            .allMatch(
+                table ->
+                    built.mark(table).version().equals(bench.sources.snapshot(table).version()));
+  }
+}

@@ -1,0 +1,255 @@
+package dev.quern.materializer.refresh.build;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.StoredTable;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.upkeep.Bags;
+import dev.quern.rewriter.upkeep.Partitioning;
+import dev.quern.rewriter.upkeep.Provenance;
+import dev.quern.rewriter.upkeep.Upkeep;
+import dev.quern.rewriter.view.Source;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a materialization up to date from what changed:
+ *
+ * <pre>
+ * new = old + added rows - removed rows, as they joined before
+ *           + the other rows that a changed join reaches, as they join now - as they joined before
+ * </pre>
+ *
+ * Partitions that this cannot get exactly right are then recomputed from the source.
+ */
+final class IncrementalBuild {
+  private static final int MAX_LEDGER_SEGMENTS = 16;
+
+  /** Fingerprints read the whole source, but join and group nothing. */
+  private static final double FINGERPRINT_COST = 0.4;
+
+  private final BuildContext bench;
+  private final Upkeep upkeep;
+  private final Provenance provenance;
+  private final Generation current;
+  private final SourceChanges changes;
+  private final AuxiliaryTables aids;
+  private final JoinChanges joins;
+  private final Source source;
+  private final @Nullable Column part;
+  private final List<Column> carried;
+  private final FactChange own;
+  private long rowsRead;
+
+  IncrementalBuild(
+      BuildContext bench,
+      Upkeep upkeep,
+      Provenance provenance,
+      Generation current,
+      SourceChanges changes) {
+    this.bench = bench;
+    this.upkeep = upkeep;
+    this.provenance = provenance;
+    this.current = current;
+    this.changes = changes;
+    this.aids = new AuxiliaryTables(bench, upkeep, provenance, current.aids());
+    this.joins = new JoinChanges(bench, provenance, aids);
+    this.source = bench.rollup.view().dataset().source();
+    this.part =
+        aids.ledger().isEmpty() || bench.fact().feed() != Snapshot.Feed.PARTS
+            ? null
+            : Snapshot.PART;
+    this.carried = part == null ? List.of() : List.of(part);
+    this.own =
+        FactChange.of(
+            provenance.obstacle().isPresent()
+                ? new Change.None()
+                : changes.of(bench.fact().table()),
+            source,
+            carried);
+  }
+
+  /** Sizes up the changes, or says what stands in the way and how to remove it. */
+  Optional<String> prepare() {
+    return provenance
+        .obstacle()
+        .or(this::sourceObstacle)
+        .or(
+            () ->
+                provenance.joins().stream()
+                    .filter(join -> changes.touch(join.source()))
+                    .flatMap(join -> joins.add(join, changes).stream())
+                    .findFirst());
+  }
+
+  RefreshStrategy strategy() {
+    return upkeep.merges() && !own.isUntracked()
+        ? RefreshStrategy.DELTA
+        : RefreshStrategy.PARTITION;
+  }
+
+  /** The expected work, as a share of reading the whole source. */
+  double work() {
+    return (double) own.rowsToRead() / Math.max(1, bench.fact().size().rows())
+        + joins.work()
+        + (own.isUntracked() ? FINGERPRINT_COST : 0);
+  }
+
+  /** Empty if the change turns out to touch too many partitions to list. */
+  Optional<BuildResult> run() {
+    rowsRead = own.rowsToRead();
+    Relation stored = bench.rollup.stored(bench.qualify(current.contents()));
+    Optional<Source> reached = reachedRows();
+    boolean onlyAdds = own.removed() == null && own.lostParts().isEmpty() && reached.isEmpty();
+    Optional<Relation> contributions = contributions(reached, onlyAdds);
+    Partitioning by =
+        own.isUntracked() ? upkeep.partitioning().ofSourceAlone() : upkeep.partitioning();
+    List<List<Literal>> dirty = new ArrayList<>();
+    if (contributions.isPresent() && (!onlyAdds || !upkeep.merges())) {
+      dirty.addAll(
+          bench.fetch(
+              upkeep.dirty(stored, contributions.get(), by), Partitioning.MAX_PARTITIONS + 1));
+    }
+    if (own.isUntracked()) {
+      dirty.addAll(refingerprinted());
+    }
+    if (dirty.size() > Partitioning.MAX_PARTITIONS) {
+      return Optional.empty();
+    }
+    joins.renewCopies();
+    if (contributions.isEmpty() && dirty.isEmpty()) {
+      return Optional.of(
+          product(RefreshStrategy.NONE, "nothing that it reads has changed", current.contents()));
+    }
+    Relation merged = contributions.map(signed -> upkeep.merged(stored, signed)).orElse(stored);
+    StoredTable contents = bench.write(bench.rollup.clustered(upkeep.repaired(merged, by, dirty)));
+    if (part != null
+        && source instanceof Source.Table
+        && bench.rollup.view().dataset().filter().isEmpty()) {
+      // Files say exactly how many rows they have, which checks the feed as well.
+      Reconciliation.withChange(
+          bench,
+          contents,
+          new Relation.OneRow().project(List.of(Literal.bigint(bench.fact().size().rows()))));
+    } else if (own.isUntracked() || contributions.isEmpty()) {
+      Reconciliation.withSource(bench, contents);
+    } else {
+      Source added = own.added();
+      Relation net =
+          added != null && onlyAdds ? upkeep.count(added) : upkeep.netRows(contributions.get());
+      Reconciliation.withChange(
+          bench, contents, Reconciliation.sourceRows(bench, current.contents()), net);
+    }
+    if (dirty.isEmpty()) {
+      return Optional.of(product(strategy(), "merged the change", contents));
+    }
+    rowsRead +=
+        bench.total(
+            List.of(upkeep.sourceRowsIn(bench.rollup.stored(bench.qualify(contents)), by, dirty)));
+    String recomputed =
+        "recomputed "
+            + dirty.stream().map(row -> row.subList(0, by.keys().size())).distinct().count()
+            + " of its partitions";
+    return Optional.of(
+        product(
+            strategy(),
+            strategy() == RefreshStrategy.DELTA
+                ? "merged the change and " + recomputed
+                : recomputed,
+            contents));
+  }
+
+  private Optional<String> sourceObstacle() {
+    TableName table = bench.fact().table();
+    Change change = changes.of(table);
+    if (change instanceof Change.Unknown) {
+      return Optional.of("what changed in " + table + " cannot be told");
+    }
+    if (own.isUntracked() && aids.fingerprints().isEmpty()) {
+      return Optional.of("it has no fingerprints of " + table + " yet; this rebuild takes them");
+    }
+    if (change instanceof Change.Replaced && part == null) {
+      return Optional.of(
+          "what each file of "
+              + table
+              + " contributed was not kept; it is kept where files hold few groups each, as when they are split by date");
+    }
+    return Optional.empty();
+  }
+
+  /** Empty if there are none. They are stored if they are read more than once, or kept. */
+  private Optional<Relation> contributions(Optional<Source> reached, boolean onlyAdds) {
+    List<Relation> signed = new ArrayList<>();
+    Optional.ofNullable(own.added())
+        .ifPresent(
+            rows -> signed.add(upkeep.added(rows, joins.narrowedTo(rows, own.rowsToRead()), part)));
+    Optional.ofNullable(own.removed())
+        .ifPresent(rows -> signed.add(upkeep.taken(rows, joins.before(), part)));
+    if (!own.lostParts().isEmpty()) {
+      signed.add(upkeep.undone(Bags.union(aids.ledger()), own.lostParts()));
+    }
+    reached.ifPresent(
+        rows ->
+            signed.addAll(
+                List.of(upkeep.added(rows, part), upkeep.taken(rows, joins.before(), part))));
+    if (signed.isEmpty() || (onlyAdds && part == null)) {
+      return signed.stream().findFirst();
+    }
+    StoredTable staged = bench.write(Bags.union(signed));
+    if (staged.size().rows() == 0) {
+      return Optional.empty();
+    }
+    if (part != null) {
+      aids.addToLedger(staged);
+      if (!own.lostParts().isEmpty() || aids.ledger().size() > MAX_LEDGER_SEGMENTS) {
+        aids.replaceLedger(bench.write(upkeep.without(Bags.union(aids.ledger()), own.lostParts())));
+      }
+    }
+    return Optional.of(upkeep.storedContributions(bench.qualify(staged)));
+  }
+
+  /** The source rows that were there before, and that a changed join reaches. */
+  private Optional<Source> reachedRows() {
+    if (joins.isEmpty()) {
+      return Optional.empty();
+    }
+    Source now = part == null ? source : source.over(bench.fact().relationByPart(), carried);
+    Source.Given reached =
+        provenance.reached(requireNonNullElse(own.kept(), now), carried, joins.differing());
+    Source added = own.added();
+    Relation old =
+        added == null || own.kept() != null
+            ? reached.rows()
+            : Bags.minus(
+                reached.rows(), provenance.reached(added, carried, joins.differing()).rows());
+    StoredTable staged = bench.write(old);
+    rowsRead += staged.size().rows();
+    return staged.size().rows() == 0
+        ? Optional.empty()
+        : Optional.of(new Source.Given(bench.read(staged, old.types()), reached.columns()));
+  }
+
+  /** The partitions whose fingerprints have changed. */
+  private List<List<Literal>> refingerprinted() {
+    Relation old = aids.fingerprints().orElseThrow();
+    aids.takeFingerprints();
+    rowsRead += bench.fact().size().rows();
+    // A changed partition differs twice, once on each side.
+    return bench.fetch(
+        Bags.differing(aids.fingerprints().orElseThrow(), old), Partitioning.MAX_PARTITIONS + 1);
+  }
+
+  private BuildResult product(RefreshStrategy strategy, String what, StoredTable contents) {
+    return new BuildResult(
+        strategy, what + " (" + changes.description() + ")", contents, aids.tables(), rowsRead);
+  }
+}

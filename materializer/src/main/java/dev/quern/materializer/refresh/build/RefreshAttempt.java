@@ -1,0 +1,22 @@
+package dev.quern.materializer.refresh.build;
+
+import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.refresh.runs.StrategyEstimate;
+import java.util.List;
+
+/** What one attempt at a refresh has chosen so far, for the log whether or not it succeeds. */
+public final class RefreshAttempt {
+  public RefreshStrategy strategy = RefreshStrategy.FULL;
+  public String reason = "its sources could not be checked";
+  public List<StrategyEstimate> estimates = List.of();
+  public long sourceRowsRead;
+
+  /** The cost model's measure of the run; negative for one that it should not learn from. */
+  public long work = -1;
+
+  void choose(RefreshStrategy chosen, String why, long expectedWork) {
+    strategy = chosen;
+    reason = why;
+    work = expectedWork;
+  }
+}

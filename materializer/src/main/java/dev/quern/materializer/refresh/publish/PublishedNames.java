@@ -1,0 +1,75 @@
+package dev.quern.materializer.refresh.publish;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.quern.model.table.TableName;
+import dev.quern.state.StateDatabase;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The names that may be published, each with its view. They are kept across restarts. */
+final class PublishedNames {
+  private final StateDatabase state;
+  private final Clock clock;
+  private final Duration trustedFor;
+  private @Nullable Map<TableName, String> views;
+  private Instant readAt = Instant.MIN;
+
+  /** A former leader may still add a name, so what was read is {@code trustedFor} a while only. */
+  PublishedNames(StateDatabase state, Clock clock, Duration trustedFor) {
+    this.state = state;
+    this.clock = clock;
+    this.trustedFor = trustedFor;
+  }
+
+  synchronized Map<TableName, String> all() {
+    return Map.copyOf(views());
+  }
+
+  synchronized void add(TableName name, String view) {
+
+    state.write(
+        db ->
+            db.execute(
+                "INSERT INTO outlets VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET view_name = excluded.view_name",
+                name.toString(),
+                view));
+    views().put(name, view);
+  }
+
+  synchronized void remove(TableName name) {
+    state.write(db -> db.execute("DELETE FROM outlets WHERE name = ?", name.toString()));
+    views().remove(name);
+  }
+
+  /** Another server may change it from now on. */
+  synchronized void forget() {
+    views = null;
+  }
+
+  private Map<TableName, String> views() {
+    if (views == null || !clock.instant().isBefore(readAt.plus(trustedFor))) {
+      readAt = clock.instant();
+      views =
+          state.transaction(
+              db ->
+                  db.select("SELECT name, view_name FROM outlets")
+                      .map(
+                          (row, context) ->
+                              Map.entry(
+                                  TableName.of(row.getString(1).split("\\.", -1)),
+                                  row.getString(2)))
+                      .collect(
+                          toMap(
+                              Map.Entry::getKey,
+                              Map.Entry::getValue,
+                              (first, second) -> first,
+                              HashMap::new)));
+    }
+    return views;
+  }
+}

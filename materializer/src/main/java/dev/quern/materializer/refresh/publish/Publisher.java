@@ -1,0 +1,278 @@
+package dev.quern.materializer.refresh.publish;
+
+import com.google.common.base.Suppliers;
+import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.rollup.FinalValues;
+import dev.quern.rewriter.rollup.Match;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Views;
+import dev.quern.state.Lease;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateDatabase;
+import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.Work;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes each generation of the rollups that have {@code publish_as}, and withdraws what no
+ * longer does.
+ */
+public final class Publisher {
+  private static final System.Logger LOG = System.getLogger(Publisher.class.getName());
+
+  /** Between tries, and between looks at what is published and at values that follow the clock. */
+  private static final Duration REST = Duration.ofSeconds(30);
+
+  /** An editor or a deployment may remove a view's file for a moment. */
+  private static final Duration ABSENCE = Duration.ofMinutes(1);
+
+  /**
+   * The last try to publish a generation's table; {@code contents} is blank unless it succeeded.
+   */
+  private record Try(
+      String table,
+      MetricView view,
+      Instant at,
+      String contents,
+      RefreshRun.@Nullable Failure failure) {}
+
+  private final Inventory inventory;
+  private final StoredTables tables;
+  private final BackgroundSessions sessions;
+  private final ViewActivity activity;
+  private final SqlWriter writer;
+  private final Clock clock;
+  private final Supplier<String> owner;
+  private final PublishedNames log;
+  private final Map<TableName, Try> tries = new ConcurrentHashMap<>();
+  private final Map<TableName, Instant> withdrawals = new HashMap<>();
+  private final AtomicInteger leadsLost = new AtomicInteger();
+  private volatile @Nullable List<FinalValues> wanted;
+
+  public Publisher(
+      StateDatabase state,
+      Inventory inventory,
+      StoredTables tables,
+      BackgroundSessions sessions,
+      ViewActivity activity,
+      SqlWriter writer,
+      Clock clock) {
+    this.inventory = inventory;
+    this.tables = tables;
+    this.sessions = sessions;
+    this.activity = activity;
+    this.writer = writer;
+    this.clock = clock;
+    this.owner = Suppliers.memoize(state::projectId);
+    this.log = new PublishedNames(state, clock, REST);
+  }
+
+  /** Until views have been loaded, nothing is withdrawn. */
+  public void serve(Views views) {
+    wanted = views.all().stream().flatMap(view -> FinalValues.publishedBy(view).stream()).toList();
+  }
+
+  /** Called when another server takes over, after which nothing here is known to hold. */
+  public void forget() {
+    leadsLost.incrementAndGet();
+    tries.clear();
+    log.forget();
+  }
+
+  /** Does whatever is due. */
+  public synchronized void keepUp() {
+    List<FinalValues> all = wanted;
+    if (all == null) {
+      return;
+    }
+    Map<TableName, String> unwanted = new HashMap<>(log.all());
+    all.forEach(values -> unwanted.remove(values.publishing().target()));
+    withdrawals.keySet().retainAll(unwanted.keySet());
+    unwanted.forEach(this::withdrawIfDue);
+    for (FinalValues values : all) {
+      // Quern does not see its readers, so its sources are watched as if it were being queried.
+      activity.touch(values.view());
+      publish(values, false);
+    }
+  }
+
+  /** Publishes a materialization even if nothing has changed. Gives the reason if that fails. */
+  public Optional<RefreshRun.Failure> publishNow(MaterializationKey key) {
+    find(key).ifPresent(values -> publish(values, true));
+    return failure(key);
+  }
+
+  /** Why the last try to publish it failed, if it did. */
+  public Optional<RefreshRun.Failure> failure(MaterializationKey key) {
+    return find(key).map(values -> tries.get(values.publishing().target())).map(Try::failure);
+  }
+
+  private Optional<FinalValues> find(MaterializationKey key) {
+    return Stream.ofNullable(wanted)
+        .flatMap(List::stream)
+        .filter(values -> key(values).equals(key))
+        .findFirst();
+  }
+
+  private synchronized void publish(FinalValues values, boolean isAsked) {
+    Runnable requireLead = requireSameLead();
+    Materialization current = inventory.find(key(values)).orElse(null);
+    Generation built = current == null ? null : current.generation();
+    if (current == null || built == null || !current.view().equals(values.view())) {
+      return;
+    }
+    TableName target = values.publishing().target();
+    Try last = isAsked ? null : tries.get(target);
+    boolean isSame =
+        last != null
+            && last.view().equals(values.view())
+            && (last.failure() != null || last.table().equals(built.table()));
+    if ((last != null && isSame && clock.instant().isBefore(last.at().plus(REST)))
+        || !tables.hold(built.table())) {
+      return;
+    }
+    try {
+      String contents =
+          write(
+              values,
+              current.rollup(),
+              built.table(),
+              requireLead,
+              last == null ? "" : last.contents());
+      tries.put(target, new Try(built.table(), values.view(), clock.instant(), contents, null));
+    } catch (QuernException cause) {
+      if (cause.code() == ErrorCode.CANCELLED || StateDatabase.isOutage(cause)) {
+        throw cause;
+      }
+      var failure =
+          new RefreshRun.Failure(
+              cause.code(), "cannot publish it as " + target + ": " + cause.getMessage());
+      if (last == null || !failure.equals(last.failure())) {
+        LOG.log(
+            System.Logger.Level.WARNING,
+            "{0} of {1}: {2}",
+            values.name(),
+            values.view().name(),
+            failure.message());
+      }
+      tries.put(target, new Try(built.table(), values.view(), clock.instant(), "", failure));
+    } finally {
+      tables.release(built.table());
+    }
+  }
+
+  /**
+   * Gives a text that differs whenever the rows may. It writes nothing if that is {@code before},
+   * unless they have been removed or replaced since.
+   */
+  private String write(
+      FinalValues values, Rollup rollup, String table, Runnable requireLead, String before) {
+    Match.Found rows =
+        values
+            .read(rollup, tables.qualify(table), clock.instant())
+            .orElseThrow(Publisher::underivable);
+    String sql = sql(rows.relation());
+    String contents = values.columns() + sql;
+    var outlet = new Outlet(values.publishing().target(), owner.get(), requireLead);
+    return sessions.run(
+        Work.background(Work.Purpose.REFRESH, values.view().name()).on(values.name()),
+        session -> {
+          if (contents.equals(before) && session.isPublished(outlet, values.columns(), sql)) {
+            return contents;
+          }
+          for (Relation doubt : rows.doubts()) {
+            try (dev.quern.warehouse.Rows found = session.query(sql(doubt), doubt.types())) {
+              if (found.next() != null) {
+                throw underivable();
+              }
+            }
+          }
+          log.add(outlet.name(), values.view().name());
+          requireLead.run();
+          session.publish(outlet, values.columns(), sql);
+          // Again, as the next leader may have withdrawn the name before the write arrived.
+          log.add(outlet.name(), values.view().name());
+          return contents;
+        });
+  }
+
+  private void withdrawIfDue(TableName name, String view) {
+    Runnable requireLead = requireSameLead();
+    Views views = inventory.views();
+    Instant now = clock.instant();
+    if (views.isBroken(view)) {
+      withdrawals.remove(name);
+      return;
+    }
+    if (now.isBefore(
+        withdrawals.computeIfAbsent(
+            name, first -> views.find(view).isPresent() ? now : now.plus(ABSENCE)))) {
+      return;
+    }
+    requireLead.run();
+    withdrawals.put(name, now.plus(REST));
+    tries.remove(name);
+    try {
+      sessions.run(
+          Work.background(Work.Purpose.REFRESH, view),
+          session -> {
+            session.withdraw(new Outlet(name, owner.get(), requireLead));
+            return name;
+          });
+      log.remove(name);
+    } catch (QuernException failure) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "{0} is no longer kept current, but cannot be removed: {1}",
+          name,
+          failure.getMessage());
+    }
+  }
+
+  /** To lead again is not enough: another server may have published in between. */
+  private Runnable requireSameLead() {
+    int lost = leadsLost.get();
+    return () -> {
+      inventory.requireLead();
+      if (leadsLost.get() != lost) {
+        throw Lease.lost();
+      }
+    };
+  }
+
+  private String sql(Relation stored) {
+    return writer.write(stored, TableName::toString, clock.instant()).text();
+  }
+
+  private static MaterializationKey key(FinalValues values) {
+    return new MaterializationKey(values.view().name(), values.name());
+  }
+
+  private static QuernException underivable() {
+    return new QuernException(
+        ErrorCode.INVALID_DATA, "its values do not follow from what it stores");
+  }
+}

@@ -1,0 +1,5 @@
+/** Keeps the final values of declared rollups where other programs can read them. */
+@NullMarked
+package dev.quern.materializer.refresh.publish;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package dev.quern.materializer.refresh.runs;
+
+import dev.quern.state.Micros;
+import dev.quern.state.StateDatabase;
+import java.time.Clock;
+import java.time.Duration;
+
+/** The time that automatic rollups may take in any 24 hours: estimates, builds and refreshes. */
+public final class ComputeBudget {
+  private static final Duration WINDOW = Duration.ofDays(1);
+
+  private final StateDatabase state;
+  private final Duration limit;
+  private final Clock clock;
+
+  public ComputeBudget(StateDatabase state, Duration limit, Clock clock) {
+    this.state = state;
+    this.limit = limit;
+    this.clock = clock;
+  }
+
+  public boolean isSpent() {
+    return !covers(Duration.ZERO);
+  }
+
+  /** Whether some would still be left after work that takes this long. */
+  public boolean covers(Duration work) {
+    return spent().plus(work).compareTo(limit) < 0;
+  }
+
+  /** In the last 24 hours. */
+  public Duration spent() {
+    long micros =
+        state.transaction(
+            db ->
+                db.select(
+                        "SELECT coalesce(sum(duration), 0) FROM compute_spending WHERE spent_at > ?",
+                        windowStart())
+                    .mapTo(Long.class)
+                    .one());
+    return Micros.toDuration(micros);
+  }
+
+  public void spend(Duration time) {
+    state.write(
+        db -> {
+          db.execute("DELETE FROM compute_spending WHERE spent_at <= ?", windowStart());
+          db.execute("INSERT INTO compute_spending VALUES (?, ?)", clock.millis(), Micros.of(time));
+        });
+  }
+
+  private long windowStart() {
+    return clock.instant().minus(WINDOW).toEpochMilli();
+  }
+}

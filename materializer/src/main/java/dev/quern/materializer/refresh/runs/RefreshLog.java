@@ -1,0 +1,125 @@
+package dev.quern.materializer.refresh.runs;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.state.Micros;
+import dev.quern.state.StateDatabase;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The most recent refresh runs. */
+public final class RefreshLog {
+  private static final int RUNS_KEPT = 10_000;
+
+  private final StateDatabase state;
+
+  public RefreshLog(StateDatabase state) {
+    this.state = state;
+  }
+
+  /** Newest first. */
+  public List<RefreshRun> latest(int limit) {
+    return state.transaction(
+        db ->
+            db.select("SELECT * FROM refresh_runs ORDER BY id DESC LIMIT ?", Math.max(0, limit))
+                .map((row, context) -> read(row))
+                .list());
+  }
+
+  public RefreshCostModel costModel(Materialization materialization) {
+    // The last rebuilds stay in sight however many incremental runs follow them.
+    String recent =
+        "SELECT * FROM (SELECT * FROM refresh_runs WHERE fingerprint = :print AND work >= 0 AND failure IS NULL AND strategy %s 'FULL' ORDER BY id DESC LIMIT 20) r";
+    return new RefreshCostModel(
+        state.transaction(
+            db ->
+                db.select(
+                        recent.replace("%s", "=")
+                            + " UNION ALL "
+                            + recent.replace("%s", "<>")
+                            + " ORDER BY id DESC")
+                    .bind("print", materialization.row().fingerprint())
+                    .map(
+                        (row, context) ->
+                            new RefreshCostModel.Sample(
+                                RefreshStrategy.valueOf(row.getString("strategy")),
+                                row.getLong("work"),
+                                Micros.toDuration(row.getLong("duration"))))
+                    .list()));
+  }
+
+  /** How the last change that it took in was applied. */
+  public Optional<RefreshStrategy> lastChange(Materialization materialization) {
+    return state.transaction(
+        db ->
+            db.select(
+                    "SELECT strategy FROM refresh_runs WHERE fingerprint = ? AND failure IS NULL ORDER BY id DESC LIMIT 1",
+                    materialization.row().fingerprint())
+                .mapTo(String.class)
+                .findOne()
+                .map(RefreshStrategy::valueOf));
+  }
+
+  public void add(RefreshRun run, String fingerprint, long work) {
+    RefreshRun.Failure failure = run.failure();
+    state.write(
+        db -> {
+          long id =
+              db.select("SELECT coalesce(max(id), 0) + 1 FROM refresh_runs")
+                  .mapTo(Long.class)
+                  .one();
+          db.execute(
+              "INSERT INTO refresh_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              id,
+              run.view(),
+              run.materialization(),
+              run.startedAt().toEpochMilli(),
+              run.strategy().name(),
+              run.reason(),
+              Micros.of(run.duration()),
+              run.sourceRowsRead(),
+              failure == null ? null : failure.code().name(),
+              failure == null ? null : failure.message(),
+              fingerprint,
+              work,
+              run.estimates().stream()
+                  .map(each -> each.strategy() + "=" + Micros.of(each.duration()))
+                  .collect(joining(",")));
+          db.execute("DELETE FROM refresh_runs WHERE id <= ?", id - RUNS_KEPT);
+        });
+  }
+
+  private static RefreshRun read(ResultSet row) throws SQLException {
+    String code = row.getString("failure_code");
+    return new RefreshRun(
+        row.getString("view_name"),
+        row.getString("materialization"),
+        Instant.ofEpochMilli(row.getLong("started_at")),
+        RefreshStrategy.valueOf(row.getString("strategy")),
+        row.getString("reason"),
+        Micros.toDuration(row.getLong("duration")),
+        row.getLong("source_rows_read"),
+        estimates(row.getString("estimates")),
+        code == null
+            ? null
+            : new RefreshRun.Failure(ErrorCode.valueOf(code), row.getString("failure")));
+  }
+
+  private static List<StrategyEstimate> estimates(String text) {
+    return Pattern.compile("(\\w+)=(\\d+)")
+        .matcher(text)
+        .results()
+        .map(
+            each ->
+                new StrategyEstimate(
+                    RefreshStrategy.valueOf(each.group(1)),
+                    Micros.toDuration(Long.parseLong(each.group(2)))))
+        .toList();
+  }
+}

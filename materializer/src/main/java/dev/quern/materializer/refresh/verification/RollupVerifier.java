@@ -1,0 +1,190 @@
+package dev.quern.materializer.refresh.verification;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.materializer.refresh.build.FinerRollups;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.freshness.PinnedSources;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Assignment;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Window;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.rollup.Differences;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.rewriter.upkeep.Spot;
+import dev.quern.state.MaterializationKey;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Work;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Recomputes a materialization in the engine and compares it with what is stored. */
+public record RollupVerifier(
+    Inventory inventory,
+    StoredTables tables,
+    SourceMonitor monitor,
+    BackgroundSessions sessions,
+    SqlWriter writer,
+    Consumer<MaterializationKey> quarantined,
+    BiConsumer<String, Verdict> listener) {
+  private static final int EXAMPLES = 10;
+
+  private static final int SAMPLED_PARTITIONS = 3;
+
+  /** Finds the groups that differ, among all or some. */
+  private interface Search {
+    Relation differences(String qualifiedTable, Function<Relation, List<List<Literal>>> fetch);
+  }
+
+  /** Compares all of it. One that differs is quarantined. */
+  public Verdict verify(Materialization materialization) {
+    return check(
+        materialization,
+        other -> other.key().equals(materialization.key()),
+        (table, fetch) -> allDifferences(materialization.rollup(), table));
+  }
+
+  private static Relation allDifferences(Rollup rollup, String table) {
+    return Differences.between(rollup.spec(), rollup.stored(table), rollup.build());
+  }
+
+  /**
+   * Like {@link #verify}, for a few of its partitions unless its count of rows is off. Rollups are
+   * computed from finer ones, so a fault may have come from a finer one or gone to a coarser, and
+   * those are quarantined too.
+   */
+  void sample(Materialization materialization) {
+    check(
+        materialization,
+        other ->
+            other.key().equals(materialization.key())
+                || Router.serves(other.rollup(), materialization.rollup().spec())
+                || Router.serves(materialization.rollup(), other.rollup().spec()),
+        (table, fetch) -> {
+          var spot = new Spot(materialization.rollup(), table);
+          return fetch.apply(spot.miscount()).isEmpty()
+              ? spot.differences(fetch.apply(spot.partitions(SAMPLED_PARTITIONS)))
+              : allDifferences(materialization.rollup(), table);
+        });
+  }
+
+  /** Stops serving it, and asks for a rebuild. */
+  private void quarantine(Materialization materialization) {
+    Generation built = materialization.generation();
+    if (built != null) {
+      inventory.discard(built.table());
+      quarantined.accept(materialization.key());
+    }
+  }
+
+  private List<List<Literal>> fetch(String sql, List<DataType> types, Session session) {
+    List<List<Literal>> all = new ArrayList<>();
+
+    try (dev.quern.warehouse.Rows rows = session.query(sql, types)) {
+      for (var row = rows.next(); row != null; row = rows.next()) {
+        List<Literal> values = new ArrayList<>();
+        for (int i = 0; i < types.size(); i++) {
+          values.add(new Literal(row[i], types.get(i)));
+        }
+        all.add(values);
+      }
+    }
+    return all;
+  }
+
+  private Verdict check(
+      Materialization materialization, Predicate<Materialization> suspect, Search search) {
+    Generation built = materialization.generation();
+    if (built == null) {
+      return new Verdict(materialization.name(), Verdict.Outcome.NOT_BUILT, 0, 0, List.of());
+    }
+    if (!tables.hold(built.table())) {
+      return stale(materialization);
+    }
+    try {
+      Verdict verdict =
+          sessions.run(
+              Work.background(Work.Purpose.AUDIT, materialization.view().name())
+                  .on(materialization.name()),
+              session -> compare(materialization, built, search, session));
+      if (verdict.outcome() == Verdict.Outcome.DIFFERENT) {
+        // Listed again, since a refresh may have carried the fault into a newer table.
+        FinerRollups.finestFirst(inventory.of(materialization.view())).stream()
+            .filter(suspect)
+            .forEach(this::quarantine);
+      }
+      listener.accept(materialization.view().name(), verdict);
+      return verdict;
+    } finally {
+      tables.release(built.table());
+    }
+  }
+
+  private Verdict compare(
+      Materialization materialization, Generation built, Search search, Session session) {
+    Rollup rollup = materialization.rollup();
+    var sources = PinnedSources.in(session, monitor, rollup.view(), rollup.tables());
+    List<Snapshot> read = sources.snapshots(rollup.tables());
+    if (read.stream()
+        .anyMatch(
+            now -> now.isVersioned() && !now.version().equals(built.mark(now.table()).version()))) {
+      return stale(materialization);
+    }
+    Function<Relation, String> sql =
+        rows -> writer.write(rows, sources::relation, built.asOf()).text();
+    Relation groups =
+        search.differences(
+            tables.qualify(built.table()), rows -> fetch(sql.apply(rows), rows.types(), session));
+    Relation counted =
+        groups.extend(
+            List.of(Assignment.of(new Window(Aggregate.ROW_COUNT, List.of(), List.of(), null))));
+    Relation some = new Relation.Limit(counted, OptionalLong.of(EXAMPLES), 0);
+    List<String> names = rollup.dimensionNames();
+    List<String> examples = new ArrayList<>();
+    long differing = 0;
+    try (dev.quern.warehouse.Rows rows = session.query(sql.apply(some), some.types())) {
+      for (var row = rows.next(); row != null; row = rows.next()) {
+        List<@Nullable Object> values = Arrays.asList(row);
+        examples.add(
+            IntStream.range(0, names.size())
+                .mapToObj(i -> names.get(i) + " = " + values.get(i))
+                .collect(joining(", ")));
+        differing = (Long) requireNonNull(values.get(names.size()));
+      }
+    }
+    session.confirm(read);
+    if (differing > 0 && !built.isVersioned()) {
+      return stale(materialization);
+    }
+    Verdict.Outcome outcome = differing == 0 ? Verdict.Outcome.EQUAL : Verdict.Outcome.DIFFERENT;
+    return new Verdict(materialization.name(), outcome, built.size().rows(), differing, examples);
+  }
+
+  private static Verdict stale(Materialization materialization) {
+    return new Verdict(
+        materialization.name(),
+        Verdict.Outcome.STALE,
+        materialization.row().size().rows(),
+        0,
+        List.of());
+  }
+}

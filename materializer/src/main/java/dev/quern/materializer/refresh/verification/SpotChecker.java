@@ -1,0 +1,90 @@
+package dev.quern.materializer.refresh.verification;
+
+import dev.quern.materializer.refresh.runs.ComputeBudget;
+import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.Origin;
+import dev.quern.model.error.QuernException;
+import dev.quern.state.MaterializationKey;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Now and then compares a few random partitions of one materialization with the source. */
+public final class SpotChecker {
+  private static final System.Logger LOG = System.getLogger(SpotChecker.class.getName());
+  private static final Duration SHORTEST_REST = Duration.ofMinutes(10);
+
+  /** Keeps audits to a hundredth of the time, even where a partition costs a whole scan. */
+  private static final int REST_PER_WORK = 100;
+
+  private final Inventory inventory;
+  private final RollupVerifier verifier;
+  private final ViewActivity activity;
+  private final ComputeBudget allowance;
+  private final Clock clock;
+
+  private final Map<MaterializationKey, Instant> lastTried = new HashMap<>();
+  private Instant next;
+
+  public SpotChecker(
+      Inventory inventory,
+      RollupVerifier verifier,
+      ViewActivity activity,
+      ComputeBudget allowance,
+      Clock clock) {
+    this.inventory = inventory;
+    this.verifier = verifier;
+    this.activity = activity;
+    this.allowance = allowance;
+    this.clock = clock;
+    this.next = clock.instant().plus(SHORTEST_REST);
+  }
+
+  /** Audits the one that has waited longest, unless it is too soon after the last. */
+  public synchronized void auditIfDue() {
+    Instant began = clock.instant();
+    if (began.isBefore(next)) {
+      return;
+    }
+    try {
+      inventory.all().stream()
+          .filter(this::isWorthAuditing)
+          .min(Comparator.comparing(each -> lastTried.getOrDefault(each.key(), Instant.MIN)))
+          .ifPresent(this::audit);
+    } finally {
+      Duration earned = Duration.between(began, clock.instant()).multipliedBy(REST_PER_WORK);
+      next = clock.instant().plus(Collections.max(List.of(SHORTEST_REST, earned)));
+    }
+  }
+
+  private boolean isWorthAuditing(Materialization materialization) {
+    Generation built = materialization.generation();
+    return built != null
+        && built.isVersioned()
+        && activity.isActive(materialization.view())
+        && !verifier.monitor().hasSeenChangeSince(built)
+        && (materialization.origin() == Origin.DECLARED || !allowance.isSpent());
+  }
+
+  private void audit(Materialization materialization) {
+    Instant began = clock.instant();
+    lastTried.put(materialization.key(), began);
+    try {
+      verifier.sample(materialization);
+    } catch (QuernException failure) {
+      LOG.log(System.Logger.Level.INFO, "An audit was given up: {0}", failure.code());
+    } finally {
+      if (materialization.origin() == Origin.AUTO) {
+        allowance.spend(Duration.between(began, clock.instant()));
+      }
+    }
+  }
+}

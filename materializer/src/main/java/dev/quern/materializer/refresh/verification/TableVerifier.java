@@ -1,0 +1,76 @@
+package dev.quern.materializer.refresh.verification;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.execution.JoinChecks;
+import dev.quern.materializer.serving.freshness.PinnedSources;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.compare.RowDiff;
+import dev.quern.rewriter.compare.Sides;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Work;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Compares a table with what a view's sources give now. No materialization is read. */
+public record TableVerifier(
+    SourceMonitor monitor,
+    BackgroundSessions sessions,
+    JoinChecks joinChecks,
+    SqlWriter writer,
+    Clock clock) {
+  /**
+   * How strictly to compare, and how much to show.
+   *
+   * @param tolerance of doubles, as a share of one plus the expected value
+   * @param sample how many rows to show of each outcome
+   */
+  public record Rules(double tolerance, boolean allowsRounding, int sample) {}
+
+  /** Fails with {@code SOURCE_CHANGED} if a table moved meanwhile: plan and compare again. */
+  public TableVerdict verify(MetricView view, Sides sides, Rules rules) {
+    Relation diff =
+        new RowDiff(sides.pairings(), view.zone(), rules.tolerance())
+            .between(sides.expected(), sides.actual(), rules.sample());
+    return sessions.run(
+        Work.background(Work.Purpose.AUDIT, view.name()),
+        session -> {
+          var sources = PinnedSources.in(session, monitor, sides.queries());
+          Map<TableName, Snapshot> read = new HashMap<>();
+          sides
+              .queries()
+              .forEach(
+                  query ->
+                      query.tables().forEach(table -> read.put(table, sources.snapshot(table))));
+          Function<TableName, String> relations =
+              table -> requireNonNull(read.get(table)).relation();
+          if (!read.computeIfAbsent(sides.table(), session::glance)
+              .columns()
+              .equals(sides.columns())) {
+            throw new QuernException(
+                ErrorCode.SOURCE_CHANGED, "table " + sides.table() + " has changed its columns");
+          }
+          sides
+              .queries()
+              .forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
+          String sql = writer.write(diff, relations, clock.instant()).text();
+          var findings = new Findings(sides, rules);
+          try (dev.quern.warehouse.Rows rows = session.query(sql, diff.types())) {
+            for (var row = rows.next(); row != null; row = rows.next()) {
+              findings.add(row);
+            }
+          }
+          session.confirm(read.values());
+          return findings.verdict();
+        });
+  }
+}

@@ -1,0 +1,144 @@
+package dev.quern.materializer.serving;
+
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+
+import dev.quern.materializer.serving.freshness.PinnedSources;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.StoredTable;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.routing.Candidate;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.upkeep.Patch;
+import dev.quern.rewriter.upkeep.Upkeep;
+import dev.quern.rewriter.view.Source;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Answers from a stale materialization and the change to its source, at the pinned versions. */
+record HybridRouter(
+    PendingChanges changes,
+    StoredTables tables,
+    PinnedSources sources,
+    TableHolds holds,
+    MatchProbes doubts) {
+  /** Stored rows are narrow and need no joins. */
+  private static final int STORED_ROWS_PER_SOURCE_ROW = 4;
+
+  private static final int LEAST_GAIN = 2;
+
+  /** Empty unless that is exactly right, and clearly cheaper than the {@code fallback}. */
+  Optional<RoutedPart> route(Route fallback, Candidate stale, Generation built, Work work) {
+    Rollup rollup = stale.rollup();
+    TableName fact = rollup.view().factTable();
+    try {
+      if (!Patch.fits(rollup, fact) || !differsOnlyIn(fact, rollup, built, work)) {
+        return Optional.empty();
+      }
+      Predicate<Relation> findsRow = search -> doubts.findsRow(search, sources::relation, work);
+      return changes
+          .between(built.mark(fact), sources.snapshot(fact), work)
+          .flatMap(pending -> patch(stale, built, pending, findsRow))
+          .flatMap(patch -> patch.read(fallback.query()))
+          .filter(answer -> answer.doubts().stream().noneMatch(findsRow))
+          .map(answer -> part(fallback.asHybrid(stale, answer), rollup, built));
+    } catch (QuernException failure) {
+      // The query may not need what failed. If it does, the fallback reports it.
+      if (failure.code() != ErrorCode.SOURCE_CHANGED) {
+        changes.rest(fact, failure);
+      }
+      return Optional.empty();
+    }
+  }
+
+  private boolean differsOnlyIn(TableName fact, Rollup rollup, Generation built, Work work) {
+    if (!built.isVersioned() || !sources.snapshot(fact).outlivesSession()) {
+      return false;
+    }
+    sources.pin(rollup.view(), rollup.tables(), work);
+    return sources.snapshots(rollup.tables()).stream()
+        .allMatch(
+            now ->
+                now.isVersioned()
+                    && now.outlivesSession()
+                    && (now.table().equals(fact)
+                        || now.version().equals(built.mark(now.table()).version())));
+  }
+
+  private Optional<Patch> patch(
+      Candidate stale,
+      Generation built,
+      PendingChanges.Pending pending,
+      Predicate<Relation> findsRow) {
+    Rollup rollup = stale.rollup();
+    Change change = pending.change();
+    List<Change.Slice> added = new ArrayList<>();
+    List<Change.Slice> removed = new ArrayList<>();
+    if (change instanceof Change.Replaced replaced) {
+      var upkeep = new Upkeep(rollup);
+      List<StoredTable> ledger = upkeep.merges() ? built.ledger(upkeep.layoutKey()) : List.of();
+      if (ledger.isEmpty() || !pays(ledger, replaced.added().rows(), pending) || !hold(ledger)) {
+        return Optional.empty();
+      }
+      List<String> segments = ledger.stream().map(table -> tables.qualify(table.name())).toList();
+      List<Source> rows = rows(rollup, List.of(replaced.added()));
+      return Optional.of(Patch.ofLedger(rollup, segments, replaced.lostParts(), rows, findsRow));
+    } else if (change instanceof Change.Appended appended) {
+      added.add(appended.added());
+    } else if (change instanceof Change.Edited edited) {
+      added.add(edited.added());
+      removed.add(edited.removed());
+    } else if (!(change instanceof Change.None)) {
+      return Optional.empty();
+    }
+    long changed =
+        Stream.concat(added.stream(), removed.stream()).mapToLong(Change.Slice::rows).sum();
+    List<StoredTable> contents = List.of(built.contents());
+    return pays(contents, changed, pending) && hold(contents)
+        ? Optional.of(
+            Patch.ofStored(
+                rollup, stale.qualifiedTable(), rows(rollup, added), rows(rollup, removed)))
+        : Optional.empty();
+  }
+
+  private static boolean pays(
+      List<StoredTable> stored, long changedRows, PendingChanges.Pending pending) {
+    long storedRows = stored.stream().mapToLong(table -> table.size().rows()).sum();
+    return LEAST_GAIN * (changedRows + storedRows / STORED_ROWS_PER_SOURCE_ROW)
+        <= pending.sourceRows();
+  }
+
+  private boolean hold(List<StoredTable> stored) {
+    return stored.stream().map(StoredTable::name).allMatch(holds::hold);
+  }
+
+  private static List<Source> rows(Rollup rollup, List<Change.Slice> slices) {
+    Source source = rollup.view().dataset().source();
+    return slices.stream()
+        .filter(slice -> slice.rows() > 0)
+        .<Source>map(slice -> source.over(slice.relation(), List.of()))
+        .toList();
+  }
+
+  private RoutedPart part(Route route, Rollup rollup, Generation built) {
+    Set<TableName> needed = route.query().tables();
+    return new RoutedPart(
+        route,
+        built.table(),
+        rollup.demand(),
+        needed.stream().collect(toMap(identity(), table -> sources.snapshot(table).version())),
+        Set.of(),
+        sources.asOf(needed));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.quern.materializer.serving;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.rollup.Match;
+import dev.quern.rewriter.routing.Candidate;
+import dev.quern.rewriter.routing.Rejection;
+import dev.quern.rewriter.routing.RejectionCode;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Runs the searches on which a match depends. A stored table never changes, so each runs once. */
+public final class MatchProbes {
+  private static final int REMEMBERED_CHARACTERS = 8_000_000;
+
+  private final Warehouse warehouse;
+  private final SqlWriter writer;
+  private final Cache<String, Boolean> found =
+      Caffeine.newBuilder()
+          .maximumWeight(REMEMBERED_CHARACTERS)
+          .<String, Boolean>weigher((sql, any) -> sql.length())
+          .build();
+
+  public MatchProbes(Warehouse warehouse, SqlWriter writer) {
+    this.warehouse = warehouse;
+    this.writer = writer;
+  }
+
+  /** Why a held candidate must not serve after all, if a search finds a row or cannot be made. */
+  Optional<Rejection> settle(Candidate candidate, Match.Found match, Work work) {
+    try {
+      boolean confirmed =
+          match.doubts().stream().anyMatch(search -> findsRow(search, TableName::toString, work));
+      return confirmed ? Optional.of(Rejection.ofDoubt(candidate)) : Optional.empty();
+    } catch (QuernException failure) {
+      return Optional.of(
+          new Rejection(
+              candidate.name(),
+              RejectionCode.UNAVAILABLE,
+              "it could not be read: " + failure.getMessage()));
+    }
+  }
+
+  /** {@code sources} must name versions that never change. */
+  boolean findsRow(Relation search, Function<TableName, String> sources, Work work) {
+    return found.get(
+        writer.write(search, sources, Instant.EPOCH).text(),
+        sql -> {
+          try (Session session = warehouse.open(work);
+              dev.quern.warehouse.Rows rows = session.query(sql, search.types())) {
+            return rows.next() != null;
+          }
+        });
+  }
+}

@@ -1,0 +1,69 @@
+package dev.quern.materializer.serving;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Capability;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What has happened to sources since they were materialized, asked once for two versions. */
+public final class PendingChanges {
+  private static final System.Logger LOG = System.getLogger(PendingChanges.class.getName());
+  private static final int REMEMBERED = 256;
+  private static final Duration REST_AFTER_FAILURE = Duration.ofMinutes(1);
+
+  /** A change, and how many rows the table has after it. */
+  record Pending(Change change, long sourceRows) {}
+
+  private record Versions(TableName table, String from, String to) {}
+
+  private final Warehouse warehouse;
+  private final Clock clock;
+  private final Cache<Versions, Optional<Pending>> found =
+      Caffeine.newBuilder().maximumSize(REMEMBERED).build();
+  private final Map<TableName, Instant> restingUntil = new ConcurrentHashMap<>();
+
+  public PendingChanges(Warehouse warehouse, Clock clock) {
+    this.warehouse = warehouse;
+    this.clock = clock;
+  }
+
+  Optional<Pending> between(Generation.SourceMark then, Snapshot now, Work work) {
+    if (!warehouse.connector().supports(Capability.HYBRID_ANSWERS)
+        || now.feed() == Snapshot.Feed.NONE
+        || clock.instant().isBefore(restingUntil.getOrDefault(now.table(), Instant.MIN))) {
+      return Optional.empty();
+    }
+    return found.get(
+        new Versions(now.table(), then.version(), now.version()), key -> ask(then, now, work));
+  }
+
+  /** Offers no change to a table for a while, since reading one has failed. */
+  void rest(TableName table, QuernException failure) {
+    LOG.log(
+        System.Logger.Level.DEBUG, "No hybrid answers over {0}: {1}", table, failure.getMessage());
+    restingUntil.put(table, clock.instant().plus(REST_AFTER_FAILURE));
+  }
+
+  private Optional<Pending> ask(Generation.SourceMark then, Snapshot wanted, Work work) {
+    try (Session session = warehouse.open(work)) {
+      // A feed speaks only of a snapshot that its own session pinned.
+      Snapshot now = session.pin(wanted.table());
+      return now.version().equals(wanted.version())
+          ? Optional.of(new Pending(session.changes(now, then.checkpoint()), now.size().rows()))
+          : Optional.empty();
+    }
+  }
+}

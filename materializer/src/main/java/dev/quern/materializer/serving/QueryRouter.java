@@ -1,0 +1,264 @@
+package dev.quern.materializer.serving;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.materializer.serving.freshness.AgeLimit;
+import dev.quern.materializer.serving.freshness.PinnedSources;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.routing.Candidate;
+import dev.quern.rewriter.routing.Rejection;
+import dev.quern.rewriter.routing.RejectionCode;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.Router;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Work;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Routes the aggregations of one statement, deciding which materializations are fresh enough. */
+final class QueryRouter {
+  /** Which source versions a materialization may reflect. */
+  enum Versions {
+    /** Any that its view's freshness settings allow. */
+    FRESH_ENOUGH,
+    /** Only those pinned for the statement, so that all its parts agree. */
+    PINNED,
+    /** None: nothing was built when the statement began, so its sources are not checked. */
+    NONE
+  }
+
+  private final Inventory inventory;
+  private final StoredTables tables;
+  private final SourceMonitor monitor;
+  private final PinnedSources sources;
+  private final TableHolds holds;
+  private final MatchProbes doubts;
+  private final HybridRouter hybrids;
+  private final ReadOptions options;
+  private final RequiredTables needs;
+
+  QueryRouter(
+      Inventory inventory,
+      StoredTables tables,
+      SourceMonitor monitor,
+      PinnedSources sources,
+      TableHolds holds,
+      MatchProbes doubts,
+      PendingChanges changes,
+      ReadOptions options,
+      RequiredTables needs) {
+    this.needs = needs;
+    this.doubts = doubts;
+    this.hybrids = new HybridRouter(changes, tables, sources, holds, doubts);
+    this.inventory = inventory;
+    this.tables = tables;
+    this.monitor = monitor;
+    this.sources = sources;
+    this.holds = holds;
+    this.options = options;
+  }
+
+  RoutedPart route(MetricQuery query, Versions accepted) {
+    List<Materialization> listed = inventory.of(query.view());
+    RoutedPart part = route(query, listed, accepted);
+    if (part.storedTable() != null) {
+      return part;
+    }
+    // A refresh that ended meanwhile has released one table and published a better one.
+    List<Materialization> now = inventory.of(query.view());
+    return now.equals(listed) ? part : route(query, now, accepted);
+  }
+
+  private RoutedPart route(MetricQuery query, List<Materialization> listed, Versions accepted) {
+    List<Candidate> candidates = new ArrayList<>();
+    Map<String, Generation> built = new HashMap<>();
+    for (Materialization materialization : listed) {
+      Generation generation = materialization.generation();
+      meaningIn(query.view(), materialization.rollup())
+          .ifPresent(
+              rollup -> candidates.add(candidate(materialization.name(), rollup, generation)));
+      if (generation != null) {
+        built.put(materialization.name(), generation);
+      }
+    }
+    Route route =
+        Router.route(
+            query,
+            candidates,
+            (offered, match) ->
+                obstacle(query, offered.name(), built.get(offered.name()), accepted)
+                    .or(() -> doubts.settle(offered, match, check(query))));
+    Candidate chosen = route.candidate();
+    if (chosen == null) {
+      pin(query);
+      return hybrid(route, candidates, built)
+          .orElseGet(
+              () ->
+                  new RoutedPart(
+                      route,
+                      null,
+                      query,
+                      versions(query, table -> sources.snapshot(table).version()),
+                      unversioned(query),
+                      sources.asOf(tablesOf(query))));
+    }
+    Generation generation = requireNonNull(built.get(chosen.name()));
+    return new RoutedPart(
+        route,
+        generation.table(),
+        null,
+        versions(query, table -> generation.mark(table).version()),
+        unversioned(query, generation),
+        monitor.lastSeenCurrent(generation, tablesOf(query)));
+  }
+
+  /** Rejections are listed cheapest first. */
+  private Optional<RoutedPart> hybrid(
+      Route fallback, List<Candidate> candidates, Map<String, Generation> built) {
+    Map<String, Candidate> byName = candidates.stream().collect(toMap(Candidate::name, identity()));
+    return fallback.rejected().stream()
+        .filter(rejection -> rejection.code() == RejectionCode.STALE)
+        .map(Rejection::materialization)
+        .flatMap(
+            name ->
+                hybrids
+                    .route(
+                        fallback,
+                        requireNonNull(byName.get(name)),
+                        requireNonNull(built.get(name)),
+                        check(fallback.query()))
+                    .stream())
+        .findFirst();
+  }
+
+  /** The plan's view may be a viewer's own, or from just before a reload. */
+  private static Optional<Rollup> meaningIn(MetricView view, Rollup rollup) {
+    if (rollup.view().dataset().equals(view.dataset())) {
+      return Optional.of(rollup);
+    }
+    return Rollup.of(view, rollup.spec())
+        .filter(other -> other.fingerprint().equals(rollup.fingerprint()));
+  }
+
+  private Candidate candidate(String name, Rollup rollup, @Nullable Generation generation) {
+    return generation == null
+        ? new Candidate(name, rollup, "", 0)
+        : new Candidate(name, rollup, tables.qualify(generation.table()), generation.size().rows());
+  }
+
+  private Optional<Rejection> obstacle(
+      MetricQuery query, String name, @Nullable Generation built, Versions accepted) {
+    if (options.materializations() == ReadOptions.Materializations.DISABLED) {
+      return reject(name, RejectionCode.DISABLED, "the request switched materializations off");
+    }
+    if (built == null || accepted == Versions.NONE) {
+      return reject(
+          name,
+          RejectionCode.NOT_BUILT,
+          "it has not been built; a refresh of view " + query.view().name() + " builds it");
+    }
+    Optional<Rejection> outdated = outdated(query, name, built, accepted);
+    if (outdated.isPresent()) {
+      return outdated;
+    }
+    return holds.hold(built.table())
+        ? Optional.empty()
+        : reject(name, RejectionCode.UNAVAILABLE, "it was replaced as the query began");
+  }
+
+  /** Names the first table that the query needs and that the generation may have too old. */
+  private Optional<Rejection> outdated(
+      MetricQuery query, String name, Generation generation, Versions accepted) {
+    MetricView view = query.view();
+    boolean lenient = accepted == Versions.FRESH_ENOUGH;
+    if (lenient && AgeLimit.isRelaxed(view)) {
+      return Optional.empty();
+    }
+    pin(query);
+    for (TableName table : tablesOf(query)) {
+      Snapshot now = sources.snapshot(table);
+      Instant seen = monitor.lastSeenCurrent(generation, List.of(table));
+      if (!now.isVersioned() || !generation.mark(table).isVersioned()) {
+        if (!lenient || !AgeLimit.admits(view, seen, monitor)) {
+          return Optional.of(unverifiable(view, name, table, seen, accepted));
+        }
+      } else if (!generation.mark(table).version().equals(now.version())
+          && !(lenient && monitor.isWithin(seen, view.maxStaleness()))) {
+        return reject(
+            name,
+            RejectionCode.STALE,
+            "table %s has changed since %s; a refresh brings it up to date".formatted(table, seen));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Rejection unverifiable(
+      MetricView view, String name, TableName table, Instant seen, Versions accepted) {
+    String cause = "table " + table + " has no version";
+    if (!AgeLimit.isStated(view)) {
+      return new Rejection(
+          name,
+          RejectionCode.UNVERSIONED,
+          cause
+              + ", so its changes cannot be noticed; set max_staleness above 0s, or"
+              + " materialization.mode: relaxed, to accept older answers");
+    }
+    return new Rejection(
+        name,
+        RejectionCode.STALE,
+        accepted == Versions.PINNED
+            ? cause + ", and all parts of the statement must read the same rows"
+            : cause + ", and the refresh of " + seen + " is older than max_staleness");
+  }
+
+  private Set<TableName> unversioned(MetricQuery query) {
+    return tablesOf(query).stream()
+        .filter(table -> !sources.snapshot(table).isVersioned())
+        .collect(toSet());
+  }
+
+  private Set<TableName> unversioned(MetricQuery query, Generation generation) {
+    return tablesOf(query).stream()
+        .filter(table -> !generation.mark(table).isVersioned())
+        .collect(toSet());
+  }
+
+  private Set<TableName> tablesOf(MetricQuery query) {
+    return needs.tablesOf(query);
+  }
+
+  private void pin(MetricQuery query) {
+    sources.pin(query.view(), tablesOf(query), check(query));
+  }
+
+  private Work check(MetricQuery query) {
+    return new Work(Work.Purpose.FRESHNESS, query.view().name(), options.user());
+  }
+
+  private Map<TableName, String> versions(MetricQuery query, Function<TableName, String> version) {
+    return tablesOf(query).stream().collect(toMap(identity(), version));
+  }
+
+  private static Optional<Rejection> reject(String name, RejectionCode code, String message) {
+    return Optional.of(new Rejection(name, code, message));
+  }
+}

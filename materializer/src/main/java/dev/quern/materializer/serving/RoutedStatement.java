@@ -1,0 +1,254 @@
+package dev.quern.materializer.serving;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.materializer.serving.execution.JoinChecks;
+import dev.quern.materializer.serving.freshness.PinnedSources;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.render.EngineSql;
+import dev.quern.rewriter.routing.RejectionCode;
+import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.warehouse.Cost;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A statement whose routes, source versions and stored tables are settled. */
+final class RoutedStatement implements Reading {
+  /** Failures that reading the sources alone would not avoid. */
+  private static final Set<ErrorCode> OF_ANY_ROUTE =
+      Set.of(
+          ErrorCode.SOURCE_CHANGED,
+          ErrorCode.CANCELLED,
+          ErrorCode.TIMEOUT,
+          ErrorCode.LIMIT_EXCEEDED,
+          ErrorCode.OVERLOADED,
+          ErrorCode.SHUTTING_DOWN,
+          ErrorCode.WAREHOUSE_UNAVAILABLE);
+
+  private final List<RoutedPart> parts;
+  private final List<List<Materialization>> listed;
+  private final ExecutableSql execution;
+  private final ReadOptions.Result result;
+  private final SourceMonitor monitor;
+  private final JoinChecks joinChecks;
+  private final PendingChanges changes;
+  private final TableHolds holds;
+  private PinnedSources sources;
+
+  RoutedStatement(
+      List<RoutedPart> parts,
+      List<List<Materialization>> listed,
+      ExecutableSql execution,
+      ReadOptions.Result result,
+      PinnedSources sources,
+      SourceMonitor monitor,
+      JoinChecks joinChecks,
+      PendingChanges changes,
+      TableHolds holds) {
+    this.parts = parts;
+    this.listed = listed;
+    this.execution = execution;
+    this.result = result;
+    this.sources = sources;
+    this.monitor = monitor;
+    this.joinChecks = joinChecks;
+    this.changes = changes;
+    this.holds = holds;
+  }
+
+  @Override
+  public List<ServedRoute> routes() {
+    return parts.stream().map(this::served).toList();
+  }
+
+  @Override
+  public EngineSql sql() {
+    EngineSql sql = execution.sql();
+    return new EngineSql(
+        sql.text(), sql.repeatable() && parts.stream().allMatch(RoutedPart::isCacheable));
+  }
+
+  @Override
+  public void cancel() {
+    execution.cancel();
+  }
+
+  @Override
+  public Cost localCost() {
+    return execution.localCost();
+  }
+
+  /** Only an answer that reflects the very versions last seen: not a stale one that is allowed. */
+  @Override
+  public Optional<CacheValidator> receipt() {
+    List<CacheValidator.Entry> entries = new ArrayList<>();
+    Map<TableName, Duration> bounds = new HashMap<>();
+    for (RoutedPart part : parts) {
+      Set<TableName> tables = part.versions().keySet();
+      boolean isCurrent =
+          part.unversioned().isEmpty()
+              && !isProvisional(part.route())
+              && tables.stream()
+                  .allMatch(
+                      table ->
+                          sources.isPinned(table)
+                              && sources.snapshot(table).isVersioned()
+                              && version(part, table).equals(sources.snapshot(table).version()));
+      if (!isCurrent) {
+        return Optional.empty();
+      }
+      tables.forEach(table -> bounds.put(table, sources.bound(table)));
+      entries.add(
+          new CacheValidator.Entry(
+              served(part), listed.get(entries.size()), sources.snapshots(tables)));
+    }
+    return Optional.of(new CacheValidator(entries, table -> requireNonNull(bounds.get(table))));
+  }
+
+  /** Whether a better route may open though no version and no materialization changes. */
+  private static boolean isProvisional(Route route) {
+    return route.rejected().stream().anyMatch(each -> each.code() == RejectionCode.UNAVAILABLE);
+  }
+
+  @Override
+  public String versions() {
+    return parts.stream()
+        .flatMap(
+            part ->
+                part.versions().keySet().stream().map(table -> table + "=" + version(part, table)))
+        .distinct()
+        .sorted()
+        .collect(joining(","));
+  }
+
+  @Override
+  public <T> T run(Session session, Function<Rows, T> consumer) {
+    Optional<Rows> local = execution.runLocally();
+    if (local.isPresent()) {
+      return consumer.apply(local.get());
+    }
+    List<MetricQuery> onSources =
+        parts.stream().flatMap(part -> Stream.ofNullable(part.onSources())).toList();
+    Set<TableName> read =
+        onSources.stream().flatMap(query -> query.tables().stream()).collect(toSet());
+    try {
+      sources = sources.carryInto(session, read, worthAVersion(onSources, read));
+      requireSameVersions(read);
+      onSources.forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
+      T made;
+      try (Rows rows = execution.runOn(session)) {
+        // An aggregation has read all by now, and its client may stop before the last row.
+        session.confirm(
+            sources.snapshots(read).stream().filter(Snapshot::mayChangeWhileRead).toList());
+        made = consumer.apply(rows);
+      }
+      session.confirm(sources.snapshots(read));
+      return made;
+    } catch (QuernException failure) {
+      if (failure.code() == ErrorCode.SOURCE_CHANGED) {
+        monitor.expire(read);
+      }
+      throw blameHybrids(
+          TableHolds.suggestsDamage(failure) ? blameStoredTables(failure, session) : failure);
+    }
+  }
+
+  /** A standby may lag behind the moment at which it is read. */
+  private ServedRoute served(RoutedPart part) {
+    Instant asOf = part.asOf();
+    if (part.readsSources()) {
+      for (TableName table : part.versions().keySet()) {
+        asOf = sources.snapshot(table).completeUpTo().filter(asOf::isAfter).orElse(asOf);
+      }
+    }
+    return part.served(execution.tier(), asOf);
+  }
+
+  private String version(RoutedPart part, TableName table) {
+    return part.readsSources()
+        ? sources.snapshot(table).version()
+        : requireNonNull(part.versions().get(table));
+  }
+
+  private Set<TableName> worthAVersion(List<MetricQuery> onSources, Set<TableName> read) {
+    if (result == ReadOptions.Result.CACHED && sql().repeatable()) {
+      return read;
+    }
+    Set<TableName> tables = new HashSet<>();
+    onSources.forEach(query -> query.joinChecks().forEach(check -> tables.addAll(check.tables())));
+    parts.stream()
+        .filter(part -> !part.readsSources())
+        .forEach(part -> tables.addAll(part.versions().keySet()));
+    return tables;
+  }
+
+  /** The next reading sees the newer version, and so takes every part from the sources. */
+  private void requireSameVersions(Set<TableName> read) {
+    for (RoutedPart part : parts) {
+      for (TableName table : part.versions().keySet()) {
+        if (read.contains(table)
+            && !version(part, table).equals(sources.snapshot(table).version())) {
+          throw new QuernException(
+              ErrorCode.SOURCE_CHANGED,
+              "table " + table + " has moved on from a materialization read beside it; read again");
+        }
+      }
+    }
+  }
+
+  /** A hybrid computes all of its rollup for the changed rows, which is more than is asked. */
+  private QuernException blameHybrids(QuernException failure) {
+    List<Route> hybrids =
+        parts.stream()
+            .map(RoutedPart::route)
+            .filter(route -> route.kind() == Route.Kind.HYBRID)
+            .toList();
+    if (hybrids.isEmpty() || OF_ANY_ROUTE.contains(failure.code())) {
+      return failure;
+    }
+    hybrids.forEach(route -> changes.rest(route.query().view().factTable(), failure));
+    return new QuernException(
+        ErrorCode.SOURCE_CHANGED, "a change to a source could not be read; read again", failure);
+  }
+
+  private QuernException blameStoredTables(QuernException failure, Session session) {
+    QuernException outcome = failure;
+    for (RoutedPart part : parts) {
+      String table = part.storedTable();
+      if (table != null && holds.discardIfBroken(table, session)) {
+        outcome =
+            new QuernException(
+                ErrorCode.SOURCE_CHANGED,
+                "a materialization of view %s is missing or broken and has been set aside; read again"
+                    .formatted(part.route().query().view().name()),
+                failure);
+      }
+    }
+    return outcome;
+  }
+
+  @Override
+  public void close() {
+    holds.close();
+  }
+}

@@ -1,0 +1,180 @@
+package dev.quern.materializer.serving;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.materializer.serving.execution.JoinChecks;
+import dev.quern.materializer.serving.freshness.PinnedSources;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.tier.LocalTier;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.plan.Plan;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.routing.Candidate;
+import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.state.MaterializationKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Turns a plan into a reading. Touches neither the state database nor a lock that all share. */
+public final class ServingService {
+  private static final Duration ANY_AGE = ChronoUnit.FOREVER.getDuration();
+
+  private final Inventory inventory;
+  private final StoredTables tables;
+  private final SourceMonitor monitor;
+  private final ViewActivity activity;
+  private final JoinChecks joinChecks;
+  private final MatchProbes doubts;
+  private final PendingChanges changes;
+  private final LocalTier tier;
+  private final SqlWriter writer;
+
+  public ServingService(
+      Inventory inventory,
+      StoredTables tables,
+      SourceMonitor monitor,
+      ViewActivity activity,
+      JoinChecks joinChecks,
+      MatchProbes doubts,
+      PendingChanges changes,
+      LocalTier tier,
+      SqlWriter writer) {
+    this.tier = tier;
+    this.doubts = doubts;
+    this.changes = changes;
+    this.inventory = inventory;
+    this.tables = tables;
+    this.monitor = monitor;
+    this.activity = activity;
+    this.joinChecks = joinChecks;
+    this.writer = writer;
+  }
+
+  public Reading read(Plan plan, ReadOptions options) {
+    plan.metricQueries().forEach(query -> activity.touch(query.view()));
+    boolean versionsMatter =
+        options.result() == ReadOptions.Result.CACHED || couldUseStoredTables(plan, options);
+    var needs = new RequiredTables(plan.metricQueries());
+    var sources =
+        new PinnedSources(
+            monitor,
+            table -> versionsMatter || !isReadAfresh(table) ? needs.tightestBound(table) : ANY_AGE);
+    // Taken before routing, so that a receipt never vouches for a list that routing did not see.
+    List<List<Materialization>> listed =
+        plan.metricQueries().stream().map(query -> inventory.of(query.view())).toList();
+    var holds = new TableHolds(tables, inventory);
+    try {
+      var router =
+          new QueryRouter(
+              inventory, tables, monitor, sources, holds, doubts, changes, options, needs);
+      List<RoutedPart> parts =
+          route(
+              plan,
+              router,
+              versionsMatter ? QueryRouter.Versions.FRESH_ENOUGH : QueryRouter.Versions.NONE);
+      if (!agreeOnVersions(parts)) {
+        parts = route(plan, router, QueryRouter.Versions.PINNED);
+      }
+      return new RoutedStatement(
+          versionsMatter ? parts : parts.stream().map(part -> asRead(part, plan.now())).toList(),
+          listed,
+          execution(plan, parts, sources),
+          options.result(),
+          sources,
+          monitor,
+          joinChecks,
+          changes,
+          holds);
+    } catch (RuntimeException failure) {
+      holds.close();
+      throw failure;
+    }
+  }
+
+  /** The routes of an earlier reading, as of now, if nothing that they rested on has changed. */
+  public Optional<List<ServedRoute>> renew(CacheValidator receipt) {
+    Optional<List<ServedRoute>> routes = receipt.renew(inventory, monitor);
+    routes.ifPresent(served -> served.forEach(each -> activity.touch(each.route().query().view())));
+    return routes;
+  }
+
+  private ExecutableSql execution(Plan plan, List<RoutedPart> parts, PinnedSources sources) {
+    Relation statement = plan.assemble(parts.stream().map(RoutedPart::route).toList());
+    List<String> stored = new ArrayList<>();
+    for (RoutedPart part : parts) {
+      Candidate used = part.route().candidate();
+      if (used != null && !part.readsSources()) {
+        tier.count(new MaterializationKey(part.route().query().view().name(), used.name()));
+        stored.add(requireNonNull(part.storedTable()));
+      }
+    }
+    return new ExecutableSql(
+        statement.types(),
+        stored.size() == parts.size()
+            ? tier.statement(statement, stored, plan.now())
+            : Optional.empty(),
+        () -> writer.write(statement, sources::relation, plan.now()));
+  }
+
+  private boolean couldUseStoredTables(Plan plan, ReadOptions options) {
+    return options.materializations() == ReadOptions.Materializations.ALLOWED
+        && plan.metricQueries().stream()
+            .flatMap(query -> inventory.of(query.view()).stream())
+            .anyMatch(materialization -> materialization.generation() != null);
+  }
+
+  /** Whether a run reads the table as it is then, however old the snapshot that it is given. */
+  private boolean isReadAfresh(TableName table) {
+    return monitor.latest(table).filter(seen -> !seen.snapshot().outlivesSession()).isPresent();
+  }
+
+  private RoutedPart asRead(RoutedPart part, Instant began) {
+    return part.versions().keySet().stream().allMatch(this::isReadAfresh)
+        ? new RoutedPart(
+            part.route(), null, part.onSources(), part.versions(), part.unversioned(), began)
+        : part;
+  }
+
+  private static List<RoutedPart> route(
+      Plan plan, QueryRouter router, QueryRouter.Versions accepted) {
+    List<RoutedPart> parts = new ArrayList<>();
+    for (MetricQuery query : plan.metricQueries()) {
+      parts.add(router.route(query, accepted));
+    }
+    return parts;
+  }
+
+  private static boolean agreeOnVersions(List<RoutedPart> parts) {
+    if (parts.size() < 2) {
+      return true;
+    }
+    Map<TableName, String> first = new HashMap<>();
+    parts.forEach(part -> part.versions().forEach(first::putIfAbsent));
+    Set<TableName> moving =
+        parts.stream()
+            .filter(RoutedPart::readsSources)
+            .flatMap(part -> part.unversioned().stream())
+            .collect(toSet());
+    return parts.stream()
+        .allMatch(
+            part ->
+                first.entrySet().containsAll(part.versions().entrySet())
+                    && (part.readsSources()
+                        || Collections.disjoint(moving, part.versions().keySet())));
+  }
+}

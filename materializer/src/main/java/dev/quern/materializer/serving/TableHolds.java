@@ -1,0 +1,60 @@
+package dev.quern.materializer.serving;
+
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Session;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** The stored tables that one reading keeps from being dropped. */
+final class TableHolds implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(TableHolds.class.getName());
+
+  private final StoredTables tables;
+  private final Inventory inventory;
+  private final Queue<String> held = new ConcurrentLinkedQueue<>();
+
+  TableHolds(StoredTables tables, Inventory inventory) {
+    this.tables = tables;
+    this.inventory = inventory;
+  }
+
+  boolean hold(String table) {
+    return tables.hold(table) && held.add(table);
+  }
+
+  /** Whether a failure is of a kind that a missing, forbidden or damaged table causes. */
+  static boolean suggestsDamage(QuernException failure) {
+    return failure.code() == ErrorCode.UNKNOWN_TABLE
+        || failure.code() == ErrorCode.MISSING_PRIVILEGE
+        || failure.code() == ErrorCode.INTERNAL;
+  }
+
+  /** Has the engine read every value of a table; if it cannot, the table is served no more. */
+  boolean discardIfBroken(String table, Session session) {
+    String sql = "SELECT count(*) FROM (SELECT DISTINCT * FROM " + tables.qualify(table) + ") t";
+    try (Rows rows = session.query(sql, List.of(DataType.BIGINT))) {
+      rows.next();
+      return false;
+    } catch (QuernException failure) {
+      if (!suggestsDamage(failure)) {
+        throw failure;
+      }
+      LOG.log(System.Logger.Level.WARNING, "Discarding {0}: {1}", table, failure.getMessage());
+      inventory.discard(table);
+      return true;
+    }
+  }
+
+  @Override
+  public void close() {
+    for (String table = held.poll(); table != null; table = held.poll()) {
+      tables.release(table);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.quern.materializer.serving.execution;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** Sessions for long work, which closing cancels so that a shutdown does not wait for a build. */
+public final class BackgroundSessions implements AutoCloseable {
+  private final Warehouse warehouse;
+  private final Set<Session> open = ConcurrentHashMap.newKeySet();
+  private final Set<Session> openUnasked = ConcurrentHashMap.newKeySet();
+  private final Set<Thread> workingUnasked = ConcurrentHashMap.newKeySet();
+  private volatile boolean paused;
+  private volatile boolean closed;
+
+  public BackgroundSessions(Warehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  public <T> T run(Work work, Function<Session, T> steps) {
+    try (Session session = warehouse.open(work)) {
+      open.add(session);
+      boolean unasked = workingUnasked.contains(Thread.currentThread());
+      if (unasked) {
+        openUnasked.add(session);
+      }
+      try {
+        if (unasked && paused) {
+          throw new QuernException(ErrorCode.CANCELLED, "background work is paused");
+        }
+        if (closed) {
+          throw new QuernException(ErrorCode.CANCELLED, "the server is shutting down");
+        }
+        return steps.apply(session);
+      } finally {
+        open.remove(session);
+        openUnasked.remove(session);
+      }
+    }
+  }
+
+  /** Does work that nobody waits for, and that a pause therefore cancels. */
+  public void unasked(Runnable work) {
+    workingUnasked.add(Thread.currentThread());
+    try {
+      work.run();
+    } finally {
+      workingUnasked.remove(Thread.currentThread());
+    }
+  }
+
+  public void pause() {
+    paused = true;
+    openUnasked.forEach(Session::cancel);
+  }
+
+  /** Stops all that runs, asked for or not. */
+  public void cancelRunning() {
+    open.forEach(Session::cancel);
+  }
+
+  public void resume() {
+    paused = false;
+  }
+
+  public boolean isPaused() {
+    return paused;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    cancelRunning();
+  }
+}

@@ -1,0 +1,5 @@
+/** Running join checks and background statements on the engine. */
+@NullMarked
+package dev.quern.materializer.serving.execution;
+
+import org.jspecify.annotations.NullMarked;

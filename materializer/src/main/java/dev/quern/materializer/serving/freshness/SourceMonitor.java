@@ -1,0 +1,153 @@
+package dev.quern.materializer.serving.freshness;
+
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Checks source tables when asked to, and remembers what it saw. */
+public final class SourceMonitor {
+  /** Under this, a check ahead would hardly end before the one that it is to spare. */
+  private static final Duration SHORTEST_BOUND_AHEAD = Duration.ofSeconds(1);
+
+  private static final Duration LONGEST_BOUND_AHEAD = Duration.ofDays(1);
+
+  private record Use(Duration bound, String view) {}
+
+  private final Map<TableName, Use> inUse = new ConcurrentHashMap<>();
+  private final Warehouse warehouse;
+  private final Clock clock;
+  private final Consumer<String> columnsChanged;
+  private final Map<TableName, TableWatch> watches = new ConcurrentHashMap<>();
+
+  /** {@code columnsChanged} is given the name of a view that has to be compiled again. */
+  public SourceMonitor(Warehouse warehouse, Clock clock, Consumer<String> columnsChanged) {
+    this.warehouse = warehouse;
+    this.clock = clock;
+    this.columnsChanged = columnsChanged;
+  }
+
+  /** The table as it was less than {@code bound} ago; with a bound of zero, as it is now. */
+  public Observation observe(TableName table, Duration bound, Work work) {
+    return watch(table).observe(bound, () -> pin(table, work));
+  }
+
+  /** The latest observation if it is young enough for a query, which will want the next one too. */
+  public Optional<Observation> recent(TableName table, Duration bound, String view) {
+    Optional<Observation> seen = watch(table).reusable(bound);
+    Use known = inUse.get(table);
+    if (seen.isPresent()
+        && (known == null || bound.compareTo(known.bound()) < 0)
+        && bound.compareTo(SHORTEST_BOUND_AHEAD) >= 0
+        && bound.compareTo(LONGEST_BOUND_AHEAD) <= 0) {
+      inUse.put(table, new Use(bound, view));
+    }
+    return seen;
+  }
+
+  /** Checks again each table whose last check was of use to a query and is half spent. */
+  public void checkAhead() {
+    inUse.forEach(
+        (table, use) -> {
+          Duration half = use.bound().dividedBy(2);
+          if (watch(table).reusable(half).isEmpty()) {
+            inUse.remove(table);
+            try {
+              observe(table, half, Work.background(Work.Purpose.FRESHNESS, use.view()));
+            } catch (QuernException leftToTheNextQuery) {
+              // It makes its own check when this one runs out, and reports the fault.
+            }
+          }
+        });
+  }
+
+  /** The tables as a session that has not been used yet finds them. */
+  Map<TableName, Observation> observeIn(Session session, Collection<TableName> tables) {
+    // A session may fix its view of every table at its first call, so all checks begin before it.
+    Map<TableName, Function<Snapshot, Observation>> checks = new LinkedHashMap<>();
+    tables.forEach(table -> checks.put(table, watch(table).beginCheck()));
+    Map<TableName, Observation> seen = new HashMap<>();
+    checks.forEach((table, check) -> seen.put(table, check.apply(session.pin(table))));
+    return seen;
+  }
+
+  /** The latest observation, however old. */
+  public Optional<Observation> latest(TableName table) {
+    return watch(table).latest();
+  }
+
+  /** Makes the next use of these tables check them again. */
+  public void expire(Collection<TableName> tables) {
+    tables.forEach(table -> watch(table).expire());
+  }
+
+  /** The latest instant by which all of {@code tables} were seen as the generation has them. */
+  public Instant lastSeenCurrent(Generation generation, Collection<TableName> tables) {
+    return tables.stream()
+        .map(
+            table ->
+                watch(table)
+                    .lastSeen(generation.mark(table).version())
+                    .filter(generation.asOf()::isBefore)
+                    .orElse(generation.asOf()))
+        .min(Comparator.naturalOrder())
+        .orElse(generation.asOf());
+  }
+
+  public boolean isWithin(Instant then, Duration bound) {
+    return TableWatch.isWithin(then, bound, clock);
+  }
+
+  /** Whether one of the tables had no version when it was last seen. */
+  public boolean anyUnversioned(Collection<TableName> tables) {
+    return tables.stream()
+        .flatMap(table -> latest(table).stream())
+        .anyMatch(seen -> !seen.snapshot().isVersioned());
+  }
+
+  /** Sources without a version are left out: only age tells against those. */
+  public boolean hasSeenChangeSince(Generation generation) {
+    return generation.sources().keySet().stream()
+        .flatMap(table -> latest(table).stream())
+        .map(Observation::snapshot)
+        .filter(Snapshot::isVersioned)
+        .anyMatch(now -> !now.version().equals(generation.mark(now.table()).version()));
+  }
+
+  /** Reports that a view is out of step with a table, and gives the error that ends the read. */
+  QuernException columnsDiffer(MetricView view, TableName table) {
+    columnsChanged.accept(view.name());
+    return new QuernException(
+        ErrorCode.SOURCE_CHANGED,
+        "the columns of %s have changed since view %s was loaded; read again"
+            .formatted(table, view.name()));
+  }
+
+  private Snapshot pin(TableName table, Work work) {
+    try (Session session = warehouse.open(work)) {
+      return session.pin(table);
+    }
+  }
+
+  private TableWatch watch(TableName table) {
+    TableWatch known = watches.get(table);
+    return known != null ? known : watches.computeIfAbsent(table, name -> new TableWatch(clock));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.quern.materializer.serving.inventory;
+
+import dev.quern.model.table.TableName;
+import dev.quern.state.Ids;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.TableSize;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * A stored table, which is never changed, and the state of the sources that it reflects.
+ *
+ * @param asOf when the refresh that published it began to check the sources
+ * @param aids further tables that only refreshes read, by role
+ */
+public record Generation(
+    StoredTable contents,
+    Instant asOf,
+    Map<TableName, SourceMark> sources,
+    Map<String, StoredTable> aids) {
+  public Generation {
+    aids = Map.copyOf(aids);
+    sources = Map.copyOf(sources);
+  }
+
+  /** A source's version, and what its change feed needs to say what has happened since. */
+  public record SourceMark(String version, String checkpoint) {
+    private static final String UNVERSIONED = "unversioned";
+
+    /** A source without a version has no change feed, and so no use for a checkpoint. */
+    public static SourceMark of(Snapshot read) {
+      return new SourceMark(read.version(), read.isVersioned() ? read.checkpoint() : UNVERSIONED);
+    }
+
+    public boolean isVersioned() {
+      return !checkpoint.equals(UNVERSIONED);
+    }
+  }
+
+  public String table() {
+    return contents.name();
+  }
+
+  public TableSize size() {
+    return contents.size();
+  }
+
+  /** Every table that it keeps from being dropped. */
+  public List<String> tables() {
+    return Stream.concat(Stream.of(contents), aids.values().stream())
+        .map(StoredTable::name)
+        .toList();
+  }
+
+  public boolean isVersioned() {
+    return sources.values().stream().allMatch(SourceMark::isVersioned);
+  }
+
+  public SourceMark mark(TableName source) {
+    SourceMark mark = sources.get(source);
+    if (mark == null) {
+      throw new IllegalArgumentException(table() + " was not built from " + source);
+    }
+    return mark;
+  }
+
+  /** Returns the segments of the ledger with this layout, or nothing if none is kept. */
+  public List<StoredTable> ledger(String layout) {
+    String prefix = role("ledger", layout);
+    return new TreeMap<>(aids)
+        .entrySet().stream()
+            .filter(table -> table.getKey().startsWith(prefix))
+            .map(Map.Entry::getValue)
+            .toList();
+  }
+
+  /** Returns the stored name of an auxiliary table's role. */
+  public static String role(String kind, String layout) {
+    return kind + " " + Ids.of(layout) + " ";
+  }
+}

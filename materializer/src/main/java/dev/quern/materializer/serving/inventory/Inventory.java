@@ -1,0 +1,348 @@
+package dev.quern.materializer.serving.inventory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.SpecCodec;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Views;
+import dev.quern.state.Ids;
+import dev.quern.state.Lease;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateDatabase;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The materializations of the views being served. Changes take turns; readers see an immutable copy
+ * and never wait.
+ */
+public final class Inventory {
+  /** A view whose file is broken cannot be told from one that was deleted, so both get time. */
+  private static final Duration DORMANCY = Duration.ofDays(7);
+
+  private static final Duration WAIT_AFTER_FAILURE = Duration.ofSeconds(30);
+
+  private final StoredTables tables;
+  private final Clock clock;
+  private final RowMirror rows;
+  private final Map<MaterializationKey, Rollup> meanings = new HashMap<>();
+  private volatile Views views = Views.of(List.of());
+  private volatile Map<String, List<Materialization>> byView = Map.of();
+  private volatile List<MaterializationRow> dormant = List.of();
+  private volatile boolean reconciled;
+  private volatile Instant nextTidying = Instant.MIN;
+  private boolean hasViews;
+
+  /** One that is empty, and follows. */
+  public Inventory(StoredTables tables, Clock clock) {
+    this.tables = tables;
+    this.clock = clock;
+    this.rows = new RowMirror(tables);
+  }
+
+  /** Loads the stored rows, and squares them with the engine's tables as soon as it answers. */
+  public static Inventory recover(MaterializationStore store, StoredTables tables, Clock clock) {
+    var inventory = new Inventory(tables, clock);
+    inventory.lead(store);
+    // A remote engine could hold up the start, so it waits for the first sweep.
+    if (tables.areEmbedded()) {
+      inventory.tidyTables();
+    }
+    return inventory;
+  }
+
+  /** From now on its changes are stored, beginning with those that its views call for. */
+  public synchronized void lead(MaterializationStore store) {
+    rows.lead(store);
+    reconcileSoon();
+    matchViews();
+  }
+
+  public boolean leads() {
+    return rows.leads();
+  }
+
+  /** Takes in what the leader has stored. A row that means something else here reads as unbuilt. */
+  public void follow(MaterializationStore store) {
+    synchronized (this) {
+      rows.stepDown();
+    }
+    Map<MaterializationKey, MaterializationRow> stored = store.since(rows.lastRead());
+    synchronized (this) {
+      if (stored.equals(rows.lastRead())) {
+        return;
+      }
+      if (rows.take(stored)) {
+        matchViews();
+      } else {
+        show();
+      }
+    }
+  }
+
+  /** Has the next sweep look for tables that are missing, or that another server left behind. */
+  public void reconcileSoon() {
+    reconciled = false;
+  }
+
+  public Views views() {
+    return views;
+  }
+
+  public List<Materialization> of(MetricView view) {
+    return byView.getOrDefault(view.name().toLowerCase(Locale.ROOT), List.of());
+  }
+
+  public Optional<Materialization> find(MaterializationKey key) {
+    return byView.getOrDefault(key.view(), List.of()).stream()
+        .filter(found -> found.key().equals(key))
+        .findFirst();
+  }
+
+  public List<Materialization> all() {
+    return byView.values().stream()
+        .flatMap(List::stream)
+        .sorted(Comparator.comparing(found -> found.key().view()))
+        .toList();
+  }
+
+  public List<Materialization> automatic() {
+    return all().stream().filter(found -> found.origin() == Origin.AUTO).toList();
+  }
+
+  /** The advisor's rollups that are kept in case their views come back, the longest gone first. */
+  public List<MaterializationRow> dormant() {
+    return dormant;
+  }
+
+  /** What counts against the advisor's budget. */
+  public long automaticBytes() {
+    return Stream.concat(automatic().stream().map(Materialization::row), dormant.stream())
+        .mapToLong(row -> row.footprint().bytes())
+        .sum();
+  }
+
+  /** Matches the stored rows with these views. A row keeps its table only if it means the same. */
+  public synchronized void serve(Views served) {
+    views = served;
+    hasViews = true;
+    rows.revert();
+    matchViews();
+  }
+
+  private void matchViews() {
+    if (hasViews) {
+      evenIfUnstored(this::adoptAll);
+    }
+    show();
+  }
+
+  /** A change that queries need. If it cannot be stored, this server follows and makes it alone. */
+  private static void evenIfUnstored(Runnable change) {
+    if (!StateDatabase.unlessDown(change)) {
+      change.run();
+    }
+  }
+
+  private void adoptAll() {
+    meanings.clear();
+    for (MetricView view : views.all()) {
+      Rollup.declaredBy(view)
+          .forEach(
+              (name, rollup) ->
+                  adopt(new MaterializationKey(view.name(), name), Origin.DECLARED, rollup));
+    }
+    for (MaterializationRow row : rows.all()) {
+      if (!meanings.containsKey(row.key())) {
+        serveUndeclared(row);
+      }
+    }
+  }
+
+  /** The name that the advisor's rollup has, or would have. */
+  public static String automaticName(Rollup rollup) {
+    return "auto_" + Ids.of(SpecCodec.encode(rollup.spec())).substring(0, 10);
+  }
+
+  /** Adds an unbuilt rollup of the advisor's, unless it is there or its view no longer takes it. */
+  public synchronized Optional<MaterializationKey> addAutomatic(Rollup rollup) {
+    requireLead();
+    var key = new MaterializationKey(rollup.view().name(), automaticName(rollup));
+    Optional<Rollup> current = automatic(key, SpecCodec.encode(rollup.spec()));
+    if (current.isEmpty() || meanings.containsKey(key)) {
+      return Optional.empty();
+    }
+    adopt(key, Origin.AUTO, current.get());
+    show();
+    return Optional.of(key);
+  }
+
+  /** The advisor's rollups whose view is served but no longer takes them. */
+  public synchronized List<MaterializationRow> misfits() {
+    return rows.all().stream()
+        .filter(row -> !meanings.containsKey(row.key()) && views.find(row.key().view()).isPresent())
+        .toList();
+  }
+
+  /**
+   * Makes a generation the one that is served, unless the materialization has changed since {@code
+   * expected} was read. The caller holds the generation's table.
+   */
+  public synchronized boolean publish(Materialization expected, Generation next) {
+    requireLead();
+    MaterializationRow row = rows.get(expected.key());
+    if (row == null || !row.revision().equals(expected.row().revision())) {
+      return false;
+    }
+    rows.save(row.withGeneration(next));
+    show();
+    return true;
+  }
+
+  /** Stops serving a table that is missing or broken, which leaves its materialization unbuilt. */
+  public synchronized void discard(String table) {
+    rows.all().stream()
+        .filter(row -> table(row).equals(Optional.of(table)))
+        .findFirst()
+        .ifPresent(row -> evenIfUnstored(() -> rows.save(row.withGeneration(null))));
+    show();
+  }
+
+  public synchronized void remove(MaterializationKey key) {
+    requireLead();
+    delete(key);
+    show();
+  }
+
+  /** Forgets rows that have been dormant for too long, and drops the tables that nobody holds. */
+  public void sweep() {
+    if (leads()) {
+      forgetDormantBefore(clock.instant().minus(DORMANCY));
+      tidyTables();
+    }
+  }
+
+  /** Reads the clock, so it also stops a leader that was frozen past its lease. */
+  public void requireLead() {
+    if (!leads() || !tables.areInOurCare()) {
+      throw Lease.lost();
+    }
+  }
+
+  private void tidyTables() {
+    if (clock.instant().isBefore(nextTidying)) {
+      return;
+    }
+    reconciled = reconciled || reconcile();
+    if (!reconciled || !tables.dropUnheld()) {
+      nextTidying = clock.instant().plus(WAIT_AFTER_FAILURE);
+    }
+  }
+
+  /** Rows without a table become unbuilt; tables without a row go. False if the engine failed. */
+  private boolean reconcile() {
+    // Listed first, since a table published later could be missing from the engine's list.
+    List<String> published = publishedTables();
+    Set<String> existing;
+    try {
+      existing = tables.existing();
+    } catch (QuernException unavailable) {
+      return false;
+    }
+    tables.releaseOrphans(existing);
+    published.stream().filter(table -> !existing.contains(table)).forEach(this::discard);
+    return true;
+  }
+
+  private synchronized List<String> publishedTables() {
+    return rows.all().stream().flatMap(row -> table(row).stream()).toList();
+  }
+
+  private synchronized void forgetDormantBefore(Instant limit) {
+    rows.all().stream()
+        .filter(row -> row.dormantSince() != null && row.dormantSince().isBefore(limit))
+        .map(MaterializationRow::key)
+        .toList()
+        .forEach(
+            key -> {
+              delete(key);
+              show();
+            });
+  }
+
+  private void serveUndeclared(MaterializationRow row) {
+    if (row.origin() == Origin.DECLARED && views.find(row.key().view()).isPresent()) {
+      delete(row.key());
+      return;
+    }
+    Optional<Rollup> rollup = automatic(row.key(), row.spec());
+    if (rollup.isPresent()) {
+      adopt(row.key(), Origin.AUTO, rollup.get());
+    } else if (row.dormantSince() == null) {
+      rows.save(row.withDormantSince(clock.instant()));
+    }
+  }
+
+  private Optional<Rollup> automatic(MaterializationKey key, String spec) {
+    return views
+        .find(key.view())
+        .filter(view -> view.definition().materialization().auto())
+        .flatMap(view -> SpecCodec.decode(spec).flatMap(decoded -> Rollup.of(view, decoded)));
+  }
+
+  private void adopt(MaterializationKey key, Origin origin, Rollup rollup) {
+    MaterializationRow row = rows.get(key);
+    if (row == null || row.origin() != origin || !row.fingerprint().equals(rollup.fingerprint())) {
+      String spec = SpecCodec.encode(rollup.spec());
+      rows.save(
+          MaterializationRow.unbuilt(key, origin, spec, rollup.fingerprint(), clock.instant()));
+    } else if (row.dormantSince() != null) {
+      rows.save(row.withDormantSince(null));
+    }
+    meanings.put(key, rollup);
+  }
+
+  private void delete(MaterializationKey key) {
+    rows.delete(key);
+    meanings.remove(key);
+  }
+
+  private void show() {
+    Map<String, List<Materialization>> next = new HashMap<>();
+    for (MaterializationRow row : rows.all()) {
+      if (meanings.containsKey(row.key())) {
+        next.computeIfAbsent(row.key().view(), view -> new ArrayList<>())
+            .add(new Materialization(row, requireNonNull(meanings.get(row.key()))));
+      }
+    }
+    // A view keeps its very list until its own entries change, since receipts go by that.
+    next.replaceAll(
+        (view, list) -> list.equals(byView.get(view)) ? byView.get(view) : List.copyOf(list));
+    byView = next;
+    dormant =
+        rows.all().stream()
+            .filter(
+                row ->
+                    row.origin() == Origin.AUTO
+                        && row.dormantSince() != null
+                        && !meanings.containsKey(row.key()))
+            .sorted(Comparator.comparing(row -> requireNonNull(row.dormantSince())))
+            .toList();
+  }
+
+  private static Optional<String> table(MaterializationRow row) {
+    return Optional.ofNullable(row.generation()).map(Generation::table);
+  }
+}

@@ -1,0 +1,234 @@
+package dev.quern.materializer.serving.inventory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import dev.quern.materializer.serving.inventory.Generation.SourceMark;
+import dev.quern.model.table.TableName;
+import dev.quern.state.MaterializationKey;
+import dev.quern.state.StateDatabase;
+import dev.quern.warehouse.TableSize;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes materializations, each together with its generation's source marks. */
+public final class MaterializationStore {
+  private static final String INSERT =
+      """
+      INSERT INTO materializations (view_name, name, revision, origin, spec, fingerprint,
+        created_at, dormant_since, stored_table, row_count, byte_count, as_of)
+      VALUES (:view, :name, :revision, :origin, :spec, :fingerprint,
+        :createdAt, :dormantSince, :table, :rows, :bytes, :asOf)
+      """;
+  private static final String REPLACE =
+      """
+      UPDATE materializations
+      SET revision = :revision, origin = :origin, spec = :spec, fingerprint = :fingerprint,
+        created_at = :createdAt, dormant_since = :dormantSince,
+        stored_table = :table, row_count = :rows, byte_count = :bytes, as_of = :asOf
+      WHERE view_name = :view AND name = :name AND revision = :expected
+      """;
+  private static final String WHERE_KEY = " WHERE view_name = ? AND name = ?";
+
+  private final StateDatabase state;
+
+  private final Consumer<Handle> fence;
+
+  public MaterializationStore(StateDatabase state) {
+    this(state, db -> {});
+  }
+
+  private MaterializationStore(StateDatabase state, Consumer<Handle> fence) {
+    this.state = state;
+    this.fence = fence;
+  }
+
+  /** A store whose every change is undone unless {@code check} passes, last in its transaction. */
+  public MaterializationStore fenced(Consumer<Handle> check) {
+    return new MaterializationStore(state, check);
+  }
+
+  /** All the rows, of which only those that differ from {@code known} are read in full. */
+  public Map<MaterializationKey, MaterializationRow> since(
+      Map<MaterializationKey, MaterializationRow> known) {
+    return state.transaction(
+        db -> {
+          Map<MaterializationKey, MaterializationRow> rows = new LinkedHashMap<>();
+          db.select(
+                  "SELECT view_name, name, revision FROM materializations ORDER BY created_at, name")
+              .map(
+                  (row, context) ->
+                      Map.entry(
+                          new MaterializationKey(row.getString(1), row.getString(2)),
+                          row.getString(3)))
+              .list()
+              .forEach(
+                  entry -> {
+                    MaterializationRow same = known.get(entry.getKey());
+                    rows.put(
+                        entry.getKey(),
+                        same != null && same.revision().equals(entry.getValue())
+                            ? same
+                            : read(db, entry.getKey()));
+                  });
+          return rows;
+        });
+  }
+
+  private static MaterializationRow read(Handle db, MaterializationKey key) {
+    return db.select("SELECT * FROM materializations" + WHERE_KEY, key.view(), key.name())
+        .map((row, context) -> read(db, row))
+        .one();
+  }
+
+  public List<MaterializationRow> all() {
+    return state.transaction(
+        db ->
+            db.select("SELECT * FROM materializations ORDER BY created_at, name")
+                .map((row, context) -> read(db, row))
+                .list());
+  }
+
+  public void insert(MaterializationRow row) {
+    state.write(
+        db -> {
+          bind(db.createUpdate(INSERT), row).execute();
+          writeMarks(db, row);
+          fence.accept(db);
+        });
+  }
+
+  /** Writes all of {@code next} if the stored row is still at {@code revision}, else nothing. */
+  public boolean replace(String revision, MaterializationRow next) {
+    return state.transaction(
+        db -> {
+          if (bind(db.createUpdate(REPLACE), next).bind("expected", revision).execute() == 0) {
+            return false;
+          }
+          db.execute("DELETE FROM source_marks" + WHERE_KEY, next.key().view(), next.key().name());
+          db.execute("DELETE FROM aid_tables" + WHERE_KEY, next.key().view(), next.key().name());
+          writeMarks(db, next);
+          fence.accept(db);
+          return true;
+        });
+  }
+
+  public void delete(MaterializationKey key) {
+    state.write(
+        db -> {
+          db.execute("DELETE FROM materializations" + WHERE_KEY, key.view(), key.name());
+          fence.accept(db);
+        });
+  }
+
+  private static Update bind(Update update, MaterializationRow row) {
+    Generation built = row.generation();
+    Instant dormantSince = row.dormantSince();
+    return update
+        .bind("view", row.key().view())
+        .bind("name", row.key().name())
+        .bind("revision", row.revision())
+        .bind("origin", row.origin().name())
+        .bind("spec", row.spec())
+        .bind("fingerprint", row.fingerprint())
+        .bind("createdAt", row.createdAt().toEpochMilli())
+        .bind("dormantSince", dormantSince == null ? null : dormantSince.toEpochMilli())
+        .bind("table", built == null ? null : built.table())
+        .bind("rows", built == null ? null : built.size().rows())
+        .bind("bytes", built == null ? null : built.size().bytes())
+        .bind("asOf", built == null ? null : built.asOf().toEpochMilli());
+  }
+
+  private static void writeMarks(Handle db, MaterializationRow row) {
+    Generation built = row.generation();
+    if (built == null) {
+      return;
+    }
+    built
+        .sources()
+        .forEach(
+            (table, mark) ->
+                db.execute(
+                    "INSERT INTO source_marks VALUES (?, ?, ?, ?, ?)",
+                    row.key().view(),
+                    row.key().name(),
+                    encode(table),
+                    mark.version(),
+                    mark.checkpoint()));
+    built
+        .aids()
+        .forEach(
+            (role, aid) ->
+                db.execute(
+                    "INSERT INTO aid_tables VALUES (?, ?, ?, ?, ?, ?)",
+                    row.key().view(),
+                    row.key().name(),
+                    role,
+                    aid.name(),
+                    aid.size().rows(),
+                    aid.size().bytes()));
+  }
+
+  private static StoredTable readTable(ResultSet row) throws SQLException {
+    return new StoredTable(
+        row.getString("stored_table"),
+        new TableSize(row.getLong("row_count"), row.getLong("byte_count")));
+  }
+
+  private static MaterializationRow read(Handle db, ResultSet row) throws SQLException {
+    var key = new MaterializationKey(row.getString("view_name"), row.getString("name"));
+    return new MaterializationRow(
+        key,
+        row.getString("revision"),
+        Origin.valueOf(row.getString("origin")),
+        row.getString("spec"),
+        row.getString("fingerprint"),
+        Instant.ofEpochMilli(row.getLong("created_at")),
+        row.getObject("dormant_since") == null
+            ? null
+            : Instant.ofEpochMilli(row.getLong("dormant_since")),
+        readGeneration(db, key, row));
+  }
+
+  private static @Nullable Generation readGeneration(
+      Handle db, MaterializationKey key, ResultSet row) throws SQLException {
+    if (row.getString("stored_table") == null) {
+      return null;
+    }
+    return new Generation(
+        readTable(row),
+        Instant.ofEpochMilli(row.getLong("as_of")),
+        db.select("SELECT * FROM source_marks" + WHERE_KEY, key.view(), key.name())
+            .map(
+                (mark, context) ->
+                    Map.entry(
+                        decode(mark.getString("source_table")),
+                        new SourceMark(mark.getString("version"), mark.getString("checkpoint"))))
+            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)),
+        db.select("SELECT * FROM aid_tables" + WHERE_KEY, key.view(), key.name())
+            .map((aid, context) -> Map.entry(aid.getString("role"), readTable(aid)))
+            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
+  }
+
+  /** A part of a name may hold a dot, or any other separator. */
+  private static String encode(TableName table) {
+    return table.parts().stream().map(part -> URLEncoder.encode(part, UTF_8)).collect(joining("/"));
+  }
+
+  private static TableName decode(String text) {
+    return new TableName(
+        Arrays.stream(text.split("/", -1)).map(part -> URLDecoder.decode(part, UTF_8)).toList());
+  }
+}

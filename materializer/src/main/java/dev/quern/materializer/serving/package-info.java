@@ -1,0 +1,5 @@
+/** Routing a statement to sources or materializations that are fresh enough. */
+@NullMarked
+package dev.quern.materializer.serving;
+
+import org.jspecify.annotations.NullMarked;

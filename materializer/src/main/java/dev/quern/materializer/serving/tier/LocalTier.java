@@ -1,0 +1,272 @@
+package dev.quern.materializer.serving.tier;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.inventory.Generation;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.state.MaterializationKey;
+import dev.quern.warehouse.Capability;
+import dev.quern.warehouse.Connector;
+import dev.quern.warehouse.Connectors;
+import dev.quern.warehouse.LocalEngine;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Work;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the most read of the small materializations in memory, within a budget. A stored table
+ * never changes and a copy goes by its name, so a copy is never stale: at worst it is not there.
+ */
+public final class LocalTier implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(LocalTier.class.getName());
+
+  /** Past these, the warehouse's many threads beat the one that a copy is read on. */
+  private static final long MOST_ROWS_EMBEDDED = 120_000;
+
+  private static final long MOST_ROWS_REMOTE = 1_000_000;
+
+  private static final long GUESSED_BYTES_PER_VALUE = 16;
+
+  /** A copy keeps its place against a rival that is less than this much better. */
+  private static final double INCUMBENCY = 2;
+
+  private static final Duration REST_AFTER_FAILURE = Duration.ofMinutes(1);
+
+  private record Wanted(
+      Materialization materialization, Generation generation, long bytes, double worth) {}
+
+  private final Inventory inventory;
+  private final StoredTables tables;
+  private final BackgroundSessions sessions;
+  private final Clock clock;
+  private final long budget;
+  private final long mostRows;
+  private final ReadFrequency heat;
+  private final AgreedTimeZones zones;
+  private final EngineDifferences divergence;
+  private final SqlWriter reader;
+  private final Connector.Embedded local = Connectors.embedded();
+  private final SqlWriter writer = new SqlWriter(local.dialect());
+  private final Map<String, Long> copies = new ConcurrentHashMap<>();
+  private final Map<String, Instant> restingUntil = new ConcurrentHashMap<>();
+
+  /** What a table's copy took, even if it then did not fit. */
+  private final Map<String, Long> measured = new HashMap<>();
+
+  private volatile @Nullable LocalEngine engine;
+  private boolean closed;
+
+  /** It is off with a budget of zero, or if the warehouse does not declare the capability. */
+  public LocalTier(
+      Inventory inventory,
+      StoredTables tables,
+      BackgroundSessions sessions,
+      Connector warehouse,
+      long budget,
+      Clock clock) {
+    this.inventory = inventory;
+    this.tables = tables;
+    this.sessions = sessions;
+    this.clock = clock;
+    this.budget = warehouse.supports(Capability.LOCAL_TIER) ? budget : 0;
+    this.mostRows = warehouse.isEmbedded() ? MOST_ROWS_EMBEDDED : MOST_ROWS_REMOTE;
+    this.heat = new ReadFrequency(clock);
+    this.zones = new AgreedTimeZones(clock);
+    this.divergence = new EngineDifferences(warehouse, zones);
+    this.reader = new SqlWriter(warehouse.dialect());
+  }
+
+  /** Notes that a query was routed to a materialization. */
+  public void count(MaterializationKey read) {
+    if (budget > 0) {
+      heat.count(read);
+    }
+  }
+
+  /** The statement over copies, if it reads just these stored tables, and they all have one. */
+  public Optional<LocalStatement> statement(
+      Relation statement, Collection<String> storedTables, Instant now) {
+    LocalEngine open = engine;
+    if (open == null || storedTables.isEmpty() || !copies.keySet().containsAll(storedTables)) {
+      return Optional.empty();
+    }
+    Map<String, String> names = new HashMap<>();
+    storedTables.forEach(table -> names.put(tables.qualify(table), open.qualify(table)));
+    return LocalStatement.of(statement, names, open, writer, divergence, now);
+  }
+
+  public long bytes() {
+    return copies.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Drops the copies that have been replaced or outranked, and makes those that are missing. */
+  public synchronized void fill() {
+    List<Wanted> wanted = wanted();
+    keepOnly(wanted);
+    for (Wanted each : wanted) {
+      String table = each.generation().table();
+      if (!closed
+          && !copies.containsKey(table)
+          && !restingUntil.containsKey(table)
+          && tables.hold(table)) {
+        try {
+          copy(each);
+        } finally {
+          tables.release(table);
+        }
+      }
+    }
+    if (!closed && !wanted.isEmpty()) {
+      String hottestView = wanted.get(0).materialization().view().name();
+      zones.compareNext(number -> isSameOnBoth(number, hottestView));
+    }
+  }
+
+  private boolean isSameOnBoth(Relation number, String payingView) {
+    Instant now = clock.instant();
+    String remoteSql = reader.write(number, TableName::toString, now).text();
+    String localSql = writer.write(number, TableName::toString, now).text();
+    try (LocalEngine.Query query = engine().newQuery();
+        Rows here = query.run(localSql, number.types())) {
+      return sessions.run(
+          Work.background(Work.Purpose.AUDIT, payingView),
+          session -> {
+            try (Rows remote = session.query(remoteSql, number.types())) {
+              return Arrays.equals(here.next(), remote.next());
+            }
+          });
+    } catch (QuernException failure) {
+      LOG.log(System.Logger.Level.INFO, "Could not compare a time zone: {0}", failure.getMessage());
+      return false;
+    }
+  }
+
+  /** The most reads for each byte first, for as long as they fit. */
+  private List<Wanted> wanted() {
+    restingUntil.values().removeIf(clock.instant()::isAfter);
+    List<Wanted> ranked = new ArrayList<>();
+    heat.now()
+        .forEach(
+            (key, reads) ->
+                inventory.find(key).flatMap(found -> rank(found, reads)).ifPresent(ranked::add));
+    measured
+        .keySet()
+        .retainAll(ranked.stream().map(each -> each.generation().table()).collect(toSet()));
+    ranked.sort(Comparator.comparingDouble(Wanted::worth).reversed());
+    List<Wanted> fitting = new ArrayList<>();
+    long room = budget;
+    for (Wanted each : ranked) {
+      if (each.bytes() <= room) {
+        room -= each.bytes();
+        fitting.add(each);
+      }
+    }
+    return fitting;
+  }
+
+  private Optional<Wanted> rank(Materialization materialization, double reads) {
+    Generation generation = materialization.generation();
+    if (generation == null || generation.size().rows() > mostRows) {
+      return Optional.empty();
+    }
+    List<Expr> columns = materialization.rollup().spec().columns();
+    boolean isCopied = copies.containsKey(generation.table());
+    if (!isCopied
+        && (!ReadFrequency.isHot(reads)
+            || !columns.stream().map(Expr::type).allMatch(local::holds))) {
+      return Optional.empty();
+    }
+    long guess =
+        Math.max(
+            generation.size().bytes(),
+            (generation.size().rows() + 1) * columns.size() * GUESSED_BYTES_PER_VALUE);
+    long bytes = measured.getOrDefault(generation.table(), guess);
+    return Optional.of(
+        new Wanted(
+            materialization, generation, bytes, reads * (isCopied ? INCUMBENCY : 1) / bytes));
+  }
+
+  private void keepOnly(List<Wanted> wanted) {
+    Set<String> kept = wanted.stream().map(each -> each.generation().table()).collect(toSet());
+    for (String table : List.copyOf(copies.keySet())) {
+      if (!kept.contains(table) && !closed) {
+        copies.remove(table);
+        requireNonNull(engine).drop(table);
+      }
+    }
+  }
+
+  private void copy(Wanted wanted) {
+    Materialization materialization = wanted.materialization();
+    String table = wanted.generation().table();
+    Relation stored = materialization.rollup().stored(tables.qualify(table));
+    List<Column> columns =
+        stored.fields().stream().map(field -> new Column(field.name(), field.type())).toList();
+    String sql = reader.write(stored, TableName::toString, clock.instant()).text();
+    var work =
+        Work.background(Work.Purpose.REFRESH, materialization.view().name())
+            .on(materialization.name());
+    try {
+      long bytes =
+          sessions.run(
+              work,
+              session -> {
+                try (Rows rows = session.query(sql, stored.types())) {
+                  return engine().load(table, columns, divergence.screen(rows));
+                }
+              });
+      measured.put(table, bytes);
+      if (bytes() + bytes <= budget) {
+        copies.put(table, bytes);
+      } else {
+        engine().drop(table);
+      }
+    } catch (QuernException | ArithmeticException failure) {
+      restingUntil.put(table, clock.instant().plus(REST_AFTER_FAILURE));
+      LOG.log(
+          System.Logger.Level.INFO,
+          "{0} stays on the warehouse for now: {1}",
+          materialization.name(),
+          failure.getMessage());
+    }
+  }
+
+  private LocalEngine engine() {
+    LocalEngine open = engine;
+    if (open == null) {
+      open = local.openLocal(budget);
+      engine = open;
+    }
+    return open;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    copies.clear();
+    Optional.ofNullable(engine).ifPresent(LocalEngine::close);
+  }
+}

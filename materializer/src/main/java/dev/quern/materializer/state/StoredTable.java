@@ -1,6 +1,0 @@
-package dev.quern.materializer.state;
-
-import dev.quern.warehouse.TableSize;
-
-/** One of Quern's own tables. It is written once and never changed. */
-public record StoredTable(String name, TableSize size) {}

@@ -1,8 +1,0 @@
-package dev.quern.materializer.tier;
-
-/** Where a statement runs. The names are part of the API. */
-public enum Tier {
-  /** On copies of materializations in the server's memory. */
-  LOCAL,
-  WAREHOUSE
-}

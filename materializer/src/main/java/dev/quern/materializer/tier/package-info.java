@@ -1,5 +1,0 @@
-/** Copies of small, hot materializations in the memory of the server. */
-@NullMarked
-package dev.quern.materializer.tier;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.quern.materializer.trail;
-
-import dev.quern.model.view.DefinitionVersion;
-import java.time.Instant;
-
-/** A version of a view's definition. If it came back after another, the times span both spells. */
-public record ServedVersion(
-    DefinitionVersion version, Instant firstServed, Instant lastServed, boolean isServing) {}

@@ -1,5 +1,0 @@
-/** What queries and upkeep cost, and what was saved, by view, measure and materialization. */
-@NullMarked
-package dev.quern.materializer.usage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package dev.quern.materializer;
+
+import static dev.quern.materializer.Shop.BY_REGION;
+import static dev.quern.materializer.Shop.DECLARED;
+import static dev.quern.materializer.Shop.MANUAL;
+import static dev.quern.materializer.Shop.VIEW;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.quern.history.QueryRecord;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
+import dev.quern.materializer.advisor.decisions.Decision;
+import dev.quern.materializer.advisor.decisions.Decision.Action;
+import dev.quern.materializer.advisor.overrides.OverrideAction;
+import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.Reading;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OverridesTest {
+  private static final String ROOMY = MANUAL + "advisor:\n  budget: 10MB\n";
+  private static final String RECOMMEND = ROOMY + "  mode: recommend\n";
+
+  @TempDir Path dir;
+
+  @Test
+  void logsARollupsLifeAndKeepsWhatItSaved() {
+    try (var shop = new Shop(dir, ROOMY, VIEW)) {
+      String name = build(shop);
+      askRouted(shop, ofMillis(1));
+      askRouted(shop, ofMillis(3));
+      Decision created = shop.materializer.decisions(9).get(0);
+      assertThat(created.advice().name()).isEqualTo(name);
+      assertThat(created.advice().dimensions()).containsExactly("region");
+      assertThat(created.actual().queries()).isEqualTo(2);
+      assertThat(created.actual().saving()).isEqualTo(ofMillis(2 * 10 - 1 - 3));
+      assertThat(created.actual().netSaving()).isLessThan(created.actual().saving());
+
+      shop.define(VIEW + "materialization: {auto: false}\n");
+      shop.materializer.advise();
+      List<Decision> life = shop.materializer.decisions(9);
+      assertThat(actions(shop)).containsExactly(Action.RETIRED, Action.CREATED);
+      assertThat(life).extracting(it -> it.actual().saving()).containsOnly(ofMillis(16));
+
+      shop.clock.advance(ofDays(400));
+      shop.ask(BY_REGION);
+      shop.restart();
+      assertThat(shop.materializer.decisions(9)).isEqualTo(life);
+    }
+  }
+
+  @Test
+  void logsARecommendationOnceWhileItStands() {
+    try (var shop = new Shop(dir, RECOMMEND, VIEW)) {
+      askOften(shop, BY_REGION);
+      Advice advice = shop.materializer.advise().recommended().get(0);
+      askOften(shop, BY_REGION);
+      shop.restart();
+      assertThat(shop.materializer.advise().recommended()).hasSize(1);
+      assertThat(shop.materializer.decisions(9))
+          .extracting(it -> it.advice().yaml())
+          .containsExactly(advice.yaml());
+    }
+  }
+
+  @Test
+  void aPinnedRollupOutlivesItsDemand() {
+    try (var shop = new Shop(dir, ROOMY, VIEW)) {
+      String name = build(shop);
+      shop.materializer.carryOut(OverrideAction.PIN, name, null);
+      shop.restart();
+      shop.clock.advance(ofDays(60));
+      assertThat(shop.materializer.advise().retired()).isEmpty();
+      assertThat(shop.status().pinned()).isTrue();
+      assertRefused(shop, OverrideAction.DROP, name, "unpin it first");
+
+      shop.materializer.carryOut(OverrideAction.UNPIN, name, "SHOP");
+      assertThat(shop.materializer.advise().retired()).hasSize(1);
+      assertThat(actions(shop))
+          .containsExactly(Action.RETIRED, Action.UNPINNED, Action.PINNED, Action.CREATED);
+    }
+  }
+
+  @Test
+  void aDroppedRollupWaitsForNewDemandOrTheEndOfTheCoolDown() {
+    try (var shop = new Shop(dir, ROOMY, VIEW)) {
+      String name = build(shop);
+      shop.materializer.carryOut(OverrideAction.DROP, name, null);
+      assertThat(shop.keptTables()).isEmpty();
+      shop.restart();
+      assertThat(shop.materializer.advise().created()).isEmpty();
+
+      shop.clock.advance(ofSeconds(1));
+      assertThat(build(shop)).isEqualTo(name);
+
+      shop.materializer.carryOut(OverrideAction.DROP, name, null);
+      shop.clock.advance(ofHours(23));
+      assertThat(shop.materializer.advise().created()).isEmpty();
+      shop.clock.advance(ofHours(1));
+      assertThat(shop.materializer.advise().created()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aVetoHoldsForTheGrainUntilItIsLifted() {
+    try (var shop = new Shop(dir, ROOMY, VIEW)) {
+      String name = build(shop);
+      shop.materializer.carryOut(OverrideAction.VETO, name, null);
+      shop.restart();
+      shop.clock.advance(ofDays(2));
+      askOften(shop, "SELECT region, MEASURE(buyers), MEASURE(total) FROM shop GROUP BY 1");
+      askOften(shop, BY_REGION);
+      shop.materializer.advise();
+      assertThat(shop.materializer.materializations())
+          .extracting(MaterializationStatus::dimensions)
+          .doesNotContain(List.of("region"));
+
+      shop.materializer.carryOut(OverrideAction.UNVETO, name, null);
+      shop.materializer.advise();
+      shop.assertRoutedAndRight(BY_REGION);
+      assertRefused(shop, OverrideAction.UNVETO, name, "is not vetoed");
+    }
+  }
+
+  @Test
+  void aRecommendationCanBeVetoedButNotPinned() {
+    try (var shop = new Shop(dir, RECOMMEND, VIEW)) {
+      askOften(shop, BY_REGION);
+      String name = shop.materializer.advise().recommended().get(0).name();
+      shop.restart();
+      assertRefused(shop, OverrideAction.PIN, name, "only recommended");
+      shop.materializer.carryOut(OverrideAction.VETO, name, null);
+      assertThat(shop.materializer.advise().recommended()).isEmpty();
+    }
+  }
+
+  @Test
+  void refusesNamesThatAreDeclaredUnknownOrAmbiguous() {
+    try (var shop = new Shop(dir, RECOMMEND, DECLARED)) {
+      assertRefused(shop, OverrideAction.DROP, "summary", "is declared by view shop");
+      assertRefused(
+          shop, OverrideAction.VETO, "sumary", "Unknown rollup 'sumary'; did you mean 'summary'?");
+
+      shop.write("views/twin.yaml", VIEW);
+      shop.define(VIEW);
+      askOften(shop, BY_REGION);
+      askOften(shop, BY_REGION.replace("shop", "twin"));
+      String name = shop.materializer.advise().recommended().get(0).name();
+      assertRefused(shop, OverrideAction.VETO, name, "Views shop and twin each have");
+      shop.materializer.carryOut(OverrideAction.VETO, name, "twin");
+      assertThat(shop.materializer.advise().recommended())
+          .extracting(Advice::view)
+          .containsExactly("shop");
+    }
+  }
+
+  private static String build(Shop shop) {
+    askOften(shop, BY_REGION);
+    return shop.materializer.advise().created().get(0).name();
+  }
+
+  private static void askOften(Shop shop, String sql) {
+    for (int round = 0; round < 6; round++) {
+      shop.ask(sql);
+    }
+  }
+
+  private static void askRouted(Shop shop, Duration took) {
+    try (Reading reading = shop.read(BY_REGION, Materializations.ALLOWED)) {
+      shop.materializer.record(
+          new QueryRecord(
+              shop.clock.instant(), "tester", BY_REGION, reading.routes(), took, 3, false, null));
+    }
+  }
+
+  private static List<Action> actions(Shop shop) {
+    return shop.materializer.decisions(99).stream().map(Decision::action).toList();
+  }
+
+  private static void assertRefused(Shop shop, OverrideAction order, String name, String message) {
+    assertThatThrownBy(() -> shop.materializer.carryOut(order, name, null))
+        .hasMessageContaining(message);
+  }
+}

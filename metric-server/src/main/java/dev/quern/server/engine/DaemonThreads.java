@@ -1,0 +1,16 @@
+package dev.quern.server.engine;
+
+import java.util.concurrent.ThreadFactory;
+
+/** Threads that wait for the warehouse, and so must not keep the process from ending. */
+public final class DaemonThreads {
+  private DaemonThreads() {}
+
+  public static ThreadFactory named(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+}

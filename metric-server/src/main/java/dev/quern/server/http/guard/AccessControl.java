@@ -1,0 +1,15 @@
+package dev.quern.server.http.guard;
+
+import dev.quern.server.auth.Authorizer;
+import dev.quern.server.auth.PasswordVerifier;
+import dev.quern.server.config.AuthConfig;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the HTTP server lets requests in.
+ *
+ * @param auth null if nobody signs in
+ * @param isLoopback whether only this machine can connect
+ */
+public record AccessControl(
+    @Nullable AuthConfig auth, boolean isLoopback, PasswordVerifier passwords, Authorizer rights) {}

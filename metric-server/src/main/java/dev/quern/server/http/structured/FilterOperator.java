@@ -1,0 +1,79 @@
+package dev.quern.server.http.structured;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** The comparisons that a filter can make. */
+enum FilterOperator {
+  EQUAL("=", Operands.ONE),
+  NOT_EQUAL("!=", Operands.ONE),
+  LESS("<", Operands.ONE),
+  AT_MOST("<=", Operands.ONE),
+  GREATER(">", Operands.ONE),
+  AT_LEAST(">=", Operands.ONE),
+  LIKE("like", Operands.ONE),
+  NOT_LIKE("not_like", Operands.ONE),
+  IN("in", Operands.MANY),
+  NOT_IN("not_in", Operands.MANY),
+  BETWEEN("between", Operands.TWO),
+  IS_NULL("is_null", Operands.NONE),
+  IS_NOT_NULL("is_not_null", Operands.NONE);
+
+  private enum Operands {
+    NONE("no value"),
+    ONE("one value"),
+    TWO("a list of two values"),
+    MANY("a list of one or more values");
+
+    private final String wanted;
+
+    Operands(String wanted) {
+      this.wanted = wanted;
+    }
+  }
+
+  private final String spelling;
+  private final Operands operands;
+
+  FilterOperator(String spelling, Operands operands) {
+    this.spelling = spelling;
+    this.operands = operands;
+  }
+
+  static FilterOperator named(String name, String place) {
+    String wanted = name.toLowerCase(Locale.ROOT).replace(' ', '_').replace("<>", "!=");
+    for (FilterOperator operator : values()) {
+      if (operator.spelling.equals(wanted)) {
+        return operator;
+      }
+    }
+    List<String> known = Arrays.stream(values()).map(operator -> operator.spelling).toList();
+    throw new QuernException(
+        ErrorCode.INVALID_REQUEST, "'" + place + ".op' must be one of " + known);
+  }
+
+  /** The SQL that follows the field. */
+  String applyTo(List<String> placeholders, String place) {
+    int count = placeholders.size();
+    boolean fits =
+        switch (operands) {
+          case NONE -> count == 0;
+          case ONE -> count == 1;
+          case TWO -> count == 2;
+          case MANY -> count > 0;
+        };
+    if (!fits) {
+      throw new QuernException(
+          ErrorCode.INVALID_REQUEST, "'" + place + "': " + spelling + " takes " + operands.wanted);
+    }
+    String keyword = spelling.replace('_', ' ').toUpperCase(Locale.ROOT);
+    return switch (operands) {
+      case NONE -> keyword;
+      case ONE, TWO -> keyword + " " + String.join(" AND ", placeholders);
+      case MANY -> keyword + " (" + String.join(", ", placeholders) + ")";
+    };
+  }
+}

@@ -1,0 +1,109 @@
+package dev.quern.server.http.structured;
+
+import static dev.quern.server.query.QuotedNames.quote;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Suggestions;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.Measure;
+import dev.quern.rewriter.view.MetricView;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Finds what a structured query names: a measure, a dimension, or one such as {@code day.month}.
+ */
+record ViewFields(MetricView view) {
+  private static final List<String> GRAINS =
+      List.of("second", "minute", "hour", "day", "week", "month", "quarter", "year");
+  private static final Set<DataType> TIMES =
+      Set.of(DataType.DATE, DataType.TIMESTAMP, DataType.TIMESTAMPTZ);
+
+  /**
+   * Something to select, filter or sort by.
+   *
+   * @param source the view's name for it, without any grain
+   */
+  record Field(String name, String source, String sql, boolean isMeasure) {
+    String output() {
+      return sql.equals(quote(name)) ? sql : sql + " AS " + quote(name);
+    }
+  }
+
+  Field dimension(String name) {
+    return plainDimension(name)
+        .or(() -> truncated(name))
+        .orElseThrow(() -> unknown("dimension", name, dimensionNames()));
+  }
+
+  Field measure(String name) {
+    return plainMeasure(name).orElseThrow(() -> unknown("measure", name, measureNames()));
+  }
+
+  Field any(String name) {
+    return plainDimension(name)
+        .or(() -> plainMeasure(name))
+        .or(() -> truncated(name))
+        .orElseThrow(
+            () ->
+                unknown(
+                    "dimension or measure", name, Stream.concat(dimensionNames(), measureNames())));
+  }
+
+  private Optional<Field> plainDimension(String name) {
+    return named(name, dimensionNames()).map(found -> new Field(found, found, quote(found), false));
+  }
+
+  private Optional<Field> plainMeasure(String name) {
+    return named(name, measureNames())
+        .map(found -> new Field(found, found, "MEASURE(" + quote(found) + ")", true));
+  }
+
+  private Optional<Field> truncated(String name) {
+    int dot = name.lastIndexOf('.');
+    return view.dimensions().stream()
+        .filter(each -> dot > 0 && each.name().equalsIgnoreCase(name.substring(0, dot)))
+        .findFirst()
+        .map(time -> truncate(time, name.substring(dot + 1).toLowerCase(Locale.ROOT)));
+  }
+
+  private static Field truncate(Dimension time, String grain) {
+    String name = time.name() + "." + grain;
+    if (!TIMES.contains(time.type())) {
+      throw new QuernException(
+          ErrorCode.INVALID_REQUEST,
+          "'%s': only a date or timestamp has grains, and '%s' is %s"
+              .formatted(name, time.name(), time.type()));
+    }
+    if (!GRAINS.contains(grain)) {
+      throw new QuernException(
+          ErrorCode.INVALID_REQUEST, "'%s': the grain must be one of %s".formatted(name, GRAINS));
+    }
+    String sql = "DATE_TRUNC('%s', %s)".formatted(grain, quote(time.name()));
+    return new Field(name, time.name(), sql, false);
+  }
+
+  private Stream<String> dimensionNames() {
+    return view.dimensions().stream().map(Dimension::name);
+  }
+
+  private Stream<String> measureNames() {
+    return view.measures().stream().map(Measure::name);
+  }
+
+  private static Optional<String> named(String name, Stream<String> known) {
+    return known.filter(name::equalsIgnoreCase).findFirst();
+  }
+
+  private QuernException unknown(String kind, String name, Stream<String> known) {
+    return new QuernException(
+        ErrorCode.UNKNOWN_COLUMN,
+        "view '%s' has no %s '%s'%s"
+            .formatted(view.name(), kind, name, Suggestions.didYouMean(name, known.toList())));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.quern.server.query;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that are running for the cache, so that identical ones wait instead of running.
+ */
+final class SingleFlight {
+  private final Map<ResultCache.Key, CompletableFuture<Optional<List<@Nullable Object[]>>>>
+      running = new ConcurrentHashMap<>();
+
+  /** The rows of an identical statement that is running, unless it fails or they are too many. */
+  Optional<List<@Nullable Object[]>> await(ResultCache.Key key) {
+    var outcome = running.get(key);
+    try {
+      return outcome == null ? Optional.empty() : outcome.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new QuernException(
+          ErrorCode.CANCELLED, "the query was stopped while an identical one ran", e);
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("a flight never fails", e);
+    }
+  }
+
+  /** Empty if another has taken off first. */
+  Optional<Flight> lead(ResultCache.Key key) {
+    var outcome = new CompletableFuture<Optional<List<@Nullable Object[]>>>();
+    return running.putIfAbsent(key, outcome) == null
+        ? Optional.of(new Flight(key, outcome))
+        : Optional.empty();
+  }
+
+  /** For a run that nobody waits for. */
+  Flight alone(ResultCache.Key key) {
+    return new Flight(key, new CompletableFuture<>());
+  }
+
+  /** One run. Closed without rows, it leaves those who wait to run for themselves. */
+  final class Flight implements AutoCloseable {
+    private final ResultCache.Key key;
+    private final CompletableFuture<Optional<List<@Nullable Object[]>>> outcome;
+
+    private Flight(
+        ResultCache.Key key, CompletableFuture<Optional<List<@Nullable Object[]>>> outcome) {
+      this.key = key;
+      this.outcome = outcome;
+    }
+
+    void land(List<@Nullable Object[]> rows) {
+      outcome.complete(Optional.of(rows));
+      close();
+    }
+
+    @Override
+    public void close() {
+      running.remove(key, outcome);
+      outcome.complete(Optional.empty());
+    }
+  }
+}

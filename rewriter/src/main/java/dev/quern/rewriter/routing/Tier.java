@@ -1,0 +1,8 @@
+package dev.quern.rewriter.routing;
+
+/** Where a statement runs. The names are part of the API. */
+public enum Tier {
+  /** On copies of materializations in the server's memory. */
+  LOCAL,
+  WAREHOUSE
+}

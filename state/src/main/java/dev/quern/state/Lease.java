@@ -1,0 +1,111 @@
+package dev.quern.state;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The right to change materializations, which one of the servers that share state has at a time. It
+ * has a connection of its own, so that no other work delays its renewal.
+ */
+public final class Lease implements AutoCloseable {
+  private static final String NOW = "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)";
+
+  private static final String TAKE_OR_RENEW =
+      """
+      INSERT INTO lease VALUES (1, :me, :address, 1, $NOW + :millis)
+      ON CONFLICT (only_row) DO UPDATE
+      SET holder = :me, address = :address, expires_at = $NOW + :millis,
+        term = CASE WHEN lease.expires_at > $NOW THEN lease.term ELSE lease.term + 1 END
+      WHERE lease.holder = :me OR lease.expires_at <= $NOW
+      RETURNING term
+      """
+          .replace("$NOW", NOW);
+
+  /** {@code until} is on this machine's steady clock, and never later than the database's end. */
+  private record Held(long term, long until) {}
+
+  private final String me = Ids.random();
+  private final StateConnection link;
+  private final Duration length;
+  private volatile @Nullable Held held;
+
+  public Lease(StateConfig config) {
+    this.link = new PostgresStateConnection(config);
+    this.length = config.lease();
+  }
+
+  /** Renews it, or takes it if it has run out. */
+  public void keep(String address) {
+    long asked = System.nanoTime();
+    held =
+        link.inTransaction(
+                db ->
+                    db.createQuery(TAKE_OR_RENEW)
+                        .bind("me", me)
+                        .bind("address", address)
+                        .bind("millis", length.toMillis())
+                        .mapTo(Long.class)
+                        .findOne())
+            .map(term -> new Held(term, asked + length.toNanos()))
+            .orElse(null);
+  }
+
+  /** Empty unless this server holds it now. */
+  public OptionalLong term() {
+    Held now = held;
+    return now != null && System.nanoTime() - now.until() < 0
+        ? OptionalLong.of(now.term())
+        : OptionalLong.empty();
+  }
+
+  /** Where its holder serves HTTP, if that is another server. */
+  public Optional<String> otherHolder() {
+    return link.inTransaction(
+        db ->
+            db.select("SELECT address FROM lease WHERE holder <> ? AND expires_at > " + NOW, me)
+                .mapTo(String.class)
+                .findOne());
+  }
+
+  /**
+   * Fails a transaction unless the lease is still held in that term. Its lock keeps anyone from
+   * taking over until the transaction has ended.
+   */
+  public void fence(Handle db, long term) {
+    if (db.select(
+            "SELECT term FROM lease WHERE holder = ? AND term = ? AND expires_at > "
+                + NOW
+                + " FOR SHARE",
+            me,
+            term)
+        .mapTo(Long.class)
+        .findOne()
+        .isEmpty()) {
+      throw lost();
+    }
+  }
+
+  public static QuernException lost() {
+    return new QuernException(
+        ErrorCode.STATE_UNAVAILABLE, "this server does not hold the lease, so it changed nothing");
+  }
+
+  /** Hands it on at once. */
+  @Override
+  public void close() {
+    try (link) {
+      if (held != null) {
+        held = null;
+        link.inTransaction(
+            db -> db.execute("UPDATE lease SET expires_at = 0 WHERE holder = ?", me));
+      }
+    } catch (QuernException unreachable) {
+      // It runs out by itself.
+    }
+  }
+}
