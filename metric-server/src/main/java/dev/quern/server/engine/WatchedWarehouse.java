@@ -55,6 +55,11 @@ public final class WatchedWarehouse implements Warehouse {
   }
 
   @Override
+  public boolean hasSketches() {
+    return warehouse.hasSketches();
+  }
+
+  @Override
   public Connector connector() {
     return warehouse.connector();
   }
