@@ -9,7 +9,7 @@ import { Empty, loaded } from "../ui/states.js";
 import { NoViews } from "./no-views.js";
 import { ViewDetail } from "./view-detail.js";
 
-/** The view with just the fields that the search finds. @param {View} view @param {URLSearchParams} params */
+/** Returns the view with just the fields that the search finds. @param {View} view @param {URLSearchParams} params */
 function narrowed(view, params) {
   if (isFound(params, [view.name, view.owner, ...view.tags])) return [view];
   /** @param {Field} field */

@@ -51,7 +51,7 @@ const decodeGroup = (text, view) =>
     .flatMap((grain) => view.dimensions.map((field) => ({ field, grain })))
     .find((group) => encodeGroup(group) === text);
 
-/** What the view lacks goes to `unknown`. @param {URLSearchParams} params @param {View} view @returns {Picks} */
+/** Reads the picks. Fields that the view lacks go to `unknown`. @param {URLSearchParams} params @param {View} view @returns {Picks} */
 export function readPicks(params, view) {
   /** @type {string[]} */
   const unknown = [];
@@ -92,7 +92,7 @@ const conditions = (filters, fields, refer) =>
     ];
   });
 
-/** Empty until something is picked. Times come in order, and else the largest first. @param {Picks} picks */
+/** Writes the query, or "" if nothing is picked. It sorts by time, or else the largest first. @param {Picks} picks */
 export function toSql({ view, measures, groups, filters, limit }) {
   /** @param {string} name */
   const measure = (name) => `MEASURE(${quoted(name)})`;

@@ -26,7 +26,7 @@ const passedOver = ({ rejected }) =>
     </ul>
   </details>`;
 
-/** How the answer was made, for each aggregation in it. @param {{answer: Answer, ms: number}} props */
+/** Shows how the answer was made, for each aggregation in it. @param {{answer: Answer, ms: number}} props */
 export function Routing({ answer: { routes, cached }, ms }) {
   const time = html`<span title="From request to answer, in this browser">${duration(ms)}</span>`;
   return routes.map(

@@ -35,7 +35,7 @@ async function send(path, { body, signal, accept = "application/json", as }) {
 }
 
 /**
- * Posts if there is a body.
+ * Calls the API, with POST if there is a body.
  * @template T @param {string} path @param {Options} [options] @returns {Promise<T>}
  */
 export const call = async (path, options = {}) => (await send(path, options)).json();

@@ -38,7 +38,7 @@ export function go(changes) {
   dispatchEvent(new Event("hashchange"));
 }
 
-/** The same without a step, for typing. @param {Changes} changes */
+/** Changes the page's state without a step in the history, for typing. @param {Changes} changes */
 export function amend(changes) {
   history.replaceState(null, "", linkHere(changes));
   dispatchEvent(new Event("hashchange"));

@@ -13,7 +13,7 @@ export function applyTheme() {
 }
 prefersDark.addEventListener("change", applyTheme);
 
-/** Going back to the system's theme follows the system again. */
+/** Switches the theme. Switching back to the system's theme follows the system again. */
 export function toggleTheme() {
   const next = current() === "dark" ? "light" : "dark";
   if (next === ofSystem()) localStorage.removeItem(KEY);
@@ -31,7 +31,7 @@ export function useTheme() {
   return theme;
 }
 
-/** A colour of theme.css as a canvas takes it. @param {string} name */
+/** Returns a colour of theme.css in a form that a canvas accepts. @param {string} name */
 export function colour(name) {
   const probe = document.body.appendChild(document.createElement("i"));
   probe.style.color = `var(--${name})`;

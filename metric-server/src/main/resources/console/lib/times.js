@@ -11,7 +11,7 @@ const MONTHS = {
   locale_number_month: "numeric",
 };
 
-/** Its reading on a clock in UTC; NaN for a year beyond four digits. @param {string} text */
+/** Reads a time as if in UTC. A year beyond four digits gives NaN. @param {string} text */
 export function epochMs(text) {
   const [, day, time = "00:00", fraction = ""] = ISO.exec(text) ?? [];
   return day ? Date.parse(`${day}T${time}${fraction}Z`) : NaN;

@@ -8,9 +8,9 @@ export const isNumber = (type) => /^(integer|bigint|double|decimal)/.test(type);
 /** @param {string} type */
 export const isTime = (type) => /^(date|timestamp)/.test(type);
 
-/** The most that every Intl takes. */
+/** The most decimal places that every browser's Intl accepts. */
 const MAX_PLACES = 20;
-/** The zeros that end a quotient's many places say nothing. */
+/** Matches a quotient's type, whose trailing zeros carry no information. */
 const QUOTIENT = /^decimal\(38,(19|2\d)\)/;
 const BYTE_UNITS = ["byte", "kilobyte", "megabyte", "gigabyte", "terabyte", "petabyte"];
 

@@ -4,7 +4,7 @@ import { bytes, count, countOf, duration, words } from "../lib/quantities.js";
 import { Confirm } from "../ui/confirm.js";
 import { Ago, Badge, Card } from "../ui/parts.js";
 import { table } from "../ui/table.js";
-import { order, refresh } from "./orders.js";
+import { apply, refresh } from "./actions.js";
 
 /** @typedef {{isBusy: boolean, start: (work: () => Promise<string>) => void}} Worker */
 
@@ -32,12 +32,12 @@ function Actions({ rollup, worker }) {
   /** @param {boolean} yes */
   function answer(yes) {
     setAsking(false);
-    if (yes) worker.start(() => order("drop", rollup));
+    if (yes) worker.start(() => apply("drop", rollup));
   }
   return html` <span class="row">
       <button
         aria-disabled=${String(worker.isBusy)}
-        onClick=${() => worker.start(() => order(pinned ? "unpin" : "pin", rollup))}
+        onClick=${() => worker.start(() => apply(pinned ? "unpin" : "pin", rollup))}
       >
         ${pinned ? "Unpin" : "Pin"}
       </button>

@@ -24,7 +24,7 @@ const badge = (name) => html`<${Badge} tone=${TONES[name]}>${name}<//>`;
 /** @param {string} name @param {string} view */
 const named = (name, view) => html`<b>${name}</b> <span class="muted">${view}</span>`;
 
-/** The chosen strategy's estimate, over those of the others. @param {Refresh} run */
+/** Shows the chosen strategy's estimate above those of the others. @param {Refresh} run */
 function estimate({ strategy, estimates }) {
   const chosen = estimates.find((each) => each.strategy === strategy);
   return html` ${chosen ? duration(chosen.duration_ms) : "–"}

@@ -6,7 +6,7 @@ import { isFound, PageHead, Search, Tabs } from "../ui/parts.js";
 import { Empty, Failure, loaded } from "../ui/states.js";
 import { Inventory } from "./inventory.js";
 import { Decisions, Refreshes } from "./logs.js";
-import { advise } from "./orders.js";
+import { advise } from "./actions.js";
 
 /** @typedef {[{materializations: Materialization[]}, Usage, {refreshes: Refresh[]}, {decisions: Decision[]}]} Lists */
 
@@ -21,7 +21,7 @@ const load = (signal) =>
     call("/advisor/decisions?limit=200", { signal }),
   ]);
 
-/** Carries out one order at a time, and keeps its outcome. @param {() => void} afterwards */
+/** Runs one action at a time, and keeps its outcome. @param {() => void} afterwards */
 function useWorker(afterwards) {
   const [state, setState] = useState(
     /** @type {{isBusy?: boolean, report?: string, error?: Error}} */ ({}),

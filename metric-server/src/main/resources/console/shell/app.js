@@ -17,7 +17,7 @@ async function identify(signal) {
   }
 }
 
-/** The console for whoever the server says is looking, or else the sign-in form. */
+/** Shows the console to a user whom the server knows, and otherwise the sign-in form. */
 export function App() {
   const visitor = useLoad(identify);
   const { me, hasLapsed } = visitor.data ?? {};

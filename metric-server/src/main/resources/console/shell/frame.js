@@ -11,11 +11,11 @@ import { useShortcuts } from "./shortcuts.js";
 
 function signOut() {
   forget();
-  // Also drops the page's state, which the next user should not see.
+  // Reloading also drops the page's state, which the next user should not see.
   location.replace(location.pathname);
 }
 
-/** Keeps a fault in one page from taking the navigation with it. @param {{children?: unknown}} props */
+/** Keeps an error in one page from breaking the navigation. @param {{children?: unknown}} props */
 function Contained({ children }) {
   const [error, retry] = useErrorBoundary(reportError);
   return error ? html`<${Failure} error=${error} retry=${retry} />` : children;

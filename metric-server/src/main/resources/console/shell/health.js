@@ -6,7 +6,7 @@ import { Notice } from "../ui/states.js";
 
 const FAULTS_SHOWN = 5;
 
-/** What an operator should know on any page. Empty while all is well. */
+/** Shows the server's problems to an operator on every page, or nothing while all is well. */
 export function Health() {
   const { data: status } = useLoad(
     /** @returns {Promise<Status>} */ (signal) => call("/status", { signal }),

@@ -21,5 +21,5 @@ const PAGES = [
 /** @param {Me} me */
 export const isAdmin = (me) => me.roles.includes("admin");
 
-/** The first is their home. The server refuses the others' data anyway. @param {Me} me */
+/** Lists a user's pages, home first. The server refuses the data of the rest anyway. @param {Me} me */
 export const pagesOf = (me) => PAGES.filter((page) => !page.isForAdmins || isAdmin(me));

@@ -12,10 +12,10 @@ import { Failure } from "./states.js";
  * @property {(value: number) => string} tick
  * @property {string[]} [categories] What x indexes. Without them x is a time in UTC.
  * @property {boolean} [isStacked]
- * @property {boolean} [namesEach] whether no category may go without its label
+ * @property {boolean} [namesEach] whether every category must show its label
  */
 
-/** Nodes and not markup, so that names stay text. @param {{seriesName: string, color: string, data: {point: Point}}[]} hovered */
+/** Builds DOM nodes rather than markup, so that names stay text. @param {{seriesName: string, color: string, data: {point: Point}}[]} hovered */
 function tooltip(hovered) {
   const box = document.createElement("div");
   const lines = hovered.map(

@@ -79,11 +79,11 @@ export const Select = ({ label, value, options, onPick }) =>
     ${options.map(([each, title]) => html`<option value=${each}>${title}</option>`)}
   </select>`;
 
-/** A listener that is given the value of its input. @param {(value: string) => void} take */
+/** Returns a listener that passes on the value of its input. @param {(value: string) => void} take */
 export const onValue = (take) => (/** @type {{currentTarget: HTMLInputElement}} */ event) =>
   take(event.currentTarget.value);
 
-/** Whether every word of the search is in some text. @param {URLSearchParams} params @param {(string | null)[]} texts */
+/** Returns whether each search word is in one of the texts. @param {URLSearchParams} params @param {(string | null)[]} texts */
 export function isFound(params, texts) {
   const all = texts.join(" ").toLowerCase();
   return (params.get("q") ?? "")

@@ -24,11 +24,11 @@ export const Failure = ({ error, retry }) =>
     ${retry && html`<button onClick=${retry}>Try again</button>`}
   <//>`;
 
-export const Loading = () =>
+const Loading = () =>
   html`<div class="loading" role="progressbar" aria-label="Loading"><i></i><i></i><i></i></div>`;
 
 /**
- * What `show` makes of the data, once there is some.
+ * Renders the data with `show`, once it has loaded.
  * @template T @param {Load<T>} load @param {(data: T) => unknown} show
  */
 export function loaded({ data, error, reload }, show) {

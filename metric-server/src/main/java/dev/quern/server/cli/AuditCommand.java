@@ -1,11 +1,12 @@
 package dev.quern.server.cli;
 
+import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
 import dev.quern.server.client.ApiClient;
 import dev.quern.server.terminal.TextTable;
-import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -69,9 +70,8 @@ final class AuditCommand extends ClientCommand {
     }
     if (page.path("has_more").asBoolean() && limit > 0) {
       String last = page.path("entries").path(limit - 1).path("id").asText();
-      err()
-          .println(
-              "There are more; go on with " + (after.isEmpty() ? "--before " : "--after ") + last);
+      String option = after.isEmpty() ? "--before " : "--after ";
+      err().println("There are more; go on with " + option + last);
     }
     long dropped = page.path("dropped").valueStream().mapToLong(JsonNode::asLong).sum();
     if (dropped > 0) {
@@ -81,27 +81,16 @@ final class AuditCommand extends ClientCommand {
   }
 
   private String parameters() {
-    return Map.of(
-            "kind",
-            kind,
-            "user",
-            by,
-            "view",
-            view,
-            "query_id",
-            queryId,
-            "since",
-            since,
-            "until",
-            until,
-            "before",
-            before,
-            "after",
-            after,
-            "limit",
-            Integer.toString(limit))
-        .entrySet()
-        .stream()
+    return Stream.of(
+            entry("kind", kind),
+            entry("user", by),
+            entry("view", view),
+            entry("query_id", queryId),
+            entry("since", since),
+            entry("until", until),
+            entry("before", before),
+            entry("after", after),
+            entry("limit", Integer.toString(limit)))
         .filter(parameter -> !parameter.getValue().isEmpty())
         .map(parameter -> parameter.getKey() + "=" + ApiClient.segment(parameter.getValue()))
         .collect(joining("&"));
@@ -148,6 +137,6 @@ final class AuditCommand extends ClientCommand {
 
   private static String brief(String text) {
     String line = text.strip().replaceAll("\\s+", " ");
-    return line.length() <= LONGEST_CELL ? line : line.substring(0, LONGEST_CELL - 3) + "...";
+    return Ascii.truncate(line, LONGEST_CELL, "...");
   }
 }

@@ -6,12 +6,12 @@ import java.util.List;
 
 /** Points at a place in a query. */
 final class Caret {
-  /** Characters kept on each side of the place, so that the caret survives line wrapping. */
+  /** The characters kept on each side of the position, few enough that the line does not wrap. */
   private static final int CONTEXT = 50;
 
   private Caret() {}
 
-  /** The query's line and a caret beneath it, or nothing if the query has no such line. */
+  /** Returns the query's line with a caret beneath it, or nothing if there is no such line. */
   static List<String> under(String sql, Position position) {
     String[] lines = sql.split("\r?\n", -1);
     if (position.line() < 1 || position.line() > lines.length) {

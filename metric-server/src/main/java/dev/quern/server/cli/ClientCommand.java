@@ -1,8 +1,8 @@
 package dev.quern.server.cli;
 
 import dev.quern.server.client.ApiClient;
+import dev.quern.server.terminal.ElapsedTimer;
 import dev.quern.server.terminal.Progress;
-import dev.quern.server.terminal.Waiting;
 import java.net.URI;
 import java.net.URISyntaxException;
 import picocli.CommandLine.Mixin;
@@ -36,7 +36,7 @@ abstract class ClientCommand extends Subcommand {
           && address.getPort() <= Port.HIGHEST
           && address.getQuery() == null
           && address.getFragment() == null) {
-        return new ApiClient(address, signIn.headers(), this::waiting);
+        return new ApiClient(address, signIn.headers(), this::elapsedTimer);
       }
     } catch (URISyntaxException e) {
       throw notAnAddress(given);
@@ -44,8 +44,8 @@ abstract class ClientCommand extends Subcommand {
     throw notAnAddress(given);
   }
 
-  private Waiting waiting() {
-    return new Waiting(
+  private ElapsedTimer elapsedTimer() {
+    return new ElapsedTimer(
         err(),
         Progress.Style.ofStandardOutput(),
         "quern " + commandLine().getCommandName() + ": the server is working");

@@ -19,17 +19,17 @@ import picocli.CommandLine.Option;
     })
 final class DemoCommand extends Subcommand {
   private static final String HOST = "127.0.0.1";
-  private static final double SMALLEST_SCALE = 0.01;
-  private static final int LARGEST_SCALE = 100;
+  private static final double MIN_SCALE = 0.01;
+  private static final int MAX_SCALE = 100;
 
   @Option(
       names = "--scale",
       paramLabel = "N",
       description =
           "TPC-H scale factor, from "
-              + SMALLEST_SCALE
+              + MIN_SCALE
               + " to "
-              + LARGEST_SCALE
+              + MAX_SCALE
               + ". Default: 1, which is 6 million order lines.")
   private double scale = 1;
 
@@ -48,13 +48,12 @@ final class DemoCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (!(scale >= SMALLEST_SCALE && scale <= LARGEST_SCALE)) {
-      throw wrongUsage("--scale must be from " + SMALLEST_SCALE + " to " + LARGEST_SCALE);
+    if (!(scale >= MIN_SCALE && scale <= MAX_SCALE)) {
+      throw wrongUsage("--scale must be from " + MIN_SCALE + " to " + MAX_SCALE);
     }
     try (Demo demo = Demo.prepare(dir, scale, out(), Clock.systemUTC())) {
-      int port = httpPort != null ? httpPort : Port.orAFreeOne(Port.HTTP);
-      demo.serve(
-          new ServeOptions(dir.toAbsolutePath(), HOST, port, Port.orAFreeOne(Port.POSTGRES)));
+      int port = httpPort != null ? httpPort : Port.orAnyFree(Port.HTTP);
+      demo.serve(new ServeOptions(dir.toAbsolutePath(), HOST, port, Port.orAnyFree(Port.POSTGRES)));
     }
     return ExitCode.OK;
   }

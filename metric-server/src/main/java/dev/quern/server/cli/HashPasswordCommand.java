@@ -21,8 +21,8 @@ import picocli.CommandLine.Unmatched;
     description =
         "Read a password from the terminal or standard input, and print its hash for auth.users.")
 final class HashPasswordCommand extends Subcommand {
-  private static final int FEWEST_ITERATIONS = 4096;
-  private static final int MOST_ITERATIONS = 5_000_000;
+  private static final int MIN_ITERATIONS = 4096;
+  private static final int MAX_ITERATIONS = 5_000_000;
 
   @Option(
       names = "--iterations",
@@ -31,7 +31,7 @@ final class HashPasswordCommand extends Subcommand {
           "Rounds of hashing, which a PostgreSQL client repeats for each connection. Default: ${DEFAULT-VALUE}.")
   private int iterations = 50_000;
 
-  /** Taken only to be refused without being quoted. */
+  /** Stray arguments are collected so that the error does not echo a password. */
   @Unmatched private List<String> arguments = new ArrayList<>();
 
   private final InputStream in;
@@ -45,8 +45,8 @@ final class HashPasswordCommand extends Subcommand {
     if (!arguments.isEmpty()) {
       throw wrongUsage("type the password or pipe it in; other users could read an argument");
     }
-    if (iterations < FEWEST_ITERATIONS || iterations > MOST_ITERATIONS) {
-      throw wrongUsage("--iterations must be from " + FEWEST_ITERATIONS + " to " + MOST_ITERATIONS);
+    if (iterations < MIN_ITERATIONS || iterations > MAX_ITERATIONS) {
+      throw wrongUsage("--iterations must be from " + MIN_ITERATIONS + " to " + MAX_ITERATIONS);
     }
     String password = read();
     if (password == null || password.isEmpty()) {

@@ -64,7 +64,7 @@ final class PlanCommand extends ClientCommand {
     return impact.path("broken").isEmpty() ? ExitCode.OK : BREAKS_QUERIES;
   }
 
-  /** The settings stay here: they hold secrets, which a pull-request check need not have. */
+  /** Builds the request. It leaves out the settings, since they hold secrets. */
   private Map<String, ?> edits(Path dir) {
     ProjectFiles files = new ProjectLoader(System.getenv()).load(dir);
     List<Fault> unreadable = new ArrayList<>();

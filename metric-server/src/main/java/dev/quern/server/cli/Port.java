@@ -22,8 +22,8 @@ final class Port implements ITypeConverter<Integer> {
     return port;
   }
 
-  /** For a port that the user has left to Quern. */
-  static int orAFreeOne(int preferred) throws IOException {
+  /** Returns the preferred port, or any free one if it is taken. */
+  static int orAnyFree(int preferred) throws IOException {
     try {
       return bindAndRelease(preferred);
     } catch (BindException taken) {

@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
     name = "quern",
     description = "A metric server that makes itself fast.",
     mixinStandardHelpOptions = true,
-    versionProvider = Version.class,
+    versionProvider = VersionProvider.class,
     scope = ScopeType.INHERIT,
     usageHelpAutoWidth = true,
     sortOptions = false,
@@ -34,7 +34,7 @@ final class QuernCommand {
 
   /** Runs one command and returns its exit status. */
   static int run(InputStream in, PrintWriter out, PrintWriter err, String... args) {
-    Failures failures = new Failures();
+    ErrorReporter errors = new ErrorReporter();
     CommandLine commandLine =
         new CommandLine(new QuernCommand())
             .addSubcommand(new DemoCommand())
@@ -64,9 +64,9 @@ final class QuernCommand {
             .setErr(err)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler(failures)
-            .setExecutionExceptionHandler(failures);
-    // Set here, or every subcommand would inherit it.
+            .setParameterExceptionHandler(errors)
+            .setExecutionExceptionHandler(errors);
+    // The footer is set here, since every subcommand would inherit it from the annotation.
     commandLine.getCommandSpec().usageMessage().footer(FIRST_STEPS);
     int status = commandLine.execute(args);
     out.flush();

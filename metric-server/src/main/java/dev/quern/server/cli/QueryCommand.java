@@ -41,7 +41,7 @@ final class QueryCommand extends ClientCommand {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (default), csv, or json for the server's whole answer.")
-  private Format format = Format.TABLE;
+  private OutputFormat format = OutputFormat.TABLE;
 
   private final InputStream in;
 
@@ -60,7 +60,7 @@ final class QueryCommand extends ClientCommand {
       }
       return ExitCode.OK;
     } catch (ApiException e) {
-      Failures.print(err(), e);
+      ErrorReporter.print(err(), e);
       e.position().ifPresent(position -> Caret.under(sql, position).forEach(err()::println));
       return ExitCode.SOFTWARE;
     }
@@ -77,7 +77,7 @@ final class QueryCommand extends ClientCommand {
     }
     String sql =
         arguments.get(0).equals("-") ? new String(in.readAllBytes(), UTF_8) : arguments.get(0);
-    // A garbled literal would match nothing and so give a wrong answer without a word.
+    // A garbled literal would match nothing, and so silently give a wrong answer.
     if (sql.contains("\uFFFD") || sql.contains("\0")) {
       throw wrongUsage("the query is not UTF-8 text");
     }
@@ -86,7 +86,7 @@ final class QueryCommand extends ClientCommand {
 
   private void printAnswer(JsonNode answer) {
     format.print(answer, out());
-    if (format == Format.JSON) {
+    if (format == OutputFormat.JSON) {
       return;
     }
     String rows = Quantities.count(answer.path("rows").size(), "row");
@@ -98,7 +98,7 @@ final class QueryCommand extends ClientCommand {
   }
 
   private void printPlan(JsonNode plan) {
-    if (format == Format.JSON) {
+    if (format == OutputFormat.JSON) {
       format.print(plan, out());
       return;
     }

@@ -2,7 +2,7 @@ package dev.quern.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.server.client.ApiClient;
-import dev.quern.server.client.Reports;
+import dev.quern.server.client.ListText;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -35,7 +35,7 @@ final class RefreshCommand extends ClientCommand {
     if (runs.isEmpty()) {
       out().println(view + " has no materializations to refresh.");
     } else {
-      Reports.refreshes(runs).print(out());
+      ListText.refreshes(runs).print(out());
     }
     return ExitCode.OK;
   }

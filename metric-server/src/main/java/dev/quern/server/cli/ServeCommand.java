@@ -57,7 +57,7 @@ final class ServeCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    int wirePort = pgPort != null ? pgPort : Port.orAFreeOne(Port.POSTGRES);
+    int wirePort = pgPort != null ? pgPort : Port.orAnyFree(Port.POSTGRES);
     ServerLauncher.serve(
         new ServeOptions(project.existing(), host, httpPort, wirePort, allowsAnonymous, log()),
         () -> {});

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Who a command is to the server. */
+/** The options with which a command signs in to the server. */
 final class SignInOptions {
   @Option(
       names = "--user",
@@ -37,7 +37,7 @@ final class SignInOptions {
       description = "Who to ask for, if the account may.")
   private @Nullable String viewer;
 
-  /** A flag wins over the environment. */
+  /** Returns the HTTP headers for signing in. A flag wins over an environment variable. */
   Map<String, String> headers() {
     Map<String, String> headers = new HashMap<>();
     String name = orVariable(user, "QUERN_USER");

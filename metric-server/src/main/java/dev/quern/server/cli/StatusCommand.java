@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.Location;
 import dev.quern.server.client.ApiClient;
-import dev.quern.server.client.Reports;
+import dev.quern.server.client.ListText;
 import dev.quern.server.terminal.Quantities;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -25,7 +25,7 @@ final class StatusCommand extends ClientCommand {
 
   private void printProject(JsonNode status) {
     say("Serving " + Quantities.count(status.path("views").asLong(), "view") + ".");
-    printStanding(status.path("replica").asText());
+    printReplicaRole(status.path("replica").asText());
     printWarehouse(status.path("warehouse"));
     if (status.path("loading").asBoolean()) {
       say("The view files wait for the warehouse to describe their tables.");
@@ -44,8 +44,8 @@ final class StatusCommand extends ClientCommand {
     }
   }
 
-  private void printStanding(String standing) {
-    switch (standing) {
+  private void printReplicaRole(String role) {
+    switch (role) {
       case "leader" -> say("This replica leads.");
       case "follower" ->
           say("This replica follows; running and failed refreshes show on the leader.");
@@ -71,7 +71,7 @@ final class StatusCommand extends ClientCommand {
             .formatted(
                 veto.path("name").asText(),
                 veto.path("view").asText(),
-                Reports.names(veto.path("dimensions")),
+                ListText.names(veto.path("dimensions")),
                 veto.hasNonNull("until")
                     ? "dropped until demand is new, or " + veto.path("until").asText()
                     : "vetoed"));
@@ -83,7 +83,7 @@ final class StatusCommand extends ClientCommand {
       return;
     }
     out().println();
-    Reports.materializations(materializations).print(out());
+    ListText.materializations(materializations).print(out());
     for (JsonNode stored : materializations) {
       if (stored.hasNonNull("failure")) {
         say(

@@ -11,21 +11,21 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** One thing that {@code quern} does. Calling it gives the exit status. */
+/** The base of every subcommand. Calling it returns the exit status. */
 abstract class Subcommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
-  /** For results. */
+  /** Returns the stream for results. */
   final PrintWriter out() {
     return commandLine().getOut();
   }
 
-  /** For remarks and errors, which must stay out of a pipe. */
+  /** Returns the stream for remarks and errors, which must stay out of a pipe. */
   final PrintWriter err() {
     return commandLine().getErr();
   }
 
-  /** Prints a line of results, which may quote names and data. */
+  /** Prints a line of results, escaping any control characters in names and data. */
   final void say(String line) {
     out().println(TerminalText.printable(line));
   }

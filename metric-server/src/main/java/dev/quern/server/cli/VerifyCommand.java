@@ -41,9 +41,9 @@ final class VerifyCommand extends ClientCommand {
     }
     for (JsonNode verdict : verdicts) {
       out().println(verdict.path("materialization").asText() + ": " + finding(verdict));
-      verdict
-          .path("examples")
-          .forEach(group -> out().println("  " + group.asText().replaceAll("\\p{Cntrl}", " ")));
+      for (JsonNode group : verdict.path("examples")) {
+        out().println("  " + group.asText().replaceAll("\\p{Cntrl}", " "));
+      }
     }
     boolean allEqual =
         verdicts

@@ -6,19 +6,19 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The advisor's decisions as lines of text. */
+/** Formats the advisor's decisions as lines of text. */
 public final class AdviceText {
   private AdviceText() {}
 
-  /** A rollup under a heading that starts with {@code action}. */
+  /** Describes a rollup under a heading that starts with {@code action}. */
   public static List<String> describe(String action, JsonNode advice) {
     String rows = Quantities.count(advice.path("rows").asLong(), "row");
     String size = Quantities.bytes(advice.path("bytes").asLong());
     List<String> lines = new ArrayList<>();
     lines.add(action + " " + advice.path("name").asText() + " (" + rows + ", " + size + ")");
     lines.add("  view:       " + advice.path("view").asText());
-    lines.add("  dimensions: " + Reports.names(advice.path("dimensions")));
-    lines.add("  measures:   " + Reports.names(advice.path("measures")));
+    lines.add("  dimensions: " + ListText.names(advice.path("dimensions")));
+    lines.add("  measures:   " + ListText.names(advice.path("measures")));
     lines.add("  reason:     " + advice.path("reason").asText());
     if (advice.hasNonNull("forecast")) {
       lines.add("  expected:   " + forecast(advice.path("forecast")));
@@ -29,7 +29,7 @@ public final class AdviceText {
     return lines;
   }
 
-  /** Not indented, so that it can be pasted as it stands. */
+  /** Returns a recommendation's YAML without indentation, so that it can be pasted as it is. */
   public static List<String> yaml(JsonNode advice) {
     List<String> lines = new ArrayList<>();
     lines.add(
@@ -62,7 +62,6 @@ public final class AdviceText {
   }
 
   static String time(JsonNode millis) {
-    Duration time = Duration.ofNanos(Math.round(millis.asDouble() * 1e6));
-    return time.abs().toSeconds() == 0 ? Quantities.millis(time) : Quantities.seconds(time);
+    return Quantities.time(Duration.ofNanos(Math.round(millis.asDouble() * 1e6)));
   }
 }

@@ -9,12 +9,9 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.quern.model.error.Position;
-import dev.quern.server.terminal.Progress;
-import dev.quern.server.terminal.Waiting;
+import dev.quern.server.terminal.ElapsedTimer;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -27,8 +24,9 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** JSON requests to one server. Every failure is an {@link ApiException}. */
+/** Sends JSON requests to one server. Every failure is an {@link ApiException}. */
 public final class ApiClient {
   private static final JsonMapper JSON =
       JsonMapper.builder()
@@ -39,7 +37,7 @@ public final class ApiClient {
           .build();
 
   private final String url;
-  private final Supplier<Waiting> waiting;
+  private final Supplier<@Nullable ElapsedTimer> timers;
   private final Map<String, String> headers;
   private final HttpClient http =
       HttpClient.newBuilder()
@@ -47,21 +45,14 @@ public final class ApiClient {
           .connectTimeout(Duration.ofSeconds(10))
           .build();
 
+  /** Creates a client that neither signs in nor shows anything while it waits. */
   public ApiClient(URI url) {
-    this(url, Map.of());
+    this(url, Map.of(), () -> null);
   }
 
-  /** One that adds {@code headers} to each request. */
-  public ApiClient(URI url, Map<String, String> headers) {
-    this(
-        url,
-        headers,
-        () -> new Waiting(new PrintWriter(Writer.nullWriter()), Progress.Style.MARKS, ""));
-  }
-
-  /** One that also shows a {@code waiting} for as long as each request takes. */
-  public ApiClient(URI url, Map<String, String> headers, Supplier<Waiting> waiting) {
-    this.waiting = waiting;
+  /** Creates a client that sends {@code headers}, and runs a timer during each request. */
+  public ApiClient(URI url, Map<String, String> headers, Supplier<@Nullable ElapsedTimer> timers) {
+    this.timers = timers;
     this.headers = Map.copyOf(headers);
     this.url = url.toString().replaceFirst("/+$", "");
   }
@@ -76,7 +67,7 @@ public final class ApiClient {
     return JSON.convertValue(part, body);
   }
 
-  /** The full address of a path under the API's root. */
+  /** Returns the full address of a path under the API's root. */
   public URI address(String path) {
     return URI.create(url + "/api/v1" + path);
   }
@@ -99,7 +90,7 @@ public final class ApiClient {
   }
 
   private JsonNode send(HttpRequest.Builder request) {
-    try (Waiting shown = waiting.get()) {
+    try (ElapsedTimer shown = timers.get()) {
       request.header("Accept", "application/json");
       headers.forEach(request::header);
       return read(http.send(request.build(), BodyHandlers.ofString()));

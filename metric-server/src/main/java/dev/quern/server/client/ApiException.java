@@ -19,7 +19,7 @@ public final class ApiException extends RuntimeException {
     this.position = position;
   }
 
-  /** Where in the SQL the fault lies. */
+  /** Returns the position of the error in the SQL, if the server gave one. */
   public Optional<Position> position() {
     return Optional.ofNullable(position);
   }

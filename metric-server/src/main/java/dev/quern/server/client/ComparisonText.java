@@ -7,9 +7,9 @@ import dev.quern.server.terminal.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A comparison with a table, as lines to print. */
+/** Formats the comparison of a view with a table. */
 public final class ComparisonText {
-  private static final List<String> FAULTS =
+  private static final List<String> MISMATCHES =
       List.of("missing", "extra", "duplicate", "different", "rounded");
 
   private ComparisonText() {}
@@ -35,30 +35,30 @@ public final class ComparisonText {
       lines.add(
           "%s differs from %s, %s: %s equal"
               .formatted(table, other, by, Quantities.count(rows.path("equal").asLong(), "row")));
-      FAULTS.stream()
-          .filter(fault -> rows.path(fault).asLong() > 0)
-          .forEach(fault -> lines.addAll(section(verdict, fault)));
+      MISMATCHES.stream()
+          .filter(mismatch -> rows.path(mismatch).asLong() > 0)
+          .forEach(mismatch -> lines.addAll(section(verdict, mismatch)));
     }
     verdict.path("notices").forEach(notice -> lines.add(notice.asText()));
     return lines;
   }
 
-  private static List<String> section(JsonNode verdict, String fault) {
-    long count = verdict.path("rows").path(fault).asLong();
+  private static List<String> section(JsonNode verdict, String mismatch) {
+    long count = verdict.path("rows").path(mismatch).asLong();
     String columns =
         verdict
             .path("columns")
             .valueStream()
-            .filter(column -> column.path(fault).asLong() > 0)
+            .filter(column -> column.path(mismatch).asLong() > 0)
             .map(
                 column ->
                     column.path("name").asText()
                         + " ("
-                        + Quantities.count(column.path(fault).asLong())
+                        + Quantities.count(column.path(mismatch).asLong())
                         + ")")
             .collect(joining(", "));
     String heading =
-        switch (fault) {
+        switch (mismatch) {
           case "missing" -> "missing from the table";
           case "extra" -> "extra in the table";
           case "duplicate" -> "with a duplicate key in the table";
@@ -69,8 +69,8 @@ public final class ComparisonText {
     verdict
         .path("examples")
         .valueStream()
-        .filter(row -> row.path("outcome").asText().equals(fault))
-        .forEach(row -> lines.add("  " + example(row, fault)));
+        .filter(row -> row.path("outcome").asText().equals(mismatch))
+        .forEach(row -> lines.add("  " + example(row, mismatch)));
     long shown = lines.size() - 1L;
     if (shown > 0 && shown < count) {
       lines.add("  and " + Quantities.count(count - shown) + " more");
@@ -78,23 +78,23 @@ public final class ComparisonText {
     return lines;
   }
 
-  private static String example(JsonNode row, String fault) {
+  private static String example(JsonNode row, String mismatch) {
     String key =
         row.path("key")
             .propertyStream()
             .map(part -> part.getKey() + " = " + part.getValue().asText("NULL"))
             .collect(joining(", "));
     String values =
-        row.path("values").valueStream().map(cell -> cell(cell, fault)).collect(joining("; "));
+        row.path("values").valueStream().map(cell -> cell(cell, mismatch)).collect(joining("; "));
     return key.isEmpty() || values.isEmpty() ? key + values : key + ": " + values;
   }
 
-  private static String cell(JsonNode cell, String fault) {
+  private static String cell(JsonNode cell, String mismatch) {
     String expected = cell.path("expected").asText("NULL");
     String actual = cell.path("actual").asText("NULL");
     return cell.path("column").asText()
         + " is "
-        + switch (fault) {
+        + switch (mismatch) {
           case "missing" -> expected;
           case "extra", "duplicate" -> actual;
           default -> actual + " in the table, " + expected + " in the view";

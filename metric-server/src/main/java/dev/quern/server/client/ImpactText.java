@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** The answer of {@code /plan}, for a terminal or for a comment on a pull request. */
+/** Formats the answer of {@code /plan} for a terminal, or for a comment on a pull request. */
 public final class ImpactText {
   private static final int USERS_NAMED = 5;
   private static final int EXAMPLE_LENGTH = 200;
@@ -44,7 +44,7 @@ public final class ImpactText {
     return lines("%s:", "  ", UnaryOperator.identity());
   }
 
-  /** Names and SQL stay text: they make no markup, link or mention. */
+  /** Returns Markdown, escaped so that names and SQL cannot make markup, links or mentions. */
   public List<String> markdown() {
     return lines(
         "### %s",
@@ -97,7 +97,7 @@ public final class ImpactText {
         action.equals("drop")
             ? "frees " + Quantities.bytes(each.path("bytes").asLong())
             : each.hasNonNull("estimate_ms")
-                ? "about " + duration(Duration.ofMillis(each.path("estimate_ms").asLong()))
+                ? "about " + Quantities.time(Duration.ofMillis(each.path("estimate_ms").asLong()))
                 : "no earlier build to estimate from";
     return "%s: %s of %s (%s), %s"
         .formatted(
@@ -106,10 +106,6 @@ public final class ImpactText {
             each.path("view").asText(),
             each.path("origin").asText(),
             cost);
-  }
-
-  private static String duration(Duration time) {
-    return time.toSeconds() == 0 ? Quantities.millis(time) : Quantities.seconds(time);
   }
 
   private static String use(JsonNode use) {

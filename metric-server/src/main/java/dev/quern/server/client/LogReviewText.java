@@ -7,9 +7,9 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.Function;
 
-/** The review of a query log, for the terminal. */
+/** Prints the review of a query log. */
 public final class LogReviewText {
-  private static final int MOST_ROWS = 25;
+  private static final int MAX_ROWS = 25;
 
   private LogReviewText() {}
 
@@ -35,8 +35,8 @@ public final class LogReviewText {
                 count(shape, "queries"),
                 time(shape),
                 shape.path("view").asText(),
-                Reports.names(shape.path("dimensions")),
-                Reports.names(shape.path("measures")),
+                ListText.names(shape.path("dimensions")),
+                ListText.names(shape.path("measures")),
                 shape.hasNonNull("rollup")
                     ? shape.path("rollup").asText()
                     : "nothing: " + shape.path("reason").asText()));
@@ -80,11 +80,11 @@ public final class LogReviewText {
     if (rows.isEmpty()) {
       return;
     }
-    rows.valueStream().limit(MOST_ROWS).map(cells).forEach(table::add);
+    rows.valueStream().limit(MAX_ROWS).map(cells).forEach(table::add);
     out.println();
     table.print(out);
-    if (rows.size() > MOST_ROWS) {
-      out.println("and " + Quantities.count(rows.size() - MOST_ROWS) + " more");
+    if (rows.size() > MAX_ROWS) {
+      out.println("and " + Quantities.count(rows.size() - MAX_ROWS) + " more");
     }
   }
 

@@ -2,9 +2,11 @@ package dev.quern.server.console;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -12,11 +14,10 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,19 +42,19 @@ public final class ConsoleFiles {
 
   private final Map<String, Content> loaded = new ConcurrentHashMap<>();
 
-  /** Whether the path can only name a script, style or icon, which the sign-in form needs too. */
+  /**
+   * Returns whether the path can only name a script, style or icon, which the sign-in form needs
+   * too.
+   */
   public static boolean isAsset(String path) {
     return ASSET.matcher(path).matches();
   }
 
   void install(@Observes Router router) {
-    Stream.of(router.route(PAGE), router.route("/console/*"))
-        .forEach(
-            route ->
-                route
-                    .method(HttpMethod.GET)
-                    .method(HttpMethod.HEAD)
-                    .blockingHandler(this::serve, false));
+    for (String path : List.of(PAGE, "/console/*")) {
+      Route route = router.route(path).method(HttpMethod.GET).method(HttpMethod.HEAD);
+      route.blockingHandler(this::serve, false);
+    }
   }
 
   private void serve(RoutingContext request) {
@@ -91,12 +92,11 @@ public final class ConsoleFiles {
         return null;
       }
       byte[] bytes = file.readAllBytes();
-      var checksum = new CRC32();
-      checksum.update(bytes);
+
       return new Content(
           Buffer.buffer(bytes),
           requireNonNull(TYPES.get(path.substring(path.lastIndexOf('.') + 1))),
-          "\"%x-%x\"".formatted(bytes.length, checksum.getValue()));
+          "\"%x-%x\"".formatted(bytes.length, Hashing.crc32().hashBytes(bytes).padToLong()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

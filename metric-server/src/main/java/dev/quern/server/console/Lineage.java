@@ -40,10 +40,10 @@ public record Lineage(
   private static final String SOURCE = "source";
 
   /**
-   * The source or a join.
+   * A view's source, or one of its joins.
    *
    * @param name {@code source}, or the path of the join
-   * @param parent the name of the one that it is joined to
+   * @param parent the name of the input that it is joined to
    */
   public record Input(
       String name, @Nullable String parent, List<String> tables, boolean oneToMany) {}
@@ -51,13 +51,14 @@ public record Lineage(
   /**
    * A dimension or a measure.
    *
-   * @param expr as it is written; null if it is inherited, or if a policy binds the viewer
-   * @param sources the names of all that a query for it reads
+   * @param expr the expression as written; null if it is inherited, or a policy restricts the
+   *     viewer
+   * @param sources the names of the inputs that a query for it reads
    */
   public record Derivation(
       String name, @Nullable String expr, List<String> columns, List<String> sources) {}
 
-  /** The view and the others must be as the viewer sees them. */
+  /** Traces a view. Both it and {@code others} must already have the viewer's policies applied. */
   public static Lineage of(MetricView view, Views others, Identity viewer) {
     List<String> builtOn =
         Stream.iterate(

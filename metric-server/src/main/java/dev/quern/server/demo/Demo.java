@@ -13,35 +13,35 @@ import java.time.Clock;
 /** A generated TPC-H project, ready to be served and shown. */
 public final class Demo implements AutoCloseable {
   private final DemoFolder folder;
-  private final Narrator narrator;
+  private final StepPrinter printer;
   private final Clock clock;
 
-  private Demo(DemoFolder folder, Narrator narrator, Clock clock) {
+  private Demo(DemoFolder folder, StepPrinter printer, Clock clock) {
     this.folder = folder;
-    this.narrator = narrator;
+    this.printer = printer;
     this.clock = clock;
   }
 
   /** Puts the example project in {@code dir}, with data of that scale and no history. */
   public static Demo prepare(Path dir, double scale, PrintWriter out, Clock clock)
       throws IOException, InterruptedException {
-    Narrator narrator = new Narrator(out, Progress.Style.ofStandardOutput());
+    StepPrinter printer = new StepPrinter(out, Progress.Style.ofStandardOutput());
     DemoFolder folder = DemoFolder.claim(dir);
     try {
-      String spelt = BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
-      narrator.heading("TPC-H at scale " + spelt + " in " + dir);
-      folder.reset().forEach(kept -> narrator.say("Your edited file is kept as " + kept + "."));
+      String scaleText = BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
+      printer.heading("TPC-H at scale " + scaleText + " in " + dir);
+      folder.reset().forEach(kept -> printer.say("Your edited file is kept as " + kept + "."));
       if (folder.holds(scale)) {
-        narrator.say("The data is there from an earlier run.");
+        printer.say("The data is there from an earlier run.");
       } else {
         TpchGenerator generator = new TpchGenerator(scale);
         folder.discardData();
-        try (Progress progress = narrator.progress("Generating", generator.steps())) {
+        try (Progress progress = printer.progress("Generating", generator.steps())) {
           generator.write(folder.tables(), folder.lateFile(), progress);
         }
         folder.recordData(scale);
       }
-      return new Demo(folder, narrator, clock);
+      return new Demo(folder, printer, clock);
     } catch (IOException | InterruptedException | RuntimeException e) {
       folder.close();
       throw e;
@@ -50,11 +50,11 @@ public final class Demo implements AutoCloseable {
 
   /** Serves the project, walks through it, and goes on serving until the process is stopped. */
   public void serve(ServeOptions options) {
-    // The server's routine log would break into the story.
+    // The server's routine log lines would interrupt the demo's output.
     System.getProperties().putIfAbsent("quarkus.log.console.level", "WARN");
     URI url = URI.create("http://" + options.host() + ":" + options.httpPort());
     ServerLauncher.serve(
-        options, () -> new Walkthrough(url, options.pgPort(), folder, narrator, clock).run());
+        options, () -> new Walkthrough(url, options.pgPort(), folder, printer, clock).run());
   }
 
   @Override

@@ -2,10 +2,9 @@ package dev.quern.server.demo;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Resources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,39 +20,38 @@ final class DemoFolder implements AutoCloseable {
   private static final List<String> EXAMPLE_FILES = List.of("quern.yaml", "views/sales.yaml");
 
   private final Path root;
-  private final Path own;
+  private final Path demoDir;
   private final FileChannel lock;
 
-  private DemoFolder(Path root, Path own, FileChannel lock) {
+  private DemoFolder(Path root, Path demoDir, FileChannel lock) {
     this.root = root;
-    this.own = own;
+    this.demoDir = demoDir;
     this.lock = lock;
   }
 
   static DemoFolder claim(Path root) throws IOException {
-    Path own = root.resolve(".quern-demo");
-    if (Files.exists(root) && !Files.isDirectory(own) && !isEmptyFolder(root)) {
+    Path demoDir = root.resolve(".quern-demo");
+    if (Files.exists(root) && !Files.isDirectory(demoDir) && !isEmptyFolder(root)) {
       throw new DemoException(
           root
               + " was not made by the demo, which will not overwrite it; give a new folder with --dir");
     }
-    Files.createDirectories(own);
-    FileChannel lock = FileChannel.open(own.resolve("lock"), CREATE, WRITE);
+    Files.createDirectories(demoDir);
+    FileChannel lock = FileChannel.open(demoDir.resolve("lock"), CREATE, WRITE);
     if (lock.tryLock() == null) {
       lock.close();
       throw new DemoException("another demo is running in " + root + "; stop it, or use --dir");
     }
-    return new DemoFolder(root, own, lock);
+    return new DemoFolder(root, demoDir, lock);
   }
 
-  /** Where the TPC-H tables are. */
   Path tables() {
     return root.resolve("data/tpch");
   }
 
-  /** Order lines that are held back, outside the tables, until {@link #addLateFile}. */
+  /** Returns the file of order lines that stays outside the tables until {@link #addLateFile}. */
   Path lateFile() {
-    return own.resolve("late.parquet");
+    return demoDir.resolve("late.parquet");
   }
 
   /**
@@ -68,17 +66,18 @@ final class DemoFolder implements AutoCloseable {
     List<Path> kept = new ArrayList<>();
     for (String name : EXAMPLE_FILES) {
       Path file = root.resolve(name);
-      byte[] example = example(name);
+      byte[] example =
+          Resources.toByteArray(Resources.getResource(DemoFolder.class, "example/" + name));
       if (Files.exists(file) && !Arrays.equals(Files.readAllBytes(file), example)) {
         kept.add(Files.move(file, unusedBackupName(file)));
       }
-      Files.createDirectories(root.resolve(name).toAbsolutePath().getParent());
+      Files.createDirectories(file.toAbsolutePath().getParent());
       Files.write(file, example);
     }
     return kept;
   }
 
-  /** Whether the data of this scale was generated to the end and is still as it was left. */
+  /** Returns whether the data for this scale was fully generated and has not changed since. */
   boolean holds(double scale) throws IOException {
     return Files.exists(manifestFile()) && Files.readString(manifestFile()).equals(manifest(scale));
   }
@@ -96,7 +95,7 @@ final class DemoFolder implements AutoCloseable {
 
   /** Adds the late lines to the fact table as a careful loader would: whole, by a rename. */
   Path addLateFile() throws IOException {
-    Path copy = own.resolve("arriving.parquet");
+    Path copy = demoDir.resolve("arriving.parquet");
     Files.copy(lateFile(), copy, StandardCopyOption.REPLACE_EXISTING);
     return Files.move(copy, addedFile());
   }
@@ -128,7 +127,7 @@ final class DemoFolder implements AutoCloseable {
   }
 
   private Path manifestFile() {
-    return own.resolve("manifest");
+    return demoDir.resolve("manifest");
   }
 
   private String manifest(double scale) throws IOException {
@@ -143,12 +142,6 @@ final class DemoFolder implements AutoCloseable {
       }
     }
     return manifest.toString();
-  }
-
-  private static byte[] example(String name) throws IOException {
-    try (InputStream in = requireNonNull(DemoFolder.class.getResourceAsStream("example/" + name))) {
-      return in.readAllBytes();
-    }
   }
 
   private static Path unusedBackupName(Path file) {
@@ -178,7 +171,7 @@ final class DemoFolder implements AutoCloseable {
     }
   }
 
-  /** Everything from {@code top} down, contents before their folders. Links are not followed. */
+  /** Lists {@code top} and all below it, contents before their folders, without following links. */
   private static List<Path> tree(Path top) throws IOException {
     if (Files.notExists(top)) {
       return List.of();

@@ -16,22 +16,22 @@ import java.util.Map;
 final class Replay {
   static final int TIMED_LOADS = 5;
 
-  /** Loads that read no data. They let the JVM compile the server first. */
+  /** The number of warm-up loads that read no data, and let the JIT compile the server. */
   private static final int DRY_LOADS = 100;
 
-  /** The dry loads, and then a real one. */
+  /** The warm-up is one pass of dry loads, and then one real load. */
   private static final int WARM_UP_PASSES = 2;
 
-  static final int STEPS = (WARM_UP_PASSES + TIMED_LOADS) * Tile.DASHBOARD.size();
+  static final int STEPS = (WARM_UP_PASSES + TIMED_LOADS) * DemoTile.DASHBOARD.size();
 
   /** The timed answers to one tile. */
-  record Timings(Tile tile, List<Sample> samples) {
+  record Timings(DemoTile tile, List<TimedAnswer> answers) {
     Duration median() {
-      return samples.stream().map(Sample::time).sorted().toList().get(samples.size() / 2);
+      return answers.stream().map(TimedAnswer::time).sorted().toList().get(answers.size() / 2);
     }
 
     String routes() {
-      return samples.stream().map(Sample::route).distinct().collect(joining(", "));
+      return answers.stream().map(TimedAnswer::route).distinct().collect(joining(", "));
     }
   }
 
@@ -43,29 +43,29 @@ final class Replay {
 
   List<Timings> run(Progress progress) {
     warmUp(progress);
-    List<List<Sample>> loads = new ArrayList<>();
+    List<List<TimedAnswer>> loads = new ArrayList<>();
     for (int load = 0; load < TIMED_LOADS; load++) {
       loads.add(load(load, progress));
     }
     List<Timings> timings = new ArrayList<>();
-    for (Tile tile : Tile.DASHBOARD) {
+    for (DemoTile tile : DemoTile.DASHBOARD) {
       int place = timings.size();
       timings.add(new Timings(tile, loads.stream().map(load -> load.get(place)).toList()));
     }
     return timings;
   }
 
-  /** Asks by whichever route the server chooses. */
-  Sample routed(String sql) {
+  /** Runs a query on whichever route the server chooses. */
+  TimedAnswer routed(String sql) {
     return ask(sql, Map.of("sql", sql, "cache", false));
   }
 
-  Sample fromBaseTables(String sql) {
+  TimedAnswer fromBaseTables(String sql) {
     return ask(sql, Map.of("sql", sql, "cache", false, "materializations", false));
   }
 
   private void warmUp(Progress progress) {
-    for (Tile tile : Tile.DASHBOARD) {
+    for (DemoTile tile : DemoTile.DASHBOARD) {
       for (int load = 0; load < DRY_LOADS; load++) {
         server.post("/explain", Map.of("sql", tile.sql(untimed(load))));
         routed("SELECT " + load);
@@ -75,23 +75,23 @@ final class Replay {
     load(untimed(0), progress);
   }
 
-  /** A load whose filter values no timed load uses. */
+  /** Returns the number of a load whose filter values no timed load uses. */
   private static int untimed(int load) {
-    return TIMED_LOADS + load % (Tile.DISTINCT_LOADS - TIMED_LOADS);
+    return TIMED_LOADS + load % (DemoTile.DISTINCT_LOADS - TIMED_LOADS);
   }
 
-  private List<Sample> load(int load, Progress progress) {
-    List<Sample> samples = new ArrayList<>();
-    for (Tile tile : Tile.DASHBOARD) {
-      samples.add(routed(tile.sql(load)));
+  private List<TimedAnswer> load(int load, Progress progress) {
+    List<TimedAnswer> answers = new ArrayList<>();
+    for (DemoTile tile : DemoTile.DASHBOARD) {
+      answers.add(routed(tile.sql(load)));
       progress.advance(1);
     }
-    return samples;
+    return answers;
   }
 
-  private Sample ask(String sql, Map<String, ?> request) {
+  private TimedAnswer ask(String sql, Map<String, ?> request) {
     long start = System.nanoTime();
     var answer = server.post("/sql", request);
-    return new Sample(sql, answer, Duration.ofNanos(System.nanoTime() - start));
+    return new TimedAnswer(sql, answer, Duration.ofNanos(System.nanoTime() - start));
   }
 }

@@ -26,10 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes TPC-H as Parquet files, one on each core at a time. */
 public final class TpchGenerator {
-  /** The standard 300 MB takes seconds to make, and fills only comments, which are left out. */
+  /**
+   * The standard 300 MB pool takes seconds to make, and only fills comments, which are left out.
+   */
   private static final int TEXT_POOL_BYTES = 1 << 20;
 
-  /** Files of the fact table up to scale 1. Beyond it there are more, so each fits in memory. */
+  /** The fact table has this many files up to scale 1, and more beyond, so each fits in memory. */
   private static final int FACT_FILES = 8;
 
   /** The slices {@code first} to {@code last} of a table, and where they go. */
@@ -53,7 +55,7 @@ public final class TpchGenerator {
         new Progress(nowhere, Progress.Style.MARKS, "", generator.steps()));
   }
 
-  /** How far {@link #write} advances its progress. */
+  /** Returns how far {@link #write} advances its progress. */
   long steps() {
     return TpchSource.ALL.stream().mapToLong(TpchSource::slices).sum();
   }

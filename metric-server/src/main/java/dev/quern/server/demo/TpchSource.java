@@ -23,7 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One TPC-H table as rows.
+ * Generates the rows of one TPC-H table.
  *
  * @param slices how many pieces of about equal work the table is generated in
  */
@@ -81,20 +81,20 @@ record TpchSource<E extends TpchEntity>(TpchTable<E> table, int slices, Rows<E> 
     };
   }
 
-  /** All but the random comments, which no tile reads and which are slow to write. */
+  /** Returns all columns but the random comments, which no tile reads and are slow to write. */
   private List<TpchColumn<E>> generated() {
     return table.getColumns().stream()
         .filter(c -> !c.getColumnName().endsWith("_comment"))
         .toList();
   }
 
+  /** The generator's doubles are whole cents, which the standard stores as decimals. */
   private static DataType type(TpchColumn<?> column) {
     return switch (column.getType().getBase()) {
       case IDENTIFIER -> DataType.BIGINT;
       case INTEGER -> DataType.INTEGER;
       case DATE -> DataType.DATE;
-      case DOUBLE ->
-          DataType.decimal(15, 2); // as the standard has it; the generator counts in cents
+      case DOUBLE -> DataType.decimal(15, 2);
       case VARCHAR -> DataType.TEXT;
     };
   }

@@ -7,7 +7,7 @@ import static dev.quern.server.terminal.TextTable.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.server.client.ApiClient;
-import dev.quern.server.client.Reports;
+import dev.quern.server.client.ListText;
 import dev.quern.server.demo.Replay.Timings;
 import dev.quern.server.terminal.Progress;
 import dev.quern.server.terminal.Quantities;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** The demo's story, told through the same HTTP API that any client uses. */
+/** Runs the demo's steps through the same HTTP API that any client uses. */
 final class Walkthrough {
   private static final String COUNT_LINES = "SELECT MEASURE(lines) FROM sales";
   private static final String QUERY_TO_TRY =
@@ -33,65 +33,55 @@ final class Walkthrough {
   private final ApiClient server;
   private final Replay replay;
   private final DemoFolder folder;
-  private final Narrator narrator;
+  private final StepPrinter printer;
   private final Clock clock;
 
-  Walkthrough(URI url, int pgPort, DemoFolder folder, Narrator narrator, Clock clock) {
+  Walkthrough(URI url, int pgPort, DemoFolder folder, StepPrinter printer, Clock clock) {
     this.pgPort = pgPort;
     this.url = url;
     this.server = new ApiClient(url);
     this.replay = new Replay(server);
     this.folder = folder;
-    this.narrator = narrator;
+    this.printer = printer;
     this.clock = clock;
   }
 
   void run() {
-    // Or the advisor would act in the middle of the first measurement.
+    // Otherwise the advisor would act in the middle of the first measurement.
     server.post("/pause", Map.of());
     long lines = countLines();
-    narrator.heading("A dashboard on " + count(lines, "order line") + ", with the advisor paused");
+    printer.heading("A dashboard on " + count(lines, "order line") + ", with the advisor paused");
     List<Timings> before = replay();
     showBefore(before);
 
-    narrator.heading("The advisor resumes, reads the query history and builds rollups unasked");
+    printer.heading("The advisor resumes, reads the query history and builds rollups unasked");
     server.post("/resume", Map.of());
     awaitAdvisor(total(before));
 
-    narrator.heading("The same dashboard, with no query changed");
+    printer.heading("The same dashboard, with no query changed");
     showAfter(before, replay());
 
-    narrator.heading("A new file arrives");
+    printer.heading("A new file arrives");
     addFile(lines);
 
-    narrator.heading("Serving at " + url + " until Ctrl-C. Try:");
-    narrator.say(
+    printer.heading("Serving at " + url + " until Ctrl-C. Try:");
+    printer.say(
         """
 
-        In a browser, the console: %s/
-        curl -s %s -H 'Content-Type: application/json' -d '{"sql": "%s"}'
+        In a browser, the console: %1$s/
+        curl -s %2$s -H 'Content-Type: application/json' -d '{"sql": "%3$s"}'
 
-        ./quern query --url %s "%s"
+        ./quern query --url %1$s "%3$s"
 
-        psql -h %s -p %d -U demo quern -c "%s"
+        psql -h %4$s -p %5$d -U demo quern -c "%3$s"
 
-        In a BI tool, as any user: jdbc:postgresql://%s:%d/quern
+        In a BI tool, as any user: jdbc:postgresql://%4$s:%5$d/quern
         """
-            .formatted(
-                url,
-                server.address("/sql"),
-                QUERY_TO_TRY,
-                url,
-                QUERY_TO_TRY,
-                url.getHost(),
-                pgPort,
-                QUERY_TO_TRY,
-                url.getHost(),
-                pgPort));
+            .formatted(url, server.address("/sql"), QUERY_TO_TRY, url.getHost(), pgPort));
   }
 
   private List<Timings> replay() {
-    try (Progress progress = narrator.progress("Replaying", Replay.STEPS)) {
+    try (Progress progress = printer.progress("Replaying", Replay.STEPS)) {
       return replay.run(progress);
     }
   }
@@ -99,8 +89,8 @@ final class Walkthrough {
   private void showBefore(List<Timings> before) {
     TextTable table = new TextTable(text("tile"), number("time"), text("route"));
     before.forEach(tile -> table.add(tile.tile().title(), millis(tile.median()), tile.routes()));
-    narrator.show(table);
-    narrator.say(
+    printer.show(table);
+    printer.say(
         "Median of %s loads over HTTP, each for another region and year, with the result cache off."
             .formatted(Replay.TIMED_LOADS));
   }
@@ -109,10 +99,10 @@ final class Walkthrough {
   private void awaitAdvisor(Duration baseLoad) {
     Instant deadline = clock.instant().plusSeconds(30).plus(baseLoad.multipliedBy(30));
     long served = 0;
-    try (Progress progress = narrator.progress("Tiles with a rollup", Tile.DASHBOARD.size())) {
-      while (served < Tile.DASHBOARD.size() && clock.instant().isBefore(deadline)) {
+    try (Progress progress = printer.progress("Tiles with a rollup", DemoTile.DASHBOARD.size())) {
+      while (served < DemoTile.DASHBOARD.size() && clock.instant().isBefore(deadline)) {
         LockSupport.parkNanos(POLL.toNanos());
-        long now = Tile.DASHBOARD.stream().filter(this::hasRollup).count();
+        long now = DemoTile.DASHBOARD.stream().filter(this::hasRollup).count();
         progress.advance(now - served);
         served = now;
       }
@@ -122,13 +112,13 @@ final class Walkthrough {
       table.add(
           rollup.path("name").asText(),
           count(rollup.path("rows").asLong()),
-          Reports.names(rollup.path("dimensions")));
+          ListText.names(rollup.path("dimensions")));
     }
-    narrator.show(table);
-    narrator.say("They serve " + served + " of " + count(Tile.DASHBOARD.size(), "tile") + ".");
+    printer.show(table);
+    printer.say("They serve " + served + " of " + count(DemoTile.DASHBOARD.size(), "tile") + ".");
   }
 
-  private boolean hasRollup(Tile tile) {
+  private boolean hasRollup(DemoTile tile) {
     return server
         .post("/explain", Map.of("sql", tile.sql(0)))
         .at("/routes/0/materialization")
@@ -149,7 +139,7 @@ final class Walkthrough {
       Timings base = before.get(i);
       Timings routed = after.get(i);
       for (int load = 0; load < Replay.TIMED_LOADS; load++) {
-        rows += routed.samples().get(load).requireSameRowsAs(base.samples().get(load));
+        rows += routed.answers().get(load).requireSameRowsAs(base.answers().get(load));
       }
       table.add(
           base.tile().title(),
@@ -166,8 +156,8 @@ final class Walkthrough {
         millis(total(after)),
         "",
         speedUp(total(before), total(after)));
-    narrator.show(table);
-    narrator.say(
+    printer.show(table);
+    printer.say(
         "All " + count(rows, "row") + " equal those from the base tables (doubles to 1e-9).");
   }
 
@@ -175,21 +165,21 @@ final class Walkthrough {
     // Left running, the server would refresh by itself, and there would be nothing to show.
     server.post("/pause", Map.of());
     try {
-      narrator.say("Added " + folder.addLateFile() + "; refreshing.");
+      printer.say("Added " + folder.addLateFile() + "; refreshing.");
     } catch (IOException e) {
       throw new DemoException("cannot add the file: " + e, e);
     }
     JsonNode runs = server.post("/views/sales/refresh", Map.of()).path("runs");
     server.post("/resume", Map.of());
-    narrator.show(Reports.refreshes(runs));
+    printer.show(ListText.refreshes(runs));
     long added = countLines() - linesBefore;
     if (added <= 0) {
       throw new DemoException("WRONG ANSWER, which is a bug in Quern: the new file is not counted");
     }
-    for (Tile tile : Tile.DASHBOARD) {
+    for (DemoTile tile : DemoTile.DASHBOARD) {
       replay.routed(tile.sql(0)).requireSameRowsAs(replay.fromBaseTables(tile.sql(0)));
     }
-    narrator.say("With " + count(added, "new line") + ", every tile again equals the base tables.");
+    printer.say("With " + count(added, "new line") + ", every tile again equals the base tables.");
   }
 
   private long countLines() {

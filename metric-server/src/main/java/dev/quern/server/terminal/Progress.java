@@ -1,5 +1,6 @@
 package dev.quern.server.terminal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.PrintWriter;
 import picocli.CommandLine.Help.Ansi;
 
@@ -9,9 +10,9 @@ public final class Progress implements AutoCloseable {
 
   /** Where the progress is shown. */
   public enum Style {
-    /** On a terminal: one line, redrawn. */
+    /** Redraws one line, for a terminal. */
     BAR,
-    /** In a file or a pipe: one line that only grows, by a mark for each fifth. */
+    /** Appends a mark for each fifth of the work, for a file or a pipe. */
     MARKS;
 
     public static Style ofStandardOutput() {
@@ -23,6 +24,8 @@ public final class Progress implements AutoCloseable {
   private final Style style;
   private final String label;
   private final long total;
+
+  @GuardedBy("this")
   private long done;
 
   public Progress(PrintWriter out, Style style, String label, long total) {
@@ -50,18 +53,15 @@ public final class Progress implements AutoCloseable {
     out.println();
   }
 
+  @GuardedBy("this")
   private int percent() {
     return (int) (100 * done / total);
   }
 
+  @GuardedBy("this")
   private String bar() {
     int filled = BAR_CELLS * percent() / 100;
-    return label
-        + " ["
-        + "#".repeat(filled)
-        + ".".repeat(BAR_CELLS - filled)
-        + "] "
-        + percent()
-        + "%";
+    String cells = "#".repeat(filled) + ".".repeat(BAR_CELLS - filled);
+    return label + " [" + cells + "] " + percent() + "%";
   }
 }

@@ -3,7 +3,7 @@ package dev.quern.server.terminal;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Counts, sizes and times for people to read, spelt the same in every locale. */
+/** Formats counts, sizes and times for people, the same way in every locale. */
 public final class Quantities {
   private static final String[] SIZE_UNITS = {"kB", "MB", "GB", "TB"};
 
@@ -13,7 +13,7 @@ public final class Quantities {
     return String.format(Locale.ROOT, "%,d", count);
   }
 
-  /** A count with a regular noun: "1 row", "2 rows". */
+  /** Formats a count with a regular noun: "1 row", "2 rows". */
   public static String count(long count, String noun) {
     return count(count) + " " + noun + (count == 1 ? "" : "s");
   }
@@ -31,8 +31,9 @@ public final class Quantities {
     return tenths(time.toNanos() / 1e6) + " ms";
   }
 
-  public static String seconds(Duration time) {
-    return tenths(time.toNanos() / 1e9) + " s";
+  /** Formats a time in milliseconds if it is under a second, and otherwise in seconds. */
+  public static String time(Duration time) {
+    return time.abs().toSeconds() == 0 ? millis(time) : tenths(time.toNanos() / 1e9) + " s";
   }
 
   public static String tenths(double value) {

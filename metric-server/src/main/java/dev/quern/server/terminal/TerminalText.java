@@ -3,7 +3,7 @@ package dev.quern.server.terminal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How text looks on a terminal. */
+/** Escapes and measures text for a terminal. */
 public final class TerminalText {
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
@@ -22,7 +22,7 @@ public final class TerminalText {
         .replaceAll(found -> Matcher.quoteReplacement(escape(found.group().charAt(0))));
   }
 
-  /** The number of terminal cells that printable text takes. */
+  /** Returns the number of terminal cells that printable text takes. */
   public static int width(String text) {
     return text.codePoints().map(TerminalText::cells).sum();
   }

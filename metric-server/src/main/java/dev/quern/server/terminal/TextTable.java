@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 
 /** Rows of text in aligned columns under a ruled heading. */
 public final class TextTable {
-  /** A column's title, and the side that its cells keep to. */
-  public record Heading(String title, Side side) {}
+  /** A column's title and alignment. */
+  public record Heading(String title, Alignment alignment) {}
 
-  /** Text keeps left and numbers keep right. */
-  public enum Side {
+  /** Text is aligned left, and numbers right. */
+  public enum Alignment {
     LEFT,
     RIGHT
   }
@@ -29,11 +29,11 @@ public final class TextTable {
   }
 
   public static Heading text(String title) {
-    return new Heading(title, Side.LEFT);
+    return new Heading(title, Alignment.LEFT);
   }
 
   public static Heading number(String title) {
-    return new Heading(title, Side.RIGHT);
+    return new Heading(title, Alignment.RIGHT);
   }
 
   public void add(String... cells) {
@@ -62,7 +62,7 @@ public final class TextTable {
     for (int i = 0; i < widths.length; i++) {
       String cell = cells.get(i);
       String padding = " ".repeat(widths[i] - TerminalText.width(cell));
-      line.add(headings.get(i).side() == Side.RIGHT ? padding + cell : cell + padding);
+      line.add(headings.get(i).alignment() == Alignment.RIGHT ? padding + cell : cell + padding);
     }
     return line.toString().stripTrailing();
   }

@@ -50,7 +50,7 @@ class TerminalTest {
 
   private static String waited(Progress.Style style) {
     var shown = new StringWriter();
-    var waiting = new Waiting(new PrintWriter(shown), style, "Waiting");
+    var waiting = new ElapsedTimer(new PrintWriter(shown), style, "Waiting");
     waiting.show(2);
     waiting.close();
     waiting.show(3);

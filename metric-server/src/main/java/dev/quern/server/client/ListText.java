@@ -8,11 +8,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.server.terminal.Quantities;
 import dev.quern.server.terminal.TextTable;
 
-/** The API's lists as tables. */
-public final class Reports {
-  private Reports() {}
+/** Formats the API's lists. */
+public final class ListText {
+  private ListText() {}
 
-  /** A list of names, separated by commas. */
+  /** Joins a list of names with commas. */
   public static String names(JsonNode names) {
     return names.valueStream().map(JsonNode::asText).collect(joining(", "));
   }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to print a query's answer. */
-enum Format {
+enum OutputFormat {
   TABLE {
     @Override
     void print(JsonNode answer, PrintWriter out) {
@@ -23,7 +23,7 @@ enum Format {
       }
       TextTable table = new TextTable(headings);
       for (JsonNode row : answer.path("rows")) {
-        table.add(row.valueStream().map(cell -> cell.isNull() ? "NULL" : spell(cell)).toList());
+        table.add(row.valueStream().map(cell -> cell.isNull() ? "NULL" : text(cell)).toList());
       }
       table.print(out);
     }
@@ -42,26 +42,26 @@ enum Format {
     }
   };
 
-  /** No decimal type has more places; beyond them a number is a double and keeps its exponent. */
-  private static final int MOST_PLACES = 38;
+  /** No decimal type has more places, so a number that does is a double and keeps its exponent. */
+  private static final int MAX_PLACES = 38;
 
   abstract void print(JsonNode answer, PrintWriter out);
 
-  private static String spell(JsonNode cell) {
-    if (cell.isBigDecimal() && Math.abs(cell.decimalValue().scale()) <= MOST_PLACES) {
+  private static String text(JsonNode cell) {
+    if (cell.isBigDecimal() && Math.abs(cell.decimalValue().scale()) <= MAX_PLACES) {
       return cell.decimalValue().toPlainString();
     }
     return cell.isContainerNode() ? cell.toString() : cell.asText();
   }
 
   private static String csvLine(Stream<JsonNode> cells) {
-    return Csv.line(cells.map(Format::value).toArray());
+    return Csv.line(cells.map(OutputFormat::value).toArray());
   }
 
   private static @Nullable Object value(JsonNode cell) {
     if (cell.isNull()) {
       return null;
     }
-    return cell.isNumber() ? cell.decimalValue() : spell(cell);
+    return cell.isNumber() ? cell.decimalValue() : text(cell);
   }
 }

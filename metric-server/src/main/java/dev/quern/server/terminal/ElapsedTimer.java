@@ -1,23 +1,28 @@
 package dev.quern.server.terminal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.PrintWriter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Shows that work of unknown length goes on. What ends quickly shows nothing. */
-public final class Waiting implements AutoCloseable {
+/** Shows the time that work of unknown length has taken. Quick work shows nothing. */
+public final class ElapsedTimer implements AutoCloseable {
   private static final long QUIET_SECONDS = 2;
 
-  /** In a log each report is a line that stays. */
+  /** Reports to a log are rarer, since each one stays as a line. */
   private static final long SECONDS_BETWEEN_LINES = 30;
 
   private final PrintWriter err;
   private final Progress.Style style;
   private final String label;
+
+  @GuardedBy("this")
   private int shownWidth;
+
+  @GuardedBy("this")
   private boolean closed;
 
-  public Waiting(PrintWriter err, Progress.Style style, String label) {
+  public ElapsedTimer(PrintWriter err, Progress.Style style, String label) {
     this.err = err;
     this.style = style;
     this.label = label;

@@ -15,7 +15,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns every failure into a short message and an exit status. */
-final class Failures implements IParameterExceptionHandler, IExecutionExceptionHandler {
+final class ErrorReporter implements IParameterExceptionHandler, IExecutionExceptionHandler {
   static void print(PrintWriter err, Exception failure) {
     err.print("quern: ");
     describe(failure).lines().map(TerminalText::printable).forEach(err::println);

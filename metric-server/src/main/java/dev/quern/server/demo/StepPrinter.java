@@ -6,14 +6,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 
 /** Prints the demo as numbered steps. */
-final class Narrator {
+final class StepPrinter {
   private static final String INDENT = "   ";
 
   private final PrintWriter out;
   private final Progress.Style style;
   private int step;
 
-  Narrator(PrintWriter out, Progress.Style style) {
+  StepPrinter(PrintWriter out, Progress.Style style) {
     this.out = out;
     this.style = style;
   }

@@ -11,12 +11,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SampleTest {
+class TimedAnswerTest {
   private static final String BASE = "[['ASIA', 12345678901234.5678, 0.25]]";
 
   @Test
   void doublesMayDifferInTheirLastDigits() throws IOException {
-    Sample routed = sample("[['ASIA', 12345678901234.5678, 0.2500000000001]]");
+    TimedAnswer routed = sample("[['ASIA', 12345678901234.5678, 0.2500000000001]]");
 
     assertThat(routed.requireSameRowsAs(sample(BASE))).isEqualTo(1);
   }
@@ -31,19 +31,19 @@ class SampleTest {
         "[]"
       })
   void anyOtherDifferenceStopsTheDemo(String rows) throws IOException {
-    Sample routed = sample(rows);
-    Sample base = sample(BASE);
+    TimedAnswer routed = sample(rows);
+    TimedAnswer base = sample(BASE);
 
     assertThatThrownBy(() -> routed.requireSameRowsAs(base))
         .hasMessageContainingAll("WRONG ANSWER", "the query");
   }
 
-  private static Sample sample(String rows) throws IOException {
+  private static TimedAnswer sample(String rows) throws IOException {
     String answer =
         "{'columns': [{'type': 'varchar'}, {'type': 'decimal(38,4)'}, {'type': 'double'}], 'rows': %s}"
             .formatted(rows);
     ObjectMapper json =
         new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-    return new Sample("the query", json.readTree(answer.replace('\'', '"')), Duration.ZERO);
+    return new TimedAnswer("the query", json.readTree(answer.replace('\'', '"')), Duration.ZERO);
   }
 }

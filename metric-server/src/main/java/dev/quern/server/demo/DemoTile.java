@@ -3,51 +3,51 @@ package dev.quern.server.demo;
 import java.util.List;
 
 /** One chart of the demo's sales dashboard. */
-record Tile(String title, String template) {
-  static final List<Tile> DASHBOARD =
+record DemoTile(String title, String template) {
+  static final List<DemoTile> DASHBOARD =
       List.of(
-          new Tile(
+          new DemoTile(
               "Headline figures",
               """
               SELECT MEASURE(revenue), MEASURE(units), MEASURE(avg_discount)
               FROM sales WHERE region = '{region}' AND ship_year = {year}"""),
-          new Tile(
+          new DemoTile(
               "Revenue by month",
               """
               SELECT ship_month, MEASURE(revenue)
               FROM sales WHERE region = '{region}' AND ship_year <= {year}
               GROUP BY ALL ORDER BY ship_month"""),
-          new Tile(
+          new DemoTile(
               "Revenue by nation",
               """
               SELECT nation, MEASURE(revenue) AS revenue
               FROM sales WHERE region = '{region}' AND ship_year = {year}
               GROUP BY ALL ORDER BY 2 DESC, nation"""),
-          new Tile(
+          new DemoTile(
               "Unit price by segment",
               """
               SELECT segment, MEASURE(unit_price), MEASURE(avg_discount)
               FROM sales WHERE region = '{region}' AND ship_year = {year}
               GROUP BY ALL ORDER BY segment"""),
-          new Tile(
+          new DemoTile(
               "Top ten brands",
               """
               SELECT brand, MEASURE(revenue) AS revenue, MEASURE(units)
               FROM sales WHERE region = '{region}' AND ship_year = {year}
               GROUP BY ALL ORDER BY 2 DESC, brand LIMIT 10"""),
-          new Tile(
+          new DemoTile(
               "Promotions by month",
               """
               SELECT ship_month, MEASURE(promo_share)
               FROM sales WHERE region = '{region}' AND ship_year = {year}
               GROUP BY ALL ORDER BY ship_month"""),
-          new Tile(
+          new DemoTile(
               "Late lines by ship mode",
               """
               SELECT ship_mode, priority, MEASURE(late_rate)
               FROM sales WHERE region = '{region}' AND ship_year = {year}
               GROUP BY ALL ORDER BY ship_mode, priority"""),
-          new Tile(
+          new DemoTile(
               "Returns by supplier nation",
               """
               SELECT supplier_nation, MEASURE(return_rate), MEASURE(lines)
@@ -62,7 +62,7 @@ record Tile(String title, String template) {
   /** How many loads pass before the same filter values come round again. */
   static final int DISTINCT_LOADS = REGIONS.size() * YEARS;
 
-  /** The query when the dashboard is loaded for the n-th time. */
+  /** Returns the tile's query for the n-th load of the dashboard. */
   String sql(int load) {
     return template
         .replace("{region}", REGIONS.get(load % REGIONS.size()))

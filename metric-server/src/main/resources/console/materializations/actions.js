@@ -1,4 +1,4 @@
-// What an operator can have done. Each resolves to a sentence that says what happened.
+// An operator's actions. Each resolves to a sentence that says what happened.
 /** @import {Materialization, Refresh} from "../lib/types.js" */
 import { call } from "../lib/api.js";
 import { countOf } from "../lib/quantities.js";
@@ -6,7 +6,7 @@ import { countOf } from "../lib/quantities.js";
 const DONE = { pin: "Pinned", unpin: "Unpinned", drop: "Dropped" };
 
 /** @param {keyof typeof DONE} verb @param {Materialization} rollup */
-export async function order(verb, { name, view }) {
+export async function apply(verb, { name, view }) {
   await call(`/materializations/${encodeURIComponent(name)}/${verb}`, { body: { view } });
   return `${DONE[verb]} ${name}.`;
 }

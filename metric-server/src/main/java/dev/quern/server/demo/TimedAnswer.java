@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 
 /** One answer to a query, and how long the client waited for it. */
-record Sample(String sql, JsonNode answer, Duration time) {
+record TimedAnswer(String sql, JsonNode answer, Duration time) {
   /** Doubles may differ by this share, since sums are added up in another order. */
   private static final double TOLERANCE = 1e-9;
 
-  /** The kind of route that the answer took. */
+  /** Returns the kind of route that the answer took. */
   String route() {
     return answer.at("/routes/0/kind").asText();
   }
@@ -18,7 +18,7 @@ record Sample(String sql, JsonNode answer, Duration time) {
    *
    * @return the number of rows compared
    */
-  int requireSameRowsAs(Sample base) {
+  int requireSameRowsAs(TimedAnswer base) {
     JsonNode columns = base.answer.path("columns");
     JsonNode expected = base.answer.path("rows");
     JsonNode actual = answer.path("rows");
