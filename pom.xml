@@ -19,6 +19,7 @@
 
   <modules>
     <module>metric-model</module>
+    <module>sql</module>
     <module>rewriter</module>
     <module>warehouse</module>
     <module>connectors/testing</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>dev.quern</groupId>
         <artifactId>metric-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

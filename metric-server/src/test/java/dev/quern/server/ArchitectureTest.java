@@ -29,15 +29,16 @@ class ArchitectureTest {
       textBlock =
           """
       model:        model
-      rewriter:     model
-      warehouse:    model rewriter
-      connector:    model rewriter warehouse
+      sql:          model
+      rewriter:     model sql
+      warehouse:    model sql rewriter
+      connector:    model sql rewriter warehouse
       state:        model warehouse
       history:      model rewriter warehouse state
-      materializer: model rewriter warehouse state history
-      migration:    model rewriter warehouse state history materializer
-      bi:           model
-      server:       model rewriter warehouse state history materializer migration bi
+      materializer: model sql rewriter warehouse state history
+      migration:    model sql rewriter warehouse state history materializer
+      bi:           model sql
+      server:       model sql rewriter warehouse state history materializer migration bi
       """)
   void modulesDependDownwardsOnly(String module, String below) {
     String[] allowed =

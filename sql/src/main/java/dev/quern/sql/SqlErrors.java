@@ -1,0 +1,58 @@
+package dev.quern.sql;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Position;
+import dev.quern.model.error.QuernException;
+import java.util.Locale;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+
+/** Makes errors that point at a place in SQL text. */
+public final class SqlErrors {
+  private static final Set<String> WRITES =
+      Set.of(
+          "insert",
+          "update",
+          "delete",
+          "merge",
+          "create",
+          "alter",
+          "drop",
+          "truncate",
+          "copy",
+          "grant",
+          "revoke");
+
+  private SqlErrors() {}
+
+  public static Position position(Token token) {
+    return new Position(token.getLine(), token.getCharPositionInLine() + 1);
+  }
+
+  public static QuernException at(Token token, ErrorCode code, String message) {
+    return new QuernException(code, message).at(position(token));
+  }
+
+  public static QuernException unsupported(String what, ParserRuleContext node) {
+    return at(node.getStart(), ErrorCode.UNSUPPORTED, what + " is not supported");
+  }
+
+  static QuernException syntax(Token token) {
+    String text = token.getText();
+    if (WRITES.contains(text.toLowerCase(Locale.ROOT))) {
+      return new QuernException(
+              ErrorCode.READ_ONLY, "Metric views are read-only; " + text + " is not allowed")
+          .at(position(token));
+    }
+    String message;
+    if (token.getType() == Token.EOF) {
+      message = "Syntax error at the end of the text";
+    } else if (Set.of("'", "\"", "`").contains(text)) {
+      message = "Syntax error: the quote " + text + " is empty or never closed";
+    } else {
+      message = "Syntax error at '" + text + "'";
+    }
+    return new QuernException(ErrorCode.SYNTAX_ERROR, message).at(position(token));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.quern.sql;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.LimitText;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.antlr.v4.runtime.Token;
+
+/** How deeply a statement may nest, and how long its IN lists may be. */
+public record SqlLimits(int nesting, int inList) {
+  /** This nests deeper than any tool writes, and stays far from the end of a thread's stack. */
+  public static final SqlLimits DEFAULT = new SqlLimits(100, 100_000);
+
+  /** Refuses text that is over a limit, before the parser spends time or stack on it. */
+  public void check(SqlText sql) {
+    List<Token> tokens = sql.tokens();
+    Deque<Bracket> open = new ArrayDeque<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      switch (token.getType()) {
+        case SqlLexer.OPEN_PAREN, SqlLexer.OPEN_BRACKET -> {
+          open.push(new Bracket(i > 0 && tokens.get(i - 1).getType() == SqlLexer.IN));
+          if (open.size() > nesting) {
+            throw SqlErrors.at(
+                token,
+                ErrorCode.LIMIT_EXCEEDED,
+                "Parentheses nest more than " + nesting + " deep" + LimitText.key("sql_nesting"));
+          }
+        }
+        case SqlLexer.CLOSE_PAREN, SqlLexer.CLOSE_BRACKET -> open.poll();
+        case SqlLexer.COMMA -> {
+          Bracket list = open.peek();
+          if (list != null && list.followsIn && ++list.items > inList) {
+            throw SqlErrors.at(
+                token,
+                ErrorCode.LIMIT_EXCEEDED,
+                "An IN list has more than " + inList + " items" + LimitText.key("in_list"));
+          }
+        }
+        default -> {}
+      }
+    }
+  }
+
+  private static final class Bracket {
+    final boolean followsIn;
+    int items = 1;
+
+    Bracket(boolean followsIn) {
+      this.followsIn = followsIn;
+    }
+  }
+}
