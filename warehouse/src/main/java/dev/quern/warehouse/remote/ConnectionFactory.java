@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a pool's connections, and remembers how the latest attempt went. */
 final class ConnectionFactory implements DataSource {
-  private final Protocol protocol;
+  private final DriverAdapter protocol;
   private final String url;
   private final Properties properties = new Properties();
   private volatile @Nullable SQLException failure;
 
-  ConnectionFactory(Protocol protocol, ConnectionConfig config, Login login) {
+  ConnectionFactory(DriverAdapter protocol, ConnectionConfig config, Login login) {
     this.protocol = protocol;
     this.url = config.url();
     protocol.defaults(config).entrySet().stream()

@@ -1,6 +1,7 @@
 package dev.quern.connector.duckdb;
 
 import com.google.common.base.Suppliers;
+import dev.quern.connector.duckdb.dialect.DuckDbDialect;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.render.Dialect;
@@ -69,7 +70,7 @@ public final class DuckDbConnector implements Connector.Embedded {
   public Warehouse open(WarehouseConfig config, Path projectDir, long localTierBytes) {
     long memory =
         Objects.requireNonNullElseGet(
-            config.memoryBytes(), () -> EngineMemory.beside(localTierBytes));
+            config.memoryBytes(), () -> DefaultMemoryLimit.beside(localTierBytes));
     return EmbeddedWarehouse.open(projectDir, config.tables(), memory);
   }
 

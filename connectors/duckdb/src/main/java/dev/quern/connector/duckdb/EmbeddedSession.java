@@ -1,8 +1,12 @@
 package dev.quern.connector.duckdb;
 
+import dev.quern.connector.duckdb.database.DuckDbErrors;
+import dev.quern.connector.duckdb.database.DuckDbInstance;
+import dev.quern.connector.duckdb.database.DuckDbStatement;
+import dev.quern.connector.duckdb.database.DuckDbStorage;
 import dev.quern.connector.duckdb.files.FileSnapshot;
 import dev.quern.connector.duckdb.files.FileTables;
-import dev.quern.connector.duckdb.files.Queries;
+import dev.quern.connector.duckdb.files.MetadataQueries;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -24,14 +28,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** A session on the embedded engine. Once cancelled it reads no more, but can still drop tables. */
-final class EmbeddedSession implements Session, Queries {
-  private final Database database;
+final class EmbeddedSession implements Session, MetadataQueries {
+  private final DuckDbInstance database;
   private final FileTables files;
   private final Path projectDir;
-  private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
+  private final Set<DuckDbStatement> executions = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
-  EmbeddedSession(Database database, FileTables files, Path projectDir) {
+  EmbeddedSession(DuckDbInstance database, FileTables files, Path projectDir) {
     this.projectDir = projectDir;
     this.database = database;
     this.files = files;
@@ -49,7 +53,7 @@ final class EmbeddedSession implements Session, Queries {
 
   @Override
   public Rows query(String sql, List<DataType> types) {
-    Execution execution = start(sql);
+    DuckDbStatement execution = start(sql);
     try {
       return execution.query(sql, types);
     } catch (RuntimeException e) {
@@ -60,22 +64,23 @@ final class EmbeddedSession implements Session, Queries {
 
   @Override
   public TableSize createTable(String storedTable, String sql) {
-    String table = Store.qualify(storedTable);
-    try (Execution execution = start(sql)) {
+    String table = DuckDbStorage.qualify(storedTable);
+    try (DuckDbStatement execution = start(sql)) {
       return execution.inTransaction(
           sql,
           statement -> {
             statement.execute("CREATE TABLE " + table + " AS " + sql);
-            return StoredSize.of(table, statement);
+            return TableSizeEstimator.of(table, statement);
           });
     }
   }
 
   @Override
   public void dropTable(String storedTable) {
-    try (Execution execution = new Execution(database, Function.identity())) {
+    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity())) {
       execution.inTransaction(
-          statement -> statement.execute("DROP TABLE IF EXISTS " + Store.qualify(storedTable)));
+          statement ->
+              statement.execute("DROP TABLE IF EXISTS " + DuckDbStorage.qualify(storedTable)));
     }
   }
 
@@ -97,9 +102,10 @@ final class EmbeddedSession implements Session, Queries {
   @Override
   public Set<String> storedTables() {
     String sql =
-        "SELECT table_name FROM duckdb_tables() WHERE database_name = " + Sql.text(Store.CATALOG);
+        "SELECT table_name FROM duckdb_tables() WHERE database_name = "
+            + Sql.text(DuckDbStorage.CATALOG);
     Set<String> names = new HashSet<>();
-    try (Execution execution = new Execution(database, Function.identity());
+    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity());
         Rows rows = execution.query(sql, List.of(DataType.TEXT))) {
       for (var row = rows.next(); row != null; row = rows.next()) {
         names.add(String.valueOf(row[0]));
@@ -111,19 +117,19 @@ final class EmbeddedSession implements Session, Queries {
   @Override
   public void checkRunning() {
     if (cancelled) {
-      throw EngineErrors.cancelled();
+      throw DuckDbErrors.cancelled();
     }
   }
 
   @Override
   public void cancel() {
     cancelled = true;
-    executions.forEach(Execution::cancel);
+    executions.forEach(DuckDbStatement::cancel);
   }
 
   @Override
   public void close() {
-    executions.forEach(Execution::close);
+    executions.forEach(DuckDbStatement::close);
     executions.clear();
   }
 
@@ -131,14 +137,15 @@ final class EmbeddedSession implements Session, Queries {
     return new PublishedFile(projectDir, outlet.name(), this::start);
   }
 
-  private Execution start(String sql) {
-    executions.removeIf(Execution::isClosed);
-    Execution execution = new Execution(database, failure -> files.explain(sql, failure, this));
+  private DuckDbStatement start(String sql) {
+    executions.removeIf(DuckDbStatement::isClosed);
+    DuckDbStatement execution =
+        new DuckDbStatement(database, failure -> files.explain(sql, failure, this));
     // Listed before the check, so that a cancellation is seen by one or the other.
     executions.add(execution);
     if (cancelled) {
       execution.close();
-      throw EngineErrors.cancelled();
+      throw DuckDbErrors.cancelled();
     }
     return execution;
   }

@@ -1,5 +1,8 @@
 package dev.quern.connector.duckdb;
 
+import dev.quern.connector.duckdb.database.DatabaseFile;
+import dev.quern.connector.duckdb.database.DuckDbInstance;
+import dev.quern.connector.duckdb.database.DuckDbStorage;
 import dev.quern.connector.duckdb.files.CopyFolder;
 import dev.quern.connector.duckdb.files.FileTables;
 import dev.quern.model.table.Column;
@@ -20,13 +23,16 @@ import java.util.Optional;
 
 /** DuckDB over the files in a project's {@code data} folder. */
 public final class EmbeddedWarehouse implements Warehouse {
-  private final Database database;
+  private final DuckDbInstance database;
   private final FileTables files;
   private final CopyFolder copies;
   private final Path projectDir;
 
   private EmbeddedWarehouse(
-      Database database, Path projectDir, Map<TableName, ReadOptions> tables, CopyFolder copies) {
+      DuckDbInstance database,
+      Path projectDir,
+      Map<TableName, ReadOptions> tables,
+      CopyFolder copies) {
     this.copies = copies;
     this.projectDir = projectDir;
     this.database = database;
@@ -39,12 +45,13 @@ public final class EmbeddedWarehouse implements Warehouse {
   }
 
   public static EmbeddedWarehouse open(Path projectDir, Map<TableName, ReadOptions> tables) {
-    return open(projectDir, tables, EngineMemory.beside(0));
+    return open(projectDir, tables, DefaultMemoryLimit.beside(0));
   }
 
   public static EmbeddedWarehouse open(
       Path projectDir, Map<TableName, ReadOptions> tables, long memoryBytes) {
-    Database database = Database.open(StoreFile.in(projectDir), limitedTo(memoryBytes));
+    DuckDbInstance database =
+        DuckDbInstance.open(DatabaseFile.in(projectDir), limitedTo(memoryBytes));
     return new EmbeddedWarehouse(
         database, projectDir, tables, CopyFolder.at(projectDir.resolve(".quern/csv")));
   }
@@ -56,7 +63,7 @@ public final class EmbeddedWarehouse implements Warehouse {
 
   public static EmbeddedWarehouse inMemory(Path projectDir, Map<TableName, ReadOptions> tables) {
     return new EmbeddedWarehouse(
-        Database.open(new Store.Memory(), limitedTo(EngineMemory.beside(0))),
+        DuckDbInstance.open(new DuckDbStorage.Memory(), limitedTo(DefaultMemoryLimit.beside(0))),
         projectDir,
         tables,
         CopyFolder.temporary());
@@ -81,7 +88,7 @@ public final class EmbeddedWarehouse implements Warehouse {
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
     try (EmbeddedSession session = new EmbeddedSession(database, files, projectDir)) {
-      return new DuckFunctions(session).find(call);
+      return new DuckDbFunctions(session).find(call);
     }
   }
 
@@ -97,7 +104,7 @@ public final class EmbeddedWarehouse implements Warehouse {
 
   @Override
   public String qualify(String storedTable) {
-    return Store.qualify(storedTable);
+    return DuckDbStorage.qualify(storedTable);
   }
 
   @Override

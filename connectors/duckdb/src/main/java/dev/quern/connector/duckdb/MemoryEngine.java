@@ -2,6 +2,9 @@ package dev.quern.connector.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.connector.duckdb.database.DuckDbInstance;
+import dev.quern.connector.duckdb.database.DuckDbStatement;
+import dev.quern.connector.duckdb.database.DuckDbStorage;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -24,13 +27,13 @@ final class MemoryEngine implements LocalEngine {
   /** For the hash tables and sorts of the queries that run at once. */
   static final long WORKING_BYTES = 512L << 20;
 
-  private final Database database;
+  private final DuckDbInstance database;
 
   /** {@code tableBytes} is what its caller means to store at most. */
   MemoryEngine(long tableBytes) {
     database =
-        Database.open(
-            new Store.Memory(),
+        DuckDbInstance.open(
+            new DuckDbStorage.Memory(),
             Map.of(
                 DuckDBDriver.JDBC_STREAM_RESULTS,
                 "false",
@@ -42,7 +45,7 @@ final class MemoryEngine implements LocalEngine {
 
   @Override
   public String qualify(String table) {
-    return Store.qualify(table);
+    return DuckDbStorage.qualify(table);
   }
 
   @Override
@@ -71,14 +74,14 @@ final class MemoryEngine implements LocalEngine {
 
   private long append(String table, List<Column> columns, Rows rows) {
     String definition = TypedAppender.definitions(columns);
-    try (Execution execution = new Execution(database, Function.identity())) {
+    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity())) {
       return execution.inTransaction(
           statement -> {
             statement.execute("CREATE TABLE " + qualify(table) + " (" + definition + ")");
             long digest = 0;
             try (var appender =
                 ((DuckDBConnection) statement.getConnection())
-                    .createAppender(Store.CATALOG, "main", table)) {
+                    .createAppender(DuckDbStorage.CATALOG, "main", table)) {
               for (var row = rows.next(); row != null; row = rows.next()) {
                 TypedAppender.append(appender, columns, row);
                 digest = digest(digest, row);
@@ -104,7 +107,7 @@ final class MemoryEngine implements LocalEngine {
 
   @Override
   public void drop(String table) {
-    try (Execution execution = new Execution(database, Function.identity())) {
+    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity())) {
       execution.inTransaction(
           statement -> statement.execute("DROP TABLE IF EXISTS " + qualify(table)));
     }
@@ -112,7 +115,7 @@ final class MemoryEngine implements LocalEngine {
 
   @Override
   public Query newQuery() {
-    return new MemoryQuery(new Execution(database, Function.identity()));
+    return new MemoryQuery(new DuckDbStatement(database, Function.identity()));
   }
 
   @Override
@@ -120,7 +123,7 @@ final class MemoryEngine implements LocalEngine {
     database.close();
   }
 
-  private record MemoryQuery(Execution execution) implements Query {
+  private record MemoryQuery(DuckDbStatement execution) implements Query {
 
     @Override
     public Rows run(String sql, List<DataType> types) {

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb;
 
+import dev.quern.connector.duckdb.database.DuckDbStatement;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -18,7 +19,8 @@ import java.util.function.Function;
 /**
  * A Parquet file under {@code published}, since no other process can open the embedded database.
  */
-record PublishedFile(Path projectDir, TableName name, Function<String, Execution> executions) {
+record PublishedFile(
+    Path projectDir, TableName name, Function<String, DuckDbStatement> executions) {
   private static final String MARK = "quern_published";
 
   void write(String query, String stamp) {
@@ -32,7 +34,7 @@ record PublishedFile(Path projectDir, TableName name, Function<String, Execution
     String copy =
         "COPY (%s) TO %s (FORMAT parquet, USE_TMP_FILE false, KV_METADATA {%s: %s})"
             .formatted(query, Sql.text(partial.toString()), MARK, Sql.text(stamp));
-    try (Execution execution = executions.apply(copy)) {
+    try (DuckDbStatement execution = executions.apply(copy)) {
       Files.createDirectories(file.getParent());
       try {
         execution.inTransaction(copy, statement -> statement.execute(copy));
@@ -72,7 +74,7 @@ record PublishedFile(Path projectDir, TableName name, Function<String, Execution
     String sql =
         "SELECT 1 FROM parquet_kv_metadata(%s) WHERE key = '%s' AND %s"
             .formatted(Sql.text(literal), MARK, condition);
-    try (Execution execution = executions.apply(sql);
+    try (DuckDbStatement execution = executions.apply(sql);
         dev.quern.warehouse.Rows rows = execution.query(sql, List.of(DataType.INTEGER))) {
       return rows.next() != null;
     } catch (QuernException failure) {

@@ -4,8 +4,8 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.remote.Row;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 
 /**
@@ -32,11 +32,12 @@ final class CitextOperators {
   }
 
   /** For the rest of the transaction. */
-  void putOnPath(Statements statements) {
+  void putOnPath(StatementRunner statements) {
     if (!areNeeded) {
       return;
     }
-    for (Row schema : statements.lookUp(APPEND, DataType.BOOLEAN, DataType.TEXT, DataType.TEXT)) {
+    for (MetadataRow schema :
+        statements.lookUp(APPEND, DataType.BOOLEAN, DataType.TEXT, DataType.TEXT)) {
       if (!schema.flag(0)) {
         throw new QuernException(
             ErrorCode.MISSING_PRIVILEGE,

@@ -1,6 +1,7 @@
 package dev.quern.connector.postgres;
 
 import com.google.common.base.Suppliers;
+import dev.quern.connector.postgres.dialect.PostgresDialect;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.warehouse.Capability;
 import dev.quern.warehouse.Connector;

@@ -2,6 +2,10 @@ package dev.quern.connector.postgres;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.quern.connector.postgres.version.ColumnRequests;
+import dev.quern.connector.postgres.version.PostgresSnapshot;
+import dev.quern.connector.postgres.version.RowScans;
+import dev.quern.connector.postgres.version.SnapshotReader;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
@@ -12,7 +16,7 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -26,20 +30,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostgresSession implements Session {
   private final Transactions transactions;
-  private final Statements statements;
-  private final OwnSchema schema;
-  private final Pins pins;
+  private final StatementRunner statements;
+  private final MaterializationSchema schema;
+  private final SnapshotReader pins;
   private final Map<Snapshot, Integer> pinnedIn = new HashMap<>();
   private Map<TableName, Set<String>> followed = Map.of();
   private @Nullable SpooledRows result;
   private int lastReadIn;
   private volatile boolean cancelled;
 
-  PostgresSession(Transactions transactions, OwnSchema schema, RowScans scans) {
+  PostgresSession(Transactions transactions, MaterializationSchema schema, RowScans scans) {
     this.transactions = transactions;
     this.statements = transactions.open();
     this.schema = schema;
-    this.pins = new Pins(statements, scans, transactions::replayedUpTo);
+    this.pins = new SnapshotReader(statements, scans, transactions::replayedUpTo);
   }
 
   @Override
@@ -67,7 +71,7 @@ final class PostgresSession implements Session {
       if (!readAsPinned
           && snapshot.isVersioned()
           && !currentVersion(snapshot.table()).equals(snapshot.version())) {
-        throw Pins.changed(snapshot.table());
+        throw SnapshotReader.changed(snapshot.table());
       }
     }
   }
@@ -101,18 +105,18 @@ final class PostgresSession implements Session {
 
   @Override
   public void publish(Outlet outlet, List<Column> columns, String sql) {
-    new PublishedView(outlet, schema, statements).publish(columns, sql);
+    new PostgresPublisher(outlet, schema, statements).publish(columns, sql);
     commit();
   }
 
   @Override
   public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
-    return new PublishedView(outlet, schema, statements).shows(columns, sql);
+    return new PostgresPublisher(outlet, schema, statements).shows(columns, sql);
   }
 
   @Override
   public void withdraw(Outlet outlet) {
-    new PublishedView(outlet, schema, statements).withdraw();
+    new PostgresPublisher(outlet, schema, statements).withdraw();
     statements.commit();
   }
 
@@ -121,7 +125,7 @@ final class PostgresSession implements Session {
     if (!cancelled) {
       return schema.tables(statements);
     }
-    try (Statements apart = transactions.open()) {
+    try (StatementRunner apart = transactions.open()) {
       return schema.tables(apart);
     }
   }

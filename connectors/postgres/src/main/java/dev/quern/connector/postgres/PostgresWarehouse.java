@@ -1,5 +1,9 @@
 package dev.quern.connector.postgres;
 
+import dev.quern.connector.postgres.catalog.PostgresFunctions;
+import dev.quern.connector.postgres.catalog.PostgresTable;
+import dev.quern.connector.postgres.catalog.SourceCatalog;
+import dev.quern.connector.postgres.version.RowScans;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
@@ -10,8 +14,8 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
 import dev.quern.warehouse.config.ConnectionConfig;
-import dev.quern.warehouse.remote.Remote;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.RemoteEngine;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,14 +23,14 @@ import java.util.Optional;
 public final class PostgresWarehouse implements Warehouse {
   private static final Work DESCRIBING = Work.background(Work.Purpose.FRESHNESS, "");
 
-  private final Remote remote;
-  private final OwnSchema schema;
+  private final RemoteEngine remote;
+  private final MaterializationSchema schema;
   private final RowScans scans = new RowScans();
   private final CitextOperators citext = new CitextOperators();
 
   public PostgresWarehouse(ConnectionConfig connection, String schema) {
-    this.remote = new Remote(new PostgresProtocol(), connection);
-    this.schema = new OwnSchema(schema, connection.queries().user(), citext);
+    this.remote = new RemoteEngine(new PostgresDriverAdapter(), connection);
+    this.schema = new MaterializationSchema(schema, connection.queries().user(), citext);
   }
 
   @Override
@@ -36,21 +40,24 @@ public final class PostgresWarehouse implements Warehouse {
 
   @Override
   public Optional<List<Column>> columns(TableName table) {
-    try (Statements statements = transaction(DESCRIBING)) {
-      return new SourceCatalog(statements).find(table).map(Source::columns).map(citext::notice);
+    try (StatementRunner statements = transaction(DESCRIBING)) {
+      return new SourceCatalog(statements)
+          .find(table)
+          .map(PostgresTable::columns)
+          .map(citext::notice);
     }
   }
 
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
-    try (Statements statements = transaction(DESCRIBING)) {
+    try (StatementRunner statements = transaction(DESCRIBING)) {
       return new PostgresFunctions(statements).find(call);
     }
   }
 
   @Override
   public List<TableName> tablesNear(TableName table) {
-    try (Statements statements = transaction(DESCRIBING)) {
+    try (StatementRunner statements = transaction(DESCRIBING)) {
       return new SourceCatalog(statements).near(table, schema.name());
     }
   }
@@ -70,7 +77,7 @@ public final class PostgresWarehouse implements Warehouse {
     remote.close();
   }
 
-  private Statements transaction(Work work) {
+  private StatementRunner transaction(Work work) {
     return new Transactions(remote, work).open();
   }
 }

@@ -4,7 +4,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,9 +28,9 @@ final class SpooledRows implements Rows {
       "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
 
   private final Rows live;
-  private final Statements statements;
+  private final StatementRunner statements;
   private final long maxBytes;
-  private final RowFile file = new RowFile();
+  private final SpoolFile file = new SpoolFile();
   private final ReentrantLock turn = new ReentrantLock();
   private Iterator<@Nullable Object[]> batch = Collections.emptyIterator();
   private @Nullable Future<?> nextLook;
@@ -39,14 +39,14 @@ final class SpooledRows implements Rows {
   private boolean isDrained;
   private volatile boolean isWatched = true;
 
-  private SpooledRows(Rows live, Statements statements, long maxBytes) {
+  private SpooledRows(Rows live, StatementRunner statements, long maxBytes) {
     this.live = live;
     this.statements = statements;
     this.maxBytes = maxBytes;
   }
 
   /** Nothing else may use the statements before {@link #stopWatching} or {@link #close}. */
-  static SpooledRows of(Rows live, Statements statements, long maxBytes) {
+  static SpooledRows of(Rows live, StatementRunner statements, long maxBytes) {
     var rows = new SpooledRows(live, statements, maxBytes);
     rows.lookLater();
     return rows;

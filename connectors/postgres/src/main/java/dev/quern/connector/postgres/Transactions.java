@@ -1,8 +1,8 @@
 package dev.quern.connector.postgres;
 
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.remote.Remote;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.RemoteEngine;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -29,16 +29,16 @@ final class Transactions {
         greatest(pg_last_xact_replay_timestamp(), (pg_control_checkpoint()).checkpoint_time) END
       """;
 
-  private final Remote remote;
+  private final RemoteEngine remote;
   private final Work work;
   private @Nullable Instant replayedUpTo;
 
-  Transactions(Remote remote, Work work) {
+  Transactions(RemoteEngine remote, Work work) {
     this.remote = remote;
     this.work = work;
   }
 
-  Statements open() {
+  StatementRunner open() {
     return remote.transaction(work, this::begin);
   }
 

@@ -1,5 +1,6 @@
 package dev.quern.connector.postgres;
 
+import dev.quern.connector.postgres.version.SqlResources;
 import dev.quern.warehouse.jdbc.Sql;
 
 /**
@@ -10,7 +11,7 @@ public final class WatchTrigger {
 
   /** A script to run once in a database; running it again is harmless. */
   public static String installSql() {
-    return Scripts.read("watch.sql") + "\n" + Scripts.read("capture.sql");
+    return SqlResources.read("watch.sql") + "\n" + SqlResources.read("capture.sql");
   }
 
   /** Puts the trigger on a table, named as in PostgreSQL's SQL, and on its partitions. */

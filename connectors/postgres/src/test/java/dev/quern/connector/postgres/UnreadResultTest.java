@@ -10,8 +10,8 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.remote.Remote;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.RemoteEngine;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -52,8 +52,9 @@ class UnreadResultTest extends PostgresFixture {
   @Test
   void oneTooLargeToSetAsideGivesWay() {
     List<DataType> types = List.of(DataType.BIGINT);
-    try (Remote remote = new Remote(new PostgresProtocol(), database.config().connection());
-        Statements statements = new Transactions(remote, QUERY).open();
+    try (RemoteEngine remote =
+            new RemoteEngine(new PostgresDriverAdapter(), database.config().connection());
+        StatementRunner statements = new Transactions(remote, QUERY).open();
         Rows rows = SpooledRows.of(statements.query("TABLE t", types), statements, 1)) {
       alter();
       assertFails(ErrorCode.OVERLOADED, rows::next, "unread");

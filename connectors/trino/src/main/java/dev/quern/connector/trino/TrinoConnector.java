@@ -1,6 +1,7 @@
 package dev.quern.connector.trino;
 
 import com.google.common.base.Suppliers;
+import dev.quern.connector.trino.dialect.TrinoDialect;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.warehouse.Capability;

@@ -1,5 +1,9 @@
 package dev.quern.connector.trino;
 
+import dev.quern.connector.trino.catalog.TableNameResolver;
+import dev.quern.connector.trino.catalog.TrinoTableName;
+import dev.quern.connector.trino.version.TrinoSnapshot;
+import dev.quern.connector.trino.version.TrinoSource;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -12,7 +16,7 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -21,18 +25,18 @@ import java.util.function.Supplier;
 
 /** A session on Trino. Once cancelled it reads no more, but can still list and drop tables. */
 final class TrinoSession implements Session {
-  private final Names names;
-  private final BiFunction<FullName, Statements, Source> sources;
-  private final Store store;
-  private final Supplier<Statements> apart;
-  private final Statements statements;
+  private final TableNameResolver names;
+  private final BiFunction<TrinoTableName, StatementRunner, TrinoSource> sources;
+  private final TrinoStorage store;
+  private final Supplier<StatementRunner> apart;
+  private final StatementRunner statements;
 
   /** {@code apart} gives statements that neither cancelling nor closing this session touches. */
   TrinoSession(
-      Names names,
-      BiFunction<FullName, Statements, Source> sources,
-      Store store,
-      Supplier<Statements> apart) {
+      TableNameResolver names,
+      BiFunction<TrinoTableName, StatementRunner, TrinoSource> sources,
+      TrinoStorage store,
+      Supplier<StatementRunner> apart) {
     this.names = names;
     this.sources = sources;
     this.store = store;
@@ -42,7 +46,7 @@ final class TrinoSession implements Session {
 
   @Override
   public Snapshot pin(TableName table) {
-    FullName name = names.resolve(table).orElseThrow(() -> names.unknown(table));
+    TrinoTableName name = names.resolve(table).orElseThrow(() -> names.unknown(table));
     try {
       return new TrinoSnapshot(table, sources.apply(name, statements), apart);
     } catch (QuernException e) {
@@ -74,29 +78,29 @@ final class TrinoSession implements Session {
 
   @Override
   public void dropTable(String storedTable) {
-    try (Statements upkeep = apart.get()) {
+    try (StatementRunner upkeep = apart.get()) {
       store.drop(storedTable, upkeep);
     }
   }
 
   @Override
   public void publish(Outlet outlet, List<Column> columns, String sql) {
-    new PublishedView(outlet, names, store, statements).publish(columns, sql);
+    new TrinoPublisher(outlet, names, store, statements).publish(columns, sql);
   }
 
   @Override
   public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
-    return new PublishedView(outlet, names, store, statements).shows(columns, sql);
+    return new TrinoPublisher(outlet, names, store, statements).shows(columns, sql);
   }
 
   @Override
   public void withdraw(Outlet outlet) {
-    new PublishedView(outlet, names, store, statements).withdraw();
+    new TrinoPublisher(outlet, names, store, statements).withdraw();
   }
 
   @Override
   public Set<String> storedTables() {
-    try (Statements upkeep = apart.get()) {
+    try (StatementRunner upkeep = apart.get()) {
       return store.tables(upkeep);
     }
   }

@@ -1,5 +1,14 @@
 package dev.quern.connector.trino;
 
+import dev.quern.connector.trino.catalog.TableNameResolver;
+import dev.quern.connector.trino.catalog.TrinoColumn;
+import dev.quern.connector.trino.catalog.TrinoFunctions;
+import dev.quern.connector.trino.catalog.TrinoSchema;
+import dev.quern.connector.trino.catalog.TrinoTableName;
+import dev.quern.connector.trino.driver.TrinoDriverAdapter;
+import dev.quern.connector.trino.version.SourceFinder;
+import dev.quern.connector.trino.version.TrinoSource;
+import dev.quern.connector.trino.version.ViewSource;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -14,8 +23,8 @@ import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
 import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.Remote;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.RemoteEngine;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,19 +34,19 @@ public final class TrinoWarehouse implements Warehouse {
   private static final Work DESCRIBING = Work.background(Work.Purpose.FRESHNESS, "");
   private static final int MAX_SUGGESTIONS = 1000;
 
-  private final Names names;
-  private final Store store;
-  private final Remote remote;
-  private final Sources sources = new Sources();
-  private final Sources backgroundSources = new Sources();
+  private final TableNameResolver names;
+  private final TrinoStorage store;
+  private final RemoteEngine remote;
+  private final SourceFinder sources = new SourceFinder();
+  private final SourceFinder backgroundSources = new SourceFinder();
   private final boolean hasOneLogin;
 
   /** {@code schema} holds Quern's own tables, and may be given as {@code catalog.schema}. */
   public TrinoWarehouse(ConnectionConfig connection, String schema) {
-    this.names = Names.of(connection.url());
+    this.names = TableNameResolver.of(connection.url());
     this.hasOneLogin = connection.queries().equals(connection.background());
-    this.store = new Store(names.store(schema));
-    this.remote = new Remote(new TrinoProtocol(connection), connection);
+    this.store = new TrinoStorage(names.store(schema));
+    this.remote = new RemoteEngine(new TrinoDriverAdapter(connection), connection);
   }
 
   @Override
@@ -49,13 +58,13 @@ public final class TrinoWarehouse implements Warehouse {
   public Optional<List<Column>> columns(TableName table) {
     return names
         .resolve(table)
-        .flatMap(name -> unlessMissing(statements -> Field.of(name, statements)))
-        .map(fields -> fields.stream().map(Field::column).toList());
+        .flatMap(name -> unlessMissing(statements -> TrinoColumn.of(name, statements)))
+        .map(fields -> fields.stream().map(TrinoColumn::column).toList());
   }
 
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
-    try (Statements statements = remote.statements(DESCRIBING)) {
+    try (StatementRunner statements = remote.statements(DESCRIBING)) {
       return new TrinoFunctions(statements).find(call);
     }
   }
@@ -91,15 +100,16 @@ public final class TrinoWarehouse implements Warehouse {
   }
 
   /** What the background login stores is served to the other, so both must see the same rows. */
-  private Source findForBoth(FullName name, Statements background) {
-    Source own = backgroundSources.find(name, background);
-    try (Statements queries = remote.statements(DESCRIBING)) {
-      Source seen = sources.find(name, queries);
-      if (!(own instanceof View || seen instanceof View) || own.version().equals(seen.version())) {
+  private TrinoSource findForBoth(TrinoTableName name, StatementRunner background) {
+    TrinoSource own = backgroundSources.find(name, background);
+    try (StatementRunner queries = remote.statements(DESCRIBING)) {
+      TrinoSource seen = sources.find(name, queries);
+      if (!(own instanceof ViewSource || seen instanceof ViewSource)
+          || own.version().equals(seen.version())) {
         return own;
       }
       if (!own.isAsRead(background) || !seen.isAsRead(queries)) {
-        throw Sources.changed(name);
+        throw SourceFinder.changed(name);
       }
     }
     throw new QuernException(
@@ -109,12 +119,13 @@ public final class TrinoWarehouse implements Warehouse {
   }
 
   /** The tables of the same schema or, if that is misspelt, of the schema spelt most like it. */
-  private static List<FullName> neighbours(FullName name, Statements statements) {
+  private static List<TrinoTableName> neighbours(TrinoTableName name, StatementRunner statements) {
     String catalog = name.schema().catalog();
     String closest =
         "SELECT schema_name FROM %s.information_schema.schemata ORDER BY levenshtein_distance(schema_name, %s) LIMIT 1"
             .formatted(Sql.name(catalog), Sql.text(name.schema().name()));
-    Schema schema = new Schema(catalog, statements.lookUp(closest, DataType.TEXT).get(0).text(0));
+    TrinoSchema schema =
+        new TrinoSchema(catalog, statements.lookUp(closest, DataType.TEXT).get(0).text(0));
     String sql = "SELECT table_name" + schema.listedIn("tables") + " LIMIT " + MAX_SUGGESTIONS;
     return statements.lookUp(sql, DataType.TEXT).stream()
         .map(row -> schema.table(row.text(0)))
@@ -122,15 +133,15 @@ public final class TrinoWarehouse implements Warehouse {
   }
 
   /** With as many parts as the user wrote, unless that would name another table. */
-  private TableName spelt(FullName name, int parts) {
+  private TableName spelt(TrinoTableName name, int parts) {
     TableName brief = new TableName(name.lastParts(parts));
     return names.resolve(brief).equals(Optional.of(name))
         ? brief
         : new TableName(name.lastParts(3));
   }
 
-  private <T> Optional<T> unlessMissing(Function<Statements, T> lookUp) {
-    try (Statements statements = remote.statements(DESCRIBING)) {
+  private <T> Optional<T> unlessMissing(Function<StatementRunner, T> lookUp) {
+    try (StatementRunner statements = remote.statements(DESCRIBING)) {
       return Optional.of(lookUp.apply(statements));
     } catch (QuernException e) {
       if (e.code() == ErrorCode.UNKNOWN_TABLE) {

@@ -3,6 +3,10 @@ package dev.quern.connector.trino;
 import static dev.quern.testing.WarehouseContract.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.connector.trino.catalog.TableNameResolver;
+import dev.quern.connector.trino.catalog.TrinoTableName;
+import dev.quern.connector.trino.driver.TrinoDriverAdapter;
+import dev.quern.connector.trino.version.ReadPlan;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
@@ -11,8 +15,8 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
 import dev.quern.warehouse.config.ConnectionConfig;
-import dev.quern.warehouse.remote.Remote;
-import dev.quern.warehouse.remote.Statements;
+import dev.quern.warehouse.remote.RemoteEngine;
+import dev.quern.warehouse.remote.StatementRunner;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,7 +30,7 @@ class TrinoSourcesTest extends TrinoFixture {
   @Test
   void namesHaveOneTwoOrThreeParts() {
     database.execute("CREATE TABLE t AS SELECT 1 AS n");
-    String catalog = Names.of(database.config().connection().url()).catalog();
+    String catalog = TableNameResolver.of(database.config().connection().url()).catalog();
 
     assertThat(pin(database.schema() + ".T").version()).isEqualTo(pin("t").version());
     assertThat(read(pin(catalog + "." + database.schema() + ".t"))).containsExactly(List.of(1L));
@@ -148,9 +152,11 @@ class TrinoSourcesTest extends TrinoFixture {
         "CREATE VIEW below AS SELECT current_user AS who, current_date AS today",
         "CREATE VIEW v AS SELECT * FROM below");
     var connection = database.config().connection();
-    FullName name = Names.of(connection.url()).resolve(TableName.of("v")).orElseThrow();
-    try (Remote remote = new Remote(new TrinoProtocol(connection), connection);
-        Statements statements = remote.statements(Work.background(Work.Purpose.FRESHNESS, ""))) {
+    TrinoTableName name =
+        TableNameResolver.of(connection.url()).resolve(TableName.of("v")).orElseThrow();
+    try (RemoteEngine remote = new RemoteEngine(new TrinoDriverAdapter(connection), connection);
+        StatementRunner statements =
+            remote.statements(Work.background(Work.Purpose.FRESHNESS, ""))) {
       assertThat(ReadPlan.of(name, statements).text())
           .contains("'postgres'")
           .containsPattern("date '\\d{4}-\\d\\d-\\d\\d'");

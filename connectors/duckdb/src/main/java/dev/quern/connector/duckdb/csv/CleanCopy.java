@@ -18,10 +18,10 @@ public final class CleanCopy {
   private CleanCopy() {}
 
   public static void write(
-      Path file, CsvProfile profile, List<ColumnReading> columns, Path copy, Runnable checkRunning)
+      Path file, CsvProfile profile, List<CsvColumn> columns, Path copy, Runnable checkRunning)
       throws IOException {
     CSVFormat format = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL_NON_NULL).get();
-    try (QuoteWatch text = new QuoteWatch(profile.dialect.open(file), profile.delimiter());
+    try (QuoteTracker text = new QuoteTracker(profile.dialect.open(file), profile.delimiter());
         CSVParser parser = profile.dialect.parse(text);
         CSVPrinter out = format.print(Files.newBufferedWriter(copy))) {
       out.printRecord(IntStream.range(0, columns.size()).boxed());

@@ -20,7 +20,7 @@ final class ColumnProfile {
 
   final String name;
   private final NullSpellings nulls;
-  private final Map<Family, Rivals> families = new EnumMap<>(Family.class);
+  private final Map<ValueKind, NotationCandidates> families = new EnumMap<>(ValueKind.class);
   long values;
   long shortYears;
   boolean hasCodes;
@@ -42,9 +42,10 @@ final class ColumnProfile {
     this.name = name;
     this.nulls = NullSpellings.of(options);
     DataType declared = options.columns().get(key());
-    for (Family family : Family.values()) {
-      boolean applies = declared != null && Family.of(declared).equals(Optional.of(family));
-      families.put(family, new Rivals(family.notations(options), applies ? declared : null));
+    for (ValueKind family : ValueKind.values()) {
+      boolean applies = declared != null && ValueKind.of(declared).equals(Optional.of(family));
+      families.put(
+          family, new NotationCandidates(family.notations(options), applies ? declared : null));
     }
   }
 
@@ -52,7 +53,7 @@ final class ColumnProfile {
     return name.toLowerCase(Locale.ROOT);
   }
 
-  Rivals as(Family family) {
+  NotationCandidates as(ValueKind family) {
     return Objects.requireNonNull(families.get(family));
   }
 
@@ -76,7 +77,7 @@ final class ColumnProfile {
 
   /** Whether a cell is the sum of some values or more so far, give or take rounding. */
   boolean sumsTo(String cell, int leastValues) {
-    List<Tally> tallies = as(Family.NUMBER).tallies;
+    List<NotationStats> tallies = as(ValueKind.NUMBER).tallies;
     for (int i = 0; i < tallies.size() && !cell.isEmpty(); i++) {
       String number = tallies.get(i).notation.standardize(cell);
       if (number != null
@@ -100,7 +101,7 @@ final class ColumnProfile {
 
   private void classify(String value, long line) {
     boolean typed = false;
-    for (Rivals family : families.values()) {
+    for (NotationCandidates family : families.values()) {
       typed |= family.add(value, line) != null;
     }
     hasPlus |= value.charAt(0) == '+';

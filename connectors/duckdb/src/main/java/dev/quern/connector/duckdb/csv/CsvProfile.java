@@ -2,7 +2,9 @@ package dev.quern.connector.duckdb.csv;
 
 import java.util.List;
 
-/** What a scan of a whole file found. Its types depend on the table; see {@link TableReading}. */
+/**
+ * What a scan of a whole file found. Its types depend on the table; see {@link CsvSchemaInference}.
+ */
 public final class CsvProfile {
   final CsvDialect dialect;
   final List<ColumnProfile> columns;

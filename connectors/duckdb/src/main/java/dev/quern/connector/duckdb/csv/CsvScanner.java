@@ -60,8 +60,8 @@ public final class CsvScanner {
       throws IOException {
     CsvDialect dialect = DialectDetector.detect(file, options);
     long line = 0;
-    try (PaddingWatch text = new PaddingWatch(dialect.open(file), dialect.delimiter());
-        QuoteWatch quotes = new QuoteWatch(text, dialect.delimiter());
+    try (PaddingDetector text = new PaddingDetector(dialect.open(file), dialect.delimiter());
+        QuoteTracker quotes = new QuoteTracker(text, dialect.delimiter());
         CSVParser parser = dialect.parse(quotes)) {
       Iterator<CSVRecord> records = parser.iterator();
       CSVRecord header = records.hasNext() ? records.next() : null;
@@ -206,7 +206,7 @@ public final class CsvScanner {
     boolean hasNewGap =
         IntStream.range(0, cells.size())
             .anyMatch(i -> row.cells().get(i).isEmpty() && !columns.get(i).hasEmpty);
-    boolean onlyValues = filled.stream().allMatch(i -> Family.isTyped(cells.get(i)));
+    boolean onlyValues = filled.stream().allMatch(i -> ValueKind.isTyped(cells.get(i)));
     if (labelled
         ? sums > 0 || hasNewGap || columns.get(first).isTyped()
         : sums > 0 && first > 0 && hasNewGap && onlyValues) {
@@ -222,7 +222,7 @@ public final class CsvScanner {
   private boolean isNote(List<String> cells) {
     return columns.size() > 1
         && columns.get(0).isTyped()
-        && !Family.isTyped(cells.get(0))
+        && !ValueKind.isTyped(cells.get(0))
         && cells.stream().skip(1).allMatch(String::isEmpty);
   }
 
@@ -234,7 +234,7 @@ public final class CsvScanner {
             .mapToObj(header::get)
             .filter(name -> !name.isEmpty())
             .toList();
-    return names.stream().allMatch(Family::isTyped)
+    return names.stream().allMatch(ValueKind::isTyped)
         && names.stream().anyMatch(name -> !name.matches("(19|20)\\d\\d"));
   }
 

@@ -32,7 +32,7 @@ final class DialectDetector {
     }
 
     boolean hasValues() {
-      return cells.stream().anyMatch(Family::isTyped);
+      return cells.stream().anyMatch(ValueKind::isTyped);
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.quern.connector.duckdb.files;
 
 import dev.quern.connector.duckdb.csv.CleanCopy;
-import dev.quern.connector.duckdb.csv.ColumnReading;
+import dev.quern.connector.duckdb.csv.CsvColumn;
 import dev.quern.connector.duckdb.csv.CsvProfile;
 import dev.quern.connector.duckdb.csv.CsvScanner;
-import dev.quern.connector.duckdb.csv.TableReading;
+import dev.quern.connector.duckdb.csv.CsvSchemaInference;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.config.ReadOptions;
 import java.io.IOException;
@@ -30,7 +30,7 @@ final class CsvFile {
 
   private final List<Path> copies = new ArrayList<>();
 
-  CsvFile(DataFile file, ReadOptions options, CopyFolder folder, Queries engine) {
+  CsvFile(DataFile file, ReadOptions options, CopyFolder folder, MetadataQueries engine) {
     this.file = file;
     this.options = options;
     this.folder = folder;
@@ -41,8 +41,8 @@ final class CsvFile {
     return profile;
   }
 
-  FileContents contents(TableReading table, Queries engine) {
-    List<ColumnReading> columns = file.reading(() -> table.of(profile));
+  FileContents contents(CsvSchemaInference table, MetadataQueries engine) {
+    List<CsvColumn> columns = file.reading(() -> table.of(profile));
     return readings.computeIfAbsent(
         columns.stream()
             .map(column -> column.type() + " " + column.variant() + " " + column.fault())
@@ -54,26 +54,28 @@ final class CsvFile {
     copies.forEach(CopyFolder::delete);
   }
 
-  private FileContents prepare(List<ColumnReading> columns, Queries engine) throws IOException {
-    List<Field> fields = new ArrayList<>();
+  private FileContents prepare(List<CsvColumn> columns, MetadataQueries engine) throws IOException {
+    List<FileColumn> fields = new ArrayList<>();
     List<String> keys = new ArrayList<>();
     Set<String> bigints = new HashSet<>();
-    for (ColumnReading column : columns) {
+    for (CsvColumn column : columns) {
       String key = column.name().toLowerCase(Locale.ROOT);
       keys.add(key);
       String fault = column.fault();
       if (!key.isEmpty()) {
-        Field.Origin origin =
-            options.columns().containsKey(key) ? Field.Origin.DECLARED : Field.Origin.INFERRED;
+        FileColumn.Origin origin =
+            options.columns().containsKey(key)
+                ? FileColumn.Origin.DECLARED
+                : FileColumn.Origin.INFERRED;
         fields.add(
-            Field.of(column.name(), column.type(), origin)
+            FileColumn.of(column.name(), column.type(), origin)
                 .failing(fault == null ? null : file.fault(fault)));
       }
       if (column.type().equals(DataType.BIGINT)) {
         bigints.add(key);
       }
     }
-    boolean clean = profile.rows() == 0 || TableReading.isClean(profile, columns);
+    boolean clean = profile.rows() == 0 || CsvSchemaInference.isClean(profile, columns);
     CsvScan scan =
         new CsvScan(clean ? profile.delimiter() : ',', keys, bigints, profile.hasQuotedEmpty());
     String literal = clean ? file.literal() : copy(columns, engine);
@@ -91,7 +93,7 @@ final class CsvFile {
         file, fields, profile.rows(), scan, literal, reading.matches("0*") ? "" : reading);
   }
 
-  private String copy(List<ColumnReading> columns, Queries engine) throws IOException {
+  private String copy(List<CsvColumn> columns, MetadataQueries engine) throws IOException {
     Path copy = folder.newFile();
     copies.add(copy);
     CleanCopy.write(file.path(), profile, columns, copy, engine::checkRunning);

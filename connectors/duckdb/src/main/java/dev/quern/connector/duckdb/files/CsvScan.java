@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 record CsvScan(char delimiter, List<String> keys, Set<String> bigints, boolean hasQuotedEmpty)
     implements FileScan {
   @Override
-  public String from(String paths, List<Field> table) {
+  public String from(String paths, List<FileColumn> table) {
     String columns =
         IntStream.range(0, keys.size())
             .mapToObj(i -> "c" + i + ": " + Sql.text(parsedType(keys.get(i), table)))
@@ -37,12 +37,12 @@ record CsvScan(char delimiter, List<String> keys, Set<String> bigints, boolean h
   }
 
   @Override
-  public Optional<String> select(Field column) {
+  public Optional<String> select(FileColumn column) {
     int index = keys.indexOf(column.key());
     if (index < 0) {
       return Optional.empty();
     }
-    Field read = asRead(column);
+    FileColumn read = asRead(column);
     String sql =
         hasQuotedEmpty && !column.type().is(Kind.TEXT)
             ? read.cast("nullif(c" + index + ", '')")
@@ -50,13 +50,13 @@ record CsvScan(char delimiter, List<String> keys, Set<String> bigints, boolean h
     return Optional.of(read.equals(column) ? sql : StoredValue.plain(read.type()).as(sql, column));
   }
 
-  private Field asRead(Field column) {
+  private FileColumn asRead(FileColumn column) {
     return column.type().is(Kind.DOUBLE) && bigints.contains(column.key())
-        ? Field.of(column.name(), DataType.BIGINT, column.origin())
+        ? FileColumn.of(column.name(), DataType.BIGINT, column.origin())
         : column;
   }
 
-  private String parsedType(String key, List<Field> table) {
+  private String parsedType(String key, List<FileColumn> table) {
     return table.stream()
         .filter(column -> column.key().equals(key) && column.fault() == null && !hasQuotedEmpty)
         .map(column -> asRead(column).engineType())

@@ -65,8 +65,8 @@ record DataFile(Path path, String name, long bytes, String stamp) {
     }
   }
 
-  FileFormat format() {
-    return FileFormat.of(name).orElse(FileFormat.PARQUET);
+  FileType format() {
+    return FileType.of(name).orElse(FileType.PARQUET);
   }
 
   /** The path as SQL. DuckDB takes every path for a pattern, so wildcards go in brackets. */

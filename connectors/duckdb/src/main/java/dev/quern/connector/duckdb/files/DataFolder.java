@@ -27,8 +27,8 @@ final class DataFolder {
   }
 
   /** A table's files, or empty if neither its folder nor its file exists. */
-  Optional<Listing> list(TableName table) {
-    return locate(table).map(place -> Listing.of(place, nameOf(place)));
+  Optional<FileListing> list(TableName table) {
+    return locate(table).map(place -> FileListing.of(place, nameOf(place)));
   }
 
   /** The tables down to the depth of {@code catalog.schema.table}, or that of the given name. */
@@ -44,7 +44,7 @@ final class DataFolder {
     }
     for (Path entry : entries(folder)) {
       String name = PathText.fileName(entry);
-      Optional<String> stem = FileFormat.stem(name);
+      Optional<String> stem = FileType.stem(name);
       if (stem.isPresent()) {
         tables.add(new TableName(append(prefix, stem.get())));
       } else if (!name.contains("=") && Files.isDirectory(entry)) {
@@ -62,7 +62,7 @@ final class DataFolder {
       List<String> names =
           i < parts.size() - 1
               ? List.of(part)
-              : Stream.concat(Stream.of(""), FileFormat.endings()).map(part::concat).toList();
+              : Stream.concat(Stream.of(""), FileType.endings()).map(part::concat).toList();
       places =
           places.stream()
               .flatMap(folder -> entries(folder).stream())

@@ -12,14 +12,19 @@ import java.util.Map;
  */
 record FileContents(
     DataFile file,
-    List<Field> fields,
+    List<FileColumn> fields,
     long rows,
     FileScan scan,
     String literal,
     String reading,
     Map<String, Partitions.Value> folders) {
   FileContents(
-      DataFile file, List<Field> fields, long rows, FileScan scan, String literal, String reading) {
+      DataFile file,
+      List<FileColumn> fields,
+      long rows,
+      FileScan scan,
+      String literal,
+      String reading) {
     this(file, fields, rows, scan, literal, reading, Map.of());
   }
 

@@ -15,22 +15,22 @@ import java.util.stream.Stream;
 /** A table as one list of files. */
 public final class FileSnapshot implements Snapshot {
   private final TableName table;
-  private final List<Field> fields;
+  private final List<FileColumn> fields;
   private final List<Column> columns;
   private final List<FileContents> contents;
   private final List<DataFile> files;
-  private final Checkpoint checkpoint;
+  private final FileCheckpoint checkpoint;
   private final String version;
   private final String relation;
 
   FileSnapshot(
-      TableName table, List<Field> fields, List<FileContents> contents, ReadOptions options) {
+      TableName table, List<FileColumn> fields, List<FileContents> contents, ReadOptions options) {
     this.table = table;
     this.fields = fields;
-    this.columns = fields.stream().map(Field::column).toList();
+    this.columns = fields.stream().map(FileColumn::column).toList();
     this.contents = contents;
     this.files = contents.stream().map(FileContents::file).toList();
-    this.checkpoint = Checkpoint.of(fields, contents, options);
+    this.checkpoint = FileCheckpoint.of(fields, contents, options);
     this.version = checkpoint.version();
     this.relation = relationOver(contents);
   }
@@ -91,12 +91,12 @@ public final class FileSnapshot implements Snapshot {
   }
 
   public Change changesSince(String earlier) {
-    return Checkpoint.parse(earlier)
+    return FileCheckpoint.parse(earlier)
         .map(this::compare)
         .orElseGet(() -> new Change.Unknown(table + " was last read by another engine or release"));
   }
 
-  private Change compare(Checkpoint earlier) {
+  private Change compare(FileCheckpoint earlier) {
     List<FileContents> added = contents.stream().filter(file -> earlier.lacks(file)).toList();
     Map<String, String> lost = new TreeMap<>(earlier.stamps());
     lost.entrySet().removeAll(checkpoint.stamps().entrySet());
@@ -119,7 +119,7 @@ public final class FileSnapshot implements Snapshot {
     return new Change.Replaced(
         slice(added),
         lost.entrySet().stream()
-            .map(file -> Checkpoint.part(file.getKey(), file.getValue()))
+            .map(file -> FileCheckpoint.part(file.getKey(), file.getValue()))
             .collect(Collectors.toSet()),
         first
             + (checkpoint.stamps().containsKey(first) ? " was rewritten" : " was removed")
@@ -128,10 +128,10 @@ public final class FileSnapshot implements Snapshot {
 
   private Change.Slice slice(List<FileContents> some) {
     return new Change.Slice(
-        "(" + marker() + " " + new Relations(fields).selectByPart(some) + ")", rows(some));
+        "(" + marker() + " " + new ScanSql(fields).selectByPart(some) + ")", rows(some));
   }
 
-  List<Field> fields() {
+  List<FileColumn> fields() {
     return fields;
   }
 
@@ -148,7 +148,7 @@ public final class FileSnapshot implements Snapshot {
   }
 
   private String relationOver(List<FileContents> some) {
-    return "(" + marker() + " " + new Relations(fields).select(some) + ")";
+    return "(" + marker() + " " + new ScanSql(fields).select(some) + ")";
   }
 
   /** Lets a failed statement be traced to its files, whichever session pinned them. */

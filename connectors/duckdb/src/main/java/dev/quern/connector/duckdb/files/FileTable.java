@@ -12,24 +12,24 @@ import org.jspecify.annotations.Nullable;
 final class FileTable {
   private final TableName name;
   private final ReadOptions options;
-  private final FileExaminer examiner;
+  private final FileInspector examiner;
   private volatile @Nullable FileSnapshot latest;
 
   FileTable(TableName name, ReadOptions options, CopyFolder copies) {
     this.options = options;
-    this.examiner = new FileExaminer(options, copies);
+    this.examiner = new FileInspector(options, copies);
     this.name = name;
   }
 
   /** The table as listed; empty if neither these files nor earlier ones show any column. */
-  Optional<FileSnapshot> at(Listing listing, Queries engine) {
+  Optional<FileSnapshot> at(FileListing listing, MetadataQueries engine) {
     FileSnapshot last = latest;
     return last != null && last.files().equals(listing.files())
         ? Optional.of(last)
         : examine(listing, engine);
   }
 
-  private synchronized Optional<FileSnapshot> examine(Listing listing, Queries engine) {
+  private synchronized Optional<FileSnapshot> examine(FileListing listing, MetadataQueries engine) {
     List<DataFile> files = listing.files();
     FileSnapshot last = latest;
     if (last != null && last.files().equals(files)) {
@@ -38,8 +38,8 @@ final class FileTable {
     listing.checkWhole(last == null ? List.of() : last.contents());
     List<FileContents> contents =
         Partitions.assign(name, examiner.contents(files, engine), options);
-    List<Field> columns =
-        TableColumns.of(contents, last == null ? List.of() : last.fields(), options);
+    List<FileColumn> columns =
+        SchemaMerger.of(contents, last == null ? List.of() : last.fields(), options);
     if (columns.isEmpty()) {
       if (!files.isEmpty()) {
         throw files.get(0).unreadable("it is empty, and so names no columns");

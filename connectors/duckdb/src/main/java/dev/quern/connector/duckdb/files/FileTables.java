@@ -40,7 +40,7 @@ public final class FileTables {
   }
 
   /** A table as it is now, or empty if it is not there, or has no files and never had any. */
-  public Optional<Snapshot> pin(TableName table, Queries engine) {
+  public Optional<Snapshot> pin(TableName table, MetadataQueries engine) {
     for (int attempt = 1; ; attempt++) {
       try {
         return pinOnce(table, engine);
@@ -52,8 +52,8 @@ public final class FileTables {
     }
   }
 
-  private Optional<Snapshot> pinOnce(TableName table, Queries engine) {
-    Listing listing = folder.list(table).orElse(null);
+  private Optional<Snapshot> pinOnce(TableName table, MetadataQueries engine) {
+    FileListing listing = folder.list(table).orElse(null);
     if (listing == null || (listing.files().isEmpty() && !tables.containsKey(table))) {
       return Optional.empty();
     }
@@ -75,7 +75,7 @@ public final class FileTables {
   /**
    * The failure of a statement, put down to a file where one that it read changed or is damaged.
    */
-  public QuernException explain(String sql, QuernException failure, Queries engine) {
+  public QuernException explain(String sql, QuernException failure, MetadataQueries engine) {
     List<DataFile> read =
         List.copyOf(inUse).stream()
             .filter(snapshot -> snapshot.isReadBy(sql))
@@ -106,7 +106,7 @@ public final class FileTables {
       return failure;
     }
     return read.stream()
-        .filter(file -> file.format() == FileFormat.PARQUET && ParquetScan.isDamaged(file, engine))
+        .filter(file -> file.format() == FileType.PARQUET && ParquetScan.isDamaged(file, engine))
         .findFirst()
         .map(file -> file.unreadable("its contents are damaged"))
         .orElse(failure);

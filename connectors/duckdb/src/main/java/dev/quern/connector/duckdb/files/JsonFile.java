@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One version of a JSON file, scanned once, and its clean copy if the engine needs one. */
 record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) {
-  static JsonFile scan(DataFile file, ReadOptions options, CopyFolder folder, Queries engine) {
+  static JsonFile scan(
+      DataFile file, ReadOptions options, CopyFolder folder, MetadataQueries engine) {
     JsonScanner.Result found =
         file.reading(
             () -> JsonScanner.scan(file.path(), file.name(), options, engine::checkRunning));
@@ -34,7 +35,7 @@ record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) 
     }
   }
 
-  private JsonFile prepare(ReadOptions options, Queries engine) throws IOException {
+  private JsonFile prepare(ReadOptions options, MetadataQueries engine) throws IOException {
     if (copy != null) {
       JsonScanner.copy(file.path(), copy, options, engine::checkRunning);
     }

@@ -17,7 +17,7 @@ import java.util.Set;
  *
  * @param stated the keys of the columns that are parsed as text and then given their stated type
  */
-record JsonScan(List<Field> fields, Set<String> stated) implements FileScan {
+record JsonScan(List<FileColumn> fields, Set<String> stated) implements FileScan {
   static JsonScan of(List<JsonShape> files, ReadOptions options) {
     JsonShape rows = JsonShape.union(files);
     if (rows.hasTooManyKeys()) {
@@ -30,13 +30,14 @@ record JsonScan(List<Field> fields, Set<String> stated) implements FileScan {
         options.columns().keySet());
   }
 
-  private static Field field(JsonShape key, ReadOptions options) {
+  private static FileColumn field(JsonShape key, ReadOptions options) {
     DataType stated = options.columns().get(key.name().toLowerCase(Locale.ROOT));
-    Field field = Field.of(key.name(), stated == null ? key.type() : stated, Field.Origin.DECLARED);
+    FileColumn field =
+        FileColumn.of(key.name(), stated == null ? key.type() : stated, FileColumn.Origin.DECLARED);
     return key.fault(stated != null)
         .map(
             fault ->
-                Field.of(
+                FileColumn.of(
                         key.name(), field.isOpaque() ? DataType.TEXT : field.type(), field.origin())
                     .failing(
                         DataFile.UNREADABLE
@@ -49,7 +50,7 @@ record JsonScan(List<Field> fields, Set<String> stated) implements FileScan {
   }
 
   @Override
-  public String from(String paths, List<Field> table) {
+  public String from(String paths, List<FileColumn> table) {
     String columns =
         fields.stream()
             .map(
@@ -66,7 +67,7 @@ record JsonScan(List<Field> fields, Set<String> stated) implements FileScan {
   }
 
   @Override
-  public Optional<String> select(Field column) {
+  public Optional<String> select(FileColumn column) {
     return fields.stream()
         .filter(field -> field.key().equals(column.key()))
         .findFirst()

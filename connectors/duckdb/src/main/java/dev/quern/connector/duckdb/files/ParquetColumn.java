@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.files;
 
+import dev.quern.connector.duckdb.dialect.DuckDbTypes;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
@@ -25,12 +26,12 @@ import java.util.stream.Stream;
  */
 record ParquetColumn(
     ParquetFooter footer,
-    Field read,
+    FileColumn read,
     List<ParquetFooter.Element> leaves,
     int firstLeaf,
     boolean isAmbiguous) {
   /** Pairs the footer's columns with those that the engine reads. */
-  static List<ParquetColumn> allOf(ParquetFooter footer, List<Field> read) {
+  static List<ParquetColumn> allOf(ParquetFooter footer, List<FileColumn> read) {
     Iterator<ParquetFooter.Element> schema = footer.schema().listIterator(1);
     List<Node> nodes = read.stream().map(unused -> Node.read(schema)).toList();
     Set<String> repeated = Node.repeatedNames(nodes);
@@ -97,10 +98,10 @@ record ParquetColumn(
                     + "; write it with fewer");
   }
 
-  Field field(StoredValue value, Field.Origin origin) {
+  FileColumn field(StoredValue value, FileColumn.Origin origin) {
     return value.type().equals(DataType.OTHER)
-        ? new Field(read.name(), DataType.OTHER, read.engineType(), origin, null)
-        : Field.of(read.name(), value.type(), origin);
+        ? new FileColumn(read.name(), DataType.OTHER, read.engineType(), origin, null)
+        : FileColumn.of(read.name(), value.type(), origin);
   }
 
   /**
@@ -126,7 +127,7 @@ record ParquetColumn(
 
   private StoredValue leaf(int index, boolean bytesAreText, boolean wallClock) {
     ParquetFooter.Element leaf = leaves.get(index);
-    DataType type = DuckTypes.portable(leaf.engineType());
+    DataType type = DuckDbTypes.portable(leaf.engineType());
     boolean rebased = leaf.isInt96() || type.is(Kind.DATE) || type.is(Kind.TIMESTAMPTZ);
     if (leaf.isInt96() && !wallClock) {
       type = DataType.TIMESTAMPTZ;
@@ -153,7 +154,7 @@ record ParquetColumn(
       members.add(new Column(member.name(), value.type()));
     }
     return new StoredValue(
-        new NestedType(nesting.form(), members).type(), DuckTypes.sql(read), null, values);
+        new NestedType(nesting.form(), members).type(), DuckDbTypes.sql(read), null, values);
   }
 
   private static int leafCount(DataType type) {

@@ -2,6 +2,7 @@ package dev.quern.connector.duckdb.files;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.connector.duckdb.dialect.DuckDbTypes;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
@@ -22,7 +23,7 @@ final class ParquetFiles {
   private final ReadOptions options;
 
   /** The columns as the engine reads them. Most files of a table have one schema. */
-  private final Map<List<ParquetFooter.Element>, List<Field>> described = new HashMap<>();
+  private final Map<List<ParquetFooter.Element>, List<FileColumn>> described = new HashMap<>();
 
   private final Map<ParquetScan, ParquetScan> scans = new HashMap<>();
   private List<DataFile> upcoming = List.of();
@@ -38,18 +39,19 @@ final class ParquetFiles {
     footers = new HashMap<>();
   }
 
-  FileContents describe(DataFile file, Queries engine) {
-    if (FileFormat.of(file.name()).isEmpty()
-        && !file.reading(() -> FileFormat.startsAsParquet(file.path()))) {
+  FileContents describe(DataFile file, MetadataQueries engine) {
+    if (FileType.of(file.name()).isEmpty()
+        && !file.reading(() -> FileType.startsAsParquet(file.path()))) {
       throw file.unreadable(
           "it is not Parquet, and its name ends in none of "
-              + FileFormat.endings().skip(1).collect(joining(", "))
+              + FileType.endings().skip(1).collect(joining(", "))
               + "; rename or convert it, or start its name with _ to leave it out");
     }
     ParquetFooter footer = footer(file, engine);
-    List<Field> read = described.computeIfAbsent(footer.schema(), unused -> asRead(file, engine));
+    List<FileColumn> read =
+        described.computeIfAbsent(footer.schema(), unused -> asRead(file, engine));
     List<ParquetColumn> columns = ParquetColumn.allOf(footer, read);
-    List<Field> fields = new ArrayList<>();
+    List<FileColumn> fields = new ArrayList<>();
     Map<String, ParquetScan.Source> sources = new HashMap<>();
     for (ParquetColumn column : columns) {
       String sql = Sql.name(column.read().name());
@@ -57,9 +59,9 @@ final class ParquetFiles {
           !column.hasValues().orElseGet(() -> hasRow(file, sql + " IS NOT NULL", engine));
       boolean wallClock = DataType.TIMESTAMP.equals(options.columns().get(column.read().key()));
       StoredValue value = column.value(true, wallClock);
-      Field field = column.field(value, Field.Origin.DECLARED);
+      FileColumn field = column.field(value, FileColumn.Origin.DECLARED);
       if (vacant) {
-        field = column.field(value, Field.Origin.VACANT);
+        field = column.field(value, FileColumn.Origin.VACANT);
       } else if (column.fault().isPresent()) {
         field = field.failing(file.fault(column.fault().get()));
       } else if (column.hasBytes()) {
@@ -69,7 +71,8 @@ final class ParquetFiles {
         }
         field =
             column.field(
-                value, value.type().is(Kind.TEXT) ? Field.Origin.BYTES : Field.Origin.DECLARED);
+                value,
+                value.type().is(Kind.TEXT) ? FileColumn.Origin.BYTES : FileColumn.Origin.DECLARED);
       }
       fields.add(field);
       sources.put(
@@ -81,7 +84,7 @@ final class ParquetFiles {
         file, fields, footer.rows(), scans.computeIfAbsent(scan, same -> same), file.literal(), "");
   }
 
-  private ParquetFooter footer(DataFile file, Queries engine) {
+  private ParquetFooter footer(DataFile file, MetadataQueries engine) {
     String path = PathText.of(file.path());
     int index = footers.containsKey(path) ? -1 : upcoming.indexOf(file);
     if (index >= 0) {
@@ -100,7 +103,7 @@ final class ParquetFiles {
         : ParquetFooter.read(List.of(file), engine).values().iterator().next();
   }
 
-  private static boolean hasRow(DataFile file, String condition, Queries engine) {
+  private static boolean hasRow(DataFile file, String condition, MetadataQueries engine) {
     return engine.count(
             "SELECT count(*) FROM (SELECT 1 FROM "
                 + ParquetScan.read(file.literal())
@@ -110,8 +113,8 @@ final class ParquetFiles {
         > 0;
   }
 
-  private static List<Field> asRead(DataFile file, Queries engine) {
-    List<Field> fields = new ArrayList<>();
+  private static List<FileColumn> asRead(DataFile file, MetadataQueries engine) {
+    List<FileColumn> fields = new ArrayList<>();
     String describe =
         "SELECT column_name, column_type FROM (DESCRIBE FROM "
             + ParquetScan.read(file.literal())
@@ -120,11 +123,11 @@ final class ParquetFiles {
       for (var row = rows.next(); row != null; row = rows.next()) {
         String type = String.valueOf(row[1]);
         fields.add(
-            new Field(
+            new FileColumn(
                 String.valueOf(row[0]),
-                DuckTypes.portable(type),
+                DuckDbTypes.portable(type),
                 type,
-                Field.Origin.DECLARED,
+                FileColumn.Origin.DECLARED,
                 null));
       }
     }

@@ -74,7 +74,7 @@ record ParquetFooter(
   }
 
   /** The footers of some files, by their full paths. */
-  static Map<String, ParquetFooter> read(List<DataFile> files, Queries engine) {
+  static Map<String, ParquetFooter> read(List<DataFile> files, MetadataQueries engine) {
     String paths = files.stream().map(DataFile::literal).collect(joining(", ", "[", "]"));
     Map<String, ParquetFooter> footers = new HashMap<>();
     try (Rows rows = engine.query(QUERY.formatted(paths), List.of(DataType.TEXT, DataType.TEXT))) {

@@ -23,7 +23,7 @@ record ParquetScan(
   }
 
   /** Reads the whole file, so it is only for explaining a failure. */
-  static boolean isDamaged(DataFile file, Queries engine) {
+  static boolean isDamaged(DataFile file, MetadataQueries engine) {
     try {
       engine.count("SELECT count(hash(whole_row)) FROM " + read(file.literal()) + " AS whole_row");
       return false;
@@ -34,12 +34,12 @@ record ParquetScan(
   }
 
   @Override
-  public String from(String paths, List<Field> table) {
+  public String from(String paths, List<FileColumn> table) {
     return read(paths);
   }
 
   @Override
-  public Optional<String> select(Field column) {
+  public Optional<String> select(FileColumn column) {
     return Optional.ofNullable(sources.get(column.key()))
         .map(source -> source.value().as(source.sql(), column));
   }

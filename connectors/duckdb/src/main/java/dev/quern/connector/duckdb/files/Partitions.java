@@ -38,9 +38,9 @@ final class Partitions {
   private Partitions() {}
 
   /** One folder's column, and its value there. */
-  record Value(Field field, @Nullable String text) {
+  record Value(FileColumn field, @Nullable String text) {
     /** The value as SQL text, to be cast to the type that the column has in the table. */
-    String sql(Field column) {
+    String sql(FileColumn column) {
       return text == null || (NULL_WORDS.contains(text) && !column.type().is(Kind.TEXT))
           ? "NULL"
           : Sql.text(text);
@@ -53,7 +53,7 @@ final class Partitions {
   static List<FileContents> assign(TableName table, List<FileContents> files, ReadOptions options) {
     List<Map<String, Segment>> folders =
         files.stream().map(file -> foldersOf(table, file)).toList();
-    Map<String, Field> fields = new HashMap<>();
+    Map<String, FileColumn> fields = new HashMap<>();
     Set<String> withHiveNull = new HashSet<>();
     folders.stream()
         .flatMap(above -> above.entrySet().stream())
@@ -108,17 +108,17 @@ final class Partitions {
     return folders;
   }
 
-  private static Field field(List<Segment> folders, @Nullable DataType declared) {
+  private static FileColumn field(List<Segment> folders, @Nullable DataType declared) {
     String name = folders.get(0).name();
     Set<String> texts =
         folders.stream()
             .map(Segment::text)
             .filter(text -> !text.equals(HIVE_NULL) && !NULL_WORDS.contains(text))
             .collect(Collectors.toSet());
-    return Field.of(
+    return FileColumn.of(
         name,
         DataType.TEXT.equals(declared) ? DataType.TEXT : type(name, texts),
-        Field.Origin.INFERRED);
+        FileColumn.Origin.INFERRED);
   }
 
   /** As a CSV column's, but text wherever another type would make two folders one. */

@@ -2,6 +2,7 @@ package dev.quern.connector.duckdb.files;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.connector.duckdb.dialect.DuckDbTypes;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
@@ -32,17 +33,17 @@ record StoredValue(
     List<Column> members = NestedType.of(type).map(NestedType::members).orElse(List.of());
     return new StoredValue(
         type,
-        DuckTypes.sql(type),
+        DuckDbTypes.sql(type),
         null,
         members.stream().map(member -> plain(member.type())).toList());
   }
 
   /** SQL for this value, which {@code sql} gives as stored, in the type of a table's column. */
-  String as(String sql, Field column) {
+  String as(String sql, FileColumn column) {
     return as(sql, column, 0);
   }
 
-  private String as(String sql, Field target, int depth) {
+  private String as(String sql, FileColumn target, int depth) {
     if (type.is(Kind.UNKNOWN)) {
       return target.cast("NULL");
     }
@@ -52,7 +53,7 @@ record StoredValue(
       return unnested(sql, target);
     }
     if (target.isOpaque()) {
-      return target.cast(as(sql, Field.of(target.name(), type, target.origin()), depth));
+      return target.cast(as(sql, FileColumn.of(target.name(), type, target.origin()), depth));
     }
     // Only a column of NULLs can have another form than the table's.
     if (wanted == null || wanted.form() != own.form()) {
@@ -62,7 +63,8 @@ record StoredValue(
       return sql;
     }
     String each = "quern_member_" + depth;
-    IntFunction<Field> member = i -> Field.of(target.name(), wanted.member(i), target.origin());
+    IntFunction<FileColumn> member =
+        i -> FileColumn.of(target.name(), wanted.member(i), target.origin());
     return switch (own.form()) {
       case ARRAY ->
           "list_transform(%s, lambda %s: %s)"
@@ -95,11 +97,11 @@ record StoredValue(
 
   private boolean isPlain() {
     return members.isEmpty()
-        ? rebase == null && !type.is(Kind.UNKNOWN) && engineType.equals(DuckTypes.sql(type))
+        ? rebase == null && !type.is(Kind.UNKNOWN) && engineType.equals(DuckDbTypes.sql(type))
         : members.stream().allMatch(StoredValue::isPlain);
   }
 
-  private String unnested(String sql, Field target) {
+  private String unnested(String sql, FileColumn target) {
     if (rebase == null && engineType.equals(target.engineType())) {
       return sql;
     }

@@ -34,7 +34,7 @@ final class UnfinishedFiles {
   /** Throws if the file has rows and its writer seems to have left it. */
   static void check(Path file, String name) throws IOException {
     try {
-      if (FileFormat.isWholeParquet(file)) {
+      if (FileType.isWholeParquet(file)) {
         allowForRenaming(file);
       } else if (!isAbandonedText(file)) {
         return;
@@ -59,7 +59,7 @@ final class UnfinishedFiles {
   private static boolean isAbandonedText(Path file) throws IOException {
     Matcher name = NAME.matcher(PathText.fileName(file));
     return name.matches()
-        && FileFormat.of(name.group(1)).filter(format -> format != FileFormat.PARQUET).isPresent()
+        && FileType.of(name.group(1)).filter(format -> format != FileType.PARQUET).isPresent()
         && Files.size(file) > 0
         && age(file).compareTo(PAUSE) > 0;
   }

@@ -1,0 +1,17 @@
+package dev.quern.connector.duckdb.csv;
+
+/** A value and its place, kept to be named in a message. */
+record CsvCell(long line, String value) {
+  private static final int SHOWN = 40;
+
+  String describe(String column) {
+    String shown = value.length() > SHOWN ? value.substring(0, SHOWN) + "..." : value;
+    return "line "
+        + line
+        + " has '"
+        + shown.replaceAll("\\p{Cntrl}", " ")
+        + "' in column '"
+        + column
+        + "'";
+  }
+}

@@ -1,0 +1,155 @@
+package dev.quern.connector.duckdb.csv;
+
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.config.ReadOptions;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Settles, from all the CSV files of a table, what each column holds and how it is written. */
+public final class CsvSchemaInference {
+  private final ReadOptions options;
+  private final NullSpellings nulls;
+  private final Map<String, ValueKind> families = new HashMap<>();
+  private final Set<Integer> dateOrders = new HashSet<>();
+  private final Map<Character, Set<Integer>> marksByDelimiter = new HashMap<>();
+
+  public CsvSchemaInference(List<CsvProfile> files, ReadOptions options) {
+    this.options = options;
+    this.nulls = NullSpellings.of(options);
+    files.stream()
+        .flatMap(file -> file.columns.stream())
+        .collect(Collectors.groupingBy(ColumnProfile::key))
+        .forEach(
+            (key, columns) -> {
+              DataType declared = options.columns().get(key);
+              (declared == null ? ColumnKinds.infer(columns) : ValueKind.of(declared))
+                  .ifPresent(family -> families.put(key, family));
+            });
+    for (CsvProfile file : files) {
+      dateOrders.addAll(evidence(file, ValueKind.DATE));
+      marksByDelimiter
+          .computeIfAbsent(file.delimiter(), unused -> new HashSet<>())
+          .addAll(evidence(file, ValueKind.NUMBER));
+    }
+  }
+
+  /** The fields of one of the table's files. */
+  public List<CsvColumn> of(CsvProfile file) {
+    return file.columns.stream()
+        .map(
+            column -> {
+              ValueKind family = families.get(column.key());
+              return family == null ? text(column) : typed(file, column, family);
+            })
+        .toList();
+  }
+
+  /** Whether the engine can read a file as it is, or needs a {@link CleanCopy}. */
+  public static boolean isClean(CsvProfile file, List<CsvColumn> columns) {
+    return file.tidy && columns.stream().noneMatch(CsvColumn::rewrites);
+  }
+
+  private CsvColumn text(ColumnProfile column) {
+    boolean known =
+        column.values > 0
+            || column.hasPlaceholders
+            || column.hasQuotedNullWords
+            || options.columns().containsKey(column.key());
+    return new CsvColumn(
+        column.name,
+        known ? DataType.TEXT : DataType.UNKNOWN,
+        (cell, quoted) -> nulls.inText(cell, quoted) || (!known && !cell.isEmpty()) ? null : cell,
+        column.hasNullWords || (!known && column.hasPadding),
+        0,
+        null);
+  }
+
+  private CsvColumn typed(CsvProfile file, ColumnProfile column, ValueKind family) {
+    NotationCandidates rivals = column.as(family);
+    OptionalInt choice = rivals.leader();
+    if (choice.isEmpty()) {
+      choice = rivals.disputed == null ? OptionalInt.of(0) : settle(file, rivals, family);
+    }
+    NotationStats tally = rivals.tallies.get(choice.orElse(0));
+    DataType declared = options.columns().get(column.key());
+    DataType type;
+    try {
+      type = declared == null ? tally.types.type(column.name) : declared;
+    } catch (MalformedCsvException e) {
+      return faulty(
+          column,
+          family == ValueKind.DATE ? DataType.TIMESTAMP : DataType.DOUBLE,
+          String.valueOf(e.getMessage()));
+    }
+    CsvCell culprit = choice.isEmpty() ? rivals.disputed : tally.misfit;
+    if (culprit == null) {
+      return new CsvColumn(
+          column.name,
+          type,
+          (cell, quoted) -> standardize(cell, tally.notation),
+          tally.rewrites || column.hasNullWords || column.hasPlaceholders || column.hasPadding,
+          choice.orElse(0),
+          null);
+    }
+    String cause =
+        choice.isEmpty() || DateNotation.hasShortYear(culprit.value())
+            ? ", which can be read in more than one way; set " + family.option
+            : ", which is not "
+                + (declared == null
+                    ? family.noun + " like the other values"
+                    : "of type " + declared)
+                + "; correct it, or list it in 'null_values', or give the column the type text under 'columns',";
+    DataType shown =
+        type.equals(DataType.UNKNOWN) && family == ValueKind.DATE ? DataType.DATE : type;
+    return faulty(
+        column, shown, culprit.describe(column.name) + cause + MalformedCsvException.WHERE);
+  }
+
+  private static CsvColumn faulty(ColumnProfile column, DataType shown, String fault) {
+    return new CsvColumn(column.name, shown, (cell, quoted) -> null, false, -1, fault);
+  }
+
+  /** Picks the notation of a column whose own values fit both. */
+  private OptionalInt settle(CsvProfile file, NotationCandidates rivals, ValueKind family) {
+    if (family == ValueKind.DATE) {
+      return only(dateOrders);
+    }
+    Set<Integer> marks = evidence(file, family);
+    if (marks.isEmpty()) {
+      marks = marksByDelimiter.getOrDefault(file.delimiter(), Set.of());
+    }
+    // Outside files with semicolons, 1.234 is a decimal unless something speaks against it.
+    if (file.delimiter() != ';' && !rivals.tallies.get(0).rewrites) {
+      return marks.contains(1) ? OptionalInt.empty() : OptionalInt.of(0);
+    }
+    return only(marks);
+  }
+
+  /** The notations that columns of a file are beyond doubt written in. */
+  private Set<Integer> evidence(CsvProfile file, ValueKind family) {
+    return file.columns.stream()
+        .filter(column -> families.get(column.key()) == family)
+        .flatMap(column -> column.as(family).leader().stream().boxed())
+        .collect(Collectors.toSet());
+  }
+
+  private static OptionalInt only(Set<Integer> choices) {
+    return choices.size() == 1 ? OptionalInt.of(choices.iterator().next()) : OptionalInt.empty();
+  }
+
+  private @Nullable String standardize(String cell, Notation notation) {
+    String value = CellTypes.trim(cell);
+    return value.isEmpty()
+            || nulls.anywhere().contains(value)
+            || nulls.outsideText().contains(value)
+        ? null
+        : Objects.requireNonNullElse(notation.standardize(value), value);
+  }
+}

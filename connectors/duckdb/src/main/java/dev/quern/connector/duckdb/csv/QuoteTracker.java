@@ -1,0 +1,62 @@
+package dev.quern.connector.duckdb.csv;
+
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.BitSet;
+import org.apache.commons.csv.CSVRecord;
+
+/** Tells which fields of a row were in quotes, which the parser does not. */
+final class QuoteTracker extends FilterReader {
+  private static final int KEPT = 1 << 16;
+
+  private final char delimiter;
+
+  /** The text from at least the start of the latest row. */
+  private final StringBuilder text = new StringBuilder();
+
+  private long dropped;
+
+  QuoteTracker(Reader text, char delimiter) {
+    super(text);
+    this.delimiter = delimiter;
+  }
+
+  @Override
+  public int read(char[] buffer, int offset, int length) throws IOException {
+    int count = super.read(buffer, offset, length);
+    text.append(buffer, offset, Math.max(count, 0));
+    return count;
+  }
+
+  /** The places of a row's quoted fields. Every row must be asked for, in order. */
+  BitSet quotedIn(CSVRecord row) {
+    int at = (int) (row.getCharacterPosition() - dropped);
+    if (at > KEPT) {
+      text.delete(0, at);
+      dropped += at;
+      at = 0;
+    }
+    BitSet quoted = new BitSet(0);
+    for (int i = 0; i < row.size(); i++) {
+      while (at < text.length() && isPadding(text.charAt(at))) {
+        at++;
+      }
+      String value = row.get(i);
+      if (at < text.length() && text.charAt(at) == '"') {
+        quoted.set(i);
+        at += 2 + (int) (value.indexOf('"') < 0 ? 0 : value.chars().filter(c -> c == '"').count());
+      }
+      at += value.length();
+      while (at < text.length() && isPadding(text.charAt(at))) {
+        at++;
+      }
+      at++;
+    }
+    return quoted;
+  }
+
+  private boolean isPadding(char c) {
+    return c != delimiter && c != '\n' && c != '\r' && Character.isWhitespace(c);
+  }
+}

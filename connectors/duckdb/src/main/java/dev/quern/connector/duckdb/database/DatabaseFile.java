@@ -1,0 +1,119 @@
+package dev.quern.connector.duckdb.database;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.jdbc.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/** The database file under {@code .quern}. DuckDB's log makes each commit to it survive a crash. */
+public final class DatabaseFile implements DuckDbStorage {
+  private static final System.Logger LOG = System.getLogger(DatabaseFile.class.getName());
+
+  /** DuckDB's file lock keeps out other processes, but not a second engine in this one. */
+  private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+  /** Failures that say nothing against the file's contents. */
+  private static final Pattern ENVIRONMENT =
+      Pattern.compile("Cannot open file|No space left|Out of Memory|Could not (?:write|fsync)");
+
+  private final Path file;
+
+  private DatabaseFile(Path file) {
+    this.file = file;
+  }
+
+  public static DatabaseFile in(Path projectDir) {
+    Path folder = projectDir.resolve(".quern");
+    try {
+      Path file = Files.createDirectories(folder).toRealPath().resolve("materializations.duckdb");
+      if (!OPEN.add(file)) {
+        throw inUse(file);
+      }
+      return new DatabaseFile(file);
+    } catch (IOException e) {
+      throw new QuernException(
+          ErrorCode.WAREHOUSE_UNAVAILABLE, "cannot create " + folder + ": " + e, e);
+    }
+  }
+
+  @Override
+  public void attach(Statement engine) throws SQLException {
+    engine.execute("SET temp_directory = " + Sql.text(spillFolder().toString()));
+    String attach = "ATTACH " + Sql.text(file.toString()) + " AS " + CATALOG + " (TYPE duckdb)";
+    try (Statement first = engine.getConnection().createStatement()) {
+      first.execute(attach);
+    } catch (SQLException e) {
+      String cause = DuckDbErrors.summary(e);
+      if (cause.contains("Could not set lock") || cause.contains("another process")) {
+        throw inUse(file);
+      }
+      if (ENVIRONMENT.matcher(cause).find() || !Files.exists(file)) {
+        throw e;
+      }
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "Setting {0} aside and starting without materializations: {1}",
+          file,
+          cause);
+      setAside(file.resolveSibling(file.getFileName() + ".wal"));
+      setAside(file);
+      engine.execute(attach);
+    }
+  }
+
+  /** The engine goes on with a file that was deleted, but needs a place for its log and spills. */
+  @Override
+  public void keepFolders() {
+    try {
+      if (!spillFolder().toFile().isDirectory() && Files.isDirectory(projectDir())) {
+        Files.createDirectories(spillFolder());
+      }
+    } catch (IOException e) {
+      // Most statements need no folder, and one that does names it as it fails.
+    }
+  }
+
+  private Path spillFolder() {
+    return file.resolveSibling("tmp");
+  }
+
+  private Path projectDir() {
+    return file.resolve("../..").normalize();
+  }
+
+  @Override
+  public void release() {
+    OPEN.remove(file);
+  }
+
+  private static void setAside(Path damaged) {
+    try {
+      if (Files.exists(damaged)) {
+        Files.move(
+            damaged,
+            damaged.resolveSibling(damaged.getFileName() + ".corrupt"),
+            StandardCopyOption.REPLACE_EXISTING);
+      }
+    } catch (IOException e) {
+      throw new QuernException(
+          ErrorCode.WAREHOUSE_UNAVAILABLE,
+          damaged + " is damaged and cannot be moved; delete it",
+          e);
+    }
+  }
+
+  private static QuernException inUse(Path file) {
+    return new QuernException(
+        ErrorCode.WAREHOUSE_UNAVAILABLE,
+        file
+            + " is in use by another process; stop the Quern server that already serves this project");
+  }
+}

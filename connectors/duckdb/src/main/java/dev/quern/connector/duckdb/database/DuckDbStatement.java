@@ -1,0 +1,178 @@
+package dev.quern.connector.duckdb.database;
+
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.jdbc.JdbcRows;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * A statement on a connection of its own. DuckDB ends a connection's open result when the next
+ * statement starts, so sharing one would cut results short.
+ */
+public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
+  private static final Executor SOON = CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS);
+
+  private final DuckDbInstance database;
+  private final Connection connection;
+  private final Function<QuernException, QuernException> explain;
+  private final LargeStackRunner start = new LargeStackRunner();
+  private volatile Statement statement;
+  private volatile boolean cancelled;
+  private volatile boolean closed;
+  private boolean committed;
+  private String query = "";
+
+  /** {@code explain} may replace a failure with one that is nearer to its cause. */
+  public DuckDbStatement(
+      DuckDbInstance database, Function<QuernException, QuernException> explain) {
+    this.database = database;
+    this.explain = explain;
+    try {
+      this.connection = database.lease();
+      this.statement = connection.createStatement();
+    } catch (SQLException e) {
+      throw DuckDbErrors.translate(e);
+    }
+  }
+
+  /** Steps that are taken together or not at all. */
+  public interface Transaction<T> {
+    T run(Statement statement) throws SQLException;
+  }
+
+  public Rows query(String sql, List<DataType> types) {
+    query = sql;
+    try {
+      statement.execute("BEGIN");
+      ResultSet result = start.run(sql, () -> statement.executeQuery(sql));
+      return new JdbcRows(result, DuckDbReaders.of(result.getMetaData(), types), this);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** For an engine that does not stream, and so needs no transaction to show its failures. */
+  public Rows queryWhole(String sql, List<DataType> types) {
+    committed = true;
+    try {
+      ResultSet result = start.run(sql, () -> statement.executeQuery(sql));
+      return new JdbcRows(result, DuckDbReaders.of(result.getMetaData(), types), this);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /**
+   * The driver ends a streamed result that fails midway as though it were complete. All that shows
+   * the failure is that the transaction around it takes no more statements.
+   */
+  @Override
+  public void finish() throws SQLException {
+    if (committed) {
+      return;
+    }
+    try {
+      statement.execute("SELECT 1; COMMIT");
+      committed = true;
+    } catch (SQLException aborted) {
+      checkRunning();
+      throwHiddenFailure();
+      throw new SQLException("the result ended early", aborted);
+    }
+  }
+
+  /** Runs the query again without a result to stream, to learn why it failed. */
+  private void throwHiddenFailure() throws SQLException {
+    // The driver closes a statement that fails.
+    statement = connection.createStatement();
+    statement.execute("ROLLBACK");
+    start.run(query, () -> statement.execute("EXPLAIN ANALYZE " + query));
+  }
+
+  public <T> T inTransaction(Transaction<T> steps) {
+    return inTransaction("", steps);
+  }
+
+  /** The same, for steps that include the query {@code sql}, which may be of any size. */
+  public <T> T inTransaction(String sql, Transaction<T> steps) {
+    try {
+      statement.execute("BEGIN");
+      T result = start.run(sql, () -> steps.run(statement));
+      checkRunning();
+      statement.execute("COMMIT");
+      committed = true;
+      return result;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Interrupts again and again, since DuckDB forgets an interrupt that comes before it starts. */
+  public synchronized void cancel() {
+    if (closed && !start.isRunning()) {
+      return;
+    }
+    cancelled = true;
+    start.abandon(this::interrupt);
+  }
+
+  private void interrupt() {
+    try {
+      statement.cancel();
+    } catch (SQLException e) {
+      // The driver has closed the statement, so for now there is nothing to stop.
+    }
+    SOON.execute(this::cancel);
+  }
+
+  @Override
+  public void checkRunning() {
+    if (cancelled) {
+      throw DuckDbErrors.cancelled();
+    }
+  }
+
+  @Override
+  public QuernException failure(SQLException cause) {
+    database.recoverFrom(cause, connection);
+    return cancelled ? DuckDbErrors.cancelled() : explain.apply(DuckDbErrors.translate(cause));
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (!cancelled && !start.isRunning() && reset()) {
+      database.giveBack(connection);
+    } else {
+      start.afterwards(() -> database.discard(connection));
+    }
+  }
+
+  /** Whether the connection could be made ready for another statement. */
+  private boolean reset() {
+    try (Statement last = statement) {
+      if (!committed) {
+        last.execute("ROLLBACK");
+      }
+      return true;
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+}

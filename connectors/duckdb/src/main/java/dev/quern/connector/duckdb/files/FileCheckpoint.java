@@ -1,0 +1,101 @@
+package dev.quern.connector.duckdb.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.jdbc.Sql;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The columns and files of a table at one version. As text it is a line for the columns and one for
+ * each file.
+ *
+ * @param columns a digest of the columns' names and types
+ * @param options a digest of the read options
+ * @param stamps each file's stamp by its name
+ */
+record FileCheckpoint(String columns, String options, Map<String, String> stamps) {
+  /**
+   * Changes whenever the same bytes come to read differently, so that what is stored is rebuilt.
+   */
+  private static final String FORMAT = "files-3 ";
+
+  private static final int DIGEST_BYTES = 12;
+
+  static FileCheckpoint of(
+      List<FileColumn> columns, List<FileContents> files, ReadOptions options) {
+    Map<String, String> stamps = new LinkedHashMap<>();
+    files.forEach(file -> stamps.put(file.file().name(), stamp(file)));
+    String signature =
+        columns.stream()
+            .map(column -> Sql.name(column.key()) + column.engineType())
+            .sorted()
+            .collect(joining(","));
+    return new FileCheckpoint(
+        digest(signature),
+        digest(options.equals(ReadOptions.NONE) ? "" : options.toString()),
+        stamps);
+  }
+
+  /** Differs if the file's bytes do, or the way in which the other files make them read. */
+  static String stamp(FileContents file) {
+    return file.file().stamp() + file.reading();
+  }
+
+  static Optional<FileCheckpoint> parse(String text) {
+    List<String> lines = text.lines().toList();
+    String[] head = text.startsWith(FORMAT) ? lines.get(0).split(" ", -1) : new String[0];
+    if (head.length != 3) {
+      return Optional.empty();
+    }
+    Map<String, String> stamps = new LinkedHashMap<>();
+    for (String line : lines.subList(1, lines.size())) {
+      int space = line.indexOf(' ');
+      if (space < 0) {
+        return Optional.empty();
+      }
+      stamps.put(line.substring(space + 1).translateEscapes(), line.substring(0, space));
+    }
+    return Optional.of(new FileCheckpoint(head[1], head[2], stamps));
+  }
+
+  String text() {
+    StringBuilder text = new StringBuilder(FORMAT).append(columns).append(' ').append(options);
+    stamps.forEach(
+        (name, stamp) -> text.append('\n').append(stamp).append(' ').append(escape(name)));
+    return text.toString();
+  }
+
+  boolean lacks(FileContents file) {
+    return !stamp(file).equals(stamps.get(file.file().name()));
+  }
+
+  /** The number of one version of a file. */
+  static long part(String name, String stamp) {
+    return HexFormat.fromHexDigitsToLong(digest(stamp + " " + name), 0, 16);
+  }
+
+  String version() {
+    return digest(text());
+  }
+
+  private static String escape(String name) {
+    return name.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
+  }
+
+  private static String digest(String text) {
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+      return HexFormat.of().formatHex(hash, 0, DIGEST_BYTES);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JVM has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.quern.connector.duckdb.files;
+
+import dev.quern.connector.duckdb.dialect.DuckDbTypes;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.DataType.Kind;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as a file, a folder name or a whole table has it.
+ *
+ * @param type {@code UNKNOWN} where there is no value to go by
+ * @param fault the message for a statement that uses a column which cannot be read
+ */
+record FileColumn(
+    String name, DataType type, String engineType, Origin origin, @Nullable String fault) {
+  /** Where a type comes from. */
+  enum Origin {
+    DECLARED,
+    /** Found from values written as text, which can therefore be read as text too. */
+    INFERRED,
+    /** Declared as bytes, all of which are text. */
+    BYTES,
+    /** Declared for nothing but NULLs, for which writers pick any type. */
+    VACANT
+  }
+
+  static FileColumn of(String name, DataType type, Origin origin) {
+    return new FileColumn(name, type, DuckDbTypes.sql(type), origin, null);
+  }
+
+  FileColumn named(String other) {
+    return new FileColumn(other, type, engineType, origin, fault);
+  }
+
+  /** The first fault of a column is the one reported. */
+  FileColumn failing(@Nullable String message) {
+    return new FileColumn(name, type, engineType, origin, fault == null ? message : fault);
+  }
+
+  /** What columns are matched by. */
+  String key() {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  Column column() {
+    return new Column(name, type);
+  }
+
+  boolean isOpaque() {
+    return type.equals(DataType.OTHER);
+  }
+
+  boolean isVacant() {
+    return origin == Origin.VACANT || type.is(Kind.UNKNOWN);
+  }
+
+  String typeName() {
+    return isOpaque() ? engineType : type.toString();
+  }
+
+  String cast(String sql) {
+    return "CAST(" + sql + " AS " + engineType + ")";
+  }
+}

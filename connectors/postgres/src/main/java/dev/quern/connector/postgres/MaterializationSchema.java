@@ -1,0 +1,180 @@
+package dev.quern.connector.postgres;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema of Quern's own tables. They are unlogged: a publication of all tables, or of the
+ * schema, takes any other, and its subscribers stop at the first row of a table that they lack.
+ *
+ * @param reader the login of queries, which is granted each table
+ */
+record MaterializationSchema(String name, @Nullable String reader, CitextOperators citext) {
+  /** Two builds may make the schema at once, and a role that owns it may be unable to make one. */
+  private static final String PREPARE =
+      """
+      BEGIN
+        BEGIN
+          IF to_regnamespace(%1$s) IS NULL THEN CREATE SCHEMA %2$s; END IF;
+        EXCEPTION WHEN duplicate_schema OR unique_violation THEN NULL;
+        END;
+      END""";
+
+  /** A refresh keeps its locks until it ends, which may be hours away. */
+  private static final String DROP =
+      """
+      BEGIN
+        SET LOCAL lock_timeout = '250ms';
+        DROP TABLE IF EXISTS %s;
+      EXCEPTION WHEN lock_not_available THEN NULL;
+      END""";
+
+  /** Locks show what was read, and {@code pg_class} what the transaction's snapshot knows of. */
+  private static final String READ_TOO_NEW =
+      """
+      SELECT 1 FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'relation'
+        AND NOT EXISTS (SELECT FROM pg_class WHERE oid = relation)
+        AND (pg_identify_object('pg_class'::regclass, relation, 0)).schema = quote_ident(%s)
+      """;
+
+  /** Unlike its rows, a table's comment outlasts a crash. */
+  private static final String HAS_ROWS = "'Made by Quern. If it is empty, its rows were lost.'";
+
+  private static final String LOST =
+      """
+      SELECT relname FROM unnest(%s) name JOIN pg_class c ON c.oid = to_regclass(name)
+      WHERE relpersistence = 'u' AND CASE WHEN pg_is_in_recovery() THEN true
+        WHEN pg_relation_size(c.oid) = 0 THEN obj_description(c.oid, 'pg_class') = %s END
+      """;
+
+  String qualify(String table) {
+    return Sql.name(name) + "." + Sql.name(table);
+  }
+
+  /** Makes a schema unless it exists. */
+  static void prepare(StatementRunner statements, String name) {
+    String schema = Sql.name(name);
+    statements.update(
+        "DO " + Sql.text(PREPARE.formatted(Sql.text(schema), schema)),
+        "schema " + name + " to exist, or CREATE on the database,");
+  }
+
+  /** Leaves the commit to the caller. */
+  TableSize create(StatementRunner statements, String table, String query) {
+    prepare(statements, name);
+    prepareFor(statements, query);
+    long rows =
+        statements.update("CREATE UNLOGGED TABLE " + qualify(table) + " AS " + query, toWrite());
+    if (rows > 0) {
+      statements.update("COMMENT ON TABLE " + qualify(table) + " IS " + HAS_ROWS, toWrite());
+    }
+    statements.update("ANALYZE " + qualify(table), toWrite());
+    if (reader != null) {
+      share(statements, table, reader);
+    }
+    String size = "SELECT pg_table_size(" + Sql.text(qualify(table)) + ")";
+    return new TableSize(rows, statements.lookUp(size, DataType.BIGINT).get(0).number(0));
+  }
+
+  /** Comes before each query that reads sources or stored tables, in its transaction. */
+  void prepareFor(StatementRunner statements, String query) {
+    citext.putOnPath(statements);
+    requireIntact(statements, query);
+  }
+
+  /**
+   * Fails if a query names a table that a crash or a failover has emptied, or that a standby cannot
+   * read. A later crash ends the transaction, so the query itself is safe.
+   */
+  private void requireIntact(StatementRunner statements, String query) {
+    List<String> named =
+        Pattern.compile(Pattern.quote(Sql.name(name) + ".") + "\"\\w+\"")
+            .matcher(query)
+            .results()
+            .map(MatchResult::group)
+            .distinct()
+            .toList();
+    if (named.isEmpty()) {
+      return;
+    }
+    List<MetadataRow> lost =
+        statements.lookUp(LOST.formatted(Sql.texts(named), HAS_ROWS), DataType.TEXT);
+    if (!lost.isEmpty()) {
+      throw new QuernException(
+          ErrorCode.UNKNOWN_TABLE,
+          "the rows of table %s were lost when PostgreSQL crashed or changed servers"
+              .formatted(lost.get(0).text(0)));
+    }
+  }
+
+  /** A table that was committed after a transaction began can be read in it, but seems empty. */
+  void confirmReads(StatementRunner statements) {
+    if (!statements.lookUp(READ_TOO_NEW.formatted(Sql.text(name)), DataType.INTEGER).isEmpty()) {
+      throw new QuernException(
+          ErrorCode.SOURCE_CHANGED, "a materialization was replaced as it was being read");
+    }
+  }
+
+  void drop(StatementRunner statements, String table) {
+    // A login that cannot write would be refused even where there is nothing to drop.
+    if (tables(statements).contains(table)) {
+      statements.update("DO " + Sql.text(DROP.formatted(qualify(table))), "to own table " + table);
+      String gone = "SELECT to_regclass(" + Sql.text(qualify(table)) + ") IS NULL";
+      if (!statements.lookUp(gone, DataType.BOOLEAN).get(0).flag(0)) {
+        throw new QuernException(
+            ErrorCode.SOURCE_CHANGED, "table " + table + " is in use by an open transaction");
+      }
+    }
+  }
+
+  Set<String> tables(StatementRunner statements) {
+    String sql =
+        "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
+            + " WHERE relkind = 'r' AND nspname = "
+            + Sql.text(name);
+    return statements.lookUp(sql, DataType.TEXT).stream().map(row -> row.text(0)).collect(toSet());
+  }
+
+  private void share(StatementRunner statements, String table, String login) {
+    // Behind a pooler or a proxy, a login need not be the name of a role.
+    String role =
+        "SELECT 1 FROM pg_roles WHERE rolname <> current_user AND rolname = " + Sql.text(login);
+    if (statements.lookUp(role, DataType.INTEGER).isEmpty()) {
+      return;
+    }
+    statements.update("GRANT SELECT ON " + qualify(table) + " TO " + Sql.name(login), toWrite());
+    if (!canEnter(statements, login)) {
+      statements.update(
+          "GRANT USAGE ON SCHEMA " + Sql.name(name) + " TO " + Sql.name(login), toWrite());
+      // A grant that the grantor may not make is only a warning.
+      if (!canEnter(statements, login)) {
+        throw new QuernException(
+            ErrorCode.MISSING_PRIVILEGE,
+            "user %s needs USAGE on schema %s on PostgreSQL, to read materializations"
+                .formatted(login, name));
+      }
+    }
+  }
+
+  private boolean canEnter(StatementRunner statements, String login) {
+    String sql =
+        "SELECT has_schema_privilege(%s, %s, 'USAGE')".formatted(Sql.text(login), Sql.text(name));
+    return statements.lookUp(sql, DataType.BOOLEAN).get(0).flag(0);
+  }
+
+  private String toWrite() {
+    return "to write, with USAGE and CREATE on schema " + name + ",";
+  }
+}

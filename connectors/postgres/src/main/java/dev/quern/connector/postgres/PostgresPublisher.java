@@ -1,0 +1,187 @@
+package dev.quern.connector.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An outlet on PostgreSQL, changed within the caller's transaction. Its rows are replaced in place:
+ * that blocks no reader, and a new table would seem empty to one with an older snapshot.
+ *
+ * <p>The view reads a materialized view of an unlogged table. No publication takes a materialized
+ * view, yet it outlasts a crash and a standby can read it.
+ */
+record PostgresPublisher(Outlet outlet, MaterializationSchema schema, StatementRunner statements) {
+  /** Replacing keeps grants and dependent views, but only if columns are added at the end. */
+  private static final String REDEFINE =
+      """
+      DECLARE grants text;
+      BEGIN
+        EXECUTE 'CREATE OR REPLACE ' || %2$s;
+      EXCEPTION WHEN invalid_table_definition THEN
+        SELECT string_agg(
+            'GRANT SELECT ON ' || %1$s || ' TO '
+              || CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+              || CASE WHEN is_grantable THEN ' WITH GRANT OPTION' ELSE '' END, ';')
+          INTO grants FROM pg_class, aclexplode(relacl)
+          WHERE oid = %1$s::regclass AND privilege_type = 'SELECT' AND grantee <> relowner;
+        EXECUTE 'DROP VIEW ' || %1$s;
+        EXECUTE 'CREATE ' || %2$s;
+        IF grants IS NOT NULL THEN EXECUTE grants; END IF;
+      END""";
+
+  /** Ends the caller's transaction first. */
+  void publish(List<Column> columns, String query) {
+    takeTurn();
+    Optional<String> comment = comment();
+    comment.ifPresent(outlet::requireOwn);
+    String table = outlet.table(columns);
+    String rows = schema.qualify(table);
+    boolean hadCopy = hasCopy(table);
+    if (schema.tables(statements).contains(table)) {
+      if (!hadCopy) {
+        // An earlier release made it, and the view still reads it.
+        waitBriefly();
+        change("ALTER TABLE " + rows + " SET UNLOGGED");
+      }
+      schema.prepareFor(statements, query);
+      change("DELETE FROM " + rows);
+      change("INSERT INTO " + rows + " " + query);
+    } else {
+      schema.create(statements, table, query);
+    }
+    change("COMMENT ON TABLE " + rows + " IS " + Sql.text(Outlet.stamp(columns, query)));
+    if (hadCopy) {
+      refreshCopy(table);
+    } else {
+      createCopy(table);
+    }
+    if (!hadCopy || !comment.equals(Optional.of(outlet.comment(columns)))) {
+      waitBriefly();
+      MaterializationSchema.prepare(statements, parts().get(parts().size() - 2));
+      String view = "VIEW " + name() + " AS " + Outlet.select(columns, copyOf(table));
+      change(
+          comment.isEmpty()
+              ? "CREATE " + view
+              : "DO " + Sql.text(REDEFINE.formatted(Sql.text(name()), Sql.text(view))));
+      change("COMMENT ON VIEW " + name() + " IS " + Sql.text(outlet.comment(columns)));
+      dropTablesBut(table);
+    }
+  }
+
+  boolean shows(List<Column> columns, String query) {
+    return comment().equals(Optional.of(outlet.comment(columns)))
+        && hasCopy(outlet.table(columns))
+        && agreesWithCopy(outlet.table(columns))
+        && commentOn(schema.qualify(outlet.table(columns)), 'r')
+            .equals(Optional.of(Outlet.stamp(columns, query)));
+  }
+
+  void withdraw() {
+    takeTurn();
+    waitBriefly();
+    if (comment().filter(outlet::isMarkedBy).isPresent()) {
+      change("DROP VIEW " + name());
+    }
+    dropTablesBut("");
+  }
+
+  /**
+   * A former leader may be writing too. Each must see the other's rows to delete them, and one that
+   * freezes must not keep its turn. One that still leads in its turn commits before any successor.
+   */
+  private void takeTurn() {
+    statements.commit();
+    change("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    change("SET LOCAL idle_in_transaction_session_timeout = '15s'");
+    statements.lookUp(
+        "SELECT true FROM pg_advisory_xact_lock(hashtext('quern outlet'), hashtext(%s))"
+            .formatted(Sql.text(name())),
+        DataType.BOOLEAN);
+    outlet.requireLead().run();
+  }
+
+  /** New readers queue behind a statement that waits for an old one. */
+  private void waitBriefly() {
+    change("SET LOCAL lock_timeout = '2s'");
+  }
+
+  private void dropTablesBut(String kept) {
+    schema.tables(statements).stream()
+        .filter(table -> outlet.owns(table) && !table.equals(kept))
+        .forEach(
+            table -> {
+              change("DROP MATERIALIZED VIEW IF EXISTS " + copyOf(table));
+              change("DROP TABLE " + schema.qualify(table));
+            });
+  }
+
+  private String copyOf(String table) {
+    return schema.qualify(table + "_copy");
+  }
+
+  private boolean hasCopy(String table) {
+    return commentOn(copyOf(table), 'm').isPresent();
+  }
+
+  /** A restore fills the copy from the table, so that is written again after a crash. */
+  private boolean agreesWithCopy(String table) {
+    return holds(
+        "EXISTS (TABLE %s) = EXISTS (TABLE %s)".formatted(schema.qualify(table), copyOf(table)));
+  }
+
+  /** Rows that a plain REFRESH writes are seen by older snapshots too. */
+  private void createCopy(String table) {
+    change(
+        "CREATE MATERIALIZED VIEW %s AS SELECT row_number() OVER () AS n, * FROM %s WITH NO DATA"
+            .formatted(copyOf(table), schema.qualify(table)));
+    change("REFRESH MATERIALIZED VIEW " + copyOf(table));
+    change("CREATE UNIQUE INDEX ON " + copyOf(table) + " (n)");
+  }
+
+  /** Only with the right to make temporary tables can this leave readers alone. */
+  private void refreshCopy(String table) {
+    if (holds("has_database_privilege(current_database(), 'TEMPORARY')")) {
+      change("REFRESH MATERIALIZED VIEW CONCURRENTLY " + copyOf(table));
+    } else {
+      waitBriefly();
+      change("REFRESH MATERIALIZED VIEW " + copyOf(table));
+    }
+  }
+
+  private boolean holds(String condition) {
+    return statements.lookUp("SELECT " + condition, DataType.BOOLEAN).get(0).flag(0);
+  }
+
+  private Optional<String> comment() {
+    return commentOn(name(), 'v');
+  }
+
+  /** Empty if nothing has the name, and blank if it is of another kind. */
+  private Optional<String> commentOn(String relation, char kind) {
+    String sql =
+        "SELECT coalesce(CASE relkind WHEN '%s' THEN obj_description(oid, 'pg_class') END, '') FROM pg_class WHERE oid = to_regclass(%s)";
+    return statements.lookUp(sql.formatted(kind, Sql.text(relation)), DataType.TEXT).stream()
+        .map(row -> row.text(0))
+        .findFirst();
+  }
+
+  private void change(String sql) {
+    statements.update(sql, "to own view " + outlet.name() + ", or CREATE on its schema,");
+  }
+
+  private List<String> parts() {
+    List<String> parts = outlet.name().parts();
+    return parts.size() == 1 ? List.of(schema.name(), parts.get(0)) : parts;
+  }
+
+  private String name() {
+    return parts().stream().map(Sql::name).collect(joining("."));
+  }
+}

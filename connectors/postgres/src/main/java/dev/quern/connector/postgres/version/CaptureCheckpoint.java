@@ -1,0 +1,69 @@
+package dev.quern.connector.postgres.version;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * A place in a captured table's log.
+ *
+ * @param snapshot the transactions that were seen, as in {@link TransactionSnapshot}
+ * @param marks a digest for each {@link Premise}, in their order
+ */
+record CaptureCheckpoint(String snapshot, List<String> marks) {
+  /** What must stay the same for the log to hold every change, the most telling first. */
+  enum Premise {
+    /** After a restore or a failover, transaction numbers can come a second time. */
+    SERVER("the server crashed, restarted or was replaced, or replication wrote to the table"),
+    PARTITIONS("a partition was added or removed"),
+    COLUMNS("its columns changed"),
+    TRIGGERS("its capture triggers were disabled or reinstalled"),
+    STORAGE("it was truncated or rewritten, or a column's type changed");
+
+    final String breach;
+
+    Premise(String breach) {
+      this.breach = breach;
+    }
+  }
+
+  private static final Pattern TEXT =
+      Pattern.compile("(\\d+:\\d+:[\\d,]*)((?: [-0-9a-f]{36}){" + Premise.values().length + "})");
+
+  static CaptureCheckpoint of(String snapshot, Function<Premise, Object> state) {
+    return new CaptureCheckpoint(
+        snapshot,
+        Arrays.stream(Premise.values()).map(each -> digest(state.apply(each).toString())).toList());
+  }
+
+  /** Empty for the checkpoint of a table that was not captured. */
+  static Optional<CaptureCheckpoint> parse(String text) {
+    Matcher parts = TEXT.matcher(text);
+    return parts.matches()
+        ? Optional.of(
+            new CaptureCheckpoint(parts.group(1), List.of(parts.group(2).strip().split(" ", -1))))
+        : Optional.empty();
+  }
+
+  static String digest(String text) {
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
+  }
+
+  String text() {
+    return snapshot + " " + String.join(" ", marks);
+  }
+
+  Optional<Premise> brokenSince(CaptureCheckpoint earlier) {
+    return IntStream.range(0, marks.size())
+        .filter(i -> !marks.get(i).equals(earlier.marks.get(i)))
+        .mapToObj(i -> Premise.values()[i])
+        .findFirst();
+  }
+}

@@ -1,0 +1,167 @@
+package dev.quern.connector.postgres.version;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.connector.postgres.catalog.PortableColumn;
+import dev.quern.connector.postgres.catalog.PostgresTable;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads what {@code capture.sql} has logged of one source since a checkpoint. */
+final class ChangeLog {
+  private static final int ADDED = 1;
+  private static final int REMOVED = -1;
+
+  /** Counts of the log's entries, before additions and removals have cancelled out. */
+  private record Survey(
+      long pruned, long throughOtherPartitions, long added, long removed, long incomplete) {}
+
+  private static final String SURVEY =
+      """
+      SELECT coalesce(sum(entries) FILTER (WHERE sign = 0), 0),
+        count(*) FILTER (WHERE sign <> 0 AND descendants IS DISTINCT FROM quern_watch.descendants(source)),
+        coalesce(sum(entries) FILTER (WHERE sign = 1), 0), coalesce(sum(entries) FILTER (WHERE sign = -1), 0),
+        count(*) FILTER (WHERE sign <> 0 AND NOT complete)
+      FROM (SELECT source, descendants, sign, %3$s AS complete, count(*) AS entries FROM quern_watch.changes
+        WHERE source = ANY (%1$s) AND xact >= pg_snapshot_xmin(%2$s)
+          AND (sign = 0 OR NOT pg_visible_in_snapshot(xact, %2$s))
+        GROUP BY 1, 2, 3, 4) kinds
+      """;
+
+  /** The series tells the planner how many rows there are. OFFSET has each parsed only once. */
+  private static final String ROWS =
+      "(SELECT %s FROM ROWS FROM (%s, generate_series(1, %s)) AS net (contents, n) OFFSET 0) AS net";
+
+  private final StatementRunner statements;
+  private final PostgresTable source;
+  private final List<String> needed;
+  private final CaptureState.Captured now;
+  private final CaptureCheckpoint since;
+
+  ChangeLog(
+      StatementRunner statements,
+      PostgresTable source,
+      Set<String> needed,
+      CaptureState.Captured now,
+      CaptureCheckpoint since) {
+    this.statements = statements;
+    this.source = source;
+    this.needed = needed.stream().sorted().toList();
+    this.now = now;
+    this.since = since;
+  }
+
+  Change read() {
+    Optional<CaptureCheckpoint.Premise> broken = now.checkpoint().brokenSince(since);
+    if (broken.isPresent()) {
+      return new Change.Unknown(broken.get().breach);
+    }
+    String complete =
+        now.logsWholeRows() ? "true" : "jsonb_exists_all(contents, " + Sql.texts(needed) + ")";
+    long[] found = numbers(SURVEY.formatted(members(), snapshot(), complete), 5);
+    var survey = new Survey(found[0], found[1], found[2], found[3], found[4]);
+    if (survey.pruned() > 0) {
+      return new Change.Unknown(
+          "its log was pruned since the last refresh; refresh more often, or raise quern_watch.retention");
+    }
+    if (survey.throughOtherPartitions() > 0) {
+      return new Change.Unknown(CaptureCheckpoint.Premise.PARTITIONS.breach);
+    }
+    if (survey.incomplete() > 0) {
+      return new Change.Unknown(
+          "some changes were logged before a refresh had asked for these columns");
+    }
+    long cancelled = survey.removed() == 0 ? 0 : survey.added() - count(net(ADDED));
+    return change(survey.added() - cancelled, survey.removed() - cancelled);
+  }
+
+  private Change change(long added, long removed) {
+    if (removed == 0) {
+      return added == 0
+          ? new Change.None()
+          : new Change.Appended(slice(ADDED, added), null, rows(added) + " added");
+    }
+    if (removesNaN(removed)) {
+      return new Change.Unknown(
+          "a numeric NaN or infinity was removed, which cannot be subtracted");
+    }
+    return new Change.Edited(
+        slice(ADDED, added),
+        slice(REMOVED, removed),
+        null,
+        rows(added) + " added, " + removed + " removed");
+  }
+
+  /** Zero times an infinity is NaN too. */
+  private boolean removesNaN(long removed) {
+    String decimals =
+        source.columns().stream()
+            .filter(column -> column.type().kind() == DataType.Kind.DECIMAL)
+            .map(column -> "CAST(" + Sql.name(column.name()) + " AS numeric) * 0")
+            .collect(joining(", "));
+    return !decimals.isEmpty()
+        && count(parsed(REMOVED, removed) + " WHERE 'NaN' IN (" + decimals + ")") > 0;
+  }
+
+  private Change.Slice slice(int side, long rows) {
+    return new Change.Slice(source.relationOver(parsed(side, rows)), rows);
+  }
+
+  private String parsed(int side, long rows) {
+    if (now.logsWholeRows()) {
+      String row = "CAST(contents AS " + source.qualifiedName() + ") AS parsed";
+      return "(SELECT (parsed).* FROM " + ROWS.formatted(row, net(side), rows) + ") AS net";
+    }
+    return ROWS.formatted(
+        source.readable().stream().map(this::parsed).collect(joining(", ")), net(side), rows);
+  }
+
+  private String parsed(PortableColumn column) {
+    String name = column.column().name();
+    int place = needed.indexOf(name);
+    return "CAST(%s AS %s) AS %s"
+        .formatted(
+            place < 0 ? "NULL" : "contents ->> " + place, column.loggedType(), Sql.name(name));
+  }
+
+  private String net(int side) {
+    return now.logsWholeRows()
+        ? "quern_watch.net_rows(%s, %s, %s)".formatted(members(), snapshot(), side)
+        : "quern_watch.net_values(%s, %s, %s, %s)"
+            .formatted(members(), snapshot(), side, Sql.texts(needed));
+  }
+
+  private String members() {
+    return now.members().stream().map(String::valueOf).collect(joining(",", "'{", "}'::oid[]"));
+  }
+
+  private String snapshot() {
+    return Sql.text(since.snapshot()) + "::pg_snapshot";
+  }
+
+  private long count(String from) {
+    return numbers("SELECT count(*) FROM " + from, 1)[0];
+  }
+
+  /** A log can be long, so this has the time limit of a refresh. */
+  private long[] numbers(String sql, int columns) {
+    try (Rows rows = statements.query(sql, Collections.nCopies(columns, DataType.BIGINT))) {
+      return Arrays.stream(requireNonNull(rows.next()))
+          .mapToLong(value -> (Long) requireNonNull(value))
+          .toArray();
+    }
+  }
+
+  private static String rows(long count) {
+    return count + (count == 1 ? " row" : " rows");
+  }
+}

@@ -1,0 +1,189 @@
+package dev.quern.connector.postgres.version;
+
+import dev.quern.connector.postgres.catalog.PostgresTable;
+import dev.quern.connector.postgres.catalog.QueryTree;
+import dev.quern.connector.postgres.catalog.SourceCatalog;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Takes snapshots of sources within one session's transaction. */
+public final class SnapshotReader {
+  private static final Pattern ESTIMATE = Pattern.compile("rows=(\\d{1,12})\\d* width=(\\d+)");
+
+  /** A step of a plan in which an extension finds the rows, wherever it keeps them. */
+  private static final Pattern CUSTOM_SCAN = Pattern.compile("^[->\\s]*(Parallel )?Custom Scan ");
+
+  /** A source, and every relation that reading it reads, its own first. */
+  private record Locked(
+      PostgresTable source,
+      TableSize estimate,
+      List<TableHierarchy> families,
+      boolean hasCustomScan) {}
+
+  private record Version(String text, @Nullable Long rows, @Nullable String epoch) {}
+
+  private final StatementRunner statements;
+  private final RowScans scans;
+  private final Supplier<@Nullable Instant> replayedUpTo;
+
+  public SnapshotReader(
+      StatementRunner statements, RowScans scans, Supplier<@Nullable Instant> replayedUpTo) {
+    this.replayedUpTo = replayedUpTo;
+    this.statements = statements;
+    this.scans = scans;
+  }
+
+  public static QuernException changed(TableName table) {
+    return new QuernException(
+        ErrorCode.SOURCE_CHANGED, "table " + table + " changed as it was being read");
+  }
+
+  public Snapshot withoutVersion(TableName table) {
+    return unversioned(table, lock(table));
+  }
+
+  public Snapshot withVersion(TableName table) {
+    Locked locked = lock(table);
+    if (locked.hasCustomScan() || !canHaveVersion(locked.families())) {
+      return unversioned(table, locked);
+    }
+    var text = new StringBuilder();
+    List<Version> versions = new ArrayList<>();
+    for (TableHierarchy family : locked.families()) {
+      Optional<Version> version = version(family);
+      if (version.isEmpty()) {
+        return unversioned(table, locked);
+      }
+      versions.add(version.get());
+      text.append(family.definition()).append('=').append(version.get().text()).append('\n');
+    }
+    Long counted = versions.size() == 1 ? versions.get(0).rows() : null;
+    CaptureState tracking =
+        CaptureState.of(locked.families().get(0), versions.get(0).epoch(), statements);
+    if (tracking instanceof CaptureState.Captured) {
+      // What is kept beside a materialization depends on the feed, so a new feed is a change.
+      text.append("captured");
+    }
+    return new PostgresSnapshot(
+        table,
+        locked.source(),
+        CaptureCheckpoint.digest(text.toString()),
+        true,
+        new TableSize(
+            Objects.requireNonNullElse(counted, locked.estimate().rows()),
+            locked.estimate().bytes()),
+        tracking,
+        replayedUpTo.get());
+  }
+
+  /**
+   * TRUNCATE and its like hide rows even from older transactions. Planning a read takes the locks
+   * that keep them off, and one that came before the locks is noticed.
+   */
+  private Locked lock(TableName table) {
+    PostgresTable source =
+        new SourceCatalog(statements)
+            .find(table)
+            .orElseThrow(
+                () ->
+                    new QuernException(
+                        ErrorCode.UNKNOWN_TABLE, "table " + table + " does not exist"));
+    List<String> plan =
+        statements
+            .lookUp("EXPLAIN SELECT * FROM " + source.relation() + " t", DataType.TEXT)
+            .stream()
+            .map(line -> line.text(0))
+            .toList();
+    List<TableHierarchy> families = familiesUnder(source.oid(), table);
+    Matcher estimate = ESTIMATE.matcher(plan.get(0));
+    boolean found = estimate.find();
+    long rows = found ? Long.parseLong(estimate.group(1)) : 0;
+    long stored = families.stream().mapToLong(TableHierarchy::bytes).sum();
+    long bytes = stored > 0 || !found ? stored : rows * Long.parseLong(estimate.group(2));
+    return new Locked(
+        source,
+        new TableSize(rows, bytes),
+        families,
+        plan.stream().anyMatch(CUSTOM_SCAN.asPredicate()));
+  }
+
+  private List<TableHierarchy> familiesUnder(long root, TableName table) {
+    Map<Long, TableHierarchy> families = new LinkedHashMap<>();
+    Deque<Long> pending = new ArrayDeque<>(List.of(root));
+    for (Long oid = pending.poll(); oid != null; oid = pending.poll()) {
+      if (!families.containsKey(oid)) {
+        TableHierarchy family = TableHierarchy.of(oid, statements);
+        if (family.members().isEmpty()
+            || family.members().stream().anyMatch(TableHierarchy.Member::replaced)) {
+          throw changed(table);
+        }
+        families.put(oid, family);
+        String tree = family.root().queryTree();
+        if (tree != null) {
+          pending.addAll(new QueryTree(tree).relations());
+        }
+      }
+    }
+    return List.copyOf(families.values());
+  }
+
+  /** A row policy may read anything. Under a view it is the owner's rights that count. */
+  private static boolean canHaveVersion(List<TableHierarchy> families) {
+    TableHierarchy own = families.get(0);
+    return families.stream().allMatch(TableHierarchy::changesOnlyByCommits)
+        && (own.isView()
+            ? families.stream().noneMatch(family -> family.root().hasPolicies())
+            : !own.root().isFiltered());
+  }
+
+  private Optional<Version> version(TableHierarchy family) {
+    String tree = family.root().queryTree();
+    if (tree != null) {
+      return new QueryTree(tree)
+          .steadyFunctions(statements)
+          .map(text -> new Version(text, null, null));
+    }
+    return family
+        .commits(statements)
+        .map(commits -> new Version(commits.version(), null, commits.epoch()))
+        .or(() -> scanned(family));
+  }
+
+  private Optional<Version> scanned(TableHierarchy family) {
+    if (!family.root().scannable()) {
+      return Optional.empty();
+    }
+    RowScans.Scan scan = scans.of(family, statements);
+    return Optional.of(new Version(scan.rows() + " " + scan.hash(), scan.rows(), null));
+  }
+
+  private Snapshot unversioned(TableName table, Locked locked) {
+    return new PostgresSnapshot(
+        table,
+        locked.source(),
+        UUID.randomUUID().toString(),
+        false,
+        locked.estimate(),
+        new CaptureState.Absent("it has no version"),
+        replayedUpTo.get());
+  }
+}

@@ -1,0 +1,171 @@
+package dev.quern.connector.postgres.version;
+
+import static dev.quern.model.table.DataType.BIGINT;
+import static dev.quern.model.table.DataType.BOOLEAN;
+import static dev.quern.model.table.DataType.TEXT;
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A relation, first, with its partitions or children and every parent that can write to them. */
+record TableHierarchy(List<Member> members) {
+  private static final String QUERY = SqlResources.read("hierarchy.sql");
+
+  /**
+   * One row of {@code hierarchy.sql}.
+   *
+   * @param isRead false for a parent, whose own rows are not among the root's
+   * @param definition changes with its storage, its columns and its query
+   * @param trigger changes whenever the trigger is altered; null unless it is sure to fire
+   * @param replaced whether it was truncated, rewritten or renamed after the transaction began
+   * @param queryTree null unless it is a view
+   * @param capture like {@code trigger}, for the triggers that log rows
+   * @param layout the names of its columns in order; empty if a trigger cannot see them all
+   * @param columnsEver how many columns it has had, dropped ones included
+   * @param isReplicated whether logical replication may write to it, which fires no statement
+   *     trigger
+   * @param hasOwnStorage whether an extension stores its rows, so that a scan may miss a change
+   * @param logsWholeRows whether any capture is that of an earlier release
+   */
+  record Member(
+      long oid,
+      String name,
+      String kind,
+      boolean isRead,
+      String definition,
+      @Nullable String trigger,
+      boolean replaced,
+      boolean scannable,
+      boolean hasPolicies,
+      boolean isFiltered,
+      long bytes,
+      @Nullable String queryTree,
+      @Nullable String capture,
+      boolean logIsReadable,
+      String layout,
+      long columnsEver,
+      boolean isReplicated,
+      boolean hasOwnStorage,
+      boolean logsWholeRows) {}
+
+  /**
+   * What the trigger's log holds of a family.
+   *
+   * @param epoch changes when the log of rows has a gap, as after a crash
+   */
+  record Commits(String version, String epoch) {}
+
+  static TableHierarchy of(long root, StatementRunner statements) {
+    String sql = QUERY.replace(":root", Long.toString(root));
+    return new TableHierarchy(
+        statements
+            .lookUp(
+                sql, BIGINT, TEXT, TEXT, BOOLEAN, TEXT, TEXT, BOOLEAN, BOOLEAN, BOOLEAN, BOOLEAN,
+                BIGINT, TEXT, TEXT, BOOLEAN, TEXT, BIGINT, BOOLEAN, BOOLEAN, BOOLEAN)
+            .stream()
+            .map(TableHierarchy::member)
+            .toList());
+  }
+
+  Member root() {
+    return members.get(0);
+  }
+
+  boolean isView() {
+    return root().queryTree() != null;
+  }
+
+  /** False for foreign tables, sequences, extensions' storage, and the catalog. */
+  boolean changesOnlyByCommits() {
+    return !root().name().startsWith("pg_catalog.")
+        && members.stream()
+            .filter(Member::isRead)
+            .allMatch(
+                member ->
+                    Set.of("r", "p", "m", "v").contains(member.kind()) && !member.hasOwnStorage());
+  }
+
+  String definition() {
+    return members.stream().filter(Member::isRead).map(Member::definition).collect(joining(";"));
+  }
+
+  long bytes() {
+    return members.stream().mapToLong(Member::bytes).sum();
+  }
+
+  <T> List<T> each(Function<Member, T> property) {
+    return members.stream().map(property).toList();
+  }
+
+  /** Why the log does not hold each row that changes in the root, and what would help. */
+  Optional<String> obstacleToCapture() {
+    if (!Set.of("r", "p").contains(root().kind())) {
+      return Optional.of("a view's changes cannot be captured; use its tables as sources");
+    }
+    if (!members.stream().allMatch(Member::isRead)) {
+      return Optional.of("it can be written through a parent table; capture and use that one");
+    }
+    if (members.stream().anyMatch(Member::isReplicated)) {
+      return Optional.of("logical replication may write to it, which capture does not see");
+    }
+    if (members.stream().anyMatch(member -> member.capture() == null || member.trigger() == null)) {
+      return Optional.of(
+          "its changes are not captured; have its owner run the output of: quern watch-sql "
+              + root().name());
+    }
+    if (!members.stream().allMatch(Member::logIsReadable)) {
+      return Optional.of("reading its captured changes needs SELECT on the whole table");
+    }
+    if (root().layout().isEmpty() || Set.copyOf(each(Member::layout)).size() > 1) {
+      return Optional.of(
+          "capture needs stored columns, in the same order in all partitions and child tables");
+    }
+    return Optional.empty();
+  }
+
+  /** Empty if a write can get past the trigger, or none has come since a crash emptied its log. */
+  Optional<Commits> commits(StatementRunner statements) {
+    if (members.stream().anyMatch(member -> member.trigger() == null || member.isReplicated())) {
+      return Optional.empty();
+    }
+    String sql =
+        "SELECT sum(weight), %s FROM quern_watch.commits WHERE source IN (%s)"
+            .formatted(
+                root().logsWholeRows() ? "''" : "min(since) || ' ' || sum(bypasses)",
+                members.stream().map(member -> Long.toString(member.oid())).collect(joining(",")));
+    MetadataRow sum = statements.lookUp(sql, TEXT, TEXT).get(0);
+    return sum.isNull(0)
+        ? Optional.empty()
+        : Optional.of(
+            new Commits(sum.text(0) + members.stream().map(Member::trigger).toList(), sum.text(1)));
+  }
+
+  private static Member member(MetadataRow row) {
+    return new Member(
+        row.number(0),
+        row.text(1),
+        row.text(2),
+        row.flag(3),
+        row.text(4),
+        row.isNull(5) ? null : row.text(5),
+        row.flag(6),
+        row.flag(7),
+        row.flag(8),
+        row.flag(9),
+        row.number(10),
+        row.isNull(11) ? null : row.text(11),
+        row.isNull(12) ? null : row.text(12),
+        row.flag(13),
+        row.text(14),
+        row.number(15),
+        row.flag(16),
+        row.flag(17),
+        row.flag(18));
+  }
+}

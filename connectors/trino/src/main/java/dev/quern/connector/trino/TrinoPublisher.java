@@ -1,0 +1,149 @@
+package dev.quern.connector.trino;
+
+import static java.util.Collections.nCopies;
+
+import dev.quern.connector.trino.catalog.TableNameResolver;
+import dev.quern.connector.trino.catalog.TrinoSchema;
+import dev.quern.connector.trino.catalog.TrinoTableName;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * An outlet on Trino. Iceberg replaces its table in one commit, and keeps the old files for queries
+ * under way.
+ */
+record TrinoPublisher(
+    Outlet outlet, TableNameResolver names, TrinoStorage store, StatementRunner statements) {
+  private static final System.Logger LOG = System.getLogger(TrinoPublisher.class.getName());
+
+  void publish(List<Column> columns, String query) {
+    Optional<String> comment = comment();
+    comment.ifPresent(outlet::requireOwn);
+    String table = outlet.table(columns);
+    String rows = store.qualify(table);
+    TrinoTableName stored = store.schema().table(table);
+    String unchanged = stillHas(name(), comment) + " AND " + stillHas(stored, commentOn(stored));
+    outlet.requireLead().run();
+    change(
+        "CREATE OR REPLACE TABLE %s COMMENT %s AS %s"
+            .formatted(
+                rows,
+                Sql.text(Outlet.stamp(columns, query)),
+                failingUnless(unchanged, query, columns)));
+    // The view's last table stays for the queries under way. Any other goes, which also keeps a
+    // former leader from pointing the view at it.
+    dropTablesBut(other -> other.equals(table) || comment.orElse("").endsWith(other));
+    if (comment.equals(Optional.of(outlet.comment(columns)))) {
+      expireOldFiles(rows);
+      return;
+    }
+    if (comment.isEmpty() && !hasSchema()) {
+      new TrinoStorage(name().schema()).createSchema(statements);
+    }
+    change(
+        "CREATE %sVIEW %s COMMENT %s AS %s"
+            .formatted(
+                comment.isEmpty() ? "" : "OR REPLACE ",
+                name().sql(),
+                Sql.text(outlet.comment(columns)),
+                Outlet.select(columns, rows)));
+  }
+
+  boolean shows(List<Column> columns, String query) {
+    return comment().equals(Optional.of(outlet.comment(columns)))
+        && commentOn(store.schema().table(outlet.table(columns)))
+            .equals(Optional.of(Outlet.stamp(columns, query)));
+  }
+
+  void withdraw() {
+    if (comment().filter(outlet::isMarkedBy).isPresent()) {
+      outlet.requireLead().run();
+      change("DROP VIEW " + name().sql());
+    }
+    dropTablesBut(table -> false);
+  }
+
+  /** Trino has no locks, so the write itself checks that nobody has published since the look. */
+  private static String failingUnless(String condition, String query, List<Column> columns) {
+    return "(%s) UNION ALL SELECT %s WHERE IF(%s, 0, CAST(fail('another server has published it meanwhile') AS integer)) = 1"
+        .formatted(query, String.join(", ", nCopies(columns.size(), "NULL")), condition);
+  }
+
+  private static String stillHas(TrinoTableName name, Optional<String> comment) {
+    return "(%s) IS NOT DISTINCT FROM %s"
+        .formatted(commentQuery(name), comment.map(Sql::text).orElse("NULL"));
+  }
+
+  private void expireOldFiles(String table) {
+    try {
+      change("ALTER TABLE " + table + " EXECUTE expire_snapshots");
+    } catch (QuernException failure) {
+      LOG.log(
+          System.Logger.Level.INFO,
+          "Keeping old snapshots of {0}: {1}",
+          table,
+          failure.getMessage());
+    }
+  }
+
+  /** Listed before the lease is checked, so that none of a successor's is among them. */
+  private void dropTablesBut(Predicate<String> kept) {
+    List<String> unused =
+        store.tables(statements).stream().filter(outlet::owns).filter(kept.negate()).toList();
+    outlet.requireLead().run();
+    unused.forEach(table -> store.drop(table, statements));
+  }
+
+  private Optional<String> comment() {
+    return commentOn(name());
+  }
+
+  /** Empty if nothing has the name. */
+  private Optional<String> commentOn(TrinoTableName name) {
+    return statements.lookUp(commentQuery(name), DataType.TEXT).stream()
+        .map(row -> row.text(0))
+        .findFirst();
+  }
+
+  private static String commentQuery(TrinoTableName name) {
+    return "SELECT coalesce(comment, '') FROM system.metadata.table_comments WHERE catalog_name = %s AND schema_name = %s AND table_name = %s"
+        .formatted(
+            Sql.text(name.schema().catalog()),
+            Sql.text(name.schema().name()),
+            Sql.text(name.table()));
+  }
+
+  private boolean hasSchema() {
+    TrinoSchema schema = name().schema();
+    String sql =
+        "SELECT 1 FROM %s.information_schema.schemata WHERE schema_name = %s"
+            .formatted(Sql.name(schema.catalog()), Sql.text(schema.name()));
+    return !statements.lookUp(sql, DataType.INTEGER).isEmpty();
+  }
+
+  private void change(String sql) {
+    statements.update(
+        sql,
+        "the privilege to create and drop view "
+            + name()
+            + ", and tables in schema "
+            + store.schema());
+  }
+
+  private TrinoTableName name() {
+    List<String> parts = outlet.name().parts();
+    return parts.size() == 1
+        ? store.schema().table(parts.get(0))
+        : names
+            .resolve(outlet.name())
+            .orElseGet(
+                () -> new TrinoSchema(store.schema().catalog(), parts.get(0)).table(parts.get(1)));
+  }
+}

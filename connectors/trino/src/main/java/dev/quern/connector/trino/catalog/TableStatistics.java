@@ -1,0 +1,46 @@
+package dev.quern.connector.trino.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.List;
+
+/** Sizes a table of any connector from the optimizer's statistics, or else by counting. */
+public final class TableStatistics {
+  private static final int COLUMN_NAME = 0;
+  private static final int DATA_SIZE = 1;
+  private static final int ROW_COUNT = 4;
+
+  private TableStatistics() {}
+
+  public static TableSize size(TrinoTableName table, StatementRunner statements) {
+    DataType text = DataType.TEXT;
+    DataType number = DataType.DOUBLE;
+    List<MetadataRow> statistics =
+        statements.lookUp(
+            "SHOW STATS FOR " + table.sql(), text, number, number, number, number, text, text);
+    long rows =
+        statistics.stream()
+            .filter(row -> !row.isNull(ROW_COUNT))
+            .mapToLong(row -> row.number(ROW_COUNT))
+            .findFirst()
+            .orElseGet(() -> count(table, statements));
+    long bytes =
+        statistics.stream()
+            .filter(row -> !row.isNull(COLUMN_NAME))
+            .mapToLong(row -> row.isNull(DATA_SIZE) ? rows * Long.BYTES : row.number(DATA_SIZE))
+            .sum();
+    return new TableSize(rows, bytes);
+  }
+
+  private static long count(TrinoTableName table, StatementRunner statements) {
+    try (Rows rows =
+        statements.query("SELECT count(*) FROM " + table.sql(), List.of(DataType.BIGINT))) {
+      return (Long) requireNonNull(requireNonNull(rows.next())[0]);
+    }
+  }
+}

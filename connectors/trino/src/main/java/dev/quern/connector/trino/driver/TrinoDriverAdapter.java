@@ -1,0 +1,91 @@
+package dev.quern.connector.trino.driver;
+
+import dev.quern.warehouse.Cost;
+import dev.quern.warehouse.Work;
+import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.jdbc.ValueReader;
+import dev.quern.warehouse.remote.Diagnosis;
+import dev.quern.warehouse.remote.DriverAdapter;
+import io.trino.jdbc.TrinoConnection;
+import io.trino.jdbc.TrinoDriver;
+import io.trino.jdbc.TrinoStatement;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/** Trino's JDBC driver. Its connections are only settings, so a down engine shows at first use. */
+public final class TrinoDriverAdapter implements DriverAdapter {
+  /** A healthy Trino holds each request for results for up to a second. */
+  private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(2);
+
+  private final Driver driver = new TrinoDriver();
+  private final int patienceMillis;
+
+  public TrinoDriverAdapter(ConnectionConfig config) {
+    long millis = Math.max(config.connectTimeout().toMillis(), SHORTEST_PATIENCE.toMillis());
+    this.patienceMillis = (int) Math.min(millis, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public String name() {
+    return "Trino";
+  }
+
+  @Override
+  public Driver driver() {
+    return driver;
+  }
+
+  @Override
+  public Map<String, String> defaults(ConnectionConfig config) {
+    return Map.of("user", "quern", "source", "quern", "timeout", patienceMillis + "ms");
+  }
+
+  @Override
+  public void initialize(Connection connection) throws SQLException {
+    TrinoConnection trino = connection.unwrap(TrinoConnection.class);
+    trino.setTimeZoneId("UTC");
+    trino.setLocale(Locale.US);
+    // How long the driver keeps asking a coordinator that has gone silent.
+    trino.setNetworkTimeout(Runnable::run, patienceMillis);
+  }
+
+  /** Resource groups can select on the client tag. */
+  @Override
+  public void prepare(Connection connection, Work work) throws SQLException {
+    connection.setClientInfo("ClientTags", work.purpose().name().toLowerCase(Locale.ROOT));
+  }
+
+  /** Each page of a result comes with the statement's totals so far. */
+  @Override
+  public void meter(Statement statement, Consumer<Cost> rises) throws SQLException {
+    var reported = new AtomicReference<>(Cost.NONE);
+    statement
+        .unwrap(TrinoStatement.class)
+        .setProgressMonitor(
+            stats -> {
+              var total =
+                  new Cost(
+                      Duration.ZERO,
+                      Duration.ofMillis(stats.getCpuTimeMillis()),
+                      stats.getPhysicalInputBytes());
+              rises.accept(total.minus(reported.getAndSet(total)));
+            });
+  }
+
+  @Override
+  public ValueReader reader(String engineType) {
+    return TrinoValues.reader(engineType);
+  }
+
+  @Override
+  public Diagnosis diagnose(SQLException failure) {
+    return TrinoErrors.diagnose(failure);
+  }
+}

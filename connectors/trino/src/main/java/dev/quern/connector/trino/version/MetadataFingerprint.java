@@ -1,0 +1,30 @@
+package dev.quern.connector.trino.version;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.Optional;
+
+/**
+ * The value of a query over metadata, which any commit to a source moves. Unlike a version it never
+ * comes back, not even after a rollback, so an equal stamp proves that nothing happened in between.
+ */
+record MetadataFingerprint(String expression, String value) {
+  /** Empty if a table that the expression reads does not exist, or is hidden from the user. */
+  static Optional<MetadataFingerprint> read(String expression, StatementRunner statements) {
+    try {
+      String value = statements.lookUp("SELECT " + expression, DataType.TEXT).get(0).text(0);
+      return Optional.of(new MetadataFingerprint(expression, value));
+    } catch (QuernException e) {
+      if (e.code() == ErrorCode.UNKNOWN_TABLE || e.code() == ErrorCode.MISSING_PRIVILEGE) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  boolean holds(StatementRunner statements) {
+    return read(expression, statements).filter(this::equals).isPresent();
+  }
+}

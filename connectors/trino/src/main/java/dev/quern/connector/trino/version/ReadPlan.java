@@ -1,0 +1,83 @@
+package dev.quern.connector.trino.version;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.connector.trino.catalog.TrinoFunctions;
+import dev.quern.connector.trino.catalog.TrinoSchema;
+import dev.quern.connector.trino.catalog.TrinoTableName;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Trino's plan for reading all of a source. Views under it, row filters and masks are written out
+ * in it, and the clock and the user are constants. So the rows follow from the plan and from the
+ * tables that it scans: a table that it leaves out cannot matter until the plan changes.
+ */
+public record ReadPlan(TrinoTableName source, String text) {
+  /** What says how Trino would run it, and not what it gives. */
+  private static final Pattern COSTS = Pattern.compile("^(Trino version:|[│\\s]*Estimates:) ");
+
+  private static final Pattern STEP = Pattern.compile("(?m)─ (\\w+)");
+  private static final Pattern CALL = Pattern.compile("(\\w++)\\(");
+
+  /** A sample, a table function, or a call of a catalog's function, whose body it does not show. */
+  private static final Pattern OPAQUE =
+      Pattern.compile("─ (Sample|TableFunction)|[\\w\"]\\.[\\w\"]++\\(");
+
+  public static ReadPlan of(TrinoTableName source, StatementRunner statements) {
+    String plan = explain("TYPE LOGICAL", source, statements);
+    return new ReadPlan(
+        source, plan.lines().filter(COSTS.asPredicate().negate()).collect(joining("\n")));
+  }
+
+  /** Whether it gives the rows of a table as they are, with no filter and no mask. */
+  boolean isBareScan() {
+    return !text.contains(" constraint on ")
+        && STEP.matcher(text)
+            .results()
+            .map(step -> step.group(1))
+            .filter(step -> !step.endsWith("Exchange"))
+            .toList()
+            .equals(List.of("TableScan"));
+  }
+
+  /** Whether it gives the same rows for as long as its tables stand still. */
+  boolean isRepeatable(StatementRunner statements) {
+    return !OPAQUE.matcher(text).find()
+        && Collections.disjoint(
+            CALL.matcher(text).results().map(call -> call.group(1)).collect(Collectors.toSet()),
+            new TrinoFunctions(statements).varying());
+  }
+
+  boolean isCurrent(StatementRunner statements) {
+    return equals(of(source, statements));
+  }
+
+  /** The tables that a read scans now. */
+  List<TrinoTableName> tables(StatementRunner statements) {
+    // Trino reads its own JSON, which spares this module a parser.
+    String sql =
+        """
+        SELECT DISTINCT json_extract_scalar(input, '$.table.catalog'), \
+        json_extract_scalar(input, '$.table.schemaTable.schema'), \
+        json_extract_scalar(input, '$.table.schemaTable.table') \
+        FROM UNNEST(CAST(json_extract(%s, '$.inputTableColumnInfos') AS array(json))) AS t (input)\
+        """
+            .formatted(Sql.text(explain("TYPE IO, FORMAT JSON", source, statements)));
+    return statements.lookUp(sql, DataType.TEXT, DataType.TEXT, DataType.TEXT).stream()
+        .map(row -> new TrinoSchema(row.text(0), row.text(1)).table(row.text(2)))
+        .sorted(Comparator.comparing(TrinoTableName::sql))
+        .toList();
+  }
+
+  private static String explain(String options, TrinoTableName source, StatementRunner statements) {
+    String sql = "EXPLAIN (" + options + ") SELECT * FROM " + source.sql();
+    return statements.lookUp(sql, DataType.TEXT).get(0).text(0);
+  }
+}

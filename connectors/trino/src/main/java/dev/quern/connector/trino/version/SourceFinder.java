@@ -1,0 +1,126 @@
+package dev.quern.connector.trino.version;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.connector.trino.catalog.TrinoColumn;
+import dev.quern.connector.trino.catalog.TrinoTableName;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** Finds sources as one login sees them now. A table that has not changed costs one query. */
+public final class SourceFinder {
+  /**
+   * Planning reads a table's manifests, so a new row filter or mask is looked for only so often.
+   */
+  private static final Duration POLICY_CHECK_INTERVAL = Duration.ofMinutes(1);
+
+  private static final String CLOCK = "(?i)\\b((current_|local)(date|time|timestamp)\\b|now\\()";
+
+  private final Map<TrinoTableName, IcebergTable> tables = new ConcurrentHashMap<>();
+  private final Map<TrinoTableName, ViewSource> views = new ConcurrentHashMap<>();
+  private final Map<TrinoTableName, Long> lastSeenBare = new ConcurrentHashMap<>();
+
+  public static QuernException changed(Object name) {
+    return new QuernException(
+        ErrorCode.SOURCE_CHANGED, name + " changed while it was being read; read again");
+  }
+
+  /** Fails with {@code UNKNOWN_TABLE} if there is none of this name. */
+  public TrinoSource find(TrinoTableName name, StatementRunner statements) {
+    ViewSource known = views.get(name);
+    if (known != null && known.isAsRead(statements)) {
+      return known;
+    }
+    views.remove(name);
+    Optional<IcebergTable> table = table(name, statements);
+    if (table.isPresent() && isBare(name, statements)) {
+      return table.get();
+    }
+    return (table.isPresent() || isTimelessView(name, statements)
+            ? view(name, statements)
+            : Optional.<TrinoSource>empty())
+        .orElseGet(() -> UnversionedSource.of(name, TrinoColumn.of(name, statements)));
+  }
+
+  private Optional<IcebergTable> table(TrinoTableName name, StatementRunner statements) {
+    return MetadataFingerprint.read(IcebergTable.stampExpression(name), statements)
+        .map(
+            stamp -> {
+              IcebergTable table = tables.get(name);
+              if (table == null || !table.stamp().equals(stamp)) {
+                table = new IcebergTable(name, stamp, statements);
+                tables.put(name, table);
+              }
+              return table;
+            });
+  }
+
+  private boolean isBare(TrinoTableName table, StatementRunner statements) {
+    long now = System.nanoTime();
+    Long seen = lastSeenBare.get(table);
+    if (seen != null && now - seen < POLICY_CHECK_INTERVAL.toNanos()) {
+      return true;
+    }
+    boolean isBare = ReadPlan.of(table, statements).isBareScan();
+    if (isBare) {
+      lastSeenBare.put(table, now);
+    }
+    return isBare;
+  }
+
+  /** The stamp is read before all that it vouches for, so a change in between fails to confirm. */
+  private Optional<TrinoSource> view(TrinoTableName name, StatementRunner statements) {
+    ReadPlan first = ReadPlan.of(name, statements);
+    List<TrinoTableName> scanned = first.tables(statements);
+    String expression =
+        Stream.concat(
+                Stream.of(definition(name)), scanned.stream().map(IcebergTable::stampExpression))
+            .collect(joining(" || ' ' || "));
+    Optional<MetadataFingerprint> stamp = MetadataFingerprint.read(expression, statements);
+    if (stamp.isEmpty()) {
+      return Optional.empty();
+    }
+    ReadPlan plan = ReadPlan.of(name, statements);
+    // If it has changed, a commit came between or it holds the time of day.
+    boolean isSettled =
+        plan.equals(first)
+            || (plan.tables(statements).equals(scanned) && plan.isCurrent(statements));
+    if (!isSettled || !plan.isRepeatable(statements)) {
+      return Optional.empty();
+    }
+    List<IcebergTable> under = new ArrayList<>();
+    for (TrinoTableName table : scanned) {
+      under.add(table(table, statements).orElseThrow(() -> changed(name)));
+    }
+    List<String> versions = under.stream().map(IcebergTable::version).toList();
+    String version = "view/" + TrinoSource.digest(plan.text(), versions);
+    ViewSource view =
+        new ViewSource(name, TrinoColumn.of(name, statements), plan, stamp.get(), version, under);
+    views.put(name, view);
+    return Optional.of(view);
+  }
+
+  /** A view of the clock has no version, so that its stored answers may be served by their age. */
+  private static boolean isTimelessView(TrinoTableName name, StatementRunner statements) {
+    String sql =
+        "SELECT 1%s AND table_name = %s AND NOT regexp_like(view_definition, %s)"
+            .formatted(name.schema().listedIn("views"), Sql.text(name.table()), Sql.text(CLOCK));
+    return !statements.lookUp(sql, DataType.INTEGER).isEmpty();
+  }
+
+  /** Gives a checksum of a view's definition, and nothing for any other source. */
+  private static String definition(TrinoTableName name) {
+    return "(SELECT coalesce(to_hex(checksum(view_definition)), '')%s AND table_name = %s)"
+        .formatted(name.schema().listedIn("views"), Sql.text(name.table()));
+  }
+}

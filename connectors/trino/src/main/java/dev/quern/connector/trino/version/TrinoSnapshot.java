@@ -1,0 +1,97 @@
+package dev.quern.connector.trino.version;
+
+import dev.quern.connector.trino.catalog.TrinoColumn;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Change;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.remote.StatementRunner;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A source under the name by which it was asked for. It outlives the session that pinned it. */
+public final class TrinoSnapshot implements Snapshot {
+  private final TableName table;
+  private final TrinoSource source;
+  private final List<Column> columns;
+  private final String relation;
+  private final Supplier<StatementRunner> forSizing;
+  private volatile @Nullable TableSize size;
+
+  public TrinoSnapshot(TableName table, TrinoSource source, Supplier<StatementRunner> forSizing) {
+    this.table = table;
+    this.source = source;
+    this.columns = source.fields().stream().map(TrinoColumn::column).toList();
+    this.relation = source.relation();
+    this.forSizing = forSizing;
+  }
+
+  @Override
+  public TableName table() {
+    return table;
+  }
+
+  @Override
+  public String version() {
+    return source.version();
+  }
+
+  @Override
+  public boolean outlivesSession() {
+    return true;
+  }
+
+  @Override
+  public boolean mayChangeWhileRead() {
+    return false;
+  }
+
+  @Override
+  public boolean isVersioned() {
+    return !(source instanceof UnversionedSource);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public String relation() {
+    return relation;
+  }
+
+  @Override
+  public TableSize size() {
+    TableSize known = size;
+    if (known == null) {
+      try (StatementRunner statements = forSizing.get()) {
+        known = source.size(statements);
+      }
+      size = known;
+    }
+    return known;
+  }
+
+  @Override
+  public String checkpoint() {
+    return source.checkpoint();
+  }
+
+  @Override
+  public Feed feed() {
+    return source instanceof IcebergTable ? Feed.ROWS : Feed.NONE;
+  }
+
+  public Change changesSince(String checkpoint, StatementRunner statements) {
+    return source.changesSince(checkpoint, statements);
+  }
+
+  public void confirm(StatementRunner statements) {
+    if (!source.isAsRead(statements)) {
+      throw SourceFinder.changed(table);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.quern.warehouse.remote;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.config.ConnectionConfig.Login;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The connections of one login. None is made until one is needed. */
+final class ConnectionPool implements AutoCloseable {
+  /** HikariCP's shortest wait. It would sit out a longer one even when the engine is down. */
+  private static final Duration SLICE = Duration.ofMillis(250);
+
+  private final DriverAdapter protocol;
+  private final ConnectionConfig config;
+  private final ConnectionFactory connector;
+  private final RemoteErrors failures;
+  private final HikariDataSource connections;
+
+  ConnectionPool(String name, DriverAdapter protocol, ConnectionConfig config, Login login) {
+    this.protocol = protocol;
+    this.config = config;
+    this.connector = new ConnectionFactory(protocol, config, login);
+    this.failures = new RemoteErrors(protocol, config.url(), login);
+    HikariConfig settings = new HikariConfig();
+    settings.setPoolName("quern-" + name);
+    settings.setDataSource(connector);
+    settings.setMaximumPoolSize(config.maxConnections());
+    settings.setMinimumIdle(0);
+    settings.setInitializationFailTimeout(-1);
+    settings.setConnectionTimeout(SLICE.toMillis());
+    settings.setValidationTimeout(housekeepingMillis());
+    this.connections = new HikariDataSource(settings);
+  }
+
+  RemoteErrors failures() {
+    return failures;
+  }
+
+  /** Waits for a connection; {@code checkRunning} ends the wait by throwing. */
+  Connection take(Runnable checkRunning) {
+    long began = System.nanoTime();
+    while (true) {
+      checkRunning.run();
+      try {
+        return connections.getConnection();
+      } catch (SQLTransientConnectionException stillWaiting) {
+        Optional<SQLException> refusal = connector.failure();
+        if (refusal.isPresent()) {
+          throw failures.ofConnecting(refusal.get());
+        }
+        if (System.nanoTime() - began >= config.connectTimeout().toNanos()) {
+          throw exhausted();
+        }
+      } catch (SQLException e) {
+        throw Thread.currentThread().isInterrupted()
+            ? RemoteErrors.cancelled()
+            : failures.ofConnecting(e);
+      }
+    }
+  }
+
+  /** Rolls back what is open and returns the connection for reuse. */
+  void giveBack(Connection connection) {
+    try {
+      // The pool rolls back only what it saw begin.
+      if (!connection.getAutoCommit()) {
+        connection.setNetworkTimeout(Runnable::run, housekeepingMillis());
+        connection.rollback();
+      }
+      connection.close();
+    } catch (SQLException e) {
+      discard(connection);
+    }
+  }
+
+  void discard(Connection connection) {
+    connections.evictConnection(connection);
+  }
+
+  /** When one connection is lost, the idle ones have most likely been lost with it. */
+  void renew() {
+    connections.getHikariPoolMXBean().softEvictConnections();
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+  }
+
+  /** The limit on a ping or a rollback, neither of which can be cancelled. */
+  private int housekeepingMillis() {
+    return (int) Math.max(SLICE.toMillis(), Math.min(5_000, config.connectTimeout().toMillis()));
+  }
+
+  private QuernException exhausted() {
+    String cause =
+        connections.getHikariPoolMXBean().getActiveConnections() >= config.maxConnections()
+            ? "all "
+                + config.maxConnections()
+                + " connections to "
+                + protocol.name()
+                + " stayed busy"
+            : protocol.name() + " accepted no connection";
+    return new QuernException(
+        ErrorCode.WAREHOUSE_UNAVAILABLE,
+        cause + " for " + config.connectTimeout().toMillis() + " ms");
+  }
+}

@@ -1,0 +1,57 @@
+package dev.quern.warehouse.remote;
+
+import dev.quern.warehouse.Work;
+import dev.quern.warehouse.config.ConnectionConfig;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The way to one remote engine, which need not be up. Safe for concurrent use. */
+public final class RemoteEngine implements AutoCloseable {
+  /** Starts a transaction on a connection whose auto-commit is off. */
+  @FunctionalInterface
+  public interface Begin {
+    void on(Connection connection) throws SQLException;
+  }
+
+  private final DriverAdapter protocol;
+  private final ConnectionConfig config;
+  private final ConnectionPool queries;
+  private final ConnectionPool background;
+  private final Watchdog watchdog = new Watchdog();
+
+  public RemoteEngine(DriverAdapter protocol, ConnectionConfig config) {
+    this.protocol = protocol;
+    this.config = config;
+    this.queries = new ConnectionPool("queries", protocol, config, config.queries());
+    this.background = new ConnectionPool("background", protocol, config, config.background());
+  }
+
+  /** Statements that each take a connection, and commit, on their own. */
+  public StatementRunner statements(Work work) {
+    return open(work, new ConnectionLeases.Separate(poolFor(work), protocol, work));
+  }
+
+  /**
+   * Statements that share one transaction, which the first of them begins. {@link
+   * Statements#commit()} ends it, and so does a statement that fails; the next begins another.
+   */
+  public StatementRunner transaction(Work work, Begin begin) {
+    return open(work, new ConnectionLeases.Shared(poolFor(work), protocol, work, begin));
+  }
+
+  @Override
+  public void close() {
+    queries.close();
+    background.close();
+    watchdog.close();
+  }
+
+  private StatementRunner open(Work work, ConnectionLeases leases) {
+    return new StatementRunner(
+        new SessionResources(protocol, poolFor(work), leases, watchdog, QueryTag.of(work)), config);
+  }
+
+  private ConnectionPool poolFor(Work work) {
+    return work.purpose().isForQueries() ? queries : background;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.quern.warehouse.remote;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.config.ConnectionConfig.Login;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Words the errors of one login, without SQL or secrets. */
+final class RemoteErrors {
+  private static final Pattern SECRET_KEY = Pattern.compile("(?i)password|token|secret|credential");
+  private static final Pattern URL_SETTING = Pattern.compile("[?&;]([^=&;]+)=([^&;]+)");
+  private static final int MAX_LENGTH = 500;
+
+  private final DriverAdapter protocol;
+  private final String user;
+  private final List<String> secrets;
+
+  RemoteErrors(DriverAdapter protocol, String url, Login login) {
+    this.protocol = protocol;
+    this.user = login.user() == null ? "Quern's user" : "user " + login.user();
+    this.secrets = secrets(url, login);
+  }
+
+  static QuernException cancelled() {
+    return new QuernException(ErrorCode.CANCELLED, "the statement was cancelled");
+  }
+
+  boolean isDisconnection(SQLException cause) {
+    return protocol.diagnose(cause).kind() == Diagnosis.Kind.DISCONNECTED;
+  }
+
+  /** {@code privilege} names what the statement needs, in case it was denied. */
+  QuernException of(SQLException cause, String privilege) {
+    Diagnosis fault = protocol.diagnose(cause);
+    String engine = protocol.name();
+    String lead =
+        switch (fault.kind()) {
+          case DISCONNECTED -> engine + " cannot be reached: ";
+          case UNAVAILABLE -> engine + " is unavailable: ";
+          case LOGIN_REFUSED -> engine + " refused the login of " + user + ": ";
+          case DENIED -> user + " needs " + privilege + " on " + engine + ": ";
+          case READ_ONLY ->
+              engine + " is read-only here, as on a standby, so nothing can be stored: ";
+          case TIMEOUT, CANCELLED, LIMIT_EXCEEDED -> engine + " stopped the statement: ";
+          case DEPENDED_ON -> "drop what is built on it in " + engine + " first: ";
+          case OTHER -> engine + " failed: ";
+          case MISSING_TABLE, UNREADABLE_SOURCE, SOURCE_CHANGED, INVALID_DATA -> "";
+        };
+    return coded(fault.kind().code(), lead + summary(fault.detail()), cause);
+  }
+
+  /**
+   * Whatever keeps a connection from being made, the warehouse is of no use until it is put right.
+   */
+  QuernException ofConnecting(SQLException cause) {
+    QuernException failure = of(cause, "the right to connect");
+    return failure.code() == ErrorCode.WAREHOUSE_UNAVAILABLE
+        ? failure
+        : coded(
+            ErrorCode.WAREHOUSE_UNAVAILABLE,
+            "cannot connect to "
+                + protocol.name()
+                + ": "
+                + summary(protocol.diagnose(cause).detail()),
+            cause);
+  }
+
+  /** Causes end up in logs, so one that quotes a secret is left out. */
+  QuernException coded(ErrorCode code, String message, Throwable cause) {
+    return quotesSecret(cause)
+        ? new QuernException(code, message)
+        : new QuernException(code, message, cause);
+  }
+
+  private boolean quotesSecret(@Nullable Throwable cause) {
+    return cause != null
+        && (secrets.stream().anyMatch(String.valueOf(cause.getMessage())::contains)
+            || quotesSecret(cause.getCause()));
+  }
+
+  private String summary(String detail) {
+    String line = detail.strip().lines().findFirst().orElse("no reason given");
+    for (String secret : secrets) {
+      line = line.replace(secret, "***");
+    }
+    return line.length() <= MAX_LENGTH ? line : line.substring(0, MAX_LENGTH) + "...";
+  }
+
+  private static List<String> secrets(String url, Login login) {
+    List<String> found = new ArrayList<>(List.of(url));
+    if (login.password() != null) {
+      found.add(login.password());
+    }
+    login.properties().entrySet().stream()
+        .filter(setting -> SECRET_KEY.matcher(setting.getKey()).find())
+        .forEach(setting -> found.add(setting.getValue()));
+    URL_SETTING
+        .matcher(url)
+        .results()
+        .filter(setting -> SECRET_KEY.matcher(setting.group(1)).find())
+        .forEach(setting -> found.add(setting.group(2)));
+    return found.stream()
+        .filter(secret -> !secret.isEmpty())
+        .sorted(Comparator.comparingInt(String::length).reversed())
+        .toList();
+  }
+}

@@ -1,0 +1,206 @@
+package dev.quern.warehouse.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Cost;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.jdbc.JdbcRows;
+import dev.quern.warehouse.jdbc.ValueReader;
+import dev.quern.warehouse.jdbc.ValueReaders;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at one statement. Only {@link #cancel} may be called from another thread. */
+final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
+  private static final int FETCH_SIZE = 4096;
+  private static final Duration BETWEEN_INTERRUPTS = Duration.ofMillis(50);
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  private final SessionResources channel;
+  private final String privilege;
+  private final Consumer<Cost> costRises;
+  private final AtomicReference<@Nullable QuernException> stopped = new AtomicReference<>();
+  private @Nullable Connection connection;
+  private volatile @Nullable Connection watched;
+  private volatile @Nullable Statement statement;
+  private volatile boolean closed;
+  private @Nullable Future<?> deadline;
+  private ConnectionLeases.Outcome outcome = ConnectionLeases.Outcome.SUCCEEDED;
+  private boolean disconnected;
+
+  RemoteStatement(SessionResources channel, String privilege, Consumer<Cost> costRises) {
+    this.channel = channel;
+    this.privilege = privilege;
+    this.costRises = costRises;
+  }
+
+  Rows query(String sql, List<DataType> types, Duration limit) {
+    try {
+      Statement started = start(limit);
+      started.setFetchSize(FETCH_SIZE);
+      ResultSet result = started.executeQuery(channel.tag() + sql);
+      return new JdbcRows(result, readers(result.getMetaData(), types), this);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  long update(String sql, Duration limit) {
+    try {
+      Statement started = start(limit);
+      started.execute(channel.tag() + sql);
+      // A driver may return from a cancelled statement as though it had finished.
+      checkRunning();
+      long count = started.getLargeUpdateCount();
+      channel.leases().written(requireNonNull(connection));
+      return count;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  void cancel() {
+    stop(RemoteErrors.cancelled());
+  }
+
+  boolean wasDisconnected() {
+    return disconnected;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void checkRunning() {
+    QuernException reason = stopped.get();
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  @Override
+  public void finish() {}
+
+  @Override
+  public QuernException failure(SQLException cause) {
+    RemoteErrors failures = channel.pool().failures();
+    QuernException reason = stopped.get();
+    disconnected = reason == null && failures.isDisconnection(cause);
+    outcome = disconnected ? ConnectionLeases.Outcome.UNUSABLE : ConnectionLeases.Outcome.FAILED;
+    close();
+    if (disconnected) {
+      channel.pool().renew();
+    }
+    return reason == null ? failures.of(cause, privilege) : reason;
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+    }
+    if (deadline != null) {
+      deadline.cancel(false);
+    }
+    try {
+      if (statement != null) {
+        statement.close();
+      }
+    } catch (SQLException e) {
+      outcome = ConnectionLeases.Outcome.UNUSABLE;
+    }
+    if (connection != null) {
+      channel
+          .leases()
+          .release(connection, stopped.get() == null ? outcome : ConnectionLeases.Outcome.UNUSABLE);
+    }
+  }
+
+  private Statement start(Duration limit) throws SQLException {
+    Connection taken = channel.leases().take(this::checkRunning, given -> watch(given, limit));
+    connection = taken;
+    Statement created = taken.createStatement();
+    statement = created;
+    created.setEscapeProcessing(false);
+    channel.protocol().meter(created, costRises);
+    checkRunning();
+    return created;
+  }
+
+  private void watch(Connection given, Duration limit) {
+    watched = given;
+    deadline = channel.watchdog().after(limit, () -> stop(timedOut(limit)));
+  }
+
+  private synchronized void stop(QuernException reason) {
+    if (!closed && stopped.compareAndSet(null, reason)) {
+      var unused = channel.watchdog().after(Duration.ZERO, this::interrupt);
+      unused = channel.watchdog().after(GRACE, this::abort);
+    }
+  }
+
+  /** Interrupts again and again, since drivers forget an interrupt that comes before the start. */
+  private void interrupt() {
+    Statement running = statement;
+    if (closed) {
+      return;
+    }
+    try {
+      if (running != null) {
+        running.cancel();
+      }
+      var unused = channel.watchdog().after(BETWEEN_INTERRUPTS, this::interrupt);
+    } catch (SQLException e) {
+      abort();
+    }
+  }
+
+  /** Frees the waiting thread when the engine does not answer even a cancellation. */
+  private void abort() {
+    Connection stuck = watched;
+    try {
+      if (!closed && stuck != null) {
+        stuck.abort(Runnable::run);
+      }
+    } catch (SQLException e) {
+      // It is closed already, which is all that was wanted.
+    }
+  }
+
+  private QuernException timedOut(Duration limit) {
+    return new QuernException(
+        ErrorCode.TIMEOUT,
+        channel.protocol().name() + " did not finish within " + limit.toMillis() + " ms");
+  }
+
+  private List<ValueReader> readers(ResultSetMetaData columns, List<DataType> types)
+      throws SQLException {
+    if (columns.getColumnCount() != types.size()) {
+      throw new SQLException(
+          "expected " + types.size() + " columns but the query has " + columns.getColumnCount());
+    }
+    List<ValueReader> readers = new ArrayList<>(types.size());
+    for (int i = 0; i < types.size(); i++) {
+      ValueReader driver = channel.protocol().reader(columns.getColumnTypeName(i + 1));
+      readers.add(ValueReaders.of(types.get(i), driver));
+    }
+    return readers;
+  }
+}

@@ -1,0 +1,9 @@
+package dev.quern.warehouse.remote;
+
+/** What the statements of one session have in common. */
+record SessionResources(
+    DriverAdapter protocol,
+    ConnectionPool pool,
+    ConnectionLeases leases,
+    Watchdog watchdog,
+    String tag) {}

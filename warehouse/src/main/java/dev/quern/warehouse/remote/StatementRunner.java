@@ -1,0 +1,180 @@
+package dev.quern.warehouse.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.model.table.DataType;
+import dev.quern.warehouse.Cost;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.config.ConnectionConfig;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the statements of one session, tagged and within time limits. Used by one thread, except for
+ * {@link #cancel}. Every failure is a {@link dev.quern.model.error.QuernException}.
+ *
+ * <p>A read whose connection is lost is tried once more, if it has delivered no row and no earlier
+ * statement shared its transaction. A write never is, since it may have happened.
+ */
+public final class StatementRunner implements AutoCloseable {
+  private static final String READ = "the privilege to read each table of the view";
+
+  private final SessionResources channel;
+  private final ConnectionConfig config;
+  private final Set<RemoteStatement> executions = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<Cost> cost = new AtomicReference<>(Cost.NONE);
+  private volatile boolean cancelled;
+
+  StatementRunner(SessionResources channel, ConnectionConfig config) {
+    this.channel = channel;
+    this.config = config;
+  }
+
+  /** Streams a result, for as long as a refresh may take. */
+  public Rows query(String sql, List<DataType> types) {
+    return new Read(sql, types, config.refreshTimeout());
+  }
+
+  /** Reads a small result whole, such as metadata, within the time allowed for connecting. */
+  public List<MetadataRow> lookUp(String sql, DataType... types) {
+    List<MetadataRow> all = new ArrayList<>();
+    try (Rows rows = new Read(sql, List.of(types), config.connectTimeout())) {
+      for (var values = rows.next(); values != null; values = rows.next()) {
+        all.add(new MetadataRow(values));
+      }
+    }
+    return all;
+  }
+
+  /**
+   * Runs a statement that has no result, and returns the number of rows that it wrote.
+   *
+   * @param privilege completes "user x needs ...", should the engine deny the statement
+   */
+  public long update(String sql, String privilege) {
+    try (RemoteStatement execution = start(privilege)) {
+      return execution.update(sql, config.refreshTimeout());
+    }
+  }
+
+  /** The number of the open transaction, counted from 1 in this session, or 0 if none is open. */
+  public int transaction() {
+    return channel.leases().transaction();
+  }
+
+  /** Closes open results and commits the open transaction, if there is one. */
+  public void commit() {
+    checkRunning();
+    closeResults();
+    try {
+      channel.leases().commit();
+    } catch (SQLException e) {
+      throw channel.pool().failures().of(e, "the privilege to write");
+    }
+  }
+
+  /** Runs an action later, on another thread. */
+  public Future<?> after(Duration delay, Runnable action) {
+    return channel.watchdog().after(delay, action);
+  }
+
+  /** What the engine has reported of the cost of these statements. */
+  public Cost cost() {
+    return requireNonNull(cost.get());
+  }
+
+  /** Stops what runs, in the engine too, and refuses further statements. Does not block. */
+  public void cancel() {
+    cancelled = true;
+    executions.forEach(RemoteStatement::cancel);
+  }
+
+  /** Rolls back what was not committed. */
+  @Override
+  public void close() {
+    closeResults();
+    channel.leases().close();
+  }
+
+  private void closeResults() {
+    executions.forEach(RemoteStatement::close);
+    executions.clear();
+  }
+
+  private RemoteStatement start(String privilege) {
+    executions.removeIf(RemoteStatement::isClosed);
+    RemoteStatement execution =
+        new RemoteStatement(channel, privilege, rise -> cost.accumulateAndGet(rise, Cost::plus));
+    // Listed before the check, so that a cancellation is seen by one or the other.
+    executions.add(execution);
+    checkRunning();
+    return execution;
+  }
+
+  private void checkRunning() {
+    if (cancelled) {
+      throw RemoteErrors.cancelled();
+    }
+  }
+
+  /** A result that starts over if its connection is lost before the first row. */
+  private final class Read implements Rows {
+    private final String sql;
+    private final List<DataType> types;
+    private final Duration limit;
+    private boolean repeatable = transaction() == 0;
+    private RemoteStatement execution;
+    private Rows rows;
+
+    Read(String sql, List<DataType> types, Duration limit) {
+      this.sql = sql;
+      this.types = types;
+      this.limit = limit;
+      this.execution = start(READ);
+      this.rows = open();
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] next() {
+      try {
+        var row = rows.next();
+        repeatable = false;
+        return row;
+      } catch (RuntimeException e) {
+        startOverOrThrow(e);
+        rows = open();
+        return next();
+      }
+    }
+
+    @Override
+    public void close() {
+      execution.close();
+    }
+
+    private Rows open() {
+      try {
+        return execution.query(sql, types, limit);
+      } catch (RuntimeException e) {
+        startOverOrThrow(e);
+        return open();
+      }
+    }
+
+    private void startOverOrThrow(RuntimeException failure) {
+      execution.close();
+      if (!repeatable || !execution.wasDisconnected()) {
+        throw failure;
+      }
+      repeatable = false;
+      execution = start(READ);
+    }
+  }
+}
