@@ -2,9 +2,9 @@ package dev.quern.materializer;
 
 import dev.quern.history.auditlog.AuditConfig;
 import dev.quern.materializer.advisor.AdvisorConfig;
-import dev.quern.model.yaml.Block;
 import dev.quern.model.yaml.InvalidValue;
 import dev.quern.model.yaml.Scalars;
+import dev.quern.model.yaml.YamlMapping;
 import dev.quern.state.StateConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ public record MaterializerConfig(
   private static final long MOST_LOCAL_TIER_BYTES = 1_000_000_000_000L;
 
   /** Reads its keys from the top level of {@code quern.yaml}. */
-  public static MaterializerConfig read(Block settings) {
+  public static MaterializerConfig read(YamlMapping settings) {
     return new MaterializerConfig(
         settings
             .get("max_concurrent_refreshes", Scalars::count)

@@ -13,8 +13,8 @@ import dev.quern.materializer.serving.ReadOptions.Materializations;
 import dev.quern.materializer.serving.Reading;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.DataType;
-import dev.quern.model.yaml.Block;
 import dev.quern.model.yaml.ViewReader;
+import dev.quern.model.yaml.YamlMapping;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.rewriter.plan.Planner;
@@ -146,7 +146,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   private void open(Consumer<WatchedWarehouse> prepare) {
-    Block settings = settings();
+    YamlMapping settings = settings();
     warehouse = new WatchedWarehouse(WarehouseReader.read(settings).open(dir, 0));
     prepare.accept(warehouse);
     materializer =
@@ -184,7 +184,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
     return new ViewCompiler(warehouse, ViewReader.defaults(settings())).compile(definitions);
   }
 
-  private Block settings() {
+  private YamlMapping settings() {
     return Settings.parse(text("quern.yaml"));
   }
 

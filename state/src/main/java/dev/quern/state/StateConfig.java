@@ -1,9 +1,9 @@
 package dev.quern.state;
 
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.InvalidValue;
-import dev.quern.model.yaml.Keys;
+import dev.quern.model.yaml.YamlMapping;
 import dev.quern.warehouse.WarehouseReader;
 import dev.quern.warehouse.config.ConnectionConfig;
 import java.net.URI;
@@ -32,13 +32,13 @@ public record StateConfig(
     return "state in schema " + schema;
   }
 
-  public static final Keys KEYS =
-      Keys.of(
+  public static final AllowedKeys KEYS =
+      AllowedKeys.of(
           "'state'", "url", "user", "password", "properties", "schema", "lease", "advertised_url");
 
   private static final Duration SHORTEST_LEASE = Duration.ofSeconds(2);
 
-  public static Optional<StateConfig> read(Block state) {
+  public static Optional<StateConfig> read(YamlMapping state) {
     Optional<String> url = state.require("url").flatMap(value -> value.secret(StateConfig::url));
     ConnectionConfig.Login login = WarehouseReader.login(state);
     String schema = state.get("schema", StateConfig::schema).orElse(StateConfig.DEFAULT_SCHEMA);

@@ -1,11 +1,11 @@
 package dev.quern.warehouse;
 
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.InvalidValue;
-import dev.quern.model.yaml.Keys;
 import dev.quern.model.yaml.Scalars;
-import dev.quern.model.yaml.Value;
+import dev.quern.model.yaml.YamlMapping;
+import dev.quern.model.yaml.YamlValue;
 import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.config.ConnectionConfig.Login;
 import dev.quern.warehouse.config.ReadOptionsReader;
@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 
 /** Reads the {@code warehouse} settings. No fault shows a URL, a password or a property. */
 public final class WarehouseReader {
-  private static final Keys KEYS =
-      Keys.of(
+  private static final AllowedKeys KEYS =
+      AllowedKeys.of(
           "'warehouse'",
           "type",
           "schema",
@@ -32,14 +32,15 @@ public final class WarehouseReader {
           "connect_timeout",
           "refresh_timeout");
   private static final List<String> FOR_EMBEDDED = List.of("type", "schema", "memory");
-  private static final Keys BACKGROUND = Keys.of("'background'", "user", "password", "properties");
+  private static final AllowedKeys BACKGROUND =
+      AllowedKeys.of("'background'", "user", "password", "properties");
   private static final long LEAST_MEMORY_BYTES = 64_000_000;
   private static final Login NOBODY = new Login(null, null, Map.of());
 
   private WarehouseReader() {}
 
   /** Reads {@code warehouse} and {@code tables} from the top level of {@code quern.yaml}. */
-  public static WarehouseConfig read(Block settings) {
+  public static WarehouseConfig read(YamlMapping settings) {
     WarehouseConfig config =
         settings
             .block("warehouse", KEYS)
@@ -53,7 +54,7 @@ public final class WarehouseReader {
         settings.get("tables").map(ReadOptionsReader::read).orElse(Map.of()));
   }
 
-  private static WarehouseConfig warehouse(Block warehouse) {
+  private static WarehouseConfig warehouse(YamlMapping warehouse) {
     WarehouseConfig defaults = WarehouseConfig.EMBEDDED;
     String schema = warehouse.get("schema", WarehouseReader::schema).orElse(defaults.schema());
     Optional<Connector> type = warehouse.get("type", WarehouseReader::connector);
@@ -76,7 +77,7 @@ public final class WarehouseReader {
         .orElseThrow(() -> new InvalidValue("expected one of " + names(Connector.class, ", ")));
   }
 
-  private static void refuseConnection(Block warehouse) {
+  private static void refuseConnection(YamlMapping warehouse) {
     String remedy =
         embedded() + "; set 'type' to " + names(Connector.Jdbc.class, " or ") + ", or remove it";
     KEYS.known().stream()
@@ -93,7 +94,7 @@ public final class WarehouseReader {
     return Connectors.ofKind(kind).map(Connector::name).collect(Collectors.joining(separator));
   }
 
-  private static ConnectionConfig connection(Block warehouse, Connector.Jdbc engine) {
+  private static ConnectionConfig connection(YamlMapping warehouse, Connector.Jdbc engine) {
     warehouse.requireAny("'url', such as " + engine.exampleUrl(), "url");
     Login queries = login(warehouse);
     return new ConnectionConfig(
@@ -111,19 +112,19 @@ public final class WarehouseReader {
             .orElse(ConnectionConfig.DEFAULT_REFRESH_TIMEOUT));
   }
 
-  public static Login login(Block owner) {
+  public static Login login(YamlMapping owner) {
     return login(owner, NOBODY);
   }
 
   /** What is left out comes from {@code base}, but one user's password never goes to another. */
-  private static Login login(Block login, Login base) {
+  private static Login login(YamlMapping login, Login base) {
     Optional<String> user = login.text("user").filter(name -> !name.isEmpty());
     boolean sameUser = user.map(name -> name.equals(base.user())).orElse(true);
     Optional<String> password = login.get("password").flatMap(WarehouseReader::verbatim);
     Map<String, String> properties = new HashMap<>(base.properties());
     login
         .get("properties")
-        .map(Value::entries)
+        .map(YamlValue::entries)
         .orElse(Map.of())
         .forEach((name, value) -> verbatim(value).ifPresent(text -> properties.put(name, text)));
     return new Login(
@@ -133,7 +134,7 @@ public final class WarehouseReader {
   }
 
   /** Spaces may be part of a secret. A final line end comes from the file that held it. */
-  private static Optional<String> verbatim(Value value) {
+  private static Optional<String> verbatim(YamlValue value) {
     return value.secret(text -> text.replaceFirst("\\R\\z", ""));
   }
 

@@ -1,8 +1,8 @@
 package dev.quern.testing;
 
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.FileFaults;
-import dev.quern.model.yaml.Keys;
+import dev.quern.model.yaml.YamlMapping;
 import dev.quern.model.yaml.YamlParser;
 import java.util.function.UnaryOperator;
 
@@ -10,11 +10,11 @@ import java.util.function.UnaryOperator;
 public final class Settings {
   private Settings() {}
 
-  public static Block parse(String yaml) {
+  public static YamlMapping parse(String yaml) {
     var faults = new FileFaults("quern.yaml");
     return YamlParser.settings(
             yaml.isBlank() ? "{}" : yaml,
-            Keys.of("the settings", "warehouse"),
+            AllowedKeys.of("the settings", "warehouse"),
             UnaryOperator.identity(),
             faults)
         .orElseThrow(() -> new IllegalArgumentException(faults.all().toString()));

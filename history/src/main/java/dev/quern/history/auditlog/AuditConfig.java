@@ -1,9 +1,9 @@
 package dev.quern.history.auditlog;
 
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
-import dev.quern.model.yaml.Keys;
 import dev.quern.model.yaml.Scalars;
+import dev.quern.model.yaml.YamlMapping;
 import java.time.Duration;
 
 /**
@@ -18,11 +18,11 @@ public record AuditConfig(
   public static final AuditConfig DEFAULT =
       new AuditConfig(Duration.ofDays(30), 100_000, Duration.ofDays(365), 50_000, 1_000);
 
-  public static final Keys KEYS =
-      Keys.of(
+  public static final AllowedKeys KEYS =
+      AllowedKeys.of(
           "'audit'", "keep_queries", "max_queries", "keep_events", "max_events", "max_versions");
 
-  public static AuditConfig read(Block audit) {
+  public static AuditConfig read(YamlMapping audit) {
     AuditConfig defaults = AuditConfig.DEFAULT;
     return new AuditConfig(
         audit.get("keep_queries", Durations::positive).orElse(defaults.keepQueries()),

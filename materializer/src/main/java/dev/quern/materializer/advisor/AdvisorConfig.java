@@ -1,10 +1,10 @@
 package dev.quern.materializer.advisor;
 
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.InvalidValue;
-import dev.quern.model.yaml.Keys;
 import dev.quern.model.yaml.Scalars;
+import dev.quern.model.yaml.YamlMapping;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.regex.Matcher;
@@ -24,12 +24,12 @@ public record AdvisorConfig(
     OFF
   }
 
-  public static final Keys KEYS =
-      Keys.of("'advisor'", "mode", "interval", "min_queries", "budget", "daily_compute");
+  public static final AllowedKeys KEYS =
+      AllowedKeys.of("'advisor'", "mode", "interval", "min_queries", "budget", "daily_compute");
 
   private static final Pattern SHARE = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,18})?) *%");
 
-  public static AdvisorConfig read(Block advisor) {
+  public static AdvisorConfig read(YamlMapping advisor) {
     AdvisorConfig defaults = AdvisorConfig.DEFAULT;
     return new AdvisorConfig(
         advisor.get("mode", AdvisorConfig::mode).orElse(defaults.mode()),

@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
 
 /** Reads the dimensions and measures of one view, which share a namespace. */
 final class ColumnReader {
-  private static final Keys DIMENSION =
-      Keys.of(
+  private static final AllowedKeys DIMENSION =
+      AllowedKeys.of(
           "a dimension", "name", "expr", "comment", "display_name", "synonyms", "format", "roles");
-  private static final Keys MEASURE =
-      Keys.of(
+  private static final AllowedKeys MEASURE =
+      AllowedKeys.of(
               "a measure",
               "name",
               "expr",
@@ -27,21 +27,21 @@ final class ColumnReader {
               "window",
               "roles")
           .refusing("partition");
-  private static final Keys WINDOW =
-      Keys.of("a window", "order", "range", "semiadditive", "offset").refusing("partition");
+  private static final AllowedKeys WINDOW =
+      AllowedKeys.of("a window", "order", "range", "semiadditive", "offset").refusing("partition");
   private static final Pattern WILDCARD = Pattern.compile("(?is)(?:source\\.)?\\*.*");
 
   private final UniqueNames names = new UniqueNames();
 
-  List<DimensionDefinition> dimensions(Value list) {
+  List<DimensionDefinition> dimensions(YamlValue list) {
     return list.each(DIMENSION, this::dimension);
   }
 
-  List<MeasureDefinition> measures(Value list) {
+  List<MeasureDefinition> measures(YamlValue list) {
     return list.each(MEASURE, this::measure);
   }
 
-  private Optional<DimensionDefinition> dimension(Block dimension) {
+  private Optional<DimensionDefinition> dimension(YamlMapping dimension) {
     Optional<Snippet> name = name(dimension, dimension.given("name"));
     Snippet expr = expr(dimension);
     Description description = description(dimension);
@@ -52,7 +52,7 @@ final class ColumnReader {
     return Optional.of(new DimensionDefinition(name.orElse(null), expr, description, roles));
   }
 
-  private Optional<MeasureDefinition> measure(Block measure) {
+  private Optional<MeasureDefinition> measure(YamlMapping measure) {
     Snippet expr = expr(measure);
     boolean isWildcard = WILDCARD.matcher(expr.text()).matches();
     Optional<Snippet> name =
@@ -70,27 +70,27 @@ final class ColumnReader {
     return Optional.of(new MeasureDefinition(name.orElse(null), expr, description, window, roles));
   }
 
-  private static Snippet expr(Block column) {
-    return column.require("expr").flatMap(Value::sql).orElseGet(column::unreadable);
+  private static Snippet expr(YamlMapping column) {
+    return column.require("expr").flatMap(YamlValue::sql).orElseGet(column::unreadable);
   }
 
-  private Optional<Snippet> name(Block column, Optional<Value> name) {
-    return name.flatMap(Value::snippet).filter(found -> column.claims(found, names));
+  private Optional<Snippet> name(YamlMapping column, Optional<YamlValue> name) {
+    return name.flatMap(YamlValue::snippet).filter(found -> column.claims(found, names));
   }
 
-  private static Optional<WindowDefinition> window(Block window) {
-    Optional<Snippet> order = window.require("order").flatMap(Value::snippet);
-    Optional<Snippet> range = window.require("range").flatMap(Value::snippet);
+  private static Optional<WindowDefinition> window(YamlMapping window) {
+    Optional<Snippet> order = window.require("order").flatMap(YamlValue::snippet);
+    Optional<Snippet> range = window.require("range").flatMap(YamlValue::snippet);
     WindowDefinition.SemiAdditive semiAdditive =
         window
             .choice("semiadditive", WindowDefinition.SemiAdditive.class)
             .orElse(WindowDefinition.SemiAdditive.LAST);
-    Snippet offset = window.get("offset").flatMap(Value::snippet).orElse(null);
+    Snippet offset = window.get("offset").flatMap(YamlValue::snippet).orElse(null);
     return order.flatMap(
         by -> range.map(frame -> new WindowDefinition(by, frame, semiAdditive, offset)));
   }
 
-  private static Description description(Block column) {
+  private static Description description(YamlMapping column) {
     return new Description(
         column.text("comment").orElse(null),
         column.text("display_name").orElse(null),

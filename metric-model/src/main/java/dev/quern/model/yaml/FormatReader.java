@@ -9,8 +9,8 @@ import java.util.function.Function;
 
 /** Reads a column's {@code format} into the typed values that clients are handed as JSON. */
 final class FormatReader {
-  private static final Keys FORMAT =
-      Keys.of(
+  private static final AllowedKeys FORMAT =
+      AllowedKeys.of(
           "a format",
           "type",
           "currency_code",
@@ -20,7 +20,7 @@ final class FormatReader {
           "date_format",
           "time_format",
           "leading_zeros");
-  private static final Keys PLACES = Keys.of("'decimal_places'", "type", "places");
+  private static final AllowedKeys PLACES = AllowedKeys.of("'decimal_places'", "type", "places");
 
   private enum Type {
     NUMBER,
@@ -58,14 +58,14 @@ final class FormatReader {
     LOCALE_HOUR_MINUTE_SECOND
   }
 
-  private final Block block;
+  private final YamlMapping block;
   private final Map<String, Object> values = new LinkedHashMap<>();
 
-  private FormatReader(Block block) {
+  private FormatReader(YamlMapping block) {
     this.block = block;
   }
 
-  static Map<String, Object> read(Value format) {
+  static Map<String, Object> read(YamlValue format) {
     return format.block(FORMAT).map(block -> new FormatReader(block).format()).orElse(Map.of());
   }
 

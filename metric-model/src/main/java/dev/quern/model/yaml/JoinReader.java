@@ -7,13 +7,13 @@ import java.util.Optional;
 
 /** Reads {@code joins}, to any depth. */
 final class JoinReader {
-  private static final Keys JOIN =
-      Keys.of("a join", "name", "source", "on", "using", "cardinality", "rely", "joins");
-  private static final Keys RELY = Keys.of("'rely'", "at_most_one_match");
+  private static final AllowedKeys JOIN =
+      AllowedKeys.of("a join", "name", "source", "on", "using", "cardinality", "rely", "joins");
+  private static final AllowedKeys RELY = AllowedKeys.of("'rely'", "at_most_one_match");
 
   private JoinReader() {}
 
-  static List<JoinDefinition> joinsOf(Block parent) {
+  static List<JoinDefinition> joinsOf(YamlMapping parent) {
     UniqueNames siblings = new UniqueNames();
     return parent
         .get("joins")
@@ -21,15 +21,17 @@ final class JoinReader {
         .orElse(List.of());
   }
 
-  private static Optional<JoinDefinition> join(Block join, UniqueNames siblings) {
+  private static Optional<JoinDefinition> join(YamlMapping join, UniqueNames siblings) {
     Optional<Snippet> name =
-        join.require("name").flatMap(Value::snippet).filter(found -> join.claims(found, siblings));
+        join.require("name")
+            .flatMap(YamlValue::snippet)
+            .filter(found -> join.claims(found, siblings));
     if (name.filter(found -> found.text().equalsIgnoreCase("source")).isPresent()) {
       join.faultAt("name", "a join cannot be named 'source', which means the view's own source");
       name = Optional.empty();
     }
-    Optional<Snippet> source = join.require("source").flatMap(Value::sql);
-    Optional<Snippet> on = join.get("on").flatMap(Value::sql);
+    Optional<Snippet> source = join.require("source").flatMap(YamlValue::sql);
+    Optional<Snippet> on = join.get("on").flatMap(YamlValue::sql);
     List<Snippet> using = join.names("using");
     join.requireAny("'on' or 'using'", "on", "using");
     if (on.isPresent() && !using.isEmpty()) {

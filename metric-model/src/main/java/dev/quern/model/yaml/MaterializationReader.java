@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 
 /** Reads a view's {@code materialization} block. */
 final class MaterializationReader {
-  private static final Keys POLICY =
-      Keys.of("'materialization'", "materialized_views", "schedule", "mode", "auto");
-  private static final Keys ENTRY =
-      Keys.of(
+  private static final AllowedKeys POLICY =
+      AllowedKeys.of("'materialization'", "materialized_views", "schedule", "mode", "auto");
+  private static final AllowedKeys ENTRY =
+      AllowedKeys.of(
           "a materialized view",
           "name",
           "type",
@@ -28,17 +28,17 @@ final class MaterializationReader {
   private static final Pattern PUBLISHED_NAME =
       Pattern.compile("[A-Za-z]\\w{0,62}(\\.[A-Za-z]\\w{0,62}){0,2}");
 
-  private static final Keys CLUSTERING = Keys.of("'cluster_by'", "cols", "auto");
+  private static final AllowedKeys CLUSTERING = AllowedKeys.of("'cluster_by'", "cols", "auto");
 
   private MaterializationReader() {}
 
-  static MaterializationPolicy policyOf(Block view) {
+  static MaterializationPolicy policyOf(YamlMapping view) {
     return view.block("materialization", POLICY)
         .map(MaterializationReader::policy)
         .orElse(MaterializationPolicy.DEFAULT);
   }
 
-  private static MaterializationPolicy policy(Block policy) {
+  private static MaterializationPolicy policy(YamlMapping policy) {
     MaterializationPolicy defaults = MaterializationPolicy.DEFAULT;
     UniqueNames names = new UniqueNames();
     return new MaterializationPolicy(
@@ -51,16 +51,19 @@ final class MaterializationReader {
             .orElse(List.of()));
   }
 
-  private static Optional<MaterializationDefinition> entry(Block entry, UniqueNames names) {
+  private static Optional<MaterializationDefinition> entry(YamlMapping entry, UniqueNames names) {
     Optional<Snippet> name =
-        entry.require("name").flatMap(Value::snippet).filter(found -> entry.claims(found, names));
+        entry
+            .require("name")
+            .flatMap(YamlValue::snippet)
+            .filter(found -> entry.claims(found, names));
     Optional<MaterializationDefinition.Type> type =
         entry.get("type").isPresent()
             ? entry.choice("type", MaterializationDefinition.Type.class)
             : Optional.of(MaterializationDefinition.Type.AGGREGATED);
     type.ifPresent(found -> checkColumns(entry, found));
     List<Snippet> dimensions =
-        entry.get("dimensions", "fields").map(Value::names).orElse(List.of());
+        entry.get("dimensions", "fields").map(YamlValue::names).orElse(List.of());
     List<Snippet> measures = entry.names("measures");
     List<Snippet> partitionBy = entry.names("partition_by");
     List<Snippet> clusterBy =
@@ -74,9 +77,9 @@ final class MaterializationReader {
             name.get(), type.get(), dimensions, measures, partitionBy, clusterBy, publishing));
   }
 
-  private static Optional<MaterializationDefinition.Publishing> publishing(Block entry) {
+  private static Optional<MaterializationDefinition.Publishing> publishing(YamlMapping entry) {
     boolean unprotected = entry.get("publish_unprotected", Scalars::flag).orElse(false);
-    Optional<Snippet> name = entry.get("publish_as").flatMap(Value::snippet);
+    Optional<Snippet> name = entry.get("publish_as").flatMap(YamlValue::snippet);
     if (name.isPresent() && !PUBLISHED_NAME.matcher(name.get().text()).matches()) {
       entry.faultAt(
           "publish_as",
@@ -86,7 +89,7 @@ final class MaterializationReader {
     return name.map(as -> new MaterializationDefinition.Publishing(as, unprotected));
   }
 
-  private static void checkColumns(Block entry, MaterializationDefinition.Type type) {
+  private static void checkColumns(YamlMapping entry, MaterializationDefinition.Type type) {
     String[] columnKeys = {"dimensions", "fields", "measures"};
     if (type == MaterializationDefinition.Type.AGGREGATED) {
       entry.requireAny("'dimensions' or 'measures', or 'type: unaggregated'", columnKeys);
@@ -104,11 +107,11 @@ final class MaterializationReader {
   }
 
   /** Reads a list of names, {@code {cols: [...]}}, or {@code {auto: true}}, which names none. */
-  private static List<Snippet> clustering(Value value) {
-    if (!(value.tree() instanceof Tree.Mapping)) {
+  private static List<Snippet> clustering(YamlValue value) {
+    if (!(value.tree() instanceof YamlNode.Mapping)) {
       return value.names();
     }
-    Block clustering = value.block(CLUSTERING).orElseThrow();
+    YamlMapping clustering = value.block(CLUSTERING).orElseThrow();
     if (clustering.get("auto", Scalars::flag).orElse(false) && clustering.hasContent("cols")) {
       clustering.faultAt("cols", "'cluster_by' takes 'cols' or 'auto: true', not both");
     }

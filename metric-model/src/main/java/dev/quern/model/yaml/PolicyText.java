@@ -65,12 +65,12 @@ public final class PolicyText {
       String file, Collection<String> guardedColumns, YamlLimits limits) {
     FileFaults faults = new FileFaults("views");
     return YamlParser.parse(file, limits, faults)
-        .filter(tree -> faults.all().isEmpty() && tree instanceof Tree.Mapping)
-        .map(tree -> meaning(((Tree.Mapping) tree).entries(), namesAny(guardedColumns)));
+        .filter(tree -> faults.all().isEmpty() && tree instanceof YamlNode.Mapping)
+        .map(tree -> meaning(((YamlNode.Mapping) tree).entries(), namesAny(guardedColumns)));
   }
 
   private static List<Object> meaning(
-      Map<String, Tree.Entry> view, Predicate<Set<String>> namesGuardedColumn) {
+      Map<String, YamlNode.Entry> view, Predicate<Set<String>> namesGuardedColumn) {
     List<Object> parts = new ArrayList<>();
     for (String key : ROW_KEYS) {
       parts.add(Optional.ofNullable(view.get(key)).map(entry -> plain(entry.value())));
@@ -93,7 +93,7 @@ public final class PolicyText {
 
   /** A dimension or measure. A wildcard has no name, so any text counts as naming it. */
   private record Column(Object definition, Set<String> name, Set<String> words, boolean hasPolicy) {
-    static Column of(Tree item) {
+    static Column of(YamlNode item) {
       Object definition = plain(item);
       String name = "";
       if (definition instanceof Map<?, ?> keys) {
@@ -106,26 +106,27 @@ public final class PolicyText {
     }
   }
 
-  private static List<Column> columns(Map<String, Tree.Entry> view) {
+  private static List<Column> columns(Map<String, YamlNode.Entry> view) {
     return COLUMN_KEYS.stream()
         .flatMap(key -> Stream.ofNullable(view.get(key)))
-        .map(Tree.Entry::value)
-        .flatMap(list -> list instanceof Tree.Sequence all ? all.items().stream() : Stream.of(list))
+        .map(YamlNode.Entry::value)
+        .flatMap(
+            list -> list instanceof YamlNode.Sequence all ? all.items().stream() : Stream.of(list))
         .map(Column::of)
         .toList();
   }
 
   /** Converts to plain lists and maps, dropping the line numbers that an edit elsewhere moves. */
-  private static Object plain(Tree tree) {
-    if (tree instanceof Tree.Sequence sequence) {
+  private static Object plain(YamlNode tree) {
+    if (tree instanceof YamlNode.Sequence sequence) {
       return sequence.items().stream().map(PolicyText::plain).toList();
     }
-    if (tree instanceof Tree.Mapping mapping) {
+    if (tree instanceof YamlNode.Mapping mapping) {
       Map<String, Object> values = new HashMap<>();
       mapping.entries().forEach((key, entry) -> values.put(key, plain(entry.value())));
       return values;
     }
-    return ((Tree.Scalar) tree).text();
+    return ((YamlNode.Scalar) tree).text();
   }
 
   private static boolean looksLikePolicy(String text) {

@@ -12,8 +12,8 @@ import java.util.function.UnaryOperator;
 
 /** Reads one metric view. SQL stays text: names and types in it are the compiler's to check. */
 public final class ViewReader {
-  private static final Keys VIEW =
-      Keys.of(
+  private static final AllowedKeys VIEW =
+      AllowedKeys.of(
               "a metric view",
               "source",
               "version",
@@ -48,11 +48,12 @@ public final class ViewReader {
       String name, String text, YamlLimits limits, FileFaults faults) {
     return YamlParser.parse(text, limits, faults)
         .flatMap(
-            tree -> new Value("a metric view", tree, UnaryOperator.identity(), faults).block(VIEW))
+            tree ->
+                new YamlValue("a metric view", tree, UnaryOperator.identity(), faults).block(VIEW))
         .flatMap(view -> definition(name, view, text));
   }
 
-  private static Optional<ViewDefinition> definition(String name, Block view, String text) {
+  private static Optional<ViewDefinition> definition(String name, YamlMapping view, String text) {
     String version = view.text("version").orElse("1.1");
     if (!List.of("0.1", "1.0", "1.1").contains(version)) {
       view.faultAt(
@@ -60,7 +61,7 @@ public final class ViewReader {
           "version " + FileFaults.quote(version) + " is not supported; use 1.1, 1.0 or 0.1");
     }
     view.requireAny("at least one dimension or measure", "dimensions", "fields", "measures");
-    Optional<Snippet> source = view.require("source").flatMap(Value::sql);
+    Optional<Snippet> source = view.require("source").flatMap(YamlValue::sql);
     ColumnReader columns = new ColumnReader();
     // It is built even without a source, since reading the other keys finds their faults.
     ViewDefinition definition =
@@ -68,7 +69,7 @@ public final class ViewReader {
             name,
             view.text("comment").orElse(null),
             source.orElseGet(view::unreadable),
-            view.get("filter").flatMap(Value::sql).orElse(null),
+            view.get("filter").flatMap(YamlValue::sql).orElse(null),
             JoinReader.joinsOf(view),
             view.get("dimensions", "fields").map(columns::dimensions).orElse(List.of()),
             view.get("measures").map(columns::measures).orElse(List.of()),
@@ -84,7 +85,7 @@ public final class ViewReader {
   }
 
   /** Reads the keys of a view that a project's settings may state for all views. */
-  public static ViewDefaults defaults(Block settings) {
+  public static ViewDefaults defaults(YamlMapping settings) {
     ViewDefaults defaults = ViewDefaults.DEFAULT;
     return new ViewDefaults(
         settings.get("max_staleness", Durations::parse).orElse(defaults.maxStaleness()),

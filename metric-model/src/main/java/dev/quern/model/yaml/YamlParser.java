@@ -24,15 +24,15 @@ public final class YamlParser {
    *
    * @param expansion is applied to each value's text
    */
-  public static Optional<Block> settings(
-      String text, Keys keys, UnaryOperator<String> expansion, FileFaults faults) {
+  public static Optional<YamlMapping> settings(
+      String text, AllowedKeys keys, UnaryOperator<String> expansion, FileFaults faults) {
     return parse(text, YamlLimits.DEFAULT, faults)
         .filter(tree -> !tree.isNull())
-        .flatMap(tree -> new Value("the file", tree, expansion, faults).block(keys));
+        .flatMap(tree -> new YamlValue("the file", tree, expansion, faults).block(keys));
   }
 
   /** Returns the document, a null scalar if the file has none, or empty if it cannot be parsed. */
-  static Optional<Tree> parse(String content, YamlLimits limits, FileFaults faults) {
+  static Optional<YamlNode> parse(String content, YamlLimits limits, FileFaults faults) {
     if (content.length() > limits.bytes()) {
       faults.add(1, TextFile.tooLarge(limits));
       return Optional.empty();
@@ -54,12 +54,13 @@ public final class YamlParser {
     return Optional.empty();
   }
 
-  private static Optional<Tree> document(SourceText source, YamlLimits limits, FileFaults faults) {
+  private static Optional<YamlNode> document(
+      SourceText source, YamlLimits limits, FileFaults faults) {
     Composer composer = new DepthLimitedComposer(loadSettings(source), source.text());
-    TreeBuilder builder = new TreeBuilder(source, limits, faults);
-    Tree document = new Tree.Scalar(1, "", Tree.Style.PLAIN);
+    YamlNodeBuilder builder = new YamlNodeBuilder(source, limits, faults);
+    YamlNode document = new YamlNode.Scalar(1, "", YamlNode.Style.PLAIN);
     while (composer.hasNext()) {
-      Tree next = builder.build(composer.next());
+      YamlNode next = builder.build(composer.next());
       if (document.isNull()) {
         document = next;
       } else if (!next.isNull()) {
@@ -101,7 +102,7 @@ public final class YamlParser {
     }
 
     private <T> T nested(Supplier<T> compose) {
-      TreeBuilder.checkDepth(++depth, SourceText.line(parser.peekEvent().getStartMark()));
+      YamlNodeBuilder.checkDepth(++depth, SourceText.line(parser.peekEvent().getStartMark()));
       T node = compose.get();
       depth--;
       return node;

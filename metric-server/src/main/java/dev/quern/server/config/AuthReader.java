@@ -4,13 +4,13 @@ import dev.quern.bi.auth.ScramVerifier;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.Snippet;
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.InvalidValue;
-import dev.quern.model.yaml.Keys;
 import dev.quern.model.yaml.Scalars;
 import dev.quern.model.yaml.UniqueNames;
-import dev.quern.model.yaml.Value;
+import dev.quern.model.yaml.YamlMapping;
+import dev.quern.model.yaml.YamlValue;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,13 +21,15 @@ import java.util.regex.Pattern;
 
 /** Reads the {@code auth} settings. No fault shows a password. */
 final class AuthReader {
-  private static final Keys AUTH =
-      Keys.of("'auth'", "users", "oidc", "entitlements", "open_metrics");
-  private static final Keys USER =
-      Keys.of("a user", "name", "password", "roles", "attributes", "acts_for");
-  private static final Keys OIDC =
-      Keys.of("'oidc'", "issuer", "audience", "roles_claim", "name_claim", "attribute_claims");
-  private static final Keys ENTITLEMENTS = Keys.of("'entitlements'", "table", "max_staleness");
+  private static final AllowedKeys AUTH =
+      AllowedKeys.of("'auth'", "users", "oidc", "entitlements", "open_metrics");
+  private static final AllowedKeys USER =
+      AllowedKeys.of("a user", "name", "password", "roles", "attributes", "acts_for");
+  private static final AllowedKeys OIDC =
+      AllowedKeys.of(
+          "'oidc'", "issuer", "audience", "roles_claim", "name_claim", "attribute_claims");
+  private static final AllowedKeys ENTITLEMENTS =
+      AllowedKeys.of("'entitlements'", "table", "max_staleness");
   private static final Pattern SAFE_ISSUER =
       Pattern.compile(
           "(https://[^/?#@\\s]+|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?)(/[^?#\\s]*)?");
@@ -35,11 +37,11 @@ final class AuthReader {
   private AuthReader() {}
 
   /** An {@code auth} with nothing in it is a fault, since it would silently let everyone in. */
-  static Optional<AuthConfig> read(Block config) {
+  static Optional<AuthConfig> read(YamlMapping config) {
     return config.given("auth").flatMap(value -> value.block(AUTH)).map(AuthReader::auth);
   }
 
-  private static AuthConfig auth(Block auth) {
+  private static AuthConfig auth(YamlMapping auth) {
     auth.requireAny("'users' or 'oidc'", "users", "oidc");
     UniqueNames names = new UniqueNames();
     return new AuthConfig(
@@ -51,9 +53,9 @@ final class AuthReader {
         auth.get("open_metrics", Scalars::flag).orElse(false));
   }
 
-  private static Optional<AuthConfig.User> user(Block user, UniqueNames names) {
+  private static Optional<AuthConfig.User> user(YamlMapping user, UniqueNames names) {
     Optional<Snippet> name =
-        user.require("name").flatMap(Value::snippet).filter(given -> user.claims(given, names));
+        user.require("name").flatMap(YamlValue::snippet).filter(given -> user.claims(given, names));
     AuthConfig.Password password =
         user.given("password").flatMap(value -> value.secret(AuthReader::password)).orElse(null);
     Set<String> roles = Set.copyOf(user.texts("roles"));
@@ -77,10 +79,10 @@ final class AuthReader {
     return new AuthConfig.Password(text);
   }
 
-  private static Optional<AuthConfig.Oidc> oidc(Block oidc) {
+  private static Optional<AuthConfig.Oidc> oidc(YamlMapping oidc) {
     Optional<String> issuer =
         oidc.require("issuer").flatMap(value -> value.secret(AuthReader::issuer));
-    Optional<Snippet> audience = oidc.require("audience").flatMap(Value::snippet);
+    Optional<Snippet> audience = oidc.require("audience").flatMap(YamlValue::snippet);
     String roles = oidc.text("roles_claim").orElse("groups");
     // The one claim that an issuer must keep unique and stable. Users can often edit the others.
     String name = oidc.text("name_claim").orElse("sub");
@@ -101,7 +103,7 @@ final class AuthReader {
     return text.strip();
   }
 
-  private static Optional<AuthConfig.Entitlements> entitlements(Block entitlements) {
+  private static Optional<AuthConfig.Entitlements> entitlements(YamlMapping entitlements) {
     Duration staleness =
         entitlements.get("max_staleness", Durations::parse).orElse(Duration.ofMinutes(1));
     return entitlements
@@ -118,7 +120,7 @@ final class AuthReader {
     return new TableName(parts);
   }
 
-  private static Map<String, Value> entries(Block block, String key) {
-    return block.get(key).map(Value::entries).orElse(Map.of());
+  private static Map<String, YamlValue> entries(YamlMapping block, String key) {
+    return block.get(key).map(YamlValue::entries).orElse(Map.of());
   }
 }

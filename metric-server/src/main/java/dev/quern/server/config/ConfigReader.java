@@ -1,13 +1,13 @@
 package dev.quern.server.config;
 
 import dev.quern.materializer.MaterializerConfig;
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.FileFaults;
-import dev.quern.model.yaml.Keys;
-import dev.quern.model.yaml.Value;
 import dev.quern.model.yaml.ViewReader;
+import dev.quern.model.yaml.YamlMapping;
 import dev.quern.model.yaml.YamlParser;
+import dev.quern.model.yaml.YamlValue;
 import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.WarehouseReader;
 import java.time.Duration;
@@ -15,8 +15,8 @@ import java.util.Optional;
 
 /** Reads {@code quern.yaml}. */
 final class ConfigReader {
-  private static final Keys CONFIG =
-      Keys.of(
+  private static final AllowedKeys CONFIG =
+      AllowedKeys.of(
           "the settings",
           "max_staleness",
           "query_timeout",
@@ -33,7 +33,7 @@ final class ConfigReader {
           "tls",
           "warehouse");
 
-  private static final Keys TLS = Keys.of("'tls'", "certificate", "key");
+  private static final AllowedKeys TLS = AllowedKeys.of("'tls'", "certificate", "key");
 
   private ConfigReader() {}
 
@@ -42,9 +42,9 @@ final class ConfigReader {
     return YamlParser.settings(text, CONFIG, environment::expand, faults).map(ConfigReader::config);
   }
 
-  private static ProjectConfig config(Block config) {
+  private static ProjectConfig config(YamlMapping config) {
     WarehouseConfig warehouse = WarehouseReader.read(config);
-    Optional<Block> limits = config.block("limits", LimitsReader.KEYS);
+    Optional<YamlMapping> limits = config.block("limits", LimitsReader.KEYS);
     return new ProjectConfig(
         warehouse,
         ViewReader.defaults(config),
@@ -57,7 +57,7 @@ final class ConfigReader {
         AuthReader.read(config).orElse(null));
   }
 
-  private static Optional<Duration> queryTimeout(Block config, Optional<Block> limits) {
+  private static Optional<Duration> queryTimeout(YamlMapping config, Optional<YamlMapping> limits) {
     Optional<Duration> outside = config.get("query_timeout", Durations::positive);
     Optional<Duration> inside =
         limits.flatMap(block -> block.get("query_timeout", Durations::positive));
@@ -67,9 +67,9 @@ final class ConfigReader {
     return inside.or(() -> outside);
   }
 
-  private static Optional<TlsConfig> tls(Block tls) {
-    Optional<String> certificate = tls.require("certificate").flatMap(Value::text);
-    Optional<String> key = tls.require("key").flatMap(Value::text);
+  private static Optional<TlsConfig> tls(YamlMapping tls) {
+    Optional<String> certificate = tls.require("certificate").flatMap(YamlValue::text);
+    Optional<String> key = tls.require("key").flatMap(YamlValue::text);
     return certificate.flatMap(chain -> key.map(secret -> new TlsConfig(chain, secret)));
   }
 }

@@ -2,19 +2,19 @@ package dev.quern.server.config;
 
 import dev.quern.bi.wire.WireLimits;
 import dev.quern.model.error.LimitText;
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.InvalidValue;
-import dev.quern.model.yaml.Keys;
 import dev.quern.model.yaml.Scalars;
 import dev.quern.model.yaml.YamlLimits;
+import dev.quern.model.yaml.YamlMapping;
 import dev.quern.rewriter.syntax.SqlLimits;
 import dev.quern.warehouse.WarehouseConfig;
 
 /** Reads {@code limits}. */
 final class LimitsReader {
-  static final Keys KEYS =
-      Keys.of(
+  static final AllowedKeys KEYS =
+      AllowedKeys.of(
           "'limits'",
           "sql_length",
           "sql_nesting",
@@ -41,7 +41,7 @@ final class LimitsReader {
 
   private LimitsReader() {}
 
-  static Limits read(Block limits, WarehouseConfig warehouse) {
+  static Limits read(YamlMapping limits, WarehouseConfig warehouse) {
     Limits defaults = Limits.of(warehouse);
     return new Limits(
         new SqlLimits(
@@ -68,7 +68,7 @@ final class LimitsReader {
         limits.get("shutdown_grace", Durations::parse).orElse(defaults.shutdownGrace()));
   }
 
-  private static Limits.Queries queries(Block limits, Limits.Queries defaults) {
+  private static Limits.Queries queries(YamlMapping limits, Limits.Queries defaults) {
     int base = count(limits, "concurrent_base_queries", defaults.base());
     if (base > defaults.overall()) {
       limits.faultAt(
@@ -87,12 +87,12 @@ final class LimitsReader {
         limits.get("idle_result_timeout", Durations::positive).orElse(defaults.idleResult()));
   }
 
-  private static int count(Block limits, String key, int otherwise) {
+  private static int count(YamlMapping limits, String key, int otherwise) {
     return limits.get(key, Scalars::count).orElse(otherwise);
   }
 
   /** The size of something that is read into one array. */
-  private static int buffer(Block limits, String key, int otherwise) {
+  private static int buffer(YamlMapping limits, String key, int otherwise) {
     return limits
         .get(
             key,

@@ -2,10 +2,10 @@ package dev.quern.warehouse.config;
 
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
-import dev.quern.model.yaml.Block;
+import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.InvalidValue;
-import dev.quern.model.yaml.Keys;
-import dev.quern.model.yaml.Value;
+import dev.quern.model.yaml.YamlMapping;
+import dev.quern.model.yaml.YamlValue;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -23,8 +23,8 @@ import java.util.regex.Pattern;
 
 /** Reads the {@code tables} block of {@code quern.yaml}. */
 public final class ReadOptionsReader {
-  private static final Keys KEYS =
-      Keys.of(
+  private static final AllowedKeys KEYS =
+      AllowedKeys.of(
           "a table's read options",
           "delimiter",
           "encoding",
@@ -41,7 +41,7 @@ public final class ReadOptionsReader {
 
   private ReadOptionsReader() {}
 
-  public static Map<TableName, ReadOptions> read(Value tables) {
+  public static Map<TableName, ReadOptions> read(YamlValue tables) {
     Map<TableName, ReadOptions> options = new HashMap<>();
     tables
         .entries()
@@ -61,7 +61,7 @@ public final class ReadOptionsReader {
     return Map.copyOf(options);
   }
 
-  private static ReadOptions table(Block table) {
+  private static ReadOptions table(YamlMapping table) {
     Character decimal = table.get("decimal", text -> mark(text, ".,")).orElse(null);
     Character thousands =
         table.get("thousands", text -> text.isEmpty() ? ' ' : mark(text, ".,'")).orElse(null);
@@ -77,11 +77,11 @@ public final class ReadOptionsReader {
         table.get("timestamp_format", ReadOptionsReader::timestampFormat).orElse(null),
         table.get("header_row", text -> number(text, 1)).orElse(null),
         table.get("footer_rows", text -> number(text, 0)).orElse(null),
-        table.get("null_values").map(Value::texts).orElse(null),
+        table.get("null_values").map(YamlValue::texts).orElse(null),
         table.get("columns").map(ReadOptionsReader::columns).orElse(Map.of()));
   }
 
-  private static Map<String, DataType> columns(Value columns) {
+  private static Map<String, DataType> columns(YamlValue columns) {
     Map<String, DataType> types = new HashMap<>();
     columns
         .entries()

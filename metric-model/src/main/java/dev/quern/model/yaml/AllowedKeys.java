@@ -10,13 +10,13 @@ import java.util.stream.Stream;
  * @param unsupported keys of the format that Quern refuses by name, since ignoring one could change
  *     a result or expose data
  */
-public record Keys(String subject, List<String> known, List<String> unsupported) {
-  public static Keys of(String subject, String... known) {
-    return new Keys(subject, List.of(known), List.of());
+public record AllowedKeys(String subject, List<String> known, List<String> unsupported) {
+  public static AllowedKeys of(String subject, String... known) {
+    return new AllowedKeys(subject, List.of(known), List.of());
   }
 
-  Keys refusing(String... keys) {
-    return new Keys(subject, known, List.of(keys));
+  AllowedKeys refusing(String... keys) {
+    return new AllowedKeys(subject, known, List.of(keys));
   }
 
   List<String> all() {

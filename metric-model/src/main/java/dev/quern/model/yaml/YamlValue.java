@@ -13,26 +13,26 @@ import java.util.stream.Stream;
  * A value to be read as some type. When it is not of that type, the reading method records a fault
  * and returns nothing, so that its caller carries on with the rest of the file.
  */
-public final class Value {
+public final class YamlValue {
   private final String label;
-  private final Tree tree;
+  private final YamlNode tree;
   private final UnaryOperator<String> expansion;
   private final FileFaults faults;
 
   /** Messages call the value {@code label}. Its text passes through {@code expansion}. */
-  Value(String label, Tree tree, UnaryOperator<String> expansion, FileFaults faults) {
+  YamlValue(String label, YamlNode tree, UnaryOperator<String> expansion, FileFaults faults) {
     this.label = label;
     this.tree = tree;
     this.expansion = expansion;
     this.faults = faults;
   }
 
-  Tree tree() {
+  YamlNode tree() {
     return tree;
   }
 
-  Value child(String childLabel, Tree child) {
-    return new Value(childLabel, child, expansion, faults);
+  YamlValue child(String childLabel, YamlNode child) {
+    return new YamlValue(childLabel, child, expansion, faults);
   }
 
   public void fault(String predicate) {
@@ -50,7 +50,7 @@ public final class Value {
   }
 
   private <T> Optional<T> read(Function<String, T> parser, UnaryOperator<String> shown) {
-    if (!(tree instanceof Tree.Scalar scalar)) {
+    if (!(tree instanceof YamlNode.Scalar scalar)) {
       fault("must be text, not " + shape() + "; quote text that holds ': ' or starts with [ or {");
       return Optional.empty();
     }
@@ -78,8 +78,8 @@ public final class Value {
 
   /** Reads SQL, and reports if YAML cut it short inside a string such as {@code 'Brand #12'}. */
   Optional<Snippet> sql() {
-    if (tree instanceof Tree.Scalar scalar
-        && scalar.style() == Tree.Style.PLAIN_BEFORE_COMMENT
+    if (tree instanceof YamlNode.Scalar scalar
+        && scalar.style() == YamlNode.Style.PLAIN_BEFORE_COMMENT
         && endsInsideQuotes(scalar.text())) {
       fault("is cut short, since YAML reads ' #' as a comment; put the whole value in quotes");
       return Optional.empty();
@@ -87,8 +87,8 @@ public final class Value {
     return snippet();
   }
 
-  private List<Value> items() {
-    if (tree instanceof Tree.Sequence sequence) {
+  private List<YamlValue> items() {
+    if (tree instanceof YamlNode.Sequence sequence) {
       return sequence.items().stream().map(item -> child("an entry of " + label, item)).toList();
     }
     fault("must be a list, not " + shape() + "; start each entry with '- '");
@@ -96,7 +96,7 @@ public final class Value {
   }
 
   /** Reads a list of mappings, leaving out those for which {@code reader} returns empty. */
-  public <T> List<T> each(Keys keys, Function<Block, Optional<T>> reader) {
+  public <T> List<T> each(AllowedKeys keys, Function<YamlMapping, Optional<T>> reader) {
     return items().stream().flatMap(item -> item.block(keys).flatMap(reader).stream()).toList();
   }
 
@@ -114,23 +114,23 @@ public final class Value {
   }
 
   /** Reads a mapping with the given keys. Any other key is a fault. */
-  public Optional<Block> block(Keys keys) {
-    if (tree instanceof Tree.Mapping mapping) {
-      return Optional.of(Block.checked(this, mapping, keys, faults));
+  public Optional<YamlMapping> block(AllowedKeys keys) {
+    if (tree instanceof YamlNode.Mapping mapping) {
+      return Optional.of(YamlMapping.checked(this, mapping, keys, faults));
     }
     fault("must be a mapping with keys such as '" + keys.known().get(0) + ": ...', not " + shape());
     return Optional.empty();
   }
 
   /** Reads a mapping with any keys, each of which has a value. */
-  public Map<String, Value> entries() {
-    if (!(tree instanceof Tree.Mapping mapping)) {
+  public Map<String, YamlValue> entries() {
+    if (!(tree instanceof YamlNode.Mapping mapping)) {
       fault("must be a mapping of 'name: value', not " + shape());
       return Map.of();
     }
-    Map<String, Value> entries = new LinkedHashMap<>();
+    Map<String, YamlValue> entries = new LinkedHashMap<>();
     for (var entry : mapping.entries().entrySet()) {
-      Value value = child("an entry of " + label, entry.getValue().value());
+      YamlValue value = child("an entry of " + label, entry.getValue().value());
       if (value.tree.isNull()) {
         value.fault("has no value; write 'name: value', and quote a value that holds a comma");
       } else {
@@ -140,15 +140,15 @@ public final class Value {
     return entries;
   }
 
-  private Stream<Value> oneOrMore() {
-    return tree instanceof Tree.Scalar ? Stream.of(this) : items().stream();
+  private Stream<YamlValue> oneOrMore() {
+    return tree instanceof YamlNode.Scalar ? Stream.of(this) : items().stream();
   }
 
   private String shape() {
-    if (tree instanceof Tree.Scalar) {
+    if (tree instanceof YamlNode.Scalar) {
       return tree.isNull() ? "empty" : "text";
     }
-    return tree instanceof Tree.Sequence ? "a list" : "a mapping";
+    return tree instanceof YamlNode.Sequence ? "a list" : "a mapping";
   }
 
   private static boolean endsInsideQuotes(String sql) {

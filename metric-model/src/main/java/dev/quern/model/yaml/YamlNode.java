@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A YAML value with its aliases and merge keys resolved, and its scalars left as text. */
-sealed interface Tree {
+sealed interface YamlNode {
   int line();
 
   /** Returns whether the value is left out, or is YAML's null. */
@@ -21,12 +21,12 @@ sealed interface Tree {
     QUOTED
   }
 
-  record Scalar(int line, String text, Style style) implements Tree {}
+  record Scalar(int line, String text, Style style) implements YamlNode {}
 
-  record Sequence(int line, List<Tree> items) implements Tree {}
+  record Sequence(int line, List<YamlNode> items) implements YamlNode {}
 
-  record Mapping(int line, Map<String, Entry> entries) implements Tree {}
+  record Mapping(int line, Map<String, Entry> entries) implements YamlNode {}
 
   /** A mapping's value, with the line of its key. */
-  record Entry(int line, Tree value) {}
+  record Entry(int line, YamlNode value) {}
 }

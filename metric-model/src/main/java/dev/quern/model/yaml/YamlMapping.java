@@ -11,39 +11,41 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** A YAML mapping. Creating one records a fault for each key that is not allowed. */
-public final class Block {
+public final class YamlMapping {
   /**
    * These keys are read even when misspelt, or each use of what they define would be a fault too.
    */
   private static final Set<String> DEFINING =
       Set.of("source", "joins", "dimensions", "fields", "measures", "name", "expr");
 
-  private final Value owner;
-  private final Tree.Mapping mapping;
-  private final Keys keys;
+  private final YamlValue owner;
+  private final YamlNode.Mapping mapping;
+  private final AllowedKeys keys;
   private final FileFaults faults;
-  private final Map<String, Tree.Entry> misspelt = new HashMap<>();
+  private final Map<String, YamlNode.Entry> misspelt = new HashMap<>();
 
-  private Block(Value owner, Tree.Mapping mapping, Keys keys, FileFaults faults) {
+  private YamlMapping(
+      YamlValue owner, YamlNode.Mapping mapping, AllowedKeys keys, FileFaults faults) {
     this.owner = owner;
     this.mapping = mapping;
     this.keys = keys;
     this.faults = faults;
   }
 
-  static Block checked(Value owner, Tree.Mapping mapping, Keys keys, FileFaults faults) {
-    Block block = new Block(owner, mapping, keys, faults);
+  static YamlMapping checked(
+      YamlValue owner, YamlNode.Mapping mapping, AllowedKeys keys, FileFaults faults) {
+    YamlMapping block = new YamlMapping(owner, mapping, keys, faults);
     mapping.entries().forEach(block::check);
     return block;
   }
 
   /** Returns the value of an optional key. YAML's null counts as leaving the key out. */
-  public Optional<Value> get(String key) {
+  public Optional<YamlValue> get(String key) {
     return given(key).filter(value -> !value.tree().isNull());
   }
 
   /** Returns the value of a key that has two spellings. */
-  public Optional<Value> get(String key, String alias) {
+  public Optional<YamlValue> get(String key, String alias) {
     if (get(key).isPresent() && get(alias).isPresent()) {
       faultAt(alias, "'" + alias + "' is another name for '" + key + "'; keep one");
     }
@@ -51,8 +53,8 @@ public final class Block {
   }
 
   /** Returns the value of a required key, reading {@code null} as an ordinary word. */
-  public Optional<Value> require(String key) {
-    Optional<Value> value = given(key);
+  public Optional<YamlValue> require(String key) {
+    Optional<YamlValue> value = given(key);
     if (value.isEmpty() && !misspelt.containsKey(key)) {
       fault("needs '" + key + "'");
     }
@@ -76,7 +78,8 @@ public final class Block {
   /** Returns whether the key has a value other than null or an empty list. */
   public boolean hasContent(String key) {
     return get(key)
-        .filter(value -> !(value.tree() instanceof Tree.Sequence list && list.items().isEmpty()))
+        .filter(
+            value -> !(value.tree() instanceof YamlNode.Sequence list && list.items().isEmpty()))
         .isPresent();
   }
 
@@ -89,18 +92,18 @@ public final class Block {
   }
 
   public Optional<String> text(String key) {
-    return get(key).flatMap(Value::text);
+    return get(key).flatMap(YamlValue::text);
   }
 
   List<Snippet> names(String key) {
-    return get(key).map(Value::names).orElse(List.of());
+    return get(key).map(YamlValue::names).orElse(List.of());
   }
 
   public List<String> texts(String key) {
-    return get(key).map(Value::texts).orElse(List.of());
+    return get(key).map(YamlValue::texts).orElse(List.of());
   }
 
-  public Optional<Block> block(String key, Keys nested) {
+  public Optional<YamlMapping> block(String key, AllowedKeys nested) {
     return get(key).flatMap(value -> value.block(nested));
   }
 
@@ -111,7 +114,7 @@ public final class Block {
 
   /** Records a fault on the line of a key. */
   public void faultAt(String key, String message) {
-    Tree.Entry entry = mapping.entries().get(key);
+    YamlNode.Entry entry = mapping.entries().get(key);
     faults.add(entry == null ? mapping.line() : entry.line(), message);
   }
 
@@ -125,13 +128,13 @@ public final class Block {
   }
 
   /** Returns the value of a key, even if it is null. */
-  public Optional<Value> given(String key) {
+  public Optional<YamlValue> given(String key) {
     return Optional.ofNullable(mapping.entries().get(key))
         .or(() -> Optional.ofNullable(DEFINING.contains(key) ? misspelt.get(key) : null))
         .map(entry -> owner.child("'" + key + "'", entry.value()));
   }
 
-  private void check(String key, Tree.Entry entry) {
+  private void check(String key, YamlNode.Entry entry) {
     if (keys.unsupported().contains(key)) {
       faults.add(entry.line(), "'" + key + "' is not supported yet");
     } else if (mayBePartOfASecret(key, entry)) {
@@ -150,13 +153,13 @@ public final class Block {
   /**
    * Detects {@code {password:abc}} and {@code {password: a,bc}}, which turn a secret into a key.
    */
-  private boolean mayBePartOfASecret(String key, Tree.Entry entry) {
+  private boolean mayBePartOfASecret(String key, YamlNode.Entry entry) {
     return keys.known().contains("password")
         && !keys.known().contains(key)
         && entry.value().isNull();
   }
 
-  private String hint(String key, Tree.Entry entry) {
+  private String hint(String key, YamlNode.Entry entry) {
     if (key.indexOf('\u00A0') >= 0) {
       return "; replace its non-breaking spaces with ordinary ones";
     }

@@ -12,7 +12,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Expands the aliases and merge keys of composed nodes, within limits. */
-final class TreeBuilder {
+final class YamlNodeBuilder {
   private static final int MAX_DEPTH = 64;
 
   private final SourceText source;
@@ -21,7 +21,7 @@ final class TreeBuilder {
   private int values;
   private int characters;
 
-  TreeBuilder(SourceText source, YamlLimits limits, FileFaults faults) {
+  YamlNodeBuilder(SourceText source, YamlLimits limits, FileFaults faults) {
     this.limits = limits;
     this.source = source;
     this.faults = faults;
@@ -33,11 +33,11 @@ final class TreeBuilder {
     }
   }
 
-  Tree build(Node root) {
+  YamlNode build(Node root) {
     return build(root, 1);
   }
 
-  private Tree build(Node node, int depth) {
+  private YamlNode build(Node node, int depth) {
     int line = SourceText.line(node.getStartMark());
     if (++values > limits.values()) {
       throw tooLarge(line, limits.values() + " values", "yaml_values");
@@ -50,13 +50,13 @@ final class TreeBuilder {
     }
     checkDepth(depth, line);
     if (node instanceof SequenceNode sequence) {
-      return new Tree.Sequence(
+      return new YamlNode.Sequence(
           line, sequence.getValue().stream().map(item -> build(item, depth + 1)).toList());
     }
-    return new Tree.Mapping(line, entries((MappingNode) node, depth + 1));
+    return new YamlNode.Mapping(line, entries((MappingNode) node, depth + 1));
   }
 
-  private Tree scalar(ScalarNode node, int line) {
+  private YamlNode scalar(ScalarNode node, int line) {
     characters += SourceText.length(node);
     int maxCharacters = 2 * limits.bytes();
     if (characters > maxCharacters) {
@@ -67,25 +67,28 @@ final class TreeBuilder {
       faults.add(
           line, "YAML reads a leading '!' as a tag and drops it; quote the value, or use NOT");
     }
-    Tree.Style style = Tree.Style.QUOTED;
+    YamlNode.Style style = YamlNode.Style.QUOTED;
     if (node.isPlain()) {
-      style = source.isBeforeComment(node) ? Tree.Style.PLAIN_BEFORE_COMMENT : Tree.Style.PLAIN;
+      style =
+          source.isBeforeComment(node) ? YamlNode.Style.PLAIN_BEFORE_COMMENT : YamlNode.Style.PLAIN;
     }
-    return new Tree.Scalar(source.firstLineOf(node), node.getValue(), style);
+    return new YamlNode.Scalar(source.firstLineOf(node), node.getValue(), style);
   }
 
-  private Map<String, Tree.Entry> entries(MappingNode node, int depth) {
-    Map<String, Tree.Entry> entries = new LinkedHashMap<>();
-    List<Tree> merged = new ArrayList<>();
+  private Map<String, YamlNode.Entry> entries(MappingNode node, int depth) {
+    Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
+    List<YamlNode> merged = new ArrayList<>();
     for (NodeTuple pair : node.getValue()) {
-      Tree key = build(pair.getKeyNode(), depth);
-      Tree value = build(pair.getValueNode(), depth);
-      if (!(key instanceof Tree.Scalar name)) {
+      YamlNode key = build(pair.getKeyNode(), depth);
+      YamlNode value = build(pair.getValueNode(), depth);
+      if (!(key instanceof YamlNode.Scalar name)) {
         faults.add(key.line(), "a key must be text; quote a value that starts with '{' or '['");
       } else if (name.text().equals("<<")) {
-        merged.addAll(value instanceof Tree.Sequence several ? several.items() : List.of(value));
+        merged.addAll(
+            value instanceof YamlNode.Sequence several ? several.items() : List.of(value));
       } else {
-        Tree.Entry first = entries.putIfAbsent(name.text(), new Tree.Entry(key.line(), value));
+        YamlNode.Entry first =
+            entries.putIfAbsent(name.text(), new YamlNode.Entry(key.line(), value));
         if (first != null) {
           faults.add(
               key.line(),
@@ -96,8 +99,8 @@ final class TreeBuilder {
         }
       }
     }
-    for (Tree defaults : merged) {
-      if (defaults instanceof Tree.Mapping mapping) {
+    for (YamlNode defaults : merged) {
+      if (defaults instanceof YamlNode.Mapping mapping) {
         mapping.entries().forEach(entries::putIfAbsent);
       } else {
         faults.add(defaults.line(), "'<<' merges a mapping, as in '<<: *name', or a list of them");
