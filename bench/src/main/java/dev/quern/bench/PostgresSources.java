@@ -2,7 +2,7 @@ package dev.quern.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.connector.postgres.WatchTrigger;
+import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class PostgresSources implements Sources {
               .collect(joining(", "));
       database.execute("CREATE TABLE " + table.getKey() + " (" + table.getValue() + ")");
       WarehouseTables.copy(tpch, table.getKey(), names, database);
-      database.execute(WatchTrigger.installSql(), WatchTrigger.captureSql(table.getKey()));
+      database.execute(CaptureScripts.installSql(), CaptureScripts.captureSql(table.getKey()));
     }
   }
 

@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.allOf;
 import static java.util.concurrent.CompletableFuture.runAsync;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.connector.postgres.WatchTrigger;
+import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
@@ -38,9 +38,9 @@ class ConcurrentWritersTest {
       database.execute(
           "CREATE TABLE customers AS SELECT n AS id, 'r' || n AS region FROM generate_series(0, 3) n",
           "CREATE TABLE orders (id serial, ordered_on date, customer_id int, channel text, amount numeric(9, 2))",
-          WatchTrigger.installSql(),
-          WatchTrigger.captureSql("orders"),
-          WatchTrigger.captureSql("customers"));
+          CaptureScripts.installSql(),
+          CaptureScripts.captureSql("orders"),
+          CaptureScripts.captureSql("customers"));
       try (var shop = new Shop(dir, Shop.MANUAL + database.yaml(), Shop.DECLARED);
           Connection late = database.connect();
           Statement statement = late.createStatement()) {

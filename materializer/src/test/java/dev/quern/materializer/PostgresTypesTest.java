@@ -3,7 +3,7 @@ package dev.quern.materializer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.connector.postgres.WatchTrigger;
+import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.serving.ReadOptions;
 import dev.quern.materializer.serving.ReadOptions.Materializations;
@@ -158,9 +158,9 @@ class PostgresTypesTest {
       assertAgrees(shop);
 
       database.execute(
-          WatchTrigger.installSql(),
-          WatchTrigger.captureSql("orders"),
-          WatchTrigger.captureSql("customers"));
+          CaptureScripts.installSql(),
+          CaptureScripts.captureSql("orders"),
+          CaptureScripts.captureSql("customers"));
       shop.refresh();
       database.execute(
           "INSERT INTO orders VALUES ('BOB@X', 32)",
@@ -203,8 +203,8 @@ class PostgresTypesTest {
           ('b0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'abcd', 'ab', 'ab', 'mid', 2),
           ('00000000-0000-0000-0000-00000000000f', 'x', 'x', 'x', 'high', 4), (NULL, NULL, 'y ', 'y', NULL, 8)
         """,
-        WatchTrigger.installSql(),
-        WatchTrigger.captureSql("shop"));
+        CaptureScripts.installSql(),
+        CaptureScripts.captureSql("shop"));
     String view =
         """
         source: shop
@@ -297,8 +297,8 @@ class PostgresTypesTest {
         "CREATE TABLE shop (ca public.citext[], pa char(4)[], e public.citext, t text, n int)",
         "INSERT INTO shop VALUES ('{Ann}', '{ab}', 'ANN', 'ann', 1), ('{ann}', '{x}', 'x', 'ann', 2),"
             + " ('{Bob,NULL}', '{}', 'bob', 'Bob', 4), (NULL, NULL, NULL, NULL, 8)",
-        WatchTrigger.installSql(),
-        WatchTrigger.captureSql("shop"));
+        CaptureScripts.installSql(),
+        CaptureScripts.captureSql("shop"));
     String view =
         """
         source: shop
@@ -358,7 +358,7 @@ class PostgresTypesTest {
     database.execute(
         "CREATE TABLE shop AS SELECT n % 2 AS k, n::numeric / 30000 AS x, 1e45 + n / 7.0 AS big, 1.25 AS y"
             + " FROM generate_series(1, 9) n",
-        WatchTrigger.installSql(), WatchTrigger.captureSql("shop"));
+        CaptureScripts.installSql(), CaptureScripts.captureSql("shop"));
     String view =
         """
         source: shop

@@ -7,7 +7,7 @@ import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Connector;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
@@ -53,7 +53,7 @@ final class WatchedWarehouse implements Warehouse {
     Object[] last = lastArguments.get("publish");
     return () -> {
       try (Session session = real.open(Work.background(Work.Purpose.REFRESH, "shop"))) {
-        session.publish((Outlet) last[0], (List<Column>) last[1], (String) last[2]);
+        session.publish((PublishTarget) last[0], (List<Column>) last[1], (String) last[2]);
       }
     };
   }

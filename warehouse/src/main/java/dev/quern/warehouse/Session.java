@@ -17,7 +17,7 @@ public interface Session extends AutoCloseable {
    * Names the only columns that will be read of some tables' {@link #changes}, here and in later
    * sessions. A feed need keep no others, and may give them as NULL. Call it before any pin.
    */
-  default void follow(Map<TableName, Set<String>> columns) {}
+  default void requestChangeColumns(Map<TableName, Set<String>> columns) {}
 
   /** A source table, with every change that was committed before the session's first call. */
   Snapshot pin(TableName table);
@@ -56,16 +56,16 @@ public interface Session extends AutoCloseable {
   void dropTable(String storedTable);
 
   /**
-   * Replaces what other programs read at an outlet with a query's result, all at once, and commits.
+   * Replaces what other programs read at a target with a query's result, all at once, and commits.
    * Fails if something else has its name.
    */
-  void publish(Outlet outlet, List<Column> columns, String sql);
+  void publish(PublishTarget target, List<Column> columns, String sql);
 
-  /** Whether an outlet is there, and the last to {@link #publish} to it gave just these. */
-  boolean isPublished(Outlet outlet, List<Column> columns, String sql);
+  /** Whether a target is there, and the last to {@link #publish} to it gave just these. */
+  boolean isPublished(PublishTarget target, List<Column> columns, String sql);
 
-  /** Removes what was published at an outlet, and nothing else. */
-  void withdraw(Outlet outlet);
+  /** Removes what was published at a target, and nothing else. */
+  void unpublish(PublishTarget target);
 
   /** The names of this project's own tables. */
   Set<String> storedTables();

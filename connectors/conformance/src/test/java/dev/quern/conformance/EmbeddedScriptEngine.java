@@ -1,7 +1,7 @@
 package dev.quern.conformance;
 
-import dev.quern.connector.duckdb.EmbeddedWarehouse;
 import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.WarehouseConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ final class EmbeddedScriptEngine implements ScriptEngine {
 
   EmbeddedScriptEngine(Path project) throws IOException {
     this.data = Files.createDirectories(project.resolve("data"));
-    this.warehouse = EmbeddedWarehouse.inMemory(project);
+    this.warehouse = WarehouseConfig.EMBEDDED.inspect(project);
   }
 
   @Override

@@ -10,7 +10,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
@@ -102,7 +102,7 @@ class OutletFencingTest {
   private void publish(String column, int value, Runnable requireLead) {
     try (Session session = warehouse.open(Work.background(Work.Purpose.REFRESH, "view"))) {
       session.publish(
-          new Outlet(TableName.of(database.schema(), "gold"), "project", requireLead),
+          new PublishTarget(TableName.of(database.schema(), "gold"), "project", requireLead),
           List.of(new Column(column, DataType.INTEGER)),
           "SELECT " + value + " AS c0");
     }

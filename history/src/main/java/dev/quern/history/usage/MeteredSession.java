@@ -5,7 +5,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Cost;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -33,8 +33,8 @@ public final class MeteredSession implements Session {
   }
 
   @Override
-  public void follow(Map<TableName, Set<String>> columns) {
-    run(() -> session.follow(columns));
+  public void requestChangeColumns(Map<TableName, Set<String>> columns) {
+    run(() -> session.requestChangeColumns(columns));
   }
 
   @Override
@@ -78,18 +78,18 @@ public final class MeteredSession implements Session {
   }
 
   @Override
-  public void publish(Outlet outlet, List<Column> columns, String sql) {
-    run(() -> session.publish(outlet, columns, sql));
+  public void publish(PublishTarget target, List<Column> columns, String sql) {
+    run(() -> session.publish(target, columns, sql));
   }
 
   @Override
-  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
-    return ask(() -> session.isPublished(outlet, columns, sql));
+  public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
+    return ask(() -> session.isPublished(target, columns, sql));
   }
 
   @Override
-  public void withdraw(Outlet outlet) {
-    run(() -> session.withdraw(outlet));
+  public void unpublish(PublishTarget target) {
+    run(() -> session.unpublish(target));
   }
 
   @Override

@@ -6,7 +6,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Cost;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** A session whose every outcome is noted. */
 record WatchedSession(Session session, MonitoredCalls calls, Runnable onClose) implements Session {
   @Override
-  public void follow(Map<TableName, Set<String>> columns) {
-    calls.run(() -> session.follow(columns));
+  public void requestChangeColumns(Map<TableName, Set<String>> columns) {
+    calls.run(() -> session.requestChangeColumns(columns));
   }
 
   @Override
@@ -65,18 +65,18 @@ record WatchedSession(Session session, MonitoredCalls calls, Runnable onClose) i
   }
 
   @Override
-  public void publish(Outlet outlet, List<Column> columns, String sql) {
-    calls.run(() -> session.publish(outlet, columns, sql));
+  public void publish(PublishTarget target, List<Column> columns, String sql) {
+    calls.run(() -> session.publish(target, columns, sql));
   }
 
   @Override
-  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
-    return calls.attempt(() -> session.isPublished(outlet, columns, sql));
+  public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
+    return calls.attempt(() -> session.isPublished(target, columns, sql));
   }
 
   @Override
-  public void withdraw(Outlet outlet) {
-    calls.run(() -> session.withdraw(outlet));
+  public void unpublish(PublishTarget target) {
+    calls.run(() -> session.unpublish(target));
   }
 
   @Override

@@ -3,11 +3,11 @@ package dev.quern.server.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.connector.duckdb.EmbeddedWarehouse;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.Work;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -31,7 +31,7 @@ class WatchedWarehouseTest {
   void wakesAThreadThatWaitsForAnotherAndLetsItOpenNoSession(@TempDir Path dir) {
     try (var warehouse =
         new WatchedWarehouse(
-            EmbeddedWarehouse.inMemory(dir), (purpose, code) -> {}, Clock.systemUTC())) {
+            WarehouseConfig.EMBEDDED.inspect(dir), (purpose, code) -> {}, Clock.systemUTC())) {
       assertThatThrownBy(
               () ->
                   warehouse.within(

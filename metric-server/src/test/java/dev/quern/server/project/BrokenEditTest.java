@@ -2,11 +2,12 @@ package dev.quern.server.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.connector.duckdb.EmbeddedWarehouse;
 import dev.quern.server.Shop;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.project.BrokenView.Serving;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.WarehouseConfig;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,14 +43,14 @@ class BrokenEditTest {
           """;
   private static final String ON_SHOP = "source: shop\nmeasures: [{name: n, expr: COUNT(*)}]\n";
 
-  private static EmbeddedWarehouse tables;
+  private static Warehouse tables;
 
   private final ProjectCompiler compiler = new ProjectCompiler(ProjectConfig.DEFAULT);
   private final Map<String, String> files = new HashMap<>();
 
   @BeforeAll
   static void open(@TempDir Path dir) {
-    tables = EmbeddedWarehouse.inMemory(Shop.in(dir).dir());
+    tables = WarehouseConfig.EMBEDDED.inspect(Shop.in(dir).dir());
   }
 
   @AfterAll

@@ -13,7 +13,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -85,18 +85,19 @@ final class EmbeddedSession implements Session, MetadataQueries {
   }
 
   @Override
-  public void publish(Outlet outlet, List<Column> columns, String sql) {
-    published(outlet).write(Outlet.select(columns, "(" + sql + ")"), Outlet.stamp(columns, sql));
+  public void publish(PublishTarget target, List<Column> columns, String sql) {
+    published(target)
+        .write(PublishTarget.select(columns, "(" + sql + ")"), PublishTarget.stamp(columns, sql));
   }
 
   @Override
-  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
-    return published(outlet).shows(Outlet.stamp(columns, sql));
+  public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
+    return published(target).shows(PublishTarget.stamp(columns, sql));
   }
 
   @Override
-  public void withdraw(Outlet outlet) {
-    published(outlet).delete();
+  public void unpublish(PublishTarget target) {
+    published(target).delete();
   }
 
   @Override
@@ -133,8 +134,8 @@ final class EmbeddedSession implements Session, MetadataQueries {
     executions.clear();
   }
 
-  private PublishedFile published(Outlet outlet) {
-    return new PublishedFile(projectDir, outlet.name(), this::start);
+  private PublishedFile published(PublishTarget target) {
+    return new PublishedFile(projectDir, target.name(), this::start);
   }
 
   private DuckDbStatement start(String sql) {

@@ -2,6 +2,7 @@ package dev.quern.connector.postgres;
 
 import com.google.common.base.Suppliers;
 import dev.quern.connector.postgres.dialect.PostgresDialect;
+import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.warehouse.Capability;
 import dev.quern.warehouse.Connector;
@@ -73,11 +74,11 @@ public final class PostgresConnector implements Connector.Jdbc {
 
   @Override
   public Optional<String> captureScript(List<String> tables, boolean versionsOnly) {
-    var script = new StringBuilder(WatchTrigger.installSql());
+    var script = new StringBuilder(CaptureScripts.installSql());
     for (String table : tables) {
       script
           .append('\n')
-          .append(versionsOnly ? WatchTrigger.watchSql(table) : WatchTrigger.captureSql(table))
+          .append(versionsOnly ? CaptureScripts.watchSql(table) : CaptureScripts.captureSql(table))
           .append(';');
     }
     return Optional.of(script.toString());

@@ -4,20 +4,21 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * An outlet on PostgreSQL, changed within the caller's transaction. Its rows are replaced in place:
- * that blocks no reader, and a new table would seem empty to one with an older snapshot.
+ * A publish target on PostgreSQL, changed within the caller's transaction. Its rows are replaced in
+ * place: that blocks no reader, and a new table would seem empty to one with an older snapshot.
  *
  * <p>The view reads a materialized view of an unlogged table. No publication takes a materialized
  * view, yet it outlasts a crash and a standby can read it.
  */
-record PostgresPublisher(Outlet outlet, MaterializationSchema schema, StatementRunner statements) {
+record PostgresPublisher(
+    PublishTarget target, MaterializationSchema schema, StatementRunner statements) {
   /** Replacing keeps grants and dependent views, but only if columns are added at the end. */
   private static final String REDEFINE =
       """
@@ -40,8 +41,8 @@ record PostgresPublisher(Outlet outlet, MaterializationSchema schema, StatementR
   void publish(List<Column> columns, String query) {
     takeTurn();
     Optional<String> comment = comment();
-    comment.ifPresent(outlet::requireOwn);
-    String table = outlet.table(columns);
+    comment.ifPresent(target::requireOwn);
+    String table = target.table(columns);
     String rows = schema.qualify(table);
     boolean hadCopy = hasCopy(table);
     if (schema.tables(statements).contains(table)) {
@@ -56,37 +57,37 @@ record PostgresPublisher(Outlet outlet, MaterializationSchema schema, StatementR
     } else {
       schema.create(statements, table, query);
     }
-    change("COMMENT ON TABLE " + rows + " IS " + Sql.text(Outlet.stamp(columns, query)));
+    change("COMMENT ON TABLE " + rows + " IS " + Sql.text(PublishTarget.stamp(columns, query)));
     if (hadCopy) {
       refreshCopy(table);
     } else {
       createCopy(table);
     }
-    if (!hadCopy || !comment.equals(Optional.of(outlet.comment(columns)))) {
+    if (!hadCopy || !comment.equals(Optional.of(target.comment(columns)))) {
       waitBriefly();
       MaterializationSchema.prepare(statements, parts().get(parts().size() - 2));
-      String view = "VIEW " + name() + " AS " + Outlet.select(columns, copyOf(table));
+      String view = "VIEW " + name() + " AS " + PublishTarget.select(columns, copyOf(table));
       change(
           comment.isEmpty()
               ? "CREATE " + view
               : "DO " + Sql.text(REDEFINE.formatted(Sql.text(name()), Sql.text(view))));
-      change("COMMENT ON VIEW " + name() + " IS " + Sql.text(outlet.comment(columns)));
+      change("COMMENT ON VIEW " + name() + " IS " + Sql.text(target.comment(columns)));
       dropTablesBut(table);
     }
   }
 
   boolean shows(List<Column> columns, String query) {
-    return comment().equals(Optional.of(outlet.comment(columns)))
-        && hasCopy(outlet.table(columns))
-        && agreesWithCopy(outlet.table(columns))
-        && commentOn(schema.qualify(outlet.table(columns)), 'r')
-            .equals(Optional.of(Outlet.stamp(columns, query)));
+    return comment().equals(Optional.of(target.comment(columns)))
+        && hasCopy(target.table(columns))
+        && agreesWithCopy(target.table(columns))
+        && commentOn(schema.qualify(target.table(columns)), 'r')
+            .equals(Optional.of(PublishTarget.stamp(columns, query)));
   }
 
-  void withdraw() {
+  void unpublish() {
     takeTurn();
     waitBriefly();
-    if (comment().filter(outlet::isMarkedBy).isPresent()) {
+    if (comment().filter(target::isMarkedBy).isPresent()) {
       change("DROP VIEW " + name());
     }
     dropTablesBut("");
@@ -104,7 +105,7 @@ record PostgresPublisher(Outlet outlet, MaterializationSchema schema, StatementR
         "SELECT true FROM pg_advisory_xact_lock(hashtext('quern outlet'), hashtext(%s))"
             .formatted(Sql.text(name())),
         DataType.BOOLEAN);
-    outlet.requireLead().run();
+    target.requireLead().run();
   }
 
   /** New readers queue behind a statement that waits for an old one. */
@@ -114,7 +115,7 @@ record PostgresPublisher(Outlet outlet, MaterializationSchema schema, StatementR
 
   private void dropTablesBut(String kept) {
     schema.tables(statements).stream()
-        .filter(table -> outlet.owns(table) && !table.equals(kept))
+        .filter(table -> target.owns(table) && !table.equals(kept))
         .forEach(
             table -> {
               change("DROP MATERIALIZED VIEW IF EXISTS " + copyOf(table));
@@ -173,11 +174,11 @@ record PostgresPublisher(Outlet outlet, MaterializationSchema schema, StatementR
   }
 
   private void change(String sql) {
-    statements.update(sql, "to own view " + outlet.name() + ", or CREATE on its schema,");
+    statements.update(sql, "to own view " + target.name() + ", or CREATE on its schema,");
   }
 
   private List<String> parts() {
-    List<String> parts = outlet.name().parts();
+    List<String> parts = target.name().parts();
     return parts.size() == 1 ? List.of(schema.name(), parts.get(0)) : parts;
   }
 

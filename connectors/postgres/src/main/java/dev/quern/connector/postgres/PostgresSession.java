@@ -10,7 +10,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -47,7 +47,7 @@ final class PostgresSession implements Session {
   }
 
   @Override
-  public void follow(Map<TableName, Set<String>> columns) {
+  public void requestChangeColumns(Map<TableName, Set<String>> columns) {
     followed = columns;
     new ColumnRequests(statements).make(columns);
   }
@@ -104,19 +104,19 @@ final class PostgresSession implements Session {
   }
 
   @Override
-  public void publish(Outlet outlet, List<Column> columns, String sql) {
-    new PostgresPublisher(outlet, schema, statements).publish(columns, sql);
+  public void publish(PublishTarget target, List<Column> columns, String sql) {
+    new PostgresPublisher(target, schema, statements).publish(columns, sql);
     commit();
   }
 
   @Override
-  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
-    return new PostgresPublisher(outlet, schema, statements).shows(columns, sql);
+  public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
+    return new PostgresPublisher(target, schema, statements).shows(columns, sql);
   }
 
   @Override
-  public void withdraw(Outlet outlet) {
-    new PostgresPublisher(outlet, schema, statements).withdraw();
+  public void unpublish(PublishTarget target) {
+    new PostgresPublisher(target, schema, statements).unpublish();
     statements.commit();
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -259,7 +260,7 @@ class CaptureTest extends PostgresFixture {
 
   private void capture(String... setUp) {
     database.execute(setUp);
-    database.execute(WatchTrigger.installSql(), WatchTrigger.captureSql("t"));
+    database.execute(CaptureScripts.installSql(), CaptureScripts.captureSql("t"));
     assertThat(pin("t").feed()).isEqualTo(Snapshot.Feed.ROWS);
     after();
   }
@@ -272,7 +273,7 @@ class CaptureTest extends PostgresFixture {
           warehouse.columns(TableName.of("t")).orElseThrow().stream()
               .map(Column::name)
               .collect(toSet());
-      session.follow(Map.of(TableName.of("t"), needed.isEmpty() ? all : needed));
+      session.requestChangeColumns(Map.of(TableName.of("t"), needed.isEmpty() ? all : needed));
       Snapshot now = session.pin(TableName.of("t"));
       Change change = session.changes(now, checkpoint);
       List<String> expected = new ArrayList<>(known);

@@ -4,13 +4,14 @@ import static dev.quern.testing.WarehouseContract.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.testing.ScratchDatabase;
 import dev.quern.warehouse.Change;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import java.io.IOException;
@@ -23,7 +24,8 @@ import org.junit.jupiter.api.Test;
 /** What Quern makes in a database, as replication, dumps, crashes and upgrades meet it. */
 class NeighboursTest extends PostgresFixture {
   private static final TableName T = TableName.of("t");
-  private static final Outlet OUTLET = new Outlet(TableName.of("totals"), "project", () -> {});
+  private static final PublishTarget OUTLET =
+      new PublishTarget(TableName.of("totals"), "project", () -> {});
   private static final List<Column> COLUMNS = List.of(new Column("n", DataType.INTEGER));
   private static final String PUBLISHED =
       "SELECT string_agg(tablename, ',') FROM pg_publication_tables";
@@ -38,7 +40,7 @@ class NeighboursTest extends PostgresFixture {
   @Test
   void noTableOfQuernsJoinsAPublication() {
     database.execute("CREATE PUBLICATION everything FOR ALL TABLES");
-    capture(WatchTrigger.installSql());
+    capture(CaptureScripts.installSql());
     store("rollup", "SELECT 1 AS n");
     publish(1);
     publish(2);
@@ -105,7 +107,7 @@ class NeighboursTest extends PostgresFixture {
 
   @Test
   void aLogThatACrashEmptiedIsAGap() {
-    capture(WatchTrigger.installSql());
+    capture(CaptureScripts.installSql());
     Change change =
         after(
             "INSERT INTO t VALUES (1)",
@@ -122,7 +124,7 @@ class NeighboursTest extends PostgresFixture {
     database.execute(
         "GRANT pg_read_all_data TO " + dumper,
         "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO " + analyst);
-    capture(WatchTrigger.installSql());
+    capture(CaptureScripts.installSql());
     // These are pg_dump's own steps.
     database.execute(
         "SET ROLE " + dumper,
@@ -136,7 +138,7 @@ class NeighboursTest extends PostgresFixture {
 
   @Test
   void anOriginOfAnotherKindOfReplicationEndsTrustInTheTriggers() {
-    capture(WatchTrigger.installSql());
+    capture(CaptureScripts.installSql());
     String origin = "('pgl_" + database.schema() + "')";
     database.execute("SELECT pg_replication_origin_create" + origin);
     try {
@@ -172,7 +174,7 @@ class NeighboursTest extends PostgresFixture {
     assertThat(value("SELECT n FROM " + old.added().relation() + " t", DataType.BIGINT))
         .isEqualTo(1L);
 
-    assertThat(after(WatchTrigger.installSql(), "CREATE PUBLICATION everything FOR ALL TABLES"))
+    assertThat(after(CaptureScripts.installSql(), "CREATE PUBLICATION everything FOR ALL TABLES"))
         .isInstanceOf(Change.Unknown.class);
     assertThat(after("INSERT INTO t VALUES (2, 'hunter2')")).isInstanceOf(Change.Appended.class);
     assertThat(
@@ -180,19 +182,20 @@ class NeighboursTest extends PostgresFixture {
         .isEqualTo("{\"n\": \"2\"}");
     assertThat(value(PUBLISHED, DataType.TEXT)).isEqualTo("t");
     assertThat(value("SELECT keep FROM quern_watch.retention", DataType.TEXT)).isEqualTo("7 days");
-    database.execute("UPDATE quern_watch.retention SET keep = '1 day'", WatchTrigger.installSql());
+    database.execute(
+        "UPDATE quern_watch.retention SET keep = '1 day'", CaptureScripts.installSql());
     assertThat(value("SELECT keep FROM quern_watch.retention", DataType.TEXT)).isEqualTo("1 day");
   }
 
   private void capture(String script) {
-    database.execute("CREATE TABLE t (n int, secret text)", script, WatchTrigger.captureSql("t"));
+    database.execute("CREATE TABLE t (n int, secret text)", script, CaptureScripts.captureSql("t"));
     after();
   }
 
   private Change after(String... statements) {
     database.execute(statements);
     try (Session session = warehouse.open(WORK)) {
-      session.follow(Map.of(T, Set.of("n")));
+      session.requestChangeColumns(Map.of(T, Set.of("n")));
       Snapshot now = session.pin(T);
       Change change = session.changes(now, checkpoint);
       checkpoint = now.checkpoint();

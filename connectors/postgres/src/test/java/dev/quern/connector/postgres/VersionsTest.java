@@ -4,6 +4,7 @@ import static dev.quern.testing.WarehouseContract.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
+import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
@@ -217,7 +218,7 @@ class VersionsTest extends PostgresFixture {
   private void create(Way way, String... statements) {
     database.execute(statements);
     if (way == Way.TRIGGER) {
-      database.execute(WatchTrigger.installSql(), WatchTrigger.watchSql("t"));
+      database.execute(CaptureScripts.installSql(), CaptureScripts.watchSql("t"));
     }
   }
 

@@ -8,7 +8,7 @@ import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
@@ -16,31 +16,31 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * An outlet on Trino. Iceberg replaces its table in one commit, and keeps the old files for queries
- * under way.
+ * A publish target on Trino. Iceberg replaces its table in one commit, and keeps the old files for
+ * queries under way.
  */
 record TrinoPublisher(
-    Outlet outlet, TableNameResolver names, TrinoStorage store, StatementRunner statements) {
+    PublishTarget target, TableNameResolver names, TrinoStorage store, StatementRunner statements) {
   private static final System.Logger LOG = System.getLogger(TrinoPublisher.class.getName());
 
   void publish(List<Column> columns, String query) {
     Optional<String> comment = comment();
-    comment.ifPresent(outlet::requireOwn);
-    String table = outlet.table(columns);
+    comment.ifPresent(target::requireOwn);
+    String table = target.table(columns);
     String rows = store.qualify(table);
     TrinoTableName stored = store.schema().table(table);
     String unchanged = stillHas(name(), comment) + " AND " + stillHas(stored, commentOn(stored));
-    outlet.requireLead().run();
+    target.requireLead().run();
     change(
         "CREATE OR REPLACE TABLE %s COMMENT %s AS %s"
             .formatted(
                 rows,
-                Sql.text(Outlet.stamp(columns, query)),
+                Sql.text(PublishTarget.stamp(columns, query)),
                 failingUnless(unchanged, query, columns)));
     // The view's last table stays for the queries under way. Any other goes, which also keeps a
     // former leader from pointing the view at it.
     dropTablesBut(other -> other.equals(table) || comment.orElse("").endsWith(other));
-    if (comment.equals(Optional.of(outlet.comment(columns)))) {
+    if (comment.equals(Optional.of(target.comment(columns)))) {
       expireOldFiles(rows);
       return;
     }
@@ -52,19 +52,19 @@ record TrinoPublisher(
             .formatted(
                 comment.isEmpty() ? "" : "OR REPLACE ",
                 name().sql(),
-                Sql.text(outlet.comment(columns)),
-                Outlet.select(columns, rows)));
+                Sql.text(target.comment(columns)),
+                PublishTarget.select(columns, rows)));
   }
 
   boolean shows(List<Column> columns, String query) {
-    return comment().equals(Optional.of(outlet.comment(columns)))
-        && commentOn(store.schema().table(outlet.table(columns)))
-            .equals(Optional.of(Outlet.stamp(columns, query)));
+    return comment().equals(Optional.of(target.comment(columns)))
+        && commentOn(store.schema().table(target.table(columns)))
+            .equals(Optional.of(PublishTarget.stamp(columns, query)));
   }
 
-  void withdraw() {
-    if (comment().filter(outlet::isMarkedBy).isPresent()) {
-      outlet.requireLead().run();
+  void unpublish() {
+    if (comment().filter(target::isMarkedBy).isPresent()) {
+      target.requireLead().run();
       change("DROP VIEW " + name().sql());
     }
     dropTablesBut(table -> false);
@@ -96,8 +96,8 @@ record TrinoPublisher(
   /** Listed before the lease is checked, so that none of a successor's is among them. */
   private void dropTablesBut(Predicate<String> kept) {
     List<String> unused =
-        store.tables(statements).stream().filter(outlet::owns).filter(kept.negate()).toList();
-    outlet.requireLead().run();
+        store.tables(statements).stream().filter(target::owns).filter(kept.negate()).toList();
+    target.requireLead().run();
     unused.forEach(table -> store.drop(table, statements));
   }
 
@@ -138,11 +138,11 @@ record TrinoPublisher(
   }
 
   private TrinoTableName name() {
-    List<String> parts = outlet.name().parts();
+    List<String> parts = target.name().parts();
     return parts.size() == 1
         ? store.schema().table(parts.get(0))
         : names
-            .resolve(outlet.name())
+            .resolve(target.name())
             .orElseGet(
                 () -> new TrinoSchema(store.schema().catalog(), parts.get(0)).table(parts.get(1)));
   }

@@ -11,7 +11,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Cost;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -84,18 +84,18 @@ final class TrinoSession implements Session {
   }
 
   @Override
-  public void publish(Outlet outlet, List<Column> columns, String sql) {
-    new TrinoPublisher(outlet, names, store, statements).publish(columns, sql);
+  public void publish(PublishTarget target, List<Column> columns, String sql) {
+    new TrinoPublisher(target, names, store, statements).publish(columns, sql);
   }
 
   @Override
-  public boolean isPublished(Outlet outlet, List<Column> columns, String sql) {
-    return new TrinoPublisher(outlet, names, store, statements).shows(columns, sql);
+  public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
+    return new TrinoPublisher(target, names, store, statements).shows(columns, sql);
   }
 
   @Override
-  public void withdraw(Outlet outlet) {
-    new TrinoPublisher(outlet, names, store, statements).withdraw();
+  public void unpublish(PublishTarget target) {
+    new TrinoPublisher(target, names, store, statements).unpublish();
   }
 
   @Override

@@ -71,7 +71,7 @@ public final class GenerationBuilder {
     sessions.run(
         Work.background(Work.Purpose.REFRESH, rollup.view().name()).on(materialization.name()),
         session -> {
-          session.follow(Relations.columnsRead(rollup.demand().overSource()));
+          session.requestChangeColumns(Relations.columnsRead(rollup.demand().overSource()));
           var sources = PinnedSources.in(session, monitor, rollup.view(), rollup.tables());
           try (var bench = new BuildContext(materialization, session, sources, tables, writer)) {
             BuildResult product =

@@ -21,7 +21,7 @@ import dev.quern.rewriter.view.Views;
 import dev.quern.state.Lease;
 import dev.quern.state.MaterializationKey;
 import dev.quern.state.StateDatabase;
-import dev.quern.warehouse.Outlet;
+import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.Work;
 import java.time.Clock;
 import java.time.Duration;
@@ -196,11 +196,11 @@ public final class Publisher {
             .orElseThrow(Publisher::underivable);
     String sql = sql(rows.relation());
     String contents = values.columns() + sql;
-    var outlet = new Outlet(values.publishing().target(), owner.get(), requireLead);
+    var target = new PublishTarget(values.publishing().target(), owner.get(), requireLead);
     return sessions.run(
         Work.background(Work.Purpose.REFRESH, values.view().name()).on(values.name()),
         session -> {
-          if (contents.equals(before) && session.isPublished(outlet, values.columns(), sql)) {
+          if (contents.equals(before) && session.isPublished(target, values.columns(), sql)) {
             return contents;
           }
           for (Relation doubt : rows.doubts()) {
@@ -210,11 +210,11 @@ public final class Publisher {
               }
             }
           }
-          log.add(outlet.name(), values.view().name());
+          log.add(target.name(), values.view().name());
           requireLead.run();
-          session.publish(outlet, values.columns(), sql);
+          session.publish(target, values.columns(), sql);
           // Again, as the next leader may have withdrawn the name before the write arrived.
-          log.add(outlet.name(), values.view().name());
+          log.add(target.name(), values.view().name());
           return contents;
         });
   }
@@ -239,7 +239,7 @@ public final class Publisher {
       sessions.run(
           Work.background(Work.Purpose.REFRESH, view),
           session -> {
-            session.withdraw(new Outlet(name, owner.get(), requireLead));
+            session.unpublish(new PublishTarget(name, owner.get(), requireLead));
             return name;
           });
       log.remove(name);

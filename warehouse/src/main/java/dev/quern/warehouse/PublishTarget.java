@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  * @param owner the id of the project
  * @param requireLead throws unless this server still leads
  */
-public record Outlet(TableName name, String owner, Runnable requireLead) {
+public record PublishTarget(TableName name, String owner, Runnable requireLead) {
   private static final String MARK = "Published by Quern from ";
 
   /** The table behind the view, which stays the same for as long as the columns do. */
@@ -49,7 +49,7 @@ public record Outlet(TableName name, String owner, Runnable requireLead) {
     return comment.startsWith(MARK + prefix());
   }
 
-  /** Fails unless the object that has the name, and this comment, was made for this outlet. */
+  /** Fails unless the object that has the name, and this comment, was made for this target. */
   public void requireOwn(String comment) {
     if (!isMarkedBy(comment)) {
       throw new QuernException(

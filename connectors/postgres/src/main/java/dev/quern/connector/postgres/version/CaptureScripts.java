@@ -1,13 +1,12 @@
-package dev.quern.connector.postgres;
+package dev.quern.connector.postgres.version;
 
-import dev.quern.connector.postgres.version.SqlResources;
 import dev.quern.warehouse.jdbc.Sql;
 
 /**
  * The opt-in triggers that version a table without a scan, and log its rows. Its owner runs these.
  */
-public final class WatchTrigger {
-  private WatchTrigger() {}
+public final class CaptureScripts {
+  private CaptureScripts() {}
 
   /** A script to run once in a database; running it again is harmless. */
   public static String installSql() {
