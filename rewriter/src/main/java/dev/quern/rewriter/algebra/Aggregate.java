@@ -27,6 +27,11 @@ public record Aggregate(
     return withConditions(Stream.concat(conditions.stream(), further.stream()).toList());
   }
 
+  /** Whether its value for several groups follows from its value for each of them. */
+  public boolean merges() {
+    return !distinct && !function.needsAllValues();
+  }
+
   public boolean ignoresRepeats() {
     return distinct || function.ignoresRepeats();
   }

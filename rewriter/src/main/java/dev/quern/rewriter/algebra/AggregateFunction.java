@@ -69,10 +69,6 @@ public enum AggregateFunction {
 
   /** Whether it takes all of a group's values to compute, not just the results for its parts. */
   public boolean needsAllValues() {
-    return isPercentile() || this == MODE || this == JOINED;
-  }
-
-  public boolean isPercentile() {
-    return this == PERCENTILE || this == DISCRETE_PERCENTILE;
+    return this == PERCENTILE || this == DISCRETE_PERCENTILE || this == MODE || this == JOINED;
   }
 }

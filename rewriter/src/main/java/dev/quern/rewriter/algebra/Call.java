@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A scalar operator applied to arguments that already have the types it takes. */
 public final class Call implements Expr {
   /** Whatever was planned must also fit on the stacks of the threads that keep the history. */
-  private static final int MOST_DEPTH = 400;
+  private static final int MAX_DEPTH = 400;
 
   private final Operator operator;
   private final List<Expr> args;
@@ -32,17 +32,17 @@ public final class Call implements Expr {
     this.hash = Objects.hash(operator, this.args, type);
     this.size = 1 + args.stream().mapToInt(Call::sizeOf).sum();
     this.depth = 1 + deepest(args);
-    if (depth > MOST_DEPTH) {
+    if (depth > MAX_DEPTH) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "An expression nests too deeply: more than "
-              + MOST_DEPTH
+              + MAX_DEPTH
               + " operators are within each other");
     }
-    if (size > ExpansionLimit.MOST_TERMS) {
+    if (size > ExpansionLimit.MAX_TERMS) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
-          "An expression expands to more than " + ExpansionLimit.MOST_TERMS + " terms");
+          "An expression expands to more than " + ExpansionLimit.MAX_TERMS + " terms");
     }
   }
 
@@ -67,6 +67,11 @@ public final class Call implements Expr {
 
   public boolean is(Builtin builtin) {
     return operator.equals(builtin);
+  }
+
+  /** Returns the name of the portable function that it calls, or "" for any other operator. */
+  public String functionName() {
+    return operator instanceof Operator.Portable function ? function.name() : "";
   }
 
   public Expr arg(int index) {

@@ -49,18 +49,7 @@ public enum DateUnit {
 
   /** The first start of a span that is not before a time. */
   public LocalDateTime ceiling(LocalDateTime time) {
-    LocalDateTime before = truncate(time.minusNanos(1));
-    return switch (this) {
-      case MILLISECOND -> before.plus(1, ChronoUnit.MILLIS);
-      case SECOND -> before.plusSeconds(1);
-      case MINUTE -> before.plusMinutes(1);
-      case HOUR -> before.plusHours(1);
-      case DAY -> before.plusDays(1);
-      case WEEK -> before.plusWeeks(1);
-      case MONTH -> before.plusMonths(1);
-      case QUARTER -> before.plusMonths(3);
-      case YEAR -> before.plusYears(1);
-    };
+    return next(truncate(time.minusNanos(1)));
   }
 
   public boolean startsAt(LocalDateTime time) {

@@ -10,28 +10,28 @@ import dev.quern.model.error.QuernException;
  */
 public final class ExpansionLimit {
   /** More than fit into a statement of the default length that repeats nothing. */
-  static final int MOST_TERMS = 500_000;
+  static final int MAX_TERMS = 500_000;
 
-  private final int most;
+  private final int max;
   private final String parts;
   private int count;
 
-  public ExpansionLimit(int most, String parts) {
-    this.most = most;
+  public ExpansionLimit(int max, String parts) {
+    this.max = max;
     this.parts = parts;
   }
 
   public static ExpansionLimit ofTerms() {
-    return new ExpansionLimit(2 * MOST_TERMS, "terms");
+    return new ExpansionLimit(2 * MAX_TERMS, "terms");
   }
 
   public void add() {
     Interruption.check();
-    if (++count > most) {
+    if (++count > max) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "The query expands to more than %d %s; a WITH query or an alias counts at each use"
-              .formatted(most, parts));
+              .formatted(max, parts));
     }
   }
 }

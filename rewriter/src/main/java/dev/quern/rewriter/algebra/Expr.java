@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A typed expression. Equal expressions compute the same value, which is how rollups match. */
@@ -55,6 +56,11 @@ public sealed interface Expr
     return false;
   }
 
+  /** Returns this expression and all those within it, outermost first. */
+  default Stream<Expr> parts() {
+    return Stream.concat(Stream.of(this), children().stream().flatMap(Expr::parts));
+  }
+
   default boolean contains(Class<? extends Expr> kind) {
     return anyMatch(kind::isInstance);
   }
@@ -90,6 +96,18 @@ public sealed interface Expr
   default boolean readsViewer() {
     return anyMatch(
         part -> part instanceof Call call && call.operator() instanceof Operator.OfViewer);
+  }
+
+  /** Returns the roles that it tests the viewer for. */
+  default Stream<String> rolesTested() {
+    return parts()
+        .flatMap(
+            part ->
+                part instanceof Call call
+                        && call.operator() instanceof Operator.OfViewer question
+                        && question.fact() == Operator.OfViewer.Fact.MEMBERSHIP
+                    ? Stream.of(question.key())
+                    : Stream.empty());
   }
 
   /** Whether the value may be stored: it depends on the row alone, not on chance, time or user. */

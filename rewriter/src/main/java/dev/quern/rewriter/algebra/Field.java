@@ -1,5 +1,6 @@
 package dev.quern.rewriter.algebra;
 
+import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TextOrigin;
 import java.util.List;
@@ -29,6 +30,10 @@ public final class Field implements Expr {
         "value",
         values.get(0).type().from(origin),
         values.stream().anyMatch(Field::derivesFromMeasure));
+  }
+
+  public static List<Field> ofColumns(List<Column> columns) {
+    return columns.stream().map(column -> new Field(column.name(), column.type())).toList();
   }
 
   public static Field ofMeasure(DataType type) {

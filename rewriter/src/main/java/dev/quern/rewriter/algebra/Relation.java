@@ -11,12 +11,28 @@ import java.util.stream.Stream;
 public sealed interface Relation {
   List<Field> fields();
 
+  default Field field(int index) {
+    return fields().get(index);
+  }
+
+  default Field lastField() {
+    return field(fields().size() - 1);
+  }
+
   default List<DataType> types() {
     return fields().stream().map(Field::type).toList();
   }
 
   default Relation filter(List<Expr> conditions) {
     return conditions.isEmpty() ? this : new Filter(this, conditions);
+  }
+
+  default Relation filter(Expr condition) {
+    return filter(List.of(condition));
+  }
+
+  default Relation limit(long count) {
+    return new Limit(this, OptionalLong.of(count), 0);
   }
 
   default Relation project(List<? extends Expr> values) {
@@ -31,6 +47,25 @@ public sealed interface Relation {
   default Relation extend(List<Assignment> added) {
     Stream<Assignment> kept = fields().stream().map(field -> new Assignment(field, field));
     return new Project(this, Stream.concat(kept, added.stream()).toList());
+  }
+
+  /** Returns one row if this relation has any. */
+  default Relation anyRow() {
+    return project(List.of(Literal.TRUE)).limit(1);
+  }
+
+  static Relation unionAll(List<Relation> inputs) {
+    return SetOperation.of(SetOperation.Kind.UNION_ALL, inputs);
+  }
+
+  /** A step with one input, whose fields it passes on unless it says otherwise. */
+  sealed interface Unary extends Relation {
+    Relation input();
+
+    @Override
+    default List<Field> fields() {
+      return input().fields();
+    }
   }
 
   /** A source table, read at whatever version the statement pins. */
@@ -56,7 +91,7 @@ public sealed interface Relation {
   }
 
   /** A value for each output field. */
-  record Project(Relation input, List<Assignment> outputs) implements Relation {
+  record Project(Relation input, List<Assignment> outputs) implements Unary {
     @Override
     public List<Field> fields() {
       return Assignment.fields(outputs);
@@ -64,16 +99,11 @@ public sealed interface Relation {
   }
 
   /** The rows that meet all the conditions. */
-  record Filter(Relation input, List<Expr> conditions) implements Relation {
-    @Override
-    public List<Field> fields() {
-      return input.fields();
-    }
-  }
+  record Filter(Relation input, List<Expr> conditions) implements Unary {}
 
   /** The groups, then formulas over aggregates. With no groups there is always one row. */
   record Aggregation(Relation input, List<Assignment> groups, List<Assignment> formulas)
-      implements Relation {
+      implements Unary {
     @Override
     public List<Field> fields() {
       return Stream.concat(groups.stream(), formulas.stream()).map(Assignment::field).toList();
@@ -97,28 +127,13 @@ public sealed interface Relation {
   }
 
   /** The rows in order. */
-  record Sort(Relation input, List<SortKey> keys) implements Relation {
-    @Override
-    public List<Field> fields() {
-      return input.fields();
-    }
-  }
+  record Sort(Relation input, List<SortKey> keys) implements Unary {}
 
   /** At most {@code count} rows, after skipping {@code offset}. */
-  record Limit(Relation input, OptionalLong count, long offset) implements Relation {
-    @Override
-    public List<Field> fields() {
-      return input.fields();
-    }
-  }
+  record Limit(Relation input, OptionalLong count, long offset) implements Unary {}
 
   /** The same rows. The engine moves no condition or computation from above it into its input. */
-  record Barrier(Relation input) implements Relation {
-    @Override
-    public List<Field> fields() {
-      return input.fields();
-    }
-  }
+  record Barrier(Relation input) implements Unary {}
 
   /** Inputs whose fields have the same types, combined by position. */
   record SetOperation(SetOperation.Kind kind, List<Relation> inputs, List<Field> fields)

@@ -76,10 +76,10 @@ public final class Relations {
 
   /** Whether every engine computes the same from one step's input. */
   public static boolean isPortable(Relation step) {
-    return expressions(step).stream().noneMatch(expr -> expr.anyMatch(Relations::isEnginesOwn));
+    return expressions(step).stream().noneMatch(expr -> expr.anyMatch(Relations::isEngineSpecific));
   }
 
-  private static boolean isEnginesOwn(Expr part) {
+  private static boolean isEngineSpecific(Expr part) {
     if (part instanceof Call call
         && (call.operator() instanceof Operator.Native || call.is(Builtin.SKETCH_COUNT))) {
       return true;
@@ -101,18 +101,8 @@ public final class Relations {
   }
 
   private static List<Relation> inputs(Relation relation) {
-    if (relation instanceof Relation.Project project) {
-      return List.of(project.input());
-    } else if (relation instanceof Relation.Filter filter) {
-      return List.of(filter.input());
-    } else if (relation instanceof Relation.Aggregation aggregation) {
-      return List.of(aggregation.input());
-    } else if (relation instanceof Relation.Sort sort) {
-      return List.of(sort.input());
-    } else if (relation instanceof Relation.Limit limit) {
-      return List.of(limit.input());
-    } else if (relation instanceof Relation.Barrier barrier) {
-      return List.of(barrier.input());
+    if (relation instanceof Relation.Unary step) {
+      return List.of(step.input());
     } else if (relation instanceof Relation.Join join) {
       return List.of(join.left(), join.right());
     } else if (relation instanceof Relation.Filled filled) {

@@ -21,7 +21,7 @@ public record Subquery(
 
   @Override
   public DataType type() {
-    return kind == Kind.SCALAR ? relation.fields().get(0).type() : DataType.BOOLEAN;
+    return kind == Kind.SCALAR ? relation.field(0).type() : DataType.BOOLEAN;
   }
 
   @Override

@@ -22,7 +22,8 @@ public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditi
    */
   public record Frame(
       Expr order, boolean atFirst, Range range, Expr length, List<Expr> offsets, ZoneId zone) {
-    public Frame withOrder(Expr other) {
+
+    Frame withOrder(Expr other) {
       return new Frame(other, atFirst, range, length, offsets, zone);
     }
 

@@ -24,15 +24,7 @@ import org.apache.calcite.util.Litmus;
  * <p>As in PostgreSQL, a bare name in ORDER BY is first an output column, and elsewhere first an
  * input column. Beyond that, {@code HAVING revenue > 0} finds {@code MEASURE(revenue) AS revenue}.
  */
-final class OutputAliases {
-  private final SqlSelect select;
-  private final Predicate<String> isColumn;
-
-  OutputAliases(SqlSelect select, Predicate<String> isColumn) {
-    this.select = select;
-    this.isColumn = isColumn;
-  }
-
+record OutputAliases(SqlSelect select, Predicate<String> isColumn) {
   void resolve() {
     SqlNodeList groups = select.getGroup();
     if (groups != null) {

@@ -51,7 +51,7 @@ final class QueryValidator extends SqlValidatorImpl {
         }
       };
 
-  private static final int MOST_COLUMNS = 4_000;
+  private static final int MAX_COLUMNS = 4_000;
 
   QueryValidator(SqlValidatorCatalogReader catalog, RelDataTypeFactory types) {
     super(
@@ -72,7 +72,7 @@ final class QueryValidator extends SqlValidatorImpl {
     // The tables of this FROM come first, in order.
     List<SqlMoniker> aliases = new ArrayList<>();
     scope.findAliases(aliases);
-    Function<String, List<String>> holders =
+    Function<String, List<String>> tablesWith =
         name ->
             IntStream.range(0, scope.getChildren().size())
                 .filter(
@@ -83,9 +83,9 @@ final class QueryValidator extends SqlValidatorImpl {
                             != null)
                 .mapToObj(i -> aliases.get(i).getFullyQualifiedNames().get(0))
                 .toList();
-    new OutputAliases(select, name -> !holders.apply(name).isEmpty()).resolve();
+    new OutputAliases(select, name -> !tablesWith.apply(name).isEmpty()).resolve();
     Trees.requireBounded(select);
-    new UsingColumns(select.getFrom(), holders).spellOutIn(select);
+    new UsingColumns(select.getFrom(), tablesWith).qualifyIn(select);
     super.validateWhereClause(select);
   }
 
@@ -105,9 +105,9 @@ final class QueryValidator extends SqlValidatorImpl {
       SelectScope scope,
       boolean includeSystemVars) {
     Interruption.check();
-    if (list.size() >= MOST_COLUMNS) {
+    if (list.size() >= MAX_COLUMNS) {
       throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED, "A * expands to more than " + MOST_COLUMNS + " columns");
+          ErrorCode.LIMIT_EXCEEDED, "A * expands to more than " + MAX_COLUMNS + " columns");
     }
     super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
   }

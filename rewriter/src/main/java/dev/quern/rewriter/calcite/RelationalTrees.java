@@ -56,7 +56,7 @@ public final class RelationalTrees {
   private static final RelDataTypeFactory TYPES = new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT);
   private static final RexBuilder EXPRESSIONS = new RexBuilder(TYPES);
 
-  private static final int MOST_QUERIES = 20_000;
+  private static final int MAX_QUERIES = 20_000;
 
   private RelationalTrees() {}
 
@@ -101,7 +101,7 @@ public final class RelationalTrees {
   private static SqlToRelConverter converter(
       QueryValidator validator, CalciteCatalogReader catalog, RelOptCluster cluster) {
     ExpansionLimit terms = ExpansionLimit.ofTerms();
-    ExpansionLimit queries = new ExpansionLimit(MOST_QUERIES, "subqueries");
+    ExpansionLimit queries = new ExpansionLimit(MAX_QUERIES, "subqueries");
     SqlRexConvertletTable convertlets =
         call -> {
           terms.add();

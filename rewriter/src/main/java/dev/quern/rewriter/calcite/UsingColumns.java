@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class UsingColumns {
   private final Map<String, List<JoinType>> joins = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Function<String, List<String>> holders;
+  private final Function<String, List<String>> tablesWith;
 
-  /** {@code holders} gives the aliases of the tables that have a column, in order. */
-  UsingColumns(@Nullable SqlNode from, Function<String, List<String>> holders) {
-    this.holders = holders;
+  /** {@code tablesWith} gives the aliases of the tables that have a column, in order. */
+  UsingColumns(@Nullable SqlNode from, Function<String, List<String>> tablesWith) {
+    this.tablesWith = tablesWith;
     collect(from);
   }
 
@@ -52,30 +52,30 @@ final class UsingColumns {
     }
   }
 
-  void spellOutIn(SqlSelect select) {
+  void qualifyIn(SqlSelect select) {
     if (joins.isEmpty()) {
       return;
     }
-    select.getSelectList().replaceAll(this::spelledItem);
+    select.getSelectList().replaceAll(this::qualifiedItem);
     Stream.of(select.getGroup(), select.getOrderList())
         .filter(Objects::nonNull)
-        .forEach(keys -> keys.replaceAll(this::spelled));
-    Optional.ofNullable(select.getWhere()).ifPresent(this::spelled);
-    Optional.ofNullable(select.getHaving()).ifPresent(this::spelled);
+        .forEach(keys -> keys.replaceAll(this::qualified));
+    Optional.ofNullable(select.getWhere()).ifPresent(this::qualified);
+    Optional.ofNullable(select.getHaving()).ifPresent(this::qualified);
   }
 
-  private SqlNode spelledItem(SqlNode item) {
+  private SqlNode qualifiedItem(SqlNode item) {
     if (item instanceof SqlIdentifier name && isMerged(name)) {
-      return SqlStdOperatorTable.AS.createCall(name.getParserPosition(), spelled(name), name);
+      return SqlStdOperatorTable.AS.createCall(name.getParserPosition(), qualified(name), name);
     }
-    return spelled(item);
+    return qualified(item);
   }
 
-  private SqlNode spelled(SqlNode node) {
+  private SqlNode qualified(SqlNode node) {
     if (node instanceof SqlIdentifier name && isMerged(name)) {
       SqlParserPos at = name.getParserPosition();
       List<SqlNode> sides =
-          holders.apply(name.getSimple()).stream()
+          tablesWith.apply(name.getSimple()).stream()
               .<SqlNode>map(table -> new SqlIdentifier(List.of(table, name.getSimple()), at))
               .toList();
       boolean leftMayBeAbsent =
@@ -88,7 +88,7 @@ final class UsingColumns {
     if (node instanceof SqlBasicCall call && !call.isA(SqlKind.QUERY)) {
       int operands = call.getKind() == SqlKind.AS ? 1 : call.operandCount();
       for (int i = 0; i < operands; i++) {
-        call.setOperand(i, spelled(call.operand(i)));
+        call.setOperand(i, qualified(call.operand(i)));
       }
     }
     return node;
@@ -97,6 +97,6 @@ final class UsingColumns {
   /** A further table with that column leaves the name ambiguous. */
   private boolean isMerged(SqlIdentifier name) {
     List<JoinType> merging = name.isSimple() ? joins.get(name.getSimple()) : null;
-    return merging != null && holders.apply(name.getSimple()).size() == merging.size() + 1;
+    return merging != null && tablesWith.apply(name.getSimple()).size() == merging.size() + 1;
   }
 }

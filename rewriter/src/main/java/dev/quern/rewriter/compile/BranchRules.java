@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.WindowMeasure;
-import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import java.util.List;
@@ -45,7 +44,7 @@ record BranchRules(Dataset dataset) {
       if (aggregates.stream()
           .anyMatch(
               each ->
-                  !Rollup.merges(each)
+                  !each.merges()
                       && (each.ignoresRepeats()
                           ? inBranch.test(each)
                           : aggregates.stream().anyMatch(inBranch)))) {

@@ -8,25 +8,25 @@ import java.util.List;
 
 /** Notes the restricted columns that an expression names, since what is built on them is too. */
 final class ClearanceTracker {
-  private Clearance named = Clearance.NONE;
+  private Clearance required = Clearance.NONE;
 
-  Expr follow(Dimension dimension) {
-    named = named.and(dimension.clearance());
+  Expr track(Dimension dimension) {
+    required = required.and(dimension.clearance());
     return dimension.expr();
   }
 
-  Expr follow(Measure measure) {
-    named = named.and(measure.clearance());
+  Expr track(Measure measure) {
+    required = required.and(measure.clearance());
     return measure.formula();
   }
 
-  void restart() {
-    named = Clearance.NONE;
+  void reset() {
+    required = Clearance.NONE;
   }
 
   /** What has been named since the restart. */
-  Clearance named() {
-    return named;
+  Clearance required() {
+    return required;
   }
 
   /** A column that states its own roles inherits none. */

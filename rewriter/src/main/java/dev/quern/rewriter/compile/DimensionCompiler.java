@@ -85,7 +85,7 @@ final class DimensionCompiler {
   }
 
   private List<Dimension> compile(DimensionDefinition definition) {
-    tree.trail.restart();
+    tree.clearances.reset();
     Snippet given = definition.name();
     Optional<Wildcard> wildcard = Wildcard.parse(definition.expr().text());
     if (wildcard.isPresent()) {
@@ -112,15 +112,15 @@ final class DimensionCompiler {
             name,
             value.replace(part -> part instanceof Window window ? column(window) : null),
             definition.description(),
-            ClearanceTracker.unlessStated(definition.roles(), tree.trail.named())));
+            ClearanceTracker.unlessStated(definition.roles(), tree.clearances.required())));
   }
 
   private List<Dimension> expand(Wildcard wildcard) {
     TableScope table =
         tree.table(wildcard.table().isEmpty() ? List.of() : tree.path(wildcard.table()));
-    for (String left : wildcard.except()) {
-      if (table.find(left).isEmpty()) {
-        throw table.unknown(left, List.of());
+    for (String excluded : wildcard.except()) {
+      if (table.find(excluded).isEmpty()) {
+        throw table.unknown(excluded, List.of());
       }
     }
     List<Dimension> columns =

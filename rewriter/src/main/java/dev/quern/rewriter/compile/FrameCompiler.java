@@ -55,7 +55,7 @@ record FrameCompiler(ViewScope names, Environment environment, Faults faults) {
               + "' is not a range; write current, cumulative, all, or for example trailing 7 day or leading 3 month inclusive");
     }
     return new WindowMeasure.Frame(
-        names.trail().follow(order),
+        names.clearances().track(order),
         entry.semiAdditive() == WindowDefinition.SemiAdditive.FIRST,
         WindowMeasure.Range.valueOf(range.toUpperCase(Locale.ROOT)),
         length,

@@ -49,10 +49,12 @@ final class JoinCompiler {
         faults.attempt(
             definition.source(), () -> sources.resolve(definition.source().text(), List.of()));
     tree.add(path, source.map(found -> TableScope.of(found, unique)));
-    tree.trail.restart();
+    tree.clearances.reset();
     Optional<Expr> condition = source.flatMap(found -> condition(path, definition));
     // What a restricted key looks up would give that key away.
-    tree.add(path, source.map(found -> TableScope.of(found, unique).needing(tree.trail.named())));
+    tree.add(
+        path,
+        source.map(found -> TableScope.of(found, unique).needing(tree.clearances.required())));
     if (source.isPresent() && condition.isPresent()) {
       joins.add(new Join(unique, source.get(), condition.get(), kind(definition)));
       Snippet at = Objects.requireNonNullElse(definition.on(), definition.name());

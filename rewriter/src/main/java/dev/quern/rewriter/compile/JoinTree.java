@@ -22,7 +22,7 @@ final class JoinTree {
   /** A join whose table could not be found has no columns. */
   private final Map<List<String>, Optional<TableScope>> tables = new LinkedHashMap<>();
 
-  final ClearanceTracker trail = new ClearanceTracker();
+  final ClearanceTracker clearances = new ClearanceTracker();
 
   JoinTree(TableScope source) {
     tables.put(List.of(), Optional.of(source));
@@ -33,7 +33,7 @@ final class JoinTree {
   }
 
   boolean hasColumn(String name) {
-    return !holders(name).isEmpty();
+    return !tablesWith(name).isEmpty();
   }
 
   /** Whether a join's table could not be found, so that any name might be one of its columns. */
@@ -46,7 +46,7 @@ final class JoinTree {
   }
 
   Expr column(List<String> path, String name) {
-    return trail.follow(
+    return clearances.track(
         table(path).find(name).orElseThrow(() -> table(path).unknown(name, List.of())));
   }
 
@@ -64,9 +64,9 @@ final class JoinTree {
             column(path(written), name), names.subList(column + 1, last + 1), environment);
       }
     }
-    if (holders(names.get(0)).stream().anyMatch(path -> holdsNested(path, names.get(0)))) {
+    if (tablesWith(names.get(0)).stream().anyMatch(path -> isNestedColumn(path, names.get(0)))) {
       return NestedFunctions.fields(
-          bare(names.get(0)).orElseThrow(), names.subList(1, last + 1), environment);
+          unqualified(names.get(0)).orElseThrow(), names.subList(1, last + 1), environment);
     }
     return column(path(names.subList(0, last)), names.get(last));
   }
@@ -75,7 +75,7 @@ final class JoinTree {
     return !paths(List.of(name)).isEmpty();
   }
 
-  private boolean holdsNested(List<String> path, String name) {
+  private boolean isNestedColumn(List<String> path, String name) {
     return table(path)
         .find(name)
         .filter(column -> column.expr().type().nesting() != null)
@@ -83,18 +83,18 @@ final class JoinTree {
   }
 
   /** A bare name that is not in the source may be in exactly one of the joins. */
-  Optional<Expr> bare(String name) {
-    List<List<String>> holders = holders(name);
-    if (holders.size() > 1 && !holders.get(0).isEmpty()) {
-      throw ambiguous(name, holders.stream().map(path -> name(path) + "." + name));
+  Optional<Expr> unqualified(String name) {
+    List<List<String>> tablesWith = tablesWith(name);
+    if (tablesWith.size() > 1 && !tablesWith.get(0).isEmpty()) {
+      throw ambiguous(name, tablesWith.stream().map(path -> name(path) + "." + name));
     }
-    return holders.stream().findFirst().map(path -> column(path, name));
+    return tablesWith.stream().findFirst().map(path -> column(path, name));
   }
 
   List<String> path(List<String> names) {
-    List<List<String>> endingSo = paths(names);
+    List<List<String>> matches = paths(names);
     String name = String.join(".", names);
-    if (endingSo.isEmpty()) {
+    if (matches.isEmpty()) {
       throw Faults.invalid(
           "Unknown join '"
               + name
@@ -102,10 +102,10 @@ final class JoinTree {
               + Suggestions.didYouMean(
                   name, tables.keySet().stream().map(JoinTree::name).toList()));
     }
-    if (endingSo.size() > 1) {
-      throw ambiguous(name, endingSo.stream().map(JoinTree::name));
+    if (matches.size() > 1) {
+      throw ambiguous(name, matches.stream().map(JoinTree::name));
     }
-    return endingSo.get(0);
+    return matches.get(0);
   }
 
   /** A nested join may go by the end of its path where only one ends so. */
@@ -124,7 +124,7 @@ final class JoinTree {
         .toList();
   }
 
-  private List<List<String>> holders(String column) {
+  private List<List<String>> tablesWith(String column) {
     return tables.entrySet().stream()
         .filter(table -> table.getValue().flatMap(columns -> columns.find(column)).isPresent())
         .map(Map.Entry::getKey)

@@ -28,7 +28,7 @@ record MeasureCompiler(
               () -> names.addBroken(null));
       return;
     }
-    names.trail().restart();
+    names.clearances().reset();
     FrameCompiler compiler = new FrameCompiler(names, environment, faults);
     List<WindowMeasure.Frame> frames =
         definition.window().stream().flatMap(entry -> compiler.compile(entry).stream()).toList();
@@ -44,10 +44,13 @@ record MeasureCompiler(
     }
     List<String> except = Wildcard.parse(definition.expr().text()).orElseThrow().except();
     List<String> known = names.inherited().stream().map(Measure::name).toList();
-    for (String left : except) {
-      if (known.stream().noneMatch(left::equalsIgnoreCase)) {
+    for (String excluded : except) {
+      if (known.stream().noneMatch(excluded::equalsIgnoreCase)) {
         throw Faults.invalid(
-            "The source has no measure named '" + left + "'" + Suggestions.didYouMean(left, known));
+            "The source has no measure named '"
+                + excluded
+                + "'"
+                + Suggestions.didYouMean(excluded, known));
       }
     }
     return names.inherited().stream()
@@ -79,7 +82,7 @@ record MeasureCompiler(
         windowed,
         outer,
         definition.description(),
-        ClearanceTracker.unlessStated(definition.roles(), names.trail().named()));
+        ClearanceTracker.unlessStated(definition.roles(), names.clearances().required()));
   }
 
   /** A window around window measures is carried into each of them. */

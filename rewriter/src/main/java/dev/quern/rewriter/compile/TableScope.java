@@ -24,7 +24,8 @@ record TableScope(String owner, List<Dimension> all) {
                     new Dimension(
                         column.name(),
                         new SourceColumn(path, column.name(), column.type()),
-                        Description.NONE))
+                        Description.NONE,
+                        Clearance.NONE))
             .toList());
   }
 

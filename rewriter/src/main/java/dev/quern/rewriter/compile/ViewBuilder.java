@@ -17,18 +17,18 @@ import java.util.List;
 record ViewBuilder(
     ViewDefinition definition,
     ViewDefaults defaults,
-    ViewBase foundation,
+    ViewBase base,
     SourceResolver sources,
     Faults faults) {
   MetricView build() {
-    Dataset inner = foundation.dataset();
-    JoinTree tree = new JoinTree(foundation.columns());
+    Dataset inner = base.dataset();
+    JoinTree tree = new JoinTree(base.columns());
     List<Join> joins =
         new JoinCompiler(definition.name(), inner.joins(), tree, sources, faults)
             .compile(definition.joins());
     BranchRules branches =
         new BranchRules(new Dataset(inner.source(), joins, List.of(), List.of()));
-    ViewScope names = new ViewScope(tree, foundation.measures(), sources.environment(), faults);
+    ViewScope names = new ViewScope(tree, base.measures(), sources.environment(), faults);
     DimensionCompiler dimensions =
         new DimensionCompiler(definition.name(), names, tree, branches, faults);
     definition.dimensions().forEach(dimensions::add);
@@ -41,27 +41,27 @@ record ViewBuilder(
     // The clock's part of the filter waits for each query, which lets a rollup outlast the day.
     // It then applies before all windows, so it cannot wait if it must follow inherited ones.
     boolean hasWindows = !inner.windows().isEmpty();
-    List<Expr> changing = new ArrayList<>(foundation.changingFilter());
-    List<Expr> lasting = new ArrayList<>(inner.filter());
+    List<Expr> perQuery = new ArrayList<>(base.changingFilter());
+    List<Expr> stable = new ArrayList<>(inner.filter());
     List<Expr> afterWindows = new ArrayList<>();
     for (Expr condition : conditions) {
       boolean readsOwnWindow = condition.anyMatch(dimensions.windows()::containsKey);
-      (readsOwnWindow ? afterWindows : hasWindows || condition.isStable() ? lasting : changing)
+      (readsOwnWindow ? afterWindows : hasWindows || condition.isStable() ? stable : perQuery)
           .add(condition);
     }
     List<WindowColumn> windows = new ArrayList<>(inner.windows());
     dimensions
         .windows()
-        .forEach((column, window) -> windows.add(new WindowColumn(column, window, lasting.size())));
-    lasting.addAll(afterWindows);
+        .forEach((column, window) -> windows.add(new WindowColumn(column, window, stable.size())));
+    stable.addAll(afterWindows);
 
-    ViewDefinition base = foundation.view();
+    ViewDefinition baseView = base.view();
     MetricView view =
         new MetricView(
-            base == null ? definition : definition.builtOn(base),
+            baseView == null ? definition : definition.builtOn(baseView),
             defaults,
-            new Dataset(inner.source(), joins, lasting, windows),
-            changing,
+            new Dataset(inner.source(), joins, stable, windows),
+            perQuery,
             names.dimensions(),
             names.measures(),
             new DeclarationCompiler(names, faults).compile(definition.materialization().declared()),
@@ -74,7 +74,7 @@ record ViewBuilder(
 
   /** The policies of the view underneath hold as well. */
   private Access access(DimensionCompiler dimensions) {
-    Access inner = foundation.access();
+    Access inner = base.access();
     Snippet own = definition.access().rowFilter();
     List<Expr> rowFilter = new ArrayList<>(inner.rowFilter());
     if (own != null) {

@@ -55,7 +55,7 @@ public final class ViewCompiler {
     private final Map<String, ViewDefinition> definitions =
         new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Optional<MetricView>> compiled = new HashMap<>();
-    private final List<String> underWay = new ArrayList<>();
+    private final List<String> inProgress = new ArrayList<>();
     private final Map<TableName, String> published = new HashMap<>();
     private final Set<String> broken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -68,7 +68,7 @@ public final class ViewCompiler {
       Optional<MetricView> view = compiled.get(definition.name());
       if (view == null) {
         Faults own = new Faults();
-        underWay.add(definition.name());
+        inProgress.add(definition.name());
         SourceResolver sources =
             new SourceResolver(
                 catalog,
@@ -76,14 +76,12 @@ public final class ViewCompiler {
                         Objects.requireNonNullElse(definition.timezone(), defaults.timezone()))
                     .on(catalog));
         view =
-            own.attempt(definition.source(), () -> foundation(definition.source().text(), sources))
-                .map(
-                    foundation ->
-                        new ViewBuilder(definition, defaults, foundation, sources, own).build())
+            own.attempt(definition.source(), () -> base(definition.source().text(), sources))
+                .map(base -> new ViewBuilder(definition, defaults, base, sources, own).build())
                 .filter(built -> own.isClean());
         view.ifPresent(built -> PublishingRules.check(built, published, own));
         view = view.filter(built -> own.isClean());
-        underWay.remove(definition.name());
+        inProgress.remove(definition.name());
         compiled.put(definition.name(), view);
         faults.addAll(own.all());
       }
@@ -91,16 +89,16 @@ public final class ViewCompiler {
     }
 
     /** A table wins over a view of the same name. A view may be written with its old qualifiers. */
-    private ViewBase foundation(String text, SourceResolver sources) {
+    private ViewBase base(String text, SourceResolver sources) {
       Optional<String> viewName =
           DefinitionNames.table(text)
               .filter(name -> catalog.columns(name).isEmpty())
               .filter(
                   name ->
                       name.parts().size() == 1
-                          || !last(name).equalsIgnoreCase(underWay.get(underWay.size() - 1)))
-              .map(Run::last);
-      if (viewName.filter(broken::contains).filter(not(this::isUnderWay)).isPresent()) {
+                          || !last(name.parts()).equalsIgnoreCase(last(inProgress)))
+              .map(name -> last(name.parts()));
+      if (viewName.filter(broken::contains).filter(not(this::isInProgress)).isPresent()) {
         throw builtOnFaults(viewName.get());
       }
       Optional<ViewDefinition> inner = viewName.map(definitions::get);
@@ -108,30 +106,30 @@ public final class ViewCompiler {
         return ViewBase.of(sources.resolve(text, definitions.keySet()));
       }
       String name = inner.get().name();
-      if (underWay.contains(name)) {
-        String circle =
-            String.join(" -> ", underWay.subList(underWay.indexOf(name), underWay.size()));
+      if (inProgress.contains(name)) {
+        String cycle =
+            String.join(" -> ", inProgress.subList(inProgress.indexOf(name), inProgress.size()));
         throw Faults.invalid(
             "No table is named '"
                 + text.strip()
                 + "', and a view cannot be built on itself: "
-                + circle
+                + cycle
                 + " -> "
                 + name);
       }
       return ViewBase.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
     }
 
-    private boolean isUnderWay(String name) {
-      return underWay.stream().anyMatch(name::equalsIgnoreCase);
+    private boolean isInProgress(String name) {
+      return inProgress.stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    private static String last(List<String> names) {
+      return names.get(names.size() - 1);
     }
 
     private static QuernException builtOnFaults(String view) {
       return Faults.invalid("It is built on view '" + view + "', which has faults");
-    }
-
-    private static String last(TableName name) {
-      return name.parts().get(name.parts().size() - 1);
     }
   }
 }

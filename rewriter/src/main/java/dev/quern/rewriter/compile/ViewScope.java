@@ -27,7 +27,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
   private final Map<String, Dimension> dimensions = new LinkedHashMap<>();
   private final Map<String, Measure> measures = new LinkedHashMap<>();
   private final Set<String> broken = new HashSet<>();
-  private boolean namesAreMissing;
+  private boolean hasBrokenWildcard;
 
   /** {@code inherited} are the measures of the view that this one is built on. */
   ViewScope(JoinTree tree, List<Measure> inherited, Environment environment, Faults faults) {
@@ -45,8 +45,8 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     return List.copyOf(measures.values());
   }
 
-  ClearanceTracker trail() {
-    return tree.trail;
+  ClearanceTracker clearances() {
+    return tree.clearances;
   }
 
   List<Measure> inherited() {
@@ -68,7 +68,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
   /** Keeps what uses a faulty column from being blamed as well. A wildcard has no name. */
   void addBroken(@Nullable Snippet name) {
     if (name == null) {
-      namesAreMissing = true;
+      hasBrokenWildcard = true;
     } else {
       broken.add(key(name.text()));
     }
@@ -94,12 +94,12 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
       return dimension == null || dimension.expr().type().nesting() == null || tree.isJoin(name)
           ? tree.qualified(names, environment)
           : NestedFunctions.fields(
-              tree.trail.follow(dimension), names.subList(1, names.size()), environment);
+              tree.clearances.track(dimension), names.subList(1, names.size()), environment);
     }
     if (dimension != null) {
-      return tree.trail.follow(dimension);
+      return tree.clearances.track(dimension);
     }
-    return tree.bare(name)
+    return tree.unqualified(name)
         .orElseThrow(
             () ->
                 measures.containsKey(key(name)) || inherited.containsKey(key(name))
@@ -127,7 +127,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     Measure measure =
         measures.getOrDefault(key(name), inherited.get(key(ofSource ? names.get(1) : name)));
     if (measure != null) {
-      return tree.trail.follow(measure);
+      return tree.clearances.track(measure);
     }
     if (names.size() > 1 || dimensions.containsKey(key(name)) || tree.hasColumn(name)) {
       throw unlessBroken(
@@ -153,13 +153,15 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
   }
 
   private <T> T named(Snippet written, Map<String, T> columns, String kind) {
-    String name = written.text().strip().replaceFirst("^`(.*)`$", "$1");
+    String text = written.text().strip();
+    boolean isQuoted = text.length() > 1 && text.startsWith("`") && text.endsWith("`");
+    String name = isQuoted ? text.substring(1, text.length() - 1) : text;
     return Optional.ofNullable(columns.get(key(name)))
         .orElseThrow(() -> unknown(name, kind, columns.keySet()));
   }
 
   private RuntimeException unknown(String name, String kind, Set<String> known) {
-    if (namesAreMissing && Suggestions.closest(name, known).isEmpty()) {
+    if (hasBrokenWildcard && Suggestions.closest(name, known).isEmpty()) {
       return new Faults.AlreadyReported();
     }
     return unlessBroken(

@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.collect.Sets;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -13,7 +14,6 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.algebra.WindowMeasure;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,9 +81,7 @@ public final class AggregateFunctions {
   private AggregateFunctions() {}
 
   static Set<String> names() {
-    Set<String> names = new HashSet<>(FORMULAS.keySet());
-    names.addAll(MEASURE);
-    return names;
+    return Sets.union(FORMULAS.keySet(), MEASURE);
   }
 
   public static boolean isAggregate(String name) {
@@ -115,7 +113,8 @@ public final class AggregateFunctions {
 
   /** A formula over distinct values only. */
   public static Expr distinct(Expr formula) {
-    if (formula.find(Aggregate.class).stream()
+    Set<Aggregate> parts = formula.find(Aggregate.class);
+    if (parts.stream()
         .anyMatch(
             part ->
                 OrderedAggregates.sortsByOtherKeys(part)
@@ -124,7 +123,7 @@ public final class AggregateFunctions {
           ErrorCode.INVALID_QUERY,
           "With DISTINCT, string_agg can only sort by its value; mode takes no DISTINCT");
     }
-    if (formula.find(Aggregate.class).stream()
+    if (parts.stream()
         .anyMatch(
             part -> part.args().isEmpty() || part.function() == AggregateFunction.COVARIANCE)) {
       throw new QuernException(
@@ -222,8 +221,7 @@ public final class AggregateFunctions {
     Expr number = args.number(0);
     // The average of integers is a double in Spark, and a decimal in PostgreSQL.
     boolean isDecimal =
-        number.type().is(DataType.Kind.DECIMAL)
-            || (number.type().isInteger() && args.environment().isQuery());
+        number.type().is(DataType.Kind.DECIMAL) || (number.type().isInteger() && args.isQuery());
     return isDecimal ? Quotients.mean(number) : mean(number);
   }
 
@@ -233,7 +231,7 @@ public final class AggregateFunctions {
     }
     Expr number = args.expect(1).number(0);
     boolean staysDecimal =
-        !number.type().isInteger() || (args.environment().isQuery() && isBigintInPostgres(number));
+        !number.type().isInteger() || (args.isQuery() && isBigintInPostgres(number));
     return staysDecimal ? sum(number) : Calls.cast(sum(number), DataType.BIGINT);
   }
 

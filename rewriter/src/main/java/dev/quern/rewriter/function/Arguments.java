@@ -96,8 +96,20 @@ record Arguments(String name, List<Expr> values, Environment environment) {
     return environment.zone();
   }
 
+  boolean isQuery() {
+    return environment.isQuery();
+  }
+
+  Language language() {
+    return environment.language();
+  }
+
   Arguments with(Expr... others) {
-    return new Arguments(name, List.of(others), environment);
+    return with(List.of(others));
+  }
+
+  Arguments with(List<Expr> others) {
+    return new Arguments(name, List.copyOf(others), environment);
   }
 
   QuernException mismatch() {

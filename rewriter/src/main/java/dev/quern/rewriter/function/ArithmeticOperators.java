@@ -6,7 +6,6 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The arithmetic operators, on numbers and on times, and rounding. */
@@ -16,15 +15,14 @@ final class ArithmeticOperators {
 
   private ArithmeticOperators() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("+", ArithmeticOperators::plus);
-    functions.accept("-", ArithmeticOperators::minus);
-    functions.accept("*", ArithmeticOperators::times);
-    functions.accept("/", ArithmeticOperators::divide);
-    functions.accept("%", ArithmeticOperators::remainder);
-    functions.accept("mod", ArithmeticOperators::remainder);
-    functions.accept("div", args -> Arithmetic.quotient(args.expect(2).number(0), args.number(1)));
-    functions.accept("round", ArithmeticOperators::round);
+  static void register(FunctionRegistry functions) {
+    functions.add("+", ArithmeticOperators::plus);
+    functions.add("-", ArithmeticOperators::minus);
+    functions.add("*", ArithmeticOperators::times);
+    functions.add("/", ArithmeticOperators::divide);
+    functions.add(List.of("%", "mod"), ArithmeticOperators::remainder);
+    functions.add("div", args -> Arithmetic.quotient(args.expect(2).number(0), args.number(1)));
+    functions.add("round", ArithmeticOperators::round);
   }
 
   private static Expr plus(Arguments args) {
@@ -59,7 +57,7 @@ final class ArithmeticOperators {
             && !Literal.isNull(right);
     if (right.type().isTemporal() || quotedTime) {
       // Spark subtracts what the clock shows.
-      boolean onClock = !args.environment().isQuery() && !args.zone().getRules().isFixedOffset();
+      boolean onClock = !args.isQuery() && !args.zone().getRules().isFixedOffset();
       return difference(
           args.unified().stream()
               .map(time -> onClock ? Zones.local(time, args.zone()) : time)
@@ -82,14 +80,13 @@ final class ArithmeticOperators {
 
   private static Expr shift(Arguments args, Expr time, Expr amount) {
     if (!isInterval(amount)) {
-      return Calls.of(Builtin.ADD_DAYS, DataType.DATE, time, amount);
+      return Calls.addDays(time, amount);
     }
     // A date plus an interval is a time stamp in PostgreSQL, and stays a date in Spark.
     boolean widens =
-        time.type().is(DataType.Kind.DATE)
-            && (args.environment().isQuery() || !Intervals.isWholeDays(amount));
+        time.type().is(DataType.Kind.DATE) && (args.isQuery() || !Intervals.isWholeDays(amount));
     Expr start = widens ? Calls.cast(time, DataType.TIMESTAMP) : time;
-    boolean hoursAreDays = Intervals.followsSparksClock(start, args.environment());
+    boolean hoursAreDays = Intervals.isInstantInSpark(start, args.environment());
     return Intervals.addTo(
         start, hoursAreDays ? Intervals.withHoursAsDays(amount) : amount, args.environment());
   }
@@ -104,21 +101,21 @@ final class ArithmeticOperators {
 
   private static Expr times(Arguments args) {
     if (isInterval(args.get(0))) {
-      return Intervals.scale(args.get(0), args.number(1), args.environment().language());
+      return Intervals.scale(args.get(0), args.number(1), args.language());
     }
     return isInterval(args.get(1))
-        ? Intervals.scale(args.get(1), args.number(0), args.environment().language())
+        ? Intervals.scale(args.get(1), args.number(0), args.language())
         : Arithmetic.multiply(operand(args, 0), operand(args, 1));
   }
 
   private static Expr divide(Arguments args) {
     Expr divisor = args.number(1);
     if (isInterval(args.get(0))) {
-      return Intervals.divide(args.get(0), divisor, args.environment().language());
+      return Intervals.divide(args.get(0), divisor, args.language());
     }
     Expr dividend = args.number(0);
     boolean asIntegers =
-        args.environment().isQuery()
+        args.isQuery()
             && Stream.of(dividend, divisor)
                 .allMatch(side -> side.type().isInteger() && !Field.derivesFromMeasure(side));
     return asIntegers ? Arithmetic.quotient(dividend, divisor) : Quotients.of(dividend, divisor);
@@ -131,7 +128,7 @@ final class ArithmeticOperators {
   private static Expr round(Arguments args) {
     Expr number = args.expect(1, 2).number(0);
     int places = args.size() == 1 ? 0 : args.constantInt(1);
-    if (!args.environment().isQuery()) {
+    if (!args.isQuery()) {
       return Arithmetic.round(number, places);
     }
     return args.size() == 1 && number.type().is(DataType.Kind.DOUBLE)

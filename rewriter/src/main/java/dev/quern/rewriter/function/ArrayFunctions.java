@@ -5,28 +5,26 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Splitting text, and reading and joining the parts. */
 final class ArrayFunctions {
   /** Only a separator of many repeats has more, and the shorter ones come first. */
-  private static final int MOST_OVERLAPS = 16;
+  private static final int MAX_OVERLAPS = 16;
 
   private ArrayFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("[]", args -> element(args, args.environment().isQuery() ? 1 : 0));
-    functions.accept("get", args -> element(args, 0));
-    functions.accept("try_element_at", Rewrite.alias("element_at"));
-    functions.accept("size", Rewrite.alias("cardinality"));
-    functions.accept("array_size", Rewrite.alias("cardinality"));
-    functions.accept("array_to_string", Rewrite.alias("array_join"));
-    functions.accept("array_length", ArrayFunctions::length);
-    functions.accept("split_part", ArrayFunctions::splitPart);
-    functions.accept("substring_index", ArrayFunctions::substringIndex);
-    functions.accept("concat_ws", ArrayFunctions::concatWithSeparator);
+  static void register(FunctionRegistry functions) {
+    functions.add("[]", args -> element(args, args.isQuery() ? 1 : 0));
+    functions.add("get", args -> element(args, 0));
+    functions.add("try_element_at", Rewrite.alias("element_at"));
+    functions.add(List.of("size", "array_size"), Rewrite.alias("cardinality"));
+    functions.add("array_to_string", Rewrite.alias("array_join"));
+    functions.add("array_length", ArrayFunctions::length);
+    functions.add("split_part", ArrayFunctions::splitPart);
+    functions.add("substring_index", ArrayFunctions::substringIndex);
+    functions.add("concat_ws", ArrayFunctions::concatWithSeparator);
   }
 
   private static Expr element(Arguments args, int first) {
@@ -55,8 +53,8 @@ final class ArrayFunctions {
     Expr checked =
         index instanceof Literal
             ? index
-            : Formulas.unless(
-                Formulas.equal(index, Literal.of(0)), "Not a valid part for split_part", index);
+            : Formulas.failIf(
+                Calls.equal(index, Literal.of(0)), "Not a valid part for split_part", index);
     Expr part = FunctionTable.call("element_at", parts(args), checked);
     return Formulas.strict(Formulas.orEmpty(part), args.text(0), args.text(1), index);
   }
@@ -72,7 +70,7 @@ final class ArrayFunctions {
             "outer_elements", parts(args.with(text, separator, args.get(2))), args.whole(2));
     Expr joined = FunctionTable.call("array_join", kept, separator);
     return Formulas.strict(
-        Formulas.either(Formulas.equal(separator, Formulas.EMPTY), Formulas.EMPTY, joined),
+        Formulas.ifElse(Calls.equal(separator, Formulas.EMPTY), Formulas.EMPTY, joined),
         args.text(0),
         args.whole(2));
   }
@@ -82,12 +80,12 @@ final class ArrayFunctions {
     String known = Literal.valueOf(separator, String.class).orElse("");
     return IntStream.range(1, known.length())
         .filter(shift -> known.regionMatches(shift, known, 0, known.length() - shift))
-        .limit(MOST_OVERLAPS)
+        .limit(MAX_OVERLAPS)
         .mapToObj(shift -> Regex.quote(known.substring(0, shift) + known))
         .reduce((left, right) -> left + "|" + right)
         .map(
             overlap ->
-                Formulas.unless(
+                Formulas.failIf(
                     RegexFunctions.matches(text, new Regex(overlap, "s")),
                     "substring_index cannot count separators that overlap",
                     text))
@@ -108,7 +106,7 @@ final class ArrayFunctions {
         Stream.of(arrays)
             .reduce((left, right) -> FunctionTable.call("concat_arrays", left, right))
             .orElseThrow();
-    return args.environment().isQuery() ? all : Formulas.strict(all, arrays);
+    return args.isQuery() ? all : Formulas.strict(all, arrays);
   }
 
   static Expr asText(Expr array, Language language) {
@@ -122,10 +120,10 @@ final class ArrayFunctions {
         IntStream.range(1, args.size())
             .mapToObj(
                 i ->
-                    args.get(i).type().is(DataType.Kind.TEXT_ARRAY) && !args.environment().isQuery()
+                    args.get(i).type().is(DataType.Kind.TEXT_ARRAY) && !args.isQuery()
                         ? joined(args.get(i), separator)
                         : Formatting.printed(args, i))
-            .map(part -> Formulas.orEmpty(Formulas.concat(List.of(separator, part))))
+            .map(part -> Formulas.orEmpty(Formulas.concat(separator, part)))
             .toList();
     return FunctionTable.call(
         "substring",
@@ -136,8 +134,7 @@ final class ArrayFunctions {
   /** NULL if the array holds nothing but NULLs. */
   private static Expr joined(Expr array, Expr separator) {
     Expr hasText =
-        Calls.test(
-            Builtin.OR,
+        Calls.or(
             FunctionTable.call("array_contains", array, Formulas.EMPTY),
             Calls.test(
                 Builtin.NOT_EQUAL,

@@ -22,7 +22,7 @@ final class AttributeRanges {
   private AttributeRanges() {}
 
   /** The terms of a conjunction, with all the bounds on one attribute as a single term. */
-  static List<Expr> keptTogether(List<Expr> terms) {
+  static List<Expr> grouped(List<Expr> terms) {
     if (terms.stream().noneMatch(term -> boundedBy(term).isPresent())) {
       return terms;
     }

@@ -6,7 +6,6 @@ import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import java.util.List;
 
 /** Statistics of two numbers, over the rows that have both. */
 record BivariateStatistics(Expr x, Expr y) {
@@ -31,7 +30,7 @@ record BivariateStatistics(Expr x, Expr y) {
   /** A constant's merged variance can be rounding noise instead of zero, so the extremes decide. */
   Expr correlation() {
     return Calls.when(
-        Calls.and(List.of(varies(x), varies(y))),
+        Calls.and(varies(x), varies(y)),
         Arithmetic.divide(populationCovariance(), Arithmetic.multiply(deviation(x), deviation(y))));
   }
 
@@ -49,7 +48,7 @@ record BivariateStatistics(Expr x, Expr y) {
   Expr determination() {
     Expr squared = Arithmetic.multiply(correlation(), correlation());
     return Calls.when(
-        varies(y), Formulas.either(varies(x), squared, new Literal(1.0, DataType.DOUBLE)));
+        varies(y), Formulas.ifElse(varies(x), squared, new Literal(1.0, DataType.DOUBLE)));
   }
 
   private static Expr variance(Expr number) {

@@ -10,7 +10,6 @@ import java.time.DayOfWeek;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Spark's arithmetic on dates, built from operators that fold on constants. */
@@ -20,23 +19,23 @@ final class CalendarFunctions {
 
   private CalendarFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    for (String name : List.of("date_add", "dateadd")) {
-      functions.accept(
-          name, args -> args.size() == 2 ? addDays(args.date(0), args.whole(1)) : addUnits(args));
-    }
-    for (String name : List.of("date_diff", "datediff")) {
-      functions.accept(name, args -> args.size() == 2 ? daysBetween(args) : unitsBetween(args));
-    }
-    functions.accept("timestampadd", CalendarFunctions::addUnits);
-    functions.accept("timestampdiff", CalendarFunctions::unitsBetween);
-    functions.accept(
-        "date_sub", args -> addDays(args.expect(2).date(0), Arithmetic.negate(args.whole(1))));
-    functions.accept("add_months", args -> addMonths(args.expect(2).date(0), args.whole(1)));
-    functions.accept("months_between", CalendarFunctions::monthsBetween);
-    functions.accept("last_day", args -> lastDay(args.expect(1).date(0)));
-    functions.accept("next_day", CalendarFunctions::nextDay);
-    functions.accept("make_date", CalendarFunctions::makeDate);
+  static void register(FunctionRegistry functions) {
+    functions.add(
+        List.of("date_add", "dateadd"),
+        args -> args.size() == 2 ? Calls.addDays(args.date(0), args.whole(1)) : addUnits(args));
+    functions.add(
+        List.of("date_diff", "datediff"),
+        args -> args.size() == 2 ? daysBetween(args) : unitsBetween(args));
+    functions.add("timestampadd", CalendarFunctions::addUnits);
+    functions.add("timestampdiff", CalendarFunctions::unitsBetween);
+    functions.add(
+        "date_sub",
+        args -> Calls.addDays(args.expect(2).date(0), Arithmetic.negate(args.whole(1))));
+    functions.add("add_months", args -> Calls.addMonths(args.expect(2).date(0), args.whole(1)));
+    functions.add("months_between", CalendarFunctions::monthsBetween);
+    functions.add("last_day", args -> lastDay(args.expect(1).date(0)));
+    functions.add("next_day", CalendarFunctions::nextDay);
+    functions.add("make_date", CalendarFunctions::makeDate);
   }
 
   static Expr makeDate(Arguments args) {
@@ -78,22 +77,15 @@ final class CalendarFunctions {
             Builtin.YEAR_START,
             DataType.DATE,
             Calls.cast(Formulas.within(year, 1, LAST_YEAR), DataType.INTEGER));
-    Expr first = addMonths(january, Formulas.plus(month, -1));
-    Expr date = addDays(first, Formulas.plus(day, -1));
-    return Calls.when(Formulas.equal(TimeFunctions.extract(DatePart.DAY, date), day), date);
-  }
-
-  private static Expr addDays(Expr date, Expr days) {
-    return Calls.of(Builtin.ADD_DAYS, DataType.DATE, date, days);
-  }
-
-  private static Expr addMonths(Expr date, Expr months) {
-    return Calls.of(Builtin.ADD_MONTHS, DataType.DATE, date, months);
+    Expr first = Calls.addMonths(january, Formulas.plus(month, -1));
+    Expr date = Calls.addDays(first, Formulas.plus(day, -1));
+    return Calls.when(Calls.equal(TimeFunctions.extract(DatePart.DAY, date), day), date);
   }
 
   static Expr lastDay(Expr date) {
-    return addDays(
-        addMonths(Calls.truncate(DateUnit.MONTH, date), Literal.bigint(1)), Literal.bigint(-1));
+    return Calls.addDays(
+        Calls.addMonths(Calls.truncate(DateUnit.MONTH, date), Literal.bigint(1)),
+        Literal.bigint(-1));
   }
 
   private static Expr nextDay(Arguments args) {
@@ -107,7 +99,7 @@ final class CalendarFunctions {
         Arithmetic.subtract(
             Literal.of(wanted.getValue() + 6L),
             TimeFunctions.extract(DatePart.ISO_WEEKDAY, args.date(0)));
-    return addDays(args.date(0), Formulas.plus(Formulas.modulo(ahead, 7), 1));
+    return Calls.addDays(args.date(0), Formulas.plus(Formulas.modulo(ahead, 7), 1));
   }
 
   private static Expr daysBetween(Arguments args) {
@@ -151,12 +143,11 @@ final class CalendarFunctions {
     Expr end = args.expect(2, 3).localTime(0);
     Expr start = args.localTime(1);
     Expr isWhole =
-        Calls.test(
-            Builtin.OR,
-            Formulas.equal(
+        Calls.or(
+            Calls.equal(
                 TimeFunctions.extract(DatePart.DAY, start),
                 TimeFunctions.extract(DatePart.DAY, end)),
-            Calls.test(Builtin.AND, isLastDay(end), isLastDay(start)));
+            Calls.and(isLastDay(end), isLastDay(start)));
     Expr exact =
         Arithmetic.divide(
             Arithmetic.add(
@@ -165,16 +156,16 @@ final class CalendarFunctions {
                 Arithmetic.subtract(clockChange(args, 1), clockChange(args, 0))),
             Literal.of(LONGEST_MONTH * Intervals.MICROS_PER_DAY));
     Expr rounded = Arithmetic.round(exact, 8);
-    return Formulas.either(
+    return Formulas.ifElse(
         isWhole,
         Calls.cast(calendarMonths(start, end), DataType.DOUBLE),
-        args.size() == 2 ? rounded : Formulas.either(args.condition(2), rounded, exact));
+        args.size() == 2 ? rounded : Formulas.ifElse(args.condition(2), rounded, exact));
   }
 
   /** How far the clock was put forward since midnight, from which Spark counts elapsed time. */
   private static Expr clockChange(Arguments args, int index) {
     Expr time = args.time(index);
-    if (!Intervals.followsSparksClock(time, args.environment())) {
+    if (!Intervals.isInstantInSpark(time, args.environment())) {
       return Literal.bigint(0);
     }
     Expr instant = Zones.instant(time, args.environment());
@@ -186,7 +177,7 @@ final class CalendarFunctions {
 
   private static Expr isLastDay(Expr time) {
     Expr date = Calls.cast(time, DataType.DATE);
-    return Formulas.equal(date, lastDay(date));
+    return Calls.equal(date, lastDay(date));
   }
 
   /** The microseconds between two local times if every month had 31 days. */

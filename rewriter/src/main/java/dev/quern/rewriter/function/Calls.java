@@ -38,8 +38,40 @@ public final class Calls {
     return of(Builtin.AND, DataType.BOOLEAN, conditions);
   }
 
+  public static Expr and(Expr... conditions) {
+    return test(Builtin.AND, conditions);
+  }
+
+  public static Expr or(List<Expr> conditions) {
+    return of(Builtin.OR, DataType.BOOLEAN, conditions);
+  }
+
+  public static Expr or(Expr... conditions) {
+    return test(Builtin.OR, conditions);
+  }
+
+  public static Expr not(Expr condition) {
+    return test(Builtin.NOT, condition);
+  }
+
+  public static Expr equal(Expr left, Expr right) {
+    return test(Builtin.EQUAL, left, right);
+  }
+
+  public static Expr isNegative(Expr number) {
+    return test(Builtin.LESS, number, Literal.of(0));
+  }
+
+  public static Expr isPositive(Expr number) {
+    return test(Builtin.GREATER, number, Literal.of(0));
+  }
+
+  public static Expr isNull(Expr value) {
+    return test(Builtin.IS_NULL, value);
+  }
+
   public static Expr isNotNull(Expr value) {
-    return test(Builtin.NOT, test(Builtin.IS_NULL, value));
+    return not(isNull(value));
   }
 
   /** The conditions that must all hold for this one to. */
@@ -48,13 +80,18 @@ public final class Calls {
       return List.of();
     }
     return condition instanceof Call call && call.is(Builtin.AND)
-        ? AttributeRanges.keptTogether(call.children())
+        ? AttributeRanges.grouped(call.children())
         : List.of(condition);
   }
 
   /** The value where the condition holds, and NULL elsewhere. */
   public static Expr when(Expr condition, Expr value) {
     return of(Builtin.CASE, value.type(), condition, value, Literal.nullOf(value.type()));
+  }
+
+  /** Returns a bigint, with zero in place of NULL. */
+  public static Expr orZero(Expr count) {
+    return of(Builtin.COALESCE, DataType.BIGINT, count, Literal.bigint(0));
   }
 
   /** A cast that does not depend on a time zone. */
@@ -64,6 +101,18 @@ public final class Calls {
 
   public static Expr truncate(DateUnit unit, Expr time) {
     return of(new Operator.Truncate(unit), time.type(), time);
+  }
+
+  public static Expr addMonths(Expr time, Expr months) {
+    return of(Builtin.ADD_MONTHS, time.type(), time, months);
+  }
+
+  public static Expr addDays(Expr time, Expr days) {
+    return of(Builtin.ADD_DAYS, time.type(), time, days);
+  }
+
+  public static Expr addMicros(Expr time, Expr micros) {
+    return of(Builtin.ADD_MICROS, time.type(), time, micros);
   }
 
   public static Literal instant(Instant instant) {

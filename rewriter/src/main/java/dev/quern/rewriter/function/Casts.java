@@ -62,7 +62,7 @@ public final class Casts {
           "The difference of two dates is an interval, which cannot be text; use datediff");
     }
     Optional<Expr> interval =
-        type.is(DataType.Kind.INTERVAL) ? Intervals.spelt(value) : Optional.empty();
+        type.is(DataType.Kind.INTERVAL) ? Intervals.fromConcatenation(value) : Optional.empty();
     if (interval.isPresent()) {
       return interval.get();
     }

@@ -8,8 +8,6 @@ import dev.quern.rewriter.algebra.SourceColumn;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -20,41 +18,33 @@ final class Comparisons {
 
   private Comparisons() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    Map.of(
-            "=", Builtin.EQUAL,
-            "<>", Builtin.NOT_EQUAL,
-            "<", Builtin.LESS,
-            "<=", Builtin.LESS_OR_EQUAL,
-            ">", Builtin.GREATER,
-            ">=", Builtin.GREATER_OR_EQUAL,
-            "IS NOT DISTINCT FROM", Builtin.NOT_DISTINCT,
-            "IN", Builtin.IN)
-        .forEach((name, operator) -> functions.accept(name, args -> compare(operator, args)));
-    functions.accept("BETWEEN", Comparisons::between);
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add("=", args -> compare(Builtin.EQUAL, args));
+    functions.add("<>", args -> compare(Builtin.NOT_EQUAL, args));
+    functions.add("<", args -> compare(Builtin.LESS, args));
+    functions.add("<=", args -> compare(Builtin.LESS_OR_EQUAL, args));
+    functions.add(">", args -> compare(Builtin.GREATER, args));
+    functions.add(">=", args -> compare(Builtin.GREATER_OR_EQUAL, args));
+    functions.add("IS NOT DISTINCT FROM", args -> compare(Builtin.NOT_DISTINCT, args));
+    functions.add("IN", args -> compare(Builtin.IN, args));
+    functions.add("BETWEEN", Comparisons::between);
+    functions.add(
         "BETWEEN SYMMETRIC",
-        args ->
-            Calls.test(
-                Builtin.OR,
-                between(args),
-                between(args.with(args.get(0), args.get(2), args.get(1)))));
-    functions.accept("AND", args -> logic(Builtin.AND, args));
-    functions.accept("OR", args -> logic(Builtin.OR, args));
-    functions.accept("NOT", args -> logic(Builtin.NOT, args));
-    functions.accept("IS NULL", args -> Calls.test(Builtin.IS_NULL, testable(args.get(0))));
-    functions.accept("IS NOT NULL", args -> Calls.isNotNull(testable(args.get(0))));
-    functions.accept("CASE", Comparisons::choose);
-    functions.accept("if", args -> choose(args.expect(3)));
-    functions.accept("coalesce", args -> coalesce(args.expect(1, Integer.MAX_VALUE)));
-    functions.accept("nullif", Comparisons::nullIf);
+        args -> Calls.or(between(args), between(args.with(args.get(0), args.get(2), args.get(1)))));
+    functions.add("AND", args -> logic(Builtin.AND, args));
+    functions.add("OR", args -> logic(Builtin.OR, args));
+    functions.add("NOT", args -> logic(Builtin.NOT, args));
+    functions.add("IS NULL", args -> Calls.isNull(testable(args.get(0))));
+    functions.add("IS NOT NULL", args -> Calls.isNotNull(testable(args.get(0))));
+    functions.add("CASE", Comparisons::choose);
+    functions.add("if", args -> choose(args.expect(3)));
+    functions.add("coalesce", args -> coalesce(args.expect(1, Integer.MAX_VALUE)));
+    functions.add("nullif", Comparisons::nullIf);
   }
 
   static Expr compare(Builtin operator, Arguments args) {
     if (TextOrigins.needsPairs(args.values())) {
-      return Calls.of(
-          Builtin.OR,
-          DataType.BOOLEAN,
+      return Calls.or(
           args.values().stream()
               .skip(1)
               .map(other -> compare(Builtin.EQUAL, args.with(args.get(0), other)))
@@ -70,22 +60,22 @@ final class Comparisons {
           .mapToObj(i -> Intervals.micros(args.as(i, DataType.INTERVAL)))
           .toList();
     }
-    if (!args.environment().isQuery() && any(values, DataType::isExactNumber)) {
-      values = values.stream().map(Comparisons::viewersTextAsExactNumber).toList();
+    if (!args.isQuery() && any(values, DataType::isExactNumber)) {
+      values = values.stream().map(Comparisons::attributeAsExactNumber).toList();
     }
     if (any(values, DataType::isExactNumber)
         && !any(values, type -> !type.isExactNumber() && !type.is(DataType.Kind.UNKNOWN))) {
       // Engines compare exact numbers exactly, and a cast would hide the column from routing.
       return values.stream().map(Casts::asNumber).toList();
     }
-    if (args.environment().isQuery()) {
-      values = values.stream().map(TimeBoundFolding::worked).toList();
+    if (args.isQuery()) {
+      values = values.stream().map(TimeBoundFolding::evaluate).toList();
     }
     if (any(values, type -> type.is(DataType.Kind.DATE))) {
       values =
           values.stream().map(v -> v instanceof Literal ? Zones.local(v, args.zone()) : v).toList();
     }
-    if (!args.environment().isQuery()) {
+    if (!args.isQuery()) {
       if (values.stream().anyMatch(Zones::isZoneless)) {
         values = values.stream().map(value -> TimeCasts.withoutZone(value, false)).toList();
       }
@@ -95,7 +85,7 @@ final class Comparisons {
   }
 
   /** As doubles, two long ids can be equal, and one user would see another's rows. */
-  private static Expr viewersTextAsExactNumber(Expr value) {
+  private static Expr attributeAsExactNumber(Expr value) {
     return value.type().is(DataType.Kind.TEXT)
             && value.readsViewer()
             && !value.contains(SourceColumn.class)
@@ -133,8 +123,7 @@ final class Comparisons {
   }
 
   private static Expr between(Arguments args) {
-    return Calls.test(
-        Builtin.AND,
+    return Calls.and(
         compare(Builtin.GREATER_OR_EQUAL, args.with(args.get(0), args.get(1))),
         compare(Builtin.LESS_OR_EQUAL, args.with(args.get(0), args.get(2))));
   }
@@ -156,12 +145,11 @@ final class Comparisons {
     if (results.stream().anyMatch(ArithmeticOperators::isInterval)) {
       Expr chosen = args.as(last, DataType.INTERVAL);
       for (int i = last - 2; i >= 0; i -= 2) {
-        chosen = Intervals.either(args.condition(i), args.as(i + 1, DataType.INTERVAL), chosen);
+        chosen = Intervals.ifElse(args.condition(i), args.as(i + 1, DataType.INTERVAL), chosen);
       }
       return chosen;
     }
-    Iterator<Expr> unified =
-        NumberCasts.unifyChoices(args.with(results.toArray(Expr[]::new))).iterator();
+    Iterator<Expr> unified = NumberCasts.unifyChoices(args.with(results)).iterator();
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i <= last; i++) {
       operands.add(i % 2 == 1 || i == last ? unified.next() : args.condition(i));
@@ -172,7 +160,7 @@ final class Comparisons {
   static Expr coalesce(Arguments args) {
     if (args.values().stream().anyMatch(ArithmeticOperators::isInterval)) {
       return args.unified().stream()
-          .reduce((first, next) -> Intervals.either(Calls.isNotNull(testable(first)), first, next))
+          .reduce((first, next) -> Intervals.ifElse(Calls.isNotNull(testable(first)), first, next))
           .orElseThrow();
     }
     List<Expr> values = NumberCasts.unifyChoices(args);
@@ -187,7 +175,7 @@ final class Comparisons {
   /** PostgreSQL gives the first number in the kind that it was compared in, with its own places. */
   private static Expr asCompared(Arguments args) {
     Expr first = args.get(0);
-    if (!args.environment().isQuery() || !first.type().isExactNumber()) {
+    if (!args.isQuery() || !first.type().isExactNumber()) {
       return first;
     }
     return switch (args.get(1).type().kind()) {

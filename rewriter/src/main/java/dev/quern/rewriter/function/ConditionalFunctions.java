@@ -5,32 +5,30 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /** Functions that pick one of their arguments. */
 final class ConditionalFunctions {
   /** Each is compared with each, so more would pass the size of an expression. */
-  private static final int MOST_RIVALS = 500;
+  private static final int MAX_ARGUMENTS = 500;
 
   private ConditionalFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("iff", args -> Comparisons.choose(args.expect(3)));
-    functions.accept("nvl", args -> Comparisons.coalesce(args.expect(2)));
-    functions.accept("ifnull", args -> Comparisons.coalesce(args.expect(2)));
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add("iff", args -> Comparisons.choose(args.expect(3)));
+    functions.add(List.of("nvl", "ifnull"), args -> Comparisons.coalesce(args.expect(2)));
+    functions.add(
         "nvl2",
-        args -> Comparisons.choose(args.with(isKnown(args.expect(3)), args.get(1), args.get(2))));
-    functions.accept("isnull", args -> Calls.test(Builtin.NOT, isKnown(args.expect(1))));
-    functions.accept("isnotnull", args -> isKnown(args.expect(1)));
-    functions.accept("zeroifnull", args -> Comparisons.coalesce(withZero(args)));
-    functions.accept("nullifzero", args -> Comparisons.nullIf(withZero(args)));
-    functions.accept("greatest", args -> extreme(Builtin.GREATER_OR_EQUAL, args));
-    functions.accept("least", args -> extreme(Builtin.LESS_OR_EQUAL, args));
-    functions.accept("decode", Rewrite.inDefinitions(ConditionalFunctions::decode));
+        args -> Comparisons.choose(args.with(isNotNull(args.expect(3)), args.get(1), args.get(2))));
+    functions.add("isnull", args -> Calls.not(isNotNull(args.expect(1))));
+    functions.add("isnotnull", args -> isNotNull(args.expect(1)));
+    functions.add("zeroifnull", args -> Comparisons.coalesce(withZero(args)));
+    functions.add("nullifzero", args -> Comparisons.nullIf(withZero(args)));
+    functions.add("greatest", args -> extreme(Builtin.GREATER_OR_EQUAL, args));
+    functions.add("least", args -> extreme(Builtin.LESS_OR_EQUAL, args));
+    functions.add("decode", Rewrite.inDefinitions(ConditionalFunctions::decode));
   }
 
-  private static Expr isKnown(Arguments args) {
+  private static Expr isNotNull(Arguments args) {
     return Calls.isNotNull(Casts.toColumn(args.get(0)));
   }
 
@@ -40,7 +38,7 @@ final class ConditionalFunctions {
 
   /** The first value that beats all later ones that are not NULL. */
   private static Expr extreme(Builtin beats, Arguments args) {
-    List<Expr> values = NumberCasts.unifyChoices(args.expect(1, MOST_RIVALS));
+    List<Expr> values = NumberCasts.unifyChoices(args.expect(1, MAX_ARGUMENTS));
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i < values.size() - 1; i++) {
       Expr value = values.get(i);
@@ -48,12 +46,7 @@ final class ConditionalFunctions {
           Calls.and(
               values.stream()
                   .skip(i + 1L)
-                  .map(
-                      rival ->
-                          Calls.test(
-                              Builtin.OR,
-                              Calls.test(Builtin.IS_NULL, rival),
-                              Calls.test(beats, value, rival)))
+                  .map(other -> Calls.or(Calls.isNull(other), Calls.test(beats, value, other)))
                   .toList()));
       operands.add(value);
     }
@@ -70,6 +63,6 @@ final class ConditionalFunctions {
       operands.add(args.get(i + 1));
     }
     operands.add(args.size() % 2 == 0 ? args.get(args.size() - 1) : Literal.NULL);
-    return Comparisons.choose(args.with(operands.toArray(Expr[]::new)));
+    return Comparisons.choose(args.with(operands));
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes calls on constants, so that routing sees the date behind {@code now() - interval}. */
 final class ConstantFolding {
-  private static final int LONGEST_TEXT = 10_000;
+  private static final int MAX_TEXT_LENGTH = 10_000;
 
   private ConstantFolding() {}
 
@@ -85,7 +85,7 @@ final class ConstantFolding {
 
   /** Long text is left to the engine, since an alias that is joined to itself doubles it. */
   private static @Nullable String joined(List<String> parts) {
-    return parts.stream().mapToLong(String::length).sum() > LONGEST_TEXT
+    return parts.stream().mapToLong(String::length).sum() > MAX_TEXT_LENGTH
         ? null
         : String.join("", parts);
   }

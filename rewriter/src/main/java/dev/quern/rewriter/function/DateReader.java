@@ -3,7 +3,6 @@ package dev.quern.rewriter.function;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
@@ -72,8 +71,7 @@ final class DateReader {
     Expr micros =
         Arithmetic.add(
             Formulas.times(seconds, Intervals.MICROS_PER_SECOND), value(Element.FRACTION, 0));
-    return Calls.of(
-        Builtin.ADD_MICROS, DataType.TIMESTAMP, Calls.cast(date(), DataType.TIMESTAMP), micros);
+    return Calls.addMicros(Calls.cast(date(), DataType.TIMESTAMP), micros);
   }
 
   /** A date or time stamp as a cast reads it. Unlike the others, it does not check the day. */
@@ -107,9 +105,7 @@ final class DateReader {
   private Expr startOfIsoWeek() {
     Expr inFirstWeek =
         CalendarFunctions.dateOf(value(Element.ISO_YEAR, 0), Literal.of(1), Literal.of(4));
-    return Calls.of(
-        Builtin.ADD_DAYS,
-        DataType.DATE,
+    return Calls.addDays(
         Calls.truncate(DateUnit.WEEK, inFirstWeek),
         Formulas.times(Formulas.plus(value(Element.ISO_WEEK, 1), -1), 7));
   }

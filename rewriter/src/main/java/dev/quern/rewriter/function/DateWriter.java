@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.base.Strings;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.DatePart;
@@ -8,7 +9,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /**
  * Writes a local time as text from its parts, so that a rollup by month serves a pattern of years
@@ -18,15 +19,13 @@ final class DateWriter {
   private DateWriter() {}
 
   static Expr write(Expr time, DatePattern pattern) {
+    List<Expr> texts = new ArrayList<>();
+    pattern.pieces().forEach(piece -> texts.add(piece(time, piece)));
     if (pattern.pieces().stream().allMatch(DatePattern.Text.class::isInstance)) {
-      List<Expr> texts =
-          Stream.concat(
-                  Stream.of(Formulas.EMPTY),
-                  pattern.pieces().stream().map(piece -> piece(time, piece)))
-              .toList();
+      texts.add(0, Formulas.EMPTY);
       return Formulas.strict(Formulas.concat(texts), time);
     }
-    return Formulas.concat(pattern.pieces().stream().map(piece -> piece(time, piece)).toList());
+    return Formulas.concat(texts);
   }
 
   private static Expr piece(Expr time, DatePattern.Piece piece) {
@@ -53,14 +52,14 @@ final class DateWriter {
       return text;
     }
     return Literal.valueOf(text, String.class)
-        .<Expr>map(known -> Literal.text("0".repeat(Math.max(0, width - known.length())) + known))
+        .<Expr>map(known -> Literal.text(Strings.padStart(known, width, '0')))
         .orElseGet(() -> FunctionTable.call("pad_with_zeros", text, Literal.of(width)));
   }
 
   private static Expr name(Expr number, List<String> names) {
     List<Expr> operands = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
-      operands.add(Formulas.equal(number, Literal.of(i + 1L)));
+      operands.add(Calls.equal(number, Literal.of(i + 1L)));
       operands.add(Literal.text(names.get(i)));
     }
     operands.add(Literal.nullOf(DataType.TEXT));
@@ -68,32 +67,28 @@ final class DateWriter {
   }
 
   private static Expr value(Expr time, DatePattern.Element element) {
+    Function<DatePart, Expr> part = which -> TimeFunctions.extract(which, time);
     return switch (element) {
-      case YEAR -> TimeFunctions.extract(DatePart.YEAR, time);
-      case YEAR_OF_CENTURY -> Formulas.modulo(TimeFunctions.extract(DatePart.YEAR, time), 100);
-      case QUARTER -> TimeFunctions.extract(DatePart.QUARTER, time);
-      case MONTH -> TimeFunctions.extract(DatePart.MONTH, time);
-      case DAY -> TimeFunctions.extract(DatePart.DAY, time);
-      case DAY_OF_YEAR -> TimeFunctions.extract(DatePart.DAY_OF_YEAR, time);
-      case WEEKDAY -> TimeFunctions.extract(DatePart.ISO_WEEKDAY, time);
+      case YEAR -> part.apply(DatePart.YEAR);
+      case YEAR_OF_CENTURY -> Formulas.modulo(part.apply(DatePart.YEAR), 100);
+      case QUARTER -> part.apply(DatePart.QUARTER);
+      case MONTH -> part.apply(DatePart.MONTH);
+      case DAY -> part.apply(DatePart.DAY);
+      case DAY_OF_YEAR -> part.apply(DatePart.DAY_OF_YEAR);
+      case WEEKDAY -> part.apply(DatePart.ISO_WEEKDAY);
       case WEEKDAY_FROM_SUNDAY ->
-          Formulas.plus(Formulas.modulo(TimeFunctions.extract(DatePart.ISO_WEEKDAY, time), 7), 1);
-      case ISO_YEAR -> TimeFunctions.extract(DatePart.ISO_YEAR, time);
-      case ISO_WEEK -> TimeFunctions.extract(DatePart.ISO_WEEK, time);
-      case WEEK_OF_YEAR ->
-          Formulas.over(Formulas.plus(TimeFunctions.extract(DatePart.DAY_OF_YEAR, time), 6), 7);
-      case WEEK_OF_MONTH ->
-          Formulas.over(Formulas.plus(TimeFunctions.extract(DatePart.DAY, time), 6), 7);
+          Formulas.plus(Formulas.modulo(part.apply(DatePart.ISO_WEEKDAY), 7), 1);
+      case ISO_YEAR -> part.apply(DatePart.ISO_YEAR);
+      case ISO_WEEK -> part.apply(DatePart.ISO_WEEK);
+      case WEEK_OF_YEAR -> Formulas.divide(Formulas.plus(part.apply(DatePart.DAY_OF_YEAR), 6), 7);
+      case WEEK_OF_MONTH -> Formulas.divide(Formulas.plus(part.apply(DatePart.DAY), 6), 7);
       case HALF_OF_DAY ->
-          Formulas.plus(
-              Arithmetic.quotient(TimeFunctions.extract(DatePart.HOUR, time), Literal.of(12)), 1);
-      case HOUR -> TimeFunctions.extract(DatePart.HOUR, time);
+          Formulas.plus(Arithmetic.quotient(part.apply(DatePart.HOUR), Literal.of(12)), 1);
+      case HOUR -> part.apply(DatePart.HOUR);
       case HOUR_OF_HALF ->
-          Formulas.plus(
-              Formulas.modulo(Formulas.plus(TimeFunctions.extract(DatePart.HOUR, time), 11), 12),
-              1);
-      case MINUTE -> TimeFunctions.extract(DatePart.MINUTE, time);
-      case SECOND -> TimeFunctions.extract(DatePart.SECOND, time);
+          Formulas.plus(Formulas.modulo(Formulas.plus(part.apply(DatePart.HOUR), 11), 12), 1);
+      case MINUTE -> part.apply(DatePart.MINUTE);
+      case SECOND -> part.apply(DatePart.SECOND);
       case FRACTION -> TimeFunctions.microsInto(DateUnit.SECOND, time);
     };
   }

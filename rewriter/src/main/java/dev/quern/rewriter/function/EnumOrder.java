@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.base.Strings;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -59,7 +60,7 @@ public final class EnumOrder {
     }
     List<Expr> operands = new ArrayList<>();
     for (String label : origin.labels()) {
-      operands.add(Calls.test(Builtin.EQUAL, value, Literal.text(label)));
+      operands.add(Calls.equal(value, Literal.text(label)));
       operands.add(key(label, origin));
     }
     // A stale rollup may hold a label that has since been renamed.
@@ -72,8 +73,7 @@ public final class EnumOrder {
     if (place < 0) {
       throw Literals.invalid(label, "label of the enum; cast that to text to go by code point");
     }
-    String number = Integer.toString(place);
-    return Literal.text("0".repeat(digits(origin) - number.length()) + number + label);
+    return Literal.text(Strings.padStart(Integer.toString(place), digits(origin), '0') + label);
   }
 
   private static int digits(TextOrigin origin) {

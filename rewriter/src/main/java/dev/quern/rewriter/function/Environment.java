@@ -24,9 +24,6 @@ public record Environment(
     @Nullable Catalog catalog,
     @Nullable Identity viewer,
     Runnable onClockRead) {
-  public Environment(Language language, ZoneId zone, Expr now, @Nullable Catalog catalog) {
-    this(language, zone, now, catalog, null, () -> {});
-  }
 
   @Override
   public Expr now() {
@@ -35,17 +32,17 @@ public record Environment(
   }
 
   public static Environment ofQuery(ZoneId zone, Instant now) {
-    return new Environment(Language.QUERY, zone, Calls.instant(now), null);
+    return new Environment(Language.QUERY, zone, Calls.instant(now), null, null, () -> {});
   }
 
   public static Environment ofDefinition(ZoneId zone) {
-    return new Environment(
-        Language.DEFINITION, zone, new Call(Builtin.NOW, List.of(), DataType.TIMESTAMPTZ), null);
+    Expr now = new Call(Builtin.NOW, List.of(), DataType.TIMESTAMPTZ);
+    return new Environment(Language.DEFINITION, zone, now, null, null, () -> {});
   }
 
   /** This environment with the warehouse's own functions in reach. */
   public Environment on(Catalog warehouse) {
-    return new Environment(language, zone, now, warehouse);
+    return new Environment(language, zone, now, warehouse, viewer, onClockRead);
   }
 
   public Environment askedBy(Identity asker, Runnable whenClockIsRead) {

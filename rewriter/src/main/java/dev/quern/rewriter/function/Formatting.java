@@ -9,7 +9,6 @@ import dev.quern.rewriter.algebra.Literal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,10 +20,10 @@ final class Formatting {
 
   private Formatting() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("to_char", Rewrite.inQueries(Formatting::toChar));
-    functions.accept("format", Rewrite.inQueries(Formatting::format));
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add("to_char", Rewrite.inQueries(Formatting::toChar));
+    functions.add("format", Rewrite.inQueries(Formatting::format));
+    functions.add(
         "pg_typeof", Rewrite.inQueries(args -> Literal.text(nameOf(args.expect(1).get(0).type()))));
   }
 
@@ -68,10 +67,9 @@ final class Formatting {
     if (text instanceof Literal) {
       return ofConstant.apply(reader);
     }
-    Expr complaint =
-        Formulas.concat(List.of(Literal.text("does not fit " + args.name() + ": "), text));
+    Expr message = Formulas.concat(Literal.text("does not fit " + args.name() + ": "), text);
     return Calls.cast(
-        Calls.of(Builtin.COALESCE, DataType.TEXT, reader.isoText(type), complaint), type);
+        Calls.of(Builtin.COALESCE, DataType.TEXT, reader.isoText(type), message), type);
   }
 
   private static Expr format(Arguments args) {
@@ -95,7 +93,7 @@ final class Formatting {
   /** An argument as {@code concat} shows it, which in PostgreSQL is t or f for a boolean. */
   static Expr printed(Arguments args, int index) {
     Expr text = args.cast(index, DataType.TEXT);
-    return args.environment().isQuery() && args.get(index).type().is(DataType.Kind.BOOLEAN)
+    return args.isQuery() && args.get(index).type().is(DataType.Kind.BOOLEAN)
         ? FunctionTable.call("left", text, Literal.of(1))
         : text;
   }
@@ -104,22 +102,16 @@ final class Formatting {
   static Expr withOffset(Expr instant, ZoneId zone) {
     Expr seconds = TimeParts.offsetSeconds(instant, zone);
     Expr clock =
-        Calls.of(
-            Builtin.ADD_MICROS,
-            DataType.TIMESTAMP,
+        Calls.addMicros(
             TimeFunctions.EPOCH,
             Formulas.times(FunctionTable.call("abs", seconds), Intervals.MICROS_PER_SECOND));
     Expr size = FunctionTable.call("right", Calls.cast(clock, DataType.TEXT), Literal.of(8));
     return Formulas.concat(
-        List.of(
-            Calls.cast(Zones.local(instant, zone), DataType.TEXT),
-            Formulas.either(
-                Calls.test(Builtin.LESS, seconds, Literal.of(0)),
-                Literal.text("-"),
-                Literal.text("+")),
-            ScalarFunctions.call(
-                "regexp_replace",
-                List.of(size, Literal.text("(:00)+$"), Formulas.EMPTY),
-                Environment.ofDefinition(zone))));
+        Calls.cast(Zones.local(instant, zone), DataType.TEXT),
+        Formulas.ifElse(Calls.isNegative(seconds), Literal.text("-"), Literal.text("+")),
+        ScalarFunctions.call(
+            "regexp_replace",
+            List.of(size, Literal.text("(:00)+$"), Formulas.EMPTY),
+            Environment.ofDefinition(zone)));
   }
 }

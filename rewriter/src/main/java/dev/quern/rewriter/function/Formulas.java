@@ -14,7 +14,7 @@ final class Formulas {
   private Formulas() {}
 
   /** Of two results of one type. */
-  static Expr either(Expr condition, Expr then, Expr otherwise) {
+  static Expr ifElse(Expr condition, Expr then, Expr otherwise) {
     return Calls.of(Builtin.CASE, then.type(), condition, then, otherwise);
   }
 
@@ -24,25 +24,20 @@ final class Formulas {
     Expr rest = Calls.cast(otherwise, DataType.BIGINT);
     return Literal.valueOf(number, Long.class)
         .map(value -> value < bound ? below : rest)
-        .orElseGet(() -> either(Calls.test(Builtin.LESS, number, Literal.of(bound)), below, rest));
+        .orElseGet(() -> ifElse(Calls.test(Builtin.LESS, number, Literal.of(bound)), below, rest));
   }
 
   /** An integer if it lies in a range, and NULL otherwise. */
-  static Expr within(Expr number, long least, long most) {
+  static Expr within(Expr number, long min, long max) {
     return Literal.valueOf(number, Long.class)
-        .map(value -> value >= least && value <= most ? number : Literal.nullOf(number.type()))
+        .map(value -> value >= min && value <= max ? number : Literal.nullOf(number.type()))
         .orElseGet(
             () ->
                 Calls.when(
-                    Calls.test(
-                        Builtin.AND,
-                        Calls.test(Builtin.GREATER_OR_EQUAL, number, Literal.of(least)),
-                        Calls.test(Builtin.LESS_OR_EQUAL, number, Literal.of(most))),
+                    Calls.and(
+                        Calls.test(Builtin.GREATER_OR_EQUAL, number, Literal.of(min)),
+                        Calls.test(Builtin.LESS_OR_EQUAL, number, Literal.of(max))),
                     number));
-  }
-
-  static Expr equal(Expr left, Expr right) {
-    return Calls.test(Builtin.EQUAL, left, right);
   }
 
   static Expr plus(Expr number, long amount) {
@@ -54,12 +49,16 @@ final class Formulas {
   }
 
   /** Of an integer, towards zero. */
-  static Expr over(Expr number, long divisor) {
+  static Expr divide(Expr number, long divisor) {
     return Arithmetic.quotient(number, Literal.of(divisor));
   }
 
   static Expr modulo(Expr number, long divisor) {
     return Arithmetic.remainder(number, Literal.of(divisor));
+  }
+
+  static Expr concat(Expr... texts) {
+    return concat(List.of(texts));
   }
 
   static Expr concat(List<Expr> texts) {
@@ -84,27 +83,26 @@ final class Formulas {
    * Fails the statement where it is evaluated, and quotes the culprit; NULL if that is. The culprit
    * must vary with whatever leads here, or PostgreSQL fails while it plans.
    */
-  static Expr failure(String complaint, Expr culprit, DataType type) {
-    Expr message =
-        concat(List.of(Literal.text(complaint + ": "), Calls.cast(culprit, DataType.TEXT)));
+  static Expr failure(String problem, Expr offender, DataType type) {
+    Expr message = concat(Literal.text(problem + ": "), Calls.cast(offender, DataType.TEXT));
     // A cast to a time fails by itself, and leaves the engine free to prune partitions by it.
     return Calls.cast(type.isTemporal() ? message : FunctionTable.call("fail", message), type);
   }
 
   /** The result, which must not be NULL unless the culprit is. */
-  static Expr orFail(Expr result, String complaint, Expr culprit) {
+  static Expr orFail(Expr result, String problem, Expr offender) {
     return Calls.of(
-        Builtin.COALESCE, result.type(), result, failure(complaint, culprit, result.type()));
+        Builtin.COALESCE, result.type(), result, failure(problem, offender, result.type()));
   }
 
   /** The value, which must not meet a condition on it. */
-  static Expr unless(Expr condition, String complaint, Expr value) {
-    return either(condition, failure(complaint, value, value.type()), value);
+  static Expr failIf(Expr condition, String problem, Expr value) {
+    return ifElse(condition, failure(problem, value, value.type()), value);
   }
 
   /** An integer, which must lie in a range. */
-  static Expr bounded(Expr number, long least, long most, String what) {
-    Expr kept = within(number, least, most);
+  static Expr bounded(Expr number, long min, long max, String what) {
+    Expr kept = within(number, min, max);
     if (!(number instanceof Literal constant)) {
       return orFail(kept, "Not a valid " + what, number);
     }
@@ -112,9 +110,5 @@ final class Formulas {
       throw Literals.invalid(String.valueOf(constant.value()), what);
     }
     return number;
-  }
-
-  static Expr later(Expr time, Expr micros) {
-    return Calls.of(Builtin.ADD_MICROS, time.type(), time, micros);
   }
 }

@@ -58,7 +58,7 @@ final class Intervals {
   }
 
   /** The interval that text such as {@code n || ' days'} spells. */
-  static Optional<Expr> spelt(Expr text) {
+  static Optional<Expr> fromConcatenation(Expr text) {
     if (text instanceof Call joined
         && joined.is(Builtin.CONCAT)
         && joined.children().size() == 2
@@ -96,8 +96,8 @@ final class Intervals {
     if (partValue(unit, 0).intValue() > 1) {
       months = months.setScale(0, RoundingMode.HALF_UP);
     }
-    BigDecimal days = amount.multiply(partValue(unit, 1)).add(spill(months, DAYS_PER_MONTH));
-    BigDecimal micros = amount.multiply(partValue(unit, 2)).add(spill(days, MICROS_PER_DAY));
+    BigDecimal days = amount.multiply(partValue(unit, 1)).add(carry(months, DAYS_PER_MONTH));
+    BigDecimal micros = amount.multiply(partValue(unit, 2)).add(carry(days, MICROS_PER_DAY));
     return constant(whole(months), whole(days), whole(micros.setScale(0, RoundingMode.HALF_DOWN)));
   }
 
@@ -106,7 +106,7 @@ final class Intervals {
   }
 
   /** The fraction of an amount in the next finer unit. */
-  private static BigDecimal spill(BigDecimal amount, long finerPerUnit) {
+  private static BigDecimal carry(BigDecimal amount, long finerPerUnit) {
     return amount.remainder(BigDecimal.ONE).multiply(BigDecimal.valueOf(finerPerUnit));
   }
 
@@ -210,7 +210,7 @@ final class Intervals {
       return mapParts(
           i -> isZero(part(interval, i)) ? Literal.bigint(0) : times(part(interval, i), whole));
     }
-    return stretch(interval, part -> times(part, Calls.cast(factor, DataType.DOUBLE)));
+    return scaleWithCarry(interval, part -> times(part, Calls.cast(factor, DataType.DOUBLE)));
   }
 
   static Expr scale(Expr interval, Expr factor, Language language) {
@@ -221,7 +221,7 @@ final class Intervals {
   }
 
   static Expr divide(Expr interval, Expr divisor) {
-    return stretch(interval, part -> Arithmetic.divide(part, divisor));
+    return scaleWithCarry(interval, part -> Arithmetic.divide(part, divisor));
   }
 
   static Expr divide(Expr interval, Expr divisor, Language language) {
@@ -243,21 +243,21 @@ final class Intervals {
   }
 
   /** As in PostgreSQL, what does not fill a month or a day spills into the next finer part. */
-  private static Expr stretch(Expr interval, UnaryOperator<Expr> scaling) {
+  private static Expr scaleWithCarry(Expr interval, UnaryOperator<Expr> scaling) {
     Expr zero = Literal.bigint(0);
     IntFunction<Expr> scaled =
         i -> isZero(part(interval, i)) ? zero : scaling.apply(part(interval, i));
     Expr months = scaled.apply(0);
     Expr days = scaled.apply(1);
-    Expr spiltDays = Arithmetic.round(Formulas.times(fraction(months), DAYS_PER_MONTH), 6);
-    Expr spiltMicros =
-        nearest(Formulas.times(plus(fraction(days), fraction(spiltDays)), MICROS_PER_DAY));
+    Expr carriedDays = Arithmetic.round(Formulas.times(fraction(months), DAYS_PER_MONTH), 6);
+    Expr carriedMicros =
+        nearest(Formulas.times(plus(fraction(days), fraction(carriedDays)), MICROS_PER_DAY));
     return of(
         truncated(months),
         plus(
-            plus(truncated(days), truncated(spiltDays)),
-            Formulas.over(spiltMicros, MICROS_PER_DAY)),
-        nearest(plus(scaled.apply(2), Formulas.modulo(spiltMicros, MICROS_PER_DAY))));
+            plus(truncated(days), truncated(carriedDays)),
+            Formulas.divide(carriedMicros, MICROS_PER_DAY)),
+        nearest(plus(scaled.apply(2), Formulas.modulo(carriedMicros, MICROS_PER_DAY))));
   }
 
   private static Expr truncated(Expr number) {
@@ -272,12 +272,12 @@ final class Intervals {
     return Calls.cast(number, DataType.BIGINT);
   }
 
-  static Expr either(Expr condition, Expr then, Expr otherwise) {
+  static Expr ifElse(Expr condition, Expr then, Expr otherwise) {
     return mapParts(
         i ->
             part(then, i).equals(part(otherwise, i))
                 ? part(then, i)
-                : Formulas.either(condition, part(then, i), part(otherwise, i)));
+                : Formulas.ifElse(condition, part(then, i), part(otherwise, i)));
   }
 
   static Expr sum(Expr interval) {
@@ -315,27 +315,19 @@ final class Intervals {
   static Expr addTo(Expr time, Expr interval, ZoneId zone) {
     Expr moved = time;
     if (hasMonths(interval)) {
-      moved =
-          Zones.onLocalClock(
-              moved,
-              zone,
-              local -> Calls.of(Builtin.ADD_MONTHS, local.type(), local, part(interval, 0)));
+      moved = Zones.onLocalClock(moved, zone, local -> Calls.addMonths(local, part(interval, 0)));
     }
     if (!isZero(part(interval, 1))) {
-      moved =
-          Zones.onLocalClock(
-              moved,
-              zone,
-              local -> Calls.of(Builtin.ADD_DAYS, local.type(), local, part(interval, 1)));
+      moved = Zones.onLocalClock(moved, zone, local -> Calls.addDays(local, part(interval, 1)));
     }
-    return isWholeDays(interval) ? moved : Formulas.later(moved, part(interval, 2));
+    return isWholeDays(interval) ? moved : Calls.addMicros(moved, part(interval, 2));
   }
 
   /** A Spark TIMESTAMP is an instant, which keeps its offset in an hour that the clock repeats. */
   static Expr addTo(Expr time, Expr interval, Environment environment) {
     ZoneId zone = environment.zone();
     boolean isInstant = time.type().is(DataType.Kind.TIMESTAMPTZ);
-    if (!followsSparksClock(time, environment) || (!isInstant && isWholeDays(interval))) {
+    if (!isInstantInSpark(time, environment) || (!isInstant && isWholeDays(interval))) {
       return addTo(time, interval, zone);
     }
     Expr instant = Zones.instant(time, environment);
@@ -344,13 +336,13 @@ final class Intervals {
     if (!target.equals(local)) {
       instant =
           Zones.preferring(
-              Formulas.later(instant, TimeFunctions.microsBetween(local, target)), target, zone);
+              Calls.addMicros(instant, TimeFunctions.microsBetween(local, target)), target, zone);
     }
-    return Casts.explicit(Formulas.later(instant, part(interval, 2)), time.type(), environment);
+    return Casts.explicit(Calls.addMicros(instant, part(interval, 2)), time.type(), environment);
   }
 
   /** Whether it matters that Spark reads the time as an instant. */
-  static boolean followsSparksClock(Expr time, Environment environment) {
+  static boolean isInstantInSpark(Expr time, Environment environment) {
     return !environment.isQuery()
         && !environment.zone().getRules().isFixedOffset()
         && !time.type().is(DataType.Kind.DATE)

@@ -7,7 +7,6 @@ import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,13 +17,13 @@ final class JsonFunctions {
       Pattern.compile("\\G(?:\\[(\\d{1,9})]|\\.([^.\\[*\"\\\\]+)|\\['([^'?*\"\\\\]+)'])");
 
   /** Spark spells a number again as Java does. Inside an array or an object, the engines do not. */
-  private static final String RESPELT =
+  private static final String REFORMATTED_NUMBER =
       "[:,\\[]-?(?:\\d{8,}\\.\\d+|0\\.000\\d+|\\d+\\.\\d+0|[\\d.]+[eE][+-]?\\d+)[,}\\]]";
 
   private JsonFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("get_json_object", Rewrite.inDefinitions(JsonFunctions::object));
+  static void register(FunctionRegistry functions) {
+    functions.add("get_json_object", Rewrite.inDefinitions(JsonFunctions::object));
   }
 
   private static Expr object(Arguments args) {
@@ -42,7 +41,8 @@ final class JsonFunctions {
         FunctionTable.call("json_text", json),
         matches(json, "^-?\\d+[.eE]", args),
         Casts.explicit(number, DataType.TEXT, args.environment()),
-        Formulas.unless(matches(json, RESPELT, args), "pick the numbers one by one from", json));
+        Formulas.failIf(
+            matches(json, REFORMATTED_NUMBER, args), "pick the numbers one by one from", json));
   }
 
   /** Finds text that has a key of the path twice. A dot needs no quoting, and only finds more. */

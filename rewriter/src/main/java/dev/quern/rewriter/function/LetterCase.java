@@ -4,7 +4,6 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -29,34 +28,30 @@ final class LetterCase {
   private static final String IOTA_SUBSCRIPT = "\u0345";
 
   /** The start of a plane for private use, whose characters have no case. */
-  private static final int FIRST_STAND_IN = 0x100000;
+  private static final int FIRST_PLACEHOLDER = 0x100000;
 
-  private static final Literal EXPANDING_LETTERS = spelt(EXPANDING, Character::toString, "");
-  private static final Literal FULL_CAPITALS = spelt(EXPANDING, LetterCase::upperCase, " ");
+  private static final Literal EXPANDING_LETTERS = toLiteral(EXPANDING, Character::toString, "");
+  private static final Literal FULL_CAPITALS = toLiteral(EXPANDING, LetterCase::upperCase, " ");
   private static final Literal SINGLE_CAPITALS =
-      spelt(EXPANDING, letter -> Character.toString(Character.toUpperCase(letter)), "");
-  private static final Literal STAND_INS =
-      spelt(EXPANDING, letter -> Character.toString(FIRST_STAND_IN + letter), "");
-  private static final Literal TITLED_LETTERS = spelt(TITLED, Character::toString, "");
-  private static final Literal TITLES = spelt(TITLED, LetterCase::titleCase, " ");
+      toLiteral(EXPANDING, letter -> Character.toString(Character.toUpperCase(letter)), "");
+  private static final Literal PLACEHOLDERS =
+      toLiteral(EXPANDING, letter -> Character.toString(FIRST_PLACEHOLDER + letter), "");
+  private static final Literal TITLED_LETTERS = toLiteral(TITLED, Character::toString, "");
+  private static final Literal TITLES = toLiteral(TITLED, LetterCase::titleCase, " ");
 
   private LetterCase() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    for (String name : List.of("lower", "lcase")) {
-      functions.accept(name, args -> lower(text(args), args.environment().language()));
-    }
-    for (String name : List.of("upper", "ucase")) {
-      functions.accept(
-          name,
-          Rewrite.byLanguage(
-              args ->
-                  FunctionTable.call(
-                      "upper_letters", text(args), EXPANDING_LETTERS, STAND_INS, SINGLE_CAPITALS),
-              args ->
-                  FunctionTable.call("upper_case", text(args), EXPANDING_LETTERS, FULL_CAPITALS)));
-    }
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add(List.of("lower", "lcase"), args -> lower(text(args), args.language()));
+    functions.add(
+        List.of("upper", "ucase"),
+        Rewrite.byLanguage(
+            args ->
+                FunctionTable.call(
+                    "upper_letters", text(args), EXPANDING_LETTERS, PLACEHOLDERS, SINGLE_CAPITALS),
+            args ->
+                FunctionTable.call("upper_case", text(args), EXPANDING_LETTERS, FULL_CAPITALS)));
+    functions.add(
         "initcap",
         Rewrite.byLanguage(
             args ->
@@ -80,7 +75,7 @@ final class LetterCase {
     return args.expect(1).text(0);
   }
 
-  private static Literal spelt(int[] letters, IntFunction<String> mapping, String separator) {
+  private static Literal toLiteral(int[] letters, IntFunction<String> mapping, String separator) {
     return Literal.text(
         IntStream.of(letters).mapToObj(mapping).collect(Collectors.joining(separator)));
   }

@@ -29,7 +29,7 @@ final class LogicRules {
               : Optional.empty();
       case IN ->
           call.children().size() == 2
-              ? Optional.of(Calls.test(Builtin.EQUAL, call.arg(0), call.arg(1)))
+              ? Optional.of(Calls.equal(call.arg(0), call.arg(1)))
               : Optional.empty();
       case COALESCE -> call.children().size() == 1 ? Optional.of(call.arg(0)) : Optional.empty();
       default -> Optional.empty();

@@ -48,7 +48,7 @@ public final class NestedFunctions {
               switch (form) {
                 case STRUCT -> field(args, nesting);
                 case MAP -> value(args, nesting);
-                case ARRAY -> fromStart(args, nesting, args.environment().isQuery() ? 1 : 0);
+                case ARRAY -> fromStart(args, nesting, args.isQuery() ? 1 : 0);
               };
           case "get" -> form == NestedType.Form.ARRAY ? fromStart(args, nesting, 0) : null;
           case "element_at", "try_element_at" ->

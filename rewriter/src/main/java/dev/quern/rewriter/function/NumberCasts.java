@@ -7,7 +7,6 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.algebra.Operator;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -60,18 +59,18 @@ public final class NumberCasts {
 
   /** Whether this is a cast of its one argument, or a step of one. */
   public static boolean isCast(Call call) {
-    return call.is(Builtin.CAST) || STEPS.contains(name(call));
+    return call.is(Builtin.CAST) || STEPS.contains(call.functionName());
   }
 
   static Expr convert(Expr number, DataType type, Environment environment) {
     if (type.is(DataType.Kind.TEXT)) {
       return toText(number, environment);
     }
-    return Calls.cast(prepared(number, type, environment), type);
+    return Calls.cast(beforeCast(number, type, environment), type);
   }
 
   /** The number with the digits that count when it is cast. */
-  static Expr prepared(Expr number, DataType type, Environment environment) {
+  static Expr beforeCast(Expr number, DataType type, Environment environment) {
     if (!environment.isQuery()) {
       return type.isInteger() && !Types.isWhole(number.type())
           ? FunctionTable.call("trunc", number)
@@ -109,7 +108,7 @@ public final class NumberCasts {
       return text;
     }
     if (number instanceof Call call
-        && name(call).equals("unsized")
+        && call.functionName().equals("unsized")
         && call.arg(0) instanceof Call cast
         && cast.arg(0).type().is(DataType.Kind.DOUBLE)) {
       return FunctionTable.call("unsized_text", text);
@@ -130,7 +129,7 @@ public final class NumberCasts {
             i -> {
               Expr result = results.get(i);
               DataType common = unified.get(i).type();
-              return results.environment().isQuery()
+              return results.isQuery()
                       && result.type().isExactNumber()
                       && result.type().scale() < common.scale()
                   ? marked(new Call(Builtin.CAST, List.of(result), common))
@@ -156,7 +155,7 @@ public final class NumberCasts {
   private static boolean hasOwnPlaces(Expr number) {
     return number.type().scale() >= UNSIZED.scale()
         && !(number instanceof Call call && (call.is(Builtin.DIVIDE) || call.is(Builtin.ROUND)))
-        && ((number instanceof Call call && name(call).equals("unsized"))
+        && ((number instanceof Call call && call.functionName().equals("unsized"))
             || number.children().stream().anyMatch(NumberCasts::hasOwnPlaces));
   }
 
@@ -188,9 +187,5 @@ public final class NumberCasts {
     return number.type().isInteger()
         ? Calls.cast(number, DataType.decimal(number.type().wholeDigits(), 0))
         : number;
-  }
-
-  private static String name(Call call) {
-    return call.operator() instanceof Operator.Portable function ? function.name() : "";
   }
 }

@@ -7,8 +7,6 @@ import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
 
 /** Powers, logarithms, rounding in one direction, and Spark's casts that are written as calls. */
 final class NumberFunctions {
@@ -16,50 +14,48 @@ final class NumberFunctions {
   private static final DataType DOUBLE_AS_DECIMAL = DataType.decimal(30, 15);
 
   /** A power up to this is written out as a product, which is exact. */
-  private static final int MOST_FACTORS = 4;
+  private static final int MAX_FACTORS = 4;
 
   private NumberFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("try_divide", args -> Quotients.of(args.expect(2).number(0), args.number(1)));
-    functions.accept("pmod", NumberFunctions::positiveRemainder);
-    functions.accept("power", NumberFunctions::power);
-    functions.accept("pow", NumberFunctions::power);
-    functions.accept("sqrt", args -> likeItsArguments(onItsDomain("sqrt", args.expect(1)), args));
-    functions.accept("pi", NumberFunctions::pi);
-    functions.accept("log", NumberFunctions::log);
-    functions.accept("log2", args -> log(args.with(Literal.of(2), args.expect(1).get(0))));
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add("try_divide", args -> Quotients.of(args.expect(2).number(0), args.number(1)));
+    functions.add("pmod", NumberFunctions::positiveRemainder);
+    functions.add(List.of("power", "pow"), NumberFunctions::power);
+    functions.add(
+        "sqrt", args -> asDecimalIfOperandsAre(withDomainCheck("sqrt", args.expect(1)), args));
+    functions.add("pi", NumberFunctions::pi);
+    functions.add("log", NumberFunctions::log);
+    functions.add("log2", args -> log(args.with(Literal.of(2), args.expect(1).get(0))));
+    functions.add(
         "floor",
         args ->
-            directed(
-                args.size() == 1 && args.environment().isQuery()
+            roundTowards(
+                args.size() == 1 && args.isQuery()
                     ? args.with(TimeBins.coarsenedForFloor(args.get(0)))
                     : args,
                 Builtin.GREATER));
-    functions.accept("ceil", args -> directed(args, Builtin.LESS));
-    functions.accept("ceiling", args -> directed(args, Builtin.LESS));
-    functions.accept("trunc", NumberFunctions::truncate);
-    functions.accept("width_bucket", Rewrite.inQueries(NumberFunctions::widthBucket));
-    functions.accept("sign", NumberFunctions::sign);
+    functions.add(List.of("ceil", "ceiling"), args -> roundTowards(args, Builtin.LESS));
+    functions.add("trunc", NumberFunctions::truncate);
+    functions.add("width_bucket", Rewrite.inQueries(NumberFunctions::widthBucket));
+    functions.add("sign", NumberFunctions::sign);
     for (String name : List.of("asin", "acos", "ln", "log10")) {
-      functions.accept(name, args -> onItsDomain(name, args.expect(1)));
+      functions.add(name, args -> withDomainCheck(name, args.expect(1)));
     }
-    functions.accept("tinyint", narrowCast(DataType.INTEGER, Byte.SIZE));
-    functions.accept("smallint", narrowCast(DataType.INTEGER, Short.SIZE));
-    functions.accept("float", narrowCast(DataType.DOUBLE, Float.SIZE));
-    Map.of(
-            "string", DataType.TEXT,
-            "boolean", DataType.BOOLEAN,
-            "int", DataType.INTEGER,
-            "bigint", DataType.BIGINT,
-            "double", DataType.DOUBLE,
-            "decimal", DataType.decimal(10, 0),
-            "timestamp", DataType.TIMESTAMP)
-        .forEach(
-            (name, type) ->
-                functions.accept(
-                    name, Rewrite.inDefinitions(args -> args.expect(1).cast(0, type))));
+    functions.add("tinyint", narrowCast(DataType.INTEGER, Byte.SIZE));
+    functions.add("smallint", narrowCast(DataType.INTEGER, Short.SIZE));
+    functions.add("float", narrowCast(DataType.DOUBLE, Float.SIZE));
+    functions.add("string", castTo(DataType.TEXT));
+    functions.add("boolean", castTo(DataType.BOOLEAN));
+    functions.add("int", castTo(DataType.INTEGER));
+    functions.add("bigint", castTo(DataType.BIGINT));
+    functions.add("double", castTo(DataType.DOUBLE));
+    functions.add("decimal", castTo(DataType.decimal(10, 0)));
+    functions.add("timestamp", castTo(DataType.TIMESTAMP));
+  }
+
+  private static Rewrite castTo(DataType type) {
+    return Rewrite.inDefinitions(args -> args.expect(1).cast(0, type));
   }
 
   private static Rewrite narrowCast(DataType type, int bits) {
@@ -74,13 +70,12 @@ final class NumberFunctions {
       return FunctionTable.call("signum", number);
     }
     Expr sign = FunctionTable.call("sign", number);
-    return args.environment().isQuery() ? sign : Calls.cast(sign, DataType.DOUBLE);
+    return args.isQuery() ? sign : Calls.cast(sign, DataType.DOUBLE);
   }
 
   /** Outside a function's domain PostgreSQL fails, where Spark gives NaN or NULL. */
-  private static Expr onItsDomain(String name, Arguments args) {
-    return FunctionTable.call(
-        args.environment().isQuery() ? "strict_" + name : name, args.number(0));
+  private static Expr withDomainCheck(String name, Arguments args) {
+    return FunctionTable.call(args.isQuery() ? "strict_" + name : name, args.number(0));
   }
 
   private static Expr power(Arguments args) {
@@ -88,23 +83,23 @@ final class NumberFunctions {
     long exponent = Literal.valueOf(args.number(1), Long.class).orElse(0L);
     if (computesInDecimals(args)
         && exponent >= 1
-        && exponent <= MOST_FACTORS
+        && exponent <= MAX_FACTORS
         && base.type().scale() * exponent <= Quotients.PLACES) {
       return Collections.nCopies((int) exponent, base).stream()
           .reduce(Arithmetic::multiply)
           .orElseThrow();
     }
-    return likeItsArguments(FunctionTable.call("power", base, args.number(1)), args);
+    return asDecimalIfOperandsAre(FunctionTable.call("power", base, args.number(1)), args);
   }
 
   /** A root or power of decimals is a decimal in PostgreSQL, so that of 1.21 is just 1.1. */
-  private static Expr likeItsArguments(Expr result, Arguments args) {
+  private static Expr asDecimalIfOperandsAre(Expr result, Arguments args) {
     return computesInDecimals(args) ? NumberCasts.toUnsized(result, args.environment()) : result;
   }
 
   private static boolean computesInDecimals(Arguments args) {
     List<DataType> types = args.values().stream().map(Expr::type).toList();
-    return args.environment().isQuery()
+    return args.isQuery()
         && types.stream().allMatch(DataType::isExactNumber)
         && !types.stream().allMatch(DataType::isInteger);
   }
@@ -124,7 +119,8 @@ final class NumberFunctions {
     Expr isNegative = Comparisons.compare(Builtin.LESS, args.with(args.number(0), Literal.of(0)));
     Expr cut =
         Comparisons.choose(
-            args.with(isNegative, directed(args, Builtin.LESS), directed(args, Builtin.GREATER)));
+            args.with(
+                isNegative, roundTowards(args, Builtin.LESS), roundTowards(args, Builtin.GREATER)));
     return args.get(0).type().is(DataType.Kind.DOUBLE)
         ? Calls.cast(cut, DataType.DOUBLE)
         : ArithmeticOperators.withPlaces(cut, args.constantInt(1));
@@ -163,12 +159,13 @@ final class NumberFunctions {
   }
 
   private static Expr log(Arguments args) {
-    boolean isQuery = args.environment().isQuery();
+    boolean isQuery = args.isQuery();
     if (args.expect(1, 2).size() == 1) {
-      return onItsDomain(isQuery ? "log10" : "ln", args);
+      return withDomainCheck(isQuery ? "log10" : "ln", args);
     }
     Expr ratio =
-        Arithmetic.divide(onItsDomain("ln", args.with(args.get(1))), onItsDomain("ln", args));
+        Arithmetic.divide(
+            withDomainCheck("ln", args.with(args.get(1))), withDomainCheck("ln", args));
     // PostgreSQL computes in decimals, so the logarithm of a power is whole.
     if (computesInDecimals(args)) {
       return NumberCasts.toUnsized(ratio, args.environment());
@@ -177,10 +174,10 @@ final class NumberFunctions {
   }
 
   /** Rounds to the nearest, and takes one step back if that lies on the wrong side. */
-  private static Expr directed(Arguments args, Builtin wrongSide) {
+  private static Expr roundTowards(Arguments args, Builtin wrongSide) {
     if (args.expect(1, 2).size() == 1) {
       Expr whole = FunctionTable.call(args);
-      return whole.type().is(DataType.Kind.DOUBLE) && !args.environment().isQuery()
+      return whole.type().is(DataType.Kind.DOUBLE) && !args.isQuery()
           ? Calls.cast(whole, DataType.BIGINT)
           : whole;
     }

@@ -55,25 +55,22 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
         FunctionTable.call(
             "pad_with_zeros", Calls.cast(FunctionTable.call("abs", rounded), DataType.TEXT), width);
     Expr body =
-        Formulas.either(
+        Formulas.ifElse(
             Calls.test(Builtin.GREATER, FunctionTable.call("length", digits), width),
             Literal.text(layout.replaceAll("[09]", "#")),
-            Formulas.concat(List.of(wholePart(digits), fractionPart(digits))));
+            Formulas.concat(wholePart(digits), fractionPart(digits)));
     if (!pads && !layout.contains("0") && places > 0) {
-      body = Formulas.either(Formulas.equal(rounded, Literal.of(0)), Literal.text("0."), body);
+      body = Formulas.ifElse(Calls.equal(rounded, Literal.of(0)), Literal.text("0."), body);
     }
-    Expr sign =
-        Formulas.either(
-            Calls.test(Builtin.LESS, rounded, Literal.of(0)), Literal.text("-"), Formulas.EMPTY);
-    Expr signed = Formulas.concat(List.of(sign, body));
+    Expr sign = Formulas.ifElse(Calls.isNegative(rounded), Literal.text("-"), Formulas.EMPTY);
+    Expr signed = Formulas.concat(sign, body);
     return Formulas.concat(
-        List.of(
-            Literal.text(prefix),
-            pads
-                ? FunctionTable.call(
-                    "lpad", signed, Literal.of(layout.length() + 1L), Literal.text(" "))
-                : signed,
-            Literal.text(suffix)));
+        Literal.text(prefix),
+        pads
+            ? FunctionTable.call(
+                "lpad", signed, Literal.of(layout.length() + 1L), Literal.text(" "))
+            : signed,
+        Literal.text(suffix));
   }
 
   private static Expr asPrinted(Expr number, int places) {
@@ -87,9 +84,8 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
         whole.contains("0") ? whole.indexOf('0') : whole.length() - (fraction.isEmpty() ? 1 : 0);
     Expr optional = grouped(digits, 0, firstKept);
     return Formulas.concat(
-        List.of(
-            FunctionTable.call("ltrim", optional, Literal.text("0,")),
-            grouped(digits, firstKept, whole.length())));
+        FunctionTable.call("ltrim", optional, Literal.text("0,")),
+        grouped(digits, firstKept, whole.length()));
   }
 
   /** The digits and commas for a stretch of the pattern. */
@@ -115,9 +111,7 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
     int kept = pads ? fraction.length() : fraction.lastIndexOf('0') + 1;
     Expr optional = slice(digits, point + 1 + kept, fraction.length() - kept);
     return Formulas.concat(
-        List.of(
-            slice(digits, point, kept + 1),
-            FunctionTable.call("rtrim", optional, Literal.text("0"))));
+        slice(digits, point, kept + 1), FunctionTable.call("rtrim", optional, Literal.text("0")));
   }
 
   private static Expr slice(Expr text, int skipped, int length) {

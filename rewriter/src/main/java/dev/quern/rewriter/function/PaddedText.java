@@ -5,10 +5,8 @@ import dev.quern.model.table.TextOrigin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.algebra.Operator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -30,17 +28,10 @@ public final class PaddedText {
           "~",
           "~*");
 
-  private static final Set<String> COMPARISONS =
-      Set.of("=", "<>", "<", "<=", ">", ">=", "IN", "BETWEEN", "IS NOT DISTINCT FROM");
-
-  /** These have the type of their operands. */
-  private static final Set<String> CHOICES =
-      Set.of("CASE", "coalesce", "nullif", "greatest", "least");
-
   private PaddedText() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("CHAR(n)", PaddedText::cast);
+  static void register(FunctionRegistry functions) {
+    functions.add("CHAR(n)", PaddedText::cast);
   }
 
   /** Without a size, the text keeps its own length. */
@@ -65,13 +56,14 @@ public final class PaddedText {
                 .mapToObj(i -> takesAsText(function, i) ? operands.get(i) : padded(operands.get(i)))
                 .toList()
             : operands;
-    if (CHOICES.contains(function) || values.stream().noneMatch(PaddedText::isCast)) {
+    if (OperatorGroups.CHOICES.contains(function)
+        || values.stream().noneMatch(PaddedText::isCast)) {
       return values;
     }
     return values.stream()
         .map(
             value -> {
-              if (COMPARISONS.contains(function)
+              if (OperatorGroups.COMPARISONS.contains(function)
                   && (value.type().is(DataType.Kind.UNKNOWN)
                       || value.type().origin().equals(TextOrigin.VARCHAR))) {
                 return FunctionTable.call("rtrim", value);
@@ -110,8 +102,6 @@ public final class PaddedText {
   }
 
   private static boolean isCast(Expr value) {
-    return value instanceof Call call
-        && call.operator() instanceof Operator.Portable function
-        && function.signature().startsWith(MARK);
+    return value instanceof Call call && call.functionName().equals(MARK);
   }
 }

@@ -41,8 +41,7 @@ final class Percentiles {
    */
   static Expr discrete(Arguments args) {
     BigDecimal fraction = fraction(args, 0);
-    Expr number =
-        args.environment().isQuery() ? args.number(1) : Calls.cast(args.number(1), DataType.DOUBLE);
+    Expr number = args.isQuery() ? args.number(1) : Calls.cast(args.number(1), DataType.DOUBLE);
     return descends(args)
         ? negated(of(AggregateFunction.DISCRETE_PERCENTILE, negated(number), fraction))
         : of(AggregateFunction.DISCRETE_PERCENTILE, number, fraction);

@@ -12,8 +12,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
 
 /** PostgreSQL's functions that build times and intervals, and that compare stretches of time. */
 public final class Periods {
@@ -23,23 +21,14 @@ public final class Periods {
 
   private Periods() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    Map.<String, Rewrite>of(
-            "age",
-            Periods::age,
-            "date_bin",
-            TimeBins::dateBin,
-            "make_interval",
-            Periods::makeInterval,
-            "make_timestamp",
-            args -> makeTimestamp(args.expect(6)),
-            "make_timestamptz",
-            Periods::makeInstant,
-            "OVERLAPS",
-            Periods::overlaps,
-            "TIMESTAMP(n)",
-            Periods::rounded)
-        .forEach((name, rewrite) -> functions.accept(name, Rewrite.inQueries(rewrite)));
+  static void register(FunctionRegistry functions) {
+    functions.add("age", Rewrite.inQueries(Periods::age));
+    functions.add("date_bin", Rewrite.inQueries(TimeBins::dateBin));
+    functions.add("make_interval", Rewrite.inQueries(Periods::makeInterval));
+    functions.add("make_timestamp", Rewrite.inQueries(args -> makeTimestamp(args.expect(6))));
+    functions.add("make_timestamptz", Rewrite.inQueries(Periods::makeInstant));
+    functions.add("OVERLAPS", Rewrite.inQueries(Periods::overlaps));
+    functions.add("TIMESTAMP(n)", Rewrite.inQueries(Periods::rounded));
   }
 
   private static Expr makeInterval(Arguments args) {
@@ -66,7 +55,7 @@ public final class Periods {
             Formulas.times(minutes, 60 * Intervals.MICROS_PER_SECOND),
             Formulas.bounded(
                 seconds, 0, 60 * Intervals.MICROS_PER_SECOND, "count of microseconds in a minute"));
-    return Formulas.later(Calls.cast(date, DataType.TIMESTAMP), micros);
+    return Calls.addMicros(Calls.cast(date, DataType.TIMESTAMP), micros);
   }
 
   private static Expr makeInstant(Arguments args) {
@@ -86,8 +75,8 @@ public final class Periods {
             Zones.local(time, ZoneOffset.UTC));
     long step = BigDecimal.ONE.movePointRight(6 - args.constantInt(1)).longValueExact();
     Expr rest = Formulas.modulo(micros, step);
-    Expr change = Arithmetic.subtract(Formulas.times(Formulas.over(rest, step / 2), step), rest);
-    return Calls.of(Builtin.ADD_MICROS, time.type(), time, change);
+    Expr change = Arithmetic.subtract(Formulas.times(Formulas.divide(rest, step / 2), step), rest);
+    return Calls.addMicros(time, change);
   }
 
   private static Expr age(Arguments args) {
@@ -95,10 +84,10 @@ public final class Periods {
       Expr today = Casts.explicit(args.environment().now(), DataType.DATE, args.environment());
       return age(args.with(today, args.time(0)));
     }
-    Arguments times = args.with(args.unified().toArray(Expr[]::new));
+    Arguments times = args.with(args.unified());
     Expr end = times.localTime(0);
     Expr start = times.localTime(1);
-    return Intervals.either(
+    return Intervals.ifElse(
         Calls.test(Builtin.LESS, times.get(0), times.get(1)),
         Intervals.scale(ageOfEarlier(end, start), Literal.of(-1)),
         ageOfEarlier(start, end));
@@ -131,13 +120,11 @@ public final class Periods {
     }
     Period first = Period.between(args.with(ends.get(0), ends.get(1)));
     Period second = Period.between(args.with(ends.get(2), ends.get(3)));
-    return Calls.test(
-        Builtin.OR,
+    return Calls.or(
         first.startsWithin(second),
         second.startsWithin(first),
-        Calls.test(
-            Builtin.AND,
-            Formulas.equal(first.start, second.start),
+        Calls.and(
+            Calls.equal(first.start, second.start),
             Formulas.strict(Literal.TRUE, first.end, second.end)));
   }
 
@@ -158,11 +145,9 @@ public final class Periods {
     }
 
     Expr startsWithin(Period other) {
-      return Calls.test(
-          Builtin.AND,
+      return Calls.and(
           Calls.test(Builtin.GREATER, start, other.start),
-          Calls.test(
-              Builtin.OR,
+          Calls.or(
               Calls.test(Builtin.LESS, start, other.end),
               Calls.test(Builtin.LESS, end, other.end)));
     }

@@ -16,7 +16,7 @@ final class Quotients {
   static final int PLACES = 20;
 
   /** Spark gives every quotient as many, which shows once it is rounded and printed. */
-  private static final int FEWEST_PLACES = 6;
+  private static final int MIN_PLACES = 6;
 
   private Quotients() {}
 
@@ -84,7 +84,7 @@ final class Quotients {
     int places = Math.min(Math.max(PLACES, near.scale()), DataType.MAX_PRECISION - wholeDigits);
     BigDecimal quotient = dividend.divide(divisor, places, RoundingMode.HALF_UP);
     int needed = quotient.stripTrailingZeros().scale();
-    return Literal.of(quotient.setScale(Math.min(places, Math.max(FEWEST_PLACES, needed))));
+    return Literal.of(quotient.setScale(Math.min(places, Math.max(MIN_PLACES, needed))));
   }
 
   /** Dividing by 100 is multiplying by 0.01, which is exact and far cheaper. */
@@ -95,7 +95,7 @@ final class Quotients {
       return Optional.empty();
     }
     int places =
-        Math.max(FEWEST_PLACES - dividend.type().scale(), factor.stripTrailingZeros().scale());
+        Math.max(MIN_PLACES - dividend.type().scale(), factor.stripTrailingZeros().scale());
     return Optional.of(Arithmetic.multiply(dividend, Literal.of(factor.setScale(places))));
   }
 }

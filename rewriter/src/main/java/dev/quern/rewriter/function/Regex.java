@@ -51,7 +51,7 @@ record Regex(String body, String flags) {
     String all =
         flags + (hasFlags ? leading.group(1) : "") + (language == Language.QUERY ? "s" : "");
     String body =
-        respell(
+        translate(
             written.substring(hasFlags ? leading.end() : 0),
             all.contains("s") ? "." : "[^" + LINE_BREAKS + "]",
             language);
@@ -68,16 +68,7 @@ record Regex(String body, String flags) {
 
   /** Java ignores the case of ASCII letters alone, and the engines that of all. */
   private static String inEitherCase(String body) {
-    return RegexNode.parse(body)
-        .mapAlternatives(
-            alternatives ->
-                alternatives.stream()
-                    .map(
-                        each ->
-                            new RegexNode.Sequence(
-                                each.children().stream().map(Regex::inEitherCase).toList()))
-                    .toList())
-        .sql();
+    return RegexNode.parse(body).mapItems(Regex::inEitherCase).sql();
   }
 
   private static RegexNode inEitherCase(RegexNode node) {
@@ -130,7 +121,7 @@ record Regex(String body, String flags) {
     return !flags.contains("i") && quote(text).equals(body) ? Optional.of(text) : Optional.empty();
   }
 
-  private static String respell(String written, String dot, Language language) {
+  private static String translate(String written, String dot, Language language) {
     StringBuilder body = new StringBuilder();
     boolean inClass = false;
     boolean startsRange = false;

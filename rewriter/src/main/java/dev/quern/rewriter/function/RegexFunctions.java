@@ -8,7 +8,6 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.function.RegexSearch.Piece;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,24 +23,24 @@ final class RegexFunctions {
 
   private RegexFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    for (String name : List.of("RLIKE", "rlike", "regexp")) {
-      functions.accept(name, args -> matches(args.expect(2).text(0), regex(args, "")));
-    }
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add(
+        List.of("RLIKE", "rlike", "regexp"),
+        args -> matches(args.expect(2).text(0), regex(args, "")));
+    functions.add(
         "regexp_like", args -> matches(args.text(0), regex(args, flags(args, 2, "[ic]?"))));
-    functions.accept("~", Rewrite.inQueries(args -> matches(args.text(0), regex(args, ""))));
-    functions.accept("~*", Rewrite.inQueries(args -> matches(args.text(0), regex(args, "i"))));
-    functions.accept("regexp_count", args -> search(args.expect(2), "").count());
-    functions.accept("regexp_substr", RegexFunctions::firstMatch);
-    functions.accept("REGEXP_MATCH[]", Rewrite.inQueries(RegexFunctions::matchedGroup));
-    functions.accept("regexp_extract", RegexFunctions::extract);
-    functions.accept("regexp_replace", RegexFunctions::replace);
-    functions.accept("regexp_extract_all", Rewrite.inDefinitions(RegexFunctions::extractAll));
-    functions.accept("regexp_instr", RegexFunctions::position);
-    functions.accept("split", RegexFunctions::split);
-    functions.accept("regexp_split_to_array", args -> split(args.expect(2)));
-    functions.accept(
+    functions.add("~", Rewrite.inQueries(args -> matches(args.text(0), regex(args, ""))));
+    functions.add("~*", Rewrite.inQueries(args -> matches(args.text(0), regex(args, "i"))));
+    functions.add("regexp_count", args -> search(args.expect(2), "").count());
+    functions.add("regexp_substr", RegexFunctions::firstMatch);
+    functions.add("REGEXP_MATCH[]", Rewrite.inQueries(RegexFunctions::matchedGroup));
+    functions.add("regexp_extract", RegexFunctions::extract);
+    functions.add("regexp_replace", RegexFunctions::replace);
+    functions.add("regexp_extract_all", Rewrite.inDefinitions(RegexFunctions::extractAll));
+    functions.add("regexp_instr", RegexFunctions::position);
+    functions.add("split", RegexFunctions::split);
+    functions.add("regexp_split_to_array", args -> split(args.expect(2)));
+    functions.add(
         "SIMILAR TO",
         args ->
             matches(
@@ -63,16 +62,16 @@ final class RegexFunctions {
   }
 
   private static Regex regex(Arguments args, String flags) {
-    return Regex.read(args.constantText(1), flags, args.environment().language());
+    return Regex.read(args.constantText(1), flags, args.language());
   }
 
   private static RegexSearch search(Arguments args, String flags) {
-    return new RegexSearch(args.text(0), regex(args, flags), args.environment().language());
+    return new RegexSearch(args.text(0), regex(args, flags), args.language());
   }
 
   /** Only PostgreSQL has a last argument of flags. */
   private static String flags(Arguments args, int index, String allowed) {
-    args.expect(index, args.environment().isQuery() ? index + 1 : index);
+    args.expect(index, args.isQuery() ? index + 1 : index);
     String flags = args.size() > index ? args.constantText(index) : "";
     if (!flags.matches(allowed)) {
       throw Literals.invalid(flags, "set of flags for " + args.name());
@@ -82,7 +81,7 @@ final class RegexFunctions {
 
   private static Expr firstMatch(Arguments args) {
     return search(args.expect(2), "")
-        .ofGroup(args.environment().isQuery() ? "match_group_or_empty" : "match_group", 0);
+        .ofGroup(args.isQuery() ? "match_group_or_empty" : "match_group", 0);
   }
 
   /** The first group if there is one, or else the whole match. */
@@ -94,7 +93,7 @@ final class RegexFunctions {
   /** An element of {@code regexp_match}: the groups, or the whole match if there are none. */
   private static Expr matchedGroup(Arguments args) {
     int index = args.expect(3, 4).constantInt(args.size() - 1);
-    Arguments match = args.with(args.values().subList(0, args.size() - 1).toArray(Expr[]::new));
+    Arguments match = args.with(args.values().subList(0, args.size() - 1));
     RegexSearch search = search(match, flags(match, 2, "[ic]?"));
     return index < 1 || index > Math.max(1, search.groupCount())
         ? Literal.nullOf(DataType.TEXT)
@@ -119,14 +118,14 @@ final class RegexFunctions {
   /** The first match starts where the first piece of a split ends. */
   private static Expr position(Arguments args) {
     Expr before = FunctionTable.call("element_at", split(args.expect(2)), Literal.of(1));
-    if (!args.environment().isQuery()) {
+    if (!args.isQuery()) {
       // Here Spark counts in UTF-16, where an emoji is two.
       before =
           new RegexSearch(before, Regex.BEYOND_16_BITS, Language.DEFINITION)
               .replace(List.of(new Piece.Text("xx")), false);
     }
     Expr start = Arithmetic.add(FunctionTable.call("length", before), Literal.of(1));
-    Expr found = Formulas.either(matches(args.text(0), regex(args, "")), start, Literal.bigint(0));
+    Expr found = Formulas.ifElse(matches(args.text(0), regex(args, "")), start, Literal.bigint(0));
     return Formulas.strict(found, args.text(0));
   }
 
@@ -148,7 +147,7 @@ final class RegexFunctions {
   private static Expr replace(Arguments args) {
     String flags = flags(args, 3, "g?[ic]?g?");
     RegexSearch search = search(args, flags);
-    boolean isQuery = args.environment().isQuery();
+    boolean isQuery = args.isQuery();
     List<Piece> pieces = new ArrayList<>();
     Matcher part =
         (isQuery ? POSTGRES_REPLACEMENT : SPARK_REPLACEMENT).matcher(args.constantText(2));

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * whether the two are the same on every text, by walking the expression's automaton in both ways.
  */
 public final class RegexGreed {
-  private static final int MOST_STEPS = 2_000_000;
+  private static final int MAX_STEPS = 2_000_000;
   private static final int STEPS_PER_STATE = 200;
   private static final int MATCH = 0;
 
@@ -42,7 +42,7 @@ public final class RegexGreed {
    * The states that some text leads to: those that Java still tries, in order, and all. {@code
    * hasMatched} if PostgreSQL has found its shortest match.
    */
-  private record Place(List<Integer> tried, Set<Integer> all, boolean hasMatched) {}
+  private record Position(List<Integer> tried, Set<Integer> all, boolean hasMatched) {}
 
   private final List<State> states = new ArrayList<>(List.of(new State(null, List.of())));
   private final boolean takesShortest;
@@ -58,7 +58,7 @@ public final class RegexGreed {
     this.takesShortest =
         regex
             .all()
-            .filter(RegexGreed::chooses)
+            .filter(RegexGreed::hasChoice)
             .findFirst()
             .filter(first -> first instanceof Repeat repeat && repeat.isLazy())
             .isPresent();
@@ -73,12 +73,12 @@ public final class RegexGreed {
   }
 
   static void requireOneMatch(Group regex, String flags) {
-    List<RegexNode> choices = regex.all().filter(RegexGreed::chooses).toList();
+    List<RegexNode> choices = regex.all().filter(RegexGreed::hasChoice).toList();
     if (choices.isEmpty() || (choices.size() == 1 && choices.get(0) instanceof Repeat)) {
       return;
     }
     AtomicLong steps = new AtomicLong();
-    if (!Stream.concat(Stream.of(regex), regex.all().flatMap(RegexGreed::contested))
+    if (!Stream.concat(Stream.of(regex), regex.all().flatMap(RegexGreed::ambiguousParts))
         .allMatch(part -> new RegexGreed(part, flags, steps).agrees())) {
       throw new QuernException(
           ErrorCode.UNSUPPORTED,
@@ -86,7 +86,7 @@ public final class RegexGreed {
     }
   }
 
-  private static boolean chooses(RegexNode node) {
+  private static boolean hasChoice(RegexNode node) {
     return (node instanceof Group group && group.children().size() > 1)
         || (node instanceof Repeat repeat && repeat.least() < repeat.most());
   }
@@ -95,30 +95,25 @@ public final class RegexGreed {
    * Alternatives and the fixed text after them, where what follows could take up the slack and so
    * move a group.
    */
-  private static Stream<RegexNode> contested(RegexNode node) {
+  private static Stream<RegexNode> ambiguousParts(RegexNode node) {
     List<RegexNode> parts = new ArrayList<>();
     List<RegexNode> part = new ArrayList<>();
     List<RegexNode> items = node instanceof Sequence sequence ? sequence.children() : List.of();
     int lastCapture =
         IntStream.range(0, items.size())
-            .filter(
-                i ->
-                    items
-                        .get(i)
-                        .all()
-                        .anyMatch(inner -> inner instanceof Group group && group.captures()))
+            .filter(i -> items.get(i).all().anyMatch(RegexNode::captures))
             .max()
             .orElse(-1);
     for (int i = 0; i < items.size(); i++) {
       RegexNode item = items.get(i);
-      if (item.all().anyMatch(RegexGreed::chooses)) {
+      if (item.all().anyMatch(RegexGreed::hasChoice)) {
         if (!part.isEmpty()) {
           parts.add(
               new Sequence(Stream.concat(part.stream(), firstCharacter(item).stream()).toList()));
         }
         part.clear();
         if (i <= lastCapture
-            && item.all().anyMatch(inner -> inner instanceof Group && chooses(inner))) {
+            && item.all().anyMatch(inner -> inner instanceof Group && hasChoice(inner))) {
           part.add(item);
         }
       } else if (!part.isEmpty()) {
@@ -133,7 +128,7 @@ public final class RegexGreed {
     if (node instanceof Atom) {
       return Optional.of(node);
     }
-    boolean isCertain = node instanceof Repeat repeat ? repeat.least() > 0 : !chooses(node);
+    boolean isCertain = node instanceof Repeat repeat ? repeat.least() > 0 : !hasChoice(node);
     return isCertain
         ? node.children().stream().findFirst().flatMap(RegexGreed::firstCharacter)
         : Optional.empty();
@@ -157,7 +152,7 @@ public final class RegexGreed {
   }
 
   private int compileRepeat(Repeat repeat, int next) {
-    boolean loops = repeat.most() == RegexNode.ENDLESS;
+    boolean loops = repeat.most() == RegexNode.UNBOUNDED;
     int first = next;
     for (int i = loops ? 1 : repeat.most() - repeat.least(); i > 0; i--) {
       int fork = add(null, List.of());
@@ -167,7 +162,7 @@ public final class RegexGreed {
       first = fork;
     }
     for (int i = 0; i < repeat.least(); i++) {
-      spend(1);
+      countSteps(1);
       first = compile(repeat.item(), first);
     }
     return first;
@@ -175,12 +170,12 @@ public final class RegexGreed {
 
   private int add(@Nullable RegexNode passes, List<Integer> next) {
     states.add(new State(passes, next));
-    spend(STEPS_PER_STATE);
+    countSteps(STEPS_PER_STATE);
     return states.size() - 1;
   }
 
-  private void spend(long count) {
-    if (steps.addAndGet(count) > MOST_STEPS) {
+  private void countSteps(long count) {
+    if (steps.addAndGet(count) > MAX_STEPS) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "The regular expression is too complex to extract or replace by");
@@ -194,7 +189,7 @@ public final class RegexGreed {
         .all()
         .filter(Atom.class::isInstance)
         .forEach(atom -> tests.computeIfAbsent((Atom) atom, key -> key.test(flags)));
-    spend((long) tests.size() * tests.size());
+    countSteps((long) tests.size() * tests.size());
     return IntStream.concat(IntStream.range(0, 128), (regex.sql() + "éÉ日€").codePoints())
         .distinct()
         .mapToObj(Character::toString)
@@ -208,9 +203,9 @@ public final class RegexGreed {
   }
 
   private boolean agrees() {
-    Place first = new Place(List.of(start), Set.of(start), false);
-    Set<Place> seen = new HashSet<>();
-    Deque<Place> waiting = new ArrayDeque<>();
+    Position first = new Position(List.of(start), Set.of(start), false);
+    Set<Position> seen = new HashSet<>();
+    Deque<Position> waiting = new ArrayDeque<>();
     if (!visit(first, true, seen, waiting) || !visit(first, false, seen, waiting)) {
       return false;
     }
@@ -223,25 +218,28 @@ public final class RegexGreed {
   }
 
   /** False if one way can end its match here while the other ends it elsewhere. */
-  private boolean visit(Place place, boolean isStart, Set<Place> seen, Deque<Place> waiting) {
+  private boolean visit(
+      Position position, boolean isStart, Set<Position> seen, Deque<Position> waiting) {
     for (boolean isEnd : List.of(true, false)) {
-      boolean javaMatches = reached(place.tried, isStart, isEnd).contains(MATCH);
+      boolean javaMatches = reached(position.tried, isStart, isEnd).contains(MATCH);
       boolean onlyPostgresMatches =
-          !javaMatches && reached(place.all, isStart, isEnd).contains(MATCH);
-      if (place.hasMatched ? javaMatches : onlyPostgresMatches) {
+          !javaMatches && reached(position.all, isStart, isEnd).contains(MATCH);
+      if (position.hasMatched ? javaMatches : onlyPostgresMatches) {
         return false;
       }
     }
-    Set<Integer> all = reached(place.all, isStart, false);
+    Set<Integer> all = reached(position.all, isStart, false);
     List<Integer> tried =
-        reached(place.tried, isStart, false).stream().takeWhile(state -> state != MATCH).toList();
-    spend((all.size() + 1L) * kindsOfCharacter.size());
+        reached(position.tried, isStart, false).stream()
+            .takeWhile(state -> state != MATCH)
+            .toList();
+    countSteps((all.size() + 1L) * kindsOfCharacter.size());
     for (Set<RegexNode> kind : kindsOfCharacter) {
-      Place next =
-          new Place(
+      Position next =
+          new Position(
               after(tried, kind),
               Set.copyOf(after(all, kind)),
-              takesShortest && (place.hasMatched || all.contains(MATCH)));
+              takesShortest && (position.hasMatched || all.contains(MATCH)));
       if (seen.add(next)) {
 
         waiting.add(next);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** The structure of an expression that {@link Regex} has respelt. */
 sealed interface RegexNode {
   /** The limit of a repetition that has none. */
-  int ENDLESS = Integer.MAX_VALUE;
+  int UNBOUNDED = Integer.MAX_VALUE;
 
   static Group parse(String body) {
     return new Parser(body).group("");
@@ -26,6 +26,10 @@ sealed interface RegexNode {
 
   default List<? extends RegexNode> children() {
     return List.of();
+  }
+
+  default boolean captures() {
+    return false;
   }
 
   default Stream<RegexNode> all() {
@@ -38,6 +42,13 @@ sealed interface RegexNode {
   /** With each group's alternatives put through a function, from the inside out. */
   default RegexNode mapAlternatives(UnaryOperator<List<Sequence>> change) {
     return this;
+  }
+
+  /** Puts each item of each alternative through a function, from the inside out. */
+  default RegexNode mapItems(UnaryOperator<RegexNode> change) {
+    UnaryOperator<Sequence> each =
+        items -> new Sequence(items.children().stream().map(change).toList());
+    return mapAlternatives(alternatives -> alternatives.stream().map(each).toList());
   }
 
   /** One character, or a class of them. */
@@ -97,7 +108,8 @@ sealed interface RegexNode {
 
   /** Alternatives after {@code (} or {@code (?:}, or after nothing for the whole expression. */
   record Group(String opening, List<Sequence> children) implements RegexNode {
-    boolean captures() {
+    @Override
+    public boolean captures() {
       return opening.equals("(");
     }
 
@@ -155,7 +167,7 @@ sealed interface RegexNode {
             "\\\\.|\\[(?:\\\\.|[^\\]])*+]|\\(\\?:|(?<repeat>[*+?]|\\{(?<least>\\d+)(?<most>,\\d*)?})\\??|.",
             Pattern.DOTALL);
 
-    private static final int MOST_DEPTH = 100;
+    private static final int MAX_DEPTH = 100;
 
     private final Matcher tokens;
     private int depth;
@@ -165,10 +177,10 @@ sealed interface RegexNode {
     }
 
     private Group group(String opening) {
-      if (++depth > MOST_DEPTH) {
+      if (++depth > MAX_DEPTH) {
         throw new QuernException(
             ErrorCode.LIMIT_EXCEEDED,
-            "A regular expression may nest " + MOST_DEPTH + " groups at most");
+            "A regular expression may nest " + MAX_DEPTH + " groups at most");
       }
       List<Sequence> alternatives = new ArrayList<>();
       List<RegexNode> items = new ArrayList<>();
@@ -204,11 +216,11 @@ sealed interface RegexNode {
       String suffix = tokens.group();
       if (tokens.group("least") == null) {
         return new Repeat(
-            item, suffix.startsWith("+") ? 1 : 0, suffix.startsWith("?") ? 1 : ENDLESS, suffix);
+            item, suffix.startsWith("+") ? 1 : 0, suffix.startsWith("?") ? 1 : UNBOUNDED, suffix);
       }
       int least = Integer.parseInt(tokens.group("least"));
       String most = Objects.requireNonNullElse(tokens.group("most"), "," + least).substring(1);
-      return new Repeat(item, least, most.isEmpty() ? ENDLESS : Integer.parseInt(most), suffix);
+      return new Repeat(item, least, most.isEmpty() ? UNBOUNDED : Integer.parseInt(most), suffix);
     }
   }
 }

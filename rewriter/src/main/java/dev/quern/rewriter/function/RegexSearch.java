@@ -27,7 +27,7 @@ final class RegexSearch {
   /** Engines refer to groups by one digit. */
   private static final int LAST_REFERENCE = 9;
 
-  private static final int MOST_EMPTY_WAYS = 4_096;
+  private static final int MAX_EMPTY_WAYS = 4_096;
 
   private static final String LINE_BREAK = "(?:\\r\\n|[" + Regex.LINE_BREAKS + "])";
 
@@ -54,29 +54,18 @@ final class RegexSearch {
     this.text = WordBoundaries.withAsciiWords(text, tree, flags);
     this.groups =
         tree.all()
-            .filter(
-                node ->
-                    node == tree
-                        || node == Anchor.LAST_LINE_END
-                        || (node instanceof Group group && group.captures()))
+            .filter(node -> node == tree || node == Anchor.LAST_LINE_END || node.captures())
             .toList();
     List<RegexNode> first = tree.children().get(0).children();
     this.endsInDollar =
         tree.children().size() == 1
             && !first.isEmpty()
             && first.indexOf(Anchor.LAST_LINE_END) == first.size() - 1;
-    tree.all()
-        .filter(
-            node ->
-                node instanceof Repeat repeat
-                    && repeat.most() > 1
-                    && repeat.least() < repeat.most()
-                    && canBeEmpty(repeat.item()))
-        .findFirst()
-        .ifPresent(
-            repeatsNothing -> {
-              throw Regex.unsupported(repeatsNothing.sql());
-            });
+    for (RegexNode node : tree.all().toList()) {
+      if (node instanceof Repeat repeat && repeat.most() > 1 && emptyChoices(repeat) > 1) {
+        throw Regex.unsupported(repeat.sql());
+      }
+    }
     if (language == Language.QUERY) {
       RegexGreed.requireOneMatch(tree, flags);
     }
@@ -209,7 +198,7 @@ final class RegexSearch {
   /** Java tries the expression on a few texts, and backtracks through every such choice. */
   private void requireFewEmptyChoices() {
     double ways = tree.all().mapToDouble(RegexSearch::emptyChoices).reduce(1, (a, b) -> a * b);
-    if (ways > MOST_EMPTY_WAYS) {
+    if (ways > MAX_EMPTY_WAYS) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED, "The regular expression has too many ways to match empty text");
     }
@@ -242,7 +231,7 @@ final class RegexSearch {
             && language == Language.DEFINITION
             && regex.matcher("😀").results().anyMatch(match -> match.start() == 1);
     return cutsEmoji
-        ? Formulas.unless(
+        ? Formulas.failIf(
             test(checked, Regex.BEYOND_16_BITS),
             "The regular expression matches empty text, with which Spark cuts an emoji in two",
             checked)
@@ -270,18 +259,16 @@ final class RegexSearch {
             .findFirst()
             .orElseThrow();
     // PostgreSQL shares text out among the rounds of a repetition in its own way.
-    tree.all()
-        .filter(
-            node ->
-                language == Language.QUERY && node instanceof Repeat repeat && repeat.most() > 1)
-        .filter(repeat -> repeat.all().skip(1).anyMatch(Repeat.class::isInstance))
-        .filter(repeat -> repeat.all().anyMatch(groups.get(index)::equals))
-        .findFirst()
-        .ifPresent(
-            repeat -> {
-              throw new QuernException(
-                  ErrorCode.UNSUPPORTED, "A query cannot take a group from within " + repeat.sql());
-            });
+    for (RegexNode node : tree.all().toList()) {
+      if (language == Language.QUERY
+          && node instanceof Repeat repeat
+          && repeat.most() > 1
+          && repeat.all().skip(1).anyMatch(Repeat.class::isInstance)
+          && repeat.all().anyMatch(groups.get(index)::equals)) {
+        throw new QuernException(
+            ErrorCode.UNSUPPORTED, "A query cannot take a group from within " + repeat.sql());
+      }
+    }
     return index + 1;
   }
 
@@ -330,13 +317,13 @@ final class RegexSearch {
                             i > 0
                                 && items.get(i - 1) instanceof Repeat repeat
                                 && !repeat.isLazy()
-                                && repeat.most() == RegexNode.ENDLESS
+                                && repeat.most() == RegexNode.UNBOUNDED
                                 && repeat.item() instanceof Atom atom
                                 && Stream.of("\n", "\r").allMatch(atom.test(flags))));
   }
 
   private Expr withoutFinalLineBreak(Expr value) {
-    return Formulas.unless(
+    return Formulas.failIf(
         test(value, new Regex(LINE_BREAK + "\\z", "s")),
         "Write \\z for $ in this regular expression, as text ends in a line break",
         value);
@@ -358,16 +345,6 @@ final class RegexSearch {
   }
 
   static String replacing(Group tree, Anchor anchor, String sql) {
-    return tree.mapAlternatives(
-            alternatives ->
-                alternatives.stream()
-                    .map(
-                        each ->
-                            new Sequence(
-                                each.children().stream()
-                                    .map(item -> item == anchor ? new Atom(sql) : item)
-                                    .toList()))
-                    .toList())
-        .sql();
+    return tree.mapItems(item -> item == anchor ? new Atom(sql) : item).sql();
   }
 }

@@ -15,7 +15,7 @@ interface Rewrite {
   }
 
   static Rewrite byLanguage(Rewrite query, Rewrite definition) {
-    return args -> (args.environment().isQuery() ? query : definition).apply(args);
+    return args -> (args.isQuery() ? query : definition).apply(args);
   }
 
   /** For a name that PostgreSQL reads otherwise. */

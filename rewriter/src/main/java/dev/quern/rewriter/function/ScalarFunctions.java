@@ -4,9 +4,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.Expr;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -14,30 +12,30 @@ import java.util.stream.Stream;
 
 /** Resolves scalar functions and operators by name. Operators are named by their SQL spelling. */
 public final class ScalarFunctions {
-  private static final Map<String, Rewrite> REWRITES = new HashMap<>();
+  private static final FunctionRegistry REWRITES = new FunctionRegistry();
 
   /** PostgreSQL types these as fractions, so dividing their results does not truncate. */
   private static final Set<String> NEVER_INTEGERS =
       Set.of("extract", "ceil", "ceiling", "floor", "round", "trunc", "sign", "div");
 
   static {
-    Comparisons.register(REWRITES::put);
-    ArithmeticOperators.register(REWRITES::put);
-    TextFunctions.register(REWRITES::put);
-    LetterCase.register(REWRITES::put);
-    PaddedText.register(REWRITES::put);
-    TimeFunctions.register(REWRITES::put);
-    ConditionalFunctions.register(REWRITES::put);
-    NumberFunctions.register(REWRITES::put);
-    SubstringFunctions.register(REWRITES::put);
-    ArrayFunctions.register(REWRITES::put);
-    JsonFunctions.register(REWRITES::put);
-    RegexFunctions.register(REWRITES::put);
-    CalendarFunctions.register(REWRITES::put);
-    TimeConversions.register(REWRITES::put);
-    ViewerFunctions.register(REWRITES::put);
-    Formatting.register(REWRITES::put);
-    Periods.register(REWRITES::put);
+    Comparisons.register(REWRITES);
+    ArithmeticOperators.register(REWRITES);
+    TextFunctions.register(REWRITES);
+    LetterCase.register(REWRITES);
+    PaddedText.register(REWRITES);
+    TimeFunctions.register(REWRITES);
+    ConditionalFunctions.register(REWRITES);
+    NumberFunctions.register(REWRITES);
+    SubstringFunctions.register(REWRITES);
+    ArrayFunctions.register(REWRITES);
+    JsonFunctions.register(REWRITES);
+    RegexFunctions.register(REWRITES);
+    CalendarFunctions.register(REWRITES);
+    TimeConversions.register(REWRITES);
+    ViewerFunctions.register(REWRITES);
+    Formatting.register(REWRITES);
+    Periods.register(REWRITES);
   }
 
   private ScalarFunctions() {}
@@ -52,7 +50,7 @@ public final class ScalarFunctions {
     if (member.isPresent()) {
       return member.get();
     }
-    Rewrite rewrite = REWRITES.get(name);
+    Rewrite rewrite = REWRITES.find(name);
     if (rewrite == null && !FunctionTable.names().contains(name)) {
       throw unknown(name);
     }
@@ -71,7 +69,7 @@ public final class ScalarFunctions {
   }
 
   static Set<String> names() {
-    return Stream.concat(REWRITES.keySet().stream(), FunctionTable.names().stream())
+    return Stream.concat(REWRITES.names().stream(), FunctionTable.names().stream())
         .collect(Collectors.toSet());
   }
 

@@ -25,7 +25,7 @@ import java.util.List;
 public record Series(Expr start, Expr stop, Expr step, Environment environment) {
   public static final String FUNCTION = "generate_series";
 
-  private static final long MOST_STEPS = 100_000;
+  private static final long MAX_STEPS = 100_000;
 
   public static Series of(List<Expr> operands, Environment environment) {
     Arguments args = new Arguments(FUNCTION, operands, environment).expect(2, 3);
@@ -66,7 +66,7 @@ public record Series(Expr start, Expr stop, Expr step, Environment environment) 
     Assignment last = Assignment.of(stop);
     Expr steps = steps();
     Assignment bound = Assignment.of(limited(steps));
-    long most = Literal.valueOf(steps, Long.class).orElse(MOST_STEPS);
+    long most = Literal.valueOf(steps, Long.class).orElse(MAX_STEPS);
     Field number = new Field("number", DataType.BIGINT);
     Relation numbered =
         new Relation.Join(
@@ -75,31 +75,31 @@ public record Series(Expr start, Expr stop, Expr step, Environment environment) 
             new Relation.Numbers(number, Math.max(0, most) + 1),
             Calls.test(Builtin.LESS_OR_EQUAL, number, bound.field()));
     // Adding no days would move a start in the hour that a clock repeats.
-    Expr isStart = Calls.test(Builtin.EQUAL, number, Literal.bigint(0));
+    Expr isStart = Calls.equal(number, Literal.bigint(0));
     Expr moved = value(first.field(), number);
     Assignment value =
         Assignment.of(
             start.type().is(DataType.Kind.TIMESTAMPTZ)
-                ? Formulas.either(isStart, first.field(), moved)
+                ? Formulas.ifElse(isStart, first.field(), moved)
                 : moved);
     Expr hasNotPassed =
         Calls.test(
-            runsBack() ? Builtin.GREATER_OR_EQUAL : Builtin.LESS_OR_EQUAL,
+            isDescending() ? Builtin.GREATER_OR_EQUAL : Builtin.LESS_OR_EQUAL,
             value.field(),
             last.field());
     return new Relation.Sort(
         numbered
             .extend(List.of(value))
-            .filter(List.of(hasNotPassed))
+            .filter(hasNotPassed)
             .extend(Assignment.of(List.of(Calls.cast(value.field(), start.type())))),
-        List.of(new SortKey(number, new SortKey.Direction(false, false))));
+        List.of(SortKey.ascending(number)));
   }
 
   private boolean isOfTimes() {
     return start.type().isTemporal();
   }
 
-  private boolean runsBack() {
+  private boolean isDescending() {
     return size().signum() < 0;
   }
 
@@ -132,21 +132,21 @@ public record Series(Expr start, Expr stop, Expr step, Environment environment) 
       return Arithmetic.quotient(Arithmetic.subtract(stop, start), step);
     }
     Expr span = Calls.of(Builtin.MICROS_BETWEEN, DataType.BIGINT, start, stop);
-    return Formulas.plus(Formulas.over(span, size().longValueExact()), 1);
+    return Formulas.plus(Formulas.divide(span, size().longValueExact()), 1);
   }
 
   /** No engine can cast the complaint, so each quotes it. */
   private static Expr limited(Expr steps) {
-    String complaint = "generate_series may take " + MOST_STEPS + " steps at most";
-    if (Literal.valueOf(steps, Long.class).filter(known -> known > MOST_STEPS).isPresent()) {
-      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, complaint);
+    String message = "generate_series may take " + MAX_STEPS + " steps at most";
+    if (Literal.valueOf(steps, Long.class).filter(known -> known > MAX_STEPS).isPresent()) {
+      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, message);
     }
     return steps instanceof Literal
         ? steps
         : Calls.cast(
-            Formulas.either(
-                Calls.test(Builtin.GREATER, steps, Literal.of(MOST_STEPS)),
-                Literal.text(complaint),
+            Formulas.ifElse(
+                Calls.test(Builtin.GREATER, steps, Literal.of(MAX_STEPS)),
+                Literal.text(message),
                 Calls.cast(steps, DataType.TEXT)),
             DataType.BIGINT);
   }
@@ -175,25 +175,22 @@ public record Series(Expr start, Expr stop, Expr step, Environment environment) 
     if (Intervals.hasMonths(step)) {
       Expr day = TimeFunctions.extract(DatePart.DAY, moved);
       local =
-          Calls.of(
-              Builtin.ADD_DAYS,
-              moved.type(),
-              moved,
-              Arithmetic.subtract(soFar(AggregateFunction.MIN, day, first, number), day));
+          Calls.addDays(
+              moved, Arithmetic.subtract(running(AggregateFunction.MIN, day, first, number), day));
     }
     if (meetsClockChanges) {
       Expr skipped =
           TimeFunctions.microsBetween(moved, Zones.local(Zones.instant(moved, zone), zone));
-      local = Formulas.later(local, soFar(AggregateFunction.MAX, skipped, first, number));
+      local = Calls.addMicros(local, running(AggregateFunction.MAX, skipped, first, number));
     }
     return Casts.explicit(local, first.type(), environment);
   }
 
-  private static Expr soFar(AggregateFunction extreme, Expr value, Field first, Field number) {
+  private static Expr running(AggregateFunction extreme, Expr value, Field first, Field number) {
     return WindowFunctions.over(
         Aggregate.of(extreme, value.type(), value),
         List.of(first),
-        List.of(new SortKey(number, new SortKey.Direction(false, false))),
+        List.of(SortKey.ascending(number)),
         null);
   }
 }

@@ -20,11 +20,11 @@ final class SimilarPattern {
     String regex =
         tokens
             .matcher(pattern)
-            .replaceAll(token -> Matcher.quoteReplacement(respell(token, escape)));
+            .replaceAll(token -> Matcher.quoteReplacement(translate(token, escape)));
     return Regex.read("^(?:" + regex + ")$", "", Language.QUERY);
   }
 
-  private static String respell(MatchResult token, String escape) {
+  private static String translate(MatchResult token, String escape) {
     String text = token.group();
     boolean isClass = token.group(2) != null;
     boolean escapesOddly =

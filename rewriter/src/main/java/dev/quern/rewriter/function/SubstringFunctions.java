@@ -1,11 +1,9 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /**
  * Finding, cutting and padding text. The function table has PostgreSQL's meanings; Spark's are
@@ -14,37 +12,27 @@ import java.util.function.BiConsumer;
 final class SubstringFunctions {
   private SubstringFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    for (String name : List.of("substring", "substr")) {
-      functions.accept(
-          name,
-          Rewrite.byLanguage(
-              SubstringFunctions::byPlaceOrPattern, SubstringFunctions::fromEitherEnd));
-    }
-    for (String name : List.of("left", "right")) {
-      functions.accept(name, Rewrite.byLanguage(FunctionTable::call, SubstringFunctions::end));
-    }
-    for (String name : List.of("trim", "ltrim", "rtrim")) {
-      functions.accept(
-          name, Rewrite.byLanguage(FunctionTable::call, SubstringFunctions::trimCharactersFirst));
-    }
-    functions.accept("overlay", Rewrite.inQueries(SubstringFunctions::overlay));
-    functions.accept("btrim", Rewrite.alias("trim"));
-    functions.accept("lpad", SubstringFunctions::pad);
-    functions.accept("rpad", SubstringFunctions::pad);
-    functions.accept("instr", Rewrite.alias("strpos"));
-    functions.accept("locate", SubstringFunctions::locate);
-    functions.accept("position", SubstringFunctions::locate);
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add(
+        List.of("substring", "substr"),
+        Rewrite.byLanguage(
+            SubstringFunctions::byPlaceOrPattern, SubstringFunctions::fromEitherEnd));
+    functions.add(
+        List.of("left", "right"), Rewrite.byLanguage(FunctionTable::call, SubstringFunctions::end));
+    functions.add(
+        List.of("trim", "ltrim", "rtrim"),
+        Rewrite.byLanguage(FunctionTable::call, SubstringFunctions::trimCharactersFirst));
+    functions.add("overlay", Rewrite.inQueries(SubstringFunctions::overlay));
+    functions.add("btrim", Rewrite.alias("trim"));
+    functions.add(List.of("lpad", "rpad"), SubstringFunctions::pad);
+    functions.add("instr", Rewrite.alias("strpos"));
+    functions.add(List.of("locate", "position"), SubstringFunctions::locate);
+    functions.add(
         "contains",
         args ->
-            Calls.test(
-                Builtin.GREATER,
-                FunctionTable.call("strpos", args.expect(2).text(0), args.text(1)),
-                Literal.of(0)));
-    functions.accept("startswith", args -> hasEnd("left", args));
-    functions.accept("starts_with", args -> hasEnd("left", args));
-    functions.accept("endswith", args -> hasEnd("right", args));
+            Calls.isPositive(FunctionTable.call("strpos", args.expect(2).text(0), args.text(1))));
+    functions.add(List.of("startswith", "starts_with"), args -> hasEnd("left", args));
+    functions.add("endswith", args -> hasEnd("right", args));
   }
 
   private static Expr byPlaceOrPattern(Arguments args) {
@@ -70,10 +58,9 @@ final class SubstringFunctions {
         Formulas.bounded(args.expect(3, 4).whole(2), 1, Integer.MAX_VALUE, "place for overlay");
     Expr replaced = args.size() == 4 ? args.whole(3) : FunctionTable.call("length", args.text(1));
     return Formulas.concat(
-        List.of(
-            FunctionTable.call("left", args.text(0), Formulas.plus(start, -1)),
-            args.text(1),
-            FunctionTable.call("substring", args.text(0), Arithmetic.add(start, replaced))));
+        FunctionTable.call("left", args.text(0), Formulas.plus(start, -1)),
+        args.text(1),
+        FunctionTable.call("substring", args.text(0), Arithmetic.add(start, replaced)));
   }
 
   private static Expr fromEitherEnd(Arguments args) {
@@ -117,8 +104,8 @@ final class SubstringFunctions {
             FunctionTable.call("length", wanted), 1, Literal.of(0), Formulas.plus(start, -1));
     Expr place = Formulas.ifBelow(found, 1, found, Arithmetic.add(found, skipped));
     return Calls.cast(
-        Formulas.either(
-            Calls.test(Builtin.IS_NULL, start),
+        Formulas.ifElse(
+            Calls.isNull(start),
             Literal.bigint(0),
             Formulas.ifBelow(start, 1, Formulas.times(found, 0), place)),
         DataType.INTEGER);
@@ -126,7 +113,7 @@ final class SubstringFunctions {
 
   private static Expr hasEnd(String side, Arguments args) {
     Expr end = args.expect(2).text(1);
-    return Formulas.equal(
+    return Calls.equal(
         FunctionTable.call(side, args.text(0), FunctionTable.call("length", end)), end);
   }
 }

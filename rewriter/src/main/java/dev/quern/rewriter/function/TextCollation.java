@@ -23,47 +23,10 @@ import java.util.regex.Pattern;
  * engine compares, groups and counts it by its own rules. Every other function gets its spelling.
  */
 public final class TextCollation {
-  static final Set<String> KEEP_TYPE =
-      Set.of(
-          "=",
-          "<>",
-          "<",
-          "<=",
-          ">",
-          ">=",
-          "IN",
-          "BETWEEN",
-          "BETWEEN SYMMETRIC",
-          "IS NOT DISTINCT FROM",
-          "IS NULL",
-          "IS NOT NULL",
-          "isnull",
-          "isnotnull",
-          "CASE",
-          "if",
-          "iff",
-          "coalesce",
-          "nvl",
-          "nvl2",
-          "ifnull",
-          "nullif",
-          "greatest",
-          "least",
-          "decode");
 
+  /** Like comparisons, these give equal results for equal operands. */
   private static final Set<Builtin> IGNORE_SPELLING =
-      Set.of(
-          Builtin.EQUAL,
-          Builtin.NOT_EQUAL,
-          Builtin.LESS,
-          Builtin.LESS_OR_EQUAL,
-          Builtin.GREATER,
-          Builtin.GREATER_OR_EQUAL,
-          Builtin.NOT_DISTINCT,
-          Builtin.IN,
-          Builtin.IS_NULL,
-          Builtin.CASE,
-          Builtin.COALESCE);
+      Set.of(Builtin.IN, Builtin.IS_NULL, Builtin.CASE, Builtin.COALESCE);
 
   /** PostgreSQL searches such text by its own rules too. */
   private static final Pattern SEARCH =
@@ -78,7 +41,7 @@ public final class TextCollation {
     if (loose.isEmpty()) {
       return values;
     }
-    if (KEEP_TYPE.contains(function)) {
+    if (OperatorGroups.TESTS_AND_CHOICES.contains(function)) {
       return values.stream().map(value -> constantAs(loose.get(), value)).toList();
     }
     List<Expr> spelt = new ArrayList<>(spelt(values));
@@ -99,7 +62,7 @@ public final class TextCollation {
     if (args.isEmpty() || !args.get(0).type().equals(DataType.CITEXT_ARRAY)) {
       return result;
     }
-    if (TextOrigins.ELEMENTS.contains(function)) {
+    if (OperatorGroups.ELEMENTS.contains(function)) {
       return Calls.cast(result, DataType.CITEXT);
     }
     Expr sought = args.get(args.size() - 1);
@@ -139,7 +102,7 @@ public final class TextCollation {
     return expr.children().stream().anyMatch(child -> child.type().isLooseText())
         && !(expr instanceof Call call
             && call.operator() instanceof Builtin builtin
-            && IGNORE_SPELLING.contains(builtin))
+            && (builtin.mirrored() != null || IGNORE_SPELLING.contains(builtin)))
         && !(expr instanceof Aggregate aggregate
             && aggregate.function() == AggregateFunction.COUNT);
   }

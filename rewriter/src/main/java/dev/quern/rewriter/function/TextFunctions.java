@@ -6,7 +6,6 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,26 +15,23 @@ import java.util.stream.IntStream;
 final class TextFunctions {
   private TextFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add(
         "||",
         args ->
             ArrayFunctions.hasArray(args)
                 ? ArrayFunctions.concat(args)
                 : Calls.of(Builtin.CONCAT, DataType.TEXT, texts(args)));
-    functions.accept("concat", TextFunctions::concat);
-    for (String name : List.of("len", "char_length", "character_length")) {
-      functions.accept(name, Rewrite.alias("length"));
-    }
-    functions.accept("chr", TextFunctions::character);
-    functions.accept(
+    functions.add("concat", TextFunctions::concat);
+    functions.add(List.of("len", "char_length", "character_length"), Rewrite.alias("length"));
+    functions.add("chr", TextFunctions::character);
+    functions.add(
         "replace",
         args ->
             FunctionTable.call(
                 args.size() == 2 ? args.with(args.get(0), args.get(1), Formulas.EMPTY) : args));
-    functions.accept("LIKE", args -> like(args, text -> text));
-    functions.accept(
-        "ILIKE", args -> like(args, text -> LetterCase.lower(text, args.environment().language())));
+    functions.add("LIKE", args -> like(args, text -> text));
+    functions.add("ILIKE", args -> like(args, text -> LetterCase.lower(text, args.language())));
   }
 
   private static List<Expr> texts(Arguments args) {
@@ -46,31 +42,27 @@ final class TextFunctions {
 
   /** PostgreSQL skips NULLs, and in Spark they spread. */
   private static Expr concat(Arguments args) {
-    if (ArrayFunctions.hasArray(args) && !args.environment().isQuery()) {
+    if (ArrayFunctions.hasArray(args) && !args.isQuery()) {
       return ArrayFunctions.concat(args);
     }
     List<Expr> parts =
         IntStream.range(0, args.expect(1, Integer.MAX_VALUE).size())
             .mapToObj(i -> Formatting.printed(args, i))
+            .map(part -> args.isQuery() ? Formulas.orEmpty(part) : part)
             .toList();
-    if (args.environment().isQuery()) {
-      parts =
-          parts.stream()
-              .map(part -> Calls.of(Builtin.COALESCE, DataType.TEXT, part, Literal.text("")))
-              .toList();
-    }
+
     return Calls.of(Builtin.CONCAT, DataType.TEXT, parts);
   }
 
   /** Spark takes only the last byte of the number, and has empty text for a negative one. */
   private static Expr character(Arguments args) {
     Expr code = args.expect(1).whole(0);
-    if (args.environment().isQuery()) {
+    if (args.isQuery()) {
       return FunctionTable.call(
           "character", Formulas.bounded(code, 1, Character.MAX_CODE_POINT, "code point"));
     }
-    return Formulas.either(
-        Calls.test(Builtin.LESS, code, Literal.of(0)),
+    return Formulas.ifElse(
+        Calls.isNegative(code),
         Formulas.EMPTY,
         FunctionTable.call("character", Formulas.modulo(code, 256)));
   }
@@ -83,12 +75,12 @@ final class TextFunctions {
     return Calls.test(
         Builtin.LIKE,
         folding.apply(args.as(0, DataType.TEXT)),
-        folding.apply(withoutIdleEscapes(args.as(1, DataType.TEXT), escape)),
+        folding.apply(withoutRedundantEscapes(args.as(1, DataType.TEXT), escape)),
         Literal.text(escape));
   }
 
   /** Trino refuses an escape before an ordinary character, where the others ignore it. */
-  private static Expr withoutIdleEscapes(Expr pattern, String escape) {
+  private static Expr withoutRedundantEscapes(Expr pattern, String escape) {
     Optional<String> text = Literal.valueOf(pattern, String.class);
     if (text.isEmpty() || escape.isEmpty()) {
       return pattern;

@@ -12,7 +12,6 @@ import dev.quern.rewriter.algebra.SourceColumn;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -21,7 +20,6 @@ import java.util.stream.IntStream;
  * other operand is spelt as the column is held, so every engine and route gives the same.
  */
 public final class TextOrigins {
-  static final Set<String> ELEMENTS = Set.of("[]", "get", "element_at", "try_element_at");
 
   private static final Pattern UUID = Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
 
@@ -29,7 +27,7 @@ public final class TextOrigins {
 
   /** The operands of a comparison of the first with each of the others. */
   public static List<Expr> comparable(List<Expr> values) {
-    if (values.stream().noneMatch(TextOrigins::respells)) {
+    if (values.stream().noneMatch(TextOrigins::needsNormalizing)) {
       return values;
     }
     return IntStream.range(0, values.size())
@@ -40,11 +38,11 @@ public final class TextOrigins {
   /** Whether the first operand may be spelt in one way for one of the others, and not for all. */
   static boolean needsPairs(List<Expr> values) {
     return values.size() > 2
-        && !respells(values.get(0))
-        && values.stream().anyMatch(TextOrigins::respells);
+        && !needsNormalizing(values.get(0))
+        && values.stream().anyMatch(TextOrigins::needsNormalizing);
   }
 
-  private static boolean respells(Expr value) {
+  private static boolean needsNormalizing(Expr value) {
     return value.type().origin().is(TextOrigin.Type.CHAR)
         || value.type().origin().is(TextOrigin.Type.UUID);
   }
@@ -99,10 +97,10 @@ public final class TextOrigins {
     if (!result.type().equals(DataType.TEXT)) {
       return result;
     }
-    if (ELEMENTS.contains(function)) {
+    if (OperatorGroups.ELEMENTS.contains(function)) {
       return withOrigin(result, args.get(0).type().origin());
     }
-    if (!TextCollation.KEEP_TYPE.contains(function)) {
+    if (!OperatorGroups.TESTS_AND_CHOICES.contains(function)) {
       return cast(result, DataType.TEXT);
     }
     if (!(result instanceof Call choice

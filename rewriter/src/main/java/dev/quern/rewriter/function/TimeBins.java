@@ -48,7 +48,7 @@ final class TimeBins {
     }
     Expr rest = Formulas.modulo(TimeFunctions.microsBetween(origin, coarse), length);
     Expr intoBin = Formulas.modulo(Formulas.plus(rest, length), length);
-    return Calls.of(Builtin.ADD_MICROS, DataType.TIMESTAMP, coarse, Arithmetic.negate(intoBin));
+    return Calls.addMicros(coarse, Arithmetic.negate(intoBin));
   }
 
   /** A number with the same floor. Grafana bins by {@code floor(extract(epoch FROM t) / 3600)}. */
@@ -73,7 +73,7 @@ final class TimeBins {
                 TimeFunctions.microsBetween(elapsed.arg(0), Calls.truncate(unit, elapsed.arg(1))))
         .map(
             micros ->
-                Quotients.of(Formulas.over(micros, Intervals.MICROS_PER_SECOND), ratio.arg(1)))
+                Quotients.of(Formulas.divide(micros, Intervals.MICROS_PER_SECOND), ratio.arg(1)))
         .orElse(number);
   }
 

@@ -25,7 +25,7 @@ final class TimeBoundFolding {
   private TimeBoundFolding() {}
 
   /** The value as a constant if it is a time that can be worked out, and else as it is. */
-  static Expr worked(Expr value) {
+  static Expr evaluate(Expr value) {
     if (!value.type().isTemporal()
         || value.anyMatch(part -> !(part instanceof Call || part instanceof Literal))) {
       return value;

@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -100,7 +101,7 @@ final class TimeCasts {
       new Regex("^" + SPACE + "[0-9]{1,3}[-/. ]" + PART + "[-/. ]" + PART + "(?:[^0-9]|\\z)", "s");
 
   /** Spark has a value for these: a time of today, or one in a zone that has a short name. */
-  private static final Regex UNREAD =
+  private static final Regex SPARK_ONLY =
       whole(
           "T?"
               + PART
@@ -147,10 +148,10 @@ final class TimeCasts {
     DataType first = cast.firstType(type);
     return cast.as(
         type,
-        Formulas.either(
+        Formulas.ifElse(
             cast.matches(SPARK_MOMENT),
-            cast.takenApart(first),
-            Calls.when(cast.matches(UNREAD), cast.byEngine(first))));
+            cast.parsedByParts(first),
+            Calls.when(cast.matches(SPARK_ONLY), cast.parsedByEngine(first))));
   }
 
   /** Spark's TIMESTAMP is an instant, which matters where the clock skips or repeats an hour. */
@@ -170,16 +171,11 @@ final class TimeCasts {
           group ->
               Integer.parseInt(
                   Objects.requireNonNullElse(parts.group(group), group <= 3 ? "1" : "0"));
-      String micros = (Objects.requireNonNullElse(parts.group(7), "") + "000000").substring(0, 6);
+      String fraction = Objects.requireNonNullElse(parts.group(7), "") + "000000";
+      int nanos = Integer.parseInt(fraction.substring(0, 6)) * 1000;
       LocalDateTime time =
-          LocalDateTime.of(
-              part.applyAsInt(1),
-              part.applyAsInt(2),
-              part.applyAsInt(3),
-              part.applyAsInt(4),
-              part.applyAsInt(5),
-              part.applyAsInt(6),
-              Integer.parseInt(micros) * 1000);
+          LocalDate.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3))
+              .atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6), nanos);
       String stated = parts.group(8);
       ZonedDateTime placed = time.atZone(stated == null ? zone : ZoneNames.ofSpark(stated));
       return new Literal(
@@ -196,7 +192,7 @@ final class TimeCasts {
   }
 
   /** Text as Spark's TIMESTAMP_NTZ reads it, and any other value as it is. */
-  static Expr withoutZone(Expr value, boolean isAttempt) {
+  static Expr withoutZone(Expr value, boolean isTryCast) {
     Optional<String> constant = Literal.valueOf(value, String.class);
     if (constant.isEmpty() && !value.type().is(DataType.Kind.TEXT)) {
       return value;
@@ -211,7 +207,7 @@ final class TimeCasts {
                         : new RegexSearch(value, ZONE_SUFFIX, Language.DEFINITION)
                             .replace(List.of(new RegexSearch.Piece.Reference(1)), false));
     Environment inUtc = Environment.ofDefinition(ZoneOffset.UTC);
-    return isAttempt
+    return isTryCast
         ? TryCasts.of(local, DataType.TIMESTAMP, inUtc)
         : Casts.explicit(local, DataType.TIMESTAMP, inUtc);
   }
@@ -225,59 +221,57 @@ final class TimeCasts {
                 DataType.TEXT,
                 Calls.when(matches(POSTGRES_MOMENT), day()),
                 withLongYear())
-            : Calls.of(Builtin.COALESCE, DataType.TEXT, day(), complaint());
-    return Calls.cast(Formulas.either(isPlain, text, other), DataType.DATE);
+            : Calls.of(Builtin.COALESCE, DataType.TEXT, day(), errorText());
+    return Calls.cast(Formulas.ifElse(isPlain, text, other), DataType.DATE);
   }
 
   private Expr moment(DataType type) {
     List<Expr> choices =
         new ArrayList<>(List.of(matches(PLAIN), as(type, Calls.cast(text, DataType.TIMESTAMP))));
-    if (heedsZone(type)) {
+    if (respectsZone(type)) {
       choices.addAll(
           List.of(matches(PLAIN_WITH_OFFSET), as(type, Calls.cast(text, DataType.TIMESTAMPTZ))));
     }
     choices.add(matches(environment.isQuery() ? POSTGRES_MOMENT : SPARK_MOMENT));
-    choices.add(Formulas.orFail(takenApart(type), "Not a valid date", text));
-    choices.add(heedsZone(type) ? byEngine(type) : Calls.cast(withLongYear(), type));
+    choices.add(Formulas.orFail(parsedByParts(type), "Not a valid date", text));
+    choices.add(respectsZone(type) ? parsedByEngine(type) : Calls.cast(withLongYear(), type));
     return Calls.of(Builtin.CASE, type, choices);
   }
 
-  private boolean heedsZone(DataType type) {
+  private boolean respectsZone(DataType type) {
     return type.is(DataType.Kind.TIMESTAMPTZ) || !environment.isQuery();
   }
 
   /** The engines know the regions, but each has its own idea of PST or IST. */
-  private Expr byEngine(DataType type) {
+  private Expr parsedByEngine(DataType type) {
     return as(
         type,
-        Calls.cast(Formulas.either(matches(WITH_REGION), text, complaint()), DataType.TIMESTAMPTZ));
+        Calls.cast(Formulas.ifElse(matches(WITH_REGION), text, errorText()), DataType.TIMESTAMPTZ));
   }
 
   private Expr withLongYear() {
-    return Formulas.either(matches(SHORT_YEAR), complaint(), text);
+    return Formulas.ifElse(matches(SHORT_YEAR), errorText(), text);
   }
 
   /** No engine can cast it, so each quotes it. */
-  private Expr complaint() {
+  private Expr errorText() {
     return Formulas.concat(
-        List.of(
-            Literal.text("not written as YYYY-MM-DD HH:MM:SS+HH:MM, or the start of that: "),
-            text));
+        Literal.text("not written as YYYY-MM-DD HH:MM:SS+HH:MM, or the start of that: "), text);
   }
 
-  private Expr takenApart(DataType type) {
+  private Expr parsedByParts(DataType type) {
     Expr local =
-        Formulas.later(
+        Calls.addMicros(
             Calls.cast(dateOrNull(day()), DataType.TIMESTAMP),
             Arithmetic.add(micros(CLOCK, 1), fraction()));
-    if (!heedsZone(type)) {
+    if (!respectsZone(type)) {
       return local;
     }
     Expr instant =
-        Zones.instant(Formulas.later(local, Arithmetic.negate(offset())), ZoneOffset.UTC);
+        Zones.instant(Calls.addMicros(local, Arithmetic.negate(offset())), ZoneOffset.UTC);
     return environment.zone().normalized().equals(ZoneOffset.UTC)
         ? as(type, instant)
-        : Formulas.either(matches(HAS_ZONE), as(type, instant), as(type, local));
+        : Formulas.ifElse(matches(HAS_ZONE), as(type, instant), as(type, local));
   }
 
   /** As year-month-day, which need not exist. */
@@ -285,15 +279,14 @@ final class TimeCasts {
     if (environment.isQuery()) {
       Regex day = new Regex("^" + SPACE + POSTGRES_DAY, "s");
       Literal dash = Literal.text("-");
-      return Formulas.concat(List.of(group(day, 1), dash, group(day, 2), dash, group(day, 3)));
+      return Formulas.concat(group(day, 1), dash, group(day, 2), dash, group(day, 3));
     }
     return Calls.of(
         Builtin.COALESCE,
         DataType.TEXT,
         group(whole(SPARK_YEAR + "-" + PART + "-" + PART + ")(?:[ T].*)?"), 1),
-        Formulas.concat(
-            List.of(group(whole(SPARK_YEAR + "-" + PART + ")"), 1), Literal.text("-1"))),
-        Formulas.concat(List.of(group(whole(SPARK_YEAR + ")"), 1), Literal.text("-1-1"))));
+        Formulas.concat(group(whole(SPARK_YEAR + "-" + PART + ")"), 1), Literal.text("-1")),
+        Formulas.concat(group(whole(SPARK_YEAR + ")"), 1), Literal.text("-1-1")));
   }
 
   /** Spark cuts off what is finer than a microsecond, and PostgreSQL rounds it as a double. */
@@ -304,7 +297,7 @@ final class TimeCasts {
           Formulas.times(Calls.cast(digits, DataType.DOUBLE), Intervals.MICROS_PER_SECOND),
           DataType.BIGINT);
     }
-    Expr padded = Formulas.concat(List.of(digits, Literal.text("00000")));
+    Expr padded = Formulas.concat(digits, Literal.text("00000"));
     return Calls.cast(
         FunctionTable.call("substring", padded, Literal.of(2), Literal.of(6)), DataType.BIGINT);
   }
@@ -316,20 +309,14 @@ final class TimeCasts {
       isWest = Calls.test(Builtin.NOT_EQUAL, isWest, matches(POSIX_OFFSET));
     }
     return Arithmetic.multiply(
-        Formulas.either(isWest, Literal.of(-1), Literal.of(1)), micros(OFFSET_PARTS, 2));
+        Formulas.ifElse(isWest, Literal.of(-1), Literal.of(1)), micros(OFFSET_PARTS, 2));
   }
 
   /** Of the hours, minutes and seconds in three groups. */
   private Expr micros(Regex regex, int firstGroup) {
     Expr seconds =
         IntStream.range(firstGroup, firstGroup + 3)
-            .mapToObj(
-                group ->
-                    Calls.of(
-                        Builtin.COALESCE,
-                        DataType.BIGINT,
-                        Calls.cast(group(regex, group), DataType.BIGINT),
-                        Literal.bigint(0)))
+            .mapToObj(group -> Calls.orZero(Calls.cast(group(regex, group), DataType.BIGINT)))
             .reduce((coarse, fine) -> Arithmetic.add(Formulas.times(coarse, 60), fine))
             .orElseThrow();
     return Formulas.times(seconds, Intervals.MICROS_PER_SECOND);

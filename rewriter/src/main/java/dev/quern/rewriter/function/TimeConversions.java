@@ -7,7 +7,6 @@ import dev.quern.rewriter.algebra.Literal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Spark's conversions of times: to and from text and Unix time, and between zones. */
@@ -16,42 +15,41 @@ final class TimeConversions {
 
   private TimeConversions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept(
-        "date_format", args -> write(args.expect(2).localTime(0), args.constantText(1)));
-    functions.accept("monthname", args -> write(args.expect(1).localDay(0), "MMM"));
-    functions.accept("dayname", args -> write(args.expect(1).localDay(0), "EEE"));
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add("date_format", args -> write(args.expect(2).localTime(0), args.constantText(1)));
+    functions.add("monthname", args -> write(args.expect(1).localDay(0), "MMM"));
+    functions.add("dayname", args -> write(args.expect(1).localDay(0), "EEE"));
+    functions.add(
         "to_date", args -> hasPostgresPattern(args) ? Formatting.readDate(args) : toDate(args));
-    functions.accept(
+    functions.add(
         "to_timestamp",
         args -> hasPostgresPattern(args) ? Formatting.readInstant(args) : toTimestamp(args));
-    functions.accept(
+    functions.add(
         "try_to_date",
-        Rewrite.inDefinitions(args -> attempt(args, DataType.DATE, DateReader::date)));
-    functions.accept(
+        Rewrite.inDefinitions(args -> orNull(args, DataType.DATE, DateReader::date)));
+    functions.add(
         "try_to_timestamp",
-        Rewrite.inDefinitions(args -> attempt(args, DataType.TIMESTAMP, DateReader::timestamp)));
-    functions.accept(
+        Rewrite.inDefinitions(args -> orNull(args, DataType.TIMESTAMP, DateReader::timestamp)));
+    functions.add(
         "WITHOUT TIME ZONE",
         args -> TimeCasts.withoutZone(args.get(0), args.get(1).equals(Literal.TRUE)));
-    functions.accept("unix_timestamp", TimeConversions::unixSeconds);
-    functions.accept("to_unix_timestamp", args -> unixSeconds(args.expect(1, 2)));
-    functions.accept("from_unixtime", TimeConversions::fromUnixTime);
-    functions.accept(
+    functions.add("unix_timestamp", TimeConversions::unixSeconds);
+    functions.add("to_unix_timestamp", args -> unixSeconds(args.expect(1, 2)));
+    functions.add("from_unixtime", TimeConversions::fromUnixTime);
+    functions.add(
         "timestamp_seconds",
         args -> afterEpoch(args.expect(1).number(0), Intervals.MICROS_PER_SECOND));
-    functions.accept("timestamp_millis", args -> afterEpoch(args.expect(1).whole(0), 1000));
-    functions.accept(
+    functions.add("timestamp_millis", args -> afterEpoch(args.expect(1).whole(0), 1000));
+    functions.add(
         "from_utc_timestamp", args -> shifted(args.expect(2), ZoneOffset.UTC, zone(args, 1)));
-    functions.accept(
+    functions.add(
         "to_utc_timestamp", args -> shifted(args.expect(2), zone(args, 1), ZoneOffset.UTC));
-    functions.accept(
+    functions.add(
         "convert_timezone",
         args ->
             args.expect(2, 3).size() == 2
                 ? move(
-                    args.environment().isQuery() || args.zone().getRules().isFixedOffset()
+                    args.isQuery() || args.zone().getRules().isFixedOffset()
                         ? args.time(1)
                         : args.localTime(1),
                     args.zone(),
@@ -64,7 +62,7 @@ final class TimeConversions {
   }
 
   private static boolean hasPostgresPattern(Arguments args) {
-    return args.size() == 2 && args.environment().isQuery();
+    return args.size() == 2 && args.isQuery();
   }
 
   private static boolean hasPatternToRead(Arguments args) {
@@ -78,11 +76,11 @@ final class TimeConversions {
 
   private static Expr toDate(Arguments args) {
     return hasPatternToRead(args)
-        ? fitting(reader(args).date(), args)
+        ? failIfUnparsed(reader(args).date(), args)
         : args.cast(0, DataType.DATE);
   }
 
-  private static Expr fitting(Expr time, Arguments args) {
+  private static Expr failIfUnparsed(Expr time, Arguments args) {
     return time instanceof Literal
         ? time
         : Formulas.orFail(
@@ -91,7 +89,7 @@ final class TimeConversions {
             args.text(0));
   }
 
-  private static Expr attempt(Arguments args, DataType type, Function<DateReader, Expr> byPattern) {
+  private static Expr orNull(Arguments args, DataType type, Function<DateReader, Expr> byPattern) {
     if (hasPatternToRead(args)) {
       return byPattern.apply(reader(args));
     }
@@ -100,11 +98,11 @@ final class TimeConversions {
 
   private static Expr toTimestamp(Arguments args) {
     if (hasPatternToRead(args)) {
-      return fitting(reader(args).timestamp(), args);
+      return failIfUnparsed(reader(args).timestamp(), args);
     }
     DataType type = args.get(0).type();
     if (type.isNumber()) {
-      return args.environment().isQuery()
+      return args.isQuery()
           ? afterEpoch(Formulas.times(args.get(0), Intervals.MICROS_PER_SECOND))
           : afterEpoch(args.get(0), Intervals.MICROS_PER_SECOND);
     }
@@ -119,7 +117,7 @@ final class TimeConversions {
       throw args.mismatch();
     }
     Expr time = args.size() == 0 ? args.environment().now() : toTimestamp(args);
-    return Formulas.over(
+    return Formulas.divide(
         TimeFunctions.epochMicros(Zones.instant(time, args.environment())),
         Intervals.MICROS_PER_SECOND);
   }
@@ -137,12 +135,12 @@ final class TimeConversions {
   }
 
   private static Expr afterEpoch(Expr micros) {
-    return Formulas.later(Calls.instant(Instant.EPOCH), Calls.cast(micros, DataType.BIGINT));
+    return Calls.addMicros(Calls.instant(Instant.EPOCH), Calls.cast(micros, DataType.BIGINT));
   }
 
   /** Spark moves the instant by the zones' difference, and shows it on the view's clock. */
   private static Expr shifted(Arguments args, ZoneId from, ZoneId to) {
-    if (args.environment().isQuery() || args.zone().normalized().equals(ZoneOffset.UTC)) {
+    if (args.isQuery() || args.zone().normalized().equals(ZoneOffset.UTC)) {
       return move(from.equals(ZoneOffset.UTC) ? args.time(0) : args.localTime(0), from, to);
     }
     Expr utc = Zones.local(Zones.instant(args.time(0), args.environment()), ZoneOffset.UTC);

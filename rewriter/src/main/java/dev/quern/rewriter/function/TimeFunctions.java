@@ -13,12 +13,10 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 
 /** The clock, truncation and the parts of dates. */
 final class TimeFunctions {
@@ -45,51 +43,37 @@ final class TimeFunctions {
 
   private TimeFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    for (String name :
-        List.of("now", "current_timestamp", "statement_timestamp", "transaction_timestamp")) {
-      functions.accept(name, TimeFunctions::now);
-    }
-    functions.accept("localtimestamp", args -> Zones.local(now(args), args.zone()));
-    functions.accept("current_date", args -> toDate(now(args.expect(0)), args));
-    functions.accept("curdate", args -> toDate(now(args.expect(0)), args));
-    functions.accept("dayofmonth", args -> extract(DatePart.DAY, args.expect(1).localDay(0)));
-    functions.accept(
-        "dayofyear", args -> extract(DatePart.DAY_OF_YEAR, args.expect(1).localDay(0)));
-    functions.accept("weekofyear", args -> extract(DatePart.ISO_WEEK, args.expect(1).localDay(0)));
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add(
+        List.of("now", "current_timestamp", "statement_timestamp", "transaction_timestamp"),
+        TimeFunctions::now);
+    functions.add("localtimestamp", args -> Zones.local(now(args), args.zone()));
+    functions.add(List.of("current_date", "curdate"), args -> toDate(now(args.expect(0)), args));
+    functions.add("dayofmonth", args -> extract(DatePart.DAY, args.expect(1).localDay(0)));
+    functions.add("dayofyear", args -> extract(DatePart.DAY_OF_YEAR, args.expect(1).localDay(0)));
+    functions.add("weekofyear", args -> extract(DatePart.ISO_WEEK, args.expect(1).localDay(0)));
+    functions.add(
         "dayofweek",
         args ->
             Calls.cast(Formulas.plus(Formulas.modulo(isoWeekday(args), 7), 1), DataType.INTEGER));
-    functions.accept(
+    functions.add(
         "weekday", args -> Calls.cast(Formulas.plus(isoWeekday(args), -1), DataType.INTEGER));
-    functions.accept("date", args -> toDate(args.expect(1).get(0), args));
-    functions.accept("date_trunc", TimeFunctions::dateTrunc);
-    functions.accept("timezone", args -> atTimeZone(args.with(args.expect(2).get(1), args.get(0))));
-    functions.accept("extract", TimeFunctions::datePart);
-    functions.accept(
+    functions.add("date", args -> toDate(args.expect(1).get(0), args));
+    functions.add("date_trunc", TimeFunctions::dateTrunc);
+    functions.add("timezone", args -> atTimeZone(args.with(args.expect(2).get(1), args.get(0))));
+    functions.add("extract", TimeFunctions::datePart);
+    functions.add(
         "date_part",
-        args ->
-            args.environment().isQuery()
-                ? Calls.cast(datePart(args), DataType.DOUBLE)
-                : datePart(args));
-    functions.accept("AT TIME ZONE", TimeFunctions::atTimeZone);
-    for (DatePart part :
-        EnumSet.of(
-            DatePart.YEAR,
-            DatePart.QUARTER,
-            DatePart.MONTH,
-            DatePart.DAY,
-            DatePart.HOUR,
-            DatePart.MINUTE,
-            DatePart.SECOND)) {
-      functions.accept(
-          part.unit().sqlName(), args -> extract(part, operand(part, args.expect(1), 0)));
+        args -> args.isQuery() ? Calls.cast(datePart(args), DataType.DOUBLE) : datePart(args));
+    functions.add("AT TIME ZONE", TimeFunctions::atTimeZone);
+    for (String name : List.of("year", "quarter", "month", "day", "hour", "minute", "second")) {
+      DatePart part = DatePart.valueOf(name.toUpperCase(Locale.ROOT));
+      functions.add(name, args -> extract(part, operand(part, args.expect(1), 0)));
     }
   }
 
   private static Expr now(Arguments args) {
-    Expr now = args.expect(0, args.environment().isQuery() ? 1 : 0).environment().now();
+    Expr now = args.expect(0, args.isQuery() ? 1 : 0).environment().now();
     if (args.size() == 1 && args.constantInt(0) < 0) {
       throw args.notConstant(0, "number of places, 0 or more");
     }
@@ -134,7 +118,7 @@ final class TimeFunctions {
   /** Spark gives NULL for a unit that it does not know, and to PostgreSQL mm is no month. */
   private static String unitToTruncate(Arguments args, int index) {
     String name = args.constantText(index);
-    if (args.environment().isQuery() ? name.equalsIgnoreCase("mm") : !name.matches(SPARK_UNITS)) {
+    if (args.isQuery() ? name.equalsIgnoreCase("mm") : !name.matches(SPARK_UNITS)) {
       throw Literals.invalid(name, "unit of time; write one such as 'month' or 'day'");
     }
     return name;
@@ -185,7 +169,7 @@ final class TimeFunctions {
     Expr local = Zones.local(time, zone);
     Expr back =
         Calls.of(Builtin.MICROS_BETWEEN, DataType.BIGINT, local, Calls.truncate(unit, local));
-    return Calls.of(Builtin.ADD_MICROS, time.type(), time, back);
+    return Calls.addMicros(time, back);
   }
 
   static Expr extract(DatePart part, Expr local) {
@@ -206,7 +190,7 @@ final class TimeFunctions {
     return switch (name) {
       case "epoch" ->
           args.time(1).type().is(DataType.Kind.DATE)
-              ? Formulas.over(epochMicros(args.time(1)), Intervals.MICROS_PER_SECOND)
+              ? Formulas.divide(epochMicros(args.time(1)), Intervals.MICROS_PER_SECOND)
               : seconds(epochMicros(args.time(1)));
       case "second" -> seconds(microsInto(DateUnit.MINUTE, local));
       case "dow", "dayofweek" -> {
@@ -248,7 +232,7 @@ final class TimeFunctions {
 
   private static ZoneId offset(Arguments args) {
     return Literal.valueOf(
-            Formulas.over(Intervals.micros(args.get(1)), Intervals.MICROS_PER_SECOND), Long.class)
+            Formulas.divide(Intervals.micros(args.get(1)), Intervals.MICROS_PER_SECOND), Long.class)
         .filter(seconds -> seconds % 60 == 0 && Math.abs(seconds) <= 14 * 3600)
         .map(seconds -> ZoneOffset.ofTotalSeconds(seconds.intValue()))
         .orElseThrow(() -> args.notConstant(1, "offset of whole minutes, up to 14 hours"));

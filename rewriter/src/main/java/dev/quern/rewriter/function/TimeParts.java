@@ -1,7 +1,6 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
@@ -23,7 +22,7 @@ final class TimeParts {
     if (years != null) {
       Expr year = TimeFunctions.extract(DatePart.YEAR, local);
       return Optional.of(
-          Formulas.over(Formulas.plus(year, (years - 1L) * firstYear(years)), years));
+          Formulas.divide(Formulas.plus(year, (years - 1L) * firstYear(years)), years));
     }
     if (name.startsWith("timezone") && !time.type().is(DataType.Kind.TIMESTAMPTZ)) {
       return Optional.empty();
@@ -34,15 +33,15 @@ final class TimeParts {
               TimeFunctions.shifted(TimeFunctions.microsInto(DateUnit.MINUTE, local), 3);
           case "microsecond" -> TimeFunctions.microsInto(DateUnit.MINUTE, local);
           case "timezone" -> offsetSeconds(time, zone);
-          case "timezone_hour" -> Formulas.over(offsetSeconds(time, zone), 3600);
+          case "timezone_hour" -> Formulas.divide(offsetSeconds(time, zone), 3600);
           case "timezone_minute" ->
-              Formulas.modulo(Formulas.over(offsetSeconds(time, zone), 60), 60);
+              Formulas.modulo(Formulas.divide(offsetSeconds(time, zone), 60), 60);
           default -> null;
         });
   }
 
   static Expr offsetSeconds(Expr instant, ZoneId zone) {
-    return Formulas.over(
+    return Formulas.divide(
         TimeFunctions.microsBetween(
             Zones.local(instant, ZoneOffset.UTC), Zones.local(instant, zone)),
         Intervals.MICROS_PER_SECOND);
@@ -57,11 +56,7 @@ final class TimeParts {
   private static Expr spanStart(Expr local, int years) {
     Expr year = TimeFunctions.extract(DatePart.YEAR, local);
     Expr past = Formulas.modulo(Formulas.plus(year, -firstYear(years)), years);
-    return Calls.of(
-        Builtin.ADD_MONTHS,
-        local.type(),
-        Calls.truncate(DateUnit.YEAR, local),
-        Formulas.times(past, -12));
+    return Calls.addMonths(Calls.truncate(DateUnit.YEAR, local), Formulas.times(past, -12));
   }
 
   /** A decade starts in 2000, but a century in 2001. */

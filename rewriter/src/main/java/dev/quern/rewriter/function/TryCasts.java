@@ -28,7 +28,7 @@ public final class TryCasts {
     if (!from.isNumber() || !type.isExactNumber() || alwaysFits(from, type)) {
       return Casts.explicit(value, type, environment);
     }
-    return attempt(NumberCasts.prepared(value, type, environment), type);
+    return tryCast(NumberCasts.beforeCast(value, type, environment), type);
   }
 
   private static Expr fromText(Expr text, DataType type, Environment environment) {
@@ -43,12 +43,12 @@ public final class TryCasts {
           Calls.of(
               Builtin.COALESCE,
               type,
-              attempt(text, type),
-              Zones.instant(attempt(text, DataType.TIMESTAMP), environment.zone()));
+              tryCast(text, type),
+              Zones.instant(tryCast(text, DataType.TIMESTAMP), environment.zone()));
       case DOUBLE ->
-          attempt(
+          tryCast(
               environment.isQuery() ? text : FunctionTable.call("without_type_letter", text), type);
-      default -> attempt(text, type);
+      default -> tryCast(text, type);
     };
   }
 
@@ -58,7 +58,7 @@ public final class TryCasts {
         && from.wholeDigits() < to.wholeDigits();
   }
 
-  private static Expr attempt(Expr value, DataType type) {
+  private static Expr tryCast(Expr value, DataType type) {
     return new Call(Builtin.TRY_CAST, List.of(value), type);
   }
 }

@@ -87,7 +87,7 @@ public final class ViewerFolding {
     }
     boolean isRange = AttributeRanges.isRange(call);
     if (call.is(Builtin.AND) && !isRange) {
-      return computed(
+      return simplified(
           new Call(
               Builtin.AND,
               Calls.conjuncts(call).stream().map(this::fold).toList(),
@@ -99,7 +99,7 @@ public final class ViewerFolding {
             : Optional.empty();
     return several.isPresent()
         ? matchAny(call, several.get())
-        : computed((Call) call.mapChildren(this::fold));
+        : simplified((Call) call.mapChildren(this::fold));
   }
 
   /** A test holds if it does for one of the values; {@code <>} must hold for all. */
@@ -119,9 +119,9 @@ public final class ViewerFolding {
             .distinct()
             .toList();
     return test.is(Builtin.NOT_EQUAL)
-        ? computed(new Call(Builtin.AND, outcomes, DataType.BOOLEAN))
+        ? simplified(new Call(Builtin.AND, outcomes, DataType.BOOLEAN))
         : asList(outcomes)
-            .orElseGet(() -> computed(new Call(Builtin.OR, outcomes, DataType.BOOLEAN)));
+            .orElseGet(() -> simplified(new Call(Builtin.OR, outcomes, DataType.BOOLEAN)));
   }
 
   /** Equalities with one value as an IN, which stays quick for thousands of entitlements. */
@@ -165,7 +165,7 @@ public final class ViewerFolding {
         : List.of();
   }
 
-  private Expr computed(Call call) {
+  private Expr simplified(Call call) {
     if (!call.is(Builtin.CAST) || !isSameTextForAllRows(call.arg(0))) {
       return pruning.apply(Calls.simplify(call));
     }

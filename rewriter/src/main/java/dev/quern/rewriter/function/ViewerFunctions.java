@@ -8,19 +8,18 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /** The functions that ask who is looking. */
 final class ViewerFunctions {
   private ViewerFunctions() {}
 
-  static void register(BiConsumer<String, Rewrite> functions) {
-    functions.accept("current_user", args -> ask(args.expect(0), Operator.OfViewer.Fact.NAME, ""));
-    functions.accept(
+  static void register(FunctionRegistry functions) {
+    functions.add("current_user", args -> ask(args.expect(0), Operator.OfViewer.Fact.NAME, ""));
+    functions.add(
         "is_member",
         args -> ask(args.expect(1), Operator.OfViewer.Fact.MEMBERSHIP, args.constantText(0)));
-    functions.accept("is_account_group_member", Rewrite.alias("is_member"));
-    functions.accept(
+    functions.add("is_account_group_member", Rewrite.alias("is_member"));
+    functions.add(
         "user_attribute",
         args -> ask(args.expect(1), Operator.OfViewer.Fact.ATTRIBUTE, args.constantText(0)));
   }

@@ -58,19 +58,19 @@ public final class Zones {
     if (!time.type().is(DataType.Kind.TIMESTAMP) || zone.getRules().isFixedOffset()) {
       return instant(time, zone);
     }
-    Expr before = instant(Formulas.later(time, Literal.bigint(-THREE_HOURS)), zone);
-    return preferring(Formulas.later(before, Literal.bigint(THREE_HOURS)), time, zone);
+    Expr before = instant(Calls.addMicros(time, Literal.bigint(-THREE_HOURS)), zone);
+    return preferring(Calls.addMicros(before, Literal.bigint(THREE_HOURS)), time, zone);
   }
 
   /** The instant of a local time: the preferred one, if the clock shows that time then. */
   static Expr preferring(Expr preferred, Expr time, ZoneId zone) {
     Expr shown = local(preferred, zone);
     // A choice would not fold once the clock is read, and routing needs a constant bound.
-    boolean readsClock = time.anyMatch(part -> part instanceof Call call && call.is(Builtin.NOW));
-    if (shown instanceof Literal || readsClock) {
+
+    if (shown instanceof Literal || time.readsClock()) {
       return shown.equals(time) ? preferred : instant(time, zone);
     }
-    return Formulas.either(Formulas.equal(shown, time), preferred, instant(time, zone));
+    return Formulas.ifElse(Calls.equal(shown, time), preferred, instant(time, zone));
   }
 
   /** Whether it comes from a column without a zone, which Spark calls TIMESTAMP_NTZ. */

@@ -74,9 +74,7 @@ final class AggregationConverter {
         ? sets.get(0)
         : Rows.Computed.of(
             Relations.bounded(
-                Relation.SetOperation.of(
-                    Relation.SetOperation.Kind.UNION_ALL,
-                    sets.stream().map(Rows.Computed::toRelation).toList())));
+                Relation.unionAll(sets.stream().map(Rows.Computed::toRelation).toList())));
   }
 
   private Rows.Computed groupedBy(ImmutableBitSet set) {

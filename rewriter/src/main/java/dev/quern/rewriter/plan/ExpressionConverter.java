@@ -60,7 +60,7 @@ public final class ExpressionConverter {
   }
 
   Expr convert(RexNode node, RelNode step, List<Expr> columns) {
-    return OpenParameter.settle(operand(node, step, columns), DataType.TEXT);
+    return OpenParameter.resolve(operand(node, step, columns), DataType.TEXT);
   }
 
   private Expr operand(RexNode node, RelNode step, List<Expr> columns) {
@@ -100,7 +100,7 @@ public final class ExpressionConverter {
     return IntStream.range(0, operands.size())
         .mapToObj(
             i ->
-                OpenParameter.settle(
+                OpenParameter.resolve(
                     operands.get(i), i == 2 && type.isTemporal() ? DataType.INTERVAL : type))
         .toList();
   }
@@ -130,11 +130,11 @@ public final class ExpressionConverter {
   }
 
   public static Form formOf(RexCall call) {
-    return FormOperator.formOf(call.getOperator()).orElseGet(() -> calcitesOwn(call));
+    return FormOperator.formOf(call.getOperator()).orElseGet(() -> generatedByCalcite(call));
   }
 
   /** Calcite writes these itself for USING and NATURAL joins. */
-  private static Form calcitesOwn(RexCall call) {
+  private static Form generatedByCalcite(RexCall call) {
     return switch (call.getKind()) {
       case EQUALS, AND, CASE -> new Form.Scalar(call.getOperator().getName());
       case IS_NOT_NULL -> new Form.Scalar("IS NOT NULL");
@@ -171,18 +171,18 @@ public final class ExpressionConverter {
     if (query.getKind() == SqlKind.SCALAR_QUERY) {
       return new Subquery(Subquery.Kind.SCALAR, List.of(), rows.toRelation(), outer.parameters);
     }
-    List<Expr> sought = new ArrayList<>();
-    List<Expr> among = new ArrayList<>();
+    List<Expr> left = new ArrayList<>();
+    List<Expr> right = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
       Expr column = rows.columns().get(i);
-      Expr value = OpenParameter.settle(operands.get(i), column.type());
+      Expr value = OpenParameter.resolve(operands.get(i), column.type());
       List<Expr> pair =
           Casts.unify("IN", TextOrigins.comparable(List.of(value, column)), binder.environment());
-      sought.add(pair.get(0));
-      among.add(pair.get(1));
+      left.add(pair.get(0));
+      right.add(pair.get(1));
     }
     return new Subquery(
-        Subquery.Kind.IN, sought, rows.withColumns(among).toRelation(), outer.parameters);
+        Subquery.Kind.IN, left, rows.withColumns(right).toRelation(), outer.parameters);
   }
 
   static QuernException unsupported(String what) {

@@ -42,8 +42,7 @@ final class MeasureUse {
   static Expr evaluated(Expr expr) {
     Optional<MeasureRef> measure = expr.find(MeasureRef.class).stream().findFirst();
     if (measure.isPresent()) {
-      String name = measure.get().name();
-      throw new Unevaluated(name);
+      throw new Unevaluated(measure.get().name());
     }
     return expr;
   }
@@ -102,7 +101,7 @@ final class MeasureUse {
   /** Sees through casts, and reads {@code CASE WHEN c THEN m END} as a filter. */
   private Expr expand(Expr use, Measure measure) {
     if (use instanceof MeasureRef) {
-      return metricQueries.atNow(measure.formula());
+      return metricQueries.bindClock(measure.formula());
     }
     if (use instanceof Call cast && NumberCasts.isCast(cast)) {
       return Calls.of(cast.operator(), cast.type(), expand(cast.arg(0), measure));

@@ -20,9 +20,9 @@ import java.util.Map;
 
 /** The metric queries of one statement, each of which gets a slot in its plan. */
 final class MetricQueries {
-  private static final int MOST_QUERIES = 5_000;
+  private static final int MAX_QUERIES = 5_000;
 
-  private final ExpansionLimit aggregations = new ExpansionLimit(MOST_QUERIES, "reads of views");
+  private final ExpansionLimit aggregations = new ExpansionLimit(MAX_QUERIES, "reads of views");
   private final Instant now;
   private boolean readClock;
   private final List<MetricQuery> queries = new ArrayList<>();
@@ -37,13 +37,14 @@ final class MetricQueries {
 
   Rows rowsOf(MetricView view) {
     List<Expr> columns = new ArrayList<>();
-    view.dimensions().forEach(dimension -> columns.add(atNow(dimension.expr())));
+    view.dimensions().forEach(dimension -> columns.add(bindClock(dimension.expr())));
     view.measures().forEach(measure -> columns.add(new MeasureRef(measure.name(), measure.type())));
     return new Rows.OfView(
-        MetricQuery.over(view, view.changingFilter().stream().map(this::atNow).toList()), columns);
+        MetricQuery.over(view, view.changingFilter().stream().map(this::bindClock).toList()),
+        columns);
   }
 
-  Expr atNow(Expr definition) {
+  Expr bindClock(Expr definition) {
     readClock |= definition.readsClock();
     return Calls.at(now, definition);
   }

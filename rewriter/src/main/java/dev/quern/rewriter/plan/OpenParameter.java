@@ -41,7 +41,7 @@ public final class OpenParameter {
       List.of(DataType.INTEGER, DataType.DOUBLE, DataType.TIMESTAMP, DataType.BOOLEAN);
 
   /** Operators whose operands have one type. */
-  private static final Set<String> ALIKE =
+  private static final Set<String> SAME_TYPED =
       Set.of(
           "=",
           "<>",
@@ -85,7 +85,7 @@ public final class OpenParameter {
       return operands;
     }
     bind(form, operands, binder);
-    return operands.stream().map(operand -> settle(operand, DataType.TEXT)).toList();
+    return operands.stream().map(operand -> resolve(operand, DataType.TEXT)).toList();
   }
 
   Literal placeholder() {
@@ -97,7 +97,7 @@ public final class OpenParameter {
   }
 
   /** The value, or a sample if it is a placeholder in a place that takes this type. */
-  static Expr settle(Expr value, DataType wanted) {
+  static Expr resolve(Expr value, DataType wanted) {
     OpenParameter parameter = in(value);
     if (parameter == null) {
       return value;
@@ -112,14 +112,14 @@ public final class OpenParameter {
       return binder.bind(form, operands);
     }
     if (form instanceof Form.Among among) {
-      return among(among, settle(operands.get(0), DataType.TEXT), operands.get(1));
+      return among(among, resolve(operands.get(0), DataType.TEXT), operands.get(1));
     }
     QuernException first = null;
     for (List<Expr> attempt : attempts(form, operands)) {
       try {
         Expr bound = binder.bind(form, attempt);
         for (int i = 0; i < operands.size(); i++) {
-          settle(operands.get(i), attempt.get(i).type());
+          resolve(operands.get(i), attempt.get(i).type());
         }
         return bound;
       } catch (QuernException unfit) {
@@ -145,9 +145,9 @@ public final class OpenParameter {
     List<List<Expr>> attempts = new ArrayList<>();
     for (DataType fallback : Stream.concat(Stream.of(DataType.TEXT), GUESSES.stream()).toList()) {
       for (String text : SAMPLE_TEXTS) {
-        attempts.add(filled(operands, text, i -> implied(form, operands, i).orElse(fallback)));
+        attempts.add(substituted(operands, text, i -> implied(form, operands, i).orElse(fallback)));
         attempts.add(
-            filled(
+            substituted(
                 operands,
                 text,
                 i ->
@@ -157,11 +157,12 @@ public final class OpenParameter {
       }
     }
     // Such as substring($1, $2): one parameter is text, and the others are numbers.
-    attempts.add(filled(operands, "1", i -> i == 0 ? DataType.TEXT : DataType.INTEGER));
+    attempts.add(substituted(operands, "1", i -> i == 0 ? DataType.TEXT : DataType.INTEGER));
     return attempts.stream().distinct().toList();
   }
 
-  private static List<Expr> filled(List<Expr> operands, String text, IntFunction<DataType> guess) {
+  private static List<Expr> substituted(
+      List<Expr> operands, String text, IntFunction<DataType> guess) {
     return IntStream.range(0, operands.size())
         .mapToObj(
             i -> {
@@ -186,7 +187,7 @@ public final class OpenParameter {
       return Optional.of(DataType.BOOLEAN);
     }
     return IntStream.range(0, operands.size())
-        .filter(i -> ALIKE.contains(name) || (name.equals("CASE") && isResult.test(i)))
+        .filter(i -> SAME_TYPED.contains(name) || (name.equals("CASE") && isResult.test(i)))
         .mapToObj(operands::get)
         .map(
             operand -> {

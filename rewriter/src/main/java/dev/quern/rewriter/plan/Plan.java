@@ -1,6 +1,7 @@
 package dev.quern.rewriter.plan;
 
 import dev.quern.model.table.Column;
+import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -28,29 +29,13 @@ public record Plan(
     Instant now,
     boolean ignoresClock) {
 
-  public Plan(
-      List<Column> columns,
-      Relation body,
-      List<MetricQuery> metricQueries,
-      List<String> notices,
-      boolean isExplain,
-      Instant now) {
-    this(columns, body, metricQueries, notices, isExplain, now, false);
-  }
-
   /** Whether its answer changes only when the tables do. A join or a source may read the clock. */
   public boolean isTimeless() {
-    return ignoresClock
-        && metricQueries.stream()
-            .allMatch(
-                query ->
-                    query
-                        .view()
-                        .dataset()
-                        .isStableFor(
-                            query.expressions().stream()
-                                .flatMap(expr -> expr.find(SourceColumn.class).stream())
-                                .toList()));
+    return ignoresClock && metricQueries.stream().allMatch(Plan::readsStableRows);
+  }
+
+  private static boolean readsStableRows(MetricQuery query) {
+    return query.view().dataset().isStableFor(Expr.findIn(query.expressions(), SourceColumn.class));
   }
 
   /** Whether it asks for no rows, as tools do to learn the columns of a query. */

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans queries over metric views. Safe for concurrent use. */
 public final class Planner {
-  private static final List<String> SCHEMA = List.of("quern", "public");
 
   /** Policies hold even for a caller that has not said who asks. */
   private static final Identity NOBODY = Identity.unverified("anonymous");
@@ -151,12 +150,16 @@ public final class Planner {
   }
 
   private static Optional<MetricView> find(Views views, List<String> name) {
-    int qualifiers = name.size() - 1;
-    boolean inSchema =
-        qualifiers <= SCHEMA.size()
-            && name.subList(0, qualifiers)
-                .equals(SCHEMA.subList(SCHEMA.size() - qualifiers, SCHEMA.size()));
-    return inSchema ? views.find(name.get(qualifiers)) : Optional.empty();
+    List<String> bare = withoutSchema(name);
+    return bare.size() == 1 ? views.find(bare.get(0)) : Optional.empty();
+  }
+
+  /** Drops a leading {@code public} or {@code quern.public} from a name. */
+  private static List<String> withoutSchema(List<String> name) {
+    int start = name.size() > 2 && name.get(0).equals("quern") ? 1 : 0;
+    return name.size() > 1 && name.get(start).equals("public")
+        ? name.subList(start + 1, name.size())
+        : name;
   }
 
   private static Tables tables(Views views) {
@@ -168,7 +171,7 @@ public final class Planner {
 
       @Override
       public QuernException unknown(List<String> table) {
-        return views.unknown(String.join(".", table).replaceFirst("^(quern\\.)?public\\.", ""));
+        return views.unknown(String.join(".", withoutSchema(table)));
       }
     };
   }

@@ -42,8 +42,7 @@ sealed interface Rows {
             && lookups.get(last).kind() == Relation.Join.Kind.INNER
             && !condition.contains(Subquery.class)) {
           lookups.set(
-              last,
-              lookups.get(last).on(Calls.and(List.of(lookups.get(last).condition(), condition))));
+              last, lookups.get(last).on(Calls.and(lookups.get(last).condition(), condition)));
         } else {
           filters.add(condition);
         }

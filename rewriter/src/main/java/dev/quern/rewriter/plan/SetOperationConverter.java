@@ -19,9 +19,9 @@ final class SetOperationConverter {
   static List<RelNode> inputsOf(SetOp operation) {
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : operation.getInputs()) {
-      boolean continuesIt =
+      boolean isSameUnion =
           operation instanceof Union && input instanceof Union inner && inner.all == operation.all;
-      inputs.addAll(continuesIt ? inputsOf((SetOp) input) : List.of(input));
+      inputs.addAll(isSameUnion ? inputsOf((SetOp) input) : List.of(input));
     }
     return inputs;
   }

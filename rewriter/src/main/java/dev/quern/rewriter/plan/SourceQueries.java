@@ -102,9 +102,6 @@ public final class SourceQueries implements Tables {
     List<Column> columns =
         read.computeIfAbsent(
             table, name -> catalog.columns(name).orElseThrow(() -> unknown(name.parts())));
-    return Rows.Computed.of(
-        new Relation.Scan(
-            table,
-            columns.stream().map(column -> new Field(column.name(), column.type())).toList()));
+    return Rows.Computed.of(new Relation.Scan(table, Field.ofColumns(columns)));
   }
 }

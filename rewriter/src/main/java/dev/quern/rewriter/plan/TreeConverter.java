@@ -4,7 +4,6 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.ExpansionLimit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
@@ -57,9 +56,9 @@ final class TreeConverter {
   private static final int PREVIEW_ROWS = 10_000;
 
   /** An engine cannot be interrupted while it orders joins, which takes minutes past this. */
-  private static final int MOST_JOINS = 128;
+  private static final int MAX_JOINS = 128;
 
-  private final ExpansionLimit joins = new ExpansionLimit(MOST_JOINS, "joins");
+  private final ExpansionLimit joins = new ExpansionLimit(MAX_JOINS, "joins");
   private final Binder binder;
   private final Function<String, Rows> scans;
   private final MetricQueries metricQueries;
@@ -72,12 +71,12 @@ final class TreeConverter {
     this.binder = binder;
     this.scans = scans;
     this.metricQueries = metricQueries;
-    this.expressions = new ExpressionConverter(binder, this::whole);
+    this.expressions = new ExpressionConverter(binder, this::convertAll);
   }
 
   /** The statement's output. */
   Relation result(RelRoot root, Consumer<String> notices) {
-    Rows.Computed rows = whole(root.rel);
+    Rows.Computed rows = convertAll(root.rel);
     List<Expr> columns = new ArrayList<>();
     Set<String> blank = new LinkedHashSet<>();
     for (Map.Entry<Integer, String> output : root.fields) {
@@ -97,7 +96,7 @@ final class TreeConverter {
     return Relations.bounded(rows.withColumns(columns).toRelation());
   }
 
-  private Rows.Computed whole(RelNode node) {
+  private Rows.Computed convertAll(RelNode node) {
     return metricQueries.compute(
         convert(node, ImmutableBitSet.range(node.getRowType().getFieldCount())));
   }
@@ -122,7 +121,7 @@ final class TreeConverter {
     } else if (node instanceof SetOp operation) {
       return SetOperationConverter.combine(
           operation,
-          SetOperationConverter.inputsOf(operation).stream().map(this::whole).toList(),
+          SetOperationConverter.inputsOf(operation).stream().map(this::convertAll).toList(),
           binder.environment());
     } else if (node instanceof LogicalValues values && values.getTuples().size() == 1) {
       List<Expr> row =
@@ -157,7 +156,7 @@ final class TreeConverter {
     series.ifPresent(used::add);
     Rows given = convert(project.getInput(), ExpressionConverter.inputsOf(project, used));
     Rows input = series.map(call -> withSeries(given, call, project)).orElse(given);
-    UnaryOperator<RexNode> respelt =
+    UnaryOperator<RexNode> rewritten =
         column ->
             series
                 .map(call -> SeriesCalls.asColumn(column, call, given.columns().size()))
@@ -167,7 +166,7 @@ final class TreeConverter {
             only(
                 needed,
                 exprs.size(),
-                i -> expressions.convert(respelt.apply(exprs.get(i)), project, input.columns())));
+                i -> expressions.convert(rewritten.apply(exprs.get(i)), project, input.columns())));
     // These must be computed here and once: later steps would change their rows or draw again.
     boolean computedHere =
         rows.columns().stream()
@@ -187,7 +186,7 @@ final class TreeConverter {
             call.getParserPosition(),
             () -> Series.of(operands, binder.environment()).after(rows.relation()));
     List<Expr> columns = new ArrayList<>(rows.columns());
-    columns.add(repeated.fields().get(repeated.fields().size() - 1));
+    columns.add(repeated.lastField());
     return new Rows.Computed(repeated, columns, false);
   }
 
@@ -227,7 +226,7 @@ final class TreeConverter {
     for (RelFieldCollation key : order) {
       Expr value = Casts.toColumn(MeasureUse.evaluated(rows.columns().get(key.getFieldIndex())));
       if (ExpressionConverter.picksFirstRows(sort, key)) {
-        kept = kept.filter(List.of(Calls.test(Builtin.EQUAL, value, Literal.of(1))));
+        kept = kept.filter(Calls.equal(value, Literal.of(1)));
         continue;
       }
       boolean nullsFirst = key.nullDirection == RelFieldCollation.NullDirection.FIRST;
@@ -249,7 +248,7 @@ final class TreeConverter {
     Expr count =
         index == null
             ? Literal.NULL
-            : OpenParameter.settle(
+            : OpenParameter.resolve(
                 binder.constants().get(((RexDynamicParam) index).getIndex()), DataType.BIGINT);
     if (Literal.isNull(count)) {
       return OptionalLong.empty();

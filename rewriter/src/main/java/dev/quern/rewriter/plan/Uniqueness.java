@@ -21,16 +21,16 @@ import java.util.stream.IntStream;
 /** Proves, from how a relation is grouped, that a join finds at most one of its rows. */
 record Uniqueness(List<MetricQuery> slots) {
   boolean matchesOnce(LookupJoin lookup) {
-    Set<Field> pinned = new HashSet<>();
+    Set<Field> bound = new HashSet<>();
     for (Expr condition : Calls.conjuncts(lookup.condition())) {
       List<Expr> sides = equatedBy(condition);
       for (int side = 0; side < sides.size(); side++) {
         if (!lookup.isReadBy(sides.get(1 - side)) && !sides.get(1 - side).isRandom()) {
-          fieldBehind(sides.get(side)).ifPresent(pinned::add);
+          fieldBehind(sides.get(side)).ifPresent(bound::add);
         }
       }
     }
-    return isUnique(lookup.relation(), pinned);
+    return isUnique(lookup.relation(), bound);
   }
 
   /** The two sides of {@code a = b}, in any of the spellings that let NULL match NULL. */
@@ -41,8 +41,7 @@ record Uniqueness(List<MetricQuery> slots) {
     if (call.is(Builtin.OR) && call.children().size() == 2) {
       for (int side = 0; side < 2; side++) {
         List<Expr> sides = equatedBy(call.arg(side));
-        List<Expr> bothNull =
-            sides.stream().map(value -> Calls.test(Builtin.IS_NULL, value)).toList();
+        List<Expr> bothNull = sides.stream().map(value -> Calls.isNull(value)).toList();
         if (!sides.isEmpty() && Calls.conjuncts(call.arg(1 - side)).containsAll(bothNull)) {
           return sides;
         }
@@ -51,7 +50,7 @@ record Uniqueness(List<MetricQuery> slots) {
       List<Expr> both = Calls.conjuncts(call.arg(0));
       if (both.size() == 2
           && Calls.conjuncts(call.arg(1))
-              .equals(both.stream().map(value -> Calls.test(Builtin.NOT, value)).toList())) {
+              .equals(both.stream().map(value -> Calls.not(value)).toList())) {
         return both;
       }
     }
@@ -62,52 +61,52 @@ record Uniqueness(List<MetricQuery> slots) {
   private static Optional<Field> fieldBehind(Expr value) {
     if (value instanceof Call cast && cast.is(Builtin.CAST)) {
       DataType from = cast.arg(0).type();
-      boolean keepsApart =
+      boolean isInjective =
           cast.type().is(DataType.Kind.TEXT)
               || (!cast.type().is(DataType.Kind.DOUBLE)
                   && Types.common(from, cast.type()).equals(Optional.of(cast.type())));
-      return keepsApart ? fieldBehind(cast.arg(0)) : Optional.empty();
+      return isInjective ? fieldBehind(cast.arg(0)) : Optional.empty();
     }
     return value instanceof Field field ? Optional.of(field) : Optional.empty();
   }
 
-  private boolean isUnique(Relation relation, Set<Field> pinned) {
+  private boolean isUnique(Relation relation, Set<Field> bound) {
     if (relation instanceof Relation.Project project) {
       Set<Field> inputs = new HashSet<>();
       project.outputs().stream()
-          .filter(output -> pinned.contains(output.field()))
+          .filter(output -> bound.contains(output.field()))
           .forEach(output -> fieldBehind(output.value()).ifPresent(inputs::add));
       return isUnique(project.input(), inputs);
     } else if (relation instanceof Relation.Filter filter) {
-      return isUnique(filter.input(), pinned);
+      return isUnique(filter.input(), bound);
     } else if (relation instanceof Relation.Sort sort) {
-      return isUnique(sort.input(), pinned);
+      return isUnique(sort.input(), bound);
     } else if (relation instanceof Relation.Limit limit) {
-      return limit.count().orElse(Long.MAX_VALUE) <= 1 || isUnique(limit.input(), pinned);
+      return limit.count().orElse(Long.MAX_VALUE) <= 1 || isUnique(limit.input(), bound);
     } else if (relation instanceof Relation.Aggregation aggregation) {
-      return pinned.containsAll(Assignment.fields(aggregation.groups()));
+      return bound.containsAll(Assignment.fields(aggregation.groups()));
     } else if (relation instanceof Relation.Slot slot) {
       MetricQuery query = slots.get(slot.index());
-      return query.grouped() && settlesGroups(query, slot.fields(), pinned);
+      return query.grouped() && determinesGroups(query, slot.fields(), bound);
     } else if (relation instanceof Relation.SetOperation operation) {
       return operation.kind().name().endsWith("_ALL")
-          ? listsDistinctConstants(operation, pinned)
-          : pinned.containsAll(operation.fields());
+          ? listsDistinctConstants(operation, bound)
+          : bound.containsAll(operation.fields());
     }
     return relation instanceof Relation.OneRow;
   }
 
   /** Whether the pinned groups settle the rest, as a day does its month. */
-  private static boolean settlesGroups(MetricQuery query, List<Field> fields, Set<Field> pinned) {
+  private static boolean determinesGroups(MetricQuery query, List<Field> fields, Set<Field> bound) {
     List<Expr> groups = query.groups();
     Set<Expr> known = new HashSet<>();
     for (int i = 0; i < groups.size(); i++) {
-      if (pinned.contains(fields.get(i)) && isExact(groups.get(i))) {
+      if (bound.contains(fields.get(i)) && isExact(groups.get(i))) {
         known.add(groups.get(i));
       }
     }
     return IntStream.range(0, groups.size())
-        .allMatch(i -> pinned.contains(fields.get(i)) || follows(groups.get(i), known));
+        .allMatch(i -> bound.contains(fields.get(i)) || follows(groups.get(i), known));
   }
 
   private static boolean follows(Expr value, Set<Expr> known) {
@@ -128,9 +127,8 @@ record Uniqueness(List<MetricQuery> slots) {
   /**
    * Whether it is a list of constants, as tools write for groups and filters, with no key twice.
    */
-  private static boolean listsDistinctConstants(Relation.SetOperation union, Set<Field> pinned) {
-    List<Expr> key =
-        union.fields().stream().filter(pinned::contains).map(Expr.class::cast).toList();
+  private static boolean listsDistinctConstants(Relation.SetOperation union, Set<Field> bound) {
+    List<Expr> key = union.fields().stream().filter(bound::contains).map(Expr.class::cast).toList();
     Set<List<Expr>> seen = new HashSet<>();
     return key.stream().allMatch(Uniqueness::isExact) && addsNewKeys(union, key, seen);
   }
@@ -138,26 +136,26 @@ record Uniqueness(List<MetricQuery> slots) {
   private static boolean addsNewKeys(Relation rows, List<Expr> key, Set<List<Expr>> seen) {
     if (rows instanceof Relation.Project project) {
       List<Expr> values = project.outputs().stream().map(Assignment::value).toList();
-      return addsNewKeys(project.input(), respelt(key, project.fields(), values), seen);
+      return addsNewKeys(project.input(), substituted(key, project.fields(), values), seen);
     } else if (rows instanceof Relation.SetOperation union
         && union.kind() == Relation.SetOperation.Kind.UNION_ALL) {
       return union.inputs().stream()
           .allMatch(
-              input -> addsNewKeys(input, respelt(key, union.fields(), input.fields()), seen));
+              input -> addsNewKeys(input, substituted(key, union.fields(), input.fields()), seen));
     }
     return rows instanceof Relation.OneRow
         && key.stream().allMatch(Literal.class::isInstance)
         && seen.add(key);
   }
 
-  private static List<Expr> respelt(
+  private static List<Expr> substituted(
       List<Expr> key, List<Field> fields, List<? extends Expr> values) {
-    return key.stream().map(value -> respelt(value, fields, values)).toList();
+    return key.stream().map(value -> substituted(value, fields, values)).toList();
   }
 
-  private static Expr respelt(Expr value, List<Field> fields, List<? extends Expr> values) {
+  private static Expr substituted(Expr value, List<Field> fields, List<? extends Expr> values) {
     if (value instanceof Call cast && cast.is(Builtin.CAST)) {
-      return Calls.cast(respelt(cast.arg(0), fields, values), cast.type());
+      return Calls.cast(substituted(cast.arg(0), fields, values), cast.type());
     }
     return value instanceof Field field && fields.contains(field)
         ? values.get(fields.indexOf(field))

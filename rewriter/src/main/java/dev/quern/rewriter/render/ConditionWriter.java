@@ -21,10 +21,10 @@ import java.util.stream.IntStream;
  */
 record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
   /** Up to this many terms are left as they are, for the engine to reason about. */
-  private static final int FEW_TERMS = 32;
+  private static final int MAX_PLAIN_TERMS = 32;
 
   /** Telling NULL from false takes a list for each subset of the keys. */
-  private static final int MOST_EXACT_KEYS = 4;
+  private static final int MAX_EXACT_KEYS = 4;
 
   /** What some terms compare, and the types of the constants that they compare it with. */
   private record Keys(List<Expr> values, List<DataType> types) {}
@@ -33,7 +33,9 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
   private record Selection(Keys keys, List<List<Expr>> rows) {}
 
   static boolean isLong(Expr expr, Builtin junction) {
-    return expr instanceof Call call && call.is(junction) && call.children().size() > FEW_TERMS;
+    return expr instanceof Call call
+        && call.is(junction)
+        && call.children().size() > MAX_PLAIN_TERMS;
   }
 
   String write(Call junction) {
@@ -52,24 +54,24 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
   private String any(List<Expr> alternatives, boolean isExact) {
     List<String> terms = terms(alternatives, false, isExact, writer);
     String sql = Dialect.infix("OR", terms);
-    return terms.size() > FEW_TERMS ? dialect.opaque(sql) : sql;
+    return terms.size() > MAX_PLAIN_TERMS ? dialect.opaque(sql) : sql;
   }
 
   /** In a conjunction it is the opposites of the terms that make a selection. */
   private List<String> terms(
       List<Expr> terms, boolean isConjunction, boolean isExact, Function<Expr, String> plain) {
-    if (terms.size() <= FEW_TERMS) {
+    if (terms.size() <= MAX_PLAIN_TERMS) {
       return terms.stream().map(plain).toList();
     }
     List<Optional<Selection>> selections =
-        terms.stream().map(term -> selection(isConjunction ? opposite(term) : term)).toList();
+        terms.stream().map(term -> selection(isConjunction ? negation(term) : term)).toList();
     Map<Keys, List<List<Expr>>> lists = new LinkedHashMap<>();
     selections.stream()
         .flatMap(Optional::stream)
-        .filter(each -> !isExact || each.keys.values.size() <= MOST_EXACT_KEYS)
+        .filter(each -> !isExact || each.keys.values.size() <= MAX_EXACT_KEYS)
         .forEach(
             each -> lists.computeIfAbsent(each.keys, any -> new ArrayList<>()).addAll(each.rows));
-    lists.values().removeIf(rows -> rows.size() <= FEW_TERMS);
+    lists.values().removeIf(rows -> rows.size() <= MAX_PLAIN_TERMS);
     List<String> written = new ArrayList<>();
     for (int i = 0; i < terms.size(); i++) {
       if (selections.get(i).filter(each -> lists.containsKey(each.keys)).isEmpty()) {
@@ -78,20 +80,20 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
     }
     lists.forEach(
         (keys, rows) -> {
-          String sql = isExact ? exactlyAmong(keys.values, rows) : among(keys.values, rows);
+          String sql = isExact ? nullAwareInList(keys.values, rows) : inList(keys.values, rows);
           written.add(isConjunction ? "(NOT " + sql + ")" : sql);
         });
     return written;
   }
 
   /** With a NULL key the chain is false if the other keys match no row, and NULL if they do. */
-  private String exactlyAmong(List<Expr> keys, List<List<Expr>> rows) {
+  private String nullAwareInList(List<Expr> keys, List<List<Expr>> rows) {
     return Dialect.infix(
         "AND",
         IntStream.range(1, 1 << keys.size())
             .mapToObj(
                 subset ->
-                    among(
+                    inList(
                         members(keys, subset),
                         rows.stream().map(row -> members(row, subset)).distinct().toList()))
             .toList());
@@ -105,7 +107,7 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
   }
 
   /** NULL if any key is. */
-  private String among(List<Expr> keys, List<List<Expr>> rows) {
+  private String inList(List<Expr> keys, List<List<Expr>> rows) {
     if (keys.size() == 1) {
       List<Expr> operands = new ArrayList<>(keys);
       rows.forEach(operands::addAll);
@@ -129,13 +131,13 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
         : sql;
   }
 
-  private static Expr opposite(Expr term) {
+  private static Expr negation(Expr term) {
     if (term instanceof Call call && call.is(Builtin.NOT_EQUAL)) {
       return new Call(Builtin.EQUAL, call.children(), DataType.BOOLEAN);
     }
     return term instanceof Call call && call.is(Builtin.OR)
-        ? Calls.and(call.children().stream().map(ConditionWriter::opposite).toList())
-        : Calls.test(Builtin.NOT, term);
+        ? Calls.and(call.children().stream().map(ConditionWriter::negation).toList())
+        : Calls.not(term);
   }
 
   /** Of equalities with constants, one of which may be an IN list. */
@@ -169,11 +171,11 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
                 value ->
                     Literal.valueOf(value, Object.class).isPresent()
                         && value.type().equals(call.arg(1).type()))
-        && hashAlike(call.arg(0).type(), call.arg(1).type());
+        && hashConsistently(call.arg(0).type(), call.arg(1).type());
   }
 
   /** Whether equal values are equal within rows too, in a type that holds both. */
-  private static boolean hashAlike(DataType key, DataType constant) {
+  private static boolean hashConsistently(DataType key, DataType constant) {
     if (key.isExactNumber() && constant.isExactNumber()) {
       return Math.max(key.wholeDigits(), constant.wholeDigits())
               + Math.max(key.scale(), constant.scale())

@@ -107,7 +107,7 @@ final class ExprWriter {
     repeatable &= !call.operator().isRandom();
     Interruption.check();
     String sql =
-        dialect.numberWriter().hastened(call, spell(call, scope), arg -> write(arg, scope));
+        dialect.numberWriter().hastened(call, render(call, scope), arg -> write(arg, scope));
     if (sql.length() > MAX_LENGTH) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED, "An expression expands to over 16 MB of SQL");
@@ -115,7 +115,7 @@ final class ExprWriter {
     return sql;
   }
 
-  private String spell(Call call, Function<Field, String> scope) {
+  private String render(Call call, Function<Field, String> scope) {
     if (ConditionWriter.isLong(call, Builtin.AND) || ConditionWriter.isLong(call, Builtin.OR)) {
       return junctions(scope).write(call);
     }

@@ -25,7 +25,7 @@ import java.util.function.UnaryOperator;
 /** Writes one statement's relations, merging steps into as few SELECTs as keep their meaning. */
 final class StatementWriter {
   /** Engines nest a chain of unions, and limit their depth. */
-  private static final int LONGEST_UNION = 32;
+  private static final int MAX_UNION_INPUTS = 32;
 
   private static final int MAX_LENGTH = 64 << 20;
 
@@ -122,7 +122,7 @@ final class StatementWriter {
   }
 
   private SelectBlock table(String name, List<Field> fields) {
-    count(name);
+    countLength(name);
     String alias = nextAlias();
     Map<Field, String> columns = new HashMap<>();
     fields.forEach(field -> columns.put(field, alias + "." + dialect.quote(field.name())));
@@ -162,7 +162,9 @@ final class StatementWriter {
     SelectBlock select =
         input(filter.input(), in -> in.isOpen() && allowsSubqueries(in, filter.conditions()));
     List<String> clause = select.groupBy == null ? select.where : select.having;
-    exprs.conditions(filter.conditions(), scope(select)).forEach(sql -> clause.add(count(sql)));
+    exprs
+        .conditions(filter.conditions(), scope(select))
+        .forEach(sql -> clause.add(countLength(sql)));
     return select;
   }
 
@@ -228,7 +230,7 @@ final class StatementWriter {
     StringJoiner sql = new StringJoiner(") " + kind.name().replace('_', ' ') + " (", "(", ")");
     boolean isUnion =
         kind == Relation.SetOperation.Kind.UNION || kind == Relation.SetOperation.Kind.UNION_ALL;
-    if (isUnion && inputs.size() > LONGEST_UNION) {
+    if (isUnion && inputs.size() > MAX_UNION_INPUTS) {
       int middle = inputs.size() / 2;
       sql.add(combined(kind, inputs.subList(0, middle)));
       sql.add(combined(kind, inputs.subList(middle, inputs.size())));
@@ -244,7 +246,7 @@ final class StatementWriter {
     List<Field> filled = filling.fields();
     Map<Field, String> columns = new HashMap<>();
     for (int i = 0; i < filled.size(); i++) {
-      columns.put(slot.fields().get(i), requireNonNull(select.columns.get(filled.get(i))));
+      columns.put(slot.field(i), requireNonNull(select.columns.get(filled.get(i))));
     }
     select.columns = columns;
     return select;
@@ -257,11 +259,11 @@ final class StatementWriter {
   }
 
   private String sql(Expr expr, SelectBlock select) {
-    return count(exprs.write(expr, scope(select)));
+    return countLength(exprs.write(expr, scope(select)));
   }
 
   /** A step that several others read is written out for each. */
-  private String count(String sql) {
+  private String countLength(String sql) {
     length += sql.length();
     if (length > MAX_LENGTH) {
       throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "The query expands to over 64 MB of SQL");

@@ -36,22 +36,22 @@ import java.util.stream.DoubleStream;
  */
 public final class TextGrowth {
   /** What stored text is taken to hold. Only its ratio to the next matters. */
-  private static final double USUAL_BYTES = 64;
+  private static final double TYPICAL_BYTES = 64;
 
   /** A call that is expected to stay below this is not checked. */
-  private static final int HARMLESS_BYTES = 4_096;
+  private static final int UNCHECKED_BYTES = 4_096;
 
   /** For each of many rows, and for the operand of a function. */
-  private static final int MOST_BYTES = 64 << 10;
+  private static final int MAX_BYTES = 64 << 10;
 
   /** For the operand of a function that lists its pieces, which take up to 40 bytes a character. */
-  private static final int MOST_BYTES_TO_SPLIT = 8 << 10;
+  private static final int MAX_BYTES_TO_SPLIT = 8 << 10;
 
   private static final Set<String> SPLITTING =
       Set.of("reverse", "initcap_words", "count_matches", "match_group_or_empty");
 
   /** For a statement of just one row. */
-  private static final int MOST_BYTES_ONCE = 32 << 20;
+  private static final int MAX_BYTES_ONCE = 32 << 20;
 
   /** The width of text that no stored value bounds, though each row may get a copy of it. */
   private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
@@ -78,10 +78,10 @@ public final class TextGrowth {
     CONCAT_ARRAYS;
 
     public static Optional<Kind> of(Call call) {
-      if (!(call.operator() instanceof Operator.Portable function)) {
-        return call.is(Builtin.CONCAT) ? Optional.of(CONCAT) : Optional.empty();
+      if (call.is(Builtin.CONCAT)) {
+        return Optional.of(CONCAT);
       }
-      String name = function.name();
+      String name = call.functionName();
       return Optional.ofNullable(
           switch (name) {
             case "repeat" -> REPEAT;
@@ -130,11 +130,11 @@ public final class TextGrowth {
       return OptionalInt.empty();
     }
     if (hasManyRows && splits(call)) {
-      return OptionalInt.of(MOST_BYTES_TO_SPLIT);
+      return OptionalInt.of(MAX_BYTES_TO_SPLIT);
     }
     // Stored text may be of any length, so over tables an estimate is no reason to refuse it.
-    return (hasManyRows ? width == UNBOUNDED : width > MOST_BYTES)
-        ? OptionalInt.of(MOST_BYTES)
+    return (hasManyRows ? width == UNBOUNDED : width > MAX_BYTES)
+        ? OptionalInt.of(MAX_BYTES)
         : OptionalInt.empty();
   }
 
@@ -144,8 +144,8 @@ public final class TextGrowth {
   }
 
   int mostBytes() {
-    long room = hasManyRows ? MOST_BYTES : MOST_BYTES_ONCE;
-    return (int) Math.max(HARMLESS_BYTES, room * FULL_SHARES / Math.max(FULL_SHARES, longValues));
+    long room = hasManyRows ? MAX_BYTES : MAX_BYTES_ONCE;
+    return (int) Math.max(UNCHECKED_BYTES, room * FULL_SHARES / Math.max(FULL_SHARES, longValues));
   }
 
   /**
@@ -174,7 +174,7 @@ public final class TextGrowth {
 
   private void measureStep(Relation step) {
     if (step instanceof Relation.Scan || step instanceof Relation.Stored) {
-      step.fields().forEach(field -> widths.put(field, USUAL_BYTES));
+      step.fields().forEach(field -> widths.put(field, TYPICAL_BYTES));
     } else if (step instanceof Relation.Project project) {
       project.outputs().forEach(this::assign);
     } else if (step instanceof Relation.Aggregation aggregation) {
@@ -201,7 +201,7 @@ public final class TextGrowth {
   private void inherit(Relation step, Relation input) {
     List<Field> from = input.fields();
     for (int i = 0; i < step.fields().size(); i++) {
-      assign(new Assignment(step.fields().get(i), from.get(i)));
+      assign(new Assignment(step.field(i), from.get(i)));
     }
   }
 
@@ -209,10 +209,10 @@ public final class TextGrowth {
   private double width(Expr expr) {
     if (expr instanceof Field field) {
       // What a subquery takes from the outer row is not measured yet, so any growth is checked.
-      return widths.getOrDefault(field, (double) HARMLESS_BYTES);
+      return widths.getOrDefault(field, (double) UNCHECKED_BYTES);
     } else if (expr instanceof Literal literal) {
       int length = literal.value() instanceof String text ? text.length() : 0;
-      return length > MOST_BYTES ? UNBOUNDED : length;
+      return length > MAX_BYTES ? UNBOUNDED : length;
     }
     List<Expr> operands = (expr instanceof Call call ? flat(call) : expr).children();
     double[] args = operands.stream().mapToDouble(operand -> width(operand, expr)).toArray();
@@ -220,12 +220,12 @@ public final class TextGrowth {
       return UNBOUNDED;
     }
     if (!expr.type().is(DataType.Kind.TEXT) && !expr.type().is(DataType.Kind.TEXT_ARRAY)) {
-      return USUAL_BYTES;
+      return TYPICAL_BYTES;
     }
     double width =
         expr instanceof Subquery subquery
-            ? width(subquery.relation().fields().get(0))
-            : DoubleStream.of(args).max().orElse(USUAL_BYTES);
+            ? width(subquery.relation().field(0))
+            : DoubleStream.of(args).max().orElse(TYPICAL_BYTES);
     if (expr instanceof Call call) {
       Kind kind = Kind.of(call).orElse(null);
       if (kind != null) {
@@ -234,14 +234,14 @@ public final class TextGrowth {
         // The other arguments are patterns and the like.
         width = args[0];
       }
-      if (kind != null && width > HARMLESS_BYTES && (kind != Kind.REPLACE || width > args[0])) {
+      if (kind != null && width > UNCHECKED_BYTES && (kind != Kind.REPLACE || width > args[0])) {
         checked.add(call);
         // The check copies its operands, and a field may be named many times.
         operands.stream()
             .filter(Field.class::isInstance)
             .forEach(field -> countIfLong(width(field)));
       }
-      width = kind == null ? width : Math.min(width, MOST_BYTES_ONCE);
+      width = kind == null ? width : Math.min(width, MAX_BYTES_ONCE);
     }
     countIfLong(width);
     return width;
@@ -249,7 +249,7 @@ public final class TextGrowth {
 
   private double width(Expr operand, Expr parent) {
     double width = width(operand);
-    if (width <= MOST_BYTES_TO_SPLIT
+    if (width <= MAX_BYTES_TO_SPLIT
         || !operand.type().is(DataType.Kind.TEXT)
         || !(parent instanceof Call call)) {
       return width;
@@ -261,8 +261,7 @@ public final class TextGrowth {
   private static boolean splits(Call call) {
     return call.type().is(DataType.Kind.TEXT_ARRAY)
         || Kind.of(call).equals(Optional.of(Kind.REPLACE_MATCHES))
-        || (call.operator() instanceof Operator.Portable function
-            && SPLITTING.contains(function.name()));
+        || SPLITTING.contains(call.functionName());
   }
 
   /** A function may copy its text for each row, make a list of it, or search it many times over. */
@@ -273,7 +272,7 @@ public final class TextGrowth {
   }
 
   private void countIfLong(double width) {
-    longValues += width > HARMLESS_BYTES ? 1 : 0;
+    longValues += width > UNCHECKED_BYTES ? 1 : 0;
   }
 
   private static double grown(Kind kind, Call call, double[] args) {
@@ -291,9 +290,9 @@ public final class TextGrowth {
 
   /** A constant that is too large is refused before any engine sees it. */
   private static double count(Call call) {
-    long count = Literal.valueOf(call.arg(1), Long.class).orElse((long) MOST_BYTES_ONCE);
-    if (count > MOST_BYTES_ONCE) {
-      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, complaint(MOST_BYTES_ONCE));
+    long count = Literal.valueOf(call.arg(1), Long.class).orElse((long) MAX_BYTES_ONCE);
+    if (count > MAX_BYTES_ONCE) {
+      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, complaint(MAX_BYTES_ONCE));
     }
     return Math.max(0, count);
   }

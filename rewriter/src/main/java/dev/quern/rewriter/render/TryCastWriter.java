@@ -7,42 +7,44 @@ import java.util.List;
  * Writes TRY_CAST. Each engine reads other spellings than the next, so a pattern picks out the text
  * that all of them read alike, and the engine sees NULL in place of any other.
  */
-final class TryCastWriter {
+record TryCastWriter(Dialect dialect) {
   private static final String SPACE = "[ \\t\\r\\n]*";
   private static final String WHOLE = "[+-]?[0-9]{1,38}";
   private static final String NUMBER =
       "[+-]?(?:[0-9]{1,200}(?:[.][0-9]{0,200})?|[.][0-9]{1,200})(?:[eE][+-]?[0-9]{1,3})?";
   private static final String YEAR = "(?:[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])";
-  private static final String FOURTH = "(?:0[48]|[2468][048]|[13579][26])";
+  private static final String MULTIPLE_OF_4 = "(?:0[48]|[2468][048]|[13579][26])";
   private static final String DAY_OF_ANY_YEAR =
       "(?:(?:0?[1-9]|1[0-2])-(?:0?[1-9]|1[0-9]|2[0-8])|(?:0?[13-9]|1[0-2])-(?:29|30)|(?:0?[13578]|1[02])-31)";
   private static final String DATE =
-      "(?:" + YEAR + "-" + DAY_OF_ANY_YEAR + "|(?:[0-9]{2}" + FOURTH + "|" + FOURTH + "00)-0?2-29)";
+      "(?:"
+          + YEAR
+          + "-"
+          + DAY_OF_ANY_YEAR
+          + "|(?:[0-9]{2}"
+          + MULTIPLE_OF_4
+          + "|"
+          + MULTIPLE_OF_4
+          + "00)-0?2-29)";
   private static final String TIME =
       "[T ](?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,9})?)?";
   private static final String OFFSET =
       "(?:Z|[+-](?:(?:0[0-9]|1[0-3])(?::?[0-5][0-9])?|14(?::?00)?))";
-  private static final String MOMENT = DATE + "(?:" + TIME + "(?: ?" + OFFSET + ")?)?";
+  private static final String DATE_TIME = DATE + "(?:" + TIME + "(?: ?" + OFFSET + ")?)?";
   private static final String UP_TO_MICROS = "^([0-9-]+(?:[T ][0-9:]+(?:[.][0-9]{1,6})?)?)";
-
-  private final Dialect dialect;
-
-  TryCastWriter(Dialect dialect) {
-    this.dialect = dialect;
-  }
 
   String write(String sql, DataType from, DataType to) {
     if (from.isNumber()) {
       return dialect.numberOrNull(sql, from, to);
     }
     return switch (to.kind()) {
-      case BOOLEAN -> truth(sql);
+      case BOOLEAN -> toBoolean(sql);
       case INTEGER, BIGINT -> {
         DataType wide = DataType.decimal(DataType.MAX_PRECISION, 0);
         yield dialect.numberOrNull(dialect.cast(matching(sql, WHOLE), wide), wide, to);
       }
       case DECIMAL -> dialect.numberOrNull(matching(sql, NUMBER), from, to);
-      case DOUBLE -> floating(sql);
+      case DOUBLE -> toDouble(sql);
       case DATE -> dialect.cast(local(sql), to);
       case TIMESTAMP -> local(sql);
       case TIMESTAMPTZ -> instant(sql);
@@ -50,14 +52,14 @@ final class TryCastWriter {
     };
   }
 
-  private String truth(String sql) {
+  private String toBoolean(String sql) {
     String word = "lower(" + matching(sql, "[A-Za-z01]+") + ")";
     return Template.fill(
         "CASE WHEN {0} IN ('t', 'true', 'y', 'yes', 'on', '1') THEN TRUE WHEN {0} IN ('f', 'false', 'n', 'no', 'off', '0') THEN FALSE END",
         List.of(word));
   }
 
-  private String floating(String sql) {
+  private String toDouble(String sql) {
     String named =
         "CASE replace(lower("
             + matching(sql, "[+-]?[A-Za-z]+")
@@ -71,7 +73,7 @@ final class TryCastWriter {
   }
 
   private String local(String sql) {
-    String text = dialect.firstGroup(matching(sql, MOMENT), UP_TO_MICROS);
+    String text = dialect.firstGroup(matching(sql, DATE_TIME), UP_TO_MICROS);
     return dialect.cast("replace(" + text + ", 'T', ' ')", DataType.TIMESTAMP);
   }
 

@@ -38,15 +38,9 @@ final class AggregateRewrites {
       return Optional.empty();
     }
     Expr condition = choice.arg(0);
-    List<Expr> args = new ArrayList<>(aggregate.args());
-    args.set(0, choice.arg(1));
-    Aggregate chosen =
-        new Aggregate(
-            aggregate.function(),
-            aggregate.distinct(),
-            args,
-            aggregate.conditions(),
-            aggregate.type());
+    List<Expr> children = new ArrayList<>(aggregate.children());
+    children.set(0, choice.arg(1));
+    Aggregate chosen = aggregate.withChildren(children);
     if (isPlainSum(chosen) && choice.arg(1) instanceof Call cast && widensExactly(cast)) {
       chosen = AggregateFunctions.sum(cast.arg(0)).where(chosen.conditions());
     }
@@ -64,16 +58,13 @@ final class AggregateRewrites {
         orZero(
             filtered,
             aggregate,
-            Calls.test(Builtin.NOT, Calls.test(Builtin.NOT_DISTINCT, condition, Literal.TRUE))));
+            Calls.not(Calls.test(Builtin.NOT_DISTINCT, condition, Literal.TRUE))));
   }
 
   /** The zeros of the rows that meet a condition add nothing, except that their sum is not NULL. */
   private static Expr orZero(Expr sum, Aggregate aggregate, Expr condition) {
     Expr rows = Aggregate.ROW_COUNT.where(aggregate.conditions()).where(Calls.conjuncts(condition));
-    Expr zero =
-        Calls.when(
-            Calls.test(Builtin.GREATER, rows, Literal.of(0)),
-            Calls.cast(Literal.of(0), aggregate.type()));
+    Expr zero = Calls.when(Calls.isPositive(rows), Calls.cast(Literal.of(0), aggregate.type()));
     return Calls.of(Builtin.COALESCE, aggregate.type(), sum, zero);
   }
 

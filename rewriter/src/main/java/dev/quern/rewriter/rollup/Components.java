@@ -3,10 +3,8 @@ package dev.quern.rewriter.rollup;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
-import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
@@ -20,13 +18,8 @@ import java.util.stream.Stream;
 final class Components {
   private Components() {}
 
-  /** False for a distinct count or a percentile, which holds only at the grain it was taken at. */
-  static boolean merges(Aggregate component) {
-    return !component.distinct() && !component.function().needsAllValues();
-  }
-
   /** Further components without which this one cannot be merged. */
-  static List<Aggregate> companions(Aggregate component) {
+  static List<Aggregate> auxiliaries(Aggregate component) {
     if (component.function() == AggregateFunction.MIN_BY
         || component.function() == AggregateFunction.MAX_BY) {
       return List.of(extremeKey(component));
@@ -37,7 +30,7 @@ final class Components {
     return Stream.concat(
             Stream.of(AggregateFunctions.count(component.args().get(0))),
             component.args().stream().map(AggregateFunctions::sum))
-        .map(companion -> companion.where(component.conditions()))
+        .map(auxiliary -> auxiliary.where(component.conditions()))
         .toList();
   }
 
@@ -78,7 +71,7 @@ final class Components {
           Aggregate.of(
               component.function(), component.type(), stored, fields.apply(extremeKey(component)));
       case SKETCH -> Aggregate.of(AggregateFunction.SKETCH_UNION, component.type(), stored);
-      case COUNT -> zeroIfNone(Aggregate.of(AggregateFunction.SUM, DataType.BIGINT, stored));
+      case COUNT -> Calls.orZero(Aggregate.of(AggregateFunction.SUM, DataType.BIGINT, stored));
       default -> Aggregate.of(component.function(), component.type(), stored);
     };
   }
@@ -86,7 +79,7 @@ final class Components {
   /** The component where each group has at most one stored row. */
   static Expr single(Aggregate component, Field stored) {
     Expr only = Aggregate.of(AggregateFunction.MAX, component.type(), stored);
-    return component.function() == AggregateFunction.COUNT ? zeroIfNone(only) : only;
+    return component.function() == AggregateFunction.COUNT ? Calls.orZero(only) : only;
   }
 
   /** The spread within the parts plus the spread between their means, which never cancels. */
@@ -94,10 +87,10 @@ final class Components {
       Aggregate component,
       Function<Aggregate, Field> fields,
       BiFunction<Field, Field, Expr> overallMean) {
-    List<Field> companions = companions(component).stream().map(fields).toList();
-    Field count = companions.get(0);
+    List<Field> auxiliaries = auxiliaries(component).stream().map(fields).toList();
+    Field count = auxiliaries.get(0);
     List<Expr> shifts =
-        companions.stream()
+        auxiliaries.stream()
             .skip(1)
             .map(
                 sum ->
@@ -128,9 +121,5 @@ final class Components {
               .where(aggregate.conditions()));
     }
     return Optional.empty();
-  }
-
-  private static Expr zeroIfNone(Expr count) {
-    return Calls.of(Builtin.COALESCE, DataType.BIGINT, count, Literal.bigint(0));
   }
 }

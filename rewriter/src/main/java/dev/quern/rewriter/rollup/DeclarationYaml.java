@@ -1,5 +1,6 @@
 package dev.quern.rewriter.rollup;
 
+import static dev.quern.rewriter.rollup.MissingDefinitions.scalar;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.rewriter.algebra.Aggregate;
@@ -30,11 +31,6 @@ public final class DeclarationYaml {
     this.rollup = rollup;
     this.view = rollup.view();
     this.additions = new MissingDefinitions(view, others);
-  }
-
-  /** For a view that is not built on another. */
-  public static String of(Rollup rollup, String name) {
-    return of(rollup, name, Views.of(List.of()));
   }
 
   /** Its lists go at the end of the view's lists of the same keys. */
@@ -103,7 +99,7 @@ public final class DeclarationYaml {
   private String write(String name) {
     return additions.yaml()
         + "materialization:\n  materialized_views:\n"
-        + ("    - name: " + YamlText.scalar(name) + "\n      type: aggregated\n")
+        + ("    - name: " + scalar(name) + "\n      type: aggregated\n")
         + names("dimensions", dimensions.values())
         + names("measures", measures);
   }
@@ -113,7 +109,7 @@ public final class DeclarationYaml {
     return names.isEmpty()
         ? ""
         : names.stream()
-            .map(name -> YamlText.scalar(name.startsWith("`") ? "`" + name + "`" : name))
+            .map(name -> scalar(name.startsWith("`") ? "`" + name + "`" : name))
             .collect(joining(", ", "      " + key + ": [", "]\n"));
   }
 }

@@ -31,7 +31,7 @@ final class Derivation {
   }
 
   /** The expressions without those that the others determine. */
-  static List<Expr> essentials(List<Expr> exprs) {
+  static List<Expr> minimalCover(List<Expr> exprs) {
     List<Expr> kept = new ArrayList<>(RollupSpec.of(exprs, List.of()).grain());
     for (Expr candidate : List.copyOf(kept)) {
       kept.remove(candidate);

@@ -12,9 +12,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.function.Environment;
-import dev.quern.rewriter.function.ScalarFunctions;
-import java.time.ZoneOffset;
+import dev.quern.rewriter.function.FunctionTable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,8 +26,7 @@ public final class Differences {
   /** The grain of each group that only one side has, or that they disagree on. */
   public static Relation between(RollupSpec spec, Relation stored, Relation computed) {
     Relation both =
-        Relation.SetOperation.of(
-            Relation.SetOperation.Kind.UNION_ALL,
+        Relation.unionAll(
             List.of(
                 stored.extend(List.of(Assignment.of(Literal.of(1)))),
                 computed.extend(List.of(Assignment.of(Literal.of(-1))))));
@@ -44,12 +41,8 @@ public final class Differences {
         faults.add(disagree(fields.get(keys + i)));
       }
     }
-    Relation groups =
-        both.aggregate(
-            fields.subList(0, keys), List.of(Calls.of(Builtin.OR, DataType.BOOLEAN, faults)));
-    return groups
-        .filter(List.of(groups.fields().get(keys)))
-        .project(groups.fields().subList(0, keys));
+    Relation groups = both.aggregate(fields.subList(0, keys), List.of(Calls.or(faults)));
+    return groups.filter(groups.field(keys)).project(groups.fields().subList(0, keys));
   }
 
   private static Expr disagree(Field value) {
@@ -57,23 +50,15 @@ public final class Differences {
     Expr most = Aggregate.of(AggregateFunction.MAX, value.type(), value);
     Expr apart = Calls.test(Builtin.NOT_EQUAL, least, most);
     if (value.type().is(DataType.Kind.DOUBLE)) {
-      Expr size =
-          Arithmetic.add(
-              Literal.of(1),
-              ScalarFunctions.call(
-                  "abs", List.of(least), Environment.ofDefinition(ZoneOffset.UTC)));
+      Expr size = Arithmetic.add(Literal.of(1), FunctionTable.call("abs", least));
       apart =
-          Calls.test(
-              Builtin.AND,
+          Calls.and(
               apart,
               Calls.test(
                   Builtin.GREATER,
                   Arithmetic.subtract(most, least),
                   Arithmetic.multiply(TOLERANCE, size)));
     }
-    return Calls.test(
-        Builtin.OR,
-        Calls.test(Builtin.EQUAL, AggregateFunctions.count(value), Literal.of(1)),
-        apart);
+    return Calls.or(Calls.equal(AggregateFunctions.count(value), Literal.of(1)), apart);
   }
 }

@@ -49,10 +49,6 @@ public final class DisplayNames {
         : operator.toString();
   }
 
-  public static String ofAggregate(MetricView view, Aggregate aggregate) {
-    return ofAggregate(view, view.measures(), aggregate);
-  }
-
   /** The first of the measures that is built on the aggregate, or else the call itself. */
   public static String ofAggregate(MetricView view, List<Measure> measures, Aggregate aggregate) {
     Predicate<Expr> isPart =

@@ -74,12 +74,12 @@ public record FinalValues(MetricView view, Declaration declaration) {
     Relation typed =
         found
             .relation()
-            .project(found.relation().fields().stream().map(FinalValues::inItsType).toList());
+            .project(found.relation().fields().stream().map(FinalValues::castToOwnType).toList());
     return Optional.of(new Match.Found(typed, found.exact(), found.doubts()));
   }
 
   /** An engine may widen a sum to a type that readers do not expect. */
-  private static Expr inItsType(Field value) {
+  private static Expr castToOwnType(Field value) {
     return value.type().isNumber() ? new Call(Builtin.CAST, List.of(value), value.type()) : value;
   }
 }

@@ -18,13 +18,13 @@ final class GroupConstants {
     return Stream.of(
             groups.stream(),
             conditions.stream(),
-            conditions.stream().flatMap(GroupConstants::pinnedBy))
+            conditions.stream().flatMap(GroupConstants::fixedBy))
         .flatMap(values -> values)
         .flatMap(GroupConstants::withUncast)
         .toList();
   }
 
-  private static Stream<Expr> pinnedBy(Expr condition) {
+  private static Stream<Expr> fixedBy(Expr condition) {
     if (!(condition instanceof Call call)) {
       return Stream.empty();
     }
@@ -41,12 +41,12 @@ final class GroupConstants {
 
   /** A cast that loses nothing settles its operand too. */
   private static Stream<Expr> withUncast(Expr value) {
-    return value instanceof Call call && call.is(Builtin.CAST) && losesNothing(call)
+    return value instanceof Call call && call.is(Builtin.CAST) && isLossless(call)
         ? Stream.concat(Stream.of(value), withUncast(call.arg(0)))
         : Stream.of(value);
   }
 
-  private static boolean losesNothing(Call cast) {
+  private static boolean isLossless(Call cast) {
     DataType from = cast.arg(0).type();
     DataType to = cast.type();
     return AggregateRewrites.widensExactly(cast)

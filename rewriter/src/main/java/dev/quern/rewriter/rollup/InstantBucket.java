@@ -24,8 +24,8 @@ record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
   /** Transitions repeat by rule long before this. */
   private static final Instant HORIZON = Instant.parse("2050-01-01T00:00:00Z");
 
-  private static final Instant LATEST_IRREGULARITY = Instant.parse("2040-01-01T00:00:00Z");
-  private static final Cache<List<Object>, Instant> REGULAR_SINCE =
+  private static final Instant LATEST_MISALIGNMENT = Instant.parse("2040-01-01T00:00:00Z");
+  private static final Cache<List<Object>, Instant> ALIGNED_SINCE =
       Caffeine.newBuilder().maximumSize(1000).build();
 
   /** Recognizes the two forms that {@code date_trunc} of an instant takes below a day. */
@@ -70,18 +70,18 @@ record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
    */
   Optional<Instant> alignedSince(ZoneId other) {
     return Optional.of(
-            REGULAR_SINCE.get(List.of(zone, unit, other), key -> lastIrregularity(other)))
-        .filter(LATEST_IRREGULARITY::isAfter);
+            ALIGNED_SINCE.get(List.of(zone, unit, other), key -> lastMisalignment(other)))
+        .filter(LATEST_MISALIGNMENT::isAfter);
   }
 
-  private Instant lastIrregularity(ZoneId other) {
+  private Instant lastMisalignment(ZoneId other) {
     if (!agreesAt(HORIZON, other)) {
       return HORIZON;
     }
     Instant last = Instant.MIN;
     for (ZoneId each : List.of(zone, other)) {
       ZoneOffsetTransition change = each.getRules().previousTransition(HORIZON);
-      while (change != null && isRegular(change, other)) {
+      while (change != null && isAligned(change, other)) {
         change = each.getRules().previousTransition(change.getInstant());
       }
       if (change != null && change.getInstant().isAfter(last)) {
@@ -91,7 +91,7 @@ record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
     return last;
   }
 
-  private boolean isRegular(ZoneOffsetTransition change, ZoneId other) {
+  private boolean isAligned(ZoneOffsetTransition change, ZoneId other) {
     return unit.startsAt(change.getDateTimeBefore())
         && unit.startsAt(change.getDateTimeAfter())
         && agreesAt(change.getInstant(), other)

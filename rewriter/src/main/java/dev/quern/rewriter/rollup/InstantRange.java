@@ -49,10 +49,10 @@ record InstantRange(Call call, Instant boundary) {
    * changes so near the boundary that the two are in different orders.
    */
   Optional<Expr> withoutZone() {
-    if (!(instant() instanceof Call placed) || !placed.is(Builtin.FROM_LOCAL)) {
+    if (!(instant() instanceof Call fromLocal) || !fromLocal.is(Builtin.FROM_LOCAL)) {
       return Optional.empty();
     }
-    ZoneId zone = InstantBucket.zoneOf(placed);
+    ZoneId zone = InstantBucket.zoneOf(fromLocal);
     boolean isNearChange =
         Stream.of(
                 zone.getRules().previousTransition(boundary.plusNanos(1)),
@@ -66,7 +66,7 @@ record InstantRange(Call call, Instant boundary) {
                         <= 0);
     return isNearChange
         ? Optional.empty()
-        : Optional.of(compare(placed.arg(0), LocalDateTime.ofInstant(boundary, zone)));
+        : Optional.of(compare(fromLocal.arg(0), LocalDateTime.ofInstant(boundary, zone)));
   }
 
   private Expr compare(Expr time, LocalDateTime local) {

@@ -2,6 +2,7 @@ package dev.quern.rewriter.rollup;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * only the inner one's dimensions, so that one may need additions too.
  */
 final class MissingDefinitions {
+  private static final Pattern PLAIN_SCALAR =
+      Pattern.compile("(?i)(?!(null|true|false|yes|no|on|off)$)[a-z_]\\w*");
+
   private final MetricView view;
   private final @Nullable MissingDefinitions inner;
   private final DefinitionSql sql;
@@ -99,13 +104,7 @@ final class MissingDefinitions {
     return definitions.isEmpty()
         ? ""
         : definitions.stream()
-            .map(
-                it ->
-                    "  - name: "
-                        + YamlText.scalar(it.name())
-                        + "\n    expr: "
-                        + YamlText.scalar(it.sql())
-                        + "\n")
+            .map(it -> "  - name: " + scalar(it.name()) + "\n    expr: " + scalar(it.sql()) + "\n")
             .collect(joining("", key + ":\n", ""));
   }
 
@@ -133,5 +132,10 @@ final class MissingDefinitions {
       name = wanted + "_" + suffix;
     }
     return new Written(name, written.sql());
+  }
+
+  /** Quotes text unless YAML reads it back unchanged. A JSON string is also a YAML string. */
+  static String scalar(String text) {
+    return PLAIN_SCALAR.matcher(text).matches() ? text : new TextNode(text).toString();
   }
 }

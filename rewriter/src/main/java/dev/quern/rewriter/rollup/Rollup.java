@@ -1,5 +1,6 @@
 package dev.quern.rewriter.rollup;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
@@ -8,7 +9,6 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
-import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
@@ -39,6 +39,7 @@ public final class Rollup {
   private final List<Join> joins;
 
   private final RollupLayout layout;
+  private final Supplier<String> fingerprint = Suppliers.memoize(this::computeFingerprint);
 
   private Rollup(MetricView view, RollupSpec spec, RollupLayout layout) {
     this.layout = layout;
@@ -78,9 +79,8 @@ public final class Rollup {
     return declared;
   }
 
-  /** Whether an aggregate over several groups follows from its values for each. */
   public static boolean merges(Aggregate aggregate) {
-    return Components.merges(aggregate);
+    return aggregate.merges();
   }
 
   public MetricView view() {
@@ -101,23 +101,21 @@ public final class Rollup {
 
   /** Changes whenever the stored rows would mean something else. */
   public String fingerprint() {
+    return fingerprint.get();
+  }
+
+  private String computeFingerprint() {
     List<String> parts =
         new ArrayList<>(List.of(view.dataset().source().toString(), SpecCodec.encode(spec)));
     view.dataset().filter().forEach(condition -> parts.add(SpecCodec.encode(condition)));
-    joins.forEach(
-        join ->
-            parts.add(
-                join.name()
-                    + " "
-                    + join.source()
-                    + " "
-                    + (join.kind() == Join.Kind.ONE_TO_MANY ? "many " : "")
-                    + SpecCodec.encode(join.condition())));
-    if (Stream.of(
-            demand().expressions().stream(),
-            view.dataset().filter().stream(),
-            joins.stream().map(Join::condition))
-        .flatMap(exprs -> exprs)
+    for (Join join : joins) {
+      String many = join.kind() == Join.Kind.ONE_TO_MANY ? "many " : "";
+      parts.add(
+          join.name() + " " + join.source() + " " + many + SpecCodec.encode(join.condition()));
+    }
+    List<Expr> conditions = joins.stream().map(Join::condition).toList();
+    if (Stream.of(spec.columns(), view.dataset().filter(), conditions)
+        .flatMap(List::stream)
         .anyMatch(expr -> expr.anyMatch(Rollup::isRevised))) {
       parts.add("revision 2");
     }
@@ -187,10 +185,10 @@ public final class Rollup {
   public Relation clustered(Relation rows) {
     List<Expr> keys =
         spec.derive(layout.clusterBy().stream().filter(this::determines).toList(), rows.fields());
-    SortKey.Direction ascending = new SortKey.Direction(false, false);
+
     return keys.isEmpty()
         ? rows
-        : new Relation.Sort(rows, keys.stream().map(key -> new SortKey(key, ascending)).toList());
+        : new Relation.Sort(rows, keys.stream().map(SortKey::ascending).toList());
   }
 
   /** One row with the number of source rows that it should stand for. */
@@ -247,12 +245,10 @@ public final class Rollup {
 
   /** A retraction can empty a group, and a grand total has a row even over no rows. */
   private Relation withoutEmptyGroups(Relation rows) {
-    return spec.isAggregated()
-        ? rows.filter(List.of(Calls.test(Builtin.GREATER, rowCount(rows), Literal.of(0))))
-        : rows;
+    return spec.isAggregated() ? rows.filter(Calls.isPositive(rowCount(rows))) : rows;
   }
 
   private Field rowCount(Relation rows) {
-    return rows.fields().get(spec.columns().indexOf(Aggregate.ROW_COUNT));
+    return rows.field(spec.columns().indexOf(Aggregate.ROW_COUNT));
   }
 }

@@ -25,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Answers one query from the rows of one rollup, or finds what stands in the way. */
@@ -60,7 +59,7 @@ final class RollupReader {
     Optional<List<Expr>> filters = derivation.deriveAll(query.conditions());
     Optional<List<Expr>> joins = derivation.deriveAll(query.lookupConditions());
     if (groups.isEmpty() || filters.isEmpty() || joins.isEmpty()) {
-      return obstacle(
+      return mismatch(
           groups.isEmpty()
               ? query.groups()
               : filters.isEmpty() ? query.conditions() : query.lookupConditions());
@@ -74,13 +73,13 @@ final class RollupReader {
             joins.get(),
             filters.get().subList(restrictions, filters.get().size()));
     if (!query.grouped()) {
-      return new Match.Found(filtered.project(groups.get()), false, doubts());
+      return new Match.Found(filtered.project(groups.get()), false, guards());
     }
     Map<Expr, Expr> computed = new HashMap<>();
     for (Aggregate aggregate : Expr.findIn(query.formulas(), Aggregate.class)) {
       Optional<Expr> value = compute(aggregate, groups.get());
       if (value.isEmpty()) {
-        return obstacle(aggregate);
+        return mismatch(aggregate);
       }
       computed.put(aggregate, value.get());
     }
@@ -88,17 +87,12 @@ final class RollupReader {
         query.formulas().stream().map(formula -> formula.replace(computed::get)).toList();
     Relation input = means.isEmpty() ? filtered : filtered.extend(means);
     return new Match.Found(
-        input.aggregate(groups.get(), formulas), isSingleRow(List.of()), doubts());
+        input.aggregate(groups.get(), formulas), isSingleRow(List.of()), guards());
   }
 
-  private List<Relation> doubts() {
+  private List<Relation> guards() {
     return derivation.times().tooEarly().stream()
-        .<Relation>map(
-            early ->
-                new Relation.Limit(
-                    rows.filter(List.of(early)).project(List.of(Literal.TRUE)),
-                    OptionalLong.of(1),
-                    0))
+        .map(early -> rows.filter(early).anyRow())
         .toList();
   }
 
@@ -111,7 +105,7 @@ final class RollupReader {
         List<Expr> further = Components.furtherConditions(stored, wanted);
         Optional<Expr> condition = derivation.deriveAll(further).map(Calls::and);
         if (condition.isPresent()
-            && (Components.merges(stored)
+            && (stored.merges()
                 || (isSingleRow(further)
                     && (stored.ignoresRepeats() || query.lookups().isEmpty())))) {
           return Optional.of(
@@ -167,7 +161,7 @@ final class RollupReader {
   }
 
   private Expr fromComponent(Aggregate stored, Expr condition, List<Expr> groups) {
-    if (!Components.merges(stored)) {
+    if (!stored.merges()) {
       return Components.single(stored, field(stored));
     }
     if (!Components.isSpread(stored)) {
@@ -203,7 +197,7 @@ final class RollupReader {
     return requireNonNull(fields.get(component));
   }
 
-  private Match obstacle(Aggregate wanted) {
+  private Match mismatch(Aggregate wanted) {
     for (Aggregate stored : spec.components()) {
       if (Components.covers(stored, wanted)) {
         List<Expr> further = Components.furtherConditions(stored, wanted);
@@ -211,11 +205,11 @@ final class RollupReader {
           return new Match.NotMergeable(wanted);
         }
         if (!stored.equals(Aggregate.ROW_COUNT) || query.measureNames().isEmpty()) {
-          return obstacle(further);
+          return mismatch(further);
         }
       }
     }
-    return lacksItsDimension(wanted) ? obstacle(wanted.args()) : new Match.MissingComponent(wanted);
+    return lacksItsDimension(wanted) ? mismatch(wanted.args()) : new Match.MissingComponent(wanted);
   }
 
   /** As for the last order value of a window: no measure could be listed to supply it. */
@@ -229,7 +223,7 @@ final class RollupReader {
   }
 
   /** Descends to the first dimension or column that cannot be derived. */
-  private Match obstacle(List<Expr> exprs) {
+  private Match mismatch(List<Expr> exprs) {
     Expr missing =
         exprs.stream().filter(expr -> derivation.derive(expr).isEmpty()).findFirst().orElseThrow();
     Expr time = TimeUse.of(missing).map(TimeUse::time).orElse(missing);
@@ -240,6 +234,6 @@ final class RollupReader {
     }
     return isNamed || derivation.deriveAll(missing.children()).isPresent()
         ? new Match.MissingGrain(missing)
-        : obstacle(missing.children());
+        : mismatch(missing.children());
   }
 }

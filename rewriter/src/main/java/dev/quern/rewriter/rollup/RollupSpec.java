@@ -48,7 +48,7 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
 
   /** Whether every component follows, for several groups, from its values for each. */
   public boolean merges() {
-    return isAggregated() && components.stream().allMatch(Components::merges);
+    return isAggregated() && components.stream().allMatch(Aggregate::merges);
   }
 
   public boolean determines(Expr value) {
@@ -61,7 +61,7 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
     components.stream().filter(Aggregate::distinct).forEach(each -> keys.addAll(each.children()));
     return Optional.of(
             of(
-                Derivation.essentials(keys),
+                Derivation.minimalCover(keys),
                 components.stream().filter(each -> !each.distinct()).toList()))
         .filter(RollupSpec::merges);
   }

@@ -13,7 +13,6 @@ import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Source;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 
 /** Draws source rows at random, to size rollups without grouping the whole source. */
 public final class Sampling {
@@ -26,18 +25,14 @@ public final class Sampling {
    */
   public static Relation of(
       MetricView view, Source source, List<Expr> values, double share, long mostRows) {
-    Relation all =
-        source.read(
-            source.columns().stream()
-                .map(column -> new Field(column.name(), column.type()))
-                .toList());
+    Relation all = source.read(Field.ofColumns(source.columns()));
     Expr isDrawn =
         Calls.test(Builtin.LESS, FunctionTable.call("random"), new Literal(share, DataType.DOUBLE));
-    Source drawn = new Source.Given(all.filter(List.of(isDrawn)), source.columns());
+    Source drawn = new Source.Given(all.filter(isDrawn), source.columns());
     Relation rows =
         MetricQuery.over(view.over(view.dataset().reading(drawn, Map.of())), List.of())
             .listing(values)
             .overSource();
-    return new Relation.Limit(rows, OptionalLong.of(mostRows), 0);
+    return rows.limit(mostRows);
   }
 }

@@ -3,10 +3,8 @@ package dev.quern.rewriter.rollup;
 import com.google.common.collect.Sets;
 import dev.quern.model.view.MaterializationDefinition;
 import dev.quern.rewriter.algebra.Aggregate;
-import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.view.Declaration;
@@ -28,7 +26,7 @@ import java.util.stream.Stream;
 /** Collects the grain and components that some dimensions, filters and measures need. */
 final class SpecBuilder {
   /** Past this many, the columns behind the masks join the grain instead. */
-  private static final int MOST_MASKING_ROLES = 4;
+  private static final int MAX_MASKING_ROLES = 4;
 
   private final MetricView view;
   private final List<Expr> grain = new ArrayList<>();
@@ -49,13 +47,11 @@ final class SpecBuilder {
       spec.grain.removeIf(column -> !view.dataset().branchOf(column).isEmpty());
       return RollupSpec.of(spec.grain, List.of());
     }
-    for (MetricView masked : maskings(view, declaration)) {
+    for (MetricView masked : maskedVariants(view, declaration)) {
       SpecBuilder own = new SpecBuilder(masked);
-      declaration
-          .dimensions()
-          .forEach(
-              each ->
-                  own.addGrain(masked.dimensions().get(view.dimensions().indexOf(each)).expr()));
+      for (Dimension each : declaration.dimensions()) {
+        own.addGrain(masked.dimensions().get(view.dimensions().indexOf(each)).expr());
+      }
       List<Expr> formulas =
           declaration.measures().stream()
               .map(each -> masked.measure(each.name()).orElseThrow().formula())
@@ -69,24 +65,16 @@ final class SpecBuilder {
   }
 
   /** The view under each mix of the roles that the declared columns ask about. */
-  private static List<MetricView> maskings(MetricView view, Declaration declaration) {
+  private static List<MetricView> maskedVariants(MetricView view, Declaration declaration) {
     Set<String> roles = new TreeSet<>();
     Stream.concat(
             declaration.dimensions().stream().map(Dimension::expr),
             declaration.measures().stream().map(Measure::formula))
-        .forEach(expr -> collectRoles(expr, roles));
-    return roles.isEmpty() || roles.size() > MOST_MASKING_ROLES
+        .flatMap(Expr::rolesTested)
+        .forEach(roles::add);
+    return roles.isEmpty() || roles.size() > MAX_MASKING_ROLES
         ? List.of(view)
         : Sets.powerSet(roles).stream().map(mix -> Policies.masked(view, mix)).toList();
-  }
-
-  private static void collectRoles(Expr expr, Set<String> roles) {
-    if (expr instanceof Call call
-        && call.operator() instanceof Operator.OfViewer question
-        && question.fact() == Operator.OfViewer.Fact.MEMBERSHIP) {
-      roles.add(question.key());
-    }
-    expr.children().forEach(child -> collectRoles(child, roles));
   }
 
   /** What declaring a measure adds to a materialization. */
@@ -118,7 +106,7 @@ final class SpecBuilder {
     further.forEach(spec::addGrain);
     spec.add(query, inGrain);
     return Rollup.of(
-            query.view(), RollupSpec.of(Derivation.essentials(spec.grain), spec.components))
+            query.view(), RollupSpec.of(Derivation.minimalCover(spec.grain), spec.components))
         .filter(rollup -> rollup.read(query, "") instanceof Match.Found)
         .map(Rollup::spec);
   }
@@ -182,7 +170,7 @@ final class SpecBuilder {
     }
     Aggregate component = stored.orElseGet(() -> aggregate.withConditions(List.of()));
     components.add(component);
-    components.addAll(Components.companions(component));
+    components.addAll(Components.auxiliaries(component));
     Components.furtherConditions(component, aggregate).forEach(this::addGrain);
   }
 }

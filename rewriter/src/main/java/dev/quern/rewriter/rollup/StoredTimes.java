@@ -89,11 +89,11 @@ final class StoredTimes {
 
   private Optional<Expr> startOnClock(Call clock, Predicate<DateUnit> serves) {
     ZoneId zone = InstantBucket.zoneOf(clock);
-    if (clock.arg(0) instanceof Call placed
-        && placed.is(Builtin.FROM_LOCAL)
+    if (clock.arg(0) instanceof Call fromLocal
+        && fromLocal.is(Builtin.FROM_LOCAL)
         && zone.getRules().isFixedOffset()
-        && zone.equals(InstantBucket.zoneOf(placed))) {
-      return startOf(placed.arg(0), serves);
+        && zone.equals(InstantBucket.zoneOf(fromLocal))) {
+      return startOf(fromLocal.arg(0), serves);
     }
     return startOn(clock.arg(0), zone, serves).map(instant -> clock.withArg(0, instant));
   }
@@ -125,11 +125,9 @@ final class StoredTimes {
       Optional<Instant> since =
           serves.test(bucket.unit()) ? bucket.alignedSince(zone) : Optional.empty();
       if (since.isPresent()) {
-        since
-            .filter(Instant.MIN::isBefore)
-            .ifPresent(
-                first ->
-                    tooEarly.add(Calls.test(Builtin.LESS, bucket.start(), Calls.instant(first))));
+        if (since.get().isAfter(Instant.MIN)) {
+          tooEarly.add(Calls.test(Builtin.LESS, bucket.start(), Calls.instant(since.get())));
+        }
         return Optional.of(bucket.start());
       }
     }
@@ -138,22 +136,17 @@ final class StoredTimes {
 
   /** Stored hours of a time without zone are also hours of the instant that a zone makes of it. */
   private List<InstantBucket> bucketsOf(Expr instant) {
-    Stream<InstantBucket> ofLocal =
-        instant instanceof Call placed && placed.is(Builtin.FROM_LOCAL)
-            ? local.stream()
-                .filter(
-                    bucket ->
-                        bucket.time().equals(placed.arg(0)) && bucket.unit().nestsIn(DateUnit.HOUR))
-                .map(
-                    bucket ->
-                        new InstantBucket(
-                            instant,
-                            InstantBucket.zoneOf(placed),
-                            bucket.unit(),
-                            placed.withArg(0, bucket.start())))
-            : Stream.empty();
-    return Stream.concat(
-            instants.stream().filter(bucket -> bucket.instant().equals(instant)), ofLocal)
-        .toList();
+    List<InstantBucket> buckets = new ArrayList<>(instants);
+    buckets.removeIf(bucket -> !bucket.instant().equals(instant));
+    if (instant instanceof Call fromLocal && fromLocal.is(Builtin.FROM_LOCAL)) {
+      for (TimeBucket bucket : local) {
+        if (bucket.time().equals(fromLocal.arg(0)) && bucket.unit().nestsIn(DateUnit.HOUR)) {
+          Expr start = fromLocal.withArg(0, bucket.start());
+          buckets.add(
+              new InstantBucket(instant, InstantBucket.zoneOf(fromLocal), bucket.unit(), start));
+        }
+      }
+    }
+    return buckets;
   }
 }

@@ -36,13 +36,13 @@ record TimeBucket(Expr time, DateUnit unit, Expr start) {
     }
     if (call.is(Builtin.CAST) && TimeUse.isLocalTime(call)) {
       Expr start = Calls.cast(value, time.type());
-      return wholeDays(time, start)
+      return ofWholeDays(time, start)
           .or(() -> Optional.of(new TimeBucket(time, DateUnit.DAY, start)));
     }
     if (call.is(Builtin.FROM_LOCAL)) {
       // Where the clock skips midnight, the day starts later than its name says.
       Expr local = Calls.of(Builtin.TO_LOCAL, DataType.TIMESTAMP, value, call.arg(1));
-      return wholeDays(time, Calls.truncate(DateUnit.DAY, local));
+      return ofWholeDays(time, Calls.truncate(DateUnit.DAY, local));
     }
     return Optional.empty();
   }
@@ -58,14 +58,13 @@ record TimeBucket(Expr time, DateUnit unit, Expr start) {
             Arithmetic.multiply(
                 Arithmetic.subtract(number, Literal.of(1)),
                 Literal.of(part == DatePart.MONTH ? 1 : 3));
-        return new TimeBucket(
-            time, part.unit(), Calls.of(Builtin.ADD_MONTHS, time.type(), start, months));
+        return new TimeBucket(time, part.unit(), Calls.addMonths(start, months));
       }
     }
     return this;
   }
 
-  private static Optional<TimeBucket> wholeDays(Expr stored, Expr value) {
+  private static Optional<TimeBucket> ofWholeDays(Expr stored, Expr value) {
     return of(stored, value).filter(bucket -> DateUnit.DAY.nestsIn(bucket.unit));
   }
 }

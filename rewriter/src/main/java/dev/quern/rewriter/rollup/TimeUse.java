@@ -1,5 +1,6 @@
 package dev.quern.rewriter.rollup;
 
+import com.google.common.collect.Lists;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
@@ -10,6 +11,7 @@ import dev.quern.rewriter.algebra.Operator;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -21,14 +23,7 @@ import java.util.function.Predicate;
  */
 record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
   private static final List<DateUnit> FOR_GROUPS =
-      List.of(
-          DateUnit.YEAR,
-          DateUnit.QUARTER,
-          DateUnit.MONTH,
-          DateUnit.WEEK,
-          DateUnit.DAY,
-          DateUnit.HOUR,
-          DateUnit.MINUTE);
+      Lists.reverse(List.copyOf(EnumSet.range(DateUnit.MINUTE, DateUnit.YEAR)));
 
   /** A range that starts on 1 January or on a Monday does so by chance; the next one will not. */
   private static final List<DateUnit> FOR_RANGES =

@@ -100,7 +100,7 @@ final class WindowMeasurePlan {
   Relation addTo(Relation rows, Function<Expr, Expr> field, Relation cellRows) {
     Assignment present = Assignment.of(Literal.TRUE);
     Relation cells = cellRows.extend(List.of(present));
-    Function<Expr, Expr> cell = expr -> cells.fields().get(spec.grain().indexOf(expr));
+    Function<Expr, Expr> cell = expr -> cells.field(spec.grain().indexOf(expr));
     List<Expr> on = new ArrayList<>();
     partition.forEach(
         group -> on.add(Calls.test(Builtin.NOT_DISTINCT, cell.apply(group), field.apply(group))));
@@ -115,7 +115,7 @@ final class WindowMeasurePlan {
       }
     }
     if (!window.conditions().isEmpty()) {
-      on.add(Calls.test(Builtin.GREATER, field.apply(matchingRows()), Literal.of(0)));
+      on.add(Calls.isPositive(field.apply(matchingRows())));
     }
     Relation framed = new Relation.Join(Relation.Join.Kind.LEFT, rows, cells, Calls.and(on));
     Expr notEmpty = Aggregate.of(AggregateFunction.MAX, DataType.BOOLEAN, present.field());
@@ -134,15 +134,14 @@ final class WindowMeasurePlan {
     List<Aggregate> components = new ArrayList<>(List.of(Aggregate.ROW_COUNT));
     Set<Aggregate> needed =
         Expr.findIn(measures.stream().map(WindowMeasure::formula).toList(), Aggregate.class);
-    if (needed.stream()
-        .anyMatch(aggregate -> !Components.merges(aggregate) && !aggregate.ignoresRepeats())) {
+    if (needed.stream().anyMatch(aggregate -> !aggregate.merges() && !aggregate.ignoresRepeats())) {
       grain.addAll(Expr.findIn(needed, SourceColumn.class));
       return RollupSpec.unordered(grain, List.of());
     }
     for (Aggregate aggregate : needed) {
-      if (Components.merges(aggregate)) {
+      if (aggregate.merges()) {
         components.add(aggregate);
-        components.addAll(Components.companions(aggregate));
+        components.addAll(Components.auxiliaries(aggregate));
       } else {
         aggregate.children().stream()
             .filter(child -> !(child instanceof Literal))

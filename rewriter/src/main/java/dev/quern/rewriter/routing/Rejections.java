@@ -41,13 +41,13 @@ final class Rejections {
               + describe(query, missing.aggregate())
               + "; add that to its measures");
     }
-    if (miss instanceof Match.NotMergeable holistic) {
+    if (miss instanceof Match.NotMergeable unmergeable) {
       return new Rejection(
           name,
           RejectionCode.NOT_MERGEABLE,
           "It holds %s only by %s, and groups of it cannot be merged; materialize it at the query's own grain"
               .formatted(
-                  describe(query, holistic.aggregate()),
+                  describe(query, unmergeable.aggregate()),
                   String.join(", ", candidate.rollup().dimensionNames())));
     }
     if (miss instanceof Match.UnrestrictedWindow) {

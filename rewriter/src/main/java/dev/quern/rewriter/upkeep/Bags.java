@@ -20,9 +20,7 @@ public final class Bags {
   private Bags() {}
 
   public static Relation union(List<Relation> inputs) {
-    return inputs.size() == 1
-        ? inputs.get(0)
-        : Relation.SetOperation.of(Relation.SetOperation.Kind.UNION_ALL, inputs);
+    return inputs.size() == 1 ? inputs.get(0) : Relation.unionAll(inputs);
   }
 
   public static Relation minus(Relation rows, Relation others) {
@@ -40,12 +38,9 @@ public final class Bags {
     int width = both.fields().size() - 1;
     Relation counted =
         both.aggregate(
-            both.fields().subList(0, width),
-            List.of(AggregateFunctions.sum(both.fields().get(width))));
-    Expr differs = Calls.test(Builtin.NOT_EQUAL, counted.fields().get(width), Literal.of(0));
-    return counted
-        .filter(List.of(differs))
-        .project(counted.fields().subList(0, left.fields().size()));
+            both.fields().subList(0, width), List.of(AggregateFunctions.sum(both.field(width))));
+    Expr differs = Calls.test(Builtin.NOT_EQUAL, counted.field(width), Literal.of(0));
+    return counted.filter(differs).project(counted.fields().subList(0, left.fields().size()));
   }
 
   /** A row has changed if a text is spelt differently, even if the engine finds it equal. */
@@ -56,7 +51,7 @@ public final class Bags {
 
   /** Of a relation with one number. */
   public static Relation negated(Relation number) {
-    return number.project(List.of(Arithmetic.subtract(Literal.of(0), number.fields().get(0))));
+    return number.project(List.of(Arithmetic.subtract(Literal.of(0), number.field(0))));
   }
 
   /** The rows with a last column that says whether they are added or taken away. */

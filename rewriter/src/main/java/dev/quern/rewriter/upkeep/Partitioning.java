@@ -92,16 +92,17 @@ public record Partitioning(List<Expr> keys) {
         .toList();
   }
 
-  /** Ranges of the source's own times that the partitions lie in. They only help engines skip. */
-  List<Expr> bounds(List<List<Literal>> partitions) {
-    List<Expr> bounds = new ArrayList<>();
+  /** Returns {@link #covering} after ranges of the source's times, by which engines skip files. */
+  List<Expr> sourceFilters(List<List<Literal>> partitions) {
+    List<Expr> filters = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
       List<Literal> values = values(partitions, i);
       if (values.stream().noneMatch(Literal::isNull)) {
-        bounds.addAll(bounds(keys.get(i), values));
+        filters.addAll(bounds(keys.get(i), values));
       }
     }
-    return bounds;
+    filters.addAll(covering(partitions));
+    return filters;
   }
 
   private static List<Expr> bounds(Expr key, List<Literal> values) {
@@ -115,11 +116,9 @@ public record Partitioning(List<Expr> keys) {
         && call.operator().equals(new Operator.Extract(DatePart.YEAR))) {
       time = call.arg(0);
       unit = DateUnit.YEAR;
-      values.forEach(
-          year ->
-              Literal.valueOf(year, Long.class)
-                  .ifPresent(
-                      number -> starts.add(LocalDate.of(number.intValue(), 1, 1).atStartOfDay())));
+      values.stream()
+          .flatMap(year -> Literal.valueOf(year, Long.class).stream())
+          .forEach(year -> starts.add(LocalDate.of(year.intValue(), 1, 1).atStartOfDay()));
     }
     values.forEach(
         value ->
@@ -148,7 +147,7 @@ public record Partitioning(List<Expr> keys) {
     Expr listed =
         operands.size() == 1 ? Literal.FALSE : Calls.of(Builtin.IN, DataType.BOOLEAN, operands);
     return values.stream().anyMatch(Literal::isNull)
-        ? Calls.test(Builtin.OR, Calls.test(Builtin.IS_NULL, key), listed)
-        : Calls.test(Builtin.AND, Calls.isNotNull(key), listed);
+        ? Calls.or(Calls.isNull(key), listed)
+        : Calls.and(Calls.isNotNull(key), listed);
   }
 }

@@ -3,9 +3,7 @@ package dev.quern.rewriter.upkeep;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.rollup.Match;
@@ -17,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -28,30 +25,27 @@ import java.util.function.Supplier;
  * match.
  */
 public final class Patch {
-  /** Whether any of the rows that are merged are negative. */
-  private enum Signs {
-    POSITIVE,
-    MIXED
-  }
 
   private final Rollup rollup;
 
   /** The rollup's columns, then a sign. */
   private final Supplier<Relation> kept;
 
-  private final Signs keptSigns;
+  /** Whether any of the rows to merge are negative. */
+  private final boolean retracts;
+
   private final List<Source> added;
   private final List<Source> removed;
 
   private Patch(
       Rollup rollup,
       Supplier<Relation> kept,
-      Signs keptSigns,
+      boolean keptRetracts,
       List<Source> added,
       List<Source> removed) {
     this.rollup = rollup;
     this.kept = kept;
-    this.keptSigns = keptSigns;
+    this.retracts = keptRetracts || !removed.isEmpty();
     this.added = added;
     this.removed = removed;
   }
@@ -70,11 +64,7 @@ public final class Patch {
   public static Patch ofStored(
       Rollup rollup, String qualifiedTable, List<Source> added, List<Source> removed) {
     return new Patch(
-        rollup,
-        () -> Bags.signed(rollup.stored(qualifiedTable), 1),
-        Signs.POSITIVE,
-        added,
-        removed);
+        rollup, () -> Bags.signed(rollup.stored(qualifiedTable), 1), false, added, removed);
   }
 
   /**
@@ -96,19 +86,17 @@ public final class Patch {
                 lostParts);
     // A change to a joined table leaves retractions, and beside them extremes that are gone.
     Relation rows = remaining.get();
-    Expr isRetraction =
-        Calls.test(Builtin.LESS, rows.fields().get(rollup.spec().columns().size()), Literal.of(0));
-    Signs signs =
-        findsRow.test(anyOf(rows.filter(List.of(isRetraction)))) ? Signs.MIXED : Signs.POSITIVE;
-    return new Patch(rollup, remaining, signs, added, List.of());
+    Expr isRetraction = Calls.isNegative(rows.field(rollup.spec().columns().size()));
+    boolean retracts = findsRow.test(rows.filter(isRetraction).anyRow());
+    return new Patch(rollup, remaining, retracts, added, List.of());
   }
 
   /** The answer, if the patched rollup gives one. Its doubts read the change too. */
   public Optional<Match.Found> read(MetricQuery query) {
-    Predicate<Aggregate> isRight = retracts() ? Retraction::subtracts : Rollup::merges;
+    Predicate<Aggregate> isExact = retracts ? Retraction::subtracts : Aggregate::merges;
     RollupSpec spec =
         RollupSpec.of(
-            rollup.spec().grain(), rollup.spec().components().stream().filter(isRight).toList());
+            rollup.spec().grain(), rollup.spec().components().stream().filter(isExact).toList());
     return Rollup.of(rollup.view(), spec).flatMap(narrow -> read(query, narrow));
   }
 
@@ -116,23 +104,19 @@ public final class Patch {
     if (!(narrow.read(query, () -> merged(narrow)) instanceof Match.Found found)) {
       return Optional.empty();
     }
-    List<Relation> doubts = new ArrayList<>(found.doubts());
-    if (retracts()
+    List<Relation> probes = new ArrayList<>(found.doubts());
+    if (retracts
         && narrow.spec().components().stream()
             .anyMatch(component -> component.function() == AggregateFunction.SUM)) {
       // A sum that has become zero may have become NULL.
-      doubts.add(anyOf(new Retraction(narrow.spec(), signed(narrow)).needingRepair()));
+      probes.add(new Retraction(narrow.spec(), signed(narrow)).needingRepair().anyRow());
     }
-    return Optional.of(new Match.Found(found.relation(), false, doubts));
-  }
-
-  private boolean retracts() {
-    return keptSigns == Signs.MIXED || !removed.isEmpty();
+    return Optional.of(new Match.Found(found.relation(), false, probes));
   }
 
   private Relation merged(Rollup narrow) {
     Relation rows = signed(narrow);
-    return retracts()
+    return retracts
         ? narrow.merge(new Retraction(narrow.spec(), rows).netted())
         : new Upkeep(narrow).sum(rows);
   }
@@ -149,12 +133,8 @@ public final class Patch {
   private static Relation narrowed(Relation rows, Rollup from, Rollup to) {
     List<? extends Expr> had = from.spec().columns();
     List<Expr> columns = new ArrayList<>();
-    to.spec().columns().forEach(column -> columns.add(rows.fields().get(had.indexOf(column))));
-    columns.add(rows.fields().get(had.size()));
+    to.spec().columns().forEach(column -> columns.add(rows.field(had.indexOf(column))));
+    columns.add(rows.field(had.size()));
     return rows.project(columns);
-  }
-
-  private static Relation anyOf(Relation rows) {
-    return new Relation.Limit(rows.project(List.of(Literal.TRUE)), OptionalLong.of(1), 0);
   }
 }

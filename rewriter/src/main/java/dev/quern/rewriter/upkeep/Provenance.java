@@ -1,7 +1,6 @@
 package dev.quern.rewriter.upkeep;
 
 import dev.quern.model.table.Column;
-import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
@@ -81,10 +80,7 @@ public final class Provenance {
 
   /** Those columns of some version of the source or join at a path. */
   public Relation read(List<String> path, Source version) {
-    return version.read(
-        columnsAt(path, version).stream()
-            .map(column -> new Field(column.name(), column.type()))
-            .toList());
+    return version.read(Field.ofColumns(columnsAt(path, version)));
   }
 
   /** Rows as {@link #read} gives them, to stand in for the source that they were read from. */
@@ -102,12 +98,9 @@ public final class Provenance {
       Source source, List<Column> carried, Map<List<String>, Relation> changed) {
     List<Column> columns =
         Stream.concat(columnsAt(List.of(), source).stream(), carried.stream()).toList();
-    Relation rows =
-        source.read(
-            columns.stream().map(column -> new Field(column.name(), column.type())).toList());
+    Relation rows = source.read(Field.ofColumns(columns));
     return new Source.Given(
-        rows.filter(List.of(reaches(List.of(), columns, rows, changed).orElse(Literal.FALSE))),
-        columns);
+        rows.filter(reaches(List.of(), columns, rows, changed).orElse(Literal.FALSE)), columns);
   }
 
   /**
@@ -125,7 +118,7 @@ public final class Provenance {
             fields(join.path(), columnsAt(join.path(), join.source()), joined),
             fields(List.of(), columnsAt(List.of(), rows), keys),
             keys)
-        .map(test -> standIn(join.path(), join.source(), joined.filter(List.of(test))));
+        .map(test -> standIn(join.path(), join.source(), joined.filter(test)));
   }
 
   /** Whether a row of the table at {@code path} matches a row below that changed or is reached. */
@@ -135,13 +128,13 @@ public final class Provenance {
     for (Join join : joins) {
       if (join.parent().equals(path)) {
         List<Column> own = columnsAt(join.path(), join.source());
-        List<Relation> suspects = new ArrayList<>();
-        Optional.ofNullable(changed.get(join.path())).ifPresent(suspects::add);
+        List<Relation> candidates = new ArrayList<>();
+        Optional.ofNullable(changed.get(join.path())).ifPresent(candidates::add);
         Relation current = read(join.path(), join.source());
         reaches(join.path(), own, current, changed)
-            .ifPresent(test -> suspects.add(current.filter(List.of(test))));
-        if (!suspects.isEmpty()) {
-          Relation below = Bags.union(suspects);
+            .ifPresent(test -> candidates.add(current.filter(test)));
+        if (!candidates.isEmpty()) {
+          Relation below = Bags.union(candidates);
           tests.add(
               matches(
                   join.condition(),
@@ -151,9 +144,7 @@ public final class Provenance {
         }
       }
     }
-    return tests.isEmpty()
-        ? Optional.empty()
-        : Optional.of(Calls.of(Builtin.OR, DataType.BOOLEAN, tests));
+    return tests.isEmpty() ? Optional.empty() : Optional.of(Calls.or(tests));
   }
 
   private static Expr matches(
@@ -191,10 +182,7 @@ public final class Provenance {
           bound.put(column, parameter.field());
         });
     return new Subquery(
-        Subquery.Kind.EXISTS,
-        List.of(),
-        rows.filter(List.of(condition.replace(bound::get))),
-        parameters);
+        Subquery.Kind.EXISTS, List.of(), rows.filter(condition.replace(bound::get)), parameters);
   }
 
   private static boolean readsOnly(Expr expr, Map<Expr, Field> fields) {
@@ -206,8 +194,7 @@ public final class Provenance {
     Map<Expr, Field> fields = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       fields.put(
-          new SourceColumn(path, columns.get(i).name(), columns.get(i).type()),
-          rows.fields().get(i));
+          new SourceColumn(path, columns.get(i).name(), columns.get(i).type()), rows.field(i));
     }
     return fields;
   }

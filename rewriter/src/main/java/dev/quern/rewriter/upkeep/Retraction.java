@@ -1,6 +1,5 @@
 package dev.quern.rewriter.upkeep;
 
-import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Builtin;
@@ -29,7 +28,7 @@ final class Retraction {
   Retraction(RollupSpec spec, Relation rows) {
     this.spec = spec;
     this.rows = rows;
-    this.sign = rows.fields().get(rows.fields().size() - 1);
+    this.sign = rows.lastField();
   }
 
   static boolean subtracts(Aggregate component) {
@@ -62,59 +61,51 @@ final class Retraction {
 
   /** The grain of the groups that {@link #netted} gets wrong. Emptied groups need no repair. */
   Relation needingRepair() {
-    List<Expr> doubts = new ArrayList<>();
+    List<Expr> reasons = new ArrayList<>();
     spec.components().stream()
         .filter(component -> component.function() != AggregateFunction.COUNT)
-        .forEach(component -> doubts.add(doubt(component)));
-    Expr inDoubt =
-        Calls.test(
-            Builtin.AND,
-            Calls.test(Builtin.GREATER, net(Aggregate.ROW_COUNT), Literal.of(0)),
-            Calls.of(Builtin.OR, DataType.BOOLEAN, doubts));
-    Relation groups = rows.aggregate(grain(), List.of(inDoubt));
-    return groups.filter(List.of(groups.fields().get(spec.grain().size())));
+        .forEach(component -> reasons.add(needsRepair(component)));
+    Expr isDirty = Calls.and(Calls.isPositive(net(Aggregate.ROW_COUNT)), Calls.or(reasons));
+    Relation groups = rows.aggregate(grain(), List.of(isDirty));
+    return groups.filter(groups.field(spec.grain().size()));
   }
 
-  private Expr doubt(Aggregate component) {
+  private Expr needsRepair(Aggregate component) {
     Field value = field(component);
-    List<Expr> negative = List.of(Calls.test(Builtin.LESS, sign, Literal.of(0)));
+    List<Expr> negative = List.of(Calls.isNegative(sign));
     if (component.function() == AggregateFunction.MIN
         || component.function() == AggregateFunction.MAX) {
       // A new row that reaches the old extreme makes it good again.
       Aggregate extreme = Aggregate.of(component.function(), value.type(), value);
-      Expr taken = extreme.where(negative);
-      Expr added = extreme.where(List.of(Calls.test(Builtin.EQUAL, sign, Literal.of(1))));
+      Expr removed = extreme.where(negative);
+      Expr added = extreme.where(List.of(Calls.equal(sign, Literal.of(1))));
       Builtin beyond =
           component.function() == AggregateFunction.MAX
               ? Builtin.GREATER_OR_EQUAL
               : Builtin.LESS_OR_EQUAL;
-      Expr madeGood =
-          Calls.test(Builtin.NOT_DISTINCT, Calls.test(beyond, added, taken), Literal.TRUE);
-      return Calls.test(
-          Builtin.AND,
-          Calls.test(beyond, taken, extreme.where(List.of(isPositive()))),
-          Calls.test(Builtin.NOT, madeGood));
+      Expr isRestored =
+          Calls.test(Builtin.NOT_DISTINCT, Calls.test(beyond, added, removed), Literal.TRUE);
+      return Calls.and(
+          Calls.test(beyond, removed, extreme.where(List.of(isPositive()))), Calls.not(isRestored));
     }
     if (!subtracts(component)) {
-      return Calls.test(Builtin.GREATER, Aggregate.ROW_COUNT.where(negative), Literal.of(0));
+      return Calls.isPositive(Aggregate.ROW_COUNT.where(negative));
     }
     // A sum of no values is NULL, and only a count could tell it from a sum that is zero.
-    Expr anyTaken =
-        Calls.test(Builtin.GREATER, AggregateFunctions.count(value).where(negative), Literal.of(0));
-    return Calls.test(
-        Builtin.AND, anyTaken, Calls.test(Builtin.EQUAL, net(component), Literal.of(0)));
+    Expr anyRemoved = Calls.isPositive(AggregateFunctions.count(value).where(negative));
+    return Calls.and(anyRemoved, Calls.equal(net(component), Literal.of(0)));
   }
 
   private Expr net(Aggregate component) {
     Aggregate sum = AggregateFunctions.sum(field(component));
-    Expr taken = sum.where(List.of(Calls.test(Builtin.LESS, sign, Literal.of(0))));
+    Expr removed = sum.where(List.of(Calls.isNegative(sign)));
     return Arithmetic.subtract(
         sum.where(List.of(isPositive())),
-        Calls.of(Builtin.COALESCE, sum.type(), taken, Calls.cast(Literal.of(0), sum.type())));
+        Calls.of(Builtin.COALESCE, sum.type(), removed, Calls.cast(Literal.of(0), sum.type())));
   }
 
   private Expr isPositive() {
-    return Calls.test(Builtin.GREATER, sign, Literal.of(0));
+    return Calls.isPositive(sign);
   }
 
   private List<Field> grain() {
@@ -122,6 +113,6 @@ final class Retraction {
   }
 
   private Field field(Aggregate component) {
-    return rows.fields().get(spec.grain().size() + spec.components().indexOf(component));
+    return rows.field(spec.grain().size() + spec.components().indexOf(component));
   }
 }

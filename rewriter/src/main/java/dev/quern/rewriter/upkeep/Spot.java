@@ -12,7 +12,6 @@ import dev.quern.rewriter.function.FunctionTable;
 import dev.quern.rewriter.rollup.Differences;
 import dev.quern.rewriter.rollup.Rollup;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Checks some partitions of a rollup without recomputing the rest. */
@@ -24,8 +23,8 @@ public record Spot(Rollup rollup, String qualifiedTable) {
     Relation distinct =
         stored.aggregate(Stream.concat(keys.stream(), Stream.of(Literal.TRUE)).toList(), List.of());
     Relation drawn = distinct.extend(List.of(Assignment.of(FunctionTable.call("random"))));
-    var lot = new SortKey(drawn.fields().get(keys.size() + 1), new SortKey.Direction(false, false));
-    return new Relation.Limit(new Relation.Sort(drawn, List.of(lot)), OptionalLong.of(count), 0);
+
+    return new Relation.Sort(drawn, List.of(SortKey.ascending(drawn.lastField()))).limit(count);
   }
 
   /**
@@ -38,10 +37,8 @@ public record Spot(Rollup rollup, String qualifiedTable) {
             List.of(
                 rollup.sourceRowsOf(rollup.stored(qualifiedTable)),
                 Bags.negated(rollup.countSourceRows())));
-    Relation surplus =
-        both.aggregate(List.of(), List.of(AggregateFunctions.sum(both.fields().get(0))));
-    return surplus.filter(
-        List.of(Calls.test(Builtin.NOT_EQUAL, surplus.fields().get(0), Literal.of(0))));
+    Relation surplus = both.aggregate(List.of(), List.of(AggregateFunctions.sum(both.field(0))));
+    return surplus.filter(Calls.test(Builtin.NOT_EQUAL, surplus.field(0), Literal.of(0)));
   }
 
   /** The groups that differ from the source within some rows of {@link #partitions}. */
@@ -52,7 +49,6 @@ public record Spot(Rollup rollup, String qualifiedTable) {
     return Differences.between(
         rollup.spec(),
         stored.filter(rollup.spec().derive(covering, stored.fields())),
-        rollup.buildWhere(
-            Stream.concat(by.bounds(partitions).stream(), covering.stream()).toList()));
+        rollup.buildWhere(by.sourceFilters(partitions)));
   }
 }

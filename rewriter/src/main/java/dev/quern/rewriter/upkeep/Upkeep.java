@@ -87,19 +87,17 @@ public final class Upkeep {
   /** The contributions of some parts, reversed. They belong to no part any longer. */
   public Relation undone(Relation ledger, Set<Long> parts) {
     List<Expr> columns = new ArrayList<>(ledger.fields().subList(0, width()));
-    Expr wasAdded = Calls.test(Builtin.GREATER, ledger.fields().get(width()), Literal.of(0));
+    Expr wasAdded = Calls.isPositive(ledger.field(width()));
     columns.add(
         Calls.of(Builtin.CASE, DataType.INTEGER, wasAdded, Literal.of(-1), Literal.of(OLD)));
     columns.add(Literal.nullOf(DataType.BIGINT));
-    return ledger.filter(List.of(isIn(ledger, parts))).project(columns);
+    return ledger.filter(isIn(ledger, parts)).project(columns);
   }
 
   /** The contributions of the parts that remain. */
   public Relation without(Relation ledger, Set<Long> parts) {
     return ledger.filter(
-        List.of(
-            Calls.isNotNull(ledger.fields().get(width() + 1)),
-            Calls.test(Builtin.NOT, isIn(ledger, parts))));
+        List.of(Calls.isNotNull(ledger.field(width() + 1)), Calls.not(isIn(ledger, parts))));
   }
 
   /** The rollup's contents, from contributions that only add. It must merge. */
@@ -109,9 +107,9 @@ public final class Upkeep {
 
   /** One row: by how many source rows the contributions change the rollup. */
   public Relation netRows(Relation contributions) {
-    Field count = contributions.fields().get(tracked.columns().indexOf(Aggregate.ROW_COUNT));
+    Field count = contributions.field(tracked.columns().indexOf(Aggregate.ROW_COUNT));
     Expr signed =
-        Arithmetic.multiply(count, FunctionTable.call("sign", contributions.fields().get(width())));
+        Arithmetic.multiply(count, FunctionTable.call("sign", contributions.field(width())));
     return contributions.aggregate(
         List.of(), List.of(Aggregate.of(AggregateFunction.SUM, DataType.BIGINT, signed)));
   }
@@ -144,11 +142,9 @@ public final class Upkeep {
       return rows;
     }
     Expr isDirty = Calls.and(rollup.spec().derive(by.covering(partitions), rows.fields()));
-    List<Expr> filters =
-        Stream.concat(by.bounds(partitions).stream(), by.covering(partitions).stream()).toList();
+
     return Bags.union(
-        List.of(
-            rows.filter(List.of(Calls.test(Builtin.NOT, isDirty))), rollup.buildWhere(filters)));
+        List.of(rows.filter(Calls.not(isDirty)), rollup.buildWhere(by.sourceFilters(partitions))));
   }
 
   /** One row: how many source rows are behind some partitions of the stored rows. */
@@ -166,13 +162,8 @@ public final class Upkeep {
             .toList();
     List<Aggregate> sums = new ArrayList<>(List.of(Aggregate.ROW_COUNT));
     if (!columns.isEmpty()) {
-      sums.add(
-          new Aggregate(
-              AggregateFunction.CHECKSUM,
-              false,
-              columns,
-              List.of(),
-              DataType.decimal(DataType.MAX_PRECISION, 0)));
+      DataType type = DataType.decimal(DataType.MAX_PRECISION, 0);
+      sums.add(new Aggregate(AggregateFunction.CHECKSUM, false, columns, List.of(), type));
     }
     MetricView unjoined = rollup.view().over(new Dataset(source, List.of(), List.of(), List.of()));
     return MetricQuery.over(unjoined, List.of())
@@ -191,7 +182,7 @@ public final class Upkeep {
     Relation grouped =
         MetricQuery.over(view, List.of()).grouping(groups, tracked.components()).overSource();
     List<Expr> columns = new ArrayList<>(grouped.fields().subList(1, width() + 1));
-    columns.addAll(List.of(Literal.of(sign), grouped.fields().get(0)));
+    columns.addAll(List.of(Literal.of(sign), grouped.field(0)));
     return grouped.project(columns);
   }
 
@@ -201,7 +192,7 @@ public final class Upkeep {
   }
 
   private Expr isIn(Relation ledger, Set<Long> parts) {
-    List<Expr> operands = new ArrayList<>(List.of(ledger.fields().get(width() + 1)));
+    List<Expr> operands = new ArrayList<>(List.of(ledger.field(width() + 1)));
     parts.stream().sorted().forEach(part -> operands.add(Literal.bigint(part)));
     return parts.isEmpty() ? Literal.FALSE : Calls.of(Builtin.IN, DataType.BOOLEAN, operands);
   }

@@ -22,7 +22,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -54,7 +53,7 @@ public final class JoinCheck {
         for (int side = 0; side < 2; side++) {
           if (readsOnly(join, equal.arg(side))
               && ownColumns(join, equal.arg(1 - side)).isEmpty()
-              && !borrowsCollation(equal.arg(side))) {
+              && !takesCollationFromOtherSide(equal.arg(side))) {
             keys.add(equal.arg(side));
           }
         }
@@ -64,7 +63,7 @@ public final class JoinCheck {
   }
 
   /** Keys that differ by themselves may then match the same row. */
-  private static boolean borrowsCollation(Expr key) {
+  private static boolean takesCollationFromOtherSide(Expr key) {
     return key.type().equals(DataType.COLLATED_TEXT) && !(key instanceof SourceColumn);
   }
 
@@ -100,8 +99,7 @@ public final class JoinCheck {
       List<Expr> conditions = new ArrayList<>(ownConditions());
       keys.forEach(key -> conditions.add(Calls.isNotNull(key)));
       Relation keyed = joined.filter(bind(conditions, own));
-      return repeated(
-          added == null ? keyed : keyed.filter(List.of(hasKeyIn(added, own))), bind(keys, own));
+      return repeated(added == null ? keyed : keyed.filter(hasKeyIn(added, own)), bind(keys, own));
     }
     // The filter may read this very join, and a window may see rows that it drops later.
     Dataset all = view.dataset();
@@ -133,9 +131,9 @@ public final class JoinCheck {
   }
 
   private Expr hasKeyIn(Source rows, Map<Expr, Field> own) {
-    Map<Expr, Field> theirs = ownFields();
+    Map<Expr, Field> addedFields = ownFields();
     Relation known =
-        rows.read(List.copyOf(theirs.values())).project(bind(keys.subList(0, 1), theirs));
+        rows.read(List.copyOf(addedFields.values())).project(bind(keys.subList(0, 1), addedFields));
     return new Subquery(Subquery.Kind.IN, bind(keys.subList(0, 1), own), known, List.of());
   }
 
@@ -170,8 +168,8 @@ public final class JoinCheck {
   /** At most one row: keys that occur twice, and how often they do. */
   public static Relation repeated(Relation rows, List<? extends Expr> keys) {
     Relation counted = rows.aggregate(keys, List.of(Aggregate.ROW_COUNT));
-    Expr twice = Calls.test(Builtin.GREATER, counted.fields().get(keys.size()), Literal.of(1));
-    return new Relation.Limit(counted.filter(List.of(twice)), OptionalLong.of(1), 0);
+    Expr twice = Calls.test(Builtin.GREATER, counted.field(keys.size()), Literal.of(1));
+    return counted.filter(twice).limit(1);
   }
 
   /** A row that the viewer cannot see must not fail their query. */

@@ -33,11 +33,11 @@ final class Leakproofness {
 
   private static boolean isSafe(Call call) {
     if (!(call.operator() instanceof Builtin builtin)) {
-      return call.operator() instanceof Operator.Truncate && readsNoRow(call);
+      return call.operator() instanceof Operator.Truncate && isConstant(call);
     }
     return switch (builtin) {
       case AND, OR, NOT, IS_NULL, NOW -> true;
-      case TO_LOCAL, FROM_LOCAL -> readsNoRow(call);
+      case TO_LOCAL, FROM_LOCAL -> isConstant(call);
       case EQUAL, NOT_EQUAL, NOT_DISTINCT, IN, CASE, COALESCE -> haveCommonType(call.children());
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> haveCommonType(call.children());
       case CAST -> castsSafely(call);
@@ -59,7 +59,7 @@ final class Leakproofness {
     DataType from = cast.arg(0).type();
     DataType to = cast.type();
     if (from.isTemporal() && to.isTemporal()) {
-      return to.is(DataType.Kind.DATE) || readsNoRow(cast);
+      return to.is(DataType.Kind.DATE) || isConstant(cast);
     }
     if (from.isExactNumber() && to.isExactNumber()) {
       return to.isInteger()
@@ -70,7 +70,7 @@ final class Leakproofness {
   }
 
   /** A stored date or time may lie at the end of its range, where a step or a cast overflows. */
-  private static boolean readsNoRow(Call call) {
+  private static boolean isConstant(Call call) {
     return !call.contains(Field.class) && !call.contains(SourceColumn.class);
   }
 

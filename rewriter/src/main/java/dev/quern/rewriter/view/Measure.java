@@ -17,10 +17,6 @@ public record Measure(
     @Nullable String outerAggregate,
     Description description,
     Clearance clearance) {
-  public Measure(
-      String name, Expr formula, @Nullable String outerAggregate, Description description) {
-    this(name, formula, outerAggregate, description, Clearance.NONE);
-  }
 
   public Measure needing(Clearance other) {
     return new Measure(name, formula, outerAggregate, description, other);

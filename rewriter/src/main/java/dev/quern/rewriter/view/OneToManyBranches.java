@@ -1,7 +1,6 @@
 package dev.quern.rewriter.view;
 
 import dev.quern.rewriter.algebra.Aggregate;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
@@ -47,16 +46,14 @@ final class OneToManyBranches {
     List<Expr> columns = values.stream().distinct().toList();
     List<List<Aggregate>> branches = List.copyOf(aggregates.values());
     Relation stacked =
-        Relation.SetOperation.of(
-            Relation.SetOperation.Kind.UNION_ALL,
+        Relation.unionAll(
             IntStream.range(0, branches.size())
                 .mapToObj(i -> rowsOf(i, branches.get(i), columns))
                 .toList());
-    Function<Expr, Expr> field = column -> stacked.fields().get(1 + columns.indexOf(column));
+    Function<Expr, Expr> field = column -> stacked.field(1 + columns.indexOf(column));
     Map<Expr, Expr> bound = new HashMap<>();
     for (int i = 0; i < branches.size(); i++) {
-      List<Expr> inBranch =
-          List.of(Calls.test(Builtin.EQUAL, stacked.fields().get(0), Literal.of(i)));
+      List<Expr> inBranch = List.of(Calls.equal(stacked.field(0), Literal.of(i)));
       for (Aggregate aggregate : branches.get(i)) {
         bound.put(
             aggregate,

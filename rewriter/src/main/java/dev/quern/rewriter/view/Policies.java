@@ -5,9 +5,7 @@ import static java.util.function.Function.identity;
 import dev.quern.model.access.Clearance;
 import dev.quern.model.access.Identity;
 import dev.quern.rewriter.algebra.Aggregate;
-import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.ViewerFolding;
 import java.util.List;
@@ -30,8 +28,8 @@ public final class Policies {
     List<Measure> measures =
         view.measures().stream().filter(each -> each.clearance().admits(viewer)).toList();
     boolean hidesColumns = dimensions.size() + measures.size() < view.columnNames().size();
-    boolean masks = expressions(view).anyMatch(Expr::readsViewer);
-    if (!hidesColumns && !masks && access.rowFilter().isEmpty()) {
+    boolean hasMasks = expressions(view).anyMatch(Expr::readsViewer);
+    if (!hidesColumns && !hasMasks && access.rowFilter().isEmpty()) {
       return Optional.of(view);
     }
     if (dimensions.isEmpty() && measures.isEmpty()) {
@@ -46,7 +44,7 @@ public final class Policies {
     Access.Withheld withheld =
         hidesColumns
             ? Access.Withheld.COLUMNS
-            : !rowFilter.isEmpty() || (masks && !viewer.isAdmin())
+            : !rowFilter.isEmpty() || (hasMasks && !viewer.isAdmin())
                 ? Access.Withheld.DATA
                 : Access.Withheld.NOTHING;
     return Optional.of(
@@ -170,19 +168,12 @@ public final class Policies {
         && ViewerFolding.of(viewer, view.zone()).conditions(viewerFilters(view)).isEmpty()
         && expressions(view)
             .filter(Expr::readsViewer)
-            .allMatch(mask -> mask.anyMatch(part -> asksForRoleOf(viewer, part)));
+            .allMatch(mask -> mask.rolesTested().anyMatch(viewer.roles()::contains));
   }
 
   private static List<Expr> viewerFilters(MetricView view) {
     return Stream.concat(view.changingFilter().stream(), view.dataset().filter().stream())
         .filter(Expr::readsViewer)
         .toList();
-  }
-
-  private static boolean asksForRoleOf(Identity viewer, Expr expr) {
-    return expr instanceof Call call
-        && call.operator() instanceof Operator.OfViewer question
-        && question.fact() == Operator.OfViewer.Fact.MEMBERSHIP
-        && viewer.roles().contains(question.key());
   }
 }

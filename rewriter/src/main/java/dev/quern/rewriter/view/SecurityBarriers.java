@@ -61,7 +61,7 @@ public final class SecurityBarriers {
             && !isCorrelated(query)
             && !(view.dataset().source().isRowByRow()
                 && view.dataset().joinsFor(query.restrictions()).isEmpty());
-    return mayComputeEarly && anyMayFail(ownValues(query)) ? new Relation.Barrier(rows) : rows;
+    return mayComputeEarly && anyMayFail(adHocValues(query)) ? new Relation.Barrier(rows) : rows;
   }
 
   /**
@@ -106,7 +106,7 @@ public final class SecurityBarriers {
   }
 
   /** What the query computes on each row, besides the view's own dimensions and measures. */
-  private static List<Expr> ownValues(MetricQuery query) {
+  private static List<Expr> adHocValues(MetricQuery query) {
     Set<Expr> defined = new HashSet<>();
     query.view().dimensions().forEach(dimension -> defined.add(dimension.expr()));
     defined.addAll(inputs(query.view().measures().stream().map(Measure::formula).toList()));

@@ -11,7 +11,6 @@ import dev.quern.rewriter.algebra.Window;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A table, or a query over tables, that a view reads. Its text names what it is. */
@@ -36,13 +35,23 @@ public sealed interface Source {
    * @param carried further columns of the FROM item, to offer after its own
    */
   default Given over(String fromItem, List<Column> carried) {
-    Function<Column, Field> field = column -> new Field(column.name(), column.type());
-    Relation rows =
-        Rebased.onto(
-            read(columns().stream().map(field).toList()),
-            fromItem,
-            carried.stream().map(field).toList());
+    Relation rows = rebased(read(Field.ofColumns(columns())), fromItem, Field.ofColumns(carried));
     return new Given(rows, Stream.concat(columns().stream(), carried.stream()).toList());
+  }
+
+  private static Relation rebased(Relation step, String fromItem, List<Field> carried) {
+    if (step instanceof Relation.Filter filter) {
+      return rebased(filter.input(), fromItem, carried).filter(filter.conditions());
+    }
+    if (step instanceof Relation.Project project) {
+      Stream<Assignment> kept = carried.stream().map(field -> new Assignment(field, field));
+      return new Relation.Project(
+          rebased(project.input(), fromItem, carried),
+          Stream.concat(project.outputs().stream(), kept).toList());
+    }
+    return new Relation.Stored(
+        fromItem,
+        Stream.concat(((Relation.Scan) step).fields().stream(), carried.stream()).toList());
   }
 
   /** Rows that a refresh puts in the place of a source, with a field for each column. */

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** A dataset's rows with just the joins and columns that some expressions need. */
 final class SourceRows {
@@ -31,10 +32,8 @@ final class SourceRows {
         .forEach(column -> fields.put(column, new Field(column.name(), column.type())));
 
     Relation rows = dataset.source().read(fieldsAt(List.of()));
-    for (Join join :
-        joins.stream().filter(each -> dataset.branchOf(each.condition()).isEmpty()).toList()) {
-      rows = join(rows, join);
-    }
+    Predicate<Join> isToOne = join -> dataset.branchOf(join.condition()).isEmpty();
+    rows = joinAll(rows, joins.stream().filter(isToOne).toList());
     rows = rows.filter(bind(restrictions));
     int filtered = 0;
     for (WindowColumn column : windows) {
@@ -43,10 +42,7 @@ final class SourceRows {
       filtered = column.filtersBefore();
     }
     // Branches come last, since they repeat the rows that a window must count once.
-    for (Join join :
-        joins.stream().filter(each -> !dataset.branchOf(each.condition()).isEmpty()).toList()) {
-      rows = join(rows, join);
-    }
+    rows = joinAll(rows, joins.stream().filter(isToOne.negate()).toList());
     this.relation = rows.filter(bind(dataset.filter().subList(filtered, dataset.filter().size())));
   }
 
@@ -62,11 +58,15 @@ final class SourceRows {
     return expr.replace(part -> part instanceof SourceColumn column ? field(column) : null);
   }
 
-  private Relation join(Relation rows, Join join) {
-    Relation.Join.Kind kind =
-        join.kind() == Join.Kind.ONE_TO_MANY ? Relation.Join.Kind.INNER : Relation.Join.Kind.LEFT;
-    return new Relation.Join(
-        kind, rows, join.source().read(fieldsAt(join.path())), bind(join.condition()));
+  private Relation joinAll(Relation left, List<Join> joins) {
+    Relation rows = left;
+    for (Join join : joins) {
+      var kind =
+          join.kind() == Join.Kind.ONE_TO_MANY ? Relation.Join.Kind.INNER : Relation.Join.Kind.LEFT;
+      Relation right = join.source().read(fieldsAt(join.path()));
+      rows = new Relation.Join(kind, rows, right, bind(join.condition()));
+    }
+    return rows;
   }
 
   private Field field(SourceColumn column) {

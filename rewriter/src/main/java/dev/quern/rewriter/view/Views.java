@@ -2,6 +2,7 @@ package dev.quern.rewriter.view;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Sets;
 import dev.quern.model.access.Clearance;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
@@ -10,20 +11,27 @@ import dev.quern.model.error.Suggestions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The views being served, by name in any case: as they are defined, or as one viewer sees them. */
 public final class Views {
-  private static final int REMEMBERED_VIEWERS = 2_000;
-  private static final String AWAITED = "' is being loaded";
+  private static final int MAX_CACHED_VIEWERS = 2_000;
+
+  /** The cause that marks a refusal of a view that is being loaded. Copies of an error keep it. */
+  private static final class StillLoading extends Exception {
+    private static final long serialVersionUID = 1L;
+  }
 
   private final SortedMap<String, MetricView> byName;
   private final SortedMap<String, String> broken;
+  private final NavigableSet<String> loading;
   private final Cache<Identity, Views> byViewer;
   private final @Nullable Identity viewer;
   private final Map<String, Optional<MetricView>> own = new ConcurrentHashMap<>();
@@ -31,10 +39,12 @@ public final class Views {
   private Views(
       SortedMap<String, MetricView> byName,
       SortedMap<String, String> broken,
+      NavigableSet<String> loading,
       Cache<Identity, Views> byViewer,
       @Nullable Identity viewer) {
     this.byName = byName;
     this.broken = broken;
+    this.loading = loading;
     this.byViewer = byViewer;
     this.viewer = viewer;
   }
@@ -49,37 +59,35 @@ public final class Views {
     views.forEach(view -> byName.put(view.name(), view));
     SortedMap<String, String> causes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     causes.putAll(broken);
-    return new Views(
-        byName,
-        causes,
-        Caffeine.newBuilder().maximumSize(REMEMBERED_VIEWERS).executor(Runnable::run).build(),
-        null);
+    return new Views(byName, causes, new TreeSet<>(), viewerCache(), null);
+  }
+
+  private static Cache<Identity, Views> viewerCache() {
+    return Caffeine.newBuilder().maximumSize(MAX_CACHED_VIEWERS).executor(Runnable::run).build();
   }
 
   /** These views, but for some that cannot be served until they have been loaded. */
   public Views awaiting(Set<String> names) {
     SortedMap<String, MetricView> served = new TreeMap<>(byName);
-    SortedMap<String, String> causes = new TreeMap<>(broken);
-    for (String name : names) {
-      served.remove(name);
-      causes.put(name, "view '" + name + AWAITED);
-    }
-    return of(served.values(), causes);
+    NavigableSet<String> awaited = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    awaited.addAll(Sets.union(names, loading));
+    served.keySet().removeIf(awaited::contains);
+    return new Views(served, broken, awaited, viewerCache(), null);
   }
 
   /** Whether a failure is that of a view which has yet to be loaded. */
   public static boolean isAwaited(QuernException failure) {
-    return failure.getMessage().endsWith(AWAITED);
+    return failure.getCause() instanceof StillLoading;
   }
 
   /** Only the views, columns and rows that the policies give to someone. */
-  public Views seenBy(Identity someone) {
-    return byViewer.get(someone, key -> new Views(byName, broken, byViewer, key));
+  public Views seenBy(Identity identity) {
+    return byViewer.get(identity, key -> new Views(byName, broken, loading, byViewer, key));
   }
 
   /** Whether a view of that name exists, but is not served. */
   public boolean isBroken(String name) {
-    return broken.containsKey(name);
+    return broken.containsKey(name) || loading.contains(name);
   }
 
   /** Empty for the views as they are defined. */
@@ -88,7 +96,7 @@ public final class Views {
   }
 
   public Optional<MetricView> find(String name) {
-    return Optional.ofNullable(byName.get(name)).flatMap(this::seen);
+    return Optional.ofNullable(byName.get(name)).flatMap(this::forViewer);
   }
 
   public MetricView get(String name) {
@@ -100,21 +108,22 @@ public final class Views {
   }
 
   public List<MetricView> all() {
-    return byName.values().stream().flatMap(view -> seen(view).stream()).toList();
+    return byName.values().stream().flatMap(view -> forViewer(view).stream()).toList();
   }
 
   /** Faults name columns and tables, so only an admin reads them. */
   public QuernException unknown(String name) {
     boolean isAdmin = viewer == null || viewer.isAdmin();
+    if (loading.contains(name)) {
+      String shown = isAdmin ? loading.tailSet(name).first() : name;
+      return new QuernException(
+          ErrorCode.INVALID_DEFINITION, "view '" + shown + "' is being loaded", new StillLoading());
+    }
     String why = broken.get(name);
     if (why != null) {
       return new QuernException(
           ErrorCode.INVALID_DEFINITION,
-          isAdmin
-              ? why
-              : "view '"
-                  + name
-                  + (why.endsWith(AWAITED) ? AWAITED : "' has faults, which an admin can see"));
+          isAdmin ? why : "view '" + name + "' has faults, which an admin can see");
     }
     MetricView closed = byName.get(name);
     if (closed != null && isAdmin) {
@@ -134,10 +143,10 @@ public final class Views {
         "Unknown metric view '" + name + "'" + Suggestions.didYouMean(name, known));
   }
 
-  private Optional<MetricView> seen(MetricView view) {
-    Identity someone = viewer;
-    return someone == null
+  private Optional<MetricView> forViewer(MetricView view) {
+    Identity identity = viewer;
+    return identity == null
         ? Optional.of(view)
-        : own.computeIfAbsent(view.name(), name -> Policies.apply(view, someone));
+        : own.computeIfAbsent(view.name(), name -> Policies.apply(view, identity));
   }
 }
