@@ -18,7 +18,7 @@ import dev.quern.model.yaml.YamlMapping;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.rewriter.plan.Planner;
-import dev.quern.rewriter.plan.Signature;
+import dev.quern.rewriter.plan.StatementSignature;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.Route;
@@ -242,7 +242,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
     return read(sql, new ReadOptions(use, "tester"));
   }
 
-  Signature describe(String sql, List<DataType> declared) {
+  StatementSignature describe(String sql, List<DataType> declared) {
     return new Planner().describe(sql, declared, views, clock.instant(), ZoneOffset.UTC);
   }
 

@@ -11,11 +11,11 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.incremental.IncrementalMaintenance;
+import dev.quern.rewriter.incremental.PatchedRollup;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Route;
-import dev.quern.rewriter.upkeep.Patch;
-import dev.quern.rewriter.upkeep.Upkeep;
 import dev.quern.rewriter.view.Source;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Work;
@@ -43,7 +43,7 @@ record HybridRouter(
     Rollup rollup = stale.rollup();
     TableName fact = rollup.view().factTable();
     try {
-      if (!Patch.fits(rollup, fact) || !differsOnlyIn(fact, rollup, built, work)) {
+      if (!PatchedRollup.fits(rollup, fact) || !differsOnlyIn(fact, rollup, built, work)) {
         return Optional.empty();
       }
       Predicate<Relation> findsRow = search -> doubts.findsRow(search, sources::relation, work);
@@ -76,7 +76,7 @@ record HybridRouter(
                         || now.version().equals(built.mark(now.table()).version())));
   }
 
-  private Optional<Patch> patch(
+  private Optional<PatchedRollup> patch(
       Candidate stale,
       Generation built,
       PendingChanges.Pending pending,
@@ -86,14 +86,15 @@ record HybridRouter(
     List<Change.Slice> added = new ArrayList<>();
     List<Change.Slice> removed = new ArrayList<>();
     if (change instanceof Change.Replaced replaced) {
-      var upkeep = new Upkeep(rollup);
+      var upkeep = new IncrementalMaintenance(rollup);
       List<StoredTable> ledger = upkeep.merges() ? built.ledger(upkeep.layoutKey()) : List.of();
       if (ledger.isEmpty() || !pays(ledger, replaced.added().rows(), pending) || !hold(ledger)) {
         return Optional.empty();
       }
       List<String> segments = ledger.stream().map(table -> tables.qualify(table.name())).toList();
       List<Source> rows = rows(rollup, List.of(replaced.added()));
-      return Optional.of(Patch.ofLedger(rollup, segments, replaced.lostParts(), rows, findsRow));
+      return Optional.of(
+          PatchedRollup.ofLedger(rollup, segments, replaced.lostParts(), rows, findsRow));
     } else if (change instanceof Change.Appended appended) {
       added.add(appended.added());
     } else if (change instanceof Change.Edited edited) {
@@ -107,7 +108,7 @@ record HybridRouter(
     List<StoredTable> contents = List.of(built.contents());
     return pays(contents, changed, pending) && hold(contents)
         ? Optional.of(
-            Patch.ofStored(
+            PatchedRollup.ofStored(
                 rollup, stale.qualifiedTable(), rows(rollup, added), rows(rollup, removed)))
         : Optional.empty();
   }

@@ -9,7 +9,7 @@ import dev.quern.model.view.Snippet;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
-import dev.quern.rewriter.view.Access;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricView;
@@ -69,12 +69,13 @@ public record Lineage(
             .limit(others.size())
             .toList();
     // An admin can read the definitions themselves.
-    Set<Access.Withheld> withheld = viewer.isAdmin() ? Set.of() : withheldIn(view, builtOn, others);
-    if (withheld.contains(Access.Withheld.COLUMNS)) {
+    Set<AccessPolicy.Withheld> withheld =
+        viewer.isAdmin() ? Set.of() : withheldIn(view, builtOn, others);
+    if (withheld.contains(AccessPolicy.Withheld.COLUMNS)) {
       return new Lineage(true, List.of(), List.of(), List.of());
     }
     Map<String, String> written =
-        withheld.contains(Access.Withheld.DATA) ? Map.of() : expressions(view.definition());
+        withheld.contains(AccessPolicy.Withheld.DATA) ? Map.of() : expressions(view.definition());
     Map<String, Expr> exprs = new LinkedHashMap<>();
     view.dimensions().forEach(each -> exprs.put(each.name(), each.expr()));
     view.measures().forEach(each -> exprs.put(each.name(), each.formula()));
@@ -93,9 +94,10 @@ public record Lineage(
         .map(DefinitionVersion.Base::view);
   }
 
-  private static Set<Access.Withheld> withheldIn(MetricView view, List<String> bases, Views views) {
+  private static Set<AccessPolicy.Withheld> withheldIn(
+      MetricView view, List<String> bases, Views views) {
     return Stream.concat(Stream.of(Optional.of(view)), bases.stream().map(views::find))
-        .map(seen -> seen.map(it -> it.access().withheld()).orElse(Access.Withheld.COLUMNS))
+        .map(seen -> seen.map(it -> it.access().withheld()).orElse(AccessPolicy.Withheld.COLUMNS))
         .collect(Collectors.toSet());
   }
 

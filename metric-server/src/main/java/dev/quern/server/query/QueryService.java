@@ -13,7 +13,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
-import dev.quern.rewriter.plan.Signature;
+import dev.quern.rewriter.plan.StatementSignature;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.admission.Admission;
@@ -169,16 +169,16 @@ public final class QueryService {
   }
 
   /** Types a statement whose parameters have only these types yet, some of them unknown. */
-  public Signature describe(QueryRequest request, List<DataType> declared) {
-    Function<Views, Signature> typing =
+  public StatementSignature describe(QueryRequest request, List<DataType> declared) {
+    Function<Views, StatementSignature> typing =
         views ->
             planner.describe(
                 request.sql(), declared, seen(views, request), clock.instant(), request.zone());
-    Signature signature =
+    StatementSignature signature =
         audit.describing(
             request, () -> limited(new Cancellation(), () -> onViews(request, typing)));
     return signature.isExplain()
-        ? new Signature(signature.parameters(), Explanation.COLUMNS, true)
+        ? new StatementSignature(signature.parameters(), Explanation.COLUMNS, true)
         : signature;
   }
 

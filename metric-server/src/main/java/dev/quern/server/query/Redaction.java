@@ -9,7 +9,7 @@ import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
-import dev.quern.rewriter.view.Access;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Source;
 import java.util.List;
@@ -24,7 +24,7 @@ final class Redaction {
   /** An engine's message may quote a value behind a mask, or one on which the view itself fails. */
   static QuernException of(QuernException failure, Plan plan) {
     String cause =
-        plan.withheld() == Access.Withheld.NOTHING ? null : causeWithoutData(failure.code());
+        plan.withheld() == AccessPolicy.Withheld.NOTHING ? null : causeWithoutData(failure.code());
     if (cause == null) {
       return failure;
     }
@@ -62,7 +62,7 @@ final class Redaction {
 
   /** The SQL that runs lists all of a table's columns, and its files, whose paths hold values. */
   static String engineSql(Plan plan, Reading reading, Dialect dialect) {
-    if (plan.withheld() == Access.Withheld.NOTHING) {
+    if (plan.withheld() == AccessPolicy.Withheld.NOTHING) {
       return reading.sql().text();
     }
     List<Route> routes = reading.routes().stream().map(ServedRoute::route).toList();
@@ -74,10 +74,10 @@ final class Redaction {
   }
 
   /** A hybrid names the changed files and partitions, and a source query its own columns. */
-  private static boolean canBeShown(Route route, Access.Withheld withheld) {
+  private static boolean canBeShown(Route route, AccessPolicy.Withheld withheld) {
     Dataset rows = route.query().view().dataset();
     boolean mayNameHiddenColumns =
-        route.kind() == Route.Kind.BASE && withheld == Access.Withheld.COLUMNS;
+        route.kind() == Route.Kind.BASE && withheld == AccessPolicy.Withheld.COLUMNS;
     return mayNameHiddenColumns
         ? rows.source() instanceof Source.Table
             && rows.joins().stream().allMatch(join -> join.source() instanceof Source.Table)

@@ -15,9 +15,9 @@ import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.function.CommonTypes;
 import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.ScalarFunctions;
-import dev.quern.rewriter.function.Types;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -226,7 +226,7 @@ public final class RowDiff {
   }
 
   private static DataType commonType(Pairing pairing) {
-    return Types.common(pairing.compared(), pairing.inTable().type())
+    return CommonTypes.common(pairing.compared(), pairing.inTable().type())
         .filter(type -> !type.is(DataType.Kind.OTHER))
         .orElse(DataType.TEXT);
   }

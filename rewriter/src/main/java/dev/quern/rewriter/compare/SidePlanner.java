@@ -11,7 +11,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
-import dev.quern.rewriter.rollup.QueryParts;
+import dev.quern.rewriter.rollup.DecomposedQuery;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.MetricQuery;
@@ -94,7 +94,9 @@ public record SidePlanner(
           fields.add(field);
         });
     List<Relation> fromSources =
-        plan.metricQueries().stream().map(query -> new QueryParts(query).overSource()).toList();
+        plan.metricQueries().stream()
+            .map(query -> new DecomposedQuery(query).overSource())
+            .toList();
     List<String> notices = new ArrayList<>(plan.notices());
     return new Sides(
         new Relation.Filled(plan.body(), fromSources).project(fields),

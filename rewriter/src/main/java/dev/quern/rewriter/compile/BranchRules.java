@@ -17,7 +17,7 @@ record BranchRules(Dataset dataset) {
   Expr ofSourceRow(Expr expr) {
     List<Join> branch = dataset.branchOf(expr);
     if (!branch.isEmpty()) {
-      throw Faults.invalid(
+      throw FaultCollector.invalid(
           "Join '"
               + branch.get(0).name()
               + "' is one_to_many, so its columns have no single value for a source row; use them inside a measure's aggregate");
@@ -30,7 +30,7 @@ record BranchRules(Dataset dataset) {
       List<Join> branch = dataset.branchOf(aggregate);
       if (!branch.isEmpty()
           && !dataset.branchOf(branch.get(branch.size() - 1).condition()).equals(branch)) {
-        throw Faults.invalid(
+        throw FaultCollector.invalid(
             "One aggregate cannot mix the one_to_many joins "
                 + branch.stream().map(join -> "'" + join.name() + "'").collect(joining(" and "))
                 + "; aggregate each apart, and combine the results");
@@ -48,7 +48,7 @@ record BranchRules(Dataset dataset) {
                       && (each.ignoresRepeats()
                           ? inBranch.test(each)
                           : aggregates.stream().anyMatch(inBranch)))) {
-        throw Faults.invalid(
+        throw FaultCollector.invalid(
             "A window over a one_to_many join cannot hold a distinct count or a percentile");
       }
     }

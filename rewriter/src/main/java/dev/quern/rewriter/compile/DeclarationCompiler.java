@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Resolves the names in a view's {@code materialized_views}. */
-record DeclarationCompiler(ViewScope columns, Faults faults) {
+record DeclarationCompiler(ViewScope columns, FaultCollector faults) {
   List<Declaration> compile(List<MaterializationDefinition> definitions) {
     return definitions.stream().map(this::compile).toList();
   }
@@ -33,7 +33,7 @@ record DeclarationCompiler(ViewScope columns, Faults faults) {
   }
 
   /** Refuses what would be stored once and then differ from the source with no change to it. */
-  static void checkStorable(MetricView view, Faults faults) {
+  static void checkStorable(MetricView view, FaultCollector faults) {
     for (Declaration declaration : view.declarations()) {
       Snippet name = declaration.definition().name();
       List<String> random = new ArrayList<>();

@@ -63,7 +63,7 @@ final class DefinitionExpression {
   Expr rowValue(Function<List<String>, Expr> columns) {
     Expr value = Casts.toColumn(bind(parsed.tree(), columns));
     if (value.contains(Aggregate.class)) {
-      throw Faults.invalid("Only a measure can hold an aggregate");
+      throw FaultCollector.invalid("Only a measure can hold an aggregate");
     }
     return value;
   }
@@ -122,7 +122,7 @@ final class DefinitionExpression {
     if (call.operandCount() != expected
         || form.distinct()
         || !(call.operand(0) instanceof SqlIdentifier name)) {
-      throw Faults.invalid("MEASURE() takes the name of an earlier measure");
+      throw FaultCollector.invalid("MEASURE() takes the name of an earlier measure");
     }
     List<Expr> conditions =
         form.filtered() ? List.of(bind(call.operand(1), scope::rowValue)) : List.of();
@@ -140,7 +140,7 @@ final class DefinitionExpression {
           Form form = form(call);
           if (form instanceof Form.Aggregation aggregation
               && AggregateFunctions.MEASURE.contains(aggregation.name())) {
-            throw Faults.invalid("MEASURE() belongs in a measure, outside any aggregate");
+            throw FaultCollector.invalid("MEASURE() belongs in a measure, outside any aggregate");
           }
           return binder.bind(
               form, call.getOperandList().stream().map(operand -> bind(operand, columns)).toList());
@@ -151,13 +151,13 @@ final class DefinitionExpression {
     return FormOperator.formOf(call.getOperator())
         .orElseThrow(
             () ->
-                Faults.invalid(
+                FaultCollector.invalid(
                     "An expression cannot hold a subquery or GROUPING(); use a join instead"));
   }
 
   private static Expr withoutWindow(Expr value) {
     if (value.contains(Window.class)) {
-      throw Faults.invalid(
+      throw FaultCollector.invalid(
           "Only a dimension can hold a window function; a measure has the key window instead");
     }
     return value;

@@ -21,11 +21,11 @@ final class DimensionCompiler {
   private final ViewScope names;
   private final JoinTree tree;
   private final BranchRules branches;
-  private final Faults faults;
+  private final FaultCollector faults;
   private final Map<SourceColumn, Window> windows = new LinkedHashMap<>();
 
   DimensionCompiler(
-      String view, ViewScope names, JoinTree tree, BranchRules branches, Faults faults) {
+      String view, ViewScope names, JoinTree tree, BranchRules branches, FaultCollector faults) {
     this.view = view;
     this.names = names;
     this.tree = tree;
@@ -73,11 +73,11 @@ final class DimensionCompiler {
             () -> {
               Expr condition = branches.ofSourceRow(names.parse(filter).condition(names::rowValue));
               if (WindowColumn.isIn(condition)) {
-                throw Faults.invalid(
+                throw FaultCollector.invalid(
                     "The row filter applies before window functions, so it cannot read a dimension that holds one");
               }
               if (condition.isRandom()) {
-                throw Faults.invalid("The row filter must be deterministic");
+                throw FaultCollector.invalid("The row filter must be deterministic");
               }
               return Calls.conjuncts(condition);
             })
@@ -90,7 +90,8 @@ final class DimensionCompiler {
     Optional<Wildcard> wildcard = Wildcard.parse(definition.expr().text());
     if (wildcard.isPresent()) {
       if (given != null) {
-        throw Faults.invalid("A wildcard stands for several dimensions, so it takes no name");
+        throw FaultCollector.invalid(
+            "A wildcard stands for several dimensions, so it takes no name");
       }
       return expand(wildcard.get()).stream()
           .map(
@@ -105,7 +106,9 @@ final class DimensionCompiler {
             : expression
                 .columnName()
                 .orElseThrow(
-                    () -> Faults.invalid("A dimension that is not just a column needs a name"));
+                    () ->
+                        FaultCollector.invalid(
+                            "A dimension that is not just a column needs a name"));
     Expr value = branches.ofSourceRow(expression.rowValue(names::rowValue));
     return List.of(
         new Dimension(

@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads one entry of a measure's {@code window}. */
-record FrameCompiler(ViewScope names, Environment environment, Faults faults) {
+record FrameCompiler(ViewScope names, Environment environment, FaultCollector faults) {
   private static final Pattern SPAN =
       Pattern.compile("(trailing|leading) (\\d{1,9}(?: \\w+?)??)(?: (inclusive|exclusive))?");
   private static final Pattern AMOUNT = Pattern.compile("([+-]?) ?(\\d{1,9})(?: (\\w+))?");
@@ -49,7 +49,7 @@ record FrameCompiler(ViewScope names, Environment environment, Faults faults) {
       length = amount(span.group(2), order);
       range = span.group(1) + ("inclusive".equals(span.group(3)) ? "_inclusive" : "");
     } else if (!Set.of("current", "cumulative", "all").contains(text)) {
-      throw Faults.invalid(
+      throw FaultCollector.invalid(
           "'"
               + text
               + "' is not a range; write current, cumulative, all, or for example trailing 7 day or leading 3 month inclusive");
@@ -67,13 +67,13 @@ record FrameCompiler(ViewScope names, Environment environment, Faults faults) {
   private Expr amount(String text, Dimension order) {
     Matcher amount = AMOUNT.matcher(text);
     if (!amount.matches()) {
-      throw Faults.invalid("'" + text + "' is not an amount; write for example -1 month");
+      throw FaultCollector.invalid("'" + text + "' is not an amount; write for example -1 month");
     }
     String number = amount.group(1) + amount.group(2);
     String unit = amount.group(3);
     if (order.type().isTemporal()) {
       if (unit == null) {
-        throw Faults.invalid(
+        throw FaultCollector.invalid(
             "'"
                 + order.name()
                 + "' is a "
@@ -85,7 +85,7 @@ record FrameCompiler(ViewScope names, Environment environment, Faults faults) {
       return Casts.explicit(Literal.untyped(number + " " + unit), DataType.INTERVAL, environment);
     }
     if (!order.type().isExactNumber()) {
-      throw Faults.invalid(
+      throw FaultCollector.invalid(
           "'"
               + order.name()
               + "' is "
@@ -96,7 +96,7 @@ record FrameCompiler(ViewScope names, Environment environment, Faults faults) {
         order.expr() instanceof Call call
             && call.operator().equals(new Operator.Extract(DatePart.YEAR));
     if (unit != null && !(countsYears && unit.matches("years?"))) {
-      throw Faults.invalid(
+      throw FaultCollector.invalid(
           "'"
               + order.name()
               + "' is a number, so write "

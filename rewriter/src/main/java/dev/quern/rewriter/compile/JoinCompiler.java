@@ -21,14 +21,18 @@ final class JoinCompiler {
   private final List<String> prefix;
   private final JoinTree tree;
   private final SourceResolver sources;
-  private final Faults faults;
+  private final FaultCollector faults;
   private final List<Join> joins;
 
   /**
    * {@code inherited} are the joins of the view that this one is built on, whose names may recur.
    */
   JoinCompiler(
-      String view, List<Join> inherited, JoinTree tree, SourceResolver sources, Faults faults) {
+      String view,
+      List<Join> inherited,
+      JoinTree tree,
+      SourceResolver sources,
+      FaultCollector faults) {
     this.prefix = inherited.isEmpty() ? List.of() : List.of(view + ":");
     this.tree = tree;
     this.sources = sources;

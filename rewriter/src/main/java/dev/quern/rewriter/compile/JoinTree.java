@@ -42,7 +42,7 @@ final class JoinTree {
   }
 
   TableScope table(List<String> path) {
-    return requireNonNull(tables.get(path)).orElseThrow(Faults.AlreadyReported::new);
+    return requireNonNull(tables.get(path)).orElseThrow(FaultCollector.AlreadyReported::new);
   }
 
   Expr column(List<String> path, String name) {
@@ -95,7 +95,7 @@ final class JoinTree {
     List<List<String>> matches = paths(names);
     String name = String.join(".", names);
     if (matches.isEmpty()) {
-      throw Faults.invalid(
+      throw FaultCollector.invalid(
           "Unknown join '"
               + name
               + "'"
@@ -132,7 +132,7 @@ final class JoinTree {
   }
 
   private static QuernException ambiguous(String name, Stream<String> meanings) {
-    return Faults.invalid(
+    return FaultCollector.invalid(
         "'" + name + "' could be " + meanings.collect(joining(" or ")) + "; write which");
   }
 

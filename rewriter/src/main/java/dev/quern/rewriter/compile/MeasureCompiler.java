@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 
 /** Compiles measures, with their windows. */
 record MeasureCompiler(
-    ViewScope names, BranchRules branches, Environment environment, Faults faults) {
+    ViewScope names, BranchRules branches, Environment environment, FaultCollector faults) {
   void add(MeasureDefinition definition) {
     Snippet name = definition.name();
     if (name == null) {
@@ -40,13 +40,13 @@ record MeasureCompiler(
   /** The measures of the view that this one is built on. A table has none. */
   private List<Measure> expand(MeasureDefinition definition) {
     if (!definition.window().isEmpty()) {
-      throw Faults.invalid("A wildcard stands for several measures, so it takes no window");
+      throw FaultCollector.invalid("A wildcard stands for several measures, so it takes no window");
     }
     List<String> except = Wildcard.parse(definition.expr().text()).orElseThrow().except();
     List<String> known = names.inherited().stream().map(Measure::name).toList();
     for (String excluded : except) {
       if (known.stream().noneMatch(excluded::equalsIgnoreCase)) {
-        throw Faults.invalid(
+        throw FaultCollector.invalid(
             "The source has no measure named '"
                 + excluded
                 + "'"
@@ -65,7 +65,7 @@ record MeasureCompiler(
   private Measure compile(
       Snippet name, MeasureDefinition definition, List<WindowMeasure.Frame> frames) {
     if (Wildcard.parse(definition.expr().text()).isPresent()) {
-      throw Faults.invalid("A wildcard stands for several measures, so it takes no name");
+      throw FaultCollector.invalid("A wildcard stands for several measures, so it takes no name");
     }
     DefinitionExpression expression = names.parse(definition.expr());
     Expr formula = expression.formula(names);
@@ -117,7 +117,7 @@ record MeasureCompiler(
         combined.replaceAll(
             frame -> related.test(frame) ? frame.shiftedBy(around.offsets()) : frame);
       } else {
-        throw Faults.invalid(
+        throw FaultCollector.invalid(
             "This window cannot be laid over a window measure that is ordered by the same column; write all the entries, with their offsets, on the plain measure");
       }
     }

@@ -14,7 +14,7 @@ final class PublishingRules {
   private PublishingRules() {}
 
   /** {@code taken} has the names that other rollups are published as, and gains this view's. */
-  static void check(MetricView view, Map<TableName, String> taken, Faults faults) {
+  static void check(MetricView view, Map<TableName, String> taken, FaultCollector faults) {
     for (FinalValues values : FinalValues.publishedBy(view)) {
       Snippet as = values.publishing().as();
       TableName target = values.publishing().target();

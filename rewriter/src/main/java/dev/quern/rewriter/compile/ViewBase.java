@@ -2,7 +2,7 @@ package dev.quern.rewriter.compile;
 
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.view.Access;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
@@ -16,18 +16,18 @@ record ViewBase(
     List<Expr> changingFilter,
     TableScope columns,
     List<Measure> measures,
-    Access access,
+    AccessPolicy access,
     @Nullable ViewDefinition view) {
   static ViewBase of(Source source) {
     if (source.tables().isEmpty()) {
-      throw Faults.invalid("The source must read a table");
+      throw FaultCollector.invalid("The source must read a table");
     }
     return new ViewBase(
         new Dataset(source, List.of(), List.of(), List.of()),
         List.of(),
         TableScope.of(source, List.of()),
         List.of(),
-        Access.OPEN,
+        AccessPolicy.OPEN,
         null);
   }
 

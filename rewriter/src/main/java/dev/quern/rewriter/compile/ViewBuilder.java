@@ -5,7 +5,7 @@ import dev.quern.model.view.Snippet;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.view.Access;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricView;
@@ -19,7 +19,7 @@ record ViewBuilder(
     ViewDefaults defaults,
     ViewBase base,
     SourceResolver sources,
-    Faults faults) {
+    FaultCollector faults) {
   MetricView build() {
     Dataset inner = base.dataset();
     JoinTree tree = new JoinTree(base.columns());
@@ -73,17 +73,17 @@ record ViewBuilder(
   }
 
   /** The policies of the view underneath hold as well. */
-  private Access access(DimensionCompiler dimensions) {
-    Access inner = base.access();
+  private AccessPolicy access(DimensionCompiler dimensions) {
+    AccessPolicy inner = base.access();
     Snippet own = definition.access().rowFilter();
     List<Expr> rowFilter = new ArrayList<>(inner.rowFilter());
     if (own != null) {
       rowFilter.addAll(dimensions.rowFilter(own));
     }
-    return new Access(
+    return new AccessPolicy(
         inner.clearance().and(Clearance.anyOf(definition.access().roles())),
         List.copyOf(rowFilter),
-        Access.Withheld.NOTHING,
+        AccessPolicy.Withheld.NOTHING,
         false);
   }
 }

@@ -67,7 +67,7 @@ public final class ViewCompiler {
     Optional<MetricView> view(ViewDefinition definition) {
       Optional<MetricView> view = compiled.get(definition.name());
       if (view == null) {
-        Faults own = new Faults();
+        FaultCollector own = new FaultCollector();
         inProgress.add(definition.name());
         SourceResolver sources =
             new SourceResolver(
@@ -109,7 +109,7 @@ public final class ViewCompiler {
       if (inProgress.contains(name)) {
         String cycle =
             String.join(" -> ", inProgress.subList(inProgress.indexOf(name), inProgress.size()));
-        throw Faults.invalid(
+        throw FaultCollector.invalid(
             "No table is named '"
                 + text.strip()
                 + "', and a view cannot be built on itself: "
@@ -129,7 +129,7 @@ public final class ViewCompiler {
     }
 
     private static QuernException builtOnFaults(String view) {
-      return Faults.invalid("It is built on view '" + view + "', which has faults");
+      return FaultCollector.invalid("It is built on view '" + view + "', which has faults");
     }
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ViewScope implements DefinitionExpression.MeasureScope {
   private final JoinTree tree;
   private final Environment environment;
-  private final Faults faults;
+  private final FaultCollector faults;
   private final Map<String, Measure> inherited = new LinkedHashMap<>();
   private final Map<String, Dimension> dimensions = new LinkedHashMap<>();
   private final Map<String, Measure> measures = new LinkedHashMap<>();
@@ -30,7 +30,8 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
   private boolean hasBrokenWildcard;
 
   /** {@code inherited} are the measures of the view that this one is built on. */
-  ViewScope(JoinTree tree, List<Measure> inherited, Environment environment, Faults faults) {
+  ViewScope(
+      JoinTree tree, List<Measure> inherited, Environment environment, FaultCollector faults) {
     this.tree = tree;
     this.environment = environment;
     this.faults = faults;
@@ -103,7 +104,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
         .orElseThrow(
             () ->
                 measures.containsKey(key(name)) || inherited.containsKey(key(name))
-                    ? Faults.invalid(
+                    ? FaultCollector.invalid(
                         "'"
                             + name
                             + "' is a measure, which cannot be aggregated again; write MEASURE("
@@ -116,7 +117,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     TableScope source = tree.table(List.of());
     List<String> known = source.all().stream().map(Dimension::name).toList();
     return tree.hasUnknownTable() && Suggestions.closest(name, known).isEmpty()
-        ? new Faults.AlreadyReported()
+        ? new FaultCollector.AlreadyReported()
         : unlessBroken(name, source.unknown(name, dimensions.keySet()));
   }
 
@@ -132,7 +133,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     if (names.size() > 1 || dimensions.containsKey(key(name)) || tree.hasColumn(name)) {
       throw unlessBroken(
           name,
-          Faults.invalid(
+          FaultCollector.invalid(
               "'"
                   + name
                   + "' is not a measure, so it must be inside an aggregate such as SUM("
@@ -162,11 +163,11 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
 
   private RuntimeException unknown(String name, String kind, Set<String> known) {
     if (hasBrokenWildcard && Suggestions.closest(name, known).isEmpty()) {
-      return new Faults.AlreadyReported();
+      return new FaultCollector.AlreadyReported();
     }
     return unlessBroken(
         name,
-        Faults.invalid(
+        FaultCollector.invalid(
             "No "
                 + kind
                 + " named '"
@@ -176,7 +177,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
   }
 
   private RuntimeException unlessBroken(String name, QuernException error) {
-    return broken.contains(key(name)) ? new Faults.AlreadyReported() : error;
+    return broken.contains(key(name)) ? new FaultCollector.AlreadyReported() : error;
   }
 
   private boolean isTaken(String name) {

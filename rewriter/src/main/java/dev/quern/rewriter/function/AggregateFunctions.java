@@ -222,7 +222,7 @@ public final class AggregateFunctions {
     // The average of integers is a double in Spark, and a decimal in PostgreSQL.
     boolean isDecimal =
         number.type().is(DataType.Kind.DECIMAL) || (number.type().isInteger() && args.isQuery());
-    return isDecimal ? Quotients.mean(number) : mean(number);
+    return isDecimal ? Division.mean(number) : mean(number);
   }
 
   private static Expr total(Arguments args) {

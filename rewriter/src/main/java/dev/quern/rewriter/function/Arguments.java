@@ -113,7 +113,7 @@ record Arguments(String name, List<Expr> values, Environment environment) {
   }
 
   QuernException mismatch() {
-    return Types.mismatch(name, values);
+    return CommonTypes.mismatch(name, values);
   }
 
   QuernException notConstant(int index, String kind) {

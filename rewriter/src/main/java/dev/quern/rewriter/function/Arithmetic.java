@@ -51,13 +51,13 @@ public final class Arithmetic {
             exact - MAX_DROPPED_PLACES);
     Optional<Expr> undivided =
         exact > kept
-            ? Quotients.times(left, right).or(() -> Quotients.times(right, left))
+            ? Division.times(left, right).or(() -> Division.times(right, left))
             : Optional.empty();
     return undivided.orElseGet(
         () -> apply(Builtin.MULTIPLY, left, right, digits, Math.min(exact, kept)));
   }
 
-  /** As doubles, for statistics and times. {@link Quotients} has the division that users write. */
+  /** As doubles, for statistics and times. {@link Division} has the division that users write. */
   public static Expr divide(Expr left, Expr right) {
     return inType(Builtin.DIVIDE, DataType.DOUBLE, left, right);
   }
@@ -67,7 +67,7 @@ public final class Arithmetic {
       return inType(Builtin.QUOTIENT, DataType.BIGINT, left, right);
     }
     Expr multiple = subtract(left, remainder(left, right));
-    return Calls.cast(round(Quotients.of(multiple, right), 0), DataType.BIGINT);
+    return Calls.cast(round(Division.of(multiple, right), 0), DataType.BIGINT);
   }
 
   static Expr negate(Expr value) {

@@ -73,7 +73,7 @@ final class ArithmeticOperators {
 
   /** What is added to a time: an interval, or for a date also a number of days. */
   private static Expr amount(Arguments args) {
-    return args.get(0).type().is(DataType.Kind.DATE) && Types.isWhole(args.get(1).type())
+    return args.get(0).type().is(DataType.Kind.DATE) && CommonTypes.isWhole(args.get(1).type())
         ? args.as(1, DataType.BIGINT)
         : args.as(1, DataType.INTERVAL);
   }
@@ -118,7 +118,7 @@ final class ArithmeticOperators {
         args.isQuery()
             && Stream.of(dividend, divisor)
                 .allMatch(side -> side.type().isInteger() && !Field.derivesFromMeasure(side));
-    return asIntegers ? Arithmetic.quotient(dividend, divisor) : Quotients.of(dividend, divisor);
+    return asIntegers ? Arithmetic.quotient(dividend, divisor) : Division.of(dividend, divisor);
   }
 
   private static Expr remainder(Arguments args) {

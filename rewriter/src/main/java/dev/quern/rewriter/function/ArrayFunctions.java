@@ -122,7 +122,7 @@ final class ArrayFunctions {
                 i ->
                     args.get(i).type().is(DataType.Kind.TEXT_ARRAY) && !args.isQuery()
                         ? joined(args.get(i), separator)
-                        : Formatting.printed(args, i))
+                        : FormatFunctions.printed(args, i))
             .map(part -> Formulas.orEmpty(Formulas.concat(separator, part)))
             .toList();
     return FunctionTable.call(

@@ -42,13 +42,13 @@ public final class Casts {
       }
       if (type.is(DataType.Kind.BOOLEAN)) {
         return Formulas.orFail(
-            TruthWords.of(environment.language()).read(value), "Not a valid boolean", value);
+            BooleanWords.of(environment.language()).read(value), "Not a valid boolean", value);
       }
     }
     if (from.is(DataType.Kind.TIMESTAMPTZ)
         && type.is(DataType.Kind.TEXT)
         && environment.isQuery()) {
-      return Formatting.withOffset(value, environment.zone());
+      return FormatFunctions.withOffset(value, environment.zone());
     }
     if (from.is(DataType.Kind.TEXT_ARRAY) && type.is(DataType.Kind.TEXT)) {
       return ArrayFunctions.asText(value, environment.language());
@@ -89,7 +89,7 @@ public final class Casts {
 
   static Expr ofConstant(String text, DataType type, Language language, ZoneId zone) {
     if (type.is(DataType.Kind.BOOLEAN)) {
-      return TruthWords.of(language).constant(text);
+      return BooleanWords.of(language).constant(text);
     }
     return type.isTemporal()
         ? TimeCasts.constant(text, type, language, zone)
@@ -100,7 +100,7 @@ public final class Casts {
     if (from.is(DataType.Kind.INTERVAL) || to.is(DataType.Kind.INTERVAL)) {
       return false;
     }
-    return Types.common(from, to).isPresent()
+    return CommonTypes.common(from, to).isPresent()
         || from.is(DataType.Kind.TEXT)
         || from.is(DataType.Kind.OTHER)
         || to.is(DataType.Kind.TEXT)
@@ -112,8 +112,8 @@ public final class Casts {
   static Optional<Expr> implicit(Expr value, DataType type, Environment environment) {
     DataType from = value.type();
     boolean widens =
-        Types.common(from, type).equals(Optional.of(type))
-            || (type.isInteger() && Types.isWhole(from));
+        CommonTypes.common(from, type).equals(Optional.of(type))
+            || (type.isInteger() && CommonTypes.isWhole(from));
     // Spark converts to and from text freely; PostgreSQL does not.
     boolean viaText =
         !environment.isQuery()
@@ -141,7 +141,9 @@ public final class Casts {
         values.stream().map(v -> numeric && !Literal.isNull(v) ? asNumber(v) : v).toList();
     DataType type = DataType.UNKNOWN;
     for (Expr value : typed) {
-      type = Types.common(type, value.type()).orElseThrow(() -> Types.mismatch(operation, values));
+      type =
+          CommonTypes.common(type, value.type())
+              .orElseThrow(() -> CommonTypes.mismatch(operation, values));
     }
     DataType common = type.is(DataType.Kind.UNKNOWN) ? DataType.TEXT : type;
     return typed.stream().map(value -> explicit(value, common, environment)).toList();

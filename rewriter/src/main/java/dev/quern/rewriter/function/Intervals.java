@@ -64,7 +64,7 @@ final class Intervals {
         && joined.children().size() == 2
         && joined.arg(0) instanceof Call digits
         && digits.is(Builtin.CAST)
-        && Types.isWhole(digits.arg(0).type())) {
+        && CommonTypes.isWhole(digits.arg(0).type())) {
       return Literal.valueOf(joined.arg(1), String.class)
           .flatMap(name -> unit(name.strip()))
           .map(unit -> scale(unit, digits.arg(0)));
@@ -205,7 +205,7 @@ final class Intervals {
   }
 
   static Expr scale(Expr interval, Expr factor) {
-    if (Types.isWhole(factor.type())) {
+    if (CommonTypes.isWhole(factor.type())) {
       Expr whole = Calls.cast(factor, DataType.BIGINT);
       return mapParts(
           i -> isZero(part(interval, i)) ? Literal.bigint(0) : times(part(interval, i), whole));
@@ -214,7 +214,7 @@ final class Intervals {
   }
 
   static Expr scale(Expr interval, Expr factor, Language language) {
-    return Types.isWhole(factor.type())
+    return CommonTypes.isWhole(factor.type())
         ? scale(interval, factor)
         : inWholeMonths(interval, months -> times(months, factor), language)
             .orElseGet(() -> scale(interval, factor));

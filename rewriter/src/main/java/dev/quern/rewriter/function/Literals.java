@@ -42,7 +42,7 @@ public final class Literals {
   public static Literal inQuery(String text) {
     Literal exact = decimal(text);
     DataType type = exact.type();
-    return Math.max(type.wholeDigits(), type.scale()) <= Quotients.PLACES ? exact : number(text);
+    return Math.max(type.wholeDigits(), type.scale()) <= Division.PLACES ? exact : number(text);
   }
 
   private static Literal decimal(String text) {
@@ -73,7 +73,7 @@ public final class Literals {
   static Expr parse(String text, DataType type, ZoneId zone) {
     try {
       return switch (type.kind()) {
-        case BOOLEAN -> TruthWords.of(Language.QUERY).constant(text);
+        case BOOLEAN -> BooleanWords.of(Language.QUERY).constant(text);
         case INTEGER, BIGINT -> Calls.cast(Literal.of(Long.parseLong(text.strip())), type);
         case DECIMAL -> Calls.cast(decimal(text), type);
         case DOUBLE -> new Literal(floating(text), type);

@@ -72,7 +72,7 @@ public final class NumberCasts {
   /** The number with the digits that count when it is cast. */
   static Expr beforeCast(Expr number, DataType type, Environment environment) {
     if (!environment.isQuery()) {
-      return type.isInteger() && !Types.isWhole(number.type())
+      return type.isInteger() && !CommonTypes.isWhole(number.type())
           ? FunctionTable.call("trunc", number)
           : number;
     }

@@ -19,7 +19,7 @@ final class NumberFunctions {
   private NumberFunctions() {}
 
   static void register(FunctionRegistry functions) {
-    functions.add("try_divide", args -> Quotients.of(args.expect(2).number(0), args.number(1)));
+    functions.add("try_divide", args -> Division.of(args.expect(2).number(0), args.number(1)));
     functions.add("pmod", NumberFunctions::positiveRemainder);
     functions.add(List.of("power", "pow"), NumberFunctions::power);
     functions.add(
@@ -84,7 +84,7 @@ final class NumberFunctions {
     if (computesInDecimals(args)
         && exponent >= 1
         && exponent <= MAX_FACTORS
-        && base.type().scale() * exponent <= Quotients.PLACES) {
+        && base.type().scale() * exponent <= Division.PLACES) {
       return Collections.nCopies((int) exponent, base).stream()
           .reduce(Arithmetic::multiply)
           .orElseThrow();

@@ -67,7 +67,7 @@ final class RegexSearch {
       }
     }
     if (language == Language.QUERY) {
-      RegexGreed.requireOneMatch(tree, flags);
+      RegexAmbiguity.requireOneMatch(tree, flags);
     }
   }
 

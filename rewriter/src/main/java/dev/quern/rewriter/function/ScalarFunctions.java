@@ -34,8 +34,8 @@ public final class ScalarFunctions {
     CalendarFunctions.register(REWRITES);
     TimeConversions.register(REWRITES);
     ViewerFunctions.register(REWRITES);
-    Formatting.register(REWRITES);
-    Periods.register(REWRITES);
+    FormatFunctions.register(REWRITES);
+    PeriodFunctions.register(REWRITES);
   }
 
   private ScalarFunctions() {}
@@ -74,7 +74,7 @@ public final class ScalarFunctions {
   }
 
   public static QuernException unknown(String name) {
-    if (name.equals(Series.FUNCTION)) {
+    if (name.equals(GenerateSeries.FUNCTION)) {
       return new QuernException(
           ErrorCode.UNSUPPORTED,
           "generate_series can stand in FROM, or once in a select list without window functions");

@@ -47,7 +47,7 @@ final class TextFunctions {
     }
     List<Expr> parts =
         IntStream.range(0, args.expect(1, Integer.MAX_VALUE).size())
-            .mapToObj(i -> Formatting.printed(args, i))
+            .mapToObj(i -> FormatFunctions.printed(args, i))
             .map(part -> args.isQuery() ? Formulas.orEmpty(part) : part)
             .toList();
 

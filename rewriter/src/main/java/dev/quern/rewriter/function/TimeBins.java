@@ -64,7 +64,7 @@ final class TimeBins {
     if (seconds <= 0
         || seconds != (int) seconds
         || !(inner instanceof Call elapsed && elapsed.is(Builtin.MICROS_BETWEEN))
-        || !number.equals(Quotients.of(TimeFunctions.seconds(elapsed), ratio.arg(1)))) {
+        || !number.equals(Division.of(TimeFunctions.seconds(elapsed), ratio.arg(1)))) {
       return number;
     }
     return unitOfCuts(elapsed.arg(0), Math.round(seconds) * Intervals.MICROS_PER_SECOND)
@@ -73,7 +73,7 @@ final class TimeBins {
                 TimeFunctions.microsBetween(elapsed.arg(0), Calls.truncate(unit, elapsed.arg(1))))
         .map(
             micros ->
-                Quotients.of(Formulas.divide(micros, Intervals.MICROS_PER_SECOND), ratio.arg(1)))
+                Division.of(Formulas.divide(micros, Intervals.MICROS_PER_SECOND), ratio.arg(1)))
         .orElse(number);
   }
 

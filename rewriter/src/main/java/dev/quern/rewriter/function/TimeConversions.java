@@ -20,10 +20,11 @@ final class TimeConversions {
     functions.add("monthname", args -> write(args.expect(1).localDay(0), "MMM"));
     functions.add("dayname", args -> write(args.expect(1).localDay(0), "EEE"));
     functions.add(
-        "to_date", args -> hasPostgresPattern(args) ? Formatting.readDate(args) : toDate(args));
+        "to_date",
+        args -> hasPostgresPattern(args) ? FormatFunctions.readDate(args) : toDate(args));
     functions.add(
         "to_timestamp",
-        args -> hasPostgresPattern(args) ? Formatting.readInstant(args) : toTimestamp(args));
+        args -> hasPostgresPattern(args) ? FormatFunctions.readInstant(args) : toTimestamp(args));
     functions.add(
         "try_to_date",
         Rewrite.inDefinitions(args -> orNull(args, DataType.DATE, DateReader::date)));

@@ -79,7 +79,7 @@ final class TimeFunctions {
     }
     return args.size() == 0 || args.constantInt(0) >= 6
         ? now
-        : Periods.rounded(args.with(now, args.get(0)));
+        : PeriodFunctions.rounded(args.with(now, args.get(0)));
   }
 
   private static Expr toDate(Expr value, Arguments args) {

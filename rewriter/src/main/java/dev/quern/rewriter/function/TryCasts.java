@@ -36,7 +36,7 @@ public final class TryCasts {
       return TimeCasts.orNull(text, type, environment);
     }
     return switch (type.kind()) {
-      case BOOLEAN -> TruthWords.of(environment.language()).read(text);
+      case BOOLEAN -> BooleanWords.of(environment.language()).read(text);
       case INTERVAL ->
           throw new QuernException(ErrorCode.UNSUPPORTED, "TRY_CAST cannot make an interval");
       case TIMESTAMPTZ ->

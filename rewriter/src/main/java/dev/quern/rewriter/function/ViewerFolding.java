@@ -42,7 +42,8 @@ public final class ViewerFolding {
   }
 
   public static ViewerFolding of(Identity viewer, ZoneId zone) {
-    return new ViewerFolding(question -> Optional.of(answer(viewer, question)), zone, Pruning::of);
+    return new ViewerFolding(
+        question -> Optional.of(answer(viewer, question)), zone, BranchPruning::of);
   }
 
   /** For anyone who has just these roles. */
@@ -54,7 +55,7 @@ public final class ViewerFolding {
                 ? Optional.of(answer(anyone, question))
                 : Optional.empty(),
         zone,
-        Pruning::of);
+        BranchPruning::of);
   }
 
   /** A folding after which an expression still reads all the columns that it did. */

@@ -27,7 +27,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 /** Converts an aggregation. Over a view it becomes a metric query, one for each grouping set. */
 final class AggregationConverter {
   private final LogicalAggregate node;
-  private final Rows input;
+  private final StepResult input;
   private final MetricQueries metricQueries;
   private final MeasureUse measures;
 
@@ -37,7 +37,7 @@ final class AggregationConverter {
   private final Set<Integer> fromMeasures = new HashSet<>();
 
   AggregationConverter(
-      LogicalAggregate node, Rows input, Binder binder, MetricQueries metricQueries) {
+      LogicalAggregate node, StepResult input, Binder binder, MetricQueries metricQueries) {
     this.node = node;
     this.input = input;
     this.metricQueries = metricQueries;
@@ -54,7 +54,7 @@ final class AggregationConverter {
     return inputs.build();
   }
 
-  Rows convert(ImmutableBitSet needed) {
+  StepResult convert(ImmutableBitSet needed) {
     List<AggregateCall> calls = node.getAggCallList();
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);
@@ -69,15 +69,15 @@ final class AggregationConverter {
         }
       }
     }
-    List<Rows.Computed> sets = node.getGroupSets().stream().map(this::groupedBy).toList();
+    List<StepResult.Computed> sets = node.getGroupSets().stream().map(this::groupedBy).toList();
     return sets.size() == 1
         ? sets.get(0)
-        : Rows.Computed.of(
+        : StepResult.Computed.of(
             Relations.bounded(
-                Relation.unionAll(sets.stream().map(Rows.Computed::toRelation).toList())));
+                Relation.unionAll(sets.stream().map(StepResult.Computed::toRelation).toList())));
   }
 
-  private Rows.Computed groupedBy(ImmutableBitSet set) {
+  private StepResult.Computed groupedBy(ImmutableBitSet set) {
     List<Assignment> groups = new ArrayList<>();
     List<Assignment> values = new ArrayList<>();
     List<Expr> columns = new ArrayList<>();
@@ -97,7 +97,7 @@ final class AggregationConverter {
         columns.add(computed(formula, fromMeasures.contains(i), values));
       }
     }
-    return new Rows.Computed(aggregate(groups, values), columns, false);
+    return new StepResult.Computed(aggregate(groups, values), columns, false);
   }
 
   /** No column holds an interval, so its months, days and microseconds each get one. */
@@ -112,8 +112,8 @@ final class AggregationConverter {
   }
 
   private Relation aggregate(List<Assignment> groups, List<Assignment> values) {
-    if (!(input instanceof Rows.OfView rows)) {
-      return new Relation.Aggregation(((Rows.Computed) input).relation(), groups, values);
+    if (!(input instanceof StepResult.OfView rows)) {
+      return new Relation.Aggregation(((StepResult.Computed) input).relation(), groups, values);
     }
     MetricQuery query =
         rows.source()

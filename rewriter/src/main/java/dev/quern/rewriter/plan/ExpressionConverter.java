@@ -41,13 +41,13 @@ import org.apache.calcite.util.ImmutableBitSet;
 /** Types Calcite's expressions, given the columns that they refer to. */
 public final class ExpressionConverter {
   private final Binder binder;
-  private final Function<RelNode, Rows.Computed> subqueries;
+  private final Function<RelNode, StepResult.Computed> subqueries;
   private final Map<CorrelationId, OuterRow> outerRows = new HashMap<>();
 
   /** The columns that a subquery may refer to, and the parameters through which it has. */
   private record OuterRow(List<Expr> columns, List<Assignment> parameters) {}
 
-  ExpressionConverter(Binder binder, Function<RelNode, Rows.Computed> subqueries) {
+  ExpressionConverter(Binder binder, Function<RelNode, StepResult.Computed> subqueries) {
     this.binder = binder;
     this.subqueries = subqueries;
   }
@@ -158,7 +158,7 @@ public final class ExpressionConverter {
   private Expr subquery(RexSubQuery query, List<Expr> operands, RelNode step, List<Expr> columns) {
     OuterRow outer = new OuterRow(columns, new ArrayList<>());
     step.getVariablesSet().forEach(id -> outerRows.put(id, outer));
-    Rows.Computed rows = subqueries.apply(query.rel);
+    StepResult.Computed rows = subqueries.apply(query.rel);
     step.getVariablesSet().forEach(outerRows::remove);
     Relations.bounded(rows.relation());
     if (query.getKind() == SqlKind.EXISTS) {

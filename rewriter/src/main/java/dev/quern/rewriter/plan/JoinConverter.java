@@ -12,43 +12,46 @@ import java.util.stream.Stream;
 /** Converts a join. A view whose rows it keeps or drops whole stays a view, with a lookup. */
 record JoinConverter(
     MetricQueries metricQueries, Relation.Join.Kind kind, Function<List<Expr>, Expr> condition) {
-  Rows join(Rows left, Rows right) {
+  StepResult join(StepResult left, StepResult right) {
     Relation.Join.Kind lookup = kind == Relation.Join.Kind.INNER ? kind : Relation.Join.Kind.LEFT;
-    if (left instanceof Rows.OfView view && canBeLookedUp(right, Relation.Join.Kind.LEFT)) {
-      Rows.Computed other = computed(right);
+    if (left instanceof StepResult.OfView view && canBeLookedUp(right, Relation.Join.Kind.LEFT)) {
+      StepResult.Computed other = computed(right);
       return withLookup(view, lookup, other, columns(view, other));
     }
-    if (right instanceof Rows.OfView view && canBeLookedUp(left, Relation.Join.Kind.RIGHT)) {
-      Rows.Computed other = computed(left);
+    if (right instanceof StepResult.OfView view && canBeLookedUp(left, Relation.Join.Kind.RIGHT)) {
+      StepResult.Computed other = computed(left);
       return withLookup(view, lookup, other, columns(other, view));
     }
-    Rows.Computed first = computed(left);
-    Rows.Computed second = computed(right);
+    StepResult.Computed first = computed(left);
+    StepResult.Computed second = computed(right);
     List<Expr> columns = columns(first, second);
-    return new Rows.Computed(
+    return new StepResult.Computed(
         new Relation.Join(kind, first.relation(), second.relation(), condition.apply(columns)),
         columns,
         false);
   }
 
   /** A measure of the other side would be taken for one of the view's. */
-  private boolean canBeLookedUp(Rows other, Relation.Join.Kind keepingTheView) {
+  private boolean canBeLookedUp(StepResult other, Relation.Join.Kind keepingTheView) {
     return (kind == Relation.Join.Kind.INNER || kind == keepingTheView)
         && other.columns().stream().noneMatch(column -> column.contains(MeasureRef.class));
   }
 
-  private Rows withLookup(
-      Rows.OfView view, Relation.Join.Kind lookup, Rows.Computed other, List<Expr> columns) {
+  private StepResult withLookup(
+      StepResult.OfView view,
+      Relation.Join.Kind lookup,
+      StepResult.Computed other,
+      List<Expr> columns) {
     List<LookupJoin> lookups = new ArrayList<>(view.source().lookups());
     lookups.add(new LookupJoin(lookup, other.relation(), condition.apply(columns)));
-    return new Rows.OfView(view.source().withLookups(lookups), columns);
+    return new StepResult.OfView(view.source().withLookups(lookups), columns);
   }
 
-  private Rows.Computed computed(Rows rows) {
+  private StepResult.Computed computed(StepResult rows) {
     return metricQueries.compute(rows).materialized();
   }
 
-  private static List<Expr> columns(Rows left, Rows right) {
+  private static List<Expr> columns(StepResult left, StepResult right) {
     return Stream.concat(left.columns().stream(), right.columns().stream()).toList();
   }
 }

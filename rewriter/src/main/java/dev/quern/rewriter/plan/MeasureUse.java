@@ -27,12 +27,12 @@ import java.util.stream.IntStream;
 
 /** The rules for a measure on its way to an aggregation, and for evaluating it there. */
 final class MeasureUse {
-  private final Rows input;
+  private final StepResult input;
   private final Binder binder;
   private final MetricQueries metricQueries;
   private final Set<String> names = new LinkedHashSet<>();
 
-  MeasureUse(Rows input, Binder binder, MetricQueries metricQueries) {
+  MeasureUse(StepResult input, Binder binder, MetricQueries metricQueries) {
     this.input = input;
     this.binder = binder;
     this.metricQueries = metricQueries;
@@ -69,7 +69,7 @@ final class MeasureUse {
       return binder.bind(call, operands);
     }
     String name = used.get().name();
-    if (!(input instanceof Rows.OfView rows)) {
+    if (!(input instanceof StepResult.OfView rows)) {
       throw misuse(
           "Measure '"
               + name
@@ -149,7 +149,7 @@ final class MeasureUse {
   }
 
   private QuernException notAMeasure(List<Expr> args) {
-    if (!(input instanceof Rows.OfView rows) || args.size() != 1) {
+    if (!(input instanceof StepResult.OfView rows) || args.size() != 1) {
       return misuse(
           "MEASURE() takes one measure of a metric view, which has not been aggregated yet");
     }

@@ -35,11 +35,11 @@ final class MetricQueries {
     return List.copyOf(queries);
   }
 
-  Rows rowsOf(MetricView view) {
+  StepResult rowsOf(MetricView view) {
     List<Expr> columns = new ArrayList<>();
     view.dimensions().forEach(dimension -> columns.add(bindClock(dimension.expr())));
     view.measures().forEach(measure -> columns.add(new MeasureRef(measure.name(), measure.type())));
-    return new Rows.OfView(
+    return new StepResult.OfView(
         MetricQuery.over(view, view.changingFilter().stream().map(this::bindClock).toList()),
         columns);
   }
@@ -65,9 +65,9 @@ final class MetricQueries {
   }
 
   /** The rows as a relation. A view's rows are then listed, and its measures can only be NULL. */
-  Rows.Computed compute(Rows rows) {
-    if (!(rows instanceof Rows.OfView ofView)) {
-      return (Rows.Computed) rows;
+  StepResult.Computed compute(StepResult rows) {
+    if (!(rows instanceof StepResult.OfView ofView)) {
+      return (StepResult.Computed) rows;
     }
     Map<Expr, Field> listed = new LinkedHashMap<>();
     List<Expr> columns = new ArrayList<>();
@@ -82,7 +82,7 @@ final class MetricQueries {
     MetricQuery query = ofView.source().listing(List.copyOf(listed.keySet()));
     // Tools ask for no rows to learn the columns.
     boolean isProbe = query.filters().contains(Literal.FALSE);
-    return new Rows.Computed(add(query, List.copyOf(listed.values())), columns, isProbe);
+    return new StepResult.Computed(add(query, List.copyOf(listed.values())), columns, isProbe);
   }
 
   private static boolean isRowValue(Expr expr) {

@@ -92,8 +92,8 @@ public final class OpenParameter {
     return new Literal(this, DataType.UNKNOWN);
   }
 
-  Signature.Parameter described() {
-    return new Signature.Parameter(isOpen() ? DataType.TEXT : type, isArray);
+  StatementSignature.Parameter described() {
+    return new StatementSignature.Parameter(isOpen() ? DataType.TEXT : type, isArray);
   }
 
   /** The value, or a sample if it is a placeholder in a place that takes this type. */

@@ -6,7 +6,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.routing.Route;
-import dev.quern.rewriter.view.Access;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.SecurityBarriers;
 import java.time.Instant;
@@ -57,11 +57,11 @@ public record Plan(
   }
 
   /** The most that any of its views holds back from the viewer. */
-  public Access.Withheld withheld() {
+  public AccessPolicy.Withheld withheld() {
     return metricQueries.stream()
         .map(query -> query.view().access().withheld())
         .max(Comparator.naturalOrder())
-        .orElse(Access.Withheld.NOTHING);
+        .orElse(AccessPolicy.Withheld.NOTHING);
   }
 
   /** The whole statement, given a route for each metric query in order. */

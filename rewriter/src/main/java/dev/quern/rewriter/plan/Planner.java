@@ -13,7 +13,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.calcite.Tables;
 import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.Language;
-import dev.quern.rewriter.rollup.QueryParts;
+import dev.quern.rewriter.rollup.DecomposedQuery;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParsedSql;
 import dev.quern.rewriter.syntax.SqlLimits;
@@ -61,7 +61,7 @@ public final class Planner {
       Instant now,
       ZoneId zone) {
     List<Literal> values = new ArrayList<>();
-    parameters.forEach(value -> values.add(Parameters.literal(value)));
+    parameters.forEach(value -> values.add(ParameterLiterals.literal(value)));
     return planWith(sql, values, views, now, zone);
   }
 
@@ -70,12 +70,12 @@ public final class Planner {
    *
    * @param declared {@link DataType#UNKNOWN} for a parameter that its use is to type
    */
-  public Signature describe(
+  public StatementSignature describe(
       String sql, List<DataType> declared, Views views, Instant now, ZoneId zone) {
     List<OpenParameter> open = declared.stream().map(OpenParameter::new).toList();
     Plan plan =
         planWith(sql, open.stream().map(OpenParameter::placeholder).toList(), views, now, zone);
-    return new Signature(
+    return new StatementSignature(
         open.stream().map(OpenParameter::described).toList(), plan.columns(), plan.isExplain());
   }
 
@@ -114,7 +114,7 @@ public final class Planner {
             parsed.constants().in(statement),
             Environment.ofQuery(zone, now)
                 .askedBy(views.viewer().orElseThrow(), metricQueries::noteClockRead));
-    Function<String, Rows> scans =
+    Function<String, StepResult> scans =
         key ->
             metricQueries.rowsOf(
                 find(views, requireNonNull(parsed.tables().get(key))).orElseThrow());
@@ -129,7 +129,8 @@ public final class Planner {
               : new Position(1, 1));
     }
     Stream<String> ofWindows =
-        metricQueries.all().stream().flatMap(query -> new QueryParts(query).notices().stream());
+        metricQueries.all().stream()
+            .flatMap(query -> new DecomposedQuery(query).notices().stream());
     List<String> all = Stream.concat(notices.stream(), ofWindows).distinct().toList();
     return new Plan(
         columns(tree.root(), body),

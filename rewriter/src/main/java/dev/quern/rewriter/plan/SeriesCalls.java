@@ -1,6 +1,6 @@
 package dev.quern.rewriter.plan;
 
-import dev.quern.rewriter.function.Series;
+import dev.quern.rewriter.function.GenerateSeries;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
 import java.util.HashSet;
@@ -20,7 +20,8 @@ final class SeriesCalls {
   /** Empty also if there are several, or windows that would have to be computed before it. */
   static Optional<RexCall> in(List<RexNode> columns) {
     Set<RexCall> calls = new HashSet<>();
-    columns.forEach(column -> collect(column, new Form.Scalar(Series.FUNCTION)::equals, calls));
+    columns.forEach(
+        column -> collect(column, new Form.Scalar(GenerateSeries.FUNCTION)::equals, calls));
     if (calls.size() == 1) {
       columns.forEach(column -> collect(column, Form.Over.class::isInstance, calls));
     }

@@ -26,7 +26,8 @@ final class SetOperationConverter {
     return inputs;
   }
 
-  static Rows combine(SetOp operation, List<Rows.Computed> inputs, Environment environment) {
+  static StepResult combine(
+      SetOp operation, List<StepResult.Computed> inputs, Environment environment) {
     String name = operation.kind.name();
     List<List<Expr>> byColumn = new ArrayList<>();
     for (int i = 0; i < operation.getRowType().getFieldCount(); i++) {
@@ -44,7 +45,7 @@ final class SetOperationConverter {
                         .withColumns(byColumn.stream().map(values -> values.get(i)).toList())
                         .toRelation())
             .toList();
-    return Rows.Computed.of(
+    return StepResult.Computed.of(
         Relation.SetOperation.of(
             Relation.SetOperation.Kind.valueOf(operation.all ? name + "_ALL" : name), typed));
   }

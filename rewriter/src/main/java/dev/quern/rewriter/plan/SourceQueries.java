@@ -48,7 +48,7 @@ public final class SourceQueries implements Tables {
     ParsedSql parsed = SqlText.query(tokens);
     RelRoot tree = RelationalTrees.convert(parsed, tables);
     Binder binder = new Binder(parsed.constants().in(tokens), environment);
-    Function<String, Rows> scans =
+    Function<String, StepResult> scans =
         key -> tables.scan(new TableName(requireNonNull(parsed.tables().get(key))));
     Relation relation =
         new TreeConverter(binder, scans, new MetricQueries(Instant.EPOCH))
@@ -98,10 +98,10 @@ public final class SourceQueries implements Tables {
     return unknownTable(new TableName(table), catalog, List.of());
   }
 
-  private Rows scan(TableName table) {
+  private StepResult scan(TableName table) {
     List<Column> columns =
         read.computeIfAbsent(
             table, name -> catalog.columns(name).orElseThrow(() -> unknown(name.parts())));
-    return Rows.Computed.of(new Relation.Scan(table, Field.ofColumns(columns)));
+    return StepResult.Computed.of(new Relation.Scan(table, Field.ofColumns(columns)));
   }
 }

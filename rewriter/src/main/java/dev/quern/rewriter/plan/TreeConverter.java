@@ -15,7 +15,7 @@ import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.EnumOrder;
-import dev.quern.rewriter.function.Series;
+import dev.quern.rewriter.function.GenerateSeries;
 import dev.quern.rewriter.syntax.Binder;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -60,14 +60,14 @@ final class TreeConverter {
 
   private final ExpansionLimit joins = new ExpansionLimit(MAX_JOINS, "joins");
   private final Binder binder;
-  private final Function<String, Rows> scans;
+  private final Function<String, StepResult> scans;
   private final MetricQueries metricQueries;
   private final ExpressionConverter expressions;
 
   /** Steps whose rows go on to an aggregation, which has no use for their order. */
   private final Set<RelNode> unordered = new HashSet<>();
 
-  TreeConverter(Binder binder, Function<String, Rows> scans, MetricQueries metricQueries) {
+  TreeConverter(Binder binder, Function<String, StepResult> scans, MetricQueries metricQueries) {
     this.binder = binder;
     this.scans = scans;
     this.metricQueries = metricQueries;
@@ -76,7 +76,7 @@ final class TreeConverter {
 
   /** The statement's output. */
   Relation result(RelRoot root, Consumer<String> notices) {
-    Rows.Computed rows = convertAll(root.rel);
+    StepResult.Computed rows = convertAll(root.rel);
     List<Expr> columns = new ArrayList<>();
     Set<String> blank = new LinkedHashSet<>();
     for (Map.Entry<Integer, String> output : root.fields) {
@@ -96,12 +96,12 @@ final class TreeConverter {
     return Relations.bounded(rows.withColumns(columns).toRelation());
   }
 
-  private Rows.Computed convertAll(RelNode node) {
+  private StepResult.Computed convertAll(RelNode node) {
     return metricQueries.compute(
         convert(node, ImmutableBitSet.range(node.getRowType().getFieldCount())));
   }
 
-  private Rows convert(RelNode node, ImmutableBitSet needed) {
+  private StepResult convert(RelNode node, ImmutableBitSet needed) {
     Interruption.check();
     if (node instanceof LogicalTableScan scan) {
       return keep(scans.apply(scan.getTable().getQualifiedName().get(0)), needed);
@@ -111,7 +111,7 @@ final class TreeConverter {
       return keep(filter(filter, needed), needed);
     } else if (node instanceof LogicalAggregate aggregate) {
       ignoreOrderOf(aggregate.getInput());
-      Rows input =
+      StepResult input =
           convert(aggregate.getInput(), AggregationConverter.inputsNeeded(aggregate, needed));
       return new AggregationConverter(aggregate, input, binder, metricQueries).convert(needed);
     } else if (node instanceof LogicalSort sort) {
@@ -126,7 +126,7 @@ final class TreeConverter {
     } else if (node instanceof LogicalValues values && values.getTuples().size() == 1) {
       List<Expr> row =
           values.getTuples().get(0).stream().map(ExpressionConverter::literal).toList();
-      return new Rows.Computed(new Relation.OneRow(), row, false);
+      return new StepResult.Computed(new Relation.OneRow(), row, false);
     }
     throw ExpressionConverter.unsupported("This kind of query");
   }
@@ -139,7 +139,7 @@ final class TreeConverter {
     }
   }
 
-  private static Rows keep(Rows rows, ImmutableBitSet needed) {
+  private static StepResult keep(StepResult rows, ImmutableBitSet needed) {
     return rows.withColumns(only(needed, rows.columns().size(), rows.columns()::get));
   }
 
@@ -149,19 +149,19 @@ final class TreeConverter {
         .toList();
   }
 
-  private Rows project(LogicalProject project, ImmutableBitSet needed) {
+  private StepResult project(LogicalProject project, ImmutableBitSet needed) {
     List<RexNode> exprs = project.getProjects();
     List<RexNode> used = new ArrayList<>(needed.asList().stream().map(exprs::get).toList());
     Optional<RexCall> series = SeriesCalls.in(exprs);
     series.ifPresent(used::add);
-    Rows given = convert(project.getInput(), ExpressionConverter.inputsOf(project, used));
-    Rows input = series.map(call -> withSeries(given, call, project)).orElse(given);
+    StepResult given = convert(project.getInput(), ExpressionConverter.inputsOf(project, used));
+    StepResult input = series.map(call -> withSeries(given, call, project)).orElse(given);
     UnaryOperator<RexNode> rewritten =
         column ->
             series
                 .map(call -> SeriesCalls.asColumn(column, call, given.columns().size()))
                 .orElse(column);
-    Rows rows =
+    StepResult rows =
         input.withColumns(
             only(
                 needed,
@@ -173,33 +173,33 @@ final class TreeConverter {
             .anyMatch(
                 column ->
                     column.contains(Window.class)
-                        || (column.isRandom() && rows instanceof Rows.Computed));
+                        || (column.isRandom() && rows instanceof StepResult.Computed));
     return computedHere ? metricQueries.compute(rows).materialized() : rows;
   }
 
   /** Each row once for each value of the series, which is a further column. */
-  private Rows withSeries(Rows given, RexCall call, LogicalProject project) {
-    Rows.Computed rows = metricQueries.compute(given);
+  private StepResult withSeries(StepResult given, RexCall call, LogicalProject project) {
+    StepResult.Computed rows = metricQueries.compute(given);
     List<Expr> operands = expressions.operandsOfSeries(call, project, rows.columns());
     Relation repeated =
         Binder.at(
             call.getParserPosition(),
-            () -> Series.of(operands, binder.environment()).after(rows.relation()));
+            () -> GenerateSeries.of(operands, binder.environment()).after(rows.relation()));
     List<Expr> columns = new ArrayList<>(rows.columns());
     columns.add(repeated.lastField());
-    return new Rows.Computed(repeated, columns, false);
+    return new StepResult.Computed(repeated, columns, false);
   }
 
-  private Rows filter(LogicalFilter filter, ImmutableBitSet needed) {
+  private StepResult filter(LogicalFilter filter, ImmutableBitSet needed) {
     RexNode test = filter.getCondition();
-    Rows input =
+    StepResult input =
         convert(
             filter.getInput(), needed.union(ExpressionConverter.inputsOf(filter, List.of(test))));
     List<Expr> conditions = Calls.conjuncts(condition(test, filter, input.columns()));
-    if (input instanceof Rows.OfView rows) {
+    if (input instanceof StepResult.OfView rows) {
       return rows.where(conditions);
     }
-    Rows.Computed rows = (Rows.Computed) input;
+    StepResult.Computed rows = (StepResult.Computed) input;
     return rows.withRelation(rows.relation().filter(conditions));
   }
 
@@ -213,14 +213,14 @@ final class TreeConverter {
     return condition;
   }
 
-  private Rows sort(LogicalSort sort, ImmutableBitSet needed) {
+  private StepResult sort(LogicalSort sort, ImmutableBitSet needed) {
     List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
-    Rows input =
+    StepResult input =
         convert(sort.getInput(), needed.union(ImmutableBitSet.of(sort.getCollation().getKeys())));
-    if (input instanceof Rows.OfView && unordered.contains(sort)) {
+    if (input instanceof StepResult.OfView && unordered.contains(sort)) {
       return input;
     }
-    Rows.Computed rows = metricQueries.compute(input);
+    StepResult.Computed rows = metricQueries.compute(input);
     Relation kept = rows.relation();
     List<SortKey> keys = new ArrayList<>();
     for (RelFieldCollation key : order) {
@@ -238,7 +238,7 @@ final class TreeConverter {
     Relation sorted = keys.isEmpty() ? kept : new Relation.Sort(kept, keys);
     OptionalLong count = rowCount(sort.fetch);
     long offset = rowCount(sort.offset).orElse(0);
-    return new Rows.Computed(
+    return new StepResult.Computed(
         count.isEmpty() && offset == 0 ? sorted : new Relation.Limit(sorted, count, offset),
         rows.columns(),
         rows.isPreview() || count.orElse(Long.MAX_VALUE) <= PREVIEW_ROWS);
@@ -263,14 +263,14 @@ final class TreeConverter {
                         "LIMIT and OFFSET take a number of rows, 0 or more")));
   }
 
-  private Rows join(LogicalJoin join, ImmutableBitSet needed) {
+  private StepResult join(LogicalJoin join, ImmutableBitSet needed) {
     joins.add();
     ImmutableBitSet read =
         needed.union(ExpressionConverter.inputsOf(join, List.of(join.getCondition())));
     int split = join.getLeft().getRowType().getFieldCount();
     int end = join.getRowType().getFieldCount();
-    Rows left = convert(join.getLeft(), read.get(0, split));
-    Rows right = convert(join.getRight(), read.get(split, end).shift(-split));
+    StepResult left = convert(join.getLeft(), read.get(0, split));
+    StepResult right = convert(join.getRight(), read.get(split, end).shift(-split));
     Relation.Join.Kind kind = Relation.Join.Kind.valueOf(join.getJoinType().name());
     return new JoinConverter(
             metricQueries, kind, columns -> condition(join.getCondition(), join, columns))

@@ -9,7 +9,7 @@ import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.function.Types;
+import dev.quern.rewriter.function.CommonTypes;
 import dev.quern.rewriter.view.LookupJoin;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.HashSet;
@@ -64,7 +64,7 @@ record Uniqueness(List<MetricQuery> slots) {
       boolean isInjective =
           cast.type().is(DataType.Kind.TEXT)
               || (!cast.type().is(DataType.Kind.DOUBLE)
-                  && Types.common(from, cast.type()).equals(Optional.of(cast.type())));
+                  && CommonTypes.common(from, cast.type()).equals(Optional.of(cast.type())));
       return isInjective ? fieldBehind(cast.arg(0)) : Optional.empty();
     }
     return value instanceof Field field ? Optional.of(field) : Optional.empty();

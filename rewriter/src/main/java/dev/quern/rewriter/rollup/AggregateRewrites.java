@@ -8,7 +8,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.function.Types;
+import dev.quern.rewriter.function.CommonTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -82,6 +82,6 @@ final class AggregateRewrites {
   static boolean widensExactly(Call call) {
     return call.is(Builtin.CAST)
         && call.type().isExactNumber()
-        && Types.common(call.arg(0).type(), call.type()).equals(Optional.of(call.type()));
+        && CommonTypes.common(call.arg(0).type(), call.type()).equals(Optional.of(call.type()));
   }
 }

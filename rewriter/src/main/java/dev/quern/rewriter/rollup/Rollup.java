@@ -219,7 +219,7 @@ public final class Rollup {
 
   /** Reads rows that stand in for the stored ones. Each part of the query gets its own. */
   public Match read(MetricQuery query, Supplier<Relation> contents) {
-    QueryParts parts = new QueryParts(query);
+    DecomposedQuery parts = new DecomposedQuery(query);
     List<Match.Found> answers = new ArrayList<>();
     for (MetricQuery part : parts.parts()) {
       Relation rows = contents.get();

@@ -112,7 +112,7 @@ final class SpecBuilder {
   }
 
   private void add(MetricQuery query, Predicate<Aggregate> inGrain) {
-    for (MetricQuery part : new QueryParts(query).parts()) {
+    for (MetricQuery part : new DecomposedQuery(query).parts()) {
       part.groups().forEach(this::addGrain);
       part.conditions().forEach(this::addGrain);
       part.lookupConditions().forEach(this::addGrain);

@@ -1,7 +1,7 @@
 package dev.quern.rewriter.routing;
 
+import dev.quern.rewriter.rollup.DecomposedQuery;
 import dev.quern.rewriter.rollup.Match;
-import dev.quern.rewriter.rollup.QueryParts;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.MetricQuery;
@@ -51,7 +51,7 @@ public final class Router {
       rejected.replaceAll(Rejections::withoutDetail);
     }
     return chosen == null || answer == null
-        ? new Route(query, Route.Kind.BASE, null, rejected, new QueryParts(query).overSource())
+        ? new Route(query, Route.Kind.BASE, null, rejected, new DecomposedQuery(query).overSource())
         : new Route(query, kind(chosen, answer), chosen, rejected, answer.relation());
   }
 

@@ -6,7 +6,7 @@ import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.WindowFrame;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Language;
-import dev.quern.rewriter.function.Periods;
+import dev.quern.rewriter.function.PeriodFunctions;
 import dev.quern.rewriter.function.WindowFunctions;
 import dev.quern.rewriter.syntax.SqlGrammarParser.BoundContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.CallContext;
@@ -86,7 +86,7 @@ final class CallBuilder {
 
   /** A call such as {@code make_interval(days => 3)}. */
   SqlNode withNames(NamedCallContext call) {
-    List<String> parameters = Periods.INTERVAL_PARAMETERS;
+    List<String> parameters = PeriodFunctions.INTERVAL_PARAMETERS;
     List<String> given = call.name().stream().map(name -> Quoting.name(name.getText())).toList();
     if (!call.qualifiedName().getText().matches("(?i)(pg_catalog\\.)?make_interval")
         || !parameters.containsAll(given)

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SortKey;
+import dev.quern.rewriter.function.GenerateSeries;
 import dev.quern.rewriter.function.Language;
-import dev.quern.rewriter.function.Series;
 import dev.quern.rewriter.syntax.SqlGrammarParser.AtTimeZoneContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.BinaryContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.CallContext;
@@ -310,7 +310,7 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
   @Override
   public SqlNode visitExists(ExistsContext exists) {
     SqlNode query = queries.apply(exists.query());
-    if (nodes.mentions(Series.FUNCTION)) {
+    if (nodes.mentions(GenerateSeries.FUNCTION)) {
       // Calcite drops the select lists under EXISTS, down to the first WHERE.
       SqlSelect guarded = SelectBuilder.only(nodes.constant(Literal.TRUE, exists));
       guarded.setFrom(query);

@@ -1,6 +1,6 @@
 package dev.quern.rewriter.syntax;
 
-import dev.quern.rewriter.function.Series;
+import dev.quern.rewriter.function.GenerateSeries;
 import dev.quern.rewriter.syntax.SqlGrammarParser.AliasContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.JoinContext;
 import dev.quern.rewriter.syntax.SqlGrammarParser.JoinKindContext;
@@ -96,17 +96,19 @@ final class FromBuilder {
   /** As a SELECT of the call, whose column takes the table's name unless it has its own. */
   private SqlNode series(TableContext table) {
     String function = String.join(".", Nodes.parts(table.qualifiedName()));
-    if (!function.replaceFirst("^pg_catalog\\.", "").equals(Series.FUNCTION)) {
+    if (!function.replaceFirst("^pg_catalog\\.", "").equals(GenerateSeries.FUNCTION)) {
       throw Nodes.unsupported("Reading from a function such as " + function + "()", table);
     }
     SqlParserPos at = Nodes.position(table);
     AliasContext alias = table.alias();
     SqlIdentifier name =
-        alias == null ? new SqlIdentifier(Series.FUNCTION, at) : Nodes.identifier(alias.name());
+        alias == null
+            ? new SqlIdentifier(GenerateSeries.FUNCTION, at)
+            : Nodes.identifier(alias.name());
     List<SqlNode> operands = new ArrayList<>();
     operands.add(
         SelectBuilder.only(
-            nodes.call(Series.FUNCTION, table, expressions.all(table.expression()))));
+            nodes.call(GenerateSeries.FUNCTION, table, expressions.all(table.expression()))));
     operands.add(name);
     operands.addAll(
         alias == null || alias.nameList() == null

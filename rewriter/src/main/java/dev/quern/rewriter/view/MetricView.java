@@ -30,7 +30,7 @@ public record MetricView(
     List<Dimension> dimensions,
     List<Measure> measures,
     List<Declaration> declarations,
-    Access access) {
+    AccessPolicy access) {
 
   /** Without policies. */
   public MetricView(
@@ -49,12 +49,12 @@ public record MetricView(
         dimensions,
         measures,
         declarations,
-        Access.OPEN);
+        AccessPolicy.OPEN);
   }
 
   /** Whether it is some viewer's own view, and holds back something that others see. */
   public boolean isRestricted() {
-    return access.withheld() != Access.Withheld.NOTHING;
+    return access.withheld() != AccessPolicy.Withheld.NOTHING;
   }
 
   public MetricView over(Dataset other) {

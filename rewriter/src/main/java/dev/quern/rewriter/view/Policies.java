@@ -19,7 +19,7 @@ public final class Policies {
 
   /** Empty if the view is closed to the viewer. One without policies is everyone's own. */
   static Optional<MetricView> apply(MetricView view, Identity viewer) {
-    Access access = view.access();
+    AccessPolicy access = view.access();
     if (!access.clearance().admits(viewer)) {
       return Optional.empty();
     }
@@ -41,12 +41,12 @@ public final class Policies {
         !rowFilter.isEmpty()
             || !folding.conditions(viewerFilters(view)).isEmpty()
             || view.dataset().joins().stream().anyMatch(join -> join.condition().readsViewer());
-    Access.Withheld withheld =
+    AccessPolicy.Withheld withheld =
         hidesColumns
-            ? Access.Withheld.COLUMNS
+            ? AccessPolicy.Withheld.COLUMNS
             : !rowFilter.isEmpty() || (hasMasks && !viewer.isAdmin())
-                ? Access.Withheld.DATA
-                : Access.Withheld.NOTHING;
+                ? AccessPolicy.Withheld.DATA
+                : AccessPolicy.Withheld.NOTHING;
     return Optional.of(
         new MetricView(
             view.definition(),
@@ -57,7 +57,7 @@ public final class Policies {
             dimensions.stream().map(each -> fold(each, folding)).toList(),
             measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
             List.of(),
-            new Access(access.clearance(), access.rowFilter(), withheld, hidesRows)));
+            new AccessPolicy(access.clearance(), access.rowFilter(), withheld, hidesRows)));
   }
 
   /** The view with its masks as they are for anyone with just these roles, and nothing removed. */

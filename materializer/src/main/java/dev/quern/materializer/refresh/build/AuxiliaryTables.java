@@ -4,8 +4,8 @@ import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.upkeep.Provenance;
-import dev.quern.rewriter.upkeep.Upkeep;
+import dev.quern.rewriter.incremental.IncrementalMaintenance;
+import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.Source;
 import dev.quern.warehouse.Snapshot;
@@ -28,13 +28,13 @@ public final class AuxiliaryTables {
   private static final long FREE_LEDGER_ROWS = 100_000;
 
   private final BuildContext bench;
-  private final Upkeep upkeep;
+  private final IncrementalMaintenance upkeep;
   private final Provenance provenance;
   private final Map<String, StoredTable> tables;
 
   AuxiliaryTables(
       BuildContext bench,
-      Upkeep upkeep,
+      IncrementalMaintenance upkeep,
       Provenance provenance,
       Map<String, StoredTable> inherited) {
     this.bench = bench;

@@ -10,9 +10,9 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.incremental.BagAlgebra;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Rollup;
-import dev.quern.rewriter.upkeep.Bags;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import java.time.Instant;
@@ -72,7 +72,7 @@ final class BuildContext implements AutoCloseable {
   }
 
   Relation read(StoredTable table, List<DataType> types) {
-    return Bags.stored(qualify(table), types);
+    return BagAlgebra.stored(qualify(table), types);
   }
 
   /** Fails if the rollup's table has gone. Listing all tables would slow with their number. */
@@ -99,7 +99,7 @@ final class BuildContext implements AutoCloseable {
 
   /** The sum of the one number that each relation gives, in one statement. NULL counts as zero. */
   long total(List<Relation> numbers) {
-    return fetch(Bags.union(numbers), numbers.size()).stream()
+    return fetch(BagAlgebra.union(numbers), numbers.size()).stream()
         .mapToLong(row -> Literal.valueOf(row.get(0), Long.class).orElse(0L))
         .sum();
   }

@@ -3,8 +3,8 @@ package dev.quern.materializer.refresh.build;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.upkeep.Provenance;
-import dev.quern.rewriter.upkeep.Upkeep;
+import dev.quern.rewriter.incremental.IncrementalMaintenance;
+import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.Source;
 import dev.quern.warehouse.Snapshot;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** Computes a materialization from its sources, along with what later refreshes will need. */
-record FullBuild(BuildContext bench, Upkeep upkeep, Provenance provenance) {
+record FullBuild(BuildContext bench, IncrementalMaintenance upkeep, Provenance provenance) {
   /**
    * {@code unchanged} says of a join whether its copy among the {@code earlier} aids still holds.
    */

@@ -13,11 +13,11 @@ import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.materializer.serving.inventory.StoredTables;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relations;
+import dev.quern.rewriter.incremental.IncrementalMaintenance;
+import dev.quern.rewriter.incremental.Partitioning;
+import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Rollup;
-import dev.quern.rewriter.upkeep.Partitioning;
-import dev.quern.rewriter.upkeep.Provenance;
-import dev.quern.rewriter.upkeep.Upkeep;
 import dev.quern.rewriter.view.JoinCheck;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Snapshot;
@@ -122,7 +122,7 @@ public final class GenerationBuilder {
     synchronized (checkTurns.computeIfAbsent(bench.rollup.view().name(), any -> new Object())) {
       checkJoins(bench, current, changes);
     }
-    var upkeep = new Upkeep(bench.rollup);
+    var upkeep = new IncrementalMaintenance(bench.rollup);
     var provenance = new Provenance(bench.rollup);
     var incremental = new IncrementalBuild(bench, upkeep, provenance, current, changes);
     long sourceRows = bench.fact().size().rows();
@@ -179,7 +179,8 @@ public final class GenerationBuilder {
   private BuildResult rebuild(BuildContext bench, String reason, RefreshAttempt attempt) {
     attempt.choose(RefreshStrategy.FULL, reason, bench.fact().size().rows());
     joinChecks.require(bench.rollup.joinChecks(), bench.sources, bench.session);
-    return new FullBuild(bench, new Upkeep(bench.rollup), new Provenance(bench.rollup))
+    return new FullBuild(
+            bench, new IncrementalMaintenance(bench.rollup), new Provenance(bench.rollup))
         .run(reason, Map.of(), join -> false);
   }
 

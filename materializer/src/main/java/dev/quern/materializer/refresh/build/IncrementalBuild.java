@@ -9,10 +9,10 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.upkeep.Bags;
-import dev.quern.rewriter.upkeep.Partitioning;
-import dev.quern.rewriter.upkeep.Provenance;
-import dev.quern.rewriter.upkeep.Upkeep;
+import dev.quern.rewriter.incremental.BagAlgebra;
+import dev.quern.rewriter.incremental.IncrementalMaintenance;
+import dev.quern.rewriter.incremental.Partitioning;
+import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Source;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Snapshot;
@@ -38,7 +38,7 @@ final class IncrementalBuild {
   private static final double FINGERPRINT_COST = 0.4;
 
   private final BuildContext bench;
-  private final Upkeep upkeep;
+  private final IncrementalMaintenance upkeep;
   private final Provenance provenance;
   private final Generation current;
   private final SourceChanges changes;
@@ -52,7 +52,7 @@ final class IncrementalBuild {
 
   IncrementalBuild(
       BuildContext bench,
-      Upkeep upkeep,
+      IncrementalMaintenance upkeep,
       Provenance provenance,
       Generation current,
       SourceChanges changes) {
@@ -195,7 +195,7 @@ final class IncrementalBuild {
     Optional.ofNullable(own.removed())
         .ifPresent(rows -> signed.add(upkeep.taken(rows, joins.before(), part)));
     if (!own.lostParts().isEmpty()) {
-      signed.add(upkeep.undone(Bags.union(aids.ledger()), own.lostParts()));
+      signed.add(upkeep.undone(BagAlgebra.union(aids.ledger()), own.lostParts()));
     }
     reached.ifPresent(
         rows ->
@@ -204,14 +204,15 @@ final class IncrementalBuild {
     if (signed.isEmpty() || (onlyAdds && part == null)) {
       return signed.stream().findFirst();
     }
-    StoredTable staged = bench.write(Bags.union(signed));
+    StoredTable staged = bench.write(BagAlgebra.union(signed));
     if (staged.size().rows() == 0) {
       return Optional.empty();
     }
     if (part != null) {
       aids.addToLedger(staged);
       if (!own.lostParts().isEmpty() || aids.ledger().size() > MAX_LEDGER_SEGMENTS) {
-        aids.replaceLedger(bench.write(upkeep.without(Bags.union(aids.ledger()), own.lostParts())));
+        aids.replaceLedger(
+            bench.write(upkeep.without(BagAlgebra.union(aids.ledger()), own.lostParts())));
       }
     }
     return Optional.of(upkeep.storedContributions(bench.qualify(staged)));
@@ -229,7 +230,7 @@ final class IncrementalBuild {
     Relation old =
         added == null || own.kept() != null
             ? reached.rows()
-            : Bags.minus(
+            : BagAlgebra.minus(
                 reached.rows(), provenance.reached(added, carried, joins.differing()).rows());
     StoredTable staged = bench.write(old);
     rowsRead += staged.size().rows();
@@ -245,7 +246,8 @@ final class IncrementalBuild {
     rowsRead += bench.fact().size().rows();
     // A changed partition differs twice, once on each side.
     return bench.fetch(
-        Bags.differing(aids.fingerprints().orElseThrow(), old), Partitioning.MAX_PARTITIONS + 1);
+        BagAlgebra.differing(aids.fingerprints().orElseThrow(), old),
+        Partitioning.MAX_PARTITIONS + 1);
   }
 
   private BuildResult product(RefreshStrategy strategy, String what, StoredTable contents) {

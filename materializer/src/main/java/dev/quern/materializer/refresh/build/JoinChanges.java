@@ -2,8 +2,8 @@ package dev.quern.materializer.refresh.build;
 
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.upkeep.Bags;
-import dev.quern.rewriter.upkeep.Provenance;
+import dev.quern.rewriter.incremental.BagAlgebra;
+import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.Source;
 import dev.quern.warehouse.Change;
@@ -50,7 +50,7 @@ final class JoinChanges {
             ? changes.of(table.table())
             : new Change.Unknown("");
     if (copy.isPresent()) {
-      Relation comparison = Bags.differing(aids.current(join), copy.get());
+      Relation comparison = BagAlgebra.differing(aids.current(join), copy.get());
       StoredTable found = bench.write(comparison);
       if (found.size().rows() > 0) {
         note(join, bench.read(found, comparison.types()), copy.get(), found.size().rows());
@@ -59,18 +59,22 @@ final class JoinChanges {
     } else if (change instanceof Change.Appended appended) {
       Relation added = read(join, appended.added().relation());
       String old = appended.before();
-      note(join, added, old == null ? Bags.minus(aids.current(join), added) : read(join, old), 0);
+      note(
+          join,
+          added,
+          old == null ? BagAlgebra.minus(aids.current(join), added) : read(join, old),
+          0);
     } else if (change instanceof Change.Edited edited) {
       Relation added = read(join, edited.added().relation());
       Relation removed = read(join, edited.removed().relation());
       String old = edited.before();
       Relation whole =
           old == null
-              ? Bags.union(List.of(Bags.minus(aids.current(join), added), removed))
+              ? BagAlgebra.union(List.of(BagAlgebra.minus(aids.current(join), added), removed))
               : read(join, old);
       note(
           join,
-          Bags.differing(added, removed),
+          BagAlgebra.differing(added, removed),
           whole,
           edited.added().rows() + edited.removed().rows());
     } else {

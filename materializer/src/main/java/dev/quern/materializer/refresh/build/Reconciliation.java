@@ -4,7 +4,7 @@ import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.upkeep.Bags;
+import dev.quern.rewriter.incremental.BagAlgebra;
 import dev.quern.warehouse.Snapshot;
 import java.util.stream.Stream;
 
@@ -22,7 +22,8 @@ final class Reconciliation {
         bench,
         bench.total(
             Stream.concat(
-                    Stream.of(sourceRows(bench, written)), Stream.of(expected).map(Bags::negated))
+                    Stream.of(sourceRows(bench, written)),
+                    Stream.of(expected).map(BagAlgebra::negated))
                 .toList()));
   }
 

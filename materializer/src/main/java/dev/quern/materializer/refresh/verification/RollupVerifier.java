@@ -17,11 +17,11 @@ import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Window;
+import dev.quern.rewriter.incremental.PartitionCheck;
 import dev.quern.rewriter.render.SqlWriter;
-import dev.quern.rewriter.rollup.Differences;
 import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupDiff;
 import dev.quern.rewriter.routing.Router;
-import dev.quern.rewriter.upkeep.Spot;
 import dev.quern.state.MaterializationKey;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -64,7 +64,7 @@ public record RollupVerifier(
   }
 
   private static Relation allDifferences(Rollup rollup, String table) {
-    return Differences.between(rollup.spec(), rollup.stored(table), rollup.build());
+    return RollupDiff.between(rollup.spec(), rollup.stored(table), rollup.build());
   }
 
   /**
@@ -80,7 +80,7 @@ public record RollupVerifier(
                 || Router.serves(other.rollup(), materialization.rollup().spec())
                 || Router.serves(materialization.rollup(), other.rollup().spec()),
         (table, fetch) -> {
-          var spot = new Spot(materialization.rollup(), table);
+          var spot = new PartitionCheck(materialization.rollup(), table);
           return fetch.apply(spot.miscount()).isEmpty()
               ? spot.differences(fetch.apply(spot.partitions(SAMPLED_PARTITIONS)))
               : allDifferences(materialization.rollup(), table);

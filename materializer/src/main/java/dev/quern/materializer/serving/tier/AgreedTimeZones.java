@@ -11,7 +11,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Zones;
-import dev.quern.rewriter.upkeep.Bags;
+import dev.quern.rewriter.incremental.BagAlgebra;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -113,7 +113,7 @@ final class AgreedTimeZones {
   }
 
   private static Relation digits() {
-    return Bags.union(
+    return BagAlgebra.union(
         IntStream.range(0, BASE)
             .mapToObj(digit -> new Relation.OneRow().project(List.of(Literal.bigint(digit))))
             .toList());

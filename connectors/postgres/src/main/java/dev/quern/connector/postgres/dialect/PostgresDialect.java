@@ -8,7 +8,7 @@ import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.function.RegexGreed;
+import dev.quern.rewriter.function.RegexAmbiguity;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.NumberWriter;
 import dev.quern.rewriter.render.RegexTranslation;
@@ -56,7 +56,7 @@ public final class PostgresDialect extends Dialect {
       return super.call(call, args);
     }
     if (!call.type().is(DataType.Kind.BOOLEAN)) {
-      RegexGreed.requireOneMatch(regex);
+      RegexAmbiguity.requireOneMatch(regex);
     }
     List<String> respelt = new ArrayList<>(args);
     respelt.set(

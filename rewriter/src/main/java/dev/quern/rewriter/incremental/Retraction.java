@@ -1,4 +1,4 @@
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;

@@ -14,15 +14,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** PostgreSQL's ways to write values as text, and to read times by a pattern. */
-final class Formatting {
+final class FormatFunctions {
   private static final Pattern FORMAT_TOKEN =
       Pattern.compile("%(?:(?<place>[1-9]\\d{0,3})\\$)?(?<kind>.?)|[^%]+", Pattern.DOTALL);
 
-  private Formatting() {}
+  private FormatFunctions() {}
 
   static void register(FunctionRegistry functions) {
-    functions.add("to_char", Rewrite.inQueries(Formatting::toChar));
-    functions.add("format", Rewrite.inQueries(Formatting::format));
+    functions.add("to_char", Rewrite.inQueries(FormatFunctions::toChar));
+    functions.add("format", Rewrite.inQueries(FormatFunctions::format));
     functions.add(
         "pg_typeof", Rewrite.inQueries(args -> Literal.text(nameOf(args.expect(1).get(0).type()))));
   }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** The type in which values of different types meet. */
-public final class Types {
-  private Types() {}
+public final class CommonTypes {
+  private CommonTypes() {}
 
   public static Optional<DataType> common(DataType a, DataType b) {
     if (a.equals(b) || b.is(DataType.Kind.UNKNOWN)) {

@@ -5,7 +5,8 @@ import dev.quern.model.table.DataType;
 import java.util.List;
 
 /** What a statement takes and gives. */
-public record Signature(List<Parameter> parameters, List<Column> columns, boolean isExplain) {
+public record StatementSignature(
+    List<Parameter> parameters, List<Column> columns, boolean isExplain) {
   /** A parameter's type, or that of its elements. */
   public record Parameter(DataType type, boolean isArray) {}
 }

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Assignment;
@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Arithmetic on relations as bags of rows. */
-public final class Bags {
-  private Bags() {}
+public final class BagAlgebra {
+  private BagAlgebra() {}
 
   public static Relation union(List<Relation> inputs) {
     return inputs.size() == 1 ? inputs.get(0) : Relation.unionAll(inputs);

@@ -17,8 +17,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values of parameters into constants. They never pass through SQL text. */
-final class Parameters {
-  private Parameters() {}
+final class ParameterLiterals {
+  private ParameterLiterals() {}
 
   static Literal literal(@Nullable Object value) {
     if (value == null) {
@@ -45,7 +45,7 @@ final class Parameters {
       return Calls.instant(instant);
     } else if (value instanceof List<?> elements
         && elements.stream().noneMatch(List.class::isInstance)) {
-      elements.forEach(Parameters::literal);
+      elements.forEach(ParameterLiterals::literal);
       return Literal.untyped(ArrayText.write(elements));
     }
     throw new QuernException(

@@ -14,21 +14,21 @@ import java.time.ZoneOffset;
 import java.util.List;
 
 /** PostgreSQL's functions that build times and intervals, and that compare stretches of time. */
-public final class Periods {
+public final class PeriodFunctions {
   /** The parameters of {@code make_interval}, each of which is also the name of a unit. */
   public static final List<String> INTERVAL_PARAMETERS =
       List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
 
-  private Periods() {}
+  private PeriodFunctions() {}
 
   static void register(FunctionRegistry functions) {
-    functions.add("age", Rewrite.inQueries(Periods::age));
+    functions.add("age", Rewrite.inQueries(PeriodFunctions::age));
     functions.add("date_bin", Rewrite.inQueries(TimeBins::dateBin));
-    functions.add("make_interval", Rewrite.inQueries(Periods::makeInterval));
+    functions.add("make_interval", Rewrite.inQueries(PeriodFunctions::makeInterval));
     functions.add("make_timestamp", Rewrite.inQueries(args -> makeTimestamp(args.expect(6))));
-    functions.add("make_timestamptz", Rewrite.inQueries(Periods::makeInstant));
-    functions.add("OVERLAPS", Rewrite.inQueries(Periods::overlaps));
-    functions.add("TIMESTAMP(n)", Rewrite.inQueries(Periods::rounded));
+    functions.add("make_timestamptz", Rewrite.inQueries(PeriodFunctions::makeInstant));
+    functions.add("OVERLAPS", Rewrite.inQueries(PeriodFunctions::overlaps));
+    functions.add("TIMESTAMP(n)", Rewrite.inQueries(PeriodFunctions::rounded));
   }
 
   private static Expr makeInterval(Arguments args) {

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The faults of one view. */
-final class Faults {
+final class FaultCollector {
   private final List<Fault> faults = new ArrayList<>();
   private boolean skipped;
 

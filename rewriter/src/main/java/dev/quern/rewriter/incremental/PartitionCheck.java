@@ -1,4 +1,4 @@
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Builtin;
@@ -9,13 +9,13 @@ import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.FunctionTable;
-import dev.quern.rewriter.rollup.Differences;
 import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupDiff;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Checks some partitions of a rollup without recomputing the rest. */
-public record Spot(Rollup rollup, String qualifiedTable) {
+public record PartitionCheck(Rollup rollup, String qualifiedTable) {
   /** Random stored partitions, each a row that starts with its keys. No keys make one partition. */
   public Relation partitions(int count) {
     Relation stored = rollup.stored(qualifiedTable);
@@ -33,10 +33,10 @@ public record Spot(Rollup rollup, String qualifiedTable) {
    */
   public Relation miscount() {
     Relation both =
-        Bags.union(
+        BagAlgebra.union(
             List.of(
                 rollup.sourceRowsOf(rollup.stored(qualifiedTable)),
-                Bags.negated(rollup.countSourceRows())));
+                BagAlgebra.negated(rollup.countSourceRows())));
     Relation surplus = both.aggregate(List.of(), List.of(AggregateFunctions.sum(both.field(0))));
     return surplus.filter(Calls.test(Builtin.NOT_EQUAL, surplus.field(0), Literal.of(0)));
   }
@@ -46,7 +46,7 @@ public record Spot(Rollup rollup, String qualifiedTable) {
     Partitioning by = Partitioning.of(rollup);
     Relation stored = rollup.stored(qualifiedTable);
     List<Expr> covering = by.covering(partitions);
-    return Differences.between(
+    return RollupDiff.between(
         rollup.spec(),
         stored.filter(rollup.spec().derive(covering, stored.fields())),
         rollup.buildWhere(by.sourceFilters(partitions)));

@@ -18,13 +18,13 @@ import java.util.List;
  * The result of a step so far. Columns stay expressions for as long as they can, so that any nest
  * of projections and filters over a view reaches its aggregation as one metric query.
  */
-sealed interface Rows {
+sealed interface StepResult {
   List<Expr> columns();
 
-  Rows withColumns(List<Expr> columns);
+  StepResult withColumns(List<Expr> columns);
 
   /** Source rows of a view, on which measures can still be evaluated. */
-  record OfView(MetricQuery source, List<Expr> columns) implements Rows {
+  record OfView(MetricQuery source, List<Expr> columns) implements StepResult {
     MetricView view() {
       return source.view();
     }
@@ -61,7 +61,7 @@ sealed interface Rows {
    *
    * @param isPreview whether a small limit applies, under which an unevaluated measure reads NULL
    */
-  record Computed(Relation relation, List<Expr> columns, boolean isPreview) implements Rows {
+  record Computed(Relation relation, List<Expr> columns, boolean isPreview) implements StepResult {
     static Computed of(Relation relation) {
       return new Computed(relation, List.copyOf(relation.fields()), false);
     }

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Aggregate;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
  * the components that come out exactly right are offered, so a query that needs others finds no
  * match.
  */
-public final class Patch {
+public final class PatchedRollup {
 
   private final Rollup rollup;
 
@@ -37,7 +37,7 @@ public final class Patch {
   private final List<Source> added;
   private final List<Source> removed;
 
-  private Patch(
+  private PatchedRollup(
       Rollup rollup,
       Supplier<Relation> kept,
       boolean keptRetracts,
@@ -61,10 +61,10 @@ public final class Patch {
   }
 
   /** The stored rows, plus some source rows and less others. */
-  public static Patch ofStored(
+  public static PatchedRollup ofStored(
       Rollup rollup, String qualifiedTable, List<Source> added, List<Source> removed) {
-    return new Patch(
-        rollup, () -> Bags.signed(rollup.stored(qualifiedTable), 1), false, added, removed);
+    return new PatchedRollup(
+        rollup, () -> BagAlgebra.signed(rollup.stored(qualifiedTable), 1), false, added, removed);
   }
 
   /**
@@ -72,23 +72,24 @@ public final class Patch {
    *
    * @param findsRow runs a search of the ledger
    */
-  public static Patch ofLedger(
+  public static PatchedRollup ofLedger(
       Rollup rollup,
       List<String> qualifiedSegments,
       Set<Long> lostParts,
       List<Source> added,
       Predicate<Relation> findsRow) {
-    var upkeep = new Upkeep(rollup);
+    var upkeep = new IncrementalMaintenance(rollup);
     Supplier<Relation> remaining =
         () ->
             upkeep.without(
-                Bags.union(qualifiedSegments.stream().map(upkeep::storedContributions).toList()),
+                BagAlgebra.union(
+                    qualifiedSegments.stream().map(upkeep::storedContributions).toList()),
                 lostParts);
     // A change to a joined table leaves retractions, and beside them extremes that are gone.
     Relation rows = remaining.get();
     Expr isRetraction = Calls.isNegative(rows.field(rollup.spec().columns().size()));
     boolean retracts = findsRow.test(rows.filter(isRetraction).anyRow());
-    return new Patch(rollup, remaining, retracts, added, List.of());
+    return new PatchedRollup(rollup, remaining, retracts, added, List.of());
   }
 
   /** The answer, if the patched rollup gives one. Its doubts read the change too. */
@@ -118,15 +119,15 @@ public final class Patch {
     Relation rows = signed(narrow);
     return retracts
         ? narrow.merge(new Retraction(narrow.spec(), rows).netted())
-        : new Upkeep(narrow).sum(rows);
+        : new IncrementalMaintenance(narrow).sum(rows);
   }
 
   private Relation signed(Rollup narrow) {
-    var upkeep = new Upkeep(narrow);
+    var upkeep = new IncrementalMaintenance(narrow);
     List<Relation> all = new ArrayList<>(List.of(narrowed(kept.get(), rollup, narrow)));
     added.forEach(rows -> all.add(narrowed(upkeep.added(rows, null), narrow, narrow)));
     removed.forEach(rows -> all.add(narrowed(upkeep.taken(rows, Map.of(), null), narrow, narrow)));
-    return Bags.union(all);
+    return BagAlgebra.union(all);
   }
 
   /** Of signed rows of one rollup, the columns of another and the sign. */

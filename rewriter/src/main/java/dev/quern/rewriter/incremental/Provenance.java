@@ -1,4 +1,4 @@
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import dev.quern.model.table.Column;
 import dev.quern.rewriter.algebra.Assignment;
@@ -134,7 +134,7 @@ public final class Provenance {
         reaches(join.path(), own, current, changed)
             .ifPresent(test -> candidates.add(current.filter(test)));
         if (!candidates.isEmpty()) {
-          Relation below = Bags.union(candidates);
+          Relation below = BagAlgebra.union(candidates);
           tests.add(
               matches(
                   join.condition(),

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import static java.util.stream.Collectors.joining;
 

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Objects;
 
 /** Cuts off the parts of a call that its constant operands have decided. */
-final class Pruning {
+final class BranchPruning {
   private static final Literal UNKNOWN = Literal.nullOf(DataType.BOOLEAN);
 
-  private Pruning() {}
+  private BranchPruning() {}
 
   static Expr of(Expr expr) {
     if (!(expr instanceof Call call && call.operator() instanceof Builtin builtin)) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL takes the longest, or the shortest if its first repetition is lazy. This decides
  * whether the two are the same on every text, by walking the expression's automaton in both ways.
  */
-public final class RegexGreed {
+public final class RegexAmbiguity {
   private static final int MAX_STEPS = 2_000_000;
   private static final int STEPS_PER_STATE = 200;
   private static final int MATCH = 0;
@@ -53,12 +53,12 @@ public final class RegexGreed {
 
   private final Set<Set<RegexNode>> kindsOfCharacter;
 
-  private RegexGreed(RegexNode regex, String flags, AtomicLong steps) {
+  private RegexAmbiguity(RegexNode regex, String flags, AtomicLong steps) {
     this.steps = steps;
     this.takesShortest =
         regex
             .all()
-            .filter(RegexGreed::hasChoice)
+            .filter(RegexAmbiguity::hasChoice)
             .findFirst()
             .filter(first -> first instanceof Repeat repeat && repeat.isLazy())
             .isPresent();
@@ -73,13 +73,13 @@ public final class RegexGreed {
   }
 
   static void requireOneMatch(Group regex, String flags) {
-    List<RegexNode> choices = regex.all().filter(RegexGreed::hasChoice).toList();
+    List<RegexNode> choices = regex.all().filter(RegexAmbiguity::hasChoice).toList();
     if (choices.isEmpty() || (choices.size() == 1 && choices.get(0) instanceof Repeat)) {
       return;
     }
     AtomicLong steps = new AtomicLong();
-    if (!Stream.concat(Stream.of(regex), regex.all().flatMap(RegexGreed::ambiguousParts))
-        .allMatch(part -> new RegexGreed(part, flags, steps).agrees())) {
+    if (!Stream.concat(Stream.of(regex), regex.all().flatMap(RegexAmbiguity::ambiguousParts))
+        .allMatch(part -> new RegexAmbiguity(part, flags, steps).agrees())) {
       throw new QuernException(
           ErrorCode.UNSUPPORTED,
           "PostgreSQL may match another part of the text than other engines; in the regular expression, put longer alternatives first, and end a mix of lazy and greedy repetition in $");
@@ -106,7 +106,7 @@ public final class RegexGreed {
             .orElse(-1);
     for (int i = 0; i < items.size(); i++) {
       RegexNode item = items.get(i);
-      if (item.all().anyMatch(RegexGreed::hasChoice)) {
+      if (item.all().anyMatch(RegexAmbiguity::hasChoice)) {
         if (!part.isEmpty()) {
           parts.add(
               new Sequence(Stream.concat(part.stream(), firstCharacter(item).stream()).toList()));
@@ -130,7 +130,7 @@ public final class RegexGreed {
     }
     boolean isCertain = node instanceof Repeat repeat ? repeat.least() > 0 : !hasChoice(node);
     return isCertain
-        ? node.children().stream().findFirst().flatMap(RegexGreed::firstCharacter)
+        ? node.children().stream().findFirst().flatMap(RegexAmbiguity::firstCharacter)
         : Optional.empty();
   }
 

@@ -11,14 +11,14 @@ import java.math.RoundingMode;
 import java.util.Optional;
 
 /** Division as users write it: in decimals if a side is one, and the other is no double. */
-final class Quotients {
+final class Division {
   /** The places of a quotient, which leave it 18 digits before the point. */
   static final int PLACES = 20;
 
   /** Spark gives every quotient as many, which shows once it is rounded and printed. */
   private static final int MIN_PLACES = 6;
 
-  private Quotients() {}
+  private Division() {}
 
   static Expr of(Expr dividend, Expr divisor) {
     boolean hasDecimal =

@@ -9,16 +9,17 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The words that a language reads as booleans, in any case and with space around them. */
-record TruthWords(List<String> yes, List<String> no) {
-  private static final TruthWords SPARK =
-      new TruthWords(List.of("t", "true", "y", "yes", "1"), List.of("f", "false", "n", "no", "0"));
+record BooleanWords(List<String> yes, List<String> no) {
+  private static final BooleanWords SPARK =
+      new BooleanWords(
+          List.of("t", "true", "y", "yes", "1"), List.of("f", "false", "n", "no", "0"));
 
-  private static final TruthWords POSTGRES =
-      new TruthWords(
+  private static final BooleanWords POSTGRES =
+      new BooleanWords(
           List.of("t", "tr", "tru", "true", "y", "ye", "yes", "on", "1"),
           List.of("f", "fa", "fal", "fals", "false", "n", "no", "of", "off", "0"));
 
-  static TruthWords of(Language language) {
+  static BooleanWords of(Language language) {
     return language == Language.QUERY ? POSTGRES : SPARK;
   }
 

@@ -22,12 +22,12 @@ import java.util.stream.Stream;
  * <p>Otherwise the first part gives the output rows, with the order values at which each is
  * evaluated. Each further part gives the cells of one window, which are then summed over frames.
  */
-public final class QueryParts {
+public final class DecomposedQuery {
   private final MetricQuery query;
   private final List<Expr> plain = new ArrayList<>();
   private final List<WindowMeasurePlan> windows = new ArrayList<>();
 
-  public QueryParts(MetricQuery query) {
+  public DecomposedQuery(MetricQuery query) {
     this.query = query;
     Map<List<Object>, List<WindowMeasure>> byFrames = new LinkedHashMap<>();
     for (WindowMeasure measure : Expr.findIn(query.formulas(), WindowMeasure.class)) {

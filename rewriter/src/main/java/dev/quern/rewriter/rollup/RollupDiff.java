@@ -17,11 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds where a rollup's stored rows differ from what they should be. The engine does the work. */
-public final class Differences {
+public final class RollupDiff {
   /** Doubles depend on the order of addition, the more so when large values cancel. */
   private static final Literal TOLERANCE = new Literal(1e-6, DataType.DOUBLE);
 
-  private Differences() {}
+  private RollupDiff() {}
 
   /** The grain of each group that only one side has, or that they disagree on. */
   public static Relation between(RollupSpec spec, Relation stored, Relation computed) {

@@ -1,5 +1,5 @@
 /** The relations that bring a stored rollup up to date without reading its whole source. */
 @NullMarked
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import org.jspecify.annotations.NullMarked;

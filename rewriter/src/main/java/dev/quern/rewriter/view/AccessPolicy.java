@@ -11,9 +11,10 @@ import java.util.List;
  * @param withheld what a viewer's own view lacks
  * @param hidesRows whether a viewer's own view lacks rows, of its source or of a join
  */
-public record Access(
+public record AccessPolicy(
     Clearance clearance, List<Expr> rowFilter, Withheld withheld, boolean hidesRows) {
-  public static final Access OPEN = new Access(Clearance.NONE, List.of(), Withheld.NOTHING, false);
+  public static final AccessPolicy OPEN =
+      new AccessPolicy(Clearance.NONE, List.of(), Withheld.NOTHING, false);
 
   /** What must not show in messages either. Each includes the one before it. */
   public enum Withheld {

@@ -22,12 +22,12 @@ import java.util.List;
  *
  * @param step in the series' type, or an interval for times
  */
-public record Series(Expr start, Expr stop, Expr step, Environment environment) {
+public record GenerateSeries(Expr start, Expr stop, Expr step, Environment environment) {
   public static final String FUNCTION = "generate_series";
 
   private static final long MAX_STEPS = 100_000;
 
-  public static Series of(List<Expr> operands, Environment environment) {
+  public static GenerateSeries of(List<Expr> operands, Environment environment) {
     Arguments args = new Arguments(FUNCTION, operands, environment).expect(2, 3);
     if (operands.stream().anyMatch(Expr::isRandom)) {
       throw new QuernException(ErrorCode.UNSUPPORTED, "generate_series cannot take a random value");
@@ -41,23 +41,23 @@ public record Series(Expr start, Expr stop, Expr step, Environment environment) 
   }
 
   /** As in PostgreSQL, dates and quoted text become instants. */
-  private static Series ofTimes(Arguments args) {
+  private static GenerateSeries ofTimes(Arguments args) {
     DataType type =
-        Types.common(args.get(0).type(), args.get(1).type())
+        CommonTypes.common(args.get(0).type(), args.get(1).type())
             .filter(DataType.TIMESTAMP::equals)
             .orElse(DataType.TIMESTAMPTZ);
-    return new Series(
+    return new GenerateSeries(
         args.as(0, type), args.as(1, type), args.as(2, DataType.INTERVAL), args.environment());
   }
 
-  private static Series ofNumbers(Arguments args) {
+  private static GenerateSeries ofNumbers(Arguments args) {
     List<Expr> numbers =
         args.with(args.number(0), args.number(1), args.size() == 3 ? args.number(2) : Literal.of(1))
             .unified();
     if (!numbers.get(0).type().isExactNumber()) {
       throw args.mismatch();
     }
-    return new Series(numbers.get(0), numbers.get(1), numbers.get(2), args.environment());
+    return new GenerateSeries(numbers.get(0), numbers.get(1), numbers.get(2), args.environment());
   }
 
   /** Each row of {@code input} once for each value, which is a further, last field. */

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.upkeep;
+package dev.quern.rewriter.incremental;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A rollup that merges tracks its own columns. One that does not, tracks only row counts by
  * partition, which tell what to recompute.
  */
-public final class Upkeep {
+public final class IncrementalMaintenance {
   /** Sets apart what may be a replaced part's old extreme, and so makes nothing good. */
   private static final int OLD = 2;
 
@@ -42,7 +42,7 @@ public final class Upkeep {
   private final Partitioning partitioning;
   private final RollupSpec tracked;
 
-  public Upkeep(Rollup rollup) {
+  public IncrementalMaintenance(Rollup rollup) {
     this.rollup = rollup;
     this.partitioning = Partitioning.of(rollup);
     this.tracked =
@@ -66,7 +66,7 @@ public final class Upkeep {
   public Relation storedContributions(String qualifiedTable) {
     List<DataType> types = new ArrayList<>(tracked.columns().stream().map(Expr::type).toList());
     types.addAll(List.of(DataType.INTEGER, DataType.BIGINT));
-    return Bags.stored(qualifiedTable, types);
+    return BagAlgebra.stored(qualifiedTable, types);
   }
 
   /** What rows of the source add, when joined to the tables as they are now. */
@@ -143,7 +143,7 @@ public final class Upkeep {
     }
     Expr isDirty = Calls.and(rollup.spec().derive(by.covering(partitions), rows.fields()));
 
-    return Bags.union(
+    return BagAlgebra.union(
         List.of(rows.filter(Calls.not(isDirty)), rollup.buildWhere(by.sourceFilters(partitions))));
   }
 
@@ -188,7 +188,8 @@ public final class Upkeep {
 
   private Retraction retraction(Relation stored, Relation contributions) {
     Relation signed = contributions.project(contributions.fields().subList(0, width() + 1));
-    return new Retraction(tracked, Bags.union(List.of(Bags.signed(stored, OLD), signed)));
+    return new Retraction(
+        tracked, BagAlgebra.union(List.of(BagAlgebra.signed(stored, OLD), signed)));
   }
 
   private Expr isIn(Relation ledger, Set<Long> parts) {
