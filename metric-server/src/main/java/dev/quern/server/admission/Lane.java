@@ -4,7 +4,7 @@ import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
 import java.util.List;
 
-/** Which queue a query joins. Answers from the result cache join none. */
+/** The queue that a query joins. Answers from the result cache join none. */
 public enum Lane {
   /** Reads stored aggregates, or no view at all. */
   ROLLUP,

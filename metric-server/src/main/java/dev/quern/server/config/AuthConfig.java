@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who may sign in, and what they are to the policies.
+ * The {@code auth} settings: who may sign in, and their roles and attributes.
  *
  * @param openMetrics whether {@code /q/metrics} needs no sign-in
  */

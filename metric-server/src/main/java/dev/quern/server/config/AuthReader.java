@@ -36,7 +36,7 @@ final class AuthReader {
 
   private AuthReader() {}
 
-  /** An {@code auth} with nothing in it is a fault, since it would silently let everyone in. */
+  /** Reads {@code auth}. An empty one is a fault, since it would silently let everyone in. */
   static Optional<AuthConfig> read(YamlMapping config) {
     return config.given("auth").flatMap(value -> value.block(AUTH)).map(AuthReader::auth);
   }
@@ -84,7 +84,7 @@ final class AuthReader {
         oidc.require("issuer").flatMap(value -> value.secret(AuthReader::issuer));
     Optional<Snippet> audience = oidc.require("audience").flatMap(YamlValue::snippet);
     String roles = oidc.text("roles_claim").orElse("groups");
-    // The one claim that an issuer must keep unique and stable. Users can often edit the others.
+    // An issuer must keep only this claim unique and stable. Users can often edit the others.
     String name = oidc.text("name_claim").orElse("sub");
     Map<String, String> attributes = new HashMap<>();
     entries(oidc, "attribute_claims")
@@ -95,7 +95,7 @@ final class AuthReader {
                 us -> new AuthConfig.Oidc(url, us.text(), roles, name, Map.copyOf(attributes))));
   }
 
-  /** Whoever can alter the issuer's keys on their way here can sign in as anyone. */
+  /** Requires HTTPS, since whoever can alter the issuer's keys in transit can sign in as anyone. */
   private static String issuer(String text) {
     if (!SAFE_ISSUER.matcher(text.strip()).matches()) {
       throw new InvalidValue("expected an https:// address; http:// is for localhost only");

@@ -38,8 +38,8 @@ final class ConfigReader {
   private ConfigReader() {}
 
   /** Returns the settings, unless the file is empty or cannot be read at all. */
-  static Optional<ProjectConfig> read(String text, Environment environment, FileFaults faults) {
-    return YamlParser.settings(text, CONFIG, environment::expand, faults).map(ConfigReader::config);
+  static Optional<ProjectConfig> read(String text, VariableExpander variables, FileFaults faults) {
+    return YamlParser.settings(text, CONFIG, variables::expand, faults).map(ConfigReader::config);
   }
 
   private static ProjectConfig config(YamlMapping config) {

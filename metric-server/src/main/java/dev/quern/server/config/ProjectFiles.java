@@ -43,7 +43,7 @@ public record ProjectFiles(
     texts = Collections.unmodifiableMap(byName);
   }
 
-  /** A new set with the name of every view, broken or not, ignoring case. */
+  /** Returns a new set with the name of every view, broken or not, ignoring case. */
   public Set<String> viewNames() {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     names.addAll(brokenViews);
@@ -55,11 +55,19 @@ public record ProjectFiles(
     return Optional.ofNullable(texts.get(view));
   }
 
-  /** These files, but with those of the named views as they were {@code earlier}. */
+  /** Returns a new set of the views whose files were added, changed or removed. */
+  public Set<String> editedSince(ProjectFiles earlier) {
+    Set<String> edited = viewNames();
+    edited.addAll(earlier.viewNames());
+    edited.removeIf(name -> text(name).equals(earlier.text(name)));
+    return edited;
+  }
+
+  /** Returns these files, with the named views reverted to how they were {@code earlier}. */
   public ProjectFiles withEarlier(Set<String> names, ProjectFiles earlier) {
     Predicate<Fault> isTheirs =
         fault ->
-            fault.location().file().startsWith(ProjectFolder.VIEWS + "/")
+            fault.location().file().startsWith(ProjectLayout.VIEWS + "/")
                 && names.contains(ProjectLoader.viewName(fault.location().file()));
     return new ProjectFiles(
         config,
@@ -74,8 +82,8 @@ public record ProjectFiles(
     return Stream.concat(earlier.stream().filter(stays), now.stream().filter(stays.negate()));
   }
 
-  /** Whether {@code quern.yaml} has faults. */
+  /** Returns whether {@code quern.yaml} has faults. */
   public boolean configBroken() {
-    return faults.stream().anyMatch(fault -> fault.location().file().equals(ProjectFolder.CONFIG));
+    return faults.stream().anyMatch(fault -> fault.location().file().equals(ProjectLayout.CONFIG));
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.server.config;
 
+import com.google.common.collect.Maps;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.Location;
 import dev.quern.model.view.ViewDefinition;
@@ -20,89 +21,78 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads {@code quern.yaml} and {@code views/}. Bad input gives faults, never an exception. */
 public final class ProjectLoader {
+  private static final Location VIEWS_FOLDER = new Location(ProjectLayout.VIEWS, 1);
   private static final Pattern AUTH_SECTION = Pattern.compile("(?ms)^auth:.*?(?=^\\w|\\z)");
 
-  private final Map<String, String> environment;
+  private final VariableExpander variables;
 
-  /** A loader that takes the values of {@code ${NAME}} in the settings from {@code environment}. */
+  /** Takes the value of each {@code ${NAME}} in the settings from {@code environment}. */
   public ProjectLoader(Map<String, String> environment) {
-    this.environment = Map.copyOf(environment);
+    this.variables = new VariableExpander(Map.copyOf(environment));
   }
 
   /**
-   * A value that changes when a project file is added, edited or removed. It opens no file. Take it
-   * before {@link #load}, so that an edit made during the load is not missed.
+   * Returns a value that changes when a project file is added, edited or removed. It opens no file.
+   * Take it before {@link #load}, so that an edit made during the load is not missed.
    */
   public static String stamp(Path projectDir) {
-    return new ProjectFolder(projectDir).stamp();
+    return new ProjectLayout(projectDir).stamp();
   }
 
   public ProjectFiles load(Path projectDir) {
     if (!Files.isDirectory(projectDir)) {
-      Fault missing =
-          new Fault(
-              new Location(ProjectFolder.VIEWS, 1),
-              "the project folder '"
-                  + projectDir
-                  + "' "
-                  + (Files.exists(projectDir) ? "is a file, not a folder" : "does not exist"));
+      String problem = Files.exists(projectDir) ? "is a file, not a folder" : "does not exist";
+      Fault missing = new Fault(VIEWS_FOLDER, "the project folder '" + projectDir + "' " + problem);
       return new ProjectFiles(
           ProjectConfig.DEFAULT, List.of(), List.of(missing), Set.of(), Map.of());
     }
-    FileFaults configFaults = new FileFaults(ProjectFolder.CONFIG);
+    FileFaults configFaults = new FileFaults(ProjectLayout.CONFIG);
     ProjectConfig config = readConfig(projectDir, configFaults);
     List<Fault> faults = new ArrayList<>(configFaults.all());
     return views(texts(projectDir, config, faults), config, faults);
   }
 
-  /** Reads views from their texts, by the paths of their files in a project. */
+  /** Reads views from their texts, which are keyed by the paths of their files in a project. */
   public static ProjectFiles parse(Map<String, String> texts, ProjectConfig config) {
-    Map<String, Function<FileFaults, Optional<String>>> files = new TreeMap<>();
-    texts.forEach((file, text) -> files.put(file, faults -> Optional.of(text)));
-    return views(files, config, new ArrayList<>());
+    return views(
+        Maps.transformValues(new TreeMap<>(texts), Optional::of), config, new ArrayList<>());
   }
 
-  /** What {@link #parse} takes. A file that cannot be read adds a fault instead. */
+  /** Returns the texts that {@link #parse} takes. An unreadable file adds a fault instead. */
   public static Map<String, String> viewTexts(
       Path projectDir, ProjectConfig config, List<Fault> faults) {
     Map<String, String> texts = new TreeMap<>();
     texts(projectDir, config, faults)
-        .forEach(
-            (file, reader) -> {
-              FileFaults found = new FileFaults(file);
-              reader.apply(found).ifPresent(text -> texts.put(file, text));
-              faults.addAll(found.all());
-            });
+        .forEach((file, text) -> text.ifPresent(found -> texts.put(file, found)));
     return texts;
   }
 
-  /** The name of the view in a file, such as {@code views/sales.yaml}. */
+  /** Returns the name of the view in a file, such as {@code views/sales.yaml}. */
   public static String viewName(String file) {
     return file.substring(file.lastIndexOf('/') + 1).replaceFirst("\\.[^.]*$", "");
   }
 
-  private static Map<String, Function<FileFaults, Optional<String>>> texts(
+  /** Reads each view's file. One that cannot be read adds a fault, and has no text. */
+  private static Map<String, Optional<String>> texts(
       Path projectDir, ProjectConfig config, List<Fault> faults) {
-    Map<String, Function<FileFaults, Optional<String>>> files = new LinkedHashMap<>();
+    Map<String, Optional<String>> files = new LinkedHashMap<>();
     for (Path path : viewFiles(projectDir, faults)) {
-      files.put(
-          ProjectFolder.VIEWS + "/" + path.getFileName(),
-          found -> TextFile.read(path, config.limits().yaml(), found));
+      String file = ProjectLayout.VIEWS + "/" + path.getFileName();
+      FileFaults found = new FileFaults(file);
+      files.put(file, TextFile.read(path, config.limits().yaml(), found));
+      faults.addAll(found.all());
     }
     return files;
   }
 
   private static ProjectFiles views(
-      Map<String, Function<FileFaults, Optional<String>>> files,
-      ProjectConfig config,
-      List<Fault> faults) {
+      Map<String, Optional<String>> files, ProjectConfig config, List<Fault> faults) {
     YamlLimits limits = config.limits().yaml();
     List<ViewDefinition> views = new ArrayList<>();
     Set<String> broken = new HashSet<>();
@@ -112,7 +102,7 @@ public final class ProjectLoader {
       String file = entry.getKey();
       String name = viewName(file);
       FileFaults found = new FileFaults(file);
-      Optional<String> contents = entry.getValue().apply(found);
+      Optional<String> contents = entry.getValue();
       Optional<ViewDefinition> view =
           contents.flatMap(text -> ViewReader.read(name, text, limits, found));
       String earlier = fileByName.putIfAbsent(name.toLowerCase(Locale.ROOT), file);
@@ -123,7 +113,7 @@ public final class ProjectLoader {
         texts.remove(viewName(earlier));
         found.add(1, "view '" + name + "' is also defined by " + earlier + " (names ignore case)");
       }
-      if (!found.all().isEmpty()) {
+      if (contents.isEmpty() || !found.all().isEmpty()) {
         broken.add(name);
         faults.addAll(found.all());
       }
@@ -131,55 +121,52 @@ public final class ProjectLoader {
     return new ProjectFiles(config, views, faults, broken, texts);
   }
 
-  /** The settings alone, unless they have faults. */
+  /** Reads only the settings, or returns empty if they have faults. */
   public Optional<ProjectConfig> settings(Path projectDir) {
-    FileFaults faults = new FileFaults(ProjectFolder.CONFIG);
+    FileFaults faults = new FileFaults(ProjectLayout.CONFIG);
     return Optional.of(readConfig(projectDir, faults)).filter(config -> faults.all().isEmpty());
   }
 
   /**
-   * What can be read of {@code auth.users} in settings that have faults. The section is read by
-   * itself if the file as a whole is not YAML.
+   * Reads what it can of {@code auth.users} from settings that have faults. If the whole file is
+   * not valid YAML, it parses that section alone.
    */
   public Optional<List<AuthConfig.User>> usersDespiteFaults(Path projectDir) {
-    FileFaults ignored = new FileFaults(ProjectFolder.CONFIG);
-    return TextFile.read(projectDir.resolve(ProjectFolder.CONFIG), YamlLimits.DEFAULT, ignored)
+    FileFaults ignored = new FileFaults(ProjectLayout.CONFIG);
+    return TextFile.read(projectDir.resolve(ProjectLayout.CONFIG), YamlLimits.DEFAULT, ignored)
         .stream()
         .flatMap(
             text ->
                 Stream.concat(
                     Stream.of(text), AUTH_SECTION.matcher(text).results().map(MatchResult::group)))
-        .flatMap(text -> ConfigReader.read(text, new Environment(environment), ignored).stream())
+        .flatMap(text -> ConfigReader.read(text, variables, ignored).stream())
         .findFirst()
         .map(ProjectConfig::auth)
         .map(AuthConfig::users);
   }
 
   private ProjectConfig readConfig(Path projectDir, FileFaults faults) {
-    Path file = projectDir.resolve(ProjectFolder.CONFIG);
-    if (ProjectFolder.isPresent(projectDir.resolve(ProjectFolder.MISNAMED_CONFIG))) {
+    Path file = projectDir.resolve(ProjectLayout.CONFIG);
+    if (ProjectLayout.isPresent(projectDir.resolve(ProjectLayout.MISNAMED_CONFIG))) {
       faults.add(1, "quern.yml is not read; settings belong in quern.yaml");
     }
-    if (!ProjectFolder.isPresent(file)) {
+    if (!ProjectLayout.isPresent(file)) {
       return ProjectConfig.DEFAULT;
     }
     return TextFile.read(file, YamlLimits.DEFAULT, faults)
-        .flatMap(text -> ConfigReader.read(text, new Environment(environment), faults))
+        .flatMap(text -> ConfigReader.read(text, variables, faults))
         .orElse(ProjectConfig.DEFAULT);
   }
 
   private static List<Path> viewFiles(Path projectDir, List<Fault> faults) {
     try {
-      return new ProjectFolder(projectDir).viewFiles();
+      return new ProjectLayout(projectDir).viewFiles();
     } catch (IOException e) {
-      faults.add(
-          new Fault(
-              new Location(ProjectFolder.VIEWS, 1),
-              Files.isDirectory(projectDir.resolve(ProjectFolder.VIEWS))
-                  ? "the views folder cannot be read: " + TextFile.reason(e)
-                  : "'"
-                      + projectDir
-                      + "' has no views folder; put each metric view in views/NAME.yaml"));
+      String problem =
+          Files.isDirectory(projectDir.resolve(ProjectLayout.VIEWS))
+              ? "the views folder cannot be read: " + TextFile.reason(e)
+              : "'" + projectDir + "' has no views folder; put each metric view in views/NAME.yaml";
+      faults.add(new Fault(VIEWS_FOLDER, problem));
       return List.of();
     }
   }

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A view whose file, as it is now, does not compile. */
 public record BrokenView(String name, Serving serving, List<Fault> faults) {
-  /** What queries of the view are answered from. */
+  /** What answers the view's queries while it is broken. */
   public enum Serving {
     LAST_GOOD_DEFINITION,
     NOTHING

@@ -25,11 +25,11 @@ import java.util.function.Function;
  * has a thread of its own, so that a slow catalog holds up only the requests that need it.
  */
 public final class LiveProject implements AutoCloseable {
-  /** Up to here, looking at the files costs a request too little to notice. */
+  /** With up to this many views, checking the files on each request costs too little to notice. */
   private static final int MAX_VIEWS_CHECKED_PER_REQUEST = 20;
 
-  /** Failures that a newer version of the views may not have. */
-  private static final Set<ErrorCode> MENDABLE =
+  /** These errors may go away once the views are reloaded. */
+  private static final Set<ErrorCode> RETRYABLE =
       Set.of(ErrorCode.INVALID_DEFINITION, ErrorCode.UNKNOWN_VIEW, ErrorCode.UNKNOWN_COLUMN);
 
   private final ExecutorService thread =
@@ -37,24 +37,16 @@ public final class LiveProject implements AutoCloseable {
   private final Reloader reloader;
   private final SharedTask edits;
   private final SharedTask tables;
-  private final LookRation looks = new LookRation();
-  private final CatalogPace pace;
+  private final FileCheckLimiter fileChecks = new FileCheckLimiter();
+  private final ReloadPolicy policy;
   private final Clock clock;
-  private volatile Instant tablesAskedAt;
+  private volatile Instant tablesCheckedAt;
   private volatile boolean inUse;
 
-  /** Loads the project. {@code onLoad} is given each set of views before any request is. */
-  public LiveProject(
-      Path dir,
-      ProjectLoader loader,
-      ProjectConfig config,
-      Catalog catalog,
-      Consumer<Views> onLoad,
-      Clock clock) {
-    this(dir, loader, config, catalog, onLoad, view -> {}, clock);
-  }
-
-  /** {@code onBreak} is given each view that has faults which it did not have before. */
+  /**
+   * Loads the project. {@code onLoad} sees each set of views before any request does, and {@code
+   * onBreak} sees each view that has new faults.
+   */
   public LiveProject(
       Path dir,
       ProjectLoader loader,
@@ -66,45 +58,45 @@ public final class LiveProject implements AutoCloseable {
     this.reloader = new Reloader(dir, loader, config, catalog, onLoad, onBreak);
     this.edits = new SharedTask(thread, reloader::followEdits);
     this.tables = new SharedTask(thread, reloader::followTables);
-    this.pace = CatalogPace.of(config.warehouse());
+    this.policy = ReloadPolicy.of(config.warehouse());
     this.clock = clock;
-    this.tablesAskedAt = clock.instant();
-    edits.request().await(pace.startWait());
+    this.tablesCheckedAt = clock.instant();
+    edits.request().await(policy.startWait());
   }
 
-  /** What was last loaded, without a look at files or tables. No views if nothing was. */
+  /** Returns what was last loaded, without checking files or tables. It is empty at first. */
   public ProjectState lastLoaded() {
     return reloader.state().orElse(ProjectState.NOT_LOADED);
   }
 
-  /** Whether the project's files, as they are now, have yet to be loaded. */
+  /** Returns whether the project's files, as they are now, have yet to be loaded. */
   public boolean isLoading() {
     return reloader.isBehindFiles();
   }
 
-  /** The state after a brief look at the files, and at the tables too if a view is broken. */
+  /** Returns the state after a brief check of the files, and of the tables if a view is broken. */
   public ProjectState inspect() {
-    followEdits(pace.briefWait());
-    lookForRepairs(pace.briefWait());
+    followEdits(policy.briefWait());
+    recheckBrokenViews(policy.briefWait());
     return lastLoaded();
   }
 
   /**
-   * Takes in edits to the files, for work on the whole project.
+   * Loads any edits to the files, before work on the whole project.
    *
    * @throws QuernException with {@code WAREHOUSE_UNAVAILABLE} if no views have been loaded yet
    */
   public void requireViews() {
-    if (reloader.state().isEmpty() || pace.editsHoldBack()) {
+    if (reloader.state().isEmpty() || policy.holdsBackAllEdits()) {
       do {
         awaitEdits();
-      } while (pace.editsHoldBack() && reloader.servable().isPartial());
+      } while (policy.holdsBackAllEdits() && reloader.servable().isPartial());
     } else {
-      followEdits(pace.briefWait());
+      followEdits(policy.briefWait());
     }
   }
 
-  /** Like {@link #requireViews}, but does not wait for an edit that is slow to load. */
+  /** Waits for the first load, but only briefly for later edits. */
   public void inspectLoaded() {
     if (reloader.state().isEmpty()) {
       awaitEdits();
@@ -112,17 +104,17 @@ public final class LiveProject implements AutoCloseable {
     inspect();
   }
 
-  /** The views to list. One that is slow to load is left out until it has. */
+  /** Returns the views to list. One that is slow to load is left out until it has loaded. */
   public Views listed() {
     inspectLoaded();
     return reloader.servable().views();
   }
 
-  /** Applies {@code use} to the views, again if it failed on ones that are out of date. */
+  /** Applies {@code use} to the views, and retries after a reload if they may be out of date. */
   public <T> T withViews(Function<Views, T> use) {
     inUse = true;
-    if (lastLoaded().views().size() <= MAX_VIEWS_CHECKED_PER_REQUEST && looks.take()) {
-      followEdits(pace.editsHoldBack() ? Duration.ZERO : pace.briefWait());
+    if (lastLoaded().views().size() <= MAX_VIEWS_CHECKED_PER_REQUEST && fileChecks.tryAcquire()) {
+      followEdits(policy.holdsBackAllEdits() ? Duration.ZERO : policy.briefWait());
     }
     for (boolean isFirst = true; ; isFirst = false) {
       Reloader.Servable now = reloader.servable();
@@ -132,11 +124,11 @@ public final class LiveProject implements AutoCloseable {
         boolean isUnserved = e.code() == ErrorCode.INVALID_DEFINITION;
         if (isUnserved && now.isPartial() && Views.isAwaited(e)) {
           awaitEdits();
-        } else if (!MENDABLE.contains(e.code()) || !isFirst) {
+        } else if (!RETRYABLE.contains(e.code()) || !isFirst) {
           throw e;
-        } else if (isUnserved || !pace.editsHoldBack()) {
+        } else if (isUnserved || !policy.holdsBackAllEdits()) {
           awaitEdits();
-          lookForRepairs(pace.fullWait());
+          recheckBrokenViews(policy.fullWait());
         } else {
           // A misspelt name must not wait for another view's files.
           inspect();
@@ -149,25 +141,23 @@ public final class LiveProject implements AutoCloseable {
     return withViews(views -> views.get(name));
   }
 
-  /** The view as someone sees it. */
+  /** Returns a view with the viewer's policies applied. */
   public MetricView view(String name, Identity viewer) {
     return withViews(views -> views.seenBy(viewer).get(name));
   }
 
-  /** To be called at intervals. Looks at no table unless the project has been used since. */
+  /** Polls the files, and also the tables if the project has been used since their last check. */
   public void keepUp() {
-    followEdits(pace.briefWait());
-    if (inUse && tablesAreDue(pace.routineGap())) {
+    followEdits(policy.briefWait());
+    if (inUse && tablesAreDue(policy.routineInterval())) {
       inUse = false;
-      askTables().awaitUntilAge(pace.briefWait());
+      checkTables().awaitUntilAge(policy.briefWait());
     }
   }
 
   /** Reloads, since a source table is known to have changed its columns. */
   public void followTables() {
-    if (!askTables().await(pace.fullWait()) || reloader.outage().isPresent()) {
-      throw unavailable();
-    }
+    requireSuccess(checkTables());
   }
 
   private void followEdits(Duration wait) {
@@ -178,33 +168,31 @@ public final class LiveProject implements AutoCloseable {
 
   private void awaitEdits() {
     if (reloader.isBehindFiles()) {
-      boolean ended = edits.request().await(pace.fullWait());
-      if (!ended || reloader.outage().isPresent()) {
-        throw unavailable();
-      }
+      requireSuccess(edits.request());
     }
   }
 
-  private void lookForRepairs(Duration wait) {
-    if (!lastLoaded().brokenViews().isEmpty() && tablesAreDue(pace.repairGap())) {
-      askTables().awaitUntilAge(wait);
+  private void recheckBrokenViews(Duration wait) {
+    if (!lastLoaded().brokenViews().isEmpty() && tablesAreDue(policy.repairInterval())) {
+      checkTables().awaitUntilAge(wait);
     }
   }
 
-  private boolean tablesAreDue(Duration gap) {
-    return Duration.between(tablesAskedAt, clock.instant()).abs().compareTo(gap) >= 0;
+  private boolean tablesAreDue(Duration interval) {
+    return Duration.between(tablesCheckedAt, clock.instant()).abs().compareTo(interval) >= 0;
   }
 
-  private SharedTask.Run askTables() {
-    tablesAskedAt = clock.instant();
+  private SharedTask.Run checkTables() {
+    tablesCheckedAt = clock.instant();
     return tables.request();
   }
 
-  private QuernException unavailable() {
-    return new QuernException(
-        ErrorCode.WAREHOUSE_UNAVAILABLE,
-        "the views cannot be loaded yet: "
-            + reloader.outage().orElse("the warehouse is slow to describe their tables"));
+  private void requireSuccess(SharedTask.Run load) {
+    if (!load.await(policy.fullWait()) || reloader.outage().isPresent()) {
+      String cause = reloader.outage().orElse("the warehouse is slow to describe their tables");
+      throw new QuernException(
+          ErrorCode.WAREHOUSE_UNAVAILABLE, "the views cannot be loaded yet: " + cause);
+    }
   }
 
   @Override

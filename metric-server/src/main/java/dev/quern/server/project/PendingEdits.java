@@ -12,14 +12,14 @@ final class PendingEdits {
   private PendingEdits() {}
 
   /**
-   * The new and the edited views, and those built on them. A remote warehouse may be down for long,
-   * so there an edited view goes on as it was if its policies surely stay.
+   * Returns the new and edited views, and those built on them. A remote warehouse may be down for
+   * long, so there an edited view keeps answering if its policies are sure to be unchanged.
    */
   static Set<String> heldBack(
       Views views, ProjectFiles loaded, ProjectFiles latest, ProjectConfig config) {
-    Set<String> held = edited(loaded, latest);
-    if (!CatalogPace.of(config.warehouse()).editsHoldBack()) {
-      var edits = new PolicyEdits(views.all(), latest, config.limits().yaml());
+    Set<String> held = latest.editedSince(loaded);
+    if (!ReloadPolicy.of(config.warehouse()).holdsBackAllEdits()) {
+      var edits = new PolicyChangeDetector(views.all(), latest, config.limits().yaml());
       held.removeIf(name -> views.find(name).filter(view -> !edits.mayChange(view)).isPresent());
     }
     for (MetricView view : views.all()) {
@@ -28,14 +28,6 @@ final class PendingEdits {
       }
     }
     return held;
-  }
-
-  /** A new set with the views whose files were added, changed or removed. */
-  static Set<String> edited(ProjectFiles loaded, ProjectFiles latest) {
-    Set<String> edited = latest.viewNames();
-    edited.addAll(loaded.viewNames());
-    edited.removeIf(name -> latest.text(name).equals(loaded.text(name)));
-    return edited;
   }
 
   static boolean isBuiltOnAny(MetricView view, Set<String> names, Views views) {

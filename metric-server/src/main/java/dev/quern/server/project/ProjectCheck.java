@@ -25,7 +25,7 @@ public final class ProjectCheck {
   private ProjectCheck() {}
 
   /**
-   * Everything wrong with the settings and views, in order of file and line.
+   * Returns all faults in the settings and views, in order of file and line.
    *
    * @throws QuernException if the warehouse cannot be asked
    */
@@ -34,7 +34,7 @@ public final class ProjectCheck {
   }
 
   /**
-   * The views, by name.
+   * Returns the compiled views, sorted by name.
    *
    * @throws QuernException if the project has a fault, or the warehouse cannot be asked
    */
@@ -52,10 +52,7 @@ public final class ProjectCheck {
         .toList();
   }
 
-  /**
-   * Compiles views from their texts, by the paths of their files. Gives only those that have no
-   * fault.
-   */
+  /** Compiles views from their texts, keyed by path. Views that have faults are left out. */
   public static Compilation compile(
       Map<String, String> texts, Catalog catalog, ProjectConfig config) {
     ProjectFiles files = ProjectLoader.parse(texts, config);
@@ -88,7 +85,7 @@ public final class ProjectCheck {
     }
   }
 
-  /** Faulty settings take their defaults, which must not decide where Quern signs in. */
+  /** A faulty setting falls back to its default, which must not decide where Quern connects. */
   private static boolean isWarehouseInDoubt(Path dir, ProjectFiles files) {
     return files.configBroken()
         && (!files.config().warehouse().connector().isEmbedded()

@@ -21,9 +21,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * Compiles one version of the files after another, putting its last good definition in the place of
- * each broken view, unless the edit may have changed a policy. That definition is compiled again
- * too, since the tables may have changed.
+ * Compiles each new version of the files. A broken view is replaced by its last good definition,
+ * unless the edit may have changed a policy. That definition is compiled again, since the tables
+ * may have changed. Only the loading thread uses this class.
  */
 final class ProjectCompiler {
   private final ProjectConfig config;
@@ -39,26 +39,26 @@ final class ProjectCompiler {
     List<Fault> faults = ProjectCheck.faults(files, written);
 
     Set<String> all = files.viewNames();
-    Set<String> sound = names(written);
-    files.brokenViews().forEach(sound::remove);
+    Set<String> valid = names(written);
+    files.brokenViews().forEach(valid::remove);
 
     lastGood.keySet().retainAll(all);
     written.views().stream()
-        .filter(view -> sound.contains(view.name()))
+        .filter(view -> valid.contains(view.name()))
         .forEach(view -> lastGood.put(view.name(), view));
-    Compilation served = sound.containsAll(all) ? written : withLastGood(files, compiler);
+    Compilation served = valid.containsAll(all) ? written : withLastGood(files, compiler);
 
     Set<String> serving = names(served);
     List<BrokenView> broken = new ArrayList<>();
     Map<String, String> refusals = new HashMap<>();
     for (String name : all) {
       if (!serving.contains(name)) {
-        // A sound view fails only now if the view that it is built on has been left out.
-        List<Fault> causes = faultsOf(name, sound.contains(name) ? served.faults() : faults);
+        // A valid view is missing here only if the view that it is built on was left out.
+        List<Fault> causes = faultsOf(name, valid.contains(name) ? served.faults() : faults);
         BrokenView view = new BrokenView(name, Serving.NOTHING, causes);
         broken.add(view);
         refusals.put(name, view.refusal());
-      } else if (!sound.contains(name)) {
+      } else if (!valid.contains(name)) {
         broken.add(new BrokenView(name, Serving.LAST_GOOD_DEFINITION, faultsOf(name, faults)));
       }
     }
@@ -68,9 +68,9 @@ final class ProjectCompiler {
         Views.of(served.views(), refusals), List.copyOf(broken), faults, restartNeeded);
   }
 
-  /** A view on one that is closed fails to compile, and so closes with it. */
+  /** Compiles the last good definitions that may still serve. A view fails if its base may not. */
   private Compilation withLastGood(ProjectFiles files, ViewCompiler compiler) {
-    var edits = new PolicyEdits(lastGood.values(), files, config.limits().yaml());
+    var edits = new PolicyChangeDetector(lastGood.values(), files, config.limits().yaml());
     List<ViewDefinition> open =
         lastGood.values().stream()
             .filter(view -> !edits.mayChange(view))
@@ -87,18 +87,14 @@ final class ProjectCompiler {
     return names;
   }
 
-  /** The faults in a view's own file; all of them if its cause lies in another file. */
+  /** Returns the faults in a view's own file, or all faults if the cause lies elsewhere. */
   private static List<Fault> faultsOf(String view, List<Fault> faults) {
     List<Fault> own =
-        faults.stream()
-            .filter(
-                fault ->
-                    fault
-                        .location()
-                        .file()
-                        .replaceFirst("\\.[^.]*$", "")
-                        .equalsIgnoreCase("views/" + view))
-            .toList();
+        faults.stream().filter(fault -> isFileOf(view, fault.location().file())).toList();
     return own.isEmpty() ? faults : own;
+  }
+
+  private static boolean isFileOf(String view, String file) {
+    return file.replaceFirst("\\.[^.]*$", "").equalsIgnoreCase("views/" + view);
   }
 }

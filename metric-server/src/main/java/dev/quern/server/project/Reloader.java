@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the project again and again, on one thread; any thread may read the result. A load that
- * meets an outage changes nothing, so that no view breaks for it.
+ * Reloads the project on one thread, and publishes the result for any thread to read. A load that
+ * meets a warehouse outage changes nothing, so an outage breaks no view.
  */
 final class Reloader {
   private static final System.Logger LOG = System.getLogger(Reloader.class.getName());
@@ -28,19 +28,19 @@ final class Reloader {
   private final Path dir;
   private final ProjectLoader loader;
   private final ProjectCompiler compiler;
-  private final SlowEdits slowEdits;
+  private final SlowTableProbe slowTables;
   private final Catalog catalog;
   private final Consumer<Views> onLoad;
   private final Consumer<BrokenView> onBreak;
   private final ProjectConfig config;
-  private volatile @Nullable Read latest;
+  private volatile @Nullable FileSnapshot latest;
   private volatile @Nullable Loaded loaded;
   private volatile Servable servable = new Servable(ProjectState.NOT_LOADED.views(), false);
   private volatile @Nullable String outage;
 
-  private record Read(String stamp, ProjectFiles files) {}
+  private record FileSnapshot(String stamp, ProjectFiles files) {}
 
-  private record Loaded(Read read, RememberingCatalog tables, ProjectState state) {}
+  private record Loaded(FileSnapshot read, RememberingCatalog tables, ProjectState state) {}
 
   /** The views that may answer now. They are partial if some wait for a load. */
   record Servable(Views views, boolean isPartial) {}
@@ -56,18 +56,18 @@ final class Reloader {
     this.loader = loader;
     this.config = config;
     this.compiler = new ProjectCompiler(config);
-    this.slowEdits = new SlowEdits(catalog, config);
+    this.slowTables = new SlowTableProbe(catalog, config);
     this.catalog = catalog;
     this.onLoad = onLoad;
     this.onBreak = onBreak;
   }
 
-  /** Empty until the first load has ended. */
+  /** Returns the last load's state, or empty until the first load has ended. */
   Optional<ProjectState> state() {
     return Optional.ofNullable(loaded).map(Loaded::state);
   }
 
-  /** Why the last load or look at the tables was given up, if it was. */
+  /** Returns why the last load or check of the tables failed, if it did. */
   Optional<String> outage() {
     return Optional.ofNullable(outage);
   }
@@ -76,24 +76,24 @@ final class Reloader {
     return servable;
   }
 
-  /** Looks at the files, and holds back at once the views that their edits concern. */
+  /** Returns whether the files differ from those loaded, and at once holds back edited views. */
   boolean isBehindFiles() {
     String stamp = read().stamp();
     Loaded last = loaded;
     return last == null || !stamp.equals(last.read().stamp());
   }
 
-  /** Reading needs no warehouse, so any thread may do it. */
-  private Read read() {
-    Read last = latest;
+  /** Returns the files as they are now. This needs no warehouse, so any thread may call it. */
+  private FileSnapshot read() {
+    FileSnapshot last = latest;
     return last != null && last.stamp().equals(ProjectLoader.stamp(dir)) ? last : readAgain();
   }
 
-  private synchronized Read readAgain() {
+  private synchronized FileSnapshot readAgain() {
     String stamp = ProjectLoader.stamp(dir);
-    Read read = latest;
+    FileSnapshot read = latest;
     if (read == null || !read.stamp().equals(stamp)) {
-      read = new Read(stamp, loader.load(dir));
+      read = new FileSnapshot(stamp, loader.load(dir));
       Loaded last = loaded;
       if (last != null) {
         servable = servable(last, read);
@@ -108,7 +108,7 @@ final class Reloader {
     loaded = next;
   }
 
-  private Servable servable(Loaded last, Read now) {
+  private Servable servable(Loaded last, FileSnapshot now) {
     Views views = last.state().views();
     Set<String> held =
         now.stamp().equals(last.read().stamp())
@@ -128,14 +128,14 @@ final class Reloader {
   void followTables() {
     Loaded last = loaded;
     if (last != null) {
-      unlessOutage(() -> last.tables().updated().ifPresent(tables -> load(ready(), tables)));
+      unlessOutage(() -> last.tables().updated().ifPresent(tables -> load(loadable(), tables)));
     }
   }
 
-  /** A remote catalog is spared, unless an edit seems broken: it may use a new column. */
+  /** Reuses a remote catalog's schemas, unless a view breaks, since it may use a new column. */
   private void loadEdits() {
     Loaded last = loaded;
-    Read read = ready();
+    FileSnapshot read = loadable();
     if (last != null && read.stamp().equals(last.read().stamp())) {
       return;
     }
@@ -143,24 +143,24 @@ final class Reloader {
       load(read, new RememberingCatalog(catalog));
     } else {
       Loaded next = compile(read, last.tables().successor());
-      boolean sound = next.state().brokenViews().isEmpty();
+      boolean valid = next.state().brokenViews().isEmpty();
       publish(
-          sound ? next : next.tables().updated().map(tables -> compile(read, tables)).orElse(next));
+          valid ? next : next.tables().updated().map(tables -> compile(read, tables)).orElse(next));
     }
   }
 
   /**
-   * The files without the edits that wait for large data files. Their stamp is then not that of the
-   * folder, so those views stay held back and are tried again.
+   * Returns the files without the edits that wait for large data files. The stamp then differs from
+   * the folder's, so those views stay held back and are tried again.
    */
-  private Read ready() {
-    Read read = read();
+  private FileSnapshot loadable() {
+    FileSnapshot read = read();
     Loaded last = loaded;
-    if (last == null || !CatalogPace.of(config.warehouse()).editsHoldBack()) {
+    if (last == null || !ReloadPolicy.of(config.warehouse()).holdsBackAllEdits()) {
       return read;
     }
-    Set<String> edited = PendingEdits.edited(last.read().files(), read.files());
-    Set<String> slow = slowEdits.among(edited, read.files());
+    Set<String> edited = read.files().editedSince(last.read().files());
+    Set<String> slow = slowTables.slowViews(edited, read.files());
     if (slow.isEmpty()) {
       return read;
     }
@@ -173,7 +173,7 @@ final class Reloader {
             .anyMatch(view -> PendingEdits.isBuiltOnAny(view, edited, views));
     return edited.isEmpty() || inseparable
         ? last.read()
-        : new Read(
+        : new FileSnapshot(
             read.stamp() + " without " + slow, read.files().withEarlier(slow, last.read().files()));
   }
 
@@ -189,11 +189,11 @@ final class Reloader {
     }
   }
 
-  private void load(Read read, RememberingCatalog tables) {
+  private void load(FileSnapshot read, RememberingCatalog tables) {
     publish(compile(read, tables));
   }
 
-  private Loaded compile(Read read, RememberingCatalog tables) {
+  private Loaded compile(FileSnapshot read, RememberingCatalog tables) {
     return new Loaded(read, tables, compiler.compile(read.files(), tables));
   }
 

@@ -14,8 +14,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives one compilation one answer for each table, and can tell later whether they still hold. An
- * outage is no answer: it is thrown as {@code WAREHOUSE_UNAVAILABLE}, which ends a compilation.
+ * Caches table schemas, so that a compilation sees each one unchanged, and can later tell whether
+ * any has changed. An outage is not cached: it ends the compilation with {@code
+ * WAREHOUSE_UNAVAILABLE}.
  */
 public final class RememberingCatalog implements Catalog {
   private final Catalog live;
@@ -33,7 +34,7 @@ public final class RememberingCatalog implements Catalog {
   }
 
   private record Lookup(Optional<List<Column>> columns, @Nullable QuernException failure) {
-    boolean saysTheSameAs(Lookup other) {
+    boolean isSameAs(Lookup other) {
       return columns.isPresent() == other.columns.isPresent()
           && Column.areAlike(columns.orElse(List.of()), other.columns.orElse(List.of()))
           && String.valueOf(failure).equals(String.valueOf(other.failure));
@@ -74,19 +75,21 @@ public final class RememberingCatalog implements Catalog {
     }
   }
 
-  /** A catalog for the next compilation, which asks only about tables that are new to it. */
+  /**
+   * Returns a catalog for the next compilation, which asks only about tables that are new to it.
+   */
   RememberingCatalog successor() {
     return new RememberingCatalog(live, Map.copyOf(lookups));
   }
 
-  /** A catalog with new answers, if a table has appeared, gone or changed its columns. */
+  /** Returns a catalog with new schemas, if a table has appeared, gone or changed its columns. */
   Optional<RememberingCatalog> updated() {
     Map<TableName, Lookup> now = new HashMap<>();
     boolean same = true;
     for (Map.Entry<TableName, Lookup> asked : lookups.entrySet()) {
       Lookup answer = lookUp(asked.getKey());
       now.put(asked.getKey(), answer);
-      same &= answer.saysTheSameAs(asked.getValue());
+      same &= answer.isSameAs(asked.getValue());
     }
     return same ? Optional.empty() : Optional.of(new RememberingCatalog(live, now));
   }

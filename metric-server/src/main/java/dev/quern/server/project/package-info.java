@@ -1,4 +1,4 @@
-/** The project folder, compiled and kept up to date while the server runs. */
+/** Compiles the project, and reloads it when its files or tables change. */
 @NullMarked
 package dev.quern.server.project;
 

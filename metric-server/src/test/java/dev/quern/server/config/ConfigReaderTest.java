@@ -25,8 +25,8 @@ class ConfigReaderTest {
   private final FileFaults faults = new FileFaults("quern.yaml");
 
   private ProjectConfig read(String text) {
-    Environment environment =
-        new Environment(Map.of("N", "5", "SECRET", "hunter2", "ODD", "a$1\\${N}"));
+    VariableExpander environment =
+        new VariableExpander(Map.of("N", "5", "SECRET", "hunter2", "ODD", "a$1\\${N}"));
     return ConfigReader.read(text, environment, faults).orElse(ProjectConfig.DEFAULT);
   }
 

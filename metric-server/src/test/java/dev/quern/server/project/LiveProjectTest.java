@@ -144,7 +144,7 @@ class LiveProjectTest {
   private LiveProject open(Path dir, Catalog files, Clock clock) {
     var loader = new ProjectLoader(Map.of());
     return new LiveProject(
-        dir, loader, loader.load(dir).config(), asRemote(files), views -> {}, clock);
+        dir, loader, loader.load(dir).config(), asRemote(files), views -> {}, view -> {}, clock);
   }
 
   private Catalog asRemote(Catalog files) {

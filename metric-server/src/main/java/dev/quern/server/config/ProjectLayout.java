@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Knows which files of a folder make up the project. */
-record ProjectFolder(Path root) {
+record ProjectLayout(Path root) {
   static final String CONFIG = "quern.yaml";
   static final String MISNAMED_CONFIG = "quern.yml";
   static final String VIEWS = "views";
@@ -21,12 +21,12 @@ record ProjectFolder(Path root) {
   /** Hidden files, and the locks and autosaves of editors, start with one of these characters. */
   private static final Pattern VIEW_FILE = Pattern.compile("(?is)[^.#~].*\\.ya?ml");
 
-  /** True for a dangling link too, which is a fault rather than an absent file. */
+  /** Returns true for a dangling link too, since that is a fault rather than an absent file. */
   static boolean isPresent(Path file) {
     return !Files.notExists(file, LinkOption.NOFOLLOW_LINKS);
   }
 
-  /** The view files, sorted by name. */
+  /** Returns the view files, sorted by name. */
   List<Path> viewFiles() throws IOException {
     List<Path> files = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(VIEWS))) {

@@ -13,33 +13,36 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Tells, without compiling the files, which edits surely leave a view's policies as they were. */
-final class PolicyEdits {
+/** Tells, without compiling, whether an edit to a view's file may have changed its policies. */
+final class PolicyChangeDetector {
   private final ProjectFiles files;
   private final YamlLimits limits;
   private final List<String> guardedViews;
   private final Set<String> guardedColumns = new HashSet<>();
 
-  /** {@code known} are the views as they last compiled. */
-  PolicyEdits(Collection<MetricView> known, ProjectFiles files, YamlLimits limits) {
+  /** Compares {@code files} with the {@code known} views, as they last compiled. */
+  PolicyChangeDetector(Collection<MetricView> known, ProjectFiles files, YamlLimits limits) {
     this.files = files;
     this.limits = limits;
-    Set<String> notSurelyOpen = files.viewNames();
+    Set<String> maybeGuarded = files.viewNames();
     for (MetricView view : known) {
       guardedColumns.addAll(Policies.guardedColumns(view));
       if (!Policies.guard(view) && text(view).equals(Optional.of(before(view)))) {
-        notSurelyOpen.remove(view.name());
+        maybeGuarded.remove(view.name());
       }
     }
-    this.guardedViews = List.copyOf(notSurelyOpen);
+    this.guardedViews = List.copyOf(maybeGuarded);
   }
 
-  /** Whether the view's file, as it is now, may hold back what this older definition shows. */
+  /** Returns whether the view's file may now hide something that this older definition shows. */
   boolean mayChange(MetricView view) {
     String before = before(view);
     String after = text(view).orElse(null);
-    if (after == null || after.equals(before)) {
-      return after == null;
+    if (after == null) {
+      return true;
+    }
+    if (after.equals(before)) {
+      return false;
     }
     List<String> others = new ArrayList<>(guardedViews);
     others.removeIf(view.name()::equalsIgnoreCase);

@@ -21,42 +21,45 @@ import java.util.TreeSet;
 import java.util.concurrent.Executor;
 
 /**
- * Finds the edits that need data files which are still being read. Each table is read on a thread
- * of its own, and the embedded engine remembers what it found.
+ * Finds the edited views whose data files are still being scanned for their schema. Only the
+ * compiler knows which tables a view reads, so each edited view gets a trial compilation that gives
+ * up at a slow table. The scan goes on in a thread of its own, and the engine caches the result for
+ * the real compilation. Only the loading thread uses this class.
  */
-final class SlowEdits {
+final class SlowTableProbe {
   private static final Duration FIRST_WAIT = Duration.ofMillis(200);
 
-  /** Sets the pace of requests that ask again and again for a slow view. */
+  /** This wait throttles the requests that keep retrying a slow view. */
   private static final Duration LATER_WAIT = Duration.ofMillis(50);
 
-  private static final Executor READERS =
+  private static final Executor SCANNERS =
       task -> DaemonThreads.named("quern-reader").newThread(task).start();
 
   private final Catalog catalog;
   private final ProjectConfig config;
-  private final Map<TableName, SharedTask.Run> readings = new HashMap<>();
+  private final Map<TableName, SharedTask.Run> scans = new HashMap<>();
 
-  SlowEdits(Catalog catalog, ProjectConfig config) {
+  SlowTableProbe(Catalog catalog, ProjectConfig config) {
     this.catalog = catalog;
     this.config = config;
   }
 
-  /** Those of the edited views that need such a table, themselves or through their source. */
-  Set<String> among(Set<String> edited, ProjectFiles files) {
-    var compiler = new ViewCompiler(new RememberingCatalog(new Impatient()), config.views());
+  /** Returns the edited views that need a slow table, directly or through their base view. */
+  Set<String> slowViews(Set<String> edited, ProjectFiles files) {
+    var compiler =
+        new ViewCompiler(new RememberingCatalog(new NonBlockingCatalog()), config.views());
     Set<String> slow = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (ViewDefinition view : files.views()) {
       if (edited.contains(view.name())) {
         try {
           compiler.compileOne(view, files.views(), files.brokenViews());
-        } catch (StillReading e) {
+        } catch (StillScanning e) {
           slow.add(view.name());
         }
       }
     }
     if (slow.isEmpty()) {
-      readings.clear();
+      scans.clear();
     }
     return slow;
   }
@@ -69,22 +72,22 @@ final class SlowEdits {
     }
   }
 
-  private static final class StillReading extends RuntimeException {
+  private static final class StillScanning extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 
-  private final class Impatient implements Catalog {
+  private final class NonBlockingCatalog implements Catalog {
     private Duration wait = LATER_WAIT;
 
     @Override
     public Optional<List<Column>> columns(TableName table) {
-      SharedTask.Run reading =
-          readings.computeIfAbsent(
-              table, name -> new SharedTask(READERS, () -> read(name)).request());
-      if (!reading.awaitUntilAge(FIRST_WAIT) && !reading.await(wait)) {
+      SharedTask.Run scan =
+          scans.computeIfAbsent(
+              table, name -> new SharedTask(SCANNERS, () -> read(name)).request());
+      if (!scan.awaitUntilAge(FIRST_WAIT) && !scan.await(wait)) {
         // Many views may need the table, and the others must not wait once for each.
         wait = Duration.ZERO;
-        throw new StillReading();
+        throw new StillScanning();
       }
       return catalog.columns(table);
     }
