@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
       "Writes views/VIEW.yaml, and never replaces a file. Needs no server."
     })
 final class InitCommand extends Subcommand {
-  @Mixin private ProjectFolder project = new ProjectFolder();
+  @Mixin private ProjectArgument project = new ProjectArgument();
 
   @Option(
       names = "--table",

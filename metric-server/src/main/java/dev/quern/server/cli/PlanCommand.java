@@ -39,7 +39,7 @@ final class PlanCommand extends ClientCommand {
     JSON
   }
 
-  @Mixin private ProjectFolder project = new ProjectFolder();
+  @Mixin private ProjectArgument project = new ProjectArgument();
 
   @Option(names = "--format", paramLabel = "text|markdown|json", description = "Default: text.")
   private Style style = Style.TEXT;

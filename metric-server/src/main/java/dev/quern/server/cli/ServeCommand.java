@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "serve", description = "Serve a project folder until stopped.")
 final class ServeCommand extends Subcommand {
-  @Mixin private ProjectFolder project = new ProjectFolder();
+  @Mixin private ProjectArgument project = new ProjectArgument();
 
   @Option(
       names = "--http-port",

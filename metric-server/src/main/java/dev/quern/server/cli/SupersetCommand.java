@@ -105,7 +105,7 @@ final class SupersetCommand extends ClientCommand {
 
   private SupersetBundle ofProject(Path project) {
     return bundle(
-        ProjectCheck.views(ProjectFolder.existing(project)).stream().map(ViewBody::of).toList(),
+        ProjectCheck.views(ProjectArgument.existing(project)).stream().map(ViewBody::of).toList(),
         "127.0.0.1",
         Port.POSTGRES);
   }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
       "Prints each fault as file:line: cause. Needs no server."
     })
 final class ValidateCommand extends Subcommand {
-  @Mixin private ProjectFolder project = new ProjectFolder();
+  @Mixin private ProjectArgument project = new ProjectArgument();
 
   @Override
   public Integer call() {

@@ -11,7 +11,7 @@ import dev.quern.model.yaml.TextFile;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.server.config.ProjectFiles;
-import dev.quern.server.project.RememberingCatalog;
+import dev.quern.server.project.CachingCatalog;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -74,7 +74,7 @@ public final class SqlDrafts {
               .collect(toSet());
       Conversion conversion =
           new Conversion(
-              new RememberingCatalog(warehouse),
+              new CachingCatalog(warehouse),
               warehouse.connector().nativeSql(),
               project.config().views(),
               probe -> firstRow(warehouse, probe),

@@ -1,6 +1,6 @@
 package dev.quern.server.draft;
 
-import static dev.quern.model.yaml.YamlText.scalar;
+import static dev.quern.model.yaml.YamlQuoting.scalar;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;

@@ -57,7 +57,7 @@ public final class ProjectCheck {
       Map<String, String> texts, Catalog catalog, ProjectConfig config) {
     ProjectFiles files = ProjectLoader.parse(texts, config);
     Compilation compiled =
-        new ViewCompiler(new RememberingCatalog(catalog), config.views())
+        new ViewCompiler(new CachingCatalog(catalog), config.views())
             .compile(files.views(), files.brokenViews());
     return new Compilation(
         compiled.views().stream()
@@ -72,7 +72,7 @@ public final class ProjectCheck {
       return new Compilation(List.of(), files.faults());
     }
     try (Warehouse warehouse = files.config().warehouse().inspect(dir)) {
-      var compiler = new ViewCompiler(new RememberingCatalog(warehouse), files.config().views());
+      var compiler = new ViewCompiler(new CachingCatalog(warehouse), files.config().views());
       Compilation compiled = compiler.compile(files.views(), files.brokenViews());
       return new Compilation(compiled.views(), faults(files, compiled));
     } catch (QuernException e) {

@@ -40,7 +40,7 @@ final class Reloader {
 
   private record FileSnapshot(String stamp, ProjectFiles files) {}
 
-  private record Loaded(FileSnapshot read, RememberingCatalog tables, ProjectState state) {}
+  private record Loaded(FileSnapshot read, CachingCatalog tables, ProjectState state) {}
 
   /** The views that may answer now. They are partial if some wait for a load. */
   record Servable(Views views, boolean isPartial) {}
@@ -140,7 +140,7 @@ final class Reloader {
       return;
     }
     if (last == null || config.warehouse().connector().isEmbedded()) {
-      load(read, new RememberingCatalog(catalog));
+      load(read, new CachingCatalog(catalog));
     } else {
       Loaded next = compile(read, last.tables().successor());
       boolean valid = next.state().brokenViews().isEmpty();
@@ -189,11 +189,11 @@ final class Reloader {
     }
   }
 
-  private void load(FileSnapshot read, RememberingCatalog tables) {
+  private void load(FileSnapshot read, CachingCatalog tables) {
     publish(compile(read, tables));
   }
 
-  private Loaded compile(FileSnapshot read, RememberingCatalog tables) {
+  private Loaded compile(FileSnapshot read, CachingCatalog tables) {
     return new Loaded(read, tables, compiler.compile(read.files(), tables));
   }
 

@@ -46,8 +46,7 @@ final class SlowTableProbe {
 
   /** Returns the edited views that need a slow table, directly or through their base view. */
   Set<String> slowViews(Set<String> edited, ProjectFiles files) {
-    var compiler =
-        new ViewCompiler(new RememberingCatalog(new NonBlockingCatalog()), config.views());
+    var compiler = new ViewCompiler(new CachingCatalog(new NonBlockingCatalog()), config.views());
     Set<String> slow = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (ViewDefinition view : files.views()) {
       if (edited.contains(view.name())) {

@@ -1,6 +1,6 @@
 package dev.quern.server.query;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.Plan;
@@ -71,8 +71,8 @@ public final class WarmUp {
         view.defaults(),
         view.dataset(),
         List.of(),
-        List.of(view.dimensions().get(0).needing(Clearance.NONE)),
-        List.of(view.measures().get(0).needing(Clearance.NONE)),
+        List.of(view.dimensions().get(0).needing(RequiredRoles.NONE)),
+        List.of(view.measures().get(0).needing(RequiredRoles.NONE)),
         List.of());
   }
 

@@ -3,7 +3,7 @@ package dev.quern.server.querylog;
 import dev.quern.history.LoggedShape;
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.ViewMatch;
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
@@ -71,8 +71,8 @@ public final class StatementMatcher {
         view.defaults(),
         view.dataset(),
         view.changingFilter(),
-        view.dimensions().stream().map(each -> each.needing(Clearance.NONE)).toList(),
-        view.measures().stream().map(each -> each.needing(Clearance.NONE)).toList(),
+        view.dimensions().stream().map(each -> each.needing(RequiredRoles.NONE)).toList(),
+        view.measures().stream().map(each -> each.needing(RequiredRoles.NONE)).toList(),
         List.of());
   }
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.quern.history.HistoryEntry;
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.plan.Planner;
@@ -155,11 +155,11 @@ final class PastQueries {
         view.changingFilter(),
         view.dimensions().stream()
             .filter(each -> kept.contains(each.name()))
-            .map(each -> each.needing(Clearance.NONE))
+            .map(each -> each.needing(RequiredRoles.NONE))
             .toList(),
         view.measures().stream()
             .filter(each -> kept.contains(each.name()))
-            .map(each -> each.needing(Clearance.NONE))
+            .map(each -> each.needing(RequiredRoles.NONE))
             .toList(),
         List.of());
   }

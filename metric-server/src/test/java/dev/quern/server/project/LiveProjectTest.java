@@ -3,7 +3,7 @@ package dev.quern.server.project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.EngineFunction;
@@ -77,7 +77,7 @@ class LiveProjectTest {
 
       slowTable.complete(null);
       assertThat(project.view("added").name()).isEqualTo("added");
-      assertThat(project.view("upper").access().clearance()).isNotEqualTo(Clearance.NONE);
+      assertThat(project.view("upper").access().requiredRoles()).isNotEqualTo(RequiredRoles.NONE);
     }
   }
 
@@ -101,7 +101,7 @@ class LiveProjectTest {
       shop.write("views/typo.yaml", counting("smal"));
       shop.write("views/shop.yaml", Shop.VIEW + GUARD);
       assertThat(project.view("quick").name()).isEqualTo("quick");
-      assertThat(project.view("shop").access().clearance()).isNotEqualTo(Clearance.NONE);
+      assertThat(project.view("shop").access().requiredRoles()).isNotEqualTo(RequiredRoles.NONE);
       assertThatThrownBy(() -> project.view("typo")).hasMessageContaining("smal");
       assertThat(project.listed().all())
           .extracting(MetricView::name)
@@ -113,7 +113,7 @@ class LiveProjectTest {
       assertThat(waiting).isNotDone();
 
       slowTable.complete(null);
-      assertThat(waiting.join().access().clearance()).isNotEqualTo(Clearance.NONE);
+      assertThat(waiting.join().access().requiredRoles()).isNotEqualTo(RequiredRoles.NONE);
       assertThat(project.view("added").name()).isEqualTo("added");
       assertThat(project.isLoading()).isFalse();
     }
@@ -130,10 +130,10 @@ class LiveProjectTest {
       shop.write("views/shop.yaml", Shop.VIEW);
       shop.write("views/upper.yaml", counting("slow") + GUARD);
 
-      assertThat(project.inspect().views().get("upper").access().clearance())
-          .isNotEqualTo(Clearance.NONE);
+      assertThat(project.inspect().views().get("upper").access().requiredRoles())
+          .isNotEqualTo(RequiredRoles.NONE);
       slowTable.complete(null);
-      assertThat(project.view("shop").access().clearance()).isEqualTo(Clearance.NONE);
+      assertThat(project.view("shop").access().requiredRoles()).isEqualTo(RequiredRoles.NONE);
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.quern.migration.conversion;
 
-import static dev.quern.model.yaml.YamlText.scalar;
+import static dev.quern.model.yaml.YamlQuoting.scalar;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -12,7 +12,7 @@ import dev.quern.model.error.Fault;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.yaml.ViewReader;
-import dev.quern.model.yaml.YamlText;
+import dev.quern.model.yaml.YamlQuoting;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
@@ -154,7 +154,7 @@ final class Folding {
   }
 
   private static String names(String key, Set<String> names) {
-    return names.isEmpty() ? "" : "      " + key + ": " + YamlText.list(names) + "\n";
+    return names.isEmpty() ? "" : "      " + key + ": " + YamlQuoting.list(names) + "\n";
   }
 
   private MetricView compile(Catalog catalog, ViewDefaults defaults) {

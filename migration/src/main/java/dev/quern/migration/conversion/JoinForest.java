@@ -1,6 +1,6 @@
 package dev.quern.migration.conversion;
 
-import static dev.quern.model.yaml.YamlText.scalar;
+import static dev.quern.model.yaml.YamlQuoting.scalar;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 

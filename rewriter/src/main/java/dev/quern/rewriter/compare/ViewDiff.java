@@ -1,7 +1,7 @@
 package dev.quern.rewriter.compare;
 
 import com.google.common.collect.Sets;
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ViewDiff {
   /** A dimension or a measure. */
-  private record Member(String name, String role, Expr value, Clearance clearance) {}
+  private record Member(String name, String role, Expr value, RequiredRoles requiredRoles) {}
 
   private final MetricView before;
   private final MetricView after;
@@ -67,7 +67,7 @@ public final class ViewDiff {
                   ? "it loses its row filter"
                   : "its row filter changes");
     }
-    compareRoles(null, before.access().clearance(), after.access().clearance());
+    compareRoles(null, before.access().requiredRoles(), after.access().requiredRoles());
   }
 
   private void compareMembers() {
@@ -112,10 +112,10 @@ public final class ViewDiff {
             is.value().readsViewer() ? "its mask is new or changed" : "it loses its mask");
       }
     }
-    compareRoles(was.name(), was.clearance(), is.clearance());
+    compareRoles(was.name(), was.requiredRoles(), is.requiredRoles());
   }
 
-  private void compareRoles(@Nullable String column, Clearance was, Clearance is) {
+  private void compareRoles(@Nullable String column, RequiredRoles was, RequiredRoles is) {
     if (!was.equals(is)) {
       add(column, Kind.POLICY, "it is open to " + audience(is) + " instead of " + audience(was));
     }
@@ -172,7 +172,7 @@ public final class ViewDiff {
                         each.name(),
                         "dimension",
                         meanings.of(view, each.expr()),
-                        each.clearance())));
+                        each.requiredRoles())));
     view.measures()
         .forEach(
             each ->
@@ -182,7 +182,7 @@ public final class ViewDiff {
                         each.name(),
                         "measure",
                         meanings.of(view, each.formula()),
-                        each.clearance())));
+                        each.requiredRoles())));
     return members;
   }
 
@@ -201,7 +201,7 @@ public final class ViewDiff {
     return columns;
   }
 
-  private static String audience(Clearance clearance) {
-    return clearance.equals(Clearance.NONE) ? "everyone" : "role " + clearance;
+  private static String audience(RequiredRoles requiredRoles) {
+    return requiredRoles.equals(RequiredRoles.NONE) ? "everyone" : "role " + requiredRoles;
   }
 }

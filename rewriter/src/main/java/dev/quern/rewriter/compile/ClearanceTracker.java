@@ -1,6 +1,6 @@
 package dev.quern.rewriter.compile;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
@@ -8,29 +8,29 @@ import java.util.List;
 
 /** Notes the restricted columns that an expression names, since what is built on them is too. */
 final class ClearanceTracker {
-  private Clearance required = Clearance.NONE;
+  private RequiredRoles required = RequiredRoles.NONE;
 
   Expr track(Dimension dimension) {
-    required = required.and(dimension.clearance());
+    required = required.and(dimension.requiredRoles());
     return dimension.expr();
   }
 
   Expr track(Measure measure) {
-    required = required.and(measure.clearance());
+    required = required.and(measure.requiredRoles());
     return measure.formula();
   }
 
   void reset() {
-    required = Clearance.NONE;
+    required = RequiredRoles.NONE;
   }
 
   /** What has been named since the restart. */
-  Clearance required() {
+  RequiredRoles required() {
     return required;
   }
 
   /** A column that states its own roles inherits none. */
-  static Clearance unlessStated(List<String> roles, Clearance inherited) {
-    return roles.isEmpty() ? inherited : Clearance.anyOf(roles);
+  static RequiredRoles unlessStated(List<String> roles, RequiredRoles inherited) {
+    return roles.isEmpty() ? inherited : RequiredRoles.anyOf(roles);
   }
 }

@@ -96,7 +96,8 @@ final class DimensionCompiler {
       return expand(wildcard.get()).stream()
           .map(
               each ->
-                  each.needing(ClearanceTracker.unlessStated(definition.roles(), each.clearance())))
+                  each.needing(
+                      ClearanceTracker.unlessStated(definition.roles(), each.requiredRoles())))
           .toList();
     }
     DefinitionExpression expression = names.parse(definition.expr());

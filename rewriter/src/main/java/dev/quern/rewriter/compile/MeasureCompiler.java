@@ -58,7 +58,7 @@ record MeasureCompiler(
         .map(
             measure ->
                 measure.needing(
-                    ClearanceTracker.unlessStated(definition.roles(), measure.clearance())))
+                    ClearanceTracker.unlessStated(definition.roles(), measure.requiredRoles())))
         .toList();
   }
 

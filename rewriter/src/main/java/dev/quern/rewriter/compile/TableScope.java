@@ -1,6 +1,6 @@
 package dev.quern.rewriter.compile;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
@@ -25,12 +25,13 @@ record TableScope(String owner, List<Dimension> all) {
                         column.name(),
                         new SourceColumn(path, column.name(), column.type()),
                         Description.NONE,
-                        Clearance.NONE))
+                        RequiredRoles.NONE))
             .toList());
   }
 
-  TableScope needing(Clearance clearance) {
-    return new TableScope(owner, all.stream().map(column -> column.needing(clearance)).toList());
+  TableScope needing(RequiredRoles requiredRoles) {
+    return new TableScope(
+        owner, all.stream().map(column -> column.needing(requiredRoles)).toList());
   }
 
   Optional<Dimension> find(String name) {

@@ -1,6 +1,6 @@
 package dev.quern.rewriter.compile;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.view.Snippet;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
@@ -81,7 +81,7 @@ record ViewBuilder(
       rowFilter.addAll(dimensions.rowFilter(own));
     }
     return new AccessPolicy(
-        inner.clearance().and(Clearance.anyOf(definition.access().roles())),
+        inner.requiredRoles().and(RequiredRoles.anyOf(definition.access().roles())),
         List.copyOf(rowFilter),
         AccessPolicy.Withheld.NOTHING,
         false);

@@ -1,6 +1,6 @@
 package dev.quern.rewriter.view;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.algebra.Expr;
 import java.util.List;
 
@@ -12,9 +12,9 @@ import java.util.List;
  * @param hidesRows whether a viewer's own view lacks rows, of its source or of a join
  */
 public record AccessPolicy(
-    Clearance clearance, List<Expr> rowFilter, Withheld withheld, boolean hidesRows) {
+    RequiredRoles requiredRoles, List<Expr> rowFilter, Withheld withheld, boolean hidesRows) {
   public static final AccessPolicy OPEN =
-      new AccessPolicy(Clearance.NONE, List.of(), Withheld.NOTHING, false);
+      new AccessPolicy(RequiredRoles.NONE, List.of(), Withheld.NOTHING, false);
 
   /** What must not show in messages either. Each includes the one before it. */
   public enum Withheld {

@@ -1,17 +1,18 @@
 package dev.quern.rewriter.view;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.table.DataType;
 import dev.quern.model.view.Description;
 import dev.quern.rewriter.algebra.Expr;
 
 /** A dimension, as an expression over source columns. */
-public record Dimension(String name, Expr expr, Description description, Clearance clearance) {
+public record Dimension(
+    String name, Expr expr, Description description, RequiredRoles requiredRoles) {
   public Dimension(String name, Expr expr, Description description) {
-    this(name, expr, description, Clearance.NONE);
+    this(name, expr, description, RequiredRoles.NONE);
   }
 
-  public Dimension needing(Clearance other) {
+  public Dimension needing(RequiredRoles other) {
     return new Dimension(name, expr, description, other);
   }
 

@@ -1,6 +1,6 @@
 package dev.quern.rewriter.view;
 
-import dev.quern.model.access.Clearance;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.table.DataType;
 import dev.quern.model.view.Description;
 import dev.quern.rewriter.algebra.Expr;
@@ -16,9 +16,9 @@ public record Measure(
     Expr formula,
     @Nullable String outerAggregate,
     Description description,
-    Clearance clearance) {
+    RequiredRoles requiredRoles) {
 
-  public Measure needing(Clearance other) {
+  public Measure needing(RequiredRoles other) {
     return new Measure(name, formula, outerAggregate, description, other);
   }
 

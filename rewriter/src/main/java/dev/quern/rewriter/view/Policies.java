@@ -2,8 +2,8 @@ package dev.quern.rewriter.view;
 
 import static java.util.function.Function.identity;
 
-import dev.quern.model.access.Clearance;
 import dev.quern.model.access.Identity;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Window;
@@ -20,13 +20,13 @@ public final class Policies {
   /** Empty if the view is closed to the viewer. One without policies is everyone's own. */
   static Optional<MetricView> apply(MetricView view, Identity viewer) {
     AccessPolicy access = view.access();
-    if (!access.clearance().admits(viewer)) {
+    if (!access.requiredRoles().admits(viewer)) {
       return Optional.empty();
     }
     List<Dimension> dimensions =
-        view.dimensions().stream().filter(each -> each.clearance().admits(viewer)).toList();
+        view.dimensions().stream().filter(each -> each.requiredRoles().admits(viewer)).toList();
     List<Measure> measures =
-        view.measures().stream().filter(each -> each.clearance().admits(viewer)).toList();
+        view.measures().stream().filter(each -> each.requiredRoles().admits(viewer)).toList();
     boolean hidesColumns = dimensions.size() + measures.size() < view.columnNames().size();
     boolean hasMasks = expressions(view).anyMatch(Expr::readsViewer);
     if (!hidesColumns && !hasMasks && access.rowFilter().isEmpty()) {
@@ -57,7 +57,7 @@ public final class Policies {
             dimensions.stream().map(each -> fold(each, folding)).toList(),
             measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
             List.of(),
-            new AccessPolicy(access.clearance(), access.rowFilter(), withheld, hidesRows)));
+            new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
   }
 
   /** The view with its masks as they are for anyone with just these roles, and nothing removed. */
@@ -91,7 +91,7 @@ public final class Policies {
         dimension.name(),
         folding.fold(dimension.expr()),
         dimension.description(),
-        dimension.clearance());
+        dimension.requiredRoles());
   }
 
   /** Its columns tell over whose rows an aggregate ranges, so one in a branch must keep them. */
@@ -110,7 +110,7 @@ public final class Policies {
         folding.fold(inBranches),
         measure.outerAggregate(),
         measure.description(),
-        measure.clearance());
+        measure.requiredRoles());
   }
 
   private static Dataset fold(Dataset rows, ViewerFolding folding) {
@@ -140,7 +140,7 @@ public final class Policies {
 
   /** Whether any two viewers may see it differently. */
   public static boolean guard(MetricView view) {
-    return !view.access().clearance().equals(Clearance.NONE)
+    return !view.access().requiredRoles().equals(RequiredRoles.NONE)
         || !view.access().rowFilter().isEmpty()
         || !guardedColumns(view).isEmpty()
         || expressions(view).anyMatch(Expr::readsViewer);
@@ -150,16 +150,16 @@ public final class Policies {
   public static List<String> guardedColumns(MetricView view) {
     return Stream.concat(
             view.dimensions().stream()
-                .filter(each -> isGuarded(each.clearance(), each.expr()))
+                .filter(each -> isGuarded(each.requiredRoles(), each.expr()))
                 .map(Dimension::name),
             view.measures().stream()
-                .filter(each -> isGuarded(each.clearance(), each.formula()))
+                .filter(each -> isGuarded(each.requiredRoles(), each.formula()))
                 .map(Measure::name))
         .toList();
   }
 
-  private static boolean isGuarded(Clearance needed, Expr value) {
-    return !needed.equals(Clearance.NONE) || value.readsViewer();
+  private static boolean isGuarded(RequiredRoles needed, Expr value) {
+    return !needed.equals(RequiredRoles.NONE) || value.readsViewer();
   }
 
   /** Whether someone sees every row and column, and has a role that lifts each mask. */

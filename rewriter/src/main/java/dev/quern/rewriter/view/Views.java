@@ -3,8 +3,8 @@ package dev.quern.rewriter.view;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Sets;
-import dev.quern.model.access.Clearance;
 import dev.quern.model.access.Identity;
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
@@ -127,7 +127,7 @@ public final class Views {
     }
     MetricView closed = byName.get(name);
     if (closed != null && isAdmin) {
-      Clearance needed = closed.access().clearance();
+      RequiredRoles needed = closed.access().requiredRoles();
       return new QuernException(
           ErrorCode.FORBIDDEN,
           "View '"

@@ -10,18 +10,18 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The roles that access needs: at least one from each of the sets. */
-public record Clearance(Set<Set<String>> choices) {
-  public static final Clearance NONE = new Clearance(Set.of());
+public record RequiredRoles(Set<Set<String>> choices) {
+  public static final RequiredRoles NONE = new RequiredRoles(Set.of());
 
   /** Requires any one of the roles. An empty collection restricts nobody. */
-  public static Clearance anyOf(Collection<String> roles) {
-    return roles.isEmpty() ? NONE : new Clearance(Set.of(Set.copyOf(roles)));
+  public static RequiredRoles anyOf(Collection<String> roles) {
+    return roles.isEmpty() ? NONE : new RequiredRoles(Set.of(Set.copyOf(roles)));
   }
 
-  public Clearance and(Clearance other) {
+  public RequiredRoles and(RequiredRoles other) {
     return other.choices.isEmpty()
         ? this
-        : new Clearance(
+        : new RequiredRoles(
             Stream.concat(choices.stream(), other.choices.stream()).collect(toUnmodifiableSet()));
   }
 

@@ -7,12 +7,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Writes text into YAML, in quotes only where it needs them. */
-public final class YamlText {
+public final class YamlQuoting {
   private static final Pattern PLAIN =
       Pattern.compile("(?i)(?!(?:null|true|false)$)\\p{L}[\\p{L}\\w .,'`()*/+<>=%|-]*(?<! )");
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\u2028\\u2029\\uFEFF]");
 
-  private YamlText() {}
+  private YamlQuoting() {}
 
   public static String scalar(String text) {
     return PLAIN.matcher(text).matches() ? text : quoted(text);

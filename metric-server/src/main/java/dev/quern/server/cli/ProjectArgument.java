@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 
 /** The DIR argument of the commands that read a project. */
-final class ProjectFolder {
+final class ProjectArgument {
   @Parameters(paramLabel = "DIR", description = "The project: a folder with views/ and data/.")
   private Path dir = Path.of("");
 

@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
  * any has changed. An outage is not cached: it ends the compilation with {@code
  * WAREHOUSE_UNAVAILABLE}.
  */
-public final class RememberingCatalog implements Catalog {
+public final class CachingCatalog implements Catalog {
   private final Catalog live;
   private final Map<TableName, Lookup> inherited;
   private final Map<TableName, Lookup> lookups = new HashMap<>();
   private final Map<FunctionCall, Optional<EngineFunction>> functions = new HashMap<>();
 
-  public RememberingCatalog(Catalog live) {
+  public CachingCatalog(Catalog live) {
     this(live, Map.of());
   }
 
-  private RememberingCatalog(Catalog live, Map<TableName, Lookup> inherited) {
+  private CachingCatalog(Catalog live, Map<TableName, Lookup> inherited) {
     this.live = live;
     this.inherited = inherited;
   }
@@ -78,12 +78,12 @@ public final class RememberingCatalog implements Catalog {
   /**
    * Returns a catalog for the next compilation, which asks only about tables that are new to it.
    */
-  RememberingCatalog successor() {
-    return new RememberingCatalog(live, Map.copyOf(lookups));
+  CachingCatalog successor() {
+    return new CachingCatalog(live, Map.copyOf(lookups));
   }
 
   /** Returns a catalog with new schemas, if a table has appeared, gone or changed its columns. */
-  Optional<RememberingCatalog> updated() {
+  Optional<CachingCatalog> updated() {
     Map<TableName, Lookup> now = new HashMap<>();
     boolean same = true;
     for (Map.Entry<TableName, Lookup> asked : lookups.entrySet()) {
@@ -91,7 +91,7 @@ public final class RememberingCatalog implements Catalog {
       now.put(asked.getKey(), answer);
       same &= answer.isSameAs(asked.getValue());
     }
-    return same ? Optional.empty() : Optional.of(new RememberingCatalog(live, now));
+    return same ? Optional.empty() : Optional.of(new CachingCatalog(live, now));
   }
 
   private Lookup lookUp(TableName table) {
