@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A server that this process started, and stops when it is closed or interrupted. */
 final class ChildProcess implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
   private final Process process;
   private final Path log;
@@ -28,7 +28,7 @@ final class ChildProcess implements AutoCloseable {
     }
   }
 
-  /** Runs a command to its end, and gives what it printed. */
+  /** Runs a command to its end, and returns what it printed. */
   static String output(String... command) throws IOException, InterruptedException {
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -40,9 +40,9 @@ final class ChildProcess implements AutoCloseable {
 
   /** Waits until the path answers 200, and stops the process if it never does. */
   void awaitReady(int port, String path) throws IOException, InterruptedException {
-    long end = System.nanoTime() + PATIENCE.toNanos();
+    long end = System.nanoTime() + TIMEOUT.toNanos();
     while (true) {
-      try (KeepAlive http = new KeepAlive(port)) {
+      try (KeepAliveClient http = new KeepAliveClient(port)) {
         http.send("GET", path, "");
         return;
       } catch (IOException e) {
@@ -59,7 +59,7 @@ final class ChildProcess implements AutoCloseable {
     return process.pid();
   }
 
-  /** Gently first, so that a flight recording gets written. */
+  /** Asks the process to stop before killing it, so that a flight recording gets written. */
   int stop() {
     process.destroy();
     process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join().destroyForcibly();

@@ -4,26 +4,27 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 
 /**
- * One way to get answers.
+ * A system under test, and how to query it.
  *
- * @param wording makes the request for a question, before the clock starts
- * @param mostPerRound lets a slow contender answer only the first questions of each round
+ * @param writer makes the request for a question, before the clock starts
+ * @param maxPerRound lets a slow contender answer only the first questions of each round
  */
-record Contender(String name, Callable<Client> connect, Wording wording, int mostPerRound) {
-  interface Wording {
-    String of(Question question) throws IOException;
+record Contender(
+    String name, Callable<QueryClient> connect, RequestWriter writer, int maxPerRound) {
+  interface RequestWriter {
+    String of(TileQuery question) throws IOException;
   }
 
-  Contender(String name, Callable<Client> connect, Wording wording) {
-    this(name, connect, wording, Integer.MAX_VALUE);
+  Contender(String name, Callable<QueryClient> connect, RequestWriter writer) {
+    this(name, connect, writer, Integer.MAX_VALUE);
   }
 
   Contender named(String other) {
-    return new Contender(other, connect, wording, mostPerRound);
+    return new Contender(other, connect, writer, maxPerRound);
   }
 
-  /** Answers one load of the dashboard in each round. */
+  /** Returns this contender, limited to one load of the dashboard in each round. */
   Contender slow() {
-    return new Contender(name, connect, wording, Dashboard.TILES);
+    return new Contender(name, connect, writer, Dashboard.TILES);
   }
 }

@@ -110,12 +110,12 @@ final class CubeServer implements AutoCloseable {
   }
 
   /** Asks until the rollups are built, and fails unless each question's SQL reads one. */
-  void buildRollups(List<Question> questions) throws IOException, SQLException {
-    try (KeepAlive http = new KeepAlive(port)) {
-      for (Question question : questions) {
+  void buildRollups(List<TileQuery> questions) throws IOException, SQLException {
+    try (KeepAliveClient http = new KeepAliveClient(port)) {
+      for (TileQuery question : questions) {
         String request = request(question);
         String sql =
-            KeepAlive.JSON
+            KeepAliveClient.JSON
                 .readTree(http.send("POST", API + "/sql", request))
                 .at("/sql/sql/0")
                 .asText();
@@ -124,7 +124,7 @@ final class CubeServer implements AutoCloseable {
         }
         JsonNode answer;
         do {
-          answer = KeepAlive.JSON.readTree(http.send("POST", API + "/load", request));
+          answer = KeepAliveClient.JSON.readTree(http.send("POST", API + "/load", request));
         } while (answer.path("error").asText().equals("Continue wait"));
       }
     }
@@ -142,12 +142,12 @@ final class CubeServer implements AutoCloseable {
   Contender http() {
     return new Contender(
         "Cube " + VERSION + ", HTTP",
-        () -> KeepAlive.client(port, API + "/load", CubeServer::rows),
+        () -> KeepAliveClient.client(port, API + "/load", CubeServer::rows),
         CubeServer::request);
   }
 
-  private static String request(Question question) {
-    ObjectNode query = KeepAlive.JSON.createObjectNode();
+  private static String request(TileQuery question) {
+    ObjectNode query = KeepAliveClient.JSON.createObjectNode();
     ArrayNode order = query.putArray("order");
     if (question.top() > 0) {
       query.put("limit", question.top());
@@ -177,7 +177,7 @@ final class CubeServer implements AutoCloseable {
         addFilter(query, list.dimension(), "equals", list.values());
       }
     }
-    return KeepAlive.JSON.createObjectNode().set("query", query).toString();
+    return KeepAliveClient.JSON.createObjectNode().set("query", query).toString();
   }
 
   private static void addFilter(
@@ -196,7 +196,7 @@ final class CubeServer implements AutoCloseable {
     return "sales." + name;
   }
 
-  /** Cube gives a row as an object, and repeats its query, which has the columns in order. */
+  /** Reads rows. Cube sends each as an object, so the echoed query gives the columns' order. */
   private static List<List<@Nullable Object>> rows(JsonNode answer) {
     JsonNode query = answer.required("query");
     List<String> columns = new ArrayList<>();
@@ -206,7 +206,7 @@ final class CubeServer implements AutoCloseable {
     query.path("dimensions").forEach(name -> columns.add(name.asText()));
     query.path("measures").forEach(name -> columns.add(name.asText()));
     return Streams.stream(answer.required("data"))
-        .map(row -> KeepAlive.row(columns.stream().map(row::required).toList()))
+        .map(row -> KeepAliveClient.row(columns.stream().map(row::required).toList()))
         .toList();
   }
 

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 
-/** Seeded streams of questions on the sales view, in which none comes twice. */
+/** Generates seeded streams of queries on the sales view, in which none comes twice. */
 final class Dashboard {
   static final int TILES = 12;
 
@@ -73,8 +73,8 @@ final class Dashboard {
     CHARTS.forEach(chart -> shapes.add(chart.shape()));
   }
 
-  /** The next tile, going round the dashboard. */
-  Question next() {
+  /** Returns the next tile's query, going round the dashboard. */
+  TileQuery next() {
     long load = asked / TILES;
     Chart chart = CHARTS.get((int) (asked++ % TILES));
     if (load >= chart.settings().size()) {
@@ -84,15 +84,15 @@ final class Dashboard {
     return chart.ask(firstSetting + load * STRIDE);
   }
 
-  /** One that no declared rollup can answer. */
-  Question miss() {
+  /** Returns a query that no declared rollup can answer. */
+  TileQuery miss() {
     return chart(Rollup.UNDECLARED, List.of("segment", "ship_mode"), 0, REVENUE, LATE_RATE)
         .by(MONTHS, REGIONS)
         .ask(random.nextInt(Integer.MAX_VALUE));
   }
 
-  /** One that a rollup can answer, with a mix of groups, metrics and filters not asked before. */
-  Question newShape() {
+  /** Returns a query that a rollup can answer, with a new mix of groups, metrics and filters. */
+  TileQuery newShape() {
     for (int tries = 0; tries < 1000; tries++) {
       Chart like = CHARTS.get(random.nextInt(TILES));
       Chart chart =
@@ -128,9 +128,9 @@ final class Dashboard {
       return Lists.cartesianProduct(controls);
     }
 
-    Question ask(long setting) {
+    TileQuery ask(long setting) {
       List<List<Filter>> all = settings();
-      return new Question(
+      return new TileQuery(
           "sales",
           rollup,
           groups,
@@ -151,7 +151,7 @@ final class Dashboard {
     return new Chart(rollup, groups, List.of(metrics), top, List.of());
   }
 
-  /** Every range of three months or more. */
+  /** Returns every range of three months or more. */
   private static List<Filter> months() {
     LocalDate end = LocalDate.of(1999, 1, 1);
     List<Filter> ranges = new ArrayList<>();
@@ -173,7 +173,7 @@ final class Dashboard {
     return List.copyOf(ranges);
   }
 
-  /** Every choice of one to {@code most} of the values. */
+  /** Returns every choice of one to {@code most} of the values. */
   private static List<Filter> lists(String dimension, int most, String values) {
     return Sets.powerSet(ImmutableSet.copyOf(values.split(",", -1))).stream()
         .filter(chosen -> !chosen.isEmpty() && chosen.size() <= most)

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "Time a 12-tile dashboard on the packaged server against baselines and targets.")
 final class DashboardBench implements Callable<Integer> {
-  /** In the order in which they run. A refresh replaces the tables that the limit has copied. */
+  /** The parts run in this order, since a refresh replaces the tables that the baseline copied. */
   private enum Part {
     LIMIT,
     HTTP,
@@ -89,8 +89,8 @@ final class DashboardBench implements Callable<Integer> {
       }
       if (chosen.contains(Part.VIEWS)) {
         Tpch tpch = Tpch.at(ManyViews.SCALE);
-        try (Reference reference = new Reference(tpch)) {
-          new ManyViews(tpch, views, seed, race(reference), card).measure();
+        try (ReferenceAnswers reference = new ReferenceAnswers(tpch)) {
+          new ManyViews(tpch, views, seed, runner(reference), card).measure();
         }
       }
     } finally {
@@ -115,19 +115,19 @@ final class DashboardBench implements Callable<Integer> {
             tpch,
             Map.of("sales", Rollup.view(Rollup.DECLARED, "tpch.")));
     Dashboard dashboard = new Dashboard(seed);
-    try (Reference reference = new Reference(tpch);
+    try (ReferenceAnswers reference = new ReferenceAnswers(tpch);
         QuernServer server = new QuernServer(project)) {
-      Race race = race(reference);
+      InterleavedRunner runner = runner(reference);
       server.refresh("sales", "auto");
-      race.warmUp(dashboard::next, server.http(), server.pgjdbc());
-      card.note(server.describe(Race.draw(dashboard::next, Dashboard.TILES)));
-      try (Limit limit = new Limit(server, project)) {
-        race.warmUp(dashboard::next, limit.contender(), warmUp / 10, Duration.ZERO);
+      runner.warmUp(dashboard::next, server.http(), server.pgjdbc());
+      card.note(server.describe(InterleavedRunner.draw(dashboard::next, Dashboard.TILES)));
+      try (DirectBaseline baseline = new DirectBaseline(server, project)) {
+        runner.warmUp(dashboard::next, baseline.contender(), warmUp / 10, Duration.ZERO);
         EmbeddedMeasures measures =
-            new EmbeddedMeasures(server, limit.contender(), dashboard, race, card);
+            new EmbeddedMeasures(server, baseline.contender(), dashboard, runner, card);
         for (Part part : chosen) {
           switch (part) {
-            case LIMIT -> measures.againstLimit();
+            case LIMIT -> measures.againstBaseline();
             case HTTP -> measures.overHttp();
             case BASE -> measures.againstBase(scale);
             case SHAPES -> measures.newShapes();
@@ -144,9 +144,9 @@ final class DashboardBench implements Callable<Integer> {
 
   private void warehouses(Set<Part> chosen) throws Exception {
     Tpch tpch = Tpch.at(warehouseScale);
-    try (Reference reference = new Reference(tpch)) {
+    try (ReferenceAnswers reference = new ReferenceAnswers(tpch)) {
       WarehouseMeasures measures =
-          new WarehouseMeasures(tpch, warehouseScale, seed, race(reference), card);
+          new WarehouseMeasures(tpch, warehouseScale, seed, runner(reference), card);
       if (chosen.contains(Part.TRINO)) {
         measures.againstHandBuilt();
       }
@@ -156,7 +156,7 @@ final class DashboardBench implements Callable<Integer> {
     }
   }
 
-  private Race race(Reference reference) {
-    return new Race(reference, Duration.ofMillis(Math.round(seconds * 1000)), warmUp);
+  private InterleavedRunner runner(ReferenceAnswers reference) {
+    return new InterleavedRunner(reference, Duration.ofMillis(Math.round(seconds * 1000)), warmUp);
   }
 }

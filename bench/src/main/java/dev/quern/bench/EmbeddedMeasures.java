@@ -13,18 +13,22 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The measures that one server on the embedded engine can serve. */
+/** The dashboard measurements that share one server on the embedded engine. */
 record EmbeddedMeasures(
-    QuernServer server, Contender limit, Dashboard dashboard, Race race, Scorecard card) {
+    QuernServer server,
+    Contender baseline,
+    Dashboard dashboard,
+    InterleavedRunner runner,
+    Scorecard card) {
   private static final int MISSES_PER_ROUND = 2;
 
-  void againstLimit() throws Exception {
+  void againstBaseline() throws Exception {
     List<Timings> one =
-        card.show("Routed", race.oneClient(dashboard::next, server.pgjdbc(), limit));
+        card.show("Routed", runner.oneClient(dashboard::next, server.pgjdbc(), baseline));
     card.atMost(
         "Routed through pgjdbc / the limit, p50 ms", one.get(0).p50(), one.get(1).p50(), 1.3);
     List<Timings> many =
-        card.show("Routed", race.manyClients(dashboard::next, server.pgjdbc(), limit));
+        card.show("Routed", runner.manyClients(dashboard::next, server.pgjdbc(), baseline));
     card.atLeast(
         "Routed through pgjdbc / the limit, queries/s of 16 clients",
         many.get(0).perSecond(),
@@ -33,8 +37,8 @@ record EmbeddedMeasures(
   }
 
   void overHttp() throws Exception {
-    card.show("Routed", race.oneClient(dashboard::next, server.http(), limit));
-    card.show("Routed", race.manyClients(dashboard::next, server.http(), limit));
+    card.show("Routed", runner.oneClient(dashboard::next, server.http(), baseline));
+    card.show("Routed", runner.manyClients(dashboard::next, server.http(), baseline));
   }
 
   void againstBase(double scale) throws Exception {
@@ -42,7 +46,8 @@ record EmbeddedMeasures(
         server.pgjdbc(
             "Quern, pgjdbc, base tables", "quern.cache = off", "quern.materializations = off");
     List<Timings> times =
-        card.show("Routed and base", race.oneClient(dashboard::next, server.pgjdbc(), base.slow()));
+        card.show(
+            "Routed and base", runner.oneClient(dashboard::next, server.pgjdbc(), base.slow()));
     card.atLeast(
         "Base tables / routed, p50 ms (target for scale " + (scale < 10 ? 1 : 10) + ")",
         times.get(1).p50(),
@@ -51,16 +56,18 @@ record EmbeddedMeasures(
   }
 
   void newShapes() throws Exception {
-    race.warmUp(dashboard::newShape, server.pgjdbc(), race.warmUpQueries() / 10, Duration.ZERO);
+    runner.warmUp(dashboard::newShape, server.pgjdbc(), runner.warmUpQueries() / 10, Duration.ZERO);
     List<Timings> times =
-        card.show("Shapes never seen", race.oneClient(dashboard::newShape, server.pgjdbc(), limit));
+        card.show(
+            "Shapes never seen", runner.oneClient(dashboard::newShape, server.pgjdbc(), baseline));
     card.atMost(
         "A shape never seen / the limit, p50 ms", times.get(0).p50(), times.get(1).p50(), 5);
   }
 
   void misses() throws Exception {
     List<Timings> times =
-        card.show("Misses", race.run(1, MISSES_PER_ROUND, dashboard::miss, server.pgjdbc(), limit));
+        card.show(
+            "Misses", runner.run(1, MISSES_PER_ROUND, dashboard::miss, server.pgjdbc(), baseline));
     card.atMost(
         "A miss / the same SQL on the engine, p50 ms",
         times.get(0).p50(),
@@ -70,11 +77,11 @@ record EmbeddedMeasures(
 
   /** PostgreSQL gets a table for each tile's answer, and need not even sort it. */
   void cached() throws Exception {
-    List<Question> tiles = Race.draw(dashboard::next, Dashboard.TILES);
+    List<TileQuery> tiles = InterleavedRunner.draw(dashboard::next, Dashboard.TILES);
     try (ScratchDatabase postgres = ScratchDatabase.require(Engine.POSTGRES)) {
       for (int i = 0; i < tiles.size(); i++) {
         postgres.execute(
-            "CREATE TABLE tile_" + i + " AS " + values(race.reference().answer(tiles.get(i))),
+            "CREATE TABLE tile_" + i + " AS " + values(runner.reference().answer(tiles.get(i))),
             "VACUUM ANALYZE tile_" + i);
       }
       Contender stored =
@@ -83,9 +90,9 @@ record EmbeddedMeasures(
               () -> new JdbcClient(postgres.connect()),
               tile -> "SELECT * FROM tile_" + tiles.indexOf(tile));
       Contender cached = server.pgjdbc("Quern, pgjdbc, cached");
-      Supplier<Question> again = Iterators.cycle(tiles)::next;
-      race.warmUp(again, cached, race.warmUpQueries(), race.duration().dividedBy(2));
-      List<Timings> times = card.show("Cached", race.oneClient(again, cached, stored));
+      Supplier<TileQuery> again = Iterators.cycle(tiles)::next;
+      runner.warmUp(again, cached, runner.warmUpQueries(), runner.duration().dividedBy(2));
+      List<Timings> times = card.show("Cached", runner.oneClient(again, cached, stored));
       card.atMost(
           "Cached / PostgreSQL reading the stored result, p50 ms",
           times.get(0).p50(),
@@ -113,9 +120,9 @@ record EmbeddedMeasures(
   /** Each full refresh of all rollups is followed by as many queries with none running. */
   void duringRefresh() throws Exception {
     ExecutorService background = Executors.newSingleThreadExecutor();
-    try (Lane busy = new Lane(server.pgjdbc().named("During a full refresh"), 1);
-        Lane idle = new Lane(server.pgjdbc().named("Idle"), 1)) {
-      long end = System.nanoTime() + race.duration().toNanos();
+    try (LoadGenerator busy = new LoadGenerator(server.pgjdbc().named("During a full refresh"), 1);
+        LoadGenerator idle = new LoadGenerator(server.pgjdbc().named("Idle"), 1)) {
+      long end = System.nanoTime() + runner.duration().toNanos();
       do {
         Future<?> refresh =
             background.submit(
@@ -125,16 +132,16 @@ record EmbeddedMeasures(
                 });
         int loads = 0;
         do {
-          busy.run(Race.draw(dashboard::next, Dashboard.TILES));
+          busy.run(InterleavedRunner.draw(dashboard::next, Dashboard.TILES));
           loads++;
         } while (!refresh.isDone());
         refresh.get();
-        idle.run(Race.draw(dashboard::next, loads * Dashboard.TILES));
+        idle.run(InterleavedRunner.draw(dashboard::next, loads * Dashboard.TILES));
       } while (System.nanoTime() < end);
       List<Timings> times =
           card.show(
               "Routed, pgjdbc",
-              List.of(busy.finish(race.reference()), idle.finish(race.reference())));
+              List.of(busy.finish(runner.reference()), idle.finish(runner.reference())));
       card.atMost(
           "During a full refresh / idle, p99 ms", times.get(0).p99(), times.get(1).p99(), 5);
     } finally {

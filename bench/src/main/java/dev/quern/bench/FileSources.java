@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 
-/** Parquet files, with one of order lines for each month. */
+/** TPC-H as Parquet files, with one file of order lines for each month. */
 final class FileSources implements Sources {
   static final int MONTHS = 84;
 
@@ -65,7 +65,9 @@ final class FileSources implements Sources {
             .formatted(tpch.table("lineitem"), NEW_LINES, round * NEW_LINES));
   }
 
-  /** Copies of lines from all over the table, so that their orders and months are scattered. */
+  /**
+   * Adds copies of lines from all over the table, so that their orders and months are scattered.
+   */
   void addLines(long count) {
     load(
         "FROM %s USING SAMPLE reservoir(%d ROWS) REPEATABLE (%d)"

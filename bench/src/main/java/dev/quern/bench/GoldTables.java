@@ -9,10 +9,7 @@ import dev.quern.model.table.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +19,7 @@ import java.util.stream.Stream;
 /** The example's aggregate tables, kept as their pipelines would: by overwriting each in DuckDB. */
 final class GoldTables implements AutoCloseable {
   private final Map<TableName, String> queries = new LinkedHashMap<>();
-  private final Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+  private final JdbcClient duck = JdbcClient.inMemory();
   private final Path data;
 
   /** {@code data} has a folder for each source table. */
@@ -45,7 +42,7 @@ final class GoldTables implements AutoCloseable {
 
     try (Stream<Path> tables = Files.list(data)) {
       for (Path table : tables.toList()) {
-        run(
+        duck.execute(
             "CREATE VIEW %s AS FROM %s"
                 .formatted(table.getFileName(), Tpch.quote(table.resolve("*.parquet"))));
       }
@@ -60,13 +57,7 @@ final class GoldTables implements AutoCloseable {
     for (Map.Entry<TableName, String> table : queries.entrySet()) {
       Path file = data.resolve(String.join("/", table.getKey().parts()) + ".parquet");
       Files.createDirectories(requireNonNull(file.getParent()));
-      run("COPY (%s) TO %s".formatted(table.getValue(), Tpch.quote(file)));
-    }
-  }
-
-  private void run(String sql) throws SQLException {
-    try (Statement statement = duck.createStatement()) {
-      statement.execute(sql);
+      duck.execute("COPY (%s) TO %s".formatted(table.getValue(), Tpch.quote(file)));
     }
   }
 

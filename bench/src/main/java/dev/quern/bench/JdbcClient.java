@@ -1,6 +1,7 @@
 package dev.quern.bench;
 
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -9,7 +10,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sends SQL with its values written in, as BI tools do, and reads every value of the answer. */
-record JdbcClient(Connection connection) implements Client {
+record JdbcClient(Connection connection) implements QueryClient {
+  /** Opens an empty DuckDB in this process. */
+  static JdbcClient inMemory() throws SQLException {
+    return new JdbcClient(DriverManager.getConnection("jdbc:duckdb:"));
+  }
+
   @Override
   public Answer ask(String sql) throws SQLException {
     List<List<@Nullable Object>> rows = rows(sql);

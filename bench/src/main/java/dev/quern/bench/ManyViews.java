@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * A project of many views against one of ten, each view with two rollups. The projects are kept
  * between runs, as building their rollups is slow, and Quern checks that they are still current.
  */
-record ManyViews(Tpch tpch, int views, long seed, Race race, Scorecard card) {
+record ManyViews(Tpch tpch, int views, long seed, InterleavedRunner runner, Scorecard card) {
   static final double SCALE = 0.01;
   private static final int FEW = 10;
   private static final List<Rollup> ROLLUPS = List.of(Rollup.MARKET, Rollup.TRADE);
@@ -24,7 +24,7 @@ record ManyViews(Tpch tpch, int views, long seed, Race race, Scorecard card) {
     Path smallProject = built(FEW);
     Path largeProject = built(views);
     Dashboard dashboard = new Dashboard(seed);
-    Supplier<Question> tiles =
+    Supplier<TileQuery> tiles =
         () ->
             Stream.generate(dashboard::next)
                 .filter(tile -> ROLLUPS.contains(tile.rollup()))
@@ -35,11 +35,11 @@ record ManyViews(Tpch tpch, int views, long seed, Race race, Scorecard card) {
       Contender few = spread(small, FEW, FEW);
       Contender some = spread(large, views, FEW);
       Contender all = spread(large, views, views);
-      race.warmUp(tiles, few);
-      race.warmUp(tiles, all, some);
+      runner.warmUp(tiles, few);
+      runner.warmUp(tiles, all, some);
       large.routes(IntStream.range(0, views).mapToObj(i -> tiles.get().on(name(i))).toList());
       small.routes(IntStream.range(0, FEW).mapToObj(i -> tiles.get().on(name(i))).toList());
-      List<Timings> times = card.show("Routed, pgjdbc", race.oneClient(tiles, few, some, all));
+      List<Timings> times = card.show("Routed, pgjdbc", runner.oneClient(tiles, few, some, all));
       String versus = views + " views / " + FEW + ", ";
       card.atMost(
           versus + "p50 ms, asking ten of them", times.get(1).p50(), times.get(0).p50(), 1.2);

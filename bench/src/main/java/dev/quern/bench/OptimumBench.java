@@ -5,11 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.materializer.advisor.selection.Selection;
 import dev.quern.materializer.advisor.selection.Selection.Need;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -90,7 +86,7 @@ final class OptimumBench implements Callable<Integer> {
     return new Case(grains, perDay, budget, sourceRows * random.nextDouble(0, 20), sourceRows);
   }
 
-  /** From every union of the shapes, as the advisor proposes for its hottest eight. */
+  /** Selects from every union of the shapes, as the advisor does for its hottest eight. */
   private List<Integer> select(Case problem) {
     Set<Integer> unions = new LinkedHashSet<>();
     for (int grain : problem.grains()) {
@@ -174,37 +170,35 @@ final class OptimumBench implements Callable<Integer> {
 
   /** Counts the groups at every grain, and returns the number of source rows. */
   private long countGroups(Tpch tpch) throws SQLException {
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-        Statement statement = duck.createStatement()) {
+    try (JdbcClient duck = JdbcClient.inMemory()) {
       String hashed =
           IntStream.range(0, DIMENSIONS.size())
               .mapToObj(bit -> "hash(" + DIMENSIONS.get(bit) + ") AS d" + bit)
               .collect(joining(", "));
-      statement.execute(
-          "CREATE TABLE lines AS SELECT "
-              + hashed
-              + " FROM "
-              + tpch.table("lineitem")
-              + (" JOIN " + tpch.table("orders") + " ON l_orderkey = o_orderkey")
-              + (" JOIN " + tpch.table("customer") + " ON o_custkey = c_custkey")
-              + (" JOIN " + tpch.table("part") + " ON l_partkey = p_partkey"));
+      duck.execute(
+          """
+          CREATE TABLE lines AS SELECT %s FROM %s JOIN %s ON l_orderkey = o_orderkey
+          JOIN %s ON o_custkey = c_custkey JOIN %s ON l_partkey = p_partkey
+          """
+              .formatted(
+                  hashed,
+                  tpch.table("lineitem"),
+                  tpch.table("orders"),
+                  tpch.table("customer"),
+                  tpch.table("part")));
       for (int grain = 1; grain < 1 << DIMENSIONS.size(); grain++) {
         String columns =
             BitSet.valueOf(new long[] {grain}).stream()
                 .mapToObj(bit -> "d" + bit)
                 .collect(joining(", "));
-        rowsByGrain.put(
-            grain, count(statement, "(SELECT DISTINCT hash(" + columns + ") FROM lines)"));
+        rowsByGrain.put(grain, count(duck, "(SELECT DISTINCT hash(" + columns + ") FROM lines)"));
       }
-      return count(statement, "lines");
+      return count(duck, "lines");
     }
   }
 
-  private static long count(Statement statement, String from) throws SQLException {
-    try (ResultSet result = statement.executeQuery("SELECT count(*) FROM " + from)) {
-      result.next();
-      return result.getLong(1);
-    }
+  private static long count(JdbcClient duck, String from) throws SQLException {
+    return (Long) requireNonNull(duck.rows("SELECT count(*) FROM " + from).get(0).get(0));
   }
 
   private static void print(String method, List<Double> shares) {

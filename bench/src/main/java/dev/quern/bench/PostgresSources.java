@@ -1,39 +1,36 @@
 package dev.quern.bench;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
-import java.util.regex.Pattern;
 
 /** PostgreSQL tables with primary keys and row capture. */
 final class PostgresSources implements Sources {
-  private static final Map<String, String> TABLES =
+  private static final Map<String, List<String>> TABLES =
       Map.of(
           "lineitem",
-              "l_orderkey bigint, l_shipdate date, l_quantity numeric(15, 2), l_extendedprice numeric(15, 2), l_discount numeric(15, 2)",
-          "orders", "o_orderkey bigint PRIMARY KEY, o_custkey bigint",
-          "customer", "c_custkey bigint PRIMARY KEY, c_nationkey bigint, c_mktsegment text",
-          "nation", "n_nationkey bigint PRIMARY KEY, n_name text");
+              List.of(
+                  "l_orderkey bigint",
+                  "l_shipdate date",
+                  "l_quantity numeric(15, 2)",
+                  "l_extendedprice numeric(15, 2)",
+                  "l_discount numeric(15, 2)"),
+          "orders", List.of("o_orderkey bigint PRIMARY KEY", "o_custkey bigint"),
+          "customer",
+              List.of("c_custkey bigint PRIMARY KEY", "c_nationkey bigint", "c_mktsegment text"),
+          "nation", List.of("n_nationkey bigint PRIMARY KEY", "n_name text"));
 
   private final ScratchDatabase database = ScratchDatabase.require(Engine.POSTGRES);
 
   PostgresSources(Tpch tpch) throws IOException, SQLException {
-    for (Map.Entry<String, String> table : TABLES.entrySet()) {
-      String names =
-          Pattern.compile("\\w_\\w+")
-              .matcher(table.getValue())
-              .results()
-              .map(name -> name.group())
-              .collect(joining(", "));
-      database.execute("CREATE TABLE " + table.getKey() + " (" + table.getValue() + ")");
-      WarehouseTables.copy(tpch, table.getKey(), names, database);
+    for (var table : TABLES.entrySet()) {
+      WarehouseTables.load(tpch, table.getKey(), table.getValue(), database);
       database.execute(CaptureScripts.installSql(), CaptureScripts.captureSql(table.getKey()));
     }
   }

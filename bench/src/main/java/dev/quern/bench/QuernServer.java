@@ -29,7 +29,7 @@ final class QuernServer implements AutoCloseable {
   private final int pgPort = ChildProcess.freePort();
   private final ChildProcess process;
   private final Duration startUp;
-  private final KeepAlive http;
+  private final KeepAliveClient http;
 
   QuernServer(Path project, String... javaOptions) throws IOException, InterruptedException {
     List<String> command =
@@ -50,10 +50,10 @@ final class QuernServer implements AutoCloseable {
     process = new ChildProcess(new ProcessBuilder(command), project.resolve("server.log"));
     process.awaitReady(httpPort, "/q/health/ready");
     startUp = Duration.ofNanos(System.nanoTime() - start);
-    http = new KeepAlive(httpPort);
+    http = new KeepAliveClient(httpPort);
   }
 
-  /** In a heap of 512 MB, which it may not run out of even once. */
+  /** Starts a server with a heap of 512 MB, which exits if it ever runs out. */
   static QuernServer small(Path project) throws IOException, InterruptedException {
     return new QuernServer(project, "-Xmx512m", "-XX:+ExitOnOutOfMemoryError");
   }
@@ -68,7 +68,7 @@ final class QuernServer implements AutoCloseable {
     return dir;
   }
 
-  /** The same, on the embedded engine. */
+  /** Writes such a project on the embedded engine. */
   static Path project(Path dir, Tpch tpch, Map<String, String> views) throws IOException {
     Path link = Files.createDirectories(dir.resolve("data")).resolve("tpch");
     Files.deleteIfExists(link);
@@ -76,7 +76,7 @@ final class QuernServer implements AutoCloseable {
     return project(dir, "", views);
   }
 
-  /** With the result cache off. */
+  /** Returns a JDBC contender with the result cache off. */
   Contender pgjdbc() {
     return pgjdbc("Quern, pgjdbc", "quern.cache = off");
   }
@@ -94,19 +94,19 @@ final class QuernServer implements AutoCloseable {
           }
           return client;
         },
-        Question::forQuern);
+        TileQuery::forQuern);
   }
 
-  /** With the result cache off. */
+  /** Returns an HTTP contender with the result cache off. */
   Contender http() {
     return new Contender(
         "Quern, HTTP",
-        () -> KeepAlive.client(httpPort, "/api/v1/sql", QuernServer::rows),
+        () -> KeepAliveClient.client(httpPort, "/api/v1/sql", QuernServer::rows),
         QuernServer::uncached);
   }
 
-  private static String uncached(Question question) {
-    return KeepAlive.JSON
+  private static String uncached(TileQuery question) {
+    return KeepAliveClient.JSON
         .createObjectNode()
         .put("sql", question.forQuern())
         .put("cache", false)
@@ -114,11 +114,11 @@ final class QuernServer implements AutoCloseable {
   }
 
   private static List<List<@Nullable Object>> rows(JsonNode answer) {
-    return Streams.stream(answer.required("rows")).map(KeepAlive::row).toList();
+    return Streams.stream(answer.required("rows")).map(KeepAliveClient::row).toList();
   }
 
-  /** The engine's SQL. Fails unless a question is routed just when a declared rollup fits it. */
-  String engineSql(Question question) throws IOException {
+  /** Returns the engine's SQL. Fails unless the query is routed exactly when a rollup fits it. */
+  String engineSql(TileQuery question) throws IOException {
     JsonNode plan = post("/explain", uncached(question));
     if (plan.at("/routes/0/kind").asText().equals("base")
         == Rollup.DECLARED.contains(question.rollup())) {
@@ -130,9 +130,9 @@ final class QuernServer implements AutoCloseable {
   /**
    * Runs the questions, and counts their routes by kind and tier. Fails if one reads the sources.
    */
-  Map<String, Integer> routes(List<Question> questions) throws IOException {
+  Map<String, Integer> routes(List<TileQuery> questions) throws IOException {
     Map<String, Integer> counts = new TreeMap<>();
-    for (Question question : questions) {
+    for (TileQuery question : questions) {
       JsonNode route = post("/sql", uncached(question)).at("/routes/0");
       if (!route.hasNonNull("materialization")) {
         throw new IllegalStateException("No rollup answered " + question.forQuern() + ": " + route);
@@ -145,21 +145,21 @@ final class QuernServer implements AutoCloseable {
     return counts;
   }
 
-  String describe(List<Question> questions) throws IOException {
+  String describe(List<TileQuery> questions) throws IOException {
     return "Rollups of " + rollupSizes() + " rows. Routes: " + routes(questions);
   }
 
-  /** Returns when it is done. Safe beside other calls, as it has a connection of its own. */
+  /** Refreshes a view and waits. It uses its own connection, so other calls may run meanwhile. */
   void refresh(String view, String mode) throws IOException {
-    try (KeepAlive own = new KeepAlive(httpPort)) {
+    try (KeepAliveClient own = new KeepAliveClient(httpPort)) {
       own.send("POST", "/api/v1/views/" + view + "/refresh", "{\"mode\": \"" + mode + "\"}");
     }
   }
 
-  /** How many rows each built materialization has. */
+  /** Returns how many rows each built materialization has. */
   List<Long> rollupSizes() throws IOException {
     return Streams.stream(
-            KeepAlive.JSON
+            KeepAliveClient.JSON
                 .readTree(http.send("GET", "/api/v1/materializations", ""))
                 .required("materializations"))
         .map(each -> each.path("rows").asLong())
@@ -169,7 +169,7 @@ final class QuernServer implements AutoCloseable {
   }
 
   private JsonNode post(String path, String json) throws IOException {
-    return KeepAlive.JSON.readTree(http.send("POST", "/api/v1" + path, json));
+    return KeepAliveClient.JSON.readTree(http.send("POST", "/api/v1" + path, json));
   }
 
   Connection connect(String user, String password) throws SQLException {
@@ -190,7 +190,7 @@ final class QuernServer implements AutoCloseable {
         .orElseThrow();
   }
 
-  /** Sends SIGTERM, and gives the exit code. */
+  /** Sends SIGTERM, and returns the exit code. */
   int stop() {
     return process.stop();
   }
@@ -199,7 +199,7 @@ final class QuernServer implements AutoCloseable {
     return startUp;
   }
 
-  /** The objects that a full collection leaves. */
+  /** Returns the size of the objects that survive a full collection. */
   double liveHeapMegabytes() throws IOException, InterruptedException {
     String histogram =
         ChildProcess.output(

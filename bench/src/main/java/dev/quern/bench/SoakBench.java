@@ -45,7 +45,7 @@ final class SoakBench implements Callable<Integer> {
   private final AtomicLong faults = new AtomicLong();
   private final CountDownLatch over = new CountDownLatch(1);
 
-  /** In MB. */
+  /** The server's memory, in MB. */
   private record Memory(double resident, double heap) {}
 
   @Override
@@ -180,7 +180,7 @@ final class SoakBench implements Callable<Integer> {
     return samples;
   }
 
-  /** The first half is for caches to fill and code to compile. */
+  /** Compares the end with the middle, since caches fill and code compiles in the first half. */
   private static boolean isLevel(List<Memory> samples) {
     Memory middle = samples.get(SAMPLES / 2 - 1);
     Memory last = samples.get(SAMPLES - 1);

@@ -1,9 +1,9 @@
 package dev.quern.bench;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.quern.bench.SoakProject.Question;
-import dev.quern.bi.backend.Caller;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -13,16 +13,14 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** One connection of the soak. A direct one uses neither the cache nor rollups. */
 interface SoakClient extends AutoCloseable {
-  /** Nothing if the server said that it is overloaded. */
+  /** Returns the rows, or empty if the server said that it is overloaded. */
   Optional<List<List<Long>>> ask(Question question)
       throws IOException, InterruptedException, SQLException;
 
@@ -33,10 +31,8 @@ interface SoakClient extends AutoCloseable {
   record Wire(Connection connection) implements SoakClient {
     static Wire on(Connection connection, boolean isDirect) throws SQLException {
       if (isDirect) {
-        try (Statement statement = connection.createStatement()) {
-          statement.execute(
-              "SET %s = off; SET %s = off".formatted(Caller.CACHE, Caller.MATERIALIZATIONS));
-        }
+        new JdbcClient(connection)
+            .execute("SET quern.cache = off; SET quern.materializations = off");
       }
       return new Wire(connection);
     }
@@ -79,16 +75,12 @@ interface SoakClient extends AutoCloseable {
     public Optional<List<List<Long>>> ask(Question question)
         throws IOException, InterruptedException {
       String body =
-          JSON.writeValueAsString(
-              Map.of(
-                  "sql",
-                  question.sql(),
-                  "params",
-                  List.of(question.most()),
-                  "cache",
-                  !isDirect,
-                  "materializations",
-                  !isDirect));
+          JSON.createObjectNode()
+              .put("sql", question.sql())
+              .put("cache", !isDirect)
+              .put("materializations", !isDirect)
+              .putPOJO("params", List.of(question.most()))
+              .toString();
       var response =
           client.send(request.POST(BodyPublishers.ofString(body)).build(), BodyHandlers.ofString());
       JsonNode answer = JSON.readTree(response.body());
@@ -98,10 +90,7 @@ interface SoakClient extends AutoCloseable {
       if (response.statusCode() != 200) {
         throw new IOException(response.statusCode() + " " + response.body());
       }
-      return Optional.of(
-          JSON.convertValue(
-              answer.get("rows"),
-              new com.fasterxml.jackson.core.type.TypeReference<List<List<Long>>>() {}));
+      return Optional.of(JSON.convertValue(answer.get("rows"), new TypeReference<>() {}));
     }
   }
 }

@@ -49,8 +49,8 @@ final class SoakProject {
   final String password = UUID.randomUUID().toString();
 
   private final Map<Integer, Integer> batchInFile = new HashMap<>();
-  private final Timeline<Cells> data = new Timeline<>();
-  private final Timeline<Integer> fees = new Timeline<>();
+  private final ValueHistory<Cells> data = new ValueHistory<>();
+  private final ValueHistory<Integer> fees = new ValueHistory<>();
   private int batches;
   private int fee;
 
@@ -132,7 +132,7 @@ final class SoakProject {
     return "user" + user;
   }
 
-  /** One region or two; none for those who see all. */
+  /** Returns the one or two regions that a user sees, or none for a user who sees all. */
   private static List<Long> regions(int user) {
     return LongStream.range(user, user + user % 3)
         .map(region -> region % Dimension.REGION.values)
@@ -158,9 +158,7 @@ final class SoakProject {
     fees.change(fee, () -> move(partial, dir.resolve("views/sales.yaml")));
   }
 
-  /**
-   * Whether some version of the files and the view, recent enough for that query, gives the rows.
-   */
+  /** Returns whether some recent enough version of the files and the view gives the rows. */
   boolean isRight(int user, Question question, long askedAt, List<List<Long>> rows) {
     return data.since(askedAt - STALENESS.toNanos()).stream()
         .anyMatch(

@@ -9,10 +9,12 @@ import java.util.function.IntConsumer;
 interface Sources extends AutoCloseable {
   int NEW_LINES = 6000;
 
-  /** Makes the tables a project's, and gives the settings for them. */
+  /** Attaches the tables to a project, and returns the settings for them. */
   String attachTo(Path project) throws IOException;
 
-  /** By name; each takes the number of the round, so that no two rounds make the same change. */
+  /**
+   * Returns the changes by name. Each takes the round's number, so that no two rounds are alike.
+   */
   Map<String, IntConsumer> changes();
 
   /** Takes back what earlier changes added, where that would weigh on the next kind. */

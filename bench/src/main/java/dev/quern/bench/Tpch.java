@@ -6,10 +6,7 @@ import dev.quern.server.demo.TpchGenerator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 
 /** TPC-H as Parquet under {@code target/bench}, generated once for each scale. */
 record Tpch(Path dir) {
@@ -25,7 +22,7 @@ record Tpch(Path dir) {
     return new Tpch(dir);
   }
 
-  /** A FROM item for DuckDB. */
+  /** Returns a table as a FROM item for DuckDB. */
   String table(String name) {
     return quote(dir.resolve(name).resolve("*.parquet"));
   }
@@ -34,7 +31,7 @@ record Tpch(Path dir) {
     return "'" + path.toString().replace("'", "''") + "'";
   }
 
-  /** A new, empty folder. */
+  /** Returns a new, empty folder. */
   static Path scratch(String name) throws IOException {
     Path dir = HOME.resolve(name);
     if (Files.exists(dir)) {
@@ -45,10 +42,9 @@ record Tpch(Path dir) {
 
   /** Runs statements in a DuckDB of their own. */
   static void run(String... statements) {
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-        Statement statement = duck.createStatement()) {
+    try (JdbcClient duck = JdbcClient.inMemory()) {
       for (String sql : statements) {
-        statement.execute(sql);
+        duck.execute(sql);
       }
     } catch (SQLException e) {
       throw new IllegalStateException(e);

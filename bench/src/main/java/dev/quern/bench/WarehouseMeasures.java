@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Quern on Trino and on PostgreSQL, against what a team would otherwise run there. */
-record WarehouseMeasures(Tpch tpch, double scale, long seed, Race race, Scorecard card) {
+record WarehouseMeasures(
+    Tpch tpch, double scale, long seed, InterleavedRunner runner, Scorecard card) {
   void againstHandBuilt() throws Exception {
     card.heading("Trino with Iceberg, scale " + scale);
     Dashboard dashboard = new Dashboard(seed);
@@ -19,13 +20,13 @@ record WarehouseMeasures(Tpch tpch, double scale, long seed, Race race, Scorecar
           new Contender(
                   "Hand-built aggregate, Trino JDBC",
                   () -> new JdbcClient(trino.connect()),
-                  Question::byHand)
+                  TileQuery::byHand)
               .slow();
       try (QuernServer server = serve(trino)) {
         warmUp(server, server.pgjdbc(), dashboard);
-        race.warmUp(dashboard::next, byHand, race.warmUpQueries() / 50, race.duration());
+        runner.warmUp(dashboard::next, byHand, runner.warmUpQueries() / 50, runner.duration());
         List<Timings> times =
-            card.show("Trino", race.oneClient(dashboard::next, server.pgjdbc(), byHand));
+            card.show("Trino", runner.oneClient(dashboard::next, server.pgjdbc(), byHand));
         card.atLeast(
             "Hand-built aggregate on Trino / Quern, p50 ms",
             times.get(1).p50(),
@@ -42,18 +43,19 @@ record WarehouseMeasures(Tpch tpch, double scale, long seed, Race race, Scorecar
       WarehouseTables.loadPostgres(postgres, tpch);
       try (CubeServer cube = new CubeServer(postgres);
           QuernServer server = serve(postgres)) {
-        cube.buildRollups(Race.draw(dashboard::next, Dashboard.TILES));
-        race.warmUp(dashboard::next, cube.http(), race.warmUpQueries() / 5, race.duration());
+        cube.buildRollups(InterleavedRunner.draw(dashboard::next, Dashboard.TILES));
+        runner.warmUp(dashboard::next, cube.http(), runner.warmUpQueries() / 5, runner.duration());
         warmUp(server, server.http(), dashboard);
         card.note(
             "Cube's SQL for every tile reads a rollup. It runs without Cube Store, and is not the latest version.");
         List<Timings> one =
             card.show(
-                "New filter values", race.oneClient(dashboard::next, server.http(), cube.http()));
+                "New filter values", runner.oneClient(dashboard::next, server.http(), cube.http()));
         card.atLeast("Cube / Quern over HTTP, p50 ms", one.get(1).p50(), one.get(0).p50(), 3);
         List<Timings> many =
             card.show(
-                "New filter values", race.manyClients(dashboard::next, server.http(), cube.http()));
+                "New filter values",
+                runner.manyClients(dashboard::next, server.http(), cube.http()));
         card.atLeast(
             "Quern / Cube over HTTP, queries/s of 16 clients",
             many.get(0).perSecond(),
@@ -77,10 +79,12 @@ record WarehouseMeasures(Tpch tpch, double scale, long seed, Race race, Scorecar
    */
   private void warmUp(QuernServer server, Contender quern, Dashboard dashboard) throws Exception {
     server.refresh("sales", "auto");
-    race.warmUp(dashboard::next, quern.slow(), 3 * Dashboard.TILES, Duration.ofSeconds(3));
-    Map<String, Integer> routes = server.routes(Race.draw(dashboard::next, Dashboard.TILES));
+    runner.warmUp(dashboard::next, quern.slow(), 3 * Dashboard.TILES, Duration.ofSeconds(3));
+    Map<String, Integer> routes =
+        server.routes(InterleavedRunner.draw(dashboard::next, Dashboard.TILES));
     boolean isLocal = routes.keySet().stream().allMatch(route -> route.endsWith("local"));
-    race.warmUp(dashboard::next, quern, race.warmUpQueries() / (isLocal ? 1 : 20), race.duration());
-    card.note(server.describe(Race.draw(dashboard::next, Dashboard.TILES)));
+    runner.warmUp(
+        dashboard::next, quern, runner.warmUpQueries() / (isLocal ? 1 : 20), runner.duration());
+    card.note(server.describe(InterleavedRunner.draw(dashboard::next, Dashboard.TILES)));
   }
 }

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.postgresql.PGConnection;
 
 /** Loads the TPC-H columns that the sales view reads into a warehouse. */
@@ -47,30 +48,25 @@ final class WarehouseTables {
     COLUMNS.forEach(
         (table, columns) ->
             trino.execute(
-                "CREATE TABLE "
-                    + table
-                    + " AS SELECT "
-                    + rewritten(columns, "CAST($2 AS $3) AS $1$2")
-                    + " FROM "
-                    + tpch
-                    + table));
+                "CREATE TABLE %s AS SELECT %s FROM %s"
+                    .formatted(table, casts(columns), tpch + table)));
   }
 
   static void loadPostgres(ScratchDatabase postgres, Tpch tpch) throws IOException, SQLException {
     for (Map.Entry<String, List<String>> table : COLUMNS.entrySet()) {
-      postgres.execute(
-          "CREATE TABLE " + table.getKey() + " (" + String.join(", ", table.getValue()) + ")");
-      copy(tpch, table.getKey(), rewritten(table.getValue(), "$1$2"), postgres);
+      load(tpch, table.getKey(), table.getValue(), postgres);
     }
   }
 
-  /** Fills a PostgreSQL table with these columns of the TPC-H table of the same name. */
-  static void copy(Tpch tpch, String table, String columns, ScratchDatabase postgres)
+  /** Creates a PostgreSQL table with these column definitions, and fills it from TPC-H. */
+  static void load(Tpch tpch, String table, List<String> columns, ScratchDatabase postgres)
       throws IOException, SQLException {
+    postgres.execute("CREATE TABLE " + table + " (" + String.join(", ", columns) + ")");
+    String names = columns.stream().map(WarehouseTables::name).collect(joining(", "));
     Path csv = Tpch.scratch("postgres").resolve("rows.csv");
     Tpch.run(
         "COPY (SELECT %s FROM %s) TO %s (HEADER false)"
-            .formatted(columns, tpch.table(table), Tpch.quote(csv)));
+            .formatted(names, tpch.table(table), Tpch.quote(csv)));
     try (Connection connection = postgres.connect();
         InputStream rows = Files.newInputStream(csv)) {
       connection
@@ -81,10 +77,19 @@ final class WarehouseTables {
     postgres.execute("VACUUM ANALYZE " + table);
   }
 
-  /** In the template, $1 is a column's prefix, $2 the rest of its name and $3 its type. */
-  private static String rewritten(List<String> columns, String template) {
-    return columns.stream()
-        .map(column -> column.replaceFirst("(\\w_)(\\w+) (.+)", template))
-        .collect(joining(", "));
+  /** Trino's TPC-H catalog names its columns without prefixes such as {@code l_}. */
+  private static String casts(List<String> columns) {
+    StringJoiner casts = new StringJoiner(", ");
+    for (String column : columns) {
+      String name = name(column);
+      casts.add(
+          "CAST(%s AS%s) AS %s"
+              .formatted(name.substring(2), column.substring(name.length()), name));
+    }
+    return casts.toString();
+  }
+
+  private static String name(String column) {
+    return column.substring(0, column.indexOf(' '));
   }
 }

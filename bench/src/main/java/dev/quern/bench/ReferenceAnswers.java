@@ -1,7 +1,6 @@
 package dev.quern.bench;
 
 import java.math.BigDecimal;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -9,30 +8,31 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The right answers, from hand-written SQL in a DuckDB of its own. */
-final class Reference implements AutoCloseable {
+final class ReferenceAnswers implements AutoCloseable {
   private static final double TOLERANCE = 1e-9;
 
   private final JdbcClient duck;
 
-  Reference(Tpch tpch) throws SQLException {
-    duck = new JdbcClient(DriverManager.getConnection("jdbc:duckdb:"));
+  ReferenceAnswers(Tpch tpch) throws SQLException {
+    duck = JdbcClient.inMemory();
     for (String table :
         List.of("lineitem", "orders", "customer", "nation", "region", "part", "supplier")) {
       duck.execute("CREATE VIEW " + table + " AS FROM " + tpch.table(table));
     }
   }
 
-  List<List<@Nullable Object>> answer(Question question) throws SQLException {
+  List<List<@Nullable Object>> answer(TileQuery question) throws SQLException {
     duck.execute(
         question.rollup().buildByHand().replace("CREATE TABLE", "CREATE TABLE IF NOT EXISTS"));
     return duck.rows(question.byHand());
   }
 
   /** Rows must come in the same order, and be equal: exactly, or doubles to a relative 1e-9. */
-  void check(String who, Question question, List<List<@Nullable Object>> actual)
+  void check(String who, TileQuery question, List<List<@Nullable Object>> actual)
       throws SQLException {
     List<List<@Nullable Object>> expected = answer(question);
-    if (!pairwise(expected, actual, (left, right) -> pairwise(left, right, Reference::isSame))) {
+    if (!pairwise(
+        expected, actual, (left, right) -> pairwise(left, right, ReferenceAnswers::isSame))) {
       throw new IllegalStateException(
           "Wrong answer from %s to %s%nexpected %s%nbut got  %s"
               .formatted(who, question.forQuern(), expected, actual));

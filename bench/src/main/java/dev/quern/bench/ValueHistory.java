@@ -1,13 +1,16 @@
 package dev.quern.bench;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The values that something has had, and when each may have been seen. */
-final class Timeline<T> {
+final class ValueHistory<T> {
+  @GuardedBy("this")
   private final List<T> values = new ArrayList<>();
 
-  /** By when each value was sure to be in place. The last one may not be yet. */
+  /** The time by which each value was sure to be in place. The last value may have none yet. */
+  @GuardedBy("this")
   private final List<Long> settledAt = new ArrayList<>();
 
   void change(T value, Runnable putInPlace) {
@@ -20,7 +23,9 @@ final class Timeline<T> {
     }
   }
 
-  /** Those that a reader may have seen between that {@link System#nanoTime} and now. */
+  /**
+   * Returns the values that a reader may have seen between that {@link System#nanoTime} and now.
+   */
   synchronized List<T> since(long time) {
     int first = settledAt.size() - 1;
     while (first > 0 && settledAt.get(first) - time > 0) {

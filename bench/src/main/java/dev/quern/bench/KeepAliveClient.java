@@ -26,28 +26,29 @@ import org.jspecify.annotations.Nullable;
  * HTTP/1.1 over one loopback socket, on the caller's thread. The JDK's client hands each request
  * between threads, which on few cores would cost a good part of what is being measured.
  */
-final class KeepAlive implements Closeable {
+final class KeepAliveClient implements Closeable {
   static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-  private static final Duration PATIENCE = Duration.ofMinutes(20);
+  private static final Duration TIMEOUT = Duration.ofMinutes(20);
 
   private final Socket socket;
   private final InputStream in;
   private final OutputStream out;
 
-  KeepAlive(int port) throws IOException {
+  KeepAliveClient(int port) throws IOException {
     socket = new Socket(InetAddress.getLoopbackAddress(), port);
     socket.setTcpNoDelay(true);
-    socket.setSoTimeout((int) PATIENCE.toMillis());
+    socket.setSoTimeout((int) TIMEOUT.toMillis());
     in = new BufferedInputStream(socket.getInputStream());
     out = new BufferedOutputStream(socket.getOutputStream());
   }
 
-  /** A client that posts each request to the path. */
-  static Client client(int port, String path, Function<JsonNode, List<List<@Nullable Object>>> rows)
+  /** Returns a client that posts each request to the path. */
+  static QueryClient client(
+      int port, String path, Function<JsonNode, List<List<@Nullable Object>>> rows)
       throws IOException {
-    KeepAlive http = new KeepAlive(port);
-    return new Client() {
+    KeepAliveClient http = new KeepAliveClient(port);
+    return new QueryClient() {
       @Override
       public Answer ask(String request) throws IOException {
         byte[] body = http.send("POST", path, request);
@@ -67,7 +68,7 @@ final class KeepAlive implements Closeable {
     return row;
   }
 
-  /** The body of the answer; any status but 200 is a failure. */
+  /** Sends a request and returns the response's body. Any status but 200 is a failure. */
   byte[] send(String method, String path, String json) throws IOException {
     byte[] request = json.getBytes(UTF_8);
     String head =

@@ -12,12 +12,12 @@ import org.duckdb.DuckDBConnection;
  * The least that an answer can cost: the SQL that Quern would run, sent to a DuckDB in this process
  * that has default settings and a copy of Quern's stored tables.
  */
-final class Limit implements AutoCloseable {
+final class DirectBaseline implements AutoCloseable {
   private final DuckDBConnection duck;
   private final QuernServer server;
 
   /** The server must have built its rollups, and be idle. */
-  Limit(QuernServer server, Path project) throws IOException, SQLException {
+  DirectBaseline(QuernServer server, Path project) throws IOException, SQLException {
     this.server = server;
     Path copy = Tpch.scratch("limit");
     try (DirectoryStream<Path> store =
@@ -33,7 +33,7 @@ final class Limit implements AutoCloseable {
   }
 
   /**
-   * Give it its turn after Quern's, so that Quern has not planned a question before it is timed.
+   * Run this after Quern in each round, or Quern would have planned each query before its timing.
    */
   Contender contender() {
     return new Contender(

@@ -5,15 +5,15 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One connection to something that answers questions. */
-interface Client extends AutoCloseable {
+/** One connection to a system under test. */
+interface QueryClient extends AutoCloseable {
   /** Returns once the whole answer has arrived. This is the part that is timed. */
   Answer ask(String request) throws IOException, SQLException;
 
   @Override
   void close() throws IOException, SQLException;
 
-  /** Decoded only if it is checked. */
+  /** An answer, which is decoded only if it is checked. */
   interface Answer {
     List<List<@Nullable Object>> rows() throws IOException;
   }

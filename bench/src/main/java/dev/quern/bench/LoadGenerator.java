@@ -15,21 +15,21 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 
-/** A contender's connections and times. Each client sends its next query on getting an answer. */
-final class Lane implements AutoCloseable {
-  private static final int MOST_CHECKED = 20 * Dashboard.TILES;
+/** Loads one contender and times it. Each client sends its next query on getting an answer. */
+final class LoadGenerator implements AutoCloseable {
+  private static final int MAX_CHECKED = 20 * Dashboard.TILES;
 
-  private record Sample(Question question, Client.Answer answer) {}
+  private record Sample(TileQuery question, QueryClient.Answer answer) {}
 
   private final Contender contender;
-  private final List<Client> clients = new ArrayList<>();
+  private final List<QueryClient> clients = new ArrayList<>();
   private final ExecutorService threads;
   private final List<Double> millis = new ArrayList<>();
   private final List<Sample> samples = new ArrayList<>();
   private final Random random = new Random(0);
   private long elapsedNanos;
 
-  Lane(Contender contender, int clientCount) throws Exception {
+  LoadGenerator(Contender contender, int clientCount) throws Exception {
     this.contender = contender;
     for (int i = 0; i < clientCount; i++) {
       clients.add(contender.connect().call());
@@ -37,17 +37,17 @@ final class Lane implements AutoCloseable {
     threads = Executors.newFixedThreadPool(clientCount);
   }
 
-  void run(List<Question> round) throws IOException, InterruptedException, ExecutionException {
-    int count = Math.min(round.size(), contender.mostPerRound());
+  void run(List<TileQuery> round) throws IOException, InterruptedException, ExecutionException {
+    int count = Math.min(round.size(), contender.maxPerRound());
     List<String> requests = new ArrayList<>();
-    for (Question question : round.subList(0, count)) {
-      requests.add(contender.wording().of(question));
+    for (TileQuery question : round.subList(0, count)) {
+      requests.add(contender.writer().of(question));
     }
     long[] nanos = new long[count];
-    Client.Answer[] answers = new Client.Answer[count];
+    QueryClient.Answer[] answers = new QueryClient.Answer[count];
     AtomicInteger next = new AtomicInteger();
     List<Callable<Long>> work = new ArrayList<>();
-    for (Client client : clients) {
+    for (QueryClient client : clients) {
       work.add(
           () -> {
             for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
@@ -68,21 +68,21 @@ final class Lane implements AutoCloseable {
     random
         .ints(0, count)
         .distinct()
-        .limit(Math.min(count, MOST_CHECKED / 4))
+        .limit(Math.min(count, MAX_CHECKED / 4))
         .forEach(i -> samples.add(new Sample(round.get(i), answers[i])));
   }
 
-  /** Makes what has run so far a warm-up. */
-  void forget() {
+  /** Discards the timings so far, which makes them a warm-up. */
+  void reset() {
     millis.clear();
     samples.clear();
     elapsedNanos = 0;
   }
 
   /** Checks a random sample of the timed answers, and sums up. */
-  Timings finish(Reference reference) throws IOException, SQLException {
+  Timings finish(ReferenceAnswers reference) throws IOException, SQLException {
     Collections.shuffle(samples, random);
-    List<Sample> checked = samples.subList(0, Math.min(samples.size(), MOST_CHECKED));
+    List<Sample> checked = samples.subList(0, Math.min(samples.size(), MAX_CHECKED));
     for (Sample sample : checked) {
       reference.check(contender.name(), sample.question(), sample.answer().rows());
     }
@@ -100,7 +100,7 @@ final class Lane implements AutoCloseable {
   @Override
   public void close() throws IOException, SQLException {
     threads.shutdownNow();
-    for (Client client : clients) {
+    for (QueryClient client : clients) {
       client.close();
     }
   }

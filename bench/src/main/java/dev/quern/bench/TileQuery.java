@@ -8,10 +8,10 @@ import java.util.function.Function;
 /**
  * What one tile asks, with its filter values.
  *
- * @param rollup one that can answer it
+ * @param rollup a rollup that can answer it
  * @param top how many rows to keep, by the first metric; 0 keeps all, in the order of the groups
  */
-record Question(
+record TileQuery(
     String view,
     Rollup rollup,
     List<String> groups,
@@ -19,8 +19,8 @@ record Question(
     List<Filter> filters,
     int top) {
 
-  Question on(String otherView) {
-    return new Question(otherView, rollup, groups, metrics, filters, top);
+  TileQuery on(String otherView) {
+    return new TileQuery(otherView, rollup, groups, metrics, filters, top);
   }
 
   String forQuern() {
