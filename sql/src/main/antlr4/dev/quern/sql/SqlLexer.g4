@@ -9,10 +9,11 @@ ASC: 'asc'; ASENSITIVE: 'asensitive'; ASYMMETRIC: 'asymmetric'; AT: 'at';
 AUTHORIZATION: 'authorization';
 BACKWARD: 'backward'; BEGIN: 'begin'; BETWEEN: 'between'; BINARY: 'binary'; BOTH: 'both'; BY: 'by';
 CASE: 'case'; CAST: 'cast'; CHAIN: 'chain'; CHARACTERISTICS: 'characteristics'; CLOSE: 'close';
-COLLATE: 'collate'; COMMIT: 'commit'; COPY: 'copy'; CROSS: 'cross'; CSV: 'csv'; CUBE: 'cube';
-CURRENT: 'current'; CURSOR: 'cursor';
-DEALLOCATE: 'deallocate'; DECLARE: 'declare'; DEFAULT: 'default'; DEFERRABLE: 'deferrable';
-DESC: 'desc'; DISCARD: 'discard'; DISTINCT: 'distinct'; DIV: 'div';
+COLLATE: 'collate'; COMMIT: 'commit'; COPY: 'copy'; CREATE: 'create'; CROSS: 'cross'; CSV: 'csv';
+CUBE: 'cube'; CURRENT: 'current'; CURSOR: 'cursor';
+DATA: 'data'; DEALLOCATE: 'deallocate'; DECLARE: 'declare'; DEFAULT: 'default';
+DEFERRABLE: 'deferrable'; DELETE: 'delete'; DESC: 'desc'; DISCARD: 'discard'; DISTINCT: 'distinct';
+DIV: 'div';
 ELSE: 'else'; END: 'end'; ESCAPE: 'escape'; EXCEPT: 'except'; EXECUTE: 'execute'; EXISTS: 'exists';
 EXPLAIN: 'explain'; EXTRACT: 'extract';
 FALSE: 'false'; FETCH: 'fetch'; FILTER: 'filter'; FIRST: 'first'; FOLLOWING: 'following';
@@ -20,8 +21,9 @@ FOR: 'for'; FORCE: 'force'; FORCE_QUOTE: 'force_quote'; FORWARD: 'forward'; FROM
 FULL: 'full';
 GROUP: 'group'; GROUPING: 'grouping'; GROUPS: 'groups';
 HAVING: 'having'; HEADER: 'header'; HOLD: 'hold';
-ILIKE: 'ilike'; IN: 'in'; INNER: 'inner'; INSENSITIVE: 'insensitive'; INTERSECT: 'intersect';
-INTERVAL: 'interval'; IS: 'is'; ISNULL: 'isnull'; ISOLATION: 'isolation';
+IF: 'if'; ILIKE: 'ilike'; IN: 'in'; INNER: 'inner'; INSENSITIVE: 'insensitive'; INSERT: 'insert';
+INTERSECT: 'intersect'; INTERVAL: 'interval'; INTO: 'into'; IS: 'is'; ISNULL: 'isnull';
+ISOLATION: 'isolation';
 JOIN: 'join';
 LAST: 'last'; LATERAL: 'lateral'; LEADING: 'leading'; LEFT: 'left'; LEVEL: 'level'; LIKE: 'like';
 LIMIT: 'limit'; LOCAL: 'local';
@@ -40,10 +42,11 @@ SAVEPOINT: 'savepoint'; SCHEMA: 'schema'; SCROLL: 'scroll'; SELECT: 'select';
 SEQUENCES: 'sequences'; SERIALIZABLE: 'serializable'; SESSION: 'session'; SET: 'set'; SETS: 'sets';
 SET_CONFIG: 'set_config'; SHOW: 'show'; SIMILAR: 'similar'; SOME: 'some'; START: 'start';
 STDOUT: 'stdout'; SUBSTRING: 'substring'; SYMMETRIC: 'symmetric';
-TEMP: 'temp'; TEMPORARY: 'temporary'; THEN: 'then'; TIES: 'ties'; TIME: 'time'; TO: 'to';
-TRAILING: 'trailing'; TRANSACTION: 'transaction'; TRIM: 'trim'; TRUE: 'true'; TRY_CAST: 'try_cast';
+TABLE: 'table'; TEMP: 'temp'; TEMPORARY: 'temporary'; THEN: 'then'; TIES: 'ties'; TIME: 'time';
+TO: 'to'; TRAILING: 'trailing'; TRANSACTION: 'transaction'; TRIM: 'trim'; TRUE: 'true';
+TRY_CAST: 'try_cast';
 UNBOUNDED: 'unbounded'; UNION: 'union'; UNKNOWN: 'unknown'; UNLISTEN: 'unlisten'; USING: 'using';
-VALUES: 'values'; VARYING: 'varying';
+VALUES: 'values'; VARYING: 'varying'; VIEW: 'view';
 WHEN: 'when'; WHERE: 'where'; WINDOW: 'window'; WITH: 'with'; WITHIN: 'within'; WITHOUT: 'without';
 WORK: 'work'; WRITE: 'write';
 ZONE: 'zone';
@@ -70,6 +73,8 @@ STRING
     | 'r\'' {spark}? ~'\''* '\''
     ;
 QUOTED_NAME: 'u&'? '"' {!spark}? (~'"' | '""')+ '"' | '`' (~'`' | '``')+ '`';
+// The second quote must not open a name, which would swallow the statements after it.
+EMPTY_NAME: ('""' | '``') -> type(UNRECOGNIZED);
 WORD options { caseInsensitive = false; }: [\p{L}_] [\p{L}\p{M}\p{N}_$]*;
 
 COMMENT: '--' ~[\r\n]* -> skip;

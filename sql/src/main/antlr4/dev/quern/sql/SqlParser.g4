@@ -157,17 +157,18 @@ reserved
 name
     : WORD | QUOTED_NAME | INTERVAL_UNIT
     | ABORT | ABSOLUTE | ASENSITIVE | ASYMMETRIC | AT | AUTHORIZATION | BACKWARD | BEGIN | BINARY
-    | BY | CHAIN | CHARACTERISTICS | CLOSE | COLLATE | COMMIT | COPY | CSV | CUBE | CURRENT | CURSOR
-    | DEALLOCATE | DECLARE | DEFAULT | DEFERRABLE | DISCARD | DIV | ESCAPE | EXECUTE | EXISTS
-    | EXPLAIN | EXTRACT | FILTER | FIRST | FOLLOWING | FORCE | FORCE_QUOTE | FORWARD | GROUPING
-    | GROUPS | HEADER | HOLD | INSENSITIVE | INTERVAL | ISNULL | ISOLATION | LAST | LATERAL | LEVEL
-    | LOCAL | MATERIALIZED | MOVE | NAMES | NEXT | NO | NOTNULL | NULLS | OPERATOR | ORDINALITY
-    | OVER | OVERLAPS | OVERLAY | PARTITION | PLACING | PLANS | POSITION | PRECEDING | PRECISION
-    | PREPARE | PRIOR | QUALIFY | QUOTE | RANGE | READ | RECURSIVE | REGEXP | RELATIVE | RELEASE
-    | RESET | RLIKE | ROLE | ROLLBACK | ROLLUP | ROW | ROWS | SAVEPOINT | SCHEMA | SCROLL
-    | SEQUENCES | SERIALIZABLE | SESSION | SET | SETS | SET_CONFIG | SHOW | SIMILAR | START | STDOUT
-    | SUBSTRING | SYMMETRIC | TEMP | TEMPORARY | TIES | TIME | TO | TRANSACTION | TRIM | TRY_CAST
-    | UNBOUNDED | UNKNOWN | UNLISTEN | VALUES | VARYING | WITHIN | WITHOUT | WORK | WRITE | ZONE
+    | BY | CHAIN | CHARACTERISTICS | CLOSE | COLLATE | COMMIT | COPY | CREATE | CSV | CUBE | CURRENT
+    | CURSOR | DATA | DEALLOCATE | DECLARE | DEFAULT | DEFERRABLE | DELETE | DISCARD | DIV | ESCAPE
+    | EXECUTE | EXISTS | EXPLAIN | EXTRACT | FILTER | FIRST | FOLLOWING | FORCE | FORCE_QUOTE
+    | FORWARD | GROUPING | GROUPS | HEADER | HOLD | IF | INSENSITIVE | INSERT | INTERVAL | INTO
+    | ISNULL | ISOLATION | LAST | LATERAL | LEVEL | LOCAL | MATERIALIZED | MOVE | NAMES | NEXT | NO
+    | NOTNULL | NULLS | OPERATOR | ORDINALITY | OVER | OVERLAPS | OVERLAY | PARTITION | PLACING
+    | PLANS | POSITION | PRECEDING | PRECISION | PREPARE | PRIOR | QUALIFY | QUOTE | RANGE | READ
+    | RECURSIVE | REGEXP | RELATIVE | RELEASE | RESET | RLIKE | ROLE | ROLLBACK | ROLLUP | ROW
+    | ROWS | SAVEPOINT | SCHEMA | SCROLL | SEQUENCES | SERIALIZABLE | SESSION | SET | SETS
+    | SET_CONFIG | SHOW | SIMILAR | START | STDOUT | SUBSTRING | SYMMETRIC | TABLE | TEMP
+    | TEMPORARY | TIES | TIME | TO | TRANSACTION | TRIM | TRY_CAST | UNBOUNDED | UNKNOWN | UNLISTEN
+    | VALUES | VARYING | VIEW | WITHIN | WITHOUT | WORK | WRITE | ZONE
     ;
 
 // Session commands
@@ -220,3 +221,25 @@ queryText: .+?;
 enclosedText: (~('(' | ')') | '(' enclosedText? ')')+;
 
 word: sign=('+' | '-')? (label | STRING | NUMBER);
+
+// Scripts to import
+
+// These find the table that a statement fills and the text of its query. They skip the clauses that
+// each engine adds, and accept a query that does not parse.
+createAs
+    : CREATE ~(TABLE | VIEW | AS)* (TABLE | VIEW) (IF NOT EXISTS)? target (~(AS | '(') | enclosed)*
+      AS queryText withData? EOF
+    ;
+insertSelect
+    : INSERT (OR label)? label TABLE? target (~(SELECT | WITH | '(') | enclosed)*? (BY matching=label)?
+      insertedQuery withData? EOF
+    ;
+selectInto: (SELECT | WITH) (~(INSERT | INTO | FROM | '(') | enclosed)* into FROM .*? EOF;
+deleteWhere: DELETE (~(WHERE | '(') | enclosed)* WHERE .*? EOF;
+
+target: parts+=~(AS | '(') ('.' parts+=~(AS | '('))* ('(' targetColumn (',' targetColumn)* ')')?;
+targetColumn: ~(SELECT | WITH | ',' | '(' | ')') (~(',' | '(' | ')') | enclosed)*;
+insertedQuery: '('* (SELECT | WITH) .*?;
+into: INTO name*? target;
+withData: WITH NO? DATA;
+enclosed: '(' enclosedText? ')';

@@ -26,7 +26,7 @@ public abstract class LexerBase extends Lexer {
    * Returns a lexer that caches every transition. ANTLR does not cache one that tested a predicate,
    * which makes each quote slow. Ours only test the language, so a cache per language is safe.
    */
-  static SqlLexer create(String sql, Language language) {
+  public static SqlLexer create(String sql, Language language) {
     var lexer = new SqlLexer(CharStreams.fromString(sql));
     lexer.spark = language == Language.DEFINITION;
     DFA[] cache = lexer.spark ? Caches.DEFINITIONS : Caches.QUERIES;

@@ -48,8 +48,8 @@ public final class SqlErrors {
     String message;
     if (token.getType() == Token.EOF) {
       message = "Syntax error at the end of the text";
-    } else if (Set.of("'", "\"", "`").contains(text)) {
-      message = "Syntax error: the quote " + text + " is empty or never closed";
+    } else if (token.getType() == SqlLexer.UNRECOGNIZED && "'\"`".indexOf(text.charAt(0)) >= 0) {
+      message = "Syntax error: the quote " + text.charAt(0) + " is empty or never closed";
     } else {
       message = "Syntax error at '" + text + "'";
     }

@@ -1,0 +1,70 @@
+package dev.quern.sql.scan;
+
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlLexer;
+import java.util.Locale;
+import java.util.Optional;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * A token in a form that is easy to compare.
+ *
+ * @param value a word in lower case, a quoted name without its quotes, or else the token's text
+ */
+record Lexeme(Kind kind, String value, Token token) {
+  enum Kind {
+    WORD,
+    QUOTED_NAME,
+    STRING,
+    NUMBER,
+    PARAMETER,
+    SYMBOL
+  }
+
+  static Lexeme of(Token token) {
+    String text = token.getText();
+    return switch (token.getType()) {
+      case SqlLexer.STRING -> new Lexeme(Kind.STRING, text, token);
+      case SqlLexer.NUMBER -> new Lexeme(Kind.NUMBER, text, token);
+      case SqlLexer.PARAMETER -> new Lexeme(Kind.PARAMETER, text, token);
+      // A name with Unicode escapes stays as it is written, since they may be faulty.
+      case SqlLexer.QUOTED_NAME ->
+          new Lexeme(Kind.QUOTED_NAME, startsWord(text) ? text : Quoting.name(text), token);
+      default ->
+          new Lexeme(
+              startsWord(text) ? Kind.WORD : Kind.SYMBOL, text.toLowerCase(Locale.ROOT), token);
+    };
+  }
+
+  private static boolean startsWord(String text) {
+    return Character.isLetter(text.codePointAt(0)) || text.startsWith("_");
+  }
+
+  /** Returns whether this is the given keyword, in lower case, or the given symbol. */
+  boolean is(String text) {
+    return (kind == Kind.WORD || kind == Kind.SYMBOL) && value.equals(text);
+  }
+
+  boolean isName() {
+    return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+  }
+
+  /** Returns whether this is a constant, or a placeholder for one. */
+  boolean isConstant() {
+    return !isName() && kind != Kind.SYMBOL;
+  }
+
+  /** Names what this token opens, if it is a quote or a comment that is never closed. */
+  Optional<String> unclosed() {
+    if (token.getType() != SqlLexer.UNRECOGNIZED) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+        switch (value) {
+          case "'" -> "quoted string";
+          case "\"", "`" -> "quoted identifier";
+          case "/*" -> "/* comment";
+          default -> value.startsWith("$") && value.length() > 1 ? "dollar-quoted string" : null;
+        });
+  }
+}
