@@ -4,7 +4,7 @@ import dev.quern.model.table.DataType;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An aggregate over the rows that meet all the conditions. Stored, it is a component. */
+/** An aggregate over the rows that meet all the conditions. A stored one is a component. */
 public record Aggregate(
     AggregateFunction function,
     boolean distinct,
@@ -22,12 +22,12 @@ public record Aggregate(
     return new Aggregate(function, distinct, args, others.stream().distinct().toList(), type);
   }
 
-  /** This aggregate over just those of its rows that also meet further conditions. */
+  /** Restricts this aggregate to the rows that also meet further conditions. */
   public Aggregate where(List<Expr> further) {
     return withConditions(Stream.concat(conditions.stream(), further.stream()).toList());
   }
 
-  /** Whether its value for several groups follows from its value for each of them. */
+  /** Returns whether its value for several groups follows from its value for each of them. */
   public boolean merges() {
     return !distinct && !function.needsAllValues();
   }

@@ -5,7 +5,7 @@ package dev.quern.rewriter.algebra;
  * names are stored with rollups.
  */
 public enum AggregateFunction {
-  /** Of the rows in which no argument is NULL. */
+  /** Counts the rows in which no argument is NULL. */
   COUNT,
   SUM,
   MIN,
@@ -14,24 +14,24 @@ public enum AggregateFunction {
   VARIANCE,
   /** The population covariance of two numbers that are NULL in the same rows. */
   COVARIANCE,
-  /** Of a double at a constant fraction, interpolated. */
+  /** The interpolated percentile of a double, at a constant fraction. */
   PERCENTILE,
   /** The least number that a constant fraction of the values does not exceed. */
   DISCRETE_PERCENTILE,
-  /** The most frequent value, and of several the least. */
+  /** The most frequent value. A tie goes to the smallest. */
   MODE,
   /**
-   * Text joined by a constant. Then come sort keys, each with whether it descends and whether NULLs
-   * are first.
+   * Joins text with a constant separator. The remaining arguments come in threes: a sort key,
+   * whether it descends, and whether NULLs come first.
    */
   JOINED,
   /** The value, NULL or not, in a row with the least key. Rows without a key do not count. */
   MIN_BY,
   MAX_BY,
-  /** A HyperLogLog sketch of the values, as text. Only Trino has this and the next. */
+  /** A HyperLogLog sketch of the values, as text. Only some engines have sketches. */
   SKETCH,
   SKETCH_UNION,
-  /** A number that differs, all but certainly, if the bag of argument rows does. */
+  /** An order-independent hash of the argument rows, in which duplicates count. */
   CHECKSUM,
   ROW_NUMBER,
   RANK,
@@ -49,17 +49,17 @@ public enum AggregateFunction {
     return compareTo(ROW_NUMBER) >= 0;
   }
 
-  /** Whether the same rows always give the same value, but for the rounding of doubles. */
+  /** Returns whether the same rows always give the same value, apart from rounding of doubles. */
   public boolean hasOneAnswer() {
     return compareTo(JOINED) <= 0;
   }
 
-  /** Whether a row whose first argument is NULL counts as if it were not there. */
+  /** Returns whether it ignores a row whose first argument is NULL. */
   public boolean skipsNulls() {
     return compareTo(MODE) <= 0;
   }
 
-  /** Whether a value that occurs twice counts as if it occurred once. */
+  /** Returns whether duplicate values leave its result unchanged. */
   public boolean ignoresRepeats() {
     return switch (this) {
       case MIN, MAX, MIN_BY, MAX_BY, SKETCH, SKETCH_UNION -> true;
@@ -67,7 +67,7 @@ public enum AggregateFunction {
     };
   }
 
-  /** Whether it takes all of a group's values to compute, not just the results for its parts. */
+  /** Returns whether it needs all of a group's values, not just results for parts of the group. */
   public boolean needsAllValues() {
     return this == PERCENTILE || this == DISCRETE_PERCENTILE || this == MODE || this == JOINED;
   }

@@ -2,7 +2,6 @@ package dev.quern.rewriter.algebra;
 
 import java.util.List;
 
-/** A field and the expression that gives its value. */
 public record Assignment(Field field, Expr value) {
   public static Assignment of(Expr value) {
     return new Assignment(Field.holding(List.of(value)), value);

@@ -15,51 +15,51 @@ public enum Builtin implements Operator {
   GREATER_OR_EQUAL,
   NOT_DISTINCT,
   IS_NULL,
-  /** A value, then the list to look in. */
+  /** Takes a value, then the list to look in. */
   IN,
-  /** Pairs of condition and result, then the result when none holds. */
+  /** Takes pairs of condition and result, then the ELSE result. */
   CASE,
   COALESCE,
   CAST,
-  /** From text or a number, and NULL if that fails. Only text with an offset makes an instant. */
+  /** Casts text or a number, or gives NULL. Only text with an offset can become an instant. */
   TRY_CAST,
-  /** The number of distinct values that a sketch estimates, and zero for NULL. */
+  /** Estimates the number of distinct values in a sketch. Gives zero for NULL. */
   SKETCH_COUNT,
   ADD,
   SUBTRACT,
   /** A product of decimals is rounded to the places of its type. */
   MULTIPLY,
-  /** Of doubles, or of decimals and rounded. Like the next two, NULL when the divisor is zero. */
+  /** Divides doubles, or decimals with rounding. A zero divisor gives NULL, as in the next two. */
   DIVIDE,
-  /** Of integers, towards zero. */
+  /** Divides integers, truncating towards zero. */
   QUOTIENT,
-  /** With the sign of the dividend. */
+  /** The remainder has the sign of the dividend. */
   REMAINDER,
-  /** To a constant number of places, halves away from zero. A double counts as it is spelt. */
+  /** Rounds to a constant scale, halves away from zero. A double is rounded as it prints. */
   ROUND,
-  /** NULL if any part is. */
+  /** Gives NULL if any part is NULL. */
   CONCAT,
-  /** Text, pattern and escape character. */
+  /** Takes the text, the pattern and the escape character. */
   LIKE,
   /** Keeps the type, and stops at the end of a shorter month. */
   ADD_MONTHS,
   ADD_DAYS,
   ADD_MICROS,
-  /** From the first date to the second. */
+  /** Counts the days from the first date to the second. */
   DAYS_BETWEEN,
   MICROS_BETWEEN,
   /** The date of 1 January in a year. */
   YEAR_START,
-  /** What the clock shows at an instant in a constant zone. */
+  /** Converts an instant to local time in a constant zone. */
   TO_LOCAL,
-  /** The instant at which the clock shows a time in a constant zone. */
+  /** Converts local time in a constant zone to an instant. */
   FROM_LOCAL,
   /** Months, days and microseconds. Date arithmetic takes it apart, so no engine sees one. */
   INTERVAL,
-  /** The start of the statement, which a definition does not know yet. */
+  /** The time at which the statement starts. It stays a call until a query binds it. */
   NOW;
 
-  /** The comparison that holds with its sides swapped, or null if this is no comparison. */
+  /** Returns the comparison that holds with its sides swapped, or null if this is no comparison. */
   public @Nullable Builtin mirrored() {
     return switch (this) {
       case EQUAL, NOT_EQUAL, NOT_DISTINCT -> this;

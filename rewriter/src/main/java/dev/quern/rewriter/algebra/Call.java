@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A scalar operator applied to arguments that already have the types it takes. */
 public final class Call implements Expr {
-  /** Whatever was planned must also fit on the stacks of the threads that keep the history. */
+  /** Keeps a planned expression small enough for the stacks of the threads that write history. */
   private static final int MAX_DEPTH = 400;
 
   private final Operator operator;
@@ -24,7 +24,7 @@ public final class Call implements Expr {
   private final int depth;
 
   public Call(Operator operator, List<Expr> args, DataType type) {
-    // Every step of planning and routing builds calls.
+    // Every step of planning and routing builds calls, so a cancellation is noticed here.
     Interruption.check();
     this.operator = operator;
     this.args = List.copyOf(args);

@@ -18,7 +18,7 @@ public enum DatePart {
   MINUTE,
   SECOND;
 
-  /** The coarsest unit throughout which the part stays the same. */
+  /** Returns the coarsest unit throughout which the part stays the same. */
   public DateUnit unit() {
     return switch (this) {
       case YEAR -> DateUnit.YEAR;

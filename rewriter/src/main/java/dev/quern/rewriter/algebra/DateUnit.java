@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.util.Locale;
 
-/** A span to which time is truncated, finest first. Weeks start on Monday. */
+/** A unit to which time is truncated, finest first. Weeks start on Monday. */
 public enum DateUnit {
   MILLISECOND,
   SECOND,
@@ -18,7 +18,7 @@ public enum DateUnit {
   QUARTER,
   YEAR;
 
-  /** Whether each of these spans lies within one of the other's. Weeks do not make months. */
+  /** Returns whether each period of this unit lies within one of the other's. Weeks do not. */
   public boolean nestsIn(DateUnit other) {
     return this == other || (this != WEEK && compareTo(other) < 0);
   }
@@ -38,7 +38,7 @@ public enum DateUnit {
     };
   }
 
-  /** The start of the span after the one that starts at {@code start}. */
+  /** Returns the start of the span after the one that starts at {@code start}. */
   public LocalDateTime next(LocalDateTime start) {
     return switch (this) {
       case MILLISECOND -> start.plus(1, ChronoUnit.MILLIS);
@@ -47,7 +47,7 @@ public enum DateUnit {
     };
   }
 
-  /** The first start of a span that is not before a time. */
+  /** Rounds a time up to the start of a unit. */
   public LocalDateTime ceiling(LocalDateTime time) {
     return next(truncate(time.minusNanos(1)));
   }

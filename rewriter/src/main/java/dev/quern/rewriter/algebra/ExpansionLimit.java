@@ -5,11 +5,11 @@ import dev.quern.model.error.Interruption;
 import dev.quern.model.error.QuernException;
 
 /**
- * Counts the parts of a statement as they are expanded. Whatever is written once and used twice can
- * double it at every step, so the count stops at a limit, and when the thread is interrupted.
+ * Counts the parts of a statement as they are expanded, and fails at a limit or when the thread is
+ * interrupted. Whatever is written once and used twice can double the size at every step.
  */
 public final class ExpansionLimit {
-  /** More than fit into a statement of the default length that repeats nothing. */
+  /** Exceeds the terms of any statement of the default maximum length that repeats nothing. */
   static final int MAX_TERMS = 500_000;
 
   private final int max;

@@ -28,12 +28,12 @@ public sealed interface Expr
     return List.of();
   }
 
-  /** This expression over other children of the same types. */
+  /** Returns this expression over other children of the same types. */
   default Expr withChildren(List<Expr> children) {
     return this;
   }
 
-  /** Replaces the outermost parts for which {@code replacement} gives something. */
+  /** Replaces the outermost parts for which {@code replacement} does not return null. */
   default Expr replace(Function<Expr, @Nullable Expr> replacement) {
     Expr replaced = replacement.apply(this);
     return replaced != null ? replaced : mapChildren(child -> child.replace(replacement));
@@ -65,7 +65,7 @@ public sealed interface Expr
     return anyMatch(kind::isInstance);
   }
 
-  /** The outermost parts of a kind, in order and each once. */
+  /** Returns the outermost parts of a kind, in order and each once. */
   default <T extends Expr> Set<T> find(Class<T> kind) {
     return findIn(List.of(this), kind);
   }
@@ -84,7 +84,7 @@ public sealed interface Expr
     }
   }
 
-  /** Whether two evaluations within one statement may differ. */
+  /** Returns whether two evaluations within one statement may differ. */
   default boolean isRandom() {
     return anyMatch(part -> part instanceof Call call && call.operator().isRandom());
   }
@@ -110,7 +110,7 @@ public sealed interface Expr
                     : Stream.empty());
   }
 
-  /** Whether the value may be stored: it depends on the row alone, not on chance, time or user. */
+  /** Returns whether the value depends on the row alone, not on chance, time or the viewer. */
   default boolean isStable() {
     return !anyMatch(
         part ->

@@ -11,7 +11,7 @@ public final class Field implements Expr {
   private final DataType type;
   private final boolean fromMeasure;
 
-  /** A field whose name matters only if it is a column of a table. */
+  /** Creates a field. Its name matters only if it is a column of a table. */
   public Field(String name, DataType type) {
     this(name, type, false);
   }
@@ -22,7 +22,7 @@ public final class Field implements Expr {
     this.fromMeasure = fromMeasure;
   }
 
-  /** A field for the value of any of the expressions, which all have one type. */
+  /** Returns a field for the value of any of the expressions, which all have one type. */
   public static Field holding(List<Expr> values) {
     TextOrigin origin =
         values.stream().map(value -> value.type().origin()).reduce(TextOrigin::or).orElseThrow();
@@ -40,7 +40,7 @@ public final class Field implements Expr {
     return new Field("measure", type, true);
   }
 
-  /** Decides whether a query divides two integers as integers. */
+  /** Returns whether a value comes from a measure, which turns off integer division. */
   public static boolean derivesFromMeasure(Expr expr) {
     return expr.anyMatch(
         part ->

@@ -27,12 +27,12 @@ public record Literal(@Nullable Object value, DataType type) implements Expr {
     return new Literal(value, DataType.TEXT);
   }
 
-  /** Quoted text, which becomes a date or a number where one is expected. */
+  /** Returns quoted text, which becomes a date or a number where one is expected. */
   public static Literal untyped(String value) {
     return new Literal(value, DataType.UNKNOWN);
   }
 
-  /** A decimal, or a double if it has more digits than any decimal. */
+  /** Returns a decimal, or a double if it has more digits than any decimal. */
   public static Literal of(BigDecimal value) {
     long places = Math.max(0, value.scale());
     long wholeDigits = Math.max(0, (long) value.precision() - value.scale());
@@ -47,7 +47,7 @@ public record Literal(@Nullable Object value, DataType type) implements Expr {
     return expr instanceof Literal literal && literal.value == null;
   }
 
-  /** The value of {@code expr} if it is a constant of that class. */
+  /** Returns the value of {@code expr} if it is a constant of that class. */
   public static <T> Optional<T> valueOf(Expr expr, Class<T> kind) {
     return expr instanceof Literal literal && kind.isInstance(literal.value)
         ? Optional.of(kind.cast(literal.value))

@@ -2,5 +2,5 @@ package dev.quern.rewriter.algebra;
 
 import dev.quern.model.table.DataType;
 
-/** A measure on its way through a query to the aggregation that evaluates it. */
+/** A reference to a measure that no aggregation has evaluated yet. */
 public record MeasureRef(String name, DataType type) implements Expr {}

@@ -13,21 +13,21 @@ public sealed interface Operator
     return false;
   }
 
-  /** The start of the unit that holds a date or a time stamp without zone, in the same type. */
+  /** Truncates a date or a time stamp without zone to a unit, and keeps its type. */
   record Truncate(DateUnit unit) implements Operator {}
 
-  /** A whole-number part of a date or of a time stamp without zone. */
+  /** Extracts a whole-number part of a date or of a time stamp without zone. */
   record Extract(DatePart part) implements Operator {}
 
   /** Reads a struct, an array or a map, and gives NULL for what is not there. Names are stored. */
   enum Nested implements Operator {
-    /** A struct, then the field's name as a constant. */
+    /** Takes a struct, then the field's name as a constant. */
     FIELD,
-    /** An array, then a place counted from 1, or from -1 at the end. */
+    /** Takes an array, then a position counted from 1, or from -1 at the end. */
     ELEMENT,
-    /** A map, then a key. */
+    /** Takes a map, then a key. */
     VALUE,
-    /** Of an array or a map. */
+    /** Takes an array or a map. */
     SIZE
   }
 
@@ -39,9 +39,9 @@ public sealed interface Operator
     }
   }
 
-  /** A fact about whoever asks, which a definition does not know yet. No engine sees one. */
+  /** A fact about the viewer, which is folded to a constant before any engine sees it. */
   record OfViewer(Fact fact, String key) implements Operator {
-    /** {@code key} names the role or the attribute. */
+    /** What is asked. The operator's {@code key} names the role or the attribute. */
     public enum Fact {
       NAME,
       MEMBERSHIP,
@@ -49,7 +49,7 @@ public sealed interface Operator
     }
   }
 
-  /** An entry of the function table. Each dialect has its own spelling of it. */
+  /** An entry of the function table. Each dialect has its own SQL template for it. */
   record Portable(String signature, boolean isRandom) implements Operator {
     public String name() {
       return signature.substring(0, signature.indexOf('('));

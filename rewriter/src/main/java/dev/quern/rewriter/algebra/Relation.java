@@ -43,7 +43,7 @@ public sealed interface Relation {
     return new Aggregation(this, Assignment.of(groups), Assignment.of(formulas));
   }
 
-  /** This relation with further fields after its own. */
+  /** Returns this relation with further fields after its own. */
   default Relation extend(List<Assignment> added) {
     Stream<Assignment> kept = fields().stream().map(field -> new Assignment(field, field));
     return new Project(this, Stream.concat(kept, added.stream()).toList());
@@ -58,7 +58,7 @@ public sealed interface Relation {
     return SetOperation.of(SetOperation.Kind.UNION_ALL, inputs);
   }
 
-  /** A step with one input, whose fields it passes on unless it says otherwise. */
+  /** A step with one input. Unless it overrides them, its fields are those of the input. */
   sealed interface Unary extends Relation {
     Relation input();
 
@@ -74,7 +74,6 @@ public sealed interface Relation {
   /** One of Quern's own tables, under its quoted name. */
   record Stored(String qualifiedName, List<Field> fields) implements Relation {}
 
-  /** One row with no columns. */
   record OneRow() implements Relation {
     @Override
     public List<Field> fields() {
@@ -90,7 +89,6 @@ public sealed interface Relation {
     }
   }
 
-  /** A value for each output field. */
   record Project(Relation input, List<Assignment> outputs) implements Unary {
     @Override
     public List<Field> fields() {
@@ -98,10 +96,9 @@ public sealed interface Relation {
     }
   }
 
-  /** The rows that meet all the conditions. */
   record Filter(Relation input, List<Expr> conditions) implements Unary {}
 
-  /** The groups, then formulas over aggregates. With no groups there is always one row. */
+  /** Gives the groups, then formulas over aggregates. With no groups there is always one row. */
   record Aggregation(Relation input, List<Assignment> groups, List<Assignment> formulas)
       implements Unary {
     @Override
@@ -110,7 +107,6 @@ public sealed interface Relation {
     }
   }
 
-  /** The fields of both sides. */
   record Join(Join.Kind kind, Relation left, Relation right, Expr condition) implements Relation {
     /** Which sides keep their unmatched rows. */
     public enum Kind {
@@ -126,16 +122,15 @@ public sealed interface Relation {
     }
   }
 
-  /** The rows in order. */
   record Sort(Relation input, List<SortKey> keys) implements Unary {}
 
-  /** At most {@code count} rows, after skipping {@code offset}. */
+  /** Keeps at most {@code count} rows, after skipping {@code offset}. */
   record Limit(Relation input, OptionalLong count, long offset) implements Unary {}
 
-  /** The same rows. The engine moves no condition or computation from above it into its input. */
+  /** An optimization fence: the engine pushes no condition or computation through it. */
   record Barrier(Relation input) implements Unary {}
 
-  /** Inputs whose fields have the same types, combined by position. */
+  /** Combines inputs whose fields have the same types, by position. */
   record SetOperation(SetOperation.Kind kind, List<Relation> inputs, List<Field> fields)
       implements Relation {
     /** The operation, named as in SQL. */
@@ -159,10 +154,10 @@ public sealed interface Relation {
     }
   }
 
-  /** The place of a metric query whose route is not chosen yet. */
+  /** A placeholder for a metric query whose route is not chosen yet. */
   record Slot(int index, List<Field> fields) implements Relation {}
 
-  /** A relation with slots, and what stands in each. */
+  /** A relation with slots, together with the relation that fills each slot. */
   record Filled(Relation body, List<Relation> fillings) implements Relation {
     @Override
     public List<Field> fields() {

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class Relations {
   private Relations() {}
 
-  /** The relation and every step under it, those of subqueries too. */
+  /** Returns the relation and every step under it, those of subqueries too. */
   public static Stream<Relation> steps(Relation relation) {
     List<Relation> steps = new ArrayList<>();
     collect(relation, steps, () -> {});
@@ -41,7 +41,7 @@ public final class Relations {
     expr.children().forEach(child -> collectSubqueries(child, steps, onPart));
   }
 
-  /** The columns of each source table that the relation's rows depend on. */
+  /** Returns the columns of each source table that the relation's rows depend on. */
   public static Map<TableName, Set<String>> columnsRead(Relation relation) {
     Set<Field> needed = new HashSet<>(relation.fields());
     Map<TableName, Set<String>> read = new HashMap<>();
@@ -74,7 +74,7 @@ public final class Relations {
     expr.children().forEach(child -> addFields(child, fields));
   }
 
-  /** Whether every engine computes the same from one step's input. */
+  /** Returns whether every engine computes the same result from one step's input. */
   public static boolean isPortable(Relation step) {
     return expressions(step).stream().noneMatch(expr -> expr.anyMatch(Relations::isEngineSpecific));
   }
@@ -90,7 +90,7 @@ public final class Relations {
                 || aggregate.function() == AggregateFunction.SKETCH_UNION));
   }
 
-  /** Whether the same tables always give the same rows. */
+  /** Returns whether the same tables always give the same rows. */
   public static boolean isStable(Relation relation) {
     return steps(relation)
         .noneMatch(
@@ -111,7 +111,6 @@ public final class Relations {
     return relation instanceof Relation.SetOperation operation ? operation.inputs() : List.of();
   }
 
-  /** The expressions of one step. */
   public static List<Expr> expressions(Relation step) {
     if (step instanceof Relation.Project project) {
       return project.outputs().stream().map(Assignment::value).toList();

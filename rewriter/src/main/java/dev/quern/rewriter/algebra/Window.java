@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A function over a window. Its arguments are children of this; the function itself is not. */
+/** A window function call. The function's arguments are its children, but not the function. */
 public record Window(
     Aggregate function, List<Expr> partition, List<SortKey> order, @Nullable WindowFrame frame)
     implements Expr {

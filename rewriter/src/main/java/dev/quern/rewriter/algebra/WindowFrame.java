@@ -1,8 +1,6 @@
 package dev.quern.rewriter.algebra;
 
-/** The rows of a partition that a window function sees. */
 public record WindowFrame(Unit unit, Bound start, Bound end) {
-  /** How the distance of a bound is counted. */
   public enum Unit {
     ROWS,
     RANGE,
@@ -12,7 +10,7 @@ public record WindowFrame(Unit unit, Bound start, Bound end) {
   /** One end of a frame; the distance counts only if it is bounded. */
   public record Bound(Side side, long distance) {}
 
-  /** Where a bound lies, in order. */
+  /** The kinds of bound, in frame order. */
   public enum Side {
     UNBOUNDED_PRECEDING,
     PRECEDING,

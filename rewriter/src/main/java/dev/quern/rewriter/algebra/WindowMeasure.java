@@ -43,13 +43,13 @@ public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditi
     CURRENT,
     CUMULATIVE,
     ALL,
-    /** From t - n, to before t. */
+    /** The range [t - n, t). */
     TRAILING,
-    /** From after t - n, to t. */
+    /** The range (t - n, t]. */
     TRAILING_INCLUSIVE,
-    /** From after t, to t + n. */
+    /** The range (t, t + n]. */
     LEADING,
-    /** From t, to before t + n. */
+    /** The range [t, t + n). */
     LEADING_INCLUSIVE
   }
 

@@ -65,7 +65,7 @@ final class QueryValidator extends SqlValidatorImpl {
             .withConformance(POSITIONS_BUT_NO_ALIASES));
   }
 
-  /** The first step at which the columns of FROM are known, and the last before they are used. */
+  /** Resolves aliases here: the columns of FROM are now known, and nothing has used them yet. */
   @Override
   protected void validateWhereClause(SqlSelect select) {
     SelectScope scope = requireNonNull(getRawSelectScope(select));
@@ -95,7 +95,7 @@ final class QueryValidator extends SqlValidatorImpl {
     super.validateQuery(node, scope, targetRowType);
   }
 
-  /** Each star can double the columns of the query before it. */
+  /** Limits the number of columns, since each star can double those of the query before it. */
   @Override
   protected void addToSelectList(
       List<SqlNode> list,
@@ -123,13 +123,13 @@ final class QueryValidator extends SqlValidatorImpl {
     return super.performUnconditionalRewrites(node, underFrom);
   }
 
-  /** Calcite would take a column named {@code user} or {@code pi} for a function of its own. */
+  /** Keeps Calcite from reading a column named {@code user} or {@code pi} as a function. */
   @Override
   public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
     return null;
   }
 
-  /** USING asks for this even when coercion is off; between untyped columns it does nothing. */
+  /** USING asks for this even when coercion is off. Between untyped columns it does nothing. */
   @Override
   public TypeCoercion getTypeCoercion() {
     return TypeCoercions.createTypeCoercion(getTypeFactory(), this);

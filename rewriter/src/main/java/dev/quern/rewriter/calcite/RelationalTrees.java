@@ -85,7 +85,7 @@ public final class RelationalTrees {
     } catch (CalciteContextException e) {
       throw new ValidationErrors(parsed, tables, columnNames).translate(e);
     } catch (RuntimeException | AssertionError e) {
-      // Calcite wraps whatever passes through it.
+      // Calcite wraps every exception that passes through it, including ours.
       for (Throwable cause = e; cause != null; cause = cause.getCause()) {
         if (cause instanceof QuernException own) {
           throw own;
@@ -97,7 +97,7 @@ public final class RelationalTrees {
     }
   }
 
-  /** It converts a WITH query anew at each use. */
+  /** Returns a converter that limits expansion, since it converts a WITH query at each use. */
   private static SqlToRelConverter converter(
       QueryValidator validator, CalciteCatalogReader catalog, RelOptCluster cluster) {
     ExpansionLimit terms = ExpansionLimit.ofTerms();

@@ -4,10 +4,10 @@ import dev.quern.model.error.QuernException;
 import java.util.List;
 import java.util.Optional;
 
-/** The tables that a statement may read. */
+/** Resolves the names of the tables that a statement may read. */
 public interface Tables {
   Optional<List<String>> columnNames(List<String> table);
 
-  /** The error for a table that has no columns here. */
+  /** Returns the error to report for a table that cannot be resolved. */
   QuernException unknown(List<String> table);
 }

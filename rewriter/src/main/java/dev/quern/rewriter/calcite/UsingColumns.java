@@ -25,7 +25,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells out the columns that a join's USING merges. Calcite does so in the select list only, and
+ * Qualifies the columns that a join's USING merges. Calcite does so only in the select list, and
  * finds them ambiguous everywhere else.
  */
 final class UsingColumns {
@@ -94,7 +94,7 @@ final class UsingColumns {
     return node;
   }
 
-  /** A further table with that column leaves the name ambiguous. */
+  /** Returns whether USING merges the name. Another table with that column leaves it ambiguous. */
   private boolean isMerged(SqlIdentifier name) {
     List<JoinType> merging = name.isSimple() ? joins.get(name.getSimple()) : null;
     return merging != null && tablesWith.apply(name.getSimple()).size() == merging.size() + 1;

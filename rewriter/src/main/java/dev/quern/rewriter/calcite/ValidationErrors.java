@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 
-/** Restates Calcite's complaints as coded errors, with a suggestion for a misspelt name. */
+/** Translates Calcite's messages into coded errors, with a suggestion for a misspelt name. */
 record ValidationErrors(ParsedSql parsed, Tables tables, List<String> columnNames) {
   private static final Pattern NO_TABLE =
       Pattern.compile("Object '(.*)' not found.*", Pattern.DOTALL);
@@ -24,7 +24,7 @@ record ValidationErrors(ParsedSql parsed, Tables tables, List<String> columnName
   private static final Pattern OUTER_NOT_GROUPED =
       Pattern.compile("Identifier '(.*)' is not a group expr", Pattern.DOTALL);
 
-  /** Calcite validates some statements that it then fails to convert, in whatever way. */
+  /** Returns the error for a statement that Calcite validated and then failed to convert. */
   static QuernException ofConversion(Throwable failure) {
     Matcher ungrouped = OUTER_NOT_GROUPED.matcher(String.valueOf(failure.getMessage()));
     return ungrouped.matches()

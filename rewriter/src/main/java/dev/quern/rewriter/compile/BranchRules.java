@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Where the columns of a one-to-many join may be used: in aggregates, one branch to each. */
+/** Checks that one-to-many joins are read only in aggregates, and one branch in each. */
 record BranchRules(Dataset dataset) {
-  /** The expression, which must have one value for each source row. */
+  /** Returns the expression, after checking that it has one value for each source row. */
   Expr ofSourceRow(Expr expr) {
     List<Join> branch = dataset.branchOf(expr);
     if (!branch.isEmpty()) {
@@ -39,7 +39,8 @@ record BranchRules(Dataset dataset) {
     for (WindowMeasure window : formula.find(WindowMeasure.class)) {
       window.conditions().forEach(this::ofSourceRow);
       Set<Aggregate> aggregates = window.formula().find(Aggregate.class);
-      // Such an aggregate needs the branch's own rows in a window's cells, which are the source's.
+      // An aggregate that cannot merge would need the branch's own rows in a window's cells, but
+      // those hold the source's rows.
       Predicate<Aggregate> inBranch = each -> !dataset.branchOf(each).isEmpty();
       if (aggregates.stream()
           .anyMatch(

@@ -6,7 +6,7 @@ import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import java.util.List;
 
-/** Notes the restricted columns that an expression names, since what is built on them is too. */
+/** Collects the clearances of the columns that an expression reads, which it then inherits. */
 final class ClearanceTracker {
   private RequiredRoles required = RequiredRoles.NONE;
 
@@ -24,12 +24,12 @@ final class ClearanceTracker {
     required = RequiredRoles.NONE;
   }
 
-  /** What has been named since the restart. */
+  /** Returns the combined clearance of the columns tracked since the last reset. */
   RequiredRoles required() {
     return required;
   }
 
-  /** A column that states its own roles inherits none. */
+  /** Returns the clearance of a column: its own roles if it states any, else the inherited one. */
   static RequiredRoles unlessStated(List<String> roles, RequiredRoles inherited) {
     return roles.isEmpty() ? inherited : RequiredRoles.anyOf(roles);
   }

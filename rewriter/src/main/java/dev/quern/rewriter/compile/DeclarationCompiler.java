@@ -32,7 +32,7 @@ record DeclarationCompiler(ViewScope columns, FaultCollector faults) {
         .toList();
   }
 
-  /** Refuses what would be stored once and then differ from the source with no change to it. */
+  /** Refuses a materialization whose stored values could go out of date with no source change. */
   static void checkStorable(MetricView view, FaultCollector faults) {
     for (Declaration declaration : view.declarations()) {
       Snippet name = declaration.definition().name();

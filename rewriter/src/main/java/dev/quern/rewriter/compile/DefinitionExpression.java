@@ -30,7 +30,7 @@ final class DefinitionExpression {
   private final ParsedSql parsed;
   private final Binder binder;
 
-  /** What names mean in a measure, which differs inside and outside its aggregates. */
+  /** Resolves the names in a measure, which mean one thing in an aggregate and another outside. */
   interface MeasureScope {
     Expr rowValue(List<String> name);
 
@@ -44,14 +44,14 @@ final class DefinitionExpression {
     parsed.rejectQuotedNames(isName);
   }
 
-  /** The column that the expression is, if it is nothing more. */
+  /** Returns the column's name, if the expression is just a column. */
   Optional<String> columnName() {
     return parsed.tree() instanceof SqlIdentifier column
         ? Optional.of(column.names.get(column.names.size() - 1))
         : Optional.empty();
   }
 
-  /** The aggregate that the expression is a call of, if any. */
+  /** Returns the aggregate that the expression is a call of, if any. */
   Optional<String> outerAggregate() {
     return parsed.tree() instanceof SqlCall call
             && form(call) instanceof Form.Aggregation aggregation
@@ -59,7 +59,6 @@ final class DefinitionExpression {
         : Optional.empty();
   }
 
-  /** A value for each source row. */
   Expr rowValue(Function<List<String>, Expr> columns) {
     Expr value = Casts.toColumn(bind(parsed.tree(), columns));
     if (value.contains(Aggregate.class)) {
@@ -72,7 +71,6 @@ final class DefinitionExpression {
     return Casts.toCondition(withoutWindow(rowValue(columns)), binder.environment());
   }
 
-  /** A formula over aggregates. */
   Expr formula(MeasureScope scope) {
     return withoutWindow(Casts.toColumn(formula(parsed.tree(), scope)));
   }
@@ -97,7 +95,7 @@ final class DefinitionExpression {
         });
   }
 
-  /** In {@code SUMM(amount)} the function is at fault, not the column outside an aggregate. */
+  /** Binds the operands. In {@code SUMM(amount)} it blames the function, not the bare column. */
   private List<Expr> operands(SqlCall call, MeasureScope scope) {
     try {
       return call.getOperandList().stream().map(operand -> formula(operand, scope)).toList();

@@ -33,7 +33,7 @@ final class DimensionCompiler {
     this.faults = faults;
   }
 
-  /** The window functions met so far, by the columns that stand for them. */
+  /** Returns the window functions met so far, by the columns that stand for them. */
   Map<SourceColumn, Window> windows() {
     return windows;
   }
@@ -50,7 +50,7 @@ final class DimensionCompiler {
         .forEach(dimension -> names.add(dimension, name == null ? definition.expr() : name));
   }
 
-  /** The view's filter, in which a name is first a column: it applies before any dimension. */
+  /** Compiles the view's filter. It applies before dimensions, so a column's name wins. */
   List<Expr> filter(Snippet filter) {
     Function<List<String>, Expr> columns =
         name ->
@@ -65,7 +65,7 @@ final class DimensionCompiler {
         .orElse(List.of());
   }
 
-  /** The row filter, in which a name is first a dimension, as it is in a query. */
+  /** Compiles the row filter, in which a dimension's name wins, as it does in a query. */
   List<Expr> rowFilter(Snippet filter) {
     return faults
         .attempt(

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The faults of one view. */
+/** Collects the faults of one view. */
 final class FaultCollector {
   private final List<Fault> faults = new ArrayList<>();
   private boolean skipped;
 
-  /** Thrown for something that rests on a part whose fault is already reported. */
+  /** Thrown for something that depends on a part whose fault is already reported. */
   static final class AlreadyReported extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
@@ -25,7 +25,7 @@ final class FaultCollector {
     return faults;
   }
 
-  /** Whether nothing failed, here or in a part that this view rests on. */
+  /** Returns whether nothing failed, here or in a part that this view depends on. */
   boolean isClean() {
     return faults.isEmpty() && !skipped;
   }
@@ -34,7 +34,7 @@ final class FaultCollector {
     faults.add(new Fault(at.location(), message));
   }
 
-  /** The step's result, or else its failure noted at the line of the snippet that caused it. */
+  /** Runs a step. If it fails, records the fault at the snippet's line and returns empty. */
   <T> Optional<T> attempt(Snippet at, Supplier<T> step) {
     if (at.isUnreadable()) {
       skipped = true;

@@ -63,7 +63,7 @@ record FrameCompiler(ViewScope names, Environment environment, FaultCollector fa
         environment.zone());
   }
 
-  /** An interval for an order that is a time, and a number for one that is a number. */
+  /** Parses a distance: an interval if the order is a time, and a number if it is a number. */
   private Expr amount(String text, Dimension order) {
     Matcher amount = AMOUNT.matcher(text);
     if (!amount.matches()) {

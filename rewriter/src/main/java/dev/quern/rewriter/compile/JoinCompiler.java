@@ -24,9 +24,7 @@ final class JoinCompiler {
   private final FaultCollector faults;
   private final List<Join> joins;
 
-  /**
-   * {@code inherited} are the joins of the view that this one is built on, whose names may recur.
-   */
+  /** {@code inherited} are the base view's joins, whose names this view may use again. */
   JoinCompiler(
       String view,
       List<Join> inherited,
@@ -55,7 +53,7 @@ final class JoinCompiler {
     tree.add(path, source.map(found -> TableScope.of(found, unique)));
     tree.clearances.reset();
     Optional<Expr> condition = source.flatMap(found -> condition(path, definition));
-    // What a restricted key looks up would give that key away.
+    // Columns that are looked up by a restricted key would reveal that key.
     tree.add(
         path,
         source.map(found -> TableScope.of(found, unique).needing(tree.clearances.required())));
@@ -107,7 +105,7 @@ final class JoinCompiler {
         : Optional.of(Calls.and(equalities));
   }
 
-  /** A join and those above it go by their own names, and a bare column is looked for upwards. */
+  /** Resolves a name in a join's condition, searching that join first and then its ancestors. */
   private Expr column(List<String> path, List<String> names) {
     String name = names.get(names.size() - 1);
     for (int depth = path.size(); depth >= 0; depth--) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class JoinTree {
   static final String SOURCE = "source";
 
-  /** A join whose table could not be found has no columns. */
+  /** The value is empty for a join whose table could not be found. */
   private final Map<List<String>, Optional<TableScope>> tables = new LinkedHashMap<>();
 
   final ClearanceTracker clearances = new ClearanceTracker();
@@ -36,7 +36,7 @@ final class JoinTree {
     return !tablesWith(name).isEmpty();
   }
 
-  /** Whether a join's table could not be found, so that any name might be one of its columns. */
+  /** Returns whether a join's table is missing, so that any name might be one of its columns. */
   boolean hasUnknownTable() {
     return tables.containsValue(Optional.empty());
   }
@@ -51,8 +51,8 @@ final class JoinTree {
   }
 
   /**
-   * A column written with the path of its join or with {@code source}, or a field of a column. As
-   * in Spark, a join's name comes before a struct's.
+   * Resolves a dotted name: a column qualified by its join or by {@code source}, or a field of a
+   * column. As in Spark, a join's name wins over a struct's.
    */
   Expr qualified(List<String> names, Environment environment) {
     int last = names.size() - 1;
@@ -82,7 +82,7 @@ final class JoinTree {
         .isPresent();
   }
 
-  /** A bare name that is not in the source may be in exactly one of the joins. */
+  /** Resolves a name in the source, or else in the only join that has such a column. */
   Optional<Expr> unqualified(String name) {
     List<List<String>> tablesWith = tablesWith(name);
     if (tablesWith.size() > 1 && !tablesWith.get(0).isEmpty()) {
@@ -108,7 +108,7 @@ final class JoinTree {
     return matches.get(0);
   }
 
-  /** A nested join may go by the end of its path where only one ends so. */
+  /** Returns the join with this exact path, or else all those whose path ends with it. */
   private List<List<String>> paths(List<String> names) {
     List<String> written = names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     List<String> path =

@@ -15,7 +15,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Compiles measures, with their windows. */
 record MeasureCompiler(
     ViewScope names, BranchRules branches, Environment environment, FaultCollector faults) {
   void add(MeasureDefinition definition) {
@@ -37,7 +36,7 @@ record MeasureCompiler(
         .ifPresentOrElse(measure -> names.add(measure, name), () -> names.addBroken(name));
   }
 
-  /** The measures of the view that this one is built on. A table has none. */
+  /** Expands a wildcard to the measures of the base view. A table has none. */
   private List<Measure> expand(MeasureDefinition definition) {
     if (!definition.window().isEmpty()) {
       throw FaultCollector.invalid("A wildcard stands for several measures, so it takes no window");
@@ -85,7 +84,7 @@ record MeasureCompiler(
         ClearanceTracker.unlessStated(definition.roles(), names.clearances().required()));
   }
 
-  /** A window around window measures is carried into each of them. */
+  /** Applies frames to a formula, pushing them into any window measures that it holds. */
   private static Expr within(List<WindowMeasure.Frame> frames, Expr formula) {
     if (formula instanceof WindowMeasure inner) {
       return new WindowMeasure(
@@ -98,7 +97,7 @@ record MeasureCompiler(
         child -> child.contains(Aggregate.class) ? within(frames, child) : child);
   }
 
-  /** Frames on other dimensions add up, and an offset on the same dates shifts the inner frames. */
+  /** Adds frames on other dimensions. An offset on the same order shifts the inner frames. */
   private static List<WindowMeasure.Frame> combine(
       List<WindowMeasure.Frame> outer, List<WindowMeasure.Frame> inner) {
     List<WindowMeasure.Frame> combined = new ArrayList<>(inner);

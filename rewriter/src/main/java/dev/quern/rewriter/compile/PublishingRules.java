@@ -9,11 +9,11 @@ import dev.quern.rewriter.view.Policies;
 import java.time.Instant;
 import java.util.Map;
 
-/** Refuses a {@code publish_as} that would leak, or that could not be kept. */
+/** Refuses a {@code publish_as} that would leak data, clash with a table, or be incomputable. */
 final class PublishingRules {
   private PublishingRules() {}
 
-  /** {@code taken} has the names that other rollups are published as, and gains this view's. */
+  /** Checks a view, and adds its targets to {@code taken}, which has those of other rollups. */
   static void check(MetricView view, Map<TableName, String> taken, FaultCollector faults) {
     for (FinalValues values : FinalValues.publishedBy(view)) {
       Snippet as = values.publishing().as();

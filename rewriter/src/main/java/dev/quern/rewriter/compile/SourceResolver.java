@@ -9,9 +9,9 @@ import dev.quern.rewriter.view.Source;
 import java.util.Collection;
 import java.util.Optional;
 
-/** Finds what the {@code source} of a view or a join is. */
+/** Resolves the {@code source} of a view or a join to a table or a query. */
 record SourceResolver(Catalog catalog, Environment environment) {
-  /** {@code otherNames} are offered too if the name is unknown. */
+  /** Resolves a source. If the name is unknown, {@code otherNames} are suggested too. */
   Source resolve(String text, Collection<String> otherNames) {
     Optional<TableName> name = DefinitionNames.table(text);
     if (name.isEmpty()) {

@@ -13,7 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** What a source or a join offers to expressions, under a name for messages. */
+/** The columns of a source or a join. Error messages call it {@code owner}. */
 record TableScope(String owner, List<Dimension> all) {
   static TableScope of(Source source, List<String> path) {
     return new TableScope(

@@ -10,7 +10,7 @@ import dev.quern.rewriter.view.Source;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a view is built on: a source, or another view, whose definitions it takes in. */
+/** What a view is built on: a source, or another view whose definitions it inherits. */
 record ViewBase(
     Dataset dataset,
     List<Expr> changingFilter,

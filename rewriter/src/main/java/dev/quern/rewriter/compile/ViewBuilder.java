@@ -13,7 +13,7 @@ import dev.quern.rewriter.view.WindowColumn;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Compiles one view on its foundation. */
+/** Compiles one view on its base. */
 record ViewBuilder(
     ViewDefinition definition,
     ViewDefaults defaults,
@@ -38,8 +38,9 @@ record ViewBuilder(
     Snippet filter = definition.filter();
     List<Expr> conditions = filter == null ? List.of() : dimensions.filter(filter);
 
-    // The clock's part of the filter waits for each query, which lets a rollup outlast the day.
-    // It then applies before all windows, so it cannot wait if it must follow inherited ones.
+    // Conditions that read the clock or the viewer are applied per query, so that a rollup outlasts
+    // the day. They then run before all windows, so they cannot be deferred if they must follow
+    // inherited windows.
     boolean hasWindows = !inner.windows().isEmpty();
     List<Expr> perQuery = new ArrayList<>(base.changingFilter());
     List<Expr> stable = new ArrayList<>(inner.filter());
@@ -72,7 +73,7 @@ record ViewBuilder(
     return view;
   }
 
-  /** The policies of the view underneath hold as well. */
+  /** Combines the view's own policies with those of its base. */
   private AccessPolicy access(DimensionCompiler dimensions) {
     AccessPolicy inner = base.access();
     Snippet own = definition.access().rowFilter();

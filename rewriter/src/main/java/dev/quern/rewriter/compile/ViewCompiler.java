@@ -35,7 +35,7 @@ public final class ViewCompiler {
     return compile(definitions, Set.of());
   }
 
-  /** {@code broken} names the views whose files have faults, on which no other can be built. */
+  /** Compiles all definitions. No view can be built on one that {@code broken} names. */
   public Compilation compile(List<ViewDefinition> definitions, Set<String> broken) {
     Run run = new Run(definitions, broken);
     List<MetricView> views =
@@ -49,7 +49,7 @@ public final class ViewCompiler {
     return new Run(definitions, broken).view(definition);
   }
 
-  /** Compiles each view once, and a view that another is built on before that one. */
+  /** Compiles each view once, and a base view before those that are built on it. */
   private final class Run {
     final List<Fault> faults = new ArrayList<>();
     private final Map<String, ViewDefinition> definitions =
@@ -88,7 +88,7 @@ public final class ViewCompiler {
       return view;
     }
 
-    /** A table wins over a view of the same name. A view may be written with its old qualifiers. */
+    /** Resolves a base. A table wins over a view of the same name, whose qualifiers are ignored. */
     private ViewBase base(String text, SourceResolver sources) {
       Optional<String> viewName =
           DefinitionNames.table(text)

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The dimensions and measures compiled so far, and what a name means given those. */
+/** Resolves names against the dimensions and measures that have been compiled so far. */
 final class ViewScope implements DefinitionExpression.MeasureScope {
   private final JoinTree tree;
   private final Environment environment;
@@ -66,7 +66,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     }
   }
 
-  /** Keeps what uses a faulty column from being blamed as well. A wildcard has no name. */
+  /** Marks a column as faulty, so that its uses are not blamed too. Null means a wildcard. */
   void addBroken(@Nullable Snippet name) {
     if (name == null) {
       hasBrokenWildcard = true;
@@ -80,7 +80,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
         snippet.text(), name -> isTaken(name) || tree.hasColumn(name), environment);
   }
 
-  /** An earlier measure that has just this formula. */
+  /** Returns an earlier measure that has just this formula. */
   Optional<Measure> measureWith(Expr formula) {
     return Stream.concat(measures.values().stream(), inherited.values().stream())
         .filter(other -> other.formula().equals(formula))

@@ -75,7 +75,7 @@ public final class AggregateFunctions {
           Map.entry("percentile_cont", Percentiles::continuous),
           Map.entry("percentile_disc", Percentiles::discrete));
 
-  /** The standard error of Trino's sketches. */
+  /** The standard error of an engine's HyperLogLog sketches. */
   private static final double SKETCH_ERROR = 0.01625;
 
   private AggregateFunctions() {}
@@ -88,12 +88,12 @@ public final class AggregateFunctions {
     return FORMULAS.containsKey(name) || MEASURE.contains(name);
   }
 
-  /** Whether it is written with WITHIN GROUP, whose key and descent are its last two arguments. */
+  /** Returns whether it takes WITHIN GROUP, whose key and direction are its last two arguments. */
   public static boolean isOrdered(String name) {
     return name.equals("percentile_cont") || name.equals("percentile_disc") || name.equals("mode");
   }
 
-  /** The formula for a call, whose leaves are {@link Aggregate}s. */
+  /** Returns the formula for a call, whose leaves are {@link Aggregate}s. */
   public static Expr call(String name, List<Expr> args, Environment environment) {
     Rewrite formula = FORMULAS.get(name);
     if (formula == null) {
@@ -111,7 +111,7 @@ public final class AggregateFunctions {
         values -> formula.apply(new Arguments(name, values, environment)));
   }
 
-  /** A formula over distinct values only. */
+  /** Applies DISTINCT to each aggregate of a formula. */
   public static Expr distinct(Expr formula) {
     Set<Aggregate> parts = formula.find(Aggregate.class);
     if (parts.stream()
@@ -138,7 +138,7 @@ public final class AggregateFunctions {
                     part.function(), true, part.args(), part.conditions(), part.type()));
   }
 
-  /** A formula over just the rows that meet a condition. */
+  /** Applies a FILTER condition to each aggregate of a formula. */
   public static Expr filtered(Expr formula, Expr condition) {
     List<Expr> conditions = Calls.conjuncts(condition);
     return formula.replace(
@@ -156,7 +156,7 @@ public final class AggregateFunctions {
     return Aggregate.of(AggregateFunction.COUNT, DataType.BIGINT, value);
   }
 
-  /** A sum in a type that no part of it overflows, so that parts may be added in any order. */
+  /** Returns a sum in a type wide enough for partial sums to be added in any order. */
   public static Aggregate sum(Expr number) {
     DataType type =
         switch (number.type().kind()) {
@@ -174,7 +174,7 @@ public final class AggregateFunctions {
         args.values().stream().map(Casts::toColumn).toArray(Expr[]::new));
   }
 
-  /** Exact, unless the engine has sketches that are as precise as the call asks. */
+  /** Counts exactly, unless the engine has sketches that are as precise as the call asks. */
   private static Expr approximateCount(Arguments args) {
     Expr value = Casts.toColumn(args.expect(1, 2).get(0));
     boolean toleratesSketch =
@@ -196,7 +196,7 @@ public final class AggregateFunctions {
         : total;
   }
 
-  /** Rows have no order, so any value will do; an extreme is the same on every route. */
+  /** Rows have no order, so any value will do. An extreme is the same on every route. */
   private static Expr anyValue(AggregateFunction function, Arguments args) {
     if (args.expect(1, 2).size() == 2 && Literal.valueOf(args.get(1), Boolean.class).isEmpty()) {
       throw args.notConstant(1, "boolean");
@@ -235,7 +235,7 @@ public final class AggregateFunctions {
     return staysDecimal ? sum(number) : Calls.cast(sum(number), DataType.BIGINT);
   }
 
-  /** There a sum of bigints is a decimal, and arithmetic on small integers makes no bigint. */
+  /** PostgreSQL sums bigints as a decimal, but arithmetic on small integers makes no bigint. */
   private static boolean isBigintInPostgres(Expr integer) {
     return integer.type().is(DataType.Kind.BIGINT)
         && (!(integer instanceof Call)
@@ -261,7 +261,7 @@ public final class AggregateFunctions {
     return Aggregate.of(function, value.type(), value);
   }
 
-  /** As a double, for statistics. */
+  /** Returns the mean as a double, for statistics. */
   static Expr mean(Expr number) {
     return Arithmetic.divide(sum(number), count(number));
   }
@@ -281,7 +281,7 @@ public final class AggregateFunctions {
     return FunctionTable.call("sqrt", sampleVariance(args));
   }
 
-  /** {@code COUNT(1)} is the row count, which every rollup stores. */
+  /** Rewrites {@code COUNT(1)} as the row count, which every rollup stores. */
   public static Expr canonical(Expr formula) {
     return mapAggregates(
         formula,

@@ -49,7 +49,7 @@ record Arguments(String name, List<Expr> values, Environment environment) {
     return as(index, DataType.TEXT);
   }
 
-  /** Spark drops the places of a number where it needs a whole one. */
+  /** Returns an argument as a bigint. Spark truncates a fraction where it needs an integer. */
   Expr whole(int index) {
     return get(index).type().isNumber() && !environment.isQuery()
         ? cast(index, DataType.BIGINT)
@@ -68,7 +68,7 @@ record Arguments(String name, List<Expr> values, Environment environment) {
     return Zones.local(time(index), zone());
   }
 
-  /** For the parts of a date, for which Spark reads text as one, whatever its time and offset. */
+  /** Returns an argument to take a date part from. Spark ignores the time and offset in text. */
   Expr localDay(int index) {
     return get(index).type().isTemporal() ? localTime(index) : date(index);
   }

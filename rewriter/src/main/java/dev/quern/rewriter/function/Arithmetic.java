@@ -13,7 +13,7 @@ import java.util.Optional;
  * for, and operands are cast so that each engine arrives at the same type.
  */
 public final class Arithmetic {
-  /** The places that a product keeps however large it may be: those of a quotient times cents. */
+  /** The scale that even a large product keeps: enough for a quotient times cents. */
   private static final int PRODUCT_PLACES = 22;
 
   /** The most places that an engine can round off a product. */
@@ -57,7 +57,7 @@ public final class Arithmetic {
         () -> apply(Builtin.MULTIPLY, left, right, digits, Math.min(exact, kept)));
   }
 
-  /** As doubles, for statistics and times. {@link Division} has the division that users write. */
+  /** Divides as doubles, for statistics and times. Users' division is in {@link Division}. */
   public static Expr divide(Expr left, Expr right) {
     return inType(Builtin.DIVIDE, DataType.DOUBLE, left, right);
   }

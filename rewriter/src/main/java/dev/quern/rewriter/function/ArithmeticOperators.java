@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** The arithmetic operators, on numbers and on times, and rounding. */
 final class ArithmeticOperators {
-  /** More would leave a sum too few digits before the point. */
+  /** A larger scale would leave a sum too few digits before the point. */
   private static final int MAX_ADDED_PLACES = 20;
 
   private ArithmeticOperators() {}
@@ -56,7 +56,7 @@ final class ArithmeticOperators {
             && right.type().is(DataType.Kind.UNKNOWN)
             && !Literal.isNull(right);
     if (right.type().isTemporal() || quotedTime) {
-      // Spark subtracts what the clock shows.
+      // Spark subtracts local times, not instants.
       boolean onClock = !args.isQuery() && !args.zone().getRules().isFixedOffset();
       return difference(
           args.unified().stream()
@@ -71,7 +71,7 @@ final class ArithmeticOperators {
     return Arithmetic.subtract(operand(args, 0), operand(args, 1));
   }
 
-  /** What is added to a time: an interval, or for a date also a number of days. */
+  /** Returns what is added to a time: an interval, or for a date also a number of days. */
   private static Expr amount(Arguments args) {
     return args.get(0).type().is(DataType.Kind.DATE) && CommonTypes.isWhole(args.get(1).type())
         ? args.as(1, DataType.BIGINT)
@@ -136,7 +136,7 @@ final class ArithmeticOperators {
         : withPlaces(Arithmetic.round(number, places), places);
   }
 
-  /** PostgreSQL's rounding adds the places that a decimal lacks. */
+  /** Widens a decimal to the given scale, as PostgreSQL's rounding does. */
   static Expr withPlaces(Expr number, int places) {
     DataType type = number.type();
     int scale =
@@ -146,7 +146,7 @@ final class ArithmeticOperators {
         : number;
   }
 
-  /** Spark reads text beside an integer as one, where a double would lose a long one's digits. */
+  /** Spark reads text next to an integer as an integer, since a double would lose digits. */
   private static Expr operand(Arguments args, int index) {
     return args.get(index).type().is(DataType.Kind.TEXT) && args.get(1 - index).type().isInteger()
         ? args.as(index, DataType.BIGINT)

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Splitting text, and reading and joining the parts. */
+/** The functions that split text into arrays, and that read and join their elements. */
 final class ArrayFunctions {
-  /** Only a separator of many repeats has more, and the shorter ones come first. */
+  /** Limits the self-overlaps of a separator that are checked. The shortest come first. */
   private static final int MAX_OVERLAPS = 16;
 
   private ArrayFunctions() {}
@@ -33,7 +33,7 @@ final class ArrayFunctions {
         "element_at", args.as(0, DataType.TEXT_ARRAY), Formulas.plus(index, 1L - first));
   }
 
-  /** An array has one dimension, and an empty one has none. */
+  /** Implements {@code array_length}. An array has one dimension, and an empty one has none. */
   private static Expr length(Arguments args) {
     Expr size = FunctionTable.call("cardinality", args.expect(2).as(0, DataType.TEXT_ARRAY));
     return args.constantInt(1) == 1
@@ -75,7 +75,7 @@ final class ArrayFunctions {
         args.whole(2));
   }
 
-  /** Spark counts two separators '--' in '---', which no split does. */
+  /** Fails on overlapping separators: Spark counts two '--' in '---', which no split does. */
   private static Expr withoutOverlaps(Expr text, Expr separator) {
     String known = Literal.valueOf(separator, String.class).orElse("");
     return IntStream.range(1, known.length())
@@ -96,7 +96,7 @@ final class ArrayFunctions {
     return args.values().stream().anyMatch(value -> value.type().is(DataType.Kind.TEXT_ARRAY));
   }
 
-  /** PostgreSQL skips an array that is NULL, and in Spark it spreads. */
+  /** Concatenates arrays. PostgreSQL skips a NULL array, while Spark returns NULL. */
   static Expr concat(Arguments args) {
     Expr[] arrays =
         IntStream.range(0, args.size())
@@ -131,7 +131,7 @@ final class ArrayFunctions {
         Formulas.plus(FunctionTable.call("length", separator), 1));
   }
 
-  /** NULL if the array holds nothing but NULLs. */
+  /** Joins an array's elements, or gives NULL if they are all NULL. */
   private static Expr joined(Expr array, Expr separator) {
     Expr hasText =
         Calls.or(

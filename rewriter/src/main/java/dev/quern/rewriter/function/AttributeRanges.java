@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The bounds that one attribute must lie between. They are one test: of several values, one that
- * passes the lower bound and another that passes the upper one put none within the range.
+ * Keeps the lower and upper bounds on a viewer's attribute together as one test. Tested apart, two
+ * different values of the attribute could each pass one bound, though neither is in the range.
  */
 final class AttributeRanges {
   private static final Set<Operator> BOUNDS =
@@ -21,7 +21,7 @@ final class AttributeRanges {
 
   private AttributeRanges() {}
 
-  /** The terms of a conjunction, with all the bounds on one attribute as a single term. */
+  /** Returns the terms of a conjunction, with all the bounds on one attribute as a single term. */
   static List<Expr> grouped(List<Expr> terms) {
     if (terms.stream().noneMatch(term -> boundedBy(term).isPresent())) {
       return terms;
@@ -33,7 +33,7 @@ final class AttributeRanges {
     return tests.values().stream().map(Calls::and).toList();
   }
 
-  /** Whether it is a conjunction of nothing but bounds on one attribute. */
+  /** Returns whether it is a conjunction of nothing but bounds on one attribute. */
   static boolean isRange(Call test) {
     if (!test.is(Builtin.AND)) {
       return false;

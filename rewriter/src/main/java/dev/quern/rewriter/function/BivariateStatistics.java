@@ -27,14 +27,14 @@ record BivariateStatistics(Expr x, Expr y) {
         Arithmetic.subtract(count, Literal.of(1)));
   }
 
-  /** A constant's merged variance can be rounding noise instead of zero, so the extremes decide. */
+  /** The merged variance of a constant can be rounding noise, so MIN and MAX detect constants. */
   Expr correlation() {
     return Calls.when(
         Calls.and(varies(x), varies(y)),
         Arithmetic.divide(populationCovariance(), Arithmetic.multiply(deviation(x), deviation(y))));
   }
 
-  /** Of the line that predicts the first number from the second. */
+  /** Returns the slope of the line that predicts the first number from the second. */
   Expr slope() {
     return Calls.when(varies(y), Arithmetic.divide(populationCovariance(), variance(y)));
   }
@@ -44,7 +44,7 @@ record BivariateStatistics(Expr x, Expr y) {
         AggregateFunctions.mean(x), Arithmetic.multiply(slope(), AggregateFunctions.mean(y)));
   }
 
-  /** A level line fits a constant perfectly. */
+  /** Returns R squared. It is 1 for a constant, which a horizontal line fits perfectly. */
   Expr determination() {
     Expr squared = Arithmetic.multiply(correlation(), correlation());
     return Calls.when(

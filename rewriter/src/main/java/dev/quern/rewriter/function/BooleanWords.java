@@ -31,7 +31,7 @@ record BooleanWords(List<String> yes, List<String> no) {
     return yes.contains(word) ? Literal.TRUE : Literal.FALSE;
   }
 
-  /** NULL for any other word. */
+  /** Converts text to a boolean, or to NULL if it is none of the words. */
   Expr read(Expr text) {
     Expr word =
         FunctionTable.call(

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Cuts off the parts of a call that its constant operands have decided. */
+/** Removes the branches of a call that its constant operands rule out. */
 final class BranchPruning {
   private static final Literal UNKNOWN = Literal.nullOf(DataType.BOOLEAN);
 

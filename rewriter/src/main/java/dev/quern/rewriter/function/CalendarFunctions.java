@@ -57,8 +57,8 @@ final class CalendarFunctions {
   }
 
   /**
-   * Of a month up to 12 and a day up to 31. A day that does not exist is NULL, or an error if it is
-   * a constant.
+   * Builds a date from a month up to 12 and a day up to 31. A day that does not exist is NULL, or
+   * an error if it is a constant.
    */
   static Expr dateOf(Expr year, Expr month, Expr day) {
     List<Long> constants =
@@ -108,10 +108,10 @@ final class CalendarFunctions {
         DataType.INTEGER);
   }
 
-  /** One of the unit that the first of three arguments names. */
+  /** Returns an interval of one unit, which the first of three arguments names. */
   private static Expr unit(Arguments args) {
     String name = args.expect(3).constantText(0);
-    // Other dialects read a lone "m" as month, where an interval has minute.
+    // A lone "m" is refused: other dialects read it as month, but an interval as minute.
     return Intervals.unit(name.equalsIgnoreCase("dayofyear") ? "day" : name)
         .filter(unit -> name.length() > 1)
         .orElseThrow(() -> Literals.invalid(name, "unit of time"));
@@ -126,7 +126,7 @@ final class CalendarFunctions {
         args.environment());
   }
 
-  /** Whole units on the local clock. A month is complete when its day and time come round again. */
+  /** Counts whole units in local time. A month is complete when its day and time recur. */
   private static Expr unitsBetween(Arguments args) {
     Expr unit = unit(args);
     Expr start = args.localTime(1);
@@ -162,7 +162,7 @@ final class CalendarFunctions {
         args.size() == 2 ? rounded : Formulas.ifElse(args.condition(2), rounded, exact));
   }
 
-  /** How far the clock was put forward since midnight, from which Spark counts elapsed time. */
+  /** Returns how far the clock has changed since midnight, from which Spark counts time. */
   private static Expr clockChange(Arguments args, int index) {
     Expr time = args.time(index);
     if (!Intervals.isInstantInSpark(time, args.environment())) {
@@ -180,7 +180,7 @@ final class CalendarFunctions {
     return Calls.equal(date, lastDay(date));
   }
 
-  /** The microseconds between two local times if every month had 31 days. */
+  /** Returns the microseconds between two local times as if every month had 31 days. */
   private static Expr inLongMonths(Expr start, Expr end) {
     return Arithmetic.add(
         Formulas.times(calendarMonths(start, end), LONGEST_MONTH * Intervals.MICROS_PER_DAY),

@@ -74,7 +74,7 @@ public final class Calls {
     return not(isNull(value));
   }
 
-  /** The conditions that must all hold for this one to. */
+  /** Returns the conditions that must all hold for this one to. */
   public static List<Expr> conjuncts(Expr condition) {
     if (condition.equals(Literal.TRUE)) {
       return List.of();
@@ -84,7 +84,7 @@ public final class Calls {
         : List.of(condition);
   }
 
-  /** The value where the condition holds, and NULL elsewhere. */
+  /** Returns the value where the condition holds, and NULL elsewhere. */
   public static Expr when(Expr condition, Expr value) {
     return of(Builtin.CASE, value.type(), condition, value, Literal.nullOf(value.type()));
   }
@@ -94,7 +94,7 @@ public final class Calls {
     return of(Builtin.COALESCE, DataType.BIGINT, count, Literal.bigint(0));
   }
 
-  /** A cast that does not depend on a time zone. */
+  /** Returns a cast that does not depend on a time zone. */
   public static Expr cast(Expr value, DataType type) {
     return value.type().equals(type) ? value : of(Builtin.CAST, type, value);
   }
@@ -119,7 +119,7 @@ public final class Calls {
     return new Literal(instant.truncatedTo(ChronoUnit.MICROS), DataType.TIMESTAMPTZ);
   }
 
-  /** A definition's expression as it reads at one moment. */
+  /** Returns a definition's expression as it reads at one moment. */
   public static Expr at(Instant now, Expr expr) {
     if (expr.isStable()) {
       return expr;

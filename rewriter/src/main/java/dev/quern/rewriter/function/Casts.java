@@ -34,7 +34,7 @@ public final class Casts {
     if (text.isPresent()) {
       return ofConstant(text.get(), type, environment.language(), environment.zone());
     }
-    // ViewerFolding reads an attribute once it is known.
+    // A viewer's attribute is left to ViewerFolding, which converts it once it is known.
     if (from.is(DataType.Kind.TEXT)
         && (!value.readsViewer() || value.contains(SourceColumn.class))) {
       if (type.isTemporal()) {
@@ -78,7 +78,8 @@ public final class Casts {
     if (type.is(DataType.Kind.TIMESTAMPTZ)
         && from.is(DataType.Kind.TEXT)
         && !environment.zone().normalized().equals(ZoneOffset.UTC)) {
-      // The engine would read a time without an offset as UTC. It reads, or refuses, the rest.
+      // The engine would read a time without an offset as UTC, so TRY_CAST goes first. The engine
+      // then reads, or refuses, whatever is left.
       return Calls.of(
           Builtin.COALESCE, type, TryCasts.of(value, type, environment), Calls.cast(value, type));
     }
@@ -108,7 +109,7 @@ public final class Casts {
         || (from.isInteger() && to.is(DataType.Kind.BOOLEAN));
   }
 
-  /** The value as an operand of the type, if it becomes one without being asked to. */
+  /** Casts a value implicitly, or returns empty if the language does not allow that. */
   static Optional<Expr> implicit(Expr value, DataType type, Environment environment) {
     DataType from = value.type();
     boolean widens =
@@ -131,9 +132,9 @@ public final class Casts {
     return explicit(value, DataType.BOOLEAN, environment);
   }
 
-  /** The values in their common type. */
+  /** Returns the values in their common type. */
   public static List<Expr> unify(String operation, List<Expr> values, Environment environment) {
-    // Beside a double, quoted text is read as one, and so may be NaN.
+    // Next to a double, quoted text is read as a double, and so may be NaN.
     boolean numeric =
         values.stream().anyMatch(value -> value.type().isNumber())
             && values.stream().noneMatch(value -> value.type().is(DataType.Kind.DOUBLE));
@@ -149,7 +150,7 @@ public final class Casts {
     return typed.stream().map(value -> explicit(value, common, environment)).toList();
   }
 
-  /** Quoted digits as the number they spell, and NULL as an integer. */
+  /** Types an untyped literal: quoted digits become a number, and NULL an integer. */
   static Expr asNumber(Expr value) {
     if (!value.type().is(DataType.Kind.UNKNOWN)) {
       return value;
@@ -159,7 +160,7 @@ public final class Casts {
         .orElse(Literal.nullOf(DataType.INTEGER));
   }
 
-  /** The value with a type that a column can have. */
+  /** Gives a value a type that a column can have. */
   public static Expr toColumn(Expr value) {
     if (value.type().is(DataType.Kind.INTERVAL)) {
       throw new QuernException(

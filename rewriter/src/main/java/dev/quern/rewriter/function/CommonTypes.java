@@ -9,7 +9,7 @@ import dev.quern.rewriter.algebra.Expr;
 import java.util.List;
 import java.util.Optional;
 
-/** The type in which values of different types meet. */
+/** Finds the type to which values of different types are coerced. */
 public final class CommonTypes {
   private CommonTypes() {}
 

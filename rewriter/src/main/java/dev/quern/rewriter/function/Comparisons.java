@@ -11,9 +11,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Comparisons, logic and choices. */
 final class Comparisons {
-  /** What text is read as where a double could not tell two numbers apart. */
+  /** Text is read as this type where a double could not tell two numbers apart. */
   private static final DataType EXACT_TEXT = DataType.decimal(DataType.MAX_PRECISION, 10);
 
   private Comparisons() {}
@@ -172,7 +171,7 @@ final class Comparisons {
     return choose(args.with(same, Literal.NULL, asCompared(args)));
   }
 
-  /** PostgreSQL gives the first number in the kind that it was compared in, with its own places. */
+  /** PostgreSQL's NULLIF returns its first number in the comparison's kind, at its own scale. */
   private static Expr asCompared(Arguments args) {
     Expr first = args.get(0);
     if (!args.isQuery() || !first.type().isExactNumber()) {

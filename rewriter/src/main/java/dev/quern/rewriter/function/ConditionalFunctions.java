@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Functions that pick one of their arguments. */
 final class ConditionalFunctions {
-  /** Each is compared with each, so more would pass the size of an expression. */
+  /** GREATEST compares every pair, so more arguments would exceed the size of an expression. */
   private static final int MAX_ARGUMENTS = 500;
 
   private ConditionalFunctions() {}
@@ -36,7 +36,7 @@ final class ConditionalFunctions {
     return args.with(args.expect(1).number(0), Literal.of(0));
   }
 
-  /** The first value that beats all later ones that are not NULL. */
+  /** Picks the first value that beats all later ones that are not NULL. */
   private static Expr extreme(Builtin beats, Arguments args) {
     List<Expr> values = NumberCasts.unifyChoices(args.expect(1, MAX_ARGUMENTS));
     List<Expr> operands = new ArrayList<>();

@@ -83,7 +83,7 @@ final class ConstantFolding {
     };
   }
 
-  /** Long text is left to the engine, since an alias that is joined to itself doubles it. */
+  /** Leaves long text to the engine, since an alias that is joined to itself doubles it. */
   private static @Nullable String joined(List<String> parts) {
     return parts.stream().mapToLong(String::length).sum() > MAX_TEXT_LENGTH
         ? null

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** How a time is written as text, whichever language's letters said so. */
+/** A parsed date format, from either Spark's or PostgreSQL's pattern letters. */
 record DatePattern(List<Piece> pieces) {
   private static final Pattern SPARK_TOKEN =
       Pattern.compile("'((?:[^']|'')*+)'|([A-Za-z])\\2*+|.", Pattern.DOTALL);
@@ -28,7 +28,7 @@ record DatePattern(List<Piece> pieces) {
     DAY_OF_YEAR,
     ISO_YEAR,
     ISO_WEEK,
-    /** In sevens of days from 1 January, as the next is from the first of the month. */
+    /** Counts blocks of seven days from 1 January, as the next does from the month's first day. */
     WEEK_OF_YEAR,
     WEEK_OF_MONTH,
     WEEKDAY,
@@ -38,20 +38,19 @@ record DatePattern(List<Piece> pieces) {
     HOUR_OF_HALF,
     MINUTE,
     SECOND,
-    /** Of a second, to as many places as it has digits. */
+    /** The fraction of a second, to as many places as the pattern has digits. */
     FRACTION
   }
 
-  /** One stretch of the text. */
   sealed interface Piece {}
 
   /** Text that stands for itself. */
   record Text(String text) implements Piece {}
 
-  /** A number with zeros before it, up to a width. */
+  /** A number, padded with leading zeros to a width. */
   record Digits(Element element, int width) implements Piece {}
 
-  /** A word for each value from 1 up. */
+  /** A value written as a word. The first name stands for 1. */
   record Name(Element element, List<String> names) implements Piece {}
 
   static DatePattern ofSpark(String pattern) {

@@ -29,7 +29,7 @@ final class DateReader {
           Element.WEEK_OF_YEAR,
           Element.WEEK_OF_MONTH);
 
-  /** In PostgreSQL any of these stands for any other. */
+  /** In PostgreSQL any of these separators matches any other. */
   private static final String SEPARATOR = "[ ,./:_-]";
 
   private final Expr text;
@@ -74,7 +74,7 @@ final class DateReader {
     return Calls.addMicros(Calls.cast(date(), DataType.TIMESTAMP), micros);
   }
 
-  /** A date or time stamp as a cast reads it. Unlike the others, it does not check the day. */
+  /** Returns the value as ISO text for a cast. It does not check that the day exists. */
   Expr isoText(DataType type) {
     List<Expr> parts =
         new ArrayList<>(
@@ -129,7 +129,7 @@ final class DateReader {
         : value(Element.HOUR, 0);
   }
 
-  /** A pattern without a date would otherwise give its default date for any text. */
+  /** Guards a constant date: a pattern without one would give its default for any text. */
   private Expr ifMatched(Expr date) {
     return date instanceof Literal && Literal.valueOf(text, String.class).isEmpty()
         ? Calls.when(RegexFunctions.matches(text, regex), date)
@@ -148,7 +148,7 @@ final class DateReader {
     }
   }
 
-  /** The text of the next group. */
+  /** Returns the text of the next group. */
   private Expr matched() {
     int group = values.size() + 1;
     Optional<String> constant = Literal.valueOf(text, String.class);
@@ -200,7 +200,7 @@ final class DateReader {
                     DataType.BIGINT));
   }
 
-  /** Finds a name in a list of them at equal distances, which reads the text only once. */
+  /** Finds a name's number by searching a fixed-width list, which reads the text only once. */
   private static Expr position(Expr name, List<String> names) {
     int distance = names.stream().mapToInt(String::length).max().orElseThrow();
     String list =

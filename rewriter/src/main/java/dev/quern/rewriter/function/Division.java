@@ -10,12 +10,12 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Optional;
 
-/** Division as users write it: in decimals if a side is one, and the other is no double. */
+/** Division as users write it: in decimals if one side is a decimal and neither is a double. */
 final class Division {
-  /** The places of a quotient, which leave it 18 digits before the point. */
+  /** The scale of a quotient, which leaves it 18 digits before the point. */
   static final int PLACES = 20;
 
-  /** Spark gives every quotient as many, which shows once it is rounded and printed. */
+  /** Spark gives every quotient at least this scale, which shows when it is printed. */
   private static final int MIN_PLACES = 6;
 
   private Division() {}
@@ -28,7 +28,7 @@ final class Division {
         : Arithmetic.divide(dividend, divisor);
   }
 
-  /** Of exact numbers, integers too. The mean of bigints needs room for all their digits. */
+  /** Returns the mean of exact numbers. The mean of bigints needs room for all their digits. */
   static Expr mean(Expr number) {
     int places =
         number.type().is(DataType.Kind.BIGINT)
@@ -63,7 +63,7 @@ final class Division {
                 Arithmetic.asDecimal(divisor)));
   }
 
-  /** A quotient times a short decimal, multiplied first. That spares rounding a long product. */
+  /** Rewrites (a / b) * c as (a * c) / b for a short c, which avoids rounding a long product. */
   static Optional<Expr> times(Expr quotient, Expr factor) {
     return quotient instanceof Call call
             && call.is(Builtin.DIVIDE)
@@ -77,7 +77,7 @@ final class Division {
         .or(() -> Literal.valueOf(number, Long.class).map(BigDecimal::valueOf));
   }
 
-  /** A constant has the places that it needs, however small or large it is. */
+  /** Divides two constants, at the scale that the result needs however small or large it is. */
   private static Literal folded(BigDecimal dividend, BigDecimal divisor) {
     BigDecimal near = dividend.divide(divisor, MathContext.DECIMAL64);
     int wholeDigits = near.precision() - near.scale();

@@ -47,13 +47,14 @@ public final class EngineFunctions {
                         "The warehouse has no function '" + name + "'"));
     DataType type = function.result().is(DataType.Kind.UNKNOWN) ? DataType.TEXT : function.result();
     Operator own = new Operator.Native(name, !function.deterministic());
-    // Without an argument's type the engine can only guess. Text with places makes no integer.
+    // Without an argument's type, the engine can only guess the result's. Going through text makes
+    // a fractional result fail rather than become an integer.
     return type.isInteger() && args.stream().anyMatch(arg -> arg.type().equals(DataType.OTHER))
         ? Calls.cast(new Call(own, args, DataType.TEXT), type)
         : new Call(own, args, type);
   }
 
-  /** Formats, units and places decide types; the engines do not agree on the text of times. */
+  /** Passes constants on, since they can decide the type, but not times, whose text varies. */
   private static FunctionCall.Argument argument(Expr value) {
     Optional<String> constant =
         value.type().isTemporal()

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Orders an enum's labels as it declares them. Each gets a key, its place in digits and then its
- * text, which every engine sorts alike.
+ * Sorts an enum's labels in their declared order. Each label gets a sort key, its zero-padded
+ * position followed by its text, which every engine sorts alike.
  */
 public final class EnumOrder {
   private static final Set<String> COMPARE =
@@ -25,7 +25,7 @@ public final class EnumOrder {
 
   private EnumOrder() {}
 
-  /** Calls a function, on keys if it orders an enum. */
+  /** Calls a function, on sort keys in place of the values if it orders an enum. */
   static Expr call(String name, List<Expr> args, Function<List<Expr>, Expr> function) {
     Optional<TextOrigin> found =
         args.stream()
@@ -43,7 +43,7 @@ public final class EnumOrder {
             FunctionTable.call("substring", result, Literal.of(digits(origin) + 1L)), origin);
   }
 
-  /** What a value is sorted by. */
+  /** Returns the sort key of an enum, and any other value unchanged. */
   public static Expr key(Expr value) {
     TextOrigin origin = value.type().origin();
     return origin.is(TextOrigin.Type.ENUM) ? key(value, origin) : value;

@@ -12,10 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an expression's meaning depends on. In a definition, {@code now} is not a constant. Only
- * what a user wrote in a definition has a {@code catalog}, and only a query has a {@code viewer}.
+ * The context that an expression's meaning depends on. In a definition, {@code now} is not a
+ * constant. Only what a user wrote in a definition has a {@code catalog}, and only a query has a
+ * {@code viewer}.
  *
- * @param onClockRead hears of each use of {@code now}, which folding leaves no trace of
+ * @param onClockRead runs at each use of {@code now}, of which folding leaves no trace
  */
 public record Environment(
     Language language,
@@ -40,7 +41,7 @@ public record Environment(
     return new Environment(Language.DEFINITION, zone, now, null, null, () -> {});
   }
 
-  /** This environment with the warehouse's own functions in reach. */
+  /** Returns this environment with the warehouse's own functions available. */
   public Environment on(Catalog warehouse) {
     return new Environment(language, zone, now, warehouse, viewer, onClockRead);
   }

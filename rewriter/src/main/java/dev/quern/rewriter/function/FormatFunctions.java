@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** PostgreSQL's ways to write values as text, and to read times by a pattern. */
+/** PostgreSQL's functions that format values as text, and that parse times by a pattern. */
 final class FormatFunctions {
   private static final Pattern FORMAT_TOKEN =
       Pattern.compile("%(?:(?<place>[1-9]\\d{0,3})\\$)?(?<kind>.?)|[^%]+", Pattern.DOTALL);
@@ -27,7 +27,7 @@ final class FormatFunctions {
         "pg_typeof", Rewrite.inQueries(args -> Literal.text(nameOf(args.expect(1).get(0).type()))));
   }
 
-  /** As PostgreSQL names the type in which a value reaches the client. */
+  /** Returns PostgreSQL's name for the type in which a value reaches the client. */
   private static String nameOf(DataType type) {
     return switch (type.kind()) {
       case DECIMAL -> "numeric";
@@ -59,7 +59,7 @@ final class FormatFunctions {
     return Zones.instant(read(args, DataType.TIMESTAMP, DateReader::timestamp), args.zone());
   }
 
-  /** PostgreSQL never reads text as NULL. No engine can cast the complaint, so each quotes it. */
+  /** Parses a time. Bad text must fail, so a message is cast instead, and the error quotes it. */
   private static Expr read(Arguments args, DataType type, Function<DateReader, Expr> ofConstant) {
     Expr text = args.text(0);
     DateReader reader =
@@ -90,7 +90,7 @@ final class FormatFunctions {
     return Formulas.concat(parts);
   }
 
-  /** An argument as {@code concat} shows it, which in PostgreSQL is t or f for a boolean. */
+  /** Returns an argument as {@code concat} shows it. In PostgreSQL a boolean is t or f. */
   static Expr printed(Arguments args, int index) {
     Expr text = args.cast(index, DataType.TEXT);
     return args.isQuery() && args.get(index).type().is(DataType.Kind.BOOLEAN)
@@ -98,7 +98,7 @@ final class FormatFunctions {
         : text;
   }
 
-  /** An instant on a zone's clock, and then the offset as +02 or -03:30. */
+  /** Formats an instant as local time, followed by an offset such as +02 or -03:30. */
   static Expr withOffset(Expr instant, ZoneId zone) {
     Expr seconds = TimeParts.offsetSeconds(instant, zone);
     Expr clock =

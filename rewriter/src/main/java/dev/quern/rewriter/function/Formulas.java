@@ -7,18 +7,18 @@ import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Short spellings for the pieces from which rewrites are built. */
+/** Builds the small expressions from which function rewrites are composed. */
 final class Formulas {
   static final Literal EMPTY = Literal.text("");
 
   private Formulas() {}
 
-  /** Of two results of one type. */
+  /** Chooses between two results of one type. */
   static Expr ifElse(Expr condition, Expr then, Expr otherwise) {
     return Calls.of(Builtin.CASE, then.type(), condition, then, otherwise);
   }
 
-  /** Of two integers. The choice is made at once if {@code number} is a constant. */
+  /** Chooses between two integers, at once if {@code number} is a constant. */
   static Expr ifBelow(Expr number, long bound, Expr then, Expr otherwise) {
     Expr below = Calls.cast(then, DataType.BIGINT);
     Expr rest = Calls.cast(otherwise, DataType.BIGINT);
@@ -27,7 +27,7 @@ final class Formulas {
         .orElseGet(() -> ifElse(Calls.test(Builtin.LESS, number, Literal.of(bound)), below, rest));
   }
 
-  /** An integer if it lies in a range, and NULL otherwise. */
+  /** Returns an integer if it lies in a range, and NULL otherwise. */
   static Expr within(Expr number, long min, long max) {
     return Literal.valueOf(number, Long.class)
         .map(value -> value >= min && value <= max ? number : Literal.nullOf(number.type()))
@@ -48,7 +48,7 @@ final class Formulas {
     return Arithmetic.multiply(number, Literal.of(factor));
   }
 
-  /** Of an integer, towards zero. */
+  /** Divides an integer, truncating towards zero. */
   static Expr divide(Expr number, long divisor) {
     return Arithmetic.quotient(number, Literal.of(divisor));
   }
@@ -69,7 +69,7 @@ final class Formulas {
     return Calls.of(Builtin.COALESCE, DataType.TEXT, text, EMPTY);
   }
 
-  /** The result, or NULL if any of the inputs is. */
+  /** Returns the result, or NULL if any of the inputs is NULL. */
   static Expr strict(Expr result, Expr... inputs) {
     List<Expr> known =
         Stream.of(inputs)
@@ -80,8 +80,9 @@ final class Formulas {
   }
 
   /**
-   * Fails the statement where it is evaluated, and quotes the culprit; NULL if that is. The culprit
-   * must vary with whatever leads here, or PostgreSQL fails while it plans.
+   * Returns an expression that fails the statement and quotes the offender, or is NULL if the
+   * offender is. The offender must vary with whatever leads here, or PostgreSQL fails while it
+   * plans.
    */
   static Expr failure(String problem, Expr offender, DataType type) {
     Expr message = concat(Literal.text(problem + ": "), Calls.cast(offender, DataType.TEXT));
@@ -89,18 +90,18 @@ final class Formulas {
     return Calls.cast(type.isTemporal() ? message : FunctionTable.call("fail", message), type);
   }
 
-  /** The result, which must not be NULL unless the culprit is. */
+  /** Returns the result, and fails where it is NULL though the offender is not. */
   static Expr orFail(Expr result, String problem, Expr offender) {
     return Calls.of(
         Builtin.COALESCE, result.type(), result, failure(problem, offender, result.type()));
   }
 
-  /** The value, which must not meet a condition on it. */
+  /** Returns the value, and fails where the condition holds. */
   static Expr failIf(Expr condition, String problem, Expr value) {
     return ifElse(condition, failure(problem, value, value.type()), value);
   }
 
-  /** An integer, which must lie in a range. */
+  /** Returns an integer, and fails where it is out of range. */
   static Expr bounded(Expr number, long min, long max, String what) {
     Expr kept = within(number, min, max);
     if (!(number instanceof Literal constant)) {

@@ -57,7 +57,7 @@ public final class FunctionTable {
 
   private FunctionTable() {}
 
-  /** The function with a signature, as a stored rollup names it. */
+  /** Finds the function with a signature, which is how a stored rollup names it. */
   public static Optional<Operator> withSignature(String signature) {
     return ENTRIES.stream()
         .map(Entry::operator)
@@ -66,7 +66,7 @@ public final class FunctionTable {
         .findFirst();
   }
 
-  /** The names that users may call. */
+  /** Returns the names that users may call. */
   static Set<String> names() {
     return PUBLIC_NAMES;
   }
@@ -141,7 +141,6 @@ public final class FunctionTable {
         keys.containsKey("internal"));
   }
 
-  /** One overload. */
   private record Entry(
       String name,
       List<String> parameters,

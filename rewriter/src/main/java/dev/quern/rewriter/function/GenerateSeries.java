@@ -18,7 +18,7 @@ import java.time.ZoneId;
 import java.util.List;
 
 /**
- * A call of {@code generate_series}, as a value for each of some numbered rows.
+ * A call of {@code generate_series}, computed as a value for each of some numbered rows.
  *
  * @param step in the series' type, or an interval for times
  */
@@ -60,7 +60,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, Environment envir
     return new GenerateSeries(numbers.get(0), numbers.get(1), numbers.get(2), args.environment());
   }
 
-  /** Each row of {@code input} once for each value, which is a further, last field. */
+  /** Repeats each row of {@code input} for each value, which becomes its last field. */
   public Relation after(Relation input) {
     Assignment first = Assignment.of(start);
     Assignment last = Assignment.of(stop);
@@ -74,7 +74,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, Environment envir
             input.extend(List.of(first, last, bound)),
             new Relation.Numbers(number, Math.max(0, most) + 1),
             Calls.test(Builtin.LESS_OR_EQUAL, number, bound.field()));
-    // Adding no days would move a start in the hour that a clock repeats.
+    // Even adding zero days would move a start that lies in an hour that the clock repeats.
     Expr isStart = Calls.equal(number, Literal.bigint(0));
     Expr moved = value(first.field(), number);
     Assignment value =
@@ -103,7 +103,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, Environment envir
     return size().signum() < 0;
   }
 
-  /** The step as a number, or at its shortest in microseconds. */
+  /** Returns the step as a number, or for times its shortest length in microseconds. */
   private BigDecimal size() {
     Expr size = isOfTimes() ? Intervals.micros(step) : step;
     BigDecimal known =
@@ -126,7 +126,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, Environment envir
     return Intervals.partValue(step, 0).multiply(BigDecimal.valueOf(28 * Intervals.MICROS_PER_DAY));
   }
 
-  /** No fewer than it takes to reach the end. The clock may change on the way. */
+  /** Returns an upper bound on the number of steps, allowing for a change of the clock. */
   private Expr steps() {
     if (!isOfTimes()) {
       return Arithmetic.quotient(Arithmetic.subtract(stop, start), step);
@@ -135,7 +135,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, Environment envir
     return Formulas.plus(Formulas.divide(span, size().longValueExact()), 1);
   }
 
-  /** No engine can cast the complaint, so each quotes it. */
+  /** Fails on too many steps by casting the message to a number, so that the error quotes it. */
   private static Expr limited(Expr steps) {
     String message = "generate_series may take " + MAX_STEPS + " steps at most";
     if (Literal.valueOf(steps, Long.class).filter(known -> known > MAX_STEPS).isPresent()) {
@@ -168,8 +168,8 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, Environment envir
     if (!Intervals.hasMonths(step) && !(meetsClockChanges && hasDays)) {
       return Intervals.addTo(first, distance, zone);
     }
-    // PostgreSQL adds step by step. So a day that a short month has cut stays cut, and a time that
-    // the clock has skipped stays shifted.
+    // PostgreSQL adds step by step. So a day that a short month has moved back stays back, and a
+    // time that the clock has skipped stays shifted.
     Expr moved = Intervals.addTo(Zones.local(first, zone), distance, zone);
     Expr local = moved;
     if (Intervals.hasMonths(step)) {

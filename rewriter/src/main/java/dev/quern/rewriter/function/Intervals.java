@@ -57,7 +57,7 @@ final class Intervals {
     return total;
   }
 
-  /** The interval that text such as {@code n || ' days'} spells. */
+  /** Recognizes text such as {@code n || ' days'}, and returns the interval that it stands for. */
   static Optional<Expr> fromConcatenation(Expr text) {
     if (text instanceof Call joined
         && joined.is(Builtin.CONCAT)
@@ -72,7 +72,7 @@ final class Intervals {
     return Optional.empty();
   }
 
-  /** In {@code P1MT2M}, the first M is months and the second minutes. */
+  /** Rewrites an ISO duration. In {@code P1MT2M}, the first M is months and the second minutes. */
   private static String withoutIsoLetters(String text) {
     Matcher iso = ISO.matcher(text);
     return iso.matches()
@@ -105,7 +105,7 @@ final class Intervals {
     return amount.toBigInteger().longValueExact();
   }
 
-  /** The fraction of an amount in the next finer unit. */
+  /** Converts the fractional part of an amount to the next finer unit. */
   private static BigDecimal carry(BigDecimal amount, long finerPerUnit) {
     return amount.remainder(BigDecimal.ONE).multiply(BigDecimal.valueOf(finerPerUnit));
   }
@@ -135,20 +135,20 @@ final class Intervals {
     return of(Literal.bigint(months), Literal.bigint(days), Literal.bigint(micros));
   }
 
-  /** Elapsed time as whole days and the rest. */
+  /** Converts elapsed time to an interval of whole days and microseconds. */
   static Expr ofMicros(Expr micros) {
     Literal day = Literal.bigint(MICROS_PER_DAY);
     return of(
         Literal.bigint(0), Arithmetic.quotient(micros, day), Arithmetic.remainder(micros, day));
   }
 
-  /** A field as EXTRACT reads it, in which hours never carry into days. */
+  /** Returns a field as EXTRACT reads it, so hours never carry into days. */
   static Expr field(String name, Expr interval) {
     Expr value = fieldOfParts(name, interval);
     return name.equals("epoch") ? value : ifKnown(value, interval);
   }
 
-  /** One part that is NULL makes the whole interval NULL. */
+  /** Makes the value NULL if any part of the interval is NULL. */
   private static Expr ifKnown(Expr value, Expr interval) {
     return Formulas.strict(
         value,
@@ -242,7 +242,7 @@ final class Intervals {
         : Optional.empty();
   }
 
-  /** As in PostgreSQL, what does not fill a month or a day spills into the next finer part. */
+  /** Scales each part. As in PostgreSQL, a fraction of a month or day carries to the next part. */
   private static Expr scaleWithCarry(Expr interval, UnaryOperator<Expr> scaling) {
     Expr zero = Literal.bigint(0);
     IntFunction<Expr> scaled =
@@ -288,7 +288,7 @@ final class Intervals {
                 : nearest(AggregateFunctions.sum(ifKnown(part(interval, i), interval))));
   }
 
-  /** The microseconds of an interval that is the difference of two times. */
+  /** Returns the microseconds of an interval, if it is the difference of two times. */
   static Optional<Expr> elapsed(Expr interval) {
     return part(interval, 2) instanceof Call rest
             && rest.is(Builtin.REMAINDER)
@@ -301,7 +301,7 @@ final class Intervals {
     return !isZero(part(interval, 0));
   }
 
-  /** The length, with a month as 30 days. */
+  /** Returns the length, with a month as 30 days. */
   static Expr micros(Expr interval) {
     Expr days = plus(times(part(interval, 0), Literal.bigint(DAYS_PER_MONTH)), part(interval, 1));
     return plus(times(days, Literal.bigint(MICROS_PER_DAY)), part(interval, 2));
@@ -311,7 +311,7 @@ final class Intervals {
     return isZero(part(interval, 2));
   }
 
-  /** Months and days move the local clock; microseconds are elapsed time. */
+  /** Adds an interval. Months and days move the local time, and microseconds are elapsed time. */
   static Expr addTo(Expr time, Expr interval, ZoneId zone) {
     Expr moved = time;
     if (hasMonths(interval)) {
@@ -323,7 +323,7 @@ final class Intervals {
     return isWholeDays(interval) ? moved : Calls.addMicros(moved, part(interval, 2));
   }
 
-  /** A Spark TIMESTAMP is an instant, which keeps its offset in an hour that the clock repeats. */
+  /** Adds an interval. A Spark TIMESTAMP is an instant, and keeps its offset in a repeated hour. */
   static Expr addTo(Expr time, Expr interval, Environment environment) {
     ZoneId zone = environment.zone();
     boolean isInstant = time.type().is(DataType.Kind.TIMESTAMPTZ);
@@ -341,7 +341,7 @@ final class Intervals {
     return Casts.explicit(Calls.addMicros(instant, part(interval, 2)), time.type(), environment);
   }
 
-  /** Whether it matters that Spark reads the time as an instant. */
+  /** Returns whether it matters that Spark reads the time as an instant. */
   static boolean isInstantInSpark(Expr time, Environment environment) {
     return !environment.isQuery()
         && !environment.zone().getRules().isFixedOffset()
@@ -349,7 +349,7 @@ final class Intervals {
         && !Zones.isZoneless(time);
   }
 
-  /** Spark's intervals have no days apart from their hours. */
+  /** Carries hours into days, since Spark's intervals do not keep the two apart. */
   static Expr withHoursAsDays(Expr interval) {
     return hasMonths(interval) || isWholeDays(interval) || elapsed(interval).isPresent()
         ? interval

@@ -11,12 +11,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reading values out of JSON text, as Spark does. */
+/** Reads values out of JSON text, as Spark does. */
 final class JsonFunctions {
   private static final Pattern STEP =
       Pattern.compile("\\G(?:\\[(\\d{1,9})]|\\.([^.\\[*\"\\\\]+)|\\['([^'?*\"\\\\]+)'])");
 
-  /** Spark spells a number again as Java does. Inside an array or an object, the engines do not. */
+  /** Matches a nested number that Spark would reformat as Java does, and the engines would not. */
   private static final String REFORMATTED_NUMBER =
       "[:,\\[]-?(?:\\d{8,}\\.\\d+|0\\.000\\d+|\\d+\\.\\d+0|[\\d.]+[eE][+-]?\\d+)[,}\\]]";
 
@@ -45,7 +45,7 @@ final class JsonFunctions {
             matches(json, REFORMATTED_NUMBER, args), "pick the numbers one by one from", json));
   }
 
-  /** Finds text that has a key of the path twice. A dot needs no quoting, and only finds more. */
+  /** Returns a pattern that finds a key of the path twice. It may also match other text. */
   private static String keyTwice(String path) {
     return STEP.matcher(path.substring(1))
         .results()
@@ -60,7 +60,7 @@ final class JsonFunctions {
     return Objects.requireNonNullElse(step.group(2), String.valueOf(step.group(3)));
   }
 
-  /** Engines differ in their notation for paths, so the call carries the three in use. */
+  /** Reads a path. The call carries it in three notations, since the engines differ. */
   private static Expr at(Expr text, String path) {
     StringBuilder dotted = new StringBuilder("$");
     StringBuilder bracketed = new StringBuilder("$");

@@ -10,15 +10,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Upper and lower case. Spark follows Unicode in full, so the capital of ß is SS. PostgreSQL, with
- * its default provider of locales, maps each letter to one. No engine does both, so each is told of
- * the exceptions.
+ * The functions that change case. Spark follows Unicode in full, so the capital of ß is SS.
+ * PostgreSQL, with its default locale provider, maps each letter to a single one. No engine does
+ * both, so each is given the exceptions as arguments.
  */
 final class LetterCase {
-  /** Letters such as ß, whose capital is several. */
+  /** Letters such as ß, whose upper case is several letters. */
   private static final int[] EXPANDING = letters(letter -> upperCase(letter).length() > 1);
 
-  /** Also letters such as ǆ, which start a word with other than their capital. */
+  /** Those, and letters such as ǆ, whose title case differs from their upper case. */
   private static final int[] TITLED =
       letters(
           letter ->

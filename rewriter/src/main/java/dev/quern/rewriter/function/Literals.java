@@ -23,7 +23,7 @@ public final class Literals {
 
   private Literals() {}
 
-  /** A number as SQL text spells it: an integer, a decimal, or with an exponent a double. */
+  /** Parses a number: an integer, a decimal, or a double if it has an exponent. */
   public static Literal number(String text) {
     String digits = text.strip();
     if (!NUMBER.matcher(digits).matches()) {
@@ -38,7 +38,7 @@ public final class Literals {
         : Literal.of(value);
   }
 
-  /** To PostgreSQL an exponent makes no double. One is kept for what would overflow a decimal. */
+  /** Parses a number as PostgreSQL does: a decimal even with an exponent, unless it is too long. */
   public static Literal inQuery(String text) {
     Literal exact = decimal(text);
     DataType type = exact.type();
@@ -88,7 +88,7 @@ public final class Literals {
     }
   }
 
-  /** A time that the clock shows twice is the later one, as in PostgreSQL and DuckDB. */
+  /** Takes the later instant for a time that the clock shows twice, as PostgreSQL does. */
   static Instant instantAt(LocalDateTime time, ZoneId zone) {
     return time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
   }

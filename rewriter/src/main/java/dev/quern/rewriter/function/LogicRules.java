@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives conditions one spelling: flat conjunctions, constants on the right, no double negation. */
+/** Normalizes conditions: flat conjunctions, constants on the right, no double negation. */
 final class LogicRules {
   private LogicRules() {}
 

@@ -12,7 +12,7 @@ import dev.quern.rewriter.algebra.Operator;
 import java.util.List;
 import java.util.Optional;
 
-/** Fields of structs, elements of arrays and values of maps, each with its own type. */
+/** Reads fields of structs, elements of arrays and values of maps, each with its own type. */
 public final class NestedFunctions {
   private NestedFunctions() {}
 
@@ -26,7 +26,7 @@ public final class NestedFunctions {
     return result;
   }
 
-  /** The call, if it reads a nested value. Arrays of text have functions of their own. */
+  /** Binds the call if it reads a nested value. Arrays of text have functions of their own. */
   static Optional<Expr> call(Arguments args) {
     NestedType nesting = args.size() == 0 ? null : args.get(0).type().nesting();
     // Names lose their case, so a map's keys must be written in brackets.
@@ -84,7 +84,7 @@ public final class NestedFunctions {
   }
 
   private static Expr value(Arguments args, NestedType map) {
-    // A key of a wider whole type that the map's cannot hold is just not there.
+    // An integer key is widened, so one that is too large for the map is simply not found.
     DataType key = map.member(0).isInteger() ? DataType.BIGINT : map.member(0);
     return Calls.of(Operator.Nested.VALUE, map.member(1), args.expect(2).get(0), args.as(1, key));
   }

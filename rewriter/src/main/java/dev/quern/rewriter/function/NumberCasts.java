@@ -17,10 +17,10 @@ import java.util.stream.IntStream;
 
 /** Conversions of numbers, in which Spark and PostgreSQL each have their own rules. */
 public final class NumberCasts {
-  /** Stands for PostgreSQL's numeric of no stated size, which has each value's own places. */
+  /** Stands in for PostgreSQL's unconstrained numeric, in which each value has its own scale. */
   private static final DataType UNSIZED = DataType.decimal(DataType.MAX_PRECISION, 18);
 
-  /** PostgreSQL keeps as many digits of a double that it turns into a decimal. */
+  /** PostgreSQL keeps this many digits of a double that it turns into a decimal. */
   private static final MathContext DOUBLE_DIGITS = new MathContext(15);
 
   /** The functions that are steps of a cast. */
@@ -31,8 +31,8 @@ public final class NumberCasts {
   private NumberCasts() {}
 
   /**
-   * The result of a cast, as a type of so many bits holds it. Quern has no types for the narrow
-   * ones, and widens all integer arithmetic, so for a query it also marks a bigint as one.
+   * Narrows the result of a cast to a type of so many bits. Quern has no narrow types and widens
+   * all integer arithmetic, so in a query this also marks a bigint as a real one.
    */
   public static Expr inBits(Expr number, int bits, Environment environment) {
     return switch (bits) {
@@ -44,7 +44,7 @@ public final class NumberCasts {
     };
   }
 
-  /** The same for TRY_CAST, which gives NULL for an integer that does not fit. */
+  /** Narrows the result of TRY_CAST, which gives NULL for an integer that does not fit. */
   public static Expr tryInBits(Expr number, int bits, Environment environment) {
     return bits == Byte.SIZE || bits == Short.SIZE
         ? Formulas.within(number, -(1L << (bits - 1)), (1L << (bits - 1)) - 1)
@@ -57,7 +57,7 @@ public final class NumberCasts {
     return fits || Literal.isNull(integer) ? integer : FunctionTable.call(check, integer);
   }
 
-  /** Whether this is a cast of its one argument, or a step of one. */
+  /** Returns whether this is a cast of its one argument, or a step of one. */
   public static boolean isCast(Call call) {
     return call.is(Builtin.CAST) || STEPS.contains(call.functionName());
   }
@@ -69,7 +69,7 @@ public final class NumberCasts {
     return Calls.cast(beforeCast(number, type, environment), type);
   }
 
-  /** The number with the digits that count when it is cast. */
+  /** Drops the digits that a cast to the type ignores in this language. */
   static Expr beforeCast(Expr number, DataType type, Environment environment) {
     if (!environment.isQuery()) {
       return type.isInteger() && !CommonTypes.isWhole(number.type())
@@ -79,7 +79,7 @@ public final class NumberCasts {
     return type.is(DataType.Kind.DECIMAL) ? fifteenDigits(number) : number;
   }
 
-  /** A double rounded to the digits that it is sure of; any other number as it is. */
+  /** Rounds a double to 15 significant digits, and leaves any other number unchanged. */
   static Expr fifteenDigits(Expr number) {
     return number.type().is(DataType.Kind.DOUBLE)
         ? FunctionTable.call("fifteen_digits", number)
@@ -119,8 +119,8 @@ public final class NumberCasts {
   }
 
   /**
-   * The results of a choice in their common type. In PostgreSQL each keeps its own places, as in
-   * {@code coalesce(price, 0)::text}, so one that gains places is marked.
+   * Casts the results of a choice to their common type. In PostgreSQL each keeps its own scale, as
+   * in {@code coalesce(price, 0)::text}, so one that gains places is marked.
    */
   static List<Expr> unifyChoices(Arguments results) {
     List<Expr> unified = results.unified();
@@ -138,12 +138,12 @@ public final class NumberCasts {
         .toList();
   }
 
-  /** A cast that changes nothing marks what a query's types alone do not tell. */
+  /** Wraps a number in a no-op cast, which records what its type alone does not tell. */
   private static Expr marked(Expr number) {
     return new Call(Builtin.CAST, List.of(number), number.type());
   }
 
-  /** Whether this is a number of the kind that {@link #marked} has wrapped. */
+  /** Returns whether this is a number of the kind that {@link #marked} has wrapped. */
   static boolean isMarked(Expr value, DataType.Kind kind) {
     return value instanceof Call call
         && call.is(Builtin.CAST)
@@ -151,7 +151,7 @@ public final class NumberCasts {
         && call.arg(0).type().equals(call.type());
   }
 
-  /** Whether PostgreSQL would print a number with places that differ from row to row. */
+  /** Returns whether PostgreSQL would print a number at a scale that differs from row to row. */
   private static boolean hasOwnPlaces(Expr number) {
     return number.type().scale() >= UNSIZED.scale()
         && !(number instanceof Call call && (call.is(Builtin.DIVIDE) || call.is(Builtin.ROUND)))
@@ -159,12 +159,12 @@ public final class NumberCasts {
             || number.children().stream().anyMatch(NumberCasts::hasOwnPlaces));
   }
 
-  /** {@code CAST(x AS NUMERIC)} in a query. */
+  /** Binds {@code CAST(x AS NUMERIC)} in a query. */
   public static Expr toUnsized(Expr value, Environment environment) {
     return unsized(value, each -> Casts.explicit(each, UNSIZED, environment));
   }
 
-  /** {@code TRY_CAST(x AS NUMERIC)} in a query. */
+  /** Binds {@code TRY_CAST(x AS NUMERIC)} in a query. */
   public static Expr tryUnsized(Expr value, Environment environment) {
     return value.type().is(DataType.Kind.UNKNOWN)
         ? TryCasts.of(value, UNSIZED, environment)
@@ -182,7 +182,7 @@ public final class NumberCasts {
         : constant.orElseGet(() -> FunctionTable.call("unsized", cast.apply(number)));
   }
 
-  /** An integer as a decimal, so that dividing it does not truncate. */
+  /** Casts an integer to a decimal, so that dividing it does not truncate. */
   static Expr asFraction(Expr number) {
     return number.type().isInteger()
         ? Calls.cast(number, DataType.decimal(number.type().wholeDigits(), 0))

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Powers, logarithms, rounding in one direction, and Spark's casts that are written as calls. */
 final class NumberFunctions {
-  /** What Spark turns a double into before it rounds to a number of places. */
+  /** Spark converts a double to this type before it rounds to a number of places. */
   private static final DataType DOUBLE_AS_DECIMAL = DataType.decimal(30, 15);
 
   /** A power up to this is written out as a product, which is exact. */
@@ -63,7 +63,7 @@ final class NumberFunctions {
         args -> NumberCasts.inBits(args.expect(1).cast(0, type), bits, args.environment()));
   }
 
-  /** Spark's is a double, and PostgreSQL's has the argument's kind. */
+  /** Spark's {@code sign} returns a double, and PostgreSQL's the argument's kind. */
   private static Expr sign(Arguments args) {
     Expr number = args.expect(1).number(0);
     if (number.type().is(DataType.Kind.DOUBLE)) {
@@ -92,7 +92,7 @@ final class NumberFunctions {
     return asDecimalIfOperandsAre(FunctionTable.call("power", base, args.number(1)), args);
   }
 
-  /** A root or power of decimals is a decimal in PostgreSQL, so that of 1.21 is just 1.1. */
+  /** In PostgreSQL a root or power of decimals is a decimal, so the root of 1.21 is exactly 1.1. */
   private static Expr asDecimalIfOperandsAre(Expr result, Arguments args) {
     return computesInDecimals(args) ? NumberCasts.toUnsized(result, args.environment()) : result;
   }
@@ -126,7 +126,7 @@ final class NumberFunctions {
         : ArithmeticOperators.withPlaces(cut, args.constantInt(1));
   }
 
-  /** The bounds may run either way. Equal ones, or no buckets, give NULL. */
+  /** The bounds may be in either order. Equal bounds, or no buckets, give NULL. */
   private static Expr widthBucket(Arguments args) {
     Expr count = Formulas.within(args.expect(4).whole(3), 1, Integer.MAX_VALUE - 1L);
     Expr offset = Arithmetic.subtract(args.number(0), args.number(1));

@@ -88,7 +88,7 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
         grouped(digits, firstKept, whole.length()));
   }
 
-  /** The digits and commas for a stretch of the pattern. */
+  /** Returns the digits and commas for a stretch of the pattern. */
   private Expr grouped(Expr digits, int from, int to) {
     List<Expr> parts = new ArrayList<>(List.of(Formulas.EMPTY));
     int next = whole.substring(0, from).replace(",", "").length();

@@ -14,7 +14,7 @@ import java.util.List;
 final class OrderedAggregates {
   private OrderedAggregates() {}
 
-  /** After the separator comes each sort key, whether it descends and whether NULLs are first. */
+  /** Binds {@code string_agg}, with arguments as {@link AggregateFunction#JOINED} takes them. */
   static Expr joined(Arguments args) {
     if (args.size() % 3 != 2) {
       throw args.mismatch();
@@ -30,7 +30,7 @@ final class OrderedAggregates {
       }
     }
     if (!sortsByValue) {
-      // Ties would otherwise fall differently on each engine and route.
+      // Ties would otherwise be ordered differently on each engine and route.
       operands.addAll(List.of(value, Literal.FALSE, Literal.FALSE));
     }
     return Aggregate.of(AggregateFunction.JOINED, DataType.TEXT, operands.toArray(Expr[]::new));

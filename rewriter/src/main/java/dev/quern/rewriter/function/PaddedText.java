@@ -10,8 +10,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * PostgreSQL's {@code char(n)}, which is no type here. What takes the cast as an operand gets the
- * text with or without its padding, as in PostgreSQL. Anywhere else, text that needs padding fails.
+ * Emulates PostgreSQL's {@code char(n)}, which is not a type here. A function that takes such a
+ * cast as an operand gets the text with or without its padding, as in PostgreSQL. Anywhere else,
+ * text that needs padding fails.
  */
 public final class PaddedText {
   private static final String MARK = "unpadded_char";
@@ -85,7 +86,7 @@ public final class PaddedText {
     };
   }
 
-  /** A column is held without its padding. */
+  /** Restores the padding of a column, which is stored without it. */
   private static Expr padded(Expr value) {
     int size = value.type().origin().size();
     return size == 0 || !value.type().is(DataType.Kind.TEXT)
@@ -93,7 +94,7 @@ public final class PaddedText {
         : FunctionTable.call("rpad", value, Literal.of(size), Literal.text(" "));
   }
 
-  /** As a cast to another type reads it. */
+  /** Strips the padding, as a cast to another type does. */
   public static Expr trimmed(Expr value) {
     return isCast(value)
         ? FunctionTable.call(

@@ -7,7 +7,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
 
-/** The spellings of a percentile. All are exact. */
+/** The percentile functions. All are computed exactly. */
 final class Percentiles {
   private Percentiles() {}
 
@@ -19,7 +19,7 @@ final class Percentiles {
     return of(AggregateFunction.PERCENTILE, args.expect(2).number(0), fraction(args, 1));
   }
 
-  /** Like Spark's, it picks one of the values. Being exact, it meets any accuracy. */
+  /** Picks one of the values, as Spark does. Being exact, it meets any requested accuracy. */
   static Expr approximate(Arguments args) {
     if (args.expect(2, 3).size() == 3 && args.constantInt(2) < 1) {
       throw args.notConstant(2, "integer of at least 1");
@@ -36,8 +36,8 @@ final class Percentiles {
   }
 
   /**
-   * Spark's is a double. From the top it is not the opposite fraction, which may fall on the
-   * neighbouring value.
+   * Spark's result is a double. A descending order negates the values, since taking the opposite
+   * fraction may fall on the neighbouring value.
    */
   static Expr discrete(Arguments args) {
     BigDecimal fraction = fraction(args, 0);

@@ -13,7 +13,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 
-/** PostgreSQL's functions that build times and intervals, and that compare stretches of time. */
+/** PostgreSQL's functions that build times and intervals, and that compare periods. */
 public final class PeriodFunctions {
   /** The parameters of {@code make_interval}, each of which is also the name of a unit. */
   public static final List<String> INTERVAL_PARAMETERS =
@@ -66,7 +66,7 @@ public final class PeriodFunctions {
     return Zones.instant(makeTimestamp(args), zone);
   }
 
-  /** To a number of places of a second. PostgreSQL rounds halves away from the year 2000. */
+  /** Rounds a time to some places of a second. PostgreSQL rounds halves away from the year 2000. */
   static Expr rounded(Arguments args) {
     Expr time = args.get(0);
     Expr micros =
@@ -112,7 +112,7 @@ public final class PeriodFunctions {
         Intervals.scale(Intervals.unit("month").orElseThrow(), months), Intervals.ofMicros(micros));
   }
 
-  /** The standard's formula, which also says when an unknown end does not matter. */
+  /** Follows the standard's formula, which also says when an unknown end does not matter. */
   private static Expr overlaps(Arguments args) {
     List<Expr> ends = args.with(args.get(0), end(args, 0), args.get(2), end(args, 2)).unified();
     if (!ends.get(0).type().isTemporal()) {
@@ -135,7 +135,7 @@ public final class PeriodFunctions {
         : end;
   }
 
-  /** Its start is known if either of the ends that it was given is. */
+  /** A period in ascending order. Its start is known if either of the given ends is. */
   private record Period(Expr start, Expr end) {
     static Period between(Arguments ends) {
       Expr later = ScalarFunctions.call("greatest", ends.values(), ends.environment());

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 
 /** Reads the patterns of {@code to_char}, {@code to_date} and {@code to_timestamp}. */
 final class PostgresDatePattern {
-  /** All of PostgreSQL's words, supported or not, since any other letter stands for itself. */
+  /** Lists all of PostgreSQL's pattern words, supported or not. Other letters are plain text. */
   private static final String WORDS =
       "A\\.D\\.|B\\.C\\.|[AP]\\.M\\.|AD|BC|[AP]M|CC|DAY|DY|D{1,3}|FF[1-6]|FX|HH24|HH12|HH|IDDD|ID|IW"
           + "|IY{0,3}|J|MI|MM|MONTH|MON|MS|OF|Q|RM|S{4,5}|SS|TZ[HM]?|US|WW?|Y,YYY|Y{1,4}";
@@ -60,7 +60,7 @@ final class PostgresDatePattern {
     return new DatePattern(pieces(pattern, true));
   }
 
-  /** A number needs its full width only where another follows at once. */
+  /** Parses a pattern for reading. A number needs its full width only if another follows it. */
   static DatePattern forReading(String pattern) {
     List<Piece> pieces = pieces(pattern, false);
     Set<Element> elements = EnumSet.noneOf(Element.class);

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A regular expression, respelt in the part of the syntax that all engines read alike. Only Java's
- * {@code $} and word boundaries are left for {@link RegexSearch} to settle.
+ * A regular expression, translated to the syntax that all engines read alike. Only Java's {@code $}
+ * and word boundaries are left for {@link RegexSearch} to handle.
  *
  * @param flags {@code i} to ignore case, and {@code s} to let a dot match a line break
  */
@@ -28,7 +28,7 @@ record Regex(String body, String flags) {
   private static final String CLASS = "\\\\[dws]|\\\\p.+|\\[:.+";
   private static final String SPECIAL = "\\.[]{}()*+?^$|-&";
 
-  /** What ends a line in Java, as members of a class. */
+  /** Java's line terminators, as members of a character class. */
   static final String LINE_BREAKS = "\\n\\r\u0085\u2028\u2029";
 
   static final Regex BEYOND_16_BITS =
@@ -66,7 +66,7 @@ record Regex(String body, String flags) {
     return language == Language.QUERY ? new Regex(body, "is") : new Regex(inEitherCase(body), "s");
   }
 
-  /** Java ignores the case of ASCII letters alone, and the engines that of all. */
+  /** Lists both cases of each letter: Java folds only ASCII letters, but the engines fold all. */
   private static String inEitherCase(String body) {
     return RegexNode.parse(body).mapItems(Regex::inEitherCase).sql();
   }
@@ -98,7 +98,7 @@ record Regex(String body, String flags) {
             : "[" + others + atom.sql() + "]");
   }
 
-  /** An expression that matches just this text. */
+  /** Returns a regular expression that matches exactly this text. */
   static String quote(String text) {
     return text.codePoints()
         .mapToObj(Character::toString)
@@ -106,7 +106,7 @@ record Regex(String body, String flags) {
         .collect(Collectors.joining());
   }
 
-  /** As the engines get it: the whole match is group 1. */
+  /** Returns the pattern as the engines get it, with the whole match as group 1. */
   Literal literal() {
     return Literal.text("(?" + flags + ")(" + body + ")");
   }
@@ -115,7 +115,7 @@ record Regex(String body, String flags) {
     return Pattern.compile("(?" + flags + ")" + body).matcher(text);
   }
 
-  /** The one text that matches, if the expression has no operators. */
+  /** Returns the one text that matches, if the expression has no operators. */
   Optional<String> plainText() {
     String text = body.replaceAll("\\\\(\\W)", "$1");
     return !flags.contains("i") && quote(text).equals(body) ? Optional.of(text) : Optional.empty();

@@ -26,21 +26,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Of the matches that start at one place, Java, DuckDB and Trino take the first that they try.
- * PostgreSQL takes the longest, or the shortest if its first repetition is lazy. This decides
- * whether the two are the same on every text, by walking the expression's automaton in both ways.
+ * Refuses a regular expression on which engines could pick different matches. Of the matches that
+ * start at one position, a Perl-style engine such as Java's takes the first that it tries.
+ * PostgreSQL takes the longest, or the shortest if its first repetition is lazy. This class walks
+ * the expression's automaton in both ways to see whether they agree on every text.
  */
 public final class RegexAmbiguity {
   private static final int MAX_STEPS = 2_000_000;
   private static final int STEPS_PER_STATE = 200;
   private static final int MATCH = 0;
 
-  /** A state passes a character or an anchor, or else forks, to the preferred state first. */
+  /** A state consumes a character or an anchor, or else forks, to the preferred state first. */
   private record State(@Nullable RegexNode passes, List<Integer> next) {}
 
   /**
-   * The states that some text leads to: those that Java still tries, in order, and all. {@code
-   * hasMatched} if PostgreSQL has found its shortest match.
+   * The states that some text leads to: those that Java still tries, in order, and all of them.
+   * {@code hasMatched} is true once PostgreSQL has found its shortest match.
    */
   private record Position(List<Integer> tried, Set<Integer> all, boolean hasMatched) {}
 
@@ -48,7 +49,7 @@ public final class RegexAmbiguity {
   private final boolean takesShortest;
   private final int start;
 
-  /** The work done on the whole expression, which is bounded. */
+  /** Counts the work done on the whole expression, so that it can be limited. */
   private final AtomicLong steps;
 
   private final Set<Set<RegexNode>> kindsOfCharacter;
@@ -66,7 +67,7 @@ public final class RegexAmbiguity {
     this.kindsOfCharacter = kindsOfCharacter(regex, flags);
   }
 
-  /** Of an expression as the engines get it. */
+  /** Checks a pattern in the form that {@link Regex#literal} gives to the engines. */
   public static void requireOneMatch(String literal) {
     int end = literal.indexOf(')');
     requireOneMatch(RegexNode.parse(literal.substring(end + 1)), literal.substring(2, end));
@@ -92,8 +93,8 @@ public final class RegexAmbiguity {
   }
 
   /**
-   * Alternatives and the fixed text after them, where what follows could take up the slack and so
-   * move a group.
+   * Returns each set of alternatives, with the fixed text after it, where what follows could match
+   * the rest either way and so move a group.
    */
   private static Stream<RegexNode> ambiguousParts(RegexNode node) {
     List<RegexNode> parts = new ArrayList<>();
@@ -123,7 +124,7 @@ public final class RegexAmbiguity {
     return parts.stream();
   }
 
-  /** The atom with which every match starts, if there is one. */
+  /** Returns the atom with which every match starts, if there is one. */
   private static Optional<RegexNode> firstCharacter(RegexNode node) {
     if (node instanceof Atom) {
       return Optional.of(node);
@@ -182,7 +183,7 @@ public final class RegexAmbiguity {
     }
   }
 
-  /** For each sort of character that the expression tells apart, the atoms that match it. */
+  /** Returns, for each class of characters that it tells apart, the atoms that match the class. */
   private Set<Set<RegexNode>> kindsOfCharacter(RegexNode regex, String flags) {
     Map<Atom, Predicate<String>> tests = new HashMap<>();
     regex
@@ -217,7 +218,7 @@ public final class RegexAmbiguity {
     return true;
   }
 
-  /** False if one way can end its match here while the other ends it elsewhere. */
+  /** Returns false if one rule can end its match here while the other ends it elsewhere. */
   private boolean visit(
       Position position, boolean isStart, Set<Position> seen, Deque<Position> waiting) {
     for (boolean isEnd : List.of(true, false)) {
@@ -256,7 +257,7 @@ public final class RegexAmbiguity {
         .toList();
   }
 
-  /** Without passing a character, in order of preference. */
+  /** Returns the states that are reachable without consuming a character, preferred ones first. */
   private Set<Integer> reached(Collection<Integer> from, boolean isStart, boolean isEnd) {
     Set<Integer> reached = new LinkedHashSet<>();
     Deque<Integer> waiting = new ArrayDeque<>(from);

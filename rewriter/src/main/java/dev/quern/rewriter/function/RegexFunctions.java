@@ -54,8 +54,8 @@ final class RegexFunctions {
   }
 
   /**
-   * A group of the first match, or NULL if it is empty or nothing matches. The expression is one
-   * that needs no {@link RegexSearch}.
+   * Returns a group of the first match, or NULL if it is empty or nothing matches. The pattern must
+   * be one that needs no {@link RegexSearch}.
    */
   static Expr group(Expr text, Regex regex, int group) {
     return FunctionTable.call("match_group", text, regex.literal(), Literal.of(group + 1L));
@@ -69,7 +69,7 @@ final class RegexFunctions {
     return new RegexSearch(args.text(0), regex(args, flags), args.language());
   }
 
-  /** Only PostgreSQL has a last argument of flags. */
+  /** Returns the flags in the last argument, which only PostgreSQL has. */
   private static String flags(Arguments args, int index, String allowed) {
     args.expect(index, args.isQuery() ? index + 1 : index);
     String flags = args.size() > index ? args.constantText(index) : "";
@@ -84,13 +84,13 @@ final class RegexFunctions {
         .ofGroup(args.isQuery() ? "match_group_or_empty" : "match_group", 0);
   }
 
-  /** The first group if there is one, or else the whole match. */
+  /** Returns the first group if there is one, or else the whole match. */
   static Expr substring(Arguments args) {
     RegexSearch search = search(args, "");
     return search.ofGroup("match_group_or_empty", Math.min(1, search.groupCount()));
   }
 
-  /** An element of {@code regexp_match}: the groups, or the whole match if there are none. */
+  /** Returns an element of {@code regexp_match}: a group, or the whole match if there are none. */
   private static Expr matchedGroup(Arguments args) {
     int index = args.expect(3, 4).constantInt(args.size() - 1);
     Arguments match = args.with(args.values().subList(0, args.size() - 1));
@@ -119,7 +119,7 @@ final class RegexFunctions {
   private static Expr position(Arguments args) {
     Expr before = FunctionTable.call("element_at", split(args.expect(2)), Literal.of(1));
     if (!args.isQuery()) {
-      // Here Spark counts in UTF-16, where an emoji is two.
+      // Here Spark counts UTF-16 code units, of which an emoji has two.
       before =
           new RegexSearch(before, Regex.BEYOND_16_BITS, Language.DEFINITION)
               .replace(List.of(new Piece.Text("xx")), false);

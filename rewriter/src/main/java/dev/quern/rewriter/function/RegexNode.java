@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The structure of an expression that {@link Regex} has respelt. */
+/** The syntax tree of a pattern that {@link Regex} has translated. */
 sealed interface RegexNode {
-  /** The limit of a repetition that has none. */
+  /** The upper bound of a repetition that has none. */
   int UNBOUNDED = Integer.MAX_VALUE;
 
   static Group parse(String body) {
@@ -36,10 +36,10 @@ sealed interface RegexNode {
     return Stream.concat(Stream.of(this), children().stream().flatMap(RegexNode::all));
   }
 
-  /** Whether it can match empty text at a place where just these anchors hold. */
+  /** Returns whether it can match empty text at a place where just these anchors hold. */
   boolean matchesEmpty(Set<Anchor> holding);
 
-  /** With each group's alternatives put through a function, from the inside out. */
+  /** Puts each group's alternatives through a function, from the inside out. */
   default RegexNode mapAlternatives(UnaryOperator<List<Sequence>> change) {
     return this;
   }
@@ -63,11 +63,11 @@ sealed interface RegexNode {
     }
   }
 
-  /** A place between characters. */
+  /** A position between characters. */
   enum Anchor implements RegexNode {
     START("^"),
     END("\\z"),
-    /** The end, or before a line break that ends the text. No engine has it. */
+    /** Matches at the end, or before a line break that ends the text. No engine has it. */
     LAST_LINE_END("$"),
     BOUNDARY("\\b");
 
@@ -88,7 +88,6 @@ sealed interface RegexNode {
     }
   }
 
-  /** One alternative. */
   record Sequence(List<RegexNode> children) implements RegexNode {
     @Override
     public String sql() {
@@ -133,7 +132,7 @@ sealed interface RegexNode {
     }
   }
 
-  /** {@code suffix} is as written, such as {@code +?}. */
+  /** A repetition, whose {@code suffix} is the quantifier as written, such as {@code +?}. */
   record Repeat(RegexNode item, int least, int most, String suffix) implements RegexNode {
     boolean isLazy() {
       return suffix.length() > 1 && suffix.endsWith("?");

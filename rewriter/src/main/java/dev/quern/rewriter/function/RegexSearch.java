@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A regular expression at work on a text, with the result that its own language gives on every
- * engine. A row for which an engine cannot give that result fails.
+ * Applies a regular expression to a text, so that every engine gives the result that the pattern's
+ * own language defines. A row for which an engine cannot give that result fails.
  */
 final class RegexSearch {
   /** Engines refer to groups by one digit. */
@@ -40,10 +40,10 @@ final class RegexSearch {
   /** The groups and the anchors that become groups, as the engine numbers them from 1. */
   private final List<RegexNode> groups;
 
-  /** An expression that ends in {@code $} has the line break after its whole match. */
+  /** If so, the line break that {@code $} matches is kept outside the whole match. */
   private final boolean endsInDollar;
 
-  /** For all but {@link #test}, since here it matters which of several matches is taken. */
+  /** Prepares a search in which it matters which match is taken, unlike in {@link #test}. */
   RegexSearch(Expr text, Regex regex, Language language) {
     Group written = RegexNode.parse(regex.body());
     this.tree =
@@ -71,7 +71,7 @@ final class RegexSearch {
     }
   }
 
-  /** Whether the expression matches anywhere. */
+  /** Returns a test of whether the pattern matches anywhere. */
   static Expr test(Expr text, Regex regex) {
     if (!regex.body().contains("$") && !regex.body().contains("\\b")) {
       return FunctionTable.call("has_match", text, regex.literal());
@@ -90,12 +90,12 @@ final class RegexSearch {
             .literal());
   }
 
-  /** The groups that were written. */
+  /** Returns the number of capturing groups that the user wrote. */
   int groupCount() {
     return (int) groups.stream().filter(Group.class::isInstance).count() - 1;
   }
 
-  /** A function of the table that takes the text, the expression and the number of a group. */
+  /** Calls a portable function that takes the text, the pattern and the number of a group. */
   Expr ofGroup(String function, int group) {
     int number = number(group);
     return FunctionTable.call(function, textFor(Stream.of(number)), literal(), Literal.of(number));
@@ -135,9 +135,8 @@ final class RegexSearch {
     return FunctionTable.call("split_at_regex", whole, literal());
   }
 
-  /** A stretch of a replacement. */
+  /** A part of a replacement: plain text, or a reference to a group. */
   sealed interface Piece {
-    /** Text that stands for itself. */
     record Text(String text) implements Piece {}
 
     /** What a group matched; 0 is the whole match. */
@@ -195,7 +194,7 @@ final class RegexSearch {
     return FunctionTable.call(function, args.toArray(Expr[]::new));
   }
 
-  /** Java tries the expression on a few texts, and backtracks through every such choice. */
+  /** Limits the ways to match empty text, since Java backtracks through all when it is probed. */
   private void requireFewEmptyChoices() {
     double ways = tree.all().mapToDouble(RegexSearch::emptyChoices).reduce(1, (a, b) -> a * b);
     if (ways > MAX_EMPTY_WAYS) {
@@ -213,11 +212,11 @@ final class RegexSearch {
         : 1;
   }
 
-  /** The text, unless finding every match in it takes what only Java does. */
+  /** Returns the text, made to fail where only Java could find every match in it. */
   private Expr forEveryMatch(Expr value, boolean emptyOnesCount) {
     requireFewEmptyChoices();
     Expr checked = value;
-    // The line break after a $ is used up here, where Java can match again in it.
+    // Here a $ consumes the line break after it, in which Java could match again.
     if (hasDollar(tree)
         && !swallowsLineBreak()
         && regex
@@ -238,7 +237,7 @@ final class RegexSearch {
         : checked;
   }
 
-  /** What must follow a match for an empty one to come right after it. */
+  /** Returns what must follow a match for an empty match to come right after it. */
   private String whereEmpty() {
     if (tree.matchesEmpty(Set.of())) {
       return "";
@@ -250,7 +249,7 @@ final class RegexSearch {
     return "\\z";
   }
 
-  /** The engine's number for a group that was written. */
+  /** Returns the engine's number for a group that was written. */
   private int number(int group) {
     int index =
         IntStream.range(0, groups.size())
@@ -258,7 +257,7 @@ final class RegexSearch {
             .skip(group)
             .findFirst()
             .orElseThrow();
-    // PostgreSQL shares text out among the rounds of a repetition in its own way.
+    // PostgreSQL divides text among the iterations of a repetition in its own way.
     for (RegexNode node : tree.all().toList()) {
       if (language == Language.QUERY
           && node instanceof Repeat repeat
@@ -284,7 +283,7 @@ final class RegexSearch {
     return Literal.text("(?" + flags + ")(" + rest + ")" + dollar);
   }
 
-  /** A group around a {@code $} would hold the line break after it. */
+  /** Fails on a final line break if one of the groups holds a {@code $}, and would capture it. */
   private Expr textFor(Stream<Integer> numbers) {
     boolean holdsDollar =
         numbers.anyMatch(
@@ -303,7 +302,7 @@ final class RegexSearch {
     return dollars(node) > 0;
   }
 
-  /** As in {@code \s+$}, where the match reaches the very end anyway. */
+  /** Returns whether each {@code $} is reached only at the very end, as in {@code \s+$}. */
   private boolean swallowsLineBreak() {
     return tree.all()
         .filter(Sequence.class::isInstance)
@@ -333,7 +332,7 @@ final class RegexSearch {
     return node.matchesEmpty(EnumSet.allOf(Anchor.class));
   }
 
-  /** Of fixed texts PostgreSQL takes the longest, and the other engines the first. */
+  /** Sorts fixed alternatives, since PostgreSQL takes the longest and other engines the first. */
   private static List<Sequence> longestFirst(List<Sequence> alternatives) {
     return alternatives.stream()
             .flatMap(each -> each.children().stream())

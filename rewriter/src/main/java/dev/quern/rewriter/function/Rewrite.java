@@ -9,7 +9,7 @@ import dev.quern.rewriter.algebra.Expr;
 interface Rewrite {
   Expr apply(Arguments args);
 
-  /** Another name for an entry of the function table. */
+  /** Returns a rewrite that calls an entry of the function table under another name. */
   static Rewrite alias(String entry) {
     return args -> FunctionTable.call(entry, args);
   }
@@ -18,12 +18,12 @@ interface Rewrite {
     return args -> (args.isQuery() ? query : definition).apply(args);
   }
 
-  /** For a name that PostgreSQL reads otherwise. */
+  /** Allows a function only in definitions, because PostgreSQL gives its name another meaning. */
   static Rewrite inDefinitions(Rewrite rewrite) {
     return byLanguage(refusal("a metric view's definition"), rewrite);
   }
 
-  /** For a name that Spark reads otherwise. */
+  /** Allows a function only in queries, because Spark gives its name another meaning. */
   static Rewrite inQueries(Rewrite rewrite) {
     return byLanguage(rewrite, refusal("a query"));
   }

@@ -6,8 +6,8 @@ import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
 
 /**
- * Finding, cutting and padding text. The function table has PostgreSQL's meanings; Spark's are
- * built on them.
+ * The functions that find, cut and pad text. The function table has PostgreSQL's meanings, and
+ * Spark's are built on them.
  */
 final class SubstringFunctions {
   private SubstringFunctions() {}
@@ -98,7 +98,7 @@ final class SubstringFunctions {
     Expr start = args.whole(2);
     Expr found =
         FunctionTable.call("strpos", FunctionTable.call("substring", args.text(1), start), wanted);
-    // Spark finds empty text at 1 wherever it starts, and nothing from a start that is NULL.
+    // Spark finds empty text at 1 whatever the start, and gives 0 if the start is NULL.
     Expr skipped =
         Formulas.ifBelow(
             FunctionTable.call("length", wanted), 1, Literal.of(0), Formulas.plus(start, -1));

@@ -19,8 +19,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Text that can be equal though it is spelt differently, such as PostgreSQL's {@code citext}. The
- * engine compares, groups and counts it by its own rules. Every other function gets its spelling.
+ * The rules for text that can be equal though it is spelt differently, such as PostgreSQL's {@code
+ * citext}. The engine compares, groups and counts it by its collation. Every other function gets it
+ * as plain text.
  */
 public final class TextCollation {
 
@@ -28,7 +29,7 @@ public final class TextCollation {
   private static final Set<Builtin> IGNORE_SPELLING =
       Set.of(Builtin.IN, Builtin.IS_NULL, Builtin.CASE, Builtin.COALESCE);
 
-  /** PostgreSQL searches such text by its own rules too. */
+  /** PostgreSQL applies the collation in these searches too, which plain text cannot imitate. */
   private static final Pattern SEARCH =
       Pattern.compile(
           "(?i)LIKE|SIMILAR TO|~|regexp_.*|strpos|position|replace|split_part|translate");
@@ -57,7 +58,7 @@ public final class TextCollation {
     return spelt;
   }
 
-  /** The result of a function of spellings. An array's elements are sought and read as citext. */
+  /** Corrects the result of a function on a citext array, whose elements are citext as well. */
   static Expr result(String function, List<Expr> args, Expr result) {
     if (args.isEmpty() || !args.get(0).type().equals(DataType.CITEXT_ARRAY)) {
       return result;
@@ -86,7 +87,7 @@ public final class TextCollation {
         : result;
   }
 
-  /** The values, with each loose text as the plain text that spells it. */
+  /** Casts each case-insensitive or collated value to plain text. */
   public static List<Expr> spelt(List<? extends Expr> values) {
     return values.stream()
         .map(
@@ -97,7 +98,7 @@ public final class TextCollation {
         .toList();
   }
 
-  /** Whether equal operands can give it different values. One row stores only one spelling. */
+  /** Returns whether equal operands can give different results. A group stores one spelling. */
   public static boolean readsSpelling(Expr expr) {
     return expr.children().stream().anyMatch(child -> child.type().isLooseText())
         && !(expr instanceof Call call

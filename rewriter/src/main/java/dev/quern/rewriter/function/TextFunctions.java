@@ -40,7 +40,7 @@ final class TextFunctions {
         .toList();
   }
 
-  /** PostgreSQL skips NULLs, and in Spark they spread. */
+  /** Concatenates values. PostgreSQL skips NULLs, while Spark returns NULL. */
   private static Expr concat(Arguments args) {
     if (ArrayFunctions.hasArray(args) && !args.isQuery()) {
       return ArrayFunctions.concat(args);
@@ -79,7 +79,7 @@ final class TextFunctions {
         Literal.text(escape));
   }
 
-  /** Trino refuses an escape before an ordinary character, where the others ignore it. */
+  /** Drops an escape before an ordinary character, which Trino refuses and the others ignore. */
   private static Expr withoutRedundantEscapes(Expr pattern, String escape) {
     Optional<String> text = Literal.valueOf(pattern, String.class);
     if (text.isEmpty() || escape.isEmpty()) {

@@ -17,7 +17,8 @@ import java.util.stream.IntStream;
 
 /**
  * Compares text that is a {@code uuid} or a {@code char(n)} in its source as PostgreSQL does. The
- * other operand is spelt as the column is held, so every engine and route gives the same.
+ * other operand is normalized to the form in which the column is stored, so every engine and route
+ * gives the same result.
  */
 public final class TextOrigins {
 
@@ -25,7 +26,7 @@ public final class TextOrigins {
 
   private TextOrigins() {}
 
-  /** The operands of a comparison of the first with each of the others. */
+  /** Normalizes the operands for a comparison of the first with each of the others. */
   public static List<Expr> comparable(List<Expr> values) {
     if (values.stream().noneMatch(TextOrigins::needsNormalizing)) {
       return values;
@@ -35,7 +36,7 @@ public final class TextOrigins {
         .toList();
   }
 
-  /** Whether the first operand may be spelt in one way for one of the others, and not for all. */
+  /** Returns whether the first operand may need normalizing differently for each of the others. */
   static boolean needsPairs(List<Expr> values) {
     return values.size() > 2
         && !needsNormalizing(values.get(0))
@@ -47,7 +48,7 @@ public final class TextOrigins {
         || value.type().origin().is(TextOrigin.Type.UUID);
   }
 
-  /** The value as it is compared with text of some origin. */
+  /** Normalizes a value for a comparison with text of some origin. */
   static Expr against(TextOrigin other, Expr value) {
     TextOrigin own = value.type().origin();
     boolean isUntyped = value.type().is(DataType.Kind.UNKNOWN);
@@ -55,7 +56,7 @@ public final class TextOrigins {
       return value;
     }
     Optional<String> constant = Literal.valueOf(value, String.class);
-    // Against text, PostgreSQL makes the char text too, and then the other's blanks count.
+    // Against text, PostgreSQL casts the char to text, and the other side's blanks then count.
     if ((own.is(TextOrigin.Type.CHAR) && own.size() == 0)
         || (other.is(TextOrigin.Type.CHAR) && (isUntyped || own.is(TextOrigin.Type.VARCHAR)))) {
       return constant
@@ -72,7 +73,7 @@ public final class TextOrigins {
         : constant.<Expr>map(text -> constant(text, uuid)).orElse(value);
   }
 
-  /** Clients are told of text, so a constant such as 'none' is allowed, and stays as it is. */
+  /** Clients see the column as text, so a constant such as 'none' is allowed and kept as it is. */
   static Literal constant(String text, DataType type) {
     TextOrigin origin = type.origin();
     if (origin.is(TextOrigin.Type.UUID)) {
@@ -92,7 +93,7 @@ public final class TextOrigins {
         : text;
   }
 
-  /** A function's result. Only a choice and an array's element have their operands' origin. */
+  /** Sets a result's origin. Only a choice and an array's element keep that of their operands. */
   static Expr result(String function, List<Expr> args, Expr result) {
     if (!result.type().equals(DataType.TEXT)) {
       return result;
@@ -120,7 +121,7 @@ public final class TextOrigins {
             .orElse(TextOrigin.TEXT));
   }
 
-  /** A cast's result, under the origin that the cast names. */
+  /** Gives the result of a cast the origin that the cast names. */
   public static Expr cast(Expr value, DataType type) {
     TextOrigin own = value.type().origin();
     if (!type.equals(DataType.TEXT) || own.equals(type.origin())) {
@@ -134,7 +135,7 @@ public final class TextOrigins {
         : new Call(Builtin.CAST, List.of(value), type);
   }
 
-  /** An equal expression where there can be one, so that the same rollups serve it. */
+  /** Sets the origin, keeping the expression equal if possible so the same rollups serve it. */
   static Expr withOrigin(Expr value, TextOrigin origin) {
     DataType type = value.type().from(origin);
     if (value.type().origin().equals(origin)) {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Cuts time into spans of one length. Where every cut falls on the start of a day, hour or minute,
+ * Cuts time into bins of one length. Where every cut falls on the start of a day, hour or minute,
  * the time is truncated first. That changes no value, and lets a rollup at that grain serve it.
  */
 final class TimeBins {
@@ -51,7 +51,7 @@ final class TimeBins {
     return Calls.addMicros(coarse, Arithmetic.negate(intoBin));
   }
 
-  /** A number with the same floor. Grafana bins by {@code floor(extract(epoch FROM t) / 3600)}. */
+  /** Truncates the time in {@code floor(extract(epoch FROM t) / 3600)}, by which Grafana bins. */
   static Expr coarsenedForFloor(Expr number) {
     if (!(number instanceof Call ratio && ratio.is(Builtin.DIVIDE))) {
       return number;

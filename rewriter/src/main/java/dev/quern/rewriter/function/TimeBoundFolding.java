@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class TimeBoundFolding {
   private TimeBoundFolding() {}
 
-  /** The value as a constant if it is a time that can be worked out, and else as it is. */
+  /** Returns the value as a constant if it is a time that can be computed now, else unchanged. */
   static Expr evaluate(Expr value) {
     if (!value.type().isTemporal()
         || value.anyMatch(part -> !(part instanceof Call || part instanceof Literal))) {
@@ -91,7 +91,7 @@ final class TimeBoundFolding {
     }
   }
 
-  /** What needs rounding is left to the engine. */
+  /** Returns whether the type holds the value exactly. Rounding is left to the engine. */
   private static boolean holds(DataType type, BigDecimal value) {
     return type.is(DataType.Kind.DOUBLE)
         ? exact(value.doubleValue()).compareTo(value) == 0

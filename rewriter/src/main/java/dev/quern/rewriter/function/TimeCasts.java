@@ -100,7 +100,7 @@ final class TimeCasts {
   private static final Regex SHORT_YEAR =
       new Regex("^" + SPACE + "[0-9]{1,3}[-/. ]" + PART + "[-/. ]" + PART + "(?:[^0-9]|\\z)", "s");
 
-  /** Spark has a value for these: a time of today, or one in a zone that has a short name. */
+  /** Matches what only Spark can read: a time without a date, or one in a named zone. */
   private static final Regex SPARK_ONLY =
       whole(
           "T?"
@@ -139,7 +139,7 @@ final class TimeCasts {
         : cast.as(type, cast.moment(cast.firstType(type)));
   }
 
-  /** Spark's TRY_CAST. */
+  /** Implements Spark's TRY_CAST. */
   static Expr orNull(Expr text, DataType type, Environment environment) {
     TimeCasts cast = new TimeCasts(text, environment);
     if (type.is(DataType.Kind.DATE)) {
@@ -191,7 +191,7 @@ final class TimeCasts {
     }
   }
 
-  /** Text as Spark's TIMESTAMP_NTZ reads it, and any other value as it is. */
+  /** Reads text as Spark's TIMESTAMP_NTZ, and leaves any other value unchanged. */
   static Expr withoutZone(Expr value, boolean isTryCast) {
     Optional<String> constant = Literal.valueOf(value, String.class);
     if (constant.isEmpty() && !value.type().is(DataType.Kind.TEXT)) {
@@ -242,7 +242,7 @@ final class TimeCasts {
     return type.is(DataType.Kind.TIMESTAMPTZ) || !environment.isQuery();
   }
 
-  /** The engines know the regions, but each has its own idea of PST or IST. */
+  /** Lets the engine parse a region, but not a name such as PST, which each reads differently. */
   private Expr parsedByEngine(DataType type) {
     return as(
         type,
@@ -253,7 +253,7 @@ final class TimeCasts {
     return Formulas.ifElse(matches(SHORT_YEAR), errorText(), text);
   }
 
-  /** No engine can cast it, so each quotes it. */
+  /** Returns a message that no engine can cast, so that the cast's error quotes it. */
   private Expr errorText() {
     return Formulas.concat(
         Literal.text("not written as YYYY-MM-DD HH:MM:SS+HH:MM, or the start of that: "), text);
@@ -274,7 +274,7 @@ final class TimeCasts {
         : Formulas.ifElse(matches(HAS_ZONE), as(type, instant), as(type, local));
   }
 
-  /** As year-month-day, which need not exist. */
+  /** Returns the date as year-month-day text. Such a day need not exist. */
   private Expr day() {
     if (environment.isQuery()) {
       Regex day = new Regex("^" + SPACE + POSTGRES_DAY, "s");
@@ -302,7 +302,7 @@ final class TimeCasts {
         FunctionTable.call("substring", padded, Literal.of(2), Literal.of(6)), DataType.BIGINT);
   }
 
-  /** East of Greenwich. To PostgreSQL, UTC+2 is west of it. */
+  /** Returns the offset east of Greenwich in microseconds. To PostgreSQL, UTC+2 is west of it. */
   private Expr offset() {
     Expr isWest = Calls.test(Builtin.NOT_DISTINCT, group(OFFSET_PARTS, 1), Literal.text("-"));
     if (environment.isQuery()) {
@@ -312,7 +312,7 @@ final class TimeCasts {
         Formulas.ifElse(isWest, Literal.of(-1), Literal.of(1)), micros(OFFSET_PARTS, 2));
   }
 
-  /** Of the hours, minutes and seconds in three groups. */
+  /** Returns the microseconds in three consecutive groups of hours, minutes and seconds. */
   private Expr micros(Regex regex, int firstGroup) {
     Expr seconds =
         IntStream.range(firstGroup, firstGroup + 3)

@@ -148,7 +148,7 @@ final class TimeConversions {
     return move(move(utc, from, to), ZoneOffset.UTC, args.zone());
   }
 
-  /** What the clock shows in one zone at an instant, or when it shows a local time in another. */
+  /** Converts an instant, or a local time in one zone, to local time in another zone. */
   private static Expr move(Expr time, ZoneId from, ZoneId to) {
     return Zones.local(Zones.earlierInstant(time, from), to);
   }

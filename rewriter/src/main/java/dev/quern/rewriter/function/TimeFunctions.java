@@ -18,7 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** The clock, truncation and the parts of dates. */
+/** The functions that read the clock, truncate times and extract their parts. */
 final class TimeFunctions {
   static final Literal EPOCH = new Literal(LocalDate.EPOCH.atStartOfDay(), DataType.TIMESTAMP);
 
@@ -105,7 +105,7 @@ final class TimeFunctions {
             .orElseGet(() -> truncate(unit(args.constantText(0)), time, zone));
   }
 
-  /** Spark's {@code trunc(date, unit)}. */
+  /** Implements Spark's {@code trunc(date, unit)}. */
   static Expr truncateDate(Arguments args) {
     Expr date = args.date(0);
     DateUnit unit = unit(unitToTruncate(args, 1));
@@ -115,7 +115,7 @@ final class TimeFunctions {
     return Calls.truncate(unit, date);
   }
 
-  /** Spark gives NULL for a unit that it does not know, and to PostgreSQL mm is no month. */
+  /** Refuses a unit for which Spark would give NULL, and mm, which is no month in PostgreSQL. */
   private static String unitToTruncate(Arguments args, int index) {
     String name = args.constantText(index);
     if (args.isQuery() ? name.equalsIgnoreCase("mm") : !name.matches(SPARK_UNITS)) {
@@ -132,7 +132,7 @@ final class TimeFunctions {
         Calls.cast(end, DataType.TIMESTAMP));
   }
 
-  /** How far a local time is into its unit. */
+  /** Returns how far a local time is into its unit. */
   static Expr microsInto(DateUnit unit, Expr local) {
     return microsBetween(Calls.truncate(unit, local), local);
   }
@@ -165,7 +165,7 @@ final class TimeFunctions {
     if (!clockMayRepeat || DateUnit.DAY.nestsIn(unit)) {
       return Zones.onLocalClock(time, zone, local -> Calls.truncate(unit, local));
     }
-    // Going back by elapsed time keeps apart the two hours that share a name when summer ends.
+    // Going back by elapsed time keeps apart the two hours that repeat when daylight time ends.
     Expr local = Zones.local(time, zone);
     Expr back =
         Calls.of(Builtin.MICROS_BETWEEN, DataType.BIGINT, local, Calls.truncate(unit, local));
@@ -215,7 +215,7 @@ final class TimeFunctions {
     return shifted(micros, 6);
   }
 
-  /** An integer with its last digits behind the point. */
+  /** Moves the decimal point of an integer to the left. */
   static Expr shifted(Expr number, int places) {
     return Arithmetic.multiply(number, Literal.of(BigDecimal.valueOf(1, places)));
   }

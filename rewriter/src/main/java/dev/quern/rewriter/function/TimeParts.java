@@ -9,7 +9,7 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
 
-/** The parts of a time that follow from others, and spans longer than a year. */
+/** Computes the parts of a time that follow from others, and units longer than a year. */
 final class TimeParts {
   private static final Map<String, Integer> YEARS_IN =
       Map.of("decade", 10, "century", 100, "millennium", 1000);
@@ -47,7 +47,7 @@ final class TimeParts {
         Intervals.MICROS_PER_SECOND);
   }
 
-  /** The start of a decade, century or millennium, if that is what the name means. */
+  /** Returns the start of a decade, century or millennium, if that is what the name means. */
   static Optional<Expr> longSpanStart(String name, Expr time, ZoneId zone) {
     return Optional.ofNullable(YEARS_IN.get(name))
         .map(years -> Zones.onLocalClock(time, zone, local -> spanStart(local, years)));

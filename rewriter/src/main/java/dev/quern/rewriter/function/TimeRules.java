@@ -69,7 +69,7 @@ final class TimeRules {
         .map(inner -> Calls.simplify(call.withArg(0, inner)));
   }
 
-  /** A date compared with a moment is compared with that moment's date. */
+  /** Rewrites a comparison of a date with a time stamp as a comparison of two dates. */
   private static Optional<Expr> comparison(Call call, Builtin operator) {
     Optional<Expr> date = dateBehind(call.arg(0));
     Optional<LocalDateTime> moment = Literal.valueOf(call.arg(1), LocalDateTime.class);
@@ -99,7 +99,7 @@ final class TimeRules {
     return uncast(time).filter(inner -> inner.type().is(DataType.Kind.DATE));
   }
 
-  /** The operand of a cast between date and time stamp. */
+  /** Returns the operand of a cast between date and time stamp. */
   private static Optional<Expr> uncast(Expr time) {
     return time instanceof Call call
             && call.is(Builtin.CAST)

@@ -21,12 +21,12 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * Puts in the answers to what a definition asks about its viewer, and computes what follows from
- * them. {@code is_member('finance') OR region = user_attribute('region')} becomes {@code TRUE} for
- * one user and {@code region IN ('ASIA', 'EUROPE')} for another.
+ * Replaces a definition's questions about its viewer with constants, and simplifies the result.
+ * {@code is_member('finance') OR region = user_attribute('region')} becomes {@code TRUE} for one
+ * user and {@code region IN ('ASIA', 'EUROPE')} for another.
  */
 public final class ViewerFolding {
-  /** The values of a fact, or nothing to leave it open. */
+  /** Gives the values of a fact, or empty to leave it unfolded. */
   private final Function<Operator.OfViewer, Optional<List<Literal>>> answers;
 
   private final ZoneId zone;
@@ -46,7 +46,7 @@ public final class ViewerFolding {
         question -> Optional.of(answer(viewer, question)), zone, BranchPruning::of);
   }
 
-  /** For anyone who has just these roles. */
+  /** Returns a folding of only the membership tests, for anyone who has exactly these roles. */
   public static ViewerFolding ofRoles(Set<String> roles, ZoneId zone) {
     var anyone = new Identity("", roles, Map.of());
     return new ViewerFolding(
@@ -58,7 +58,7 @@ public final class ViewerFolding {
         BranchPruning::of);
   }
 
-  /** A folding after which an expression still reads all the columns that it did. */
+  /** Returns a folding after which an expression still reads all the columns that it did. */
   public ViewerFolding keepingColumns() {
     return new ViewerFolding(answers, zone, UnaryOperator.identity());
   }
@@ -103,7 +103,7 @@ public final class ViewerFolding {
         : simplified((Call) call.mapChildren(this::fold));
   }
 
-  /** A test holds if it does for one of the values; {@code <>} must hold for all. */
+  /** Expands a test over an attribute's values. It must hold for one, or with {@code <>} all. */
   private Expr matchAny(Call test, Call attribute) {
     List<Expr> outcomes =
         values(attribute).stream()
@@ -125,7 +125,7 @@ public final class ViewerFolding {
             .orElseGet(() -> simplified(new Call(Builtin.OR, outcomes, DataType.BOOLEAN)));
   }
 
-  /** Equalities with one value as an IN, which stays quick for thousands of entitlements. */
+  /** Turns equalities on one operand into an IN, which stays fast for thousands of values. */
   private static Optional<Expr> asList(List<Expr> outcomes) {
     List<Expr> operands = new ArrayList<>();
     for (Expr outcome : outcomes) {
@@ -146,7 +146,7 @@ public final class ViewerFolding {
         : Optional.of(Calls.of(Builtin.IN, DataType.BOOLEAN, operands));
   }
 
-  /** Looks among a test's operands, but not into the tests and aggregates within them. */
+  /** Finds a multi-valued attribute in a test's operands, but not in nested tests or aggregates. */
   private Optional<Call> firstWithSeveralValues(Call test) {
     for (Expr operand : test.children()) {
       if (operand instanceof Call call && !call.type().is(DataType.Kind.BOOLEAN)) {

@@ -9,7 +9,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
 import java.util.List;
 
-/** The functions that ask who is looking. */
+/** The functions that return facts about the viewer. */
 final class ViewerFunctions {
   private ViewerFunctions() {}
 

@@ -64,7 +64,7 @@ public final class WindowFunctions {
     return Literal.of(position);
   }
 
-  /** The function over a window, in a form that every engine takes. */
+  /** Returns the function over a window, in a form that every engine takes. */
   public static Window over(
       Aggregate function, List<Expr> partition, List<SortKey> order, @Nullable WindowFrame frame) {
     AggregateFunction kind = function.function();
@@ -89,7 +89,7 @@ public final class WindowFunctions {
     return new Window(withoutFilter(function), partition, order, readsFrame ? frame : null);
   }
 
-  /** Not every engine has FILTER over a window, and all skip NULLs. */
+  /** Moves a FILTER into a CASE: not every engine has it over a window, and all skip NULLs. */
   private static Aggregate withoutFilter(Aggregate part) {
     if (part.conditions().isEmpty()) {
       return part;

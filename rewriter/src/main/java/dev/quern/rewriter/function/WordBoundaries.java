@@ -9,13 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Word boundaries in a regular expression, which DuckDB knows only among ASCII letters. */
+/** Handles word boundaries in a pattern, which DuckDB recognizes only among ASCII letters. */
 final class WordBoundaries {
   private static final String NO_WORD = "[^\\p{L}\\p{M}\\p{Nd}_]";
 
   private WordBoundaries() {}
 
-  /** To DuckDB only ASCII letters make a word, so a match next to any other is in doubt. */
+  /** Guards the text against a match next to a non-ASCII letter, which an engine may misjudge. */
   static Expr withAsciiWords(Expr text, Group tree, String flags) {
     if (tree.all().noneMatch(Anchor.BOUNDARY::equals)) {
       return text;
@@ -28,7 +28,7 @@ final class WordBoundaries {
     return FunctionTable.call("with_ascii_words", text, new Regex(anywhere, flags).literal());
   }
 
-  /** Before a word's first letter, a boundary is the start or a character that is not of a word. */
+  /** Replaces a boundary at either end of a word with an anchor or a non-word character. */
   static Sequence withoutOuter(Sequence sequence, String flags) {
     List<RegexNode> items = new ArrayList<>(sequence.children());
     int last = items.size() - 1;
@@ -43,7 +43,7 @@ final class WordBoundaries {
     return new Sequence(items);
   }
 
-  /** Whether every match starts, or else ends, in a letter, a digit or an underscore. */
+  /** Returns whether every match starts (or ends) with a letter, a digit or an underscore. */
   private static boolean isOfWord(RegexNode node, boolean starts, String flags) {
     if (node instanceof Atom atom) {
       return !atom.sql().startsWith("[^")

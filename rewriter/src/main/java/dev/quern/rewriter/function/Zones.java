@@ -12,14 +12,14 @@ import java.time.ZoneOffset;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Moves between instants and local time. The zone is always spelt out, never the session's. */
+/** Converts between instants and local time. The zone is always explicit, never the session's. */
 public final class Zones {
-  /** More than any clock is put back by, and less than the time between two changes. */
+  /** Is longer than any clock is put back by, and shorter than the time between two changes. */
   private static final long THREE_HOURS = 3 * 3600 * Intervals.MICROS_PER_SECOND;
 
   private Zones() {}
 
-  /** A date or time stamp as it is, and an instant as the clock shows it in the zone. */
+  /** Converts an instant to local time in the zone, and leaves a date or time stamp unchanged. */
   public static Expr local(Expr time, ZoneId zone) {
     return time.type().is(DataType.Kind.TIMESTAMPTZ)
         ? Calls.of(Builtin.TO_LOCAL, DataType.TIMESTAMP, time, name(zone))
@@ -40,7 +40,7 @@ public final class Zones {
     return time.type().is(DataType.Kind.TIMESTAMPTZ) ? instant(result, zone) : result;
   }
 
-  /** Of a time that the clock shows twice, PostgreSQL takes the later and Spark the earlier. */
+  /** Converts to an instant. For a repeated time PostgreSQL takes the later, Spark the earlier. */
   static Expr instant(Expr time, Environment environment) {
     ZoneId zone = environment.zone();
     if (environment.isQuery() || zone.getRules().isFixedOffset()) {
@@ -62,10 +62,10 @@ public final class Zones {
     return preferring(Calls.addMicros(before, Literal.bigint(THREE_HOURS)), time, zone);
   }
 
-  /** The instant of a local time: the preferred one, if the clock shows that time then. */
+  /** Converts a local time to an instant, choosing {@code preferred} if it fits. */
   static Expr preferring(Expr preferred, Expr time, ZoneId zone) {
     Expr shown = local(preferred, zone);
-    // A choice would not fold once the clock is read, and routing needs a constant bound.
+    // A CASE would not fold once the clock is bound, and routing needs a constant bound.
 
     if (shown instanceof Literal || time.readsClock()) {
       return shown.equals(time) ? preferred : instant(time, zone);
@@ -73,7 +73,7 @@ public final class Zones {
     return Formulas.ifElse(Calls.equal(shown, time), preferred, instant(time, zone));
   }
 
-  /** Whether it comes from a column without a zone, which Spark calls TIMESTAMP_NTZ. */
+  /** Returns whether it comes from a column without a zone, which Spark calls TIMESTAMP_NTZ. */
   static boolean isZoneless(Expr time) {
     return time.type().is(DataType.Kind.TIMESTAMP)
         && time.anyMatch(

@@ -1,4 +1,4 @@
-/** Types, operators and functions: builds expressions in their one canonical form. */
+/** Types operators and functions, and builds expressions in their one canonical form. */
 @NullMarked
 package dev.quern.rewriter.function;
 

@@ -15,7 +15,7 @@ import dev.quern.rewriter.render.SqlWriter;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Arithmetic on relations as bags of rows. */
+/** Operations on relations as multisets, in which duplicate rows count. */
 public final class BagAlgebra {
   private BagAlgebra() {}
 
@@ -31,7 +31,7 @@ public final class BagAlgebra {
     return rest.project(rest.fields().subList(0, rows.fields().size()));
   }
 
-  /** Each row that the two do not have equally often, once. */
+  /** Returns one copy of each row that the two relations do not have equally often. */
   public static Relation differing(Relation left, Relation right) {
     Relation both =
         union(List.of(signed(withSpellings(left), 1), signed(withSpellings(right), -1)));
@@ -43,23 +43,23 @@ public final class BagAlgebra {
     return counted.filter(differs).project(counted.fields().subList(0, left.fields().size()));
   }
 
-  /** A row has changed if a text is spelt differently, even if the engine finds it equal. */
+  /** Adds each collated text as plain text, so that a change of spelling counts as a change. */
   private static Relation withSpellings(Relation rows) {
     List<Field> loose = rows.fields().stream().filter(field -> field.type().isLooseText()).toList();
     return rows.extend(Assignment.of(TextCollation.spelt(loose)));
   }
 
-  /** Of a relation with one number. */
+  /** Negates a relation whose only column is a number. */
   public static Relation negated(Relation number) {
     return number.project(List.of(Arithmetic.subtract(Literal.of(0), number.field(0))));
   }
 
-  /** The rows with a last column that says whether they are added or taken away. */
+  /** Appends a column that says whether the rows are added or removed. */
   static Relation signed(Relation rows, int sign) {
     return rows.extend(List.of(Assignment.of(Literal.of(sign))));
   }
 
-  /** A stored table that was written from a relation of these types. */
+  /** Reads a stored table that was written from a relation of these types. */
   public static Relation stored(String qualifiedTable, List<DataType> types) {
     return new Relation.Stored(
         qualifiedTable,

@@ -28,14 +28,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one rollup current from signed contributions: what some source rows add to its groups, or
- * took away. A contribution has the tracked columns, a sign, and the part that its rows are in.
+ * Maintains one rollup from signed contributions: what some source rows add to its groups, or take
+ * away. A contribution has the tracked columns, a sign, and the source part that its rows are in.
  *
- * <p>A rollup that merges tracks its own columns. One that does not, tracks only row counts by
- * partition, which tell what to recompute.
+ * <p>A rollup that merges tracks its own columns. Any other tracks only row counts by partition,
+ * which tell what to recompute.
  */
 public final class IncrementalMaintenance {
-  /** Sets apart what may be a replaced part's old extreme, and so makes nothing good. */
+  /** The sign of positive rows that may hold a removed extreme, and so cannot restore one. */
   private static final int OLD = 2;
 
   private final Rollup rollup;
@@ -49,7 +49,7 @@ public final class IncrementalMaintenance {
         merges() ? rollup.spec() : RollupSpec.of(partitioning.keys(), List.of(Aggregate.ROW_COUNT));
   }
 
-  /** Whether contributions can be merged in, rather than only point at partitions. */
+  /** Returns whether contributions can be merged in, rather than only identify partitions. */
   public boolean merges() {
     return rollup.spec().merges();
   }
@@ -58,7 +58,7 @@ public final class IncrementalMaintenance {
     return partitioning;
   }
 
-  /** Differs if contributions that were stored for one upkeep would not fit the other. */
+  /** Returns a key that changes whenever stored contributions would no longer fit. */
   public String layoutKey() {
     return SpecCodec.encode(tracked);
   }
@@ -69,22 +69,22 @@ public final class IncrementalMaintenance {
     return BagAlgebra.stored(qualifiedTable, types);
   }
 
-  /** What rows of the source add, when joined to the tables as they are now. */
+  /** Returns what source rows contribute, when joined to the tables as they are now. */
   public Relation added(Source rows, @Nullable Column part) {
     return added(rows, Map.of(), part);
   }
 
-  /** The same, where {@code narrowed} has all the rows of some joined tables that they match. */
+  /** Does the same, reading the {@code narrowed} joined tables, which hold all matching rows. */
   public Relation added(Source rows, Map<List<String>, Source> narrowed, @Nullable Column part) {
     return contributions(rows, narrowed, 1, part);
   }
 
-  /** What rows of the source had added, when joined to the tables as they were. */
+  /** Returns what source rows had contributed, when joined to the tables as they were. */
   public Relation taken(Source rows, Map<List<String>, Source> before, @Nullable Column part) {
     return contributions(rows, before, -1, part);
   }
 
-  /** The contributions of some parts, reversed. They belong to no part any longer. */
+  /** Reverses the contributions of some parts. The result belongs to no part. */
   public Relation undone(Relation ledger, Set<Long> parts) {
     List<Expr> columns = new ArrayList<>(ledger.fields().subList(0, width()));
     Expr wasAdded = Calls.isPositive(ledger.field(width()));
@@ -94,18 +94,18 @@ public final class IncrementalMaintenance {
     return ledger.filter(isIn(ledger, parts)).project(columns);
   }
 
-  /** The contributions of the parts that remain. */
+  /** Returns the contributions of the parts that remain. */
   public Relation without(Relation ledger, Set<Long> parts) {
     return ledger.filter(
         List.of(Calls.isNotNull(ledger.field(width() + 1)), Calls.not(isIn(ledger, parts))));
   }
 
-  /** The rollup's contents, from contributions that only add. It must merge. */
+  /** Sums contributions that only add into the rollup's contents. The rollup must merge. */
   public Relation sum(Relation contributions) {
     return rollup.merge(contributions.project(contributions.fields().subList(0, width())));
   }
 
-  /** One row: by how many source rows the contributions change the rollup. */
+  /** Returns one row with the net number of source rows that the contributions add. */
   public Relation netRows(Relation contributions) {
     Field count = contributions.field(tracked.columns().indexOf(Aggregate.ROW_COUNT));
     Expr signed =
@@ -114,7 +114,7 @@ public final class IncrementalMaintenance {
         List.of(), List.of(Aggregate.of(AggregateFunction.SUM, DataType.BIGINT, signed)));
   }
 
-  /** One row: how many of some source rows pass the view's filter. It makes no needless join. */
+  /** Returns one row with the number of rows that pass the view's filter. */
   public Relation count(Source rows) {
     MetricView view = rollup.view().over(rollup.view().dataset().reading(rows, Map.of()));
     return MetricQuery.over(view, List.of())
@@ -122,7 +122,7 @@ public final class IncrementalMaintenance {
         .overSource();
   }
 
-  /** The keys of the partitions that must be recomputed after the contributions are merged in. */
+  /** Returns the keys of the partitions to recompute after the contributions are merged in. */
   public Relation dirty(Relation stored, Relation contributions, Partitioning by) {
     Relation groups = merges() ? retraction(stored, contributions).needingRepair() : contributions;
     List<Expr> keys = tracked.derive(by.keys(), groups.fields());
@@ -131,12 +131,12 @@ public final class IncrementalMaintenance {
         Stream.concat(keys.stream(), Stream.of(Literal.TRUE)).toList(), List.of());
   }
 
-  /** The stored rows with the contributions merged in; some partitions may yet need repair. */
+  /** Merges the contributions into the stored rows. Some partitions may still need repair. */
   public Relation merged(Relation stored, Relation contributions) {
     return merges() ? rollup.merge(retraction(stored, contributions).netted()) : stored;
   }
 
-  /** The rows with some partitions computed afresh from the source. */
+  /** Replaces some partitions of the rows with ones that are recomputed from the source. */
   public Relation repaired(Relation rows, Partitioning by, List<List<Literal>> partitions) {
     if (partitions.isEmpty()) {
       return rows;
@@ -147,13 +147,13 @@ public final class IncrementalMaintenance {
         List.of(rows.filter(Calls.not(isDirty)), rollup.buildWhere(by.sourceFilters(partitions))));
   }
 
-  /** One row: how many source rows are behind some partitions of the stored rows. */
+  /** Returns one row with the number of source rows behind some partitions of the stored rows. */
   public Relation sourceRowsIn(Relation rows, Partitioning by, List<List<Literal>> partitions) {
     return rollup.sourceRowsOf(
         rows.filter(rollup.spec().derive(by.covering(partitions), rows.fields())));
   }
 
-  /** For each partition of the source alone: its keys, and a count and checksum of what is read. */
+  /** Returns the keys, a row count and a checksum for each partition of the unjoined source. */
   public Relation fingerprints(Provenance provenance) {
     Source source = rollup.view().dataset().source();
     List<Expr> columns =

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Checks some partitions of a rollup without recomputing the rest. */
 public record PartitionCheck(Rollup rollup, String qualifiedTable) {
-  /** Random stored partitions, each a row that starts with its keys. No keys make one partition. */
+  /** Draws stored partitions at random, as rows that start with their keys. No keys give one. */
   public Relation partitions(int count) {
     Relation stored = rollup.stored(qualifiedTable);
     List<Expr> keys = rollup.spec().derive(Partitioning.of(rollup).keys(), stored.fields());
@@ -28,8 +28,8 @@ public record PartitionCheck(Rollup rollup, String qualifiedTable) {
   }
 
   /**
-   * Has a row unless the rollup stands for as many rows as the source has. Only this shows a
-   * partition of which nothing is stored.
+   * Returns a row if the rollup and the source count different numbers of source rows. Only this
+   * reveals a partition of which nothing is stored.
    */
   public Relation miscount() {
     Relation both =
@@ -41,7 +41,7 @@ public record PartitionCheck(Rollup rollup, String qualifiedTable) {
     return surplus.filter(Calls.test(Builtin.NOT_EQUAL, surplus.field(0), Literal.of(0)));
   }
 
-  /** The groups that differ from the source within some rows of {@link #partitions}. */
+  /** Returns the groups that differ from the source, within some of the {@link #partitions}. */
   public Relation differences(List<List<Literal>> partitions) {
     Partitioning by = Partitioning.of(rollup);
     Relation stored = rollup.stored(qualifiedTable);

@@ -25,16 +25,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * The values of a rollup's grain by which parts of it are recomputed. No table is split by them.
- */
+/** The keys by which parts of a rollup are recomputed. No table is physically split by them. */
 public record Partitioning(List<Expr> keys) {
   /** Past this many, a list of partitions costs more than it saves. */
   public static final int MAX_PARTITIONS = 5000;
 
   /**
-   * By {@code partition_by}, or else by time if possible, since changes cluster in time, and by the
-   * source's own columns if possible, since a filter on those spares reading and joining.
+   * Partitions by {@code partition_by} if it is given. Otherwise prefers a time, since changes
+   * cluster in time, and then a column of the source itself, since a filter on it saves reading and
+   * joining.
    */
   public static Partitioning of(Rollup rollup) {
     List<Expr> asked = rollup.layout().partitionBy().stream().filter(rollup::determines).toList();
@@ -75,14 +74,14 @@ public record Partitioning(List<Expr> keys) {
         .collect(joining());
   }
 
-  /** The same, without the keys that need a join. */
+  /** Returns this partitioning without the keys that need a join. */
   public Partitioning ofSourceAlone() {
     return new Partitioning(keys.stream().filter(Partitioning::readsOnlySource).toList());
   }
 
   /**
-   * Conditions on source columns that hold in the partitions, and perhaps in a few more. They are
-   * never NULL, and add the ranges by which engines skip files.
+   * Returns conditions on source columns that hold in the partitions, and perhaps in a few more.
+   * They are never NULL.
    *
    * @param partitions each with a value for every key
    */
@@ -92,7 +91,7 @@ public record Partitioning(List<Expr> keys) {
         .toList();
   }
 
-  /** Returns {@link #covering} after ranges of the source's times, by which engines skip files. */
+  /** Returns {@link #covering}, with ranges of the source's times by which engines skip files. */
   List<Expr> sourceFilters(List<List<Literal>> partitions) {
     List<Expr> filters = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {

@@ -28,7 +28,7 @@ public final class PatchedRollup {
 
   private final Rollup rollup;
 
-  /** The rollup's columns, then a sign. */
+  /** Supplies rows with the rollup's columns, then a sign. */
   private final Supplier<Relation> kept;
 
   /** Whether any of the rows to merge are negative. */
@@ -50,7 +50,7 @@ public final class PatchedRollup {
     this.removed = removed;
   }
 
-  /** Whether the rollup's groups depend on a table only through each of its rows by itself. */
+  /** Returns whether each row of the changed table contributes independently of the others. */
   public static boolean fits(Rollup rollup, TableName changed) {
     var provenance = new Provenance(rollup);
     return rollup.spec().isAggregated()
@@ -60,7 +60,7 @@ public final class PatchedRollup {
             .noneMatch(join -> join.source().tables().containsKey(changed));
   }
 
-  /** The stored rows, plus some source rows and less others. */
+  /** Patches the stored rows with source rows that were added and removed. */
   public static PatchedRollup ofStored(
       Rollup rollup, String qualifiedTable, List<Source> added, List<Source> removed) {
     return new PatchedRollup(
@@ -68,7 +68,7 @@ public final class PatchedRollup {
   }
 
   /**
-   * What the remaining parts contributed, plus some source rows. The rollup must merge.
+   * Patches the contributions of the remaining parts with added rows. The rollup must merge.
    *
    * @param findsRow runs a search of the ledger
    */
@@ -85,14 +85,14 @@ public final class PatchedRollup {
                 BagAlgebra.union(
                     qualifiedSegments.stream().map(upkeep::storedContributions).toList()),
                 lostParts);
-    // A change to a joined table leaves retractions, and beside them extremes that are gone.
+    // A change to a joined table leaves retractions, and with them extremes that are gone.
     Relation rows = remaining.get();
     Expr isRetraction = Calls.isNegative(rows.field(rollup.spec().columns().size()));
     boolean retracts = findsRow.test(rows.filter(isRetraction).anyRow());
     return new PatchedRollup(rollup, remaining, retracts, added, List.of());
   }
 
-  /** The answer, if the patched rollup gives one. Its doubts read the change too. */
+  /** Returns the answer, if the patched rollup gives one. Its guards read the change too. */
   public Optional<Match.Found> read(MetricQuery query) {
     Predicate<Aggregate> isExact = retracts ? Retraction::subtracts : Aggregate::merges;
     RollupSpec spec =
@@ -130,7 +130,7 @@ public final class PatchedRollup {
     return BagAlgebra.union(all);
   }
 
-  /** Of signed rows of one rollup, the columns of another and the sign. */
+  /** Projects signed rows of one rollup to the columns of another, and keeps the sign. */
   private static Relation narrowed(Relation rows, Rollup from, Rollup to) {
     List<? extends Expr> had = from.spec().columns();
     List<Expr> columns = new ArrayList<>();

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which columns a rollup reads of its source and joins, and which source rows a change reaches. */
+/** Traces which columns a rollup reads, and which source rows a change to a join affects. */
 public final class Provenance {
   private final Dataset dataset;
   private final List<Join> joins;
@@ -45,7 +45,7 @@ public final class Provenance {
     return joins;
   }
 
-  /** Why a source row's contribution depends on other source rows, if it does. */
+  /** Returns why a source row's contribution depends on other source rows, if it does. */
   public Optional<String> obstacle() {
     if (readsWindows) {
       return Optional.of(
@@ -57,7 +57,7 @@ public final class Provenance {
             "the source's SQL does more than filter and compute the rows of one table; move the rest into the view's joins and measures");
   }
 
-  /** Why a change to a joined table cannot be traced to source rows, if it cannot. */
+  /** Returns why a change to a joined table cannot be traced to source rows, if it cannot. */
   public Optional<String> obstacleTo(Join changed) {
     if (!changed.readsOnlyParent()) {
       return Optional.of(
@@ -71,25 +71,25 @@ public final class Provenance {
         .flatMap(this::obstacleTo);
   }
 
-  /** The columns read at a path, in the order of the source's own. */
+  /** Returns the columns read at a path, in the order of the source's own. */
   public List<Column> columnsAt(List<String> path, Source source) {
     return source.columns().stream()
         .filter(column -> used.contains(new SourceColumn(path, column.name(), column.type())))
         .toList();
   }
 
-  /** Those columns of some version of the source or join at a path. */
+  /** Reads the used columns from some version of the source or join at a path. */
   public Relation read(List<String> path, Source version) {
     return version.read(Field.ofColumns(columnsAt(path, version)));
   }
 
-  /** Rows as {@link #read} gives them, to stand in for the source that they were read from. */
+  /** Wraps rows from {@link #read} as a source, to replace the one that they were read from. */
   public Source standIn(List<String> path, Source original, Relation rows) {
     return new Source.Given(rows, columnsAt(path, original));
   }
 
   /**
-   * The source rows that join, now or before, to a changed row.
+   * Returns the source rows that join, or used to join, to a changed row.
    *
    * @param carried further columns of {@code source} to keep, after those that {@link #read} gives
    * @param changed by the path of their join, as {@link #read} gives them
@@ -104,8 +104,8 @@ public final class Provenance {
   }
 
   /**
-   * A table joined to the source, cut down to the keys that some source rows have. Engines skip
-   * files and row groups for such a filter, which they do not for a left join.
+   * Narrows a joined table to the keys that some source rows have. Engines skip files and row
+   * groups for such a filter, but not for a left join.
    */
   public Optional<Source> narrowedTo(Source rows, Join join) {
     if (!join.parent().isEmpty() || !join.readsOnlyParent()) {
@@ -121,7 +121,7 @@ public final class Provenance {
         .map(test -> standIn(join.path(), join.source(), joined.filter(test)));
   }
 
-  /** Whether a row of the table at {@code path} matches a row below that changed or is reached. */
+  /** Returns a test of whether a row at {@code path} joins, at any depth, to a changed row. */
   private Optional<Expr> reaches(
       List<String> path, List<Column> columns, Relation rows, Map<List<String>, Relation> changed) {
     List<Expr> tests = new ArrayList<>();
@@ -153,7 +153,7 @@ public final class Provenance {
         .orElseGet(() -> exists(condition, above, below, rows));
   }
 
-  /** Any one equality will do, since keeping too many rows is only slower, and engines hash IN. */
+  /** Tests any one equality as an IN, which engines hash. Extra rows only cost time. */
   private static Optional<Expr> sharesKey(
       Expr condition, Map<Expr, Field> above, Map<Expr, Field> below, Relation rows) {
     for (Expr conjunct : Calls.conjuncts(condition)) {

@@ -15,16 +15,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Merges signed contributions into a rollup. Counts and exact sums are simply subtracted. An
- * extreme that was taken away, or an inexact value that any row was taken from, marks its group for
- * repair.
+ * Merges signed contributions into a rollup. Counts and exact sums are simply subtracted. A group
+ * needs repair if its extreme was removed, or if any row was removed from an inexact value.
  */
 final class Retraction {
   private final RollupSpec spec;
   private final Relation rows;
   private final Field sign;
 
-  /** {@code rows} have the rollup's columns and a sign; the stored rows are among the positive. */
+  /** {@code rows} have the rollup's columns and a sign. The stored rows count as positive. */
   Retraction(RollupSpec spec, Relation rows) {
     this.spec = spec;
     this.rows = rows;
@@ -39,8 +38,8 @@ final class Retraction {
   }
 
   /**
-   * Rows that merge, as plain stored rows do, into the new contents of every group that needs no
-   * repair: what subtracts is negated, and the rest is left out of negative rows.
+   * Returns rows that merge, like stored rows, into the new contents of each group that needs no
+   * repair. In negative rows, what can be subtracted is negated and the rest is NULL.
    */
   Relation netted() {
     List<Expr> columns = new ArrayList<>(grain());
@@ -59,7 +58,7 @@ final class Retraction {
     return rows.project(columns);
   }
 
-  /** The grain of the groups that {@link #netted} gets wrong. Emptied groups need no repair. */
+  /** Returns the grain of the groups that {@link #netted} gets wrong, except emptied ones. */
   Relation needingRepair() {
     List<Expr> reasons = new ArrayList<>();
     spec.components().stream()
@@ -75,7 +74,7 @@ final class Retraction {
     List<Expr> negative = List.of(Calls.isNegative(sign));
     if (component.function() == AggregateFunction.MIN
         || component.function() == AggregateFunction.MAX) {
-      // A new row that reaches the old extreme makes it good again.
+      // A new row that reaches the removed extreme restores it.
       Aggregate extreme = Aggregate.of(component.function(), value.type(), value);
       Expr removed = extreme.where(negative);
       Expr added = extreme.where(List.of(Calls.equal(sign, Literal.of(1))));

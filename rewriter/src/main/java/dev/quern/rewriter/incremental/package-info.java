@@ -1,4 +1,4 @@
-/** The relations that bring a stored rollup up to date without reading its whole source. */
+/** Builds the relations that update a stored rollup without reading its whole source. */
 @NullMarked
 package dev.quern.rewriter.incremental;
 

@@ -100,7 +100,7 @@ final class AggregationConverter {
     return new StepResult.Computed(aggregate(groups, values), columns, false);
   }
 
-  /** No column holds an interval, so its months, days and microseconds each get one. */
+  /** Gives a formula an output field. No column holds an interval, so each part gets its own. */
   private static Expr computed(Expr formula, boolean isFromMeasure, List<Assignment> values) {
     if (formula.type().is(DataType.Kind.INTERVAL)) {
       return formula.mapChildren(
@@ -125,7 +125,7 @@ final class AggregationConverter {
         query, Stream.concat(groups.stream(), values.stream()).map(Assignment::field).toList());
   }
 
-  /** The value of GROUPING() in one set, or NULL for a call whose value nothing reads. */
+  /** Returns the value of GROUPING() in one set, or NULL for a call whose value nothing reads. */
   private static Expr grouping(AggregateCall call, ImmutableBitSet set) {
     if (call.getAggregation().getKind() != SqlKind.GROUPING) {
       return Literal.NULL;

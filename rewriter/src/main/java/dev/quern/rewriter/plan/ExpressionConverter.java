@@ -44,7 +44,7 @@ public final class ExpressionConverter {
   private final Function<RelNode, StepResult.Computed> subqueries;
   private final Map<CorrelationId, OuterRow> outerRows = new HashMap<>();
 
-  /** The columns that a subquery may refer to, and the parameters through which it has. */
+  /** The outer columns that a subquery may read, and the parameters for those that it has read. */
   private record OuterRow(List<Expr> columns, List<Assignment> parameters) {}
 
   ExpressionConverter(Binder binder, Function<RelNode, StepResult.Computed> subqueries) {
@@ -52,7 +52,7 @@ public final class ExpressionConverter {
     this.subqueries = subqueries;
   }
 
-  /** The input columns that expressions of a step read, from within subqueries too. */
+  /** Returns the input columns that a step's expressions read, including those in subqueries. */
   static ImmutableBitSet inputsOf(RelNode step, List<RexNode> exprs) {
     ImmutableBitSet.Builder inputs = RelOptUtil.InputFinder.bits(exprs, null).rebuild();
     step.getVariablesSet().forEach(row -> inputs.addAll(RelOptUtil.correlationColumns(row, step)));
@@ -105,7 +105,7 @@ public final class ExpressionConverter {
         .toList();
   }
 
-  /** Whether a sort key stands for DISTINCT ON. */
+  /** Returns whether a sort key stands for DISTINCT ON. */
   static boolean picksFirstRows(LogicalSort sort, RelFieldCollation key) {
     return sort.getInput() instanceof LogicalProject project
         && project.getProjects().get(key.getFieldIndex()) instanceof RexCall call

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Converts a join. A view whose rows it keeps or drops whole stays a view, with a lookup. */
+/** Converts a join. If it keeps or drops a view's rows whole, it becomes a lookup on the view. */
 record JoinConverter(
     MetricQueries metricQueries, Relation.Join.Kind kind, Function<List<Expr>, Expr> condition) {
   StepResult join(StepResult left, StepResult right) {
@@ -31,7 +31,7 @@ record JoinConverter(
         false);
   }
 
-  /** A measure of the other side would be taken for one of the view's. */
+  /** The other side must hold no measure, which would be mistaken for one of the view's. */
   private boolean canBeLookedUp(StepResult other, Relation.Join.Kind keepingTheView) {
     return (kind == Relation.Join.Kind.INNER || kind == keepingTheView)
         && other.columns().stream().noneMatch(column -> column.contains(MeasureRef.class));

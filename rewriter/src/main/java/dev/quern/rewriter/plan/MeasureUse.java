@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** The rules for a measure on its way to an aggregation, and for evaluating it there. */
+/** Checks how a query uses measures, and expands them in the aggregation that evaluates them. */
 final class MeasureUse {
   private final StepResult input;
   private final Binder binder;
@@ -38,7 +38,7 @@ final class MeasureUse {
     this.metricQueries = metricQueries;
   }
 
-  /** The expression, which must not hold an unevaluated measure. */
+  /** Returns the expression, after checking that it holds no unevaluated measure. */
   static Expr evaluated(Expr expr) {
     Optional<MeasureRef> measure = expr.find(MeasureRef.class).stream().findFirst();
     if (measure.isPresent()) {
@@ -56,7 +56,7 @@ final class MeasureUse {
     return List.copyOf(names);
   }
 
-  /** The formula for one aggregate call of the query. */
+  /** Returns the formula for one aggregate call of the query. */
   Expr formula(Form.Aggregation call, List<Expr> operands) {
     List<Expr> args = Binder.arguments(call, operands);
     operands.subList(args.size(), operands.size()).forEach(MeasureUse::evaluated);
@@ -117,7 +117,7 @@ final class MeasureUse {
             + ") and compute with that");
   }
 
-  /** Each branch must give the measure or NULL. */
+  /** Expands a CASE, each branch of which must give the measure or NULL. */
   private Expr expandChoice(List<Expr> parts, Measure measure) {
     IntPredicate isResult = i -> i % 2 == 1 || i == parts.size() - 1;
     List<Expr> results =
@@ -166,7 +166,7 @@ final class MeasureUse {
     return new QuernException(ErrorCode.INVALID_MEASURE_USE, message);
   }
 
-  /** The relational tree does not know where a column was named, so the planner places this. */
+  /** The planner adds this error's position, which the relational tree does not know. */
   static final class Unevaluated extends QuernException {
     private static final long serialVersionUID = 1L;
 

@@ -53,7 +53,7 @@ final class MetricQueries {
     readClock = true;
   }
 
-  /** Whether the statement might plan differently at another time. */
+  /** Returns whether the statement might plan differently at another time. */
   boolean readClock() {
     return readClock;
   }
@@ -64,7 +64,7 @@ final class MetricQueries {
     return new Relation.Slot(queries.size() - 1, fields);
   }
 
-  /** The rows as a relation. A view's rows are then listed, and its measures can only be NULL. */
+  /** Turns rows into a relation. A view's rows are then listed, and its measures stay unknown. */
   StepResult.Computed compute(StepResult rows) {
     if (!(rows instanceof StepResult.OfView ofView)) {
       return (StepResult.Computed) rows;

@@ -29,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A parameter that has no value yet. Its first use gives it a type, if the client has not, and a
- * sample of that type stands in for it wherever it is used.
+ * sample value of that type replaces it wherever it is used.
  */
 public final class OpenParameter {
-  /** Text that some function takes only as a constant: a unit, a zone, an interval. */
+  /** Samples for text that a function takes only as a constant, such as a unit or a zone. */
   private static final List<String> SAMPLE_TEXTS =
       List.of("day", "UTC", "1 day", "1", "2000-01-01", "YYYY-MM-DD");
 
-  /** The types to try, in order, where no neighbour settles it. */
+  /** The types to try, in order, where no other operand decides the type. */
   private static final List<DataType> GUESSES =
       List.of(DataType.INTEGER, DataType.DOUBLE, DataType.TIMESTAMP, DataType.BOOLEAN);
 
@@ -62,7 +62,7 @@ public final class OpenParameter {
           "greatest",
           "least");
 
-  /** In mid-month, so that a filter on it needs the finest grain that any date would. */
+  /** Lies in mid-month, so that a filter on it needs the finest grain that any date would. */
   private static final LocalDate SAMPLE_DAY = LocalDate.of(2000, 1, 15);
 
   private DataType type;
@@ -72,14 +72,14 @@ public final class OpenParameter {
     this.type = declared;
   }
 
-  /** Values for a statement's parameters, each to be typed by its use. */
+  /** Returns a placeholder for each of a statement's parameters, to be typed by its use. */
   public static List<Literal> placeholders(int count) {
     return Stream.generate(() -> new OpenParameter(DataType.UNKNOWN).placeholder())
         .limit(count)
         .toList();
   }
 
-  /** The operands of a call, with samples that suit it for the placeholders among them. */
+  /** Returns the operands of a call, with a suitable sample in place of each placeholder. */
   public static List<Expr> settled(Form form, List<Expr> operands, Binder binder) {
     if (operands.stream().allMatch(operand -> in(operand) == null)) {
       return operands;
@@ -96,7 +96,7 @@ public final class OpenParameter {
     return new StatementSignature.Parameter(isOpen() ? DataType.TEXT : type, isArray);
   }
 
-  /** The value, or a sample if it is a placeholder in a place that takes this type. */
+  /** Replaces a placeholder with a sample, of the wanted type unless it already has one. */
   static Expr resolve(Expr value, DataType wanted) {
     OpenParameter parameter = in(value);
     if (parameter == null) {
@@ -106,7 +106,7 @@ public final class OpenParameter {
     return sample(parameter.type, "1");
   }
 
-  /** Binds a call, settling the placeholders among its operands. */
+  /** Binds a call, and infers the types of the placeholders among its operands. */
   static Expr bind(Form form, List<Expr> operands, Binder binder) {
     if (operands.stream().allMatch(operand -> in(operand) == null)) {
       return binder.bind(form, operands);
@@ -138,9 +138,7 @@ public final class OpenParameter {
     return Calls.isNotNull(Casts.toColumn(value));
   }
 
-  /**
-   * The operands with samples in place: first of the types that the call implies, then of others.
-   */
+  /** Returns operand lists to try: first with samples of the implied types, then of others. */
   private static List<List<Expr>> attempts(Form form, List<Expr> operands) {
     List<List<Expr>> attempts = new ArrayList<>();
     for (DataType fallback : Stream.concat(Stream.of(DataType.TEXT), GUESSES.stream()).toList()) {
@@ -156,7 +154,7 @@ public final class OpenParameter {
                         : implied(form, operands, i).orElse(fallback)));
       }
     }
-    // Such as substring($1, $2): one parameter is text, and the others are numbers.
+    // As in substring($1, $2), the first parameter is text and the others are numbers.
     attempts.add(substituted(operands, "1", i -> i == 0 ? DataType.TEXT : DataType.INTEGER));
     return attempts.stream().distinct().toList();
   }

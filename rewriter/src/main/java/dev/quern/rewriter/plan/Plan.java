@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /**
- * A statement ready to be routed.
+ * A statement that is ready to be routed.
  *
  * @param body has a slot for each metric query
- * @param ignoresClock whether planning it at another time would give the same
+ * @param ignoresClock whether planning it at another time would give the same plan
  */
 public record Plan(
     List<Column> columns,
@@ -29,7 +29,7 @@ public record Plan(
     Instant now,
     boolean ignoresClock) {
 
-  /** Whether its answer changes only when the tables do. A join or a source may read the clock. */
+  /** Returns whether only the tables change its answer. A join or a source may read the clock. */
   public boolean isTimeless() {
     return ignoresClock && metricQueries.stream().allMatch(Plan::readsStableRows);
   }
@@ -38,7 +38,7 @@ public record Plan(
     return query.view().dataset().isStableFor(Expr.findIn(query.expressions(), SourceColumn.class));
   }
 
-  /** Whether it asks for no rows, as tools do to learn the columns of a query. */
+  /** Returns whether it asks for no rows, as tools do to learn the columns of a query. */
   public boolean isProbe() {
     return isEmpty(body)
         || (!metricQueries.isEmpty()
@@ -56,7 +56,7 @@ public record Plan(
     return step instanceof Relation.Project project && isEmpty(project.input());
   }
 
-  /** The most that any of its views holds back from the viewer. */
+  /** Returns the most that any of its views withholds from the viewer. */
   public AccessPolicy.Withheld withheld() {
     return metricQueries.stream()
         .map(query -> query.view().access().withheld())
@@ -64,7 +64,7 @@ public record Plan(
         .orElse(AccessPolicy.Withheld.NOTHING);
   }
 
-  /** The whole statement, given a route for each metric query in order. */
+  /** Returns the whole statement, given a route for each metric query in order. */
   public Relation assemble(List<Route> routes) {
     List<Relation> answers = routes.stream().map(Route::relation).toList();
     return new Relation.Filled(body, SecurityBarriers.around(answers, metricQueries, body));

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Plans queries over metric views. Safe for concurrent use. */
 public final class Planner {
 
-  /** Policies hold even for a caller that has not said who asks. */
+  /** Applies policies even for a caller that has not named a viewer. */
   private static final Identity NOBODY = Identity.unverified("anonymous");
 
   private final TreeCache trees = new TreeCache();
@@ -97,7 +97,7 @@ public final class Planner {
         if (known.isEmpty()) {
           throw e;
         }
-        // The tree's positions are those of another text, so the error is raised afresh.
+        // The cached tree's positions belong to another text, so the error is raised afresh.
         return bind(trees.convert(statement, tables), statement, views, now, zone);
       }
     } catch (StackOverflowError e) {

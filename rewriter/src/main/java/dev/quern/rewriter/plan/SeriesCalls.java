@@ -17,7 +17,7 @@ import org.apache.calcite.rex.RexShuttle;
 final class SeriesCalls {
   private SeriesCalls() {}
 
-  /** Empty also if there are several, or windows that would have to be computed before it. */
+  /** Finds the only call. Returns empty if there are several, or if there are windows too. */
   static Optional<RexCall> in(List<RexNode> columns) {
     Set<RexCall> calls = new HashSet<>();
     columns.forEach(
@@ -28,7 +28,7 @@ final class SeriesCalls {
     return calls.size() == 1 ? calls.stream().findFirst() : Optional.empty();
   }
 
-  /** Respells an expression, with the input's column at {@code index} in place of the call. */
+  /** Replaces the call in an expression with the input's column at {@code index}. */
   static RexNode asColumn(RexNode expression, RexCall series, int index) {
     return expression.accept(
         new RexShuttle() {

@@ -11,11 +11,11 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Union;
 
-/** Converts UNION, INTERSECT and EXCEPT, whose inputs meet in common types. */
+/** Converts UNION, INTERSECT and EXCEPT, and casts their inputs to common types. */
 final class SetOperationConverter {
   private SetOperationConverter() {}
 
-  /** A long union reaches here as a tree of unions, whose inputs all meet in one type. */
+  /** Flattens a tree of unions, so that all of its inputs are cast to one type. */
   static List<RelNode> inputsOf(SetOp operation) {
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : operation.getInputs()) {

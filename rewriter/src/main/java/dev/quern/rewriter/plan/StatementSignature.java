@@ -4,7 +4,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import java.util.List;
 
-/** What a statement takes and gives. */
+/** The parameters and result columns of a statement. */
 public record StatementSignature(
     List<Parameter> parameters, List<Column> columns, boolean isExplain) {
   /** A parameter's type, or that of its elements. */

@@ -75,7 +75,7 @@ sealed interface StepResult {
       return new Computed(other, columns, isPreview);
     }
 
-    /** The same rows with each column computed once, but for measures, which stay unevaluated. */
+    /** Computes each column once in a projection, except measures, which stay unevaluated. */
     Computed materialized() {
       List<Assignment> outputs = new ArrayList<>();
       List<Expr> fields = new ArrayList<>();
@@ -91,7 +91,7 @@ sealed interface StepResult {
       return new Computed(new Relation.Project(relation, outputs), fields, isPreview);
     }
 
-    /** A relation whose fields are just the columns. */
+    /** Returns a relation whose fields are exactly the columns. */
     Relation toRelation() {
       return relation.project(
           columns.stream().map(MeasureUse::evaluated).map(Casts::toColumn).toList());

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 
-/** Relational trees by the shape of their statement, so that a new filter value skips Calcite. */
+/** Caches relational trees by statement shape, so that a new filter value skips Calcite. */
 final class TreeCache {
   private static final long MAX_CHARACTERS = 2_000_000;
   private static final int STEP_CHARACTERS = 20;

@@ -49,13 +49,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Converts Calcite's relational tree. Each step is told which of its columns are read, and gives
- * NULL for the others, so that an unused dimension costs no join and an unused measure no miss.
+ * NULL for the others. So an unused dimension costs no join, and an unused measure rules out no
+ * rollup.
  */
 final class TreeConverter {
   /** The largest limit under which a bare measure reads NULL rather than failing. */
   private static final int PREVIEW_ROWS = 10_000;
 
-  /** An engine cannot be interrupted while it orders joins, which takes minutes past this. */
+  /** An engine cannot be interrupted while it orders joins, which takes minutes beyond this. */
   private static final int MAX_JOINS = 128;
 
   private final ExpansionLimit joins = new ExpansionLimit(MAX_JOINS, "joins");
@@ -74,7 +75,6 @@ final class TreeConverter {
     this.expressions = new ExpressionConverter(binder, this::convertAll);
   }
 
-  /** The statement's output. */
   Relation result(RelRoot root, Consumer<String> notices) {
     StepResult.Computed rows = convertAll(root.rel);
     List<Expr> columns = new ArrayList<>();
@@ -167,7 +167,8 @@ final class TreeConverter {
                 needed,
                 exprs.size(),
                 i -> expressions.convert(rewritten.apply(exprs.get(i)), project, input.columns())));
-    // These must be computed here and once: later steps would change their rows or draw again.
+    // Windows and random values must be computed here and once: later steps would change a window's
+    // rows, or draw again.
     boolean computedHere =
         rows.columns().stream()
             .anyMatch(
@@ -177,7 +178,7 @@ final class TreeConverter {
     return computedHere ? metricQueries.compute(rows).materialized() : rows;
   }
 
-  /** Each row once for each value of the series, which is a further column. */
+  /** Repeats each row for each value of the series, which becomes a further column. */
   private StepResult withSeries(StepResult given, RexCall call, LogicalProject project) {
     StepResult.Computed rows = metricQueries.compute(given);
     List<Expr> operands = expressions.operandsOfSeries(call, project, rows.columns());

@@ -33,7 +33,7 @@ record Uniqueness(List<MetricQuery> slots) {
     return isUnique(lookup.relation(), bound);
   }
 
-  /** The two sides of {@code a = b}, in any of the spellings that let NULL match NULL. */
+  /** Returns the two sides of {@code a = b}, or of any null-safe form of it. */
   private static List<Expr> equatedBy(Expr condition) {
     if (!(condition instanceof Call call)) {
       return List.of();
@@ -57,7 +57,7 @@ record Uniqueness(List<MetricQuery> slots) {
     return call.is(Builtin.EQUAL) || call.is(Builtin.NOT_DISTINCT) ? call.children() : List.of();
   }
 
-  /** The field that a value is, behind casts that keep different values different. */
+  /** Returns the field under any casts that keep different values different. */
   private static Optional<Field> fieldBehind(Expr value) {
     if (value instanceof Call cast && cast.is(Builtin.CAST)) {
       DataType from = cast.arg(0).type();
@@ -96,7 +96,7 @@ record Uniqueness(List<MetricQuery> slots) {
     return relation instanceof Relation.OneRow;
   }
 
-  /** Whether the pinned groups settle the rest, as a day does its month. */
+  /** Returns whether the bound groups determine the rest, as a day does its month. */
   private static boolean determinesGroups(MetricQuery query, List<Field> fields, Set<Field> bound) {
     List<Expr> groups = query.groups();
     Set<Expr> known = new HashSet<>();
@@ -117,16 +117,14 @@ record Uniqueness(List<MetricQuery> slots) {
                 && value.children().stream().allMatch(part -> follows(part, known))));
   }
 
-  /** Two doubles, or values of an engine's own type, can differ and still be equal to it. */
+  /** Doubles, collated text and an engine's own types can differ and still compare as equal. */
   private static boolean isExact(Expr value) {
     return !value.type().is(DataType.Kind.DOUBLE)
         && !value.type().is(DataType.Kind.OTHER)
         && !value.type().isLooseText();
   }
 
-  /**
-   * Whether it is a list of constants, as tools write for groups and filters, with no key twice.
-   */
+  /** Returns whether it lists constants, as tools do for groups and filters, with no key twice. */
   private static boolean listsDistinctConstants(Relation.SetOperation union, Set<Field> bound) {
     List<Expr> key = union.fields().stream().filter(bound::contains).map(Expr.class::cast).toList();
     Set<List<Expr>> seen = new HashSet<>();

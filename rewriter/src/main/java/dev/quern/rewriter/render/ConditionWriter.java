@@ -44,7 +44,7 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
         : Dialect.infix("AND", terms(junction.children(), true, true, writer));
   }
 
-  /** The conditions of a WHERE or the like, to which NULL is as good as false. */
+  /** Writes the conditions of a WHERE or a similar clause, which treats NULL as false. */
   List<String> filter(List<Expr> conditions) {
     Function<Expr, String> condition =
         term -> isLong(term, Builtin.OR) ? any(term.children(), false) : writer.apply(term);
@@ -57,7 +57,7 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
     return terms.size() > MAX_PLAIN_TERMS ? dialect.opaque(sql) : sql;
   }
 
-  /** In a conjunction it is the opposites of the terms that make a selection. */
+  /** Writes the terms of a chain. In a conjunction, the negations of terms form the lists. */
   private List<String> terms(
       List<Expr> terms, boolean isConjunction, boolean isExact, Function<Expr, String> plain) {
     if (terms.size() <= MAX_PLAIN_TERMS) {
@@ -106,7 +106,7 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
         .toList();
   }
 
-  /** NULL if any key is. */
+  /** Writes a membership test that is NULL if any key is NULL. */
   private String inList(List<Expr> keys, List<List<Expr>> rows) {
     if (keys.size() == 1) {
       List<Expr> operands = new ArrayList<>(keys);
@@ -123,7 +123,7 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
     return values.stream().map(this::typed).toList();
   }
 
-  /** In a list of rows a bare constant is plain text, to which citext would give way. */
+  /** Casts a citext constant: in a list of rows it would be plain text, and compare by case. */
   private String typed(Expr value) {
     String sql = writer.apply(value);
     return value instanceof Literal && value.type().equals(DataType.CITEXT)
@@ -140,7 +140,7 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
         : Calls.not(term);
   }
 
-  /** Of equalities with constants, one of which may be an IN list. */
+  /** Recognizes a conjunction of equalities with constants, of which one may be an IN list. */
   private static Optional<Selection> selection(Expr term) {
     List<Expr> tests =
         term instanceof Call all && all.is(Builtin.AND) ? all.children() : List.of(term);
@@ -174,7 +174,7 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
         && hashConsistently(call.arg(0).type(), call.arg(1).type());
   }
 
-  /** Whether equal values are equal within rows too, in a type that holds both. */
+  /** Returns whether equal values are also equal within rows, in a type that holds both. */
   private static boolean hashConsistently(DataType key, DataType constant) {
     if (key.isExactNumber() && constant.isExactNumber()) {
       return Math.max(key.wholeDigits(), constant.wholeDigits())

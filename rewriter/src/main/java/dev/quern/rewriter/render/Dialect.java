@@ -30,10 +30,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * How an engine spells each operator. The defaults are standard SQL; an engine overrides what it
- * lacks or reads otherwise, so that every call has the value and the type that the algebra states.
+ * Writes each operator in an engine's SQL. The defaults are standard SQL. An engine overrides what
+ * it lacks or reads differently, so that every call has the value and the type that the algebra
+ * states.
  *
- * <p>The spellings of the function table are read from {@code functions.yaml} in the subclass's
+ * <p>The templates of the portable functions are read from {@code functions.yaml} in the subclass's
  * package.
  */
 public abstract class Dialect {
@@ -45,7 +46,7 @@ public abstract class Dialect {
 
   private final Map<String, String> functions = FunctionTable.spellings(getClass());
 
-  /** The template for a builtin that standard SQL does not settle. */
+  /** Returns the template for a builtin that standard SQL does not define. */
   public abstract String template(Builtin builtin, Call call);
 
   public abstract String extract(DatePart part);
@@ -54,17 +55,17 @@ public abstract class Dialect {
 
   public abstract NumberWriter numberWriter();
 
-  /** The body for a value that it uses often. Where the engine can, that is written only once. */
+  /** Writes a body that uses a value often. Where the engine can, the value is written once. */
   public String let(String name, String value, UnaryOperator<String> body) {
     return body.apply(value);
   }
 
-  /** The keys that sort by a value, under which NaN is the largest number. */
+  /** Returns the keys that sort by a value, such that NaN is the largest number. */
   public List<String> sortKeys(String sql, SortKey key) {
     return List.of(sql);
   }
 
-  /** An aggregate with its FILTER and OVER clauses, which are in {@code suffix}. */
+  /** Writes an aggregate. {@code suffix} holds its FILTER and OVER clauses. */
   public String aggregate(Aggregate aggregate, List<String> args, String suffix) {
     return switch (aggregate.function()) {
       case COUNT ->
@@ -94,7 +95,7 @@ public abstract class Dialect {
     };
   }
 
-  /** With DISTINCT, the value must be spelt just as its sort key is. */
+  /** Writes the value of a string aggregate, which under DISTINCT must equal its sort key. */
   public String joinedValue(List<String> args) {
     return ordered(cast(args.get(0), DataType.TEXT), DataType.TEXT);
   }
@@ -112,10 +113,10 @@ public abstract class Dialect {
     return " ORDER BY " + String.join(", ", keys);
   }
 
-  /** A cast that the user or a type rule asked for, on whose result all engines must agree. */
+  /** Writes a cast that the user or a type rule asked for. All engines must agree on its result. */
   public abstract String convert(String sql, DataType from, DataType to);
 
-  /** A number, or text that spells one, as another type of number, or NULL if out of range. */
+  /** Converts a number, or numeric text, to another numeric type, or to NULL if out of range. */
   public String numberOrNull(String sql, DataType from, DataType to) {
     String number = "TRY_CAST(" + sql + " AS " + typeName(to) + ")";
     return to.is(DataType.Kind.DOUBLE)
@@ -124,19 +125,19 @@ public abstract class Dialect {
         : number;
   }
 
-  /** What the first group of a pattern matches, which is never empty, or else NULL. */
+  /** Extracts the first group of a pattern, or NULL if it is empty or nothing matches. */
   public String firstGroup(String sql, String pattern) {
     return "nullif(regexp_extract(" + sql + ", " + text(pattern) + ", 1), '')";
   }
 
-  /** The arguments as one value, which is NULL if any of them is. */
+  /** Combines the arguments into one value, which is NULL if any of them is. */
   private String wholeRow(Aggregate aggregate, List<String> args) {
     List<String> present = args.stream().map(arg -> arg + " IS NOT NULL").toList();
     return choice(
         List.of(infix("AND", present), function("ROW", withTypes(aggregate.args(), args)), "NULL"));
   }
 
-  /** Left alone, an engine gives a constant a type of its own choice. */
+  /** Casts the constants, to which an engine would otherwise give types of its own choice. */
   private List<String> withTypes(List<Expr> values, List<String> sql) {
     return IntStream.range(0, sql.size())
         .mapToObj(
@@ -151,7 +152,7 @@ public abstract class Dialect {
     return type.is(DataType.Kind.OTHER) ? sql : cast(sql, type);
   }
 
-  /** Where a discrete percentile is among the sorted values, from 1, as PostgreSQL computes it. */
+  /** Writes the rank, from 1, of a discrete percentile's value, as PostgreSQL computes it. */
   public static String discreteRank(Aggregate percentile, List<String> args, String suffix) {
     String count = aggregateCall("count", percentile, args.subList(0, 1), suffix);
     return "CAST(greatest(1, ceil(" + args.get(1) + " * " + count + ")) AS BIGINT)";
@@ -181,7 +182,7 @@ public abstract class Dialect {
     return "CAST(" + sql + " AS " + typeName(type) + ")";
   }
 
-  /** A value as an operand of sorting, under which text runs by code point. */
+  /** Prepares a value for sorting or comparing, so that text is ordered by code point. */
   public String ordered(String sql, DataType type) {
     return sql;
   }
@@ -191,7 +192,7 @@ public abstract class Dialect {
         + (offset > 0 ? " OFFSET " + offset : "");
   }
 
-  /** A clause that keeps every row, and past which the optimizer moves nothing. */
+  /** Returns a clause that keeps every row, and past which the optimizer moves nothing. */
   public abstract String barrier();
 
   /** Returns the template that reads a struct, an array or a map. */
@@ -203,7 +204,7 @@ public abstract class Dialect {
     return new QuernException(ErrorCode.UNSUPPORTED, what + " is not supported on this warehouse");
   }
 
-  /** A query of the bigints from 0 to below {@code count}. */
+  /** Returns a query of the bigints from 0 to below {@code count}. */
   public String numbers(long count, String column) {
     return "SELECT n AS "
         + column
@@ -212,38 +213,38 @@ public abstract class Dialect {
         + ") AS numbers(n)";
   }
 
-  /** A query with a LIMIT or OFFSET, as part of another. */
+  /** Adapts a query that has a LIMIT or OFFSET for use inside another. */
   public String limited(String query) {
     return query;
   }
 
-  /** Whether values, none of which is NULL, are one of the rows. */
+  /** Writes a test of whether the values, none of which is NULL, equal one of the rows. */
   public String amongRows(List<String> values, List<List<String>> rows) {
     List<String> choices = rows.stream().map(row -> function("ROW", row)).toList();
     return infix("IN", List.of(function("ROW", values), function("", choices)));
   }
 
-  /** Subqueries in expressions count as aggregations, which is how engines compute them. */
+  /** Returns how deep aggregations may nest. A subquery in an expression counts as one. */
   public int mostNestedAggregations() {
     return Integer.MAX_VALUE;
   }
 
-  /** A condition that is too long for the engine's optimizer to take apart. */
+  /** Hides a condition from the optimizer, which would take too long to analyse it. */
   public String opaque(String condition) {
     return condition;
   }
 
-  /** A call that fails rather than make too long a text. A remote engine minds its own memory. */
+  /** Writes a call that fails rather than make too long a text. The default does not check. */
   public String callWithin(int mostBytes, Call call, List<String> args) {
     return call.is(Builtin.CONCAT) ? concatenation(args) : call(call, args);
   }
 
-  /** An operand that fails if it is longer, before a function works on it. */
+  /** Writes an operand that fails if it is too long, before a function works on it. */
   public String textWithin(int mostBytes, String sql, boolean isShared) {
     return sql;
   }
 
-  /** In halves, since engines nest a chain and limit their depth. */
+  /** Concatenates in halves, since engines nest a chain and limit its depth. */
   private static String concatenation(List<String> parts) {
     int middle = parts.size() / 2;
     return middle == 0
@@ -305,7 +306,7 @@ public abstract class Dialect {
     return builtin((Builtin) call.operator(), call, args);
   }
 
-  /** Engines differ in the width of the numbers that their functions return. */
+  /** Casts a numeric result, since engines differ in the width of what their functions return. */
   private String typed(String sql, Call call) {
     return call.type().isNumber() ? cast(sql, call.type()) : sql;
   }
@@ -355,7 +356,7 @@ public abstract class Dialect {
     return name + "(" + String.join(", ", args) + ")";
   }
 
-  /** A call of the engine's aggregate {@code name}. */
+  /** Writes a call of the engine's aggregate {@code name}. */
   public static String aggregateCall(
       String name, Aggregate aggregate, List<String> args, String suffix) {
     boolean countsRows = aggregate.function() == AggregateFunction.COUNT && args.isEmpty();
@@ -363,7 +364,7 @@ public abstract class Dialect {
     return name + "(" + (aggregate.distinct() ? "DISTINCT " : "") + operands + ")" + suffix;
   }
 
-  /** The zone of a conversion to or from local time, if its offset never changes. */
+  /** Returns the zone of a conversion to or from local time, if its offset never changes. */
   public static Optional<ZoneOffset> fixedOffset(Call conversion) {
     ZoneId zone = ZoneId.of(Literal.valueOf(conversion.arg(1), String.class).orElseThrow());
     return zone.normalized() instanceof ZoneOffset offset ? Optional.of(offset) : Optional.empty();

@@ -73,7 +73,7 @@ final class ExprWriter {
     throw new IllegalArgumentException("Not bound to a relation: " + expr);
   }
 
-  /** Tests that together let through just the rows that meet all the conditions. */
+  /** Writes tests that together pass exactly the rows that meet all the conditions. */
   List<String> conditions(List<Expr> conditions, Function<Field, String> scope) {
     return junctions(scope).filter(conditions);
   }
@@ -169,7 +169,7 @@ final class ExprWriter {
     return " OVER (" + String.join(" ", clauses) + ")";
   }
 
-  /** Such a frame allows only one key. */
+  /** Returns whether it is a RANGE frame with an offset, which allows only one sort key. */
   private static boolean measuresDistance(@Nullable WindowFrame frame) {
     return frame != null
         && frame.unit() == WindowFrame.Unit.RANGE

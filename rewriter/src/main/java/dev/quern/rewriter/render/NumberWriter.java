@@ -10,10 +10,10 @@ import java.util.function.Function;
 
 /** Writes arithmetic so that it has the digits that the algebra states, whatever the engine's. */
 public abstract class NumberWriter {
-  /** From here on a double has no fraction. */
+  /** A double of this size or more has no fraction. */
   private static final double WHOLE_DOUBLES = 0x1p52;
 
-  /** The largest power of ten that is a double. */
+  /** The exponent of the largest power of ten that a double can hold. */
   private static final long MAX_EXPONENT = 308;
 
   protected final Dialect dialect;
@@ -22,10 +22,10 @@ public abstract class NumberWriter {
     this.dialect = dialect;
   }
 
-  /** Of two decimals, rounded to the places of the call's type. */
+  /** Multiplies two decimals, and rounds to the scale of the call's type. */
   protected abstract String product(Call call, List<String> args);
 
-  /** Of two decimals, rounded to the places of the call's type. */
+  /** Divides two decimals, and rounds to the scale of the call's type. */
   protected abstract String quotient(Call call, List<String> args);
 
   protected String write(Builtin operator, Call call, List<String> args) {
@@ -47,8 +47,8 @@ public abstract class NumberWriter {
   }
 
   /**
-   * The operands in one type, where no decimal has room for the digits of both. Left alone, an
-   * engine may then drop places or turn to doubles.
+   * Casts the operands to one type if no decimal has room for the digits of both. An engine might
+   * otherwise drop places or switch to doubles.
    */
   public List<String> aligned(Call call, List<String> args) {
     List<DataType> types = call.children().stream().map(arg -> arg.type()).toList();
@@ -65,7 +65,8 @@ public abstract class NumberWriter {
 
   /**
    * Rounds a double as its shortest decimal form would be: 1.005 gives 1.01, though the double lies
-   * just below. A double spells a half, or more, if it is no less than the double nearest to it.
+   * just below. A double prints as a half, or more, if it is no less than the double nearest to
+   * that half.
    */
   protected String rounded(String sql, long places) {
     String factor = floating(Math.pow(10, (double) Math.min(Math.abs(places), MAX_EXPONENT)));
@@ -83,7 +84,7 @@ public abstract class NumberWriter {
         v -> Template.fill(template, List.of(v, up, down, floating(WHOLE_DOUBLES), floating(0.5))));
   }
 
-  /** A call as it has been written, or in a form that the engine computes faster. */
+  /** Returns the SQL of a call unchanged, or in a form that the engine computes faster. */
   protected String hastened(Call call, String sql, Function<Expr, String> writer) {
     return sql;
   }
@@ -92,7 +93,7 @@ public abstract class NumberWriter {
     return dialect.literal(new Literal(value, DataType.DOUBLE));
   }
 
-  /** The places that an exact product has beyond those of its type. */
+  /** Returns the places that an exact product has beyond those of its type. */
   protected static int excessPlaces(Call product) {
     return product.arg(0).type().scale() + product.arg(1).type().scale() - product.type().scale();
   }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Respells the function table's regular expressions for an engine that reads them otherwise. */
+/** Translates the function table's patterns for an engine that reads them differently. */
 public final class RegexTranslation {
   private static final Pattern ESCAPE = Pattern.compile("\\\\p\\{\\w+}|\\\\.", Pattern.DOTALL);
 
@@ -27,7 +27,7 @@ public final class RegexTranslation {
 
   private RegexTranslation() {}
 
-  /** The second argument, if the function takes a regular expression there. */
+  /** Returns the second argument, if the function takes a regular expression there. */
   public static Optional<String> in(Call call) {
     return call.operator() instanceof Operator.Portable function
             && function.signature().contains("(text, regex")
@@ -35,12 +35,12 @@ public final class RegexTranslation {
         : Optional.empty();
   }
 
-  /** Spells Unicode properties as POSIX classes, for an engine that lacks or confuses them. */
+  /** Writes Unicode properties as POSIX classes, for an engine that lacks or confuses them. */
   public static String withPosixClasses(String regex) {
     return respell(regex, CLASSES);
   }
 
-  /** Replaces each escape, such as {@code \b}, that {@code escapes} has a spelling for. */
+  /** Replaces each escape, such as {@code \b}, that {@code escapes} has an entry for. */
   public static String respell(String regex, Map<String, String> escapes) {
     return ESCAPE
         .matcher(regex)

@@ -35,7 +35,7 @@ final class SelectBlock {
     this.columns = columns;
   }
 
-  /** Whether a filter, a window or an aggregate added now would see the right rows. */
+  /** Returns whether a filter, a window or an aggregate added now would see the right rows. */
   boolean isOpen() {
     return limit.isEmpty() && !hasWindows && !hasRandomColumns;
   }
@@ -49,7 +49,7 @@ final class SelectBlock {
         && !hasComputedColumns;
   }
 
-  /** Engines read a bare constant in GROUP BY or ORDER BY as a position, or refuse it. */
+  /** Casts a bare constant, which GROUP BY and ORDER BY would read as a position, or refuse. */
   static String key(String sql, String typeName) {
     return CONSTANT.matcher(sql).matches() ? "CAST(" + sql + " AS " + typeName + ")" : sql;
   }

@@ -15,7 +15,7 @@ public final class SqlWriter {
   }
 
   /**
-   * The statement, with output columns {@code c0}, {@code c1} and so on.
+   * Writes a statement, with output columns {@code c0}, {@code c1} and so on.
    *
    * @param relations the FROM item that reads each source table
    */
@@ -23,7 +23,7 @@ public final class SqlWriter {
     return write(relation, relations, UnaryOperator.identity(), now);
   }
 
-  /** The same, reading Quern's own tables under the names that {@code stored} gives them. */
+  /** Writes a statement that reads Quern's own tables under the names from {@code stored}. */
   public EngineSql write(
       Relation relation,
       Function<TableName, String> relations,
@@ -34,7 +34,7 @@ public final class SqlWriter {
     return new EngineSql(text, statement.isRepeatable());
   }
 
-  /** The name of a statement's output column, and so of a stored table's column. */
+  /** Returns the name of a statement's output column, and so of a stored table's column. */
   public static String columnName(int index) {
     return "c" + index;
   }

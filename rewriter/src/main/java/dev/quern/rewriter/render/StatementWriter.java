@@ -60,7 +60,7 @@ final class StatementWriter {
     return select(query).toSql(query.fields());
   }
 
-  /** A subquery that sees the outer row through further parameters. */
+  /** Writes a subquery that sees the outer row through further parameters. */
   private String writeSubquery(Relation relation, Map<Field, String> further) {
     Map<Field, String> outer = parameters;
     parameters = new HashMap<>(outer);
@@ -138,7 +138,7 @@ final class StatementWriter {
     return new SelectBlock("(" + sql + ") AS " + alias, columns);
   }
 
-  /** The input's own SELECT if the next step fits into it, or else a new one around it. */
+  /** Returns the input's own SELECT if the next step fits into it, or else a new one around it. */
   private SelectBlock input(Relation input, Predicate<SelectBlock> fits) {
     SelectBlock select = select(input);
     return fits.test(select) ? select : subquery(nested(select, input.fields()), input.fields());
@@ -262,7 +262,7 @@ final class StatementWriter {
     return countLength(exprs.write(expr, scope(select)));
   }
 
-  /** A step that several others read is written out for each. */
+  /** Limits the total length, since a step that several others read is written out for each. */
   private String countLength(String sql) {
     length += sql.length();
     if (length > MAX_LENGTH) {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** SQL with numbered holes, such as {@code strpos({0}, {1})}. */
+/** Fills SQL templates, which have numbered holes as in {@code strpos({0}, {1})}. */
 public final class Template {
   private static final Pattern HOLE = Pattern.compile("\\{(\\d)}");
 

@@ -31,32 +31,32 @@ import java.util.stream.DoubleStream;
 
 /**
  * Finds the calls of a statement that could make text far longer than its sources hold, and how
- * much each may add. DuckDB computes 2,048 rows at a time, and its memory limit does not count
- * them.
+ * much each may add. An embedded engine computes thousands of rows at a time, and its memory limit
+ * does not count their text.
  */
 public final class TextGrowth {
-  /** What stored text is taken to hold. Only its ratio to the next matters. */
+  /** The assumed width of stored text. Only its ratio to the next constant matters. */
   private static final double TYPICAL_BYTES = 64;
 
   /** A call that is expected to stay below this is not checked. */
   private static final int UNCHECKED_BYTES = 4_096;
 
-  /** For each of many rows, and for the operand of a function. */
+  /** The limit for each of many rows, and for the operand of a function. */
   private static final int MAX_BYTES = 64 << 10;
 
-  /** For the operand of a function that lists its pieces, which take up to 40 bytes a character. */
+  /** The limit for text that a function splits, which takes up to 40 bytes a character. */
   private static final int MAX_BYTES_TO_SPLIT = 8 << 10;
 
   private static final Set<String> SPLITTING =
       Set.of("reverse", "initcap_words", "count_matches", "match_group_or_empty");
 
-  /** For a statement of just one row. */
+  /** The limit for a statement of just one row. */
   private static final int MAX_BYTES_ONCE = 32 << 20;
 
   /** The width of text that no stored value bounds, though each row may get a copy of it. */
   private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
 
-  /** More long values than this in a row have less room each. */
+  /** If a row has more long values than this, each gets less room. */
   private static final int FULL_SHARES = 4;
 
   private final Map<Field, Double> widths = new HashMap<>();
@@ -94,10 +94,10 @@ public final class TextGrowth {
     }
   }
 
-  /** Takes note of a whole statement. */
+  /** Estimates the widths throughout a statement. Call it before the other methods. */
   void measure(Relation statement) {
     List<Relation> steps = Relations.steps(statement).toList();
-    // A comparison holds several plans. Each comes before its slots.
+    // A statement that compares views holds several plans. Each comes before its slots.
     List<Relation> ofPlan = List.of();
     for (Relation step : steps) {
       hasManyRows |=
@@ -114,7 +114,7 @@ public final class TextGrowth {
     measure(steps);
   }
 
-  /** Backwards, a step comes after all that it reads. */
+  /** Measures in reverse order, so that each step comes after all that it reads. */
   private void measure(List<Relation> steps) {
     Lists.reverse(steps).stream().filter(measured::add).forEach(this::measureStep);
   }
@@ -123,7 +123,7 @@ public final class TextGrowth {
     return checked.contains(call);
   }
 
-  /** The bytes that an operand must be checked against, if it may have more. */
+  /** Returns the limit in bytes to check an operand against, if it may exceed one. */
   OptionalInt limit(Call call, Expr operand) {
     Double width = longOperands.get(operand);
     if (width == null || !worksOnText(call)) {
@@ -138,7 +138,7 @@ public final class TextGrowth {
         : OptionalInt.empty();
   }
 
-  /** Whether one long value may stand for many rows, so that copying it for each is too much. */
+  /** Returns whether one long value may stand for many rows, so that copying it costs too much. */
   boolean isShared(Expr operand) {
     return longOperands.getOrDefault(operand, 0.0) == UNBOUNDED;
   }
@@ -148,9 +148,7 @@ public final class TextGrowth {
     return (int) Math.max(UNCHECKED_BYTES, room * FULL_SHARES / Math.max(FULL_SHARES, longValues));
   }
 
-  /**
-   * A concatenation of concatenations as one, whose parts are copied once. Any other call as it is.
-   */
+  /** Flattens nested concatenations, so that parts are copied once. Other calls are unchanged. */
   static Call flat(Call call) {
     if (!call.is(Builtin.CONCAT)) {
       return call;
@@ -184,7 +182,7 @@ public final class TextGrowth {
       operation.inputs().forEach(input -> inherit(step, input));
     } else if (step instanceof Relation.Slot slot) {
       Relation filling = requireNonNull(fillings.get(slot));
-      // One filling may read another, whose turn has not come.
+      // One filling may read another that has not been measured yet.
       if (!measured.contains(filling)) {
         measure(Relations.steps(filling).toList());
       }
@@ -205,7 +203,7 @@ public final class TextGrowth {
     }
   }
 
-  /** The bytes that a value is expected to have. */
+  /** Returns the bytes that a value is expected to have. */
   private double width(Expr expr) {
     if (expr instanceof Field field) {
       // What a subquery takes from the outer row is not measured yet, so any growth is checked.
@@ -288,7 +286,7 @@ public final class TextGrowth {
     };
   }
 
-  /** A constant that is too large is refused before any engine sees it. */
+  /** Returns the count or length argument, and refuses a constant that is too large. */
   private static double count(Call call) {
     long count = Literal.valueOf(call.arg(1), Long.class).orElse((long) MAX_BYTES_ONCE);
     if (count > MAX_BYTES_ONCE) {

@@ -4,8 +4,8 @@ import dev.quern.model.table.DataType;
 import java.util.List;
 
 /**
- * Writes TRY_CAST. Each engine reads other spellings than the next, so a pattern picks out the text
- * that all of them read alike, and the engine sees NULL in place of any other.
+ * Writes TRY_CAST. Engines accept different formats, so a pattern picks out the text that all of
+ * them read alike, and the engine sees NULL in place of any other.
  */
 record TryCastWriter(Dialect dialect) {
   private static final String SPACE = "[ \\t\\r\\n]*";
@@ -84,7 +84,7 @@ record TryCastWriter(Dialect dialect) {
         DataType.TIMESTAMPTZ);
   }
 
-  /** The text without the space around it, or NULL unless it has the pattern. */
+  /** Extracts the text without the space around it, or NULL if it does not match the pattern. */
   private String matching(String sql, String pattern) {
     return dialect.firstGroup(sql, "^" + SPACE + "(" + pattern + ")" + SPACE + "$");
   }

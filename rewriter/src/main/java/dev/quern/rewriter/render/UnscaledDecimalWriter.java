@@ -9,31 +9,29 @@ import java.util.List;
  * arithmetic drops places. No intermediate value is much larger than an operand or the result.
  */
 public abstract class UnscaledDecimalWriter extends NumberWriter {
-  /**
-   * The digits that a step of a division finds: so few that a double all but always rounds right.
-   */
+  /** One step of a division finds this many digits, so few that a double rarely rounds wrong. */
   private static final int STEP_DIGITS = 10;
 
   protected UnscaledDecimalWriter(Dialect dialect) {
     super(dialect);
   }
 
-  /** A number as the nearest integer of 38 digits. */
+  /** Converts a number to the nearest integer of 38 digits. */
   protected abstract String integer(String sql);
 
-  /** An integer as a decimal with its last digits behind the point. */
+  /** Converts an integer to a decimal, with its last digits behind the point. */
   protected abstract String scaled(String integer, DataType type);
 
-  /** Of integers, towards zero. */
+  /** Divides integers, truncating towards zero. */
   protected abstract String wholeQuotient(String dividend, String divisor);
 
-  /** A decimal's digits, as an integer. */
+  /** Converts a decimal to the integer of its digits. */
   protected String unscaled(String sql, DataType type) {
     return integer(
         type.scale() == 0 ? sql : "replace(" + dialect.cast(sql, DataType.TEXT) + ", '.', '')");
   }
 
-  /** Each factor is split at the places to drop, and only the product of the low parts has any. */
+  /** Splits each factor at the places to drop, so only the low parts' product needs rounding. */
   @Override
   protected String product(Call call, List<String> args) {
     String a = unscaled(args.get(0), call.arg(0).type());
@@ -56,7 +54,7 @@ public abstract class UnscaledDecimalWriter extends NumberWriter {
   }
 
   /**
-   * Long division in three steps. Doubles estimate each step's digits, and the exact remainder
+   * Does long division in three steps. Doubles estimate each step's digits, and the exact remainder
    * corrects them in the next, which is many times faster than dividing wide integers.
    */
   @Override
@@ -81,8 +79,8 @@ public abstract class UnscaledDecimalWriter extends NumberWriter {
   }
 
   /**
-   * What is left of {@code r} after a step has found some digits. A divisor with many places leaves
-   * no room to shift {@code r} by them, so its high part is taken off first.
+   * Writes what is left of {@code r} after a step has found some digits. A divisor with many places
+   * leaves no room to shift {@code r} by them, so its high part is taken off first.
    */
   private String remainder(String found, int digits, DataType divisor) {
     if (digits == 0 || divisor.scale() <= STEP_DIGITS) {
@@ -105,7 +103,7 @@ public abstract class UnscaledDecimalWriter extends NumberWriter {
     return digits == 0 ? integer : integer + " * " + unit(digits);
   }
 
-  /** An engine reads a long constant in a type of its own choice. */
+  /** Writes a power of ten. A long one is cast, or the engine would choose its type. */
   private String unit(int digits) {
     return digits < DataType.BIGINT.wholeDigits()
         ? powerOfTen(digits)

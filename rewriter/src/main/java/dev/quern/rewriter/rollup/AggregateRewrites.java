@@ -13,11 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Other ways to compute an aggregate, for when it is not stored but its ingredients may be. */
+/** Rewrites an aggregate that is not stored in terms of others that may be. */
 final class AggregateRewrites {
   private AggregateRewrites() {}
 
-  /** The aggregate without a CASE or COALESCE inside it: a formula with the same value and type. */
+  /** Moves a CASE or COALESCE out of an aggregate, keeping its value and type. */
   static Optional<Expr> withoutCase(Aggregate aggregate) {
     if (isPlainSum(aggregate)
         && aggregate.args().get(0) instanceof Call filled
@@ -61,7 +61,7 @@ final class AggregateRewrites {
             Calls.not(Calls.test(Builtin.NOT_DISTINCT, condition, Literal.TRUE))));
   }
 
-  /** The zeros of the rows that meet a condition add nothing, except that their sum is not NULL. */
+  /** Makes a NULL sum zero if any row meets the condition, as the zeros of those rows would. */
   private static Expr orZero(Expr sum, Aggregate aggregate, Expr condition) {
     Expr rows = Aggregate.ROW_COUNT.where(aggregate.conditions()).where(Calls.conjuncts(condition));
     Expr zero = Calls.when(Calls.isPositive(rows), Calls.cast(Literal.of(0), aggregate.type()));
@@ -78,7 +78,7 @@ final class AggregateRewrites {
         .isPresent();
   }
 
-  /** As CASE does to give its results one type. */
+  /** Returns whether it is a cast that widens an exact number, as CASE adds to its results. */
   static boolean widensExactly(Call call) {
     return call.is(Builtin.CAST)
         && call.type().isExactNumber()

@@ -14,11 +14,11 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** How the aggregates of groups combine into the aggregate of their union. */
+/** Combines the aggregates of several groups into the aggregate of their union. */
 final class Components {
   private Components() {}
 
-  /** Further components without which this one cannot be merged. */
+  /** Returns the further components that are needed to merge this one. */
   static List<Aggregate> auxiliaries(Aggregate component) {
     if (component.function() == AggregateFunction.MIN_BY
         || component.function() == AggregateFunction.MAX_BY) {
@@ -34,7 +34,7 @@ final class Components {
         .toList();
   }
 
-  /** Whether it is measured around means, and so goes through {@link #mergedSpread}. */
+  /** Returns whether it is a variance or covariance, which {@link #mergedSpread} merges. */
   static boolean isSpread(Aggregate component) {
     return component.function() == AggregateFunction.VARIANCE
         || component.function() == AggregateFunction.COVARIANCE;
@@ -49,7 +49,7 @@ final class Components {
     return Aggregate.of(end, key.type(), key).where(component.conditions());
   }
 
-  /** Whether {@code wanted} is the stored aggregate, over the same rows or fewer. */
+  /** Returns whether {@code wanted} is the stored aggregate, over the same rows or fewer. */
   static boolean covers(Aggregate stored, Aggregate wanted) {
     return stored.function() == wanted.function()
         && stored.distinct() == wanted.distinct()
@@ -63,7 +63,7 @@ final class Components {
         .toList();
   }
 
-  /** The component over several stored rows. */
+  /** Merges the component over several stored rows. */
   static Expr merged(Aggregate component, Function<Aggregate, Field> fields) {
     Field stored = fields.apply(component);
     return switch (component.function()) {
@@ -76,13 +76,13 @@ final class Components {
     };
   }
 
-  /** The component where each group has at most one stored row. */
+  /** Reads the component where each group has at most one stored row. */
   static Expr single(Aggregate component, Field stored) {
     Expr only = Aggregate.of(AggregateFunction.MAX, component.type(), stored);
     return component.function() == AggregateFunction.COUNT ? Calls.orZero(only) : only;
   }
 
-  /** The spread within the parts plus the spread between their means, which never cancels. */
+  /** Adds the spread within the parts to that between their means, which avoids cancellation. */
   static Expr mergedSpread(
       Aggregate component,
       Function<Aggregate, Field> fields,
@@ -102,7 +102,7 @@ final class Components {
     return Arithmetic.divide(AggregateFunctions.sum(spread), AggregateFunctions.sum(count));
   }
 
-  /** An aggregate of values that are the same for all the source rows behind each stored row. */
+  /** Computes an aggregate of grain values, weighting each stored row by its source rows. */
   static Optional<Expr> weighted(Aggregate aggregate, Field rowCount) {
     if (aggregate.ignoresRepeats()) {
       return Optional.of(aggregate);

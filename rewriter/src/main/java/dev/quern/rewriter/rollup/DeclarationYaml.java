@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The YAML that declares a rollup in its view's file. A declaration can only list names, so what
- * the view has no name for becomes a further dimension or measure.
+ * Writes the YAML that declares a rollup in its view's file. A declaration can only list names, so
+ * whatever the view has no name for becomes a further dimension or measure.
  */
 public final class DeclarationYaml {
   private final Rollup rollup;
@@ -33,7 +33,7 @@ public final class DeclarationYaml {
     this.additions = new MissingDefinitions(view, others);
   }
 
-  /** Its lists go at the end of the view's lists of the same keys. */
+  /** Returns YAML whose lists are to be appended to the view's lists of the same keys. */
   public static String of(Rollup rollup, String name, Views others) {
     var yaml = new DeclarationYaml(rollup, others);
     rollup.spec().grain().forEach(yaml::addGrain);
@@ -41,7 +41,7 @@ public final class DeclarationYaml {
     return yaml.write(name);
   }
 
-  /** What cannot be written is stored as its parts, from which it follows. */
+  /** Adds a grain expression, or else the parts that determine it if it cannot be written. */
   private void addGrain(Expr expr) {
     if (dimensions.containsKey(expr)) {
       return;
@@ -76,7 +76,7 @@ public final class DeclarationYaml {
     }
   }
 
-  /** Declaring a window measure, for one, would add its order to the grain. */
+  /** Leaves out measures that would add to the grain, as a window measure adds its order. */
   private Map<Measure, List<Aggregate>> measuresThatKeepTheGrain() {
     Map<Measure, List<Aggregate>> fitting = new LinkedHashMap<>();
     for (Measure measure : view.measures()) {
@@ -104,7 +104,7 @@ public final class DeclarationYaml {
         + names("measures", measures);
   }
 
-  /** The reader takes one pair of backticks off a name. */
+  /** Writes a list of names. Reading takes one pair of backticks off a name, so this adds one. */
   private static String names(String key, Collection<String> names) {
     return names.isEmpty()
         ? ""

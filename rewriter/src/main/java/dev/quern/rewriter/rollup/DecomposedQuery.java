@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A metric query as plain aggregations, which the source or a rollup can answer, and the way to put
+ * Splits a metric query into plain aggregations, which the source or a rollup can answer, and puts
  * their answers together. Without window measures there is one part, the query itself.
  *
  * <p>Otherwise the first part gives the output rows, with the order values at which each is
@@ -63,7 +63,7 @@ public final class DecomposedQuery {
         .toList();
   }
 
-  /** What the user should know of how the filters met the windows. */
+  /** Returns warnings for the user about how groups and filters cut the window frames. */
   public List<String> notices() {
     return windows.stream().flatMap(window -> window.notices().stream()).distinct().toList();
   }
@@ -72,13 +72,13 @@ public final class DecomposedQuery {
     return combine(parts().stream().map(MetricQuery::overSource).toList());
   }
 
-  /** The query's answer, given those of its parts. */
+  /** Returns the query's answer, given those of its parts. */
   Relation combine(List<Relation> answers) {
     Relation rows = answers.get(0);
     if (windows.isEmpty()) {
       return rows;
     }
-    // What each field of the rows holds. Every window keeps the fields and adds its measures.
+    // This lists what each field holds. Every window keeps the fields and adds its measures.
     List<Expr> held = new ArrayList<>(query.groups());
     held.addAll(plain);
     for (int i = 0; i < windows.size(); i++) {

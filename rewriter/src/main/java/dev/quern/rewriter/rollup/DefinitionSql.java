@@ -18,15 +18,15 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Writes what queries add to a rollup as a view's file would define it, with a name to suit.
+ * Writes a rollup's expression as a view's file would define it, with a suitable name.
  *
- * @param inherited what it must take from the view under it
+ * @param inherited writes the values that must come from the base view
  */
 record DefinitionSql(MetricView view, Function<Expr, Optional<Written>> inherited) {
 
   record Written(String name, String sql) {}
 
-  /** Empty unless it is a dimension, a column, or a span of time in one of those. */
+  /** Writes a dimension, a column, or a truncation of one. Returns empty for anything else. */
   Optional<Written> value(Expr expr) {
     return view.dimensionOf(expr)
         .map(dimension -> new Written(dimension.name(), quoted(dimension.name())))
@@ -35,7 +35,7 @@ record DefinitionSql(MetricView view, Function<Expr, Optional<Written>> inherite
         .or(() -> expr instanceof SourceColumn source ? Optional.of(column(source)) : time(expr));
   }
 
-  /** Empty unless it is a plain count, sum, least or greatest of such a value. */
+  /** Writes a plain COUNT, SUM, MIN or MAX of such a value. Returns empty for anything else. */
   Optional<Written> aggregate(Aggregate aggregate) {
     if (aggregate.equals(Aggregate.ROW_COUNT)) {
       return Optional.of(new Written("row_count", "COUNT(*)"));
@@ -64,7 +64,7 @@ record DefinitionSql(MetricView view, Function<Expr, Optional<Written>> inherite
     if (!call.is(Builtin.TO_LOCAL)) {
       return Optional.empty();
     }
-    // On any other clock than UTC's, from_utc_timestamp adds that clock's offset too.
+    // In any view zone but UTC, from_utc_timestamp adds that zone's offset too.
     ZoneId zone = InstantBucket.zoneOf(call);
     String local =
         view.zone().normalized().equals(ZoneOffset.UTC)

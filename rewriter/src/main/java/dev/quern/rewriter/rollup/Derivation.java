@@ -22,7 +22,7 @@ final class Derivation {
     this.times = new StoredTimes(stored);
   }
 
-  /** Whether the values of {@code known} settle those of {@code wanted}. */
+  /** Returns whether the values of {@code known} determine those of {@code wanted}. */
   static boolean determines(Collection<Expr> known, Collection<Expr> wanted) {
     Map<Expr, Field> fields = new LinkedHashMap<>();
     known.forEach(expr -> fields.put(expr, new Field("known", expr.type())));
@@ -30,7 +30,7 @@ final class Derivation {
     return derivation.deriveAll(wanted).isPresent() && derivation.times.tooEarly().isEmpty();
   }
 
-  /** The expressions without those that the others determine. */
+  /** Returns the expressions without those that the others determine. */
   static List<Expr> minimalCover(List<Expr> exprs) {
     List<Expr> kept = new ArrayList<>(RollupSpec.of(exprs, List.of()).grain());
     for (Expr candidate : List.copyOf(kept)) {

@@ -17,11 +17,11 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Calls stored expressions by the names that a view's users know. */
+/** Names stored expressions as a view's users know them, for messages. */
 public final class DisplayNames {
   private DisplayNames() {}
 
-  /** A dimension's name, or else something close to SQL. */
+  /** Returns a dimension's name, or else something close to SQL. */
   public static String ofValue(MetricView view, Expr value) {
     Optional<Dimension> dimension = view.dimensionOf(value);
     if (dimension.isPresent()) {
@@ -49,7 +49,7 @@ public final class DisplayNames {
         : operator.toString();
   }
 
-  /** The first of the measures that is built on the aggregate, or else the call itself. */
+  /** Names the first of the measures that uses the aggregate, or else the call itself. */
   public static String ofAggregate(MetricView view, List<Measure> measures, Aggregate aggregate) {
     Predicate<Expr> isPart =
         part -> part instanceof Aggregate own && Components.covers(own, aggregate);

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** A declared rollup as other programs read it: its dimensions, then the values of its measures. */
 public record FinalValues(MetricView view, Declaration declaration) {
-  /** Those that the view publishes. */
+  /** Returns the rollups that the view publishes. */
   public static List<FinalValues> publishedBy(MetricView view) {
     return view.declarations().stream()
         .filter(declared -> declared.definition().publishing() != null)
@@ -47,8 +47,8 @@ public record FinalValues(MetricView view, Declaration declaration) {
   }
 
   /**
-   * The rows, from those that are stored, with masks as they are for someone who has no role. Empty
-   * if they depend on who asks.
+   * Computes the published rows from the stored ones, masked as for someone who has no role.
+   * Returns empty if they depend on the viewer.
    */
   public Optional<Match.Found> read(Rollup rollup, String qualifiedTable, Instant now) {
     MetricView masked = Policies.masked(view, Set.of());

@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/**
- * The conditions under which an order value lies in a frame. Frames are intervals, not row counts.
- */
+/** Builds the conditions for an order value to lie in a frame, which is a range of values. */
 final class FrameBounds {
   private FrameBounds() {}
 

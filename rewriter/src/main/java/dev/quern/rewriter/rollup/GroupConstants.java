@@ -9,7 +9,7 @@ import dev.quern.rewriter.algebra.Subquery;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The expressions that have one value throughout each group of a query. */
+/** Finds the expressions that have one value throughout each group of a query. */
 final class GroupConstants {
   private GroupConstants() {}
 
@@ -39,7 +39,7 @@ final class GroupConstants {
         || (value instanceof Subquery query && query.children().isEmpty());
   }
 
-  /** A cast that loses nothing settles its operand too. */
+  /** Adds the operand of a lossless cast, which the cast's value determines. */
   private static Stream<Expr> withUncast(Expr value) {
     return value instanceof Call call && call.is(Builtin.CAST) && isLossless(call)
         ? Stream.concat(Stream.of(value), withUncast(call.arg(0)))

@@ -17,11 +17,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A stored instant that is the start of an hour, minute or second on some zone's clock. Such spans
- * also lie within the hours and days of other zones, wherever the clocks differ by whole spans.
+ * A stored instant that is the start of an hour, minute or second in some zone. Such buckets also
+ * lie within the hours and days of other zones, wherever the offsets differ by whole buckets.
  */
 record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
-  /** Transitions repeat by rule long before this. */
+  /** Zone transitions repeat by rule long before this. */
   private static final Instant HORIZON = Instant.parse("2050-01-01T00:00:00Z");
 
   private static final Instant LATEST_MISALIGNMENT = Instant.parse("2040-01-01T00:00:00Z");
@@ -65,8 +65,8 @@ record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
   }
 
   /**
-   * From when on these spans are also spans of another zone's clock; empty if they are not even
-   * today. Most zones were once offset by odd minutes.
+   * Returns since when these buckets have also been buckets of another zone, or empty if they are
+   * not even today. Most zones were once offset by odd minutes.
    */
   Optional<Instant> alignedSince(ZoneId other) {
     return Optional.of(

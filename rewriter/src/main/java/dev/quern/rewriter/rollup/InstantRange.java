@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A comparison of an instant with a constant, which some clock may show as the start of a span. */
+/** A comparison of an instant with a constant, which may be a bucket's start in some zone. */
 record InstantRange(Call call, Instant boundary) {
   static Optional<InstantRange> of(Expr expr) {
     if (!(expr instanceof Call call)) {
@@ -35,7 +35,7 @@ record InstantRange(Call call, Instant boundary) {
     return call.arg(0);
   }
 
-  /** The same comparison of local times, unless the clock shows the boundary twice. */
+  /** Rewrites it to compare local times, unless the zone's clock shows the boundary twice. */
   Optional<Expr> onClockOf(ZoneId zone) {
     LocalDateTime local = LocalDateTime.ofInstant(boundary, zone);
     if (zone.getRules().getValidOffsets(local).size() != 1) {
@@ -45,8 +45,8 @@ record InstantRange(Call call, Instant boundary) {
   }
 
   /**
-   * The same comparison of the time without zone that the instant was made from, unless the clock
-   * changes so near the boundary that the two are in different orders.
+   * Rewrites it to compare the time without zone that the instant was made from, unless the clock
+   * changes so near the boundary that the two could be ordered differently.
    */
   Optional<Expr> withoutZone() {
     if (!(instant() instanceof Call fromLocal) || !fromLocal.is(Builtin.FROM_LOCAL)) {

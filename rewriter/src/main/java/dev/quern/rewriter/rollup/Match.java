@@ -6,14 +6,14 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Relation;
 import java.util.List;
 
-/** Whether a query can be answered from a rollup. */
+/** The outcome of matching a query against a rollup: an answer, or the reason for none. */
 public sealed interface Match {
   /**
-   * The answer.
+   * The rollup answers the query.
    *
-   * @param exact whether each of its rows is one stored row
-   * @param doubts searches of the stored table that must find nothing: times from before a zone
-   *     kept whole hours
+   * @param exact whether each row of the answer is one stored row
+   * @param doubts queries that must find no row for the answer to be right, such as a search for
+   *     times from before a zone was offset by whole hours
    */
   record Found(Relation relation, boolean exact, List<Relation> doubts) implements Match {}
 
@@ -29,7 +29,7 @@ public sealed interface Match {
   /** An aggregate is stored, but holds only at the rollup's own grain. */
   record NotMergeable(Aggregate aggregate) implements Match {}
 
-  /** A stored window dimension has seen rows that the query must not. */
+  /** A stored window dimension was computed over rows that the query must not see. */
   record UnrestrictedWindow() implements Match {}
 
   /** The query lists source rows, and the rollup holds groups. */

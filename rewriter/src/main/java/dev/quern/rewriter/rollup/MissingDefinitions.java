@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dimensions and measures that a view's file lacks for a declaration. A view on a view sees
- * only the inner one's dimensions, so that one may need additions too.
+ * Collects the dimensions and measures that a view's file lacks for a declaration. A view on a view
+ * sees only the inner one's dimensions, so that one may need additions too.
  */
 final class MissingDefinitions {
   private static final Pattern PLAIN_SCALAR =
@@ -38,7 +38,7 @@ final class MissingDefinitions {
   private final Map<Expr, Written> dimensions = new LinkedHashMap<>();
   private final List<Written> measures = new ArrayList<>();
 
-  /** {@code others} has the views under it. */
+  /** {@code others} must include the views that this one is built on. */
   MissingDefinitions(MetricView view, Views others) {
     this.view = view;
     this.inner =
@@ -52,7 +52,7 @@ final class MissingDefinitions {
     view.tables().values().forEach(table -> table.forEach(column -> taken.add(column.name())));
   }
 
-  /** The name of a dimension, old or new, unless none can be written. */
+  /** Returns the name of an existing or added dimension, or empty if none can be written. */
   Optional<String> dimension(Expr value) {
     Optional<String> known =
         view.dimensionOf(value)
@@ -66,7 +66,7 @@ final class MissingDefinitions {
     return added.map(Written::name);
   }
 
-  /** The name of a new measure, unless none can be written. */
+  /** Returns the name of an added measure, or empty if none can be written. */
   Optional<String> measure(Aggregate component) {
     Optional<Written> added =
         Stream.ofNullable(inner)
@@ -83,7 +83,7 @@ final class MissingDefinitions {
     return added.map(Written::name);
   }
 
-  /** Those for the files of other views are comments. */
+  /** Returns the additions as YAML. Those for the files of other views are comments. */
   String yaml() {
     return commentsOnInnerViews() + lists();
   }
@@ -114,14 +114,14 @@ final class MissingDefinitions {
         : inner.dimension(value).map(name -> new Written(name, DefinitionSql.ofSource(name)));
   }
 
-  /** Whether it is one of the columns, or a dimension here or further down. */
+  /** Returns whether the value is a source column, or a dimension of this view or of its base. */
   private boolean offers(Expr value) {
     return view.dimensionOf(value).isPresent()
         || (value instanceof SourceColumn column && view.dataset().has(column))
         || (inner != null && inner.offers(value));
   }
 
-  /** A wildcard may bring up what the inner view gains, so names differ from those too. */
+  /** Picks an unused name. It avoids the inner view's additions, which a wildcard may expose. */
   private Written withFreeName(Written written) {
     if (inner != null) {
       taken.addAll(inner.taken);

@@ -48,9 +48,7 @@ public final class Rollup {
     this.joins = view.dataset().joinsFor(spec.columns());
   }
 
-  /**
-   * Empty if the view lacks one of the spec's columns, or its contents would change by themselves.
-   */
+  /** Returns empty if the view lacks one of the spec's columns, or the contents are not stable. */
   public static Optional<Rollup> of(MetricView view, RollupSpec spec) {
     Rollup rollup = new Rollup(view, spec, RollupLayout.NONE);
     boolean fits =
@@ -69,7 +67,7 @@ public final class Rollup {
         .map(rollup -> new Rollup(view, rollup.spec, layout));
   }
 
-  /** The view's own materializations, by the names that it gives them. */
+  /** Returns the view's own materializations, by the names that it gives them. */
   public static Map<String, Rollup> declaredBy(MetricView view) {
     Map<String, Rollup> declared = new LinkedHashMap<>();
     for (Declaration declaration : view.declarations()) {
@@ -99,7 +97,7 @@ public final class Rollup {
     return spec.determines(value);
   }
 
-  /** Changes whenever the stored rows would mean something else. */
+  /** Returns a hash that changes whenever the stored rows would mean something else. */
   public String fingerprint() {
     return fingerprint.get();
   }
@@ -126,7 +124,7 @@ public final class Rollup {
   }
 
   /**
-   * Whether engines are asked to compute this otherwise than by the first release, which stored it
+   * Returns whether engines now compute this differently than in the first release, which stored it
    * under the same name.
    */
   private static boolean isRevised(Expr part) {
@@ -138,7 +136,7 @@ public final class Rollup {
                 || (call.is(Builtin.CAST) && call.arg(0).type().is(DataType.Kind.TEXT))));
   }
 
-  /** A query that needs all of it. */
+  /** Returns the query whose answer it stores. */
   public MetricQuery demand() {
     return spec.asQuery(view);
   }
@@ -155,7 +153,7 @@ public final class Rollup {
     return spec.grain().stream().map(expr -> DisplayNames.ofValue(view, expr)).toList();
   }
 
-  /** The measures whose components it stores. */
+  /** Returns the measures whose components it stores. */
   public List<String> measureNames() {
     return view.measures().stream()
         .filter(measure -> spec.components().containsAll(measure.formula().find(Aggregate.class)))
@@ -163,17 +161,17 @@ public final class Rollup {
         .toList();
   }
 
-  /** The rows to store. */
+  /** Computes the rows to store from the source. */
   public Relation build() {
     return buildWhere(List.of());
   }
 
-  /** The rows to store of the groups that meet some conditions. */
+  /** Computes the rows to store for the groups that meet some conditions. */
   public Relation buildWhere(List<Expr> conditions) {
     return withoutEmptyGroups(demand().withFilters(conditions).overSource());
   }
 
-  /** The rows to store, from those of another rollup of the view, if they suffice. */
+  /** Computes the rows to store from another rollup of the view, if that one suffices. */
   public Optional<Relation> buildFrom(Rollup finer, String qualifiedTable) {
     return finer.read(demand(), qualifiedTable) instanceof Match.Found found
             && found.doubts().isEmpty()
@@ -181,7 +179,7 @@ public final class Rollup {
         : Optional.empty();
   }
 
-  /** Rows to store, in the order of {@code cluster_by}. */
+  /** Sorts rows to store in the order of {@code cluster_by}. */
   public Relation clustered(Relation rows) {
     List<Expr> keys =
         spec.derive(layout.clusterBy().stream().filter(this::determines).toList(), rows.fields());
@@ -191,12 +189,12 @@ public final class Rollup {
         : new Relation.Sort(rows, keys.stream().map(SortKey::ascending).toList());
   }
 
-  /** One row with the number of source rows that it should stand for. */
+  /** Returns one row with the number of source rows that the rollup should cover. */
   public Relation countSourceRows() {
     return demand().grouping(List.of(), List.of(Aggregate.ROW_COUNT)).overSource();
   }
 
-  /** One row with the number of source rows that some of its rows stand for. */
+  /** Returns one row with the number of source rows that some stored rows cover. */
   public Relation sourceRowsOf(Relation rows) {
     Expr count =
         spec.isAggregated()
@@ -205,9 +203,7 @@ public final class Rollup {
     return rows.aggregate(List.of(), List.of(count));
   }
 
-  /**
-   * Rows to store, from rows in which a group may occur several times. Every component must merge.
-   */
+  /** Merges rows in which a group may occur several times. Every component must merge. */
   public Relation merge(Relation rows) {
     return withoutEmptyGroups(
         ((Match.Found) new RollupReader(spec, rows.fields(), rows, demand()).read()).relation());
@@ -217,7 +213,7 @@ public final class Rollup {
     return read(query, () -> stored(qualifiedTable));
   }
 
-  /** Reads rows that stand in for the stored ones. Each part of the query gets its own. */
+  /** Answers a query from substitute rows. Each part of the query gets its own relation. */
   public Match read(MetricQuery query, Supplier<Relation> contents) {
     DecomposedQuery parts = new DecomposedQuery(query);
     List<Match.Found> answers = new ArrayList<>();
@@ -243,7 +239,7 @@ public final class Rollup {
     return new Relation.Stored(qualifiedTable, fields);
   }
 
-  /** A retraction can empty a group, and a grand total has a row even over no rows. */
+  /** Drops groups with no rows, which a retraction or a grand total over nothing leaves. */
   private Relation withoutEmptyGroups(Relation rows) {
     return spec.isAggregated() ? rows.filter(Calls.isPositive(rowCount(rows))) : rows;
   }

@@ -23,7 +23,7 @@ public final class RollupDiff {
 
   private RollupDiff() {}
 
-  /** The grain of each group that only one side has, or that they disagree on. */
+  /** Returns the grain of each group that only one side has, or that they disagree on. */
   public static Relation between(RollupSpec spec, Relation stored, Relation computed) {
     Relation both =
         Relation.unionAll(

@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Answers one query from the rows of one rollup, or finds what stands in the way. */
+/** Answers one query from the rows of one rollup, or finds out why it cannot. */
 final class RollupReader {
   private final RollupSpec spec;
   private final MetricQuery query;
@@ -138,7 +138,7 @@ final class RollupReader {
     return Optional.of(formula.replace(computed::get));
   }
 
-  /** {@code SUM(x * k)} from a stored {@code SUM(x)}, for an exact k that the grain settles. */
+  /** Computes {@code SUM(x * k)} from a stored {@code SUM(x)}, for an exact k in the grain. */
   private Optional<Expr> scaledSum(Aggregate wanted) {
     if (!AggregateRewrites.isPlainSum(wanted)
         || !wanted.type().isExactNumber()
@@ -184,7 +184,7 @@ final class RollupReader {
     return new Window(AggregateFunctions.sum(counted), groups, List.of(), null);
   }
 
-  /** Whether the groups, with what equality filters pin, settle the whole grain. */
+  /** Returns whether the groups and the equality filters determine the whole grain. */
   private boolean isSingleRow(List<Expr> furtherConditions) {
     List<Expr> known =
         GroupConstants.of(
@@ -212,7 +212,7 @@ final class RollupReader {
     return lacksItsDimension(wanted) ? mismatch(wanted.args()) : new Match.MissingComponent(wanted);
   }
 
-  /** As for the last order value of a window: no measure could be listed to supply it. */
+  /** Returns whether only a dimension could supply it, as for a window's last order value. */
   private boolean lacksItsDimension(Aggregate wanted) {
     return wanted.ignoresRepeats()
         && wanted.args().stream().allMatch(arg -> query.view().dimensionOf(arg).isPresent())

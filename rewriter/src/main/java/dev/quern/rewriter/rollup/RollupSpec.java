@@ -20,12 +20,12 @@ import java.util.stream.Stream;
  * @param components none if it holds source rows; otherwise always the row count too
  */
 public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
-  /** A spec that is equal to any other of the same expressions. */
+  /** Returns the canonical spec, which is equal to any other of the same expressions. */
   public static RollupSpec of(List<Expr> grain, List<Aggregate> components) {
     return new RollupSpec(canonical(grain), canonical(components));
   }
 
-  /** A spec for rows that are never stored, so its expressions may be of any kind. */
+  /** Returns a spec for rows that are never stored, so its expressions may be of any kind. */
   static RollupSpec unordered(List<Expr> grain, List<Aggregate> components) {
     return new RollupSpec(
         grain.stream().distinct().toList(), components.stream().distinct().toList());
@@ -37,7 +37,7 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
     return List.copyOf(ordered.values());
   }
 
-  /** The query's shape: the smallest rollup that serves it, whatever its filter values. */
+  /** Returns the query's shape: the smallest rollup that serves it for any filter values. */
   public static Optional<RollupSpec> serving(MetricQuery query) {
     return SpecBuilder.shapeOf(query);
   }
@@ -46,7 +46,7 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
     return !components.isEmpty();
   }
 
-  /** Whether every component follows, for several groups, from its values for each. */
+  /** Returns whether it is aggregated, and every component can be merged across groups. */
   public boolean merges() {
     return isAggregated() && components.stream().allMatch(Aggregate::merges);
   }
@@ -55,7 +55,7 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
     return Derivation.determines(grain, List.of(value));
   }
 
-  /** A larger rollup that serves the same and merges. Empty if there is a percentile to store. */
+  /** Returns a larger, mergeable spec that serves the same, or empty if it has a percentile. */
   public Optional<RollupSpec> withDistinctKeysInGrain() {
     List<Expr> keys = new ArrayList<>(grain);
     components.stream().filter(Aggregate::distinct).forEach(each -> keys.addAll(each.children()));
@@ -66,19 +66,19 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
         .filter(RollupSpec::merges);
   }
 
-  /** The stored columns, in order. */
+  /** Returns the stored columns, in order. */
   public List<Expr> columns() {
     return Stream.<Expr>concat(grain.stream(), components.stream()).toList();
   }
 
-  /** Expressions that the grain determines, over the fields that hold the columns. */
+  /** Rewrites expressions that the grain determines over the fields that hold the columns. */
   public List<Expr> derive(List<Expr> exprs, List<Field> stored) {
     Map<Expr, Field> fields = new LinkedHashMap<>();
     grain.forEach(expr -> fields.put(expr, stored.get(fields.size())));
     return new Derivation(fields).deriveAll(exprs).orElseThrow();
   }
 
-  /** The query whose answer it stores. */
+  /** Returns the query whose answer it stores. */
   public MetricQuery asQuery(MetricView view) {
     MetricQuery rows = MetricQuery.over(view, List.of());
     return isAggregated() ? rows.grouping(grain, components) : rows.listing(grain);

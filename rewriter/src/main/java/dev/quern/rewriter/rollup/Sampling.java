@@ -19,7 +19,7 @@ public final class Sampling {
   private Sampling() {}
 
   /**
-   * The values of some expressions in a share of the rows. Rows are drawn before they are joined.
+   * Returns the values of some expressions in a share of the rows, drawn before any join.
    *
    * @param source the view's own, or one that stands in for it
    */

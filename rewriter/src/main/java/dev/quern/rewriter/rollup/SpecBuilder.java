@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Collects the grain and components that some dimensions, filters and measures need. */
 final class SpecBuilder {
-  /** Past this many, the columns behind the masks join the grain instead. */
+  /** With more roles than this, the columns behind the masks join the grain instead. */
   private static final int MAX_MASKING_ROLES = 4;
 
   private final MetricView view;
@@ -64,7 +64,7 @@ final class SpecBuilder {
     return RollupSpec.of(spec.grain, spec.components);
   }
 
-  /** The view under each mix of the roles that the declared columns ask about. */
+  /** Returns the view masked for each combination of the roles that the declared columns test. */
   private static List<MetricView> maskedVariants(MetricView view, Declaration declaration) {
     Set<String> roles = new TreeSet<>();
     Stream.concat(
@@ -77,7 +77,7 @@ final class SpecBuilder {
         : Sets.powerSet(roles).stream().map(mix -> Policies.masked(view, mix)).toList();
   }
 
-  /** What declaring a measure adds to a materialization. */
+  /** Returns what declaring a measure adds to a materialization. */
   static RollupSpec of(MetricView view, Measure measure) {
     SpecBuilder spec = new SpecBuilder(view);
     spec.add(
@@ -126,14 +126,14 @@ final class SpecBuilder {
     }
   }
 
-  /** Adds the dimensions that an expression is computed from, with time as coarse as will do. */
+  /** Adds the dimensions that an expression is computed from, with time as coarse as possible. */
   private void addGrain(Expr expr) {
     if (isStorable(expr)
         || InstantBucket.of(expr, expr).filter(hour -> isStorable(hour.instant())).isPresent()) {
       grain.add(expr);
       return;
     }
-    // Midnight in UTC is not even a full hour on some clocks.
+    // Midnight in UTC is not even a full hour in some zones.
     bucket(expr, view.zone())
         .or(() -> bucket(expr, ZoneId.of("UTC")))
         .ifPresentOrElse(grain::add, () -> expr.children().forEach(this::addGrain));

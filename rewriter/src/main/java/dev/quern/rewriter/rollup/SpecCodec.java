@@ -29,8 +29,8 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Specs as JSON, for the state store. Each expression is an array: its kind, its type, and what the
- * kind needs. Later releases must read what this one writes.
+ * Encodes specs as JSON, for the state store. Each expression is an array: its kind, its type, and
+ * what the kind needs. Later releases must read what this one writes.
  */
 public final class SpecCodec {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -44,7 +44,7 @@ public final class SpecCodec {
     return json.toString();
   }
 
-  /** Empty if it uses something that this release does not have. */
+  /** Returns empty if the spec uses something that this release does not have. */
   public static Optional<RollupSpec> decode(String text) {
     try {
       JsonNode json = JSON.readTree(text);

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What a rollup's grain says of each time that it stores more coarsely than the source has it. */
+/** Derives expressions over a time from the buckets in which a rollup's grain stores it. */
 final class StoredTimes {
   private final List<TimeBucket> local = new ArrayList<>();
   private final List<InstantBucket> instants = new ArrayList<>();
@@ -31,12 +31,12 @@ final class StoredTimes {
         });
   }
 
-  /** Conditions that no stored row may meet for what has been derived to be right. */
+  /** Returns conditions that no stored row may meet, or else what was derived is wrong. */
   Set<Expr> tooEarly() {
     return tooEarly;
   }
 
-  /** The finest unit at which a time is stored. */
+  /** Returns the finest unit at which a time is stored. */
   Optional<DateUnit> unitOf(Expr time) {
     Expr instant = withoutZone(time);
     return Stream.concat(
@@ -53,7 +53,7 @@ final class StoredTimes {
     return time instanceof Call call && call.is(Builtin.TO_LOCAL) ? call.arg(0) : time;
   }
 
-  /** A call with one value throughout a span has that value at the span's start. */
+  /** Derives a call that has one value throughout a bucket from that bucket's start. */
   Optional<Expr> derive(Expr expr) {
     if (local.isEmpty() && instants.isEmpty()) {
       return Optional.empty();
@@ -68,7 +68,7 @@ final class StoredTimes {
     return startOf(use.time(), use.isServedBy()).map(start -> use.call().withArg(0, start));
   }
 
-  /** The start of the span in which a local time lies, for some unit that serves. */
+  /** Returns the start of the bucket that a local time lies in, for a unit that serves. */
   private Optional<Expr> startOf(Expr time, Predicate<DateUnit> serves) {
     return local.stream()
         .filter(bucket -> bucket.time().equals(time) && serves.test(bucket.unit()))
@@ -119,7 +119,7 @@ final class StoredTimes {
         .map(start -> expr.replace(part -> part.equals(wanted.instant()) ? start : null));
   }
 
-  /** The stored start of a span that is also a span of the zone's clock. */
+  /** Returns the stored start of a bucket that is also a bucket in the given zone. */
   private Optional<Expr> startOn(Expr instant, ZoneId zone, Predicate<DateUnit> serves) {
     for (InstantBucket bucket : bucketsOf(instant)) {
       Optional<Instant> since =
@@ -134,7 +134,7 @@ final class StoredTimes {
     return Optional.empty();
   }
 
-  /** Stored hours of a time without zone are also hours of the instant that a zone makes of it. */
+  /** Stored hours of a time without zone also count as hours of the instant made from it. */
   private List<InstantBucket> bucketsOf(Expr instant) {
     List<InstantBucket> buckets = new ArrayList<>(instants);
     buckets.removeIf(bucket -> !bucket.instant().equals(instant));

@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A stored expression that says in which span of a unit a time lies.
+ * A stored expression that says in which bucket of a unit a time lies.
  *
- * @param start the first moment of that span, in the type of {@code time}, from the stored value
+ * @param start the first moment of that bucket, in the type of {@code time}, from the stored value
  */
 record TimeBucket(Expr time, DateUnit unit, Expr start) {
   static Optional<TimeBucket> of(Expr stored, Expr value) {
@@ -40,14 +40,14 @@ record TimeBucket(Expr time, DateUnit unit, Expr start) {
           .or(() -> Optional.of(new TimeBucket(time, DateUnit.DAY, start)));
     }
     if (call.is(Builtin.FROM_LOCAL)) {
-      // Where the clock skips midnight, the day starts later than its name says.
+      // Where the clock skips midnight, the day starts later than 00:00.
       Expr local = Calls.of(Builtin.TO_LOCAL, DataType.TIMESTAMP, value, call.arg(1));
       return ofWholeDays(time, Calls.truncate(DateUnit.DAY, local));
     }
     return Optional.empty();
   }
 
-  /** A year stored beside its month or quarter is as good as that month or quarter. */
+  /** Refines a stored year to a month or a quarter, if that number is stored too. */
   TimeBucket refinedBy(Map<Expr, ? extends Expr> stored) {
     for (DatePart part :
         unit == DateUnit.YEAR ? List.of(DatePart.MONTH, DatePart.QUARTER) : List.<DatePart>of()) {

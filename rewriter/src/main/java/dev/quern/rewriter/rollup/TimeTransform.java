@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 /**
  * A call from one local time to another: a cast, a truncation or a constant shift.
  *
- * @param keeps whether it takes each span of a unit into one span, and start to start
+ * @param keeps whether it maps each bucket of a unit into one bucket, and start to start
  */
 record TimeTransform(Call call, Predicate<DateUnit> keeps) {
   static Optional<TimeTransform> of(Expr expr) {

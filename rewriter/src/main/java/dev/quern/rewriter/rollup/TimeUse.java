@@ -17,15 +17,15 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * A call that needs to know its first argument, a time, only to some unit.
+ * A call that needs its first argument, a time, only to the precision of some unit.
  *
- * @param isServedBy whether the call has one value throughout each span of a unit
+ * @param isServedBy whether the call has one value throughout each bucket of a unit
  */
 record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
   private static final List<DateUnit> FOR_GROUPS =
       Lists.reverse(List.copyOf(EnumSet.range(DateUnit.MINUTE, DateUnit.YEAR)));
 
-  /** A range that starts on 1 January or on a Monday does so by chance; the next one will not. */
+  /** Omits years and weeks: a range starts on 1 January or on a Monday only by chance. */
   private static final List<DateUnit> FOR_RANGES =
       List.of(DateUnit.MONTH, DateUnit.DAY, DateUnit.HOUR);
 
@@ -66,7 +66,7 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
     return new TimeUse(call, unit -> unit.nestsIn(needed));
   }
 
-  /** The first moment on the later side of a comparison with a constant. */
+  /** Returns the first moment on the later side of a comparison with a constant. */
   private static Optional<LocalDateTime> boundary(Call call) {
     return stepToBoundary(call)
         .flatMap(
@@ -79,10 +79,7 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
                                 .map(time -> time.plus(step, ChronoUnit.MICROS))));
   }
 
-  /**
-   * 0 if a comparison's later side starts at its constant, 1 if just after, and empty for other
-   * calls.
-   */
+  /** Returns 0 if a comparison's later side starts at its constant, 1 if just after, else empty. */
   static Optional<Integer> stepToBoundary(Call call) {
     if (call.is(Builtin.LESS) || call.is(Builtin.GREATER_OR_EQUAL)) {
       return Optional.of(0);
@@ -96,7 +93,7 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
     return call.arg(0);
   }
 
-  /** The unit at which to store the time for calls like this one. */
+  /** Returns the unit at which to store the time for calls like this one. */
   Optional<DateUnit> coarsestUnit() {
     return (call.type().is(DataType.Kind.BOOLEAN) ? FOR_RANGES : FOR_GROUPS)
         .stream().filter(isServedBy).findFirst();

@@ -23,16 +23,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The window measures of a query that share their frames. Their components are first aggregated
- * into cells, one for each order value and each value of the other groups: a small rollup that is
- * not stored. Each output row is then joined to the cells in its frames.
+ * Evaluates the window measures of a query that share their frames. Their components are first
+ * aggregated into cells, one for each order value and each value of the other groups: a small
+ * rollup that is not stored. Each output row is then joined to the cells in its frames.
  */
 final class WindowMeasurePlan {
   private final MetricQuery query;
   private final List<WindowMeasure> measures;
   private final WindowMeasure window;
 
-  /** The groups that the order values do not settle, within which frames stay. */
+  /** The groups that the order values do not determine. A frame never crosses them. */
   private final List<Expr> partition;
 
   private final List<Expr> framedFilters;
@@ -65,7 +65,7 @@ final class WindowMeasurePlan {
         : rows.listing(spec.grain());
   }
 
-  /** The aggregates of an output row's own source rows that place its frames. */
+  /** Returns the aggregates over an output row's own source rows that position its frames. */
   List<Aggregate> anchors() {
     List<Aggregate> anchors = new ArrayList<>();
     window.frames().stream().filter(this::isAnchored).forEach(frame -> anchors.add(anchor(frame)));
@@ -94,9 +94,7 @@ final class WindowMeasurePlan {
     return notices;
   }
 
-  /**
-   * The rows with a further field for each measure; {@code field} finds their groups and anchors.
-   */
+  /** Adds a field for each measure to the rows. {@code field} finds their groups and anchors. */
   Relation addTo(Relation rows, Function<Expr, Expr> field, Relation cellRows) {
     Assignment present = Assignment.of(Literal.TRUE);
     Relation cells = cellRows.extend(List.of(present));
@@ -162,7 +160,7 @@ final class WindowMeasurePlan {
     return Derivation.determines(window.orders(), inputs);
   }
 
-  /** False where a finer order places the frame, as the day does the year of a year to date. */
+  /** Returns false if a finer order positions the frame, as the day does in a year to date. */
   private boolean isAnchored(WindowMeasure.Frame frame) {
     return frame.range() != WindowMeasure.Range.ALL
         && window.frames().stream()

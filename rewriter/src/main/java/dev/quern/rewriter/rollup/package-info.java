@@ -1,4 +1,4 @@
-/** What a materialization stores, how it is built, and how answers are read from it. */
+/** Says what a materialization stores, how it is built, and how answers are read from it. */
 @NullMarked
 package dev.quern.rewriter.rollup;
 

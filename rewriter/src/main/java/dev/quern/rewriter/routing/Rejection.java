@@ -2,7 +2,7 @@ package dev.quern.rewriter.routing;
 
 /** A materialization that was passed over, and why. */
 public record Rejection(String materialization, RejectionCode code, String message) {
-  /** For a match one of whose doubts found a row. */
+  /** Rejects a candidate because one of its match's guards found a row. */
   public static Rejection ofDoubt(Candidate candidate) {
     return new Rejection(
         candidate.name(),

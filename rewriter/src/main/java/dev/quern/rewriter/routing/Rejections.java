@@ -69,7 +69,7 @@ final class Rejections {
         "'" + chosen.name() + "' also serves, from " + chosen.rows() + " rows");
   }
 
-  /** The details name columns, count rows and quote errors that a policy may hold back. */
+  /** Drops the details, which name columns, count rows and quote errors that a policy may hide. */
   static Rejection withoutDetail(Rejection rejection) {
     String message =
         switch (rejection.code()) {

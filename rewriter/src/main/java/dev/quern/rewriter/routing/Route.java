@@ -13,7 +13,7 @@ public record Route(
     @Nullable Candidate candidate,
     List<Rejection> rejected,
     Relation relation) {
-  /** The names are part of the API. */
+  /** The kinds of route. The names are part of the API. */
   public enum Kind {
     /** Each row of the answer is one stored row. */
     EXACT,
@@ -26,7 +26,7 @@ public record Route(
     BASE
   }
 
-  /** This route, with a candidate that it rejected serving after all. */
+  /** Returns this route with a rejected candidate serving after all, patched with the changes. */
   public Route asHybrid(Candidate patched, Match.Found answer) {
     List<Rejection> others =
         rejected.stream().filter(each -> !each.materialization().equals(patched.name())).toList();

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** Routing as a pure function, which the advisor also applies to rollups that do not exist yet. */
+/** Chooses routes. It is a pure function, so the advisor can apply it to imagined rollups. */
 public final class Router {
   private static final Comparator<Candidate> CHEAPEST_FIRST =
       Comparator.comparing((Candidate candidate) -> !candidate.rollup().spec().isAggregated())
@@ -21,7 +21,7 @@ public final class Router {
   private Router() {}
 
   /**
-   * The cheapest route, with a reason for every other candidate.
+   * Returns the cheapest route, with a reason for every other candidate.
    *
    * @param unusable why a candidate cannot be read now; asked only of those that match
    */
@@ -63,7 +63,7 @@ public final class Router {
     return rollup.read(query, "") instanceof Match.Found;
   }
 
-  /** Whether it serves every query of a shape. */
+  /** Returns whether it serves every query of a shape. */
   public static boolean serves(Rollup rollup, RollupSpec shape) {
     return serves(rollup, shape.asQuery(rollup.view()));
   }

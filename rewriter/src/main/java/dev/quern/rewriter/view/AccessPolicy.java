@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * A view's policies, with those of the views that it is built on.
  *
- * @param rowFilter as it was written; a viewer's own view has it folded, in its changing filter
+ * @param rowFilter as it was written; a viewer's own view has it folded, in its per-query filter
  * @param withheld what a viewer's own view lacks
  * @param hidesRows whether a viewer's own view lacks rows, of its source or of a join
  */
@@ -16,7 +16,7 @@ public record AccessPolicy(
   public static final AccessPolicy OPEN =
       new AccessPolicy(RequiredRoles.NONE, List.of(), Withheld.NOTHING, false);
 
-  /** What must not show in messages either. Each includes the one before it. */
+  /** What a viewer may not see, even in messages. Each level includes the one before it. */
   public enum Withheld {
     NOTHING,
     /** Rows, or values behind a mask. */

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  */
 public record Dataset(
     Source source, List<Join> joins, List<Expr> filter, List<WindowColumn> windows) {
-  /** The window columns needed to filter the rows and to compute the expressions, in order. */
+  /** Returns the window columns needed to filter the rows and compute the expressions, in order. */
   public List<WindowColumn> windowsFor(Collection<? extends Expr> exprs) {
     if (windows.isEmpty()) {
       return windows;
@@ -42,7 +42,7 @@ public record Dataset(
     return List.copyOf(needed);
   }
 
-  /** The joins needed to filter the rows and to compute the expressions, in order. */
+  /** Returns the joins needed to filter the rows and to compute the expressions, in order. */
   public List<Join> joinsFor(Collection<? extends Expr> exprs) {
     List<Expr> all = new ArrayList<>(exprs);
     all.addAll(filter);
@@ -64,7 +64,7 @@ public record Dataset(
     return List.copyOf(needed);
   }
 
-  /** The one-to-many joins over whose rows an expression ranges; none if over the source's. */
+  /** Returns the one-to-many joins that an expression reads, directly or through other joins. */
   public List<Join> branchOf(Expr expr) {
     return joinsReadBy(List.of(expr)).stream()
         .filter(join -> join.kind() == Join.Kind.ONE_TO_MANY)
@@ -77,7 +77,7 @@ public record Dataset(
     return tables;
   }
 
-  /** Whether the expressions' rows and values change only when the tables do. */
+  /** Returns whether the expressions' rows and values change only when the tables do. */
   public boolean isStableFor(Collection<? extends Expr> exprs) {
     return source.isStable()
         && Stream.concat(exprs.stream(), filter.stream()).allMatch(Expr::isStable)
@@ -85,7 +85,7 @@ public record Dataset(
         && windowsFor(exprs).stream().allMatch(column -> column.window().isStable());
   }
 
-  /** The same rules over other rows, for the source and for the joins at some paths. */
+  /** Returns this dataset with other rows for the source, and for the joins at some paths. */
   public Dataset reading(Source rows, Map<List<String>, Source> joined) {
     List<Join> others =
         joins.stream()
@@ -100,7 +100,7 @@ public record Dataset(
     return new Dataset(rows, others, filter, windows);
   }
 
-  /** Whether the column is there, with that type. */
+  /** Returns whether it has the column, with that type. */
   public boolean has(SourceColumn column) {
     Optional<Source> holder =
         column.path().isEmpty()

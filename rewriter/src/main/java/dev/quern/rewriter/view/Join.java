@@ -26,7 +26,7 @@ public record Join(List<String> path, Source source, Expr condition, Join.Kind k
     return condition.isStable() && source.isStable();
   }
 
-  /** The table whose rows it is looked up from: the one that its condition reads, if only one. */
+  /** Returns the path of the one other table that its condition reads, or else the source's. */
   public List<String> parent() {
     Set<List<String>> others = othersRead();
     return others.size() == 1 ? others.iterator().next() : List.of();
@@ -43,13 +43,13 @@ public record Join(List<String> path, Source source, Expr condition, Join.Kind k
         .collect(Collectors.toSet());
   }
 
-  /** The join that it is declared under, and whatever else its condition reads. */
+  /** Adds the path of the join that it is declared under, and those that its condition reads. */
   void addPrerequisitesTo(Set<List<String>> paths) {
     paths.add(path.subList(0, path.size() - 1));
     addPaths(condition, paths);
   }
 
-  /** The paths of the tables that an expression reads. */
+  /** Adds the paths of the tables that an expression reads. */
   static void addPaths(Expr expr, Set<List<String>> paths) {
     if (expr instanceof SourceColumn column) {
       paths.add(column.path());

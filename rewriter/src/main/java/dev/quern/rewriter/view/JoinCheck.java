@@ -62,7 +62,7 @@ public final class JoinCheck {
     return keys.isEmpty() ? againstSource(view, join) : new JoinCheck(view, join, keys, false);
   }
 
-  /** Keys that differ by themselves may then match the same row. */
+  /** Under the other side's collation, keys that differ by themselves may match the same row. */
   private static boolean takesCollationFromOtherSide(Expr key) {
     return key.type().equals(DataType.COLLATED_TEXT) && !(key instanceof SourceColumn);
   }
@@ -73,7 +73,7 @@ public final class JoinCheck {
     return new JoinCheck(view, join, List.copyOf(outer), true);
   }
 
-  /** Equal for checks that ask the same of the same tables. */
+  /** Returns a key that is equal for checks that ask the same question of the same tables. */
   public String key() {
     return readsSource
         ? join.name() + " in " + view.dataset() + " where " + rowFilter()
@@ -87,7 +87,7 @@ public final class JoinCheck {
         : join.source().tables().keySet();
   }
 
-  /** At most one row: a key that occurs twice. */
+  /** Returns a query that finds at most one row: a key that occurs twice. */
   public Relation probe() {
     return probe(null);
   }
@@ -121,8 +121,8 @@ public final class JoinCheck {
   }
 
   /**
-   * The probe for a joined table that had no repeated key, and has since only grown by the rows of
-   * a FROM item. Empty if the check reads more than that table.
+   * Returns the probe for a joined table that had no repeated key, and has since only grown by the
+   * rows of a FROM item. Returns empty if the check reads more than that table.
    */
   public Optional<Relation> probeAmong(String addedRows) {
     return readsSource || !(join.source() instanceof Source.Table)
@@ -144,7 +144,7 @@ public final class JoinCheck {
     return own;
   }
 
-  /** The check to run instead of failing when this one's probe finds a row. */
+  /** Returns the check to run, instead of failing, when this one's probe finds a row. */
   public Optional<JoinCheck> closerLook() {
     return readsSource ? Optional.empty() : Optional.of(againstSource(view, join));
   }
@@ -165,7 +165,7 @@ public final class JoinCheck {
                 key));
   }
 
-  /** At most one row: keys that occur twice, and how often they do. */
+  /** Returns a query that finds at most one row: keys that are repeated, and how often. */
   public static Relation repeated(Relation rows, List<? extends Expr> keys) {
     Relation counted = rows.aggregate(keys, List.of(Aggregate.ROW_COUNT));
     Expr twice = Calls.test(Builtin.GREATER, counted.field(keys.size()), Literal.of(1));

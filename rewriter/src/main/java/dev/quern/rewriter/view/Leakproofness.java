@@ -14,7 +14,7 @@ import dev.quern.rewriter.algebra.Subquery;
 import java.util.Collection;
 import java.util.List;
 
-/** Whether some value can make an expression fail. Whatever is not known to be safe can. */
+/** Decides whether any value can make an expression fail, assuming so unless it is known safe. */
 final class Leakproofness {
   private Leakproofness() {}
 
@@ -69,12 +69,12 @@ final class Leakproofness {
     return from.isExactNumber() && to.is(DataType.Kind.DOUBLE);
   }
 
-  /** A stored date or time may lie at the end of its range, where a step or a cast overflows. */
+  /** A stored date or time may lie at the end of its range, where a shift or a cast overflows. */
   private static boolean isConstant(Call call) {
     return !call.contains(Field.class) && !call.contains(SourceColumn.class);
   }
 
-  /** A misplaced escape fails only for text that matches as far as that. */
+  /** A misplaced escape fails only on text that matches up to it, so it could reveal a row. */
   private static boolean hasPlainPattern(Call like) {
     String escape = Literal.valueOf(like.arg(2), String.class).orElse("");
     return Literal.valueOf(like.arg(1), String.class)

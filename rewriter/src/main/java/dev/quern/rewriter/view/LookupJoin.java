@@ -24,7 +24,7 @@ public record LookupJoin(Relation.Join.Kind kind, Relation relation, Expr condit
     return new LookupJoin(Relation.Join.Kind.LEFT, relation, condition);
   }
 
-  /** The rows joined to each lookup, on the conditions as they read over those rows. */
+  /** Joins the rows to each lookup, on conditions that are already bound to those rows. */
   public static Relation joinAll(Relation rows, List<LookupJoin> lookups, List<Expr> conditions) {
     Relation joined = rows;
     for (int i = 0; i < lookups.size(); i++) {

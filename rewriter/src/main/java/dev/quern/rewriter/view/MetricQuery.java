@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One aggregation over a view, however the SQL spelt it. Its columns are the groups, then the
- * formulas; all are expressions over source columns.
+ * One aggregation over a view, however the SQL expressed it. Its columns are the groups, then the
+ * formulas. All are expressions over source columns.
  *
  * @param grouped false if it lists source rows, whose values are then in {@code groups}
  * @param restrictions conditions that the view sets for this query; unlike its filters, no window
@@ -25,7 +25,7 @@ public record MetricQuery(
     List<Expr> filters,
     List<Expr> formulas,
     List<String> measureNames) {
-  /** A query for all the view's rows, to be narrowed and given columns. */
+  /** Returns a query for all the view's rows, to be narrowed and given columns. */
   public static MetricQuery over(MetricView view, List<Expr> restrictions) {
     return new MetricQuery(
         view, false, List.of(), restrictions, List.of(), List.of(), List.of(), List.of());
@@ -59,7 +59,7 @@ public record MetricQuery(
     return new MetricQuery(view, grouped, groups, restrictions, lookups, filters, formulas, names);
   }
 
-  /** All that a row must meet. */
+  /** Returns all the conditions that a row must meet. */
   public List<Expr> conditions() {
     return Stream.concat(restrictions.stream(), filters.stream()).toList();
   }
@@ -74,7 +74,7 @@ public record MetricQuery(
     return view.dataset().tablesFor(expressions());
   }
 
-  /** What must hold of the data for the answer from the source to be right. */
+  /** Returns the checks that the data must pass for an answer from the source to be right. */
   public List<JoinCheck> joinChecks() {
     return view.dataset().joinsFor(expressions()).stream()
         .filter(join -> join.kind() == Join.Kind.MANY_TO_ONE)
@@ -82,7 +82,7 @@ public record MetricQuery(
         .toList();
   }
 
-  /** The answer from the source tables, if it has no window measures. */
+  /** Returns the answer from the source tables. The query must have no window measures. */
   public Relation overSource() {
     OneToManyBranches branches = new OneToManyBranches(this);
     if (branches.areNeeded()) {

@@ -52,7 +52,7 @@ public record MetricView(
         AccessPolicy.OPEN);
   }
 
-  /** Whether it is some viewer's own view, and holds back something that others see. */
+  /** Returns whether it is a viewer's own view, and withholds something that others see. */
   public boolean isRestricted() {
     return access.withheld() != AccessPolicy.Withheld.NOTHING;
   }
@@ -78,19 +78,19 @@ public record MetricView(
     return Objects.requireNonNullElse(definition.timezone(), defaults.timezone());
   }
 
-  /** The source's table, or the first that its SQL reads. */
+  /** Returns the source's table, or the first that its SQL reads. */
   public TableName factTable() {
     return dataset.source().tables().keySet().iterator().next();
   }
 
-  /** Every table that it may read, with the columns that it was compiled against. */
+  /** Returns every table that it may read, with the columns that it was compiled against. */
   public Map<TableName, List<Column>> tables() {
     Map<TableName, List<Column>> tables = new LinkedHashMap<>(dataset.source().tables());
     dataset.joins().forEach(join -> tables.putAll(join.source().tables()));
     return tables;
   }
 
-  /** The columns that one of its tables had when it was compiled. */
+  /** Returns the columns that one of its tables had when it was compiled. */
   public @Nullable List<Column> columnsOf(TableName table) {
     List<Column> columns = dataset.source().tables().get(table);
     for (int i = 0; columns == null && i < dataset.joins().size(); i++) {
@@ -99,7 +99,7 @@ public record MetricView(
     return columns;
   }
 
-  /** The columns that queries see: dimensions, then measures. */
+  /** Returns the columns that queries see: dimensions, then measures. */
   public List<String> columnNames() {
     return Stream.concat(
             dimensions.stream().map(Dimension::name), measures.stream().map(Measure::name))

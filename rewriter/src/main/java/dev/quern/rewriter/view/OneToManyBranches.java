@@ -73,7 +73,7 @@ final class OneToManyBranches {
             query.formulas().stream().map(formula -> formula.replace(bound::get)).toList());
   }
 
-  /** The branch's number, then the columns, with NULL for those that it does not use. */
+  /** Returns the branch's number, then the columns, with NULL for those that it does not use. */
   private Relation rowsOf(int number, List<Aggregate> own, List<Expr> columns) {
     Set<Expr> used = new HashSet<>(query.groups());
     used.addAll(inputs(own));

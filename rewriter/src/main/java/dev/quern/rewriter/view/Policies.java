@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Policies {
   private Policies() {}
 
-  /** Empty if the view is closed to the viewer. One without policies is everyone's own. */
+  /** Returns empty if the view is closed to the viewer, and the view itself if nothing applies. */
   static Optional<MetricView> apply(MetricView view, Identity viewer) {
     AccessPolicy access = view.access();
     if (!access.requiredRoles().admits(viewer)) {
@@ -60,7 +60,7 @@ public final class Policies {
             new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
   }
 
-  /** The view with its masks as they are for anyone with just these roles, and nothing removed. */
+  /** Folds the view's masks for anyone with exactly these roles, and removes no row or column. */
   public static MetricView masked(MetricView view, Set<String> roles) {
     ViewerFolding folding = ViewerFolding.ofRoles(roles, view.zone());
     return new MetricView(
@@ -94,7 +94,7 @@ public final class Policies {
         dimension.requiredRoles());
   }
 
-  /** Its columns tell over whose rows an aggregate ranges, so one in a branch must keep them. */
+  /** An aggregate's columns decide which branch it ranges over, so folding must keep them. */
   private static Measure fold(Measure measure, Dataset rows, ViewerFolding folding) {
     Expr inBranches =
         measure
@@ -138,7 +138,7 @@ public final class Policies {
     return folded.equals(rows) ? rows : folded;
   }
 
-  /** Whether any two viewers may see it differently. */
+  /** Returns whether any two viewers may see it differently. */
   public static boolean guard(MetricView view) {
     return !view.access().requiredRoles().equals(RequiredRoles.NONE)
         || !view.access().rowFilter().isEmpty()
@@ -146,7 +146,7 @@ public final class Policies {
         || expressions(view).anyMatch(Expr::readsViewer);
   }
 
-  /** The names of its columns that are masked, or closed to some who may query it. */
+  /** Returns the names of the columns that are masked, or closed to some who may query it. */
   public static List<String> guardedColumns(MetricView view) {
     return Stream.concat(
             view.dimensions().stream()
@@ -162,7 +162,7 @@ public final class Policies {
     return !needed.equals(RequiredRoles.NONE) || value.readsViewer();
   }
 
-  /** Whether someone sees every row and column, and has a role that lifts each mask. */
+  /** Returns whether a viewer sees every row and column, and has a role that lifts each mask. */
   public static boolean showAll(MetricView view, Identity viewer) {
     return apply(view, viewer).filter(own -> !own.isRestricted()).isPresent()
         && ViewerFolding.of(viewer, view.zone()).conditions(viewerFilters(view)).isEmpty()

@@ -17,16 +17,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Keeps a query's expressions off the rows that a policy hides, since an engine orders conditions
- * as it likes and a failure would tell of such a row. A barrier costs time, so there is one only
+ * Keeps a query's expressions away from the rows that a policy hides. An engine orders conditions
+ * as it likes, and an error could reveal such a row. A barrier costs time, so there is one only
  * where something may fail, and conditions that cannot fail stay below it, where they prune.
  */
 public final class SecurityBarriers {
   private SecurityBarriers() {}
 
   /**
-   * The rows that meet the query's conditions, joined to its lookups. The lists hold its
-   * restrictions, its lookups' conditions and its filters, as they read over these rows.
+   * Returns the rows that meet the query's conditions, joined to its lookups. The lists hold its
+   * restrictions, its lookups' conditions and its filters, bound to these rows.
    */
   public static Relation select(
       MetricQuery query,
@@ -51,8 +51,8 @@ public final class SecurityBarriers {
   }
 
   /**
-   * Source rows on which the query's groups and aggregates can be computed. Trino may compute them
-   * below a join, which is too early if the policy needs that join.
+   * Makes source rows safe to compute the query's groups and aggregates on. An engine may compute
+   * them below a join, which is too early if the policy needs that join.
    */
   static Relation beforeComputing(MetricQuery query, Relation rows) {
     MetricView view = query.view();
@@ -65,8 +65,8 @@ public final class SecurityBarriers {
   }
 
   /**
-   * The answers to a statement's metric queries, safe from its other conditions. An engine may move
-   * those into a query, or carry them across a join from one query to another.
+   * Shields the answers to a statement's metric queries from its other conditions. An engine may
+   * push those into a query, or carry them across a join from one query to another.
    */
   public static List<Relation> around(
       List<Relation> answers, List<MetricQuery> queries, Relation body) {
@@ -105,7 +105,7 @@ public final class SecurityBarriers {
         || query.lookups().stream().anyMatch(lookup -> mayFail(lookup.relation()));
   }
 
-  /** What the query computes on each row, besides the view's own dimensions and measures. */
+  /** Returns what the query computes on each row, besides the view's dimensions and measures. */
   private static List<Expr> adHocValues(MetricQuery query) {
     Set<Expr> defined = new HashSet<>();
     query.view().dimensions().forEach(dimension -> defined.add(dimension.expr()));
@@ -121,7 +121,7 @@ public final class SecurityBarriers {
         .toList();
   }
 
-  /** Whether a condition reads a row of the query around it. */
+  /** Returns whether a condition reads a row of the query around it. */
   private static boolean isCorrelated(MetricQuery query) {
     Set<Field> read = Expr.findIn(query.filters(), Field.class);
     read.addAll(Expr.findIn(query.lookupConditions(), Field.class));

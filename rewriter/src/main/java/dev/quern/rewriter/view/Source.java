@@ -13,24 +13,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A table, or a query over tables, that a view reads. Its text names what it is. */
+/** A table, or a query over tables, that a view reads. Fingerprints hash its {@code toString}. */
 public sealed interface Source {
   List<Column> columns();
 
-  /** The tables that it reads, with the columns that they had when it was compiled. */
+  /** Returns the tables that it reads, with the columns that they had when it was compiled. */
   Map<TableName, List<Column>> tables();
 
-  /** The rows, with those of the columns that the fields name. */
+  /** Returns the rows, with the columns that the fields name. */
   Relation read(List<Field> fields);
 
-  /** Whether its rows change only when its tables do. */
+  /** Returns whether its rows change only when its tables do. */
   boolean isStable();
 
-  /** Whether each of its rows comes from one row of one table, whatever the other rows are. */
+  /** Returns whether each row comes from one row of one table, independently of other rows. */
   boolean isRowByRow();
 
   /**
-   * This source over other rows of its one table. It must be {@link #isRowByRow()}.
+   * Returns this source over other rows of its one table. It must be {@link #isRowByRow()}.
    *
    * @param carried further columns of the FROM item, to offer after its own
    */
@@ -83,7 +83,6 @@ public sealed interface Source {
     }
   }
 
-  /** A table as it is. */
   record Table(TableName table, List<Column> columns) implements Source {
     @Override
     public Map<TableName, List<Column>> tables() {
@@ -111,7 +110,7 @@ public sealed interface Source {
     }
   }
 
-  /** SQL, whose relation has a field for each column. */
+  /** A SQL query, whose relation has a field for each column. */
   record Query(
       String sql,
       ZoneId zone,
@@ -143,7 +142,7 @@ public sealed interface Source {
                                   expr.contains(Window.class) || expr.contains(Subquery.class)));
     }
 
-    /** With all that its meaning depends on. */
+    /** Includes all that its meaning depends on, since rollup fingerprints hash it. */
     @Override
     public String toString() {
       return "(" + sql + ") in " + zone + " over " + tables;

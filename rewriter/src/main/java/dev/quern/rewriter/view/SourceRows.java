@@ -19,7 +19,7 @@ final class SourceRows {
   private final Map<SourceColumn, Field> fields = new LinkedHashMap<>();
   private final Relation relation;
 
-  /** The restrictions remove rows before anything else, windows included, sees them. */
+  /** Builds the rows. The restrictions remove rows before anything, even a window, sees them. */
   SourceRows(Dataset dataset, List<Expr> restrictions, Collection<? extends Expr> needed) {
     List<Expr> exprs = new ArrayList<>(needed);
     exprs.addAll(restrictions);

@@ -53,7 +53,7 @@ public final class Views {
     return of(views, Map.of());
   }
 
-  /** {@code broken} says, by name, why each view that exists but is not served cannot be. */
+  /** Serves the views. {@code broken} gives, by name, the reason why each other one is not. */
   public static Views of(Collection<MetricView> views, Map<String, String> broken) {
     SortedMap<String, MetricView> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     views.forEach(view -> byName.put(view.name(), view));
@@ -66,7 +66,7 @@ public final class Views {
     return Caffeine.newBuilder().maximumSize(MAX_CACHED_VIEWERS).executor(Runnable::run).build();
   }
 
-  /** These views, but for some that cannot be served until they have been loaded. */
+  /** Returns these views, with some withheld from serving until they have been loaded. */
   public Views awaiting(Set<String> names) {
     SortedMap<String, MetricView> served = new TreeMap<>(byName);
     NavigableSet<String> awaited = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -75,22 +75,22 @@ public final class Views {
     return new Views(served, broken, awaited, viewerCache(), null);
   }
 
-  /** Whether a failure is that of a view which has yet to be loaded. */
+  /** Returns whether a failure was caused by a view that has yet to be loaded. */
   public static boolean isAwaited(QuernException failure) {
     return failure.getCause() instanceof StillLoading;
   }
 
-  /** Only the views, columns and rows that the policies give to someone. */
+  /** Returns only the views, columns and rows that the policies give to a viewer. */
   public Views seenBy(Identity identity) {
     return byViewer.get(identity, key -> new Views(byName, broken, loading, byViewer, key));
   }
 
-  /** Whether a view of that name exists, but is not served. */
+  /** Returns whether a view of that name exists, but is not served. */
   public boolean isBroken(String name) {
     return broken.containsKey(name) || loading.contains(name);
   }
 
-  /** Empty for the views as they are defined. */
+  /** Returns the viewer, or empty for the views as they are defined. */
   public Optional<Identity> viewer() {
     return Optional.ofNullable(viewer);
   }
@@ -111,7 +111,7 @@ public final class Views {
     return byName.values().stream().flatMap(view -> forViewer(view).stream()).toList();
   }
 
-  /** Faults name columns and tables, so only an admin reads them. */
+  /** Returns the error for a view that is not found. Only an admin sees its faults. */
   public QuernException unknown(String name) {
     boolean isAdmin = viewer == null || viewer.isAdmin();
     if (loading.contains(name)) {

@@ -16,7 +16,7 @@ import java.util.List;
 public record WindowColumn(SourceColumn column, Window window, int filtersBefore) {
   private static final List<String> PATH = List.of("OVER");
 
-  /** The column for a window of a view. Its name changes whenever the window does. */
+  /** Returns the column for a window. Its name hashes the window's text, and rollups store it. */
   public static SourceColumn columnFor(String view, Window window) {
     String hash = Hashing.sha256().hashString(view + window, StandardCharsets.UTF_8).toString();
     return new SourceColumn(PATH, hash.substring(0, 16), window.type());
