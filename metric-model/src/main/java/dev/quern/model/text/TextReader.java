@@ -37,7 +37,7 @@ public final class TextReader extends Reader {
   private long line = 1;
   private char previous;
 
-  private TextReader(InputStream bytes, Charset encoding) {
+  private TextReader(InputStream bytes, Charset encoding, char replacement) {
     this.encoding = encoding;
     this.decoded =
         new InputStreamReader(
@@ -46,7 +46,7 @@ public final class TextReader extends Reader {
                 .newDecoder()
                 .onMalformedInput(CodingErrorAction.REPLACE)
                 .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                .replaceWith(String.valueOf(BAD_BYTES)));
+                .replaceWith(String.valueOf(replacement)));
   }
 
   /** Reads UTF-8 or UTF-16, with or without a byte order mark. */
@@ -56,6 +56,16 @@ public final class TextReader extends Reader {
 
   /** Reads text in the stated encoding, unless a byte order mark names another. */
   public static TextReader open(InputStream bytes, @Nullable Charset stated) throws IOException {
+    return decode(bytes, stated, BAD_BYTES);
+  }
+
+  /** Reads UTF-8 or UTF-16, but gives U+FFFD for bad bytes, where a garbled letter does no harm. */
+  public static TextReader openLenient(InputStream bytes) throws IOException {
+    return decode(bytes, null, '\uFFFD');
+  }
+
+  private static TextReader decode(InputStream bytes, @Nullable Charset stated, char replacement)
+      throws IOException {
     try {
       InputStream buffered = new BufferedInputStream(bytes);
       Charset unmarked = stated != null ? stated : unicodeEncoding(buffered);
@@ -70,7 +80,7 @@ public final class TextReader extends Reader {
                   ByteOrderMark.UTF_32BE)
               .get();
       return new TextReader(
-          text, text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : unmarked);
+          text, text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : unmarked, replacement);
     } catch (IOException e) {
       bytes.close();
       throw e;

@@ -31,6 +31,13 @@ class TextReaderTest {
   }
 
   @Test
+  void aLenientReaderGarblesOnlyTheBadByte() throws IOException {
+    var bytes = new ByteArrayInputStream("café au lait".getBytes(ISO_8859_1));
+
+    assertThat(TextReader.openLenient(bytes).readAll()).isEqualTo("caf\uFFFD au lait");
+  }
+
+  @Test
   void aByteOrderMarkOverridesTheStatedEncoding() throws IOException {
     byte[] bytes = ("\uFEFF" + TEXT).getBytes(UTF_8);
 
