@@ -1,12 +1,15 @@
 package dev.quern.bench;
 
 import dev.quern.history.QueryRecord;
-import dev.quern.materializer.Materializer;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.history.auditlog.Actor;
+import dev.quern.materializer.MaterializerServices;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.model.access.Asker;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRequest;
+import dev.quern.warehouse.Cost;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,7 +50,7 @@ final class ExampleProject implements AutoCloseable {
     project.project().requireViews();
   }
 
-  Materializer materializer() {
+  MaterializerServices materializer() {
     return project.materializer();
   }
 
@@ -60,7 +63,17 @@ final class ExampleProject implements AutoCloseable {
     boolean isRouted = routes.stream().allMatch(served -> served.route().candidate() != null);
     if (!isRouted && onSource++ % RUN_ONE_IN != 0) {
       materializer()
-          .record(new QueryRecord(now(), "bench", sql, routes, lastOnSource, 1, false, null));
+          .history()
+          .record(
+              new QueryRecord(
+                  new QueryRecord.Submission(
+                      "0", now(), "bench", new Actor("bench", "bench", null), sql),
+                  routes,
+                  lastOnSource,
+                  1,
+                  false,
+                  Cost.of(lastOnSource),
+                  null));
       return routes;
     }
     long start = System.nanoTime();
@@ -87,7 +100,9 @@ final class ExampleProject implements AutoCloseable {
         List.of(),
         ZoneOffset.UTC,
         QueryRequest.Caching.OFF,
-        new ReadOptions(ReadOptions.Materializations.ALLOWED, "bench"));
+        new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "bench"),
+        Asker.unverified("bench"),
+        null);
   }
 
   @Override

@@ -137,7 +137,12 @@ final class MigrationBench implements Callable<Integer> {
     List<RefreshRun> runs =
         quern.project().lastLoaded().views().all().stream()
             .flatMap(
-                view -> quern.materializer().refresh(view.name(), RefreshRequest.AUTO).stream())
+                view ->
+                    quern
+                        .materializer()
+                        .refresh()
+                        .refresh(view.name(), RefreshRequest.AUTO)
+                        .stream())
             .toList();
     if (runs.stream().anyMatch(run -> run.failure() != null)) {
       throw new IllegalStateException(runs.toString());
@@ -152,11 +157,11 @@ final class MigrationBench implements Callable<Integer> {
             quern.project(),
             quern.catalog(),
             new Planner(),
-            quern.materializer(),
+            quern.tableVerifier(),
             Clock.systemUTC());
     Set<TableName> unchecked = new HashSet<>(tables);
     for (MetricView view : quern.project().lastLoaded().views().all()) {
-      for (Verdict verdict : quern.materializer().verify(view.name())) {
+      for (Verdict verdict : quern.materializer().refresh().verify(view.name())) {
         if (verdict.outcome() != Verdict.Outcome.EQUAL) {
           throw new IllegalStateException(verdict.toString());
         }

@@ -57,9 +57,9 @@ final class ReplayBench implements Callable<Integer> {
         for (int round = 1; round <= rounds; round++) {
           double routed = replay(project, tiles, random);
           long start = System.nanoTime();
-          AdvisorReport report = project.materializer().advise();
+          AdvisorReport report = project.materializer().advisor().advise();
           double seconds = (System.nanoTime() - start) / 1e9;
-          List<MaterializationStatus> rollups = project.materializer().materializations();
+          List<MaterializationStatus> rollups = project.materializer().statuses().all();
           System.out.printf(
               Locale.ROOT,
               "| %d | %.1f%% | %d | %d | %d | %.2f%% | %.2f s |%n",
@@ -68,7 +68,9 @@ final class ReplayBench implements Callable<Integer> {
               report.created().size(),
               report.retired().size(),
               rollups.size(),
-              100.0 * project.materializer().automaticBytes() / sourceBytes(tpch),
+              100.0
+                  * project.materializer().serving().inventory().automaticBytes()
+                  / sourceBytes(tpch),
               seconds);
         }
       }

@@ -60,7 +60,7 @@ final class Sales implements AutoCloseable {
 
   Timed refresh(RefreshRequest request) {
     long start = System.nanoTime();
-    RefreshRun run = project.materializer().refresh("sales", request).get(0);
+    RefreshRun run = project.materializer().refresh().refresh("sales", request).get(0);
     double millis = (System.nanoTime() - start) / 1e6;
     if (run.failure() != null) {
       throw new IllegalStateException(run.toString());
@@ -69,7 +69,7 @@ final class Sales implements AutoCloseable {
   }
 
   void requireEqualToSource() {
-    Verdict verdict = project.materializer().verify("sales").get(0);
+    Verdict verdict = project.materializer().refresh().verify("sales").get(0);
     if (verdict.outcome() != Verdict.Outcome.EQUAL) {
       throw new IllegalStateException(verdict.toString());
     }

@@ -2,8 +2,10 @@ package dev.quern.bench;
 
 import com.google.common.math.Quantiles;
 import dev.quern.history.QueryRecord;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.warehouse.Cost;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,7 +50,7 @@ final class SelectionBench implements Callable<Integer> {
         int recommended = 0;
         for (int run = 0; run <= RUNS; run++) {
           start = System.nanoTime();
-          recommended = project.materializer().advise().recommended().size();
+          recommended = project.materializer().advisor().advise().recommended().size();
           runs.add((System.nanoTime() - start) / 1e9);
         }
         System.out.printf(
@@ -71,11 +73,19 @@ final class SelectionBench implements Callable<Integer> {
       List<ServedRoute> routes = shapes.get((int) (SHAPES * Math.pow(random.nextDouble(), 2)));
       project
           .materializer()
+          .history()
           .record(
               new QueryRecord(
-                  project.now(), "bench", "", routes, Duration.ofMillis(250), 1, false, null));
+                  new QueryRecord.Submission(
+                      "0", project.now(), "bench", new Actor("bench", "bench", null), ""),
+                  routes,
+                  Duration.ofMillis(250),
+                  1,
+                  false,
+                  Cost.of(Duration.ofMillis(250)),
+                  null));
     }
     // Reading waits for the writer, which would otherwise drop what it cannot keep up with.
-    project.materializer().history(1);
+    project.materializer().history().latest(1);
   }
 }

@@ -43,7 +43,7 @@ final class DemandStore {
             id,
             shape,
             1,
-            DecayingCount.one(query.startedAt()),
+            DecayingCount.one(query.submission().startedAt()),
             used == null ? null : used.name(),
             timesTheSource ? query.duration().dividedBy(query.routes().size()) : null),
         Demand::plus);

@@ -20,20 +20,6 @@ public record HistoryEntry(
     @Nullable String error,
     @Nullable String queryId) {
 
-  /** One without a query id. */
-  public HistoryEntry(
-      long id,
-      Instant startedAt,
-      String user,
-      String sql,
-      List<PastRoute> routes,
-      Duration duration,
-      long rows,
-      boolean cached,
-      @Nullable String error) {
-    this(id, startedAt, user, sql, routes, duration, rows, cached, error, null);
-  }
-
   /**
    * How one of its aggregations was answered.
    *

@@ -94,21 +94,22 @@ final class HistoryWriter {
       ErrorCode code = query.code();
       String error = query.error();
       long micros = Micros.of(query.duration());
+      QueryRecord.Submission asked = query.submission();
       queries.add(
           id,
-          query.startedAt().toEpochMilli(),
-          StoredText.of(query.user(), StoredText.LONGEST),
-          StoredText.of(query.sql(), StoredText.LONGEST),
+          asked.startedAt().toEpochMilli(),
+          StoredText.of(asked.user(), StoredText.LONGEST),
+          StoredText.of(asked.sql(), StoredText.LONGEST),
           micros,
           query.rows(),
           query.cached(),
           StoredText.orNull(error, StoredText.LONGEST),
           auditId,
-          query.actor().account(),
-          query.actor().protocol(),
-          query.actor().address(),
+          asked.actor().account(),
+          asked.actor().protocol(),
+          asked.actor().address(),
           code == null ? null : code.name(),
-          query.queryId());
+          asked.queryId());
       for (int part = 0; part < query.routes().size(); part++) {
         ServedRoute served = query.routes().get(part);
         addRoute(id, query, part, micros / query.routes().size());

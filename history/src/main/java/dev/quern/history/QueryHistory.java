@@ -1,16 +1,14 @@
 package dev.quern.history;
 
 import dev.quern.history.auditlog.AuditConfig;
-import dev.quern.history.auditlog.AuditEvent;
-import dev.quern.history.auditlog.AuditFilter;
-import dev.quern.history.auditlog.AuditKind;
-import dev.quern.history.auditlog.AuditLogReader;
-import dev.quern.history.auditlog.AuditPage;
-import dev.quern.history.auditlog.ViewVersionLog;
+import dev.quern.history.auditlog.AuditLog;
 import dev.quern.history.auditlog.WriteQueue;
+import dev.quern.history.usage.Balance;
 import dev.quern.history.usage.BaselineCosts;
+import dev.quern.history.usage.UsageAccount;
 import dev.quern.history.usage.UsageLedger;
 import dev.quern.history.usage.UsageReport;
+import dev.quern.model.access.Identity;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.state.MaterializationKey;
 import dev.quern.state.StateDatabase;
@@ -39,7 +37,7 @@ public final class QueryHistory implements AutoCloseable {
   private final HistoryWriter writer;
   private final UsageLedger ledger;
   private final Clock clock;
-  private final ViewVersionLog versions;
+  private final AuditLog auditLog;
   private final WriteQueue backlog = new WriteQueue();
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(QueryHistory::daemon);
@@ -53,7 +51,7 @@ public final class QueryHistory implements AutoCloseable {
     this.state = state;
     this.clock = clock;
     this.writer = new HistoryWriter(config);
-    this.versions = new ViewVersionLog(state, config, backlog::add, clock);
+    this.auditLog = new AuditLog(state, config, backlog, this::flush, clock);
     thread.scheduleWithFixedDelay(this::flushUnasked, 0, WRITE_EVERY_MILLIS, TimeUnit.MILLISECONDS);
   }
 
@@ -62,31 +60,13 @@ public final class QueryHistory implements AutoCloseable {
     backlog.add(query);
   }
 
-  public void record(AuditEvent event) {
-    backlog.add(event);
-  }
-
-  public AuditPage audit(AuditFilter filter) {
-    return read(db -> new AuditLogReader(db, filter).page());
-  }
-
-  /** Reads no database. */
-  public long droppedSinceStart(AuditKind kind) {
-    return backlog.droppedSinceStart(kind);
-  }
-
-  public ViewVersionLog versions() {
-    return versions;
+  public AuditLog auditLog() {
+    return auditLog;
   }
 
   /** Newest first. */
   public List<HistoryEntry> latest(int limit) {
     return read(db -> HistoryReader.latest(db, Math.max(0, limit)));
-  }
-
-  /** One user's, newest first. */
-  public List<HistoryEntry> latestOf(String user, int limit) {
-    return read(db -> HistoryReader.latestOf(db, user, Math.max(0, limit)));
   }
 
   /** The shapes in demand, the most asked first. Rarer ones come too if a rollup served them. */
@@ -127,11 +107,19 @@ public final class QueryHistory implements AutoCloseable {
                 .list());
   }
 
-  /** Writes what waits, so that another server can read it. */
-  public void share() {
-    flush();
+  /** Returns the latest queries that a user may see: their own, or everyone's for an admin. */
+  public List<HistoryEntry> latest(int limit, Identity reader) {
+    return reader.isAdmin()
+        ? latest(limit)
+        : read(db -> HistoryReader.latestOf(db, reader.name(), Math.max(0, limit)));
   }
 
+  /** Returns the totals since the start of all that is still served. They lag by a moment. */
+  public Map<UsageAccount, Balance> usageSinceStart() {
+    return ledger.sinceStart();
+  }
+
+  /** Returns queries, costs and savings over the last 30 days. */
   public UsageReport usage() {
     flush();
     return UsageReport.of(ledger.retained());
@@ -158,7 +146,8 @@ public final class QueryHistory implements AutoCloseable {
     }
   }
 
-  private synchronized void flush() {
+  /** Writes all that waits, so that this server and others can read it. */
+  public synchronized void flush() {
     // While shared state is down, entries wait in the backlog.
     if (isStateDown && !StateDatabase.unlessDown(() -> state.write(db -> {}))) {
       return;
@@ -209,7 +198,7 @@ public final class QueryHistory implements AutoCloseable {
       state.write(
           db -> {
             writer.expire(db, now);
-            versions.keepUp(db);
+            auditLog.versions().keepUp(db);
           });
     }
   }

@@ -15,106 +15,45 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement that has just ended.
  *
- * @param routes those of its reading; empty if it failed before it had one
- * @param cost of running it, in all attempts; freshness probes are metered apart
+ * @param routes empty if it failed before it was routed
+ * @param cost of running it, in all attempts; freshness checks are metered apart
  */
 public record QueryRecord(
-    Instant startedAt,
-    String user,
-    String sql,
+    Submission submission,
     List<ServedRoute> routes,
     Duration duration,
     long rows,
     boolean cached,
-    @Nullable String error,
     Cost cost,
-    Actor actor,
-    @Nullable ErrorCode code,
-    @Nullable String queryId)
+    @Nullable Failure failure)
     implements Auditable {
+  /** What was asked, when, and by whom. */
+  public record Submission(
+      String queryId, Instant startedAt, String user, Actor actor, String sql) {}
 
-  /** For a statement without an id. */
-  public QueryRecord(
-      Instant startedAt,
-      String user,
-      String sql,
-      List<ServedRoute> routes,
-      Duration duration,
-      long rows,
-      boolean cached,
-      @Nullable String error,
-      Cost cost,
-      Actor actor,
-      @Nullable ErrorCode code) {
-    this(startedAt, user, sql, routes, duration, rows, cached, error, cost, actor, code, null);
+  /** Why it failed. */
+  public record Failure(ErrorCode code, @Nullable String message) {}
+
+  public @Nullable ErrorCode code() {
+    return failure == null ? null : failure.code();
   }
 
-  /** For a statement of which only the user's name and the error's text are known. */
-  public QueryRecord(
-      Instant startedAt,
-      String user,
-      String sql,
-      List<ServedRoute> routes,
-      Duration duration,
-      long rows,
-      boolean cached,
-      @Nullable String error,
-      Cost cost) {
-    this(
-        startedAt,
-        user,
-        sql,
-        routes,
-        duration,
-        rows,
-        cached,
-        error,
-        cost,
-        new Actor(user, user, null),
-        null);
-  }
-
-  /** For a statement that was not metered: unless it was cached, all its time is the engine's. */
-  public QueryRecord(
-      Instant startedAt,
-      String user,
-      String sql,
-      List<ServedRoute> routes,
-      Duration duration,
-      long rows,
-      boolean cached,
-      @Nullable String error) {
-    this(
-        startedAt,
-        user,
-        sql,
-        routes,
-        duration,
-        rows,
-        cached,
-        error,
-        cached ? Cost.NONE : Cost.of(duration));
+  public @Nullable String error() {
+    return failure == null ? null : failure.message();
   }
 
   @Override
   public AuditKind kind() {
-    return code != null && AuditEvent.isRefusal(code.name()) ? AuditKind.REFUSAL : AuditKind.QUERY;
+    return failure != null && AuditEvent.isRefusal(failure.code().name())
+        ? AuditKind.REFUSAL
+        : AuditKind.QUERY;
   }
 
   AuditEvent asEvent() {
-    List<AuditEvent.Use> views =
-        routes.stream()
-            .map(served -> AuditEvent.Use.of(served.route().query().view().definition()))
-            .toList();
-    return new AuditEvent(
-        kind(),
-        startedAt,
-        actor,
-        "query",
-        views,
-        sql,
-        code == null ? null : code.name(),
-        error,
-        queryId);
+    AuditEvent event =
+        AuditEvent.of(kind(), submission.startedAt(), submission.actor(), "query", submission.sql())
+            .about(AuditEvent.Use.of(routes))
+            .inQuery(submission.queryId());
+    return failure == null ? event : event.failedWith(failure.code().name(), failure.message());
   }
 }

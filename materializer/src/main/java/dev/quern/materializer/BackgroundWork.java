@@ -1,15 +1,10 @@
 package dev.quern.materializer;
 
-import dev.quern.materializer.advisor.Advisor;
-import dev.quern.materializer.advisor.decisions.AdvisorReport;
-import dev.quern.materializer.advisor.overrides.Overrides;
-import dev.quern.materializer.refresh.RefreshScheduler;
-import dev.quern.materializer.refresh.publish.Publisher;
-import dev.quern.materializer.refresh.verification.SpotChecker;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.quern.materializer.advisor.AdvisorService;
+import dev.quern.materializer.refresh.RefreshService;
+import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
-import dev.quern.materializer.serving.freshness.SourceMonitor;
-import dev.quern.materializer.serving.inventory.Inventory;
-import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.state.StateDatabase;
@@ -18,61 +13,42 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /** Refreshes, advises, audits and drops old tables unasked, so that none waits for another. */
-final class BackgroundWork {
+public final class BackgroundWork {
   private static final System.Logger LOG = System.getLogger(BackgroundWork.class.getName());
   private static final Duration LOOK_EVERY = Duration.ofMillis(250);
   private static final long STOP_WAIT_SECONDS = 10;
+  private static final ThreadFactory THREADS =
+      new ThreadFactoryBuilder().setNameFormat("quern-background").setDaemon(true).build();
 
-  private final RefreshScheduler scheduler;
-  private final Advisor advisor;
-  private final Overrides oversight;
-  private final SpotChecker auditor;
-  private final Inventory inventory;
-  private final SourceMonitor sources;
-  private final LocalTier tier;
-  private final Publisher publisher;
+  private final ServingService serving;
+  private final RefreshService refresh;
+  private final AdvisorService advisor;
   private final BackgroundSessions sessions;
   private final PauseSwitch pause;
   private final Replica replica;
   private final Duration adviseEvery;
-  private final MaterializerEvents events;
-  private final ScheduledExecutorService threads =
-      Executors.newScheduledThreadPool(7, BackgroundWork::daemon);
+  private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(7, THREADS);
   private final ExecutorService refreshers;
-  private final Object advising = new Object();
 
   BackgroundWork(
-      RefreshScheduler scheduler,
-      Advisor advisor,
-      Overrides oversight,
-      SpotChecker auditor,
-      Inventory inventory,
-      SourceMonitor sources,
-      LocalTier tier,
-      Publisher publisher,
-      BackgroundSessions sessions,
+      ServingService serving,
+      RefreshService refresh,
+      AdvisorService advisor,
       PauseSwitch pause,
       Replica replica,
-      MaterializerConfig config,
-      MaterializerEvents events) {
-    this.scheduler = scheduler;
+      MaterializerConfig config) {
+    this.serving = serving;
+    this.refresh = refresh;
     this.advisor = advisor;
-    this.oversight = oversight;
-    this.auditor = auditor;
-    this.inventory = inventory;
-    this.sources = sources;
-    this.tier = tier;
-    this.publisher = publisher;
-    this.sessions = sessions;
+    this.sessions = serving.sessions();
     this.pause = pause;
     this.replica = replica;
     this.adviseEvery = config.advisor().interval();
-    this.events = events;
-    this.refreshers =
-        Executors.newFixedThreadPool(config.maxConcurrentRefreshes(), BackgroundWork::daemon);
+    this.refreshers = Executors.newFixedThreadPool(config.maxConcurrentRefreshes(), THREADS);
     StateDatabase.unlessDown(this::followPauseSwitch);
   }
 
@@ -85,15 +61,16 @@ final class BackgroundWork {
     }
   }
 
-  void start() {
+  /** Starts refreshing on change or schedule, and advising at the configured interval. */
+  public void start() {
     repeat(asLeader(this::startRefreshes), Duration.ZERO, LOOK_EVERY);
-    repeat(asLeader(this::advise), adviseEvery, adviseEvery);
-    repeat(asLeader(auditor::auditIfDue), LOOK_EVERY, LOOK_EVERY);
-    repeat(unlessPaused(sources::checkAhead), LOOK_EVERY, LOOK_EVERY);
-    repeat(unlessPaused(tier::fill), LOOK_EVERY, LOOK_EVERY);
-    repeat(asLeader(publisher::keepUp), LOOK_EVERY, LOOK_EVERY);
+    repeat(asLeader(advisor::runRound), adviseEvery, adviseEvery);
+    repeat(asLeader(refresh.spotChecker()::checkIfDue), LOOK_EVERY, LOOK_EVERY);
+    repeat(unlessPaused(serving.sources()::checkAhead), LOOK_EVERY, LOOK_EVERY);
+    repeat(unlessPaused(serving.localTier()::fill), LOOK_EVERY, LOOK_EVERY);
+    repeat(asLeader(refresh.publisher()::keepUp), LOOK_EVERY, LOOK_EVERY);
     // Also while paused, or refreshes on request would fill the disk.
-    repeat(inventory::sweep, Duration.ZERO, LOOK_EVERY);
+    repeat(serving.inventory()::sweep, Duration.ZERO, LOOK_EVERY);
   }
 
   /** Each refresh records its own failure, so nothing waits for them. */
@@ -101,37 +78,43 @@ final class BackgroundWork {
     var unused = queueRefreshes();
   }
 
-  synchronized void pause() {
+  /**
+   * Cancels background work and starts none until {@link #resume}, even after a restart. Requests
+   * are still carried out.
+   */
+  public synchronized void pause() {
     pause.turnOn();
     sessions.pause();
   }
 
-  synchronized void resume() {
+  public synchronized void resume() {
     pause.turnOff();
     sessions.resume();
   }
 
   void stopLeading() {
     sessions.cancelRunning();
-    publisher.forget();
+    refresh.publisher().forget();
   }
 
-  boolean isPaused() {
+  public boolean isPaused() {
     return sessions.isPaused();
   }
 
   /** One round of all but the advisor, waited for. */
   void refreshWhatIsDue() {
-    unlessPaused(auditor::auditIfDue).run();
+    unlessPaused(refresh.spotChecker()::checkIfDue).run();
     queueRefreshes().join();
-    unlessPaused(publisher::keepUp).run();
-    inventory.sweep();
+    unlessPaused(refresh.publisher()::keepUp).run();
+    serving.inventory().sweep();
   }
 
   private CompletableFuture<Void> queueRefreshes() {
-    return scheduler.queueWhatIsDue(
-        refresh -> refreshers.execute(() -> sessions.unasked(refresh)),
-        () -> isWanted() && replica.standing().leads());
+    return refresh
+        .scheduler()
+        .queueWhatIsDue(
+            task -> refreshers.execute(() -> sessions.unasked(task)),
+            () -> isWanted() && replica.role().leads());
   }
 
   private boolean isWanted() {
@@ -141,7 +124,7 @@ final class BackgroundWork {
   private Runnable asLeader(Runnable work) {
     return unlessPaused(
         () -> {
-          if (replica.standing().leads()) {
+          if (replica.role().leads()) {
             work.run();
           }
         });
@@ -159,17 +142,6 @@ final class BackgroundWork {
         }
       }
     };
-  }
-
-  AdvisorReport advise() {
-    synchronized (advising) {
-      oversight.beforeRound();
-      AdvisorReport report = advisor.run();
-      if (oversight.afterRound(report)) {
-        events.advised(report);
-      }
-      return report;
-    }
   }
 
   /** Starts nothing more, cancels what is running, and waits for that. */
@@ -200,11 +172,5 @@ final class BackgroundWork {
         };
     threads.scheduleWithFixedDelay(
         round, first.toMillis(), Math.max(1, every.toMillis()), TimeUnit.MILLISECONDS);
-  }
-
-  private static Thread daemon(Runnable task) {
-    var thread = new Thread(task, "quern-background");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -28,9 +28,9 @@ final class LeaderElection implements AutoCloseable {
   private static final int LEASES_BETWEEN_RECONCILING = 20;
 
   /** What must follow the state besides the inventory. */
-  interface Dependants {
+  interface Listener {
     /** Called in every round, with the role that it has found. */
-    void catchUp(ReplicaRole standing);
+    void catchUp(ReplicaRole role);
 
     void leadLost();
   }
@@ -42,7 +42,7 @@ final class LeaderElection implements AutoCloseable {
       Executors.newScheduledThreadPool(
           2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("quern-lease").build());
   private volatile @Nullable Inventory inventory;
-  private @Nullable Dependants dependants;
+  private @Nullable Listener listener;
   private volatile String address = "";
   private volatile OptionalLong ledTerm = OptionalLong.empty();
   private volatile boolean isCutOff;
@@ -55,15 +55,15 @@ final class LeaderElection implements AutoCloseable {
     this.store = new MaterializationStore(state);
   }
 
-  DropPolicy dropRule() {
-    return new DropPolicy(() -> standing().leads(), length.multipliedBy(LEASES_OF_GRACE));
+  DropPolicy dropPolicy() {
+    return new DropPolicy(() -> role().leads(), length.multipliedBy(LEASES_OF_GRACE));
   }
 
   /** An outage does not keep the server from starting; a refused login does. */
   @SuppressWarnings("FutureReturnValueIgnored") // each round reports its own failure
-  synchronized void start(Inventory own, Dependants others) {
+  synchronized void start(Inventory own, Listener others) {
     inventory = own;
-    dependants = others;
+    listener = others;
     StateDatabase.unlessDown(() -> lease.keep(address));
     catchUp();
     long gap = Math.min(LONGEST_GAP.toMillis(), length.toMillis() / GAPS_PER_LEASE);
@@ -75,10 +75,10 @@ final class LeaderElection implements AutoCloseable {
   /** Waits out a lease that a server which has crashed may have left. */
   boolean awaitLead() {
     long end = System.nanoTime() + length.plus(LONGEST_GAP.multipliedBy(3)).toNanos();
-    while (!standing().leads() && System.nanoTime() < end) {
+    while (!role().leads() && System.nanoTime() < end) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
     }
-    return standing().leads();
+    return role().leads();
   }
 
   void advertise(String url) {
@@ -91,7 +91,7 @@ final class LeaderElection implements AutoCloseable {
   }
 
   /** Reads the clock, so a server that has been frozen knows at once that it no longer leads. */
-  ReplicaRole standing() {
+  ReplicaRole role() {
     Inventory own = inventory;
     if (own != null && own.leads() && ledTerm.isPresent() && ledTerm.equals(lease.term())) {
       return ReplicaRole.LEADER;
@@ -101,7 +101,7 @@ final class LeaderElection implements AutoCloseable {
 
   synchronized void catchUp() {
     isCutOff = !StateDatabase.unlessDown(this::takeRole);
-    ReplicaRole now = standing();
+    ReplicaRole now = role();
     if (now != reported) {
       reported = now;
       LOG.log(
@@ -116,8 +116,8 @@ final class LeaderElection implements AutoCloseable {
 
   private void takeRole() {
     Inventory own = requireNonNull(inventory);
-    Dependants others = requireNonNull(dependants);
-    if (ledTerm.isPresent() && standing() != ReplicaRole.LEADER) {
+    Listener others = requireNonNull(listener);
+    if (ledTerm.isPresent() && role() != ReplicaRole.LEADER) {
       ledTerm = OptionalLong.empty();
       others.leadLost();
     }
@@ -134,7 +134,7 @@ final class LeaderElection implements AutoCloseable {
       reconciledAt = System.nanoTime();
       own.reconcileSoon();
     }
-    others.catchUp(standing());
+    others.catchUp(role());
   }
 
   private static void survive(Runnable round) {

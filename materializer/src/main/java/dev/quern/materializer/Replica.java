@@ -1,6 +1,5 @@
 package dev.quern.materializer;
 
-import dev.quern.state.Lease;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +11,8 @@ public final class Replica {
     this.leadership = leadership;
   }
 
-  public ReplicaRole standing() {
-    return leadership == null ? ReplicaRole.ALONE : leadership.standing();
+  public ReplicaRole role() {
+    return leadership == null ? ReplicaRole.ALONE : leadership.role();
   }
 
   /** Says where the other servers can reach this one over HTTP. */
@@ -32,12 +31,6 @@ public final class Replica {
   public void catchUp() {
     if (leadership != null) {
       leadership.catchUp();
-    }
-  }
-
-  void requireLead() {
-    if (!standing().leads()) {
-      throw Lease.lost();
     }
   }
 

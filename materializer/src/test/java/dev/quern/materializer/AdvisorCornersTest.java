@@ -69,10 +69,10 @@ class AdvisorCornersTest {
     String byChannel = "SELECT channel, MEASURE(total) FROM shop GROUP BY 1 ORDER BY 1";
     try (var shop = new Shop(dir, EAGER, VIEW.replace("source.channel", "UPPER(source.channel)"))) {
       shop.ask(byChannel);
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.define(VIEW.replace("source.channel", "LOWER(source.channel)"));
       shop.ask(byChannel);
-      AdvisorReport report = shop.materializer.advise();
+      AdvisorReport report = shop.materializer.advisor().advise();
       assertThat(report.created())
           .extracting(Advice::dimensions)
           .containsExactly(List.of("channel"));
@@ -84,11 +84,11 @@ class AdvisorCornersTest {
   void oneSlowLoadRetiresNothing() {
     try (var shop = new Shop(dir, EAGER, VIEW)) {
       shop.ask(BY_REGION);
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.writeOrders("backfill", 100, 1);
       shop.warehouse.afterNext("createTable", () -> shop.clock.advance(ofSeconds(10)));
       shop.refresh();
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
       shop.assertRoutedAndRight(BY_REGION);
     }
   }
@@ -98,14 +98,14 @@ class AdvisorCornersTest {
     try (var shop = new Shop(dir, EAGER + "  daily_compute: 1m\n", VIEW)) {
       shop.ask(BY_REGION);
       shop.warehouse.afterNext("query", () -> shop.clock.advance(ofSeconds(60)));
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.ask(BY_DAY);
-      assertThat(shop.materializer.advise().recommended())
+      assertThat(shop.materializer.advisor().advise().recommended())
           .extracting(Advice::dimensions, Advice::rows)
           .containsExactly(tuple(List.of("region"), 3L), tuple(List.of("day"), 0L));
 
       shop.restart();
-      assertThat(shop.materializer.advise().recommended())
+      assertThat(shop.materializer.advisor().advise().recommended())
           .hasSize(2)
           .allSatisfy(advice -> assertThat(advice.reason()).contains("not sized"));
       assertThat(shop.storedTables()).isEmpty();
@@ -118,19 +118,19 @@ class AdvisorCornersTest {
       shop.write("views/old.yaml", VIEW);
       shop.reload();
       shop.ask(BY_REGION.replace("shop", "old"));
-      long bytes = shop.materializer.advise().created().get(0).bytes();
+      long bytes = shop.materializer.advisor().advise().created().get(0).bytes();
       assertThat(shop.status().bytes())
           .isEqualTo(bytes)
-          .isEqualTo(shop.materializer.automaticBytes());
+          .isEqualTo(shop.materializer.serving().inventory().automaticBytes());
 
       Files.delete(dir.resolve("views/old.yaml"));
       shop.write("quern.yaml", EAGER.replace("10MB", bytes * 3 / 2 + "B"));
       shop.restart();
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
-      assertThat(shop.materializer.automaticBytes()).isEqualTo(bytes);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.serving().inventory().automaticBytes()).isEqualTo(bytes);
 
       shop.ask(BY_REGION);
-      assertThat(shop.materializer.advise().retired())
+      assertThat(shop.materializer.advisor().advise().retired())
           .extracting(Advice::view)
           .containsExactly("old");
       assertThat(shop.storedTables()).hasSize(Shop.TABLES_PER_ROLLUP);
@@ -145,32 +145,33 @@ class AdvisorCornersTest {
     try (var shop = new Shop(dir, EAGER, labels)) {
       shop.ask(byLabel);
       shop.ask(BY_DAY);
-      assertThat(shop.materializer.advise().created()).hasSize(2);
-      long budget = shop.materializer.automaticBytes() * 2;
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(2);
+      long budget = shop.materializer.serving().inventory().automaticBytes() * 2;
       shop.write("quern.yaml", EAGER.replace("10MB", budget + "B"));
       shop.restart();
 
       shop.writeOrders("growth", 100, 20_000);
-      shop.materializer.refresh("shop", RefreshRequest.AUTO);
-      assertThat(shop.materializer.automaticBytes()).isGreaterThan(budget);
+      shop.materializer.refresh().refresh("shop", RefreshRequest.AUTO);
+      assertThat(shop.materializer.serving().inventory().automaticBytes()).isGreaterThan(budget);
 
-      assertThat(shop.materializer.advise().retired())
+      assertThat(shop.materializer.advisor().advise().retired())
           .singleElement()
           .extracting(Advice::reason)
           .asString()
           .contains("budget");
-      assertThat(shop.materializer.automaticBytes()).isLessThanOrEqualTo(budget);
+      assertThat(shop.materializer.serving().inventory().automaticBytes())
+          .isLessThanOrEqualTo(budget);
       shop.assertRoutedAndRight(BY_DAY);
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
     }
   }
 
   private void assertGetsARollup(String view, String query) {
     try (var shop = new Shop(dir, EAGER, view)) {
       shop.ask(query);
-      assertThat(shop.materializer.advise().created()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(1);
       shop.assertRoutedAndRight(query);
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
     }
   }
 }

@@ -35,19 +35,19 @@ class AdvisorTest {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       shop.ask(BY_REGION);
       shop.ask(BY_REGION);
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
 
       askThrice(shop, BY_REGION, BY_CHANNEL, "SELECT order_id, MEASURE(sold) FROM shop GROUP BY 1");
-      assertThat(shop.materializer.advise().created()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(1);
       assertThat(shop.status().origin()).isEqualTo(Origin.AUTO);
 
       shop.restart();
       shop.assertRoutedAndRight(BY_REGION);
       shop.assertRoutedAndRight(BY_CHANNEL.replace("east", "north"));
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
       long statements = shop.warehouse.calls("query");
       long pins = shop.warehouse.calls("pin");
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
       assertThat(shop.warehouse.calls("query")).isEqualTo(statements);
       assertThat(shop.warehouse.calls("pin")).isEqualTo(pins);
     }
@@ -57,9 +57,9 @@ class AdvisorTest {
   void widensARollupRatherThanAddATwin() {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       askThrice(shop, BY_REGION);
-      String narrow = shop.materializer.advise().created().get(0).name();
+      String narrow = shop.materializer.advisor().advise().created().get(0).name();
       askThrice(shop, BY_CHANNEL);
-      AdvisorReport report = shop.materializer.advise();
+      AdvisorReport report = shop.materializer.advisor().advise();
       assertThat(report.created()).hasSize(1);
       assertThat(report.retired()).extracting(Advice::name).containsExactly(narrow);
       assertThat(shop.storedTables()).hasSize(Shop.TABLES_PER_ROLLUP);
@@ -71,12 +71,12 @@ class AdvisorTest {
   void givesWayToADeclaredMaterialization() {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       askThrice(shop, BY_REGION);
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.define(DECLARED);
       askThrice(shop, BY_CHANNEL);
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
-      shop.materializer.refresh("shop", RefreshRequest.AUTO);
-      assertThat(shop.materializer.advise().retired()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
+      shop.materializer.refresh().refresh("shop", RefreshRequest.AUTO);
+      assertThat(shop.materializer.advisor().advise().retired()).hasSize(1);
       assertThat(shop.status().name()).isEqualTo("summary");
     }
   }
@@ -85,20 +85,20 @@ class AdvisorTest {
   void rebuildsWhatChangedMeaningAndRetiresWhatIsUnwanted() {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       askThrice(shop, BY_REGION);
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.define(VIEW + "filter: amount > 9\n");
       assertThat(shop.ask(BY_REGION).isRouted()).isFalse();
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.assertRoutedAndRight(BY_REGION);
 
       shop.define(VIEW + "materialization: {auto: false}\n");
-      assertThat(shop.materializer.advise().retired()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().retired()).hasSize(1);
       assertThat(shop.storedTables()).isEmpty();
 
       shop.define(VIEW);
-      assertThat(shop.materializer.advise().created()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(1);
       shop.clock.advance(ofDays(8));
-      assertThat(shop.materializer.advise().retired()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().retired()).hasSize(1);
     }
   }
 
@@ -106,13 +106,13 @@ class AdvisorTest {
   void buildsNothingUnlessAllowedTo() {
     try (var shop = new Shop(dir, ROOMY + "  mode: recommend\n", VIEW)) {
       askThrice(shop, BY_REGION);
-      assertThat(shop.materializer.advise().recommended())
+      assertThat(shop.materializer.advisor().advise().recommended())
           .extracting(Advice::dimensions, Advice::rows)
           .containsExactly(tuple(List.of("region"), 3L));
       for (String config : List.of(ROOMY + "  mode: \"off\"\n", ROOMY.replace("10MB", "1B"))) {
         shop.write("quern.yaml", config);
         shop.restart();
-        assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+        assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
       }
       assertThat(shop.storedTables()).isEmpty();
     }
@@ -123,8 +123,8 @@ class AdvisorTest {
     try (var shop = new Shop(dir, ROOMY.replace("10MB", "1KB"), VIEW)) {
       shop.write("data/customers.csv", CUSTOMERS.replace("east", "east".repeat(500)));
       askThrice(shop, BY_REGION);
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
       assertThat(shop.warehouse.calls("createTable")).isEqualTo(Shop.TABLES_PER_ROLLUP);
       assertThat(shop.storedTables()).isEmpty();
     }
@@ -135,9 +135,9 @@ class AdvisorTest {
     try (var shop = new Shop(dir, ROOMY + "  daily_compute: 1m\n", VIEW)) {
       askThrice(shop, BY_REGION);
       shop.warehouse.afterNext("query", () -> shop.clock.advance(ofSeconds(60)));
-      assertThat(shop.materializer.advise().recommended()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().recommended()).hasSize(1);
       shop.clock.advance(ofDays(1));
-      assertThat(shop.materializer.advise().created()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(1);
     }
   }
 
@@ -146,7 +146,7 @@ class AdvisorTest {
     try (var shop = new Shop(dir, ROOMY + "  daily_compute: 1s\n", VIEW)) {
       askThrice(shop, BY_REGION);
       shop.warehouse.afterNext("query", () -> shop.clock.advance(Duration.ofMillis(990)));
-      AdvisorReport report = shop.materializer.advise();
+      AdvisorReport report = shop.materializer.advisor().advise();
       assertThat(report.created()).isEmpty();
       assertThat(report.recommended())
           .singleElement()
@@ -161,7 +161,7 @@ class AdvisorTest {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       String byChannel = "SELECT channel, MEASURE(buyers) FROM shop GROUP BY 1 ORDER BY 1";
       askThrice(shop, byChannel, "SELECT MEASURE(buyers) FROM shop", BY_REGION);
-      assertThat(shop.materializer.advise().created()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(1);
       shop.assertRoutedAndRight(byChannel);
       shop.assertRoutedAndRight("SELECT MEASURE(buyers) FROM shop WHERE region <> 'east'");
     }
@@ -171,16 +171,16 @@ class AdvisorTest {
   void retiresWhatIsDearerToRefreshThanItSavesAndLeavesItRetired() {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       askThrice(shop, BY_REGION);
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       for (int load = 1; load <= 3; load++) {
         shop.writeOrders("load" + load, 100 * load, 1);
         shop.warehouse.afterNext("createTable", () -> shop.clock.advance(ofSeconds(1)));
         shop.refresh();
       }
-      assertThat(shop.materializer.advise().retired())
+      assertThat(shop.materializer.advisor().advise().retired())
           .extracting(Advice::reason)
           .containsExactly("it takes longer to refresh than it saves");
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
     }
   }
 
@@ -189,15 +189,16 @@ class AdvisorTest {
     String byDay = "SELECT day, MEASURE(total), MEASURE(largest) FROM shop GROUP BY 1 ORDER BY 1";
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       IntStream.range(0, 4).forEach(round -> askThrice(shop, BY_REGION));
-      long bytes = shop.materializer.advise().created().get(0).bytes();
+      long bytes = shop.materializer.advisor().advise().created().get(0).bytes();
       shop.write("quern.yaml", ROOMY.replace("10MB", bytes + "B"));
       shop.restart();
       shop.clock.advance(ofDays(1));
       askThrice(shop, byDay);
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.assertRoutedAndRight(byDay);
-      assertThat(shop.materializer.automaticBytes()).isLessThanOrEqualTo(bytes);
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.serving().inventory().automaticBytes())
+          .isLessThanOrEqualTo(bytes);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
     }
   }
 
@@ -210,7 +211,7 @@ class AdvisorTest {
     try (var shop = new Shop(dir, ROOMY, faulty)) {
       askThrice(
           shop, BY_REGION, "SELECT code, MEASURE(sold) FROM shop WHERE channel = 'web' GROUP BY 1");
-      shop.materializer.advise();
+      shop.materializer.advisor().advise();
       shop.assertRoutedAndRight(BY_REGION);
     }
   }
@@ -223,9 +224,9 @@ class AdvisorTest {
       shop.clock.advance(ofDays(6));
       shop.ask(SOLD);
       shop.clock.advance(ofDays(6));
-      assertThat(shop.materializer.advise()).isEqualTo(AdvisorReport.EMPTY);
+      assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
       shop.clock.advance(ofDays(2));
-      assertThat(shop.materializer.advise().flagged())
+      assertThat(shop.materializer.advisor().advise().flagged())
           .extracting(Advice::name)
           .containsExactly("summary");
       shop.assertRoutedAndRight(BY_REGION);

@@ -42,16 +42,20 @@ class AuditLogTest {
   @Test
   void aFloodOfOneKindPushesOutNoOther() {
     try (var shop = new Shop(dir, MANUAL + "\naudit: {max_events: 5, max_queries: 3}", DECLARED)) {
-      Materializer materializer = shop.materializer;
-      materializer.record(event(shop, AuditKind.ADMIN, "root"));
-      materializer.record(statement(shop, "ana", ErrorCode.FORBIDDEN));
+      MaterializerServices materializer = shop.materializer;
+      materializer.history().auditLog().record(event(shop, AuditKind.ADMIN, "root"));
+      materializer.history().record(statement(shop, "ana", ErrorCode.FORBIDDEN));
       IntStream.range(0, 20)
-          .forEach(i -> materializer.record(event(shop, AuditKind.SIGN_IN, "u" + i)));
-      IntStream.range(0, 20).forEach(i -> materializer.record(statement(shop, "bo", null)));
+          .forEach(
+              i ->
+                  materializer
+                      .history()
+                      .auditLog()
+                      .record(event(shop, AuditKind.SIGN_IN, "u" + i)));
+      IntStream.range(0, 20)
+          .forEach(i -> materializer.history().record(statement(shop, "bo", null)));
 
-      assertThat(
-              events(shop, AuditFilter.latest(null, 100))
-                  .collect(groupingBy(AuditEvent::kind, counting())))
+      assertThat(events(shop, latest(null, 100)).collect(groupingBy(AuditEvent::kind, counting())))
           .isEqualTo(
               Map.of(
                   AuditKind.DEFINITION,
@@ -64,7 +68,7 @@ class AuditLogTest {
                   5L,
                   AuditKind.QUERY,
                   3L));
-      assertThat(events(shop, AuditFilter.latest(AuditKind.SIGN_IN, 2)))
+      assertThat(events(shop, latest(AuditKind.SIGN_IN, 2)))
           .extracting(event -> event.actor().account())
           .containsExactly("u19", "u18");
     }
@@ -73,30 +77,26 @@ class AuditLogTest {
   @Test
   void countsWhatItCannotQueueOrWrite() {
     var clock = Clock.systemUTC();
-    var signIn =
-        new AuditEvent(
-            AuditKind.SIGN_IN, clock.instant(), Actor.SERVER, "x", List.of(), null, null, null);
-    var admin =
-        new AuditEvent(
-            AuditKind.ADMIN, clock.instant(), Actor.SERVER, "x", List.of(), null, null, null);
+    var signIn = AuditEvent.of(AuditKind.SIGN_IN, clock.instant(), Actor.SERVER, "x", null);
+    var admin = AuditEvent.of(AuditKind.ADMIN, clock.instant(), Actor.SERVER, "x", null);
     try (StateDatabase state = StateDatabase.open(dir)) {
       try (var history = history(state, clock)) {
         // Holding its lock stalls the writer.
         synchronized (history) {
-          IntStream.range(0, 10_003).forEach(i -> history.record(signIn));
-          history.record(admin);
+          IntStream.range(0, 10_003).forEach(i -> history.auditLog().record(signIn));
+          history.auditLog().record(admin);
         }
-        assertThat(history.audit(AuditFilter.latest(AuditKind.ADMIN, 9)).entries()).hasSize(1);
+        assertThat(history.auditLog().page(latest(AuditKind.ADMIN, 9)).entries()).hasSize(1);
 
         state.write(db -> db.execute("ALTER TABLE audit_events RENAME TO away"));
-        history.record(admin);
+        history.auditLog().record(admin);
         history.latest(1);
         state.write(db -> db.execute("ALTER TABLE away RENAME TO audit_events"));
-        history.record(admin);
-        assertThat(history.droppedSinceStart(AuditKind.ADMIN)).isEqualTo(1);
+        history.auditLog().record(admin);
+        assertThat(history.auditLog().droppedSinceStart(AuditKind.ADMIN)).isEqualTo(1);
       }
       try (var restarted = history(state, clock)) {
-        assertThat(restarted.audit(AuditFilter.latest(null, 0)).dropped())
+        assertThat(restarted.auditLog().page(latest(null, 0)).dropped())
             .contains(
                 Map.entry(AuditKind.SIGN_IN, 3L),
                 Map.entry(AuditKind.ADMIN, 1L),
@@ -112,76 +112,69 @@ class AuditLogTest {
       Instant start = shop.clock.instant();
       shop.ask(SOLD);
       shop.clock.advance(Duration.ofHours(1));
-      shop.materializer.record(event(shop, AuditKind.ADMIN, "bi"));
-      shop.materializer.record(statement(shop, "ana", null));
-      shop.materializer.record(statement(shop, "ana", ErrorCode.UNKNOWN_COLUMN));
+      shop.materializer.history().auditLog().record(event(shop, AuditKind.ADMIN, "bi"));
+      shop.materializer.history().record(statement(shop, "ana", null));
+      shop.materializer.history().record(statement(shop, "ana", ErrorCode.UNKNOWN_COLUMN));
 
-      assertThat(ids(shop, AuditFilter.latest(null, 9))).containsExactly(5L, 4L, 3L, 2L, 1L);
-      assertThat(ids(shop, new AuditFilter(null, null, null, null, null, 5L, null, 2)))
+      assertThat(ids(shop, latest(null, 9))).containsExactly(5L, 4L, 3L, 2L, 1L);
+      assertThat(ids(shop, new AuditFilter(null, null, null, null, null, 5L, null, 2, null)))
           .containsExactly(4L, 3L);
-      assertThat(ids(shop, new AuditFilter(null, null, null, null, null, null, 1L, 2)))
+      assertThat(ids(shop, new AuditFilter(null, null, null, null, null, null, 1L, 2, null)))
           .containsExactly(2L, 3L);
-      assertThat(ids(shop, new AuditFilter(null, "ana", null, null, null, null, null, 9)))
+      assertThat(ids(shop, new AuditFilter(null, "ana", null, null, null, null, null, 9, null)))
           .containsExactly(5L, 4L);
-      assertThat(ids(shop, new AuditFilter(null, "bi", null, null, null, null, null, 9)))
+      assertThat(ids(shop, new AuditFilter(null, "bi", null, null, null, null, null, 9, null)))
           .containsExactly(5L, 4L, 3L);
-      assertThat(ids(shop, new AuditFilter(null, null, "SHOP", null, null, null, null, 9)))
+      assertThat(ids(shop, new AuditFilter(null, null, "SHOP", null, null, null, null, 9, null)))
           .containsExactly(2L, 1L);
       assertThat(
               ids(
                   shop,
-                  new AuditFilter(null, null, null, start, start.plusSeconds(3600), null, null, 9)))
+                  new AuditFilter(
+                      null, null, null, start, start.plusSeconds(3600), null, null, 9, null)))
           .containsExactly(2L);
-      assertThat(shop.materializer.audit(AuditFilter.latest(AuditKind.QUERY, 1)).hasMore())
+      assertThat(shop.materializer.history().auditLog().page(latest(AuditKind.QUERY, 1)).hasMore())
           .isTrue();
-      assertThat(shop.materializer.audit(AuditFilter.latest(AuditKind.QUERY, 2)).hasMore())
+      assertThat(shop.materializer.history().auditLog().page(latest(AuditKind.QUERY, 2)).hasMore())
           .isFalse();
-      assertThat(events(shop, AuditFilter.latest(null, 2)))
+      assertThat(events(shop, latest(null, 2)))
           .extracting(AuditEvent::actor)
           .containsOnly(new Actor("bi", "ana", PEER));
 
       shop.clock.advance(Duration.ofDays(31));
-      assertThat(ids(shop, AuditFilter.latest(null, 9))).containsExactly(5L, 3L, 1L);
+      assertThat(ids(shop, latest(null, 9))).containsExactly(5L, 3L, 1L);
       shop.clock.advance(Duration.ofDays(365));
-      assertThat(ids(shop, AuditFilter.latest(null, 9))).isEmpty();
-      shop.materializer.record(statement(shop, "ana", null));
-      assertThat(ids(shop, AuditFilter.latest(null, 9))).containsExactly(6L);
+      assertThat(ids(shop, latest(null, 9))).isEmpty();
+      shop.materializer.history().record(statement(shop, "ana", null));
+      assertThat(ids(shop, latest(null, 9))).containsExactly(6L);
     }
   }
 
   private static Stream<AuditEvent> events(Shop shop, AuditFilter filter) {
-    return shop.materializer.audit(filter).entries().stream().map(AuditEntry::event);
+    return shop.materializer.history().auditLog().page(filter).entries().stream()
+        .map(AuditEntry::event);
   }
 
   private static List<Long> ids(Shop shop, AuditFilter filter) {
-    return shop.materializer.audit(filter).entries().stream().map(AuditEntry::id).toList();
+    return shop.materializer.history().auditLog().page(filter).entries().stream()
+        .map(AuditEntry::id)
+        .toList();
   }
 
   private static AuditEvent event(Shop shop, AuditKind kind, String account) {
-    return new AuditEvent(
-        kind,
-        shop.clock.instant(),
-        new Actor(account, null, PEER),
-        "act",
-        List.of(),
-        null,
-        null,
-        null);
+    return AuditEvent.of(kind, shop.clock.instant(), new Actor(account, null, PEER), "act", null);
   }
 
   private static QueryRecord statement(Shop shop, String viewer, ErrorCode code) {
     return new QueryRecord(
-        shop.clock.instant(),
-        viewer,
-        "SELECT 1",
+        new QueryRecord.Submission(
+            "0", shop.clock.instant(), viewer, new Actor("bi", viewer, PEER), "SELECT 1"),
         List.of(),
         Duration.ZERO,
         0,
         false,
-        code == null ? null : "no",
         Cost.NONE,
-        new Actor("bi", viewer, PEER),
-        code);
+        code == null ? null : new QueryRecord.Failure(code, "no"));
   }
 
   private static QueryHistory history(StateDatabase state, Clock clock) {
@@ -199,5 +192,9 @@ class AuditLogTest {
         };
     return new QueryHistory(
         state, new UsageLedger(state, new CostMeter(), none, clock), AuditConfig.DEFAULT, clock);
+  }
+
+  private static AuditFilter latest(AuditKind kind, int limit) {
+    return new AuditFilter(kind, null, null, null, null, null, null, limit, null);
   }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
-import dev.quern.materializer.serving.ReadOptions;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.rewriter.routing.Route;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -155,7 +155,8 @@ abstract class ChangeSequence {
       for (int step = 0; step <= Integer.getInteger("steps", steps()); step++) {
         for (Case each : cases) {
           assertHybridsSameAsSource(shop, each, "before step " + step);
-          List<RefreshRun> runs = shop.materializer.refresh(each.name, RefreshRequest.INCREMENTAL);
+          List<RefreshRun> runs =
+              shop.materializer.refresh().refresh(each.name, RefreshRequest.INCREMENTAL);
           assertThat(runs).as("step %d", step).allMatch(run -> run.failure() == null);
           later.addAll(step == 0 ? List.of() : runs);
           assertSameAsSource(shop, each, "step " + step + " " + runs);
@@ -181,8 +182,8 @@ abstract class ChangeSequence {
     for (String measures :
         new LinkedHashSet<>(List.of(each.measures, each.measures.split(",", 2)[0]))) {
       String query = each.query(measures);
-      try (Reading routed = shop.read(query, ReadOptions.Materializations.ALLOWED);
-          Reading base = shop.read(query, ReadOptions.Materializations.DISABLED)) {
+      try (RoutedStatement routed = shop.read(query, RoutingOptions.Materializations.ALLOWED);
+          RoutedStatement base = shop.read(query, RoutingOptions.Materializations.DISABLED)) {
         if (routed.routes().get(0).route().kind() == Route.Kind.HYBRID) {
           hybrids++;
           assertThat(shop.run(routed).rows())
@@ -196,7 +197,7 @@ abstract class ChangeSequence {
   private static void assertSameAsSource(Shop shop, Case each, String when) {
     Shop.Answer routed = shop.ask(each.query());
     assertThat(routed.isRouted()).as("%s: %s", when, routed.rejections()).isTrue();
-    try (Reading base = shop.read(each.query(), ReadOptions.Materializations.DISABLED)) {
+    try (RoutedStatement base = shop.read(each.query(), RoutingOptions.Materializations.DISABLED)) {
       assertThat(routed.rows()).as(when).containsExactlyInAnyOrderElementsOf(shop.run(base).rows());
     }
   }

@@ -51,7 +51,7 @@ class ConcurrentWritersTest {
         try {
           for (int i = 0; i < REFRESHES; i++) {
             statement.execute(insert(WRITERS, i));
-            runs.addAll(shop.materializer.refresh("shop", RefreshRequest.INCREMENTAL));
+            runs.addAll(shop.materializer.refresh().refresh("shop", RefreshRequest.INCREMENTAL));
             if (i % 3 == 2) {
               late.commit();
             }
@@ -60,7 +60,7 @@ class ConcurrentWritersTest {
           done.set(true);
           writers.join();
         }
-        runs.addAll(shop.materializer.refresh("shop", RefreshRequest.INCREMENTAL));
+        runs.addAll(shop.materializer.refresh().refresh("shop", RefreshRequest.INCREMENTAL));
 
         assertThat(runs).allMatch(run -> run.failure() == null);
         assertThat(runs)

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.serving.CacheValidator;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.rewriter.routing.Tier;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,9 +28,9 @@ class EmbeddedEngineTest extends EngineContract {
         shop.refresh();
         shop.ask(Shop.BY_REGION);
         shop.ask(Shop.BY_REGION);
-        shop.materializer.fillLocalTier();
+        shop.materializer.serving().localTier().fill();
         assertThat(shop.ask(Shop.BY_REGION).tier()).isEqualTo(Tier.WAREHOUSE);
-        assertThat(shop.materializer.localBytes()).isZero();
+        assertThat(shop.materializer.serving().localTier().bytes()).isZero();
       }
     }
   }
@@ -40,14 +40,14 @@ class EmbeddedEngineTest extends EngineContract {
     try (var shop = open("refresh: manual\nmax_staleness: 10s\n", Shop.DECLARED)) {
       shop.write("views/other.yaml", Shop.DECLARED);
       shop.reload();
-      CacheValidator receipt;
-      try (Reading reading = shop.read(Shop.SOLD, Materializations.ALLOWED)) {
-        receipt = reading.receipt().orElseThrow();
+      CacheValidator validator;
+      try (RoutedStatement reading = shop.read(Shop.SOLD, Materializations.ALLOWED)) {
+        validator = reading.validator().orElseThrow();
       }
-      shop.materializer.refresh("other", RefreshRequest.AUTO);
-      assertThat(shop.materializer.renew(receipt)).isPresent();
+      shop.materializer.refresh().refresh("other", RefreshRequest.AUTO);
+      assertThat(shop.materializer.serving().revalidate(validator)).isPresent();
       shop.refresh();
-      assertThat(shop.materializer.renew(receipt)).isEmpty();
+      assertThat(shop.materializer.serving().revalidate(validator)).isEmpty();
     }
   }
 }

@@ -80,7 +80,7 @@ abstract class EngineContract {
       shop.refresh();
       shop.dropStoredTables();
       assertThat(askAgainIfToldTo(shop, SOLD).value()).isEqualTo(100L);
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       shop.assertRoutedAndRight(SOLD);
 
       shop.dropStoredTables();
@@ -98,13 +98,13 @@ abstract class EngineContract {
         session.createTable(published.iterator().next() + "0", "SELECT 1 AS one");
       }
       shop.restartWhileDown();
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
 
       shop.warehouse.comeUp();
       shop.reload();
       shop.assertRoutedAndRight(BY_REGION);
       shop.clock.advance(ofMinutes(1));
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(shop.storedTables()).isEqualTo(published);
     }
   }
@@ -114,10 +114,10 @@ abstract class EngineContract {
     try (var shop = open("advisor: {min_queries: 1, budget: 100%}\n", VIEW)) {
       addOrders(shop, 100, 5000);
       shop.ask(BY_REGION);
-      assertThat(shop.materializer.advise().created()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(1);
       shop.restart();
       shop.warehouse.goDown();
-      assertThat(shop.materializer.advise().retired()).isEmpty();
+      assertThat(shop.materializer.advisor().advise().retired()).isEmpty();
       shop.warehouse.comeUp();
       shop.assertRoutedAndRight(BY_REGION);
     }
@@ -128,9 +128,9 @@ abstract class EngineContract {
     try (var shop = open(TEN_SECONDS, DECLARED)) {
       shop.refresh();
       Answer remote = shop.ask(BY_REGION);
-      shop.materializer.fillLocalTier();
+      shop.materializer.serving().localTier().fill();
       assertThat(shop.ask(BY_REGION).tier()).as("read once").isEqualTo(Tier.WAREHOUSE);
-      shop.materializer.fillLocalTier();
+      shop.materializer.serving().localTier().fill();
 
       Answer local = shop.ask(BY_REGION);
       assertThat(local.tier()).isEqualTo(Tier.LOCAL);
@@ -141,12 +141,14 @@ abstract class EngineContract {
       assertThat(shop.ask(SOLD).value()).isEqualTo(107L);
       shop.refresh();
       assertThat(shop.ask(SOLD).tier()).isEqualTo(Tier.WAREHOUSE);
-      long oneCopy = shop.materializer.localBytes();
-      shop.materializer.fillLocalTier();
+      long oneCopy = shop.materializer.serving().localTier().bytes();
+      shop.materializer.serving().localTier().fill();
       shop.dropStoredTables();
       assertThat(shop.ask(SOLD).tier()).isEqualTo(Tier.LOCAL);
       assertThat(shop.ask(SOLD).value()).isEqualTo(107L);
-      assertThat(shop.materializer.localBytes()).isPositive().isLessThan(2 * oneCopy);
+      assertThat(shop.materializer.serving().localTier().bytes())
+          .isPositive()
+          .isLessThan(2 * oneCopy);
     }
   }
 

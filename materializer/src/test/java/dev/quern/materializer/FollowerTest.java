@@ -74,7 +74,8 @@ class FollowerTest {
     follower.materializer.replica().catchUp();
     database.execute("DROP VIEW " + name);
 
-    assertThatThrownBy(follower.materializer::refreshWhatIsDue).hasMessageContaining("lease");
+    assertThatThrownBy(follower.materializer.background()::refreshWhatIsDue)
+        .hasMessageContaining("lease");
     try (Connection outside = database.connect();
         ResultSet rows =
             outside

@@ -15,8 +15,8 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.quern.materializer.Shop.Answer;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.routing.RejectionCode;
@@ -131,7 +131,7 @@ class FreshnessTest {
     try (var shop = new Shop(dir, TEN_SECONDS, VIEW)) {
       shop.ask(SOLD);
       shop.writeOrders("first", 0, 40);
-      try (Reading reading = shop.read(SOLD, Materializations.ALLOWED);
+      try (RoutedStatement reading = shop.read(SOLD, Materializations.ALLOWED);
           Session session = shop.warehouse.open(new Work(Work.Purpose.QUERY, "shop", "tester"))) {
         assertThatThrownBy(() -> reading.run(session, rows -> fail("it gave out rows")))
             .hasFieldOrPropertyWithValue("code", ErrorCode.SOURCE_CHANGED);

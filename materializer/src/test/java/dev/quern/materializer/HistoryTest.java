@@ -11,9 +11,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.quern.history.HistoryEntry;
 import dev.quern.history.QueryRecord;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.history.usage.UsageReport;
+import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
+import dev.quern.warehouse.Cost;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,11 +31,20 @@ class HistoryTest {
       shop.ask(SOLD + " WHERE channel = 'web'");
       shop.ask(SOLD + " WHERE channel = 'shop'");
       String odd = "SELECT ':x <y> ?'; --";
-      shop.materializer.record(
-          new QueryRecord(
-              shop.clock.instant(), "o'x", odd, List.of(), ofMillis(1), 0, false, "no"));
+      shop.materializer
+          .history()
+          .record(
+              new QueryRecord(
+                  new QueryRecord.Submission(
+                      "0", shop.clock.instant(), "o'x", new Actor("o'x", "o'x", null), odd),
+                  List.of(),
+                  ofMillis(1),
+                  0,
+                  false,
+                  Cost.of(ofMillis(1)),
+                  new QueryRecord.Failure(ErrorCode.INVALID_DATA, "no")));
 
-      List<HistoryEntry> history = shop.materializer.history(3);
+      List<HistoryEntry> history = shop.materializer.history().latest(3);
       assertThat(history.get(0))
           .extracting(HistoryEntry::sql, HistoryEntry::user, HistoryEntry::error)
           .containsExactly(odd, "o'x", "no");
@@ -41,7 +53,7 @@ class HistoryTest {
           .extracting(Rejection::materialization, Rejection::code)
           .containsExactly(tuple("summary", RejectionCode.NOT_BUILT));
       assertThat(route.shape()).isNotNull().isEqualTo(history.get(2).routes().get(0).shape());
-      assertThat(shop.materializer.history(1)).containsExactly(history.get(0));
+      assertThat(shop.materializer.history().latest(1)).containsExactly(history.get(0));
     }
   }
 
@@ -52,7 +64,7 @@ class HistoryTest {
       shop.refresh();
       shop.ask(BY_REGION);
 
-      UsageReport usage = shop.materializer.usage();
+      UsageReport usage = shop.materializer.history().usage();
       assertThat(usage.views())
           .extracting(
               UsageReport.Line::name,
@@ -76,7 +88,7 @@ class HistoryTest {
 
       shop.clock.advance(ofDays(31));
       shop.ask(SOLD);
-      assertThat(shop.materializer.history(10)).hasSize(1);
+      assertThat(shop.materializer.history().latest(10)).hasSize(1);
     }
   }
 }

@@ -8,8 +8,8 @@ import static dev.quern.materializer.Shop.SOLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.serving.ReadOptions;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Route;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ class HybridTest {
       shop.writeOrders("third", 107, 3);
       assertThat(shop.ask(SOLD).value()).isEqualTo(110L);
       assertThat(shop.ask(SOLD).versions()).isNotEqualTo(first.versions());
-      assertThat(shop.materializer.history(1).get(0).routes().get(0).kind())
+      assertThat(shop.materializer.history().latest(1).get(0).routes().get(0).kind())
           .isEqualTo(Route.Kind.HYBRID);
     }
   }
@@ -106,7 +106,7 @@ class HybridTest {
     try (var shop = new Shop(dir, MANUAL, DECLARED)) {
       shop.refresh();
       shop.writeOrders("second", 100, 7);
-      try (Reading reading = shop.read(SOLD, ReadOptions.Materializations.ALLOWED)) {
+      try (RoutedStatement reading = shop.read(SOLD, RoutingOptions.Materializations.ALLOWED)) {
         assertThat(reading.routes().get(0).route().kind()).isEqualTo(Route.Kind.HYBRID);
         shop.writeOrders("second", 100, 9);
         assertThatThrownBy(() -> shop.run(reading))
@@ -120,7 +120,7 @@ class HybridTest {
   private static void assertRoute(Shop shop, String sql, Route.Kind kind) {
     Shop.Answer answer = shop.ask(sql);
     assertThat(answer.kind()).isEqualTo(kind);
-    try (Reading base = shop.read(sql, ReadOptions.Materializations.DISABLED)) {
+    try (RoutedStatement base = shop.read(sql, RoutingOptions.Materializations.DISABLED)) {
       assertThat(answer.rows()).isEqualTo(shop.run(base).rows());
     }
   }

@@ -12,12 +12,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.history.QueryRecord;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
 import dev.quern.materializer.advisor.decisions.Decision;
 import dev.quern.materializer.advisor.decisions.Decision.Action;
 import dev.quern.materializer.advisor.overrides.OverrideAction;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
+import dev.quern.warehouse.Cost;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +38,7 @@ class OverridesTest {
       String name = build(shop);
       askRouted(shop, ofMillis(1));
       askRouted(shop, ofMillis(3));
-      Decision created = shop.materializer.decisions(9).get(0);
+      Decision created = shop.materializer.advisor().decisions(9).get(0);
       assertThat(created.advice().name()).isEqualTo(name);
       assertThat(created.advice().dimensions()).containsExactly("region");
       assertThat(created.actual().queries()).isEqualTo(2);
@@ -44,15 +46,15 @@ class OverridesTest {
       assertThat(created.actual().netSaving()).isLessThan(created.actual().saving());
 
       shop.define(VIEW + "materialization: {auto: false}\n");
-      shop.materializer.advise();
-      List<Decision> life = shop.materializer.decisions(9);
+      shop.materializer.advisor().advise();
+      List<Decision> life = shop.materializer.advisor().decisions(9);
       assertThat(actions(shop)).containsExactly(Action.RETIRED, Action.CREATED);
       assertThat(life).extracting(it -> it.actual().saving()).containsOnly(ofMillis(16));
 
       shop.clock.advance(ofDays(400));
       shop.ask(BY_REGION);
       shop.restart();
-      assertThat(shop.materializer.decisions(9)).isEqualTo(life);
+      assertThat(shop.materializer.advisor().decisions(9)).isEqualTo(life);
     }
   }
 
@@ -60,11 +62,11 @@ class OverridesTest {
   void logsARecommendationOnceWhileItStands() {
     try (var shop = new Shop(dir, RECOMMEND, VIEW)) {
       askOften(shop, BY_REGION);
-      Advice advice = shop.materializer.advise().recommended().get(0);
+      Advice advice = shop.materializer.advisor().advise().recommended().get(0);
       askOften(shop, BY_REGION);
       shop.restart();
-      assertThat(shop.materializer.advise().recommended()).hasSize(1);
-      assertThat(shop.materializer.decisions(9))
+      assertThat(shop.materializer.advisor().advise().recommended()).hasSize(1);
+      assertThat(shop.materializer.advisor().decisions(9))
           .extracting(it -> it.advice().yaml())
           .containsExactly(advice.yaml());
     }
@@ -74,15 +76,15 @@ class OverridesTest {
   void aPinnedRollupOutlivesItsDemand() {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       String name = build(shop);
-      shop.materializer.carryOut(OverrideAction.PIN, name, null);
+      shop.materializer.advisor().override(OverrideAction.PIN, name, null);
       shop.restart();
       shop.clock.advance(ofDays(60));
-      assertThat(shop.materializer.advise().retired()).isEmpty();
+      assertThat(shop.materializer.advisor().advise().retired()).isEmpty();
       assertThat(shop.status().pinned()).isTrue();
       assertRefused(shop, OverrideAction.DROP, name, "unpin it first");
 
-      shop.materializer.carryOut(OverrideAction.UNPIN, name, "SHOP");
-      assertThat(shop.materializer.advise().retired()).hasSize(1);
+      shop.materializer.advisor().override(OverrideAction.UNPIN, name, "SHOP");
+      assertThat(shop.materializer.advisor().advise().retired()).hasSize(1);
       assertThat(actions(shop))
           .containsExactly(Action.RETIRED, Action.UNPINNED, Action.PINNED, Action.CREATED);
     }
@@ -92,19 +94,19 @@ class OverridesTest {
   void aDroppedRollupWaitsForNewDemandOrTheEndOfTheCoolDown() {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       String name = build(shop);
-      shop.materializer.carryOut(OverrideAction.DROP, name, null);
+      shop.materializer.advisor().override(OverrideAction.DROP, name, null);
       assertThat(shop.keptTables()).isEmpty();
       shop.restart();
-      assertThat(shop.materializer.advise().created()).isEmpty();
+      assertThat(shop.materializer.advisor().advise().created()).isEmpty();
 
       shop.clock.advance(ofSeconds(1));
       assertThat(build(shop)).isEqualTo(name);
 
-      shop.materializer.carryOut(OverrideAction.DROP, name, null);
+      shop.materializer.advisor().override(OverrideAction.DROP, name, null);
       shop.clock.advance(ofHours(23));
-      assertThat(shop.materializer.advise().created()).isEmpty();
+      assertThat(shop.materializer.advisor().advise().created()).isEmpty();
       shop.clock.advance(ofHours(1));
-      assertThat(shop.materializer.advise().created()).hasSize(1);
+      assertThat(shop.materializer.advisor().advise().created()).hasSize(1);
     }
   }
 
@@ -112,18 +114,18 @@ class OverridesTest {
   void aVetoHoldsForTheGrainUntilItIsLifted() {
     try (var shop = new Shop(dir, ROOMY, VIEW)) {
       String name = build(shop);
-      shop.materializer.carryOut(OverrideAction.VETO, name, null);
+      shop.materializer.advisor().override(OverrideAction.VETO, name, null);
       shop.restart();
       shop.clock.advance(ofDays(2));
       askOften(shop, "SELECT region, MEASURE(buyers), MEASURE(total) FROM shop GROUP BY 1");
       askOften(shop, BY_REGION);
-      shop.materializer.advise();
-      assertThat(shop.materializer.materializations())
+      shop.materializer.advisor().advise();
+      assertThat(shop.materializer.statuses().all())
           .extracting(MaterializationStatus::dimensions)
           .doesNotContain(List.of("region"));
 
-      shop.materializer.carryOut(OverrideAction.UNVETO, name, null);
-      shop.materializer.advise();
+      shop.materializer.advisor().override(OverrideAction.UNVETO, name, null);
+      shop.materializer.advisor().advise();
       shop.assertRoutedAndRight(BY_REGION);
       assertRefused(shop, OverrideAction.UNVETO, name, "is not vetoed");
     }
@@ -133,11 +135,11 @@ class OverridesTest {
   void aRecommendationCanBeVetoedButNotPinned() {
     try (var shop = new Shop(dir, RECOMMEND, VIEW)) {
       askOften(shop, BY_REGION);
-      String name = shop.materializer.advise().recommended().get(0).name();
+      String name = shop.materializer.advisor().advise().recommended().get(0).name();
       shop.restart();
       assertRefused(shop, OverrideAction.PIN, name, "only recommended");
-      shop.materializer.carryOut(OverrideAction.VETO, name, null);
-      assertThat(shop.materializer.advise().recommended()).isEmpty();
+      shop.materializer.advisor().override(OverrideAction.VETO, name, null);
+      assertThat(shop.materializer.advisor().advise().recommended()).isEmpty();
     }
   }
 
@@ -152,10 +154,10 @@ class OverridesTest {
       shop.define(VIEW);
       askOften(shop, BY_REGION);
       askOften(shop, BY_REGION.replace("shop", "twin"));
-      String name = shop.materializer.advise().recommended().get(0).name();
+      String name = shop.materializer.advisor().advise().recommended().get(0).name();
       assertRefused(shop, OverrideAction.VETO, name, "Views shop and twin each have");
-      shop.materializer.carryOut(OverrideAction.VETO, name, "twin");
-      assertThat(shop.materializer.advise().recommended())
+      shop.materializer.advisor().override(OverrideAction.VETO, name, "twin");
+      assertThat(shop.materializer.advisor().advise().recommended())
           .extracting(Advice::view)
           .containsExactly("shop");
     }
@@ -163,7 +165,7 @@ class OverridesTest {
 
   private static String build(Shop shop) {
     askOften(shop, BY_REGION);
-    return shop.materializer.advise().created().get(0).name();
+    return shop.materializer.advisor().advise().created().get(0).name();
   }
 
   private static void askOften(Shop shop, String sql) {
@@ -173,19 +175,32 @@ class OverridesTest {
   }
 
   private static void askRouted(Shop shop, Duration took) {
-    try (Reading reading = shop.read(BY_REGION, Materializations.ALLOWED)) {
-      shop.materializer.record(
-          new QueryRecord(
-              shop.clock.instant(), "tester", BY_REGION, reading.routes(), took, 3, false, null));
+    try (RoutedStatement reading = shop.read(BY_REGION, Materializations.ALLOWED)) {
+      shop.materializer
+          .history()
+          .record(
+              new QueryRecord(
+                  new QueryRecord.Submission(
+                      "0",
+                      shop.clock.instant(),
+                      "tester",
+                      new Actor("tester", "tester", null),
+                      BY_REGION),
+                  reading.routes(),
+                  took,
+                  3,
+                  false,
+                  Cost.of(took),
+                  null));
     }
   }
 
   private static List<Action> actions(Shop shop) {
-    return shop.materializer.decisions(99).stream().map(Decision::action).toList();
+    return shop.materializer.advisor().decisions(99).stream().map(Decision::action).toList();
   }
 
   private static void assertRefused(Shop shop, OverrideAction order, String name, String message) {
-    assertThatThrownBy(() -> shop.materializer.carryOut(order, name, null))
+    assertThatThrownBy(() -> shop.materializer.advisor().override(order, name, null))
         .hasMessageContaining(message);
   }
 }

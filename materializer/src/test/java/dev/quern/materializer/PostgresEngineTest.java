@@ -8,9 +8,9 @@ import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.serving.ReadOptions;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.testing.Engine;
 import org.junit.jupiter.api.Test;
 
@@ -54,8 +54,8 @@ class PostgresEngineTest extends RemoteEngineContract {
       addOrders(shop, 100, 7);
       shop.clock.advance(ofDays(1));
       long pins = shop.warehouse.calls("pin");
-      var uncached = new ReadOptions(Materializations.ALLOWED, "tester").uncached();
-      try (Reading reading = shop.read(SOLD, uncached)) {
+      var uncached = new RoutingOptions(Materializations.ALLOWED, "tester").uncached();
+      try (RoutedStatement reading = shop.read(SOLD, uncached)) {
         Shop.Answer answer = shop.run(reading);
         assertThat(answer.value()).isEqualTo(107L);
         assertThat(answer.asOf()).isEqualTo(shop.clock.instant());
@@ -70,7 +70,7 @@ class PostgresEngineTest extends RemoteEngineContract {
     database.execute("CREATE ROLE " + reader + " LOGIN IN ROLE pg_read_all_data");
     try (var shop =
         new Shop(dir, warehouse().replace("user: postgres", "user: " + reader), DECLARED)) {
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(shop.ask(SOLD).value()).isEqualTo(100L);
       assertThat(shop.status().failure()).contains(reader, "needs", database.config().schema());
     } finally {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.connector.postgres.version.CaptureScripts;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
-import dev.quern.materializer.serving.ReadOptions;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.routing.Tier;
@@ -236,7 +236,7 @@ class PostgresTypesTest {
         assertThat(assertAgrees(shop, sql).isRouted()).as(sql).isTrue();
       }
       assertThat(shop.ask("SELECT MEASURE(top) FROM shop").value()).isEqualTo("high");
-      shop.materializer.fillLocalTier();
+      shop.materializer.serving().localTier().fill();
       for (String sql : queries) {
         Tier tier = assertAgrees(shop, sql).tier();
         if (!sql.contains("~") && !sql.contains("upper")) {
@@ -246,8 +246,8 @@ class PostgresTypesTest {
       String prepared = "SELECT SUM(n) FROM shop WHERE u = $1 AND c = $2 AND l < $3";
       assertThat(shop.describe(prepared, Collections.nCopies(3, DataType.UNKNOWN)).parameters())
           .allMatch(parameter -> parameter.type().equals(DataType.TEXT));
-      var options = new ReadOptions(Materializations.ALLOWED, "tester");
-      try (Reading reading = shop.read(prepared, options, ANN, "ab ", "high")) {
+      var options = new RoutingOptions(Materializations.ALLOWED, "tester");
+      try (RoutedStatement reading = shop.read(prepared, options, ANN, "ab ", "high")) {
         assertThat(shop.run(reading).value()).isEqualTo(1L);
       }
       for (String test : List.of("l > 'top'", "l > t")) {
@@ -434,7 +434,7 @@ class PostgresTypesTest {
       }
     }
     String asked = sql.replace(" COLLATE \"C\"", "");
-    try (Reading reading = shop.read(asked, Materializations.DISABLED)) {
+    try (RoutedStatement reading = shop.read(asked, Materializations.DISABLED)) {
       assertThat(shop.run(reading).rows().stream().map(PostgresTypesTest::text))
           .as(sql)
           .containsExactlyInAnyOrderElementsOf(expected);

@@ -39,7 +39,7 @@ class PublishingTest {
     Path file = dir.resolve("published/gold/channels.parquet");
     try (var shop = new Shop(dir, "max_staleness: 0s\n", published("gold.Channels", "sold, mean"));
         Connection outside = DriverManager.getConnection("jdbc:duckdb:")) {
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(read(outside, "'" + file + "'"))
           .containsExactly("channel=shop sold=66 mean=1.0", "channel=web sold=34 mean=1.0");
 
@@ -50,7 +50,7 @@ class PublishingTest {
 
       shop.define(VIEW);
       shop.restart();
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(file).doesNotExist();
     }
   }
@@ -63,14 +63,14 @@ class PublishingTest {
       assertThat(shop.refresh().failure()).isNotNull();
       assertThat(shop.status().failure()).contains("Quern did not make it");
       shop.define(VIEW);
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(file).hasContent("mine");
 
       shop.define(published("channels", "sold"));
       shop.refresh();
       Files.delete(file);
       shop.clock.advance(Duration.ofMinutes(1));
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(file).exists();
       assertThat(shop.status().failure()).isNull();
     }
@@ -114,7 +114,7 @@ class PublishingTest {
         }
         assertThat(shop.refresh().failure()).isNull();
         shop.restart();
-        shop.materializer.sweep();
+        shop.materializer.serving().inventory().sweep();
         assertThat(read(outside, name)).containsExactly("channel=web sold=2 mean=1.0");
 
         shop.define(published(name, "total"));
@@ -141,7 +141,7 @@ class PublishingTest {
         }
 
         shop.define(VIEW);
-        shop.materializer.refreshWhatIsDue();
+        shop.materializer.background().refreshWhatIsDue();
         assertThatThrownBy(() -> read(outside, name)).hasMessageContaining("does not exist");
         assertThat(shop.storedTables()).isEmpty();
       }
@@ -187,7 +187,7 @@ class PublishingTest {
 
   private static void lookAgain(Shop shop) {
     shop.clock.advance(Duration.ofSeconds(30));
-    shop.materializer.refreshWhatIsDue();
+    shop.materializer.background().refreshWhatIsDue();
   }
 
   private static void refreshUnderAnOlderSnapshot(Shop shop, ScratchDatabase database)

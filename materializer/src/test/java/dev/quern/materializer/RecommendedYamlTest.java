@@ -113,14 +113,14 @@ class RecommendedYamlTest {
     for (int round = 0; round < 3; round++) {
       shop.ask(sql);
     }
-    return shop.materializer.advise().recommended().get(0);
+    return shop.materializer.advisor().advise().recommended().get(0);
   }
 
   private static void assertServes(Shop shop, Advice advice, String sql) {
-    shop.materializer.refresh("shop", RefreshRequest.AUTO);
+    shop.materializer.refresh().refresh("shop", RefreshRequest.AUTO);
     assertThat(shop.status().rows()).as(advice.yaml()).isEqualTo(advice.rows());
     shop.assertRoutedAndRight(sql);
-    assertThat(shop.materializer.advise().recommended()).isEmpty();
+    assertThat(shop.materializer.advisor().advise().recommended()).isEmpty();
   }
 
   /** Puts each list at the end of the view's own, as the command line says to. */

@@ -31,7 +31,9 @@ class RecoveryTest {
       shop.ask(SOLD);
       shop.restart();
       assertThat(shop.status().hits()).isEqualTo(1);
-      assertThat(shop.materializer.history(5)).extracting(HistoryEntry::sql).containsExactly(SOLD);
+      assertThat(shop.materializer.history().latest(5))
+          .extracting(HistoryEntry::sql)
+          .containsExactly(SOLD);
       shop.assertRoutedAndRight(BY_REGION);
       shop.writeOrders("second", 100, 7);
       assertThat(shop.refresh().strategy()).isEqualTo(RefreshStrategy.DELTA);
@@ -41,7 +43,7 @@ class RecoveryTest {
   @Test
   void aStopLetsARequestedRefreshRecordItsEnd() throws Exception {
     try (var shop = new Shop(dir, MANUAL, DECLARED)) {
-      Materializer stopping = shop.materializer;
+      MaterializerServices stopping = shop.materializer;
       Thread stop = new Thread(stopping::close);
       shop.warehouse.afterNext(
           "createTable",
@@ -55,7 +57,7 @@ class RecoveryTest {
       stop.join();
       assertThatThrownBy(shop::refresh).hasMessage("the server is shutting down");
       shop.restart();
-      assertThat(shop.materializer.refreshes(5))
+      assertThat(shop.materializer.refresh().latestRuns(5))
           .extracting(RefreshRun::startedAt)
           .containsExactly(run.startedAt());
     }
@@ -84,7 +86,7 @@ class RecoveryTest {
       shop.dropStoredTables();
       FreshnessTest.assertReadAgain(shop);
       assertThat(shop.ask(SOLD).value()).isEqualTo(100L);
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       shop.assertRoutedAndRight(SOLD);
 
       shop.dropStoredTables();
@@ -108,7 +110,7 @@ class RecoveryTest {
 
       shop.refresh();
       shop.define(VIEW);
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(shop.storedTables()).isEmpty();
     }
   }
@@ -119,14 +121,14 @@ class RecoveryTest {
       shop.refresh();
       shop.write("views/shop.yaml", "source: [");
       shop.restart();
-      shop.materializer.refreshWhatIsDue();
-      assertThat(shop.materializer.materializations()).isEmpty();
+      shop.materializer.background().refreshWhatIsDue();
+      assertThat(shop.materializer.statuses().all()).isEmpty();
       shop.define(DECLARED);
       shop.assertRoutedAndRight(BY_REGION);
 
       shop.define("source: [");
       shop.clock.advance(ofDays(8));
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       assertThat(shop.storedTables()).isEmpty();
     }
   }

@@ -12,8 +12,8 @@ import dev.quern.materializer.MaterializationStatus.State;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.Route;
@@ -45,9 +45,9 @@ class RefreshTest {
       assertRun(shop.refresh(), RefreshStrategy.DELTA, 7, "first.csv was removed");
       shop.assertRoutedAndRight(BY_REGION);
 
-      RefreshRun forced = shop.materializer.refresh("SHOP", RefreshRequest.FULL).get(0);
+      RefreshRun forced = shop.materializer.refresh().refresh("SHOP", RefreshRequest.FULL).get(0);
       assertRun(forced, RefreshStrategy.FULL, 7, "requested");
-      assertThat(shop.materializer.refreshes(10)).hasSize(5).startsWith(forced);
+      assertThat(shop.materializer.refresh().latestRuns(10)).hasSize(5).startsWith(forced);
       assertThat(shop.keptTables()).hasSize(Shop.TABLES_PER_ROLLUP);
     }
   }
@@ -200,13 +200,13 @@ class RefreshTest {
   void keepsAnOldGenerationForAsLongAsItIsRead() {
     try (var shop = new Shop(dir, MANUAL, DECLARED)) {
       shop.refresh();
-      try (Reading early = shop.read(SOLD, Materializations.ALLOWED)) {
+      try (RoutedStatement early = shop.read(SOLD, Materializations.ALLOWED)) {
         shop.writeOrders("second", 100, 7);
         shop.refresh();
         assertThat(shop.keptTables()).hasSizeGreaterThan(Shop.TABLES_PER_ROLLUP + 1);
         assertThat(shop.run(early).value()).isEqualTo(100L);
       }
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       // The new file has added a segment to the ledger.
       assertThat(shop.keptTables()).hasSize(Shop.TABLES_PER_ROLLUP + 1);
     }

@@ -10,8 +10,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.Shop.Answer;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.routing.Tier;
@@ -76,7 +76,7 @@ abstract class RemoteEngineContract extends EngineContract {
       shop.restart();
       shop.assertRoutedAndRight(BY_REGION);
       shop.define(VIEW);
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       other.assertRoutedAndRight(BY_REGION);
       assertThat(other.storedTables()).isEqualTo(others);
     }
@@ -95,7 +95,7 @@ abstract class RemoteEngineContract extends EngineContract {
       }
       try (var copy = new Shop(copyDir, warehouse() + MANUAL, DECLARED + "filter: amount > 9\n")) {
         copy.refresh();
-        copy.materializer.refreshWhatIsDue();
+        copy.materializer.background().refreshWhatIsDue();
         copy.assertRoutedAndRight(BY_REGION);
       }
       shop.assertRoutedAndRight(BY_REGION);
@@ -105,30 +105,30 @@ abstract class RemoteEngineContract extends EngineContract {
   @Test
   void withoutAVersionOrAStatedAgeNothingStoredIsServedOrBuiltAgain() {
     try (var shop = open("advisor: {min_queries: 1, budget: 10MB}\n", unversioned(DECLARED))) {
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       addOrders(shop, 100, 7);
       Answer answer = shop.ask(SOLD);
       assertThat(answer.value()).isEqualTo(107L);
       assertThat(answer.rejections()).containsExactly(RejectionCode.UNVERSIONED);
-      try (Reading reading = shop.read(SOLD, Materializations.ALLOWED)) {
+      try (RoutedStatement reading = shop.read(SOLD, Materializations.ALLOWED)) {
         assertThat(reading.sql().repeatable()).isFalse();
       }
 
       shop.clock.advance(ofDays(1));
       shop.ask("SELECT day, MEASURE(sold) FROM shop GROUP BY 1");
-      shop.materializer.refreshWhatIsDue();
-      assertThat(shop.materializer.advise().created()).isEmpty();
-      assertThat(shop.materializer.refreshes(5)).hasSize(1);
+      shop.materializer.background().refreshWhatIsDue();
+      assertThat(shop.materializer.advisor().advise().created()).isEmpty();
+      assertThat(shop.materializer.refresh().latestRuns(5)).hasSize(1);
     }
   }
 
   @Test
   void aStatedAgeServesWithANoteAndRefreshesByAge() {
     try (var shop = open("max_staleness: 60s\n", unversioned(DECLARED))) {
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       addOrders(shop, 100, 7);
       shop.clock.advance(ofSeconds(29));
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       Answer stored = shop.ask(SOLD);
       assertThat(stored.value()).isEqualTo(100L);
       assertThat(stored.routes().get(0).note()).contains("orders_so_far", "max_staleness");
@@ -137,10 +137,10 @@ abstract class RemoteEngineContract extends EngineContract {
 
       shop.clock.advance(ofSeconds(31));
       assertThat(shop.ask(SOLD).rejections()).containsExactly(RejectionCode.STALE);
-      shop.materializer.refreshWhatIsDue();
-      shop.materializer.refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
+      shop.materializer.background().refreshWhatIsDue();
       shop.assertRoutedAndRight(SOLD);
-      assertThat(shop.materializer.refreshes(5)).hasSize(2);
+      assertThat(shop.materializer.refresh().latestRuns(5)).hasSize(2);
     }
   }
 
@@ -175,7 +175,7 @@ abstract class RemoteEngineContract extends EngineContract {
       shop.refresh();
       shop.ask(SOLD);
       shop.ask(SOLD);
-      shop.materializer.fillLocalTier();
+      shop.materializer.serving().localTier().fill();
       assertThat(shop.ask(SOLD).tier()).isEqualTo(Tier.LOCAL);
       for (String value :
           List.of(
@@ -190,7 +190,7 @@ abstract class RemoteEngineContract extends EngineContract {
       for (String value :
           List.of("CAST(length(region) || '.5' AS int)", "power(-MEASURE(sold), 0.5) > 1")) {
         String sql = "SELECT " + value + " FROM shop GROUP BY region";
-        try (Reading reading = shop.read(sql, Materializations.ALLOWED)) {
+        try (RoutedStatement reading = shop.read(sql, Materializations.ALLOWED)) {
           assertThat(reading.routes()).extracting(ServedRoute::tier).containsOnly(Tier.WAREHOUSE);
         }
       }
@@ -205,9 +205,9 @@ abstract class RemoteEngineContract extends EngineContract {
       shop.refresh();
       shop.ask(SOLD);
       shop.ask(SOLD);
-      shop.materializer.fillLocalTier();
+      shop.materializer.serving().localTier().fill();
       assertThat(shop.ask(inZone).tier()).isEqualTo(Tier.WAREHOUSE);
-      shop.materializer.fillLocalTier();
+      shop.materializer.serving().localTier().fill();
       assertThat(shop.ask(inZone).tier()).isEqualTo(Tier.LOCAL);
       shop.assertRoutedAndRight(inZone);
     }
@@ -231,7 +231,7 @@ abstract class RemoteEngineContract extends EngineContract {
       assertThat(shop.refresh().failure()).isNull();
       shop.ask(high);
       shop.ask(high);
-      shop.materializer.fillLocalTier();
+      shop.materializer.serving().localTier().fill();
       shop.assertRoutedAndRight(high);
     }
   }

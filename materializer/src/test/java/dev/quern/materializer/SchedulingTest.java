@@ -36,9 +36,9 @@ class SchedulingTest {
       assertThat(runsAfter(shop, 5)).isEmpty();
 
       shop.writeOrders("second", 100, 7);
-      shop.materializer.pause();
+      shop.materializer.background().pause();
       assertThat(runsAfter(shop, 5)).isEmpty();
-      shop.materializer.resume();
+      shop.materializer.background().resume();
       assertThat(runsAfter(shop, 0)).isEmpty();
       assertThat(runsAfter(shop, 1)).containsExactly(RefreshStrategy.DELTA);
       shop.assertRoutedAndRight(BY_REGION);
@@ -60,7 +60,7 @@ class SchedulingTest {
       shop.writeOrders("second", 100, 7);
       long pins = shop.warehouse.calls("pin");
       assertThat(runsAfter(shop, 3600)).isEmpty();
-      shop.materializer.materializations();
+      shop.materializer.statuses().all();
       assertThat(shop.warehouse.calls("pin")).isEqualTo(pins);
 
       assertThat(shop.ask(SOLD).value()).isEqualTo(107L);
@@ -128,7 +128,8 @@ class SchedulingTest {
         "    - {name: fine, dimensions: [day, channel, region], measures: [total, largest]}\n";
     try (var shop = new Shop(dir, AUTO, DECLARED + fine)) {
       assertThat(runsAfter(shop, 0)).hasSize(2);
-      assertThat(shop.materializer.refreshes(1).get(0).reason()).contains("computed from 'fine'");
+      assertThat(shop.materializer.refresh().latestRuns(1).get(0).reason())
+          .contains("computed from 'fine'");
     }
   }
 
@@ -156,9 +157,9 @@ class SchedulingTest {
   @Test
   void aPauseCancelsBackgroundRunsAndOutlivesARestartButSparesRequests() {
     try (var shop = new Shop(dir, AUTO, DECLARED)) {
-      shop.warehouse.afterNext("createTable", shop.materializer::pause);
+      shop.warehouse.afterNext("createTable", shop.materializer.background()::pause);
       runsAfter(shop, 0);
-      assertThat(shop.materializer.refreshes(1).get(0).failure())
+      assertThat(shop.materializer.refresh().latestRuns(1).get(0).failure())
           .extracting(RefreshRun.Failure::code)
           .isEqualTo(ErrorCode.CANCELLED);
       assertThat(shop.status().failure()).isNull();
@@ -166,19 +167,19 @@ class SchedulingTest {
 
       shop.restart();
       assertThat(runsAfter(shop, 600)).isEmpty();
-      shop.warehouse.afterNext("createTable", shop.materializer::pause);
+      shop.warehouse.afterNext("createTable", shop.materializer.background()::pause);
       assertThat(shop.refresh().failure()).isNull();
-      shop.materializer.resume();
+      shop.materializer.background().resume();
       shop.restart();
-      assertThat(shop.materializer.isPaused()).isFalse();
+      assertThat(shop.materializer.background().isPaused()).isFalse();
     }
   }
 
   private static List<RefreshStrategy> runsAfter(Shop shop, int seconds) {
-    int before = shop.materializer.refreshes(100).size();
+    int before = shop.materializer.refresh().latestRuns(100).size();
     shop.clock.advance(ofSeconds(seconds));
-    shop.materializer.refreshWhatIsDue();
-    List<RefreshRun> runs = shop.materializer.refreshes(100);
+    shop.materializer.background().refreshWhatIsDue();
+    List<RefreshRun> runs = shop.materializer.refresh().latestRuns(100);
     return runs.stream().limit(runs.size() - before).map(RefreshRun::strategy).toList();
   }
 }

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.history.QueryRecord;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.history.usage.MeteredSession;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.verification.Verdict;
-import dev.quern.materializer.serving.ReadOptions;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.access.Identity;
+import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.model.yaml.ViewReader;
 import dev.quern.model.yaml.YamlMapping;
@@ -119,7 +122,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   final List<Verdict> audits = new ArrayList<>();
   final Path dir;
   WatchedWarehouse warehouse;
-  Materializer materializer;
+  MaterializerServices materializer;
   @Nullable Identity viewer;
   private Views views;
 
@@ -150,7 +153,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
     warehouse = new WatchedWarehouse(WarehouseReader.read(settings).open(dir, 0));
     prepare.accept(warehouse);
     materializer =
-        Materializer.open(
+        MaterializerServices.open(
             dir.resolve(".quern"), warehouse, MaterializerConfig.read(settings), clock, this);
   }
 
@@ -197,7 +200,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   @Override
-  public void audited(String view, Verdict verdict) {
+  public void verified(String view, Verdict verdict) {
     audits.add(verdict);
   }
 
@@ -228,25 +231,25 @@ final class Shop implements AutoCloseable, MaterializerEvents {
 
   /** Refreshes the one materialization. */
   RefreshRun refresh() {
-    List<RefreshRun> runs = materializer.refresh("shop", RefreshRequest.INCREMENTAL);
+    List<RefreshRun> runs = materializer.refresh().refresh("shop", RefreshRequest.INCREMENTAL);
     assertThat(runs).hasSize(1);
     return runs.get(0);
   }
 
   MaterializationStatus status() {
-    assertThat(materializer.materializations()).hasSize(1);
-    return materializer.materializations().get(0);
+    assertThat(materializer.statuses().all()).hasSize(1);
+    return materializer.statuses().all().get(0);
   }
 
-  Reading read(String sql, Materializations use) {
-    return read(sql, new ReadOptions(use, "tester"));
+  RoutedStatement read(String sql, Materializations use) {
+    return read(sql, new RoutingOptions(use, "tester"));
   }
 
   StatementSignature describe(String sql, List<DataType> declared) {
     return new Planner().describe(sql, declared, views, clock.instant(), ZoneOffset.UTC);
   }
 
-  Reading read(String sql, ReadOptions options, Object... parameters) {
+  RoutedStatement read(String sql, RoutingOptions options, Object... parameters) {
     var plan =
         new Planner()
             .plan(
@@ -255,10 +258,10 @@ final class Shop implements AutoCloseable, MaterializerEvents {
                 viewer == null ? views : views.seenBy(viewer),
                 clock.instant(),
                 ZoneOffset.UTC);
-    return materializer.read(plan, options);
+    return materializer.serving().route(plan, options, Deadline.NONE);
   }
 
-  Answer run(Reading reading) {
+  Answer run(RoutedStatement reading) {
     try (Session session = warehouse.open(new Work(Work.Purpose.QUERY, "shop", "tester"))) {
       return new Answer(reading.run(session, Shop::collect), reading.routes(), reading.versions());
     }
@@ -266,25 +269,27 @@ final class Shop implements AutoCloseable, MaterializerEvents {
 
   /** Asks and records a query, which is said to have taken 10 ms. */
   Answer ask(String sql) {
-    try (Reading reading = read(sql, Materializations.ALLOWED)) {
+    try (RoutedStatement reading = read(sql, Materializations.ALLOWED)) {
       Answer answer = run(reading);
-      materializer.record(
-          new QueryRecord(
-              clock.instant(),
-              "tester",
-              sql,
-              answer.routes(),
-              Duration.ofMillis(10),
-              answer.rows().size(),
-              false,
-              null));
+      materializer
+          .history()
+          .record(
+              new QueryRecord(
+                  new QueryRecord.Submission(
+                      "0", clock.instant(), "tester", new Actor("tester", "tester", null), sql),
+                  answer.routes(),
+                  Duration.ofMillis(10),
+                  answer.rows().size(),
+                  false,
+                  Cost.of(Duration.ofMillis(10)),
+                  null));
       return answer;
     }
   }
 
   /** Asks and records a query, with what it really cost. */
   void askMetered(String sql) {
-    try (Reading reading = read(sql, Materializations.ALLOWED);
+    try (RoutedStatement reading = read(sql, Materializations.ALLOWED);
         Session session =
             new MeteredSession(
                 warehouse.open(new Work(Work.Purpose.QUERY, "shop", "tester")),
@@ -295,23 +300,24 @@ final class Shop implements AutoCloseable, MaterializerEvents {
 
   /** Records a query as having cost so much. One that cost nothing came from the cache. */
   void record(List<ServedRoute> routes, Cost cost, @Nullable String error) {
-    materializer.record(
-        new QueryRecord(
-            clock.instant(),
-            "tester",
-            "",
-            routes,
-            cost.time(),
-            1,
-            cost.equals(Cost.NONE),
-            error,
-            cost));
+    materializer
+        .history()
+        .record(
+            new QueryRecord(
+                new QueryRecord.Submission(
+                    "0", clock.instant(), "tester", new Actor("tester", "tester", null), ""),
+                routes,
+                cost.time(),
+                1,
+                cost.equals(Cost.NONE),
+                cost,
+                error == null ? null : new QueryRecord.Failure(ErrorCode.INVALID_DATA, error)));
   }
 
   void assertRoutedAndRight(String sql) {
     Answer answer = ask(sql);
     assertThat(answer.isRouted()).as("routed: %s", answer.rejections()).isTrue();
-    try (Reading reading = read(sql, Materializations.DISABLED)) {
+    try (RoutedStatement reading = read(sql, Materializations.DISABLED)) {
       Answer base = run(reading);
       assertThat(base.isRouted()).isFalse();
       assertThat(answer.rows()).isNotEmpty().isEqualTo(base.rows());
@@ -320,7 +326,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
 
   /** Those that are left once background work has dropped what nobody holds. */
   Set<String> keptTables() {
-    materializer.sweep();
+    materializer.serving().inventory().sweep();
     return storedTables();
   }
 

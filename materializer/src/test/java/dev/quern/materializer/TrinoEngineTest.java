@@ -28,11 +28,12 @@ class TrinoEngineTest extends RemoteEngineContract {
             + series(1, 2000));
     try (var shop = open(Shop.MANUAL, Shop.DECLARED)) {
       shop.askMetered(Shop.BY_REGION);
-      Cost onSource = shop.materializer.usage().views().get(0).balance().cost(Purpose.QUERY);
+      Cost onSource =
+          shop.materializer.history().usage().views().get(0).balance().cost(Purpose.QUERY);
       shop.refresh();
       shop.askMetered(Shop.BY_REGION);
 
-      Balance summary = shop.materializer.usage().materializations().get(0).balance();
+      Balance summary = shop.materializer.history().usage().materializations().get(0).balance();
       assertThat(List.of(onSource, summary.cost(Purpose.REFRESH)))
           .allSatisfy(
               cost -> {

@@ -67,23 +67,28 @@ class UpgradeTest {
   void aProjectOfSchemaTenKeepsItsOrdersAndRecords() throws Exception {
     restore("state-v10.sql");
     try (var shop = new Shop(dir, Shop.MANUAL, Shop.DECLARED)) {
-      Materializer upgraded = shop.materializer;
-      assertThat(upgraded.isPaused()).isTrue();
-      assertThat(upgraded.history(20)).hasSize(10);
-      assertThat(upgraded.audit(AuditFilter.latest(null, 30)).entries())
+      MaterializerServices upgraded = shop.materializer;
+      assertThat(upgraded.background().isPaused()).isTrue();
+      assertThat(upgraded.history().latest(20)).hasSize(10);
+      assertThat(
+              upgraded
+                  .history()
+                  .auditLog()
+                  .page(new AuditFilter(null, null, null, null, null, null, null, 30, null))
+                  .entries())
           .extracting(AuditEntry::id)
           .containsAll(LongStream.rangeClosed(1, 19).boxed().toList());
-      assertThat(upgraded.versions("shop")).hasSize(2);
-      assertThat(upgraded.refreshes(10)).hasSize(4);
-      assertThat(upgraded.decisions(10)).hasSize(4);
-      assertThat(upgraded.vetoes())
+      assertThat(upgraded.history().auditLog().versions().of("shop")).hasSize(2);
+      assertThat(upgraded.refresh().latestRuns(10)).hasSize(4);
+      assertThat(upgraded.advisor().decisions(10)).hasSize(4);
+      assertThat(upgraded.advisor().overrides().vetoes())
           .extracting(veto -> veto.key().name())
           .containsExactly("auto_79809833c8");
-      assertThat(upgraded.materializations())
+      assertThat(upgraded.statuses().all())
           .extracting(MaterializationStatus::name, MaterializationStatus::pinned)
           .containsExactlyInAnyOrder(tuple("summary", false), tuple("auto_6ab28eeef3", true));
 
-      upgraded.refresh("shop", RefreshRequest.AUTO);
+      upgraded.refresh().refresh("shop", RefreshRequest.AUTO);
       shop.assertRoutedAndRight("SELECT day, MEASURE(total) FROM shop GROUP BY 1 ORDER BY 1");
     }
   }
@@ -92,19 +97,24 @@ class UpgradeTest {
   void aProjectOfSchemaOneGoesOnWhereItLeftOff() throws Exception {
     restore("state-v1.sql");
     try (var shop = new Shop(dir, Shop.MANUAL, Shop.DECLARED)) {
-      Materializer upgraded = shop.materializer;
-      assertThat(upgraded.isPaused()).isTrue();
-      assertThat(upgraded.history(10)).hasSize(5);
-      assertThat(upgraded.audit(AuditFilter.latest(null, 10)).entries())
+      MaterializerServices upgraded = shop.materializer;
+      assertThat(upgraded.background().isPaused()).isTrue();
+      assertThat(upgraded.history().latest(10)).hasSize(5);
+      assertThat(
+              upgraded
+                  .history()
+                  .auditLog()
+                  .page(new AuditFilter(null, null, null, null, null, null, null, 10, null))
+                  .entries())
           .extracting(AuditEntry::id)
           .containsExactly(6L, 5L, 4L, 3L, 2L, 1L);
-      assertThat(upgraded.refreshes(10))
+      assertThat(upgraded.refresh().latestRuns(10))
           .extracting(RefreshRun::strategy)
           .containsExactly(RefreshStrategy.FULL, RefreshStrategy.DELTA, RefreshStrategy.FULL);
-      assertThat(upgraded.materializations())
+      assertThat(upgraded.statuses().all())
           .extracting(MaterializationStatus::origin, MaterializationStatus::hits)
           .containsExactlyInAnyOrder(tuple(Origin.DECLARED, 1L), tuple(Origin.AUTO, 1L));
-      assertThat(upgraded.usage().measures())
+      assertThat(upgraded.history().usage().measures())
           .extracting(
               UsageReport.Line::name,
               UsageReport.Line::queries,
@@ -116,7 +126,7 @@ class UpgradeTest {
               tuple("largest", 1L, 1L, ofMillis(5)));
 
       shop.ask(Shop.SOLD);
-      assertThat(upgraded.usage().views())
+      assertThat(upgraded.history().usage().views())
           .extracting(UsageReport.Line::queries, UsageReport.Line::routed, UsageReport.Line::time)
           .containsExactly(tuple(5L, 2L, ofMillis(50)));
     }

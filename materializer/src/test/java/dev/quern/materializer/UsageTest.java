@@ -16,8 +16,8 @@ import dev.quern.history.usage.UsageAccount;
 import dev.quern.history.usage.UsageReport;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.state.MaterializationKey;
 import dev.quern.warehouse.Cost;
@@ -44,7 +44,7 @@ class UsageTest {
       assertThat(summary.queries().cacheSaving()).isEqualTo(ofMillis(100));
       assertThat(summary.netSaving()).isEqualTo(ofMillis(190).minus(summary.upkeep().time()));
       assertThat(view(shop).cost(Purpose.QUERY).time()).isEqualTo(ofMillis(9200));
-      assertThat(shop.materializer.usage().measures())
+      assertThat(shop.materializer.history().usage().measures())
           .extracting(UsageReport.Line::name, line -> line.balance().grossSaving())
           .containsExactly(
               tuple("sold", ofMillis(0)),
@@ -110,8 +110,8 @@ class UsageTest {
       shop.refresh();
       shop.askMetered(SOLD);
       shop.askMetered("SELECT day, MEASURE(total) FROM shop GROUP BY 1");
-      shop.materializer.verify("shop");
-      shop.materializer.advise();
+      shop.materializer.refresh().verify("shop");
+      shop.materializer.advisor().advise();
 
       Balance view = view(shop);
       Balance summary = summary(shop);
@@ -123,7 +123,7 @@ class UsageTest {
           .isGreaterThan(bytesThatQueriesRead(shop))
           .isEqualTo(shop.status().bytes())
           .isEqualTo(view.storageBytes());
-      assertThat(shop.materializer.usage().housekeeping().time()).isPositive();
+      assertThat(shop.materializer.history().usage().housekeeping().time()).isPositive();
     }
   }
 
@@ -134,16 +134,16 @@ class UsageTest {
       took(shop, SOLD, 10);
       assertThat(summary(shop).queries().counts().queries()).isEqualTo(1);
       UsageAccount account = UsageAccount.ofMaterialization("shop", "summary");
-      assertThat(shop.materializer.runningTotals()).containsKey(account);
+      assertThat(shop.materializer.history().usageSinceStart()).containsKey(account);
 
       shop.define(VIEW);
-      assertThat(shop.materializer.runningTotals())
+      assertThat(shop.materializer.history().usageSinceStart())
           .doesNotContainKey(account)
           .containsKey(UsageAccount.ofView("shop"));
       shop.clock.advance(ofDays(29));
       assertThat(summary(shop).queries().counts().queries()).isEqualTo(1);
       shop.clock.advance(ofDays(1));
-      assertThat(shop.materializer.usage().materializations()).isEmpty();
+      assertThat(shop.materializer.history().usage().materializations()).isEmpty();
     }
   }
 
@@ -152,17 +152,17 @@ class UsageTest {
   }
 
   private static List<ServedRoute> routes(Shop shop, String sql) {
-    try (Reading reading = shop.read(sql, Materializations.ALLOWED)) {
+    try (RoutedStatement reading = shop.read(sql, Materializations.ALLOWED)) {
       return reading.routes();
     }
   }
 
   private static Balance view(Shop shop) {
-    return shop.materializer.usage().views().get(0).balance();
+    return shop.materializer.history().usage().views().get(0).balance();
   }
 
   private static Balance summary(Shop shop) {
-    return shop.materializer.usage().balance(new MaterializationKey("shop", "summary"));
+    return shop.materializer.history().usage().balance(new MaterializationKey("shop", "summary"));
   }
 
   private static long bytesThatQueriesRead(Shop shop) {

@@ -57,7 +57,7 @@ class VerifyTest {
       assertThat(shop.audits).hasSize(1);
       idleFor(shop, 1);
       assertThat(shop.audits.get(1).differing()).as("3 of 5 days, in 3 regions").isEqualTo(9);
-      assertThat(shop.materializer.refreshes(9))
+      assertThat(shop.materializer.refresh().latestRuns(9))
           .extracting(RefreshRun::strategy)
           .containsExactly(RefreshStrategy.FULL, RefreshStrategy.FULL);
       assertThat(verdict(shop).outcome()).isEqualTo(Verdict.Outcome.EQUAL);
@@ -65,7 +65,7 @@ class VerifyTest {
       shop.writeOrders("second", 100, 7);
       idleFor(shop, 10);
       idleFor(shop, 10);
-      assertThat(shop.materializer.refreshes(9)).as("manual again").hasSize(2);
+      assertThat(shop.materializer.refresh().latestRuns(9)).as("manual again").hasSize(2);
     }
   }
 
@@ -87,7 +87,7 @@ class VerifyTest {
   private static void idleFor(Shop shop, int minutes) {
     shop.ask(Shop.SOLD);
     shop.clock.advance(Duration.ofMinutes(minutes));
-    shop.materializer.refreshWhatIsDue();
+    shop.materializer.background().refreshWhatIsDue();
   }
 
   private static void spoil(Shop shop, String where) {
@@ -106,6 +106,6 @@ class VerifyTest {
   }
 
   private static Verdict verdict(Shop shop) {
-    return shop.materializer.verify("shop").get(0);
+    return shop.materializer.refresh().verify("shop").get(0);
   }
 }

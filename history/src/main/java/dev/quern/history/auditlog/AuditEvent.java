@@ -1,8 +1,8 @@
 package dev.quern.history.auditlog;
 
 import dev.quern.model.error.ErrorCode;
-import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.state.StoredText;
 import java.time.Instant;
 import java.util.List;
@@ -57,8 +57,13 @@ public record AuditEvent(
       @Nullable String version,
       Route.@Nullable Kind route,
       @Nullable String materialization) {
-    public static Use of(ViewDefinition view) {
-      return new Use(view.name(), view.version().id(), null, null);
+
+    /** Returns the view of each route, with the version of its definition. */
+    public static List<Use> of(List<ServedRoute> routes) {
+      return routes.stream()
+          .map(served -> served.route().query().view().definition())
+          .map(view -> new Use(view.name(), view.version().id(), null, null))
+          .toList();
     }
 
     public static List<Use> only(String view, @Nullable String version) {
@@ -72,25 +77,25 @@ public record AuditEvent(
     error = StoredText.orNull(error, longest);
   }
 
-  /** For what is not a statement. */
-  public AuditEvent(
-      AuditKind kind,
-      Instant at,
-      Actor actor,
-      String action,
-      List<Use> views,
-      @Nullable String detail,
-      @Nullable String code,
-      @Nullable String error) {
-    this(kind, at, actor, action, views, detail, code, error, null);
-  }
-
   /** To a viewer, what a policy hides is unknown, so an unknown name counts as refused. */
   public static boolean isRefusal(@Nullable String code) {
     return code != null && REFUSALS.contains(code);
   }
 
-  AuditEvent about(List<Use> others) {
+  public static AuditEvent of(
+      AuditKind kind, Instant at, Actor actor, String action, @Nullable String detail) {
+    return new AuditEvent(kind, at, actor, action, List.of(), detail, null, null, null);
+  }
+
+  public AuditEvent failedWith(String errorCode, @Nullable String message) {
+    return new AuditEvent(kind, at, actor, action, views, detail, errorCode, message, queryId);
+  }
+
+  public AuditEvent inQuery(String id) {
+    return new AuditEvent(kind, at, actor, action, views, detail, code, error, id);
+  }
+
+  public AuditEvent about(List<Use> others) {
     return new AuditEvent(kind, at, actor, action, others, detail, code, error, queryId);
   }
 }

@@ -20,22 +20,4 @@ public record AuditFilter(
     @Nullable Long before,
     @Nullable Long after,
     int limit,
-    @Nullable String queryId) {
-
-  /** Whatever the query id. */
-  public AuditFilter(
-      @Nullable AuditKind kind,
-      @Nullable String user,
-      @Nullable String view,
-      @Nullable Instant since,
-      @Nullable Instant until,
-      @Nullable Long before,
-      @Nullable Long after,
-      int limit) {
-    this(kind, user, view, since, until, before, after, limit, null);
-  }
-
-  public static AuditFilter latest(@Nullable AuditKind kind, int limit) {
-    return new AuditFilter(kind, null, null, null, null, null, null, limit);
-  }
-}
+    @Nullable String queryId) {}

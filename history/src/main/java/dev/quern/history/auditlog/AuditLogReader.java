@@ -18,7 +18,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the query history and the other events as one trail. */
-public final class AuditLogReader {
+final class AuditLogReader {
   private static final String COLUMNS =
       "audit_id, started_at, account, user_name, protocol, address, error_code, error, statement_id";
   private static final String QUERIES =
@@ -41,12 +41,12 @@ public final class AuditLogReader {
   private final AuditFilter filter;
   private final Map<String, Object> values = new HashMap<>();
 
-  public AuditLogReader(Handle db, AuditFilter filter) {
+  AuditLogReader(Handle db, AuditFilter filter) {
     this.db = db;
     this.filter = filter;
   }
 
-  public AuditPage page() {
+  AuditPage page() {
     List<AuditEntry> found = matches();
     List<AuditEntry> page = found.subList(0, Math.min(found.size(), filter.limit()));
     Map<Long, List<Use>> uses = uses(page.stream().map(AuditEntry::id).toList());

@@ -32,8 +32,7 @@ public final class ViewVersionLog {
   /** Until the first load, the rows marked as serving are those of the last run. */
   private volatile boolean hasLoaded;
 
-  public ViewVersionLog(
-      StateDatabase state, AuditConfig config, Consumer<AuditEvent> trail, Clock clock) {
+  ViewVersionLog(StateDatabase state, AuditConfig config, Consumer<AuditEvent> trail, Clock clock) {
     this.state = state;
     this.config = config;
     this.trail = trail;
@@ -51,15 +50,10 @@ public final class ViewVersionLog {
           "Could not keep the versions of the views: {0}",
           failure.getMessage());
       trail.accept(
-          new AuditEvent(
-              AuditKind.DEFINITION,
-              clock.instant(),
-              Actor.SERVER,
-              "load",
-              List.of(),
-              null,
-              ErrorCode.INTERNAL.name(),
-              "the versions could not be kept; the server's log has the cause"));
+          AuditEvent.of(AuditKind.DEFINITION, clock.instant(), Actor.SERVER, "load", null)
+              .failedWith(
+                  ErrorCode.INTERNAL.name(),
+                  "the versions could not be kept; the server's log has the cause"));
     }
   }
 
@@ -138,15 +132,8 @@ public final class ViewVersionLog {
   }
 
   private static AuditEvent change(String action, String view, String version, Instant now) {
-    return new AuditEvent(
-        AuditKind.DEFINITION,
-        now,
-        Actor.SERVER,
-        action,
-        AuditEvent.Use.only(view, version),
-        null,
-        null,
-        null);
+    return AuditEvent.of(AuditKind.DEFINITION, now, Actor.SERVER, action, null)
+        .about(AuditEvent.Use.only(view, version));
   }
 
   private static ServedVersion served(ResultSet row) throws SQLException {

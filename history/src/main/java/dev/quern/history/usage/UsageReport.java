@@ -15,9 +15,6 @@ import java.util.Map;
  */
 public record UsageReport(
     List<Line> views, List<Line> measures, List<Line> materializations, Cost housekeeping) {
-  public UsageReport(List<Line> views, List<Line> measures, List<Line> materializations) {
-    this(views, measures, materializations, Cost.NONE);
-  }
 
   /**
    * The use of the view, measure or materialization called {@code name}.
@@ -32,11 +29,7 @@ public record UsageReport(
       long routed,
       long cached,
       Duration time,
-      Balance balance) {
-    public Line(String view, String name, long queries, long routed, long cached, Duration time) {
-      this(view, name, queries, routed, cached, time, Balance.NONE);
-    }
-  }
+      Balance balance) {}
 
   public static UsageReport of(Map<UsageAccount, Balance> balances) {
     return new UsageReport(

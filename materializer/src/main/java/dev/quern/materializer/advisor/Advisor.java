@@ -10,11 +10,10 @@ import dev.quern.materializer.advisor.decisions.Forecast;
 import dev.quern.materializer.advisor.overrides.OverrideStore;
 import dev.quern.materializer.advisor.sizing.SizeEstimator;
 import dev.quern.materializer.advisor.sizing.SourceSampler;
-import dev.quern.materializer.refresh.Refresher;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
-import dev.quern.materializer.refresh.runs.RefreshLog;
-import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.materializer.serving.inventory.MaterializationRow;
@@ -34,7 +33,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the rollups that recent queries call for, within the budget, and retires the others. */
-public final class Advisor implements LogAdvisor {
+final class Advisor implements LogAdvisor {
   /** A build tells a true size, which may change the choice. Further passes act on that at once. */
   private static final int MOST_PASSES = 4;
 
@@ -42,37 +41,37 @@ public final class Advisor implements LogAdvisor {
   private final Inventory inventory;
   private final QueryHistory history;
   private final SizeEstimator sizer;
-  private final Refresher refresher;
+  private final RefreshService refresher;
   private final ComputeBudget allowance;
   private final Clock clock;
   private final ViewProfiler survey;
   private final CandidateGenerator proposals;
   private final Retirement retirement;
 
-  public Advisor(
+  Advisor(
       AdvisorConfig config,
-      Inventory inventory,
+      StateDatabase state,
+      ServingService serving,
+      RefreshService refresher,
       QueryHistory history,
-      SizeEstimator sizer,
-      SourceSampler sampler,
-      Refresher refresher,
-      RefreshLog refreshLog,
       ComputeBudget allowance,
-      Clock clock,
-      OverrideStore controls) {
+      OverrideStore controls,
+      Clock clock) {
     this.config = config;
-    this.inventory = inventory;
+    this.inventory = serving.inventory();
     this.history = history;
-    this.sizer = sizer;
+    this.sizer = new SizeEstimator(state, serving.sources());
     this.refresher = refresher;
     this.allowance = allowance;
     this.clock = clock;
-    this.survey = new ViewProfiler(config, inventory, sizer, refresher, refreshLog, controls);
-    this.proposals = new CandidateGenerator(sampler, sizer, controls, clock);
+    this.survey = new ViewProfiler(config, inventory, sizer, refresher, controls);
+    this.proposals =
+        new CandidateGenerator(
+            new SourceSampler(serving, allowance, clock), sizer, controls, clock);
     this.retirement = new Retirement(inventory, sizer, controls);
   }
 
-  public synchronized AdvisorReport run() {
+  synchronized AdvisorReport run() {
     return switch (config.mode()) {
       case OFF -> AdvisorReport.EMPTY;
       case RECOMMEND -> new Run(clock.instant()).recommend();
@@ -93,8 +92,7 @@ public final class Advisor implements LogAdvisor {
         log, List.copyOf(inventory.all()), run.recommend().recommended(), this::whyUnserved);
   }
 
-  /** Asks no source, and does not wait for a run. Empty while the state database is down. */
-  public Optional<BudgetUse> budgetUse() {
+  Optional<BudgetUse> budgetUse() {
     var use = new AtomicReference<@Nullable BudgetUse>();
     StateDatabase.unlessDown(
         () ->
@@ -220,8 +218,7 @@ public final class Advisor implements LogAdvisor {
       if (added.isEmpty()) {
         return false;
       }
-      Optional<RefreshRun.Failure> failure =
-          refresher.refresh(added.get(), RefreshRequest.AUTO).map(RefreshRun::failure);
+      Optional<RefreshRun.Failure> failure = refresher.build(added.get()).map(RefreshRun::failure);
       Optional<Materialization> built =
           inventory.find(added.get()).filter(found -> found.generation() != null);
       if (built.isEmpty()) {
@@ -247,7 +244,7 @@ public final class Advisor implements LogAdvisor {
         if (rollup.generation() == null
             && refresher.progress(rollup).allowsStart(now)
             && !allowance.isSpent()) {
-          refresher.refresh(rollup.key(), RefreshRequest.AUTO);
+          refresher.build(rollup.key());
         }
       }
     }

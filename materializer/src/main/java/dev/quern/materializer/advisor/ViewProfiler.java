@@ -6,8 +6,7 @@ import dev.quern.history.Demand;
 import dev.quern.materializer.advisor.overrides.OverrideStore;
 import dev.quern.materializer.advisor.sizing.SizeEstimator;
 import dev.quern.materializer.refresh.RefreshProgress;
-import dev.quern.materializer.refresh.Refresher;
-import dev.quern.materializer.refresh.runs.RefreshLog;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
@@ -35,8 +34,8 @@ final class ViewProfiler {
   private final AdvisorConfig config;
   private final Inventory inventory;
   private final SizeEstimator sizer;
-  private final Refresher refresher;
-  private final RefreshLog log;
+  private final RefreshService refresher;
+
   private final OverrideStore controls;
   private volatile OptionalLong shareOfSources = OptionalLong.empty();
   private final Map<Rollup, Map<String, Boolean>> routerAnswers = new WeakHashMap<>();
@@ -45,14 +44,13 @@ final class ViewProfiler {
       AdvisorConfig config,
       Inventory inventory,
       SizeEstimator sizer,
-      Refresher refresher,
-      RefreshLog log,
+      RefreshService refresher,
       OverrideStore controls) {
     this.config = config;
     this.inventory = inventory;
     this.sizer = sizer;
     this.refresher = refresher;
-    this.log = log;
+
     this.controls = controls;
   }
 
@@ -60,7 +58,7 @@ final class ViewProfiler {
   List<ViewProfile> cases(List<Demand> demand, Instant now) {
     Map<String, List<Demand>> demandByView = demand.stream().collect(groupingBy(Demand::view));
     Map<String, List<RefreshRun>> runsByView =
-        log.latest(RUNS_READ).stream().collect(groupingBy(run -> lower(run.view())));
+        refresher.latestRuns(RUNS_READ).stream().collect(groupingBy(run -> lower(run.view())));
     List<ViewProfile> cases = new ArrayList<>();
     for (MetricView view : inventory.views().all()) {
       List<Demand> asked = demandByView.getOrDefault(lower(view.name()), List.of());

@@ -8,10 +8,10 @@ import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.model.error.QuernException;
 
 /** Tells the model of base costs what refreshes have found out, so that it need ask no source. */
-public record BaselineCalibration(BaselineCosts costs, Inventory inventory, SourceMonitor sources) {
+record BaselineCalibration(BaselineCosts costs, Inventory inventory, SourceMonitor sources) {
   private static final System.Logger LOG = System.getLogger(BaselineCalibration.class.getName());
 
-  public void refreshed(RefreshRun run) {
+  void refreshed(RefreshRun run) {
     if (run.failure() != null || run.strategy() == RefreshStrategy.NONE) {
       return;
     }

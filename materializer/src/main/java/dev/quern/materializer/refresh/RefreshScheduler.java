@@ -3,6 +3,7 @@ package dev.quern.materializer.refresh;
 import dev.quern.materializer.refresh.build.FinerRollups;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.freshness.AgeLimit;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.freshness.ViewActivity;
@@ -48,24 +49,19 @@ public final class RefreshScheduler {
   private final Map<MaterializationKey, CompletableFuture<Void>> queued = new HashMap<>();
   private final Map<MaterializationKey, Instant> lastEnded = new ConcurrentHashMap<>();
 
-  public RefreshScheduler(
-      Inventory inventory,
-      Refresher refresher,
-      SourceMonitor monitor,
-      ViewActivity activity,
-      ComputeBudget allowance,
-      Clock clock) {
-    this.inventory = inventory;
+  RefreshScheduler(
+      ServingService serving, Refresher refresher, ComputeBudget allowance, Clock clock) {
+    this.inventory = serving.inventory();
     this.refresher = refresher;
-    this.monitor = monitor;
-    this.activity = activity;
+    this.monitor = serving.sources();
+    this.activity = serving.sources().activity();
     this.allowance = allowance;
     this.clock = clock;
     this.settling = new RefreshDebouncer(monitor, clock);
   }
 
   /** Has a materialization that was found wrong rebuilt, even under {@code refresh: manual}. */
-  public void rebuildSoon(MaterializationKey key) {
+  void rebuildSoon(MaterializationKey key) {
     quarantined.add(key);
   }
 

@@ -28,7 +28,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Refreshes each materialization one run at a time, retries races, and records how it went. */
-public final class Refresher {
+final class Refresher {
   private static final System.Logger LOG = System.getLogger(Refresher.class.getName());
   private static final int ATTEMPTS = 4;
   private static final long STOP_WAIT_SECONDS = 10;
@@ -57,7 +57,7 @@ public final class Refresher {
   private final ReadWriteLock underWay = new ReentrantReadWriteLock();
   private volatile boolean stopped;
 
-  public Refresher(
+  Refresher(
       Inventory inventory,
       GenerationBuilder builder,
       RefreshLog log,
@@ -73,7 +73,7 @@ public final class Refresher {
   }
 
   /** Waits for a refresh that is under way, then runs its own. Empty if the key has gone. */
-  public Optional<RefreshRun> refresh(MaterializationKey key, RefreshRequest request) {
+  Optional<RefreshRun> refresh(MaterializationKey key, RefreshRequest request) {
     underWay.readLock().lock();
     try {
       if (stopped) {
@@ -86,7 +86,7 @@ public final class Refresher {
   }
 
   /** Refuses further runs, and lets those under way record their end before the state closes. */
-  public void stop() {
+  void stop() {
     stopped = true;
     if (Uninterruptibles.tryLockUninterruptibly(
         underWay.writeLock(), STOP_WAIT_SECONDS, TimeUnit.SECONDS)) {
@@ -110,7 +110,7 @@ public final class Refresher {
     return run;
   }
 
-  public RefreshProgress progress(Materialization materialization) {
+  RefreshProgress progress(Materialization materialization) {
     if (running.contains(materialization.key())) {
       return new RefreshProgress.Running();
     }

@@ -34,7 +34,7 @@ public final class CacheValidator {
 
   /** The routes with their new {@code asOf}. Never waits: if a check is due, it is empty. */
   @SuppressWarnings("ReferenceEquality") // any change to a view's entries makes a new list
-  Optional<List<ServedRoute>> renew(Inventory inventory, SourceMonitor monitor) {
+  Optional<List<ServedRoute>> revalidate(Inventory inventory, SourceMonitor monitor) {
     List<ServedRoute> routes = new ArrayList<>(entries.size());
     for (Entry entry : entries) {
       ServedRoute served = entry.route();

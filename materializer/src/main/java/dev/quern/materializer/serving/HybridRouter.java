@@ -3,6 +3,7 @@ package dev.quern.materializer.serving;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.StoredTable;
@@ -32,7 +33,8 @@ record HybridRouter(
     StoredTables tables,
     PinnedSources sources,
     TableHolds holds,
-    MatchProbes doubts) {
+    MatchProbes doubts,
+    Deadline deadline) {
   /** Stored rows are narrow and need no joins. */
   private static final int STORED_ROWS_PER_SOURCE_ROW = 4;
 
@@ -46,9 +48,10 @@ record HybridRouter(
       if (!PatchedRollup.fits(rollup, fact) || !differsOnlyIn(fact, rollup, built, work)) {
         return Optional.empty();
       }
-      Predicate<Relation> findsRow = search -> doubts.findsRow(search, sources::relation, work);
+      Predicate<Relation> findsRow =
+          search -> doubts.findsRow(search, sources::relation, work, deadline);
       return changes
-          .between(built.mark(fact), sources.snapshot(fact), work)
+          .between(built.mark(fact), sources.snapshot(fact), work, deadline)
           .flatMap(pending -> patch(stale, built, pending, findsRow))
           .flatMap(patch -> patch.read(fallback.query()))
           .filter(answer -> answer.doubts().stream().noneMatch(findsRow))
@@ -66,7 +69,7 @@ record HybridRouter(
     if (!built.isVersioned() || !sources.snapshot(fact).outlivesSession()) {
       return false;
     }
-    sources.pin(rollup.view(), rollup.tables(), work);
+    sources.pin(rollup.view(), rollup.tables(), work, deadline);
     return sources.snapshots(rollup.tables()).stream()
         .allMatch(
             now ->

@@ -2,6 +2,7 @@ package dev.quern.materializer.serving;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
@@ -10,7 +11,7 @@ import dev.quern.rewriter.rollup.Match;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
-import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
 import java.time.Instant;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Runs the searches on which a match depends. A stored table never changes, so each runs once. */
-public final class MatchProbes {
+final class MatchProbes {
   private static final int REMEMBERED_CHARACTERS = 8_000_000;
 
   private final Warehouse warehouse;
@@ -29,16 +30,17 @@ public final class MatchProbes {
           .<String, Boolean>weigher((sql, any) -> sql.length())
           .build();
 
-  public MatchProbes(Warehouse warehouse, SqlWriter writer) {
+  MatchProbes(Warehouse warehouse, SqlWriter writer) {
     this.warehouse = warehouse;
     this.writer = writer;
   }
 
   /** Why a held candidate must not serve after all, if a search finds a row or cannot be made. */
-  Optional<Rejection> settle(Candidate candidate, Match.Found match, Work work) {
+  Optional<Rejection> settle(Candidate candidate, Match.Found match, Work work, Deadline deadline) {
     try {
       boolean confirmed =
-          match.doubts().stream().anyMatch(search -> findsRow(search, TableName::toString, work));
+          match.doubts().stream()
+              .anyMatch(search -> findsRow(search, TableName::toString, work, deadline));
       return confirmed ? Optional.of(Rejection.ofDoubt(candidate)) : Optional.empty();
     } catch (QuernException failure) {
       return Optional.of(
@@ -50,14 +52,18 @@ public final class MatchProbes {
   }
 
   /** {@code sources} must name versions that never change. */
-  boolean findsRow(Relation search, Function<TableName, String> sources, Work work) {
+  boolean findsRow(
+      Relation search, Function<TableName, String> sources, Work work, Deadline deadline) {
     return found.get(
         writer.write(search, sources, Instant.EPOCH).text(),
-        sql -> {
-          try (Session session = warehouse.open(work);
-              dev.quern.warehouse.Rows rows = session.query(sql, search.types())) {
-            return rows.next() != null;
-          }
-        });
+        sql ->
+            deadline.inSession(
+                warehouse,
+                work,
+                session -> {
+                  try (Rows rows = session.query(sql, search.types())) {
+                    return rows.next() != null;
+                  }
+                }));
   }
 }

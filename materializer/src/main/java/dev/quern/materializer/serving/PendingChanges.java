@@ -2,6 +2,7 @@ package dev.quern.materializer.serving;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What has happened to sources since they were materialized, asked once for two versions. */
-public final class PendingChanges {
+final class PendingChanges {
   private static final System.Logger LOG = System.getLogger(PendingChanges.class.getName());
   private static final int REMEMBERED = 256;
   private static final Duration REST_AFTER_FAILURE = Duration.ofMinutes(1);
@@ -35,19 +36,21 @@ public final class PendingChanges {
       Caffeine.newBuilder().maximumSize(REMEMBERED).build();
   private final Map<TableName, Instant> restingUntil = new ConcurrentHashMap<>();
 
-  public PendingChanges(Warehouse warehouse, Clock clock) {
+  PendingChanges(Warehouse warehouse, Clock clock) {
     this.warehouse = warehouse;
     this.clock = clock;
   }
 
-  Optional<Pending> between(Generation.SourceMark then, Snapshot now, Work work) {
+  Optional<Pending> between(
+      Generation.SourceMark then, Snapshot now, Work work, Deadline deadline) {
     if (!warehouse.connector().supports(Capability.HYBRID_ANSWERS)
         || now.feed() == Snapshot.Feed.NONE
         || clock.instant().isBefore(restingUntil.getOrDefault(now.table(), Instant.MIN))) {
       return Optional.empty();
     }
     return found.get(
-        new Versions(now.table(), then.version(), now.version()), key -> ask(then, now, work));
+        new Versions(now.table(), then.version(), now.version()),
+        key -> deadline.inSession(warehouse, work, session -> ask(then, now, session)));
   }
 
   /** Offers no change to a table for a while, since reading one has failed. */
@@ -57,13 +60,12 @@ public final class PendingChanges {
     restingUntil.put(table, clock.instant().plus(REST_AFTER_FAILURE));
   }
 
-  private Optional<Pending> ask(Generation.SourceMark then, Snapshot wanted, Work work) {
-    try (Session session = warehouse.open(work)) {
-      // A feed speaks only of a snapshot that its own session pinned.
-      Snapshot now = session.pin(wanted.table());
-      return now.version().equals(wanted.version())
-          ? Optional.of(new Pending(session.changes(now, then.checkpoint()), now.size().rows()))
-          : Optional.empty();
-    }
+  private static Optional<Pending> ask(
+      Generation.SourceMark then, Snapshot wanted, Session session) {
+    // A feed speaks only of a snapshot that its own session pinned.
+    Snapshot now = session.pin(wanted.table());
+    return now.version().equals(wanted.version())
+        ? Optional.of(new Pending(session.changes(now, then.checkpoint()), now.size().rows()))
+        : Optional.empty();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.freshness.AgeLimit;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
@@ -52,28 +53,30 @@ final class QueryRouter {
   private final TableHolds holds;
   private final MatchProbes doubts;
   private final HybridRouter hybrids;
-  private final ReadOptions options;
+  private final RoutingOptions options;
   private final RequiredTables needs;
+  private final Deadline deadline;
 
   QueryRouter(
       Inventory inventory,
-      StoredTables tables,
-      SourceMonitor monitor,
       PinnedSources sources,
       TableHolds holds,
       MatchProbes doubts,
       PendingChanges changes,
-      ReadOptions options,
-      RequiredTables needs) {
+      RoutingOptions options,
+      RequiredTables needs,
+      Deadline deadline) {
     this.needs = needs;
     this.doubts = doubts;
-    this.hybrids = new HybridRouter(changes, tables, sources, holds, doubts);
+
     this.inventory = inventory;
-    this.tables = tables;
-    this.monitor = monitor;
+    this.tables = inventory.tables();
+    this.monitor = sources.monitor();
     this.sources = sources;
     this.holds = holds;
     this.options = options;
+    this.deadline = deadline;
+    this.hybrids = new HybridRouter(changes, tables, sources, holds, doubts, deadline);
   }
 
   RoutedPart route(MetricQuery query, Versions accepted) {
@@ -105,7 +108,7 @@ final class QueryRouter {
             candidates,
             (offered, match) ->
                 obstacle(query, offered.name(), built.get(offered.name()), accepted)
-                    .or(() -> doubts.settle(offered, match, check(query))));
+                    .or(() -> doubts.settle(offered, match, check(query), deadline)));
     Candidate chosen = route.candidate();
     if (chosen == null) {
       pin(query);
@@ -166,7 +169,7 @@ final class QueryRouter {
 
   private Optional<Rejection> obstacle(
       MetricQuery query, String name, @Nullable Generation built, Versions accepted) {
-    if (options.materializations() == ReadOptions.Materializations.DISABLED) {
+    if (options.materializations() == RoutingOptions.Materializations.DISABLED) {
       return reject(name, RejectionCode.DISABLED, "the request switched materializations off");
     }
     if (built == null || accepted == Versions.NONE) {
@@ -247,7 +250,7 @@ final class QueryRouter {
   }
 
   private void pin(MetricQuery query) {
-    sources.pin(query.view(), tablesOf(query), check(query));
+    sources.pin(query.view(), tablesOf(query), check(query), deadline);
   }
 
   private Work check(MetricQuery query) {

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.quern.materializer.serving.execution.JoinChecks;
 import dev.quern.materializer.serving.freshness.PinnedSources;
-import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -32,8 +30,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A statement whose routes, source versions and stored tables are settled. */
-final class RoutedStatement implements Reading {
+/**
+ * A statement whose routes are chosen. The stored tables that it reads are kept until it closes.
+ */
+public final class RoutedStatement implements AutoCloseable {
   /** Failures that reading the sources alone would not avoid. */
   private static final Set<ErrorCode> OF_ANY_ROUTE =
       Set.of(
@@ -48,9 +48,8 @@ final class RoutedStatement implements Reading {
   private final List<RoutedPart> parts;
   private final List<List<Materialization>> listed;
   private final ExecutableSql execution;
-  private final ReadOptions.Result result;
-  private final SourceMonitor monitor;
-  private final JoinChecks joinChecks;
+  private final RoutingOptions.Result result;
+
   private final PendingChanges changes;
   private final TableHolds holds;
   private PinnedSources sources;
@@ -59,10 +58,8 @@ final class RoutedStatement implements Reading {
       List<RoutedPart> parts,
       List<List<Materialization>> listed,
       ExecutableSql execution,
-      ReadOptions.Result result,
+      RoutingOptions.Result result,
       PinnedSources sources,
-      SourceMonitor monitor,
-      JoinChecks joinChecks,
       PendingChanges changes,
       TableHolds holds) {
     this.parts = parts;
@@ -70,37 +67,37 @@ final class RoutedStatement implements Reading {
     this.execution = execution;
     this.result = result;
     this.sources = sources;
-    this.monitor = monitor;
-    this.joinChecks = joinChecks;
+
     this.changes = changes;
     this.holds = holds;
   }
 
-  @Override
+  /** Returns one route for each metric query of the plan, in order. A run may change their tier. */
   public List<ServedRoute> routes() {
     return parts.stream().map(this::served).toList();
   }
 
-  @Override
   public EngineSql sql() {
     EngineSql sql = execution.sql();
     return new EngineSql(
         sql.text(), sql.repeatable() && parts.stream().allMatch(RoutedPart::isCacheable));
   }
 
-  @Override
+  /** Stops a run in the local tier, which cancelling its session would not reach. */
   public void cancel() {
     execution.cancel();
   }
 
-  @Override
+  /** Returns the time that its run has spent in the local tier. */
   public Cost localCost() {
     return execution.localCost();
   }
 
-  /** Only an answer that reflects the very versions last seen: not a stale one that is allowed. */
-  @Override
-  public Optional<CacheValidator> receipt() {
+  /**
+   * Returns what a cached answer needs to be served again without routing. It is empty unless the
+   * answer reflects exactly the versions last seen, so a stale answer that was allowed has none.
+   */
+  public Optional<CacheValidator> validator() {
     List<CacheValidator.Entry> entries = new ArrayList<>();
     Map<TableName, Duration> bounds = new HashMap<>();
     for (RoutedPart part : parts) {
@@ -130,7 +127,10 @@ final class RoutedStatement implements Reading {
     return route.rejected().stream().anyMatch(each -> each.code() == RejectionCode.UNAVAILABLE);
   }
 
-  @Override
+  /**
+   * Returns the source versions that the answer reflects. With the SQL text they make its cache
+   * key. A run may find newer ones, so ask again before storing its rows.
+   */
   public String versions() {
     return parts.stream()
         .flatMap(
@@ -141,7 +141,13 @@ final class RoutedStatement implements Reading {
         .collect(joining(","));
   }
 
-  @Override
+  /**
+   * Checks the joins, runs the statement, and confirms that the sources did not change meanwhile.
+   * What {@code consumer} makes of the rows may be trusted only once this has returned.
+   *
+   * @throws QuernException with {@code SOURCE_CHANGED} if a source moved or a stored table was
+   *     broken; routing the plan again avoids the cause
+   */
   public <T> T run(Session session, Function<Rows, T> consumer) {
     Optional<Rows> local = execution.runLocally();
     if (local.isPresent()) {
@@ -154,7 +160,8 @@ final class RoutedStatement implements Reading {
     try {
       sources = sources.carryInto(session, read, worthAVersion(onSources, read));
       requireSameVersions(read);
-      onSources.forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
+      onSources.forEach(
+          query -> sources.monitor().joinChecks().require(query.joinChecks(), sources, session));
       T made;
       try (Rows rows = execution.runOn(session)) {
         // An aggregation has read all by now, and its client may stop before the last row.
@@ -166,7 +173,7 @@ final class RoutedStatement implements Reading {
       return made;
     } catch (QuernException failure) {
       if (failure.code() == ErrorCode.SOURCE_CHANGED) {
-        monitor.expire(read);
+        sources.monitor().expire(read);
       }
       throw blameHybrids(
           TableHolds.suggestsDamage(failure) ? blameStoredTables(failure, session) : failure);
@@ -191,7 +198,7 @@ final class RoutedStatement implements Reading {
   }
 
   private Set<TableName> worthAVersion(List<MetricQuery> onSources, Set<TableName> read) {
-    if (result == ReadOptions.Result.CACHED && sql().repeatable()) {
+    if (result == RoutingOptions.Result.CACHED && sql().repeatable()) {
       return read;
     }
     Set<TableName> tables = new HashSet<>();

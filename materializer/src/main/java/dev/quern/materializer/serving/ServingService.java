@@ -3,13 +3,13 @@ package dev.quern.materializer.serving;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.quern.materializer.serving.execution.JoinChecks;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.freshness.ViewActivity;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
-import dev.quern.materializer.serving.inventory.StoredTables;
 import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
@@ -18,7 +18,11 @@ import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Views;
 import dev.quern.state.MaterializationKey;
+import dev.quern.warehouse.Warehouse;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -29,66 +33,99 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
-/** Turns a plan into a reading. Touches neither the state database nor a lock that all share. */
+/**
+ * Routes statements to what is built and fresh. Refresh publishes to its {@link #inventory}, and it
+ * knows nothing of refresh. Routing takes no shared lock and does not touch the state database.
+ */
 public final class ServingService {
   private static final Duration ANY_AGE = ChronoUnit.FOREVER.getDuration();
 
   private final Inventory inventory;
-  private final StoredTables tables;
+  private final BackgroundSessions sessions;
   private final SourceMonitor monitor;
   private final ViewActivity activity;
-  private final JoinChecks joinChecks;
+
   private final MatchProbes doubts;
   private final PendingChanges changes;
   private final LocalTier tier;
   private final SqlWriter writer;
 
+  /** {@code onColumnsChanged} is given the name of a view that has to be compiled again. */
   public ServingService(
+      Warehouse warehouse,
       Inventory inventory,
-      StoredTables tables,
-      SourceMonitor monitor,
-      ViewActivity activity,
-      JoinChecks joinChecks,
-      MatchProbes doubts,
-      PendingChanges changes,
-      LocalTier tier,
-      SqlWriter writer) {
-    this.tier = tier;
-    this.doubts = doubts;
-    this.changes = changes;
+      long localTierBytes,
+      Consumer<String> onColumnsChanged,
+      Clock clock) {
     this.inventory = inventory;
-    this.tables = tables;
-    this.monitor = monitor;
-    this.activity = activity;
-    this.joinChecks = joinChecks;
-    this.writer = writer;
+    this.sessions = new BackgroundSessions(warehouse);
+    this.writer = sessions.writer();
+    this.monitor = new SourceMonitor(warehouse, clock, onColumnsChanged);
+    this.activity = monitor.activity();
+    this.doubts = new MatchProbes(warehouse, writer);
+    this.changes = new PendingChanges(warehouse, clock);
+    this.tier = new LocalTier(inventory, sessions, warehouse.connector(), localTierBytes, clock);
   }
 
-  public Reading read(Plan plan, ReadOptions options) {
+  public Inventory inventory() {
+    return inventory;
+  }
+
+  public SourceMonitor sources() {
+    return monitor;
+  }
+
+  public BackgroundSessions sessions() {
+    return sessions;
+  }
+
+  public LocalTier localTier() {
+    return tier;
+  }
+
+  /** Sets the views to serve. A new view counts as in use. */
+  public void serve(Views views) {
+    for (MetricView view : views.all()) {
+      if (inventory.views().find(view.name()).isEmpty()) {
+        activity.touch(view);
+      }
+    }
+    inventory.serve(views);
+  }
+
+  /**
+   * Checks freshness, routes each aggregation, and holds the chosen tables until the statement is
+   * closed.
+   *
+   * @throws dev.quern.model.error.QuernException with {@code SOURCE_CHANGED} if a source no longer
+   *     has the columns that its view was compiled with; the view has been reloaded by then, so
+   *     plan again
+   */
+  public RoutedStatement route(Plan plan, RoutingOptions options, Deadline deadline) {
     plan.metricQueries().forEach(query -> activity.touch(query.view()));
     boolean versionsMatter =
-        options.result() == ReadOptions.Result.CACHED || couldUseStoredTables(plan, options);
+        options.result() == RoutingOptions.Result.CACHED || couldUseStoredTables(plan, options);
     var needs = new RequiredTables(plan.metricQueries());
     var sources =
         new PinnedSources(
             monitor,
             table -> versionsMatter || !isReadAfresh(table) ? needs.tightestBound(table) : ANY_AGE);
-    // Taken before routing, so that a receipt never vouches for a list that routing did not see.
+    // Taken before routing, so that a validator never vouches for a list that routing did not see.
     List<List<Materialization>> listed =
         plan.metricQueries().stream().map(query -> inventory.of(query.view())).toList();
-    var holds = new TableHolds(tables, inventory);
+    var holds = new TableHolds(inventory);
     try {
       var router =
-          new QueryRouter(
-              inventory, tables, monitor, sources, holds, doubts, changes, options, needs);
+          new QueryRouter(inventory, sources, holds, doubts, changes, options, needs, deadline);
       List<RoutedPart> parts =
-          route(
+          routeAll(
               plan,
               router,
               versionsMatter ? QueryRouter.Versions.FRESH_ENOUGH : QueryRouter.Versions.NONE);
       if (!agreeOnVersions(parts)) {
-        parts = route(plan, router, QueryRouter.Versions.PINNED);
+        parts = routeAll(plan, router, QueryRouter.Versions.PINNED);
       }
       return new RoutedStatement(
           versionsMatter ? parts : parts.stream().map(part -> asRead(part, plan.now())).toList(),
@@ -96,8 +133,6 @@ public final class ServingService {
           execution(plan, parts, sources),
           options.result(),
           sources,
-          monitor,
-          joinChecks,
           changes,
           holds);
     } catch (RuntimeException failure) {
@@ -107,8 +142,8 @@ public final class ServingService {
   }
 
   /** The routes of an earlier reading, as of now, if nothing that they rested on has changed. */
-  public Optional<List<ServedRoute>> renew(CacheValidator receipt) {
-    Optional<List<ServedRoute>> routes = receipt.renew(inventory, monitor);
+  public Optional<List<ServedRoute>> revalidate(CacheValidator validator) {
+    Optional<List<ServedRoute>> routes = validator.revalidate(inventory, monitor);
     routes.ifPresent(served -> served.forEach(each -> activity.touch(each.route().query().view())));
     return routes;
   }
@@ -131,8 +166,8 @@ public final class ServingService {
         () -> writer.write(statement, sources::relation, plan.now()));
   }
 
-  private boolean couldUseStoredTables(Plan plan, ReadOptions options) {
-    return options.materializations() == ReadOptions.Materializations.ALLOWED
+  private boolean couldUseStoredTables(Plan plan, RoutingOptions options) {
+    return options.materializations() == RoutingOptions.Materializations.ALLOWED
         && plan.metricQueries().stream()
             .flatMap(query -> inventory.of(query.view()).stream())
             .anyMatch(materialization -> materialization.generation() != null);
@@ -150,7 +185,7 @@ public final class ServingService {
         : part;
   }
 
-  private static List<RoutedPart> route(
+  private static List<RoutedPart> routeAll(
       Plan plan, QueryRouter router, QueryRouter.Versions accepted) {
     List<RoutedPart> parts = new ArrayList<>();
     for (MetricQuery query : plan.metricQueries()) {

@@ -19,8 +19,8 @@ final class TableHolds implements AutoCloseable {
   private final Inventory inventory;
   private final Queue<String> held = new ConcurrentLinkedQueue<>();
 
-  TableHolds(StoredTables tables, Inventory inventory) {
-    this.tables = tables;
+  TableHolds(Inventory inventory) {
+    this.tables = inventory.tables();
     this.inventory = inventory;
   }
 

@@ -7,7 +7,6 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.TreeMultimap;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.access.Identity;
-import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -72,7 +71,12 @@ public final class EntitlementTable implements Entitlements {
     }
     try {
       if (isTooOld(askedAt)) {
-        copy = warehouse.within(TIMEOUT, new Cancellation(), this::read);
+        Instant asOf = clock.instant();
+        copy =
+            warehouse.inSession(
+                Work.background(Work.Purpose.FRESHNESS, ""),
+                TIMEOUT,
+                session -> read(session, asOf));
       }
     } catch (QuernException failure) {
       failedAt = clock.instant();
@@ -92,24 +96,21 @@ public final class EntitlementTable implements Entitlements {
         "the entitlement table cannot be read; the server's log has the cause");
   }
 
-  private Copy read() {
-    Instant asOf = clock.instant();
-    try (Session session = warehouse.open(Work.background(Work.Purpose.FRESHNESS, ""))) {
-      Snapshot table = session.glance(config.table());
-      if (table.version().equals(copy.version())) {
-        return new Copy(asOf, copy.version(), copy.byName());
-      }
-      String select = COLUMNS.stream().map(name -> asText(table, name)).collect(joining(", "));
-      Map<String, Identity> byName;
-      try (Rows rows =
-          session.query(
-              "SELECT " + select + " FROM " + table.relation() + " AS t",
-              Collections.nCopies(COLUMNS.size(), DataType.TEXT))) {
-        byName = identities(rows);
-      }
-      session.confirm(List.of(table));
-      return new Copy(asOf, table.version(), byName);
+  private Copy read(Session session, Instant asOf) {
+    Snapshot table = session.glance(config.table());
+    if (table.version().equals(copy.version())) {
+      return new Copy(asOf, copy.version(), copy.byName());
     }
+    String select = COLUMNS.stream().map(name -> asText(table, name)).collect(joining(", "));
+    Map<String, Identity> byName;
+    try (Rows rows =
+        session.query(
+            "SELECT " + select + " FROM " + table.relation() + " AS t",
+            Collections.nCopies(COLUMNS.size(), DataType.TEXT))) {
+      byName = identities(rows);
+    }
+    session.confirm(List.of(table));
+    return new Copy(asOf, table.version(), byName);
   }
 
   private static String asText(Snapshot table, String name) {

@@ -1,6 +1,12 @@
 package dev.quern.server.boot;
 
-import dev.quern.materializer.Materializer;
+import dev.quern.history.QueryHistory;
+import dev.quern.history.auditlog.AuditLog;
+import dev.quern.materializer.BackgroundWork;
+import dev.quern.materializer.MaterializationStatuses;
+import dev.quern.materializer.Replica;
+import dev.quern.materializer.advisor.AdvisorService;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.model.table.Catalog;
 import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.auth.OidcTokenVerifier;
@@ -35,8 +41,38 @@ final class Beans {
   }
 
   @Produces
-  Materializer materializer() {
-    return open.materializer();
+  RefreshService refresh() {
+    return open.materializer().refresh();
+  }
+
+  @Produces
+  AdvisorService advisor() {
+    return open.materializer().advisor();
+  }
+
+  @Produces
+  QueryHistory history() {
+    return open.materializer().history();
+  }
+
+  @Produces
+  BackgroundWork background() {
+    return open.materializer().background();
+  }
+
+  @Produces
+  MaterializationStatuses statuses() {
+    return open.materializer().statuses();
+  }
+
+  @Produces
+  Replica replica() {
+    return open.materializer().replica();
+  }
+
+  @Produces
+  AuditLog auditLog() {
+    return history().auditLog();
   }
 
   @Produces

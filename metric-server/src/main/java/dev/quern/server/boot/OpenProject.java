@@ -1,10 +1,13 @@
 package dev.quern.server.boot;
 
-import dev.quern.materializer.Materializer;
+import dev.quern.history.auditlog.AuditLog;
 import dev.quern.materializer.MaterializerEvents;
+import dev.quern.materializer.MaterializerServices;
 import dev.quern.materializer.advisor.decisions.AdvisorReport;
 import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.materializer.refresh.verification.Verdict;
+import dev.quern.materializer.serving.ServingService;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
@@ -34,7 +37,9 @@ import dev.quern.server.metrics.UsageMetrics;
 import dev.quern.server.metrics.WarehouseMetrics;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.QueryLimits;
+import dev.quern.server.query.QueryRecorder;
 import dev.quern.server.query.QueryService;
+import dev.quern.server.query.StatementPlanner;
 import dev.quern.server.query.WarmUp;
 import dev.quern.server.review.ImpactCheck;
 import dev.quern.server.review.TableCheck;
@@ -57,7 +62,7 @@ public final class OpenProject implements AutoCloseable {
   private Runnable keepLock = () -> {};
   private final ProjectConfig config;
   private final WatchedWarehouse warehouse;
-  private final Materializer materializer;
+  private final MaterializerServices materializer;
   private final AuditRecorder audit;
   private final LiveProject project;
   private final Admission admission;
@@ -68,6 +73,7 @@ public final class OpenProject implements AutoCloseable {
   private final LiveUsers users;
   private final PasswordVerifier passwords;
   private final Authorizer rights;
+  private final TableVerifier verifier;
   private final TableCheck tableCheck;
   private final ImpactCheck impactCheck;
 
@@ -106,12 +112,14 @@ public final class OpenProject implements AutoCloseable {
       closers.push(warehouse::close);
       engine.watch(warehouse.health());
       Events events = new Events(new BackgroundReporter(registry));
-      materializer = Materializer.open(stateDir, warehouse, config.materializer(), clock, events);
+      materializer =
+          MaterializerServices.open(stateDir, warehouse, config.materializer(), clock, events);
       closers.push(materializer::close);
       AuthConfig auth = config.auth();
       users = new LiveUsers(dir, loader, auth == null ? List.of() : auth.users());
-      audit = new AuditRecorder(materializer, users::has, clock);
-      AuditMetrics.register(registry, materializer);
+      AuditLog auditLog = materializer.history().auditLog();
+      audit = new AuditRecorder(auditLog, users::has, clock);
+      AuditMetrics.register(registry, auditLog);
       project =
           new LiveProject(
               dir, loader, config, warehouse, materializer::serve, audit::rejected, clock);
@@ -120,16 +128,17 @@ public final class OpenProject implements AutoCloseable {
       admission = new Admission(config.limits().queries(), queues::waited);
       queues.watch(admission);
       QueryMetrics metrics = new QueryMetrics(registry);
+      QueryLimits stated = limits.under(config.limits().heap());
       queries =
           new QueryService(
-              project,
-              materializer,
+              new StatementPlanner(
+                  project, new Planner(config.limits().sql()), stated.sqlLength(), clock),
+              materializer.serving(),
               warehouse,
-              new Planner(config.limits().sql()),
               admission,
-              limits.under(config.limits().heap()),
+              new QueryRecorder(materializer.history(), new StatementLog(logged, metrics), clock),
+              stated,
               config.queryTimeout(),
-              new StatementLog(logged, metrics),
               clock);
       metrics.watch(queries.cache());
 
@@ -143,11 +152,28 @@ public final class OpenProject implements AutoCloseable {
               clock);
       // Its own, so that a review does not push the queries' trees out of the planner's cache.
       var reviewPlanner = new Planner(config.limits().sql());
-      tableCheck = new TableCheck(dir, project, warehouse, reviewPlanner, materializer, clock);
-      impactCheck = new ImpactCheck(project, warehouse, config, reviewPlanner, materializer, clock);
-      gauges = new StateGauges(registry, project, materializer, clock);
-      budgets = new BudgetGauges(registry, materializer, config.materializer().advisor());
-      usage = new UsageMetrics(registry, materializer::runningTotals);
+      ServingService serving = materializer.serving();
+      verifier =
+          new TableVerifier(
+              serving.sources(),
+              serving.sessions(),
+              serving.sources().joinChecks(),
+              serving.sessions().writer(),
+              clock);
+      tableCheck = new TableCheck(dir, project, warehouse, reviewPlanner, verifier, clock);
+      impactCheck =
+          new ImpactCheck(
+              project,
+              warehouse,
+              config,
+              reviewPlanner,
+              materializer.refresh(),
+              materializer.history(),
+              clock);
+      gauges = new StateGauges(registry, project, materializer.statuses(), clock);
+      gauges.watch(serving.localTier(), materializer.replica(), materializer.background());
+      budgets = new BudgetGauges(registry, materializer.advisor(), config.materializer().advisor());
+      usage = new UsageMetrics(registry, materializer.history()::usageSinceStart);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -172,7 +198,7 @@ public final class OpenProject implements AutoCloseable {
     return config;
   }
 
-  public Materializer materializer() {
+  public MaterializerServices materializer() {
     return materializer;
   }
 
@@ -194,6 +220,10 @@ public final class OpenProject implements AutoCloseable {
 
   public PasswordVerifier passwords() {
     return passwords;
+  }
+
+  public TableVerifier tableVerifier() {
+    return verifier;
   }
 
   public TableCheck tableCheck() {
@@ -222,7 +252,7 @@ public final class OpenProject implements AutoCloseable {
 
   /** Starts refreshing, advising and watching the project's files and the warehouse. */
   synchronized void startBackgroundWork() {
-    materializer.startBackgroundWork();
+    materializer.background().start();
     List<Runnable> chores =
         List.of(
             project::keepUp,
@@ -268,8 +298,8 @@ public final class OpenProject implements AutoCloseable {
     }
 
     @Override
-    public void audited(String view, Verdict verdict) {
-      reporter.audited(view, verdict);
+    public void verified(String view, Verdict verdict) {
+      reporter.verified(view, verdict);
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose every outcome is noted. */
-record WatchedSession(Session session, MonitoredCalls calls, Runnable onClose) implements Session {
+record WatchedSession(Session session, MonitoredCalls calls) implements Session {
   @Override
   public void requestChangeColumns(Map<TableName, Set<String>> columns) {
     calls.run(() -> session.requestChangeColumns(columns));
@@ -96,7 +96,7 @@ record WatchedSession(Session session, MonitoredCalls calls, Runnable onClose) i
 
   @Override
   public void close() {
-    onClose.run();
+
     session.close();
   }
 

@@ -1,5 +1,6 @@
 package dev.quern.server.engine;
 
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -18,15 +19,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/** A warehouse whose sessions keep to their thread's time limit, and whose failures are noted. */
+/** A warehouse that sets time limits, and reports how each call went to its health check. */
 public final class WatchedWarehouse implements Warehouse {
   private static final Work PROBE = Work.background(Work.Purpose.FRESHNESS, "");
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(10);
 
   private final Warehouse warehouse;
-  private final Deadlines deadlines = new Deadlines();
+  private final TimeLimits deadlines = new TimeLimits();
   private final WarehouseHealth health;
 
   /** Takes over {@code warehouse}, and closes it in the end. */
@@ -41,17 +42,18 @@ public final class WatchedWarehouse implements Warehouse {
   }
 
   /**
-   * Runs {@code work} on this thread, cancelling whatever it has asked of the engine at the limit.
+   * Runs {@code work} on this thread, under a deadline that it must pass to whatever calls the
+   * engine.
    *
-   * @throws QuernException with {@code TIMEOUT} then
+   * @throws QuernException with {@code TIMEOUT} at the limit, or with the cause of the cancellation
    */
-  public <T> T within(Duration limit, Supplier<T> work) {
-    return within(limit, new Cancellation(), work);
+  public <T> T within(Duration limit, Cancellation cancellation, Function<Deadline, T> work) {
+    return deadlines.guard(limit, cancellation, work);
   }
 
-  /** The same, or until it is cancelled, when it fails with {@code CANCELLED}. */
-  public <T> T within(Duration limit, Cancellation cancellation, Supplier<T> work) {
-    return deadlines.guard(limit, cancellation, work);
+  /** Runs {@code steps} in a session of their own, which is cancelled at the limit. */
+  public <T> T inSession(Work work, Duration limit, Function<Session, T> steps) {
+    return within(limit, new Cancellation(), deadline -> deadline.inSession(this, work, steps));
   }
 
   @Override
@@ -83,27 +85,8 @@ public final class WatchedWarehouse implements Warehouse {
 
   @Override
   public Session open(Work work) {
-    return open(work, () -> {});
-  }
-
-  /** A session whose cancellation also runs {@code alsoStop}. */
-  public Session open(Work work, Runnable alsoStop) {
     MonitoredCalls calls = new MonitoredCalls(health, work.purpose());
-    Session session = calls.attempt(() -> warehouse.open(work));
-    Optional<Deadline> deadline = deadlines.ofThisThread();
-    Runnable stop =
-        () -> {
-          alsoStop.run();
-          session.cancel();
-        };
-    try {
-      deadline.ifPresent(limit -> limit.cover(stop));
-    } catch (QuernException tooLate) {
-      session.close();
-      throw tooLate;
-    }
-    return new WatchedSession(
-        session, calls, () -> deadline.ifPresent(limit -> limit.release(stop)));
+    return new WatchedSession(calls.attempt(() -> warehouse.open(work)), calls);
   }
 
   @Override
@@ -112,11 +95,11 @@ public final class WatchedWarehouse implements Warehouse {
   }
 
   private void ping() {
-    within(
+    inSession(
+        PROBE,
         PROBE_LIMIT,
-        () -> {
-          try (Session session = open(PROBE);
-              Rows rows = session.query("SELECT true", List.of(DataType.BOOLEAN))) {
+        session -> {
+          try (Rows rows = session.query("SELECT true", List.of(DataType.BOOLEAN))) {
             return rows.next() != null;
           }
         });

@@ -1,6 +1,6 @@
 package dev.quern.server.http;
 
-import dev.quern.materializer.Materializer;
+import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.materializer.advisor.overrides.OverrideAction;
 import dev.quern.materializer.advisor.overrides.Veto;
 import dev.quern.rewriter.rollup.Rollup;
@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1")
 public final class AdvisorResource {
   private final LiveProject project;
-  private final Materializer materializer;
+  private final AdvisorService advisor;
 
-  AdvisorResource(LiveProject project, Materializer materializer) {
+  AdvisorResource(LiveProject project, AdvisorService advisor) {
     this.project = project;
-    this.materializer = materializer;
+    this.advisor = advisor;
   }
 
   /** Which view is meant, where several have a rollup of the name. */
@@ -49,15 +49,14 @@ public final class AdvisorResource {
     project.inspectLoaded();
     OverrideAction known = OverrideAction.valueOf(order.toUpperCase(Locale.ROOT));
     String view = target == null ? null : target.view();
-    return DecisionBody.of(
-        ErrorResponses.namedInPath(() -> materializer.carryOut(known, name, view)));
+    return DecisionBody.of(ErrorResponses.namedInPath(() -> advisor.override(known, name, view)));
   }
 
   @GET
   @Path("/advisor/vetoes")
   @Operation(summary = "List the rollups that the advisor may not build")
   public VetoList vetoes() {
-    return new VetoList(materializer.vetoes().stream().map(this::describe).toList());
+    return new VetoList(advisor.overrides().vetoes().stream().map(this::describe).toList());
   }
 
   private VetoBody describe(Veto veto) {

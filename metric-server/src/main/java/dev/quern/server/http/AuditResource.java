@@ -2,7 +2,7 @@ package dev.quern.server.http;
 
 import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.auditlog.AuditKind;
-import dev.quern.materializer.Materializer;
+import dev.quern.history.auditlog.AuditLog;
 import dev.quern.server.http.body.AuditBody;
 import dev.quern.server.http.format.UrlParameters;
 import jakarta.ws.rs.DefaultValue;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Who did what, and under which definitions. */
 @Path("/api/v1")
 public final class AuditResource {
-  private final Materializer materializer;
+  private final AuditLog auditLog;
 
-  AuditResource(Materializer materializer) {
-    this.materializer = materializer;
+  AuditResource(AuditLog auditLog) {
+    this.auditLog = auditLog;
   }
 
   @GET
@@ -35,7 +35,7 @@ public final class AuditResource {
       @QueryParam("after") @Nullable String after,
       @QueryParam("limit") @DefaultValue("100") String limit) {
     return AuditBody.of(
-        materializer.audit(
+        auditLog.page(
             new AuditFilter(
                 UrlParameters.choice("kind", kind, AuditKind.class),
                 user,

@@ -1,6 +1,8 @@
 package dev.quern.server.http;
 
-import dev.quern.materializer.Materializer;
+import dev.quern.history.QueryHistory;
+import dev.quern.materializer.advisor.AdvisorService;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.server.http.body.DecisionBody;
 import dev.quern.server.http.body.OverviewBody;
 import dev.quern.server.http.body.PastQueryBody;
@@ -21,12 +23,17 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 public final class HistoryResource {
   private static final String DEFAULT_LIMIT = "100";
 
-  private final Materializer materializer;
+  private final QueryHistory history;
+  private final RefreshService refresh;
+  private final AdvisorService advisor;
   private final CurrentAsker asker;
 
-  HistoryResource(Materializer materializer, CurrentAsker asker) {
+  HistoryResource(
+      QueryHistory history, RefreshService refresh, AdvisorService advisor, CurrentAsker asker) {
     this.asker = asker;
-    this.materializer = materializer;
+    this.history = history;
+    this.refresh = refresh;
+    this.advisor = advisor;
   }
 
   /** Statements, newest first. */
@@ -44,7 +51,7 @@ public final class HistoryResource {
   @Allowed(Allowed.VIEWERS)
   public QueryList history(@QueryParam("limit") @DefaultValue(DEFAULT_LIMIT) String limit) {
     return new QueryList(
-        materializer.history(UrlParameters.limit(limit), asker.get().viewer()).stream()
+        history.latest(UrlParameters.limit(limit), asker.get().viewer()).stream()
             .map(PastQueryBody::of)
             .toList());
   }
@@ -53,7 +60,7 @@ public final class HistoryResource {
   @Path("/overview")
   @Operation(summary = "Sum up the latest queries: hits, latency by route and the dearest misses")
   public OverviewBody overview(@QueryParam("limit") @DefaultValue("2000") String limit) {
-    return OverviewBody.of(materializer.history(UrlParameters.limit(limit)));
+    return OverviewBody.of(history.latest(UrlParameters.limit(limit)));
   }
 
   @GET
@@ -61,7 +68,7 @@ public final class HistoryResource {
   @Operation(summary = "List the latest refresh runs")
   public RefreshList refreshes(@QueryParam("limit") @DefaultValue(DEFAULT_LIMIT) String limit) {
     return new RefreshList(
-        materializer.refreshes(UrlParameters.limit(limit)).stream().map(RefreshBody::of).toList());
+        refresh.latestRuns(UrlParameters.limit(limit)).stream().map(RefreshBody::of).toList());
   }
 
   @GET
@@ -69,13 +76,13 @@ public final class HistoryResource {
   @Operation(summary = "List the latest decisions of the advisor and of operators")
   public DecisionList decisions(@QueryParam("limit") @DefaultValue(DEFAULT_LIMIT) String limit) {
     return new DecisionList(
-        materializer.decisions(UrlParameters.limit(limit)).stream().map(DecisionBody::of).toList());
+        advisor.decisions(UrlParameters.limit(limit)).stream().map(DecisionBody::of).toList());
   }
 
   @GET
   @Path("/usage")
   @Operation(summary = "Show queries, costs and savings by view, measure and materialization")
   public UsageBody usage() {
-    return UsageBody.of(materializer.usage());
+    return UsageBody.of(history.usage());
   }
 }

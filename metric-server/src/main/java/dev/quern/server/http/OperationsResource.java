@@ -1,7 +1,10 @@
 package dev.quern.server.http;
 
+import dev.quern.materializer.BackgroundWork;
 import dev.quern.materializer.MaterializationStatus;
-import dev.quern.materializer.Materializer;
+import dev.quern.materializer.MaterializationStatuses;
+import dev.quern.materializer.Replica;
+import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.server.engine.WarehouseHealth;
 import dev.quern.server.http.body.AdvisorBody;
 import dev.quern.server.http.body.StatusBody;
@@ -17,13 +20,25 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 @Path("/api/v1")
 public final class OperationsResource {
   private final LiveProject project;
-  private final Materializer materializer;
+  private final Replica replica;
+  private final BackgroundWork background;
+  private final MaterializationStatuses statuses;
+  private final AdvisorService advisor;
   private final WarehouseHealth health;
 
-  OperationsResource(LiveProject project, Materializer materializer, WarehouseHealth health) {
+  OperationsResource(
+      LiveProject project,
+      Replica replica,
+      BackgroundWork background,
+      MaterializationStatuses statuses,
+      AdvisorService advisor,
+      WarehouseHealth health) {
     this.health = health;
     this.project = project;
-    this.materializer = materializer;
+    this.replica = replica;
+    this.background = background;
+    this.statuses = statuses;
+    this.advisor = advisor;
   }
 
   /** Declared and automatic materializations, built or not. */
@@ -33,14 +48,14 @@ public final class OperationsResource {
   @Path("/status")
   @Operation(summary = "Show the state of the warehouse, the project's files and background work")
   public StatusBody status() {
-    return StatusBody.of(project, health.check(), materializer);
+    return StatusBody.of(project, health.check(), background, replica);
   }
 
   @POST
   @Path("/pause")
   @Operation(summary = "Start no more background work")
   public StatusBody pause() {
-    materializer.pause();
+    background.pause();
     return status();
   }
 
@@ -48,7 +63,7 @@ public final class OperationsResource {
   @Path("/resume")
   @Operation(summary = "Go on with background work")
   public StatusBody resume() {
-    materializer.resume();
+    background.resume();
     return status();
   }
 
@@ -57,7 +72,7 @@ public final class OperationsResource {
   @Operation(summary = "List the materializations")
   public MaterializationList materializations() {
     project.inspectLoaded();
-    return new MaterializationList(materializer.materializations());
+    return new MaterializationList(statuses.all());
   }
 
   @POST
@@ -66,6 +81,6 @@ public final class OperationsResource {
   @OnLeader
   public AdvisorBody advise() {
     project.requireViews();
-    return AdvisorBody.of(materializer.advise());
+    return AdvisorBody.of(advisor.advise());
   }
 }

@@ -1,6 +1,6 @@
 package dev.quern.server.http;
 
-import dev.quern.materializer.Materializer;
+import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
@@ -23,15 +23,15 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 @Path("/api/v1")
 public final class QueryLogResource {
   private final LiveProject project;
-  private final Materializer materializer;
+  private final AdvisorService advisor;
   private final Catalog warehouse;
   private final ProjectConfig config;
 
   QueryLogResource(
-      LiveProject project, Materializer materializer, Catalog warehouse, ProjectConfig config) {
+      LiveProject project, AdvisorService advisor, Catalog warehouse, ProjectConfig config) {
     this.warehouse = warehouse;
     this.project = project;
-    this.materializer = materializer;
+    this.advisor = advisor;
     this.config = config;
   }
 
@@ -54,7 +54,7 @@ public final class QueryLogResource {
       project.requireViews();
       var matcher =
           new StatementMatcher(project.lastLoaded().views(), warehouse, config, Instant.now());
-      return LogReviewBody.of(LogReview.of(log, seed, matcher, materializer.logAdvisor()));
+      return LogReviewBody.of(LogReview.of(log, seed, matcher, advisor.logAdvisor()));
     } catch (ZipException | EOFException broken) {
       throw new QuernException(ErrorCode.INVALID_REQUEST, "the log is a damaged gzip file", broken);
     } finally {

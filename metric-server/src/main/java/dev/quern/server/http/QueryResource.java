@@ -4,8 +4,8 @@ import static dev.quern.server.http.format.JsonValues.required;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.bi.backend.HeapShare;
-import dev.quern.materializer.serving.ReadOptions;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Asker;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.config.ProjectConfig;
@@ -119,7 +119,7 @@ public final class QueryResource {
             JsonValues.parameters(requireNonNullElse(query.params(), List.of()), "params"),
             config.timezone(),
             requireNonNullElse(query.cache(), true) ? Caching.ON : Caching.OFF,
-            new ReadOptions(materializations, who.viewer().name()),
+            new RoutingOptions(materializations, who.viewer().name()),
             who,
             asker.handOverStatement());
     call.response().putHeader("Quern-Query-Id", request.id());

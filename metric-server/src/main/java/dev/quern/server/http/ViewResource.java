@@ -2,8 +2,9 @@ package dev.quern.server.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.quern.history.auditlog.AuditLog;
 import dev.quern.history.auditlog.ServedVersion;
-import dev.quern.materializer.Materializer;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.verification.Verdict;
@@ -33,13 +34,15 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/views")
 public final class ViewResource {
   private final LiveProject project;
-  private final Materializer materializer;
+  private final AuditLog auditLog;
+  private final RefreshService refresh;
   private final CurrentAsker asker;
 
-  ViewResource(LiveProject project, Materializer materializer, CurrentAsker asker) {
+  ViewResource(LiveProject project, AuditLog auditLog, RefreshService refresh, CurrentAsker asker) {
     this.asker = asker;
     this.project = project;
-    this.materializer = materializer;
+    this.auditLog = auditLog;
+    this.refresh = refresh;
   }
 
   /** The views that can be queried, by name. */
@@ -92,7 +95,7 @@ public final class ViewResource {
   @Operation(summary = "List the versions of a view's definition that have been served")
   public VersionList versions(@PathParam("name") String name) {
     project.inspect();
-    List<ServedVersion> versions = materializer.versions(name);
+    List<ServedVersion> versions = auditLog.versions().of(name);
     if (versions.isEmpty()) {
       // Fails with the reason why there are none.
       find(name);
@@ -108,7 +111,7 @@ public final class ViewResource {
   public Runs refresh(@PathParam("name") String name, @Nullable RefreshOptions options) {
     RefreshRequest mode =
         requireNonNullElse(options == null ? null : options.mode(), RefreshRequest.AUTO);
-    List<RefreshRun> runs = materializer.refresh(find(name).name(), mode);
+    List<RefreshRun> runs = refresh.refresh(find(name).name(), mode);
     // A scheduler that only looks at the status code must see a failure.
     for (RefreshRun run : runs) {
       RefreshRun.Failure failure = run.failure();
@@ -126,7 +129,7 @@ public final class ViewResource {
   @Operation(summary = "Compare the materializations of a view with their source")
   @OnLeader
   public Verdicts verify(@PathParam("name") String name) {
-    return new Verdicts(materializer.verify(find(name).name()));
+    return new Verdicts(refresh.verify(find(name).name()));
   }
 
   private MetricView find(String name) {

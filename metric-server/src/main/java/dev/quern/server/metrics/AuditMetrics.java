@@ -1,7 +1,7 @@
 package dev.quern.server.metrics;
 
 import dev.quern.history.auditlog.AuditKind;
-import dev.quern.materializer.Materializer;
+import dev.quern.history.auditlog.AuditLog;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 
@@ -9,10 +9,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 public final class AuditMetrics {
   private AuditMetrics() {}
 
-  public static void register(MeterRegistry registry, Materializer materializer) {
+  public static void register(MeterRegistry registry, AuditLog auditLog) {
     for (AuditKind kind : AuditKind.values()) {
       FunctionCounter.builder(
-              "quern.audit.dropped", materializer, it -> (double) it.droppedFromAudit(kind))
+              "quern.audit.dropped", auditLog, it -> (double) it.droppedSinceStart(kind))
           .description("Audit entries that could not be written")
           .tag("kind", Labels.of(kind))
           .register(registry);

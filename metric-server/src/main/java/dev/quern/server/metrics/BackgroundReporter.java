@@ -54,7 +54,7 @@ public final class BackgroundReporter {
     }
   }
 
-  public void audited(String view, Verdict verdict) {
+  public void verified(String view, Verdict verdict) {
     Counter.builder("quern.audits")
         .description("Comparisons of a materialization with its source")
         .tags("view", view, "outcome", Labels.of(verdict.outcome()))

@@ -1,7 +1,7 @@
 package dev.quern.server.metrics;
 
-import dev.quern.materializer.Materializer;
 import dev.quern.materializer.advisor.AdvisorConfig;
+import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.materializer.advisor.BudgetUse;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -10,11 +10,11 @@ import java.util.function.Function;
 
 /** The advisor's budgets and their use. What is not known reads NaN. */
 public final class BudgetGauges {
-  private final Materializer materializer;
+  private final AdvisorService advisor;
   private volatile Optional<BudgetUse> use = Optional.empty();
 
-  public BudgetGauges(MeterRegistry registry, Materializer materializer, AdvisorConfig config) {
-    this.materializer = materializer;
+  public BudgetGauges(MeterRegistry registry, AdvisorService advisor, AdvisorConfig config) {
+    this.advisor = advisor;
     gauge("storage.bytes", "Stored by automatic rollups", it -> (double) it.bytes())
         .register(registry);
     gauge(
@@ -36,7 +36,7 @@ public final class BudgetGauges {
 
   /** Reads the state database, which a scrape must not wait for. */
   public void update() {
-    use = materializer.budgetUse();
+    use = advisor.budgetUse();
   }
 
   private Gauge.Builder<?> gauge(String name, String help, Function<BudgetUse, Double> value) {

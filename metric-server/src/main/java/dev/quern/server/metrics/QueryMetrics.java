@@ -59,7 +59,13 @@ public final class QueryMetrics implements QueryListener {
   }
 
   @Override
-  public void answered(QueryRecord query) {
+  public void ended(QueryRecord query) {
+    ErrorCode code = query.code();
+    if (code != null) {
+      errorCounters(code).forEach(Counter::increment);
+      return;
+    }
+
     Route.Kind dearest = null;
     for (ServedRoute served : query.routes()) {
       Route route = served.route();
@@ -76,11 +82,6 @@ public final class QueryMetrics implements QueryListener {
     durations
         .computeIfAbsent(new Timing(dearest, query.cached()), this::timer)
         .record(query.duration());
-  }
-
-  @Override
-  public void failed(ErrorCode code) {
-    errorCounters(code).forEach(Counter::increment);
   }
 
   private List<Counter> errorCounters(ErrorCode code) {

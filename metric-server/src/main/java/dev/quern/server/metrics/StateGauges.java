@@ -2,9 +2,12 @@ package dev.quern.server.metrics;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.quern.materializer.BackgroundWork;
 import dev.quern.materializer.MaterializationStatus;
-import dev.quern.materializer.Materializer;
+import dev.quern.materializer.MaterializationStatuses;
+import dev.quern.materializer.Replica;
 import dev.quern.materializer.ReplicaRole;
+import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.project.LiveProject;
@@ -23,7 +26,7 @@ import java.util.stream.Collectors;
 /** Gauges of the project and of each built materialization, whose series end when it goes. */
 public final class StateGauges {
   private final MeterRegistry registry;
-  private final Materializer materializer;
+  private final MaterializationStatuses statuses;
   private final Clock clock;
   private final LiveProject project;
   private final MultiGauge refreshModes;
@@ -35,9 +38,9 @@ public final class StateGauges {
   private record Family(MultiGauge gauge, ToDoubleFunction<MaterializationStatus> value) {}
 
   public StateGauges(
-      MeterRegistry registry, LiveProject project, Materializer materializer, Clock clock) {
+      MeterRegistry registry, LiveProject project, MaterializationStatuses statuses, Clock clock) {
     this.registry = registry;
-    this.materializer = materializer;
+    this.statuses = statuses;
     this.clock = clock;
     this.project = project;
     this.refreshModes =
@@ -59,26 +62,27 @@ public final class StateGauges {
     Gauge.builder("quern.views.broken", () -> project.lastLoaded().brokenViews().size())
         .description("Views whose files do not compile")
         .register(registry);
-    Gauge.builder("quern.local.tier.size", materializer::localBytes)
+  }
+
+  public void watch(LocalTier tier, Replica replica, BackgroundWork background) {
+    Gauge.builder("quern.local.tier.size", tier::bytes)
         .description("Memory taken by copies of materializations")
         .baseUnit("bytes")
         .register(registry);
-    Gauge.builder("quern.leader", () -> materializer.replica().standing().leads() ? 1 : 0)
+    Gauge.builder("quern.leader", () -> replica.role().leads() ? 1 : 0)
         .description("1 on the server that refreshes and advises")
         .register(registry);
-    Gauge.builder(
-            "quern.state.up",
-            () -> materializer.replica().standing() == ReplicaRole.CUT_OFF ? 0 : 1)
+    Gauge.builder("quern.state.up", () -> replica.role() == ReplicaRole.CUT_OFF ? 0 : 1)
         .description("0 while the state database cannot be reached")
         .register(registry);
-    Gauge.builder("quern.background.paused", () -> materializer.isPaused() ? 1 : 0)
+    Gauge.builder("quern.background.paused", () -> background.isPaused() ? 1 : 0)
         .description("1 while background work is paused")
         .register(registry);
   }
 
   /** Takes a new look at the materializations. */
   public void update() {
-    List<MaterializationStatus> all = materializer.materializations();
+    List<MaterializationStatus> all = statuses.all();
     updateViews(all);
     built =
         all.stream()

@@ -36,22 +36,12 @@ public final class StatementLog implements QueryListener {
   }
 
   @Override
-  public void answered(QueryRecord query) {
-    next.answered(query);
-    if (scope == Scope.ALL) {
+  public void ended(QueryRecord query) {
+    next.ended(query);
+    ErrorCode code = query.code();
+    if (code == null && scope == Scope.ALL) {
       log(System.Logger.Level.INFO, query, "was answered");
-    }
-  }
-
-  @Override
-  public void failed(ErrorCode code) {
-    next.failed(code);
-  }
-
-  @Override
-  public void failed(ErrorCode code, QueryRecord query) {
-    next.failed(code, query);
-    if (scope != Scope.NONE) {
+    } else if (code != null && scope != Scope.NONE) {
       boolean isCallers = code.blame() == ErrorCode.Blame.CALLER;
       log(
           isCallers ? System.Logger.Level.INFO : System.Logger.Level.WARNING,
@@ -67,7 +57,7 @@ public final class StatementLog implements QueryListener {
       LOG.log(
           level,
           "Query "
-              + query.queryId()
+              + query.submission().queryId()
               + " "
               + outcome
               + " in "
@@ -80,10 +70,10 @@ public final class StatementLog implements QueryListener {
 
   private static Map<String, String> fields(QueryRecord query) {
     Map<String, @Nullable Object> all = new HashMap<>();
-    all.put("query_id", query.queryId());
-    all.put("account", query.actor().account());
-    all.put("viewer", query.actor().viewer());
-    all.put("protocol", query.actor().protocol());
+    all.put("query_id", query.submission().queryId());
+    all.put("account", query.submission().actor().account());
+    all.put("viewer", query.submission().actor().viewer());
+    all.put("protocol", query.submission().actor().protocol());
     all.put("duration_ms", BigDecimal.valueOf(query.duration().toNanos() / 1000, 3));
     all.put("rows", query.rows());
     all.put("cached", query.cached());

@@ -1,9 +1,10 @@
 package dev.quern.server.query;
 
 import dev.quern.history.auditlog.Actor;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
+import dev.quern.rewriter.view.Views;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,7 +22,7 @@ public record QueryRequest(
     List<@Nullable Object> params,
     ZoneId zone,
     Caching caching,
-    ReadOptions options,
+    RoutingOptions options,
     Asker asker,
     @Nullable Peer peer,
     String id) {
@@ -32,7 +33,7 @@ public record QueryRequest(
       List<@Nullable Object> params,
       ZoneId zone,
       Caching caching,
-      ReadOptions options,
+      RoutingOptions options,
       Asker asker,
       @Nullable Peer peer) {
     this(
@@ -46,25 +47,9 @@ public record QueryRequest(
         HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
   }
 
-  /** From within the process. */
-  public QueryRequest(
-      String sql,
-      List<@Nullable Object> params,
-      ZoneId zone,
-      Caching caching,
-      ReadOptions options,
-      Asker asker) {
-    this(sql, params, zone, caching, options, asker, null);
-  }
-
-  /** From a user who has not signed in. */
-  public QueryRequest(
-      String sql,
-      List<@Nullable Object> params,
-      ZoneId zone,
-      Caching caching,
-      ReadOptions options) {
-    this(sql, params, zone, caching, options, Asker.unverified(options.user()));
+  /** Returns the views as the viewer sees them, with their policies applied. */
+  Views visible(Views views) {
+    return views.seenBy(asker.viewer());
   }
 
   Actor actor() {

@@ -67,27 +67,24 @@ final class QueryTrace implements RowSink {
   }
 
   QueryRecord answered() {
-    return ended(null, null);
+    return ended(null);
   }
 
   QueryRecord failed(ErrorCode code, @Nullable String message) {
-    return ended(code, code == ErrorCode.INTERNAL ? code.name() : message);
+    return ended(new QueryRecord.Failure(code, code == ErrorCode.INTERNAL ? code.name() : message));
   }
 
-  private QueryRecord ended(@Nullable ErrorCode code, @Nullable String error) {
+  private QueryRecord ended(QueryRecord.@Nullable Failure failure) {
     String sql = request.sql();
+    String kept = sql.length() > KEPT_SQL_LENGTH ? sql.substring(0, KEPT_SQL_LENGTH) + "…" : sql;
     return new QueryRecord(
-        startedAt,
-        request.options().user(),
-        sql.length() > KEPT_SQL_LENGTH ? sql.substring(0, KEPT_SQL_LENGTH) + "…" : sql,
+        new QueryRecord.Submission(
+            request.id(), startedAt, request.options().user(), request.actor(), kept),
         routes,
         elapsed(),
-        error == null ? rows : 0,
+        failure == null ? rows : 0,
         source == ResultHeader.Source.CACHE,
-        error,
         cost,
-        request.actor(),
-        code,
-        request.id());
+        failure);
   }
 }

@@ -1,6 +1,6 @@
 package dev.quern.server.query;
 
-import dev.quern.materializer.serving.Reading;
+import dev.quern.materializer.serving.RoutedStatement;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
@@ -61,7 +61,7 @@ final class Redaction {
   }
 
   /** The SQL that runs lists all of a table's columns, and its files, whose paths hold values. */
-  static String engineSql(Plan plan, Reading reading, Dialect dialect) {
+  static String engineSql(Plan plan, RoutedStatement reading, Dialect dialect) {
     if (plan.withheld() == AccessPolicy.Withheld.NOTHING) {
       return reading.sql().text();
     }

@@ -3,7 +3,7 @@ package dev.quern.server.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.materializer.serving.CacheValidator;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.view.Views;
 import java.time.ZoneId;
@@ -22,7 +22,7 @@ final class StatementCache {
       String sql,
       List<@Nullable Object> params,
       ZoneId zone,
-      ReadOptions.Materializations materializations) {
+      RoutingOptions.Materializations materializations) {
     static Question of(QueryRequest request, Views views) {
       return new Question(
           views,
@@ -34,7 +34,7 @@ final class StatementCache {
   }
 
   /** {@code isProbe} is the plan's, worked out once. */
-  record Known(Plan plan, boolean isProbe, CacheValidator receipt, ResultCache.Key rows) {}
+  record Known(Plan plan, boolean isProbe, CacheValidator validator, ResultCache.Key rows) {}
 
   private final Cache<Question, Known> known;
   private volatile @Nullable Views served;
@@ -64,6 +64,6 @@ final class StatementCache {
       served = views;
       known.invalidateAll();
     }
-    return Question.of(request, views.seenBy(request.asker().viewer()));
+    return Question.of(request, request.visible(views));
   }
 }

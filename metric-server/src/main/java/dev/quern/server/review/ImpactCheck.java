@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.quern.history.HistoryEntry;
-import dev.quern.materializer.Materializer;
+import dev.quern.history.QueryHistory;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.model.error.Fault;
 import dev.quern.model.table.Catalog;
 import dev.quern.rewriter.compare.ViewChange;
@@ -39,7 +40,8 @@ public record ImpactCheck(
     Catalog catalog,
     ProjectConfig config,
     Planner planner,
-    Materializer materializer,
+    RefreshService refresh,
+    QueryHistory history,
     Clock clock) {
   private static final int MOST_QUERIES = 50_000;
 
@@ -78,7 +80,7 @@ public record ImpactCheck(
     return new Impact(
         edited.faults().stream().map(Fault::toString).toList(),
         changes.stream().map(change -> withUse(change, past)).toList(),
-        materializer.foresee(next),
+        refresh.foresee(next),
         past.brokenBy(
             Stream.concat(
                     next.all().stream(), served.stream().filter(view -> next.isBroken(view.name())))
@@ -115,7 +117,7 @@ public record ImpactCheck(
   private List<HistoryEntry> recent(int days, List<String> notices) {
     Instant since = clock.instant().minus(Duration.ofDays(days));
     List<HistoryEntry> recent =
-        materializer.history(MOST_QUERIES).stream()
+        history.latest(MOST_QUERIES).stream()
             .filter(entry -> entry.startedAt().isAfter(since))
             .toList();
     if (recent.size() == MOST_QUERIES) {

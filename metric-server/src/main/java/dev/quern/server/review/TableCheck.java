@@ -1,6 +1,5 @@
 package dev.quern.server.review;
 
-import dev.quern.materializer.Materializer;
 import dev.quern.materializer.refresh.verification.TableVerdict;
 import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.migration.conversion.Conversion;
@@ -40,7 +39,7 @@ public record TableCheck(
     LiveProject project,
     Catalog catalog,
     Planner planner,
-    Materializer materializer,
+    TableVerifier verifier,
     Clock clock) {
   private static final int ATTEMPTS = 4;
   private static final Pattern OWN_TABLE = Pattern.compile("[pq][0-9a-f]{8,}_[0-9a-f_]{8,}");
@@ -106,7 +105,7 @@ public record TableCheck(
     var planning = new SidePlanner(planner, seen, view, matcher, request.where(), clock.instant());
     Sides sides = query == null ? planning.ofView() : planning.ofQuery(query);
     sides.queries().forEach(part -> requireWhole(views.get(part.view().name()), admin));
-    return materializer.verify(view, sides, request.rules());
+    return verifier.verify(view, sides, request.rules());
   }
 
   private static void requireWhole(MetricView view, Identity admin) {

@@ -8,7 +8,10 @@ import dev.quern.bi.catalog.contents.ShownRefresh;
 import dev.quern.bi.catalog.contents.ShownView;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.HistoryEntry;
-import dev.quern.materializer.Materializer;
+import dev.quern.history.QueryHistory;
+import dev.quern.materializer.MaterializationStatuses;
+import dev.quern.materializer.MaterializerServices;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.DataType;
@@ -25,11 +28,15 @@ public final class ProjectContents implements CatalogContents {
   private static final int MOST_PAST_ROWS = 10_000;
 
   private final LiveProject project;
-  private final Materializer materializer;
+  private final MaterializationStatuses statuses;
+  private final RefreshService refresh;
+  private final QueryHistory history;
 
-  public ProjectContents(LiveProject project, Materializer materializer) {
+  public ProjectContents(LiveProject project, MaterializerServices materializer) {
     this.project = project;
-    this.materializer = materializer;
+    this.statuses = materializer.statuses();
+    this.refresh = materializer.refresh();
+    this.history = materializer.history();
   }
 
   /** Fails while the views are unknown, since a tool would take an empty list for the truth. */
@@ -46,7 +53,7 @@ public final class ProjectContents implements CatalogContents {
     if (!viewer(account).isAdmin()) {
       return List.of();
     }
-    return materializer.materializations().stream()
+    return statuses.all().stream()
         .map(
             it ->
                 new ShownMaterialization(
@@ -70,12 +77,12 @@ public final class ProjectContents implements CatalogContents {
     if (!viewer(account).isAdmin()) {
       return List.of();
     }
-    return materializer.refreshes(MOST_PAST_ROWS).stream().map(ProjectContents::shown).toList();
+    return refresh.latestRuns(MOST_PAST_ROWS).stream().map(ProjectContents::shown).toList();
   }
 
   @Override
   public List<ShownQuery> queries(Account account) {
-    return materializer.history(MOST_PAST_ROWS, viewer(account)).stream()
+    return history.latest(MOST_PAST_ROWS, viewer(account)).stream()
         .map(ProjectContents::shown)
         .toList();
   }

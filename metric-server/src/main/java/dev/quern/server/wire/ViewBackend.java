@@ -9,8 +9,8 @@ import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.materializer.serving.ReadOptions;
-import dev.quern.materializer.serving.ReadOptions.Materializations;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.table.Column;
@@ -20,6 +20,7 @@ import dev.quern.server.query.QueryRequest;
 import dev.quern.server.query.QueryService;
 import dev.quern.server.query.ResultHeader;
 import dev.quern.server.query.RowSink;
+import java.security.Signature;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -126,7 +127,7 @@ public final class ViewBackend implements Backend {
         values,
         caller.zone(),
         caller.isOn(Caller.CACHE) ? QueryRequest.Caching.ON : QueryRequest.Caching.OFF,
-        new ReadOptions(
+        new RoutingOptions(
             caller.isOn(Caller.MATERIALIZATIONS)
                 ? Materializations.ALLOWED
                 : Materializations.DISABLED,

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.auditlog.AuditKind;
 import dev.quern.history.auditlog.ServedVersion;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.model.access.Asker;
 import dev.quern.model.view.DefinitionVersion;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
@@ -39,12 +40,13 @@ class DefinitionVersionsTest {
       shop.write("views/shop.yaml", EDITED + "oops: 1\n");
       assertThat(askTop(project)).isEqualTo(second).isNotEqualTo(first);
 
-      List<ServedVersion> beneath = project.materializer().versions("Shop");
+      List<ServedVersion> beneath =
+          project.materializer().history().auditLog().versions().of("Shop");
       assertThat(beneath)
           .extracting(served -> served.version().text(), ServedVersion::isServing)
           .containsExactly(tuple(EDITED, true), tuple(Shop.VIEW, false));
       assertThat(beneath.get(1).lastServed()).isAfterOrEqualTo(beneath.get(0).firstServed());
-      assertThat(project.materializer().versions("top"))
+      assertThat(project.materializer().history().auditLog().versions().of("top"))
           .extracting(ServedVersion::version)
           .containsExactly(
               new DefinitionVersion(
@@ -70,14 +72,14 @@ class DefinitionVersionsTest {
     Files.delete(dir.resolve("views/top.yaml"));
     try (OpenProject project = open()) {
       assertThat(changes(project)).containsExactly("unload top", "load top", "load shop");
-      assertThat(project.materializer().versions("top"))
+      assertThat(project.materializer().history().auditLog().versions().of("top"))
           .extracting(ServedVersion::isServing)
           .containsExactly(false);
       for (String text : List.of(EDITED, Shop.VIEW, EDITED + "# again\n")) {
         shop.write("views/shop.yaml", text);
         project.project().requireViews();
       }
-      assertThat(project.materializer().versions("shop"))
+      assertThat(project.materializer().history().auditLog().versions().of("shop"))
           .extracting(served -> served.version().text())
           .containsExactly(EDITED + "# again\n", Shop.VIEW);
     }
@@ -92,7 +94,7 @@ class DefinitionVersionsTest {
   }
 
   private static String askTop(OpenProject project) {
-    var options = new ReadOptions(ReadOptions.Materializations.ALLOWED, "ana");
+    var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "ana");
     project
         .queries()
         .answer(
@@ -101,10 +103,14 @@ class DefinitionVersionsTest {
                 List.of(),
                 ZoneOffset.UTC,
                 QueryRequest.Caching.ON,
-                options));
+                options,
+                Asker.unverified(options.user()),
+                null));
     return project
         .materializer()
-        .audit(AuditFilter.latest(AuditKind.QUERY, 1))
+        .history()
+        .auditLog()
+        .page(new AuditFilter(AuditKind.QUERY, null, null, null, null, null, null, 1, null))
         .entries()
         .get(0)
         .event()
@@ -116,7 +122,9 @@ class DefinitionVersionsTest {
   private static List<String> changes(OpenProject project) {
     return project
         .materializer()
-        .audit(AuditFilter.latest(AuditKind.DEFINITION, 99))
+        .history()
+        .auditLog()
+        .page(new AuditFilter(AuditKind.DEFINITION, null, null, null, null, null, null, 99, null))
         .entries()
         .stream()
         .map(entry -> entry.event().action() + " " + entry.event().views().get(0).view())

@@ -3,6 +3,7 @@ package dev.quern.server.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.warehouse.Session;
@@ -36,11 +37,15 @@ class WatchedWarehouseTest {
               () ->
                   warehouse.within(
                       Duration.ofMillis(10),
-                      () -> {
+                      new Cancellation(),
+                      deadline -> {
                         while (!Thread.currentThread().isInterrupted()) {
                           LockSupport.park();
                         }
-                        return warehouse.open(new Work(Work.Purpose.QUERY, "shop", "ana"));
+                        return deadline.inSession(
+                            warehouse,
+                            new Work(Work.Purpose.QUERY, "shop", "ana"),
+                            session -> session);
                       }))
           .isInstanceOfSatisfying(
               QuernException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.TIMEOUT));

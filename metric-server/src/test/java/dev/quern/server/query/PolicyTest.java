@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.InstanceOfAssertFactories.ARRAY;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Asker;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
@@ -71,7 +71,7 @@ class PolicyTest {
   @Test
   void eachUserGetsTheirOwnRowsOnEveryRouteAndFromTheCache() {
     assertTotals(Route.Kind.BASE, "335.75", "30.50", "5.00");
-    open.materializer().refresh("shop", RefreshRequest.AUTO);
+    open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
     assertThat(ask(WEB, TOTAL).heading().routes().get(0).route().candidate()).isNotNull();
     shop.write(
         "data/orders/late.csv", Shop.HEADER + "7,2024-04-01,web,1.00\n8,2024-04-01,secret,7.00\n");
@@ -81,10 +81,10 @@ class PolicyTest {
   @Test
   void theLocalTierAndKnownStatementsKeepUsersApart() {
     shop.write("views/shop.yaml", Shop.VIEW + ACCESS + "max_staleness: 1h\n");
-    open.materializer().refresh("shop", RefreshRequest.AUTO);
+    open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
 
     for (int round = 0; round < 4; round++) {
-      open.materializer().fillLocalTier();
+      open.materializer().serving().localTier().fill();
       List<Answer> answers = Stream.of(BOSS, WEB, ODD).map(user -> ask(user, TOTAL)).toList();
       assertThat(answers).extracting(PolicyTest::value).containsExactly("335.75", "30.50", "5.00");
     }
@@ -125,7 +125,7 @@ class PolicyTest {
   void theAdvisorBuildsOneRollupForEveryone() {
     String byDay = "SELECT day, MEASURE(total) FROM shop GROUP BY 1";
     IntStream.range(0, 5).forEach(i -> ask(BOSS, byDay));
-    assertThat(open.materializer().advise().created()).hasSize(1);
+    assertThat(open.materializer().advisor().advise().created()).hasSize(1);
 
     Answer answer = ask(ODD, byDay);
     assertThat(answer.heading().routes().get(0).route().candidate().name()).startsWith("auto_");
@@ -143,7 +143,8 @@ class PolicyTest {
         .hasMessageStartingWith("A value could not be computed")
         .hasMessageNotContainingAny("web", "secret")
         .hasNoCause();
-    assertThat(open.materializer().history(1).get(0).error()).doesNotContain("web", "secret");
+    assertThat(open.materializer().history().latest(1).get(0).error())
+        .doesNotContain("web", "secret");
   }
 
   @Test
@@ -188,7 +189,7 @@ class PolicyTest {
         .contains("'web'")
         .doesNotContain("secret");
 
-    open.materializer().refresh("traffic", RefreshRequest.AUTO);
+    open.materializer().refresh().refresh("traffic", RefreshRequest.AUTO);
     shop.write("data/visits/channel=secret/b.csv", "n\n4\n");
     Explanation hybrid = open.queries().explain(request(WEB, sql));
     assertThat(hybrid.routes().get(0).route().kind()).isEqualTo(Route.Kind.HYBRID);
@@ -232,9 +233,9 @@ class PolicyTest {
   }
 
   private static QueryRequest request(Identity user, String sql) {
-    var options = new ReadOptions(ReadOptions.Materializations.ALLOWED, user.name());
+    var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, user.name());
     return new QueryRequest(
-        sql, List.of(), ZoneOffset.UTC, QueryRequest.Caching.ON, options, Asker.of(user));
+        sql, List.of(), ZoneOffset.UTC, QueryRequest.Caching.ON, options, Asker.of(user), null);
   }
 
   private static String value(Answer answer) {

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.quern.history.HistoryEntry;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.model.access.Asker;
+import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.Shop;
@@ -56,7 +58,7 @@ class QueryServiceTest {
     addOrders(1);
 
     assertThat(value(TOTAL)).isEqualTo("36.75");
-    assertThat(open.materializer().history(10))
+    assertThat(open.materializer().history().latest(10))
         .extracting(HistoryEntry::cached)
         .containsExactly(false, true, false);
   }
@@ -73,9 +75,9 @@ class QueryServiceTest {
       ask(byDay.formatted("WHERE 1 = 0"));
       ask("SELECT * FROM (" + byDay.formatted("") + ") AS probe WHERE 0 = 1");
     }
-    assertThat(open.materializer().advise().created()).isEmpty();
+    assertThat(open.materializer().advisor().advise().created()).isEmpty();
     IntStream.range(0, 3).forEach(round -> ask(byDay.formatted("")));
-    assertThat(open.materializer().advise().created()).hasSize(1);
+    assertThat(open.materializer().advisor().advise().created()).hasSize(1);
   }
 
   @Test
@@ -150,7 +152,7 @@ class QueryServiceTest {
     shop.write("data/prices.csv", "id;price\n1;1,50\n2;2,25\n");
     shop.write("views/prices.yaml", "source: prices\nmeasures: [{name: p, expr: SUM(price)}]\n");
     assertThat(value("SELECT MEASURE(p) FROM prices")).isEqualTo("3.75");
-    assertThat(open.materializer().history(10)).hasSize(1);
+    assertThat(open.materializer().history().latest(10)).hasSize(1);
 
     try (Stream<Path> files = Files.walk(shop.dir().resolve(".quern"))) {
       files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
@@ -159,7 +161,7 @@ class QueryServiceTest {
     assertThat(value("SELECT MEASURE(p) * 2 FROM prices")).isEqualTo("7.50");
     open.close();
     open = openProject();
-    assertThat(open.materializer().history(10)).hasSize(2);
+    assertThat(open.materializer().history().latest(10)).hasSize(2);
   }
 
   @Test
@@ -266,7 +268,7 @@ class QueryServiceTest {
             rows.add(row);
           }
         };
-    open.queries().stream(request(sql, Caching.OFF), sink);
+    open.queries().stream(request(sql, Caching.OFF), sink, new Cancellation());
     return rows;
   }
 
@@ -287,7 +289,8 @@ class QueryServiceTest {
   }
 
   private static QueryRequest request(String sql, Caching caching) {
-    var options = new ReadOptions(ReadOptions.Materializations.ALLOWED, "test");
-    return new QueryRequest(sql, List.of(), ZoneOffset.UTC, caching, options);
+    var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test");
+    return new QueryRequest(
+        sql, List.of(), ZoneOffset.UTC, caching, options, Asker.unverified(options.user()), null);
   }
 }

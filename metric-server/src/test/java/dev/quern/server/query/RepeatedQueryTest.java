@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.model.access.Asker;
 import dev.quern.model.error.Cancellation;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
@@ -70,7 +71,7 @@ class RepeatedQueryTest {
     now = now.plusSeconds(11);
     assertThat(thrice(TOTAL)).isEqualTo("36.75");
 
-    open.materializer().refresh("shop", RefreshRequest.AUTO);
+    open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
     assertThat(ask(TOTAL).heading().routes().get(0).route().kind()).isEqualTo(Route.Kind.ROLLUP);
 
     assertThat(thrice(TOTAL)).isEqualTo("36.75");
@@ -104,7 +105,7 @@ class RepeatedQueryTest {
                 "  - {name: month, expr: \"DATE_TRUNC('MONTH', day)\"}\nmeasures:\n  -")
             .replace("[Sales Channel]", "[month]"));
     open.project().requireViews();
-    open.materializer().refresh("shop", RefreshRequest.AUTO);
+    open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
     List<Answer> answers =
         Stream.of("2024-02-01", "2024-02-02", "2024-01-01")
             .map(day -> ask(TOTAL + " WHERE day >= '" + day + "'"))
@@ -148,11 +149,11 @@ class RepeatedQueryTest {
             .collect(joining("", Shop.HEADER, "")));
     shop.write("views/shop.yaml", Shop.VIEW.replace("[Sales Channel]", "[id]"));
     open.project().requireViews();
-    open.materializer().refresh("shop", RefreshRequest.AUTO);
+    open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
     String endless =
         "WITH t AS (SELECT id FROM shop GROUP BY 1) SELECT max(a.id * b.id + c.id * d.id) FROM t a, t b, t c, t d";
     open.queries().explain(request(endless));
-    open.materializer().fillLocalTier();
+    open.materializer().serving().localTier().fill();
     assertThat(open.queries().explain(request(endless)).routes())
         .extracting(ServedRoute::tier)
         .containsOnly(Tier.LOCAL);
@@ -160,7 +161,10 @@ class RepeatedQueryTest {
     var cancellation = new Cancellation();
     CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)
         .execute(() -> cancellation.cancel("enough"));
-    assertThatThrownBy(() -> open.queries().answer(request(endless), cancellation))
+    assertThatThrownBy(
+            () ->
+                open.queries()
+                    .answer(request(endless), cancellation, open.queries().answers().claim()))
         .hasMessage("enough");
   }
 
@@ -185,6 +189,8 @@ class RepeatedQueryTest {
         List.of(),
         ZoneOffset.UTC,
         QueryRequest.Caching.ON,
-        new ReadOptions(ReadOptions.Materializations.ALLOWED, "test"));
+        new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test"),
+        Asker.unverified("test"),
+        null);
   }
 }

@@ -3,7 +3,8 @@ package dev.quern.server.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.model.access.Asker;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -60,10 +61,12 @@ class TurnOfDayTest {
             List.of(),
             ZoneOffset.UTC,
             QueryRequest.Caching.ON,
-            new ReadOptions(ReadOptions.Materializations.ALLOWED, "test"));
+            new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test"),
+            Asker.unverified("test"),
+            null);
     try (var open =
         new OpenProject(dir, limits, new SimpleMeterRegistry(), time.withZone(ZoneOffset.UTC))) {
-      open.materializer().refresh("shop", RefreshRequest.AUTO);
+      open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
       assertThat(open.queries().answer(request).rows().get(0)[0]).hasToString("10.50");
       assertThat(open.queries().answer(request).heading().source())
           .isEqualTo(ResultHeader.Source.CACHE);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.Materializer;
+import dev.quern.materializer.MaterializerServices;
 import dev.quern.materializer.advisor.LogAdvice;
 import dev.quern.materializer.advisor.LogAdvice.Served;
 import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
@@ -146,8 +146,8 @@ class LogReviewTest {
 
   @Test
   void changesOnlyTheDemandAndOnlyOnceAndOnlyWhenSeeding() throws IOException {
-    Materializer materializer = open.materializer();
-    materializer.refresh("shop", RefreshRequest.AUTO);
+    MaterializerServices materializer = open.materializer();
+    materializer.refresh().refresh("shop", RefreshRequest.AUTO);
     String log =
         """
         query,calls,total_exec_time
@@ -162,20 +162,20 @@ class LogReviewTest {
         .extracting(Served::rollup)
         .containsExactly(wanted, "by_channel", null);
     assertThat(advice.existing()).extracting(Advice::rows).containsExactly(3L);
-    assertThat(materializer.advise().created()).isEmpty();
+    assertThat(materializer.advisor().advise().created()).isEmpty();
 
     assertThat(review(true, log).seeded()).isEqualTo(131);
     assertThat(review(true, log).seeded()).isZero();
     assertThat(review(true, log.replace(",40,", ",45,")).seeded()).isEqualTo(5);
-    assertThat(materializer.advise().created())
+    assertThat(materializer.advisor().advise().created())
         .singleElement()
         .satisfies(
             built -> {
               assertThat(built.name()).isEqualTo(wanted);
               assertThat(built.forecast().queriesServed()).isEqualTo(45);
             });
-    assertThat(materializer.history(10)).isEmpty();
-    assertThat(materializer.materializations()).allMatch(each -> each.hits() == 0);
+    assertThat(materializer.history().latest(10)).isEmpty();
+    assertThat(materializer.statuses().all()).allMatch(each -> each.hits() == 0);
   }
 
   private LogReview review(boolean seed, String log) throws IOException {
@@ -186,6 +186,6 @@ class LogReviewTest {
         new ByteArrayInputStream(log.getBytes(UTF_8)),
         seed,
         matcher,
-        open.materializer().logAdvisor());
+        open.materializer().advisor().logAdvisor());
   }
 }

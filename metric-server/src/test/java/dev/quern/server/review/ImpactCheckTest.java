@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.quern.materializer.MaterializationStatus;
 import dev.quern.materializer.refresh.Rebuild;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.ReadOptions;
+import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.model.access.Asker;
 import dev.quern.rewriter.compare.ViewChange.Kind;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
@@ -42,7 +43,7 @@ class ImpactCheckTest {
     open =
         new OpenProject(
             dir, QueryLimits.forHeap(64 << 20), new SimpleMeterRegistry(), Clock.systemUTC());
-    open.materializer().refresh("shop", RefreshRequest.AUTO);
+    open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
     ask("ana", "SELECT MEASURE(total) FROM shop WHERE id > ?", 1L);
     ask("ana", "SELECT MEASURE(total) FROM shop WHERE id > ?", 2L);
     ask("bo", "SELECT day AS total, MEASURE(sold) FROM shop GROUP BY 1");
@@ -83,7 +84,7 @@ class ImpactCheckTest {
               assertThat(rebuild.action()).isEqualTo(Rebuild.Action.REBUILD);
               assertThat(rebuild.estimateMs()).isNotNull();
             });
-    assertThat(open.materializer().materializations().get(0).state())
+    assertThat(open.materializer().statuses().all().get(0).state())
         .isEqualTo(MaterializationStatus.State.FRESH);
   }
 
@@ -129,6 +130,8 @@ class ImpactCheckTest {
                 List.of(params),
                 ZoneOffset.UTC,
                 QueryRequest.Caching.ON,
-                new ReadOptions(ReadOptions.Materializations.ALLOWED, user)));
+                new RoutingOptions(RoutingOptions.Materializations.ALLOWED, user),
+                Asker.unverified(user),
+                null));
   }
 }

@@ -151,7 +151,7 @@ class JdbcMetadataTest {
   @Test
   void showsMaterializationsRefreshesAndQueriesButNotPings() throws Exception {
     wire.project.project().view("sold");
-    wire.project.materializer().refresh("sold", RefreshRequest.AUTO);
+    wire.project.materializer().refresh().refresh("sold", RefreshRequest.AUTO);
     String sql = "SELECT MEASURE(total) FROM sold";
     query(sql);
     wire.awaitEnd(sql);

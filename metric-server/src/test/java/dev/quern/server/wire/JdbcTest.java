@@ -119,7 +119,7 @@ class JdbcTest {
     try (Connection connection = wire.connect("");
         Statement statement = connection.createStatement()) {
       statement.execute(sql);
-      wire.project.materializer().refresh("shop", RefreshRequest.AUTO);
+      wire.project.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
       statement.execute(sql);
       statement.execute(sql);
       assertThat(wire.awaitEnd(sql).cached()).isTrue();

@@ -74,7 +74,7 @@ final class WireShop implements AutoCloseable {
   HistoryEntry awaitEnd(String sql) throws InterruptedException {
     while (true) {
       Optional<HistoryEntry> latest =
-          project.materializer().history(1).stream()
+          project.materializer().history().latest(1).stream()
               .filter(entry -> entry.sql().equals(sql))
               .findFirst();
       if (latest.isPresent()) {

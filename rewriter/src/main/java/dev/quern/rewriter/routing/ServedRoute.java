@@ -8,8 +8,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param note says so if stored rows are taken on their age alone, since a source has no version
  */
-public record ServedRoute(Route route, Instant asOf, @Nullable String note, Tier tier) {
-  public ServedRoute(Route route, Instant asOf, @Nullable String note) {
-    this(route, asOf, note, Tier.WAREHOUSE);
-  }
-}
+public record ServedRoute(Route route, Instant asOf, @Nullable String note, Tier tier) {}

@@ -3,6 +3,7 @@ package dev.quern.materializer.advisor.sizing;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
+import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
@@ -59,16 +60,11 @@ public final class SourceSampler {
           .<String, Drawn>weigher((view, drawn) -> drawn.sample().cells())
           .build();
 
-  public SourceSampler(
-      BackgroundSessions sessions,
-      SourceMonitor monitor,
-      ComputeBudget allowance,
-      SqlWriter writer,
-      Clock clock) {
-    this.sessions = sessions;
-    this.monitor = monitor;
+  public SourceSampler(ServingService serving, ComputeBudget allowance, Clock clock) {
+    this.sessions = serving.sessions();
+    this.monitor = serving.sources();
     this.allowance = allowance;
-    this.writer = writer;
+    this.writer = serving.sessions().writer();
     this.clock = clock;
   }
 

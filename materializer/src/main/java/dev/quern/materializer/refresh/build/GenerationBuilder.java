@@ -3,8 +3,9 @@ package dev.quern.materializer.refresh.build;
 import dev.quern.materializer.refresh.runs.RefreshLog;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
-import dev.quern.materializer.serving.execution.JoinChecks;
+import dev.quern.materializer.serving.freshness.JoinChecks;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
@@ -40,21 +41,14 @@ public final class GenerationBuilder {
   private final SqlWriter writer;
   private final Map<String, Object> checkTurns = new ConcurrentHashMap<>();
 
-  public GenerationBuilder(
-      Inventory inventory,
-      StoredTables tables,
-      SourceMonitor monitor,
-      BackgroundSessions sessions,
-      JoinChecks joinChecks,
-      RefreshLog log,
-      SqlWriter writer) {
-    this.inventory = inventory;
-    this.tables = tables;
-    this.monitor = monitor;
-    this.sessions = sessions;
-    this.joinChecks = joinChecks;
+  public GenerationBuilder(ServingService serving, RefreshLog log) {
+    this.inventory = serving.inventory();
+    this.tables = inventory.tables();
+    this.monitor = serving.sources();
+    this.sessions = serving.sessions();
+    this.joinChecks = monitor.joinChecks();
     this.log = log;
-    this.writer = writer;
+    this.writer = serving.sessions().writer();
   }
 
   /**

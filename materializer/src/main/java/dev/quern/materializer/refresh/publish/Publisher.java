@@ -2,6 +2,7 @@ package dev.quern.materializer.refresh.publish;
 
 import com.google.common.base.Suppliers;
 import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.ViewActivity;
 import dev.quern.materializer.serving.inventory.Generation;
@@ -72,19 +73,12 @@ public final class Publisher {
   private final AtomicInteger leadsLost = new AtomicInteger();
   private volatile @Nullable List<FinalValues> wanted;
 
-  public Publisher(
-      StateDatabase state,
-      Inventory inventory,
-      StoredTables tables,
-      BackgroundSessions sessions,
-      ViewActivity activity,
-      SqlWriter writer,
-      Clock clock) {
-    this.inventory = inventory;
-    this.tables = tables;
-    this.sessions = sessions;
-    this.activity = activity;
-    this.writer = writer;
+  public Publisher(StateDatabase state, ServingService serving, Clock clock) {
+    this.inventory = serving.inventory();
+    this.tables = inventory.tables();
+    this.sessions = serving.sessions();
+    this.activity = serving.sources().activity();
+    this.writer = serving.sessions().writer();
     this.clock = clock;
     this.owner = Suppliers.memoize(state::projectId);
     this.log = new PublishedNames(state, clock, REST);

@@ -10,7 +10,6 @@ import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
-import dev.quern.materializer.serving.inventory.StoredTables;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Assignment;
@@ -18,7 +17,6 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.incremental.PartitionCheck;
-import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupDiff;
 import dev.quern.rewriter.routing.Router;
@@ -40,10 +38,8 @@ import org.jspecify.annotations.Nullable;
 /** Recomputes a materialization in the engine and compares it with what is stored. */
 public record RollupVerifier(
     Inventory inventory,
-    StoredTables tables,
     SourceMonitor monitor,
     BackgroundSessions sessions,
-    SqlWriter writer,
     Consumer<MaterializationKey> quarantined,
     BiConsumer<String, Verdict> listener) {
   private static final int EXAMPLES = 10;
@@ -117,7 +113,7 @@ public record RollupVerifier(
     if (built == null) {
       return new Verdict(materialization.name(), Verdict.Outcome.NOT_BUILT, 0, 0, List.of());
     }
-    if (!tables.hold(built.table())) {
+    if (!inventory.tables().hold(built.table())) {
       return stale(materialization);
     }
     try {
@@ -135,7 +131,7 @@ public record RollupVerifier(
       listener.accept(materialization.view().name(), verdict);
       return verdict;
     } finally {
-      tables.release(built.table());
+      inventory.tables().release(built.table());
     }
   }
 
@@ -150,10 +146,11 @@ public record RollupVerifier(
       return stale(materialization);
     }
     Function<Relation, String> sql =
-        rows -> writer.write(rows, sources::relation, built.asOf()).text();
+        rows -> sessions.writer().write(rows, sources::relation, built.asOf()).text();
     Relation groups =
         search.differences(
-            tables.qualify(built.table()), rows -> fetch(sql.apply(rows), rows.types(), session));
+            inventory.tables().qualify(built.table()),
+            rows -> fetch(sql.apply(rows), rows.types(), session));
     Relation counted =
         groups.extend(
             List.of(Assignment.of(new Window(Aggregate.ROW_COUNT, List.of(), List.of(), null))));

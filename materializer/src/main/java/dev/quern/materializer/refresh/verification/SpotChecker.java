@@ -1,7 +1,8 @@
 package dev.quern.materializer.refresh.verification;
 
 import dev.quern.materializer.refresh.runs.ComputeBudget;
-import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.ServingService;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
@@ -27,7 +28,7 @@ public final class SpotChecker {
 
   private final Inventory inventory;
   private final RollupVerifier verifier;
-  private final ViewActivity activity;
+  private final SourceMonitor sources;
   private final ComputeBudget allowance;
   private final Clock clock;
 
@@ -35,21 +36,17 @@ public final class SpotChecker {
   private Instant next;
 
   public SpotChecker(
-      Inventory inventory,
-      RollupVerifier verifier,
-      ViewActivity activity,
-      ComputeBudget allowance,
-      Clock clock) {
-    this.inventory = inventory;
+      ServingService serving, RollupVerifier verifier, ComputeBudget allowance, Clock clock) {
+    this.inventory = serving.inventory();
     this.verifier = verifier;
-    this.activity = activity;
+    this.sources = serving.sources();
     this.allowance = allowance;
     this.clock = clock;
     this.next = clock.instant().plus(SHORTEST_REST);
   }
 
   /** Audits the one that has waited longest, unless it is too soon after the last. */
-  public synchronized void auditIfDue() {
+  public synchronized void checkIfDue() {
     Instant began = clock.instant();
     if (began.isBefore(next)) {
       return;
@@ -69,8 +66,8 @@ public final class SpotChecker {
     Generation built = materialization.generation();
     return built != null
         && built.isVersioned()
-        && activity.isActive(materialization.view())
-        && !verifier.monitor().hasSeenChangeSince(built)
+        && sources.activity().isActive(materialization.view())
+        && !sources.hasSeenChangeSince(built)
         && (materialization.origin() == Origin.DECLARED || !allowance.isSpent());
   }
 

@@ -3,7 +3,7 @@ package dev.quern.materializer.refresh.verification;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.materializer.serving.execution.BackgroundSessions;
-import dev.quern.materializer.serving.execution.JoinChecks;
+import dev.quern.materializer.serving.freshness.JoinChecks;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.model.error.ErrorCode;

@@ -2,6 +2,7 @@ package dev.quern.materializer.serving.execution;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
@@ -12,6 +13,7 @@ import java.util.function.Function;
 /** Sessions for long work, which closing cancels so that a shutdown does not wait for a build. */
 public final class BackgroundSessions implements AutoCloseable {
   private final Warehouse warehouse;
+  private final SqlWriter writer;
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
   private final Set<Session> openUnasked = ConcurrentHashMap.newKeySet();
   private final Set<Thread> workingUnasked = ConcurrentHashMap.newKeySet();
@@ -20,6 +22,12 @@ public final class BackgroundSessions implements AutoCloseable {
 
   public BackgroundSessions(Warehouse warehouse) {
     this.warehouse = warehouse;
+    this.writer = new SqlWriter(warehouse.connector().dialect());
+  }
+
+  /** Writes SQL in the dialect of these sessions. */
+  public SqlWriter writer() {
+    return writer;
   }
 
   public <T> T run(Work work, Function<Session, T> steps) {

@@ -1,5 +1,6 @@
 package dev.quern.materializer.serving.freshness;
 
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -84,19 +85,24 @@ public final class PinnedSources {
    * Pins those of the tables that are not pinned yet, and fails with {@code SOURCE_CHANGED} unless
    * all have the columns that the view was compiled with.
    */
-  public void pin(MetricView view, Collection<TableName> tables, Work work) {
+  public void pin(MetricView view, Collection<TableName> tables, Work work, Deadline deadline) {
     for (TableName table : tables) {
       if (!pinned.containsKey(table)) {
         Duration bound = bounds.apply(table);
         Observation seen =
             monitor
                 .recent(table, bound, view.name())
-                .orElseGet(() -> monitor.observe(table, bound, work));
+                .orElseGet(() -> monitor.observe(table, bound, work, deadline));
         // The view may be newer than a reused observation.
-        pinned.put(table, fits(view, seen) ? seen : monitor.observe(table, Duration.ZERO, work));
+        pinned.put(
+            table, fits(view, seen) ? seen : monitor.observe(table, Duration.ZERO, work, deadline));
       }
       requireFit(view, table);
     }
+  }
+
+  public SourceMonitor monitor() {
+    return monitor;
   }
 
   public boolean isPinned(TableName table) {

@@ -1,9 +1,11 @@
 package dev.quern.materializer.serving.freshness;
 
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
+import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -34,6 +36,8 @@ public final class SourceMonitor {
   private final Map<TableName, Use> inUse = new ConcurrentHashMap<>();
   private final Warehouse warehouse;
   private final Clock clock;
+  private final ViewActivity activity;
+  private final JoinChecks joinChecks;
   private final Consumer<String> columnsChanged;
   private final Map<TableName, TableWatch> watches = new ConcurrentHashMap<>();
 
@@ -42,11 +46,28 @@ public final class SourceMonitor {
     this.warehouse = warehouse;
     this.clock = clock;
     this.columnsChanged = columnsChanged;
+    this.activity = new ViewActivity(clock);
+    this.joinChecks = new JoinChecks(new SqlWriter(warehouse.connector().dialect()), clock);
+  }
+
+  /** Says which views are in use, and so whose sources are worth polling. */
+  public ViewActivity activity() {
+    return activity;
+  }
+
+  /** Knows, for each version of a source, whether joins to it match at most once. */
+  public JoinChecks joinChecks() {
+    return joinChecks;
   }
 
   /** The table as it was less than {@code bound} ago; with a bound of zero, as it is now. */
   public Observation observe(TableName table, Duration bound, Work work) {
-    return watch(table).observe(bound, () -> pin(table, work));
+    return observe(table, bound, work, Deadline.NONE);
+  }
+
+  Observation observe(TableName table, Duration bound, Work work, Deadline deadline) {
+    return watch(table)
+        .observe(bound, () -> deadline.inSession(warehouse, work, session -> session.pin(table)));
   }
 
   /** The latest observation if it is young enough for a query, which will want the next one too. */
@@ -138,12 +159,6 @@ public final class SourceMonitor {
         ErrorCode.SOURCE_CHANGED,
         "the columns of %s have changed since view %s was loaded; read again"
             .formatted(table, view.name()));
-  }
-
-  private Snapshot pin(TableName table, Work work) {
-    try (Session session = warehouse.open(work)) {
-      return session.pin(table);
-    }
   }
 
   private TableWatch watch(TableName table) {

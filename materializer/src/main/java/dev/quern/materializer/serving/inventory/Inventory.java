@@ -327,7 +327,7 @@ public final class Inventory {
             .add(new Materialization(row, requireNonNull(meanings.get(row.key()))));
       }
     }
-    // A view keeps its very list until its own entries change, since receipts go by that.
+    // A view keeps its very list until its own entries change, since cache validators go by that.
     next.replaceAll(
         (view, list) -> list.equals(byView.get(view)) ? byView.get(view) : List.copyOf(list));
     byView = next;
@@ -344,5 +344,9 @@ public final class Inventory {
 
   private static Optional<String> table(MaterializationRow row) {
     return Optional.ofNullable(row.generation()).map(Generation::table);
+  }
+
+  public StoredTables tables() {
+    return tables;
   }
 }

@@ -26,10 +26,6 @@ public final class StoredTables {
   private final Map<String, Integer> holds = new ConcurrentHashMap<>();
   private final Map<String, Long> unheldSince = new ConcurrentHashMap<>();
 
-  public StoredTables(Warehouse warehouse, String projectId) {
-    this(warehouse, () -> projectId, DropPolicy.AT_ONCE);
-  }
-
   /** The id is asked for only when a table is first made or looked for. */
   public StoredTables(Warehouse warehouse, Supplier<String> projectId, DropPolicy rule) {
     this.warehouse = warehouse;

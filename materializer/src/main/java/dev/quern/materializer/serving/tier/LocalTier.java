@@ -82,13 +82,12 @@ public final class LocalTier implements AutoCloseable {
   /** It is off with a budget of zero, or if the warehouse does not declare the capability. */
   public LocalTier(
       Inventory inventory,
-      StoredTables tables,
       BackgroundSessions sessions,
       Connector warehouse,
       long budget,
       Clock clock) {
     this.inventory = inventory;
-    this.tables = tables;
+    this.tables = inventory.tables();
     this.sessions = sessions;
     this.clock = clock;
     this.budget = warehouse.supports(Capability.LOCAL_TIER) ? budget : 0;
@@ -96,7 +95,7 @@ public final class LocalTier implements AutoCloseable {
     this.heat = new ReadFrequency(clock);
     this.zones = new AgreedTimeZones(clock);
     this.divergence = new EngineDifferences(warehouse, zones);
-    this.reader = new SqlWriter(warehouse.dialect());
+    this.reader = sessions.writer();
   }
 
   /** Notes that a query was routed to a materialization. */

@@ -10,6 +10,7 @@ import dev.quern.state.StateDatabase;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,8 +47,7 @@ class DecisionLogTest {
   }
 
   private static DecisionLog log(StateDatabase state) {
-    return new DecisionLog(
-        state, () -> new UsageReport(List.of(), List.of(), List.of()), Clock.systemUTC());
+    return new DecisionLog(state, () -> UsageReport.of(Map.of()), Clock.systemUTC());
   }
 
   private static AdvisorReport flagging(Advice advice) {

@@ -1,6 +1,7 @@
 package dev.quern.server.http.body;
 
-import dev.quern.materializer.Materializer;
+import dev.quern.materializer.BackgroundWork;
+import dev.quern.materializer.Replica;
 import dev.quern.materializer.ReplicaRole;
 import dev.quern.model.error.Fault;
 import dev.quern.server.engine.Availability;
@@ -33,16 +34,16 @@ public record StatusBody(
   }
 
   public static StatusBody of(
-      LiveProject project, Availability warehouse, Materializer materializer) {
+      LiveProject project, Availability warehouse, BackgroundWork background, Replica replica) {
     ProjectState state = project.inspect();
     return new StatusBody(
         warehouse,
-        materializer.isPaused(),
+        background.isPaused(),
         project.isLoading(),
         state.views().all().size(),
         state.brokenViews().stream().map(view -> new Broken(view.name(), view.serving())).toList(),
         state.faults().stream().map(FileFault::of).toList(),
         state.restartNeeded(),
-        materializer.replica().standing());
+        replica.role());
   }
 }

@@ -10,9 +10,6 @@ import java.util.List;
 /** Queries, costs and savings over the last 30 days, dearest first. */
 public record UsageBody(
     List<Use> views, List<Use> measures, List<Use> materializations, EngineCost housekeeping) {
-  public UsageBody(List<Use> views, List<Use> measures, List<Use> materializations) {
-    this(views, measures, materializations, EngineCost.of(Cost.NONE));
-  }
 
   /** The use of one view, measure or materialization. */
   public record Use(
@@ -25,19 +22,6 @@ public record UsageBody(
       long storageBytes,
       Costs cost,
       Saving saving) {
-    public Use(
-        String view, String name, long queries, long routed, long cached, BigDecimal timeMs) {
-      this(
-          view,
-          name,
-          queries,
-          routed,
-          cached,
-          timeMs,
-          0,
-          Costs.of(Balance.NONE),
-          Saving.of(Balance.NONE));
-    }
 
     static Use of(UsageReport.Line line) {
       return new Use(

@@ -1,7 +1,7 @@
 package dev.quern.server.http.guard;
 
 import com.google.common.base.Suppliers;
-import dev.quern.materializer.Materializer;
+import dev.quern.history.QueryHistory;
 import dev.quern.materializer.Replica;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -37,7 +37,8 @@ public final class LeaderRelay {
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(3);
   private static final long LOOK_EVERY_MILLIS = 250;
 
-  private final Materializer materializer;
+  private final Replica replica;
+  private final QueryHistory history;
   private final ProjectConfig config;
   private final Supplier<HttpClient> http =
       Suppliers.memoize(
@@ -48,8 +49,9 @@ public final class LeaderRelay {
                   .connectTimeout(CONNECT_LIMIT)
                   .build());
 
-  LeaderRelay(Materializer materializer, ProjectConfig config) {
-    this.materializer = materializer;
+  LeaderRelay(Replica replica, QueryHistory history, ProjectConfig config) {
+    this.replica = replica;
+    this.history = history;
     this.config = config;
   }
 
@@ -61,7 +63,7 @@ public final class LeaderRelay {
     if (state == null || !route.getResourceMethod().isAnnotationPresent(OnLeader.class)) {
       return Optional.empty();
     }
-    Replica replica = materializer.replica();
+
     if (call.getHeaderString(RELAYED) != null) {
       // The others see that this server has the lease before its next round has taken up the lead.
       replica.catchUp();
@@ -72,7 +74,7 @@ public final class LeaderRelay {
     call.setEntityStream(new ByteArrayInputStream(body));
     // A leader that has died is replaced within one lease.
     long end = System.nanoTime() + state.lease().plus(CONNECT_LIMIT).toNanos();
-    while (!replica.standing().leads()) {
+    while (!replica.role().leads()) {
       Optional<String> leader = replica.leadersAddress();
       Optional<Response> answer =
           leader.isEmpty() ? Optional.empty() : ask(leader.get(), call, body);
@@ -99,7 +101,7 @@ public final class LeaderRelay {
   /** Empty if the request never got there. */
   private Optional<Response> ask(String leader, ContainerRequestContext call, byte[] body)
       throws InterruptedException {
-    materializer.shareHistory();
+    history.flush();
     URI asked = call.getUriInfo().getRequestUri();
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
@@ -140,7 +142,7 @@ public final class LeaderRelay {
         try {
           return answer.get(1, TimeUnit.SECONDS);
         } catch (TimeoutException notYet) {
-          if (!materializer.replica().leadersAddress().equals(Optional.of(leader))) {
+          if (!replica.leadersAddress().equals(Optional.of(leader))) {
             throw interrupted();
           }
         }

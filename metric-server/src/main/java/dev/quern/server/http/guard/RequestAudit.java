@@ -2,6 +2,7 @@ package dev.quern.server.http.guard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.quern.history.auditlog.Actor;
 import dev.quern.history.auditlog.AuditEvent;
 import dev.quern.history.auditlog.AuditKind;
 import dev.quern.model.access.Peer;
@@ -80,17 +81,14 @@ public final class RequestAudit {
     var names = call.getUriInfo().getPathParameters();
     String view =
         call.getUriInfo().getPath().startsWith("/api/v1/views/") ? names.getFirst("name") : null;
-    audit.record(
-        new AuditEvent(
-            kind,
-            audit.now(),
-            RequestIdentity.of(request).actor(peer(request)),
-            requireNonNullElse(
-                names.getFirst("order"), requireNonNullElse(route.getMethodName(), "request")),
-            view == null ? List.of() : AuditEvent.Use.only(view, null),
-            line(request),
-            error == null ? null : error.code(),
-            error == null ? null : error.message()));
+    String action =
+        requireNonNullElse(
+            names.getFirst("order"), requireNonNullElse(route.getMethodName(), "request"));
+    Actor actor = RequestIdentity.of(request).actor(peer(request));
+    AuditEvent event =
+        AuditEvent.of(kind, audit.now(), actor, action, line(request))
+            .about(view == null ? List.of() : AuditEvent.Use.only(view, null));
+    audit.record(error == null ? event : event.failedWith(error.code(), error.message()));
   }
 
   /** So that a new route is audited unless it is known to change nothing. */

@@ -1,25 +1,28 @@
 package dev.quern.server.engine;
 
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The time limit of the thread that made it, with a way to stop each session that it has open. */
-final class Deadline {
+final class TimeLimit implements Deadline {
   private final Thread worker = Thread.currentThread();
   private final List<Runnable> sessions = new ArrayList<>();
   private boolean expired;
   private boolean lifted;
 
-  synchronized void cover(Runnable stop) {
+  @Override
+  public synchronized Cover cover(Runnable stop) {
     if (expired) {
       throw new QuernException(ErrorCode.TIMEOUT, "the time is up");
     }
     sessions.add(stop);
+    return () -> release(stop);
   }
 
-  synchronized void release(Runnable stop) {
+  private synchronized void release(Runnable stop) {
     sessions.remove(stop);
   }
 

@@ -1,35 +1,35 @@
 package dev.quern.server.engine;
 
+import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Interruption;
 import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Cancels, in the engine, work that runs too long. */
-final class Deadlines implements AutoCloseable {
-  private static final ThreadLocal<Deadline> CURRENT = new ThreadLocal<>();
+final class TimeLimits implements AutoCloseable {
+
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, DaemonThreads.named("quern-timeouts"));
 
-  Deadlines() {
+  TimeLimits() {
     timer.setRemoveOnCancelPolicy(true);
   }
 
-  /** Runs {@code work} on this thread. The limit covers every session that it opens. */
-  <T> T guard(Duration limit, Cancellation cancellation, Supplier<T> work) {
-    Deadline deadline = new Deadline();
+  /** Runs {@code work} on this thread, under the deadline that it is given. */
+  <T> T guard(Duration limit, Cancellation cancellation, Function<Deadline, T> work) {
+    TimeLimit deadline = new TimeLimit();
     cancellation.onCancel(deadline::expire);
     Future<?> alarm = timer.schedule(deadline::expire, limit.toNanos(), TimeUnit.NANOSECONDS);
-    CURRENT.set(deadline);
+
     try {
-      return work.get();
+      return work.apply(deadline);
     } catch (QuernException e) {
       cancellation.check();
       if (!deadline.hasExpired()) {
@@ -46,12 +46,7 @@ final class Deadlines implements AutoCloseable {
     } finally {
       alarm.cancel(false);
       deadline.lift();
-      CURRENT.remove();
     }
-  }
-
-  Optional<Deadline> ofThisThread() {
-    return Optional.ofNullable(CURRENT.get());
   }
 
   @Override

@@ -1,6 +1,5 @@
-package dev.quern.materializer.serving.execution;
+package dev.quern.materializer.serving.freshness;
 
-import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
