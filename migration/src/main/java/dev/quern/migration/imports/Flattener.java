@@ -14,11 +14,11 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.calcite.RelationalTrees;
-import dev.quern.rewriter.calcite.Tables;
+import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.plan.ExpressionConverter;
-import dev.quern.rewriter.plan.OpenParameter;
 import dev.quern.rewriter.plan.SourceQueries;
+import dev.quern.rewriter.plan.UnboundParameter;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
@@ -54,7 +54,7 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Walks Calcite's tree of a query, and keeps each column as a term over the tables' columns. */
-final class Flattener implements Tables {
+final class Flattener implements TableResolver {
   private final Catalog catalog;
   private final ParsedSql parsed;
   private final List<Literal> constants;
@@ -72,7 +72,7 @@ final class Flattener implements Tables {
         new Tokens(
             Spelling.asPostgres(sql, engine),
             Language.QUERY,
-            OpenParameter.placeholders(parameters));
+            UnboundParameter.placeholders(parameters));
     this.catalog = catalog;
     this.parsed = SqlText.query(tokens);
     this.constants = parsed.constants().in(tokens);

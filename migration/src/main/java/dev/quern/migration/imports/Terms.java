@@ -6,7 +6,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import java.math.BigDecimal;
@@ -17,7 +17,7 @@ import java.util.Optional;
 /** Builds terms as a definition would, with no regard for any warehouse's dialect. */
 public record Terms(Binder binder) {
   public Terms(Catalog catalog, ZoneId zone) {
-    this(new Binder(List.of(), Environment.ofDefinition(zone).on(catalog)));
+    this(new Binder(List.of(), SqlEnvironment.ofDefinition(zone).on(catalog)));
   }
 
   Term of(Form form, List<Term> operands) {

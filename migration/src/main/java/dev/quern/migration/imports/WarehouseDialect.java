@@ -7,7 +7,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.function.NumberCasts;
-import dev.quern.rewriter.plan.OpenParameter;
+import dev.quern.rewriter.plan.UnboundParameter;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.warehouse.NativeSql;
 import dev.quern.warehouse.NativeSql.Trait;
@@ -113,7 +113,7 @@ final class WarehouseDialect {
   }
 
   Term restate(Form form, List<Term> given) {
-    List<Expr> values = OpenParameter.settled(form, Term.values(given), terms.binder());
+    List<Expr> values = UnboundParameter.settled(form, Term.values(given), terms.binder());
     List<Term> operands =
         Streams.zip(
                 given.stream(),

@@ -60,7 +60,7 @@ public final class RelationalTrees {
 
   private RelationalTrees() {}
 
-  public static RelRoot convert(ParsedSql parsed, Tables tables) {
+  public static RelRoot convert(ParsedSql parsed, TableResolver tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     List<String> columnNames = new ArrayList<>();
     parsed

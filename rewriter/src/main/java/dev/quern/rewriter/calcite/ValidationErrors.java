@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 
 /** Translates Calcite's messages into coded errors, with a suggestion for a misspelt name. */
-record ValidationErrors(ParsedSql parsed, Tables tables, List<String> columnNames) {
+record ValidationErrors(ParsedSql parsed, TableResolver tables, List<String> columnNames) {
   private static final Pattern NO_TABLE =
       Pattern.compile("Object '(.*)' not found.*", Pattern.DOTALL);
   private static final Pattern NO_COLUMN =

@@ -16,8 +16,8 @@ import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.CommonTypes;
-import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.ScalarFunctions;
+import dev.quern.rewriter.function.SqlEnvironment;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -47,12 +47,12 @@ public final class RowDiff {
   private static final SortKey.Direction ASCENDING = new SortKey.Direction(false, false);
 
   private final List<Pairing> pairings;
-  private final Environment environment;
+  private final SqlEnvironment environment;
   private final double tolerance;
 
   public RowDiff(List<Pairing> pairings, ZoneId zone, double tolerance) {
     this.pairings = pairings;
-    this.environment = Environment.ofDefinition(zone);
+    this.environment = SqlEnvironment.ofDefinition(zone);
     this.tolerance = tolerance;
   }
 

@@ -8,8 +8,8 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Casts;
-import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.Language;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
@@ -37,7 +37,7 @@ final class DefinitionExpression {
     Expr measure(List<String> name);
   }
 
-  DefinitionExpression(String text, Predicate<String> isName, Environment environment) {
+  DefinitionExpression(String text, Predicate<String> isName, SqlEnvironment environment) {
     Tokens tokens = new Tokens(text, Language.DEFINITION, List.of());
     this.parsed = SqlText.expression(tokens);
     this.binder = new Binder(parsed.constants().in(tokens), environment);

@@ -10,7 +10,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.function.Casts;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.view.Dimension;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads one entry of a measure's {@code window}. */
-record FrameCompiler(ViewScope names, Environment environment, FaultCollector faults) {
+record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector faults) {
   private static final Pattern SPAN =
       Pattern.compile("(trailing|leading) (\\d{1,9}(?: \\w+?)??)(?: (inclusive|exclusive))?");
   private static final Pattern AMOUNT = Pattern.compile("([+-]?) ?(\\d{1,9})(?: (\\w+))?");

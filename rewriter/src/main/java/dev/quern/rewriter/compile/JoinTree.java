@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.NestedFunctions;
+import dev.quern.rewriter.function.SqlEnvironment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -54,7 +54,7 @@ final class JoinTree {
    * Resolves a dotted name: a column qualified by its join or by {@code source}, or a field of a
    * column. As in Spark, a join's name wins over a struct's.
    */
-  Expr qualified(List<String> names, Environment environment) {
+  Expr qualified(List<String> names, SqlEnvironment environment) {
     int last = names.size() - 1;
     for (int column = last; column > 0; column--) {
       String name = names.get(column);

@@ -7,7 +7,7 @@ import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.WindowMeasure;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Wildcard;
 import dev.quern.rewriter.view.Measure;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 record MeasureCompiler(
-    ViewScope names, BranchRules branches, Environment environment, FaultCollector faults) {
+    ViewScope names, BranchRules branches, SqlEnvironment environment, FaultCollector faults) {
   void add(MeasureDefinition definition) {
     Snippet name = definition.name();
     if (name == null) {

@@ -8,7 +8,7 @@ import dev.quern.model.table.Catalog;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ public final class ViewCompiler {
         SourceResolver sources =
             new SourceResolver(
                 catalog,
-                Environment.ofDefinition(
+                SqlEnvironment.ofDefinition(
                         Objects.requireNonNullElse(definition.timezone(), defaults.timezone()))
                     .on(catalog));
         view =

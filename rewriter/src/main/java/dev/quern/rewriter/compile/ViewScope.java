@@ -4,8 +4,8 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.NestedFunctions;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import java.util.HashSet;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Resolves names against the dimensions and measures that have been compiled so far. */
 final class ViewScope implements DefinitionExpression.MeasureScope {
   private final JoinTree tree;
-  private final Environment environment;
+  private final SqlEnvironment environment;
   private final FaultCollector faults;
   private final Map<String, Measure> inherited = new LinkedHashMap<>();
   private final Map<String, Dimension> dimensions = new LinkedHashMap<>();
@@ -31,7 +31,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
 
   /** {@code inherited} are the measures of the view that this one is built on. */
   ViewScope(
-      JoinTree tree, List<Measure> inherited, Environment environment, FaultCollector faults) {
+      JoinTree tree, List<Measure> inherited, SqlEnvironment environment, FaultCollector faults) {
     this.tree = tree;
     this.environment = environment;
     this.faults = faults;

@@ -94,7 +94,7 @@ public final class AggregateFunctions {
   }
 
   /** Returns the formula for a call, whose leaves are {@link Aggregate}s. */
-  public static Expr call(String name, List<Expr> args, Environment environment) {
+  public static Expr call(String name, List<Expr> args, SqlEnvironment environment) {
     Rewrite formula = FORMULAS.get(name);
     if (formula == null) {
       throw ScalarFunctions.unknown(name);

@@ -9,7 +9,7 @@ import java.time.ZoneId;
 import java.util.List;
 
 /** The arguments of one call as the user wrote it, with the checks that functions share. */
-record Arguments(String name, List<Expr> values, Environment environment) {
+record Arguments(String name, List<Expr> values, SqlEnvironment environment) {
   int size() {
     return values.size();
   }

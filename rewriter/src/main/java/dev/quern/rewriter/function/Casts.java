@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class Casts {
   private Casts() {}
 
-  public static Expr explicit(Expr value, DataType type, Environment environment) {
+  public static Expr explicit(Expr value, DataType type, SqlEnvironment environment) {
     DataType from = value.type();
     if (from.equals(type)) {
       return value;
@@ -110,7 +110,7 @@ public final class Casts {
   }
 
   /** Casts a value implicitly, or returns empty if the language does not allow that. */
-  static Optional<Expr> implicit(Expr value, DataType type, Environment environment) {
+  static Optional<Expr> implicit(Expr value, DataType type, SqlEnvironment environment) {
     DataType from = value.type();
     boolean widens =
         CommonTypes.common(from, type).equals(Optional.of(type))
@@ -124,7 +124,7 @@ public final class Casts {
     return widens || viaText ? Optional.of(explicit(value, type, environment)) : Optional.empty();
   }
 
-  public static Expr toCondition(Expr value, Environment environment) {
+  public static Expr toCondition(Expr value, SqlEnvironment environment) {
     if (!value.type().is(DataType.Kind.BOOLEAN) && !value.type().is(DataType.Kind.UNKNOWN)) {
       throw new QuernException(
           ErrorCode.TYPE_MISMATCH, "A condition must be boolean, not " + value.type());
@@ -133,7 +133,7 @@ public final class Casts {
   }
 
   /** Returns the values in their common type. */
-  public static List<Expr> unify(String operation, List<Expr> values, Environment environment) {
+  public static List<Expr> unify(String operation, List<Expr> values, SqlEnvironment environment) {
     // Next to a double, quoted text is read as a double, and so may be NaN.
     boolean numeric =
         values.stream().anyMatch(value -> value.type().isNumber())

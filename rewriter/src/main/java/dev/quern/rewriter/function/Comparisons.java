@@ -93,7 +93,7 @@ final class Comparisons {
   }
 
   /** Spark reads text as the type that it is compared with. */
-  private static List<Expr> textAsOtherSide(List<Expr> values, Environment environment) {
+  private static List<Expr> textAsOtherSide(List<Expr> values, SqlEnvironment environment) {
     DataType other =
         values.stream()
             .map(Expr::type)

@@ -25,7 +25,7 @@ public final class EngineFunctions {
     return name.startsWith(PREFIX);
   }
 
-  public static Expr call(String qualified, List<Expr> operands, Environment environment) {
+  public static Expr call(String qualified, List<Expr> operands, SqlEnvironment environment) {
     Catalog catalog = environment.catalog();
     if (catalog == null) {
       throw new QuernException(

@@ -112,6 +112,6 @@ final class FormatFunctions {
         ScalarFunctions.call(
             "regexp_replace",
             List.of(size, Literal.text("(:00)+$"), Formulas.EMPTY),
-            Environment.ofDefinition(zone)));
+            SqlEnvironment.ofDefinition(zone)));
   }
 }

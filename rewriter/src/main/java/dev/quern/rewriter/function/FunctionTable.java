@@ -73,7 +73,7 @@ public final class FunctionTable {
 
   /** Calls a function on arguments that need no more than widening. */
   public static Expr call(String name, Expr... args) {
-    return call(new Arguments(name, List.of(args), Environment.ofDefinition(ZoneOffset.UTC)));
+    return call(new Arguments(name, List.of(args), SqlEnvironment.ofDefinition(ZoneOffset.UTC)));
   }
 
   /** Calls the first overload that takes the arguments. */
@@ -179,7 +179,7 @@ public final class FunctionTable {
           : number;
     }
 
-    private static Optional<Expr> convert(Expr arg, String parameter, Environment environment) {
+    private static Optional<Expr> convert(Expr arg, String parameter, SqlEnvironment environment) {
       return parameter.equals(ANY_NUMBER)
           ? Optional.of(Casts.asNumber(arg)).filter(number -> number.type().isNumber())
           : Casts.implicit(arg, type(parameter), environment);

@@ -22,12 +22,12 @@ import java.util.List;
  *
  * @param step in the series' type, or an interval for times
  */
-public record GenerateSeries(Expr start, Expr stop, Expr step, Environment environment) {
+public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment environment) {
   public static final String FUNCTION = "generate_series";
 
   private static final long MAX_STEPS = 100_000;
 
-  public static GenerateSeries of(List<Expr> operands, Environment environment) {
+  public static GenerateSeries of(List<Expr> operands, SqlEnvironment environment) {
     Arguments args = new Arguments(FUNCTION, operands, environment).expect(2, 3);
     if (operands.stream().anyMatch(Expr::isRandom)) {
       throw new QuernException(ErrorCode.UNSUPPORTED, "generate_series cannot take a random value");

@@ -324,7 +324,7 @@ final class Intervals {
   }
 
   /** Adds an interval. A Spark TIMESTAMP is an instant, and keeps its offset in a repeated hour. */
-  static Expr addTo(Expr time, Expr interval, Environment environment) {
+  static Expr addTo(Expr time, Expr interval, SqlEnvironment environment) {
     ZoneId zone = environment.zone();
     boolean isInstant = time.type().is(DataType.Kind.TIMESTAMPTZ);
     if (!isInstantInSpark(time, environment) || (!isInstant && isWholeDays(interval))) {
@@ -342,7 +342,7 @@ final class Intervals {
   }
 
   /** Returns whether it matters that Spark reads the time as an instant. */
-  static boolean isInstantInSpark(Expr time, Environment environment) {
+  static boolean isInstantInSpark(Expr time, SqlEnvironment environment) {
     return !environment.isQuery()
         && !environment.zone().getRules().isFixedOffset()
         && !time.type().is(DataType.Kind.DATE)

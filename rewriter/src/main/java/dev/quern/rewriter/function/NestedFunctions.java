@@ -17,7 +17,7 @@ public final class NestedFunctions {
   private NestedFunctions() {}
 
   /** Reads {@code value.a.b}. */
-  public static Expr fields(Expr value, List<String> names, Environment environment) {
+  public static Expr fields(Expr value, List<String> names, SqlEnvironment environment) {
     Expr result = value;
     for (String name : names) {
       result =

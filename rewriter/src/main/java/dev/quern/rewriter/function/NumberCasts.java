@@ -34,7 +34,7 @@ public final class NumberCasts {
    * Narrows the result of a cast to a type of so many bits. Quern has no narrow types and widens
    * all integer arithmetic, so in a query this also marks a bigint as a real one.
    */
-  public static Expr inBits(Expr number, int bits, Environment environment) {
+  public static Expr inBits(Expr number, int bits, SqlEnvironment environment) {
     return switch (bits) {
       case Byte.SIZE -> narrowed(number, "int8", Byte.MAX_VALUE);
       case Short.SIZE -> narrowed(number, "int16", Short.MAX_VALUE);
@@ -45,7 +45,7 @@ public final class NumberCasts {
   }
 
   /** Narrows the result of TRY_CAST, which gives NULL for an integer that does not fit. */
-  public static Expr tryInBits(Expr number, int bits, Environment environment) {
+  public static Expr tryInBits(Expr number, int bits, SqlEnvironment environment) {
     return bits == Byte.SIZE || bits == Short.SIZE
         ? Formulas.within(number, -(1L << (bits - 1)), (1L << (bits - 1)) - 1)
         : inBits(number, bits, environment);
@@ -62,7 +62,7 @@ public final class NumberCasts {
     return call.is(Builtin.CAST) || STEPS.contains(call.functionName());
   }
 
-  static Expr convert(Expr number, DataType type, Environment environment) {
+  static Expr convert(Expr number, DataType type, SqlEnvironment environment) {
     if (type.is(DataType.Kind.TEXT)) {
       return toText(number, environment);
     }
@@ -70,7 +70,7 @@ public final class NumberCasts {
   }
 
   /** Drops the digits that a cast to the type ignores in this language. */
-  static Expr beforeCast(Expr number, DataType type, Environment environment) {
+  static Expr beforeCast(Expr number, DataType type, SqlEnvironment environment) {
     if (!environment.isQuery()) {
       return type.isInteger() && !CommonTypes.isWhole(number.type())
           ? FunctionTable.call("trunc", number)
@@ -86,7 +86,7 @@ public final class NumberCasts {
         : number;
   }
 
-  private static Expr toText(Expr number, Environment environment) {
+  private static Expr toText(Expr number, SqlEnvironment environment) {
     Expr text = Calls.cast(number, DataType.TEXT);
     if (number.type().is(DataType.Kind.DOUBLE)) {
       return environment.isQuery() ? text : FunctionTable.call("java_notation", text);
@@ -160,12 +160,12 @@ public final class NumberCasts {
   }
 
   /** Binds {@code CAST(x AS NUMERIC)} in a query. */
-  public static Expr toUnsized(Expr value, Environment environment) {
+  public static Expr toUnsized(Expr value, SqlEnvironment environment) {
     return unsized(value, each -> Casts.explicit(each, UNSIZED, environment));
   }
 
   /** Binds {@code TRY_CAST(x AS NUMERIC)} in a query. */
-  public static Expr tryUnsized(Expr value, Environment environment) {
+  public static Expr tryUnsized(Expr value, SqlEnvironment environment) {
     return value.type().is(DataType.Kind.UNKNOWN)
         ? TryCasts.of(value, UNSIZED, environment)
         : unsized(value, each -> TryCasts.of(each, UNSIZED, environment));

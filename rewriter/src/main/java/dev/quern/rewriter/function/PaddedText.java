@@ -46,7 +46,7 @@ public final class PaddedText {
         : FunctionTable.call(MARK, text, FunctionTable.call("length", text));
   }
 
-  static List<Expr> asOperands(String function, List<Expr> operands, Environment environment) {
+  static List<Expr> asOperands(String function, List<Expr> operands, SqlEnvironment environment) {
     if (function.equals("array_contains") && operands.size() == 2) {
       Expr array = operands.get(0);
       return List.of(array, TextOrigins.against(array.type().origin(), trimmed(operands.get(1))));

@@ -40,12 +40,12 @@ public final class ScalarFunctions {
 
   private ScalarFunctions() {}
 
-  public static Expr call(String name, List<Expr> args, Environment environment) {
+  public static Expr call(String name, List<Expr> args, SqlEnvironment environment) {
     return EnumOrder.call(
         name, args, values -> TextOrigins.result(name, values, resolve(name, values, environment)));
   }
 
-  private static Expr resolve(String name, List<Expr> args, Environment environment) {
+  private static Expr resolve(String name, List<Expr> args, SqlEnvironment environment) {
     Optional<Expr> member = NestedFunctions.call(new Arguments(name, args, environment));
     if (member.isPresent()) {
       return member.get();

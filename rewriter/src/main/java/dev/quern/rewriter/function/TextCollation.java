@@ -36,7 +36,7 @@ public final class TextCollation {
 
   private TextCollation() {}
 
-  static List<Expr> asOperands(String function, List<Expr> values, Environment environment) {
+  static List<Expr> asOperands(String function, List<Expr> values, SqlEnvironment environment) {
     Optional<DataType> loose =
         values.stream().map(Expr::type).filter(DataType::isLooseText).findFirst();
     if (loose.isEmpty()) {

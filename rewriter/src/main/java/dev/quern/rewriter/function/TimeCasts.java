@@ -125,14 +125,14 @@ final class TimeCasts {
           "s");
 
   private final Expr text;
-  private final Environment environment;
+  private final SqlEnvironment environment;
 
-  private TimeCasts(Expr text, Environment environment) {
+  private TimeCasts(Expr text, SqlEnvironment environment) {
     this.text = text;
     this.environment = environment;
   }
 
-  static Expr strict(Expr text, DataType type, Environment environment) {
+  static Expr strict(Expr text, DataType type, SqlEnvironment environment) {
     TimeCasts cast = new TimeCasts(text, environment);
     return type.is(DataType.Kind.DATE)
         ? cast.date()
@@ -140,7 +140,7 @@ final class TimeCasts {
   }
 
   /** Implements Spark's TRY_CAST. */
-  static Expr orNull(Expr text, DataType type, Environment environment) {
+  static Expr orNull(Expr text, DataType type, SqlEnvironment environment) {
     TimeCasts cast = new TimeCasts(text, environment);
     if (type.is(DataType.Kind.DATE)) {
       return dateOrNull(cast.day());
@@ -206,7 +206,7 @@ final class TimeCasts {
                         ? value
                         : new RegexSearch(value, ZONE_SUFFIX, Language.DEFINITION)
                             .replace(List.of(new RegexSearch.Piece.Reference(1)), false));
-    Environment inUtc = Environment.ofDefinition(ZoneOffset.UTC);
+    SqlEnvironment inUtc = SqlEnvironment.ofDefinition(ZoneOffset.UTC);
     return isTryCast
         ? TryCasts.of(local, DataType.TIMESTAMP, inUtc)
         : Casts.explicit(local, DataType.TIMESTAMP, inUtc);

@@ -110,7 +110,8 @@ final class TimeConversions {
     if (type.isTemporal()) {
       return type.is(DataType.Kind.DATE) ? args.cast(0, DataType.TIMESTAMP) : args.get(0);
     }
-    return Casts.explicit(args.get(0), DataType.TIMESTAMP, Environment.ofDefinition(args.zone()));
+    return Casts.explicit(
+        args.get(0), DataType.TIMESTAMP, SqlEnvironment.ofDefinition(args.zone()));
   }
 
   private static Expr unixSeconds(Arguments args) {

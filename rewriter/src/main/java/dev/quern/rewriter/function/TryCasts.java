@@ -13,7 +13,7 @@ import java.util.List;
 public final class TryCasts {
   private TryCasts() {}
 
-  public static Expr of(Expr operand, DataType type, Environment environment) {
+  public static Expr of(Expr operand, DataType type, SqlEnvironment environment) {
     if (Literal.isNull(operand) || operand.type().equals(type)) {
       return Casts.explicit(operand, type, environment);
     }
@@ -31,7 +31,7 @@ public final class TryCasts {
     return tryCast(NumberCasts.beforeCast(value, type, environment), type);
   }
 
-  private static Expr fromText(Expr text, DataType type, Environment environment) {
+  private static Expr fromText(Expr text, DataType type, SqlEnvironment environment) {
     if (type.isTemporal() && !environment.isQuery()) {
       return TimeCasts.orNull(text, type, environment);
     }

@@ -28,7 +28,7 @@ public final class WindowFunctions {
   }
 
   public static Aggregate call(
-      AggregateFunction function, List<Expr> values, Environment environment) {
+      AggregateFunction function, List<Expr> values, SqlEnvironment environment) {
     Arguments args = new Arguments(function.name().toLowerCase(Locale.ROOT), values, environment);
     return switch (function) {
       case NTILE -> Aggregate.of(function, DataType.INTEGER, position(args.expect(1), 0, 1));

@@ -41,7 +41,7 @@ public final class Zones {
   }
 
   /** Converts to an instant. For a repeated time PostgreSQL takes the later, Spark the earlier. */
-  static Expr instant(Expr time, Environment environment) {
+  static Expr instant(Expr time, SqlEnvironment environment) {
     ZoneId zone = environment.zone();
     if (environment.isQuery() || zone.getRules().isFixedOffset()) {
       return instant(time, zone);

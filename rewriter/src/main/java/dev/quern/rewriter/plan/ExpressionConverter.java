@@ -60,7 +60,7 @@ public final class ExpressionConverter {
   }
 
   Expr convert(RexNode node, RelNode step, List<Expr> columns) {
-    return OpenParameter.resolve(operand(node, step, columns), DataType.TEXT);
+    return UnboundParameter.resolve(operand(node, step, columns), DataType.TEXT);
   }
 
   private Expr operand(RexNode node, RelNode step, List<Expr> columns) {
@@ -100,7 +100,7 @@ public final class ExpressionConverter {
     return IntStream.range(0, operands.size())
         .mapToObj(
             i ->
-                OpenParameter.resolve(
+                UnboundParameter.resolve(
                     operands.get(i), i == 2 && type.isTemporal() ? DataType.INTERVAL : type))
         .toList();
   }
@@ -125,7 +125,7 @@ public final class ExpressionConverter {
 
   private Expr call(RexCall call, List<Expr> operands) {
     Form form = formOf(call);
-    Expr value = OpenParameter.bind(form, operands, binder);
+    Expr value = UnboundParameter.bind(form, operands, binder);
     return form instanceof Form.Condition ? MeasureUse.evaluated(value) : value;
   }
 
@@ -175,7 +175,7 @@ public final class ExpressionConverter {
     List<Expr> right = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
       Expr column = rows.columns().get(i);
-      Expr value = OpenParameter.resolve(operands.get(i), column.type());
+      Expr value = UnboundParameter.resolve(operands.get(i), column.type());
       List<Expr> pair =
           Casts.unify("IN", TextOrigins.comparable(List.of(value, column)), binder.environment());
       left.add(pair.get(0));

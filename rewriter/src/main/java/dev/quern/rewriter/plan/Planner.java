@@ -10,9 +10,9 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.calcite.Tables;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.Language;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.rollup.DecomposedQuery;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParsedSql;
@@ -72,23 +72,23 @@ public final class Planner {
    */
   public StatementSignature describe(
       String sql, List<DataType> declared, Views views, Instant now, ZoneId zone) {
-    List<OpenParameter> open = declared.stream().map(OpenParameter::new).toList();
+    List<UnboundParameter> open = declared.stream().map(UnboundParameter::new).toList();
     Plan plan =
-        planWith(sql, open.stream().map(OpenParameter::placeholder).toList(), views, now, zone);
+        planWith(sql, open.stream().map(UnboundParameter::placeholder).toList(), views, now, zone);
     return new StatementSignature(
-        open.stream().map(OpenParameter::described).toList(), plan.columns(), plan.isExplain());
+        open.stream().map(UnboundParameter::described).toList(), plan.columns(), plan.isExplain());
   }
 
   /** Plans a statement whose parameters have no values, to learn what it asks. It cannot be run. */
   public Plan sketch(String sql, int parameters, Views views, Instant now, ZoneId zone) {
-    return planWith(sql, OpenParameter.placeholders(parameters), views, now, zone);
+    return planWith(sql, UnboundParameter.placeholders(parameters), views, now, zone);
   }
 
   private Plan planWith(String sql, List<Literal> values, Views given, Instant now, ZoneId zone) {
     Views views = given.viewer().isPresent() ? given : given.seenBy(NOBODY);
     try {
       Tokens statement = new Tokens(sql, Language.QUERY, values, limits);
-      Tables tables = tables(views);
+      TableResolver tables = tables(views);
       Optional<TreeCache.Tree> known = trees.find(statement, tables);
       try {
         return bind(
@@ -112,7 +112,7 @@ public final class Planner {
     Binder binder =
         new Binder(
             parsed.constants().in(statement),
-            Environment.ofQuery(zone, now)
+            SqlEnvironment.ofQuery(zone, now)
                 .askedBy(views.viewer().orElseThrow(), metricQueries::noteClockRead));
     Function<String, StepResult> scans =
         key ->
@@ -163,8 +163,8 @@ public final class Planner {
         : name;
   }
 
-  private static Tables tables(Views views) {
-    return new Tables() {
+  private static TableResolver tables(Views views) {
+    return new TableResolver() {
       @Override
       public Optional<List<String>> columnNames(List<String> table) {
         return find(views, table).map(MetricView::columnNames);

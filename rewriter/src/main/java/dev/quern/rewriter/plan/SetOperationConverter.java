@@ -3,7 +3,7 @@ package dev.quern.rewriter.plan;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Casts;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.SqlEnvironment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,7 +27,7 @@ final class SetOperationConverter {
   }
 
   static StepResult combine(
-      SetOp operation, List<StepResult.Computed> inputs, Environment environment) {
+      SetOp operation, List<StepResult.Computed> inputs, SqlEnvironment environment) {
     String name = operation.kind.name();
     List<List<Expr>> byColumn = new ArrayList<>();
     for (int i = 0; i < operation.getRowType().getFieldCount(); i++) {

@@ -13,9 +13,9 @@ import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.calcite.RelationalTrees;
-import dev.quern.rewriter.calcite.Tables;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.Language;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParsedSql;
 import dev.quern.rewriter.syntax.SqlText;
@@ -34,7 +34,7 @@ import java.util.function.Function;
 import org.apache.calcite.rel.RelRoot;
 
 /** Compiles the SQL that a view or a join has as its source. It is Spark SQL over raw tables. */
-public final class SourceQueries implements Tables {
+public final class SourceQueries implements TableResolver {
   private final Catalog catalog;
   private final Map<TableName, List<Column>> read = new LinkedHashMap<>();
 
@@ -42,7 +42,7 @@ public final class SourceQueries implements Tables {
     this.catalog = catalog;
   }
 
-  public static Source compile(String sql, Catalog catalog, Environment environment) {
+  public static Source compile(String sql, Catalog catalog, SqlEnvironment environment) {
     SourceQueries tables = new SourceQueries(catalog);
     Tokens tokens = new Tokens(sql, Language.DEFINITION, List.of());
     ParsedSql parsed = SqlText.query(tokens);

@@ -3,7 +3,7 @@ package dev.quern.rewriter.plan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.rewriter.calcite.RelationalTrees;
-import dev.quern.rewriter.calcite.Tables;
+import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.syntax.ParsedSql;
 import dev.quern.rewriter.syntax.SqlText;
 import dev.quern.rewriter.syntax.Tokens;
@@ -21,7 +21,7 @@ final class TreeCache {
 
   /** What a shape's trees depend on: some constant tokens, and the columns of some tables. */
   private record Inputs(List<Integer> builtIn, List<List<String>> tables) {
-    Key key(String shape, Tokens statement, Tables seen) {
+    Key key(String shape, Tokens statement, TableResolver seen) {
       return new Key(
           shape,
           builtIn.stream().map(statement::text).toList(),
@@ -43,7 +43,7 @@ final class TreeCache {
           .<Key, Tree>weigher((key, tree) -> key.shape.length() + weight(tree.root.rel))
           .build();
 
-  Optional<Tree> find(Tokens statement, Tables tables) {
+  Optional<Tree> find(Tokens statement, TableResolver tables) {
     String shape = statement.shape();
     return Optional.ofNullable(inputsByShape.getIfPresent(shape))
         .map(inputs -> trees.getIfPresent(inputs.key(shape, statement, tables)));
@@ -56,7 +56,7 @@ final class TreeCache {
         + step.getInputs().stream().mapToInt(TreeCache::weight).sum();
   }
 
-  Tree convert(Tokens statement, Tables tables) {
+  Tree convert(Tokens statement, TableResolver tables) {
     ParsedSql parsed = SqlText.query(statement);
     Tree tree = new Tree(parsed, RelationalTrees.convert(parsed, tables));
     String shape = statement.shape();

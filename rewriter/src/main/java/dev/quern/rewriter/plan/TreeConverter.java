@@ -249,7 +249,7 @@ final class TreeConverter {
     Expr count =
         index == null
             ? Literal.NULL
-            : OpenParameter.resolve(
+            : UnboundParameter.resolve(
                 binder.constants().get(((RexDynamicParam) index).getIndex()), DataType.BIGINT);
     if (Literal.isNull(count)) {
       return OptionalLong.empty();

@@ -2,8 +2,8 @@ package dev.quern.rewriter.rollup;
 
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.WindowMeasure;
-import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.ScalarFunctions;
+import dev.quern.rewriter.function.SqlEnvironment;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -13,7 +13,7 @@ final class FrameBounds {
   private FrameBounds() {}
 
   static List<Expr> of(WindowMeasure.Frame frame, Expr anchor, Expr value) {
-    Environment environment = Environment.ofDefinition(frame.zone());
+    SqlEnvironment environment = SqlEnvironment.ofDefinition(frame.zone());
     Expr shifted = anchor;
     for (Expr offset : frame.offsets()) {
       shifted = ScalarFunctions.call("+", List.of(shifted, offset), environment);

@@ -15,10 +15,10 @@ import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.EngineFunctions;
 import dev.quern.rewriter.function.EnumOrder;
-import dev.quern.rewriter.function.Environment;
 import dev.quern.rewriter.function.NumberCasts;
 import dev.quern.rewriter.function.PaddedText;
 import dev.quern.rewriter.function.ScalarFunctions;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.function.TextOrigins;
 import dev.quern.rewriter.function.TryCasts;
 import dev.quern.rewriter.function.WindowFunctions;
@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Gives the forms of one syntax tree their meaning, once their operands have one. */
-public record Binder(List<Literal> constants, Environment environment) {
+public record Binder(List<Literal> constants, SqlEnvironment environment) {
   /** A window's rows have an order, so there these do not stand for just any value. */
   private static final Map<String, String> OVER_A_WINDOW =
       Map.of("first", "first_value", "last", "last_value");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.rewriter.calcite.Tables;
+import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.syntax.Tokens;
 import java.util.List;
@@ -26,8 +26,8 @@ class TreeCacheTest {
     return new Tokens("SELECT * FROM t WHERE a = " + value, Language.QUERY, List.of());
   }
 
-  private static Tables seeing(String... columns) {
-    return new Tables() {
+  private static TableResolver seeing(String... columns) {
+    return new TableResolver() {
       @Override
       public Optional<List<String>> columnNames(List<String> table) {
         return Optional.of(List.of(columns));

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Resolves the names of the tables that a statement may read. */
-public interface Tables {
+public interface TableResolver {
   Optional<List<String>> columnNames(List<String> table);
 
   /** Returns the error to report for a table that cannot be resolved. */

@@ -10,7 +10,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
-import dev.quern.rewriter.function.Environment;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import java.math.BigDecimal;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * A parameter that has no value yet. Its first use gives it a type, if the client has not, and a
  * sample value of that type replaces it wherever it is used.
  */
-public final class OpenParameter {
+public final class UnboundParameter {
   /** Samples for text that a function takes only as a constant, such as a unit or a zone. */
   private static final List<String> SAMPLE_TEXTS =
       List.of("day", "UTC", "1 day", "1", "2000-01-01", "YYYY-MM-DD");
@@ -68,13 +68,13 @@ public final class OpenParameter {
   private DataType type;
   private boolean isArray;
 
-  OpenParameter(DataType declared) {
+  UnboundParameter(DataType declared) {
     this.type = declared;
   }
 
   /** Returns a placeholder for each of a statement's parameters, to be typed by its use. */
   public static List<Literal> placeholders(int count) {
-    return Stream.generate(() -> new OpenParameter(DataType.UNKNOWN).placeholder())
+    return Stream.generate(() -> new UnboundParameter(DataType.UNKNOWN).placeholder())
         .limit(count)
         .toList();
   }
@@ -98,7 +98,7 @@ public final class OpenParameter {
 
   /** Replaces a placeholder with a sample, of the wanted type unless it already has one. */
   static Expr resolve(Expr value, DataType wanted) {
-    OpenParameter parameter = in(value);
+    UnboundParameter parameter = in(value);
     if (parameter == null) {
       return value;
     }
@@ -130,7 +130,7 @@ public final class OpenParameter {
   }
 
   private static Expr among(Form.Among form, Expr value, Expr array) {
-    OpenParameter parameter = in(array);
+    UnboundParameter parameter = in(array);
     if (parameter != null) {
       parameter.isArray = true;
       parameter.suggest(form.elements() == null ? value.type() : target(form.elements()));
@@ -164,7 +164,7 @@ public final class OpenParameter {
     return IntStream.range(0, operands.size())
         .mapToObj(
             i -> {
-              OpenParameter parameter = in(operands.get(i));
+              UnboundParameter parameter = in(operands.get(i));
               return parameter == null
                   ? operands.get(i)
                   : sample(parameter.isOpen() ? guess.apply(i) : parameter.type, text);
@@ -189,7 +189,7 @@ public final class OpenParameter {
         .mapToObj(operands::get)
         .map(
             operand -> {
-              OpenParameter parameter = in(operand);
+              UnboundParameter parameter = in(operand);
               return parameter == null ? operand.type() : parameter.type;
             })
         .filter(type -> !type.is(DataType.Kind.UNKNOWN))
@@ -216,13 +216,15 @@ public final class OpenParameter {
       case TIMESTAMPTZ -> new Literal(SAMPLE_DAY.atStartOfDay(ZoneOffset.UTC).toInstant(), type);
       case INTERVAL ->
           Casts.explicit(
-              Literal.untyped("1 day"), type, Environment.ofQuery(ZoneOffset.UTC, Instant.EPOCH));
+              Literal.untyped("1 day"),
+              type,
+              SqlEnvironment.ofQuery(ZoneOffset.UTC, Instant.EPOCH));
       default -> Literal.untyped(type.origin().labels().stream().findFirst().orElse(text));
     };
   }
 
-  private static @Nullable OpenParameter in(Expr value) {
-    return value instanceof Literal literal && literal.value() instanceof OpenParameter parameter
+  private static @Nullable UnboundParameter in(Expr value) {
+    return value instanceof Literal literal && literal.value() instanceof UnboundParameter parameter
         ? parameter
         : null;
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param onClockRead runs at each use of {@code now}, of which folding leaves no trace
  */
-public record Environment(
+public record SqlEnvironment(
     Language language,
     ZoneId zone,
     Expr now,
@@ -32,22 +32,22 @@ public record Environment(
     return now;
   }
 
-  public static Environment ofQuery(ZoneId zone, Instant now) {
-    return new Environment(Language.QUERY, zone, Calls.instant(now), null, null, () -> {});
+  public static SqlEnvironment ofQuery(ZoneId zone, Instant now) {
+    return new SqlEnvironment(Language.QUERY, zone, Calls.instant(now), null, null, () -> {});
   }
 
-  public static Environment ofDefinition(ZoneId zone) {
+  public static SqlEnvironment ofDefinition(ZoneId zone) {
     Expr now = new Call(Builtin.NOW, List.of(), DataType.TIMESTAMPTZ);
-    return new Environment(Language.DEFINITION, zone, now, null, null, () -> {});
+    return new SqlEnvironment(Language.DEFINITION, zone, now, null, null, () -> {});
   }
 
   /** Returns this environment with the warehouse's own functions available. */
-  public Environment on(Catalog warehouse) {
-    return new Environment(language, zone, now, warehouse, viewer, onClockRead);
+  public SqlEnvironment on(Catalog warehouse) {
+    return new SqlEnvironment(language, zone, now, warehouse, viewer, onClockRead);
   }
 
-  public Environment askedBy(Identity asker, Runnable whenClockIsRead) {
-    return new Environment(language, zone, now, catalog, asker, whenClockIsRead);
+  public SqlEnvironment askedBy(Identity asker, Runnable whenClockIsRead) {
+    return new SqlEnvironment(language, zone, now, catalog, asker, whenClockIsRead);
   }
 
   boolean hasSketches() {
