@@ -2,7 +2,7 @@ package dev.quern.warehouse;
 
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.config.ConnectionConfig;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public record WarehouseConfig(
     String schema,
     @Nullable ConnectionConfig connection,
     @Nullable Long memoryBytes,
-    Map<TableName, ReadOptions> tables) {
+    Map<TableName, FileOptions> tables) {
   public static final WarehouseConfig EMBEDDED =
       new WarehouseConfig(Connectors.embedded(), "quern", null, null, Map.of());
 

@@ -8,7 +8,7 @@ import dev.quern.model.yaml.YamlMapping;
 import dev.quern.model.yaml.YamlValue;
 import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.config.ConnectionConfig.Login;
-import dev.quern.warehouse.config.ReadOptionsReader;
+import dev.quern.warehouse.config.FileOptionsReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ public final class WarehouseReader {
         config.schema(),
         config.connection(),
         config.memoryBytes(),
-        settings.get("tables").map(ReadOptionsReader::read).orElse(Map.of()));
+        settings.get("tables").map(FileOptionsReader::read).orElse(Map.of()));
   }
 
   private static WarehouseConfig warehouse(YamlMapping warehouse) {

@@ -6,9 +6,9 @@ import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,13 +44,7 @@ public final class StatementRunner implements AutoCloseable {
 
   /** Reads a small result whole, such as metadata, within the time allowed for connecting. */
   public List<MetadataRow> lookUp(String sql, DataType... types) {
-    List<MetadataRow> all = new ArrayList<>();
-    try (Rows rows = new Read(sql, List.of(types), config.connectTimeout())) {
-      for (var values = rows.next(); values != null; values = rows.next()) {
-        all.add(new MetadataRow(values));
-      }
-    }
-    return all;
+    return MetadataRow.readAll(new Read(sql, List.of(types), config.connectTimeout()));
   }
 
   /**

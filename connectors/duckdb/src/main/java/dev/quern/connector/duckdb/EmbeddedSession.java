@@ -4,7 +4,6 @@ import dev.quern.connector.duckdb.database.DuckDbErrors;
 import dev.quern.connector.duckdb.database.DuckDbInstance;
 import dev.quern.connector.duckdb.database.DuckDbStatement;
 import dev.quern.connector.duckdb.database.DuckDbStorage;
-import dev.quern.connector.duckdb.files.FileSnapshot;
 import dev.quern.connector.duckdb.files.FileTables;
 import dev.quern.connector.duckdb.files.MetadataQueries;
 import dev.quern.model.error.ErrorCode;
@@ -18,6 +17,7 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
+import dev.quern.warehouse.format.TableVersion;
 import dev.quern.warehouse.jdbc.Sql;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -48,7 +48,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
 
   @Override
   public void confirm(Collection<Snapshot> snapshots) {
-    snapshots.forEach(files::confirm);
+    snapshots.forEach(snapshot -> ((TableVersion) snapshot).confirm());
   }
 
   @Override
@@ -170,7 +170,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
 
   @Override
   public Change changes(Snapshot now, String checkpoint) {
-    return ((FileSnapshot) now).changesSince(checkpoint);
+    return ((TableVersion) now).changesSince(checkpoint);
   }
 
   /** Each table was committed as it was made. */

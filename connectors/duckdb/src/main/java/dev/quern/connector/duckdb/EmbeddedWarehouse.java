@@ -15,14 +15,14 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** DuckDB over the files in a project's {@code data} folder. */
-public final class EmbeddedWarehouse implements Warehouse {
+final class EmbeddedWarehouse implements Warehouse {
   private final DuckDbInstance database;
   private final FileTables files;
   private final CopyFolder copies;
@@ -31,7 +31,7 @@ public final class EmbeddedWarehouse implements Warehouse {
   private EmbeddedWarehouse(
       DuckDbInstance database,
       Path projectDir,
-      Map<TableName, ReadOptions> tables,
+      Map<TableName, FileOptions> tables,
       CopyFolder copies) {
     this.copies = copies;
     this.projectDir = projectDir;
@@ -40,16 +40,8 @@ public final class EmbeddedWarehouse implements Warehouse {
   }
 
   /** Keeps Quern's own tables under {@code .quern}, which only one process can do at a time. */
-  public static EmbeddedWarehouse open(Path projectDir) {
-    return open(projectDir, Map.of());
-  }
-
-  public static EmbeddedWarehouse open(Path projectDir, Map<TableName, ReadOptions> tables) {
-    return open(projectDir, tables, DefaultMemoryLimit.beside(0));
-  }
-
-  public static EmbeddedWarehouse open(
-      Path projectDir, Map<TableName, ReadOptions> tables, long memoryBytes) {
+  static EmbeddedWarehouse open(
+      Path projectDir, Map<TableName, FileOptions> tables, long memoryBytes) {
     DuckDbInstance database =
         DuckDbInstance.open(DatabaseFile.in(projectDir), limitedTo(memoryBytes));
     return new EmbeddedWarehouse(
@@ -57,11 +49,7 @@ public final class EmbeddedWarehouse implements Warehouse {
   }
 
   /** Writes nothing in the project, and so can run beside a server. */
-  public static EmbeddedWarehouse inMemory(Path projectDir) {
-    return inMemory(projectDir, Map.of());
-  }
-
-  public static EmbeddedWarehouse inMemory(Path projectDir, Map<TableName, ReadOptions> tables) {
+  static EmbeddedWarehouse inMemory(Path projectDir, Map<TableName, FileOptions> tables) {
     return new EmbeddedWarehouse(
         DuckDbInstance.open(new DuckDbStorage.Memory(), limitedTo(DefaultMemoryLimit.beside(0))),
         projectDir,

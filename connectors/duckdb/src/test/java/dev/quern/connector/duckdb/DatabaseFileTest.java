@@ -8,6 +8,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.testing.WarehouseContract;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.Work;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +41,9 @@ class DatabaseFileTest {
     try {
       assertThat(server.inputReader(UTF_8).readLine()).isEqualTo("stored");
       WarehouseContract.assertFails(
-          ErrorCode.WAREHOUSE_UNAVAILABLE, () -> EmbeddedWarehouse.open(project), "in use");
+          ErrorCode.WAREHOUSE_UNAVAILABLE,
+          () -> WarehouseConfig.EMBEDDED.open(project, 0),
+          "in use");
     } finally {
       server.destroyForcibly().waitFor();
     }
@@ -59,16 +62,18 @@ class DatabaseFileTest {
 
   @Test
   void aSecondEngineInOneProcessIsKeptOut() {
-    try (Warehouse unused = EmbeddedWarehouse.open(project)) {
+    try (Warehouse unused = WarehouseConfig.EMBEDDED.open(project, 0)) {
       WarehouseContract.assertFails(
-          ErrorCode.WAREHOUSE_UNAVAILABLE, () -> EmbeddedWarehouse.open(project), "in use");
+          ErrorCode.WAREHOUSE_UNAVAILABLE,
+          () -> WarehouseConfig.EMBEDDED.open(project, 0),
+          "in use");
     }
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 100, 5_000, 20_000})
   void aDamagedFileIsSetAside(int bytesLeft) throws IOException {
-    try (Warehouse warehouse = EmbeddedWarehouse.open(project);
+    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
         Session session = warehouse.open(WORK)) {
       session.createTable("lost", "SELECT 1 AS n");
     }
@@ -81,7 +86,7 @@ class DatabaseFileTest {
 
   @Test
   void aTableWithADamagedBlockCountsAsMissing() throws IOException {
-    try (Warehouse warehouse = EmbeddedWarehouse.open(project);
+    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
         Session session = warehouse.open(WORK)) {
       session.createTable("t", "SELECT hash(range) AS n FROM range(500000)");
     }
@@ -90,7 +95,7 @@ class DatabaseFileTest {
     bytes[bytes.length / 2] ^= 1;
     Files.write(file, bytes);
 
-    try (Warehouse warehouse = EmbeddedWarehouse.open(project);
+    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
         Session session = warehouse.open(WORK)) {
       WarehouseContract.assertFails(
           ErrorCode.UNKNOWN_TABLE,
@@ -100,7 +105,7 @@ class DatabaseFileTest {
 
   @Test
   void inMemoryWritesNothing() {
-    try (Warehouse warehouse = EmbeddedWarehouse.inMemory(project);
+    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.inspect(project);
         Session session = warehouse.open(WORK)) {
       session.createTable("t", "SELECT 1 AS n");
       assertThat(session.storedTables()).containsExactly("t");
@@ -109,7 +114,7 @@ class DatabaseFileTest {
   }
 
   private Set<String> storedTables() {
-    try (Warehouse warehouse = EmbeddedWarehouse.open(project);
+    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
         Session session = warehouse.open(WORK)) {
       return session.storedTables();
     }
@@ -120,7 +125,10 @@ class DatabaseFileTest {
     private Server() {}
 
     public static void main(String[] args) throws IOException {
-      EmbeddedWarehouse.open(Path.of(args[0])).open(WORK).createTable("kept", "SELECT 1 AS n");
+      WarehouseConfig.EMBEDDED
+          .open(Path.of(args[0]), 0)
+          .open(WORK)
+          .createTable("kept", "SELECT 1 AS n");
       System.out.println("stored");
       System.in.readAllBytes();
     }

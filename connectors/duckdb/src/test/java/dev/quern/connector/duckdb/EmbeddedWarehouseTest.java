@@ -8,6 +8,7 @@ import dev.quern.model.table.TableName;
 import dev.quern.testing.WarehouseContract;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.WarehouseConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ class EmbeddedWarehouseTest extends WarehouseContract {
 
   @Override
   protected Warehouse openWarehouse() {
-    return EmbeddedWarehouse.open(project);
+    return WarehouseConfig.EMBEDDED.open(project, 0);
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 

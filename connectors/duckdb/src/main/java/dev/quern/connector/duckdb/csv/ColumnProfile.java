@@ -1,7 +1,7 @@
 package dev.quern.connector.duckdb.csv;
 
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +38,7 @@ final class ColumnProfile {
   boolean hasQuotedNullWords;
   long nonFinite;
 
-  ColumnProfile(String name, ReadOptions options) {
+  ColumnProfile(String name, FileOptions options) {
     this.name = name;
     this.nulls = NullSpellings.of(options);
     DataType declared = options.columns().get(key());

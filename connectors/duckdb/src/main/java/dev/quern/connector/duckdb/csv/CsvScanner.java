@@ -1,6 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +31,7 @@ public final class CsvScanner {
           "(?i)(?:grand |sub)?totals?:?|(?:sum|summe|gesamt|gesamtsumme|totaal|totale):?");
 
   private final CsvDialect dialect;
-  private final ReadOptions options;
+  private final FileOptions options;
   private final List<String> header;
   private final List<ColumnProfile> columns = new ArrayList<>();
 
@@ -43,7 +43,7 @@ public final class CsvScanner {
 
   private record Row(long line, List<String> cells, BitSet quoted) {}
 
-  private CsvScanner(CsvDialect dialect, ReadOptions options, CSVRecord header) {
+  private CsvScanner(CsvDialect dialect, FileOptions options, CSVRecord header) {
     this.dialect = dialect;
     this.options = options;
     this.header = header.stream().map(name -> CellTypes.trim(name).strip()).toList();
@@ -56,7 +56,7 @@ public final class CsvScanner {
   }
 
   /** Scans a file, calling {@code checkRunning} now and then so that it can stop the scan. */
-  public static CsvProfile scan(Path file, ReadOptions options, Runnable checkRunning)
+  public static CsvProfile scan(Path file, FileOptions options, Runnable checkRunning)
       throws IOException {
     CsvDialect dialect = DialectDetector.detect(file, options);
     long line = 0;
@@ -110,9 +110,9 @@ public final class CsvScanner {
       return;
     }
     held.add(new Row(line, Arrays.asList(row.values()), quoted));
-    if (held.size() > Objects.requireNonNullElse(options.footerRows(), 1)) {
+    if (held.size() > Objects.requireNonNullElse(options.layout().footerRows(), 1)) {
       Row above = held.remove();
-      if (options.footerRows() == null
+      if (options.layout().footerRows() == null
           && TOTAL.matcher(above.cells().get(0)).matches()
           && isTotal(above)) {
         throw MalformedCsvException.settledBy(
@@ -159,7 +159,7 @@ public final class CsvScanner {
   }
 
   private CsvProfile finish() {
-    if (options.footerRows() == null && !held.isEmpty() && !isTotal(held.element())) {
+    if (options.layout().footerRows() == null && !held.isEmpty() && !isTotal(held.element())) {
       add(held.remove());
     }
     for (int i = 0; i < columns.size(); i++) {
@@ -167,7 +167,7 @@ public final class CsvScanner {
         throw headerFault("has no name for column " + (i + 1));
       }
     }
-    if (options.headerRow() == null && headerLooksLikeData()) {
+    if (options.layout().headerRow() == null && headerLooksLikeData()) {
       throw headerFault("holds values");
     }
     return new CsvProfile(

@@ -1,7 +1,7 @@
 package dev.quern.connector.duckdb.csv;
 
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Settles, from all the CSV files of a table, what each column holds and how it is written. */
 public final class CsvSchemaInference {
-  private final ReadOptions options;
+  private final FileOptions options;
   private final NullSpellings nulls;
   private final Map<String, ValueKind> families = new HashMap<>();
   private final Set<Integer> dateOrders = new HashSet<>();
   private final Map<Character, Set<Integer>> marksByDelimiter = new HashMap<>();
 
-  public CsvSchemaInference(List<CsvProfile> files, ReadOptions options) {
+  public CsvSchemaInference(List<CsvProfile> files, FileOptions options) {
     this.options = options;
     this.nulls = NullSpellings.of(options);
     files.stream()

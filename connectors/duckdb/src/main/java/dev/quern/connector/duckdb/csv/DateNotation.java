@@ -1,6 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -38,17 +38,18 @@ enum DateNotation implements Notation {
           "(?:\\d\\d?/\\d\\d?/|[0-3]\\d\\.[01]\\d\\.|\\d\\d?-(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-)\\d\\d");
 
   /** A stated format replaces the search. ISO 8601 is always understood. */
-  static List<Notation> allowedBy(ReadOptions options) {
+  static List<Notation> allowedBy(FileOptions options) {
     List<DateTimeFormatter> formats =
-        Stream.of(options.dateFormat(), options.timestampFormat())
+        Stream.of(options.formats().dateFormat(), options.formats().timestampFormat())
             .filter(Objects::nonNull)
-            .map(ReadOptions::formatter)
+            .map(FileOptions::formatter)
             .toList();
     if (formats.isEmpty()) {
       return List.of(DAY_FIRST, MONTH_FIRST);
     }
     String pattern =
-        Objects.requireNonNullElse(options.dateFormat(), String.valueOf(options.timestampFormat()));
+        Objects.requireNonNullElse(
+            options.formats().dateFormat(), String.valueOf(options.formats().timestampFormat()));
     DateNotation order = pattern.indexOf('d') < pattern.indexOf('M') ? DAY_FIRST : MONTH_FIRST;
     return List.of(
         value ->

@@ -1,7 +1,7 @@
 package dev.quern.connector.duckdb.csv;
 
 import dev.quern.model.text.TextReader;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,10 +39,10 @@ final class DialectDetector {
   /** A dialect, with the number of sampled rows that it splits as it does the header. */
   private record Candidate(CsvDialect dialect, long evenRows) {}
 
-  static CsvDialect detect(Path file, ReadOptions options) throws IOException {
-    Charset encoding = TextReader.encodingOf(() -> Gzip.open(file), options.encoding());
-    Character stated = options.delimiter();
-    Integer headerRow = options.headerRow();
+  static CsvDialect detect(Path file, FileOptions options) throws IOException {
+    Charset encoding = TextReader.encodingOf(() -> Gzip.open(file), options.layout().encoding());
+    Character stated = options.layout().delimiter();
+    Integer headerRow = options.layout().headerRow();
     List<Character> delimiters = stated == null ? DELIMITERS : List.of(stated);
     int preamble = 0;
     try (BufferedReader text = new BufferedReader(TextReader.open(Gzip.open(file), encoding))) {

@@ -1,6 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.util.List;
 import java.util.Set;
 
@@ -11,8 +11,8 @@ import java.util.Set;
  * @param evenInQuotes whether the words were stated, and so hold for writers that quote everything
  */
 record NullSpellings(Set<String> anywhere, Set<String> outsideText, boolean evenInQuotes) {
-  static NullSpellings of(ReadOptions options) {
-    List<String> stated = options.nullValues();
+  static NullSpellings of(FileOptions options) {
+    List<String> stated = options.formats().nullValues();
     return stated == null
         ? new NullSpellings(
             Set.of("NULL", "null", "N/A", "n/a", "#N/A", "\\N"), Set.of("NA", "-"), false)

@@ -1,6 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,9 +23,9 @@ final class NumberNotation implements Notation {
     this.grouped = Pattern.compile("[+-]?(?:" + western + indian + ")(?:[" + decimal + "]\\d+)?");
   }
 
-  static List<Notation> allowedBy(ReadOptions options) {
-    Character decimal = options.decimal();
-    Character thousands = options.thousands();
+  static List<Notation> allowedBy(FileOptions options) {
+    Character decimal = options.formats().decimal();
+    Character thousands = options.formats().thousands();
     List<Notation> notations = new ArrayList<>();
     for (char mark : new char[] {'.', ','}) {
       if ((decimal == null || decimal == mark) && (thousands == null || thousands != mark)) {

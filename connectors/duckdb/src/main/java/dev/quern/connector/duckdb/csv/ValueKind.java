@@ -1,7 +1,7 @@
 package dev.quern.connector.duckdb.csv;
 
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ enum ValueKind {
     return type.equals(DataType.BOOLEAN) ? Optional.of(BOOLEAN) : Optional.empty();
   }
 
-  List<Notation> notations(ReadOptions options) {
+  List<Notation> notations(FileOptions options) {
     return switch (this) {
       case NUMBER -> NumberNotation.allowedBy(options);
       case DATE -> DateNotation.allowedBy(options);
@@ -46,7 +46,7 @@ enum ValueKind {
     return !value.isEmpty()
         && !CellTypes.isNonFinite(value)
         && Stream.of(values())
-            .flatMap(family -> family.notations(ReadOptions.NONE).stream())
+            .flatMap(family -> family.notations(FileOptions.NONE).stream())
             .anyMatch(notation -> notation.standardize(value) != null);
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.files;
 
+import dev.quern.connector.duckdb.folder.PathText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,8 @@ import dev.quern.connector.duckdb.csv.CsvProfile;
 import dev.quern.connector.duckdb.csv.CsvScanner;
 import dev.quern.connector.duckdb.csv.CsvSchemaInference;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import java.util.stream.Collectors;
 /** One version of a CSV file, scanned once, and its clean copy if the engine needs one. */
 final class CsvFile {
   private final DataFile file;
-  private final ReadOptions options;
+  private final FileOptions options;
   private final CsvProfile profile;
   private final CopyFolder folder;
 
@@ -30,11 +31,12 @@ final class CsvFile {
 
   private final List<Path> copies = new ArrayList<>();
 
-  CsvFile(DataFile file, ReadOptions options, CopyFolder folder, MetadataQueries engine) {
+  CsvFile(DataFile file, FileOptions options, CopyFolder folder, MetadataQueries engine) {
     this.file = file;
     this.options = options;
     this.folder = folder;
-    this.profile = file.reading(() -> CsvScanner.scan(file.path(), options, engine::checkRunning));
+    this.profile =
+        FileErrors.reading(file, () -> CsvScanner.scan(file.path(), options, engine::checkRunning));
   }
 
   CsvProfile profile() {
@@ -42,12 +44,12 @@ final class CsvFile {
   }
 
   FileContents contents(CsvSchemaInference table, MetadataQueries engine) {
-    List<CsvColumn> columns = file.reading(() -> table.of(profile));
+    List<CsvColumn> columns = FileErrors.reading(file, () -> table.of(profile));
     return readings.computeIfAbsent(
         columns.stream()
             .map(column -> column.type() + " " + column.variant() + " " + column.fault())
             .toList(),
-        unused -> file.reading(() -> prepare(columns, engine)));
+        unused -> FileErrors.reading(file, () -> prepare(columns, engine)));
   }
 
   void discard() {
@@ -69,7 +71,7 @@ final class CsvFile {
                 : FileColumn.Origin.INFERRED;
         fields.add(
             FileColumn.of(column.name(), column.type(), origin)
-                .failing(fault == null ? null : file.fault(fault)));
+                .failing(fault == null ? null : FileErrors.columnFault(file, fault)));
       }
       if (column.type().equals(DataType.BIGINT)) {
         bigints.add(key);
@@ -78,7 +80,7 @@ final class CsvFile {
     boolean clean = profile.rows() == 0 || CsvSchemaInference.isClean(profile, columns);
     CsvScan scan =
         new CsvScan(clean ? profile.delimiter() : ',', keys, bigints, profile.hasQuotedEmpty());
-    String literal = clean ? file.literal() : copy(columns, engine);
+    String literal = clean ? ScanSql.literal(file.path()) : copy(columns, engine);
     // One parser checked the file and another will read it, so they must find the same rows.
     if (profile.rows() > 0
         && engine.count("SELECT count(*) FROM " + scan.from(literal, List.of()))
@@ -97,6 +99,6 @@ final class CsvFile {
     Path copy = folder.newFile();
     copies.add(copy);
     CleanCopy.write(file.path(), profile, columns, copy, engine::checkRunning);
-    return DataFile.literal(copy);
+    return ScanSql.literal(copy);
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.files;
 
+import dev.quern.warehouse.format.DataFile;
 import java.util.List;
 import java.util.Map;
 
@@ -7,7 +8,8 @@ import java.util.Map;
  * What one version of a file holds.
  *
  * @param literal as SQL, the path that the engine reads: the file's own or that of a clean copy
- * @param reading changes when other files of the table give this one's values another meaning
+ * @param interpretation changes when other files of the table give this one's values another
+ *     meaning
  * @param folders by column key, the values that the file's folders give it
  */
 record FileContents(
@@ -16,7 +18,7 @@ record FileContents(
     long rows,
     FileScan scan,
     String literal,
-    String reading,
+    String interpretation,
     Map<String, Partitions.Value> folders) {
   FileContents(
       DataFile file,
@@ -24,11 +26,12 @@ record FileContents(
       long rows,
       FileScan scan,
       String literal,
-      String reading) {
-    this(file, fields, rows, scan, literal, reading, Map.of());
+      String interpretation) {
+    this(file, fields, rows, scan, literal, interpretation, Map.of());
   }
 
-  FileContents within(Map<String, Partitions.Value> values, String valuesReading) {
-    return new FileContents(file, fields, rows, scan, literal, reading + valuesReading, values);
+  FileContents within(Map<String, Partitions.Value> values, String folderInterpretation) {
+    return new FileContents(
+        file, fields, rows, scan, literal, interpretation + folderInterpretation, values);
   }
 }

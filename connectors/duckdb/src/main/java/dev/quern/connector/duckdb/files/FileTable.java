@@ -1,53 +1,51 @@
 package dev.quern.connector.duckdb.files;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.table.TableName;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
+import dev.quern.warehouse.format.FileInspector.Inspection;
+import dev.quern.warehouse.format.TableFormat;
+import dev.quern.warehouse.format.TableLocation;
+import dev.quern.warehouse.format.TableVersion;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/**
- * One table, which remembers what its files hold so that each version of a file is examined once.
- */
+/** One table: its format's handle, and what DuckDB has found in its files so far. */
 final class FileTable {
-  private final TableName name;
-  private final ReadOptions options;
-  private final FileInspector examiner;
-  private volatile @Nullable FileSnapshot latest;
+  private final TableFormat format;
+  private final TableFormat.TableHandle handle;
+  private final FileOptions options;
 
-  FileTable(TableName name, ReadOptions options, CopyFolder copies) {
+  @GuardedBy("this")
+  private final FileContentsCache cache;
+
+  @GuardedBy("this")
+  private List<FileColumn> lastColumns = List.of();
+
+  FileTable(TableFormat format, FileOptions options, CopyFolder copies) {
+    this.format = format;
+    this.handle = format.newHandle();
     this.options = options;
-    this.examiner = new FileInspector(options, copies);
-    this.name = name;
+    this.cache = new FileContentsCache(options, copies);
   }
 
-  /** The table as listed; empty if neither these files nor earlier ones show any column. */
-  Optional<FileSnapshot> at(FileListing listing, MetadataQueries engine) {
-    FileSnapshot last = latest;
-    return last != null && last.files().equals(listing.files())
-        ? Optional.of(last)
-        : examine(listing, engine);
+  boolean isIn(TableFormat other) {
+    return format.equals(other);
   }
 
-  private synchronized Optional<FileSnapshot> examine(FileListing listing, MetadataQueries engine) {
-    List<DataFile> files = listing.files();
-    FileSnapshot last = latest;
-    if (last != null && last.files().equals(files)) {
-      return Optional.of(last);
-    }
-    listing.checkWhole(last == null ? List.of() : last.contents());
-    List<FileContents> contents =
-        Partitions.assign(name, examiner.contents(files, engine), options);
-    List<FileColumn> columns =
-        SchemaMerger.of(contents, last == null ? List.of() : last.fields(), options);
+  Optional<TableVersion> pin(TableLocation location, MetadataQueries engine) {
+    return handle.pin(location, files -> inspect(location.table(), files, engine));
+  }
+
+  private synchronized Optional<Inspection> inspect(
+      TableName name, List<DataFile> files, MetadataQueries engine) {
+    List<FileContents> contents = Partitions.assign(name, cache.contents(files, engine), options);
+    List<FileColumn> columns = SchemaMerger.of(contents, lastColumns, options);
     if (columns.isEmpty()) {
-      if (!files.isEmpty()) {
-        throw files.get(0).unreadable("it is empty, and so names no columns");
-      }
       return Optional.empty();
     }
-    FileSnapshot snapshot = new FileSnapshot(name, columns, contents, options);
-    latest = snapshot;
-    return Optional.of(snapshot);
+    lastColumns = columns;
+    return Optional.of(new InspectedFiles(columns, contents, options));
   }
 }

@@ -1,10 +1,17 @@
 package dev.quern.connector.duckdb.files;
 
+import dev.quern.connector.duckdb.folder.DataFolder;
+import dev.quern.connector.duckdb.folder.FileType;
+import dev.quern.connector.duckdb.folder.PathText;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
-import dev.quern.warehouse.Snapshot;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
+import dev.quern.warehouse.format.TableFormat;
+import dev.quern.warehouse.format.TableFormats;
+import dev.quern.warehouse.format.TableLocation;
+import dev.quern.warehouse.format.TableVersion;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -25,22 +32,22 @@ public final class FileTables {
           "(?i)parquet|don't know what type|TProtocol|decompress|out of buffer|corrupt");
 
   private final DataFolder folder;
-  private final Map<TableName, ReadOptions> options;
+  private final Map<TableName, FileOptions> options;
   private final CopyFolder copies;
   private final Map<TableName, FileTable> tables = new ConcurrentHashMap<>();
 
   /** The snapshots that somebody still holds, and so may be reading. */
-  private final Set<FileSnapshot> inUse =
+  private final Set<TableVersion> inUse =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  public FileTables(Path projectDir, Map<TableName, ReadOptions> options, CopyFolder copies) {
+  public FileTables(Path projectDir, Map<TableName, FileOptions> options, CopyFolder copies) {
     this.options = options;
     this.copies = copies;
     this.folder = new DataFolder(projectDir.toAbsolutePath().normalize());
   }
 
   /** A table as it is now, or empty if it is not there, or has no files and never had any. */
-  public Optional<Snapshot> pin(TableName table, MetadataQueries engine) {
+  public Optional<TableVersion> pin(TableName table, MetadataQueries engine) {
     for (int attempt = 1; ; attempt++) {
       try {
         return pinOnce(table, engine);
@@ -52,45 +59,43 @@ public final class FileTables {
     }
   }
 
-  private Optional<Snapshot> pinOnce(TableName table, MetadataQueries engine) {
-    FileListing listing = folder.list(table).orElse(null);
-    if (listing == null || (listing.files().isEmpty() && !tables.containsKey(table))) {
-      return Optional.empty();
-    }
-    Optional<FileSnapshot> snapshot =
-        tables
-            .computeIfAbsent(
-                table,
-                name -> new FileTable(name, options.getOrDefault(name, ReadOptions.NONE), copies))
-            .at(listing, engine);
-    snapshot.ifPresent(inUse::add);
-    return snapshot.map(Snapshot.class::cast);
+  private Optional<TableVersion> pinOnce(TableName table, MetadataQueries engine) {
+    Optional<TableVersion> version =
+        folder.locate(table).flatMap(location -> tableAt(location).pin(location, engine));
+    version.ifPresent(inUse::add);
+    return version;
   }
 
-  /** Throws {@code SOURCE_CHANGED} if a file of the snapshot was rewritten or removed. */
-  public void confirm(Snapshot snapshot) {
-    ((FileSnapshot) snapshot).files().forEach(DataFile::confirm);
+  /** Returns what is known of a table, which is forgotten if it has changed its format. */
+  private FileTable tableAt(TableLocation location) {
+    TableFormat format = TableFormats.of(location);
+    TableName name = location.table();
+    FileTable known = tables.get(name);
+    if (known != null && !known.isIn(format)) {
+      tables.remove(name, known);
+    }
+    return tables.computeIfAbsent(
+        name,
+        unused -> new FileTable(format, options.getOrDefault(name, FileOptions.NONE), copies));
   }
 
   /**
    * The failure of a statement, put down to a file where one that it read changed or is damaged.
    */
   public QuernException explain(String sql, QuernException failure, MetadataQueries engine) {
-    List<DataFile> read =
+    List<TableVersion> versions =
         List.copyOf(inUse).stream()
-            .filter(snapshot -> snapshot.isReadBy(sql))
-            .flatMap(snapshot -> snapshot.files().stream())
+            .filter(version -> sql.contains(InspectedFiles.tag(version.version())))
             .toList();
+    List<DataFile> read = versions.stream().flatMap(version -> version.files().stream()).toList();
     try {
-      read.forEach(DataFile::confirm);
+      versions.forEach(TableVersion::confirm);
     } catch (QuernException changed) {
       return changed;
     }
     String message = failure.getMessage();
     if (copies.hasLost(message)) {
-      List.copyOf(inUse).stream()
-          .filter(snapshot -> snapshot.isReadBy(sql))
-          .forEach(snapshot -> tables.remove(snapshot.table()));
+      versions.forEach(version -> tables.remove(version.table()));
       return new QuernException(
           ErrorCode.SOURCE_CHANGED, "a file's copy in .quern was deleted; read again", failure);
     }
@@ -99,14 +104,15 @@ public final class FileTables {
     }
     for (DataFile file : read) {
       if (message.contains(PathText.of(file.path()))) {
-        return file.unreadable(file.shorten(message));
+        return file.unreadable(FileErrors.shorten(file, message));
       }
     }
     if (!UNDECODABLE.matcher(message).find()) {
       return failure;
     }
     return read.stream()
-        .filter(file -> file.format() == FileType.PARQUET && ParquetScan.isDamaged(file, engine))
+        .filter(
+            file -> FileType.of(file) == FileType.PARQUET && ParquetScan.isDamaged(file, engine))
         .findFirst()
         .map(file -> file.unreadable("its contents are damaged"))
         .orElse(failure);

@@ -3,7 +3,8 @@ package dev.quern.connector.duckdb.files;
 import dev.quern.connector.duckdb.json.JsonScanner;
 import dev.quern.connector.duckdb.json.JsonShape;
 import dev.quern.model.error.QuernException;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** One version of a JSON file, scanned once, and its clean copy if the engine needs one. */
 record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) {
   static JsonFile scan(
-      DataFile file, ReadOptions options, CopyFolder folder, MetadataQueries engine) {
+      DataFile file, FileOptions options, CopyFolder folder, MetadataQueries engine) {
     JsonScanner.Result found =
-        file.reading(
-            () -> JsonScanner.scan(file.path(), file.name(), options, engine::checkRunning));
-    Path copy = found.tidy() || found.rows() == 0 ? null : file.reading(folder::newFile);
+        FileErrors.reading(
+            file, () -> JsonScanner.scan(file.path(), file.name(), options, engine::checkRunning));
+    Path copy =
+        found.tidy() || found.rows() == 0 ? null : FileErrors.reading(file, folder::newFile);
     JsonFile json = new JsonFile(file, found.shape(), found.rows(), copy);
     try {
-      return file.reading(() -> json.prepare(options, engine));
+      return FileErrors.reading(file, () -> json.prepare(options, engine));
     } catch (QuernException e) {
       json.discard();
       throw e;
@@ -35,7 +37,7 @@ record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) 
     }
   }
 
-  private JsonFile prepare(ReadOptions options, MetadataQueries engine) throws IOException {
+  private JsonFile prepare(FileOptions options, MetadataQueries engine) throws IOException {
     if (copy != null) {
       JsonScanner.copy(file.path(), copy, options, engine::checkRunning);
     }
@@ -52,6 +54,6 @@ record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) 
   }
 
   private String literal() {
-    return copy == null ? file.literal() : DataFile.literal(copy);
+    return copy == null ? ScanSql.literal(file.path()) : ScanSql.literal(copy);
   }
 }

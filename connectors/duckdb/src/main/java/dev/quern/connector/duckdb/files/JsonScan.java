@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.connector.duckdb.json.JsonShape;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,7 @@ import java.util.Set;
  * @param stated the keys of the columns that are parsed as text and then given their stated type
  */
 record JsonScan(List<FileColumn> fields, Set<String> stated) implements FileScan {
-  static JsonScan of(List<JsonShape> files, ReadOptions options) {
+  static JsonScan of(List<JsonShape> files, FileOptions options) {
     JsonShape rows = JsonShape.union(files);
     if (rows.hasTooManyKeys()) {
       throw DataFile.unreadable(
@@ -30,7 +31,7 @@ record JsonScan(List<FileColumn> fields, Set<String> stated) implements FileScan
         options.columns().keySet());
   }
 
-  private static FileColumn field(JsonShape key, ReadOptions options) {
+  private static FileColumn field(JsonShape key, FileOptions options) {
     DataType stated = options.columns().get(key.name().toLowerCase(Locale.ROOT));
     FileColumn field =
         FileColumn.of(key.name(), stated == null ? key.type() : stated, FileColumn.Origin.DECLARED);

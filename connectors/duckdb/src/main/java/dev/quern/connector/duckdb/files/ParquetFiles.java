@@ -3,11 +3,14 @@ package dev.quern.connector.duckdb.files;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.connector.duckdb.dialect.DuckDbTypes;
+import dev.quern.connector.duckdb.folder.FileType;
+import dev.quern.connector.duckdb.folder.PathText;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import dev.quern.warehouse.Rows;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +23,7 @@ import java.util.Map;
 final class ParquetFiles {
   private static final int BATCH = 64;
 
-  private final ReadOptions options;
+  private final FileOptions options;
 
   /** The columns as the engine reads them. Most files of a table have one schema. */
   private final Map<List<ParquetFooter.Element>, List<FileColumn>> described = new HashMap<>();
@@ -29,7 +32,7 @@ final class ParquetFiles {
   private List<DataFile> upcoming = List.of();
   private Map<String, ParquetFooter> footers = new HashMap<>();
 
-  ParquetFiles(ReadOptions options) {
+  ParquetFiles(FileOptions options) {
     this.options = options;
   }
 
@@ -41,7 +44,7 @@ final class ParquetFiles {
 
   FileContents describe(DataFile file, MetadataQueries engine) {
     if (FileType.of(file.name()).isEmpty()
-        && !file.reading(() -> FileType.startsAsParquet(file.path()))) {
+        && !FileErrors.reading(file, () -> FileType.startsAsParquet(file.path()))) {
       throw file.unreadable(
           "it is not Parquet, and its name ends in none of "
               + FileType.endings().skip(1).collect(joining(", "))
@@ -63,7 +66,7 @@ final class ParquetFiles {
       if (vacant) {
         field = column.field(value, FileColumn.Origin.VACANT);
       } else if (column.fault().isPresent()) {
-        field = field.failing(file.fault(column.fault().get()));
+        field = field.failing(FileErrors.columnFault(file, column.fault().get()));
       } else if (column.hasBytes()) {
         if (hasRow(
             file, sql + " IS NOT NULL AND try(" + value.as(sql, field) + ") IS NULL", engine)) {
@@ -81,7 +84,12 @@ final class ParquetFiles {
     ParquetScan scan =
         new ParquetScan(footer.schema(), sources, !footer.writer().startsWith("DuckDB"));
     return new FileContents(
-        file, fields, footer.rows(), scans.computeIfAbsent(scan, same -> same), file.literal(), "");
+        file,
+        fields,
+        footer.rows(),
+        scans.computeIfAbsent(scan, same -> same),
+        ScanSql.literal(file.path()),
+        "");
   }
 
   private ParquetFooter footer(DataFile file, MetadataQueries engine) {
@@ -106,7 +114,7 @@ final class ParquetFiles {
   private static boolean hasRow(DataFile file, String condition, MetadataQueries engine) {
     return engine.count(
             "SELECT count(*) FROM (SELECT 1 FROM "
-                + ParquetScan.read(file.literal())
+                + ParquetScan.read(ScanSql.literal(file.path()))
                 + " WHERE "
                 + condition
                 + " LIMIT 1)")
@@ -117,7 +125,7 @@ final class ParquetFiles {
     List<FileColumn> fields = new ArrayList<>();
     String describe =
         "SELECT column_name, column_type FROM (DESCRIBE FROM "
-            + ParquetScan.read(file.literal())
+            + ParquetScan.read(ScanSql.literal(file.path()))
             + ")";
     try (Rows rows = engine.query(describe, List.of(DataType.TEXT, DataType.TEXT))) {
       for (var row = rows.next(); row != null; row = rows.next()) {

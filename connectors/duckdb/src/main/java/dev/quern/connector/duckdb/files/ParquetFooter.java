@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.format.DataFile;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -75,7 +76,8 @@ record ParquetFooter(
 
   /** The footers of some files, by their full paths. */
   static Map<String, ParquetFooter> read(List<DataFile> files, MetadataQueries engine) {
-    String paths = files.stream().map(DataFile::literal).collect(joining(", ", "[", "]"));
+    String paths =
+        files.stream().map(file -> ScanSql.literal(file.path())).collect(joining(", ", "[", "]"));
     Map<String, ParquetFooter> footers = new HashMap<>();
     try (Rows rows = engine.query(QUERY.formatted(paths), List.of(DataType.TEXT, DataType.TEXT))) {
       for (var row = rows.next(); row != null; row = rows.next()) {

@@ -1,6 +1,7 @@
 package dev.quern.connector.duckdb.files;
 
 import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,10 @@ record ParquetScan(
   /** Reads the whole file, so it is only for explaining a failure. */
   static boolean isDamaged(DataFile file, MetadataQueries engine) {
     try {
-      engine.count("SELECT count(hash(whole_row)) FROM " + read(file.literal()) + " AS whole_row");
+      engine.count(
+          "SELECT count(hash(whole_row)) FROM "
+              + read(ScanSql.literal(file.path()))
+              + " AS whole_row");
       return false;
     } catch (QuernException e) {
       engine.checkRunning();

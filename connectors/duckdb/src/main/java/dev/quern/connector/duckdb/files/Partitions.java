@@ -7,7 +7,7 @@ import dev.quern.connector.duckdb.csv.MalformedCsvException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import dev.quern.model.table.TableName;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import dev.quern.warehouse.jdbc.Sql;
 import java.math.BigDecimal;
 import java.net.URLDecoder;
@@ -50,7 +50,7 @@ final class Partitions {
   private record Segment(String name, String text) {}
 
   /** The files with their folders' values. Each column is typed from all of its values. */
-  static List<FileContents> assign(TableName table, List<FileContents> files, ReadOptions options) {
+  static List<FileContents> assign(TableName table, List<FileContents> files, FileOptions options) {
     List<Map<String, Segment>> folders =
         files.stream().map(file -> foldersOf(table, file)).toList();
     Map<String, FileColumn> fields = new HashMap<>();

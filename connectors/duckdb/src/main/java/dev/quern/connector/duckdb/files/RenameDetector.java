@@ -1,7 +1,7 @@
 package dev.quern.connector.duckdb.files;
 
 import dev.quern.connector.duckdb.csv.MalformedCsvException;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,7 +17,7 @@ final class RenameDetector {
    * By column key, why it cannot be read. Two columns look like one if no file has both, their
    * types agree and one has no stated type.
    */
-  static Map<String, String> faults(List<FileContents> files, ReadOptions options) {
+  static Map<String, String> faults(List<FileContents> files, FileOptions options) {
     Map<Set<String>, FileContents> headers = new LinkedHashMap<>();
     for (FileContents file : files) {
       Set<String> keys = new HashSet<>(file.folders().keySet());
@@ -40,7 +40,7 @@ final class RenameDetector {
       FileContents earlier,
       FileContents later,
       Set<Set<String>> headers,
-      ReadOptions options,
+      FileOptions options,
       Map<String, String> faults) {
     for (FileColumn lost : only(earlier, later)) {
       for (FileColumn gained : only(later, earlier)) {
@@ -58,7 +58,7 @@ final class RenameDetector {
                   + earlier.file().name()
                   + " has; give them one name or, if they are two columns, list both under 'columns'"
                   + MalformedCsvException.WHERE;
-          both.forEach(key -> faults.putIfAbsent(key, later.file().fault(cause)));
+          both.forEach(key -> faults.putIfAbsent(key, FileErrors.columnFault(later.file(), cause)));
         }
       }
     }

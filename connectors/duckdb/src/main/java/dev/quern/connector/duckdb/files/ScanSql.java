@@ -3,8 +3,11 @@ package dev.quern.connector.duckdb.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.connector.duckdb.folder.PathText;
 import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.jdbc.Sql;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,24 +29,23 @@ final class ScanSql {
     this.columns = columns;
   }
 
+  /** Returns a path as SQL. DuckDB takes every path for a pattern, so wildcards go in brackets. */
+  static String literal(Path path) {
+    return Sql.text(PathText.of(path).replaceAll("[\\[*?]", "[$0]"));
+  }
+
   String select(List<FileContents> files) {
     return select(files, this::groupOf, alike -> "");
   }
 
   /** With a last column that numbers each row's file. */
-  String selectByPart(List<FileContents> files) {
+  String selectByPart(List<FileContents> files, Map<DataFile, Long> parts) {
     return select(
         files,
         file -> shadowsIndex(file) ? List.of(file.file()) : List.of(file.scan()),
         alike -> {
           List<String> numbers =
-              alike.stream()
-                  .map(
-                      file ->
-                          "'"
-                              + FileCheckpoint.part(file.file().name(), FileCheckpoint.stamp(file))
-                              + "'")
-                  .toList();
+              alike.stream().map(file -> "'" + parts.get(file.file()) + "'").toList();
           return ", "
               + byFile(numbers.isEmpty() ? List.of("NULL") : numbers, "BIGINT")
               + " AS "

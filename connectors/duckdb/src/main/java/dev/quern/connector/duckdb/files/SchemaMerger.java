@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import dev.quern.model.table.NestedType;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ final class SchemaMerger {
    * @param lastKnown stands in for the types, or all the columns, that the files no longer show
    */
   static List<FileColumn> of(
-      List<FileContents> files, List<FileColumn> lastKnown, ReadOptions options) {
+      List<FileContents> files, List<FileColumn> lastKnown, FileOptions options) {
     SchemaMerger merged = new SchemaMerger();
     for (FileContents file : files) {
       merged.checkRelated(file);
@@ -69,7 +70,8 @@ final class SchemaMerger {
   }
 
   private String conflict(FileColumn known, FileColumn field, DataFile file) {
-    return file.fault(
+    return FileErrors.columnFault(
+        file,
         "column '"
             + field.name()
             + "' is "

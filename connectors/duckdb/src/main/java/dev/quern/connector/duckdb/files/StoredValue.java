@@ -7,6 +7,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import dev.quern.model.table.NestedType;
+import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,6 +1,6 @@
 /**
- * Tables made of Parquet, CSV and JSON files: finding them, their columns, their versions and their
- * SQL.
+ * Reads the Parquet, CSV and JSON files that a table format lists: finds their columns, and writes
+ * the SQL that scans them.
  */
 @NullMarked
 package dev.quern.connector.duckdb.files;

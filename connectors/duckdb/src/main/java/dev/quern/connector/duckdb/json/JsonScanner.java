@@ -16,7 +16,7 @@ import dev.quern.connector.duckdb.json.JsonShape.Sort;
 import dev.quern.model.table.DataType;
 import dev.quern.model.text.MalformedTextException;
 import dev.quern.model.text.TextReader;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -41,7 +41,7 @@ public final class JsonScanner {
 
   private final JsonParser parser;
   private final String name;
-  private final ReadOptions options;
+  private final FileOptions options;
   private final JsonShape shape = new JsonShape("");
   private long objects;
 
@@ -52,14 +52,14 @@ public final class JsonScanner {
    */
   public record Result(JsonShape shape, long rows, boolean tidy) {}
 
-  private JsonScanner(JsonParser parser, String name, ReadOptions options) {
+  private JsonScanner(JsonParser parser, String name, FileOptions options) {
     this.parser = parser;
     this.name = name;
     this.options = options;
   }
 
   /** Scans a file, calling {@code checkRunning} now and then so that it can stop the scan. */
-  public static Result scan(Path file, String name, ReadOptions options, Runnable checkRunning)
+  public static Result scan(Path file, String name, FileOptions options, Runnable checkRunning)
       throws IOException {
     try (JsonParser parser = JSON.createParser(TextReader.open(Gzip.open(file)))) {
       Result result = new JsonScanner(parser, name, options).rows(checkRunning);
@@ -85,7 +85,7 @@ public final class JsonScanner {
    * Writes the objects again, one on each line. The values of columns with stated types become
    * text, so that no digit is lost to a double.
    */
-  public static void copy(Path file, Path copy, ReadOptions options, Runnable checkRunning)
+  public static void copy(Path file, Path copy, FileOptions options, Runnable checkRunning)
       throws IOException {
     try (JsonParser in = JSON.createParser(TextReader.open(Gzip.open(file)));
         JsonGenerator out = JSON.createGenerator(Files.newOutputStream(copy))) {

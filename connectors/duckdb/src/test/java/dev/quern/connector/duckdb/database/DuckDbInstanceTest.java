@@ -3,7 +3,6 @@ package dev.quern.connector.duckdb.database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.connector.duckdb.DefaultMemoryLimit;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -64,15 +63,6 @@ class DuckDbInstanceTest {
       assertThatThrownBy(() -> number("SELECT " + sql))
           .hasMessageContaining("decimal is out of range");
     }
-  }
-
-  @Test
-  void leavesMemoryForTheJvmAndTheLocalTier() {
-    long gigabyte = 1L << 30;
-
-    assertThat(DefaultMemoryLimit.of(4 * gigabyte, gigabyte, gigabyte / 4)).isEqualTo(1_428L << 20);
-    assertThat(DefaultMemoryLimit.of(4 * gigabyte, gigabyte, 0)).isEqualTo(2_004L << 20);
-    assertThat(DefaultMemoryLimit.of(gigabyte, gigabyte, 0)).isEqualTo(256L << 20);
   }
 
   private void change(String sql) {

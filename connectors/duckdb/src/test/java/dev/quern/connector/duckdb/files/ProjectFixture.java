@@ -2,7 +2,6 @@ package dev.quern.connector.duckdb.files;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.connector.duckdb.EmbeddedWarehouse;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -13,6 +12,7 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.WarehouseReader;
 import dev.quern.warehouse.Work;
 import dev.quern.warehouse.jdbc.Sql;
@@ -44,7 +44,7 @@ abstract class ProjectFixture {
   void open(@TempDir Path folder) {
     Path project = folder.resolve("it's [a] k=v project");
     data = project.resolve("data");
-    warehouse = EmbeddedWarehouse.inMemory(project);
+    warehouse = WarehouseConfig.EMBEDDED.inspect(project);
     session = newSession();
   }
 
@@ -55,9 +55,9 @@ abstract class ProjectFixture {
 
   /** Starts again with the given read options for the table, as YAML between braces. */
   void options(String yaml) {
-    var tables = WarehouseReader.read(Settings.parse("tables:\n  T: {" + yaml + "}\n")).tables();
+    WarehouseConfig config = WarehouseReader.read(Settings.parse("tables:\n  T: {" + yaml + "}\n"));
     warehouse.close();
-    warehouse = EmbeddedWarehouse.inMemory(data.getParent(), tables);
+    warehouse = config.inspect(data.getParent());
     session = newSession();
   }
 

@@ -3,7 +3,7 @@ package dev.quern.connector.postgres.catalog;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import static dev.quern.model.table.DataType.BOOLEAN;
 import static dev.quern.model.table.DataType.TEXT;
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;

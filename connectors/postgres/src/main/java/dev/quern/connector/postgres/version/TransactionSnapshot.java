@@ -1,7 +1,7 @@
 package dev.quern.connector.postgres.version;
 
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 
 /**

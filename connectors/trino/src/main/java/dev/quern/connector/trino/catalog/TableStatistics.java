@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 

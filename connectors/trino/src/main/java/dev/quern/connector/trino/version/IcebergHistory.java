@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -7,7 +7,7 @@ import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.connector.trino.version.IcebergHistory.Commit;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.remote.MetadataRow;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,11 @@
 package dev.quern.connector.duckdb.files;
 
 import dev.quern.connector.duckdb.csv.CsvSchemaInference;
+import dev.quern.connector.duckdb.folder.FileType;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.config.FileOptions;
+import dev.quern.warehouse.format.DataFile;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
@@ -13,8 +15,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Finds what a table's files hold, examining each version of a file once even if it is broken. */
-final class FileInspector {
-  private final ReadOptions options;
+final class FileContentsCache {
+  private final FileOptions options;
   private final CopyFolder copies;
   private final ParquetFiles parquetFiles;
   private final Map<DataFile, FileContents> parquet = new HashMap<>();
@@ -22,7 +24,7 @@ final class FileInspector {
   private final Map<DataFile, CsvFile> csv = new HashMap<>();
   private final Map<DataFile, String> broken = new HashMap<>();
 
-  FileInspector(ReadOptions options, CopyFolder copies) {
+  FileContentsCache(FileOptions options, CopyFolder copies) {
     this.options = options;
     this.copies = copies;
     this.parquetFiles = new ParquetFiles(options);
@@ -43,7 +45,7 @@ final class FileInspector {
     return files.stream()
         .map(
             file ->
-                switch (file.format()) {
+                switch (FileType.of(file)) {
                   case CSV -> examine(file, () -> csv(file, engine).contents(table, engine));
                   case JSON -> json(file, engine).contents(objects);
                   case PARQUET ->
@@ -54,7 +56,7 @@ final class FileInspector {
   }
 
   private static Stream<DataFile> having(FileType format, List<DataFile> files) {
-    return files.stream().filter(file -> file.format() == format);
+    return files.stream().filter(file -> FileType.of(file) == format);
   }
 
   private JsonFile json(DataFile file, MetadataQueries engine) {
@@ -112,6 +114,6 @@ final class FileInspector {
   private static String cause(DataFile file, String engineMessage) {
     return engineMessage.contains("magic bytes") || engineMessage.contains("too small to be")
         ? "it is not a complete Parquet file; it may be cut short or still being written"
-        : file.shorten(engineMessage);
+        : FileErrors.shorten(file, engineMessage);
   }
 }

@@ -1,9 +1,11 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.folder;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.table.TableName;
+import dev.quern.warehouse.format.DataFile;
+import dev.quern.warehouse.format.TableLocation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,22 +19,17 @@ import java.util.stream.Stream;
  * The {@code data} folder of a project. A table's name is matched against listings and never
  * becomes a path, so it cannot lead anywhere else.
  */
-final class DataFolder {
+public final class DataFolder {
   private static final int SUGGESTION_DEPTH = 3;
 
   private final Path root;
 
-  DataFolder(Path project) {
+  public DataFolder(Path project) {
     this.root = project.resolve("data");
   }
 
-  /** A table's files, or empty if neither its folder nor its file exists. */
-  Optional<FileListing> list(TableName table) {
-    return locate(table).map(place -> FileListing.of(place, nameOf(place)));
-  }
-
   /** The tables down to the depth of {@code catalog.schema.table}, or that of the given name. */
-  List<TableName> tablesNear(TableName table) {
+  public List<TableName> tablesNear(TableName table) {
     List<TableName> tables = new ArrayList<>();
     addTables(root, List.of(), Math.max(SUGGESTION_DEPTH, table.parts().size()), tables);
     return tables.stream().distinct().sorted(Comparator.comparing(TableName::toString)).toList();
@@ -54,7 +51,8 @@ final class DataFolder {
     }
   }
 
-  private Optional<Path> locate(TableName table) {
+  /** Returns the folder or the file of a table, or empty if there is neither. */
+  public Optional<TableLocation> locate(TableName table) {
     List<String> parts = table.parts();
     List<Path> places = parts.isEmpty() ? List.of() : List.of(root);
     for (int i = 0; i < parts.size(); i++) {
@@ -74,21 +72,8 @@ final class DataFolder {
       String choices = places.stream().map(this::nameOf).sorted().collect(joining(" or "));
       throw DataFile.unreadable("table " + table, "it could be " + choices + "; keep one");
     }
-    places.forEach(this::checkAbove);
-    return places.stream().findFirst();
-  }
 
-  /** A part of a table that has a commit log holds dead files just as the whole does. */
-  private void checkAbove(Path place) {
-    Path above = requireNonNull(place.getParent());
-    if (!above.equals(root)) {
-      Folder folder = Folder.read(above, nameOf(above));
-      CommitLogs.refuse(folder);
-      if (folder.entries().containsKey(SparkLog.FOLDER)) {
-        throw folder.unreadable("it has Spark's log of files, so only the whole folder is a table");
-      }
-      checkAbove(above);
-    }
+    return places.stream().findFirst().map(path -> new TableLocation(table, path, nameOf(path)));
   }
 
   private List<Path> entries(Path folder) {

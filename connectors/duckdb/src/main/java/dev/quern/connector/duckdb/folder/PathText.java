@@ -1,4 +1,4 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.folder;
 
 import java.nio.file.Path;
 
@@ -6,17 +6,17 @@ import java.nio.file.Path;
  * Paths as text. Under a plain C locale, as in many containers, the JVM garbles names that are not
  * ASCII, but a path's URI still has the true bytes.
  */
-final class PathText {
+public final class PathText {
   private static final char UNDECODED = '\uFFFD';
 
   private PathText() {}
 
-  static String of(Path path) {
+  public static String of(Path path) {
     String text = path.toString();
     return text.indexOf(UNDECODED) < 0 ? text : fromUri(path);
   }
 
-  static String fileName(Path path) {
+  public static String fileName(Path path) {
     String name = path.getFileName().toString();
     if (name.indexOf(UNDECODED) < 0) {
       return name;

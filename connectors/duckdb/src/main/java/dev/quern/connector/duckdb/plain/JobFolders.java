@@ -1,7 +1,10 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.plain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.connector.duckdb.folder.Folder;
+import dev.quern.connector.duckdb.folder.PathText;
+import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

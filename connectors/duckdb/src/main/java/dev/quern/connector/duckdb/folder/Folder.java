@@ -1,6 +1,7 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.folder;
 
 import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,9 +20,9 @@ import java.util.stream.Stream;
  * @param name the path from the project folder, as messages show it
  * @param entries by name
  */
-record Folder(Path path, String name, Map<String, Path> entries) {
+public record Folder(Path path, String name, Map<String, Path> entries) {
   /** What is not a folder has no entries. */
-  static Folder read(Path path, String name) {
+  public static Folder read(Path path, String name) {
     Map<String, Path> entries = new HashMap<>();
     try (Stream<Path> listed = Files.list(path)) {
       listed.forEach(entry -> entries.put(PathText.fileName(entry), entry));
@@ -34,28 +35,28 @@ record Folder(Path path, String name, Map<String, Path> entries) {
   }
 
   /** The entries that may be data. */
-  List<Path> visible() {
+  public List<Path> visible() {
     return entries.entrySet().stream()
         .filter(entry -> !isHidden(entry.getKey(), entry.getValue()))
         .map(Map.Entry::getValue)
         .toList();
   }
 
-  Optional<Folder> child(String child) {
+  public Optional<Folder> child(String child) {
     return Optional.ofNullable(entries.get(child))
         .filter(Files::isDirectory)
         .map(folder -> read(folder, nameOf(child)));
   }
 
-  String nameOf(String entry) {
+  public String nameOf(String entry) {
     return name + "/" + entry;
   }
 
-  boolean has(Predicate<String> entry) {
+  public boolean has(Predicate<String> entry) {
     return entries.keySet().stream().anyMatch(entry);
   }
 
-  QuernException unreadable(String cause) {
+  public QuernException unreadable(String cause) {
     return DataFile.unreadable(name, cause);
   }
 

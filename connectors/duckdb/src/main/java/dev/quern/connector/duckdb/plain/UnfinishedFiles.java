@@ -1,5 +1,8 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.plain;
 
+import dev.quern.connector.duckdb.folder.FileType;
+import dev.quern.connector.duckdb.folder.PathText;
+import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -1,12 +1,10 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.plain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
-import dev.quern.warehouse.config.ReadOptions;
-import dev.quern.warehouse.jdbc.Sql;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import com.google.common.hash.Hashing;
+import dev.quern.warehouse.format.FileInspector.InspectedFile;
+import dev.quern.warehouse.format.FileInspector.Inspection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,26 +25,18 @@ record FileCheckpoint(String columns, String options, Map<String, String> stamps
    */
   private static final String FORMAT = "files-3 ";
 
-  private static final int DIGEST_BYTES = 12;
+  private static final int DIGEST_DIGITS = 24;
 
-  static FileCheckpoint of(
-      List<FileColumn> columns, List<FileContents> files, ReadOptions options) {
+  static FileCheckpoint of(Inspection table) {
     Map<String, String> stamps = new LinkedHashMap<>();
-    files.forEach(file -> stamps.put(file.file().name(), stamp(file)));
-    String signature =
-        columns.stream()
-            .map(column -> Sql.name(column.key()) + column.engineType())
-            .sorted()
-            .collect(joining(","));
+    table.files().forEach(file -> stamps.put(file.file().name(), stamp(file)));
     return new FileCheckpoint(
-        digest(signature),
-        digest(options.equals(ReadOptions.NONE) ? "" : options.toString()),
-        stamps);
+        digest(table.columnsSignature()), digest(table.optionsSignature()), stamps);
   }
 
   /** Differs if the file's bytes do, or the way in which the other files make them read. */
-  static String stamp(FileContents file) {
-    return file.file().stamp() + file.reading();
+  static String stamp(InspectedFile file) {
+    return file.file().stamp() + file.interpretation();
   }
 
   static Optional<FileCheckpoint> parse(String text) {
@@ -73,7 +63,7 @@ record FileCheckpoint(String columns, String options, Map<String, String> stamps
     return text.toString();
   }
 
-  boolean lacks(FileContents file) {
+  boolean lacks(InspectedFile file) {
     return !stamp(file).equals(stamps.get(file.file().name()));
   }
 
@@ -91,11 +81,6 @@ record FileCheckpoint(String columns, String options, Map<String, String> stamps
   }
 
   private static String digest(String text) {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-      return HexFormat.of().formatHex(hash, 0, DIGEST_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
+    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, DIGEST_DIGITS);
   }
 }

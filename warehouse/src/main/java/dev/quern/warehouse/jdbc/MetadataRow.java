@@ -1,7 +1,9 @@
-package dev.quern.warehouse.remote;
+package dev.quern.warehouse.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.warehouse.Rows;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +11,19 @@ import org.jspecify.annotations.Nullable;
 public final class MetadataRow {
   private final @Nullable Object[] values;
 
-  MetadataRow(@Nullable Object[] values) {
+  private MetadataRow(@Nullable Object[] values) {
     this.values = values;
+  }
+
+  /** Reads a small result to its end, and closes it. */
+  public static List<MetadataRow> readAll(Rows result) {
+    List<MetadataRow> all = new ArrayList<>();
+    try (result) {
+      for (var values = result.next(); values != null; values = result.next()) {
+        all.add(new MetadataRow(values));
+      }
+    }
+    return all;
   }
 
   public boolean isNull(int column) {

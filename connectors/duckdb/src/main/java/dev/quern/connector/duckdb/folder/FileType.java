@@ -1,5 +1,6 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.folder;
 
+import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The formats that are read, and what a file's name says of it. */
-enum FileType {
+public enum FileType {
   PARQUET(".parquet"),
   CSV(".csv", ".tsv", ".csv.gz", ".tsv.gz"),
   JSON(".json", ".jsonl", ".ndjson", ".json.gz", ".jsonl.gz", ".ndjson.gz");
@@ -35,14 +36,19 @@ enum FileType {
     this.endings = List.of(endings);
   }
 
-  /** The format that a name ends in. A file without one can only be Parquet. */
-  static Optional<FileType> of(String name) {
+  /** Returns the type that a name ends in. */
+  public static Optional<FileType> of(String name) {
     return Stream.of(values())
         .filter(format -> format.endings.stream().anyMatch(ending -> endsIn(name, ending)))
         .findFirst();
   }
 
-  static Stream<String> endings() {
+  /** Returns the type of a listed file. One whose name has no known ending can only be Parquet. */
+  public static FileType of(DataFile file) {
+    return of(file.name()).orElse(PARQUET);
+  }
+
+  public static Stream<String> endings() {
     return Stream.of(values()).flatMap(format -> format.endings.stream());
   }
 
@@ -54,16 +60,16 @@ enum FileType {
         .map(ending -> name.substring(0, name.length() - ending.length()));
   }
 
-  static boolean isNotData(Path file) {
+  public static boolean isNotData(Path file) {
     return NOT_DATA.matcher(PathText.fileName(file)).matches() && !isWholeParquet(file);
   }
 
-  static boolean startsAsParquet(Path file) throws IOException {
+  public static boolean startsAsParquet(Path file) throws IOException {
     return hasMagicAt(file, 0);
   }
 
   /** False too for a file that cannot be opened, such as another user's lock. */
-  static boolean isWholeParquet(Path file) {
+  public static boolean isWholeParquet(Path file) {
     try {
       long footer = Files.isRegularFile(file) ? Files.size(file) - MAGIC.length : 0;
       return footer > 0 && startsAsParquet(file) && hasMagicAt(file, footer);
@@ -80,11 +86,11 @@ enum FileType {
   }
 
   /** Manifests and schemas end in {@code .json} just as rows do. */
-  static boolean mayDescribeData(String name) {
+  public static boolean mayDescribeData(String name) {
     return endsIn(name, ".json");
   }
 
-  static boolean isBackup(String fileName) {
+  public static boolean isBackup(String fileName) {
     return BACKUP.matcher(fileName).matches();
   }
 

@@ -1,7 +1,15 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.plain;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.connector.duckdb.folder.FileType;
+import dev.quern.connector.duckdb.folder.Folder;
+import dev.quern.connector.duckdb.folder.PathText;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.warehouse.format.DataFile;
+import dev.quern.warehouse.format.FileInspector.InspectedFile;
+import dev.quern.warehouse.format.TableLocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -24,12 +32,28 @@ final class FileListing {
     this.name = name;
   }
 
-  static FileListing of(Path place, String name) {
-    FileListing listing = new FileListing(name);
-    listing.visit(place, name);
+  static FileListing of(TableLocation location) {
+    refuseEnclosingTable(location);
+    FileListing listing = new FileListing(location.name());
+    listing.visit(location.path(), location.name());
     listing.files.sort(Comparator.comparing(DataFile::name));
     listing.refuseSidecars();
     return listing;
+  }
+
+  /** A part of a table that has a commit log holds dead files, just as the whole table does. */
+  private static void refuseEnclosingTable(TableLocation location) {
+    Path path = location.path();
+    String name = location.name();
+    for (int level = 1; level < location.table().parts().size(); level++) {
+      path = requireNonNull(path.getParent());
+      name = name.substring(0, name.lastIndexOf('/'));
+      Folder folder = Folder.read(path, name);
+      CommitLogs.refuse(folder);
+      if (folder.entries().containsKey(SparkLog.FOLDER)) {
+        throw folder.unreadable("it has Spark's log of files, so only the whole folder is a table");
+      }
+    }
   }
 
   private void refuseSidecars() {
@@ -51,7 +75,7 @@ final class FileListing {
   }
 
   /** Throws if what has gone since the files {@code before} shows that a write is not finished. */
-  void checkWhole(List<FileContents> before) {
+  void refuseUnfinishedWrite(List<InspectedFile> before) {
     if (files.isEmpty() && !committed) {
       throw DataFile.unreadable(
           name,
@@ -64,7 +88,7 @@ final class FileListing {
     }
     Map<String, DataFile> now =
         files.stream().collect(Collectors.toMap(DataFile::name, file -> file, (one, other) -> one));
-    for (FileContents earlier : before) {
+    for (InspectedFile earlier : before) {
       DataFile file = now.get(earlier.file().name());
       if (file == null && !staging.isEmpty()) {
         throw DataFile.unreadable(

@@ -1,7 +1,9 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.plain;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.quern.connector.duckdb.folder.Folder;
+import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,14 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.plain;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
-import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.config.ReadOptions;
+import dev.quern.warehouse.format.DataFile;
+import dev.quern.warehouse.format.FileInspector.InspectedFile;
+import dev.quern.warehouse.format.FileInspector.Inspection;
+import dev.quern.warehouse.format.TableVersion;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -13,26 +16,30 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A table as one list of files. */
-public final class FileSnapshot implements Snapshot {
+final class PlainFileVersion implements TableVersion {
   private final TableName table;
-  private final List<FileColumn> fields;
+  private final Inspection inspection;
   private final List<Column> columns;
-  private final List<FileContents> contents;
+  private final List<InspectedFile> contents;
   private final List<DataFile> files;
   private final FileCheckpoint checkpoint;
   private final String version;
   private final String relation;
 
-  FileSnapshot(
-      TableName table, List<FileColumn> fields, List<FileContents> contents, ReadOptions options) {
+  PlainFileVersion(TableName table, Inspection inspection) {
     this.table = table;
-    this.fields = fields;
-    this.columns = fields.stream().map(FileColumn::column).toList();
-    this.contents = contents;
-    this.files = contents.stream().map(FileContents::file).toList();
-    this.checkpoint = FileCheckpoint.of(fields, contents, options);
+    this.inspection = inspection;
+    this.columns = inspection.columns();
+    this.contents = inspection.files();
+    this.files = contents.stream().map(InspectedFile::file).toList();
+    this.checkpoint = FileCheckpoint.of(inspection);
     this.version = checkpoint.version();
-    this.relation = relationOver(contents);
+    this.relation = inspection.relation(version);
+  }
+
+  @Override
+  public List<DataFile> files() {
+    return files;
   }
 
   @Override
@@ -66,16 +73,6 @@ public final class FileSnapshot implements Snapshot {
   }
 
   @Override
-  public boolean isVersioned() {
-    return true;
-  }
-
-  @Override
-  public boolean outlivesSession() {
-    return true;
-  }
-
-  @Override
   public boolean mayChangeWhileRead() {
     return true;
   }
@@ -90,6 +87,7 @@ public final class FileSnapshot implements Snapshot {
     return slice(contents).relation();
   }
 
+  @Override
   public Change changesSince(String earlier) {
     return FileCheckpoint.parse(earlier)
         .map(this::compare)
@@ -97,7 +95,7 @@ public final class FileSnapshot implements Snapshot {
   }
 
   private Change compare(FileCheckpoint earlier) {
-    List<FileContents> added = contents.stream().filter(file -> earlier.lacks(file)).toList();
+    List<InspectedFile> added = contents.stream().filter(file -> earlier.lacks(file)).toList();
     Map<String, String> lost = new TreeMap<>(earlier.stamps());
     lost.entrySet().removeAll(checkpoint.stamps().entrySet());
     // Other columns may come and go: whoever reads one whose type has changed starts afresh anyway.
@@ -105,7 +103,7 @@ public final class FileSnapshot implements Snapshot {
       return new Change.Unknown("the read options of " + table + " changed");
     }
     if (lost.isEmpty()) {
-      List<FileContents> kept = contents.stream().filter(file -> !earlier.lacks(file)).toList();
+      List<InspectedFile> kept = contents.stream().filter(file -> !earlier.lacks(file)).toList();
       return added.isEmpty()
           ? new Change.None()
           : new Change.Appended(slice(added), slice(kept).relation(), describe(added));
@@ -126,41 +124,23 @@ public final class FileSnapshot implements Snapshot {
             + (others > 0 ? ", and " + others + " more changed" : ""));
   }
 
-  private Change.Slice slice(List<FileContents> some) {
-    return new Change.Slice(
-        "(" + marker() + " " + new ScanSql(fields).selectByPart(some) + ")", rows(some));
+  private Change.Slice slice(List<InspectedFile> some) {
+    Map<DataFile, Long> parts = new HashMap<>();
+    for (InspectedFile file : some) {
+      parts.put(file.file(), FileCheckpoint.part(file.file().name(), FileCheckpoint.stamp(file)));
+    }
+    return new Change.Slice(inspection.relationByPart(version, parts), rows(some));
   }
 
-  List<FileColumn> fields() {
-    return fields;
-  }
-
-  List<FileContents> contents() {
+  List<InspectedFile> contents() {
     return contents;
   }
 
-  List<DataFile> files() {
-    return files;
+  private static long rows(List<InspectedFile> some) {
+    return some.stream().mapToLong(InspectedFile::rows).sum();
   }
 
-  boolean isReadBy(String sql) {
-    return sql.contains(marker());
-  }
-
-  private String relationOver(List<FileContents> some) {
-    return "(" + marker() + " " + new ScanSql(fields).select(some) + ")";
-  }
-
-  /** Lets a failed statement be traced to its files, whichever session pinned them. */
-  private String marker() {
-    return "/* version " + version + " */";
-  }
-
-  private static long rows(List<FileContents> some) {
-    return some.stream().mapToLong(FileContents::rows).sum();
-  }
-
-  private static String describe(List<FileContents> added) {
+  private static String describe(List<InspectedFile> added) {
     return "new file "
         + added.get(0).file().name()
         + (added.size() > 1 ? " and " + (added.size() - 1) + " more" : "");

@@ -1,8 +1,10 @@
-package dev.quern.connector.duckdb.files;
+package dev.quern.connector.duckdb.plain;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.quern.connector.duckdb.folder.Folder;
+import dev.quern.warehouse.format.DataFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;

@@ -22,7 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the {@code tables} block of {@code quern.yaml}. */
-public final class ReadOptionsReader {
+public final class FileOptionsReader {
   private static final AllowedKeys KEYS =
       AllowedKeys.of(
           "a table's read options",
@@ -39,10 +39,10 @@ public final class ReadOptionsReader {
   private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d\\d?), *(\\d\\d?)\\)");
   private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("2024-01-31T22:30:00Z");
 
-  private ReadOptionsReader() {}
+  private FileOptionsReader() {}
 
-  public static Map<TableName, ReadOptions> read(YamlValue tables) {
-    Map<TableName, ReadOptions> options = new HashMap<>();
+  public static Map<TableName, FileOptions> read(YamlValue tables) {
+    Map<TableName, FileOptions> options = new HashMap<>();
     tables
         .entries()
         .forEach(
@@ -61,24 +61,26 @@ public final class ReadOptionsReader {
     return Map.copyOf(options);
   }
 
-  private static ReadOptions table(YamlMapping table) {
+  private static FileOptions table(YamlMapping table) {
     Character decimal = table.get("decimal", text -> mark(text, ".,")).orElse(null);
     Character thousands =
         table.get("thousands", text -> text.isEmpty() ? ' ' : mark(text, ".,'")).orElse(null);
     if (decimal != null && decimal.equals(thousands)) {
       table.faultAt("thousands", "'thousands' must differ from 'decimal'");
     }
-    return new ReadOptions(
-        table.get("delimiter", ReadOptionsReader::delimiter).orElse(null),
-        table.get("encoding", ReadOptionsReader::encoding).orElse(null),
-        decimal,
-        thousands,
-        table.get("date_format", ReadOptionsReader::dateFormat).orElse(null),
-        table.get("timestamp_format", ReadOptionsReader::timestampFormat).orElse(null),
-        table.get("header_row", text -> number(text, 1)).orElse(null),
-        table.get("footer_rows", text -> number(text, 0)).orElse(null),
-        table.get("null_values").map(YamlValue::texts).orElse(null),
-        table.get("columns").map(ReadOptionsReader::columns).orElse(Map.of()));
+    return new FileOptions(
+        new FileOptions.Layout(
+            table.get("delimiter", FileOptionsReader::delimiter).orElse(null),
+            table.get("encoding", FileOptionsReader::encoding).orElse(null),
+            table.get("header_row", text -> number(text, 1)).orElse(null),
+            table.get("footer_rows", text -> number(text, 0)).orElse(null)),
+        new FileOptions.Formats(
+            decimal,
+            thousands,
+            table.get("date_format", FileOptionsReader::dateFormat).orElse(null),
+            table.get("timestamp_format", FileOptionsReader::timestampFormat).orElse(null),
+            table.get("null_values").map(YamlValue::texts).orElse(null)),
+        table.get("columns").map(FileOptionsReader::columns).orElse(Map.of()));
   }
 
   private static Map<String, DataType> columns(YamlValue columns) {
@@ -88,7 +90,7 @@ public final class ReadOptionsReader {
         .forEach(
             (name, value) ->
                 value
-                    .as(ReadOptionsReader::type)
+                    .as(FileOptionsReader::type)
                     .ifPresent(type -> types.put(name.toLowerCase(Locale.ROOT), type)));
     return types;
   }
@@ -149,7 +151,7 @@ public final class ReadOptionsReader {
   /** A pattern must read back what it writes, which catches {@code mm} typed for months. */
   private static String format(String pattern, TemporalQuery<?> wanted, String example) {
     try {
-      DateTimeFormatter formatter = ReadOptions.formatter(pattern);
+      DateTimeFormatter formatter = FileOptions.formatter(pattern);
       formatter.parse(formatter.format(SAMPLE), wanted);
       return pattern;
     } catch (IllegalArgumentException | DateTimeException e) {
