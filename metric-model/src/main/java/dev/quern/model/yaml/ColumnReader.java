@@ -5,6 +5,7 @@ import dev.quern.model.view.DimensionDefinition;
 import dev.quern.model.view.MeasureDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.model.view.WindowDefinition;
+import dev.quern.model.view.WindowDefinition.SemiAdditive;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,7 @@ final class ColumnReader {
   }
 
   private Optional<DimensionDefinition> dimension(YamlMapping dimension) {
-    Optional<Snippet> name = name(dimension, dimension.given("name"));
+    Optional<Snippet> name = optionalName(dimension);
     Snippet expr = expr(dimension);
     Description description = description(dimension);
     List<String> roles = AccessReader.roles(dimension);
@@ -55,36 +56,29 @@ final class ColumnReader {
   private Optional<MeasureDefinition> measure(YamlMapping measure) {
     Snippet expr = expr(measure);
     boolean isWildcard = WILDCARD.matcher(expr.text()).matches();
-    Optional<Snippet> name =
-        name(measure, isWildcard ? measure.given("name") : measure.require("name"));
+    Optional<Snippet> name = isWildcard ? optionalName(measure) : measure.uniqueName(names);
     Description description = description(measure);
     List<String> roles = AccessReader.roles(measure);
-    List<WindowDefinition> window =
-        measure
-            .get("window")
-            .map(list -> list.each(WINDOW, ColumnReader::window))
-            .orElse(List.of());
+    List<WindowDefinition> window = measure.each("window", WINDOW, ColumnReader::window);
     if (name.isEmpty() && !isWildcard) {
       return Optional.empty();
     }
     return Optional.of(new MeasureDefinition(name.orElse(null), expr, description, window, roles));
   }
 
-  private static Snippet expr(YamlMapping column) {
-    return column.require("expr").flatMap(YamlValue::sql).orElseGet(column::unreadable);
+  private Optional<Snippet> optionalName(YamlMapping column) {
+    return column.given("name").isPresent() ? column.uniqueName(names) : Optional.empty();
   }
 
-  private Optional<Snippet> name(YamlMapping column, Optional<YamlValue> name) {
-    return name.flatMap(YamlValue::snippet).filter(found -> column.claims(found, names));
+  private static Snippet expr(YamlMapping column) {
+    return column.require("expr").flatMap(YamlValue::sql).orElseGet(column::unreadable);
   }
 
   private static Optional<WindowDefinition> window(YamlMapping window) {
     Optional<Snippet> order = window.require("order").flatMap(YamlValue::snippet);
     Optional<Snippet> range = window.require("range").flatMap(YamlValue::snippet);
-    WindowDefinition.SemiAdditive semiAdditive =
-        window
-            .choice("semiadditive", WindowDefinition.SemiAdditive.class)
-            .orElse(WindowDefinition.SemiAdditive.LAST);
+    SemiAdditive semiAdditive =
+        window.choice("semiadditive", SemiAdditive.class).orElse(SemiAdditive.LAST);
     Snippet offset = window.get("offset").flatMap(YamlValue::snippet).orElse(null);
     return order.flatMap(
         by -> range.map(frame -> new WindowDefinition(by, frame, semiAdditive, offset)));

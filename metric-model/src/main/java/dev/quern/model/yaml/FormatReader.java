@@ -2,6 +2,7 @@ package dev.quern.model.yaml;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -22,42 +23,6 @@ final class FormatReader {
           "leading_zeros");
   private static final AllowedKeys PLACES = AllowedKeys.of("'decimal_places'", "type", "places");
 
-  private enum Type {
-    NUMBER,
-    CURRENCY,
-    PERCENTAGE,
-    BYTE,
-    DATE,
-    DATE_TIME
-  }
-
-  private enum Rounding {
-    MAX,
-    EXACT,
-    ALL
-  }
-
-  private enum Abbreviation {
-    NONE,
-    COMPACT,
-    SCIENTIFIC
-  }
-
-  private enum DateStyle {
-    NO_DATE,
-    LOCALE_SHORT_MONTH,
-    LOCALE_LONG_MONTH,
-    YEAR_MONTH_DAY,
-    LOCALE_NUMBER_MONTH,
-    YEAR_WEEK
-  }
-
-  private enum TimeStyle {
-    NO_TIME,
-    LOCALE_HOUR_MINUTE,
-    LOCALE_HOUR_MINUTE_SECOND
-  }
-
   private final YamlMapping block;
   private final Map<String, Object> values = new LinkedHashMap<>();
 
@@ -70,7 +35,8 @@ final class FormatReader {
   }
 
   private Map<String, Object> format() {
-    Optional<String> type = block.require("type").flatMap(value -> value.as(word(Type.class)));
+    var types = oneOf("number", "currency", "percentage", "byte", "date", "date_time");
+    Optional<String> type = block.require("type").flatMap(value -> value.as(types));
     type.ifPresent(found -> values.put("type", found));
     if (type.equals(Optional.of("currency"))) {
       block.requireAny("'currency_code', such as USD", "currency_code");
@@ -80,15 +46,23 @@ final class FormatReader {
         .block("decimal_places", PLACES)
         .ifPresent(places -> values.put("decimal_places", new FormatReader(places).places()));
     copy("hide_group_separator", Scalars::flag);
-    copy("abbreviation", word(Abbreviation.class));
-    copy("date_format", word(DateStyle.class));
-    copy("time_format", word(TimeStyle.class));
+    copy("abbreviation", oneOf("none", "compact", "scientific"));
+    copy(
+        "date_format",
+        oneOf(
+            "no_date",
+            "locale_short_month",
+            "locale_long_month",
+            "year_month_day",
+            "locale_number_month",
+            "year_week"));
+    copy("time_format", oneOf("no_time", "locale_hour_minute", "locale_hour_minute_second"));
     copy("leading_zeros", Scalars::flag);
     return Collections.unmodifiableMap(values);
   }
 
   private Map<String, Object> places() {
-    copy("type", word(Rounding.class));
+    copy("type", oneOf("max", "exact", "all"));
     copy("places", FormatReader::placeCount);
     return Collections.unmodifiableMap(values);
   }
@@ -97,8 +71,8 @@ final class FormatReader {
     block.get(key, parser).ifPresent(value -> values.put(key, value));
   }
 
-  private static <E extends Enum<E>> Function<String, String> word(Class<E> choices) {
-    return text -> Scalars.choice(text, choices).name().toLowerCase(Locale.ROOT);
+  private static Function<String, String> oneOf(String... words) {
+    return text -> Scalars.oneOf(text, List.of(words));
   }
 
   private static String currency(String text) {

@@ -1,6 +1,7 @@
 package dev.quern.model.yaml;
 
 import dev.quern.model.view.JoinDefinition;
+import dev.quern.model.view.JoinDefinition.Cardinality;
 import dev.quern.model.view.Snippet;
 import java.util.List;
 import java.util.Optional;
@@ -15,17 +16,11 @@ final class JoinReader {
 
   static List<JoinDefinition> joinsOf(YamlMapping parent) {
     UniqueNames siblings = new UniqueNames();
-    return parent
-        .get("joins")
-        .map(joins -> joins.each(JOIN, join -> join(join, siblings)))
-        .orElse(List.of());
+    return parent.each("joins", JOIN, join -> join(join, siblings));
   }
 
   private static Optional<JoinDefinition> join(YamlMapping join, UniqueNames siblings) {
-    Optional<Snippet> name =
-        join.require("name")
-            .flatMap(YamlValue::snippet)
-            .filter(found -> join.claims(found, siblings));
+    Optional<Snippet> name = join.uniqueName(siblings);
     if (name.filter(found -> found.text().equalsIgnoreCase("source")).isPresent()) {
       join.faultAt("name", "a join cannot be named 'source', which means the view's own source");
       name = Optional.empty();
@@ -37,9 +32,8 @@ final class JoinReader {
     if (on.isPresent() && !using.isEmpty()) {
       join.faultAt("using", "a join takes 'on' or 'using', not both");
     }
-    JoinDefinition.Cardinality cardinality =
-        join.choice("cardinality", JoinDefinition.Cardinality.class)
-            .orElse(JoinDefinition.Cardinality.MANY_TO_ONE);
+    Cardinality cardinality =
+        join.choice("cardinality", Cardinality.class).orElse(Cardinality.MANY_TO_ONE);
     boolean reliesOnOneMatch =
         join.block("rely", RELY)
             .flatMap(rely -> rely.get("at_most_one_match", Scalars::flag))

@@ -1,6 +1,7 @@
 package dev.quern.model.yaml;
 
 import dev.quern.model.view.MaterializationDefinition;
+import dev.quern.model.view.MaterializationDefinition.Publishing;
 import dev.quern.model.view.MaterializationPolicy;
 import dev.quern.model.view.Snippet;
 import java.util.List;
@@ -45,18 +46,11 @@ final class MaterializationReader {
         policy.get("schedule", Schedules::parse).orElse(null),
         policy.choice("mode", MaterializationPolicy.Mode.class).orElse(defaults.mode()),
         policy.get("auto", Scalars::flag).orElse(defaults.auto()),
-        policy
-            .get("materialized_views")
-            .map(list -> list.each(ENTRY, entry -> entry(entry, names)))
-            .orElse(List.of()));
+        policy.each("materialized_views", ENTRY, entry -> entry(entry, names)));
   }
 
   private static Optional<MaterializationDefinition> entry(YamlMapping entry, UniqueNames names) {
-    Optional<Snippet> name =
-        entry
-            .require("name")
-            .flatMap(YamlValue::snippet)
-            .filter(found -> entry.claims(found, names));
+    Optional<Snippet> name = entry.uniqueName(names);
     Optional<MaterializationDefinition.Type> type =
         entry.get("type").isPresent()
             ? entry.choice("type", MaterializationDefinition.Type.class)
@@ -77,7 +71,7 @@ final class MaterializationReader {
             name.get(), type.get(), dimensions, measures, partitionBy, clusterBy, publishing));
   }
 
-  private static Optional<MaterializationDefinition.Publishing> publishing(YamlMapping entry) {
+  private static Optional<Publishing> publishing(YamlMapping entry) {
     boolean unprotected = entry.get("publish_unprotected", Scalars::flag).orElse(false);
     Optional<Snippet> name = entry.get("publish_as").flatMap(YamlValue::snippet);
     if (name.isPresent() && !PUBLISHED_NAME.matcher(name.get().text()).matches()) {
@@ -86,7 +80,7 @@ final class MaterializationReader {
           "'publish_as' must be a name such as gold.daily_sales: up to three parts, each a letter and then up to 62 letters, digits or underscores");
       return Optional.empty();
     }
-    return name.map(as -> new MaterializationDefinition.Publishing(as, unprotected));
+    return name.map(as -> new Publishing(as, unprotected));
   }
 
   private static void checkColumns(YamlMapping entry, MaterializationDefinition.Type type) {

@@ -28,11 +28,16 @@ public final class Scalars {
   public static <E extends Enum<E>> E choice(String text, Class<E> type) {
     List<String> names =
         Arrays.stream(type.getEnumConstants()).map(e -> e.name().toLowerCase(Locale.ROOT)).toList();
-    int index = names.indexOf(text.toLowerCase(Locale.ROOT));
-    if (index < 0) {
-      throw new InvalidValue("expected one of " + String.join(", ", names));
+    return type.getEnumConstants()[names.indexOf(oneOf(text, names))];
+  }
+
+  /** Returns the text in lower case, in which it must be one of the words. */
+  static String oneOf(String text, List<String> words) {
+    String word = text.toLowerCase(Locale.ROOT);
+    if (!words.contains(word)) {
+      throw new InvalidValue("expected one of " + String.join(", ", words));
     }
-    return type.getEnumConstants()[index];
+    return word;
   }
 
   public static int count(String text) {

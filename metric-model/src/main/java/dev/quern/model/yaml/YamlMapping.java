@@ -107,9 +107,15 @@ public final class YamlMapping {
     return get(key).flatMap(value -> value.block(nested));
   }
 
-  /** Adds a name to {@code names}, or records a fault and returns false if it is taken. */
-  public boolean claims(Snippet name, UniqueNames names) {
-    return names.claim(name, faults);
+  /** Reads an optional list of mappings, as {@link YamlValue#each} does. */
+  public <T> List<T> each(
+      String key, AllowedKeys nested, Function<YamlMapping, Optional<T>> reader) {
+    return get(key).map(list -> list.each(nested, reader)).orElse(List.of());
+  }
+
+  /** Reads the required {@code name} and adds it to {@code names}. A taken name is a fault. */
+  public Optional<Snippet> uniqueName(UniqueNames names) {
+    return require("name").flatMap(YamlValue::snippet).filter(name -> names.claim(name, faults));
   }
 
   /** Records a fault on the line of a key. */

@@ -45,17 +45,14 @@ final class AuthReader {
     auth.requireAny("'users' or 'oidc'", "users", "oidc");
     UniqueNames names = new UniqueNames();
     return new AuthConfig(
-        auth.get("users")
-            .map(users -> users.each(USER, user -> user(user, names)))
-            .orElse(List.of()),
+        auth.each("users", USER, user -> user(user, names)),
         auth.block("oidc", OIDC).flatMap(AuthReader::oidc).orElse(null),
         auth.block("entitlements", ENTITLEMENTS).flatMap(AuthReader::entitlements).orElse(null),
         auth.get("open_metrics", Scalars::flag).orElse(false));
   }
 
   private static Optional<AuthConfig.User> user(YamlMapping user, UniqueNames names) {
-    Optional<Snippet> name =
-        user.require("name").flatMap(YamlValue::snippet).filter(given -> user.claims(given, names));
+    Optional<Snippet> name = user.uniqueName(names);
     AuthConfig.Password password =
         user.given("password").flatMap(value -> value.secret(AuthReader::password)).orElse(null);
     Set<String> roles = Set.copyOf(user.texts("roles"));

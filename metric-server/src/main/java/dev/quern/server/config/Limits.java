@@ -17,7 +17,7 @@ public record Limits(
     Http http,
     Queries queries,
     Duration shutdownGrace) {
-  /** The defaults, which on a remote engine follow the size of its connection pool. */
+  /** Returns the defaults, which on a remote engine follow the size of its connection pool. */
   public static Limits of(WarehouseConfig warehouse) {
     return new Limits(
         SqlLimits.DEFAULT,
@@ -45,9 +45,9 @@ public record Limits(
    * are one lane, and those that read rollups the other.
    *
    * @param base the part of {@code overall} that may read source rows
-   * @param perUser in each lane
-   * @param queued in each lane
-   * @param idleResult how long a result may lie unread while a query waits for its place
+   * @param perUser how many queries one viewer may run in each lane
+   * @param queued how many queries may wait in each lane
+   * @param idleResult how long a result may lie unread while a query waits for its slot
    */
   public record Queries(
       int overall, int base, int perUser, int queued, Duration queueTimeout, Duration idleResult) {
@@ -56,14 +56,14 @@ public record Limits(
 
     static Queries on(WarehouseConfig warehouse) {
       ConnectionConfig remote = warehouse.connection();
-      return atOnce(
+      return withConcurrency(
           remote == null
               ? Math.max(36, 3 * Runtime.getRuntime().availableProcessors())
               : Math.max(1, remote.maxConnections() - SPARE_CONNECTIONS));
     }
 
-    /** The defaults that go with so many queries at once. */
-    public static Queries atOnce(int overall) {
+    /** Returns the defaults for this many concurrent queries. */
+    public static Queries withConcurrency(int overall) {
       int third = (overall + 1) / 3;
       return new Queries(
           overall,

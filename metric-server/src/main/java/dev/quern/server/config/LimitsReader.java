@@ -61,14 +61,12 @@ final class LimitsReader {
         new Limits.Http(
             count(limits, "http_connections", defaults.http().connections()),
             buffer(limits, "http_body_size", defaults.http().bodyBytes())),
-        queries(
-            limits,
-            Limits.Queries.atOnce(
-                count(limits, "concurrent_queries", defaults.queries().overall()))),
+        queries(limits, defaults.queries().overall()),
         limits.get("shutdown_grace", Durations::parse).orElse(defaults.shutdownGrace()));
   }
 
-  private static Limits.Queries queries(YamlMapping limits, Limits.Queries defaults) {
+  private static Limits.Queries queries(YamlMapping limits, int concurrency) {
+    var defaults = Limits.Queries.withConcurrency(count(limits, "concurrent_queries", concurrency));
     int base = count(limits, "concurrent_base_queries", defaults.base());
     if (base > defaults.overall()) {
       limits.faultAt(
@@ -91,19 +89,17 @@ final class LimitsReader {
     return limits.get(key, Scalars::count).orElse(otherwise);
   }
 
-  /** The size of something that is read into one array. */
+  /** Reads the size of something that must fit into one array. */
   private static int buffer(YamlMapping limits, String key, int otherwise) {
-    return limits
-        .get(
-            key,
-            text -> {
-              long bytes = size(text);
-              if (bytes > LARGEST_BUFFER) {
-                throw new InvalidValue("expected at most " + LimitText.size(LARGEST_BUFFER));
-              }
-              return (int) bytes;
-            })
-        .orElse(otherwise);
+    return limits.get(key, LimitsReader::bufferSize).orElse(otherwise);
+  }
+
+  private static int bufferSize(String text) {
+    long bytes = size(text);
+    if (bytes > LARGEST_BUFFER) {
+      throw new InvalidValue("expected at most " + LimitText.size(LARGEST_BUFFER));
+    }
+    return (int) bytes;
   }
 
   private static long size(String text) {

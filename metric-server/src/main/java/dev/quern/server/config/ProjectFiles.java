@@ -3,6 +3,7 @@ package dev.quern.server.config;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ImmutableSortedSet;
 import dev.quern.model.error.Fault;
 import dev.quern.model.view.ViewDefinition;
 import java.util.Collection;
@@ -35,9 +36,7 @@ public record ProjectFiles(
   public ProjectFiles {
     views = List.copyOf(views);
     faults = faults.stream().sorted(Comparator.comparing(Fault::location)).toList();
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    names.addAll(brokenViews);
-    brokenViews = Collections.unmodifiableSet(names);
+    brokenViews = ImmutableSortedSet.copyOf(String.CASE_INSENSITIVE_ORDER, brokenViews);
     Map<String, String> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     byName.putAll(texts);
     texts = Collections.unmodifiableMap(byName);

@@ -1,13 +1,11 @@
 package dev.quern.server.config;
 
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,18 +26,10 @@ record ProjectLayout(Path root) {
 
   /** Returns the view files, sorted by name. */
   List<Path> viewFiles() throws IOException {
-    List<Path> files = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(VIEWS))) {
-      for (Path entry : entries) {
-        if (VIEW_FILE.matcher(entry.getFileName().toString()).matches()) {
-          files.add(entry);
-        }
-      }
-    } catch (DirectoryIteratorException e) {
-      throw new IOException(e);
-    }
-    Collections.sort(files);
-    return files;
+    return MoreFiles.listFiles(root.resolve(VIEWS)).stream()
+        .filter(file -> VIEW_FILE.matcher(file.getFileName().toString()).matches())
+        .sorted()
+        .toList();
   }
 
   String stamp() {

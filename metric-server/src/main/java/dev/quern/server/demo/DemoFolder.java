@@ -3,6 +3,7 @@ package dev.quern.server.demo;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -31,7 +32,8 @@ final class DemoFolder implements AutoCloseable {
 
   static DemoFolder claim(Path root) throws IOException {
     Path demoDir = root.resolve(".quern-demo");
-    if (Files.exists(root) && !Files.isDirectory(demoDir) && !isEmptyFolder(root)) {
+    boolean isEmpty = Files.isDirectory(root) && MoreFiles.listFiles(root).isEmpty();
+    if (Files.exists(root) && !Files.isDirectory(demoDir) && !isEmpty) {
       throw new DemoException(
           root
               + " was not made by the demo, which will not overwrite it; give a new folder with --dir");
@@ -154,15 +156,6 @@ final class DemoFolder implements AutoCloseable {
 
   private static boolean isHidden(Path file) {
     return file.getFileName().toString().startsWith(".");
-  }
-
-  private static boolean isEmptyFolder(Path path) throws IOException {
-    if (!Files.isDirectory(path)) {
-      return false;
-    }
-    try (Stream<Path> entries = Files.list(path)) {
-      return entries.findAny().isEmpty();
-    }
   }
 
   private static void deleteTree(Path top) throws IOException {
