@@ -40,10 +40,10 @@ final class CubeServer implements AutoCloseable {
     Files.writeString(
         Files.createDirectories(HOME.resolve("model")).resolve("sales.js"),
         resource("sales.js")
-            .replace("@LINES@", Rollup.LINES)
+            .replace("@LINES@", SalesRollup.LINES)
             .replace(
                 "@ROLLUPS@",
-                Rollup.DECLARED.stream().map(CubeServer::declaration).collect(joining("\n"))));
+                SalesRollup.DECLARED.stream().map(CubeServer::declaration).collect(joining("\n"))));
     ProcessBuilder node = new ProcessBuilder("node", "server.js").directory(HOME.toFile());
     try (Connection connection = database.connect()) {
       URI server = URI.create(connection.getMetaData().getURL().substring("jdbc:".length()));
@@ -95,7 +95,7 @@ final class CubeServer implements AutoCloseable {
         Resources.getResource(CubeServer.class, "cube/" + name), StandardCharsets.UTF_8);
   }
 
-  private static String declaration(Rollup rollup) {
+  private static String declaration(SalesRollup rollup) {
     return "%s: { external: false, dimensions: %s, %s measures: [revenue, units, lines, discounts, returned_lines, late_lines, promo_revenue] },"
         .formatted(
             rollup.name(),

@@ -42,24 +42,28 @@ final class Dashboard {
 
   private static final List<Chart> CHARTS =
       List.of(
-          chart(Rollup.MARKET, List.of(), 0, REVENUE, UNITS, LINES, AVG_DISCOUNT)
+          chart(SalesRollup.MARKET, List.of(), 0, REVENUE, UNITS, LINES, AVG_DISCOUNT)
               .by(MONTHS, REGIONS, SEGMENTS),
-          chart(Rollup.MARKET, List.of("ship_month"), 0, REVENUE).by(MONTHS, REGIONS, SEGMENTS),
-          chart(Rollup.MARKET, List.of("segment"), 0, UNIT_PRICE, AVG_DISCOUNT).by(MONTHS, REGIONS),
-          chart(Rollup.MARKET, List.of("ship_year", "region"), 0, REVENUE, PROMO_SHARE)
+          chart(SalesRollup.MARKET, List.of("ship_month"), 0, REVENUE)
+              .by(MONTHS, REGIONS, SEGMENTS),
+          chart(SalesRollup.MARKET, List.of("segment"), 0, UNIT_PRICE, AVG_DISCOUNT)
+              .by(MONTHS, REGIONS),
+          chart(SalesRollup.MARKET, List.of("ship_year", "region"), 0, REVENUE, PROMO_SHARE)
               .by(MONTHS, SEGMENTS),
-          chart(Rollup.NATIONS, List.of("nation"), 0, REVENUE, LINES).by(MONTHS, REGIONS, SEGMENTS),
-          chart(Rollup.NATIONS, List.of("nation", "segment"), 20, REVENUE, RETURN_RATE)
+          chart(SalesRollup.NATIONS, List.of("nation"), 0, REVENUE, LINES)
+              .by(MONTHS, REGIONS, SEGMENTS),
+          chart(SalesRollup.NATIONS, List.of("nation", "segment"), 20, REVENUE, RETURN_RATE)
               .by(MONTHS, REGIONS),
-          chart(Rollup.BRANDS, List.of("brand"), 10, REVENUE, UNITS).by(MONTHS, REGIONS),
-          chart(Rollup.BRANDS, List.of("brand"), 0, PROMO_REVENUE, PROMO_SHARE).by(MONTHS, REGIONS),
-          chart(Rollup.SHIPPING, List.of("ship_mode", "priority"), 0, LATE_RATE)
+          chart(SalesRollup.BRANDS, List.of("brand"), 10, REVENUE, UNITS).by(MONTHS, REGIONS),
+          chart(SalesRollup.BRANDS, List.of("brand"), 0, PROMO_REVENUE, PROMO_SHARE)
               .by(MONTHS, REGIONS),
-          chart(Rollup.SHIPPING, List.of("ship_month"), 0, LATE_LINES, LATE_RATE)
+          chart(SalesRollup.SHIPPING, List.of("ship_mode", "priority"), 0, LATE_RATE)
+              .by(MONTHS, REGIONS),
+          chart(SalesRollup.SHIPPING, List.of("ship_month"), 0, LATE_LINES, LATE_RATE)
               .by(MONTHS, REGIONS, MODES),
-          chart(Rollup.TRADE, List.of("supplier_nation"), 0, RETURN_RATE, LINES)
+          chart(SalesRollup.TRADE, List.of("supplier_nation"), 0, RETURN_RATE, LINES)
               .by(YEARS, REGIONS, SUPPLIERS),
-          chart(Rollup.TRADE, List.of("ship_year"), 0, REVENUE, UNIT_PRICE)
+          chart(SalesRollup.TRADE, List.of("ship_year"), 0, REVENUE, UNIT_PRICE)
               .by(YEARS, REGIONS, SUPPLIERS));
 
   private final Random random;
@@ -86,7 +90,7 @@ final class Dashboard {
 
   /** Returns a query that no declared rollup can answer. */
   TileQuery miss() {
-    return chart(Rollup.UNDECLARED, List.of("segment", "ship_mode"), 0, REVENUE, LATE_RATE)
+    return chart(SalesRollup.UNDECLARED, List.of("segment", "ship_mode"), 0, REVENUE, LATE_RATE)
         .by(MONTHS, REGIONS)
         .ask(random.nextInt(Integer.MAX_VALUE));
   }
@@ -114,7 +118,7 @@ final class Dashboard {
   }
 
   private record Chart(
-      Rollup rollup,
+      SalesRollup rollup,
       List<String> groups,
       List<Metric> metrics,
       int top,
@@ -147,7 +151,7 @@ final class Dashboard {
     }
   }
 
-  private static Chart chart(Rollup rollup, List<String> groups, int top, Metric... metrics) {
+  private static Chart chart(SalesRollup rollup, List<String> groups, int top, Metric... metrics) {
     return new Chart(rollup, groups, List.of(metrics), top, List.of());
   }
 

@@ -113,7 +113,7 @@ final class DashboardBench implements Callable<Integer> {
         QuernServer.project(
             Tpch.scratch("dashboard"),
             tpch,
-            Map.of("sales", Rollup.view(Rollup.DECLARED, "tpch.")));
+            Map.of("sales", SalesRollup.view(SalesRollup.DECLARED, "tpch.")));
     Dashboard dashboard = new Dashboard(seed);
     try (ReferenceAnswers reference = new ReferenceAnswers(tpch);
         QuernServer server = new QuernServer(project)) {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** TPC-H as Parquet files, with one file of order lines for each month. */
-final class FileSources implements Sources {
+final class FileSources implements TpchSources {
   static final int MONTHS = 84;
 
   private final Tpch tpch;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** Iceberg tables from Trino's own TPC-H catalog, with order lines partitioned by month. */
-final class IcebergSources implements Sources {
+final class IcebergSources implements TpchSources {
   private final ScratchDatabase database = ScratchDatabase.require(Engine.TRINO);
 
   IcebergSources(double scale) {

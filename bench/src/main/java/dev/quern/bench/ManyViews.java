@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record ManyViews(Tpch tpch, int views, long seed, InterleavedRunner runner, Scorecard card) {
   static final double SCALE = 0.01;
   private static final int FEW = 10;
-  private static final List<Rollup> ROLLUPS = List.of(Rollup.MARKET, Rollup.TRADE);
+  private static final List<SalesRollup> ROLLUPS = List.of(SalesRollup.MARKET, SalesRollup.TRADE);
 
   void measure() throws Exception {
     card.heading(views + " views against " + FEW + ", scale " + SCALE);
@@ -68,7 +68,7 @@ record ManyViews(Tpch tpch, int views, long seed, InterleavedRunner runner, Scor
   }
 
   private Path built(int count) throws IOException, InterruptedException {
-    String view = Rollup.view(ROLLUPS, "tpch.");
+    String view = SalesRollup.view(ROLLUPS, "tpch.");
     Map<String, String> files = new HashMap<>();
     for (int i = 0; i < count; i++) {
       // A filter that keeps every row, so that no two views can share a rollup or a plan.

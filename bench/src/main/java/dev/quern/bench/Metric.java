@@ -2,7 +2,7 @@ package dev.quern.bench;
 
 import java.util.Locale;
 
-/** A measure of the sales view, with its SQL over a hand-built {@link Rollup}. */
+/** A measure of the sales view, with its SQL over a hand-built {@link SalesRollup}. */
 enum Metric {
   REVENUE("sum(revenue)"),
   UNITS("sum(units)"),

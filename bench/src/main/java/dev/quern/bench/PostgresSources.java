@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** PostgreSQL tables with primary keys and row capture. */
-final class PostgresSources implements Sources {
+final class PostgresSources implements TpchSources {
   private static final Map<String, List<String>> TABLES =
       Map.of(
           "lineitem",

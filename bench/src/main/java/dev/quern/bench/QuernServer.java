@@ -121,7 +121,7 @@ final class QuernServer implements AutoCloseable {
   String engineSql(TileQuery question) throws IOException {
     JsonNode plan = post("/explain", uncached(question));
     if (plan.at("/routes/0/kind").asText().equals("base")
-        == Rollup.DECLARED.contains(question.rollup())) {
+        == SalesRollup.DECLARED.contains(question.rollup())) {
       throw new IllegalStateException("Unexpected route for " + question.forQuern() + ": " + plan);
     }
     return plan.required("sql").asText();

@@ -38,8 +38,8 @@ final class RefreshBench implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    try (Sources sources = sources();
-        Sales sales = new Sales("refresh", sources)) {
+    try (TpchSources sources = sources();
+        RefreshProject sales = new RefreshProject("refresh", sources)) {
       System.out.println(
           "| Change | Strategy | Refresh | Rebuild | Ratio |\n|---|---|--:|--:|--:|");
       for (Map.Entry<String, IntConsumer> change : sources.changes().entrySet()) {
@@ -52,7 +52,7 @@ final class RefreshBench implements Callable<Integer> {
     return 0;
   }
 
-  private Sources sources() throws Exception {
+  private TpchSources sources() throws Exception {
     return switch (engine) {
       case DUCKDB -> new FileSources(Tpch.at(scale));
       case TRINO -> new IcebergSources(scale);
@@ -60,9 +60,9 @@ final class RefreshBench implements Callable<Integer> {
     };
   }
 
-  private void measure(String name, IntConsumer change, Sales sales) {
-    List<Sales.Timed> refreshes = new ArrayList<>();
-    List<Sales.Timed> rebuilds = new ArrayList<>();
+  private void measure(String name, IntConsumer change, RefreshProject sales) {
+    List<RefreshProject.Timed> refreshes = new ArrayList<>();
+    List<RefreshProject.Timed> rebuilds = new ArrayList<>();
     for (int round = 0; round < warmUp + rounds; round++) {
       change.accept(round);
       refreshes.add(sales.refresh(RefreshRequest.AUTO));
@@ -87,7 +87,8 @@ final class RefreshBench implements Callable<Integer> {
         median(rebuilds) / median(refreshes));
   }
 
-  private double median(List<Sales.Timed> runs) {
-    return Quantiles.median().compute(runs.stream().skip(warmUp).map(Sales.Timed::millis).toList());
+  private double median(List<RefreshProject.Timed> runs) {
+    return Quantiles.median()
+        .compute(runs.stream().skip(warmUp).map(RefreshProject.Timed::millis).toList());
   }
 }

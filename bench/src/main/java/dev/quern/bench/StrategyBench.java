@@ -30,7 +30,7 @@ final class StrategyBench implements Callable<Integer> {
   private long seed = 1;
 
   /** What each strategy took after one change, and what the cost model did. */
-  private record Trial(double incremental, double full, Sales.Timed chosen) {
+  private record Trial(double incremental, double full, RefreshProject.Timed chosen) {
     double best() {
       return Math.min(incremental, full);
     }
@@ -51,9 +51,9 @@ final class StrategyBench implements Callable<Integer> {
     Collections.shuffle(order, random);
     List<Trial> trials = new ArrayList<>();
     try (FileSources files = new FileSources(Tpch.at(scale));
-        Sales incremental = new Sales("incremental", files);
-        Sales full = new Sales("full", files);
-        Sales choosing = new Sales("choosing", files)) {
+        RefreshProject incremental = new RefreshProject("incremental", files);
+        RefreshProject full = new RefreshProject("full", files);
+        RefreshProject choosing = new RefreshProject("choosing", files)) {
       for (int step : order) {
         // Evenly from 0.01% to 100% on a logarithmic scale.
         double share = Math.pow(10, -4.0 * step / (changes - 1));

@@ -13,7 +13,7 @@ import java.util.function.Function;
  */
 record TileQuery(
     String view,
-    Rollup rollup,
+    SalesRollup rollup,
     List<String> groups,
     List<Metric> metrics,
     List<Filter> filters,

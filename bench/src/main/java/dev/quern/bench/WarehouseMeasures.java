@@ -15,7 +15,7 @@ record WarehouseMeasures(
     Dashboard dashboard = new Dashboard(seed);
     try (ScratchDatabase trino = ScratchDatabase.require(Engine.TRINO)) {
       WarehouseTables.loadIceberg(trino, scale);
-      Rollup.DECLARED.forEach(rollup -> trino.execute(rollup.buildByHand()));
+      SalesRollup.DECLARED.forEach(rollup -> trino.execute(rollup.buildByHand()));
       Contender byHand =
           new Contender(
                   "Hand-built aggregate, Trino JDBC",
@@ -71,7 +71,7 @@ record WarehouseMeasures(
         QuernServer.project(
             Tpch.scratch("dashboard-warehouse"),
             warehouse.yaml(),
-            Map.of("sales", Rollup.view(Rollup.DECLARED, ""))));
+            Map.of("sales", SalesRollup.view(SalesRollup.DECLARED, ""))));
   }
 
   /**

@@ -113,7 +113,7 @@ public final class YamlMapping {
     return get(key).map(list -> list.each(nested, reader)).orElse(List.of());
   }
 
-  /** Reads the required {@code name} and adds it to {@code names}. A taken name is a fault. */
+  /** Reads the required name and adds it to {@code names}. A taken name is a fault. */
   public Optional<Snippet> uniqueName(UniqueNames names) {
     return require("name").flatMap(YamlValue::snippet).filter(name -> names.claim(name, faults));
   }

@@ -12,16 +12,18 @@ import java.util.stream.Stream;
  * A rollup of the example's sales view: as Quern declares it, and as one would build it by hand.
  * The hand-written SQL owes nothing to Quern, and runs on all three engines.
  */
-record Rollup(String name, List<String> dimensions) {
-  static final Rollup MARKET = of("market", "ship_month", "ship_year", "region", "segment");
-  static final Rollup NATIONS = of("nations", "ship_month", "region", "nation", "segment");
-  static final Rollup BRANDS = of("brands", "ship_month", "region", "brand");
-  static final Rollup SHIPPING = of("shipping", "ship_month", "region", "ship_mode", "priority");
-  static final Rollup TRADE = of("trade", "ship_year", "region", "supplier_nation");
-  static final List<Rollup> DECLARED = List.of(MARKET, NATIONS, BRANDS, SHIPPING, TRADE);
+record SalesRollup(String name, List<String> dimensions) {
+  static final SalesRollup MARKET = of("market", "ship_month", "ship_year", "region", "segment");
+  static final SalesRollup NATIONS = of("nations", "ship_month", "region", "nation", "segment");
+  static final SalesRollup BRANDS = of("brands", "ship_month", "region", "brand");
+  static final SalesRollup SHIPPING =
+      of("shipping", "ship_month", "region", "ship_mode", "priority");
+  static final SalesRollup TRADE = of("trade", "ship_year", "region", "supplier_nation");
+  static final List<SalesRollup> DECLARED = List.of(MARKET, NATIONS, BRANDS, SHIPPING, TRADE);
 
   /** Only the reference has this one, so Quern must answer its questions from the sources. */
-  static final Rollup UNDECLARED = of("undeclared", "ship_month", "region", "segment", "ship_mode");
+  static final SalesRollup UNDECLARED =
+      of("undeclared", "ship_month", "region", "segment", "ship_mode");
 
   /** One row for each order line. */
   static final String LINES =
@@ -41,16 +43,16 @@ record Rollup(String name, List<String> dimensions) {
       JOIN supplier ON l_suppkey = s_suppkey
       JOIN nation origin ON s_nationkey = origin.n_nationkey""";
 
-  private static Rollup of(String name, String... dimensions) {
-    return new Rollup(name, List.of(dimensions));
+  private static SalesRollup of(String name, String... dimensions) {
+    return new SalesRollup(name, List.of(dimensions));
   }
 
   /** The example's view with these rollups, for tables whose names start with the prefix. */
-  static String view(List<Rollup> rollups, String tablePrefix) throws IOException {
+  static String view(List<SalesRollup> rollups, String tablePrefix) throws IOException {
     return Files.readString(Path.of("examples/tpch/views/sales.yaml"))
             .replace("source: tpch.", "source: " + tablePrefix)
         + "materialization:\n  materialized_views:\n"
-        + rollups.stream().map(Rollup::declaration).collect(joining());
+        + rollups.stream().map(SalesRollup::declaration).collect(joining());
   }
 
   private String declaration() {

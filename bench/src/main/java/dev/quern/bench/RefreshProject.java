@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 
 /** A project with one rollup over three joins, at default settings but for manual refresh. */
-final class Sales implements AutoCloseable {
+final class RefreshProject implements AutoCloseable {
   private static final String VIEW =
       """
       source: lineitem
@@ -42,7 +42,7 @@ final class Sales implements AutoCloseable {
   /** A run and the time from asking for it to its end. */
   record Timed(RefreshRun run, double millis) {}
 
-  Sales(String name, Sources sources) throws IOException {
+  RefreshProject(String name, TpchSources sources) throws IOException {
     Path dir = Tpch.scratch(name);
     Files.writeString(
         dir.resolve("quern.yaml"),

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** TPC-H on one engine, and the changes that are measured there. */
-interface Sources extends AutoCloseable {
+interface TpchSources extends AutoCloseable {
   int NEW_LINES = 6000;
 
   /** Attaches the tables to a project, and returns the settings for them. */
