@@ -32,6 +32,7 @@
     <module>materializer</module>
     <module>migration</module>
     <module>bi-adapters</module>
+    <module>connectors/pg-catalog</module>
     <module>metric-server</module>
     <module>bench</module>
   </modules>
@@ -122,6 +123,11 @@
       <dependency>
         <groupId>dev.quern</groupId>
         <artifactId>connector-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quern</groupId>
+        <artifactId>connector-pg-catalog</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

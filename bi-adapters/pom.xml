@@ -15,14 +15,13 @@
       <artifactId>metric-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
       <version>${snakeyaml-engine.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>${duckdb.version}</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

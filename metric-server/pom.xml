@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
+      <artifactId>connector-pg-catalog</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
       <artifactId>connector-postgres</artifactId>
       <scope>runtime</scope>
     </dependency>

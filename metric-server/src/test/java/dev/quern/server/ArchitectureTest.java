@@ -32,7 +32,7 @@ class ArchitectureTest {
       sql:          model
       rewriter:     model sql
       warehouse:    model sql rewriter
-      connector:    model sql rewriter warehouse
+      connector:    model sql rewriter warehouse bi
       state:        model warehouse
       history:      model rewriter warehouse state
       materializer: model sql rewriter warehouse state history

@@ -3,6 +3,7 @@ package dev.quern.sql;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.sql.SqlParser.QualifiedNameContext;
+import dev.quern.sql.SqlParser.WordContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -30,6 +31,10 @@ public final class Quoting {
     return name.name().stream().map(Quoting::name).toList();
   }
 
+  public static String lastPart(QualifiedNameContext name) {
+    return name(name.getStop().getText());
+  }
+
   public static String name(ParserRuleContext name) {
     return name(name.getText());
   }
@@ -42,6 +47,15 @@ public final class Quoting {
     return text.startsWith("\"") || text.startsWith("`")
         ? undoubled(text)
         : text.toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns the text of a name, a string or a signed number in a session command. */
+  public static String value(WordContext word) {
+    String sign = word.sign == null ? "" : word.sign.getText();
+    if (word.STRING() != null) {
+      return sign + string(word.STRING().getText(), Language.QUERY);
+    }
+    return sign + (word.label() != null ? name(word.label()) : word.NUMBER().getText());
   }
 
   public static String string(String text, Language language) {

@@ -9,7 +9,10 @@ import dev.quern.sql.SqlParser.ExpressionContext;
 import dev.quern.sql.SqlParser.QueryStatementContext;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
@@ -86,6 +89,42 @@ public final class SqlText {
   /** Returns the tokens, without blanks, comments or EOF. */
   public List<Token> tokens() {
     return tokens.subList(0, tokens.size() - 1);
+  }
+
+  /**
+   * Returns each parameter with its number: that of {@code $n}, or for {@code ?} its place among
+   * the question marks. A number too long to be meant is 0.
+   */
+  public Map<Token, Integer> parameters() {
+    Map<Token, Integer> numbers = new LinkedHashMap<>();
+    int marks = 0;
+    for (Token token : tokens) {
+      if (token.getType() == SqlLexer.PARAMETER) {
+        String digits = token.getText().substring(1);
+        if (digits.isEmpty()) {
+          numbers.put(token, ++marks);
+        } else {
+          numbers.put(token, digits.length() > 5 ? 0 : Integer.parseInt(digits));
+        }
+      }
+    }
+    return numbers;
+  }
+
+  /** Returns the quote or comment mark that is never closed, if there is one. */
+  public Optional<String> unclosedMark() {
+    for (Token token : tokens) {
+      if (token.getType() == SqlLexer.UNRECOGNIZED && token.getText().matches("['\"`]|..+")) {
+        return Optional.of(token.getText());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns whether a token is a number, a string or a parameter. */
+  public static boolean isConstant(Token token) {
+    int type = token.getType();
+    return type == SqlLexer.NUMBER || type == SqlLexer.STRING || type == SqlLexer.PARAMETER;
   }
 
   /** Splits a script at its semicolons, without parsing it. Empty statements are left out. */

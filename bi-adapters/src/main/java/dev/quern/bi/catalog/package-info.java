@@ -1,4 +1,4 @@
-/** The tables of {@code pg_catalog}, {@code information_schema} and {@code quern}. */
+/** The system catalog through which tools discover views, as a connector must provide it. */
 @NullMarked
 package dev.quern.bi.catalog;
 

@@ -2,10 +2,10 @@ package dev.quern.bi.session;
 
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
-import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.TextInput;
+import dev.quern.sql.SqlText;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +17,7 @@ sealed interface Command {
   record Empty() implements Command {}
 
   /** Anything that is no session command, for a {@code QuerySource} to answer or refuse. */
-  record Ask(Statement query) implements Command {}
+  record Ask(SqlText query) implements Command {}
 
   record Set(String name, @Nullable String value, Scope scope, String tag) implements Command {}
 
@@ -68,16 +68,15 @@ sealed interface Command {
 
   record DiscardAll() implements Command {}
 
-  record Prepare(String name, List<PgType> types, Statement query) implements Command {}
+  record Prepare(String name, List<PgType> types, SqlText query) implements Command {}
 
   record Execute(String name, List<Parameter> arguments) implements Command {}
 
   record Deallocate(@Nullable String name) implements Command {}
 
-  record Declare(String name, Statement query, boolean isHeld, boolean isBinary)
-      implements Command {}
+  record Declare(String name, SqlText query, boolean isHeld, boolean isBinary) implements Command {}
 
-  record Copy(Statement query, CopyFormat format) implements Command {}
+  record Copy(SqlText query, CopyFormat format) implements Command {}
 
   record Fetch(String cursor, long rows) implements Command {}
 

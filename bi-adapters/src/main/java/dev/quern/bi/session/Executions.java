@@ -4,12 +4,12 @@ import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.QuerySource;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
-import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.bi.type.TextInput;
 import dev.quern.model.error.Cancellation;
+import dev.quern.sql.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +46,7 @@ final class Executions {
   Optional<List<ResultColumn>> describe(Prepared prepared) {
     List<Parameter> open =
         prepared.parameterTypes().stream().map(type -> new Parameter(type, null)).toList();
-    Statement asked =
+    SqlText asked =
         prepared.command instanceof Command.Declare declare ? declare.query() : prepared.statement;
     if (!(prepared.command instanceof Command.Ask)
         && !(prepared.command instanceof Command.Declare)) {
@@ -135,7 +135,7 @@ final class Executions {
   /** {@code portal} keeps the progress of {@code asked}, which differs only for an EXECUTE. */
   private void ask(
       Portal portal, Portal asked, long limit, Delivery delivery, Cancellation cancellation) {
-    Statement statement = asked.prepared.statement;
+    SqlText statement = asked.prepared.statement;
     boolean isFirst = !portal.hasRun;
     portal.hasRun = true;
     if (isFirst && limit == 0) {
@@ -150,8 +150,7 @@ final class Executions {
         return;
       }
     }
-    replies.complete(
-        statement.tokens().get(0).is("explain") ? "EXPLAIN" : "SELECT " + delivery.rows());
+    replies.complete(statement.isExplain() ? "EXPLAIN" : "SELECT " + delivery.rows());
   }
 
   private void declare(
@@ -176,7 +175,7 @@ final class Executions {
   }
 
   private void copy(Command.Copy copy, List<Parameter> parameters, Cancellation cancellation) {
-    Statement asked = copy.query();
+    SqlText asked = copy.query();
     try {
       new CopyOut(replies, copy.format(), settings())
           .run(sources.of(asked), query(asked, parameters), cancellation);
@@ -210,7 +209,7 @@ final class Executions {
           SqlState.PROGRAM_LIMIT_EXCEEDED,
           "a connection may have at most " + MOST_RUNNING_STREAMS + " large results part read");
     }
-    Statement statement = portal.prepared.statement;
+    SqlText statement = portal.prepared.statement;
     return RowStream.open(
         sources.of(statement), query(statement, portal.parameters), sources.threads());
   }
@@ -285,8 +284,8 @@ final class Executions {
   }
 
   /** A client may declare more parameters than the text uses. */
-  private Query query(Statement statement, List<Parameter> parameters) {
-    int used = Math.min(parameters.size(), statement.parameterCount());
+  private Query query(SqlText statement, List<Parameter> parameters) {
+    int used = Math.min(parameters.size(), Prepared.parameterCount(statement));
     return new Query(statement, parameters.subList(0, used), settings().caller());
   }
 

@@ -2,13 +2,15 @@ package dev.quern.bi.session;
 
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
-import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.sql.SqlText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement, and what its client has been told of it. */
@@ -16,15 +18,17 @@ public final class Prepared {
   /** pgjdbc knows this message, and prepares the statement again. */
   public static final String CHANGED = "cached plan must not change result type";
 
-  final Statement statement;
+  private static final int MOST_PARAMETERS = 65_535;
+
+  final SqlText statement;
   final Command command;
   private List<PgType> parameterTypes;
   private @Nullable List<ResultColumn> promised;
 
-  Prepared(Statement statement, List<PgType> declared) {
+  Prepared(SqlText statement, List<PgType> declared) {
     this.statement = statement;
-    this.command = CommandParser.parse(statement);
-    int count = command instanceof Command.Prepare ? 0 : statement.parameterCount();
+    this.command = CommandBuilder.build(statement);
+    int count = command instanceof Command.Prepare ? 0 : parameterCount(statement);
     List<PgType> types = new ArrayList<>(declared);
     types.addAll(Collections.nCopies(Math.max(0, count - declared.size()), PgType.UNKNOWN));
     this.parameterTypes = List.copyOf(types);
@@ -33,6 +37,21 @@ public final class Prepared {
   /** {@code UNKNOWN} for those that are neither declared nor inferred yet. */
   public List<PgType> parameterTypes() {
     return parameterTypes;
+  }
+
+  /** Returns the highest {@code $n} in a statement. The protocol does not bind {@code ?}. */
+  static int parameterCount(SqlText statement) {
+    int count = 0;
+    for (Map.Entry<Token, Integer> parameter : statement.parameters().entrySet()) {
+      String written = parameter.getKey().getText();
+      if (written.startsWith("$")) {
+        if (parameter.getValue() < 1 || parameter.getValue() > MOST_PARAMETERS) {
+          throw new PgException(SqlState.UNDEFINED_PARAMETER, "there is no parameter " + written);
+        }
+        count = Math.max(count, parameter.getValue());
+      }
+    }
+    return count;
   }
 
   void infer(List<PgType> inferred) {

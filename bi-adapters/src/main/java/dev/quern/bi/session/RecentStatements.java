@@ -1,29 +1,50 @@
 package dev.quern.bi.session;
 
-import dev.quern.bi.sql.Statement;
+import dev.quern.bi.error.PgException;
+import dev.quern.bi.error.SqlState;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A connection's latest texts, split and lexed, since a dashboard sends the same ones again. */
 final class RecentStatements {
   private static final int MOST_CHARACTERS = 16_000;
 
-  private final Map<String, List<Statement>> split = new HashMap<>();
+  private final Map<String, List<SqlText>> byText = new HashMap<>();
   private int characters;
 
-  List<Statement> of(String text) {
-    List<Statement> statements = split.get(text);
+  List<SqlText> of(String text) {
+    List<SqlText> statements = byText.get(text);
     if (statements == null) {
-      statements = List.copyOf(Statement.split(text));
+      statements = split(text);
       characters += text.length();
       if (characters <= MOST_CHARACTERS) {
-        split.put(text, statements);
+        byText.put(text, statements);
       } else {
-        split.clear();
+        byText.clear();
         characters = 0;
       }
     }
     return statements;
+  }
+
+  /** An unclosed quote makes the semicolons unreliable, so then no statement may run. */
+  private static List<SqlText> split(String text) {
+    SqlText script = SqlText.of(text, Language.QUERY);
+    Optional<String> unclosed = script.unclosedMark();
+    if (unclosed.isEmpty()) {
+      return List.copyOf(script.statements());
+    }
+    String what =
+        switch (unclosed.get().charAt(0)) {
+          case '\'' -> "quoted string";
+          case '$' -> "dollar-quoted string";
+          case '/' -> "/* comment";
+          default -> "quoted identifier";
+        };
+    throw new PgException(SqlState.SYNTAX_ERROR, "unterminated " + what);
   }
 }

@@ -4,11 +4,12 @@ import dev.quern.bi.backend.Account;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
 import dev.quern.bi.session.Executions.Heading;
-import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.model.error.Cancellation;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -66,13 +67,14 @@ public final class Session implements AutoCloseable {
   }
 
   public void parse(String name, String text, List<PgType> declared) {
-    List<Statement> statements = recent.of(text);
+    List<SqlText> statements = recent.of(text);
     if (statements.size() > 1) {
       throw new PgException(
           SqlState.SYNTAX_ERROR, "cannot insert multiple commands into a prepared statement");
     }
     var prepared =
-        new Prepared(statements.isEmpty() ? Statement.of("") : statements.get(0), declared);
+        new Prepared(
+            statements.isEmpty() ? SqlText.of("", Language.QUERY) : statements.get(0), declared);
     requireUsable(prepared.command);
     state.statements.add(name, prepared);
   }

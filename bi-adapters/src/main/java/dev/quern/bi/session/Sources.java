@@ -2,8 +2,8 @@ package dev.quern.bi.session;
 
 import dev.quern.bi.backend.Backend;
 import dev.quern.bi.backend.QuerySource;
-import dev.quern.bi.backend.SystemCatalog;
-import dev.quern.bi.sql.Statement;
+import dev.quern.bi.catalog.SystemCatalog;
+import dev.quern.sql.SqlText;
 import java.util.concurrent.Executor;
 
 /**
@@ -13,7 +13,7 @@ import java.util.concurrent.Executor;
 public record Sources(
     Backend backend, SystemCatalog catalog, Executor threads, int maxConnections) {
 
-  QuerySource of(Statement query) {
+  QuerySource of(SqlText query) {
     return catalog.claims(query) ? catalog : backend;
   }
 }

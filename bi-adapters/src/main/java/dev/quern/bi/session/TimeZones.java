@@ -1,5 +1,6 @@
 package dev.quern.bi.session;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import java.time.DateTimeException;
@@ -23,7 +24,20 @@ final class TimeZones {
   private static final Pattern POSIX =
       Pattern.compile("(?:[A-Za-z]{3,}|<[^>]+>)?([+-]?)(\\d{1,2})(?::(\\d\\d))?(?::(\\d\\d))?");
 
+  private static final Pattern INTERVAL =
+      Pattern.compile("([+-]?)(\\d{1,2})(?::(\\d\\d))?(?::00)?(?: hours?)?");
+
   private TimeZones() {}
+
+  /** Spells an interval, which counts east of Greenwich, as a zone, which counts west. */
+  static String ofInterval(String interval) {
+    Matcher offset = INTERVAL.matcher(interval);
+    if (!offset.matches()) {
+      return interval;
+    }
+    String sign = offset.group(1).equals("-") ? "+" : "-";
+    return sign + offset.group(2) + ":" + requireNonNullElse(offset.group(3), "00");
+  }
 
   static Optional<ZoneId> parse(String text) {
     String lower = text.toLowerCase(Locale.ROOT);

@@ -1,7 +1,7 @@
 package dev.quern.bi.wire;
 
 import dev.quern.bi.backend.Backend;
-import dev.quern.bi.backend.SystemCatalog;
+import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.session.Sources;
 import java.io.IOException;
 import java.net.ServerSocket;

@@ -6,13 +6,11 @@ import dev.quern.bi.backend.Backend;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.backend.SignIn;
-import dev.quern.bi.backend.SystemCatalog;
+import dev.quern.bi.catalog.contents.CatalogContents;
+import dev.quern.bi.catalog.contents.ShownMaterialization;
+import dev.quern.bi.catalog.contents.ShownQuery;
+import dev.quern.bi.catalog.contents.ShownRefresh;
 import dev.quern.bi.catalog.contents.ShownView;
-import dev.quern.bi.catalog.tables.Snapshot;
-import dev.quern.bi.catalog.translate.Claims;
-import dev.quern.bi.catalog.translate.Ping;
-import dev.quern.bi.catalog.translate.Translation;
-import dev.quern.bi.sql.Statement;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.model.error.Cancellation;
@@ -23,14 +21,9 @@ import java.time.ZoneOffset;
 import java.util.List;
 
 /** Answers every query with three rows of its parameters as text. User "scram" needs a password. */
-final class Echo implements Backend {
+final class Echo implements Backend, CatalogContents {
   private static final ScramVerifier VERIFIER = ScramVerifier.of("secret", 1);
   private static final ResultColumn TEXT = ResultColumn.of("text", DataType.TEXT);
-  private static final Snapshot SNAPSHOT =
-      new Snapshot(
-          "ana",
-          List.of(
-              new ShownView("loans", null, List.of(new ShownView.Field(TEXT, false, null, null)))));
 
   private record Anyone(String name) implements Account {
     @Override
@@ -74,34 +67,24 @@ final class Echo implements Backend {
     }
   }
 
-  /** Translates what it claims, as the real catalog does, and then echoes instead of running it. */
-  SystemCatalog catalog() {
-    return new SystemCatalog() {
-      @Override
-      public boolean claims(Statement query) {
-        return Claims.isForCatalog(query);
-      }
+  @Override
+  public List<ShownView> views(Account account) {
+    return List.of(
+        new ShownView("loans", null, List.of(new ShownView.Field(TEXT, false, null, null))));
+  }
 
-      @Override
-      public Signature describe(Query query) {
-        return new Signature(Translation.of(query, SNAPSHOT::names).parameters(), List.of(TEXT));
-      }
+  @Override
+  public List<ShownMaterialization> materializations(Account account) {
+    return List.of();
+  }
 
-      @Override
-      public List<ResultColumn> columns(Query query) {
-        return describe(query).columns();
-      }
+  @Override
+  public List<ShownRefresh> refreshes(Account account) {
+    return List.of();
+  }
 
-      @Override
-      public void run(Query query, ResultSink sink, Cancellation cancellation) {
-        if (Ping.of(query.statement()).isEmpty()) {
-          Translation.of(query, SNAPSHOT::names);
-        }
-        Echo.this.run(query, sink, cancellation);
-      }
-
-      @Override
-      public void close() {}
-    };
+  @Override
+  public List<ShownQuery> queries(Account account) {
+    return List.of();
   }
 }

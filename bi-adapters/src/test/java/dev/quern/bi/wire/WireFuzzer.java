@@ -3,6 +3,7 @@ package dev.quern.bi.wire;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.session.Sources;
 import dev.quern.bi.type.PgType;
@@ -51,7 +52,7 @@ public final class WireFuzzer {
   private static final List<PgType> TYPES = List.of(PgType.values());
   private static final Echo ECHO = new Echo();
   private static final Sources SOURCES =
-      new Sources(ECHO, ECHO.catalog(), Runnable::run, WireLimits.DEFAULT.connections());
+      new Sources(ECHO, SystemCatalog.open(ECHO), Runnable::run, WireLimits.DEFAULT.connections());
   private static final ScheduledExecutorService TIMER = timer();
   private static final Logger FAILURES = Logger.getLogger(PgException.class.getName());
 
@@ -119,9 +120,12 @@ public final class WireFuzzer {
   /** Writes seeds into the given folder. Run it from the root of the repository. */
   public static void main(String[] args) throws IOException {
     List<String> seeds = new ArrayList<>();
-    Path resources = Path.of("bi-adapters/src/test/resources/dev/quern/bi");
-    for (String file : List.of("catalog/clients.sql", "catalog/dialect.sql", "wire/commands.sql")) {
-      for (String block : Files.readString(resources.resolve(file), ISO_8859_1).split("\n\n", -1)) {
+    Path catalog =
+        Path.of("connectors/pg-catalog/src/test/resources/dev/quern/connector/pgcatalog");
+    Path commands = Path.of("bi-adapters/src/test/resources/dev/quern/bi/wire/commands.sql");
+    for (Path file :
+        List.of(catalog.resolve("clients.sql"), catalog.resolve("dialect.sql"), commands)) {
+      for (String block : Files.readString(file, ISO_8859_1).split("\n\n", -1)) {
         seeds.add(QUERY + block.replaceAll("(?m)^(--|:|>|!).*\n?", ""));
       }
     }

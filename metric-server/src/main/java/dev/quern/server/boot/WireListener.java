@@ -1,6 +1,6 @@
 package dev.quern.server.boot;
 
-import dev.quern.bi.catalog.PgCatalog;
+import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.wire.PgServer;
 import dev.quern.bi.wire.WireOptions;
 import dev.quern.model.error.ErrorCode;
@@ -37,7 +37,7 @@ final class WireListener {
                   ? ViewBackend::trust
                   : new WireSignIn(project.passwords(), tokens, project.rights(), project.audit()),
               new Dismissals(project.audit())),
-          new PgCatalog(new ProjectContents(project.project(), project.materializer())));
+          SystemCatalog.open(new ProjectContents(project.project(), project.materializer())));
     } catch (IOException taken) {
       throw cannotListen(options.host(), options.pgPort(), "--pg-port", taken);
     }

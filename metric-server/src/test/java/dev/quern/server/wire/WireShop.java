@@ -3,7 +3,7 @@ package dev.quern.server.wire;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.bi.backend.Backend;
-import dev.quern.bi.catalog.PgCatalog;
+import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.wire.PgServer;
 import dev.quern.bi.wire.WireLimits;
 import dev.quern.bi.wire.WireOptions;
@@ -62,7 +62,7 @@ final class WireShop implements AutoCloseable {
                     null,
                     WireLimits.DEFAULT)),
             backend.apply(new ViewBackend(project.queries(), ZoneOffset.UTC)),
-            new PgCatalog(new ProjectContents(project.project(), project.materializer())));
+            SystemCatalog.open(new ProjectContents(project.project(), project.materializer())));
   }
 
   Connection connect(String options) throws SQLException {

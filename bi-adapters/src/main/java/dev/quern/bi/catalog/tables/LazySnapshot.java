@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
 public final class LazySnapshot {
   private final CatalogContents contents;
   private final Account account;
-  private @Nullable Snapshot snapshot;
+  private @Nullable CatalogSnapshot snapshot;
 
   public LazySnapshot(CatalogContents contents, Account account) {
     this.contents = contents;
     this.account = account;
   }
 
-  public Snapshot get() {
+  public CatalogSnapshot get() {
     if (snapshot == null) {
-      snapshot = new Snapshot(account.name(), contents.views(account));
+      snapshot = new CatalogSnapshot(account.name(), contents.views(account));
     }
     return snapshot;
   }

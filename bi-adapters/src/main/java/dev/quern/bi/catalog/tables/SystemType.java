@@ -3,6 +3,10 @@ package dev.quern.bi.catalog.tables;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
 import dev.quern.bi.type.PgType;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlParser.NameContext;
+import dev.quern.sql.SqlParser.TimeZoneContext;
+import dev.quern.sql.SqlParser.TypeContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of {@code pg_type}.
  *
- * @param storage DuckDB's type for it
  * @param spellings its name in SQL, then others that mean the same
  */
 public record SystemType(
@@ -23,11 +26,12 @@ public record SystemType(
     int arrayOid,
     int length,
     String category,
-    String storage,
     List<String> spellings,
     @Nullable SystemType element) {
   static final List<SystemType> ALL =
-      Listing.entries(SystemType.class, "types.txt").stream().flatMap(SystemType::parse).toList();
+      CatalogFile.entries(SystemType.class, "types.txt").stream()
+          .flatMap(SystemType::parse)
+          .toList();
 
   /** Types whose functions are named like {@code date_recv}. ADBC knows a type by that name. */
   private static final Set<String> PARTED =
@@ -57,8 +61,28 @@ public record SystemType(
                 new PgException(SqlState.UNDEFINED_OBJECT, "type \"" + name + "\" does not exist"));
   }
 
+  public static SystemType named(String name, @Nullable TimeZoneContext zone) {
+    return named(
+        zone == null ? name : name + (zone.WITH() != null ? " with" : " without") + " time zone");
+  }
+
   public static SystemType of(PgType type) {
     return named(type.pgName());
+  }
+
+  /** Returns the type that a query names, without its size. */
+  public static SystemType of(TypeContext written) {
+    List<NameContext> path = written.qualifiedName().name();
+    NameContext last = path.get(path.size() - 1);
+    // Only in quotes is "char" the type of one byte.
+    String name = last.getText().equalsIgnoreCase("char") ? "character" : Quoting.name(last);
+    if (written.PRECISION() != null) {
+      name += " precision";
+    } else if (written.VARYING() != null) {
+      name += " varying";
+    }
+    SystemType type = named(name, written.timeZone());
+    return written.array == null ? type : type.array();
   }
 
   public String sqlName() {
@@ -101,8 +125,7 @@ public record SystemType(
             Integer.parseInt(cells[2]),
             Integer.parseInt(cells[3]),
             cells[4],
-            cells[5],
-            List.of(cells[6].split(", ", -1)),
+            List.of(cells[5].split(", ", -1)),
             null);
     return type.arrayOid == 0
         ? Stream.of(type)
@@ -114,7 +137,6 @@ public record SystemType(
                 0,
                 -1,
                 "A",
-                type.storage + "[]",
                 type.spellings.stream().map(each -> each + "[]").toList(),
                 type));
   }

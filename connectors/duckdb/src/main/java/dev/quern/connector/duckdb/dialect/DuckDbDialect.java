@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
-import dev.quern.model.table.DuckDbLike;
 import dev.quern.model.table.NestedType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;

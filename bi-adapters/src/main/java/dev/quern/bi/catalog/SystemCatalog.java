@@ -1,0 +1,27 @@
+package dev.quern.bi.catalog;
+
+import dev.quern.bi.backend.QuerySource;
+import dev.quern.bi.catalog.contents.CatalogContents;
+import dev.quern.sql.SqlText;
+import java.util.ServiceLoader;
+
+/** Answers the queries with which tools look around. */
+public interface SystemCatalog extends QuerySource, AutoCloseable {
+  /** A connector that can run catalog queries. It is found by {@link ServiceLoader}. */
+  interface Provider {
+    SystemCatalog open(CatalogContents contents);
+  }
+
+  static SystemCatalog open(CatalogContents contents) {
+    return ServiceLoader.load(Provider.class, Provider.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException("No connector provides the system catalog"))
+        .open(contents);
+  }
+
+  /** Whether a query reads catalog tables, or no table and something of the connection. */
+  boolean claims(SqlText query);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,60 @@
+package dev.quern.bi.catalog.tables;
+
+import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.type.ResultColumn;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A metric view or a table of the catalog, as the catalog describes it. */
+record ListedTable(
+    int oid, String schema, String name, @Nullable String comment, List<Attribute> attributes) {
+  static final String PUBLIC = "public";
+
+  /** {@code number} starts at 1, and {@code modifier} is PostgreSQL's typmod. */
+  record Attribute(
+      int number, String name, SystemType type, int modifier, @Nullable String comment) {}
+
+  static ListedTable of(SystemTable relation) {
+    List<Attribute> attributes = new ArrayList<>();
+    relation
+        .columns()
+        .forEach(
+            (name, type) ->
+                attributes.add(new Attribute(attributes.size() + 1, name, type, -1, null)));
+    return new ListedTable(relation.oid(), relation.schema(), relation.name(), null, attributes);
+  }
+
+  static ListedTable of(int oid, ShownView view) {
+    List<Attribute> attributes = new ArrayList<>();
+    for (ShownView.Field field : view.fields()) {
+      ResultColumn column = field.column();
+      attributes.add(
+          new Attribute(
+              attributes.size() + 1,
+              column.name(),
+              SystemType.of(column.type()),
+              column.modifier(),
+              comment(field)));
+    }
+    return new ListedTable(oid, PUBLIC, view.name(), view.comment(), attributes);
+  }
+
+  boolean isView() {
+    return schema.equals(PUBLIC);
+  }
+
+  /** As {@code regclass} prints it. */
+  String shownName() {
+    boolean isOnPath = isView() || schema.equals(SystemTable.PG_CATALOG);
+    return (isOnPath ? "" : schema + ".") + PgQuoting.nameIfNeeded(name);
+  }
+
+  /** The comment is the one thing about a column, besides its type, that every tool shows. */
+  private static @Nullable String comment(ShownView.Field field) {
+    if (!field.isMeasure()) {
+      return field.comment();
+    }
+    return field.comment() == null ? "Measure" : "Measure: " + field.comment();
+  }
+}

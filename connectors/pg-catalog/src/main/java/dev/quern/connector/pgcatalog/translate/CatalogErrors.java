@@ -1,0 +1,38 @@
+package dev.quern.connector.pgcatalog.translate;
+
+import dev.quern.bi.error.PgException;
+import dev.quern.bi.error.SqlState;
+import dev.quern.sql.SqlText;
+import org.antlr.v4.runtime.Token;
+
+/** Words the errors of catalog queries as PostgreSQL's clients expect them. */
+final class CatalogErrors {
+  private CatalogErrors() {}
+
+  static PgException syntax(Token token, SqlText statement) {
+    String place =
+        token.getType() == Token.EOF ? "end of input" : "or near \"" + token.getText() + "\"";
+    return at(
+        token,
+        statement,
+        SqlState.SYNTAX_ERROR,
+        "syntax error at " + place + " of a catalog query");
+  }
+
+  static PgException unsupported(String what, Token token, SqlText statement) {
+    return at(
+        token,
+        statement,
+        SqlState.FEATURE_NOT_SUPPORTED,
+        what + " is not supported in a catalog query");
+  }
+
+  static PgException tooDeep() {
+    return new PgException(
+        SqlState.PROGRAM_LIMIT_EXCEEDED, "the catalog query is nested too deeply");
+  }
+
+  private static PgException at(Token token, SqlText statement, SqlState state, String message) {
+    return new PgException(state, message, statement.offset() + token.getStartIndex() + 1);
+  }
+}

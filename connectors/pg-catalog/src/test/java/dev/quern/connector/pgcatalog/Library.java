@@ -1,0 +1,151 @@
+package dev.quern.connector.pgcatalog;
+
+import dev.quern.bi.backend.Account;
+import dev.quern.bi.backend.Caller;
+import dev.quern.bi.backend.Query;
+import dev.quern.bi.backend.ResultSink;
+import dev.quern.bi.catalog.contents.CatalogContents;
+import dev.quern.bi.catalog.contents.ShownMaterialization;
+import dev.quern.bi.catalog.contents.ShownQuery;
+import dev.quern.bi.catalog.contents.ShownRefresh;
+import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.session.KnownSettings;
+import dev.quern.bi.type.Parameter;
+import dev.quern.bi.type.ResultColumn;
+import dev.quern.bi.type.TextOutput;
+import dev.quern.model.error.Cancellation;
+import dev.quern.model.table.DataType;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog in which everyone sees two views, and Ana one more. */
+final class Library implements CatalogContents, AutoCloseable {
+  record Reader(String name) implements Account {
+    @Override
+    public Account actingFor(String viewer) {
+      return new Reader(viewer);
+    }
+  }
+
+  /** The columns as {@code name type}, and each row's values with bars between them. */
+  record Answer(List<String> columns, List<String> rows) {}
+
+  private static final ShownView LOANS =
+      new ShownView(
+          "loans",
+          "Books lent",
+          List.of(
+              field("Branch Name", DataType.TEXT, false, "Where it's kept"),
+              field("day", DataType.DATE, false, null),
+              field("fees", DataType.decimal(12, 2), true, "In euros")));
+  private static final ShownView STOCK =
+      new ShownView("Shelf Stock", null, List.of(field("copies", DataType.BIGINT, true, null)));
+  private static final ShownView SALARIES =
+      new ShownView("salaries", "Secret", List.of(field("pay", DataType.DOUBLE, true, "Secret")));
+
+  final PgCatalog catalog;
+
+  Library(Duration timeout) {
+    catalog = new PgCatalog(this, timeout);
+  }
+
+  static Query query(String user, String sql, Parameter... parameters) {
+    return new Query(
+        SqlText.of(sql, Language.QUERY),
+        List.of(parameters),
+        new Caller(new Reader(user), user, 7, ZoneId.of("Asia/Tokyo"), KnownSettings.defaults()));
+  }
+
+  List<String> rows(String sql) {
+    return answer(query("bo", sql), new Cancellation()).rows();
+  }
+
+  Answer answer(Query query, Cancellation cancellation) {
+    var answer = new Answer(new ArrayList<>(), new ArrayList<>());
+    catalog.run(
+        query,
+        new ResultSink() {
+          @Override
+          public void start(List<ResultColumn> columns, List<String> notices) {
+            columns.forEach(
+                column -> answer.columns().add(column.name() + " " + column.type().pgName()));
+          }
+
+          @Override
+          public void accept(@Nullable Object[] row) {
+            answer
+                .rows()
+                .add(
+                    Arrays.stream(row)
+                        .map(value -> value == null ? "" : TextOutput.of(value, ZoneOffset.UTC))
+                        .collect(Collectors.joining("|")));
+          }
+        },
+        cancellation);
+    return answer;
+  }
+
+  @Override
+  public List<ShownView> views(Account account) {
+    return account.name().equals("ana") ? List.of(LOANS, STOCK, SALARIES) : List.of(LOANS, STOCK);
+  }
+
+  @Override
+  public List<ShownMaterialization> materializations(Account account) {
+    return List.of(
+        new ShownMaterialization(
+            "loans",
+            "daily",
+            "declared",
+            "fresh",
+            List.of("a \"b\", 'c' [d] \\", "NULL", ""),
+            List.of(),
+            1,
+            2,
+            3,
+            Instant.parse("2024-01-01T20:00:00Z"),
+            false,
+            null));
+  }
+
+  @Override
+  public List<ShownRefresh> refreshes(Account account) {
+    return List.of();
+  }
+
+  @Override
+  public List<ShownQuery> queries(Account account) {
+    return List.of(
+        new ShownQuery(
+            1,
+            Instant.EPOCH,
+            account.name(),
+            "SELECT 'by " + account.name() + "'",
+            List.of(),
+            List.of(),
+            List.of(),
+            Duration.ZERO,
+            1,
+            false,
+            null));
+  }
+
+  @Override
+  public void close() {
+    catalog.close();
+  }
+
+  private static ShownView.Field field(
+      String name, DataType type, boolean isMeasure, @Nullable String comment) {
+    return new ShownView.Field(ResultColumn.of(name, type), isMeasure, null, comment);
+  }
+}
