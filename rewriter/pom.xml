@@ -17,6 +17,10 @@
       <artifactId>metric-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.calcite</groupId>
       <artifactId>calcite-core</artifactId>
       <version>${calcite.version}</version>

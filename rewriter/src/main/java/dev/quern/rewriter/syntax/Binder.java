@@ -40,7 +40,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
     if (form instanceof Form.Constant constant) {
       return constant(constants.get(constant.index()));
     } else if (form instanceof Form.Scalar scalar) {
-      if (scalar.name().equals(TestBuilder.ROW)) {
+      if (scalar.name().equals(PredicateBuilder.ROW)) {
         throw new QuernException(
             ErrorCode.UNSUPPORTED,
             "Several values in parentheses can only be compared with as many others");

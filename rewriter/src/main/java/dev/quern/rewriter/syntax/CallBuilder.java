@@ -5,16 +5,19 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.WindowFrame;
 import dev.quern.rewriter.function.AggregateFunctions;
-import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.function.PeriodFunctions;
 import dev.quern.rewriter.function.WindowFunctions;
-import dev.quern.rewriter.syntax.SqlGrammarParser.BoundContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.CallContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ExpressionContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.FrameContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NamedCallContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SortItemContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.WindowContext;
+import dev.quern.sql.Language;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlParser.BoundContext;
+import dev.quern.sql.SqlParser.CallContext;
+import dev.quern.sql.SqlParser.ExpressionContext;
+import dev.quern.sql.SqlParser.FrameContext;
+import dev.quern.sql.SqlParser.NamedCallContext;
+import dev.quern.sql.SqlParser.QualifiedNameContext;
+import dev.quern.sql.SqlParser.SortItemContext;
+import dev.quern.sql.SqlParser.WindowContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,11 +32,12 @@ final class CallBuilder {
   private static final Set<String> TAKE_UNIT_WORD =
       Set.of("date_add", "dateadd", "timestampadd", "date_diff", "datediff", "timestampdiff");
 
-  private final Nodes nodes;
+  private final NodeFactory nodes;
   private final ExpressionBuilder expressions;
   private final Map<String, WindowContext> windows;
 
-  CallBuilder(Nodes nodes, ExpressionBuilder expressions, Map<String, WindowContext> windows) {
+  CallBuilder(
+      NodeFactory nodes, ExpressionBuilder expressions, Map<String, WindowContext> windows) {
     this.nodes = nodes;
     this.expressions = expressions;
     this.windows = windows;
@@ -48,7 +52,10 @@ final class CallBuilder {
   }
 
   SqlNode build(CallContext call) {
-    String name = name(call);
+    String name =
+        call.qualifiedName() == null
+            ? Quoting.name(call.getStart().getText())
+            : functionName(call.qualifiedName());
     List<SqlNode> operands = new ArrayList<>();
     if (call.list() != null) {
       operands.addAll(expressions.all(call.list().expression()));
@@ -65,7 +72,7 @@ final class CallBuilder {
       operands.addAll(sortKeys(name, call));
     }
     if (name.equals("row") && nodes.language() == Language.QUERY) {
-      return nodes.call(TestBuilder.ROW, call, operands);
+      return nodes.call(PredicateBuilder.ROW, call, operands);
     }
     if (name.equals("grouping")) {
       return nodes.value(SqlStdOperatorTable.GROUPING, call, operands);
@@ -84,17 +91,17 @@ final class CallBuilder {
         : over(function, call, operands);
   }
 
-  /** A call such as {@code make_interval(days => 3)}. */
+  /** Builds a call such as {@code make_interval(days => 3)}. */
   SqlNode withNames(NamedCallContext call) {
     List<String> parameters = PeriodFunctions.INTERVAL_PARAMETERS;
-    List<String> given = call.name().stream().map(name -> Quoting.name(name.getText())).toList();
-    if (!call.qualifiedName().getText().matches("(?i)(pg_catalog\\.)?make_interval")
+    List<String> given = call.name().stream().map(Quoting::name).toList();
+    if (!functionName(call.qualifiedName()).equals("make_interval")
         || !parameters.containsAll(given)
         || Set.copyOf(given).size() < given.size()) {
-      throw Nodes.error(
+      throw SqlErrors.at(
+          call.getStart(),
           ErrorCode.INVALID_QUERY,
-          "Only make_interval takes named arguments, each once: " + String.join(", ", parameters),
-          call.getStart());
+          "Only make_interval takes named arguments, each once: " + String.join(", ", parameters));
     }
     return nodes.call(
         "make_interval",
@@ -109,16 +116,16 @@ final class CallBuilder {
             .toList());
   }
 
-  /** Each key, whether it descends and whether NULLs are first. */
+  /** Returns three operands for each key: its value, whether it descends and whether NULLs lead. */
   private List<SqlNode> sortKeys(String name, CallContext call) {
     if (!name.equals("string_agg")) {
-      throw Nodes.unsupported("ORDER BY within " + name, call);
+      throw SqlErrors.unsupported("ORDER BY within " + name, call);
     }
     if (call.list() == null || call.list().expression().size() != 2) {
-      throw Nodes.error(
+      throw SqlErrors.at(
+          call.getStart(),
           ErrorCode.INVALID_QUERY,
-          "Write string_agg(text, separator ORDER BY key)",
-          call.getStart());
+          "Write string_agg(text, separator ORDER BY key)");
     }
     List<SqlNode> keys = new ArrayList<>();
     for (SortItemContext key :
@@ -131,41 +138,41 @@ final class CallBuilder {
     return keys;
   }
 
-  /** The sort key, and whether it descends. */
+  /** Returns two operands: the sort key, and whether it descends. */
   private List<SqlNode> withinGroup(String name, CallContext call) {
     SortItemContext key = call.sortItem();
     if (!AggregateFunctions.isOrdered(name)) {
-      throw Nodes.unsupported("WITHIN GROUP after " + name, call);
+      throw SqlErrors.unsupported("WITHIN GROUP after " + name, call);
     }
     boolean isMode = name.equals("mode");
     int given = call.list() == null ? 0 : call.list().expression().size();
     if (key == null || given != (isMode ? 0 : 1)) {
-      throw Nodes.error(
+      throw SqlErrors.at(
+          call.getStart(),
           ErrorCode.INVALID_QUERY,
-          "Write " + name + (isMode ? "()" : "(fraction)") + " WITHIN GROUP (ORDER BY value)",
-          call.getStart());
+          "Write " + name + (isMode ? "()" : "(fraction)") + " WITHIN GROUP (ORDER BY value)");
     }
     return List.of(
         expressions.visit(key.expression()),
         nodes.constant(key.DESC() == null ? Literal.FALSE : Literal.TRUE, key));
   }
 
-  private static String name(CallContext call) {
-    String name =
-        call.qualifiedName() == null
-            ? call.getStart().getText()
-            : String.join(".", Nodes.parts(call.qualifiedName()));
-    return name.toLowerCase(Locale.ROOT).replaceFirst("^pg_catalog\\.", "");
+  /** Returns a function's name in lower case, without the schema of the built-in ones. */
+  static String functionName(QualifiedNameContext name) {
+    List<String> parts = Quoting.parts(name);
+    boolean isBuiltIn = parts.size() > 1 && parts.get(0).equalsIgnoreCase("pg_catalog");
+    return String.join(".", parts.subList(isBuiltIn ? 1 : 0, parts.size()))
+        .toLowerCase(Locale.ROOT);
   }
 
   private SqlNode over(Form.Aggregation function, CallContext call, List<SqlNode> operands) {
     WindowContext window =
-        call.window() == null ? windows.get(Quoting.name(call.name().getText())) : call.window();
+        call.window() == null ? windows.get(Quoting.name(call.name())) : call.window();
     if (window == null) {
-      throw Nodes.error(
+      throw SqlErrors.at(
+          call.name().getStart(),
           ErrorCode.INVALID_QUERY,
-          "No window is named " + call.name().getText(),
-          call.name().getStart());
+          "No window is named " + call.name().getText());
     }
     List<ExpressionContext> partition =
         window.list() == null ? List.of() : window.list().expression();
@@ -191,8 +198,8 @@ final class CallBuilder {
     if (start.side().compareTo(end.side()) > 0
         || start.side() == WindowFrame.Side.UNBOUNDED_FOLLOWING
         || end.side() == WindowFrame.Side.UNBOUNDED_PRECEDING) {
-      throw Nodes.error(
-          ErrorCode.INVALID_QUERY, "The window frame ends before it starts", frame.getStart());
+      throw SqlErrors.at(
+          frame.getStart(), ErrorCode.INVALID_QUERY, "The window frame ends before it starts");
     }
     return new WindowFrame(
         WindowFrame.Unit.valueOf(frame.unit.getText().toUpperCase(Locale.ROOT)), start, end);
@@ -209,7 +216,7 @@ final class CallBuilder {
     }
     String distance = bound.NUMBER().getText();
     if (!distance.matches("\\d{1,18}")) {
-      throw Nodes.unsupported("A frame bound that is not a whole number", bound);
+      throw SqlErrors.unsupported("A frame bound that is not a whole number", bound);
     }
     return new WindowFrame.Bound(
         before ? WindowFrame.Side.PRECEDING : WindowFrame.Side.FOLLOWING, Long.parseLong(distance));

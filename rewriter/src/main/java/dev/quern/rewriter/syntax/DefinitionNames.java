@@ -46,7 +46,7 @@ public final class DefinitionNames {
 
   private static boolean readsAsColumn(String word) {
     try {
-      return SqlText.expression(new Tokens(word, Language.DEFINITION, List.of())).tree()
+      return ParsedSql.expression(new Tokens(word, Language.DEFINITION, List.of())).tree()
           instanceof SqlIdentifier;
     } catch (QuernException keyword) {
       return false;

@@ -2,43 +2,51 @@ package dev.quern.rewriter.syntax;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.function.GenerateSeries;
-import dev.quern.rewriter.function.Language;
-import dev.quern.rewriter.syntax.SqlGrammarParser.AtTimeZoneContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.BinaryContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.CallContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.CaseContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.CastContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.CollateContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ColumnContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ConjunctionContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ConstantContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ExistsContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ExpressionContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ExtractContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.IntervalContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.IntervalTermContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NameContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NamedCallContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NegationContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.OverlayContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ParenthesizedContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.PositionContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.PostfixCastContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.QueryContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SignContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SortItemContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SubqueryContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SubscriptContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SubstringContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.TestContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.TrimContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.TypedConstantContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ValueContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.WindowContext;
+import dev.quern.sql.Language;
+import dev.quern.sql.ParseTrees;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlParser.ArrayContext;
+import dev.quern.sql.SqlParser.AtTimeZoneContext;
+import dev.quern.sql.SqlParser.BinaryContext;
+import dev.quern.sql.SqlParser.CallContext;
+import dev.quern.sql.SqlParser.CaseContext;
+import dev.quern.sql.SqlParser.CastContext;
+import dev.quern.sql.SqlParser.CollateContext;
+import dev.quern.sql.SqlParser.ColumnContext;
+import dev.quern.sql.SqlParser.ConjunctionContext;
+import dev.quern.sql.SqlParser.ConstantContext;
+import dev.quern.sql.SqlParser.ExistsContext;
+import dev.quern.sql.SqlParser.ExpressionContext;
+import dev.quern.sql.SqlParser.ExtractContext;
+import dev.quern.sql.SqlParser.FieldContext;
+import dev.quern.sql.SqlParser.IntervalContext;
+import dev.quern.sql.SqlParser.IntervalTermContext;
+import dev.quern.sql.SqlParser.NamedCallContext;
+import dev.quern.sql.SqlParser.NegationContext;
+import dev.quern.sql.SqlParser.OverlayContext;
+import dev.quern.sql.SqlParser.ParenthesizedContext;
+import dev.quern.sql.SqlParser.PositionContext;
+import dev.quern.sql.SqlParser.PostfixCastContext;
+import dev.quern.sql.SqlParser.PredicateContext;
+import dev.quern.sql.SqlParser.QualifiedBinaryContext;
+import dev.quern.sql.SqlParser.QueryContext;
+import dev.quern.sql.SqlParser.SignContext;
+import dev.quern.sql.SqlParser.SortItemContext;
+import dev.quern.sql.SqlParser.SubqueryContext;
+import dev.quern.sql.SqlParser.SubscriptContext;
+import dev.quern.sql.SqlParser.SubstringContext;
+import dev.quern.sql.SqlParser.TrimContext;
+import dev.quern.sql.SqlParser.TypeContext;
+import dev.quern.sql.SqlParser.TypedConstantContext;
+import dev.quern.sql.SqlParser.ValueContext;
+import dev.quern.sql.SqlParser.WindowContext;
+import dev.quern.sql.SqlParserBaseVisitor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -62,23 +70,25 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds expressions, with every operator and special syntax spelt as a call. */
-final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
+final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
   private static final Set<String> BARE_FUNCTIONS =
       Set.of("current_date", "current_timestamp", "localtimestamp", "current_user");
 
   private static final Set<String> CODE_POINT_ORDERS = Set.of("C", "POSIX", "ucs_basic", "default");
 
-  private final Nodes nodes;
+  private final NodeFactory nodes;
   private final Function<QueryContext, SqlNode> queries;
   private final CallBuilder calls;
-  private final TestBuilder tests;
+  private final PredicateBuilder predicates;
 
   ExpressionBuilder(
-      Nodes nodes, Function<QueryContext, SqlNode> queries, Map<String, WindowContext> windows) {
+      NodeFactory nodes,
+      Function<QueryContext, SqlNode> queries,
+      Map<String, WindowContext> windows) {
     this.nodes = nodes;
     this.queries = queries;
     this.calls = new CallBuilder(nodes, this, windows);
-    this.tests = new TestBuilder(nodes, this, queries);
+    this.predicates = new PredicateBuilder(nodes, this, queries);
   }
 
   List<SqlNode> all(List<? extends ParserRuleContext> expressions) {
@@ -87,19 +97,17 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
 
   /** In GROUP BY and ORDER BY a bare number is the position of an output column. */
   SqlNode keyOrPosition(ExpressionContext key) {
-    return nodes
-        .onlyToken(key)
-        .filter(Tokens::couldBePosition)
-        .<SqlNode>map(
-            number -> SqlLiteral.createExactNumeric(number.getText(), Nodes.position(key)))
-        .orElseGet(() -> visit(key));
+    return ParseTrees.unwrap(key) instanceof ConstantContext constant
+            && Tokens.couldBePosition(constant.getStart())
+        ? SqlLiteral.createExactNumeric(constant.getText(), NodeFactory.position(key))
+        : visit(key);
   }
 
   SqlNodeList sortKeys(List<SortItemContext> order, SqlParserPos at) {
     SqlNodeList keys = new SqlNodeList(at);
     for (SortItemContext item : order) {
       SortKey.Direction direction = CallBuilder.direction(item, nodes.language());
-      SqlParserPos position = Nodes.position(item);
+      SqlParserPos position = NodeFactory.position(item);
       SqlNode key = keyOrPosition(item.expression());
       if (direction.descending()) {
         key = SqlStdOperatorTable.DESC.createCall(position, key);
@@ -131,35 +139,60 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
       return nodes.call("NOT", negation, visit(negation.negation()));
     }
     SqlNode value = visit(negation.value());
-    for (TestContext test : negation.test()) {
-      value = tests.apply(value, test);
+    for (PredicateContext predicate : negation.predicate()) {
+      value = predicates.apply(value, predicate);
     }
     return value;
   }
 
   @Override
   public SqlNode visitPostfixCast(PostfixCastContext cast) {
-    return TypeNames.cast(visit(cast.value()), cast.type(), cast, nodes);
+    return cast(cast.value(), cast.type(), cast);
   }
 
   @Override
   public SqlNode visitCast(CastContext cast) {
-    return TypeNames.cast(visit(cast.expression()), cast.type(), cast, nodes);
+    return cast(cast.expression(), cast.type(), cast);
+  }
+
+  private SqlNode cast(ParserRuleContext value, TypeContext type, ParserRuleContext at) {
+    if (type.array != null) {
+      throw SqlErrors.unsupported("A cast to an array other than after ANY or ALL", type);
+    }
+    return TypeNames.cast(visit(value), type, at, nodes);
   }
 
   @Override
   public SqlNode visitSubscript(SubscriptContext subscript) {
     SqlNode array = visit(subscript.value());
-    NameContext field = subscript.getRuleContext(NameContext.class, 0);
-    if (field != null) {
-      Literal name = new Literal(Nodes.identifier(field).getSimple(), DataType.TEXT);
-      return nodes.call(".", subscript, array, nodes.constant(name, subscript));
+    if (subscript.COLON() != null) {
+      throw SqlErrors.unsupported("A slice of an array", subscript);
     }
-    SqlNode index = visit(subscript.expression());
+    SqlNode index = visit(subscript.expression(0));
     // No array holds the groups of a match, so one is picked in the same call.
-    return Nodes.operandsOf(array, "regexp_match")
+    return NodeFactory.operandsOf(array, "regexp_match")
         .map(match -> group(match, index, subscript))
         .orElseGet(() -> nodes.call("[]", subscript, array, index));
+  }
+
+  @Override
+  public SqlNode visitField(FieldContext field) {
+    if (field.name() == null) {
+      throw SqlErrors.unsupported("A whole row as a value", field);
+    }
+    SqlNode struct = visit(field.value());
+    Literal name = new Literal(Quoting.name(field.name()), DataType.TEXT);
+    return nodes.call(".", field, struct, nodes.constant(name, field));
+  }
+
+  @Override
+  public SqlNode visitArray(ArrayContext array) {
+    throw SqlErrors.unsupported("ARRAY other than ARRAY[...] after ANY or ALL", array);
+  }
+
+  @Override
+  public SqlNode visitQualifiedBinary(QualifiedBinaryContext binary) {
+    throw SqlErrors.unsupported("OPERATOR()", binary.qualifiedOperator());
   }
 
   @Override
@@ -175,8 +208,12 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
   @Override
   public SqlNode visitBinary(BinaryContext binary) {
     String operator = binary.operator.getText().toLowerCase(Locale.ROOT);
+    if (binary.OTHER_OPERATOR() != null) {
+      throw SqlErrors.at(
+          binary.operator, ErrorCode.UNSUPPORTED, "The operator " + operator + " is not supported");
+    }
     if (operator.equals("^") && nodes.language() == Language.DEFINITION) {
-      throw Nodes.unsupported("Spark's ^, which is exclusive or and not power(),", binary);
+      throw SqlErrors.unsupported("Spark's ^, which is exclusive or and not power(),", binary);
     }
     return operator.equals("||")
         ? concatenation(binary)
@@ -226,8 +263,7 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitTypedConstant(TypedConstantContext constant) {
-    DataType type =
-        TypeNames.named(Quoting.name(constant.name().getText()), constant.timeZone(), constant);
+    DataType type = TypeNames.named(Quoting.name(constant.name()), constant.timeZone(), constant);
     return nodes.form(
         new Form.Cast(type),
         constant,
@@ -253,7 +289,7 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
     String part =
         extract.name() == null
             ? nodes.string(extract.STRING().getSymbol())
-            : Quoting.name(extract.name().getText());
+            : Quoting.name(extract.name());
     return nodes.call(
         "extract",
         extract,
@@ -282,9 +318,9 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitCollate(CollateContext collate) {
-    List<String> name = Nodes.parts(collate.qualifiedName());
+    List<String> name = Quoting.parts(collate.qualifiedName());
     if (!CODE_POINT_ORDERS.contains(name.get(name.size() - 1))) {
-      throw Nodes.unsupported(
+      throw SqlErrors.unsupported(
           "Text sorts by code point; the collation " + collate.qualifiedName().getText(),
           collate.qualifiedName());
     }
@@ -340,10 +376,10 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
             .anyMatch(Objects::nonNull)) {
       return Optional.empty();
     }
-    return Nodes.operandsOf(SqlUtil.stripAs(select.getSelectList().get(0)), "[]")
+    return NodeFactory.operandsOf(SqlUtil.stripAs(select.getSelectList().get(0)), "[]")
         .flatMap(
             element ->
-                Nodes.operandsOf(element.get(0), "regexp_matches")
+                NodeFactory.operandsOf(element.get(0), "regexp_matches")
                     .map(match -> group(match, element.get(1), at)));
   }
 
@@ -363,12 +399,14 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<SqlNode> {
     if (BARE_FUNCTIONS.contains(text)) {
       return nodes.call(text, column);
     }
-    return new SqlIdentifier(Nodes.parts(column.qualifiedName()), Nodes.position(column));
+    return new SqlIdentifier(Quoting.parts(column.qualifiedName()), NodeFactory.position(column));
   }
 
   @Override
   public SqlNode visitParenthesized(ParenthesizedContext parenthesized) {
     List<SqlNode> values = all(parenthesized.list().expression());
-    return values.size() == 1 ? values.get(0) : nodes.call(TestBuilder.ROW, parenthesized, values);
+    return values.size() == 1
+        ? values.get(0)
+        : nodes.call(PredicateBuilder.ROW, parenthesized, values);
   }
 }

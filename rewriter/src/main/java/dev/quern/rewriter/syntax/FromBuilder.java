@@ -1,14 +1,16 @@
 package dev.quern.rewriter.syntax;
 
 import dev.quern.rewriter.function.GenerateSeries;
-import dev.quern.rewriter.syntax.SqlGrammarParser.AliasContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.JoinContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.JoinKindContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NameContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NameListContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.QueryContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.RelationContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.TableContext;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlParser.AliasContext;
+import dev.quern.sql.SqlParser.JoinContext;
+import dev.quern.sql.SqlParser.JoinKindContext;
+import dev.quern.sql.SqlParser.NameContext;
+import dev.quern.sql.SqlParser.NameListContext;
+import dev.quern.sql.SqlParser.QueryContext;
+import dev.quern.sql.SqlParser.RelationContext;
+import dev.quern.sql.SqlParser.TableContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,11 +27,12 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds a FROM clause. */
 final class FromBuilder {
-  private final Nodes nodes;
+  private final NodeFactory nodes;
   private final Function<QueryContext, SqlNode> queries;
   private final ExpressionBuilder expressions;
 
-  FromBuilder(Nodes nodes, Function<QueryContext, SqlNode> queries, ExpressionBuilder expressions) {
+  FromBuilder(
+      NodeFactory nodes, Function<QueryContext, SqlNode> queries, ExpressionBuilder expressions) {
     this.nodes = nodes;
     this.queries = queries;
     this.expressions = expressions;
@@ -37,13 +40,13 @@ final class FromBuilder {
 
   static SqlNodeList names(NameListContext list) {
     return new SqlNodeList(
-        list.name().stream().map(Nodes::identifier).toList(), Nodes.position(list));
+        list.name().stream().map(NodeFactory::identifier).toList(), NodeFactory.position(list));
   }
 
   SqlNode build(List<RelationContext> relations) {
     SqlNode from = relation(relations.get(0));
     for (RelationContext next : relations.subList(1, relations.size())) {
-      SqlParserPos at = Nodes.position(next);
+      SqlParserPos at = NodeFactory.position(next);
       from =
           new SqlJoin(
               at,
@@ -60,7 +63,7 @@ final class FromBuilder {
   private SqlNode relation(RelationContext relation) {
     SqlNode left = table(relation.table());
     for (JoinContext join : relation.join()) {
-      SqlParserPos at = Nodes.position(join);
+      SqlParserPos at = NodeFactory.position(join);
       JoinConditionType conditionType = JoinConditionType.NONE;
       SqlNode condition = null;
       if (join.ON() != null) {
@@ -76,7 +79,7 @@ final class FromBuilder {
               left,
               SqlLiteral.createBoolean(join.NATURAL() != null, at),
               kind(join).symbol(at),
-              table(join.table()),
+              join.table() == null ? relation(join.relation()) : table(join.table()),
               conditionType.symbol(at),
               condition);
     }
@@ -93,18 +96,18 @@ final class FromBuilder {
         : JoinType.valueOf(kind.getChild(0).getText().toUpperCase(Locale.ROOT));
   }
 
-  /** As a SELECT of the call, whose column takes the table's name unless it has its own. */
+  /** Builds a SELECT of the call. Its column takes the table's name unless it has its own. */
   private SqlNode series(TableContext table) {
-    String function = String.join(".", Nodes.parts(table.qualifiedName()));
-    if (!function.replaceFirst("^pg_catalog\\.", "").equals(GenerateSeries.FUNCTION)) {
-      throw Nodes.unsupported("Reading from a function such as " + function + "()", table);
+    String function = String.join(".", Quoting.parts(table.qualifiedName()));
+    if (!CallBuilder.functionName(table.qualifiedName()).equals(GenerateSeries.FUNCTION)) {
+      throw SqlErrors.unsupported("Reading from a function such as " + function + "()", table);
     }
-    SqlParserPos at = Nodes.position(table);
+    SqlParserPos at = NodeFactory.position(table);
     AliasContext alias = table.alias();
     SqlIdentifier name =
         alias == null
             ? new SqlIdentifier(GenerateSeries.FUNCTION, at)
-            : Nodes.identifier(alias.name());
+            : NodeFactory.identifier(alias.name());
     List<SqlNode> operands = new ArrayList<>();
     operands.add(
         SelectBuilder.only(
@@ -118,7 +121,16 @@ final class FromBuilder {
   }
 
   private SqlNode table(TableContext table) {
+    if (table.LATERAL() != null || table.ONLY() != null) {
+      throw SqlErrors.unsupported(table.getStart().getText().toUpperCase(Locale.ROOT), table);
+    }
+    if (table.ORDINALITY() != null) {
+      throw SqlErrors.unsupported("WITH ORDINALITY", table);
+    }
     if (table.relation() != null) {
+      if (table.alias() != null) {
+        throw SqlErrors.unsupported("An alias for a join", table.alias());
+      }
       return relation(table.relation());
     }
     if (table.arguments != null) {
@@ -129,16 +141,16 @@ final class FromBuilder {
         table.query() == null ? nodes.table(table.qualifiedName()) : queries.apply(table.query()));
     AliasContext alias = table.alias();
     if (alias != null) {
-      operands.add(Nodes.identifier(alias.name()));
+      operands.add(NodeFactory.identifier(alias.name()));
       if (alias.nameList() != null) {
         operands.addAll(names(alias.nameList()));
       }
     } else if (table.query() == null) {
       List<NameContext> parts = table.qualifiedName().name();
-      operands.add(Nodes.identifier(parts.get(parts.size() - 1)));
+      operands.add(NodeFactory.identifier(parts.get(parts.size() - 1)));
     }
     return operands.size() == 1
         ? operands.get(0)
-        : SqlStdOperatorTable.AS.createCall(Nodes.position(table), operands);
+        : SqlStdOperatorTable.AS.createCall(NodeFactory.position(table), operands);
   }
 }

@@ -3,6 +3,8 @@ package dev.quern.rewriter.syntax;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
+import dev.quern.sql.SqlParser.ExpressionContext;
+import dev.quern.sql.SqlParser.QueryStatementContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +16,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 
 /**
- * A query or an expression as a syntax tree.
+ * A query or an expression as Calcite's syntax tree.
  *
  * @param tables the parts of each table's name, by the one identifier that the tree calls it
  * @param doubleQuoted the strings that were written in double quotes
@@ -25,6 +27,19 @@ public record ParsedSql(
     Map<String, List<String>> tables,
     Set<String> doubleQuoted,
     boolean isExplain) {
+  public static ParsedSql query(Tokens tokens) {
+    QueryStatementContext statement = tokens.sql().query();
+    NodeFactory nodes = new NodeFactory(tokens, statement);
+    return nodes.finish(
+        new QueryBuilder(nodes).query(statement.query()), statement.EXPLAIN() != null);
+  }
+
+  public static ParsedSql expression(Tokens tokens) {
+    ExpressionContext expression = tokens.sql().expression();
+    NodeFactory nodes = new NodeFactory(tokens, expression);
+    return nodes.finish(new QueryBuilder(nodes).expression(expression), false);
+  }
+
   /**
    * In Spark double quotes make a string, which is rarely what someone who names a column means.
    */
@@ -39,7 +54,7 @@ public record ParsedSql(
     }
   }
 
-  /** Where a column is first named, or else where the statement starts. */
+  /** Returns where a column is first named, or else where the statement starts. */
   public Position firstMention(String column) {
     List<SqlParserPos> mentions = new ArrayList<>();
     tree.accept(

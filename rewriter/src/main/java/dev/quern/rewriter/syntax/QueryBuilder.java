@@ -2,24 +2,31 @@ package dev.quern.rewriter.syntax;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ExpressionContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NamedQueryContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.NestedTermContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.OrderByContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.PagingContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.QueryContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.QueryTermContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.RowContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.RowCountContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SelectTermContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SetTermContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ValuesTermContext;
+import dev.quern.sql.ParseTrees;
+import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlLexer;
+import dev.quern.sql.SqlParser.CastContext;
+import dev.quern.sql.SqlParser.ConstantContext;
+import dev.quern.sql.SqlParser.ExpressionContext;
+import dev.quern.sql.SqlParser.NamedQueryContext;
+import dev.quern.sql.SqlParser.NestedTermContext;
+import dev.quern.sql.SqlParser.OrderByContext;
+import dev.quern.sql.SqlParser.PagingContext;
+import dev.quern.sql.SqlParser.PostfixCastContext;
+import dev.quern.sql.SqlParser.QueryContext;
+import dev.quern.sql.SqlParser.QueryTermContext;
+import dev.quern.sql.SqlParser.RowContext;
+import dev.quern.sql.SqlParser.SelectTermContext;
+import dev.quern.sql.SqlParser.SetTermContext;
+import dev.quern.sql.SqlParser.ValuesTermContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -35,10 +42,10 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds the syntax tree of a query: WITH, set operations, ordering and paging. */
 final class QueryBuilder {
-  private final Nodes nodes;
+  private final NodeFactory nodes;
   private final ExpressionBuilder plainExpressions;
 
-  QueryBuilder(Nodes nodes) {
+  QueryBuilder(NodeFactory nodes) {
     this.nodes = nodes;
     this.plainExpressions = new ExpressionBuilder(nodes, this::query, Map.of());
   }
@@ -53,20 +60,20 @@ final class QueryBuilder {
       return body;
     }
     if (query.RECURSIVE() != null) {
-      throw Nodes.unsupported("WITH RECURSIVE", query);
+      throw SqlErrors.unsupported("WITH RECURSIVE", query);
     }
-    SqlNodeList items = new SqlNodeList(Nodes.position(query));
+    SqlNodeList items = new SqlNodeList(NodeFactory.position(query));
     for (NamedQueryContext named : query.namedQuery()) {
-      SqlParserPos position = Nodes.position(named);
+      SqlParserPos position = NodeFactory.position(named);
       items.add(
           new SqlWithItem(
               position,
-              Nodes.identifier(named.name()),
+              NodeFactory.identifier(named.name()),
               named.nameList() == null ? null : FromBuilder.names(named.nameList()),
               query(named.query()),
               SqlLiteral.createBoolean(false, position)));
     }
-    return new SqlWith(Nodes.position(query), items, body);
+    return new SqlWith(NodeFactory.position(query), items, body);
   }
 
   private SqlNode ordered(QueryContext query) {
@@ -81,7 +88,8 @@ final class QueryBuilder {
     } else {
       select = SelectBuilder.everythingFrom(term(query.queryTerm()));
       if (orderBy != null) {
-        select.setOrderBy(plainExpressions.sortKeys(orderBy.sortItem(), Nodes.position(orderBy)));
+        select.setOrderBy(
+            plainExpressions.sortKeys(orderBy.sortItem(), NodeFactory.position(orderBy)));
       }
     }
     query.paging().forEach(paging -> page(select, paging));
@@ -103,24 +111,38 @@ final class QueryBuilder {
 
   /** Counts reach the planner as the index of a constant, which Calcite leaves alone. */
   private void page(SqlSelect select, PagingContext paging) {
-    RowCountContext count = paging.rowCount();
-    if (count == null && paging.FETCH() == null) {
+    if (paging.TIES() != null) {
+      throw SqlErrors.unsupported("WITH TIES", paging);
+    }
+    Token count = paging.expression() == null ? null : count(paging.expression());
+    if (paging.ALL() != null || (count != null && count.getType() == SqlLexer.NULL)) {
       return;
     }
-    while (count != null && count.rowCount() != null) {
-      count = count.rowCount();
-    }
-    int rows = count == null ? nodes.indexOf(Literal.of(1)) : nodes.indexOf(count.getStart());
-    SqlNode index = new SqlDynamicParam(rows, Nodes.position(paging));
+    int rows = count == null ? nodes.indexOf(Literal.of(1)) : nodes.indexOf(count);
+    SqlNode index = new SqlDynamicParam(rows, NodeFactory.position(paging));
     if ((paging.OFFSET() == null ? select.getFetch() : select.getOffset()) != null) {
-      throw Nodes.error(
-          ErrorCode.SYNTAX_ERROR, "A query has one LIMIT and one OFFSET", paging.getStart());
+      throw SqlErrors.at(
+          paging.getStart(), ErrorCode.SYNTAX_ERROR, "A query has one LIMIT and one OFFSET");
     }
     if (paging.OFFSET() == null) {
       select.setFetch(index);
     } else {
       select.setOffset(index);
     }
+  }
+
+  /** Returns the constant of a row count, without the casts that tools put around it. */
+  private static Token count(ParserRuleContext written) {
+    ParserRuleContext count = ParseTrees.unwrap(written);
+    if (count instanceof PostfixCastContext cast) {
+      return count(cast.value());
+    } else if (count instanceof CastContext cast) {
+      return count(cast.expression());
+    } else if (count instanceof ConstantContext constant
+        && (constant.NUMBER() != null || constant.PARAMETER() != null || constant.NULL() != null)) {
+      return constant.getStart();
+    }
+    throw SqlErrors.unsupported("A row count that is not a plain number or a parameter", written);
   }
 
   private SqlNode term(QueryTermContext term) {
@@ -137,9 +159,9 @@ final class QueryBuilder {
     for (RowContext row : ((ValuesTermContext) term).row()) {
       rows.add(
           SqlStdOperatorTable.ROW.createCall(
-              Nodes.position(row), plainExpressions.all(row.expression())));
+              NodeFactory.position(row), plainExpressions.all(row.expression())));
     }
-    SqlParserPos at = Nodes.position(term);
+    SqlParserPos at = NodeFactory.position(term);
     List<SqlNode> named =
         new ArrayList<>(
             List.of(
@@ -163,15 +185,14 @@ final class QueryBuilder {
     }
     return Trees.chain(
         terms.stream().map(this::term).toList(),
-        (left, right) -> operator.createCall(Nodes.position(last), left, right));
+        (left, right) -> operator.createCall(NodeFactory.position(last), left, right));
   }
 
   private static SqlOperator setOperator(SetTermContext set) {
     boolean all = set.ALL() != null;
     return switch (set.operator.getType()) {
-      case SqlGrammarLexer.UNION -> all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
-      case SqlGrammarLexer.EXCEPT ->
-          all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
+      case SqlLexer.UNION -> all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
+      case SqlLexer.EXCEPT -> all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
       default -> all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
     };
   }

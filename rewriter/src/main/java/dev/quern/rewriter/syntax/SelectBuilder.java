@@ -2,16 +2,18 @@ package dev.quern.rewriter.syntax;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.function.AggregateFunctions;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ExpressionContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.GroupByContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.GroupItemContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.ListContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.OrderByContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.QueryContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SelectContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SelectItemContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.SortItemContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.WindowContext;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlParser.ExpressionContext;
+import dev.quern.sql.SqlParser.GroupByContext;
+import dev.quern.sql.SqlParser.GroupItemContext;
+import dev.quern.sql.SqlParser.ListContext;
+import dev.quern.sql.SqlParser.OrderByContext;
+import dev.quern.sql.SqlParser.QueryContext;
+import dev.quern.sql.SqlParser.SelectContext;
+import dev.quern.sql.SqlParser.SelectItemContext;
+import dev.quern.sql.SqlParser.SortItemContext;
+import dev.quern.sql.SqlParser.WindowContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,18 +41,16 @@ final class SelectBuilder {
   private static final String UNNAMED = "?column?";
   private static final int MOST_GROUPING_SETS = 256;
 
-  private final Nodes nodes;
+  private final NodeFactory nodes;
   private final SelectContext select;
   private final ExpressionBuilder expressions;
   private final FromBuilder from;
 
-  SelectBuilder(Nodes nodes, Function<QueryContext, SqlNode> queries, SelectContext select) {
+  SelectBuilder(NodeFactory nodes, Function<QueryContext, SqlNode> queries, SelectContext select) {
     this.nodes = nodes;
     this.select = select;
     Map<String, WindowContext> windows = new HashMap<>();
-    select
-        .namedWindow()
-        .forEach(each -> windows.put(Quoting.name(each.name().getText()), each.window()));
+    select.namedWindow().forEach(each -> windows.put(Quoting.name(each.name()), each.window()));
     this.expressions = new ExpressionBuilder(nodes, queries, windows);
     this.from = new FromBuilder(nodes, queries, expressions);
   }
@@ -80,7 +80,11 @@ final class SelectBuilder {
   }
 
   SqlSelect build(@Nullable OrderByContext orderBy) {
-    SqlParserPos position = Nodes.position(select);
+    if (select.qualify != null) {
+      throw SqlErrors.at(
+          select.QUALIFY().getSymbol(), ErrorCode.UNSUPPORTED, "QUALIFY is not supported");
+    }
+    SqlParserPos position = NodeFactory.position(select);
     SqlNodeList items =
         new SqlNodeList(select.selectItem().stream().map(this::item).toList(), position);
     SqlSelect built =
@@ -103,13 +107,13 @@ final class SelectBuilder {
     List<SortItemContext> order = orderBy == null ? List.of() : orderBy.sortItem();
     SqlNodeList keys = expressions.sortKeys(order, position);
     if (select.distinctKeys != null) {
-      keys.add(placeAmongEquals(order, items));
+      keys.add(distinctOnRank(order, items));
     }
     built.setOrderBy(keys.isEmpty() ? null : keys);
     return built;
   }
 
-  private SqlNode placeAmongEquals(List<SortItemContext> order, SqlNodeList items) {
+  private SqlNode distinctOnRank(List<SortItemContext> order, SqlNodeList items) {
     ListContext keys = select.distinctKeys;
     Form number =
         new Form.Over(
@@ -125,7 +129,7 @@ final class SelectBuilder {
         new Form.PlaceAmongEquals(), keys, List.of(nodes.form(number, keys, operands)));
   }
 
-  /** A key as ORDER BY reads it: first as the position or the name of an output column. */
+  /** Resolves a key as ORDER BY does: first as the position or the name of an output column. */
   private SqlNode outputOrValue(ExpressionContext written, SqlNodeList items) {
     SqlNode key = expressions.keyOrPosition(written);
     if (key instanceof SqlLiteral literal) {
@@ -133,10 +137,10 @@ final class SelectBuilder {
       if (place < 1
           || place > items.size()
           || select.selectItem().stream().limit(place).anyMatch(item -> item.star != null)) {
-        throw Nodes.error(
+        throw SqlErrors.at(
+            written.getStart(),
             ErrorCode.INVALID_QUERY,
-            "With DISTINCT ON, a position must be that of a column written before any *",
-            written.getStart());
+            "With DISTINCT ON, a position must be that of a column written before any *");
       }
       return expressions.visit(select.selectItem(place - 1).expression());
     }
@@ -155,12 +159,12 @@ final class SelectBuilder {
   }
 
   private SqlNode item(SelectItemContext item) {
-    SqlParserPos position = Nodes.position(item);
+    SqlParserPos position = NodeFactory.position(item);
     if (item.star != null) {
       if (item.qualifiedName() == null) {
         return SqlIdentifier.star(position);
       }
-      List<String> table = Nodes.parts(item.qualifiedName());
+      List<String> table = Quoting.parts(item.qualifiedName());
       return new SqlIdentifier(
           List.of(table.get(table.size() - 1), ""), null, position, List.of(position, position));
     }
@@ -170,7 +174,7 @@ final class SelectBuilder {
       return value;
     }
     SqlIdentifier name =
-        alias == null ? new SqlIdentifier(nameOf(value), position) : Nodes.identifier(alias);
+        alias == null ? new SqlIdentifier(nameOf(value), position) : NodeFactory.identifier(alias);
     return SqlStdOperatorTable.AS.createCall(position, value, name);
   }
 
@@ -209,13 +213,13 @@ final class SelectBuilder {
   }
 
   private @Nullable SqlNodeList groupBy(GroupByContext groupBy, SqlNodeList items) {
-    SqlParserPos position = Nodes.position(groupBy);
+    SqlParserPos position = NodeFactory.position(groupBy);
     if (groupBy.ALL() == null) {
       if (groupingSets(groupBy.groupItem()) > MOST_GROUPING_SETS) {
-        throw Nodes.error(
+        throw SqlErrors.at(
+            groupBy.getStart(),
             ErrorCode.LIMIT_EXCEEDED,
-            "A query has at most " + MOST_GROUPING_SETS + " grouping sets",
-            groupBy.getStart());
+            "A query has at most " + MOST_GROUPING_SETS + " grouping sets");
       }
       return new SqlNodeList(groupBy.groupItem().stream().map(this::groupItem).toList(), position);
     }
@@ -223,7 +227,7 @@ final class SelectBuilder {
     SqlNodeList keys = new SqlNodeList(position);
     for (int i = 0; i < items.size(); i++) {
       if (select.selectItem(i).star != null) {
-        throw Nodes.unsupported("GROUP BY ALL with *", groupBy);
+        throw SqlErrors.unsupported("GROUP BY ALL with *", groupBy);
       }
       SqlNode value = SqlUtil.stripAs(items.get(i));
       if (any(value, SqlIdentifier.class::isInstance) && !any(value, SelectBuilder::spansRows)) {
@@ -233,7 +237,7 @@ final class SelectBuilder {
     return keys.isEmpty() ? null : keys;
   }
 
-  /** How many sets the items multiply to. It is a double, which does not wrap around. */
+  /** Counts the sets that the items multiply to, in a double so that it cannot overflow. */
   private static double groupingSets(List<GroupItemContext> items) {
     return items.stream().mapToDouble(SelectBuilder::groupingSets).reduce(1, (a, b) -> a * b);
   }
@@ -262,7 +266,7 @@ final class SelectBuilder {
   }
 
   private SqlNode groupItem(GroupItemContext item) {
-    SqlParserPos position = Nodes.position(item);
+    SqlParserPos position = NodeFactory.position(item);
     if (item.single != null) {
       return expressions.keyOrPosition(item.single);
     }

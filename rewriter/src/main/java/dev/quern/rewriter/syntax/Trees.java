@@ -29,7 +29,7 @@ public final class Trees {
     }
   }
 
-  /** The operands of an associative operator, joined in a tree that stays shallow. */
+  /** Joins the operands of an associative operator in a tree that stays shallow. */
   static SqlNode chain(List<SqlNode> operands, BinaryOperator<SqlNode> operator) {
     return operands.size() <= LONGEST_CHAIN
         ? operands.stream().reduce(operator).orElseThrow()

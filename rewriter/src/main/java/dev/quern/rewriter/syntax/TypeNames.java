@@ -3,10 +3,12 @@ package dev.quern.rewriter.syntax;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.function.Language;
-import dev.quern.rewriter.syntax.SqlGrammarParser.CastContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.TimeZoneContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.TypeContext;
+import dev.quern.sql.Language;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlParser.CastContext;
+import dev.quern.sql.SqlParser.TimeZoneContext;
+import dev.quern.sql.SqlParser.TypeContext;
 import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -24,7 +26,7 @@ final class TypeNames {
 
   private TypeNames() {}
 
-  static SqlNode cast(SqlNode value, TypeContext type, ParserRuleContext at, Nodes nodes) {
+  static SqlNode cast(SqlNode value, TypeContext type, ParserRuleContext at, NodeFactory nodes) {
     Form.Cast form = form(type, nodes.language());
     boolean isAttempt = at instanceof CastContext written && written.TRY_CAST() != null;
     boolean dropsZone =
@@ -54,7 +56,7 @@ final class TypeNames {
     }
     if (target.isTemporal() && digits(type, 0) < MICROSECOND_PLACES) {
       if (target.is(DataType.Kind.DATE)) {
-        throw Nodes.unsupported("A date with a size", type);
+        throw SqlErrors.unsupported("A date with a size", type);
       }
       return nodes.call("TIMESTAMP(n)", at, cast, nodes.constant(Literal.of(digits(type, 0)), at));
     }
@@ -77,16 +79,16 @@ final class TypeNames {
     int precision = digits(type, 0);
     int scale = type.NUMBER().size() > 1 ? digits(type, 1) : 0;
     if (precision < 1 || precision > DataType.MAX_PRECISION || scale > precision) {
-      throw Nodes.error(
+      throw SqlErrors.at(
+          type.getStart(),
           ErrorCode.INVALID_VALUE,
-          "A decimal has 1 to 38 digits, and no more places than digits",
-          type.getStart());
+          "A decimal has 1 to 38 digits, and no more places than digits");
     }
     return new Form.Cast(DataType.decimal(precision, scale));
   }
 
   private static String name(TypeContext type) {
-    List<String> parts = Nodes.parts(type.qualifiedName());
+    List<String> parts = Quoting.parts(type.qualifiedName());
     return parts.get(parts.size() - 1);
   }
 
@@ -109,8 +111,8 @@ final class TypeNames {
   private static int digits(TypeContext type, int index) {
     String text = type.NUMBER(index).getText();
     if (!text.matches("\\d{1,9}")) {
-      throw Nodes.error(
-          ErrorCode.INVALID_VALUE, "The size of a type must be a whole number", type.getStart());
+      throw SqlErrors.at(
+          type.getStart(), ErrorCode.INVALID_VALUE, "The size of a type must be a whole number");
     }
     return Integer.parseInt(text);
   }
@@ -130,7 +132,7 @@ final class TypeNames {
       case "timestamp_ntz" -> DataType.TIMESTAMP;
       case "timestamptz", "timestamp_ltz" -> DataType.TIMESTAMPTZ;
       case "interval" -> DataType.INTERVAL;
-      default -> throw Nodes.unsupported("Type '" + name + "'", at);
+      default -> throw SqlErrors.unsupported("Type '" + name + "'", at);
     };
   }
 }

@@ -1,4 +1,7 @@
-/** Reads SQL text into Calcite's syntax tree. */
+/**
+ * Turns the syntax tree of the {@code sql} module into Calcite's, and binds its calls to the
+ * algebra.
+ */
 @NullMarked
 package dev.quern.rewriter.syntax;
 

@@ -1,26 +1,28 @@
 package dev.quern.rewriter.syntax;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import dev.quern.model.error.ErrorCode;
+import com.google.common.base.Suppliers;
 import dev.quern.model.error.Interruption;
 import dev.quern.model.error.Position;
-import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.function.Language;
-import dev.quern.rewriter.syntax.SqlGrammarParser.QualifiedNameContext;
-import dev.quern.rewriter.syntax.SqlGrammarParser.StatementContext;
+import dev.quern.sql.Language;
+import dev.quern.sql.ParseTrees;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlParser.QualifiedNameContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlCall;
@@ -30,50 +32,46 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes the nodes of one syntax tree, and collects the constants and tables that it mentions. */
-final class Nodes {
+final class NodeFactory {
   private final Tokens tokens;
+  private final Supplier<Set<String>> names;
   private final Map<Constant, Integer> indexes = new HashMap<>();
   private final List<Function<Tokens, Literal>> sources = new ArrayList<>();
   private final Set<Token> replaceable = new HashSet<>();
   private final Map<String, List<String>> tables = new LinkedHashMap<>();
   private final Set<String> doubleQuoted = new LinkedHashSet<>();
 
-  /** Constants that the grammar implies stay apart from written ones, whose values may change. */
+  /** A constant that the syntax implies stays apart from written ones, whose values may change. */
   private record Constant(Literal value, boolean isWritten) {}
 
-  Nodes(Tokens tokens) {
+  NodeFactory(Tokens tokens, ParserRuleContext root) {
     this.tokens = tokens;
+    this.names =
+        Suppliers.memoize(
+            () ->
+                ParseTrees.findAll(root, QualifiedNameContext.class).stream()
+                    .map(name -> Quoting.name(name.getStop().getText()))
+                    .collect(toSet()));
   }
 
   Language language() {
-    return tokens.language();
+    return tokens.sql().language();
   }
 
-  ParsedSql finish(SqlNode tree, ParserRuleContext root) {
+  ParsedSql finish(SqlNode tree, boolean explain) {
     Trees.requireBounded(tree);
-    boolean explain = root instanceof StatementContext statement && statement.EXPLAIN() != null;
+
     List<Integer> builtIn =
-        tokens.stream().getTokens().stream()
+        tokens.sql().tokens().stream()
             .filter(token -> Tokens.isConstant(token) && !replaceable.contains(token))
             .map(Token::getTokenIndex)
             .toList();
     return new ParsedSql(tree, new Constants(sources, builtIn), tables, doubleQuoted, explain);
   }
 
-  /** Whether the statement has the word anywhere. */
-  boolean mentions(String word) {
-    return tokens.sql().toLowerCase(Locale.ROOT).contains(word);
-  }
-
-  /** The one token that a node has within any parentheses. */
-  Optional<Token> onlyToken(ParserRuleContext node) {
-    int first = node.getStart().getTokenIndex();
-    int last = node.getStop().getTokenIndex();
-    while (first < last && tokens.text(first).equals("(") && tokens.text(last).equals(")")) {
-      first++;
-      last--;
-    }
-    return first == last ? Optional.of(tokens.stream().get(first)) : Optional.empty();
+  /** Returns whether the statement names a function, column or table so anywhere. */
+  boolean mentions(String name) {
+    return names.get().contains(name);
   }
 
   String string(Token token) {
@@ -129,19 +127,19 @@ final class Nodes {
     return FormOperator.call(new Form.Condition(), value.getParserPosition(), List.of(value));
   }
 
-  /** A call of one of Calcite's own operators, as an ordinary value. */
+  /** Makes a call of one of Calcite's own operators, as an ordinary value. */
   SqlNode value(SqlOperator operator, ParserRuleContext at, List<SqlNode> operands) {
     return form(new Form.Value(), at, List.of(operator.createCall(position(at), operands)));
   }
 
   SqlIdentifier table(QualifiedNameContext name) {
-    List<String> parts = parts(name);
+    List<String> parts = Quoting.parts(name);
     String key = String.join(".", parts);
     tables.put(key, parts);
     return new SqlIdentifier(key, position(name));
   }
 
-  /** Those of a call of the named scalar function, if the node is one. */
+  /** Returns the operands if the node is a call of the named scalar function. */
   static Optional<List<SqlNode>> operandsOf(SqlNode node, String function) {
     return node instanceof SqlCall call
             && FormOperator.formOf(call.getOperator())
@@ -151,27 +149,11 @@ final class Nodes {
   }
 
   static SqlIdentifier identifier(ParserRuleContext name) {
-    return new SqlIdentifier(Quoting.name(name.getText()), position(name));
-  }
-
-  static List<String> parts(QualifiedNameContext name) {
-    return name.name().stream().map(part -> Quoting.name(part.getText())).toList();
+    return new SqlIdentifier(Quoting.name(name), position(name));
   }
 
   static SqlParserPos position(ParserRuleContext node) {
-    Position start = place(node.getStart());
+    Position start = SqlErrors.position(node.getStart());
     return new SqlParserPos(start.line(), start.column());
-  }
-
-  static Position place(Token token) {
-    return new Position(token.getLine(), token.getCharPositionInLine() + 1);
-  }
-
-  static QuernException error(ErrorCode code, String message, Token at) {
-    return new QuernException(code, message).at(place(at));
-  }
-
-  static QuernException unsupported(String what, ParserRuleContext at) {
-    return error(ErrorCode.UNSUPPORTED, what + " is not supported", at.getStart());
   }
 }
