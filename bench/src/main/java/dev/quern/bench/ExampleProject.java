@@ -77,7 +77,7 @@ final class ExampleProject implements AutoCloseable {
       return routes;
     }
     long start = System.nanoTime();
-    routes = project.queries().answer(request(sql)).heading().routes();
+    routes = project.queries().answer(request(sql)).header().routes();
     lastOnSource = isRouted ? lastOnSource : Duration.ofNanos(System.nanoTime() - start);
     return routes;
   }

@@ -39,19 +39,19 @@ final class HistoryWriter {
   void write(Handle db, WriteQueue.Batch waiting) {
     long id = db.select("SELECT coalesce(max(id), 0) FROM queries").mapTo(Long.class).one();
     var batch = new Batch(db);
-    var trail = new AuditLogWriter(db, config);
+    var auditLog = new AuditLogWriter(db, config);
     for (Auditable entry : waiting.entries()) {
       if (!(entry instanceof QueryRecord query)) {
-        trail.add((AuditEvent) entry);
+        auditLog.add((AuditEvent) entry);
       } else if (query.kind() == AuditKind.QUERY) {
-        batch.add(++id, query, trail.nextId(AuditKind.QUERY));
+        batch.add(++id, query, auditLog.nextId(AuditKind.QUERY));
       } else {
         batch.add(++id, query, null);
-        trail.add(query.asEvent());
+        auditLog.add(query.asEvent());
       }
     }
     batch.execute();
-    trail.finish(waiting.dropped());
+    auditLog.finish(waiting.dropped());
     db.execute("DELETE FROM queries WHERE id <= ?", id - config.maxQueries());
   }
 

@@ -20,18 +20,18 @@ import java.util.Set;
 
 /** Attributes what a batch of statements cost and saved. One that failed has only its cost. */
 final class QueryCharges {
-  private final BaselineCosts baseCosts;
+  private final BaselineCosts baseline;
   private final Map<String, Optional<Duration>> estimates = new HashMap<>();
   private final LedgerEntries entries = new LedgerEntries();
 
-  private QueryCharges(BaselineCosts baseCosts) {
-    this.baseCosts = baseCosts;
+  private QueryCharges(BaselineCosts baseline) {
+    this.baseline = baseline;
   }
 
-  /** Calibrates {@code baseCosts} by the batch first. */
-  static LedgerEntries of(List<QueryRecord> batch, BaselineCosts baseCosts) {
-    baseRuns(batch).forEach(baseCosts::queried);
-    var charges = new QueryCharges(baseCosts);
+  /** Calibrates {@code baseline} by the batch first. */
+  static LedgerEntries of(List<QueryRecord> batch, BaselineCosts baseline) {
+    baseRuns(batch).forEach(baseline::queried);
+    var charges = new QueryCharges(baseline);
     batch.forEach(charges::charge);
     return charges.entries;
   }
@@ -83,7 +83,7 @@ final class QueryCharges {
         !route.query().grouped() || (route.kind() == Route.Kind.BASE && !query.cached())
             ? Duration.ZERO
             : estimates
-                .computeIfAbsent(view(route), baseCosts::estimate)
+                .computeIfAbsent(view(route), baseline::estimate)
                 .map(base -> base.minus(cost.time()))
                 .orElse(Duration.ZERO);
     return new Tally(

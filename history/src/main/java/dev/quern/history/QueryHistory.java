@@ -1,5 +1,6 @@
 package dev.quern.history;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.history.auditlog.AuditConfig;
 import dev.quern.history.auditlog.AuditLog;
 import dev.quern.history.auditlog.WriteQueue;
@@ -34,15 +35,22 @@ public final class QueryHistory implements AutoCloseable {
   private static final long WRITE_EVERY_MILLIS = 200;
 
   private final StateDatabase state;
+
   private final HistoryWriter writer;
+
   private final UsageLedger ledger;
   private final Clock clock;
   private final AuditLog auditLog;
-  private final WriteQueue backlog = new WriteQueue();
+  private final WriteQueue queue = new WriteQueue();
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(QueryHistory::daemon);
+
+  @GuardedBy("this")
   private Instant nextExpiry = Instant.MIN;
+
+  @GuardedBy("this")
   private boolean isStateDown;
+
   private volatile Map<MaterializationKey, Long> lastHits = Map.of();
 
   @SuppressWarnings("FutureReturnValueIgnored") // flush reports its own failures
@@ -51,13 +59,13 @@ public final class QueryHistory implements AutoCloseable {
     this.state = state;
     this.clock = clock;
     this.writer = new HistoryWriter(config);
-    this.auditLog = new AuditLog(state, config, backlog, this::flush, clock);
+    this.auditLog = new AuditLog(state, config, queue, this::flush, clock);
     thread.scheduleWithFixedDelay(this::flushUnasked, 0, WRITE_EVERY_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** If the writer cannot keep up, the record is lost rather than the query slowed. */
   public void record(QueryRecord query) {
-    backlog.add(query);
+    queue.add(query);
   }
 
   public AuditLog auditLog() {
@@ -153,7 +161,7 @@ public final class QueryHistory implements AutoCloseable {
       return;
     }
     isStateDown = false;
-    WriteQueue.Batch batch = backlog.take();
+    WriteQueue.Batch batch = queue.take();
     List<QueryRecord> queries =
         batch.entries().stream()
             .filter(QueryRecord.class::isInstance)
@@ -171,16 +179,17 @@ public final class QueryHistory implements AutoCloseable {
     }
   }
 
+  @GuardedBy("this")
   private void write(WriteQueue.Batch batch) {
     // While the database fails, only new entries cause another try, and another warning.
     if (batch.entries().isEmpty()) {
-      backlog.giveUp(batch);
+      queue.giveUp(batch);
       return;
     }
     try {
       state.write(db -> writer.write(db, batch));
     } catch (RuntimeException failure) {
-      backlog.giveUp(batch);
+      queue.giveUp(batch);
       throw failure;
     }
     if (!batch.dropped().isEmpty()) {
@@ -191,6 +200,7 @@ public final class QueryHistory implements AutoCloseable {
     }
   }
 
+  @GuardedBy("this")
   private void expireIfDue() {
     Instant now = clock.instant();
     if (!now.isBefore(nextExpiry)) {

@@ -68,7 +68,7 @@ public final class BackgroundWork {
     repeat(asLeader(refresh.spotChecker()::checkIfDue), LOOK_EVERY, LOOK_EVERY);
     repeat(unlessPaused(serving.sources()::checkAhead), LOOK_EVERY, LOOK_EVERY);
     repeat(unlessPaused(serving.localTier()::fill), LOOK_EVERY, LOOK_EVERY);
-    repeat(asLeader(refresh.publisher()::keepUp), LOOK_EVERY, LOOK_EVERY);
+    repeat(asLeader(refresh.publisher()::publishWhatIsDue), LOOK_EVERY, LOOK_EVERY);
     // Also while paused, or refreshes on request would fill the disk.
     repeat(serving.inventory()::sweep, Duration.ZERO, LOOK_EVERY);
   }
@@ -105,7 +105,7 @@ public final class BackgroundWork {
   void refreshWhatIsDue() {
     unlessPaused(refresh.spotChecker()::checkIfDue).run();
     queueRefreshes().join();
-    unlessPaused(refresh.publisher()::keepUp).run();
+    unlessPaused(refresh.publisher()::publishWhatIsDue).run();
     serving.inventory().sweep();
   }
 
@@ -113,7 +113,7 @@ public final class BackgroundWork {
     return refresh
         .scheduler()
         .queueWhatIsDue(
-            task -> refreshers.execute(() -> sessions.unasked(task)),
+            task -> refreshers.execute(() -> sessions.runPausable(task)),
             () -> isWanted() && replica.role().leads());
   }
 
@@ -134,7 +134,7 @@ public final class BackgroundWork {
     return () -> {
       try {
         if (isWanted()) {
-          sessions.unasked(work);
+          sessions.runPausable(work);
         }
       } catch (QuernException failure) {
         if (failure.code() != ErrorCode.CANCELLED) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.serving.inventory.DropPolicy;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.MaterializationStore;
@@ -42,11 +43,18 @@ final class LeaderElection implements AutoCloseable {
       Executors.newScheduledThreadPool(
           2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("quern-lease").build());
   private volatile @Nullable Inventory inventory;
+
+  @GuardedBy("this")
   private @Nullable Listener listener;
+
   private volatile String address = "";
   private volatile OptionalLong ledTerm = OptionalLong.empty();
   private volatile boolean isCutOff;
+
+  @GuardedBy("this")
   private ReplicaRole reported = ReplicaRole.ALONE;
+
+  @GuardedBy("this")
   private long reconciledAt;
 
   LeaderElection(StateConfig config, StateDatabase state) {
@@ -61,9 +69,9 @@ final class LeaderElection implements AutoCloseable {
 
   /** An outage does not keep the server from starting; a refused login does. */
   @SuppressWarnings("FutureReturnValueIgnored") // each round reports its own failure
-  synchronized void start(Inventory own, Listener others) {
+  synchronized void start(Inventory own, Listener notified) {
     inventory = own;
-    listener = others;
+    listener = notified;
     StateDatabase.unlessDown(() -> lease.keep(address));
     catchUp();
     long gap = Math.min(LONGEST_GAP.toMillis(), length.toMillis() / GAPS_PER_LEASE);
@@ -114,19 +122,19 @@ final class LeaderElection implements AutoCloseable {
     }
   }
 
-  private void takeRole() {
+  private synchronized void takeRole() {
     Inventory own = requireNonNull(inventory);
-    Listener others = requireNonNull(listener);
+    Listener notified = requireNonNull(listener);
     if (ledTerm.isPresent() && role() != ReplicaRole.LEADER) {
       ledTerm = OptionalLong.empty();
-      others.leadLost();
+      notified.leadLost();
     }
     OptionalLong term = lease.term();
     if (term.isEmpty()) {
       own.follow(store);
     } else if (ledTerm.isEmpty()) {
       // First, so that the advisor never runs without the pins, nor anything while paused.
-      others.catchUp(ReplicaRole.FOLLOWER);
+      notified.catchUp(ReplicaRole.FOLLOWER);
       own.lead(store.fenced(db -> lease.fence(db, term.getAsLong())));
       ledTerm = term;
     } else if (System.nanoTime() - reconciledAt
@@ -134,7 +142,7 @@ final class LeaderElection implements AutoCloseable {
       reconciledAt = System.nanoTime();
       own.reconcileSoon();
     }
-    others.catchUp(role());
+    notified.catchUp(role());
   }
 
   private static void survive(Runnable round) {

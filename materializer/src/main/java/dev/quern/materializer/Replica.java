@@ -5,38 +5,38 @@ import org.jspecify.annotations.Nullable;
 
 /** This server's part in a group that shares state, or else its being alone. */
 public final class Replica {
-  private final @Nullable LeaderElection leadership;
+  private final @Nullable LeaderElection election;
 
-  Replica(@Nullable LeaderElection leadership) {
-    this.leadership = leadership;
+  Replica(@Nullable LeaderElection election) {
+    this.election = election;
   }
 
   public ReplicaRole role() {
-    return leadership == null ? ReplicaRole.ALONE : leadership.role();
+    return election == null ? ReplicaRole.ALONE : election.role();
   }
 
   /** Says where the other servers can reach this one over HTTP. */
   public void advertise(String url) {
-    if (leadership != null) {
-      leadership.advertise(url);
+    if (election != null) {
+      election.advertise(url);
     }
   }
 
   /** Empty unless another server leads, and has said where it is. */
   public Optional<String> leadersAddress() {
-    return leadership == null ? Optional.empty() : leadership.leadersAddress();
+    return election == null ? Optional.empty() : election.leadersAddress();
   }
 
   /** Takes in the leader's changes now, rather than within the second. */
   public void catchUp() {
-    if (leadership != null) {
-      leadership.catchUp();
+    if (election != null) {
+      election.catchUp();
     }
   }
 
   void leave() {
-    if (leadership != null) {
-      leadership.close();
+    if (election != null) {
+      election.close();
     }
   }
 }

@@ -58,7 +58,8 @@ class UpgradeTest {
               });
       assertThat(new MaterializationStore(state).all())
           .hasSize(2)
-          .allSatisfy(row -> assertThat(requireNonNull(row.generation()).aids()).isNotEmpty());
+          .allSatisfy(
+              row -> assertThat(requireNonNull(row.generation()).auxiliaryTables()).isNotEmpty());
       assertThat(new BaselineCosts(state).estimate("shop")).isPresent();
     }
   }

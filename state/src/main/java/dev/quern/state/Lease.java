@@ -30,12 +30,12 @@ public final class Lease implements AutoCloseable {
   private record Held(long term, long until) {}
 
   private final String me = Ids.random();
-  private final StateConnection link;
+  private final StateConnection connection;
   private final Duration length;
   private volatile @Nullable Held held;
 
   public Lease(StateConfig config) {
-    this.link = new PostgresStateConnection(config);
+    this.connection = new PostgresStateConnection(config);
     this.length = config.lease();
   }
 
@@ -43,7 +43,8 @@ public final class Lease implements AutoCloseable {
   public void keep(String address) {
     long asked = System.nanoTime();
     held =
-        link.inTransaction(
+        connection
+            .inTransaction(
                 db ->
                     db.createQuery(TAKE_OR_RENEW)
                         .bind("me", me)
@@ -65,7 +66,7 @@ public final class Lease implements AutoCloseable {
 
   /** Where its holder serves HTTP, if that is another server. */
   public Optional<String> otherHolder() {
-    return link.inTransaction(
+    return connection.inTransaction(
         db ->
             db.select("SELECT address FROM lease WHERE holder <> ? AND expires_at > " + NOW, me)
                 .mapTo(String.class)
@@ -98,10 +99,10 @@ public final class Lease implements AutoCloseable {
   /** Hands it on at once. */
   @Override
   public void close() {
-    try (link) {
+    try (connection) {
       if (held != null) {
         held = null;
-        link.inTransaction(
+        connection.inTransaction(
             db -> db.execute("UPDATE lease SET expires_at = 0 WHERE holder = ?", me));
       }
     } catch (QuernException unreachable) {

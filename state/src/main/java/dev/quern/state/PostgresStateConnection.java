@@ -1,5 +1,6 @@
 package dev.quern.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.sql.SQLException;
@@ -19,7 +20,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** A connection to shared state that comes back by itself, and fails fast while it cannot. */
 final class PostgresStateConnection implements StateConnection {
-  private static final Duration REST_AFTER_OUTAGE = Duration.ofSeconds(1);
+  private static final Duration BACK_OFF = Duration.ofSeconds(1);
   private static final int CONNECT_SECONDS = 3;
   private static final int SILENCE_SECONDS = 30;
 
@@ -28,9 +29,17 @@ final class PostgresStateConnection implements StateConnection {
 
   private final StateConfig config;
   private final DataSource source;
+
+  @GuardedBy("this")
   private @Nullable Handle handle;
+
+  @GuardedBy("this")
   private boolean isMigrated;
+
+  @GuardedBy("this")
   private @Nullable QuernException outage;
+
+  @GuardedBy("this")
   private long outageAt;
 
   PostgresStateConnection(StateConfig config) {
@@ -40,7 +49,7 @@ final class PostgresStateConnection implements StateConnection {
 
   @Override
   public synchronized <T> T inTransaction(Function<Handle, T> work) {
-    if (outage != null && System.nanoTime() - outageAt < REST_AFTER_OUTAGE.toNanos()) {
+    if (outage != null && System.nanoTime() - outageAt < BACK_OFF.toNanos()) {
       throw outage;
     }
     try {
@@ -62,6 +71,7 @@ final class PostgresStateConnection implements StateConnection {
     }
   }
 
+  @GuardedBy("this")
   private Handle connected() {
     if (handle == null) {
       if (!isMigrated) {

@@ -1,5 +1,6 @@
 package dev.quern.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.nio.file.Path;
@@ -12,12 +13,14 @@ import org.jdbi.v3.core.Handle;
  * turns, across servers too. Shared state can fail with {@code STATE_UNAVAILABLE}.
  */
 public final class StateDatabase implements AutoCloseable {
-  private final StateConnection link;
-  private final Consumer<Handle> takeTurn;
+  @GuardedBy("this")
+  private final StateConnection connection;
 
-  private StateDatabase(StateConnection link, Consumer<Handle> takeTurn) {
-    this.link = link;
-    this.takeTurn = takeTurn;
+  private final Consumer<Handle> lock;
+
+  private StateDatabase(StateConnection connection, Consumer<Handle> lock) {
+    this.connection = connection;
+    this.lock = lock;
   }
 
   public static StateDatabase open(Path stateDir) {
@@ -43,9 +46,9 @@ public final class StateDatabase implements AutoCloseable {
   }
 
   public synchronized <T> T transaction(Function<Handle, T> work) {
-    return link.inTransaction(
+    return connection.inTransaction(
         db -> {
-          takeTurn.accept(db);
+          lock.accept(db);
           return work.apply(db);
         });
   }
@@ -77,6 +80,6 @@ public final class StateDatabase implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    link.close();
+    connection.close();
   }
 }

@@ -26,30 +26,31 @@ public final class ViewVersionLog {
 
   private final StateDatabase state;
   private final AuditConfig config;
-  private final Consumer<AuditEvent> trail;
+  private final Consumer<AuditEvent> auditLog;
   private final Clock clock;
 
   /** Until the first load, the rows marked as serving are those of the last run. */
   private volatile boolean hasLoaded;
 
-  ViewVersionLog(StateDatabase state, AuditConfig config, Consumer<AuditEvent> trail, Clock clock) {
+  ViewVersionLog(
+      StateDatabase state, AuditConfig config, Consumer<AuditEvent> auditLog, Clock clock) {
     this.state = state;
     this.config = config;
-    this.trail = trail;
+    this.auditLog = auditLog;
     this.clock = clock;
   }
 
   /** A failure does not keep the views from being served; the next load makes up for it. */
   public void serve(List<ViewDefinition> views) {
     try {
-      state.transaction(db -> replace(db, views, clock.instant())).forEach(trail);
+      state.transaction(db -> replace(db, views, clock.instant())).forEach(auditLog);
       hasLoaded = true;
     } catch (JdbiException | QuernException failure) {
       LOG.log(
           System.Logger.Level.WARNING,
           "Could not keep the versions of the views: {0}",
           failure.getMessage());
-      trail.accept(
+      auditLog.accept(
           AuditEvent.of(AuditKind.DEFINITION, clock.instant(), Actor.SERVER, "load", null)
               .failedWith(
                   ErrorCode.INTERNAL.name(),

@@ -1,5 +1,6 @@
 package dev.quern.history.auditlog;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -13,9 +14,16 @@ public final class WriteQueue {
   /** {@code dropped} counts what has been lost since the last batch. */
   public record Batch(List<Auditable> entries, Map<AuditKind, Long> dropped) {}
 
+  @GuardedBy("this")
   private final int[] waitingByKind = new int[AuditKind.values().length];
+
+  @GuardedBy("this")
   private final Map<AuditKind, Long> droppedSinceStart = new EnumMap<>(AuditKind.class);
+
+  @GuardedBy("this")
   private List<Auditable> waiting = new ArrayList<>();
+
+  @GuardedBy("this")
   private Map<AuditKind, Long> dropped = new EnumMap<>(AuditKind.class);
 
   /**
@@ -50,6 +58,7 @@ public final class WriteQueue {
     return droppedSinceStart.getOrDefault(kind, 0L);
   }
 
+  @GuardedBy("this")
   private void drop(AuditKind kind) {
     dropped.merge(kind, 1L, Long::sum);
     droppedSinceStart.merge(kind, 1L, Long::sum);

@@ -1,5 +1,6 @@
 package dev.quern.history.usage;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
@@ -8,6 +9,7 @@ import java.util.Map;
 
 /** Adds up what sessions cost, in memory, until the ledger takes it. */
 public final class CostMeter {
+  @GuardedBy("this")
   private Map<Work, Cost> unread = new HashMap<>();
 
   /** The same warehouse, with its sessions on this meter. */

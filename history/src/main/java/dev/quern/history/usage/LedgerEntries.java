@@ -19,6 +19,10 @@ public final class LedgerEntries {
         .merge(purpose, tally, Tally::plus);
   }
 
+  void addAll(LedgerEntries others) {
+    others.forEach(this::add);
+  }
+
   void forEach(Visitor visitor) {
     sums.forEach(
         (account, tallies) ->

@@ -2,6 +2,7 @@ package dev.quern.history.usage;
 
 import static java.util.function.Predicate.not;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.state.StateDatabase;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -16,6 +17,8 @@ public final class UsageLedger {
   private final CostMeter meter;
   private final Accounts accounts;
   private final Clock clock;
+
+  @GuardedBy("sinceStart")
   private final LedgerEntries sinceStart = new LedgerEntries();
 
   public UsageLedger(StateDatabase state, CostMeter meter, Accounts accounts, Clock clock) {
@@ -36,7 +39,7 @@ public final class UsageLedger {
       return;
     }
     synchronized (sinceStart) {
-      entries.forEach(sinceStart::add);
+      sinceStart.addAll(entries);
     }
     long today = today();
     state.write(

@@ -40,35 +40,35 @@ final class Advisor implements LogAdvisor {
   private final AdvisorConfig config;
   private final Inventory inventory;
   private final QueryHistory history;
-  private final SizeEstimator sizer;
-  private final RefreshService refresher;
-  private final ComputeBudget allowance;
+  private final SizeEstimator estimator;
+  private final RefreshService refresh;
+  private final ComputeBudget computeBudget;
   private final Clock clock;
-  private final ViewProfiler survey;
-  private final CandidateGenerator proposals;
+  private final ViewProfiler profiler;
+  private final CandidateGenerator generator;
   private final Retirement retirement;
 
   Advisor(
       AdvisorConfig config,
       StateDatabase state,
       ServingService serving,
-      RefreshService refresher,
+      RefreshService refresh,
       QueryHistory history,
-      ComputeBudget allowance,
-      OverrideStore controls,
+      ComputeBudget computeBudget,
+      OverrideStore overrides,
       Clock clock) {
     this.config = config;
     this.inventory = serving.inventory();
     this.history = history;
-    this.sizer = new SizeEstimator(state, serving.sources());
-    this.refresher = refresher;
-    this.allowance = allowance;
+    this.estimator = new SizeEstimator(state, serving.sources());
+    this.refresh = refresh;
+    this.computeBudget = computeBudget;
     this.clock = clock;
-    this.survey = new ViewProfiler(config, inventory, sizer, refresher, controls);
-    this.proposals =
+    this.profiler = new ViewProfiler(config, inventory, estimator, refresh, overrides);
+    this.generator =
         new CandidateGenerator(
-            new SourceSampler(serving, allowance, clock), sizer, controls, clock);
-    this.retirement = new Retirement(inventory, sizer, controls);
+            new SourceSampler(serving, computeBudget, clock), estimator, overrides, clock);
+    this.retirement = new Retirement(inventory, estimator, overrides);
   }
 
   synchronized AdvisorReport run() {
@@ -98,7 +98,7 @@ final class Advisor implements LogAdvisor {
         () ->
             use.set(
                 new BudgetUse(
-                    inventory.automaticBytes(), survey.budgetBytes(), allowance.spent())));
+                    inventory.automaticBytes(), profiler.budgetBytes(), computeBudget.spent())));
     return Optional.ofNullable(use.get());
   }
 
@@ -108,7 +108,7 @@ final class Advisor implements LogAdvisor {
     } else if (!asked.view().definition().materialization().auto()) {
       return "the view takes no automatic rollups";
     }
-    return allowance.isSpent() ? "daily_compute is spent" : "no rollup pays within the budget";
+    return computeBudget.isSpent() ? "daily_compute is spent" : "no rollup pays within the budget";
   }
 
   /** One run. All its passes see the demand as it was at its start. */
@@ -118,7 +118,7 @@ final class Advisor implements LogAdvisor {
     private final Map<MaterializationKey, Advice> created = new LinkedHashMap<>();
     private final List<Advice> retired = new ArrayList<>();
     private final List<Advice> recommended = new ArrayList<>();
-    private List<ViewProfile> cases = List.of();
+    private List<ViewProfile> profiles = List.of();
 
     Run(Instant now) {
       this(now, history.demand(now, config.minQueries()));
@@ -130,7 +130,7 @@ final class Advisor implements LogAdvisor {
     }
 
     AdvisorReport recommend() {
-      cases = survey.cases(demand, now);
+      profiles = profiler.profiles(demand, now);
       choose().forEach(choice -> recommended.add(advice(choice, choice.size(), "")));
       return report();
     }
@@ -138,25 +138,25 @@ final class Advisor implements LogAdvisor {
     AdvisorReport act() {
       retired.addAll(retirement.retireUseless());
       rebuildLost();
-      cases = survey.cases(demand, now);
+      profiles = profiler.profiles(demand, now);
       boolean hasChanged = true;
       for (int pass = 0; hasChanged && pass < MOST_PASSES; pass++) {
         recommended.clear();
         hasChanged = buildAll(choose());
         hasChanged |= retireUnchosen();
       }
-      List<MaterializationRow> spare = survey.spare();
-      if (!spare.isEmpty()) {
-        retired.addAll(retirement.retireSpare(spare, survey.excess()));
+      List<MaterializationRow> orphaned = profiler.orphaned();
+      if (!orphaned.isEmpty()) {
+        retired.addAll(retirement.retireOrphaned(orphaned, profiler.excess()));
       }
       inventory.sweep();
       return report();
     }
 
     private AdvisorReport report() {
-      if (allowance.isSpent()) {
-        cases.stream()
-            .flatMap(facts -> proposals.unsized(facts).stream())
+      if (computeBudget.isSpent()) {
+        profiles.stream()
+            .flatMap(profile -> generator.unsized(profile).stream())
             .map(choice -> advice(choice, choice.size(), "; not sized, as daily_compute is spent"))
             .forEach(recommended::add);
       }
@@ -164,30 +164,31 @@ final class Advisor implements LogAdvisor {
           List.copyOf(created.values()),
           List.copyOf(retired),
           List.copyOf(recommended),
-          Retirement.flag(cases, now));
+          Retirement.flag(profiles, now));
     }
 
     private List<Choice> choose() {
       return isIdle()
           ? List.of()
-          : new CandidateSelector(cases, proposals::of, survey.room(cases)).toBuild(proposals);
+          : new CandidateSelector(profiles, generator::of, profiler.room(profiles))
+              .toBuild(generator);
     }
 
     private boolean isIdle() {
-      return cases.stream().allMatch(facts -> facts.workload.shapes().isEmpty());
+      return profiles.stream().allMatch(profile -> profile.workload.shapes().isEmpty());
     }
 
     private boolean buildAll(List<Choice> choices) {
       Duration upkeep =
           ViewCosts.duration(
-              cases.stream()
-                  .flatMap(facts -> facts.automatic.stream())
+              profiles.stream()
+                  .flatMap(profile -> profile.automatic.stream())
                   .mapToDouble(RollupCandidate::refreshPerDay)
                   .sum());
       boolean any = false;
       for (Choice choice : choices) {
         Forecast forecast = choice.forecast();
-        if (!allowance.covers(forecast.buildTime())) {
+        if (!computeBudget.covers(forecast.buildTime())) {
           recommended.add(advice(choice, choice.size(), "; its build would exceed daily_compute"));
         } else if (upkeep.plus(forecast.refreshPerDay()).compareTo(config.dailyCompute()) > 0) {
           recommended.add(
@@ -198,17 +199,18 @@ final class Advisor implements LogAdvisor {
         }
       }
       if (any) {
-        cases = survey.cases(demand, now);
+        profiles = profiler.profiles(demand, now);
       }
       return any;
     }
 
     private boolean retireUnchosen() {
-      List<Advice> gone = retirement.retireUnchosen(cases, isIdle() ? 0 : survey.room(cases));
+      List<Advice> gone =
+          retirement.retireUnchosen(profiles, isIdle() ? 0 : profiler.room(profiles));
       // One that did not outlast the run was only a measurement.
       gone.stream().filter(advice -> created.remove(advice.key()) == null).forEach(retired::add);
       if (!gone.isEmpty()) {
-        cases = survey.cases(demand, now);
+        profiles = profiler.profiles(demand, now);
       }
       return !gone.isEmpty();
     }
@@ -218,19 +220,19 @@ final class Advisor implements LogAdvisor {
       if (added.isEmpty()) {
         return false;
       }
-      Optional<RefreshRun.Failure> failure = refresher.build(added.get()).map(RefreshRun::failure);
+      Optional<RefreshRun.Failure> failure = refresh.build(added.get()).map(RefreshRun::failure);
       Optional<Materialization> built =
           inventory.find(added.get()).filter(found -> found.generation() != null);
       if (built.isEmpty()) {
         inventory.remove(added.get());
         // A pause says nothing against the rollup.
         if (failure.filter(why -> why.code() == ErrorCode.CANCELLED).isEmpty()) {
-          proposals.setAside(choice.rollup());
+          generator.backOff(choice.rollup());
         }
         return false;
       }
       TableSize size = built.get().row().footprint();
-      sizer.learn(choice.rollup(), choice.size(), size);
+      estimator.learn(choice.rollup(), choice.size(), size);
       Advice advice = advice(choice, size, "");
       created.put(advice.key(), advice);
       return true;
@@ -242,9 +244,9 @@ final class Advisor implements LogAdvisor {
     private void rebuildLost() {
       for (Materialization rollup : inventory.automatic()) {
         if (rollup.generation() == null
-            && refresher.progress(rollup).allowsStart(now)
-            && !allowance.isSpent()) {
-          refresher.build(rollup.key());
+            && refresh.progress(rollup).allowsStart(now)
+            && !computeBudget.isSpent()) {
+          refresh.build(rollup.key());
         }
       }
     }

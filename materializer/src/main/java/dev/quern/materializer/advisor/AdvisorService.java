@@ -68,7 +68,7 @@ public final class AdvisorService {
   /** Overrules the advisor. The view is needed only where several have a rollup of that name. */
   public Decision override(OverrideAction action, String rollup, @Nullable String view) {
     inventory.requireLead();
-    return overrides.carryOut(action, rollup, view);
+    return overrides.apply(action, rollup, view);
   }
 
   /** Returns the latest decisions of the advisor and of operators, newest first. */

@@ -27,7 +27,7 @@ import java.util.function.ToLongFunction;
 
 /** Proposes new rollups for a view, priced from a sample, and vets those that are chosen. */
 final class CandidateGenerator {
-  private static final Duration SET_ASIDE_FOR = Duration.ofHours(1);
+  private static final Duration BACK_OFF = Duration.ofHours(1);
   private static final int MOST_UNSIZED = 3;
   private static final TableSize UNSIZED = new TableSize(0, 0);
 
@@ -38,45 +38,45 @@ final class CandidateGenerator {
   }
 
   private final SourceSampler sampler;
-  private final SizeEstimator sizer;
-  private final OverrideStore controls;
+  private final SizeEstimator estimator;
+  private final OverrideStore overrides;
   private final Clock clock;
-  private final Map<Grain, Instant> setAsideUntil = new HashMap<>();
+  private final Map<Grain, Instant> backOffUntil = new HashMap<>();
 
   CandidateGenerator(
-      SourceSampler sampler, SizeEstimator sizer, OverrideStore controls, Clock clock) {
+      SourceSampler sampler, SizeEstimator estimator, OverrideStore overrides, Clock clock) {
     this.sampler = sampler;
-    this.sizer = sizer;
-    this.controls = controls;
+    this.estimator = estimator;
+    this.overrides = overrides;
     this.clock = clock;
   }
 
   /** Keeps a rollup that failed to build, and its twins, from being tried again for a while. */
-  void setAside(Rollup rollup) {
-    setAsideUntil.put(Grain.of(rollup.view(), rollup.spec()), clock.instant().plus(SET_ASIDE_FOR));
+  void backOff(Rollup rollup) {
+    backOffUntil.put(Grain.of(rollup.view(), rollup.spec()), clock.instant().plus(BACK_OFF));
   }
 
-  List<RollupCandidate> of(ViewProfile facts) {
-    setAsideUntil.values().removeIf(clock.instant()::isAfter);
-    BitSet wanting = facts.wanting();
+  List<RollupCandidate> of(ViewProfile profile) {
+    backOffUntil.values().removeIf(clock.instant()::isAfter);
+    BitSet underserved = profile.underserved();
     List<RollupSpec> shapes =
-        facts.workload.shapes().stream().map(ViewWorkload.Asked::shape).toList();
+        profile.workload.shapes().stream().map(ViewWorkload.Asked::shape).toList();
     boolean isWanted =
-        facts.view.definition().materialization().auto()
-            && wanting.stream().anyMatch(shape -> couldServe(facts.view, shapes.get(shape)));
+        profile.view.definition().materialization().auto()
+            && underserved.stream().anyMatch(shape -> couldServe(profile.view, shapes.get(shape)));
     if (!isWanted) {
       return List.of();
     }
     // An automatic rollup counts as a shape, so that it is offered widened.
     List<RollupSpec> specs = new ArrayList<>(shapes);
-    facts.automatic.forEach(rollup -> specs.add(rollup.spec()));
+    profile.automatic.forEach(rollup -> specs.add(rollup.spec()));
     specs.replaceAll(
         spec ->
             spec.isAggregated() ? spec : new RollupSpec(List.of(), List.of(Aggregate.ROW_COUNT)));
-    var lattice = new Lattice(facts.view, specs);
+    var lattice = new Lattice(profile.view, specs);
     return sampler
-        .of(facts.view, lattice.columns(), facts.costs.sourceRows())
-        .map(sample -> price(facts, lattice, sample))
+        .of(profile.view, lattice.columns(), profile.costs.sourceRows())
+        .map(sample -> price(profile, lattice, sample))
         .orElse(List.of());
   }
 
@@ -84,105 +84,106 @@ final class CandidateGenerator {
    * The prospect as it really is: empty if it may not be built, at its true size if it was built
    * before, and serving only what the router would send to it.
    */
-  Optional<RollupCandidate> vet(ViewProfile facts, RollupCandidate chosen, BitSet reliedOn) {
-    Optional<Rollup> allowed = allowed(facts, chosen);
+  Optional<RollupCandidate> validate(ViewProfile profile, RollupCandidate chosen, BitSet reliedOn) {
+    Optional<Rollup> allowed = allowed(profile, chosen);
     return allowed.map(
         rollup -> {
           BitSet serves = (BitSet) chosen.serves().clone();
           reliedOn.stream()
-              .filter(shape -> !Router.serves(rollup, facts.workload.shapes().get(shape).shape()))
+              .filter(shape -> !Router.serves(rollup, profile.workload.shapes().get(shape).shape()))
               .forEach(serves::clear);
           double refresh =
-              facts.costs.refreshPerDay(Inventory.automaticName(rollup), rollup.spec());
+              profile.costs.refreshPerDay(Inventory.automaticName(rollup), rollup.spec());
           return chosen
               .serving(serves)
               .priced(
-                  sizer.recall(rollup).orElse(chosen.size()),
+                  estimator.recall(rollup).orElse(chosen.size()),
                   Math.max(refresh, chosen.refreshPerDay()));
         });
   }
 
   /** The hottest shapes that want a rollup and that no sample sizes, each as it is. */
-  List<Choice> unsized(ViewProfile facts) {
-    if (!facts.view.definition().materialization().auto()) {
+  List<Choice> unsized(ViewProfile profile) {
+    if (!profile.view.definition().materialization().auto()) {
       return List.of();
     }
-    Optional<SourceSample> kept = sampler.kept(facts.view, facts.costs.sourceRows());
-    double[] times = facts.times(facts.built());
-    return facts.wanting().stream()
+    Optional<SourceSample> kept = sampler.kept(profile.view, profile.costs.sourceRows());
+    double[] times = profile.times(profile.built());
+    return profile.underserved().stream()
         .mapToObj(
             shape -> {
-              RollupSpec spec = facts.workload.shapes().get(shape).shape();
+              RollupSpec spec = profile.workload.shapes().get(shape).shape();
               BitSet itself = new BitSet();
               itself.set(shape);
               return new RollupCandidate(
-                  spec, itself, UNSIZED, facts.costs.refreshPerDay(spec), null);
+                  spec, itself, UNSIZED, profile.costs.refreshPerDay(spec), null);
             })
         .filter(alone -> kept.filter(sample -> sample.has(alone.spec().grain())).isEmpty())
-        .filter(alone -> couldServe(facts.view, alone.spec()))
+        .filter(alone -> couldServe(profile.view, alone.spec()))
         .flatMap(
             alone ->
-                allowed(facts, alone)
-                    .map(rollup -> new Choice(rollup, UNSIZED, facts.forecast(alone, times)))
+                allowed(profile, alone)
+                    .map(rollup -> new Choice(rollup, UNSIZED, profile.forecast(alone, times)))
                     .stream())
         .limit(MOST_UNSIZED)
         .toList();
   }
 
-  private Optional<Rollup> allowed(ViewProfile facts, RollupCandidate prospect) {
-    return rollupOf(facts.view, prospect)
-        .filter(rollup -> !controls.isVetoed(rollup))
-        .filter(rollup -> facts.all().noneMatch(other -> other.spec().equals(rollup.spec())));
+  private Optional<Rollup> allowed(ViewProfile profile, RollupCandidate candidate) {
+    return rollupOf(profile.view, candidate)
+        .filter(rollup -> !overrides.isVetoed(rollup))
+        .filter(rollup -> profile.all().noneMatch(other -> other.spec().equals(rollup.spec())));
   }
 
-  static Optional<Rollup> rollupOf(MetricView view, RollupCandidate prospect) {
-    return Rollup.of(view, RollupSpec.of(prospect.spec().grain(), prospect.spec().components()));
+  static Optional<Rollup> rollupOf(MetricView view, RollupCandidate candidate) {
+    return Rollup.of(view, RollupSpec.of(candidate.spec().grain(), candidate.spec().components()));
   }
 
-  private List<RollupCandidate> price(ViewProfile facts, Lattice lattice, SourceSample sample) {
+  private List<RollupCandidate> price(ViewProfile profile, Lattice lattice, SourceSample sample) {
     BitSet open =
         BitSets.where(
-            facts.workload.shapes().size(),
-            shape -> facts.workload.shapes().get(shape).shape().isAggregated());
-    facts.promised.forEach(rollup -> open.andNot(rollup.serves()));
+            profile.workload.shapes().size(),
+            shape -> profile.workload.shapes().get(shape).shape().isAggregated());
+    profile.pending.forEach(rollup -> open.andNot(rollup.serves()));
     ToLongFunction<BitSet> rowsAt =
         grain -> {
           List<Expr> columns = lattice.stored(grain);
           return sample.has(columns) ? sample.groups(columns) : Long.MAX_VALUE;
         };
     long mostRows =
-        facts.workload.shapes().stream()
-            .mapToLong(asked -> facts.costs.mostRows(asked.shape()))
+        profile.workload.shapes().stream()
+            .mapToLong(asked -> profile.costs.mostRows(asked.shape()))
             .max()
             .orElse(0);
-    List<RollupCandidate> prospects = new ArrayList<>();
-    for (Lattice.Node node : GrainMerger.of(lattice, rowsAt, facts.costs.smallRows(), mostRows)) {
+    List<RollupCandidate> candidates = new ArrayList<>();
+    for (Lattice.Node node : GrainMerger.of(lattice, rowsAt, profile.costs.smallRows(), mostRows)) {
       BitSet serves = lattice.servedBy(node);
       serves.and(open);
       RollupSpec spec = lattice.draft(node);
       if (!serves.isEmpty()
-          && sample.groups(spec.grain()) <= facts.costs.mostRows(spec)
-          && couldServe(facts.view, spec)
-          && !setAsideUntil.containsKey(Grain.of(facts.view, spec))) {
+          && sample.groups(spec.grain()) <= profile.costs.mostRows(spec)
+          && couldServe(profile.view, spec)
+          && !backOffUntil.containsKey(Grain.of(profile.view, spec))) {
         TableSize size =
-            sizer.estimate(sample, spec.grain(), spec.components(), facts.costs.copiedRows(spec));
-        prospects.add(
-            new RollupCandidate(spec, serves, size, refreshPerDay(facts, spec, serves), null));
+            estimator.estimate(
+                sample, spec.grain(), spec.components(), profile.costs.copiedRows(spec));
+        candidates.add(
+            new RollupCandidate(spec, serves, size, refreshPerDay(profile, spec, serves), null));
       }
     }
-    return prospects;
+    return candidates;
   }
 
   /** No cheaper than a rollup that it covers, or a dear one would be replaced by its clones. */
-  private static double refreshPerDay(ViewProfile facts, RollupSpec spec, BitSet serves) {
-    return facts.automatic.stream()
+  private static double refreshPerDay(ViewProfile profile, RollupSpec spec, BitSet serves) {
+    return profile.automatic.stream()
         .filter(old -> old.spec().merges() == spec.merges())
         .filter(old -> !old.serves().isEmpty() && BitSets.minus(old.serves(), serves).isEmpty())
         .mapToDouble(RollupCandidate::refreshPerDay)
-        .reduce(facts.costs.refreshPerDay(spec), Math::max);
+        .reduce(profile.costs.refreshPerDay(spec), Math::max);
   }
 
   private boolean couldServe(MetricView view, RollupSpec spec) {
-    return sizer.couldServe(view, view.dataset().tablesFor(spec.columns()));
+    return estimator.couldServe(view, view.dataset().tablesFor(spec.columns()));
   }
 }

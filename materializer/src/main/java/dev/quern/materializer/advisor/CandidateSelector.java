@@ -19,7 +19,8 @@ final class CandidateSelector {
   private static final int MOST_ROUNDS = 12;
 
   /** A prospect of a view, and where that view's shapes begin among the needs. */
-  record Entry(ViewProfile facts, int firstNeed, RollupCandidate prospect, boolean isVetted) {}
+  record Entry(
+      ViewProfile profile, int firstShape, RollupCandidate candidate, boolean isValidated) {}
 
   /** A rollup to build, and what is expected of it. */
   record Choice(Rollup rollup, TableSize size, Forecast forecast) {}
@@ -28,18 +29,22 @@ final class CandidateSelector {
   private final List<Entry> entries = new ArrayList<>();
   private final long room;
 
-  /** {@code proposals} gives the new rollups to consider beside the automatic ones. */
+  /** {@code generator} gives the new rollups to consider beside the automatic ones. */
   CandidateSelector(
-      List<ViewProfile> cases, Function<ViewProfile, List<RollupCandidate>> proposals, long room) {
+      List<ViewProfile> profiles,
+      Function<ViewProfile, List<RollupCandidate>> generator,
+      long room) {
     this.room = room;
-    for (ViewProfile facts : cases) {
+    for (ViewProfile profile : profiles) {
       int first = needs.size();
-      double[] times = facts.times(facts.fixed);
+      double[] times = profile.times(profile.fixed);
       for (int shape = 0; shape < times.length; shape++) {
-        needs.add(new Selection.Need(facts.workload.shapes().get(shape).perDay(), times[shape]));
+        needs.add(new Selection.Need(profile.workload.shapes().get(shape).perDay(), times[shape]));
       }
-      facts.automatic.forEach(rollup -> entries.add(new Entry(facts, first, rollup, true)));
-      proposals.apply(facts).forEach(rollup -> entries.add(new Entry(facts, first, rollup, false)));
+      profile.automatic.forEach(rollup -> entries.add(new Entry(profile, first, rollup, true)));
+      generator
+          .apply(profile)
+          .forEach(rollup -> entries.add(new Entry(profile, first, rollup, false)));
     }
   }
 
@@ -51,12 +56,12 @@ final class CandidateSelector {
   }
 
   /** The new rollups to build, those that save the most first. */
-  List<Choice> toBuild(CandidateGenerator proposals) {
+  List<Choice> toBuild(CandidateGenerator generator) {
     for (int round = 1; ; round++) {
       List<Entry> chosen = select();
       List<Entry> sound = new ArrayList<>();
       for (Entry entry : chosen) {
-        if (entry.isVetted() || vet(entry, chosen, proposals)) {
+        if (entry.isValidated() || validate(entry, chosen, generator)) {
           sound.add(entry);
         }
       }
@@ -67,23 +72,23 @@ final class CandidateSelector {
   }
 
   /** False if the entry had to be corrected or removed. */
-  private boolean vet(Entry entry, List<Entry> chosen, CandidateGenerator proposals) {
-    ViewProfile facts = entry.facts();
-    BitSet reliedOn = (BitSet) entry.prospect().serves().clone();
+  private boolean validate(Entry entry, List<Entry> chosen, CandidateGenerator generator) {
+    ViewProfile profile = entry.profile();
+    BitSet reliedOn = (BitSet) entry.candidate().serves().clone();
     for (Entry other : chosen) {
-      if (other.facts().equals(facts)
-          && facts.timeOn(other.prospect()) < facts.timeOn(entry.prospect())) {
-        reliedOn.andNot(other.prospect().serves());
+      if (other.profile().equals(profile)
+          && profile.timeOn(other.candidate()) < profile.timeOn(entry.candidate())) {
+        reliedOn.andNot(other.candidate().serves());
       }
     }
-    Optional<RollupCandidate> vetted = proposals.vet(facts, entry.prospect(), reliedOn);
+    Optional<RollupCandidate> validated = generator.validate(profile, entry.candidate(), reliedOn);
     int index = entries.indexOf(entry);
-    if (vetted.isEmpty()) {
+    if (validated.isEmpty()) {
       entries.remove(index);
       return false;
     }
-    entries.set(index, new Entry(facts, entry.firstNeed(), vetted.get(), true));
-    return vetted.get().equals(entry.prospect());
+    entries.set(index, new Entry(profile, entry.firstShape(), validated.get(), true));
+    return validated.get().equals(entry.candidate());
   }
 
   /** Each shape is credited to the smallest rollup that serves it, as the router would have it. */
@@ -92,17 +97,17 @@ final class CandidateSelector {
     List<Choice> choices = new ArrayList<>();
     for (Entry entry :
         chosen.stream()
-            .sorted(Comparator.comparingLong(each -> each.prospect().size().rows()))
+            .sorted(Comparator.comparingLong(each -> each.candidate().size().rows()))
             .toList()) {
-      ViewProfile facts = entry.facts();
-      RollupCandidate prospect = entry.prospect();
-      double[] without = times.computeIfAbsent(facts, any -> facts.times(facts.fixed));
-      if (prospect.existing() == null) {
-        Rollup rollup = CandidateGenerator.rollupOf(facts.view, prospect).orElseThrow();
-        choices.add(new Choice(rollup, prospect.size(), facts.forecast(prospect, without)));
+      ViewProfile profile = entry.profile();
+      RollupCandidate candidate = entry.candidate();
+      double[] without = times.computeIfAbsent(profile, any -> profile.times(profile.fixed));
+      if (candidate.existing() == null) {
+        Rollup rollup = CandidateGenerator.rollupOf(profile.view, candidate).orElseThrow();
+        choices.add(new Choice(rollup, candidate.size(), profile.forecast(candidate, without)));
       }
-      prospect.serves().stream()
-          .forEach(shape -> without[shape] = Math.min(without[shape], facts.timeOn(prospect)));
+      candidate.serves().stream()
+          .forEach(shape -> without[shape] = Math.min(without[shape], profile.timeOn(candidate)));
     }
     choices.sort(
         Comparator.comparing((Choice choice) -> choice.forecast().savingPerDay()).reversed());
@@ -110,16 +115,16 @@ final class CandidateSelector {
   }
 
   private static Selection.Option option(Entry entry) {
-    RollupCandidate prospect = entry.prospect();
-    ViewCosts costs = entry.facts().costs;
+    RollupCandidate candidate = entry.candidate();
+    ViewCosts costs = entry.profile().costs;
     BitSet serves = new BitSet();
-    prospect.serves().stream().forEach(shape -> serves.set(entry.firstNeed() + shape));
-    boolean exists = prospect.existing() != null;
+    candidate.serves().stream().forEach(shape -> serves.set(entry.firstShape() + shape));
+    boolean exists = candidate.existing() != null;
     return new Selection.Option(
         serves,
-        prospect.size().bytes(),
-        entry.facts().timeOn(prospect),
-        prospect.refreshPerDay() + costs.idlePerDay(prospect.size()),
+        candidate.size().bytes(),
+        entry.profile().timeOn(candidate),
+        candidate.refreshPerDay() + costs.idlePerDay(candidate.size()),
         exists ? 0 : costs.buildPerDay(),
         exists);
   }

@@ -30,24 +30,24 @@ final class Retirement {
   private static final String UNUSED = "it serves no query of the last week";
 
   private final Inventory inventory;
-  private final SizeEstimator sizer;
-  private final OverrideStore controls;
+  private final SizeEstimator estimator;
+  private final OverrideStore overrides;
 
-  Retirement(Inventory inventory, SizeEstimator sizer, OverrideStore controls) {
+  Retirement(Inventory inventory, SizeEstimator estimator, OverrideStore overrides) {
     this.inventory = inventory;
-    this.sizer = sizer;
-    this.controls = controls;
+    this.estimator = estimator;
+    this.overrides = overrides;
   }
 
   /** Those that could answer nothing, whatever the demand. */
   List<Advice> retireUseless() {
     List<Advice> retired = new ArrayList<>();
-    for (MaterializationRow row : inventory.misfits()) {
+    for (MaterializationRow row : inventory.obsolete()) {
       retired.add(retire(row, "its view no longer takes it"));
     }
     for (Materialization rollup : inventory.automatic()) {
-      if (!controls.isPinned(rollup.key())
-          && !sizer.couldServe(rollup.view(), rollup.rollup().tables())) {
+      if (!overrides.isPinned(rollup.key())
+          && !estimator.couldServe(rollup.view(), rollup.rollup().tables())) {
         String reason = "a source has no version, and the view sets no max_staleness";
         retired.add(retire(rollup, reason, Forecast.NONE));
       }
@@ -56,10 +56,10 @@ final class Retirement {
   }
 
   /** Frees at least {@code excess} bytes, as far as the rollups of deleted views can. */
-  List<Advice> retireSpare(List<MaterializationRow> spare, long excess) {
+  List<Advice> retireOrphaned(List<MaterializationRow> orphaned, long excess) {
     List<Advice> retired = new ArrayList<>();
     long freed = 0;
-    for (MaterializationRow row : spare) {
+    for (MaterializationRow row : orphaned) {
       if (freed < excess) {
         freed += row.footprint().bytes();
         retired.add(retire(row, "its view is gone, and the budget has no room to keep it"));
@@ -69,27 +69,28 @@ final class Retirement {
   }
 
   /** Judges only what is built, so nothing goes for the sake of a successor that failed. */
-  List<Advice> retireUnchosen(List<ViewProfile> cases, long room) {
+  List<Advice> retireUnchosen(List<ViewProfile> profiles, long room) {
     Set<RollupCandidate> kept =
-        new CandidateSelector(cases, facts -> List.of(), room)
-            .select().stream().map(CandidateSelector.Entry::prospect).collect(toSet());
+        new CandidateSelector(profiles, profile -> List.of(), room)
+            .select().stream().map(CandidateSelector.Entry::candidate).collect(toSet());
     List<Advice> retired = new ArrayList<>();
-    for (ViewProfile facts : cases) {
+    for (ViewProfile profile : profiles) {
       List<RollupCandidate> staying =
-          Stream.concat(facts.fixed.stream(), facts.automatic.stream().filter(kept::contains))
+          Stream.concat(profile.fixed.stream(), profile.automatic.stream().filter(kept::contains))
               .toList();
-      for (RollupCandidate rollup : facts.automatic) {
+      for (RollupCandidate rollup : profile.automatic) {
         if (!kept.contains(rollup)) {
-          Forecast forecast = facts.forecast(rollup, facts.times(staying));
+          Forecast forecast = profile.forecast(rollup, profile.times(staying));
           String reason =
-              fault(facts, rollup, staying).orElse("others save more with its share of the budget");
+              fault(profile, rollup, staying)
+                  .orElse("others save more with its share of the budget");
           retired.add(retire(requireNonNull(rollup.existing()), reason, forecast));
         }
       }
-      for (RollupCandidate rollup : facts.unbuilt) {
+      for (RollupCandidate rollup : profile.unbuilt) {
         Materialization lost = requireNonNull(rollup.existing());
         if (lost.origin() == Origin.AUTO
-            && !controls.isPinned(lost.key())
+            && !overrides.isPinned(lost.key())
             && rollup.serves().isEmpty()) {
           retired.add(retire(lost, UNUSED, Forecast.NONE));
         }
@@ -99,20 +100,20 @@ final class Retirement {
   }
 
   /** The declared materializations that are old enough to judge, and that it would retire. */
-  static List<Advice> flag(List<ViewProfile> cases, Instant now) {
+  static List<Advice> flag(List<ViewProfile> profiles, Instant now) {
     List<Advice> flagged = new ArrayList<>();
-    for (ViewProfile facts : cases) {
-      List<RollupCandidate> others = new ArrayList<>(facts.fixed);
-      for (RollupCandidate rollup : facts.fixed) {
+    for (ViewProfile profile : profiles) {
+      List<RollupCandidate> others = new ArrayList<>(profile.fixed);
+      for (RollupCandidate rollup : profile.fixed) {
         Materialization declared = requireNonNull(rollup.existing());
         boolean isJudged =
             declared.origin() == Origin.DECLARED
                 && declared.rollup().spec().isAggregated()
                 && declared.row().createdAt().plus(Demand.MEMORY).isBefore(now);
         others.remove(rollup);
-        Optional<String> fault = isJudged ? fault(facts, rollup, others) : Optional.empty();
+        Optional<String> fault = isJudged ? fault(profile, rollup, others) : Optional.empty();
         if (fault.isPresent()) {
-          Forecast forecast = facts.forecast(rollup, facts.times(others));
+          Forecast forecast = profile.forecast(rollup, profile.times(others));
           flagged.add(Advice.of(declared, fault.get(), forecast));
         } else {
           others.add(rollup);
@@ -123,23 +124,23 @@ final class Retirement {
   }
 
   private static Optional<String> fault(
-      ViewProfile facts, RollupCandidate rollup, List<RollupCandidate> others) {
+      ViewProfile profile, RollupCandidate rollup, List<RollupCandidate> others) {
     if (rollup.serves().isEmpty()) {
       return Optional.of(UNUSED);
     }
-    double[] without = facts.times(others);
-    double noticed = Portfolio.SPEED_UP_TO_BUILD * facts.timeOn(rollup);
+    double[] without = profile.times(others);
+    double noticed = Portfolio.SPEED_UP_TO_BUILD * profile.timeOn(rollup);
     if (rollup.serves().stream().allMatch(shape -> without[shape] < noticed)) {
       String covers =
           others.stream()
               .filter(other -> other.serves().intersects(rollup.serves()))
-              .filter(other -> facts.timeOn(other) < noticed)
+              .filter(other -> profile.timeOn(other) < noticed)
               .map(other -> requireNonNull(other.existing()).name())
               .collect(joining(", "));
       return Optional.of(
           "its queries are about as fast on " + (covers.isEmpty() ? "the source" : covers));
     }
-    Forecast forecast = facts.forecast(rollup, without);
+    Forecast forecast = profile.forecast(rollup, without);
     return forecast.refreshPerDay().compareTo(forecast.savingPerDay()) > 0
         ? Optional.of("it takes longer to refresh than it saves")
         : Optional.empty();
@@ -162,7 +163,7 @@ final class Retirement {
     inventory.remove(rollup.key());
     TableSize size = rollup.row().footprint();
     if (rollup.generation() != null && forecast.queriesServed() > 0) {
-      sizer.remember(rollup.rollup(), size);
+      estimator.remember(rollup.rollup(), size);
     }
     return Advice.of(rollup, reason, forecast);
   }

@@ -25,7 +25,7 @@ final class ViewProfile {
   final List<RollupCandidate> unbuilt = new ArrayList<>();
 
   /** Those of the unbuilt that are not failing. What they will serve needs nothing else. */
-  final List<RollupCandidate> promised = new ArrayList<>();
+  final List<RollupCandidate> pending = new ArrayList<>();
 
   ViewProfile(MetricView view, ViewWorkload workload, ViewCosts costs) {
     this.view = view;
@@ -33,7 +33,7 @@ final class ViewProfile {
     this.costs = costs;
   }
 
-  RollupCandidate prospectOf(Materialization existing, BitSet serves) {
+  RollupCandidate candidateOf(Materialization existing, BitSet serves) {
     RollupSpec spec = existing.rollup().spec();
     return new RollupCandidate(
         spec,
@@ -67,21 +67,21 @@ final class ViewProfile {
   }
 
   /** The hot shapes that a new rollup could speed up. */
-  BitSet wanting() {
+  BitSet underserved() {
     double[] times = times(built());
     double fastEnough = Portfolio.SPEED_UP_TO_BUILD * costs.onRollup(0);
-    BitSet wanting =
+    BitSet underserved =
         BitSets.where(
             times.length,
             shape -> workload.shapes().get(shape).isHot() && times[shape] >= fastEnough);
-    promised.forEach(rollup -> wanting.andNot(rollup.serves()));
+    pending.forEach(rollup -> underserved.andNot(rollup.serves()));
     for (RollupCandidate rollup : built()) {
       rollup.serves().stream()
           .filter(
               shape -> workload.shapes().get(shape).shape().grain().equals(rollup.spec().grain()))
-          .forEach(wanting::clear);
+          .forEach(underserved::clear);
     }
-    return wanting;
+    return underserved;
   }
 
   /** What a rollup does for the shapes that, beside some others, would be routed to it. */

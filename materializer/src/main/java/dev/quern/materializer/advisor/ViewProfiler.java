@@ -33,33 +33,33 @@ final class ViewProfiler {
 
   private final AdvisorConfig config;
   private final Inventory inventory;
-  private final SizeEstimator sizer;
-  private final RefreshService refresher;
+  private final SizeEstimator estimator;
+  private final RefreshService refresh;
 
-  private final OverrideStore controls;
+  private final OverrideStore overrides;
   private volatile OptionalLong shareOfSources = OptionalLong.empty();
   private final Map<Rollup, Map<String, Boolean>> routerAnswers = new WeakHashMap<>();
 
   ViewProfiler(
       AdvisorConfig config,
       Inventory inventory,
-      SizeEstimator sizer,
-      RefreshService refresher,
-      OverrideStore controls) {
+      SizeEstimator estimator,
+      RefreshService refresh,
+      OverrideStore overrides) {
     this.config = config;
     this.inventory = inventory;
-    this.sizer = sizer;
-    this.refresher = refresher;
+    this.estimator = estimator;
+    this.refresh = refresh;
 
-    this.controls = controls;
+    this.overrides = overrides;
   }
 
   /** Leaves out a view whose source cannot be read: that is no reason to build or drop anything. */
-  List<ViewProfile> cases(List<Demand> demand, Instant now) {
+  List<ViewProfile> profiles(List<Demand> demand, Instant now) {
     Map<String, List<Demand>> demandByView = demand.stream().collect(groupingBy(Demand::view));
     Map<String, List<RefreshRun>> runsByView =
-        refresher.latestRuns(RUNS_READ).stream().collect(groupingBy(run -> lower(run.view())));
-    List<ViewProfile> cases = new ArrayList<>();
+        refresh.latestRuns(RUNS_READ).stream().collect(groupingBy(run -> lower(run.view())));
+    List<ViewProfile> profiles = new ArrayList<>();
     for (MetricView view : inventory.views().all()) {
       List<Demand> asked = demandByView.getOrDefault(lower(view.name()), List.of());
       List<Materialization> existing = inventory.of(view);
@@ -72,30 +72,30 @@ final class ViewProfiler {
       if (asked.isEmpty() || sizes.size() == view.tables().size()) {
         var refreshes =
             new RefreshStatistics(runsByView.getOrDefault(lower(view.name()), List.of()), now);
-        var facts = new ViewProfile(view, workload, new ViewCosts(view, sizes, asked, refreshes));
-        existing.forEach(each -> file(each, facts));
-        cases.add(facts);
+        var profile = new ViewProfile(view, workload, new ViewCosts(view, sizes, asked, refreshes));
+        existing.forEach(each -> classify(each, profile));
+        profiles.add(profile);
       }
     }
-    return cases;
+    return profiles;
   }
 
   /** The bytes left for the rollups that are up for decision. */
-  long room(List<ViewProfile> cases) {
+  long room(List<ViewProfile> profiles) {
     long open =
-        cases.stream()
-            .flatMap(facts -> facts.automatic.stream())
+        profiles.stream()
+            .flatMap(profile -> profile.automatic.stream())
             .mapToLong(rollup -> rollup.size().bytes())
             .sum();
-    long spare = spare().stream().mapToLong(row -> row.footprint().bytes()).sum();
-    return room(open + spare, open);
+    long orphaned = orphaned().stream().mapToLong(row -> row.footprint().bytes()).sum();
+    return room(open + orphaned, open);
   }
 
   /** The rollups of deleted views, which have only the space that no other needs. */
-  List<MaterializationRow> spare() {
+  List<MaterializationRow> orphaned() {
     return inventory.dormant().stream()
         .filter(
-            row -> !inventory.views().isBroken(row.key().view()) && !controls.isPinned(row.key()))
+            row -> !inventory.views().isBroken(row.key().view()) && !overrides.isPinned(row.key()))
         .toList();
   }
 
@@ -138,28 +138,28 @@ final class ViewProfiler {
         : shareOfSources;
   }
 
-  private void file(Materialization existing, ViewProfile facts) {
+  private void classify(Materialization existing, ViewProfile profile) {
     Map<String, Boolean> known =
         routerAnswers.computeIfAbsent(existing.rollup(), any -> new HashMap<>());
-    RollupCandidate prospect =
-        facts.prospectOf(existing, facts.workload.servedBy(existing.rollup(), known));
+    RollupCandidate candidate =
+        profile.candidateOf(existing, profile.workload.servedBy(existing.rollup(), known));
     if (existing.generation() == null) {
-      boolean isFailing = refresher.progress(existing) instanceof RefreshProgress.Failed;
+      boolean isFailing = refresh.progress(existing) instanceof RefreshProgress.Failed;
       if (!isFailing) {
-        facts.promised.add(prospect);
+        profile.pending.add(candidate);
       }
-      facts.unbuilt.add(prospect);
-    } else if (existing.origin() == Origin.DECLARED || controls.isPinned(existing.key())) {
-      facts.fixed.add(prospect);
+      profile.unbuilt.add(candidate);
+    } else if (existing.origin() == Origin.DECLARED || overrides.isPinned(existing.key())) {
+      profile.fixed.add(candidate);
     } else {
-      facts.automatic.add(prospect);
+      profile.automatic.add(candidate);
     }
   }
 
   private Map<TableName, TableSize> sizes(MetricView view) {
     Map<TableName, TableSize> sizes = new HashMap<>();
     for (TableName table : view.tables().keySet()) {
-      sizer.sourceSize(view, table).ifPresent(size -> sizes.put(table, size));
+      estimator.sourceSize(view, table).ifPresent(size -> sizes.put(table, size));
     }
     return sizes;
   }

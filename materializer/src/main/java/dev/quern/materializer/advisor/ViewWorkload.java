@@ -59,12 +59,12 @@ final class ViewWorkload {
         .sorted(Comparator.comparingDouble(Asked::perDay).reversed())
         .limit(MOST_SHAPES)
         .forEach(shapes::add);
-    Map<String, List<Demand>> strays =
+    Map<String, List<Demand>> rareByRollup =
         demand.stream()
             .filter(asked -> asked.queries() < minQueries)
             .collect(groupingBy(asked -> String.valueOf(asked.servedBy())));
     for (Materialization used : existing) {
-      List<Demand> rare = strays.get(used.name());
+      List<Demand> rare = rareByRollup.get(used.name());
       if (rare != null) {
         shapes.add(
             new Asked(

@@ -31,7 +31,7 @@ final class RefreshDebouncer {
   }
 
   /** Asked again and again once a change has been seen, until it says yes. */
-  boolean isOver(MetricView view, Set<TableName> tables) {
+  boolean hasSettled(MetricView view, Set<TableName> tables) {
     Instant now = clock.instant();
     Wait wait = waits.get(view.name());
     if (wait != null && monitor.isWithin(wait.checked(), QUIET)) {

@@ -1,5 +1,6 @@
 package dev.quern.materializer.refresh;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.refresh.build.FinerRollups;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
@@ -42,22 +43,25 @@ public final class RefreshScheduler {
   private final Refresher refresher;
   private final SourceMonitor monitor;
   private final ViewActivity activity;
-  private final ComputeBudget allowance;
+  private final ComputeBudget computeBudget;
   private final Clock clock;
-  private final RefreshDebouncer settling;
+  private final RefreshDebouncer debouncer;
   private final Set<MaterializationKey> quarantined = ConcurrentHashMap.newKeySet();
+
+  @GuardedBy("this")
   private final Map<MaterializationKey, CompletableFuture<Void>> queued = new HashMap<>();
+
   private final Map<MaterializationKey, Instant> lastEnded = new ConcurrentHashMap<>();
 
   RefreshScheduler(
-      ServingService serving, Refresher refresher, ComputeBudget allowance, Clock clock) {
+      ServingService serving, Refresher refresher, ComputeBudget computeBudget, Clock clock) {
     this.inventory = serving.inventory();
     this.refresher = refresher;
     this.monitor = serving.sources();
     this.activity = serving.sources().activity();
-    this.allowance = allowance;
+    this.computeBudget = computeBudget;
     this.clock = clock;
-    this.settling = new RefreshDebouncer(monitor, clock);
+    this.debouncer = new RefreshDebouncer(monitor, clock);
   }
 
   /** Has a materialization that was found wrong rebuilt, even under {@code refresh: manual}. */
@@ -84,6 +88,7 @@ public final class RefreshScheduler {
     return CompletableFuture.allOf(queued.values().toArray(CompletableFuture<?>[]::new));
   }
 
+  @GuardedBy("this")
   private void queue(
       List<Materialization> finestFirst,
       Set<MaterializationKey> due,
@@ -118,6 +123,7 @@ public final class RefreshScheduler {
     }
   }
 
+  @GuardedBy("this")
   private Set<MaterializationKey> dueIn(MetricView view) {
     Set<MaterializationKey> due = new HashSet<>();
     Set<MaterializationKey> changed = new HashSet<>();
@@ -142,8 +148,8 @@ public final class RefreshScheduler {
       }
     }
     if (changed.isEmpty()) {
-      settling.forget(view);
-    } else if (settling.isOver(view, tables)) {
+      debouncer.forget(view);
+    } else if (debouncer.hasSettled(view, tables)) {
       due.addAll(changed);
     }
     return due;
@@ -153,7 +159,7 @@ public final class RefreshScheduler {
     return (materialization.view().refresh() == RefreshMode.AUTO
             || quarantined.contains(materialization.key()))
         && refresher.progress(materialization).allowsStart(clock.instant())
-        && (materialization.origin() == Origin.DECLARED || !allowance.isSpent());
+        && (materialization.origin() == Origin.DECLARED || !computeBudget.isSpent());
   }
 
   private boolean isDueByTime(Materialization materialization, Generation built) {
@@ -176,11 +182,12 @@ public final class RefreshScheduler {
   /** Counted from the end of the last refresh, so that a slow one does not run without a break. */
   private boolean hasAged(Materialization materialization, Generation built) {
     MetricView view = materialization.view();
-    Duration rest = AgeLimit.rest(view);
+    Duration refreshInterval = AgeLimit.refreshInterval(view);
     return !built.isVersioned()
         && AgeLimit.isStated(view)
-        && !monitor.isWithin(built.asOf(), rest)
-        && !monitor.isWithin(lastEnded.getOrDefault(materialization.key(), built.asOf()), rest);
+        && !monitor.isWithin(built.asOf(), refreshInterval)
+        && !monitor.isWithin(
+            lastEnded.getOrDefault(materialization.key(), built.asOf()), refreshInterval);
   }
 
   private boolean needsRetry(Materialization materialization) {

@@ -36,7 +36,7 @@ final class Refresher {
       Set.of(ErrorCode.INTERNAL, ErrorCode.UNKNOWN_TABLE, ErrorCode.INVALID_DATA);
 
   /** A failure says nothing about a later definition, hence the fingerprint. */
-  private record Setback(String fingerprint, RefreshProgress.Failed failed) {}
+  private record LastFailure(String fingerprint, RefreshProgress.Failed failed) {}
 
   private record Outcome(RefreshAttempt attempt, RefreshRun.@Nullable Failure failure) {
     boolean lostRace() {
@@ -47,12 +47,12 @@ final class Refresher {
   private final Inventory inventory;
   private final GenerationBuilder builder;
   private final RefreshLog log;
-  private final ComputeBudget allowance;
+  private final ComputeBudget computeBudget;
   private final Clock clock;
   private final Consumer<RefreshRun> listener;
-  private final Map<MaterializationKey, Object> turns = new ConcurrentHashMap<>();
+  private final Map<MaterializationKey, Object> locks = new ConcurrentHashMap<>();
   private final Set<MaterializationKey> running = ConcurrentHashMap.newKeySet();
-  private final Map<MaterializationKey, Setback> setbacks = new ConcurrentHashMap<>();
+  private final Map<MaterializationKey, LastFailure> lastFailures = new ConcurrentHashMap<>();
 
   private final ReadWriteLock underWay = new ReentrantReadWriteLock();
   private volatile boolean stopped;
@@ -61,13 +61,13 @@ final class Refresher {
       Inventory inventory,
       GenerationBuilder builder,
       RefreshLog log,
-      ComputeBudget allowance,
+      ComputeBudget computeBudget,
       Clock clock,
       Consumer<RefreshRun> listener) {
     this.inventory = inventory;
     this.builder = builder;
     this.log = log;
-    this.allowance = allowance;
+    this.computeBudget = computeBudget;
     this.clock = clock;
     this.listener = listener;
   }
@@ -79,7 +79,7 @@ final class Refresher {
       if (stopped) {
         throw new QuernException(ErrorCode.SHUTTING_DOWN, "the server is shutting down");
       }
-      return refreshInTurn(key, request);
+      return refreshUnderLock(key, request);
     } finally {
       underWay.readLock().unlock();
     }
@@ -96,9 +96,9 @@ final class Refresher {
     }
   }
 
-  private Optional<RefreshRun> refreshInTurn(MaterializationKey key, RefreshRequest request) {
+  private Optional<RefreshRun> refreshUnderLock(MaterializationKey key, RefreshRequest request) {
     Optional<RefreshRun> run;
-    synchronized (turns.computeIfAbsent(key, any -> new Object())) {
+    synchronized (locks.computeIfAbsent(key, any -> new Object())) {
       running.add(key);
       try {
         run = run(key, request);
@@ -146,10 +146,10 @@ final class Refresher {
   }
 
   private Outcome attempt(
-      Materialization materialization, RefreshRequest request, @Nullable String distrust) {
+      Materialization materialization, RefreshRequest request, @Nullable String rebuildReason) {
     RefreshAttempt attempt = new RefreshAttempt();
     try {
-      builder.refresh(materialization, request, distrust, attempt);
+      builder.refresh(materialization, request, rebuildReason, attempt);
       return new Outcome(attempt, null);
     } catch (QuernException known) {
       return new Outcome(attempt, new RefreshRun.Failure(known.code(), known.getMessage()));
@@ -163,11 +163,12 @@ final class Refresher {
     Instant ended = clock.instant();
     RefreshRun.Failure failure = outcome.failure();
     if (failure == null) {
-      setbacks.remove(materialization.key());
+      lastFailures.remove(materialization.key());
     } else if (failure.code() != ErrorCode.CANCELLED) {
       int times = 1 + lastFailure(materialization).map(RefreshProgress.Failed::times).orElse(0);
       var failed = new RefreshProgress.Failed(failure.message(), times, ended);
-      setbacks.put(materialization.key(), new Setback(materialization.row().fingerprint(), failed));
+      lastFailures.put(
+          materialization.key(), new LastFailure(materialization.row().fingerprint(), failed));
     }
     var run =
         new RefreshRun(
@@ -182,14 +183,14 @@ final class Refresher {
             failure);
     log.add(run, materialization.row().fingerprint(), outcome.attempt().work);
     if (materialization.origin() == Origin.AUTO) {
-      allowance.spend(run.duration());
+      computeBudget.spend(run.duration());
     }
     return run;
   }
 
   private Optional<RefreshProgress.Failed> lastFailure(Materialization materialization) {
-    return Optional.ofNullable(setbacks.get(materialization.key()))
-        .filter(setback -> setback.fingerprint().equals(materialization.row().fingerprint()))
-        .map(Setback::failed);
+    return Optional.ofNullable(lastFailures.get(materialization.key()))
+        .filter(last -> last.fingerprint().equals(materialization.row().fingerprint()))
+        .map(LastFailure::failed);
   }
 }

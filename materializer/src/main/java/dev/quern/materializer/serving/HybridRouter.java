@@ -33,7 +33,7 @@ record HybridRouter(
     StoredTables tables,
     PinnedSources sources,
     TableHolds holds,
-    MatchProbes doubts,
+    MatchProbes probes,
     Deadline deadline) {
   /** Stored rows are narrow and need no joins. */
   private static final int STORED_ROWS_PER_SOURCE_ROW = 4;
@@ -49,7 +49,7 @@ record HybridRouter(
         return Optional.empty();
       }
       Predicate<Relation> findsRow =
-          search -> doubts.findsRow(search, sources::relation, work, deadline);
+          search -> probes.findsRow(search, sources::relation, work, deadline);
       return changes
           .between(built.mark(fact), sources.snapshot(fact), work, deadline)
           .flatMap(pending -> patch(stale, built, pending, findsRow))
@@ -59,7 +59,7 @@ record HybridRouter(
     } catch (QuernException failure) {
       // The query may not need what failed. If it does, the fallback reports it.
       if (failure.code() != ErrorCode.SOURCE_CHANGED) {
-        changes.rest(fact, failure);
+        changes.backOff(fact, failure);
       }
       return Optional.empty();
     }

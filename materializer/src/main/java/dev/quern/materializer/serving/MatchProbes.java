@@ -36,7 +36,7 @@ final class MatchProbes {
   }
 
   /** Why a held candidate must not serve after all, if a search finds a row or cannot be made. */
-  Optional<Rejection> settle(Candidate candidate, Match.Found match, Work work, Deadline deadline) {
+  Optional<Rejection> probe(Candidate candidate, Match.Found match, Work work, Deadline deadline) {
     try {
       boolean confirmed =
           match.doubts().stream()

@@ -23,7 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class PendingChanges {
   private static final System.Logger LOG = System.getLogger(PendingChanges.class.getName());
   private static final int REMEMBERED = 256;
-  private static final Duration REST_AFTER_FAILURE = Duration.ofMinutes(1);
+  private static final Duration BACK_OFF = Duration.ofMinutes(1);
 
   /** A change, and how many rows the table has after it. */
   record Pending(Change change, long sourceRows) {}
@@ -34,7 +34,7 @@ final class PendingChanges {
   private final Clock clock;
   private final Cache<Versions, Optional<Pending>> found =
       Caffeine.newBuilder().maximumSize(REMEMBERED).build();
-  private final Map<TableName, Instant> restingUntil = new ConcurrentHashMap<>();
+  private final Map<TableName, Instant> backOffUntil = new ConcurrentHashMap<>();
 
   PendingChanges(Warehouse warehouse, Clock clock) {
     this.warehouse = warehouse;
@@ -45,7 +45,7 @@ final class PendingChanges {
       Generation.SourceMark then, Snapshot now, Work work, Deadline deadline) {
     if (!warehouse.connector().supports(Capability.HYBRID_ANSWERS)
         || now.feed() == Snapshot.Feed.NONE
-        || clock.instant().isBefore(restingUntil.getOrDefault(now.table(), Instant.MIN))) {
+        || clock.instant().isBefore(backOffUntil.getOrDefault(now.table(), Instant.MIN))) {
       return Optional.empty();
     }
     return found.get(
@@ -54,10 +54,10 @@ final class PendingChanges {
   }
 
   /** Offers no change to a table for a while, since reading one has failed. */
-  void rest(TableName table, QuernException failure) {
+  void backOff(TableName table, QuernException failure) {
     LOG.log(
         System.Logger.Level.DEBUG, "No hybrid answers over {0}: {1}", table, failure.getMessage());
-    restingUntil.put(table, clock.instant().plus(REST_AFTER_FAILURE));
+    backOffUntil.put(table, clock.instant().plus(BACK_OFF));
   }
 
   private static Optional<Pending> ask(

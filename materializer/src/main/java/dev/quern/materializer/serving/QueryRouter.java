@@ -51,23 +51,23 @@ final class QueryRouter {
   private final SourceMonitor monitor;
   private final PinnedSources sources;
   private final TableHolds holds;
-  private final MatchProbes doubts;
+  private final MatchProbes probes;
   private final HybridRouter hybrids;
   private final RoutingOptions options;
-  private final RequiredTables needs;
+  private final RequiredTables required;
   private final Deadline deadline;
 
   QueryRouter(
       Inventory inventory,
       PinnedSources sources,
       TableHolds holds,
-      MatchProbes doubts,
+      MatchProbes probes,
       PendingChanges changes,
       RoutingOptions options,
-      RequiredTables needs,
+      RequiredTables required,
       Deadline deadline) {
-    this.needs = needs;
-    this.doubts = doubts;
+    this.required = required;
+    this.probes = probes;
 
     this.inventory = inventory;
     this.tables = inventory.tables();
@@ -76,7 +76,7 @@ final class QueryRouter {
     this.holds = holds;
     this.options = options;
     this.deadline = deadline;
-    this.hybrids = new HybridRouter(changes, tables, sources, holds, doubts, deadline);
+    this.hybrids = new HybridRouter(changes, tables, sources, holds, probes, deadline);
   }
 
   RoutedPart route(MetricQuery query, Versions accepted) {
@@ -108,7 +108,7 @@ final class QueryRouter {
             candidates,
             (offered, match) ->
                 obstacle(query, offered.name(), built.get(offered.name()), accepted)
-                    .or(() -> doubts.settle(offered, match, check(query), deadline)));
+                    .or(() -> probes.probe(offered, match, check(query), deadline)));
     Candidate chosen = route.candidate();
     if (chosen == null) {
       pin(query);
@@ -246,7 +246,7 @@ final class QueryRouter {
   }
 
   private Set<TableName> tablesOf(MetricQuery query) {
-    return needs.tablesOf(query);
+    return required.tablesOf(query);
   }
 
   private void pin(MetricQuery query) {

@@ -47,7 +47,7 @@ public final class RoutedStatement implements AutoCloseable {
 
   private final List<RoutedPart> parts;
   private final List<List<Materialization>> listed;
-  private final ExecutableSql execution;
+  private final ExecutableSql executable;
   private final RoutingOptions.Result result;
 
   private final PendingChanges changes;
@@ -57,14 +57,14 @@ public final class RoutedStatement implements AutoCloseable {
   RoutedStatement(
       List<RoutedPart> parts,
       List<List<Materialization>> listed,
-      ExecutableSql execution,
+      ExecutableSql executable,
       RoutingOptions.Result result,
       PinnedSources sources,
       PendingChanges changes,
       TableHolds holds) {
     this.parts = parts;
     this.listed = listed;
-    this.execution = execution;
+    this.executable = executable;
     this.result = result;
     this.sources = sources;
 
@@ -78,19 +78,19 @@ public final class RoutedStatement implements AutoCloseable {
   }
 
   public EngineSql sql() {
-    EngineSql sql = execution.sql();
+    EngineSql sql = executable.sql();
     return new EngineSql(
         sql.text(), sql.repeatable() && parts.stream().allMatch(RoutedPart::isCacheable));
   }
 
   /** Stops a run in the local tier, which cancelling its session would not reach. */
   public void cancel() {
-    execution.cancel();
+    executable.cancel();
   }
 
   /** Returns the time that its run has spent in the local tier. */
   public Cost localCost() {
-    return execution.localCost();
+    return executable.localCost();
   }
 
   /**
@@ -149,7 +149,7 @@ public final class RoutedStatement implements AutoCloseable {
    *     broken; routing the plan again avoids the cause
    */
   public <T> T run(Session session, Function<Rows, T> consumer) {
-    Optional<Rows> local = execution.runLocally();
+    Optional<Rows> local = executable.runLocally();
     if (local.isPresent()) {
       return consumer.apply(local.get());
     }
@@ -163,7 +163,7 @@ public final class RoutedStatement implements AutoCloseable {
       onSources.forEach(
           query -> sources.monitor().joinChecks().require(query.joinChecks(), sources, session));
       T made;
-      try (Rows rows = execution.runOn(session)) {
+      try (Rows rows = executable.runOn(session)) {
         // An aggregation has read all by now, and its client may stop before the last row.
         session.confirm(
             sources.snapshots(read).stream().filter(Snapshot::mayChangeWhileRead).toList());
@@ -188,7 +188,7 @@ public final class RoutedStatement implements AutoCloseable {
         asOf = sources.snapshot(table).completeUpTo().filter(asOf::isAfter).orElse(asOf);
       }
     }
-    return part.served(execution.tier(), asOf);
+    return part.served(executable.tier(), asOf);
   }
 
   private String version(RoutedPart part, TableName table) {
@@ -233,7 +233,7 @@ public final class RoutedStatement implements AutoCloseable {
     if (hybrids.isEmpty() || OF_ANY_ROUTE.contains(failure.code())) {
       return failure;
     }
-    hybrids.forEach(route -> changes.rest(route.query().view().factTable(), failure));
+    hybrids.forEach(route -> changes.backOff(route.query().view().factTable(), failure));
     return new QuernException(
         ErrorCode.SOURCE_CHANGED, "a change to a source could not be read; read again", failure);
   }

@@ -47,7 +47,7 @@ public final class ServingService {
   private final SourceMonitor monitor;
   private final ViewActivity activity;
 
-  private final MatchProbes doubts;
+  private final MatchProbes probes;
   private final PendingChanges changes;
   private final LocalTier tier;
   private final SqlWriter writer;
@@ -64,7 +64,7 @@ public final class ServingService {
     this.writer = sessions.writer();
     this.monitor = new SourceMonitor(warehouse, clock, onColumnsChanged);
     this.activity = monitor.activity();
-    this.doubts = new MatchProbes(warehouse, writer);
+    this.probes = new MatchProbes(warehouse, writer);
     this.changes = new PendingChanges(warehouse, clock);
     this.tier = new LocalTier(inventory, sessions, warehouse.connector(), localTierBytes, clock);
   }
@@ -107,18 +107,19 @@ public final class ServingService {
     plan.metricQueries().forEach(query -> activity.touch(query.view()));
     boolean versionsMatter =
         options.result() == RoutingOptions.Result.CACHED || couldUseStoredTables(plan, options);
-    var needs = new RequiredTables(plan.metricQueries());
+    var required = new RequiredTables(plan.metricQueries());
     var sources =
         new PinnedSources(
             monitor,
-            table -> versionsMatter || !isReadAfresh(table) ? needs.tightestBound(table) : ANY_AGE);
+            table ->
+                versionsMatter || !isReadAfresh(table) ? required.tightestBound(table) : ANY_AGE);
     // Taken before routing, so that a validator never vouches for a list that routing did not see.
     List<List<Materialization>> listed =
         plan.metricQueries().stream().map(query -> inventory.of(query.view())).toList();
     var holds = new TableHolds(inventory);
     try {
       var router =
-          new QueryRouter(inventory, sources, holds, doubts, changes, options, needs, deadline);
+          new QueryRouter(inventory, sources, holds, probes, changes, options, required, deadline);
       List<RoutedPart> parts =
           routeAll(
               plan,
@@ -130,7 +131,7 @@ public final class ServingService {
       return new RoutedStatement(
           versionsMatter ? parts : parts.stream().map(part -> asRead(part, plan.now())).toList(),
           listed,
-          execution(plan, parts, sources),
+          executable(plan, parts, sources),
           options.result(),
           sources,
           changes,
@@ -148,7 +149,7 @@ public final class ServingService {
     return routes;
   }
 
-  private ExecutableSql execution(Plan plan, List<RoutedPart> parts, PinnedSources sources) {
+  private ExecutableSql executable(Plan plan, List<RoutedPart> parts, PinnedSources sources) {
     Relation statement = plan.assemble(parts.stream().map(RoutedPart::route).toList());
     List<String> stored = new ArrayList<>();
     for (RoutedPart part : parts) {

@@ -111,7 +111,7 @@ final class Beans {
   }
 
   @Produces
-  AccessControl doorway() {
+  AccessControl access() {
     boolean isLoopback = Loopback.isNamedBy(ServerLauncher.launch().options().host());
     return new AccessControl(open.config().auth(), isLoopback, open.passwords(), open.rights());
   }

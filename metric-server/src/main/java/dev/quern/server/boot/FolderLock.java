@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.io.IOException;
@@ -18,6 +19,8 @@ import java.nio.file.Path;
  */
 final class FolderLock {
   private final Path path;
+
+  @GuardedBy("this")
   private FileChannel file;
 
   private FolderLock(Path path) {

@@ -1,5 +1,6 @@
 package dev.quern.server.boot;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.history.auditlog.AuditLog;
 import dev.quern.materializer.MaterializerEvents;
 import dev.quern.materializer.MaterializerServices;
@@ -58,7 +59,9 @@ import java.util.concurrent.TimeUnit;
 public final class OpenProject implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(OpenProject.class.getName());
 
+  @GuardedBy("this")
   private final Deque<Runnable> closers = new ArrayDeque<>();
+
   private Runnable keepLock = () -> {};
   private final ProjectConfig config;
   private final WatchedWarehouse warehouse;

@@ -1,5 +1,6 @@
 package dev.quern.server.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class SharedTask {
   private final Executor executor;
   private final Runnable task;
+
+  @GuardedBy("this")
   private @Nullable Run queued;
 
   public SharedTask(Executor executor, Runnable task) {

@@ -1,5 +1,6 @@
 package dev.quern.server.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -9,8 +10,14 @@ import java.util.List;
 /** The time limit of the thread that made it, with a way to stop each session that it has open. */
 final class TimeLimit implements Deadline {
   private final Thread worker = Thread.currentThread();
+
+  @GuardedBy("this")
   private final List<Runnable> sessions = new ArrayList<>();
+
+  @GuardedBy("this")
   private boolean expired;
+
+  @GuardedBy("this")
   private boolean lifted;
 
   @Override

@@ -27,7 +27,7 @@ public final class WatchedWarehouse implements Warehouse {
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(10);
 
   private final Warehouse warehouse;
-  private final TimeLimits deadlines = new TimeLimits();
+  private final TimeLimits limits = new TimeLimits();
   private final WarehouseHealth health;
 
   /** Takes over {@code warehouse}, and closes it in the end. */
@@ -48,7 +48,7 @@ public final class WatchedWarehouse implements Warehouse {
    * @throws QuernException with {@code TIMEOUT} at the limit, or with the cause of the cancellation
    */
   public <T> T within(Duration limit, Cancellation cancellation, Function<Deadline, T> work) {
-    return deadlines.guard(limit, cancellation, work);
+    return limits.guard(limit, cancellation, work);
   }
 
   /** Runs {@code steps} in a session of their own, which is cancelled at the limit. */
@@ -108,7 +108,7 @@ public final class WatchedWarehouse implements Warehouse {
   @Override
   public void close() {
     health.close();
-    deadlines.close();
+    limits.close();
     warehouse.close();
   }
 }

@@ -137,7 +137,7 @@ public final class QueryResource {
     if (!prefersCsv(headers)) {
       return Response.ok(AnswerBody.of(answer, request.id()), MediaType.APPLICATION_JSON).build();
     }
-    StreamingOutput csv = out -> Csv.write(answer.heading().columns(), answer.rows(), out);
+    StreamingOutput csv = out -> Csv.write(answer.header().columns(), answer.rows(), out);
     return Response.ok(csv, CSV + ";charset=UTF-8").build();
   }
 

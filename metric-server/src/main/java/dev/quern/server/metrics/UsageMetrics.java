@@ -1,5 +1,6 @@
 package dev.quern.server.metrics;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.history.usage.Balance;
 import dev.quern.history.usage.UsageAccount;
 import dev.quern.warehouse.Work.Purpose;
@@ -35,7 +36,10 @@ public final class UsageMetrics {
 
   private final MeterRegistry registry;
   private final Supplier<Map<UsageAccount, Balance>> source;
+
+  @GuardedBy("this")
   private final Map<Series, Meter> registered = new HashMap<>();
+
   private volatile Map<UsageAccount, Balance> totals = Map.of();
 
   public UsageMetrics(MeterRegistry registry, Supplier<Map<UsageAccount, Balance>> source) {
@@ -55,12 +59,13 @@ public final class UsageMetrics {
               }
             });
     totals = now;
-    now.forEach(
-        (account, balance) ->
-            FIGURES.stream()
-                .filter(figure -> figure.value().applyAsDouble(balance) != 0)
-                .forEach(
-                    it -> registered.computeIfAbsent(new Series(account, it), this::register)));
+    for (var entry : now.entrySet()) {
+      for (Figure figure : FIGURES) {
+        if (figure.value().applyAsDouble(entry.getValue()) != 0) {
+          registered.computeIfAbsent(new Series(entry.getKey(), figure), this::register);
+        }
+      }
+    }
   }
 
   private Meter register(Series series) {

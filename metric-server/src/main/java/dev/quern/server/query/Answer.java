@@ -4,4 +4,4 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A whole result. */
-public record Answer(ResultHeader heading, List<@Nullable Object[]> rows) {}
+public record Answer(ResultHeader header, List<@Nullable Object[]> rows) {}

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class AnswerCollector implements RowSink {
   private final HeapShare.Claim claim;
   private final long maxBytes;
-  private @Nullable ResultHeader heading;
+  private @Nullable ResultHeader header;
   private RowBuffer buffer;
 
   AnswerCollector(long maxBytes, HeapShare.Claim claim) {
@@ -23,7 +23,7 @@ final class AnswerCollector implements RowSink {
 
   @Override
   public void start(ResultHeader started) {
-    heading = started;
+    header = started;
     buffer = new RowBuffer(maxBytes);
   }
 
@@ -48,6 +48,6 @@ final class AnswerCollector implements RowSink {
   }
 
   Answer answer() {
-    return new Answer(requireNonNull(heading), buffer.rows());
+    return new Answer(requireNonNull(header), buffer.rows());
   }
 }

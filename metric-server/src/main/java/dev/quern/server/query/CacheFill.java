@@ -19,7 +19,7 @@ final class CacheFill implements RowSink {
   private final HeapShare.Claim claim;
   private final SingleFlight.Flight flight;
   private final List<@Nullable Object[]> held = new ArrayList<>();
-  private @Nullable ResultHeader heading;
+  private @Nullable ResultHeader header;
   private boolean isStreaming;
 
   CacheFill(RowSink client, RowBuffer entry, HeapShare.Claim claim, SingleFlight.Flight flight) {
@@ -31,7 +31,7 @@ final class CacheFill implements RowSink {
 
   @Override
   public void start(ResultHeader started) {
-    heading = started;
+    header = started;
   }
 
   @Override
@@ -54,14 +54,14 @@ final class CacheFill implements RowSink {
   /** Called once the rows can be trusted. */
   void finish() {
     if (!isStreaming) {
-      flight.land(entry.rows());
+      flight.complete(entry.rows());
       release();
     }
   }
 
   private void release() {
     isStreaming = true;
-    client.start(requireNonNull(heading));
+    client.start(requireNonNull(header));
     held.forEach(client::accept);
     held.clear();
   }

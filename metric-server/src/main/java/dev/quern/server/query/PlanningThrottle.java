@@ -16,7 +16,7 @@ final class PlanningThrottle {
       Math.toIntExact(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CHARACTER);
   private final Semaphore characters = new Semaphore(capacity, true);
 
-  <T> T inTurn(String sql, Supplier<T> planning) {
+  <T> T run(String sql, Supplier<T> planning) {
     if (sql.length() <= SHORT_CHARACTERS) {
       return planning.get();
     }

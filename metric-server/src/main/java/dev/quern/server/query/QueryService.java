@@ -44,7 +44,7 @@ public final class QueryService {
   private final Clock clock;
   private final HeapShare answers;
   private final ResultCache cache;
-  private final StatementCache known;
+  private final StatementCache statements;
   private final StatementRunner runner;
 
   public QueryService(
@@ -68,7 +68,7 @@ public final class QueryService {
         new HeapShare(
             Math.min(limits.resultBytes(), Long.MAX_VALUE / LARGEST_AT_ONCE) * LARGEST_AT_ONCE);
     this.cache = new ResultCache(limits.cacheBytes());
-    this.known = new StatementCache(limits.cacheBytes() / 4);
+    this.statements = new StatementCache(limits.cacheBytes() / 4);
     this.runner = new StatementRunner(warehouse, cache);
   }
 
@@ -108,8 +108,8 @@ public final class QueryService {
                       routed(
                           request,
                           deadline,
-                          (planned, reading) ->
-                              deliver(request, planned, reading, trace, deadline)));
+                          (planned, statement) ->
+                              deliver(request, planned, statement, trace, deadline)));
     } catch (RuntimeException e) {
       ErrorCode code = e instanceof QuernException known ? known.code() : ErrorCode.INTERNAL;
       recorder.ended(trace.failed(code, e.getMessage()));
@@ -169,8 +169,8 @@ public final class QueryService {
             : request.options();
     for (int attempt = 1; ; attempt++) {
       Planned planned = planner.plan(request);
-      try (RoutedStatement reading = serving.route(planned.plan(), options, deadline)) {
-        return use.apply(planned, reading);
+      try (RoutedStatement statement = serving.route(planned.plan(), options, deadline)) {
+        return use.apply(planned, statement);
       } catch (QuernException e) {
         if (e.code() != ErrorCode.SOURCE_CHANGED || attempt == MAX_ATTEMPTS) {
           throw Redaction.of(e, planned.plan());
@@ -184,8 +184,8 @@ public final class QueryService {
     if (request.caching() == QueryRequest.Caching.OFF) {
       return false;
     }
-    StatementCache.Known found =
-        planner.withViews(views -> known.find(request, views)).orElse(null);
+    StatementCache.Entry found =
+        planner.withViews(views -> statements.find(request, views)).orElse(null);
     List<ServedRoute> routes =
         found == null ? null : serving.revalidate(found.validator()).orElse(null);
     if (found == null || routes == null) {
@@ -205,38 +205,38 @@ public final class QueryService {
   private QueryRecord deliver(
       QueryRequest request,
       Planned planned,
-      RoutedStatement reading,
+      RoutedStatement statement,
       QueryTrace trace,
       Deadline deadline) {
     Plan plan = planned.plan();
     if (plan.isExplain()) {
       // Its routes stay out of the trace, as do those of a probe: they must not sway the advisor.
-      explanation(planned, reading).writeTo(trace);
+      explanation(planned, statement).writeTo(trace);
       return trace.answered();
     }
     if (!plan.isProbe()) {
-      trace.routed(reading.routes());
+      trace.routed(statement.routes());
     }
     // Most statements never come again, so one is remembered only when it has.
     runner
-        .deliver(request, plan, reading, trace, deadline)
+        .deliver(request, plan, statement, trace, deadline)
         .filter(key -> plan.isTimeless())
         .flatMap(
             key ->
-                reading
+                statement
                     .validator()
                     .map(
                         validator ->
-                            new StatementCache.Known(plan, plan.isProbe(), validator, key)))
-        .ifPresent(answer -> known.put(request, planned.views(), answer));
+                            new StatementCache.Entry(plan, plan.isProbe(), validator, key)))
+        .ifPresent(answer -> statements.put(request, planned.views(), answer));
     return trace.answered();
   }
 
-  private Explanation explanation(Planned planned, RoutedStatement reading) {
+  private Explanation explanation(Planned planned, RoutedStatement statement) {
     Plan plan = planned.plan();
     return new Explanation(
-        reading.routes(),
+        statement.routes(),
         plan.notices(),
-        Redaction.engineSql(plan, reading, warehouse.connector().dialect()));
+        Redaction.engineSql(plan, statement, warehouse.connector().dialect()));
   }
 }

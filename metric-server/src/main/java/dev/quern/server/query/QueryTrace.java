@@ -48,10 +48,10 @@ final class QueryTrace implements RowSink {
   }
 
   @Override
-  public void start(ResultHeader heading) {
-    source = heading.source();
+  public void start(ResultHeader header) {
+    source = header.source();
     rows = 0;
-    sink.start(heading);
+    sink.start(header);
   }
 
   @Override

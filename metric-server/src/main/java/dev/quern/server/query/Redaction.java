@@ -61,11 +61,11 @@ final class Redaction {
   }
 
   /** The SQL that runs lists all of a table's columns, and its files, whose paths hold values. */
-  static String engineSql(Plan plan, RoutedStatement reading, Dialect dialect) {
+  static String engineSql(Plan plan, RoutedStatement statement, Dialect dialect) {
     if (plan.withheld() == AccessPolicy.Withheld.NOTHING) {
-      return reading.sql().text();
+      return statement.sql().text();
     }
-    List<Route> routes = reading.routes().stream().map(ServedRoute::route).toList();
+    List<Route> routes = statement.routes().stream().map(ServedRoute::route).toList();
     return routes.stream().allMatch(route -> canBeShown(route, plan.withheld()))
         ? new SqlWriter(dialect)
             .write(plan.assemble(routes), TableName::toString, plan.now())

@@ -8,7 +8,7 @@ public interface RowSink {
    * Called again if a source moved under the query, which voids the rows given so far. A sink that
    * has already passed some on must throw.
    */
-  void start(ResultHeader heading);
+  void start(ResultHeader header);
 
   /** The array is shared with the result cache and must not be changed. */
   void accept(@Nullable Object[] row);

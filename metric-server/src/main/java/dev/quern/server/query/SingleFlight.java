@@ -55,7 +55,7 @@ final class SingleFlight {
       this.outcome = outcome;
     }
 
-    void land(List<@Nullable Object[]> rows) {
+    void complete(List<@Nullable Object[]> rows) {
       outcome.complete(Optional.of(rows));
       close();
     }

@@ -17,14 +17,14 @@ final class StatementCache {
   private static final int BYTES_PER_CHARACTER = 100;
 
   /** {@code views} are one viewer's, and new ones after any reload, so they compare by identity. */
-  private record Question(
+  private record Key(
       Views views,
       String sql,
       List<@Nullable Object> params,
       ZoneId zone,
       RoutingOptions.Materializations materializations) {
-    static Question of(QueryRequest request, Views views) {
-      return new Question(
+    static Key of(QueryRequest request, Views views) {
+      return new Key(
           views,
           request.sql(),
           request.params(),
@@ -34,36 +34,35 @@ final class StatementCache {
   }
 
   /** {@code isProbe} is the plan's, worked out once. */
-  record Known(Plan plan, boolean isProbe, CacheValidator validator, ResultCache.Key rows) {}
+  record Entry(Plan plan, boolean isProbe, CacheValidator validator, ResultCache.Key rows) {}
 
-  private final Cache<Question, Known> known;
+  private final Cache<Key, Entry> known;
   private volatile @Nullable Views served;
 
   StatementCache(long bytes) {
     known =
         Caffeine.newBuilder()
             .maximumWeight(bytes / BYTES_PER_CHARACTER)
-            .<Question, Known>weigher(
-                (question, answer) ->
-                    question.sql().length() + answer.rows().engineSql().length() / 10)
+            .<Key, Entry>weigher(
+                (key, answer) -> key.sql().length() + answer.rows().engineSql().length() / 10)
             .executor(Runnable::run)
             .build();
   }
 
-  Optional<Known> find(QueryRequest request, Views views) {
-    return Optional.ofNullable(known.getIfPresent(question(request, views)));
+  Optional<Entry> find(QueryRequest request, Views views) {
+    return Optional.ofNullable(known.getIfPresent(key(request, views)));
   }
 
-  void put(QueryRequest request, Views views, Known answer) {
-    known.put(question(request, views), answer);
+  void put(QueryRequest request, Views views, Entry answer) {
+    known.put(key(request, views), answer);
   }
 
   /** Lets go of the views that a reload has replaced. */
-  private Question question(QueryRequest request, Views views) {
+  private Key key(QueryRequest request, Views views) {
     if (!views.equals(served)) {
       served = views;
       known.invalidateAll();
     }
-    return Question.of(request, request.visible(views));
+    return Key.of(request, request.visible(views));
   }
 }

@@ -64,6 +64,6 @@ public final class StatementPlanner {
           ErrorCode.LIMIT_EXCEEDED,
           "the SQL is longer than " + longestSql + " characters" + LimitText.key("sql_length"));
     }
-    return throttle.inTurn(request.sql(), () -> project.withViews(planning));
+    return throttle.run(request.sql(), () -> project.withViews(planning));
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class StatementRunner {
   private final Warehouse warehouse;
   private final ResultCache cache;
-  private final SingleFlight flights = new SingleFlight();
+  private final SingleFlight singleFlight = new SingleFlight();
 
   /** The copies being made for the cache, which last as long as their clients take to read. */
   private final HeapShare fills = HeapShare.oneIn(8);
@@ -34,27 +34,33 @@ final class StatementRunner {
   Optional<ResultCache.Key> deliver(
       QueryRequest request,
       Plan plan,
-      RoutedStatement reading,
+      RoutedStatement statement,
       QueryTrace trace,
       Deadline deadline) {
-    if (request.caching() == QueryRequest.Caching.OFF || !reading.sql().repeatable()) {
-      trace.awaitTurn(Lane.of(reading.routes()));
-      run(request, plan, reading, trace, deadline, trace);
+    if (request.caching() == QueryRequest.Caching.OFF || !statement.sql().repeatable()) {
+      trace.awaitTurn(Lane.of(statement.routes()));
+      run(request, plan, statement, trace, deadline, trace);
       return Optional.empty();
     }
-    ResultCache.Key key = key(plan, reading);
-    Optional<List<@Nullable Object[]>> rows = cache.find(key).or(() -> flights.await(key));
+    ResultCache.Key key = key(plan, statement);
+    Optional<List<@Nullable Object[]>> rows = cache.find(key).or(() -> singleFlight.await(key));
     if (rows.isEmpty()) {
       // Only then may it lead, or others would wait in this user's queue.
-      trace.awaitTurn(Lane.of(reading.routes()));
-      Optional<SingleFlight.Flight> own = flights.lead(key);
-      rows = own.isPresent() ? Optional.empty() : flights.await(key);
+      trace.awaitTurn(Lane.of(statement.routes()));
+      Optional<SingleFlight.Flight> own = singleFlight.lead(key);
+      rows = own.isPresent() ? Optional.empty() : singleFlight.await(key);
       if (rows.isEmpty()) {
-        fill(request, plan, reading, trace, deadline, own.orElseGet(() -> flights.alone(key)));
+        fill(
+            request,
+            plan,
+            statement,
+            trace,
+            deadline,
+            own.orElseGet(() -> singleFlight.alone(key)));
         return Optional.empty();
       }
     }
-    trace.start(heading(plan, reading, ResultHeader.Source.CACHE));
+    trace.start(header(plan, statement, ResultHeader.Source.CACHE));
     rows.get().forEach(trace::accept);
     return Optional.of(key);
   }
@@ -62,7 +68,7 @@ final class StatementRunner {
   private void fill(
       QueryRequest request,
       Plan plan,
-      RoutedStatement reading,
+      RoutedStatement statement,
       QueryTrace trace,
       Deadline deadline,
       SingleFlight.Flight flight) {
@@ -70,9 +76,9 @@ final class StatementRunner {
         HeapShare.Claim claim = fills.claim()) {
       RowBuffer entry = cache.newEntry();
       var fill = new CacheFill(trace, entry, claim, flight);
-      run(request, plan, reading, trace, deadline, fill);
+      run(request, plan, statement, trace, deadline, fill);
       // The run may have read newer versions than were looked up.
-      cache.put(key(plan, reading), entry);
+      cache.put(key(plan, statement), entry);
       fill.finish();
     }
   }
@@ -80,7 +86,7 @@ final class StatementRunner {
   private void run(
       QueryRequest request,
       Plan plan,
-      RoutedStatement reading,
+      RoutedStatement statement,
       QueryTrace trace,
       Deadline deadline,
       RowSink sink) {
@@ -92,32 +98,32 @@ final class StatementRunner {
     var work = new Work(Work.Purpose.QUERY, views, request.options().user());
     try (Session session =
             new MeteredSession(
-                warehouse.open(work), cost -> trace.spent(cost.plus(reading.localCost())));
+                warehouse.open(work), cost -> trace.spent(cost.plus(statement.localCost())));
         Deadline.Cover unused =
             deadline.cover(
                 () -> {
-                  reading.cancel();
+                  statement.cancel();
                   session.cancel();
                 })) {
-      reading.run(
-          session, rows -> drain(heading(plan, reading, ResultHeader.Source.ENGINE), rows, sink));
+      statement.run(
+          session, rows -> drain(header(plan, statement, ResultHeader.Source.ENGINE), rows, sink));
     }
   }
 
-  private static ResultCache.Key key(Plan plan, RoutedStatement reading) {
-    return ResultCache.Key.of(reading.sql().text(), plan.columns(), reading.versions());
+  private static ResultCache.Key key(Plan plan, RoutedStatement statement) {
+    return ResultCache.Key.of(statement.sql().text(), plan.columns(), statement.versions());
   }
 
-  private static ResultHeader heading(
-      Plan plan, RoutedStatement reading, ResultHeader.Source source) {
-    return new ResultHeader(plan.columns(), reading.routes(), plan.notices(), source);
+  private static ResultHeader header(
+      Plan plan, RoutedStatement statement, ResultHeader.Source source) {
+    return new ResultHeader(plan.columns(), statement.routes(), plan.notices(), source);
   }
 
-  private static ResultHeader drain(ResultHeader heading, Rows rows, RowSink sink) {
-    sink.start(heading);
+  private static ResultHeader drain(ResultHeader header, Rows rows, RowSink sink) {
+    sink.start(header);
     for (var row = rows.next(); row != null; row = rows.next()) {
       sink.accept(row);
     }
-    return heading;
+    return header;
   }
 }

@@ -72,7 +72,7 @@ class PolicyTest {
   void eachUserGetsTheirOwnRowsOnEveryRouteAndFromTheCache() {
     assertTotals(Route.Kind.BASE, "335.75", "30.50", "5.00");
     open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
-    assertThat(ask(WEB, TOTAL).heading().routes().get(0).route().candidate()).isNotNull();
+    assertThat(ask(WEB, TOTAL).header().routes().get(0).route().candidate()).isNotNull();
     shop.write(
         "data/orders/late.csv", Shop.HEADER + "7,2024-04-01,web,1.00\n8,2024-04-01,secret,7.00\n");
     assertTotals(Route.Kind.HYBRID, "343.75", "31.50", "5.00");
@@ -90,11 +90,11 @@ class PolicyTest {
     }
     Answer local = ask(clerk("=1+1"), TOTAL);
     assertThat(value(local)).isEqualTo("0.25");
-    assertThat(local.heading().routes().get(0).tier()).isEqualTo(Tier.LOCAL);
+    assertThat(local.header().routes().get(0).tier()).isEqualTo(Tier.LOCAL);
     Answer joined =
         ask(WEB, TOTAL + " JOIN (VALUES (3), (6)) AS t (n) ON length(\"Sales Channel\") = n");
     assertThat(value(joined)).isEqualTo("30.50");
-    assertThat(joined.heading().routes().get(0).tier()).isEqualTo(Tier.LOCAL);
+    assertThat(joined.header().routes().get(0).tier()).isEqualTo(Tier.LOCAL);
 
     shop.write(
         "views/shop.yaml", Shop.VIEW + "access: {row_filter: amount < 1}\nmax_staleness: 1h\n");
@@ -128,7 +128,7 @@ class PolicyTest {
     assertThat(open.materializer().advisor().advise().created()).hasSize(1);
 
     Answer answer = ask(ODD, byDay);
-    assertThat(answer.heading().routes().get(0).route().candidate().name()).startsWith("auto_");
+    assertThat(answer.header().routes().get(0).route().candidate().name()).startsWith("auto_");
     assertThat(answer.rows())
         .singleElement()
         .asInstanceOf(ARRAY)
@@ -221,9 +221,9 @@ class PolicyTest {
         List.of(ResultHeader.Source.ENGINE, ResultHeader.Source.CACHE)) {
       List<Answer> answers = users.stream().map(user -> ask(user, TOTAL)).toList();
       assertThat(answers).extracting(PolicyTest::value).containsExactly(totals);
-      assertThat(answers).extracting(answer -> answer.heading().source()).containsOnly(source);
+      assertThat(answers).extracting(answer -> answer.header().source()).containsOnly(source);
       assertThat(answers)
-          .extracting(answer -> answer.heading().routes().get(0).route().kind())
+          .extracting(answer -> answer.header().routes().get(0).route().kind())
           .containsOnly(route);
     }
   }

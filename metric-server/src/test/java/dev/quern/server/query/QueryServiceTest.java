@@ -53,8 +53,8 @@ class QueryServiceTest {
 
   @Test
   void cachesUntilASourceChanges() {
-    assertThat(ask(TOTAL).heading().source()).isEqualTo(Source.ENGINE);
-    assertThat(ask(TOTAL).heading().source()).isEqualTo(Source.CACHE);
+    assertThat(ask(TOTAL).header().source()).isEqualTo(Source.ENGINE);
+    assertThat(ask(TOTAL).header().source()).isEqualTo(Source.CACHE);
     addOrders(1);
 
     assertThat(value(TOTAL)).isEqualTo("36.75");
@@ -85,8 +85,8 @@ class QueryServiceTest {
     QueryRequest uncached = request(TOTAL, Caching.OFF);
     open.queries().answer(uncached);
 
-    assertThat(ask(TOTAL).heading().source()).isEqualTo(Source.ENGINE);
-    assertThat(open.queries().answer(uncached).heading().source()).isEqualTo(Source.ENGINE);
+    assertThat(ask(TOTAL).header().source()).isEqualTo(Source.ENGINE);
+    assertThat(open.queries().answer(uncached).header().source()).isEqualTo(Source.ENGINE);
   }
 
   @Test
@@ -104,7 +104,7 @@ class QueryServiceTest {
 
     Answer again = ask(BY_ID);
     assertThat(again.rows()).hasSize(504);
-    assertThat(again.heading().source()).isEqualTo(Source.ENGINE);
+    assertThat(again.header().source()).isEqualTo(Source.ENGINE);
   }
 
   @Test
@@ -258,7 +258,7 @@ class QueryServiceTest {
     RowSink sink =
         new RowSink() {
           @Override
-          public void start(ResultHeader heading) {
+          public void start(ResultHeader header) {
             rows.clear();
             onStart.run();
           }

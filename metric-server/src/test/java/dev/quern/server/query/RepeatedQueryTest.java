@@ -65,14 +65,14 @@ class RepeatedQueryTest {
     assertThat(thrice(TOTAL)).isEqualTo("35.75");
     now = now.plusSeconds(11);
     assertThat(thrice(TOTAL)).isEqualTo("35.75");
-    assertThat(ask(TOTAL).heading().routes().get(0).asOf()).isEqualTo(now);
+    assertThat(ask(TOTAL).header().routes().get(0).asOf()).isEqualTo(now);
 
     shop.write("data/orders/second.csv", Shop.HEADER + "5,2024-03-01,web,1.00\n");
     now = now.plusSeconds(11);
     assertThat(thrice(TOTAL)).isEqualTo("36.75");
 
     open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
-    assertThat(ask(TOTAL).heading().routes().get(0).route().kind()).isEqualTo(Route.Kind.ROLLUP);
+    assertThat(ask(TOTAL).header().routes().get(0).route().kind()).isEqualTo(Route.Kind.ROLLUP);
 
     assertThat(thrice(TOTAL)).isEqualTo("36.75");
     shop.write("views/shop.yaml", Shop.VIEW.replace("SUM(amount)", "MAX(amount)"));
@@ -114,7 +114,7 @@ class RepeatedQueryTest {
         .extracting(answer -> answer.rows().get(0)[0].toString())
         .containsExactly("5.25", "5.00", "35.75");
     assertThat(answers)
-        .extracting(answer -> answer.heading().routes().get(0).route().kind())
+        .extracting(answer -> answer.header().routes().get(0).route().kind())
         .containsExactly(Route.Kind.ROLLUP, Route.Kind.BASE, Route.Kind.ROLLUP);
   }
 
@@ -136,7 +136,7 @@ class RepeatedQueryTest {
     clients.shutdown();
     assertThat(answers.stream().map(CompletableFuture::join))
         .allSatisfy(answer -> assertThat(answer.rows().get(0)).containsExactly(159_200L))
-        .filteredOn(answer -> answer.heading().source() == ResultHeader.Source.ENGINE)
+        .filteredOn(answer -> answer.header().source() == ResultHeader.Source.ENGINE)
         .hasSize(1);
   }
 

@@ -68,13 +68,13 @@ class TurnOfDayTest {
         new OpenProject(dir, limits, new SimpleMeterRegistry(), time.withZone(ZoneOffset.UTC))) {
       open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
       assertThat(open.queries().answer(request).rows().get(0)[0]).hasToString("10.50");
-      assertThat(open.queries().answer(request).heading().source())
+      assertThat(open.queries().answer(request).header().source())
           .isEqualTo(ResultHeader.Source.CACHE);
 
       now.set(midnight);
       Answer after = open.queries().answer(request);
       assertThat(after.rows().get(0)[0]).hasToString("20.00");
-      assertThat(after.heading().routes().get(0).route().candidate()).isNotNull();
+      assertThat(after.header().routes().get(0).route().candidate()).isNotNull();
     }
   }
 }

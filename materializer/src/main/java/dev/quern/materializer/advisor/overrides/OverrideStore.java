@@ -60,7 +60,7 @@ public final class OverrideStore {
   }
 
   /** Replaces any veto of the same name. */
-  public void impose(Veto veto) {
+  public void addVeto(Veto veto) {
     MaterializationKey key = veto.key();
     Instant until = veto.until();
     change(
@@ -77,7 +77,7 @@ public final class OverrideStore {
         });
   }
 
-  public void lift(MaterializationKey key) {
+  public void removeVeto(MaterializationKey key) {
     change(db -> db.execute("DELETE FROM vetoes" + WHERE_KEY, key.view(), key.name()));
   }
 

@@ -28,7 +28,7 @@ public final class Overrides {
   private final int minQueries;
   private final Inventory inventory;
   private final QueryHistory history;
-  private final OverrideStore controls;
+  private final OverrideStore overrides;
   private final DecisionLog log;
   private final Clock clock;
 
@@ -36,42 +36,45 @@ public final class Overrides {
       int minQueries,
       Inventory inventory,
       QueryHistory history,
-      OverrideStore controls,
+      OverrideStore overrides,
       DecisionLog log,
       Clock clock) {
     this.minQueries = minQueries;
     this.inventory = inventory;
     this.history = history;
-    this.controls = controls;
+    this.overrides = overrides;
     this.log = log;
     this.clock = clock;
   }
 
   /** Ends the cool-down of each dropped rollup that is in demand again. */
   public synchronized void beforeRound() {
-    controls.vetoes().stream()
-        .filter(veto -> veto.isCoolDown() && isAskedForAnew(veto))
-        .forEach(veto -> controls.lift(veto.key()));
+    overrides.vetoes().stream()
+        .filter(veto -> veto.isCoolDown() && isInDemandAgain(veto))
+        .forEach(veto -> overrides.removeVeto(veto.key()));
   }
 
   /** Logs a round. False if it did nothing and gave the same advice as the last. */
   public synchronized boolean afterRound(AdvisorReport report) {
     boolean isNews = log.addRound(report);
-    report.retired().stream().map(Advice::key).filter(controls::isPinned).forEach(controls::unpin);
+    report.retired().stream()
+        .map(Advice::key)
+        .filter(overrides::isPinned)
+        .forEach(overrides::unpin);
     for (Advice created : report.created()) {
       // An order may have come while the advisor was building.
       inventory
           .find(created.key())
-          .filter(built -> controls.isVetoed(built.rollup()) && !controls.isPinned(built.key()))
+          .filter(built -> overrides.isVetoed(built.rollup()) && !overrides.isPinned(built.key()))
           .ifPresent(built -> remove(built, Action.RETIRED, "its grain is vetoed"));
     }
     return isNews;
   }
 
   /** The view is needed only where several have a rollup of that name. */
-  public synchronized Decision carryOut(OverrideAction order, String name, @Nullable String view) {
-    Advice rollup = new RollupFinder(inventory, controls, log).find(name, view);
-    return switch (order) {
+  public synchronized Decision apply(OverrideAction action, String name, @Nullable String view) {
+    Advice rollup = new RollupFinder(inventory, overrides, log).find(name, view);
+    return switch (action) {
       case PIN -> pin(rollup);
       case UNPIN -> unpin(rollup);
       case DROP -> drop(rollup);
@@ -81,15 +84,15 @@ public final class Overrides {
   }
 
   private Decision pin(Advice rollup) {
-    controls.pin(existing(rollup).key());
+    overrides.pin(existing(rollup).key());
     return log.add(Action.PINNED, because(rollup, "the advisor will not retire it"));
   }
 
   private Decision unpin(Advice rollup) {
-    if (!controls.isPinned(rollup.key())) {
+    if (!overrides.isPinned(rollup.key())) {
       throw refusal(rollup, "is not pinned");
     }
-    controls.unpin(rollup.key());
+    overrides.unpin(rollup.key());
     return log.add(Action.UNPINNED, because(rollup, "the advisor may retire it"));
   }
 
@@ -97,7 +100,7 @@ public final class Overrides {
     Materialization existing = existing(rollup);
     requireUnpinned(rollup);
     Instant now = clock.instant();
-    controls.impose(new Veto(rollup.key(), existing.rollup().spec(), now, now.plus(COOL_DOWN)));
+    overrides.addVeto(new Veto(rollup.key(), existing.rollup().spec(), now, now.plus(COOL_DOWN)));
     return remove(existing, Action.DROPPED, "not built again for a day, or until demand is new");
   }
 
@@ -111,7 +114,7 @@ public final class Overrides {
       throw refusal(rollup, "no longer fits its view, so it will not be built");
     }
     var veto = new Veto(rollup.key(), spec, clock.instant(), null);
-    controls.impose(veto);
+    overrides.addVeto(veto);
     String reason = "no rollup of this grain will be built";
     Decision decision =
         inventory
@@ -119,13 +122,14 @@ public final class Overrides {
             .map(existing -> remove(existing, Action.VETOED, reason))
             .orElseGet(() -> log.add(Action.VETOED, because(rollup, reason)));
     inventory.automatic().stream()
-        .filter(twin -> veto.covers(twin.rollup()) && !controls.isPinned(twin.key()))
+        .filter(twin -> veto.covers(twin.rollup()) && !overrides.isPinned(twin.key()))
         .forEach(twin -> remove(twin, Action.RETIRED, "its grain is vetoed"));
     return decision;
   }
 
   private Decision unveto(Advice rollup) {
-    controls.lift(vetoOf(rollup.key()).orElseThrow(() -> refusal(rollup, "is not vetoed")).key());
+    overrides.removeVeto(
+        vetoOf(rollup.key()).orElseThrow(() -> refusal(rollup, "is not vetoed")).key());
     return log.add(Action.UNVETOED, because(rollup, "the advisor may build it"));
   }
 
@@ -135,7 +139,7 @@ public final class Overrides {
     return decision;
   }
 
-  private boolean isAskedForAnew(Veto veto) {
+  private boolean isInDemandAgain(Veto veto) {
     Optional<Rollup> dropped =
         inventory.views().find(veto.key().view()).flatMap(view -> Rollup.of(view, veto.spec()));
     if (dropped.isEmpty()) {
@@ -146,7 +150,7 @@ public final class Overrides {
   }
 
   private Optional<Veto> vetoOf(MaterializationKey key) {
-    return controls.vetoes().stream().filter(veto -> veto.key().equals(key)).findFirst();
+    return overrides.vetoes().stream().filter(veto -> veto.key().equals(key)).findFirst();
   }
 
   private Materialization existing(Advice rollup) {
@@ -156,7 +160,7 @@ public final class Overrides {
   }
 
   private void requireUnpinned(Advice rollup) {
-    if (controls.isPinned(rollup.key())) {
+    if (overrides.isPinned(rollup.key())) {
       throw refusal(rollup, "is pinned; unpin it first");
     }
   }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rollup that an operator names: one that exists, once did, or was recommended. */
-record RollupFinder(Inventory inventory, OverrideStore controls, DecisionLog log) {
+record RollupFinder(Inventory inventory, OverrideStore overrides, DecisionLog log) {
 
   /** The view is needed only where several have a rollup of that name. */
   Advice find(String name, @Nullable String view) {
@@ -54,8 +54,8 @@ record RollupFinder(Inventory inventory, OverrideStore controls, DecisionLog log
                 .filter(existing -> existing.name().equalsIgnoreCase(name))
                 .map(existing -> Advice.of(existing, "", Forecast.NONE)),
             log.adviceNamed(name.toLowerCase(Locale.ROOT)).stream(),
-            controls.vetoes().stream().map(veto -> bare(veto.key())),
-            controls.pins().stream().map(RollupFinder::bare))
+            overrides.vetoes().stream().map(veto -> bare(veto.key())),
+            overrides.pins().stream().map(RollupFinder::bare))
         .flatMap(advice -> advice);
   }
 

@@ -49,7 +49,7 @@ public final class SourceSampler {
 
   private final BackgroundSessions sessions;
   private final SourceMonitor monitor;
-  private final ComputeBudget allowance;
+  private final ComputeBudget computeBudget;
   private final SqlWriter writer;
   private final Clock clock;
   private final Map<Attempt, Instant> failedUntil = new HashMap<>();
@@ -60,10 +60,10 @@ public final class SourceSampler {
           .<String, Drawn>weigher((view, drawn) -> drawn.sample().cells())
           .build();
 
-  public SourceSampler(ServingService serving, ComputeBudget allowance, Clock clock) {
+  public SourceSampler(ServingService serving, ComputeBudget computeBudget, Clock clock) {
     this.sessions = serving.sessions();
     this.monitor = serving.sources();
-    this.allowance = allowance;
+    this.computeBudget = computeBudget;
     this.writer = serving.sessions().writer();
     this.clock = clock;
   }
@@ -112,7 +112,7 @@ public final class SourceSampler {
   }
 
   private Optional<SourceSample> attempt(MetricView view, List<Expr> columns, long sourceRows) {
-    if (allowance.isSpent() || hasFailed(view, columns)) {
+    if (computeBudget.isSpent() || hasFailed(view, columns)) {
       return Optional.empty();
     }
     Instant started = clock.instant();
@@ -138,7 +138,7 @@ public final class SourceSampler {
       }
       return Optional.empty();
     } finally {
-      allowance.spend(Duration.between(started, clock.instant()));
+      computeBudget.spend(Duration.between(started, clock.instant()));
     }
   }
 

@@ -27,17 +27,17 @@ public final class AuxiliaryTables {
   private static final int MAX_LEDGER_FACTOR = 20;
   private static final long FREE_LEDGER_ROWS = 100_000;
 
-  private final BuildContext bench;
+  private final BuildContext context;
   private final IncrementalMaintenance upkeep;
   private final Provenance provenance;
   private final Map<String, StoredTable> tables;
 
   AuxiliaryTables(
-      BuildContext bench,
+      BuildContext context,
       IncrementalMaintenance upkeep,
       Provenance provenance,
       Map<String, StoredTable> inherited) {
-    this.bench = bench;
+    this.context = context;
     this.upkeep = upkeep;
     this.provenance = provenance;
     this.tables = new TreeMap<>(inherited);
@@ -58,8 +58,8 @@ public final class AuxiliaryTables {
   /** What each part of the source has contributed, in segments; empty if that is not kept. */
   List<Relation> ledger() {
     return tables.entrySet().stream()
-        .filter(aid -> aid.getKey().startsWith(ledgerRole()))
-        .map(aid -> upkeep.storedContributions(bench.qualify(aid.getValue())))
+        .filter(auxiliary -> auxiliary.getKey().startsWith(ledgerRole()))
+        .map(auxiliary -> upkeep.storedContributions(context.qualify(auxiliary.getValue())))
         .toList();
   }
 
@@ -75,26 +75,26 @@ public final class AuxiliaryTables {
   /** The used columns of a joined table as the materialization has seen them. */
   Optional<Relation> copyOf(Join join) {
     return Optional.ofNullable(tables.get(copyRole(join)))
-        .map(copy -> bench.read(copy, current(join).types()));
+        .map(copy -> context.read(copy, current(join).types()));
   }
 
   /** Whether to keep a copy: its feed does not give old rows, and it is small beside the source. */
   boolean needsCopy(Join join) {
-    List<Snapshot> read = bench.sources.snapshots(join.source().tables().keySet());
+    List<Snapshot> read = context.sources.snapshots(join.source().tables().keySet());
     if (read.isEmpty()
         || (join.source() instanceof Source.Table && read.get(0).feed() == Snapshot.Feed.ROWS)) {
       return false;
     }
     long rows = read.stream().mapToLong(table -> table.size().rows()).sum();
-    boolean declared = bench.materialization.origin() == Origin.DECLARED;
+    boolean declared = context.materialization.origin() == Origin.DECLARED;
     return rows
         <= (declared
-            ? Math.max(DECLARED_ROWS, bench.fact().size().rows() / MAX_SHARE_OF_SOURCE)
+            ? Math.max(DECLARED_ROWS, context.fact().size().rows() / MAX_SHARE_OF_SOURCE)
             : SMALL_ROWS);
   }
 
   void copy(Join join) {
-    tables.put(copyRole(join), bench.write(current(join)));
+    tables.put(copyRole(join), context.write(current(join)));
   }
 
   void keepCopy(Join join, AuxiliaryTables earlier) {
@@ -104,11 +104,11 @@ public final class AuxiliaryTables {
 
   Optional<Relation> fingerprints() {
     return Optional.ofNullable(tables.get(fingerprintRole()))
-        .map(table -> bench.read(table, upkeep.fingerprints(provenance).types()));
+        .map(table -> context.read(table, upkeep.fingerprints(provenance).types()));
   }
 
   void takeFingerprints() {
-    tables.put(fingerprintRole(), bench.write(upkeep.fingerprints(provenance)));
+    tables.put(fingerprintRole(), context.write(upkeep.fingerprints(provenance)));
   }
 
   Relation current(Join join) {
@@ -124,7 +124,7 @@ public final class AuxiliaryTables {
   }
 
   private String fingerprintRole() {
-    Source source = bench.rollup.view().dataset().source();
+    Source source = context.rollup.view().dataset().source();
     return Generation.role(
         "fingerprints",
         upkeep.partitioning().ofSourceAlone().layoutKey()

@@ -45,7 +45,7 @@ final class BuildContext implements AutoCloseable {
     this.writer = writer;
   }
 
-  static QuernException overtaken() {
+  static QuernException superseded() {
     return new QuernException(
         ErrorCode.SOURCE_CHANGED, "the materialization changed during its refresh");
   }
@@ -54,7 +54,7 @@ final class BuildContext implements AutoCloseable {
   void hold(Generation generation) {
     for (String table : generation.tables()) {
       if (!tables.hold(table)) {
-        throw overtaken();
+        throw superseded();
       }
       held.add(table);
     }

@@ -7,11 +7,11 @@ import java.util.Map;
 /**
  * What a strategy made, ready to be published.
  *
- * @param aids the tables that the next refresh needs, by role
+ * @param auxiliaryTables the tables that the next refresh needs, by role
  */
 record BuildResult(
     RefreshStrategy strategy,
     String reason,
     StoredTable contents,
-    Map<String, StoredTable> aids,
+    Map<String, StoredTable> auxiliaryTables,
     long sourceRowsRead) {}

@@ -54,38 +54,38 @@ public record FinerRollups(Inventory inventory, RefreshLog log) {
             .toArray(CompletableFuture<?>[]::new));
   }
 
-  Optional<BuildResult> derive(BuildContext bench, RefreshRequest request) {
-    long cheap = Math.max(ALWAYS_CHEAP_ROWS, bench.fact().size().rows() / MAX_SHARE_OF_SOURCE);
-    return finestFirst(inventory.of(bench.rollup.view())).stream()
-        .takeWhile(other -> !other.key().equals(bench.materialization.key()))
+  Optional<BuildResult> derive(BuildContext context, RefreshRequest request) {
+    long cheap = Math.max(ALWAYS_CHEAP_ROWS, context.fact().size().rows() / MAX_SHARE_OF_SOURCE);
+    return finestFirst(inventory.of(context.rollup.view())).stream()
+        .takeWhile(other -> !other.key().equals(context.materialization.key()))
         .filter(
             other ->
-                other.rollup().view().equals(bench.rollup.view())
+                other.rollup().view().equals(context.rollup.view())
                     && other.row().size().rows() <= cheap)
         .sorted(Comparator.comparingLong(other -> other.row().size().rows()))
-        .flatMap(other -> derive(bench, other, request).stream())
+        .flatMap(other -> derive(context, other, request).stream())
         .findFirst();
   }
 
   private Optional<BuildResult> derive(
-      BuildContext bench, Materialization finer, RefreshRequest request) {
+      BuildContext context, Materialization finer, RefreshRequest request) {
     Generation built = finer.generation();
-    if (built == null || !isAtPinnedVersions(built, bench)) {
+    if (built == null || !isAtPinnedVersions(built, context)) {
       return Optional.empty();
     }
     Optional<Relation> rows =
-        bench.rollup.buildFrom(finer.rollup(), bench.qualify(built.contents()));
+        context.rollup.buildFrom(finer.rollup(), context.qualify(built.contents()));
     if (rows.isEmpty()) {
       return Optional.empty();
     }
-    bench.hold(built);
-    StoredTable contents = bench.write(bench.rollup.clustered(rows.get()));
+    context.hold(built);
+    StoredTable contents = context.write(context.rollup.clustered(rows.get()));
     Reconciliation.withChange(
-        bench,
+        context,
         contents,
-        finer.rollup().sourceRowsOf(finer.rollup().stored(bench.qualify(built.contents()))));
+        finer.rollup().sourceRowsOf(finer.rollup().stored(context.qualify(built.contents()))));
     boolean fromScratch =
-        request == RefreshRequest.FULL || bench.materialization.generation() == null;
+        request == RefreshRequest.FULL || context.materialization.generation() == null;
     RefreshStrategy strategy =
         fromScratch ? RefreshStrategy.FULL : log.lastChange(finer).orElse(RefreshStrategy.FULL);
     String reason =
@@ -93,11 +93,11 @@ public record FinerRollups(Inventory inventory, RefreshLog log) {
     return Optional.of(new BuildResult(strategy, reason, contents, Map.of(), 0));
   }
 
-  private static boolean isAtPinnedVersions(Generation built, BuildContext bench) {
-    return built.sources().keySet().containsAll(bench.rollup.tables())
-        && bench.rollup.tables().stream()
+  private static boolean isAtPinnedVersions(Generation built, BuildContext context) {
+    return built.sources().keySet().containsAll(context.rollup.tables())
+        && context.rollup.tables().stream()
             .allMatch(
                 table ->
-                    built.mark(table).version().equals(bench.sources.snapshot(table).version()));
+                    built.mark(table).version().equals(context.sources.snapshot(table).version()));
   }
 }

@@ -13,55 +13,59 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** Computes a materialization from its sources, along with what later refreshes will need. */
-record FullBuild(BuildContext bench, IncrementalMaintenance upkeep, Provenance provenance) {
+record FullBuild(BuildContext context, IncrementalMaintenance upkeep, Provenance provenance) {
   /**
    * {@code unchanged} says of a join whether its copy among the {@code earlier} aids still holds.
    */
   BuildResult run(String reason, Map<String, StoredTable> earlier, Predicate<Join> unchanged) {
-    AuxiliaryTables aids = new AuxiliaryTables(bench, upkeep, provenance, Map.of());
+    AuxiliaryTables auxiliaryTables = new AuxiliaryTables(context, upkeep, provenance, Map.of());
     boolean traceable = provenance.obstacle().isEmpty();
     if (traceable) {
       // Taken first: where a source cannot be pinned, a change meanwhile is then seen next time.
-      AuxiliaryTables old = new AuxiliaryTables(bench, upkeep, provenance, earlier);
+      AuxiliaryTables old = new AuxiliaryTables(context, upkeep, provenance, earlier);
       provenance.joins().stream()
-          .filter(aids::needsCopy)
+          .filter(auxiliaryTables::needsCopy)
           .forEach(
               join -> {
                 if (unchanged.test(join) && old.copyOf(join).isPresent()) {
-                  aids.keepCopy(join, old);
+                  auxiliaryTables.keepCopy(join, old);
                 } else {
-                  aids.copy(join);
+                  auxiliaryTables.copy(join);
                 }
               });
-      if (bench.fact().feed() == Snapshot.Feed.NONE && bench.fact().isVersioned()) {
-        aids.takeFingerprints();
+      if (context.fact().feed() == Snapshot.Feed.NONE && context.fact().isVersioned()) {
+        auxiliaryTables.takeFingerprints();
       }
     }
     StoredTable contents =
-        traceable && bench.fact().feed() == Snapshot.Feed.PARTS
-            ? throughLedger(aids)
-            : bench.write(bench.rollup.clustered(bench.rollup.build()));
-    Reconciliation.withSource(bench, contents);
+        traceable && context.fact().feed() == Snapshot.Feed.PARTS
+            ? throughLedger(auxiliaryTables)
+            : context.write(context.rollup.clustered(context.rollup.build()));
+    Reconciliation.withSource(context, contents);
     return new BuildResult(
-        RefreshStrategy.FULL, reason, contents, aids.tables(), bench.fact().size().rows());
+        RefreshStrategy.FULL,
+        reason,
+        contents,
+        auxiliaryTables.tables(),
+        context.fact().size().rows());
   }
 
-  private StoredTable throughLedger(AuxiliaryTables aids) {
+  private StoredTable throughLedger(AuxiliaryTables auxiliaryTables) {
     Source byPart =
-        bench
+        context
             .rollup
             .view()
             .dataset()
             .source()
-            .over(bench.fact().relationByPart(), List.of(Snapshot.PART));
-    StoredTable ledger = bench.write(upkeep.added(byPart, Snapshot.PART));
+            .over(context.fact().relationByPart(), List.of(Snapshot.PART));
+    StoredTable ledger = context.write(upkeep.added(byPart, Snapshot.PART));
     Relation rows =
         upkeep.merges()
-            ? upkeep.sum(upkeep.storedContributions(bench.qualify(ledger)))
-            : bench.rollup.build();
-    StoredTable contents = bench.write(bench.rollup.clustered(rows));
+            ? upkeep.sum(upkeep.storedContributions(context.qualify(ledger)))
+            : context.rollup.build();
+    StoredTable contents = context.write(context.rollup.clustered(rows));
     if (AuxiliaryTables.keepsLedger(ledger.size().rows(), contents.size().rows())) {
-      aids.addToLedger(ledger);
+      auxiliaryTables.addToLedger(ledger);
     }
     return contents;
   }

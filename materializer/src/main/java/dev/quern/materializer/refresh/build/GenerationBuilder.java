@@ -39,7 +39,7 @@ public final class GenerationBuilder {
   private final JoinChecks joinChecks;
   private final RefreshLog log;
   private final SqlWriter writer;
-  private final Map<String, Object> checkTurns = new ConcurrentHashMap<>();
+  private final Map<String, Object> joinCheckLocks = new ConcurrentHashMap<>();
 
   public GenerationBuilder(ServingService serving, RefreshLog log) {
     this.inventory = serving.inventory();
@@ -54,12 +54,12 @@ public final class GenerationBuilder {
   /**
    * Fails with {@code SOURCE_CHANGED}, publishing nothing, if what it rests on changes meanwhile.
    *
-   * @param distrust why nothing that is stored may be used, if so
+   * @param rebuildReason why nothing that is stored may be used, if so
    */
   public void refresh(
       Materialization materialization,
       RefreshRequest request,
-      @Nullable String distrust,
+      @Nullable String rebuildReason,
       RefreshAttempt attempt) {
     Rollup rollup = materialization.rollup();
     sessions.run(
@@ -67,64 +67,69 @@ public final class GenerationBuilder {
         session -> {
           session.requestChangeColumns(Relations.columnsRead(rollup.demand().overSource()));
           var sources = PinnedSources.in(session, monitor, rollup.view(), rollup.tables());
-          try (var bench = new BuildContext(materialization, session, sources, tables, writer)) {
-            BuildResult product =
-                distrust == null
-                    ? produce(bench, request, attempt)
-                    : rebuild(bench, distrust, attempt);
+          try (var context = new BuildContext(materialization, session, sources, tables, writer)) {
+            BuildResult result =
+                rebuildReason == null
+                    ? build(context, request, attempt)
+                    : rebuild(context, rebuildReason, attempt);
             attempt.choose(
-                product.strategy(),
-                product.reason(),
-                product.strategy() == RefreshStrategy.NONE ? -1 : attempt.work);
-            attempt.sourceRowsRead = product.sourceRowsRead();
-            publish(bench, product);
-            return product;
+                result.strategy(),
+                result.reason(),
+                result.strategy() == RefreshStrategy.NONE ? -1 : attempt.work);
+            attempt.sourceRowsRead = result.sourceRowsRead();
+            publish(context, result);
+            return result;
           }
         });
   }
 
-  private BuildResult produce(BuildContext bench, RefreshRequest request, RefreshAttempt attempt) {
-    Generation current = bench.materialization.generation();
+  private BuildResult build(BuildContext context, RefreshRequest request, RefreshAttempt attempt) {
+    Generation current = context.materialization.generation();
     FinerRollups finer = new FinerRollups(inventory, log);
     if (current == null || request == RefreshRequest.FULL) {
       String reason =
           current == null
               ? "it is not built yet for its present definition and the present types of its columns"
               : "a full refresh was requested";
-      return finer.derive(bench, request).orElseGet(() -> rebuild(bench, reason, attempt));
+      return finer.derive(context, request).orElseGet(() -> rebuild(context, reason, attempt));
     }
-    bench.hold(current);
-    SourceChanges changes = SourceChanges.since(current, bench);
+    context.hold(current);
+    SourceChanges changes = SourceChanges.since(current, context);
     if (changes.isEmpty()) {
-      bench.requireReadable(current.contents());
+      context.requireReadable(current.contents());
       return new BuildResult(
-          RefreshStrategy.NONE, "no source has changed", current.contents(), current.aids(), 0);
+          RefreshStrategy.NONE,
+          "no source has changed",
+          current.contents(),
+          current.auxiliaryTables(),
+          0);
     }
     attempt.choose(RefreshStrategy.DELTA, changes.description(), -1);
     return finer
-        .derive(bench, request)
-        .orElseGet(() -> update(bench, current, changes, request, attempt));
+        .derive(context, request)
+        .orElseGet(() -> update(context, current, changes, request, attempt));
   }
 
   private BuildResult update(
-      BuildContext bench,
+      BuildContext context,
       Generation current,
       SourceChanges changes,
       RefreshRequest request,
       RefreshAttempt attempt) {
     // In turn, so that rollups that refresh side by side share one probe.
-    synchronized (checkTurns.computeIfAbsent(bench.rollup.view().name(), any -> new Object())) {
-      checkJoins(bench, current, changes);
+    synchronized (
+        joinCheckLocks.computeIfAbsent(context.rollup.view().name(), any -> new Object())) {
+      checkJoins(context, current, changes);
     }
-    var upkeep = new IncrementalMaintenance(bench.rollup);
-    var provenance = new Provenance(bench.rollup);
-    var incremental = new IncrementalBuild(bench, upkeep, provenance, current, changes);
-    long sourceRows = bench.fact().size().rows();
+    var upkeep = new IncrementalMaintenance(context.rollup);
+    var provenance = new Provenance(context.rollup);
+    var incremental = new IncrementalBuild(context, upkeep, provenance, current, changes);
+    long sourceRows = context.fact().size().rows();
     Optional<String> against = incremental.prepare();
     if (against.isEmpty()) {
       long work = Math.round(incremental.work() * sourceRows);
       attempt.estimates =
-          log.costModel(bench.materialization).rank(incremental.strategy(), work, sourceRows);
+          log.costModel(context.materialization).rank(incremental.strategy(), work, sourceRows);
       if (request == RefreshRequest.AUTO
           && attempt.estimates.stream()
               .limit(1)
@@ -133,9 +138,9 @@ public final class GenerationBuilder {
             Optional.of("a rebuild was estimated to be quicker; mode: incremental overrules that");
       } else {
         attempt.choose(incremental.strategy(), changes.description(), work);
-        Optional<BuildResult> product = incremental.run();
-        if (product.isPresent()) {
-          return product.get();
+        Optional<BuildResult> result = incremental.run();
+        if (result.isPresent()) {
+          return result.get();
         }
       }
     }
@@ -148,12 +153,12 @@ public final class GenerationBuilder {
             + changes.description()
             + ")";
     attempt.choose(RefreshStrategy.FULL, reason, sourceRows);
-    return new FullBuild(bench, upkeep, provenance)
-        .run(reason, current.aids(), join -> !changes.touch(join.source()));
+    return new FullBuild(context, upkeep, provenance)
+        .run(reason, current.auxiliaryTables(), join -> !changes.touch(join.source()));
   }
 
-  private void checkJoins(BuildContext bench, Generation current, SourceChanges changes) {
-    List<JoinCheck> checks = bench.rollup.joinChecks();
+  private void checkJoins(BuildContext context, Generation current, SourceChanges changes) {
+    List<JoinCheck> checks = context.rollup.joinChecks();
     for (JoinCheck check : checks) {
       for (TableName table : check.tables()) {
         if (changes.of(table) instanceof Change.Appended grown) {
@@ -162,32 +167,32 @@ public final class GenerationBuilder {
               table,
               current.mark(table).version(),
               grown.added().relation(),
-              bench.sources,
-              bench.session);
+              context.sources,
+              context.session);
         }
       }
     }
-    joinChecks.require(checks, bench.sources, bench.session);
+    joinChecks.require(checks, context.sources, context.session);
   }
 
-  private BuildResult rebuild(BuildContext bench, String reason, RefreshAttempt attempt) {
-    attempt.choose(RefreshStrategy.FULL, reason, bench.fact().size().rows());
-    joinChecks.require(bench.rollup.joinChecks(), bench.sources, bench.session);
+  private BuildResult rebuild(BuildContext context, String reason, RefreshAttempt attempt) {
+    attempt.choose(RefreshStrategy.FULL, reason, context.fact().size().rows());
+    joinChecks.require(context.rollup.joinChecks(), context.sources, context.session);
     return new FullBuild(
-            bench, new IncrementalMaintenance(bench.rollup), new Provenance(bench.rollup))
+            context, new IncrementalMaintenance(context.rollup), new Provenance(context.rollup))
         .run(reason, Map.of(), join -> false);
   }
 
-  private void publish(BuildContext bench, BuildResult product) {
-    List<Snapshot> read = bench.sources.snapshots(bench.rollup.tables());
+  private void publish(BuildContext context, BuildResult result) {
+    List<Snapshot> read = context.sources.snapshots(context.rollup.tables());
     Map<TableName, Generation.SourceMark> marks = new HashMap<>();
     read.forEach(snapshot -> marks.put(snapshot.table(), Generation.SourceMark.of(snapshot)));
-    bench.session.confirm(read);
-    bench.session.commit();
+    context.session.confirm(read);
+    context.session.commit();
     if (!inventory.publish(
-        bench.materialization,
-        new Generation(product.contents(), bench.asOf(), marks, product.aids()))) {
-      throw BuildContext.overtaken();
+        context.materialization,
+        new Generation(result.contents(), context.asOf(), marks, result.auxiliaryTables()))) {
+      throw BuildContext.superseded();
     }
   }
 }

@@ -37,12 +37,12 @@ final class IncrementalBuild {
   /** Fingerprints read the whole source, but join and group nothing. */
   private static final double FINGERPRINT_COST = 0.4;
 
-  private final BuildContext bench;
+  private final BuildContext context;
   private final IncrementalMaintenance upkeep;
   private final Provenance provenance;
   private final Generation current;
   private final SourceChanges changes;
-  private final AuxiliaryTables aids;
+  private final AuxiliaryTables auxiliaryTables;
   private final JoinChanges joins;
   private final Source source;
   private final @Nullable Column part;
@@ -51,21 +51,22 @@ final class IncrementalBuild {
   private long rowsRead;
 
   IncrementalBuild(
-      BuildContext bench,
+      BuildContext context,
       IncrementalMaintenance upkeep,
       Provenance provenance,
       Generation current,
       SourceChanges changes) {
-    this.bench = bench;
+    this.context = context;
     this.upkeep = upkeep;
     this.provenance = provenance;
     this.current = current;
     this.changes = changes;
-    this.aids = new AuxiliaryTables(bench, upkeep, provenance, current.aids());
-    this.joins = new JoinChanges(bench, provenance, aids);
-    this.source = bench.rollup.view().dataset().source();
+    this.auxiliaryTables =
+        new AuxiliaryTables(context, upkeep, provenance, current.auxiliaryTables());
+    this.joins = new JoinChanges(context, provenance, auxiliaryTables);
+    this.source = context.rollup.view().dataset().source();
     this.part =
-        aids.ledger().isEmpty() || bench.fact().feed() != Snapshot.Feed.PARTS
+        auxiliaryTables.ledger().isEmpty() || context.fact().feed() != Snapshot.Feed.PARTS
             ? null
             : Snapshot.PART;
     this.carried = part == null ? List.of() : List.of(part);
@@ -73,7 +74,7 @@ final class IncrementalBuild {
         FactChange.of(
             provenance.obstacle().isPresent()
                 ? new Change.None()
-                : changes.of(bench.fact().table()),
+                : changes.of(context.fact().table()),
             source,
             carried);
   }
@@ -99,7 +100,7 @@ final class IncrementalBuild {
 
   /** The expected work, as a share of reading the whole source. */
   double work() {
-    return (double) own.rowsToRead() / Math.max(1, bench.fact().size().rows())
+    return (double) own.rowsToRead() / Math.max(1, context.fact().size().rows())
         + joins.work()
         + (own.isUntracked() ? FINGERPRINT_COST : 0);
   }
@@ -107,7 +108,7 @@ final class IncrementalBuild {
   /** Empty if the change turns out to touch too many partitions to list. */
   Optional<BuildResult> run() {
     rowsRead = own.rowsToRead();
-    Relation stored = bench.rollup.stored(bench.qualify(current.contents()));
+    Relation stored = context.rollup.stored(context.qualify(current.contents()));
     Optional<Source> reached = reachedRows();
     boolean onlyAdds = own.removed() == null && own.lostParts().isEmpty() && reached.isEmpty();
     Optional<Relation> contributions = contributions(reached, onlyAdds);
@@ -116,7 +117,7 @@ final class IncrementalBuild {
     List<List<Literal>> dirty = new ArrayList<>();
     if (contributions.isPresent() && (!onlyAdds || !upkeep.merges())) {
       dirty.addAll(
-          bench.fetch(
+          context.fetch(
               upkeep.dirty(stored, contributions.get(), by), Partitioning.MAX_PARTITIONS + 1));
     }
     if (own.isUntracked()) {
@@ -128,39 +129,41 @@ final class IncrementalBuild {
     joins.renewCopies();
     if (contributions.isEmpty() && dirty.isEmpty()) {
       return Optional.of(
-          product(RefreshStrategy.NONE, "nothing that it reads has changed", current.contents()));
+          result(RefreshStrategy.NONE, "nothing that it reads has changed", current.contents()));
     }
     Relation merged = contributions.map(signed -> upkeep.merged(stored, signed)).orElse(stored);
-    StoredTable contents = bench.write(bench.rollup.clustered(upkeep.repaired(merged, by, dirty)));
+    StoredTable contents =
+        context.write(context.rollup.clustered(upkeep.repaired(merged, by, dirty)));
     if (part != null
         && source instanceof Source.Table
-        && bench.rollup.view().dataset().filter().isEmpty()) {
+        && context.rollup.view().dataset().filter().isEmpty()) {
       // Files say exactly how many rows they have, which checks the feed as well.
       Reconciliation.withChange(
-          bench,
+          context,
           contents,
-          new Relation.OneRow().project(List.of(Literal.bigint(bench.fact().size().rows()))));
+          new Relation.OneRow().project(List.of(Literal.bigint(context.fact().size().rows()))));
     } else if (own.isUntracked() || contributions.isEmpty()) {
-      Reconciliation.withSource(bench, contents);
+      Reconciliation.withSource(context, contents);
     } else {
       Source added = own.added();
       Relation net =
           added != null && onlyAdds ? upkeep.count(added) : upkeep.netRows(contributions.get());
       Reconciliation.withChange(
-          bench, contents, Reconciliation.sourceRows(bench, current.contents()), net);
+          context, contents, Reconciliation.sourceRows(context, current.contents()), net);
     }
     if (dirty.isEmpty()) {
-      return Optional.of(product(strategy(), "merged the change", contents));
+      return Optional.of(result(strategy(), "merged the change", contents));
     }
     rowsRead +=
-        bench.total(
-            List.of(upkeep.sourceRowsIn(bench.rollup.stored(bench.qualify(contents)), by, dirty)));
+        context.total(
+            List.of(
+                upkeep.sourceRowsIn(context.rollup.stored(context.qualify(contents)), by, dirty)));
     String recomputed =
         "recomputed "
             + dirty.stream().map(row -> row.subList(0, by.keys().size())).distinct().count()
             + " of its partitions";
     return Optional.of(
-        product(
+        result(
             strategy(),
             strategy() == RefreshStrategy.DELTA
                 ? "merged the change and " + recomputed
@@ -169,12 +172,12 @@ final class IncrementalBuild {
   }
 
   private Optional<String> sourceObstacle() {
-    TableName table = bench.fact().table();
+    TableName table = context.fact().table();
     Change change = changes.of(table);
     if (change instanceof Change.Unknown) {
       return Optional.of("what changed in " + table + " cannot be told");
     }
-    if (own.isUntracked() && aids.fingerprints().isEmpty()) {
+    if (own.isUntracked() && auxiliaryTables.fingerprints().isEmpty()) {
       return Optional.of("it has no fingerprints of " + table + " yet; this rebuild takes them");
     }
     if (change instanceof Change.Replaced && part == null) {
@@ -195,7 +198,7 @@ final class IncrementalBuild {
     Optional.ofNullable(own.removed())
         .ifPresent(rows -> signed.add(upkeep.taken(rows, joins.before(), part)));
     if (!own.lostParts().isEmpty()) {
-      signed.add(upkeep.undone(BagAlgebra.union(aids.ledger()), own.lostParts()));
+      signed.add(upkeep.undone(BagAlgebra.union(auxiliaryTables.ledger()), own.lostParts()));
     }
     reached.ifPresent(
         rows ->
@@ -204,18 +207,19 @@ final class IncrementalBuild {
     if (signed.isEmpty() || (onlyAdds && part == null)) {
       return signed.stream().findFirst();
     }
-    StoredTable staged = bench.write(BagAlgebra.union(signed));
+    StoredTable staged = context.write(BagAlgebra.union(signed));
     if (staged.size().rows() == 0) {
       return Optional.empty();
     }
     if (part != null) {
-      aids.addToLedger(staged);
-      if (!own.lostParts().isEmpty() || aids.ledger().size() > MAX_LEDGER_SEGMENTS) {
-        aids.replaceLedger(
-            bench.write(upkeep.without(BagAlgebra.union(aids.ledger()), own.lostParts())));
+      auxiliaryTables.addToLedger(staged);
+      if (!own.lostParts().isEmpty() || auxiliaryTables.ledger().size() > MAX_LEDGER_SEGMENTS) {
+        auxiliaryTables.replaceLedger(
+            context.write(
+                upkeep.without(BagAlgebra.union(auxiliaryTables.ledger()), own.lostParts())));
       }
     }
-    return Optional.of(upkeep.storedContributions(bench.qualify(staged)));
+    return Optional.of(upkeep.storedContributions(context.qualify(staged)));
   }
 
   /** The source rows that were there before, and that a changed join reaches. */
@@ -223,7 +227,7 @@ final class IncrementalBuild {
     if (joins.isEmpty()) {
       return Optional.empty();
     }
-    Source now = part == null ? source : source.over(bench.fact().relationByPart(), carried);
+    Source now = part == null ? source : source.over(context.fact().relationByPart(), carried);
     Source.Given reached =
         provenance.reached(requireNonNullElse(own.kept(), now), carried, joins.differing());
     Source added = own.added();
@@ -232,26 +236,30 @@ final class IncrementalBuild {
             ? reached.rows()
             : BagAlgebra.minus(
                 reached.rows(), provenance.reached(added, carried, joins.differing()).rows());
-    StoredTable staged = bench.write(old);
+    StoredTable staged = context.write(old);
     rowsRead += staged.size().rows();
     return staged.size().rows() == 0
         ? Optional.empty()
-        : Optional.of(new Source.Given(bench.read(staged, old.types()), reached.columns()));
+        : Optional.of(new Source.Given(context.read(staged, old.types()), reached.columns()));
   }
 
   /** The partitions whose fingerprints have changed. */
   private List<List<Literal>> refingerprinted() {
-    Relation old = aids.fingerprints().orElseThrow();
-    aids.takeFingerprints();
-    rowsRead += bench.fact().size().rows();
+    Relation old = auxiliaryTables.fingerprints().orElseThrow();
+    auxiliaryTables.takeFingerprints();
+    rowsRead += context.fact().size().rows();
     // A changed partition differs twice, once on each side.
-    return bench.fetch(
-        BagAlgebra.differing(aids.fingerprints().orElseThrow(), old),
+    return context.fetch(
+        BagAlgebra.differing(auxiliaryTables.fingerprints().orElseThrow(), old),
         Partitioning.MAX_PARTITIONS + 1);
   }
 
-  private BuildResult product(RefreshStrategy strategy, String what, StoredTable contents) {
+  private BuildResult result(RefreshStrategy strategy, String what, StoredTable contents) {
     return new BuildResult(
-        strategy, what + " (" + changes.description() + ")", contents, aids.tables(), rowsRead);
+        strategy,
+        what + " (" + changes.description() + ")",
+        contents,
+        auxiliaryTables.tables(),
+        rowsRead);
   }
 }

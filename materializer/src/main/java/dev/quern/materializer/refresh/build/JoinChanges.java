@@ -24,18 +24,18 @@ final class JoinChanges {
   /** How many times larger than a change a joined table must be for narrowing it to pay. */
   private static final int NARROWING_RATIO = 2;
 
-  private final BuildContext bench;
+  private final BuildContext context;
   private final Provenance provenance;
-  private final AuxiliaryTables aids;
+  private final AuxiliaryTables auxiliaryTables;
   private final Map<List<String>, Relation> differing = new LinkedHashMap<>();
   private final Map<List<String>, Source> before = new HashMap<>();
   private final List<Join> outdatedCopies = new ArrayList<>();
   private double shareChanged;
 
-  JoinChanges(BuildContext bench, Provenance provenance, AuxiliaryTables aids) {
-    this.bench = bench;
+  JoinChanges(BuildContext context, Provenance provenance, AuxiliaryTables auxiliaryTables) {
+    this.context = context;
     this.provenance = provenance;
-    this.aids = aids;
+    this.auxiliaryTables = auxiliaryTables;
   }
 
   /** Takes in a join whose table has changed, or says why its old rows cannot be had. */
@@ -44,16 +44,16 @@ final class JoinChanges {
     if (untraceable.isPresent()) {
       return untraceable;
     }
-    Optional<Relation> copy = aids.copyOf(join);
+    Optional<Relation> copy = auxiliaryTables.copyOf(join);
     Change change =
         join.source() instanceof Source.Table table
             ? changes.of(table.table())
             : new Change.Unknown("");
     if (copy.isPresent()) {
-      Relation comparison = BagAlgebra.differing(aids.current(join), copy.get());
-      StoredTable found = bench.write(comparison);
+      Relation comparison = BagAlgebra.differing(auxiliaryTables.current(join), copy.get());
+      StoredTable found = context.write(comparison);
       if (found.size().rows() > 0) {
-        note(join, bench.read(found, comparison.types()), copy.get(), found.size().rows());
+        note(join, context.read(found, comparison.types()), copy.get(), found.size().rows());
         outdatedCopies.add(join);
       }
     } else if (change instanceof Change.Appended appended) {
@@ -62,7 +62,7 @@ final class JoinChanges {
       note(
           join,
           added,
-          old == null ? BagAlgebra.minus(aids.current(join), added) : read(join, old),
+          old == null ? BagAlgebra.minus(auxiliaryTables.current(join), added) : read(join, old),
           0);
     } else if (change instanceof Change.Edited edited) {
       Relation added = read(join, edited.added().relation());
@@ -70,7 +70,8 @@ final class JoinChanges {
       String old = edited.before();
       Relation whole =
           old == null
-              ? BagAlgebra.union(List.of(BagAlgebra.minus(aids.current(join), added), removed))
+              ? BagAlgebra.union(
+                  List.of(BagAlgebra.minus(auxiliaryTables.current(join), added), removed))
               : read(join, old);
       note(
           join,
@@ -114,7 +115,7 @@ final class JoinChanges {
   }
 
   void renewCopies() {
-    outdatedCopies.forEach(aids::copy);
+    outdatedCopies.forEach(auxiliaryTables::copy);
   }
 
   private void note(Join join, Relation rows, Relation old, long changedRows) {
@@ -124,7 +125,7 @@ final class JoinChanges {
   }
 
   private long rowsOf(Join join) {
-    return bench.sources.snapshots(join.source().tables().keySet()).stream()
+    return context.sources.snapshots(join.source().tables().keySet()).stream()
         .mapToLong(table -> table.size().rows())
         .sum();
   }

@@ -12,31 +12,32 @@ import java.util.stream.Stream;
 final class Reconciliation {
   private Reconciliation() {}
 
-  static void withSource(BuildContext bench, StoredTable written) {
-    withChange(bench, written, bench.rollup.countSourceRows());
+  static void withSource(BuildContext context, StoredTable written) {
+    withChange(context, written, context.rollup.countSourceRows());
   }
 
   /** The numbers that {@code expected} give add up to the rows that it should stand for. */
-  static void withChange(BuildContext bench, StoredTable written, Relation... expected) {
+  static void withChange(BuildContext context, StoredTable written, Relation... expected) {
     require(
-        bench,
-        bench.total(
+        context,
+        context.total(
             Stream.concat(
-                    Stream.of(sourceRows(bench, written)),
+                    Stream.of(sourceRows(context, written)),
                     Stream.of(expected).map(BagAlgebra::negated))
                 .toList()));
   }
 
-  static Relation sourceRows(BuildContext bench, StoredTable table) {
-    return bench.rollup.sourceRowsOf(bench.rollup.stored(bench.qualify(table)));
+  static Relation sourceRows(BuildContext context, StoredTable table) {
+    return context.rollup.sourceRowsOf(context.rollup.stored(context.qualify(table)));
   }
 
-  private static void require(BuildContext bench, long surplus) {
+  private static void require(BuildContext context, long surplus) {
     if (surplus == 0) {
       return;
     }
-    bench.session.confirm(bench.sources.snapshots(bench.rollup.tables()));
-    if (!bench.sources.snapshots(bench.rollup.tables()).stream().allMatch(Snapshot::isVersioned)) {
+    context.session.confirm(context.sources.snapshots(context.rollup.tables()));
+    if (!context.sources.snapshots(context.rollup.tables()).stream()
+        .allMatch(Snapshot::isVersioned)) {
       // Such a source may simply have moved between the two reads.
       return;
     }

@@ -15,13 +15,13 @@ import java.util.TreeMap;
 
 /** What has happened to each source of a materialization since its generation. */
 record SourceChanges(Map<TableName, Change> byTable) {
-  static SourceChanges since(Generation generation, BuildContext bench) {
+  static SourceChanges since(Generation generation, BuildContext context) {
     Map<TableName, Change> changes = new TreeMap<>(Comparator.comparing(TableName::toString));
     generation
         .sources()
         .forEach(
             (table, mark) ->
-                changes.put(table, change(mark, bench.sources.snapshot(table), bench.session)));
+                changes.put(table, change(mark, context.sources.snapshot(table), context.session)));
     changes.values().removeIf(Change.None.class::isInstance);
     return new SourceChanges(changes);
   }

@@ -2,6 +2,7 @@ package dev.quern.materializer.refresh.publish;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.table.TableName;
 import dev.quern.state.StateDatabase;
 import java.time.Clock;
@@ -16,7 +17,11 @@ final class PublishedNames {
   private final StateDatabase state;
   private final Clock clock;
   private final Duration trustedFor;
+
+  @GuardedBy("this")
   private @Nullable Map<TableName, String> views;
+
+  @GuardedBy("this")
   private Instant readAt = Instant.MIN;
 
   /** A former leader may still add a name, so what was read is {@code trustedFor} a while only. */
@@ -51,6 +56,7 @@ final class PublishedNames {
     views = null;
   }
 
+  @GuardedBy("this")
   private Map<TableName, String> views() {
     if (views == null || !clock.instant().isBefore(readAt.plus(trustedFor))) {
       readAt = clock.instant();

@@ -1,6 +1,7 @@
 package dev.quern.materializer.refresh.publish;
 
 import com.google.common.base.Suppliers;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
@@ -45,7 +46,7 @@ public final class Publisher {
   private static final System.Logger LOG = System.getLogger(Publisher.class.getName());
 
   /** Between tries, and between looks at what is published and at values that follow the clock. */
-  private static final Duration REST = Duration.ofSeconds(30);
+  private static final Duration RETRY_INTERVAL = Duration.ofSeconds(30);
 
   /** An editor or a deployment may remove a view's file for a moment. */
   private static final Duration ABSENCE = Duration.ofMinutes(1);
@@ -53,7 +54,7 @@ public final class Publisher {
   /**
    * The last try to publish a generation's table; {@code contents} is blank unless it succeeded.
    */
-  private record Try(
+  private record PublishAttempt(
       String table,
       MetricView view,
       Instant at,
@@ -68,8 +69,11 @@ public final class Publisher {
   private final Clock clock;
   private final Supplier<String> owner;
   private final PublishedNames log;
-  private final Map<TableName, Try> tries = new ConcurrentHashMap<>();
+  private final Map<TableName, PublishAttempt> attempts = new ConcurrentHashMap<>();
+
+  @GuardedBy("this")
   private final Map<TableName, Instant> withdrawals = new HashMap<>();
+
   private final AtomicInteger leadsLost = new AtomicInteger();
   private volatile @Nullable List<FinalValues> wanted;
 
@@ -81,7 +85,7 @@ public final class Publisher {
     this.writer = serving.sessions().writer();
     this.clock = clock;
     this.owner = Suppliers.memoize(state::projectId);
-    this.log = new PublishedNames(state, clock, REST);
+    this.log = new PublishedNames(state, clock, RETRY_INTERVAL);
   }
 
   /** Until views have been loaded, nothing is withdrawn. */
@@ -92,12 +96,12 @@ public final class Publisher {
   /** Called when another server takes over, after which nothing here is known to hold. */
   public void forget() {
     leadsLost.incrementAndGet();
-    tries.clear();
+    attempts.clear();
     log.forget();
   }
 
   /** Does whatever is due. */
-  public synchronized void keepUp() {
+  public synchronized void publishWhatIsDue() {
     List<FinalValues> all = wanted;
     if (all == null) {
       return;
@@ -121,7 +125,9 @@ public final class Publisher {
 
   /** Why the last try to publish it failed, if it did. */
   public Optional<RefreshRun.Failure> failure(MaterializationKey key) {
-    return find(key).map(values -> tries.get(values.publishing().target())).map(Try::failure);
+    return find(key)
+        .map(values -> attempts.get(values.publishing().target()))
+        .map(PublishAttempt::failure);
   }
 
   private Optional<FinalValues> find(MaterializationKey key) {
@@ -139,12 +145,12 @@ public final class Publisher {
       return;
     }
     TableName target = values.publishing().target();
-    Try last = isAsked ? null : tries.get(target);
+    PublishAttempt last = isAsked ? null : attempts.get(target);
     boolean isSame =
         last != null
             && last.view().equals(values.view())
             && (last.failure() != null || last.table().equals(built.table()));
-    if ((last != null && isSame && clock.instant().isBefore(last.at().plus(REST)))
+    if ((last != null && isSame && clock.instant().isBefore(last.at().plus(RETRY_INTERVAL)))
         || !tables.hold(built.table())) {
       return;
     }
@@ -156,7 +162,9 @@ public final class Publisher {
               built.table(),
               requireLead,
               last == null ? "" : last.contents());
-      tries.put(target, new Try(built.table(), values.view(), clock.instant(), contents, null));
+      attempts.put(
+          target,
+          new PublishAttempt(built.table(), values.view(), clock.instant(), contents, null));
     } catch (QuernException cause) {
       if (cause.code() == ErrorCode.CANCELLED || StateDatabase.isOutage(cause)) {
         throw cause;
@@ -172,7 +180,8 @@ public final class Publisher {
             values.view().name(),
             failure.message());
       }
-      tries.put(target, new Try(built.table(), values.view(), clock.instant(), "", failure));
+      attempts.put(
+          target, new PublishAttempt(built.table(), values.view(), clock.instant(), "", failure));
     } finally {
       tables.release(built.table());
     }
@@ -213,6 +222,7 @@ public final class Publisher {
         });
   }
 
+  @GuardedBy("this")
   private void withdrawIfDue(TableName name, String view) {
     Runnable requireLead = requireSameLead();
     Views views = inventory.views();
@@ -227,8 +237,8 @@ public final class Publisher {
       return;
     }
     requireLead.run();
-    withdrawals.put(name, now.plus(REST));
-    tries.remove(name);
+    withdrawals.put(name, now.plus(RETRY_INTERVAL));
+    attempts.remove(name);
     try {
       sessions.run(
           Work.background(Work.Purpose.REFRESH, view),

@@ -1,5 +1,6 @@
 package dev.quern.materializer.refresh.verification;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
 import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
@@ -21,28 +22,31 @@ import java.util.Map;
 /** Now and then compares a few random partitions of one materialization with the source. */
 public final class SpotChecker {
   private static final System.Logger LOG = System.getLogger(SpotChecker.class.getName());
-  private static final Duration SHORTEST_REST = Duration.ofMinutes(10);
+  private static final Duration SHORTEST_INTERVAL = Duration.ofMinutes(10);
 
   /** Keeps audits to a hundredth of the time, even where a partition costs a whole scan. */
-  private static final int REST_PER_WORK = 100;
+  private static final int INTERVAL_PER_WORK = 100;
 
   private final Inventory inventory;
   private final RollupVerifier verifier;
   private final SourceMonitor sources;
-  private final ComputeBudget allowance;
+  private final ComputeBudget computeBudget;
   private final Clock clock;
 
+  @GuardedBy("this")
   private final Map<MaterializationKey, Instant> lastTried = new HashMap<>();
+
+  @GuardedBy("this")
   private Instant next;
 
   public SpotChecker(
-      ServingService serving, RollupVerifier verifier, ComputeBudget allowance, Clock clock) {
+      ServingService serving, RollupVerifier verifier, ComputeBudget computeBudget, Clock clock) {
     this.inventory = serving.inventory();
     this.verifier = verifier;
     this.sources = serving.sources();
-    this.allowance = allowance;
+    this.computeBudget = computeBudget;
     this.clock = clock;
-    this.next = clock.instant().plus(SHORTEST_REST);
+    this.next = clock.instant().plus(SHORTEST_INTERVAL);
   }
 
   /** Audits the one that has waited longest, unless it is too soon after the last. */
@@ -53,25 +57,30 @@ public final class SpotChecker {
     }
     try {
       inventory.all().stream()
-          .filter(this::isWorthAuditing)
-          .min(Comparator.comparing(each -> lastTried.getOrDefault(each.key(), Instant.MIN)))
-          .ifPresent(this::audit);
+          .filter(this::isWorthChecking)
+          .min(Comparator.comparing(this::lastTried))
+          .ifPresent(this::check);
     } finally {
-      Duration earned = Duration.between(began, clock.instant()).multipliedBy(REST_PER_WORK);
-      next = clock.instant().plus(Collections.max(List.of(SHORTEST_REST, earned)));
+      Duration earned = Duration.between(began, clock.instant()).multipliedBy(INTERVAL_PER_WORK);
+      next = clock.instant().plus(Collections.max(List.of(SHORTEST_INTERVAL, earned)));
     }
   }
 
-  private boolean isWorthAuditing(Materialization materialization) {
+  private synchronized Instant lastTried(Materialization materialization) {
+    return lastTried.getOrDefault(materialization.key(), Instant.MIN);
+  }
+
+  private boolean isWorthChecking(Materialization materialization) {
     Generation built = materialization.generation();
     return built != null
         && built.isVersioned()
         && sources.activity().isActive(materialization.view())
         && !sources.hasSeenChangeSince(built)
-        && (materialization.origin() == Origin.DECLARED || !allowance.isSpent());
+        && (materialization.origin() == Origin.DECLARED || !computeBudget.isSpent());
   }
 
-  private void audit(Materialization materialization) {
+  @GuardedBy("this")
+  private void check(Materialization materialization) {
     Instant began = clock.instant();
     lastTried.put(materialization.key(), began);
     try {
@@ -80,7 +89,7 @@ public final class SpotChecker {
       LOG.log(System.Logger.Level.INFO, "An audit was given up: {0}", failure.code());
     } finally {
       if (materialization.origin() == Origin.AUTO) {
-        allowance.spend(Duration.between(began, clock.instant()));
+        computeBudget.spend(Duration.between(began, clock.instant()));
       }
     }
   }

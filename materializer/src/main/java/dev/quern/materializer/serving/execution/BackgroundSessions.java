@@ -15,8 +15,8 @@ public final class BackgroundSessions implements AutoCloseable {
   private final Warehouse warehouse;
   private final SqlWriter writer;
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
-  private final Set<Session> openUnasked = ConcurrentHashMap.newKeySet();
-  private final Set<Thread> workingUnasked = ConcurrentHashMap.newKeySet();
+  private final Set<Session> openPausable = ConcurrentHashMap.newKeySet();
+  private final Set<Thread> pausableThreads = ConcurrentHashMap.newKeySet();
   private volatile boolean paused;
   private volatile boolean closed;
 
@@ -33,12 +33,12 @@ public final class BackgroundSessions implements AutoCloseable {
   public <T> T run(Work work, Function<Session, T> steps) {
     try (Session session = warehouse.open(work)) {
       open.add(session);
-      boolean unasked = workingUnasked.contains(Thread.currentThread());
-      if (unasked) {
-        openUnasked.add(session);
+      boolean isPausable = pausableThreads.contains(Thread.currentThread());
+      if (isPausable) {
+        openPausable.add(session);
       }
       try {
-        if (unasked && paused) {
+        if (isPausable && paused) {
           throw new QuernException(ErrorCode.CANCELLED, "background work is paused");
         }
         if (closed) {
@@ -47,24 +47,24 @@ public final class BackgroundSessions implements AutoCloseable {
         return steps.apply(session);
       } finally {
         open.remove(session);
-        openUnasked.remove(session);
+        openPausable.remove(session);
       }
     }
   }
 
   /** Does work that nobody waits for, and that a pause therefore cancels. */
-  public void unasked(Runnable work) {
-    workingUnasked.add(Thread.currentThread());
+  public void runPausable(Runnable work) {
+    pausableThreads.add(Thread.currentThread());
     try {
       work.run();
     } finally {
-      workingUnasked.remove(Thread.currentThread());
+      pausableThreads.remove(Thread.currentThread());
     }
   }
 
   public void pause() {
     paused = true;
-    openUnasked.forEach(Session::cancel);
+    openPausable.forEach(Session::cancel);
   }
 
   /** Stops all that runs, asked for or not. */

@@ -10,8 +10,8 @@ import java.time.Instant;
  * max_staleness} does not count: nobody chose it, and no check would stand behind it.
  */
 public final class AgeLimit {
-  private static final Duration SHORTEST_REST = Duration.ofSeconds(1);
-  private static final Duration RELAXED_REST = Duration.ofHours(1);
+  private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration RELAXED_INTERVAL = Duration.ofHours(1);
 
   private AgeLimit() {}
 
@@ -25,12 +25,12 @@ public final class AgeLimit {
   }
 
   /** The time from the end of one refresh to the start of the next. */
-  public static Duration rest(MetricView view) {
+  public static Duration refreshInterval(MetricView view) {
     if (!hasBound(view)) {
-      return RELAXED_REST;
+      return RELAXED_INTERVAL;
     }
     Duration half = view.maxStaleness().dividedBy(2);
-    return half.compareTo(SHORTEST_REST) < 0 ? SHORTEST_REST : half;
+    return half.compareTo(SHORTEST_INTERVAL) < 0 ? SHORTEST_INTERVAL : half;
   }
 
   public static boolean isRelaxed(MetricView view) {

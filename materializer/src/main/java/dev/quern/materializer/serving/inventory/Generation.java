@@ -14,15 +14,15 @@ import java.util.stream.Stream;
  * A stored table, which is never changed, and the state of the sources that it reflects.
  *
  * @param asOf when the refresh that published it began to check the sources
- * @param aids further tables that only refreshes read, by role
+ * @param auxiliaryTables further tables that only refreshes read, by role
  */
 public record Generation(
     StoredTable contents,
     Instant asOf,
     Map<TableName, SourceMark> sources,
-    Map<String, StoredTable> aids) {
+    Map<String, StoredTable> auxiliaryTables) {
   public Generation {
-    aids = Map.copyOf(aids);
+    auxiliaryTables = Map.copyOf(auxiliaryTables);
     sources = Map.copyOf(sources);
   }
 
@@ -50,7 +50,7 @@ public record Generation(
 
   /** Every table that it keeps from being dropped. */
   public List<String> tables() {
-    return Stream.concat(Stream.of(contents), aids.values().stream())
+    return Stream.concat(Stream.of(contents), auxiliaryTables.values().stream())
         .map(StoredTable::name)
         .toList();
   }
@@ -70,7 +70,7 @@ public record Generation(
   /** Returns the segments of the ledger with this layout, or nothing if none is kept. */
   public List<StoredTable> ledger(String layout) {
     String prefix = role("ledger", layout);
-    return new TreeMap<>(aids)
+    return new TreeMap<>(auxiliaryTables)
         .entrySet().stream()
             .filter(table -> table.getKey().startsWith(prefix))
             .map(Map.Entry::getValue)

@@ -2,6 +2,7 @@ package dev.quern.materializer.serving.inventory;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.SpecCodec;
@@ -37,12 +38,17 @@ public final class Inventory {
   private final StoredTables tables;
   private final Clock clock;
   private final RowMirror rows;
-  private final Map<MaterializationKey, Rollup> meanings = new HashMap<>();
+
+  @GuardedBy("this")
+  private final Map<MaterializationKey, Rollup> rollups = new HashMap<>();
+
   private volatile Views views = Views.of(List.of());
   private volatile Map<String, List<Materialization>> byView = Map.of();
   private volatile List<MaterializationRow> dormant = List.of();
   private volatile boolean reconciled;
-  private volatile Instant nextTidying = Instant.MIN;
+  private volatile Instant nextCleanUp = Instant.MIN;
+
+  @GuardedBy("this")
   private boolean hasViews;
 
   /** One that is empty, and follows. */
@@ -58,7 +64,7 @@ public final class Inventory {
     inventory.lead(store);
     // A remote engine could hold up the start, so it waits for the first sweep.
     if (tables.areEmbedded()) {
-      inventory.tidyTables();
+      inventory.cleanUpTables();
     }
     return inventory;
   }
@@ -87,7 +93,7 @@ public final class Inventory {
       if (rows.take(stored)) {
         matchViews();
       } else {
-        show();
+        updateSnapshot();
       }
     }
   }
@@ -142,11 +148,12 @@ public final class Inventory {
     matchViews();
   }
 
+  @GuardedBy("this")
   private void matchViews() {
     if (hasViews) {
-      evenIfUnstored(this::adoptAll);
+      evenIfUnstored(this::registerAll);
     }
-    show();
+    updateSnapshot();
   }
 
   /** A change that queries need. If it cannot be stored, this server follows and makes it alone. */
@@ -156,16 +163,16 @@ public final class Inventory {
     }
   }
 
-  private void adoptAll() {
-    meanings.clear();
+  private synchronized void registerAll() {
+    rollups.clear();
     for (MetricView view : views.all()) {
       Rollup.declaredBy(view)
           .forEach(
               (name, rollup) ->
-                  adopt(new MaterializationKey(view.name(), name), Origin.DECLARED, rollup));
+                  register(new MaterializationKey(view.name(), name), Origin.DECLARED, rollup));
     }
     for (MaterializationRow row : rows.all()) {
-      if (!meanings.containsKey(row.key())) {
+      if (!rollups.containsKey(row.key())) {
         serveUndeclared(row);
       }
     }
@@ -181,19 +188,17 @@ public final class Inventory {
     requireLead();
     var key = new MaterializationKey(rollup.view().name(), automaticName(rollup));
     Optional<Rollup> current = automatic(key, SpecCodec.encode(rollup.spec()));
-    if (current.isEmpty() || meanings.containsKey(key)) {
+    if (current.isEmpty() || rollups.containsKey(key)) {
       return Optional.empty();
     }
-    adopt(key, Origin.AUTO, current.get());
-    show();
+    register(key, Origin.AUTO, current.get());
+    updateSnapshot();
     return Optional.of(key);
   }
 
   /** The advisor's rollups whose view is served but no longer takes them. */
-  public synchronized List<MaterializationRow> misfits() {
-    return rows.all().stream()
-        .filter(row -> !meanings.containsKey(row.key()) && views.find(row.key().view()).isPresent())
-        .toList();
+  public synchronized List<MaterializationRow> obsolete() {
+    return unregistered().stream().filter(row -> views.find(row.key().view()).isPresent()).toList();
   }
 
   /**
@@ -207,7 +212,7 @@ public final class Inventory {
       return false;
     }
     rows.save(row.withGeneration(next));
-    show();
+    updateSnapshot();
     return true;
   }
 
@@ -217,37 +222,37 @@ public final class Inventory {
         .filter(row -> table(row).equals(Optional.of(table)))
         .findFirst()
         .ifPresent(row -> evenIfUnstored(() -> rows.save(row.withGeneration(null))));
-    show();
+    updateSnapshot();
   }
 
   public synchronized void remove(MaterializationKey key) {
     requireLead();
     delete(key);
-    show();
+    updateSnapshot();
   }
 
   /** Forgets rows that have been dormant for too long, and drops the tables that nobody holds. */
   public void sweep() {
     if (leads()) {
       forgetDormantBefore(clock.instant().minus(DORMANCY));
-      tidyTables();
+      cleanUpTables();
     }
   }
 
   /** Reads the clock, so it also stops a leader that was frozen past its lease. */
   public void requireLead() {
-    if (!leads() || !tables.areInOurCare()) {
+    if (!leads() || !tables.areManagedHere()) {
       throw Lease.lost();
     }
   }
 
-  private void tidyTables() {
-    if (clock.instant().isBefore(nextTidying)) {
+  private void cleanUpTables() {
+    if (clock.instant().isBefore(nextCleanUp)) {
       return;
     }
     reconciled = reconciled || reconcile();
     if (!reconciled || !tables.dropUnheld()) {
-      nextTidying = clock.instant().plus(WAIT_AFTER_FAILURE);
+      nextCleanUp = clock.instant().plus(WAIT_AFTER_FAILURE);
     }
   }
 
@@ -278,10 +283,11 @@ public final class Inventory {
         .forEach(
             key -> {
               delete(key);
-              show();
+              updateSnapshot();
             });
   }
 
+  @GuardedBy("this")
   private void serveUndeclared(MaterializationRow row) {
     if (row.origin() == Origin.DECLARED && views.find(row.key().view()).isPresent()) {
       delete(row.key());
@@ -289,7 +295,7 @@ public final class Inventory {
     }
     Optional<Rollup> rollup = automatic(row.key(), row.spec());
     if (rollup.isPresent()) {
-      adopt(row.key(), Origin.AUTO, rollup.get());
+      register(row.key(), Origin.AUTO, rollup.get());
     } else if (row.dormantSince() == null) {
       rows.save(row.withDormantSince(clock.instant()));
     }
@@ -302,7 +308,8 @@ public final class Inventory {
         .flatMap(view -> SpecCodec.decode(spec).flatMap(decoded -> Rollup.of(view, decoded)));
   }
 
-  private void adopt(MaterializationKey key, Origin origin, Rollup rollup) {
+  @GuardedBy("this")
+  private void register(MaterializationKey key, Origin origin, Rollup rollup) {
     MaterializationRow row = rows.get(key);
     if (row == null || row.origin() != origin || !row.fingerprint().equals(rollup.fingerprint())) {
       String spec = SpecCodec.encode(rollup.spec());
@@ -311,20 +318,22 @@ public final class Inventory {
     } else if (row.dormantSince() != null) {
       rows.save(row.withDormantSince(null));
     }
-    meanings.put(key, rollup);
+    rollups.put(key, rollup);
   }
 
+  @GuardedBy("this")
   private void delete(MaterializationKey key) {
     rows.delete(key);
-    meanings.remove(key);
+    rollups.remove(key);
   }
 
-  private void show() {
+  @GuardedBy("this")
+  private void updateSnapshot() {
     Map<String, List<Materialization>> next = new HashMap<>();
     for (MaterializationRow row : rows.all()) {
-      if (meanings.containsKey(row.key())) {
+      if (rollups.containsKey(row.key())) {
         next.computeIfAbsent(row.key().view(), view -> new ArrayList<>())
-            .add(new Materialization(row, requireNonNull(meanings.get(row.key()))));
+            .add(new Materialization(row, requireNonNull(rollups.get(row.key()))));
       }
     }
     // A view keeps its very list until its own entries change, since cache validators go by that.
@@ -332,14 +341,17 @@ public final class Inventory {
         (view, list) -> list.equals(byView.get(view)) ? byView.get(view) : List.copyOf(list));
     byView = next;
     dormant =
-        rows.all().stream()
-            .filter(
-                row ->
-                    row.origin() == Origin.AUTO
-                        && row.dormantSince() != null
-                        && !meanings.containsKey(row.key()))
+        unregistered().stream()
+            .filter(row -> row.origin() == Origin.AUTO && row.dormantSince() != null)
             .sorted(Comparator.comparing(row -> requireNonNull(row.dormantSince())))
             .toList();
+  }
+
+  /** Returns the rows that match no rollup of the views being served. */
+  @GuardedBy("this")
+  private List<MaterializationRow> unregistered() {
+    Set<MaterializationKey> registered = rollups.keySet();
+    return rows.all().stream().filter(row -> !registered.contains(row.key())).toList();
   }
 
   private static Optional<String> table(MaterializationRow row) {

@@ -34,11 +34,13 @@ public record MaterializationRow(
 
   /** Its rows, and the bytes of all the tables that it keeps. */
   public TableSize footprint() {
-    long aids =
+    long auxiliaryTables =
         generation == null
             ? 0
-            : generation.aids().values().stream().mapToLong(aid -> aid.size().bytes()).sum();
-    return new TableSize(size().rows(), size().bytes() + aids);
+            : generation.auxiliaryTables().values().stream()
+                .mapToLong(auxiliary -> auxiliary.size().bytes())
+                .sum();
+    return new TableSize(size().rows(), size().bytes() + auxiliaryTables);
   }
 
   public MaterializationRow withGeneration(@Nullable Generation next) {

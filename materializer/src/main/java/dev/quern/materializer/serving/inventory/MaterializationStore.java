@@ -168,17 +168,17 @@ public final class MaterializationStore {
                     mark.version(),
                     mark.checkpoint()));
     built
-        .aids()
+        .auxiliaryTables()
         .forEach(
-            (role, aid) ->
+            (role, auxiliary) ->
                 db.execute(
                     "INSERT INTO aid_tables VALUES (?, ?, ?, ?, ?, ?)",
                     row.key().view(),
                     row.key().name(),
                     role,
-                    aid.name(),
-                    aid.size().rows(),
-                    aid.size().bytes()));
+                    auxiliary.name(),
+                    auxiliary.size().rows(),
+                    auxiliary.size().bytes()));
   }
 
   private static StoredTable readTable(ResultSet row) throws SQLException {
@@ -218,7 +218,9 @@ public final class MaterializationStore {
                         new SourceMark(mark.getString("version"), mark.getString("checkpoint"))))
             .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)),
         db.select("SELECT * FROM aid_tables" + WHERE_KEY, key.view(), key.name())
-            .map((aid, context) -> Map.entry(aid.getString("role"), readTable(aid)))
+            .map(
+                (auxiliary, context) ->
+                    Map.entry(auxiliary.getString("role"), readTable(auxiliary)))
             .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 

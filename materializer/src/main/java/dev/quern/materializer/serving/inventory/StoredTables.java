@@ -47,13 +47,13 @@ public final class StoredTables {
 
   public void release(String table) {
     if (holds.computeIfPresent(table, (name, count) -> count == 1 ? null : count - 1) == null
-        && areInOurCare()) {
+        && areManagedHere()) {
       unheldSince.put(table, System.nanoTime());
     }
   }
 
   /** Whether this is, at this very moment, the server that changes and drops them. */
-  boolean areInOurCare() {
+  boolean areManagedHere() {
     return rule.allowed().getAsBoolean();
   }
 
@@ -82,7 +82,7 @@ public final class StoredTables {
       String table = entry.getKey();
       // Asked for each table: the one who leads next finds the rest by itself.
       // A copied state names tables of the project that it was copied from.
-      if (holds.containsKey(table) || !areInOurCare() || !table.startsWith(prefix.get())) {
+      if (holds.containsKey(table) || !areManagedHere() || !table.startsWith(prefix.get())) {
         unheldSince.remove(table, entry.getValue());
       } else if (System.nanoTime() - entry.getValue() >= rule.grace().toNanos()) {
         try (Session session = warehouse.open(UPKEEP)) {

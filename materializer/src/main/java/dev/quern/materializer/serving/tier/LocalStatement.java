@@ -43,10 +43,10 @@ public final class LocalStatement {
       Map<String, String> copies,
       LocalEngine engine,
       SqlWriter writer,
-      EngineDifferences divergence,
+      EngineDifferences differences,
       Instant now) {
     List<Relation> steps = Relations.steps(statement).toList();
-    if (steps.stream().anyMatch(step -> !Relations.isPortable(step) || divergence.touches(step))) {
+    if (steps.stream().anyMatch(step -> !Relations.isPortable(step) || differences.touches(step))) {
       return Optional.empty();
     }
     // Only a join gives more rows than the small tables that it reads.

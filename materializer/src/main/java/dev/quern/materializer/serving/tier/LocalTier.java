@@ -3,6 +3,7 @@ package dev.quern.materializer.serving.tier;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
@@ -53,7 +54,7 @@ public final class LocalTier implements AutoCloseable {
   /** A copy keeps its place against a rival that is less than this much better. */
   private static final double INCUMBENCY = 2;
 
-  private static final Duration REST_AFTER_FAILURE = Duration.ofMinutes(1);
+  private static final Duration BACK_OFF = Duration.ofMinutes(1);
 
   private record Wanted(
       Materialization materialization, Generation generation, long bytes, double worth) {}
@@ -64,19 +65,22 @@ public final class LocalTier implements AutoCloseable {
   private final Clock clock;
   private final long budget;
   private final long mostRows;
-  private final ReadFrequency heat;
+  private final ReadFrequency frequency;
   private final AgreedTimeZones zones;
-  private final EngineDifferences divergence;
+  private final EngineDifferences differences;
   private final SqlWriter reader;
   private final Connector.Embedded local = Connectors.embedded();
   private final SqlWriter writer = new SqlWriter(local.dialect());
   private final Map<String, Long> copies = new ConcurrentHashMap<>();
-  private final Map<String, Instant> restingUntil = new ConcurrentHashMap<>();
+  private final Map<String, Instant> backOffUntil = new ConcurrentHashMap<>();
 
   /** What a table's copy took, even if it then did not fit. */
+  @GuardedBy("this")
   private final Map<String, Long> measured = new HashMap<>();
 
   private volatile @Nullable LocalEngine engine;
+
+  @GuardedBy("this")
   private boolean closed;
 
   /** It is off with a budget of zero, or if the warehouse does not declare the capability. */
@@ -92,16 +96,16 @@ public final class LocalTier implements AutoCloseable {
     this.clock = clock;
     this.budget = warehouse.supports(Capability.LOCAL_TIER) ? budget : 0;
     this.mostRows = warehouse.isEmbedded() ? MOST_ROWS_EMBEDDED : MOST_ROWS_REMOTE;
-    this.heat = new ReadFrequency(clock);
+    this.frequency = new ReadFrequency(clock);
     this.zones = new AgreedTimeZones(clock);
-    this.divergence = new EngineDifferences(warehouse, zones);
+    this.differences = new EngineDifferences(warehouse, zones);
     this.reader = sessions.writer();
   }
 
   /** Notes that a query was routed to a materialization. */
   public void count(MaterializationKey read) {
     if (budget > 0) {
-      heat.count(read);
+      frequency.count(read);
     }
   }
 
@@ -114,7 +118,7 @@ public final class LocalTier implements AutoCloseable {
     }
     Map<String, String> names = new HashMap<>();
     storedTables.forEach(table -> names.put(tables.qualify(table), open.qualify(table)));
-    return LocalStatement.of(statement, names, open, writer, divergence, now);
+    return LocalStatement.of(statement, names, open, writer, differences, now);
   }
 
   public long bytes() {
@@ -129,7 +133,7 @@ public final class LocalTier implements AutoCloseable {
       String table = each.generation().table();
       if (!closed
           && !copies.containsKey(table)
-          && !restingUntil.containsKey(table)
+          && !backOffUntil.containsKey(table)
           && tables.hold(table)) {
         try {
           copy(each);
@@ -164,10 +168,12 @@ public final class LocalTier implements AutoCloseable {
   }
 
   /** The most reads for each byte first, for as long as they fit. */
+  @GuardedBy("this")
   private List<Wanted> wanted() {
-    restingUntil.values().removeIf(clock.instant()::isAfter);
+    backOffUntil.values().removeIf(clock.instant()::isAfter);
     List<Wanted> ranked = new ArrayList<>();
-    heat.now()
+    frequency
+        .now()
         .forEach(
             (key, reads) ->
                 inventory.find(key).flatMap(found -> rank(found, reads)).ifPresent(ranked::add));
@@ -186,6 +192,7 @@ public final class LocalTier implements AutoCloseable {
     return fitting;
   }
 
+  @GuardedBy("this")
   private Optional<Wanted> rank(Materialization materialization, double reads) {
     Generation generation = materialization.generation();
     if (generation == null || generation.size().rows() > mostRows) {
@@ -208,6 +215,7 @@ public final class LocalTier implements AutoCloseable {
             materialization, generation, bytes, reads * (isCopied ? INCUMBENCY : 1) / bytes));
   }
 
+  @GuardedBy("this")
   private void keepOnly(List<Wanted> wanted) {
     Set<String> kept = wanted.stream().map(each -> each.generation().table()).collect(toSet());
     for (String table : List.copyOf(copies.keySet())) {
@@ -218,6 +226,7 @@ public final class LocalTier implements AutoCloseable {
     }
   }
 
+  @GuardedBy("this")
   private void copy(Wanted wanted) {
     Materialization materialization = wanted.materialization();
     String table = wanted.generation().table();
@@ -234,7 +243,7 @@ public final class LocalTier implements AutoCloseable {
               work,
               session -> {
                 try (Rows rows = session.query(sql, stored.types())) {
-                  return engine().load(table, columns, divergence.screen(rows));
+                  return engine().load(table, columns, differences.screen(rows));
                 }
               });
       measured.put(table, bytes);
@@ -244,7 +253,7 @@ public final class LocalTier implements AutoCloseable {
         engine().drop(table);
       }
     } catch (QuernException | ArithmeticException failure) {
-      restingUntil.put(table, clock.instant().plus(REST_AFTER_FAILURE));
+      backOffUntil.put(table, clock.instant().plus(BACK_OFF));
       LOG.log(
           System.Logger.Level.INFO,
           "{0} stays on the warehouse for now: {1}",

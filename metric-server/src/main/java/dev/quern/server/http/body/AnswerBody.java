@@ -18,15 +18,15 @@ public record AnswerBody(
   public record ResultColumn(String name, String type) {}
 
   public static AnswerBody of(Answer answer, String queryId) {
-    ResultHeader heading = answer.heading();
+    ResultHeader header = answer.header();
     return new AnswerBody(
-        heading.columns().stream()
+        header.columns().stream()
             .map(column -> new ResultColumn(column.name(), column.type().shownName()))
             .toList(),
         answer.rows(),
-        heading.source() == ResultHeader.Source.CACHE,
-        heading.notices(),
-        heading.routes().stream().map(RouteBody::of).toList(),
+        header.source() == ResultHeader.Source.CACHE,
+        header.notices(),
+        header.routes().stream().map(RouteBody::of).toList(),
         queryId);
   }
 }

@@ -16,8 +16,8 @@ public final class CurrentAsker {
 
   /** May wait for the entitlement table. */
   public Asker get() {
-    RequestIdentity visit = RequestIdentity.of(request.getCurrent());
-    return visit.rights().asker(visit.credential(), visit.viewer());
+    RequestIdentity identity = RequestIdentity.of(request.getCurrent());
+    return identity.rights().asker(identity.credential(), identity.viewer());
   }
 
   /** Where a statement comes from. From here on it is the query service's to audit. */

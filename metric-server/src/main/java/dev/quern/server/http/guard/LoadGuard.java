@@ -34,15 +34,15 @@ public final class LoadGuard {
   private static final String END = CANCELLATION + ".end";
 
   private final int maxConnections;
-  private final RequestRejector refusals;
+  private final RequestRejector rejector;
   private final MeterRegistry meters;
   private final Set<HttpConnection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicInteger unanswered = new AtomicInteger();
   private volatile boolean isDraining;
 
-  LoadGuard(ProjectConfig config, RequestRejector refusals, MeterRegistry meters) {
+  LoadGuard(ProjectConfig config, RequestRejector rejector, MeterRegistry meters) {
     this.maxConnections = config.limits().http().connections();
-    this.refusals = refusals;
+    this.rejector = rejector;
     this.meters = meters;
     Gauge.builder("quern.http.connections", connections::size)
         .description("Open connections that have called the HTTP API")
@@ -136,6 +136,6 @@ public final class LoadGuard {
     if (request.request().version() != HttpVersion.HTTP_2) {
       request.response().putHeader("Connection", "close");
     }
-    refusals.turnAway(request, null, new QuernException(code, why));
+    rejector.turnAway(request, null, new QuernException(code, why));
   }
 }

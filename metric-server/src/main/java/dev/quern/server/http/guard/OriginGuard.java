@@ -23,12 +23,12 @@ import java.util.Optional;
 final class OriginGuard {
   private static final int BEFORE_OTHER_FILTERS = 1000;
 
-  private final AccessControl doorway;
-  private final RequestRejector refusals;
+  private final AccessControl access;
+  private final RequestRejector rejector;
 
-  OriginGuard(AccessControl doorway, RequestRejector refusals) {
-    this.doorway = doorway;
-    this.refusals = refusals;
+  OriginGuard(AccessControl access, RequestRejector rejector) {
+    this.access = access;
+    this.rejector = rejector;
   }
 
   void install(@Observes Filters filters) {
@@ -39,14 +39,14 @@ final class OriginGuard {
     context.response().putHeader("X-Content-Type-Options", "nosniff");
     objection(context.request())
         .ifPresentOrElse(
-            why -> refusals.turnAway(context, null, new QuernException(ErrorCode.FORBIDDEN, why)),
+            why -> rejector.turnAway(context, null, new QuernException(ErrorCode.FORBIDDEN, why)),
             context::next);
   }
 
   private Optional<String> objection(HttpServerRequest request) {
     HostAndPort host = request.authority();
     String origin = request.getHeader(HttpHeaders.ORIGIN);
-    boolean needsOwnName = doorway.auth() == null && (doorway.isLoopback() || origin != null);
+    boolean needsOwnName = access.auth() == null && (access.isLoopback() || origin != null);
     if (needsOwnName && (host == null || !Loopback.isNamedBy(host.host()))) {
       return Optional.of("without sign-in, the Host header must name localhost or 127.0.0.1");
     }
@@ -66,6 +66,6 @@ final class OriginGuard {
   private boolean isOwn(String origin, HostAndPort host) {
     String own = "://" + host.host() + (host.port() < 0 ? "" : ":" + host.port());
     return origin.equalsIgnoreCase("http" + own)
-        || (doorway.auth() != null && origin.equalsIgnoreCase("https" + own));
+        || (access.auth() != null && origin.equalsIgnoreCase("https" + own));
   }
 }

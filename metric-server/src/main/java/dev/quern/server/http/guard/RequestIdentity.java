@@ -18,11 +18,11 @@ record RequestIdentity(Credential credential, @Nullable String viewer, Authorize
   private static final String KEY = RequestIdentity.class.getName();
 
   static RequestIdentity of(RoutingContext request) {
-    RequestIdentity visit = request.get(KEY);
-    if (visit == null) {
+    RequestIdentity identity = request.get(KEY);
+    if (identity == null) {
       throw new QuernException(ErrorCode.UNAUTHENTICATED, "sign in first");
     }
-    return visit;
+    return identity;
   }
 
   void attachTo(RoutingContext request) {

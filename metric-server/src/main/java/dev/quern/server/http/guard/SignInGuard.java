@@ -41,14 +41,14 @@ final class SignInGuard {
   private static final String CHALLENGE = "WWW-Authenticate";
   private static final String WITHOUT_DIALOG = "Bearer realm=\"Quern\"";
 
-  private final AccessControl doorway;
+  private final AccessControl access;
   private final TokenVerifier tokens;
-  private final RequestRejector refusals;
+  private final RequestRejector rejector;
 
-  SignInGuard(AccessControl doorway, TokenVerifier tokens, RequestRejector refusals) {
-    this.doorway = doorway;
+  SignInGuard(AccessControl access, TokenVerifier tokens, RequestRejector rejector) {
+    this.access = access;
     this.tokens = tokens;
-    this.refusals = refusals;
+    this.rejector = rejector;
   }
 
   void install(@Observes Filters filters) {
@@ -56,7 +56,7 @@ final class SignInGuard {
   }
 
   private void check(RoutingContext request) {
-    AuthConfig auth = doorway.auth();
+    AuthConfig auth = access.auth();
     String path = request.normalizedPath();
     if (auth == null) {
       admit(request, NOBODY);
@@ -74,7 +74,7 @@ final class SignInGuard {
           .onSuccess(credential -> admit(request, credential))
           .onFailure(
               failure ->
-                  refusals.turnAway(
+                  rejector.turnAway(
                       request,
                       claimedName(request.request()),
                       failure instanceof CompletionException
@@ -103,13 +103,13 @@ final class SignInGuard {
 
   private void admit(RoutingContext request, Credential credential) {
     try {
-      var visit = new RequestIdentity(credential, viewer(request.request()), doorway.rights());
-      visit.require(roleFor(request.normalizedPath()));
-      visit.attachTo(request);
+      var identity = new RequestIdentity(credential, viewer(request.request()), access.rights());
+      identity.require(roleFor(request.normalizedPath()));
+      identity.attachTo(request);
     } catch (QuernException refusal) {
       String viewer =
           requireNonNullElse(request.request().getHeader(VIEWER_HEADER), credential.name());
-      refusals.refuse(
+      rejector.refuse(
           request, new Actor(credential.name(), viewer, RequestAudit.peer(request)), refusal);
       return;
     }
@@ -156,7 +156,7 @@ final class SignInGuard {
       }
       String[] pair = decode(header.group(2)).split(":", 2);
       if (pair.length == 2) {
-        return doorway.passwords().check(request.remoteAddress().hostAddress(), pair[0], pair[1]);
+        return access.passwords().check(request.remoteAddress().hostAddress(), pair[0], pair[1]);
       }
     }
     return CompletableFuture.completedFuture(Optional.empty());
