@@ -7,17 +7,14 @@ import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Asker;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.boot.OpenProject;
-import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRequest;
 import dev.quern.warehouse.Cost;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,7 +25,7 @@ import java.util.concurrent.atomic.AtomicReference;
 final class ExampleProject implements AutoCloseable {
   private static final int RUN_ONE_IN = 25;
 
-  private final SkippingClock clock = new SkippingClock();
+  private final AtomicReference<Duration> skipped = new AtomicReference<>(Duration.ZERO);
   private final OpenProject project;
   private int onSource;
   private Duration lastOnSource = Duration.ZERO;
@@ -41,13 +38,8 @@ final class ExampleProject implements AutoCloseable {
         Files.createDirectories(dir.resolve("views")).resolve("sales.yaml"));
     Files.createSymbolicLink(
         Files.createDirectories(dir.resolve("data")).resolve("tpch"), tpch.dir());
-    project =
-        new OpenProject(
-            dir,
-            QueryLimits.forHeap(Runtime.getRuntime().maxMemory()),
-            new SimpleMeterRegistry(),
-            clock);
-    project.project().requireViews();
+    InstantSource time = this::now;
+    project = QuernServer.inProcess(dir, time.withZone(ZoneOffset.UTC));
   }
 
   MaterializerServices materializer() {
@@ -55,8 +47,8 @@ final class ExampleProject implements AutoCloseable {
   }
 
   /**
-   * With the result cache off. Of the queries that go to the source, only some are run. The others
-   * are recorded with the time of the last that was.
+   * Runs a query with the result cache off. Of those that read the source, only some are run, and
+   * the others are recorded with the time of the last that was.
    */
   List<ServedRoute> ask(String sql) {
     List<ServedRoute> routes = route(sql);
@@ -87,11 +79,11 @@ final class ExampleProject implements AutoCloseable {
   }
 
   Instant now() {
-    return clock.instant();
+    return Instant.now().plus(skipped.get());
   }
 
   void skip(Duration time) {
-    clock.ahead.updateAndGet(time::plus);
+    skipped.updateAndGet(time::plus);
   }
 
   private static QueryRequest request(String sql) {
@@ -108,24 +100,5 @@ final class ExampleProject implements AutoCloseable {
   @Override
   public void close() {
     project.close();
-  }
-
-  private static final class SkippingClock extends Clock {
-    final AtomicReference<Duration> ahead = new AtomicReference<>(Duration.ZERO);
-
-    @Override
-    public Instant instant() {
-      return Instant.now().plus(ahead.get());
-    }
-
-    @Override
-    public ZoneId getZone() {
-      return ZoneOffset.UTC;
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-      throw new UnsupportedOperationException();
-    }
   }
 }

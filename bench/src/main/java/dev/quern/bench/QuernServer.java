@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
+import dev.quern.server.boot.OpenProject;
+import dev.quern.server.query.QueryLimits;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -13,6 +16,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -56,6 +60,14 @@ final class QuernServer implements AutoCloseable {
   /** Starts a server with a heap of 512 MB, which exits if it ever runs out. */
   static QuernServer small(Path project) throws IOException, InterruptedException {
     return new QuernServer(project, "-Xmx512m", "-XX:+ExitOnOutOfMemoryError");
+  }
+
+  /** Opens a project in this process instead, and waits for its views to load. */
+  static OpenProject inProcess(Path dir, Clock clock) {
+    var limits = QueryLimits.forHeap(Runtime.getRuntime().maxMemory());
+    var opened = new OpenProject(dir, limits, new SimpleMeterRegistry(), clock);
+    opened.project().requireViews();
+    return opened;
   }
 
   /** Writes a project with default settings, except that the advisor adds no rollups. */

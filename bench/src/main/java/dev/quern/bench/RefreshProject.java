@@ -4,7 +4,6 @@ import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.server.boot.OpenProject;
-import dev.quern.server.query.QueryLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,13 +47,7 @@ final class RefreshProject implements AutoCloseable {
         dir.resolve("quern.yaml"),
         "refresh: manual\nadvisor: {mode: off}\n" + sources.attachTo(dir));
     Files.writeString(Files.createDirectories(dir.resolve("views")).resolve("sales.yaml"), VIEW);
-    project =
-        new OpenProject(
-            dir,
-            QueryLimits.forHeap(Runtime.getRuntime().maxMemory()),
-            new io.micrometer.core.instrument.simple.SimpleMeterRegistry(),
-            Clock.systemUTC());
-    project.project().requireViews();
+    project = QuernServer.inProcess(dir, Clock.systemUTC());
     refresh(RefreshRequest.FULL);
   }
 

@@ -78,7 +78,7 @@ final class ReplayBench implements Callable<Integer> {
     return 0;
   }
 
-  /** The share of the dashboard's queries that a rollup answered. */
+  /** Returns the share of the dashboard's queries that a rollup answered. */
   private double replay(ExampleProject project, List<Tile> tiles, Random random) {
     int asked = 0;
     int routed = 0;
@@ -95,7 +95,7 @@ final class ReplayBench implements Callable<Integer> {
     return routed / (double) asked;
   }
 
-  /** Different queries can have one shape, and a shape that comes three times is no one-off. */
+  /** Returns a query of a new shape, since a shape that comes three times is no one-off. */
   private String oneOff(ExampleProject project, Random random) {
     return Stream.generate(() -> Tile.adHoc(random).sql(random))
         .filter(
@@ -106,7 +106,7 @@ final class ReplayBench implements Callable<Integer> {
         .orElseThrow();
   }
 
-  /** Zipf's law. */
+  /** Draws a tile's rank by Zipf's law. */
   private static int rank(Random random) {
     while (true) {
       int rank = random.nextInt(TILES);

@@ -41,7 +41,7 @@ final class WarehouseTables {
 
   private WarehouseTables() {}
 
-  /** From Trino's own TPC-H catalog, which has the same rows as the Parquet files. */
+  /** Loads from Trino's own TPC-H catalog, which has the same rows as the Parquet files. */
   static void loadIceberg(ScratchDatabase trino, double scale) {
     String tpch =
         "tpch.\"sf" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString() + "\".";

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which broken edits close a view, and which leave its last good definition serving. */
+/** Checks which broken edits close a view, and which leave its last good definition serving. */
 class BrokenEditTest {
   private static final String OPEN =
       """
