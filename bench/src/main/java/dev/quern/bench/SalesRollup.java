@@ -47,7 +47,9 @@ record SalesRollup(String name, List<String> dimensions) {
     return new SalesRollup(name, List.of(dimensions));
   }
 
-  /** The example's view with these rollups, for tables whose names start with the prefix. */
+  /**
+   * Returns the example's view with these rollups, for tables whose names start with the prefix.
+   */
   static String view(List<SalesRollup> rollups, String tablePrefix) throws IOException {
     return Files.readString(Path.of("examples/tpch/views/sales.yaml"))
             .replace("source: tpch.", "source: " + tablePrefix)

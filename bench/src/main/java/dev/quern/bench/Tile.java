@@ -44,7 +44,7 @@ record Tile(List<String> groups, List<String> filters, List<String> measures) {
           "segment", List.of("AUTOMOBILE", "BUILDING", "FURNITURE", "HOUSEHOLD", "MACHINERY"),
           "region", List.of("AFRICA", "AMERICA", "ASIA", "EUROPE", "MIDDLE EAST"));
 
-  /** Up to two groups, two filters and three measures; one in twelve counts distinct customers. */
+  /** Draws up to two groups, two filters and three measures. One in twelve counts customers. */
   static Tile ofDashboard(Random random) {
     List<String> groups = some(GROUPS, random.nextInt(3), random);
     List<String> filters = some(FILTERS, random.nextInt(3), random);
@@ -54,7 +54,7 @@ record Tile(List<String> groups, List<String> filters, List<String> measures) {
         : new Tile(groups, filters, some(MEASURES, 1 + random.nextInt(3), random));
   }
 
-  /** As an analyst might ask once: from many more combinations than will be drawn. */
+  /** Draws a one-off query, from many more combinations than will ever be drawn. */
   static Tile adHoc(Random random) {
     return new Tile(
         some(GROUPS, 2 + random.nextInt(2), random),
