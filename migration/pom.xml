@@ -14,7 +14,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.quern</groupId>
-      <artifactId>warehouse</artifactId>
+      <artifactId>materializer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
+      <artifactId>bi-adapters</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>${commons-csv.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>

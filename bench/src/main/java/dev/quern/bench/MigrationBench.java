@@ -16,7 +16,7 @@ import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.boot.OpenProject;
-import dev.quern.server.draft.SqlDrafts;
+import dev.quern.server.draft.ProjectDrafts;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.server.review.TableCheck;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -60,7 +60,7 @@ final class MigrationBench implements Callable<Integer> {
     Tpch tpch = Tpch.at(scale);
     Path dir = project(tpch);
     List<Path> scripts = scripts();
-    new SqlDrafts(dir).convert(scripts);
+    new ProjectDrafts(dir).convert(scripts);
     try (var gold = new GoldTables(scripts, dir.resolve("data"));
         var quern =
             new OpenProject(

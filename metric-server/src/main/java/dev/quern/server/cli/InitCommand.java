@@ -2,10 +2,13 @@ package dev.quern.server.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.quern.migration.conversion.Conversion;
+import dev.quern.migration.conversion.DraftFiles;
 import dev.quern.migration.conversion.DraftedView;
+import dev.quern.migration.conversion.TableDraft;
 import dev.quern.model.table.TableName;
-import dev.quern.server.draft.Drafts;
-import dev.quern.server.draft.SqlDrafts;
+import dev.quern.rewriter.syntax.DefinitionNames;
+import dev.quern.server.draft.ProjectDrafts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,8 +59,8 @@ final class InitCommand extends Subcommand {
     if (name != null) {
       throw wrongUsage("--name goes with --table; rename a view by renaming its file");
     }
-    SqlDrafts drafts = new SqlDrafts(project.existing());
-    SqlDrafts.Result result = drafts.convert(scripts);
+    var files = new DraftFiles(project.existing());
+    Conversion.Result result = new ProjectDrafts(files.dir()).convert(scripts);
     int converted = 0;
     for (DraftedView view : result.views()) {
       for (DraftedView.Replacement replacement : view.replacements()) {
@@ -67,14 +70,14 @@ final class InitCommand extends Subcommand {
                 + " ("
                 + replacement.origin()
                 + ") becomes "
-                + drafts.fileOf(replacement));
+                + files.fileOf(replacement));
         replacement.notes().forEach(note -> say("-- " + note));
         (replacement.sql() + ";").lines().forEach(this::say);
         say("");
         converted++;
       }
     }
-    result.views().forEach(view -> say("Wrote " + drafts.fileOf(view)));
+    result.views().forEach(view -> say("Wrote " + files.fileOf(view)));
     result
         .refused()
         .forEach(fault -> say(fault.location() + ": not converted. " + fault.message()));
@@ -83,15 +86,17 @@ final class InitCommand extends Subcommand {
   }
 
   private int fromTable() throws IOException {
-    TableName source = Drafts.table(table);
+    // Backticks are optional, since they are awkward to type in a shell.
+    TableName source =
+        DefinitionNames.table(table).orElseGet(() -> TableName.of(table.strip().split("\\.", -1)));
     if (source.parts().contains("")) {
       throw wrongUsage("--table must name a table, such as orders or tpch.orders");
     }
-    String view = name == null ? Drafts.viewName(source) : name;
+    String view = name == null ? TableDraft.viewName(source) : name;
     if (!view.matches("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_ -]{0,79}(?<! )")) {
       throw wrongUsage("--name must be up to 80 letters, digits, spaces, '_' and '-'");
     }
-    say("Wrote " + new Drafts(project.existing()).add(view, source).normalize());
+    say("Wrote " + new ProjectDrafts(project.existing()).fromTable(view, source));
     return ExitCode.OK;
   }
 }

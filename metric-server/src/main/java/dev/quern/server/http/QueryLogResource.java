@@ -1,14 +1,15 @@
 package dev.quern.server.http;
 
 import dev.quern.materializer.advisor.AdvisorService;
+import dev.quern.migration.querylog.LogReview;
+import dev.quern.migration.querylog.StatementMatcher;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
+import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.http.body.LogReviewBody;
 import dev.quern.server.project.LiveProject;
-import dev.quern.server.querylog.LogReview;
-import dev.quern.server.querylog.StatementMatcher;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.io.EOFException;
@@ -53,7 +54,13 @@ public final class QueryLogResource {
     try {
       project.requireViews();
       var matcher =
-          new StatementMatcher(project.lastLoaded().views(), warehouse, config, Instant.now());
+          new StatementMatcher(
+              project.lastLoaded().views(),
+              warehouse,
+              config.warehouse().connector().nativeSql(),
+              new Planner(config.limits().sql()),
+              config.timezone(),
+              Instant.now());
       return LogReviewBody.of(LogReview.of(log, seed, matcher, advisor.logAdvisor()));
     } catch (ZipException | EOFException broken) {
       throw new QuernException(ErrorCode.INVALID_REQUEST, "the log is a damaged gzip file", broken);

@@ -3,6 +3,7 @@ package dev.quern.server.draft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.refresh.verification.TableVerifier;
+import dev.quern.migration.conversion.Conversion;
 import dev.quern.migration.conversion.DraftedView;
 import dev.quern.model.access.Identity;
 import dev.quern.server.boot.OpenProject;
@@ -63,7 +64,7 @@ abstract class ConversionContract {
     // No TPC-H query needs another, so they need not wait for each other.
     execute(isWhole ? scripts : statements(scripts.get(0)));
 
-    SqlDrafts.Result result = new SqlDrafts(dir).convert(files);
+    Conversion.Result result = new ProjectDrafts(dir).convert(files);
 
     assertThat(result.views())
         .extracting(DraftedView::name)
@@ -94,8 +95,9 @@ abstract class ConversionContract {
         """;
     execute(statements(script));
 
-    SqlDrafts.Result result =
-        new SqlDrafts(dir).convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
+    Conversion.Result result =
+        new ProjectDrafts(dir)
+            .convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
 
     assertThat(verified(result)).isEqualTo(4);
     assertThat(result.views().get(0).replacements().get(1).notes())
@@ -104,7 +106,7 @@ abstract class ConversionContract {
         .contains("'shop': 2");
   }
 
-  int verified(SqlDrafts.Result result) {
+  int verified(Conversion.Result result) {
     assertThat(result.refused()).isEmpty();
     var rules = new TableVerifier.Rules(1e-10, false, 3);
     List<TableCheck.Request> requests = new ArrayList<>();

@@ -36,7 +36,7 @@ class EmbeddedConversionTest extends ConversionContract {
         "SELECT count(kind) AS n FROM orders JOIN lines ON id = order_id WHERE way = 'air'";
 
     assertThat(
-            new SqlDrafts(dir)
+            new ProjectDrafts(dir)
                 .convert(List.of(Files.writeString(scratch.resolve("old.sql"), sql)))
                 .views())
         .extracting(DraftedView::name)

@@ -2,6 +2,7 @@ package dev.quern.server.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.migration.conversion.Conversion;
 import dev.quern.migration.conversion.DraftedView;
 import dev.quern.testing.Engine;
 import java.nio.file.Files;
@@ -23,8 +24,9 @@ class PostgresConversionTest extends RemoteConversionContract {
     String script =
         "CREATE TABLE shares AS SELECT k, sum(coalesce(share, 0.5)) AS total, avg(share) AS mean FROM sales GROUP BY 1;";
     execute(statements(script));
-    SqlDrafts.Result result =
-        new SqlDrafts(dir).convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
+    Conversion.Result result =
+        new ProjectDrafts(dir)
+            .convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
     assertThat(verified(result)).isEqualTo(1);
   }
 
@@ -40,8 +42,9 @@ class PostgresConversionTest extends RemoteConversionContract {
         """;
     execute(statements(script));
 
-    SqlDrafts.Result result =
-        new SqlDrafts(dir).convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
+    Conversion.Result result =
+        new ProjectDrafts(dir)
+            .convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
 
     assertThat(verified(result)).isEqualTo(2);
     assertThat(result.views().get(0).replacements())

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.ScriptStatement;
-import dev.quern.migration.imports.Terms;
+import dev.quern.migration.imports.TermBuilder;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.Location;
@@ -14,8 +14,11 @@ import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.ViewDefaults;
-import dev.quern.rewriter.algebra.Relation;
+import dev.quern.model.yaml.TextFile;
 import dev.quern.warehouse.NativeSql;
+import dev.quern.warehouse.Warehouse;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,43 +28,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Takes scripts one by one, and then drafts a view for each fact table that they aggregate. */
 public final class Conversion {
   private final Catalog catalog;
   private final NativeSql engine;
   private final ViewDefaults defaults;
-  private final Probes probes;
+  private final JoinProbes probes;
   private final Set<String> done;
   private final Set<String> names = new HashSet<>();
-  private final Map<List<Object>, OldTable> tables = new LinkedHashMap<>();
+  private final Map<List<Object>, AggregateTable> tables = new LinkedHashMap<>();
   private final Map<TableName, Location> filledAt = new HashMap<>();
   private final List<Fault> refused = new ArrayList<>();
+  private final List<Fault> unreadable = new ArrayList<>();
+
+  /**
+   * The drafted views.
+   *
+   * @param refused what was not converted and why: unreadable files, then by file and line
+   */
+  public record Result(List<DraftedView> views, List<Fault> refused) {}
 
   /**
    * Starts with no queries.
    *
-   * @param firstRow runs a relation on the warehouse; empty if it has no rows
+   * @param catalog describes the tables of the warehouse
    * @param done the names of the replacements that exist already
    */
-  public Conversion(
-      Catalog catalog,
-      NativeSql engine,
-      ViewDefaults defaults,
-      Function<Relation, List<@Nullable Object>> firstRow,
-      Set<String> done) {
+  public Conversion(Warehouse warehouse, Catalog catalog, ViewDefaults defaults, Set<String> done) {
     this.catalog = catalog;
-    this.engine = engine;
+    this.engine = warehouse.connector().nativeSql();
     this.defaults = defaults;
-    this.probes = new Probes(firstRow);
+    this.probes = new JoinProbes(warehouse);
     this.done = done;
   }
 
-  /** A bare SELECT is named after {@code title}. */
-  public void add(String file, String title, String script) {
+  /** Reads a script. A bare SELECT in it is named after the file. */
+  public void add(Path script) throws IOException {
+    TextFile.read(script, unreadable::add)
+        .ifPresent(text -> add(script.toString(), DraftFiles.title(script), text));
+  }
+
+  private void add(String file, String title, String script) {
     for (ScriptStatement statement : ScriptStatement.split(script)) {
       Location location = new Location(file, statement.line());
       if (statement.kind() == ScriptStatement.Kind.OTHER) {
@@ -104,23 +114,23 @@ public final class Conversion {
               + "; a replacement gives only that one's rows");
     }
     String name =
-        Words.firstFree(
-            target == null ? List.of(Words.plain(title)) : namesFor(target), names::add);
+        DraftNames.firstFree(
+            target == null ? List.of(DraftNames.plain(title)) : namesFor(target), names::add);
     if (done.contains(name)) {
       throw refusal("A replacement named '" + name + "' exists already");
     }
-    OldTable table =
-        new OldTable(
+    AggregateTable table =
+        new AggregateTable(
             name,
             target,
             location,
-            StarFinder.find(query, probes, new Terms(catalog, defaults.timezone())));
+            StarFinder.find(query, probes, new TermBuilder(catalog, defaults.timezone())));
     tables.put(identity, table);
   }
 
   /** What a table's replacement is called: the first of these that no other has. */
   public static List<String> namesFor(TableName table) {
-    return List.of(Words.of(table), Words.plain(table.toString()));
+    return List.of(DraftNames.of(table), DraftNames.plain(table.toString()));
   }
 
   /** INSERT goes by position, so there the names are the table's. */
@@ -133,15 +143,15 @@ public final class Conversion {
   }
 
   /** Drafts the views, under names that are not {@code taken}. */
-  public List<DraftedView> finish(Set<String> taken) {
+  public Result finish(Set<String> taken) {
     Set<String> viewNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     viewNames.addAll(taken);
-    Map<TableName, List<OldTable>> byFact = new LinkedHashMap<>();
-    for (OldTable table : tables.values()) {
+    Map<TableName, List<AggregateTable>> byFact = new LinkedHashMap<>();
+    for (AggregateTable table : tables.values()) {
       TableName fact = table.star().fact().source().table();
       // Tried alone first, so that a failure is blamed on the query that causes it.
       try {
-        fold(Words.of(fact), List.of(table));
+        fold(DraftNames.of(fact), List.of(table));
         byFact.computeIfAbsent(fact, key -> new ArrayList<>()).add(table);
       } catch (QuernException e) {
         refuse(table.location(), e);
@@ -152,15 +162,17 @@ public final class Conversion {
         (fact, members) -> {
           Supplier<String> name =
               () ->
-                  Words.firstFree(
-                      List.of(Words.of(fact), Words.of(fact) + "_metrics"), viewNames::add);
+                  DraftNames.firstFree(
+                      List.of(DraftNames.of(fact), DraftNames.of(fact) + "_metrics"),
+                      viewNames::add);
           together(name, members).forEach(folding -> drafts.add(folding.draft(probes)));
         });
-    return drafts;
+    refused.sort(Comparator.comparing(Fault::location));
+    return new Result(drafts, Stream.concat(unreadable.stream(), refused.stream()).toList());
   }
 
   /** Queries that convert alone but not together, through some clash of names, get a view each. */
-  private List<Folding> together(Supplier<String> name, List<OldTable> members) {
+  private List<ViewDrafter> together(Supplier<String> name, List<AggregateTable> members) {
     try {
       return List.of(fold(name.get(), members));
     } catch (QuernException clash) {
@@ -168,13 +180,8 @@ public final class Conversion {
     }
   }
 
-  private Folding fold(String view, List<OldTable> members) {
-    return new Folding(view, members, catalog, engine, defaults);
-  }
-
-  /** What was not converted, and why, in the order of files and lines. */
-  public List<Fault> refused() {
-    return refused.stream().sorted(Comparator.comparing(Fault::location)).toList();
+  private ViewDrafter fold(String view, List<AggregateTable> members) {
+    return new ViewDrafter(view, members, catalog, engine, defaults);
   }
 
   private void refuse(Location location, QuernException reason) {

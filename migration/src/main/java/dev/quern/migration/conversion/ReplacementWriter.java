@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes one query over the draft, and notes the columns that its rollup needs. */
 final class ReplacementWriter {
   private final AggregateQuery query;
-  private final ViewColumns columns;
+  private final DraftColumns columns;
   private final List<String> headings = new ArrayList<>();
   private final List<String> items = new ArrayList<>();
   private final Map<Expr, String> own = new HashMap<>();
@@ -37,7 +37,7 @@ final class ReplacementWriter {
   private final Set<Expr> formulas = new HashSet<>();
 
   /** Claims the names of the query's columns, which go before the names that are made up later. */
-  ReplacementWriter(String table, AggregateQuery query, ViewColumns columns) {
+  ReplacementWriter(String table, AggregateQuery query, DraftColumns columns) {
     this.query = query;
     this.columns = columns;
     for (AggregateQuery.Output output : query.outputs()) {
@@ -59,7 +59,7 @@ final class ReplacementWriter {
     }
   }
 
-  String sql(String view, List<Restriction> restrictions) {
+  String sql(String view, List<FilterMapping> restrictions) {
     query.groups().forEach(this::use);
     String having =
         query.having().stream()
@@ -142,7 +142,7 @@ final class ReplacementWriter {
     }
   }
 
-  private String condition(Restriction restriction) {
+  private String condition(FilterMapping restriction) {
     dimensions.add(nameOf(restriction.grain()));
     String subject = quoted(nameOf(restriction.subject()));
     return new TermWriter(

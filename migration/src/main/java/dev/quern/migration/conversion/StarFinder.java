@@ -3,11 +3,11 @@ package dev.quern.migration.conversion;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.quern.migration.conversion.Star.Link;
+import dev.quern.migration.conversion.StarQuery.Link;
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.AggregateQuery.Table;
 import dev.quern.migration.imports.Term;
-import dev.quern.migration.imports.Terms;
+import dev.quern.migration.imports.TermBuilder;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** Finds the table of a query from which the data lets each other one be looked up. */
 final class StarFinder {
   private final AggregateQuery query;
-  private final Probes probes;
-  private final Terms terms;
+  private final JoinProbes probes;
+  private final TermBuilder terms;
   private final List<Term> conditions;
   private final Set<List<String>> reached = new LinkedHashSet<>();
   private final List<Link> links = new ArrayList<>();
   private final Map<Table, String> obstacles = new HashMap<>();
 
-  private StarFinder(AggregateQuery query, Probes probes, Terms terms) {
+  private StarFinder(AggregateQuery query, JoinProbes probes, TermBuilder terms) {
     this.query = query;
     this.probes = probes;
     this.terms = terms;
@@ -43,7 +43,7 @@ final class StarFinder {
     query.conditions().forEach(condition -> conditions.addAll(joinsInEveryBranch(condition)));
   }
 
-  static Star find(AggregateQuery query, Probes probes, Terms terms) {
+  static StarQuery find(AggregateQuery query, JoinProbes probes, TermBuilder terms) {
     Set<Aggregate> aggregates =
         Expr.findIn(
             query.outputs().stream().map(it -> it.term().value()).toList(), Aggregate.class);
@@ -57,12 +57,12 @@ final class StarFinder {
             .sorted(Comparator.comparing(table -> !measured.contains(table.path())))
             .toList();
     List<String> reasons = new ArrayList<>();
-    List<Star> stars = new ArrayList<>();
+    List<StarQuery> stars = new ArrayList<>();
     for (Table fact : facts) {
       StarFinder finder = new StarFinder(query, probes, terms);
       List<Table> left = finder.reachFrom(fact);
       if (left.isEmpty()) {
-        Star star = new Star(query.where(finder.conditions), fact, finder.links);
+        StarQuery star = new StarQuery(query.where(finder.conditions), fact, finder.links);
         // A key that is unique only among the filtered rows may well be so by chance.
         if (star.links().stream()
             .allMatch(link -> link.table().isLeftJoined() || link.further().isEmpty())) {

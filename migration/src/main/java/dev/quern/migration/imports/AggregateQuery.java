@@ -60,7 +60,7 @@ public record AggregateQuery(
   public static AggregateQuery read(
       String sql, int parameters, Catalog catalog, NativeSql engine, ZoneId zone) {
     try {
-      return Flattener.flatten(sql, parameters, catalog, engine, zone);
+      return QueryFlattener.flatten(sql, parameters, catalog, engine, zone);
     } catch (QuernException refusal) {
       throw ForeignAggregates.explain(refusal, sql, catalog);
     } catch (StackOverflowError e) {

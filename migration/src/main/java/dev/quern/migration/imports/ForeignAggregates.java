@@ -31,14 +31,14 @@ final class ForeignAggregates {
         .distinct()
         .filter(
             name ->
-                !WarehouseDialect.isSameScalar(name)
+                !FunctionTranslator.isSameScalar(name)
                     && !AggregateFunctions.isAggregate(name)
                     && WindowFunctions.named(name).isEmpty())
         .filter(name -> takesOrGivesManyRows(name, catalog))
         .findFirst()
         .map(
             name ->
-                Flattener.refusal(
+                QueryFlattener.refusal(
                     "It calls " + name + ", an aggregate or table function that metric views lack"))
         .orElse(refusal);
   }

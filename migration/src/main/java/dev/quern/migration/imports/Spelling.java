@@ -43,7 +43,7 @@ final class Spelling {
       if (isType
           && (word.matches("real|float4")
               || (word.equals("float") && engine.has(Trait.FLOAT_IS_REAL)))) {
-        throw Flattener.refusal("It casts to a float of 32 bits, which Quern does not have");
+        throw QueryFlattener.refusal("It casts to a float of 32 bits, which Quern does not have");
       }
       if (isInFieldPrecision(tokens, i)) {
         text.replace(

@@ -2,10 +2,10 @@ package dev.quern.server.http.body;
 
 import dev.quern.history.LoggedShape;
 import dev.quern.materializer.advisor.LogAdvice;
+import dev.quern.migration.querylog.LogReview;
+import dev.quern.migration.querylog.LoggedStatement;
+import dev.quern.migration.querylog.UnmatchedStatements;
 import dev.quern.server.http.body.AdvisorBody.AdviceBody;
-import dev.quern.server.querylog.LogReview;
-import dev.quern.server.querylog.Logged;
-import dev.quern.server.querylog.Unmatched;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +47,8 @@ public record LogReviewBody(
   /** The statements with one reason. The {@code example} begins on {@code line} of the log. */
   public record UnmatchedBody(
       String reason, long queries, BigDecimal totalMs, long line, String example) {
-    static UnmatchedBody of(Unmatched.Reason reason) {
-      Logged total = reason.total();
+    static UnmatchedBody of(UnmatchedStatements.Reason reason) {
+      LoggedStatement total = reason.total();
       return new UnmatchedBody(
           reason.why(), total.calls(), Millis.of(total.time()), total.line(), total.sql());
     }

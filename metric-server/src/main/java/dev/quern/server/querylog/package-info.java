@@ -1,5 +1,0 @@
-/** Reads an exported query log, and finds what its statements ask of the views. */
-@NullMarked
-package dev.quern.server.querylog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.quern.migration.conversion;
+
+import dev.quern.migration.imports.AggregateQuery;
+import dev.quern.migration.imports.Term;
+import dev.quern.model.table.DataType;
+import java.util.stream.Stream;
+
+/** Finds where a query's result rests on how text sorts, which PostgreSQL leaves to a collation. */
+final class CollationCheck {
+  static final String NOTE =
+      "It orders text, which Quern does by code point. Unless the column's collation is \"C\", the result may differ.";
+
+  private CollationCheck() {}
+
+  static boolean mattersTo(AggregateQuery query) {
+    boolean isCut = query.limit().isPresent() || query.offset() > 0;
+    return (isCut && query.order().stream().anyMatch(key -> isText(key.term())))
+        || Stream.of(
+                query.conditions().stream(),
+                query.tables().stream().flatMap(table -> table.leftJoinOn().stream()),
+                query.groups().stream(),
+                query.having().stream(),
+                query.outputs().stream().map(AggregateQuery.Output::term))
+            .flatMap(terms -> terms)
+            .anyMatch(CollationCheck::ordersText);
+  }
+
+  private static boolean ordersText(Term term) {
+    return (term.is("<", "<=", ">", ">=", "BETWEEN", "min", "max", "least", "greatest")
+            && term.operands().stream().anyMatch(it -> isText(it) && !it.isConstant()))
+        || term.operands().stream().anyMatch(CollationCheck::ordersText);
+  }
+
+  private static boolean isText(Term term) {
+    return term.type().is(DataType.Kind.TEXT);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.quern.migration.conversion;
+
+import static dev.quern.model.yaml.YamlQuoting.scalar;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.quern.migration.imports.Term;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.function.Language;
+import dev.quern.rewriter.syntax.DefinitionNames;
+import dev.quern.rewriter.syntax.Form;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The dimensions and measures of a draft. Each expression is defined once. A further name that some
+ * table has for it refers to that definition, so every old column keeps its name where it can.
+ */
+final class DraftColumns {
+  private record Entry(String name, Term term) {}
+
+  private final Map<String, Entry> entries = new LinkedHashMap<>();
+  private final TermNamer words;
+
+  DraftColumns(TermNamer words) {
+    this.words = words;
+  }
+
+  /**
+   * The name for a column of a table. Where it already means something else, the table's is put
+   * before it.
+   */
+  String named(String wish, String table, Term term) {
+    return define(List.of(wish, table + "_" + wish), term);
+  }
+
+  /** The first name that the term has, or else a new one. */
+  String nameOf(Term term) {
+    return find(entries.values(), term).orElseGet(() -> define(List.of(words.of(term)), term));
+  }
+
+  private String define(List<String> wishes, Term term) {
+    String name =
+        DraftNames.firstFree(
+            wishes,
+            wish ->
+                entries
+                    .computeIfAbsent(key(wish), key -> new Entry(wish, term))
+                    .term
+                    .value()
+                    .equals(term.value()));
+    return requireNonNull(entries.get(key(name))).name;
+  }
+
+  String yaml() {
+    return section("dimensions", entries.values().stream().filter(it -> !it.term.aggregates()))
+        + section(
+            "measures",
+            // Formulas come after the plain aggregates, which they may then refer to.
+            entries.values().stream()
+                .filter(it -> it.term.aggregates())
+                .sorted(Comparator.comparing(it -> !(it.term.form() instanceof Form.Aggregation))));
+  }
+
+  private String section(String key, Stream<Entry> members) {
+    List<Entry> earlier = new ArrayList<>();
+    StringBuilder text = new StringBuilder();
+    for (Entry entry : members.toList()) {
+      String sql =
+          new TermWriter(Language.DEFINITION, part -> reference(part, entry, earlier))
+              .write(entry.term);
+      text.append("  - name: " + scalar(entry.name) + "\n    expr: " + scalar(sql) + "\n");
+      earlier.add(entry);
+    }
+    return text.isEmpty() ? "" : "\n" + key + ":\n" + text;
+  }
+
+  private @Nullable String reference(Term part, Entry user, List<Entry> earlier) {
+    Optional<String> known = find(earlier, part).map(DefinitionNames::written);
+    if (known.isPresent() && part.aggregates()) {
+      return "MEASURE(" + known.get() + ")";
+    } else if (known.isPresent() && part.equals(user.term)) {
+      return known.get();
+    }
+    if (!(part.value() instanceof SourceColumn column)) {
+      return null;
+    }
+    Entry namesake = entries.get(key(column.name()));
+    boolean isHidden = namesake != null && !namesake.term.value().equals(column);
+    List<String> table = column.path().isEmpty() && isHidden ? List.of("source") : column.path();
+    return Stream.concat(table.stream(), Stream.of(column.name()))
+        .map(DefinitionNames::written)
+        .collect(joining("."));
+  }
+
+  private static Optional<String> find(Collection<Entry> among, Term term) {
+    return among.stream()
+        .filter(it -> it.term.value().equals(term.value()))
+        .map(Entry::name)
+        .findFirst();
+  }
+
+  private static String key(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.quern.migration.conversion;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.migration.imports.Term;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.view.JoinCheck;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Source;
+import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Session;
+import dev.quern.warehouse.Snapshot;
+import dev.quern.warehouse.Warehouse;
+import dev.quern.warehouse.Work;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the data what the SQL does not say about its joins. */
+final class JoinProbes {
+  private record Key(TableName table, List<Expr> values, List<Expr> conditions) {}
+
+  private final Warehouse warehouse;
+  private final Map<Key, List<@Nullable Object>> repeats = new HashMap<>();
+
+  JoinProbes(Warehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  /**
+   * Values that two of the table's rows share, among those that meet the conditions; empty if none
+   * do.
+   */
+  List<@Nullable Object> repeated(Source.Table table, List<Term> values, List<Term> conditions) {
+    return repeats.computeIfAbsent(
+        new Key(table.table(), unplaced(values), unplaced(conditions)), key -> search(table, key));
+  }
+
+  private List<@Nullable Object> search(Source.Table table, Key key) {
+    Map<Expr, Field> fields = new LinkedHashMap<>();
+    UnaryOperator<Expr> bind =
+        expr ->
+            expr.replace(
+                part ->
+                    part instanceof SourceColumn column
+                        ? fields.computeIfAbsent(
+                            column, it -> new Field(column.name(), column.type()))
+                        : null);
+    List<Expr> values = key.values.stream().map(bind).toList();
+    List<Expr> conditions =
+        Stream.concat(key.conditions.stream().map(bind), values.stream().map(Calls::isNotNull))
+            .toList();
+    List<@Nullable Object> row =
+        firstRow(
+            JoinCheck.repeated(
+                table.read(List.copyOf(fields.values())).filter(conditions), values));
+    return row.isEmpty() ? row : row.subList(0, values.size());
+  }
+
+  /** For each condition, how many of the view's rows fail it. */
+  Map<Expr, Long> failing(MetricView view, List<Expr> conditions) {
+    Map<Expr, Long> counts = new HashMap<>();
+    if (!conditions.isEmpty()) {
+      List<Aggregate> formulas =
+          conditions.stream()
+              .map(it -> Aggregate.ROW_COUNT.where(List.of(Calls.test(Builtin.NOT, it))))
+              .toList();
+      List<@Nullable Object> row =
+          firstRow(MetricQuery.over(view, List.of()).grouping(List.of(), formulas).overSource());
+      for (int i = 0; i < conditions.size(); i++) {
+        counts.put(conditions.get(i), (Long) requireNonNull(row.get(i)));
+      }
+    }
+    return counts;
+  }
+
+  private static List<Expr> unplaced(List<Term> terms) {
+    return terms.stream().map(term -> term.moved(path -> List.of()).value()).toList();
+  }
+
+  private List<@Nullable Object> firstRow(Relation probe) {
+    try (Session session = warehouse.open(Work.background(Work.Purpose.AUDIT, ""))) {
+      Map<TableName, Snapshot> tables = new HashMap<>();
+      String sql =
+          new SqlWriter(warehouse.connector().dialect())
+              .write(
+                  probe,
+                  table -> tables.computeIfAbsent(table, session::glance).relation(),
+                  Instant.now())
+              .text();
+      try (Rows rows = session.query(sql, probe.types())) {
+        var row = rows.next();
+        return row == null ? List.of() : Arrays.asList(row);
+      }
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.quern.migration.conversion;
+
+import static dev.quern.model.yaml.YamlQuoting.scalar;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.migration.imports.Term;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.function.Language;
+import dev.quern.rewriter.syntax.DefinitionNames;
+import dev.quern.rewriter.view.Source;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The joins of all queries on one fact table. Those that are alike are one, whatever their aliases.
+ */
+final class JoinTree {
+  private static final List<String> SELF = List.of("#");
+
+  /** {@code on} has the paths of the view. */
+  private record Node(List<String> path, Source.Table source, List<Term> on) {}
+
+  private record Identity(List<String> parent, TableName table, Set<Expr> on) {}
+
+  private final Map<Identity, Node> nodes = new LinkedHashMap<>();
+  private final Set<String> taken = new HashSet<>(Set.of("source", "engine"));
+  private final Source.Table fact;
+  private final Set<String> repeated;
+
+  private JoinTree(Source.Table fact, Set<String> repeated) {
+    this.fact = fact;
+    this.repeated = repeated;
+  }
+
+  /** An empty forest that knows which tables the queries will join in more than one role. */
+  static JoinTree plannedFor(List<StarQuery> stars) {
+    JoinTree trial = new JoinTree(stars.get(0).fact().source(), Set.of());
+    stars.forEach(trial::add);
+    Set<String> seen = new HashSet<>(Set.of(DraftNames.of(trial.fact.table())));
+    return new JoinTree(
+        trial.fact,
+        trial.nodes.keySet().stream()
+            .map(it -> DraftNames.of(it.table))
+            .filter(table -> !seen.add(table))
+            .collect(toSet()));
+  }
+
+  /** Adds the query's joins, and gives the view's path for each of the query's. */
+  UnaryOperator<List<String>> add(StarQuery star) {
+    Map<List<String>, List<String>> paths = new HashMap<>(Map.of(star.fact().path(), List.of()));
+    UnaryOperator<List<String>> inView = path -> paths.getOrDefault(path, SELF);
+    for (StarQuery.Link link : star.links()) {
+      List<String> parent = inView.apply(link.parent());
+      List<Term> on = link.on().stream().map(it -> it.moved(inView)).toList();
+      Node node =
+          nodes.computeIfAbsent(
+              new Identity(parent, link.table().source().table(), Set.copyOf(Term.values(on))),
+              identity -> {
+                List<String> path =
+                    Stream.concat(
+                            parent.stream(),
+                            Stream.of(name(link.table().source(), parent, on.get(0))))
+                        .toList();
+                return new Node(
+                    path,
+                    link.table().source(),
+                    on.stream()
+                        .map(it -> it.moved(other -> other.equals(SELF) ? path : other))
+                        .toList());
+              });
+      paths.put(link.table().path(), node.path);
+    }
+    return inView;
+  }
+
+  /** After its table, and if that has several roles, after the key or the join that leads to it. */
+  private String name(Source.Table source, List<String> parent, Term key) {
+    String table = DraftNames.of(source.table());
+    String role =
+        stem(key.operand(0).value().find(SourceColumn.class).iterator().next())
+            .replaceFirst("(?<=.)_?(id|key|sk|code)$", "");
+    if (!repeated.contains(table)) {
+      return DraftNames.firstFree(List.of(table), taken::add);
+    }
+    // The region of customer_nation is customer_region.
+    String wish =
+        parent.isEmpty()
+            ? role
+            : parent.get(parent.size() - 1).replaceFirst("_[^_]+$", "") + "_" + table;
+    return DraftNames.firstFree(List.of(wish, role), taken::add);
+  }
+
+  /** The column's name without a prefix that all of its table's have, like {@code l_}. */
+  String stem(SourceColumn column) {
+    Source.Table table =
+        nodes.values().stream()
+            .filter(it -> it.path.equals(column.path()))
+            .map(Node::source)
+            .findFirst()
+            .orElse(fact);
+    String prefix = column.name().substring(0, column.name().indexOf('_') + 1);
+    boolean isShared = table.columns().stream().allMatch(other -> other.name().startsWith(prefix));
+    return DraftNames.plain(isShared ? column.name().substring(prefix.length()) : column.name());
+  }
+
+  String yaml() {
+    return yaml(List.of());
+  }
+
+  private String yaml(List<String> parent) {
+    String indent = "    ".repeat(parent.size());
+    TermWriter writer = new TermWriter(Language.DEFINITION, JoinTree::inCondition);
+    StringBuilder text = new StringBuilder();
+    nodes.forEach(
+        (identity, node) -> {
+          if (identity.parent.equals(parent)) {
+            text.append(indent + "  - name: " + scalar(node.path.get(parent.size())) + "\n")
+                .append(
+                    indent
+                        + "    source: "
+                        + scalar(DefinitionNames.written(node.source.table()))
+                        + "\n")
+                .append(
+                    indent
+                        + "    on: "
+                        + scalar(node.on.stream().map(writer::conjunct).collect(joining(" AND ")))
+                        + "\n")
+                .append(yaml(node.path));
+          }
+        });
+    return text.isEmpty() ? "" : indent + "joins:\n" + text;
+  }
+
+  private static @Nullable String inCondition(Term term) {
+    if (!(term.value() instanceof SourceColumn column)) {
+      return null;
+    }
+    List<String> path = column.path();
+    return (path.isEmpty() ? "source" : DefinitionNames.written(path.get(path.size() - 1)))
+        + "."
+        + DefinitionNames.written(column.name());
+  }
+}

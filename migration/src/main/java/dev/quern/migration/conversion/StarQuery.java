@@ -1,0 +1,101 @@
+package dev.quern.migration.conversion;
+
+import dev.quern.migration.imports.AggregateQuery;
+import dev.quern.migration.imports.AggregateQuery.Table;
+import dev.quern.migration.imports.Term;
+import dev.quern.migration.imports.TermBuilder;
+import dev.quern.rewriter.syntax.Form;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A query as a fact table and many-to-one joins. The query keeps the conditions that no join needs.
+ *
+ * @param links each after those that it reads
+ */
+record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
+  /**
+   * A join that matches at most once.
+   *
+   * @param keys equalities, each with the joined table's side last
+   * @param further the rest of its condition
+   */
+  record Link(Table table, List<String> parent, List<Term> keys, List<Term> further) {
+    List<Term> on() {
+      return Stream.concat(keys.stream(), further.stream()).toList();
+    }
+  }
+
+  /**
+   * What makes the view's left joins inner ones: for each join whose unmatched rows nothing else
+   * drops, a test that it matched.
+   */
+  List<Term> matchTests(TermBuilder terms) {
+    Set<List<String>> matched = new HashSet<>();
+    query
+        .conditions()
+        .forEach(
+            condition -> neededBy(condition).forEach(column -> matched.addAll(column.paths())));
+    Deque<Term> tests = new ArrayDeque<>();
+    for (int i = links.size() - 1; i >= 0; i--) {
+      Link link = links.get(i);
+      if (!link.table.isLeftJoined() && matched.add(link.table.path())) {
+        Term key =
+            link.keys.stream()
+                .flatMap(it -> nullIfAnyIs(it.operand(1)))
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        Conversion.refusal(
+                            "No column shows whether the join to "
+                                + link.table.source()
+                                + " has matched"));
+        tests.addFirst(terms.call("IS NOT NULL", key));
+      }
+      if (matched.contains(link.table.path())) {
+        link.on()
+            .forEach(
+                condition -> neededBy(condition).forEach(column -> matched.addAll(column.paths())));
+      }
+    }
+    return List.copyOf(tests);
+  }
+
+  /** Columns that are not NULL where the condition holds. */
+  private static Stream<Term> neededBy(Term condition) {
+    if (condition.is("IN", "IS NOT NULL")) {
+      return nullIfAnyIs(condition.operand(0));
+    }
+    return condition.is("=", "<>", "<", "<=", ">", ">=", "BETWEEN", "LIKE", "ILIKE")
+        ? condition.operands().stream().flatMap(StarQuery::nullIfAnyIs)
+        : Stream.empty();
+  }
+
+  private static Stream<Term> nullIfAnyIs(Term value) {
+    if (value.form() == null) {
+      return value.isConstant() ? Stream.empty() : Stream.of(value);
+    }
+    boolean passesNull =
+        value.form() instanceof Form.Cast
+            || value.is(
+                "+",
+                "-",
+                "*",
+                "||",
+                "lower",
+                "upper",
+                "trim",
+                "engine.trim",
+                "substring",
+                "substr",
+                "date",
+                "date_trunc",
+                "date_part",
+                "year");
+    return passesNull ? value.operands().stream().flatMap(StarQuery::nullIfAnyIs) : Stream.empty();
+  }
+}

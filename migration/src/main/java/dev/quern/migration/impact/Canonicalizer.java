@@ -1,0 +1,79 @@
+package dev.quern.migration.impact;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.render.Dialect;
+import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.view.Dataset;
+import dev.quern.rewriter.view.Join;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.WindowColumn;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Gives columns and rows values that are equal if they compute the same, in any version of a view.
+ * A join is known by what it joins and how, so its name does not count.
+ */
+final class Canonicalizer {
+  private final SqlWriter writer;
+  private final Map<List<Object>, String> ids = new HashMap<>();
+
+  Canonicalizer(Dialect dialect) {
+    this.writer = new SqlWriter(dialect);
+  }
+
+  Expr of(MetricView view, Expr expr) {
+    return resolve(view.dataset(), expr, List.of());
+  }
+
+  /** Conditions, in any order. */
+  Set<Expr> of(MetricView view, List<Expr> conditions) {
+    return conditions.stream().map(condition -> of(view, condition)).collect(toSet());
+  }
+
+  Object of(Source source) {
+    return source instanceof Source.Query query
+        ? List.of(
+            query.columns(),
+            writer.write(query.relation(), TableName::toString, Instant.EPOCH).text())
+        : source.toString();
+  }
+
+  /** {@code own} is the path of the join whose condition this is, if it is one. */
+  private Expr resolve(Dataset rows, Expr expr, List<String> own) {
+    return expr.replace(
+        part -> part instanceof SourceColumn column ? resolve(rows, column, own) : null);
+  }
+
+  private Expr resolve(Dataset rows, SourceColumn column, List<String> own) {
+    for (WindowColumn window : rows.windows()) {
+      if (window.column().equals(column)) {
+        return resolve(rows, window.window(), own);
+      }
+    }
+    for (Join join : rows.joins()) {
+      if (join.path().equals(column.path())) {
+        return new SourceColumn(
+            List.of(join.path().equals(own) ? "" : id(rows, join)), column.name(), column.type());
+      }
+    }
+    return column;
+  }
+
+  private String id(Dataset rows, Join join) {
+    List<Object> meaning =
+        List.of(
+            of(join.source()),
+            join.kind() == Join.Kind.ONE_TO_MANY,
+            resolve(rows, join.condition(), join.path()));
+    return ids.computeIfAbsent(meaning, unseen -> String.valueOf(ids.size()));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.quern.migration.impact;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.quern.history.HistoryEntry;
+import dev.quern.migration.PolicyFreeViews;
+import dev.quern.model.access.RequiredRoles;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.plan.Planner;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Views;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recent statements, planned again to learn what they use. Policies are set aside, and nothing is
+ * run.
+ */
+final class RecentQueries {
+  /** Quotes and comments are matched only to be passed over. */
+  private static final Pattern PARAMETERS =
+      Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|\\$(\\d{1,5})|\\?");
+
+  private final Planner planner;
+  private final Instant now;
+  private final List<MetricView> served;
+  private final Map<String, List<HistoryEntry>> bySql;
+  private final long unchecked;
+
+  /** Keeps those of the entries that read a view with that name in {@code changed}. */
+  RecentQueries(
+      Planner planner,
+      Instant now,
+      List<MetricView> served,
+      List<HistoryEntry> entries,
+      Set<String> changed) {
+    this.planner = planner;
+    this.now = now;
+    this.served = served;
+    this.bySql =
+        entries.stream()
+            .filter(entry -> changed.stream().anyMatch(view -> reads(entry, view)))
+            .collect(groupingBy(HistoryEntry::sql, LinkedHashMap::new, toList()));
+    Views present = PolicyFreeViews.of(served);
+    List<String> unplannable =
+        bySql.keySet().stream().filter(sql -> failure(sql, present).isPresent()).toList();
+    this.unchecked =
+        unplannable.stream().mapToLong(sql -> requireNonNull(bySql.get(sql)).size()).sum();
+    unplannable.forEach(bySql::remove);
+  }
+
+  long unchecked() {
+    return unchecked;
+  }
+
+  /** A statement uses a column if it cannot be planned without it. */
+  Impact.Use use(String viewName, @Nullable String column) {
+    Stream<List<HistoryEntry>> statements =
+        bySql.values().stream().filter(runs -> reads(runs.get(0), viewName));
+    if (column != null) {
+      Views without =
+          PolicyFreeViews.keeping(
+              served, (view, name) -> !view.name().equals(viewName) || !name.equals(column));
+      statements =
+          statements.filter(
+              runs ->
+                  mayName(runs.get(0).sql(), column)
+                      && failure(runs.get(0).sql(), without).isPresent());
+    }
+    return Impact.Use.of(statements.flatMap(List::stream));
+  }
+
+  List<Impact.Breakage> brokenBy(List<MetricView> edited) {
+    Views next = PolicyFreeViews.of(edited);
+    Map<String, List<HistoryEntry>> byError = new LinkedHashMap<>();
+    bySql.forEach(
+        (sql, runs) ->
+            failure(sql, next)
+                .ifPresent(
+                    error ->
+                        byError.computeIfAbsent(error, first -> new ArrayList<>()).addAll(runs)));
+    return byError.entrySet().stream()
+        .map(
+            each ->
+                new Impact.Breakage(
+                    each.getKey(),
+                    each.getValue().get(0).sql(),
+                    Impact.Use.of(each.getValue().stream())))
+        .toList();
+  }
+
+  private Optional<String> failure(String sql, Views views) {
+    try {
+      planner.describe(
+          sql, Collections.nCopies(parameters(sql), DataType.UNKNOWN), views, now, ZoneOffset.UTC);
+      return Optional.empty();
+    } catch (QuernException failure) {
+      return Optional.of(failure.getMessage());
+    }
+  }
+
+  private static int parameters(String sql) {
+    int count = 0;
+    for (Matcher found = PARAMETERS.matcher(sql); found.find(); ) {
+      if (found.group(1) != null) {
+        count = Math.max(count, Integer.parseInt(found.group(1)));
+      } else if (found.group().equals("?")) {
+        count++;
+      }
+    }
+    return count;
+  }
+
+  private static boolean mayName(String sql, String column) {
+    return unquoted(sql).contains(unquoted(column));
+  }
+
+  private static String unquoted(String text) {
+    return text.replace("\"", "").replace("`", "").toLowerCase(Locale.ROOT);
+  }
+
+  private static boolean reads(HistoryEntry entry, String view) {
+    return entry.routes().stream().anyMatch(route -> route.view().equalsIgnoreCase(view));
+  }
+}

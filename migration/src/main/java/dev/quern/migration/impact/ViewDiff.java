@@ -1,0 +1,207 @@
+package dev.quern.migration.impact;
+
+import com.google.common.collect.Sets;
+import dev.quern.migration.impact.ViewChange.Kind;
+import dev.quern.model.access.RequiredRoles;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.render.Dialect;
+import dev.quern.rewriter.rollup.FinalValues;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Policies;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds how two versions of a view differ once compiled. Spelling, order and comments do not count.
+ */
+public final class ViewDiff {
+  /** A dimension or a measure. */
+  private record Member(String name, String role, Expr value, RequiredRoles requiredRoles) {}
+
+  private final MetricView before;
+  private final MetricView after;
+  private final Canonicalizer meanings;
+  private final List<ViewChange> changes = new ArrayList<>();
+
+  private ViewDiff(MetricView before, MetricView after, Dialect dialect) {
+    this.before = before;
+    this.after = after;
+    this.meanings = new Canonicalizer(dialect);
+  }
+
+  public static List<ViewChange> between(MetricView before, MetricView after, Dialect dialect) {
+    var diff = new ViewDiff(before, after, dialect);
+    diff.compareRows();
+    diff.compareMembers();
+    diff.compareUpkeep();
+    return diff.changes;
+  }
+
+  private void compareRows() {
+    if (differs(view -> meanings.of(view.dataset().source()))) {
+      add(null, Kind.MEANING, "its source changes, and with it every column");
+    }
+    if (differs(
+        view ->
+            meanings.of(
+                view,
+                Stream.concat(view.dataset().filter().stream(), view.changingFilter().stream())
+                    .toList()))) {
+      add(null, Kind.MEANING, "its filter changes, and with it every column");
+    }
+    if (differs(view -> meanings.of(view, view.access().rowFilter()))) {
+      add(
+          null,
+          Kind.POLICY,
+          before.access().rowFilter().isEmpty()
+              ? "it gains a row filter"
+              : after.access().rowFilter().isEmpty()
+                  ? "it loses its row filter"
+                  : "its row filter changes");
+    }
+    compareRoles(null, before.access().requiredRoles(), after.access().requiredRoles());
+  }
+
+  private void compareMembers() {
+    Map<String, Member> old = members(before);
+    Map<String, Member> next = members(after);
+    List<Member> added =
+        next.values().stream().filter(member -> !old.containsKey(member.name())).toList();
+    for (Member was : old.values()) {
+      Member is = next.get(was.name());
+      if (is == null) {
+        String heir =
+            added.stream()
+                .filter(other -> other.value().equals(was.value()))
+                .findFirst()
+                .map(other -> "; the new '" + other.name() + "' means the same")
+                .orElse("");
+        add(was.name(), Kind.REMOVED, "the " + was.role() + " is removed" + heir);
+      } else {
+        compare(was, is);
+      }
+    }
+    added.forEach(member -> add(member.name(), Kind.ADDED, "a new " + member.role()));
+  }
+
+  private void compare(Member was, Member is) {
+    if (!was.role().equals(is.role())) {
+      add(was.name(), Kind.MEANING, "the " + was.role() + " becomes a " + is.role());
+    } else if (!was.value().equals(is.value())) {
+      DataType from = was.value().type();
+      DataType to = is.value().type();
+      add(
+          was.name(),
+          Kind.MEANING,
+          "the "
+              + was.role()
+              + " is computed differently"
+              + (from.equals(to) ? "" : ", and its type goes from " + from + " to " + to));
+      if (was.value().readsViewer() || is.value().readsViewer()) {
+        add(
+            was.name(),
+            Kind.POLICY,
+            is.value().readsViewer() ? "its mask is new or changed" : "it loses its mask");
+      }
+    }
+    compareRoles(was.name(), was.requiredRoles(), is.requiredRoles());
+  }
+
+  private void compareRoles(@Nullable String column, RequiredRoles was, RequiredRoles is) {
+    if (!was.equals(is)) {
+      add(column, Kind.POLICY, "it is open to " + audience(is) + " instead of " + audience(was));
+    }
+  }
+
+  private void compareUpkeep() {
+    if (differs(MetricView::maxStaleness)) {
+      add(
+          null,
+          Kind.FRESHNESS,
+          "max_staleness goes from %ss to %ss"
+              .formatted(before.maxStaleness().toSeconds(), after.maxStaleness().toSeconds()));
+    }
+    if (differs(view -> view.definition().materialization().mode())) {
+      add(
+          null,
+          Kind.FRESHNESS,
+          "its mode becomes "
+              + after.definition().materialization().mode().name().toLowerCase(Locale.ROOT));
+    }
+    Map<String, List<Column>> old = published(before);
+    Map<String, List<Column>> next = published(after);
+    old.forEach(
+        (name, columns) -> {
+          if (!columns.equals(next.get(name))) {
+            add(
+                null,
+                Kind.PUBLISHING,
+                name
+                    + (next.containsKey(name)
+                        ? " changes its columns"
+                        : " is no longer published"));
+          }
+        });
+    Sets.difference(next.keySet(), old.keySet())
+        .forEach(
+            name ->
+                add(
+                    null,
+                    Kind.PUBLISHING,
+                    name
+                        + " is published"
+                        + (Policies.guard(after) ? ", without the view's policies" : "")));
+  }
+
+  private Map<String, Member> members(MetricView view) {
+    Map<String, Member> members = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    view.dimensions()
+        .forEach(
+            each ->
+                members.put(
+                    each.name(),
+                    new Member(
+                        each.name(),
+                        "dimension",
+                        meanings.of(view, each.expr()),
+                        each.requiredRoles())));
+    view.measures()
+        .forEach(
+            each ->
+                members.put(
+                    each.name(),
+                    new Member(
+                        each.name(),
+                        "measure",
+                        meanings.of(view, each.formula()),
+                        each.requiredRoles())));
+    return members;
+  }
+
+  private boolean differs(Function<MetricView, Object> aspect) {
+    return !aspect.apply(before).equals(aspect.apply(after));
+  }
+
+  private void add(@Nullable String column, Kind kind, String detail) {
+    changes.add(new ViewChange(before.name(), column, kind, detail));
+  }
+
+  private static Map<String, List<Column>> published(MetricView view) {
+    Map<String, List<Column>> columns = new TreeMap<>();
+    FinalValues.publishedBy(view)
+        .forEach(values -> columns.put(values.publishing().target().toString(), values.columns()));
+    return columns;
+  }
+
+  private static String audience(RequiredRoles requiredRoles) {
+    return requiredRoles.equals(RequiredRoles.NONE) ? "everyone" : "role " + requiredRoles;
+  }
+}

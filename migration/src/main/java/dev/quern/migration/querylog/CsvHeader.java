@@ -1,0 +1,162 @@
+package dev.quern.migration.querylog;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Which columns of a CSV log say what, under the names that warehouses give them. */
+record CsvHeader(int linesAbove, char delimiter, List<String> names) {
+  private static final int MOST_TITLE_LINES = 20;
+  private static final Pattern SQL = Pattern.compile("(?i)\\s*(\\(|--|/\\*|(select|with)\\b).*");
+  private static final List<String> TEXT =
+      List.of(
+          "query",
+          "query_text",
+          "querytext",
+          "sql",
+          "sql_text",
+          "statement",
+          "statement_text",
+          "query_sql",
+          "metadata_query",
+          "query_string",
+          "text");
+
+  /** The best first. All are of a row's calls together, but for the means. */
+  private static final List<String> DURATION =
+      List.of(
+          "total_exec_time",
+          "total_time",
+          "mean_exec_time",
+          "mean_time",
+          "avg_exec_time",
+          "avg_time",
+          "total_duration",
+          "mean_duration",
+          "avg_duration",
+          "duration",
+          "query_duration",
+          "total_elapsed_time",
+          "elapsed_time",
+          "elapsed",
+          "wall_time",
+          "statistics_wall_time",
+          "execution_time",
+          "exec_time",
+          "query_time",
+          "run_time",
+          "runtime",
+          "latency",
+          "time");
+
+  /**
+   * @param unit in milliseconds, for values that name none
+   */
+  record Timing(int column, double unit, boolean isMean) {}
+
+  /** Empty if SQL comes before any line that names a column of statements. */
+  static Optional<CsvHeader> among(List<String> lines) {
+    for (int i = 0; i < Math.min(lines.size(), MOST_TITLE_LINES); i++) {
+      if (SQL.matcher(lines.get(i)).matches()) {
+        break;
+      }
+      for (char delimiter : ",;\t|".toCharArray()) {
+        var header =
+            new CsvHeader(
+                i,
+                delimiter,
+                Splitter.on(delimiter).splitToStream(lines.get(i)).map(CsvHeader::plain).toList());
+        if (header.text() >= 0) {
+          return Optional.of(header);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** {@code "Wall Time (ms)"} and {@code wallTimeMs} are {@code wall_time_ms}. */
+  private static String plain(String name) {
+    return name.replaceAll("(?<=[a-z])(?=[A-Z])", "_")
+        .toLowerCase(Locale.ROOT)
+        .replaceAll("[^\\p{L}\\d]+", "_")
+        .replaceAll("^_|_$", "");
+  }
+
+  int text() {
+    return first(TEXT);
+  }
+
+  /** Whether a cell repeats the heading of the statements, as in exports put end to end. */
+  boolean namesText(String cell) {
+    String heading = names.get(text());
+    return cell.length() < 2 * heading.length() && plain(cell).equals(heading);
+  }
+
+  int calls() {
+    return first(List.of("calls", "count", "executions", "execution_count", "query_count", "runs"));
+  }
+
+  int state() {
+    return first(List.of("state", "query_state", "execution_status", "status"));
+  }
+
+  int start() {
+    return first(
+        List.of(
+            "started",
+            "execution_start_time",
+            "start_time",
+            "started_at",
+            "created",
+            "create_time"));
+  }
+
+  int end() {
+    return first(List.of("end", "end_time", "ended", "ended_at", "finished", "finished_at"));
+  }
+
+  Optional<Timing> timing() {
+    for (String known : DURATION) {
+      for (int column = 0; column < names.size(); column++) {
+        String name = names.get(column);
+        Optional<Double> unit =
+            name.equals(known) && !known.equals("time")
+                ? Optional.of(1.0)
+                : name.startsWith(known + "_")
+                    ? CsvValues.unit(name.substring(name.lastIndexOf('_') + 1))
+                    : Optional.empty();
+        if (unit.isPresent()) {
+          return Optional.of(new Timing(column, unit.get(), known.matches("(mean|avg)_.*")));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Says where durations are read, since a unit that was assumed may be wrong. */
+  String describe() {
+    return "CSV, with "
+        + timing()
+            .map(
+                timing ->
+                    "durations in column "
+                        + names.get(timing.column())
+                        + (DURATION.contains(names.get(timing.column()))
+                            ? ", as milliseconds unless they name a unit"
+                            : ""))
+            .orElse(
+                start() >= 0 && end() >= 0
+                    ? "durations from column " + names.get(start()) + " to " + names.get(end())
+                    : "no durations");
+  }
+
+  private int first(List<String> known) {
+    return known.stream()
+        .mapToInt(names::indexOf)
+        .filter(column -> column >= 0)
+        .findFirst()
+        .orElse(-1);
+  }
+}

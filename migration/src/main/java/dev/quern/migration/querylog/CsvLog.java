@@ -1,0 +1,158 @@
+package dev.quern.migration.querylog;
+
+import dev.quern.history.Demand;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/** Reads a log that has a row for each run of a statement, or for all its runs. */
+final class CsvLog {
+  private static final Set<String> EMPTY = Set.of("", "null", "\\n", "na", "n/a", "nan", "-");
+
+  /** What spreadsheets and SQL clients write where a statement would be, in rows of their own. */
+  private static final Pattern SUMMARY =
+      Pattern.compile(
+          "[(*=\\d ]*((grand|overall|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt\\p{L}*|average|avg|mean|all|rows?)\\b[^;]{0,30}");
+
+  private final CsvHeader header;
+  private final StatementCounter tally;
+  private final int text;
+  private final int calls;
+  private final int state;
+  private final int start;
+  private final int end;
+  private final Optional<CsvHeader.Timing> timing;
+
+  CsvLog(CsvHeader header, StatementCounter tally) {
+    this.header = header;
+    this.tally = tally;
+    this.text = header.text();
+    this.calls = header.calls();
+    this.state = header.state();
+    this.start = header.start();
+    this.end = header.end();
+    this.timing = header.timing();
+  }
+
+  void read(LogText log) throws IOException {
+    var lines = new BufferedReader(log);
+    int skipped = header.linesAbove() + 1;
+    for (int i = 0; i < skipped; i++) {
+      lines.readLine();
+    }
+    CSVParser parser =
+        CSVFormat.RFC4180
+            .builder()
+            .setDelimiter(header.delimiter())
+            .setIgnoreSurroundingSpaces(true)
+            .get()
+            .parse(lines);
+    long line = skipped + 1L;
+    try {
+      for (CSVRecord row : parser) {
+        if (!isLayout(row)) {
+          add(row, line);
+        }
+        line = skipped + parser.getCurrentLineNumber() + 1;
+        log.beginEntry(line);
+      }
+    } catch (UncheckedIOException failure) {
+      if (failure.getCause() instanceof CSVException) {
+        throw LogText.fault(line, "starts a row whose double quotes do not pair up");
+      }
+      throw failure.getCause();
+    }
+  }
+
+  /** A total, a rule, a count of rows, a repeated header, or nothing: no run of any statement. */
+  private boolean isLayout(CSVRecord row) {
+    if (row.size() <= text) {
+      return row.stream().allMatch(CsvLog::isNoStatement);
+    }
+    return isNoStatement(row.get(text)) || header.namesText(row.get(text));
+  }
+
+  private static boolean isNoStatement(String cell) {
+    String words = cell.strip().toLowerCase(Locale.ROOT);
+    return EMPTY.contains(words)
+        || words.codePoints().noneMatch(Character::isLetter)
+        || SUMMARY.matcher(words).matches();
+  }
+
+  private void add(CSVRecord row, long line) {
+    if (row.size() <= text
+        || row.stream().skip(header.names().size()).anyMatch(cell -> !cell.isBlank())) {
+      tally.skip(
+          "the row's fields do not fit the header",
+          new LoggedStatement(
+              String.join(String.valueOf(header.delimiter()), row), line, 1, Duration.ZERO));
+      return;
+    }
+    long count = cell(row, calls, line, "a count", CsvValues::count).orElse(1L);
+    var run =
+        new LoggedStatement(
+            row.get(text),
+            line,
+            count,
+            Duration.of(Math.round(1e3 * millis(row, count, line)), ChronoUnit.MICROS));
+    if (count == 0) {
+      return;
+    }
+    if (cell(row, state, line, "text", word -> word.matches("(?i)fail.*|cancel.*|error"))
+            .orElse(false)
+        && run.time().compareTo(Demand.LONG_ATTEMPT) < 0) {
+      tally.skip("failed in the warehouse", run);
+    } else {
+      tally.add(run);
+    }
+  }
+
+  private double millis(CSVRecord row, long count, long line) {
+    if (timing.isPresent()) {
+      CsvHeader.Timing from = timing.get();
+      return cell(
+                  row,
+                  from.column(),
+                  line,
+                  "a duration",
+                  cell -> CsvValues.millis(cell, from.unit(), header.delimiter()))
+              .orElse(0.0)
+          * (from.isMean() ? count : 1);
+    }
+    String time = "a time such as 2025-01-31 14:00:00";
+    return cell(row, end, line, time, CsvValues::time)
+        .flatMap(
+            ended ->
+                cell(row, start, line, time, CsvValues::time)
+                    .map(started -> Duration.between(started, ended)))
+        .map(taken -> (double) Math.max(0, taken.toMillis()))
+        .orElse(0.0);
+  }
+
+  private <T> Optional<T> cell(
+      CSVRecord row, int column, long line, String wanted, Function<String, T> reading) {
+    String cell = column < 0 || column >= row.size() ? "" : row.get(column).strip();
+    try {
+      return EMPTY.contains(cell.toLowerCase(Locale.ROOT))
+          ? Optional.empty()
+          : Optional.of(reading.apply(cell));
+    } catch (NumberFormatException | DateTimeException | ArithmeticException unreadable) {
+      throw LogText.fault(
+          line,
+          "has '%.40s' in column %s, which is not %s"
+              .formatted(cell, header.names().get(column), wanted));
+    }
+  }
+}
