@@ -17,10 +17,6 @@
       <artifactId>materializer</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.quern</groupId>
-      <artifactId>bi-adapters</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>${commons-csv.version}</version>

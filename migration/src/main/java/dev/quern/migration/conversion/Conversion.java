@@ -76,7 +76,7 @@ public final class Conversion {
       Location location = new Location(file, statement.line());
       if (statement.kind() == ScriptStatement.Kind.OTHER) {
         refused.add(new Fault(location, "It is not a SELECT, CREATE ... AS or INSERT ... SELECT"));
-      } else if (statement.deletesSomeRows()) {
+      } else if (statement.kind() == ScriptStatement.Kind.PARTIAL_DELETE) {
         refused.add(
             new Fault(
                 location,

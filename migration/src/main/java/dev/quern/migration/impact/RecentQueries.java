@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 
 import dev.quern.history.HistoryEntry;
 import dev.quern.migration.PolicyFreeViews;
-import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.plan.Planner;

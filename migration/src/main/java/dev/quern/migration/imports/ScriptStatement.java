@@ -1,11 +1,25 @@
 package dev.quern.migration.imports;
 
-import static dev.quern.migration.imports.Spelling.word;
-
+import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
+import dev.quern.sql.Language;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlLexer;
+import dev.quern.sql.SqlParser;
+import dev.quern.sql.SqlParser.InsertSelectContext;
+import dev.quern.sql.SqlParser.IntoContext;
+import dev.quern.sql.SqlParser.TargetContext;
+import dev.quern.sql.SqlText;
+import dev.quern.sql.scan.ScannedStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,140 +32,115 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScriptStatement(
     Kind kind, int line, @Nullable TableName target, List<String> columns, String sql) {
-  private static final String HOUSEKEEPING =
-      "create|drop|alter|truncate|delete|grant|revoke|comment|analyze|vacuum|refresh|begin|start|commit|end|set|reset|use";
+  private static final Set<String> HOUSEKEEPING =
+      Set.of(
+          "create drop alter truncate delete grant revoke comment analyze vacuum refresh begin start commit end set reset use"
+              .split(" "));
 
   /** What a statement does with its query. */
   public enum Kind {
     SELECT,
+    /** The target's columns take the query's names. */
     CREATE,
+    /** The target's columns are filled by position. */
     INSERT,
-    /** It has none and computes nothing, like DROP, GRANT or CREATE INDEX. */
+    /** It has no query and computes nothing, like DROP, GRANT or CREATE INDEX. */
     HOUSEKEEPING,
+    /** It deletes some of a table's rows, where a rebuild would delete all. */
+    PARTIAL_DELETE,
     OTHER
   }
 
-  /** The statements of a text, in order. Nothing in it is an error yet. */
+  /** Returns the statements of a script in order. Their queries are not parsed, so none fails. */
   public static List<ScriptStatement> split(String script) {
     List<ScriptStatement> statements = new ArrayList<>();
-    List<? extends Token> tokens = Spelling.tokens(script);
-    int start = 0;
-    for (int i = 0; i <= tokens.size(); i++) {
-      if (i == tokens.size() || word(tokens, i).equals(";")) {
-        if (i > start) {
-          statements.add(of(tokens.subList(start, i)));
-        }
-        start = i + 1;
+    int[] characters = script.codePoints().toArray();
+    int counted = 0;
+    int linesBefore = 0;
+    for (SqlText text : SqlText.of(script, Language.QUERY).statements()) {
+      while (counted < text.offset()) {
+        linesBefore += characters[counted++] == '\n' ? 1 : 0;
       }
+      ScriptStatement read = read(text);
+      statements.add(
+          new ScriptStatement(
+              read.kind, linesBefore + read.line, read.target, read.columns, read.sql));
     }
     return statements;
   }
 
-  /** Whether it deletes some of a table's rows, where a rebuild would delete all. */
-  public boolean deletesSomeRows() {
-    List<? extends Token> tokens = Spelling.tokens(sql);
-    return word(tokens, 0).equals("delete") && outermost(tokens, "where") > 0;
+  private static ScriptStatement read(SqlText text) {
+    return parse(text, SqlParser::createAs)
+        .map(create -> filling(Kind.CREATE, create.target(), create.queryText()))
+        .or(() -> parse(text, SqlParser::insertSelect).map(ScriptStatement::insert))
+        .or(() -> parse(text, SqlParser::selectInto).map(select -> selectInto(text, select.into())))
+        .orElseGet(() -> withoutTarget(text));
   }
 
-  private static ScriptStatement of(List<? extends Token> tokens) {
-    String verb = word(tokens, 0);
-    int as = verb.equals("create") ? outermost(tokens, "as") : -1;
-    int noun = Math.max(outermost(tokens, "table"), outermost(tokens, "view"));
-    if (as > 0 && noun > 0 && noun + 1 < as && as + 1 < tokens.size()) {
-      int name = noun + (word(tokens, noun + 1).equals("if") ? 4 : 1);
-      return filling(Kind.CREATE, tokens, name, as + 1);
-    }
-    if (verb.equals("insert")) {
-      int name = word(tokens, 2).equals("table") ? 3 : 2;
-      for (int i = name + 1; i < tokens.size(); i++) {
-        if (word(tokens, word(tokens, i).equals("(") ? i + 1 : i).matches("select|with")) {
-          // DuckDB's BY NAME takes the query's names, as CREATE does.
-          return filling(
-              word(tokens, i - 2).equals("by") && word(tokens, i - 1).equals("name")
-                  ? Kind.CREATE
-                  : Kind.INSERT,
-              tokens,
-              name,
-              i);
-        }
-      }
-    }
-    int into = verb.matches("select|with") ? outermost(tokens, "into") : -1;
-    int from = outermost(tokens, "from");
-    if (into > 0 && from > into + 1 && !word(tokens, into - 1).equals("insert")) {
-      return selectInto(tokens, into, from);
-    }
-    Kind kind =
-        verb.matches("select|with|\\(")
-            ? Kind.SELECT
-            : verb.matches(HOUSEKEEPING) ? Kind.HOUSEKEEPING : Kind.OTHER;
+  private static ScriptStatement insert(InsertSelectContext insert) {
+    boolean byName = insert.matching != null && Quoting.name(insert.matching).equals("name");
+    return filling(byName ? Kind.CREATE : Kind.INSERT, insert.target(), insert.insertedQuery());
+  }
+
+  private static ScriptStatement filling(Kind kind, TargetContext target, ParserRuleContext query) {
     return new ScriptStatement(
         kind,
-        tokens.get(0).getLine(),
-        null,
-        List.of(),
-        Spelling.between(tokens.get(0), tokens.get(tokens.size() - 1)));
+        query.getStart().getLine(),
+        table(target),
+        target.targetColumn().stream().map(column -> name(column.getStart())).toList(),
+        between(query.getStart(), query.getStop()));
   }
 
-  /** PostgreSQL's other way to write CREATE TABLE AS. */
-  private static ScriptStatement selectInto(List<? extends Token> tokens, int into, int from) {
-    int name = into + 1;
-    while (name + 1 < from && word(tokens, name).matches("temp|temporary|unlogged|table")) {
-      name++;
-    }
-    ScriptStatement whole = filling(Kind.CREATE, tokens, name, 0);
-    int start = Spelling.between(tokens.get(0), tokens.get(into)).length() - "into".length();
-    int end = Spelling.between(tokens.get(0), tokens.get(from - 1)).length();
-    String blank = whole.sql.substring(start, end).replaceAll("\\S", " ");
+  /** Blanks take the place of the INTO clause, so that errors keep their lines. */
+  private static ScriptStatement selectInto(SqlText text, IntoContext into) {
+    Token first = text.tokens().get(0);
+    String clause = between(into.getStart(), into.getStop());
+    int end = between(first, into.getStop()).length();
+    var query = new StringBuilder(whole(text));
+    query.replace(end - clause.length(), end, clause.replaceAll("\\S", " "));
     return new ScriptStatement(
-        Kind.CREATE,
-        whole.line,
-        whole.target,
-        List.of(),
-        new StringBuilder(whole.sql).replace(start, end, blank).toString());
+        Kind.CREATE, first.getLine(), table(into.target()), List.of(), query.toString());
   }
 
-  private static ScriptStatement filling(
-      Kind kind, List<? extends Token> tokens, int name, int query) {
-    List<String> parts = new ArrayList<>(List.of(unquoted(word(tokens, name))));
-    int next = name + 1;
-    for (; word(tokens, next).equals("."); next += 2) {
-      parts.add(unquoted(word(tokens, next + 1)));
+  private static ScriptStatement withoutTarget(SqlText text) {
+    var scanned = new ScannedStatement(text.text());
+    Kind kind;
+    if (scanned.isQuery()) {
+      kind = Kind.SELECT;
+    } else if (parse(text, SqlParser::deleteWhere).isPresent()) {
+      kind = Kind.PARTIAL_DELETE;
+    } else {
+      kind = scanned.startsWithAny(HOUSEKEEPING) ? Kind.HOUSEKEEPING : Kind.OTHER;
     }
-    List<String> columns = new ArrayList<>();
-    for (; next < query && word(tokens, next).equals(columns.isEmpty() ? "(" : ","); next += 2) {
-      columns.add(unquoted(word(tokens, next + 1)));
-    }
-    int last = tokens.size() - 1;
-    int with = last - (word(tokens, last - 1).equals("no") ? 2 : 1);
-    if (with > query && word(tokens, with).equals("with") && word(tokens, last).equals("data")) {
-      last = with - 1;
-    }
-    return new ScriptStatement(
-        kind,
-        tokens.get(query).getLine(),
-        new TableName(parts),
-        columns,
-        Spelling.between(tokens.get(query), tokens.get(last)));
+    return new ScriptStatement(kind, text.tokens().get(0).getLine(), null, List.of(), whole(text));
   }
 
-  /** The first place of a word outside all parentheses, or -1. */
-  private static int outermost(List<? extends Token> tokens, String sought) {
-    int depth = 0;
-    for (int i = 0; i < tokens.size(); i++) {
-      String word = word(tokens, i);
-      depth += word.equals("(") ? 1 : word.equals(")") ? -1 : 0;
-      if (depth == 0 && word.equals(sought)) {
-        return i;
-      }
+  private static <T extends ParserRuleContext> Optional<T> parse(
+      SqlText text, Function<SqlParser, T> rule) {
+    try {
+      return Optional.of(text.parse(rule));
+    } catch (QuernException anotherKind) {
+      return Optional.empty();
     }
-    return -1;
   }
 
-  private static String unquoted(String name) {
-    return name.matches("(?s)([\"`]).+\\1")
-        ? name.substring(1, name.length() - 1)
-            .replace(name.substring(0, 1).repeat(2), name.substring(0, 1))
-        : name;
+  private static TableName table(TargetContext target) {
+    return new TableName(target.parts.stream().map(ScriptStatement::name).toList());
+  }
+
+  /** Any token may stand for a name here, so only one in plain, closed quotes is unquoted. */
+  private static String name(Token name) {
+    String text = name.getText().toLowerCase(Locale.ROOT);
+    return name.getType() == SqlLexer.QUOTED_NAME && !text.startsWith("u")
+        ? Quoting.name(text)
+        : text;
+  }
+
+  private static String whole(SqlText text) {
+    return between(text.tokens().get(0), text.tokens().get(text.tokens().size() - 1));
+  }
+
+  private static String between(Token first, Token last) {
+    return first.getInputStream().getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
   }
 }

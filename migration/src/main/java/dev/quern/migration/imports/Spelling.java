@@ -17,13 +17,6 @@ final class Spelling {
     return new SqlGrammarLexer(CharStreams.fromString(sql)).getAllTokens();
   }
 
-  /** The text from one token to another, with its comments and line breaks. */
-  static String between(Token first, Token last) {
-    return first
-        .getInputStream()
-        .getText(org.antlr.v4.runtime.misc.Interval.of(first.getStartIndex(), last.getStopIndex()));
-  }
-
   /** The token at an index in lower case, or empty text if there is none. */
   static String word(List<? extends Token> tokens, int index) {
     return index < 0 || index >= tokens.size()

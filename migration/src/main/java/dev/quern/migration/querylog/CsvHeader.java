@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Which columns of a CSV log say what, under the names that warehouses give them. */
+/** The header of a CSV log. It finds each column under the names that warehouses give it. */
 record CsvHeader(int linesAbove, char delimiter, List<String> names) {
   private static final int MOST_TITLE_LINES = 20;
   private static final Pattern SQL = Pattern.compile("(?i)\\s*(\\(|--|/\\*|(select|with)\\b).*");
@@ -24,7 +24,7 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
           "query_string",
           "text");
 
-  /** The best first. All are of a row's calls together, but for the means. */
+  /** Lists the best first. Except for the means, each covers all of a row's calls together. */
   private static final List<String> DURATION =
       List.of(
           "total_exec_time",
@@ -52,12 +52,14 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
           "time");
 
   /**
-   * @param unit in milliseconds, for values that name none
+   * The column of durations.
+   *
+   * @param unit the milliseconds in one unit, for values that do not name theirs
    */
   record Timing(int column, double unit, boolean isMean) {}
 
-  /** Empty if SQL comes before any line that names a column of statements. */
-  static Optional<CsvHeader> among(List<String> lines) {
+  /** Finds the line that names a column of statements, unless SQL comes before it. */
+  static Optional<CsvHeader> find(List<String> lines) {
     for (int i = 0; i < Math.min(lines.size(), MOST_TITLE_LINES); i++) {
       if (SQL.matcher(lines.get(i)).matches()) {
         break;
@@ -76,7 +78,7 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
     return Optional.empty();
   }
 
-  /** {@code "Wall Time (ms)"} and {@code wallTimeMs} are {@code wall_time_ms}. */
+  /** Turns {@code "Wall Time (ms)"} and {@code wallTimeMs} into {@code wall_time_ms}. */
   private static String plain(String name) {
     return name.replaceAll("(?<=[a-z])(?=[A-Z])", "_")
         .toLowerCase(Locale.ROOT)
@@ -88,7 +90,7 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
     return first(TEXT);
   }
 
-  /** Whether a cell repeats the heading of the statements, as in exports put end to end. */
+  /** Returns whether a cell repeats the heading of the statements, as in concatenated exports. */
   boolean namesText(String cell) {
     String heading = names.get(text());
     return cell.length() < 2 * heading.length() && plain(cell).equals(heading);

@@ -21,13 +21,13 @@ import org.apache.commons.csv.CSVRecord;
 final class CsvLog {
   private static final Set<String> EMPTY = Set.of("", "null", "\\n", "na", "n/a", "nan", "-");
 
-  /** What spreadsheets and SQL clients write where a statement would be, in rows of their own. */
+  /** Matches the totals and row counts that spreadsheets and SQL clients add to an export. */
   private static final Pattern SUMMARY =
       Pattern.compile(
           "[(*=\\d ]*((grand|overall|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt\\p{L}*|average|avg|mean|all|rows?)\\b[^;]{0,30}");
 
   private final CsvHeader header;
-  private final StatementCounter tally;
+  private final StatementCounter counter;
   private final int text;
   private final int calls;
   private final int state;
@@ -35,9 +35,9 @@ final class CsvLog {
   private final int end;
   private final Optional<CsvHeader.Timing> timing;
 
-  CsvLog(CsvHeader header, StatementCounter tally) {
+  CsvLog(CsvHeader header, StatementCounter counter) {
     this.header = header;
-    this.tally = tally;
+    this.counter = counter;
     this.text = header.text();
     this.calls = header.calls();
     this.state = header.state();
@@ -46,7 +46,7 @@ final class CsvLog {
     this.timing = header.timing();
   }
 
-  void read(LogText log) throws IOException {
+  void read(BoundedLogReader log) throws IOException {
     var lines = new BufferedReader(log);
     int skipped = header.linesAbove() + 1;
     for (int i = 0; i < skipped; i++) {
@@ -70,13 +70,13 @@ final class CsvLog {
       }
     } catch (UncheckedIOException failure) {
       if (failure.getCause() instanceof CSVException) {
-        throw LogText.fault(line, "starts a row whose double quotes do not pair up");
+        throw BoundedLogReader.fault(line, "starts a row whose double quotes do not pair up");
       }
       throw failure.getCause();
     }
   }
 
-  /** A total, a rule, a count of rows, a repeated header, or nothing: no run of any statement. */
+  /** Returns whether a row is a total, a rule, a row count, a repeated header or empty. */
   private boolean isLayout(CSVRecord row) {
     if (row.size() <= text) {
       return row.stream().allMatch(CsvLog::isNoStatement);
@@ -94,7 +94,7 @@ final class CsvLog {
   private void add(CSVRecord row, long line) {
     if (row.size() <= text
         || row.stream().skip(header.names().size()).anyMatch(cell -> !cell.isBlank())) {
-      tally.skip(
+      counter.skip(
           "the row's fields do not fit the header",
           new LoggedStatement(
               String.join(String.valueOf(header.delimiter()), row), line, 1, Duration.ZERO));
@@ -113,9 +113,9 @@ final class CsvLog {
     if (cell(row, state, line, "text", word -> word.matches("(?i)fail.*|cancel.*|error"))
             .orElse(false)
         && run.time().compareTo(Demand.LONG_ATTEMPT) < 0) {
-      tally.skip("failed in the warehouse", run);
+      counter.skip("failed in the warehouse", run);
     } else {
-      tally.add(run);
+      counter.add(run);
     }
   }
 
@@ -149,7 +149,7 @@ final class CsvLog {
           ? Optional.empty()
           : Optional.of(reading.apply(cell));
     } catch (NumberFormatException | DateTimeException | ArithmeticException unreadable) {
-      throw LogText.fault(
+      throw BoundedLogReader.fault(
           line,
           "has '%.40s' in column %s, which is not %s"
               .formatted(cell, header.names().get(column), wanted));

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The numbers, durations and times in a log's cells. Each throws if the text is not one. */
+/** Parses the counts, durations and times in a CSV log. Each method throws on other text. */
 final class CsvValues {
   private static final Pattern AMOUNT =
       Pattern.compile("([\\d.,' ]*\\d\\.?(?:e[+-]?\\d+)?) *(\\p{L}*)");
@@ -15,12 +15,12 @@ final class CsvValues {
   private static final Pattern TIME =
       Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?).*");
 
-  /** Keeps sums of any log within a long. */
+  /** Keeps the sums over any log within a long. */
   private static final double LARGEST = 1e13;
 
   private CsvValues() {}
 
-  /** The milliseconds in a unit. */
+  /** Returns how many milliseconds a unit has. */
   static Optional<Double> unit(String name) {
     return Optional.ofNullable(
         switch (name) {
@@ -44,7 +44,7 @@ final class CsvValues {
                     digits(cell).replaceFirst("[.,]0{1,2}$", "").replaceAll("[.,](?=\\d{3})", "")));
   }
 
-  /** Such as {@code 230}, {@code 1.5s}, {@code 00:00:01.5} or {@code PT1.5S}. */
+  /** Parses a duration such as {@code 230}, {@code 1.5s}, {@code 00:00:01.5} or {@code PT1.5S}. */
   static double millis(String cell, double unitIfNone, char delimiter) {
     String text = cell.toLowerCase(Locale.ROOT).replaceAll("\\p{Z}", " ");
     Matcher clock = CLOCK.matcher(text);
@@ -65,7 +65,7 @@ final class CsvValues {
     return bounded(number(digits(amount.group(1)), delimiter) * unit);
   }
 
-  /** Both ends of a run are on one clock, so the zone is left aside. */
+  /** Ignores the time zone, since the start and end of a run have the same one. */
   static LocalDateTime time(String cell) {
     Matcher time = TIME.matcher(cell);
     return LocalDateTime.parse(time.matches() ? time.group(1) + "T" + time.group(2) : cell);
@@ -86,7 +86,7 @@ final class CsvValues {
     return cell.replaceAll("[\\p{Z}']", "");
   }
 
-  static double bounded(double value) {
+  private static double bounded(double value) {
     if (value < 0 || value > LARGEST) {
       throw new NumberFormatException();
     }

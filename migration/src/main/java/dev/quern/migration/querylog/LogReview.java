@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a log asks of the views, what would serve it, and what in it matches none.
+ * What a log asks of the views, which rollups would serve it, and which statements match no view.
  *
  * @param queries all runs in the log, of which {@code matched} ask something of a view
  * @param seeded how many runs were added to the advisor's demand; null if that was not asked for

@@ -3,9 +3,9 @@ package dev.quern.migration.querylog;
 import java.time.Duration;
 
 /**
- * A statement, and how often and for how long in all it ran.
+ * A statement, with the number of its runs and their total time.
  *
- * @param line where the log first has it
+ * @param line where it first occurs in the log
  */
 public record LoggedStatement(String sql, long line, long calls, Duration time) {
   LoggedStatement plus(LoggedStatement other) {

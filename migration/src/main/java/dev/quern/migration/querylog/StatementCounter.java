@@ -2,13 +2,14 @@ package dev.quern.migration.querylog;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.bi.error.PgException;
+import dev.quern.sql.scan.ScannedStatement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Adds up the runs of each statement of a log, in bounded memory. */
 final class StatementCounter {
@@ -16,12 +17,10 @@ final class StatementCounter {
   private static final int MOST_STATEMENTS = 5_000;
   private static final long MOST_CHARACTERS = 8_000_000;
 
-  /**
-   * Filter values rarely matter, so further settings of them are counted with the last one kept.
-   */
-  private static final int MOST_SETTINGS = 4;
+  /** Filter values rarely matter, so runs with further ones are counted with the last variant. */
+  private static final int MOST_VARIANTS = 4;
 
-  private final Map<String, List<LoggedStatement>> byPattern = new LinkedHashMap<>();
+  private final Map<String, List<LoggedStatement>> byFingerprint = new LinkedHashMap<>();
   private final UnmatchedStatements unmatched;
   private int statements;
   private long characters;
@@ -31,26 +30,25 @@ final class StatementCounter {
   }
 
   void add(LoggedStatement run) {
-    Words words;
-    try {
-      words = new Words(run.sql());
-    } catch (PgException cutShort) {
-      skip("the text is cut short: " + cutShort.getMessage(), run);
+    var scanned = new ScannedStatement(run.sql());
+    Optional<String> unclosed = scanned.unclosed();
+    if (unclosed.isPresent()) {
+      skip("the text is cut short: unterminated " + unclosed.get(), run);
       return;
     }
-    if (!words.isQuery() || run.sql().startsWith(OWN_TAG)) {
-      skip(words.isQuery() ? "sent by Quern itself" : "not a query", run);
+    if (!scanned.isQuery() || run.sql().startsWith(OWN_TAG)) {
+      skip(scanned.isQuery() ? "sent by Quern itself" : "not a query", run);
       return;
     }
-    List<LoggedStatement> settings =
-        byPattern.computeIfAbsent(words.pattern(), any -> new ArrayList<>());
-    for (int i = 0; i < settings.size(); i++) {
-      if (i == MOST_SETTINGS - 1 || settings.get(i).sql().equals(run.sql())) {
-        settings.set(i, settings.get(i).plus(run));
+    List<LoggedStatement> variants =
+        byFingerprint.computeIfAbsent(scanned.fingerprint(), any -> new ArrayList<>());
+    for (int i = 0; i < variants.size(); i++) {
+      if (i == MOST_VARIANTS - 1 || variants.get(i).sql().equals(run.sql())) {
+        variants.set(i, variants.get(i).plus(run));
         return;
       }
     }
-    settings.add(run);
+    variants.add(run);
     statements++;
     characters += run.sql().length();
     if (statements > MOST_STATEMENTS || characters > MOST_CHARACTERS) {
@@ -63,18 +61,18 @@ final class StatementCounter {
   }
 
   List<LoggedStatement> statements() {
-    return byPattern.values().stream().flatMap(List::stream).toList();
+    return byFingerprint.values().stream().flatMap(List::stream).toList();
   }
 
   private void forgetRarest() {
     Map<String, Long> calls = new LinkedHashMap<>();
-    byPattern.forEach(
-        (pattern, settings) ->
-            calls.put(pattern, settings.stream().mapToLong(LoggedStatement::calls).sum()));
+    byFingerprint.forEach(
+        (fingerprint, variants) ->
+            calls.put(fingerprint, variants.stream().mapToLong(LoggedStatement::calls).sum()));
     Iterator<String> rarest =
         calls.keySet().stream().sorted(Comparator.comparing(calls::get)).iterator();
     while (statements > MOST_STATEMENTS / 2 || characters > MOST_CHARACTERS / 2) {
-      for (LoggedStatement rare : requireNonNull(byPattern.remove(rarest.next()))) {
+      for (LoggedStatement rare : requireNonNull(byFingerprint.remove(rarest.next()))) {
         skip("among the rarest, in a log with too many different statements to keep", rare);
         statements--;
         characters -= rare.sql().length();

@@ -4,12 +4,12 @@ import dev.quern.history.LoggedShape;
 import dev.quern.migration.PolicyFreeViews;
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.ViewMatch;
-import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
+import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.Rollup;
@@ -18,6 +18,8 @@ import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.scan.PlaceholderFiller;
+import dev.quern.sql.scan.ScannedStatement;
 import dev.quern.warehouse.NativeSql;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +37,7 @@ import java.util.function.Supplier;
  * Finds the shapes that a logged query asks of the views, in MEASURE() form or over their tables.
  */
 public final class StatementMatcher {
-  /** Of several views, the one that got furthest has the most telling reason. */
+  /** Among several views, the one that came nearest to matching gives the most useful reason. */
   private static final Comparator<QuernException> NEAREST_LAST =
       Comparator.comparing((QuernException refusal) -> refusal.code() != ErrorCode.UNKNOWN_TABLE)
           .thenComparing(
@@ -45,9 +47,9 @@ public final class StatementMatcher {
                       : ViewMatch.Stage.SOURCE);
 
   private final Views views;
-  private final Views unguarded;
+  private final Views policyFree;
   private final Catalog warehouse;
-  private final NativeSql engine;
+  private final NativeSql nativeSql;
   private final Planner planner;
   private final ZoneId zone;
   private final Instant now;
@@ -55,19 +57,24 @@ public final class StatementMatcher {
   private final Map<String, Collection<Rollup>> declared = new HashMap<>();
 
   public StatementMatcher(
-      Views views, Catalog warehouse, NativeSql engine, Planner planner, ZoneId zone, Instant now) {
+      Views views,
+      Catalog warehouse,
+      NativeSql nativeSql,
+      Planner planner,
+      ZoneId zone,
+      Instant now) {
     this.views = views;
-    this.unguarded = PolicyFreeViews.of(views.all());
+    this.policyFree = PolicyFreeViews.of(views.all());
     this.warehouse = warehouse;
-    this.engine = engine;
+    this.nativeSql = nativeSql;
     this.planner = planner;
     this.zone = zone;
     this.now = now;
   }
 
-  /** Throws a {@link QuernException} with the reason, if there is none. */
+  /** Returns at least one shape, or throws a {@link QuernException} that says why there is none. */
   List<LoggedShape> shapesOf(LoggedStatement logged) {
-    List<MetricQuery> queries = queriesOf(new Words(logged.sql()));
+    List<MetricQuery> queries = queriesOf(new ScannedStatement(logged.sql()));
     List<LoggedShape> shapes = new ArrayList<>();
     Duration each = logged.time().dividedBy(queries.size());
     for (MetricQuery query : queries) {
@@ -98,10 +105,10 @@ public final class StatementMatcher {
     return shapes;
   }
 
-  /** A view may have its table's name, so both readings are tried. */
-  private List<MetricQuery> queriesOf(Words words) {
+  /** A view may have the same name as its table, so the statement is tried over both. */
+  private List<MetricQuery> queriesOf(ScannedStatement statement) {
     List<MetricView> overItsTables =
-        words.calls("measure") || words.calls("agg")
+        statement.calls("measure") || statement.calls("agg")
             ? List.of()
             : views.all().stream()
                 .filter(
@@ -109,13 +116,14 @@ public final class StatementMatcher {
                         view.dataset().source().tables().keySet().stream()
                             .anyMatch(
                                 table ->
-                                    words.mentions(table.parts().get(table.parts().size() - 1))))
+                                    statement.mentions(
+                                        table.parts().get(table.parts().size() - 1))))
                 .toList();
     List<QuernException> refusals = new ArrayList<>();
     List<MetricQuery> plain = new ArrayList<>();
     for (MetricView view : overItsTables) {
       try {
-        plain.add(overTables(words, view));
+        plain.add(overTables(statement, view));
       } catch (QuernException refusal) {
         refusals.add(refusal);
       }
@@ -125,31 +133,40 @@ public final class StatementMatcher {
           plain.stream().filter(this::hasDeclaredRollup).findFirst().orElse(plain.get(0)));
     }
     try {
-      return overViews(words);
+      return overViews(statement);
     } catch (QuernException refusal) {
       throw refusals.stream()
           .max(NEAREST_LAST)
           .orElse(
-              views.all().stream().anyMatch(view -> words.mentions(view.name()))
-                      || words.calls("measure")
+              views.all().stream().anyMatch(view -> statement.mentions(view.name()))
+                      || statement.calls("measure")
                   ? refusal
                   : unmatched("it reads no view, nor the source of one"));
     }
   }
 
-  /** A view that lacks a filtered column may have the whole condition as a dimension. */
-  private MetricQuery overTables(Words words, MetricView view) {
+  private MetricQuery overTables(ScannedStatement statement, MetricView view) {
+    ViewDefinition definition = view.definition();
+    List<String> computed = new ArrayList<>();
+    definition.dimensions().forEach(each -> computed.add(each.expr().text()));
+    definition.measures().forEach(each -> computed.add(each.expr().text()));
+    List<String> filters = new ArrayList<>();
+    if (definition.filter() != null) {
+      filters.add(definition.filter().text());
+    }
     try {
-      return overTables(Placeholders.fill(words, view.definition(), false), view);
+      return overTables(PlaceholderFiller.fill(statement, computed, filters), view);
     } catch (ViewMatch.Mismatch mismatch) {
       if (mismatch.stage() != ViewMatch.Stage.DIMENSIONS) {
         throw mismatch;
       }
-      return overTables(Placeholders.fill(words, view.definition(), true), view);
+      // A view that lacks a filtered column may have the whole condition as a dimension.
+      filters.addAll(computed);
+      return overTables(PlaceholderFiller.fill(statement, computed, filters), view);
     }
   }
 
-  private MetricQuery overTables(Placeholders.Filled filled, MetricView view) {
+  private MetricQuery overTables(PlaceholderFiller.Filled filled, MetricView view) {
     AggregateQuery query;
     try {
       query =
@@ -157,7 +174,7 @@ public final class StatementMatcher {
               filled.sql(),
               filled.open(),
               new ViewCatalog(view, warehouse, probed),
-              engine,
+              nativeSql,
               view.zone());
     } catch (QuernException refusal) {
       throw refusal.code() == ErrorCode.UNKNOWN_TABLE
@@ -174,9 +191,9 @@ public final class StatementMatcher {
         .anyMatch(rollup -> Router.serves(rollup, query));
   }
 
-  private List<MetricQuery> overViews(Words words) {
-    Placeholders.Filled filled = Placeholders.fill(words);
-    Plan plan = planner.sketch(filled.sql(), filled.open(), unguarded, now, zone);
+  private List<MetricQuery> overViews(ScannedStatement statement) {
+    PlaceholderFiller.Filled filled = PlaceholderFiller.fill(statement, List.of(), List.of());
+    Plan plan = planner.sketch(filled.sql(), filled.open(), policyFree, now, zone);
     if (plan.metricQueries().isEmpty() || plan.isProbe()) {
       throw unmatched("it asks for no rows of a view");
     }

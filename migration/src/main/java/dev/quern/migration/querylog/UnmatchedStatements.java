@@ -10,7 +10,7 @@ public final class UnmatchedStatements {
   private static final int MOST_REASONS = 200;
   private static final int LONGEST_TEXT = 300;
 
-  /** {@code total} has the text and line of the first statement. */
+  /** A reason, with the total of its statements under the text and line of the first. */
   public record Reason(String why, LoggedStatement total) {}
 
   private final Map<String, LoggedStatement> byReason = new LinkedHashMap<>();
@@ -25,7 +25,7 @@ public final class UnmatchedStatements {
         LoggedStatement::plus);
   }
 
-  /** The most frequent first. */
+  /** Returns the reasons, the most frequent first. */
   List<Reason> reasons() {
     return byReason.entrySet().stream()
         .map(entry -> new Reason(entry.getKey(), entry.getValue()))

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A view's tables under any name that may mean them. A log's other tables are never looked up. */
+/**
+ * A catalog of just one view's tables, however fully their names are qualified. The other tables
+ * that a log names are never looked up.
+ */
 record ViewCatalog(
     MetricView view,
     Catalog warehouse,

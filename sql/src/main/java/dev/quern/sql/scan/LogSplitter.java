@@ -6,7 +6,7 @@ import dev.quern.sql.SqlLexer;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.Set;
-import java.util.function.ObjLongConsumer;
+import java.util.function.Consumer;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 
@@ -23,20 +23,26 @@ public final class LogSplitter {
   private static final Set<String> SET_OPERATORS =
       Set.of("union", "all", "distinct", "except", "intersect");
 
-  private final ObjLongConsumer<String> statements;
+  /**
+   * A statement, with any comments before it.
+   *
+   * @param line where its first token is
+   * @param endLine where the text after it begins
+   */
+  public record Entry(String sql, long line, long endLine) {}
+
+  private final Consumer<Entry> statements;
 
   /** Holds what has been read since the last complete statement. */
   private final StringBuilder pending = new StringBuilder();
 
   private long linesBeforePending;
 
-  private LogSplitter(ObjLongConsumer<String> statements) {
+  private LogSplitter(Consumer<Entry> statements) {
     this.statements = statements;
   }
 
-  /** Hands each statement to the consumer, with the line of its first token. */
-  public static void split(BufferedReader log, ObjLongConsumer<String> statements)
-      throws IOException {
+  public static void split(BufferedReader log, Consumer<Entry> statements) throws IOException {
     var splitter = new LogSplitter(statements);
     int leftOver = 0;
     for (String line = log.readLine(); line != null; line = log.readLine()) {
@@ -57,25 +63,29 @@ public final class LogSplitter {
       if (!isEndOfLog && word.unclosed().isPresent()) {
         break;
       } else if (word.is(";")) {
-        emit(statement, text(lexer, statement.start, token.getStartIndex()));
+        emit(statement, lexer, token);
         statement = new Statement(token.getStopIndex() + 1, token.getLine());
         continue;
       } else if (statement.endsBefore(word) && startsLine(lexer, token)) {
-        emit(statement, text(lexer, statement.start, token.getStartIndex()));
+        emit(statement, lexer, token);
         statement = new Statement(token.getStartIndex(), token.getLine());
       }
       statement.add(word);
     }
-    pending.delete(0, pending.offsetByCodePoints(0, statement.start));
     if (isEndOfLog) {
-      emit(statement, pending.toString());
+      emit(statement, lexer, lexer.getToken());
     }
+    pending.delete(0, pending.offsetByCodePoints(0, statement.start));
     linesBeforePending += statement.startLine - 1;
   }
 
-  private void emit(Statement statement, String text) {
+  private void emit(Statement statement, SqlLexer lexer, Token next) {
     if (statement.firstTokenLine > 0) {
-      statements.accept(text.strip(), linesBeforePending + statement.firstTokenLine);
+      statements.accept(
+          new Entry(
+              text(lexer, statement.start, next.getStartIndex()).strip(),
+              linesBeforePending + statement.firstTokenLine,
+              linesBeforePending + next.getLine()));
     }
   }
 

@@ -30,7 +30,8 @@ class LogSplitterTest {
   private static List<String> split(String log) throws IOException {
     List<String> statements = new ArrayList<>();
     LogSplitter.split(
-        new BufferedReader(new StringReader(log)), (sql, line) -> statements.add(line + " " + sql));
+        new BufferedReader(new StringReader(log)),
+        entry -> statements.add(entry.line() + " " + entry.sql()));
     return statements;
   }
 }

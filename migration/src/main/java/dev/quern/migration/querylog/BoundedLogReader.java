@@ -2,57 +2,38 @@ package dev.quern.migration.querylog;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.text.TextReader;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 
-/** A log's bytes as text, read so that no one entry can fill the memory. */
-final class LogText extends FilterReader {
+/** Reads a log, and fails before a single entry can fill the memory. */
+final class BoundedLogReader extends FilterReader {
   private static final int LONGEST_ENTRY = 4_000_000;
 
   private long sinceEntry;
   private long entryLine = 1;
 
-  private LogText(Reader text) {
+  private BoundedLogReader(Reader text) {
     super(text);
   }
 
-  /** UTF-8 or UTF-16, gzipped or not. Other encodings garble only letters beyond ASCII. */
-  static LogText of(InputStream log) throws IOException {
+  /** Opens a log, which may be gzipped. An unknown encoding garbles only letters beyond ASCII. */
+  static BoundedLogReader open(InputStream log) throws IOException {
     InputStream bytes = new BufferedInputStream(log);
-    if (start(bytes).equals("1f8b")) {
-      bytes = new BufferedInputStream(new GZIPInputStream(bytes));
-    }
-    String start = start(bytes);
-    Charset encoding =
-        start.matches("fffe|..00")
-            ? StandardCharsets.UTF_16LE
-            : start.matches("feff|00..") ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_8;
-    var text = new BufferedReader(new InputStreamReader(bytes, encoding));
-    text.mark(1);
-    if (text.read() != '\uFEFF') {
-      text.reset();
-    }
-    return new LogText(text);
-  }
-
-  private static String start(InputStream bytes) throws IOException {
     bytes.mark(2);
-    byte[] start = bytes.readNBytes(2);
+    boolean isGzipped = (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
     bytes.reset();
-    return HexFormat.of().formatHex(start);
+    return new BoundedLogReader(
+        new BufferedReader(TextReader.openLenient(isGzipped ? new GZIPInputStream(bytes) : bytes)));
   }
 
-  /** The first lines, which are then read again. */
+  /** Returns the first lines without consuming them. */
   List<String> peek() throws IOException {
     char[] start = new char[1 << 15];
     in.mark(start.length + 1);
