@@ -8,17 +8,16 @@ import static java.util.stream.Collectors.toList;
 import com.google.common.math.Quantiles;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
-import dev.quern.materializer.refresh.verification.TableVerdict;
-import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.materializer.refresh.verification.Verdict;
+import dev.quern.migration.comparison.TableCheck;
+import dev.quern.migration.comparison.TableVerdict;
+import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.boot.OpenProject;
-import dev.quern.server.draft.ProjectDrafts;
+import dev.quern.server.migration.ProjectDrafts;
 import dev.quern.server.query.QueryLimits;
-import dev.quern.server.review.TableCheck;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,7 +92,7 @@ final class MigrationBench implements Callable<Integer> {
           Quantiles.median().compute(overwrites),
           0.1);
       card.printVerdicts();
-      requireEqual(quern, dir, gold.names());
+      requireEqual(quern, gold.names());
       card.note("Each rollup equals its view, and each view the tables that it replaces.");
     }
     return 0;
@@ -150,15 +149,8 @@ final class MigrationBench implements Callable<Integer> {
     return runs;
   }
 
-  private static void requireEqual(OpenProject quern, Path dir, Set<TableName> tables) {
-    var check =
-        new TableCheck(
-            dir,
-            quern.project(),
-            quern.catalog(),
-            new Planner(),
-            quern.tableVerifier(),
-            Clock.systemUTC());
+  private static void requireEqual(OpenProject quern, Set<TableName> tables) {
+    TableCheck check = quern.tableCheck();
     Set<TableName> unchecked = new HashSet<>(tables);
     for (MetricView view : quern.project().lastLoaded().views().all()) {
       for (Verdict verdict : quern.materializer().refresh().verify(view.name())) {

@@ -6,9 +6,10 @@ import dev.quern.materializer.MaterializerEvents;
 import dev.quern.materializer.MaterializerServices;
 import dev.quern.materializer.advisor.decisions.AdvisorReport;
 import dev.quern.materializer.refresh.runs.RefreshRun;
-import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.materializer.serving.ServingService;
+import dev.quern.migration.comparison.TableCheck;
+import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
@@ -36,14 +37,13 @@ import dev.quern.server.metrics.StateGauges;
 import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.metrics.UsageMetrics;
 import dev.quern.server.metrics.WarehouseMetrics;
+import dev.quern.server.migration.ImpactCheck;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRecorder;
 import dev.quern.server.query.QueryService;
 import dev.quern.server.query.StatementPlanner;
 import dev.quern.server.query.WarmUp;
-import dev.quern.server.review.ImpactCheck;
-import dev.quern.server.review.TableCheck;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +76,6 @@ public final class OpenProject implements AutoCloseable {
   private final LiveUsers users;
   private final PasswordVerifier passwords;
   private final Authorizer rights;
-  private final TableVerifier verifier;
   private final TableCheck tableCheck;
   private final ImpactCheck impactCheck;
 
@@ -156,14 +155,15 @@ public final class OpenProject implements AutoCloseable {
       // Its own, so that a review does not push the queries' trees out of the planner's cache.
       var reviewPlanner = new Planner(config.limits().sql());
       ServingService serving = materializer.serving();
-      verifier =
+      var verifier =
           new TableVerifier(
               serving.sources(),
               serving.sessions(),
               serving.sources().joinChecks(),
               serving.sessions().writer(),
               clock);
-      tableCheck = new TableCheck(dir, project, warehouse, reviewPlanner, verifier, clock);
+      tableCheck =
+          new TableCheck(dir, project::withViews, warehouse, reviewPlanner, verifier, clock);
       impactCheck =
           new ImpactCheck(
               project,
@@ -223,10 +223,6 @@ public final class OpenProject implements AutoCloseable {
 
   public PasswordVerifier passwords() {
     return passwords;
-  }
-
-  public TableVerifier tableVerifier() {
-    return verifier;
   }
 
   public TableCheck tableCheck() {

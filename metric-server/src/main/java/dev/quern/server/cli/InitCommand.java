@@ -8,7 +8,7 @@ import dev.quern.migration.conversion.DraftedView;
 import dev.quern.migration.conversion.TableDraft;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.syntax.DefinitionNames;
-import dev.quern.server.draft.ProjectDrafts;
+import dev.quern.server.migration.ProjectDrafts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,16 +2,16 @@ package dev.quern.server.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.quern.materializer.refresh.verification.TableVerifier;
+import dev.quern.migration.comparison.TableCheck;
+import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.migration.impact.Impact;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.http.format.JsonBody;
 import dev.quern.server.http.format.JsonValues;
 import dev.quern.server.http.guard.CurrentAsker;
+import dev.quern.server.migration.ImpactCheck;
 import dev.quern.server.project.LiveProject;
-import dev.quern.server.review.ImpactCheck;
-import dev.quern.server.review.TableCheck;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.time.DateTimeException;

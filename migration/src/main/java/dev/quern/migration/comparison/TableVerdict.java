@@ -1,6 +1,5 @@
-package dev.quern.materializer.refresh.verification;
+package dev.quern.migration.comparison;
 
-import dev.quern.rewriter.compare.RowDiff;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
-package dev.quern.server.draft;
+package dev.quern.server.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.materializer.refresh.verification.TableVerifier;
+import dev.quern.migration.comparison.TableCheck;
+import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.migration.conversion.Conversion;
 import dev.quern.migration.conversion.DraftedView;
 import dev.quern.model.access.Identity;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.demo.TpchGenerator;
 import dev.quern.server.query.QueryLimits;
-import dev.quern.server.review.TableCheck;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;

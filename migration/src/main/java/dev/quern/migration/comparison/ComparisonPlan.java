@@ -1,4 +1,4 @@
-package dev.quern.rewriter.compare;
+package dev.quern.migration.comparison;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
@@ -12,11 +12,11 @@ import java.util.List;
  * @param queries what {@code expected} asks of views
  * @param columns all of the table's, as they were when the sides were planned
  */
-public record Sides(
+public record ComparisonPlan(
     Relation expected,
     List<MetricQuery> queries,
     Relation actual,
     TableName table,
     List<Column> columns,
-    List<Pairing> pairings,
+    List<ColumnPair> pairings,
     List<String> notices) {}

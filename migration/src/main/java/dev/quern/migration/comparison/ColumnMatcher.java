@@ -1,4 +1,4 @@
-package dev.quern.rewriter.compare;
+package dev.quern.migration.comparison;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;

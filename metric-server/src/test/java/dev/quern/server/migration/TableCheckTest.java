@@ -1,11 +1,12 @@
-package dev.quern.server.review;
+package dev.quern.server.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.materializer.refresh.verification.TableVerdict;
-import dev.quern.materializer.refresh.verification.TableVerdict.Counts;
-import dev.quern.materializer.refresh.verification.TableVerifier;
+import dev.quern.migration.comparison.TableCheck;
+import dev.quern.migration.comparison.TableVerdict;
+import dev.quern.migration.comparison.TableVerdict.Counts;
+import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.access.Identity;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;

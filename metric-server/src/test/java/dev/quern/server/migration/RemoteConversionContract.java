@@ -1,4 +1,4 @@
-package dev.quern.server.draft;
+package dev.quern.server.migration;
 
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;

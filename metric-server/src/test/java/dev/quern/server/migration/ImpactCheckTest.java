@@ -1,4 +1,4 @@
-package dev.quern.server.review;
+package dev.quern.server.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;

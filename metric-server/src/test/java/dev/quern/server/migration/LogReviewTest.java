@@ -1,4 +1,4 @@
-package dev.quern.server.review;
+package dev.quern.server.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -1,7 +1,5 @@
-package dev.quern.server.review;
+package dev.quern.migration.comparison;
 
-import dev.quern.materializer.refresh.verification.TableVerdict;
-import dev.quern.materializer.refresh.verification.TableVerifier;
 import dev.quern.migration.conversion.Conversion;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
@@ -10,16 +8,12 @@ import dev.quern.model.error.Suggestions;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.compare.ColumnMatcher;
-import dev.quern.rewriter.compare.SidePlanner;
-import dev.quern.rewriter.compare.Sides;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.FinalValues;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
 import dev.quern.rewriter.view.Views;
-import dev.quern.server.project.LiveProject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +21,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +31,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableCheck(
     Path dir,
-    LiveProject project,
+    ServedViews served,
     Catalog catalog,
     Planner planner,
     TableVerifier verifier,
     Clock clock) {
   private static final int ATTEMPTS = 4;
   private static final Pattern OWN_TABLE = Pattern.compile("[pq][0-9a-f]{8,}_[0-9a-f_]{8,}");
+
+  /** Runs a comparison on the views that are served, and again if they prove out of date. */
+  public interface ServedViews {
+    TableVerdict apply(Function<Views, TableVerdict> comparison);
+  }
 
   /**
    * What to compare.
@@ -80,7 +80,7 @@ public record TableCheck(
     for (int attempt = 1; ; attempt++) {
       try {
         return new Result(
-            project.withViews(views -> compare(views, request, table, query, admin)), fileName);
+            served.apply(views -> compare(views, request, table, query, admin)), fileName);
       } catch (QuernException failure) {
         if (failure.code() != ErrorCode.SOURCE_CHANGED || attempt == ATTEMPTS) {
           throw fileName == null
@@ -102,8 +102,9 @@ public record TableCheck(
     MetricView view = seen.get(request.view());
     List<Column> columns = catalog.columns(table).orElseThrow(() -> unknown(table));
     var matcher = new ColumnMatcher(table, columns, request.map(), request.ignore());
-    var planning = new SidePlanner(planner, seen, view, matcher, request.where(), clock.instant());
-    Sides sides = query == null ? planning.ofView() : planning.ofQuery(query);
+    var planning =
+        new ComparisonPlanner(planner, seen, view, matcher, request.where(), clock.instant());
+    ComparisonPlan sides = query == null ? planning.ofView() : planning.ofQuery(query);
     sides.queries().forEach(part -> requireWhole(views.get(part.view().name()), admin));
     return verifier.verify(view, sides, request.rules());
   }

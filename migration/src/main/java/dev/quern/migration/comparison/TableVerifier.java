@@ -1,4 +1,4 @@
-package dev.quern.materializer.refresh.verification;
+package dev.quern.migration.comparison;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,8 +10,6 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.compare.RowDiff;
-import dev.quern.rewriter.compare.Sides;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.warehouse.Snapshot;
@@ -37,7 +35,7 @@ public record TableVerifier(
   public record Rules(double tolerance, boolean allowsRounding, int sample) {}
 
   /** Fails with {@code SOURCE_CHANGED} if a table moved meanwhile: plan and compare again. */
-  public TableVerdict verify(MetricView view, Sides sides, Rules rules) {
+  public TableVerdict verify(MetricView view, ComparisonPlan sides, Rules rules) {
     Relation diff =
         new RowDiff(sides.pairings(), view.zone(), rules.tolerance())
             .between(sides.expected(), sides.actual(), rules.sample());
@@ -63,7 +61,7 @@ public record TableVerifier(
               .queries()
               .forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
           String sql = writer.write(diff, relations, clock.instant()).text();
-          var findings = new Findings(sides, rules);
+          var findings = new VerdictBuilder(sides, rules);
           try (dev.quern.warehouse.Rows rows = session.query(sql, diff.types())) {
             for (var row = rows.next(); row != null; row = rows.next()) {
               findings.add(row);

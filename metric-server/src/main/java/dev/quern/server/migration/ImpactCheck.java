@@ -1,4 +1,4 @@
-package dev.quern.server.review;
+package dev.quern.server.migration;
 
 import dev.quern.history.QueryHistory;
 import dev.quern.materializer.refresh.RefreshService;

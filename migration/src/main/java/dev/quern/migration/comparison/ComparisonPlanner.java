@@ -1,4 +1,4 @@
-package dev.quern.rewriter.compare;
+package dev.quern.migration.comparison;
 
 import static java.util.stream.Collectors.joining;
 
@@ -30,7 +30,7 @@ import java.util.Map;
  * @param views as the one who compares sees them
  * @param where a condition in the names of the view or the query; empty for none
  */
-public record SidePlanner(
+public record ComparisonPlanner(
     Planner planner,
     Views views,
     MetricView view,
@@ -38,13 +38,13 @@ public record SidePlanner(
     String where,
     Instant now) {
   /** The view at the grain of the table's dimensions. */
-  public Sides ofView() {
+  public ComparisonPlan ofView() {
     Map<Column, String> partners = matcher.match(view.columnNames(), "view " + view.name());
     List<String> names = partners.values().stream().distinct().toList();
     String keys =
         names.stream()
             .filter(name -> view.measure(name).isEmpty())
-            .map(SidePlanner::quoted)
+            .map(ComparisonPlanner::quoted)
             .collect(joining(", "));
     String list =
         names.stream()
@@ -64,7 +64,7 @@ public record SidePlanner(
   }
 
   /** A query's answer, whose columns that aggregate nothing are the grain. */
-  public Sides ofQuery(String sql) {
+  public ComparisonPlan ofQuery(String sql) {
     Plan plan = plan(sql, views);
     if (plan.isExplain()
         || plan.metricQueries().stream()
@@ -82,15 +82,15 @@ public record SidePlanner(
         partners);
   }
 
-  private Sides sides(Plan plan, List<String> names, Map<Column, String> partners) {
-    Grain grain = new Grain(plan);
-    List<Pairing> pairings = new ArrayList<>();
+  private ComparisonPlan sides(Plan plan, List<String> names, Map<Column, String> partners) {
+    KeyColumns grain = new KeyColumns(plan);
+    List<ColumnPair> pairings = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     partners.forEach(
         (column, name) -> {
           int index = names.indexOf(name);
           Field field = plan.body().fields().get(index);
-          pairings.add(new Pairing(column, new Column(name, field.type()), grain.has(index)));
+          pairings.add(new ColumnPair(column, new Column(name, field.type()), grain.has(index)));
           fields.add(field);
         });
     List<Relation> fromSources =
@@ -98,7 +98,7 @@ public record SidePlanner(
             .map(query -> new DecomposedQuery(query).overSource())
             .toList();
     List<String> notices = new ArrayList<>(plan.notices());
-    return new Sides(
+    return new ComparisonPlan(
         new Relation.Filled(plan.body(), fromSources).project(fields),
         plan.metricQueries(),
         tableRows(pairings, notices),
@@ -109,10 +109,10 @@ public record SidePlanner(
   }
 
   /** The table is dressed as a view, so that the condition means the same on both sides. */
-  private Relation tableRows(List<Pairing> pairings, List<String> notices) {
+  private Relation tableRows(List<ColumnPair> pairings, List<String> notices) {
     Map<String, Dimension> columns = new LinkedHashMap<>();
     List<String> selected = new ArrayList<>();
-    for (Pairing pairing : pairings) {
+    for (ColumnPair pairing : pairings) {
       String partner = pairing.inQuery().name();
       String name = columns.containsKey(partner) ? partner + " " + columns.size() : partner;
       var value = new SourceColumn(List.of(), pairing.inTable().name(), pairing.inTable().type());

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.compare;
+package dev.quern.migration.comparison;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -8,7 +8,7 @@ import dev.quern.model.table.DataType;
  *
  * @param isKey whether it identifies a row, as a dimension does
  */
-public record Pairing(Column inTable, Column inQuery, boolean isKey) {
+public record ColumnPair(Column inTable, Column inQuery, boolean isKey) {
   /** A numeric of no stated size may hold a quotient, of which about so many places are sure. */
   private static final int UNSIZED_PLACES = 9;
 

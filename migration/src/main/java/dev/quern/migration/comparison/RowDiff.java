@@ -1,4 +1,4 @@
-package dev.quern.rewriter.compare;
+package dev.quern.migration.comparison;
 
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
@@ -46,11 +46,11 @@ public final class RowDiff {
 
   private static final SortKey.Direction ASCENDING = new SortKey.Direction(false, false);
 
-  private final List<Pairing> pairings;
+  private final List<ColumnPair> pairings;
   private final SqlEnvironment environment;
   private final double tolerance;
 
-  public RowDiff(List<Pairing> pairings, ZoneId zone, double tolerance) {
+  public RowDiff(List<ColumnPair> pairings, ZoneId zone, double tolerance) {
     this.pairings = pairings;
     this.environment = SqlEnvironment.ofDefinition(zone);
     this.tolerance = tolerance;
@@ -132,13 +132,13 @@ public final class RowDiff {
 
   private Relation judged(Relation paired) {
     List<Field> fields = paired.fields();
-    int keys = (int) pairings.stream().filter(Pairing::isKey).count();
+    int keys = (int) pairings.stream().filter(ColumnPair::isKey).count();
     Iterator<Field> key = fields.iterator();
     Iterator<Field> value = fields.listIterator(keys + 2);
     List<Expr> outputs = new ArrayList<>();
     List<Expr> same = new ArrayList<>(List.of(Literal.TRUE));
     List<Expr> close = new ArrayList<>(List.of(Literal.TRUE));
-    for (Pairing pairing : pairings) {
+    for (ColumnPair pairing : pairings) {
       if (pairing.isKey()) {
         Field both = key.next();
         outputs.addAll(List.of(both, both, named(Outcome.EQUAL)));
@@ -225,7 +225,7 @@ public final class RowDiff {
         .toList();
   }
 
-  private static DataType commonType(Pairing pairing) {
+  private static DataType commonType(ColumnPair pairing) {
     return CommonTypes.common(pairing.compared(), pairing.inTable().type())
         .filter(type -> !type.is(DataType.Kind.OTHER))
         .orElse(DataType.TEXT);

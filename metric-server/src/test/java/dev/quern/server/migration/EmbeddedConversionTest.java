@@ -1,4 +1,4 @@
-package dev.quern.server.draft;
+package dev.quern.server.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,11 +1,9 @@
-package dev.quern.materializer.refresh.verification;
+package dev.quern.migration.comparison;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.migration.comparison.RowDiff.Outcome;
 import dev.quern.model.table.Column;
-import dev.quern.rewriter.compare.Pairing;
-import dev.quern.rewriter.compare.RowDiff.Outcome;
-import dev.quern.rewriter.compare.Sides;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,13 +15,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a {@link RowDiff} into a verdict. */
-final class Findings {
-  private final Sides sides;
+final class VerdictBuilder {
+  private final ComparisonPlan sides;
   private final TableVerifier.Rules rules;
   private final Map<Outcome, List<Long>> totals = new EnumMap<>(Outcome.class);
   private final List<TableVerdict.Example> examples = new ArrayList<>();
 
-  Findings(Sides sides, TableVerifier.Rules rules) {
+  VerdictBuilder(ComparisonPlan sides, TableVerifier.Rules rules) {
     this.sides = sides;
     this.rules = rules;
   }
@@ -42,7 +40,7 @@ final class Findings {
     Map<String, @Nullable String> key = new LinkedHashMap<>();
     List<TableVerdict.Cell> values = new ArrayList<>();
     for (int i = 0; i < width; i++) {
-      Pairing pairing = sides.pairings().get(i);
+      ColumnPair pairing = sides.pairings().get(i);
       String name = pairing.inTable().name();
       if (pairing.isKey()) {
         key.put(name, text(row[3 * i + 1]));
@@ -65,7 +63,7 @@ final class Findings {
     boolean passes = rows.missing() + rows.extra() + rows.duplicate() + rows.different() == 0;
     List<String> notices = new ArrayList<>(sides.notices());
     List<TableVerdict.ColumnVerdict> columns = new ArrayList<>();
-    for (Pairing pairing : sides.pairings()) {
+    for (ColumnPair pairing : sides.pairings()) {
       Column column = pairing.inTable();
       long rounded = total(Outcome.ROUNDED, columns.size() + 1);
       columns.add(

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.compare;
+package dev.quern.migration.comparison;
 
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
@@ -11,11 +11,11 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Tells the columns of a plan that identify its rows from those that aggregate. */
-final class Grain {
+final class KeyColumns {
   private final Plan plan;
   private final Set<Field> aggregated = new HashSet<>();
 
-  Grain(Plan plan) {
+  KeyColumns(Plan plan) {
     this.plan = plan;
     trace(plan.body());
   }
