@@ -14,11 +14,10 @@ import dev.quern.migration.comparison.TableVerdict;
 import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.TableName;
+import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.migration.ProjectDrafts;
-import dev.quern.server.query.QueryLimits;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +41,7 @@ import picocli.CommandLine.Option;
 final class MigrationBench implements Callable<Integer> {
   private static final Path EXAMPLE = Path.of("examples/migration/gold");
 
-  /** As many as TPC-H's own refresh adds at scale 1. */
+  /** Each load adds as many orders as TPC-H's own refresh does at scale 1. */
   private static final int NEW_ORDERS = 1_500;
 
   @Option(names = "--scale")
@@ -61,13 +60,7 @@ final class MigrationBench implements Callable<Integer> {
     List<Path> scripts = scripts();
     new ProjectDrafts(dir).convert(scripts);
     try (var gold = new GoldTables(scripts, dir.resolve("data"));
-        var quern =
-            new OpenProject(
-                dir,
-                QueryLimits.forHeap(Runtime.getRuntime().maxMemory()),
-                new SimpleMeterRegistry(),
-                Clock.systemUTC())) {
-      quern.project().requireViews();
+        var quern = QuernServer.inProcess(dir, Clock.systemUTC())) {
       refresh(quern);
       List<Double> overwrites = new ArrayList<>();
       List<Double> refreshes = new ArrayList<>();
@@ -98,7 +91,7 @@ final class MigrationBench implements Callable<Integer> {
     return 0;
   }
 
-  /** With folders of its own, so that the loads leave the generated data alone. */
+  /** Links the data into folders of its own, so that the loads leave the generated data alone. */
   private static Path project(Tpch tpch) throws IOException {
     Path dir = Tpch.scratch("migration");
     Files.writeString(dir.resolve("quern.yaml"), "refresh: manual\nadvisor: {mode: off}\n");
@@ -118,7 +111,7 @@ final class MigrationBench implements Callable<Integer> {
     }
   }
 
-  /** Copies of the latest orders and their lines, under new keys. */
+  /** Adds copies of the latest orders and their lines, under new keys. */
   private static void load(Tpch tpch, Path dir, int number) {
     String copy =
         "COPY (SELECT * REPLACE (%1$s + %2$d AS %1$s) FROM %3$s WHERE %1$s IN (FROM latest)) TO %4$s";
@@ -158,7 +151,7 @@ final class MigrationBench implements Callable<Integer> {
           throw new IllegalStateException(verdict.toString());
         }
       }
-      Set<String> rollups = dev.quern.rewriter.rollup.Rollup.declaredBy(view).keySet();
+      Set<String> rollups = Rollup.declaredBy(view).keySet();
       for (TableName table : tables) {
         if (rollups.contains(table.parts().get(table.parts().size() - 1))) {
           var request =
