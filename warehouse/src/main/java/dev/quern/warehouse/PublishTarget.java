@@ -45,13 +45,13 @@ public record PublishTarget(TableName name, String owner, Runnable requireLead) 
     return "Rows " + digest(columns + query);
   }
 
-  public boolean isMarkedBy(String comment) {
+  public boolean isOwnComment(String comment) {
     return comment.startsWith(MARK + prefix());
   }
 
   /** Fails unless the object that has the name, and this comment, was made for this target. */
   public void requireOwn(String comment) {
-    if (!isMarkedBy(comment)) {
+    if (!isOwnComment(comment)) {
       throw new QuernException(
           ErrorCode.INVALID_DEFINITION,
           name

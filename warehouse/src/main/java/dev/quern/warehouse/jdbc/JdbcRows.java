@@ -2,10 +2,12 @@ package dev.quern.warehouse.jdbc;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a JDBC result. */
@@ -29,9 +31,12 @@ public final class JdbcRows implements Rows {
   private final Owner owner;
   private boolean exhausted;
 
-  public JdbcRows(ResultSet result, List<ValueReader> readers, Owner owner) {
+  /** {@code driver} gives the reader for an engine's type, with dates and times as java.time. */
+  public JdbcRows(
+      ResultSet result, List<DataType> types, Function<String, ValueReader> driver, Owner owner)
+      throws SQLException {
     this.result = result;
-    this.readers = List.copyOf(readers);
+    this.readers = ValueReaders.of(result.getMetaData(), types, driver);
     this.owner = owner;
   }
 

@@ -34,6 +34,10 @@ public final class MetadataRow {
     return (String) requireNonNull(values[column]);
   }
 
+  public @Nullable String textOrNull(int column) {
+    return (String) values[column];
+  }
+
   public List<String> texts(int column) {
     return ((List<?>) requireNonNull(values[column])).stream().map(String.class::cast).toList();
   }

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Array;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -14,18 +15,29 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Converts what drivers return to portable values, never by way of the JVM's time zone. */
-public final class ValueReaders {
+final class ValueReaders {
   private ValueReaders() {}
 
-  /**
-   * A reader for a column that the caller expects to be of {@code type}.
-   *
-   * @param driver reads the column as the engine typed it, dates and times as {@code java.time}
-   */
-  public static ValueReader of(DataType type, ValueReader driver) {
+  /** Returns a reader for each column of a result. */
+  static List<ValueReader> of(
+      ResultSetMetaData columns, List<DataType> types, Function<String, ValueReader> driver)
+      throws SQLException {
+    if (columns.getColumnCount() != types.size()) {
+      throw new SQLException(
+          "expected " + types.size() + " columns but the query has " + columns.getColumnCount());
+    }
+    List<ValueReader> readers = new ArrayList<>(types.size());
+    for (int i = 0; i < types.size(); i++) {
+      readers.add(of(types.get(i), driver.apply(columns.getColumnTypeName(i + 1))));
+    }
+    return readers;
+  }
+
+  private static ValueReader of(DataType type, ValueReader driver) {
     return switch (type.kind()) {
       case BOOLEAN -> driver.map(Boolean.class::cast);
       case INTEGER -> driver.map(value -> (long) Math.toIntExact(whole(value)));

@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a pool's connections, and remembers how the latest attempt went. */
 final class ConnectionFactory implements DataSource {
-  private final DriverAdapter protocol;
+  private final DriverAdapter adapter;
   private final String url;
   private final Properties properties = new Properties();
   private volatile @Nullable SQLException failure;
 
-  ConnectionFactory(DriverAdapter protocol, ConnectionConfig config, Login login) {
-    this.protocol = protocol;
+  ConnectionFactory(DriverAdapter adapter, ConnectionConfig config, Login login) {
+    this.adapter = adapter;
     this.url = config.url();
-    protocol.defaults(config).entrySet().stream()
+    adapter.defaults(config).entrySet().stream()
         .filter(setting -> !urlHas(setting.getKey()))
         .forEach(setting -> properties.setProperty(setting.getKey(), setting.getValue()));
     login.properties().forEach(properties::setProperty);
@@ -47,7 +47,7 @@ final class ConnectionFactory implements DataSource {
     } catch (SQLException | RuntimeException e) {
       failure = e instanceof SQLException refused ? refused : new SQLException(e.getMessage(), e);
       // The pool logs what it is given, and a driver may quote the URL.
-      throw new SQLException("no connection to " + protocol.name());
+      throw new SQLException("no connection to " + adapter.name());
     }
   }
 
@@ -57,12 +57,12 @@ final class ConnectionFactory implements DataSource {
   }
 
   private Connection connect() throws SQLException {
-    Connection connection = protocol.driver().connect(url, properties);
+    Connection connection = adapter.driver().connect(url, properties);
     if (connection == null) {
-      throw new SQLException("warehouse.url is not a JDBC URL of " + protocol.name());
+      throw new SQLException("warehouse.url is not a JDBC URL of " + adapter.name());
     }
     try {
-      protocol.initialize(connection);
+      adapter.initialize(connection);
       return connection;
     } catch (SQLException | RuntimeException e) {
       connection.close();
@@ -95,7 +95,7 @@ final class ConnectionFactory implements DataSource {
 
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-    return protocol.driver().getParentLogger();
+    return adapter.driver().getParentLogger();
   }
 
   @Override

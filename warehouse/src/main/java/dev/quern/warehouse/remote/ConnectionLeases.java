@@ -33,23 +33,23 @@ sealed interface ConnectionLeases {
 
   void close();
 
-  private static void giveUp(ConnectionPool pool, Connection connection, Outcome outcome) {
+  private static void returnToPool(ConnectionPool pool, Connection connection, Outcome outcome) {
     if (outcome == Outcome.UNUSABLE) {
       pool.discard(connection);
     } else {
-      pool.giveBack(connection);
+      pool.release(connection);
     }
   }
 
   /** A connection for each statement. */
-  record Separate(ConnectionPool pool, DriverAdapter protocol, Work work)
+  record Separate(ConnectionPool pool, DriverAdapter adapter, Work work)
       implements ConnectionLeases {
     @Override
     public Connection take(Runnable checkRunning, Consumer<Connection> watch) throws SQLException {
       Connection connection = pool.take(checkRunning);
       watch.accept(connection);
       try {
-        protocol.prepare(connection, work);
+        adapter.prepare(connection, work);
         return connection;
       } catch (SQLException | RuntimeException e) {
         pool.discard(connection);
@@ -66,7 +66,7 @@ sealed interface ConnectionLeases {
 
     @Override
     public void release(Connection connection, Outcome outcome) {
-      giveUp(pool, connection, outcome);
+      returnToPool(pool, connection, outcome);
     }
 
     @Override
@@ -89,9 +89,9 @@ sealed interface ConnectionLeases {
     private @Nullable Connection held;
     private int begun;
 
-    Shared(ConnectionPool pool, DriverAdapter protocol, Work work, RemoteEngine.Begin begin) {
+    Shared(ConnectionPool pool, DriverAdapter adapter, Work work, RemoteEngine.Begin begin) {
       this.pool = pool;
-      this.source = new Separate(pool, protocol, work);
+      this.source = new Separate(pool, adapter, work);
       this.begin = begin;
     }
 
@@ -148,7 +148,7 @@ sealed interface ConnectionLeases {
 
     private void end(Outcome outcome) {
       if (held != null) {
-        giveUp(pool, held, outcome);
+        returnToPool(pool, held, outcome);
         held = null;
       }
     }

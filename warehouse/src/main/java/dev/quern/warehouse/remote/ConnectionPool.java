@@ -17,17 +17,17 @@ final class ConnectionPool implements AutoCloseable {
   /** HikariCP's shortest wait. It would sit out a longer one even when the engine is down. */
   private static final Duration SLICE = Duration.ofMillis(250);
 
-  private final DriverAdapter protocol;
+  private final DriverAdapter adapter;
   private final ConnectionConfig config;
   private final ConnectionFactory connector;
-  private final RemoteErrors failures;
+  private final RemoteErrors errors;
   private final HikariDataSource connections;
 
-  ConnectionPool(String name, DriverAdapter protocol, ConnectionConfig config, Login login) {
-    this.protocol = protocol;
+  ConnectionPool(String name, DriverAdapter adapter, ConnectionConfig config, Login login) {
+    this.adapter = adapter;
     this.config = config;
-    this.connector = new ConnectionFactory(protocol, config, login);
-    this.failures = new RemoteErrors(protocol, config.url(), login);
+    this.connector = new ConnectionFactory(adapter, config, login);
+    this.errors = new RemoteErrors(adapter, config.url(), login);
     HikariConfig settings = new HikariConfig();
     settings.setPoolName("quern-" + name);
     settings.setDataSource(connector);
@@ -39,8 +39,8 @@ final class ConnectionPool implements AutoCloseable {
     this.connections = new HikariDataSource(settings);
   }
 
-  RemoteErrors failures() {
-    return failures;
+  RemoteErrors errors() {
+    return errors;
   }
 
   /** Waits for a connection; {@code checkRunning} ends the wait by throwing. */
@@ -53,7 +53,7 @@ final class ConnectionPool implements AutoCloseable {
       } catch (SQLTransientConnectionException stillWaiting) {
         Optional<SQLException> refusal = connector.failure();
         if (refusal.isPresent()) {
-          throw failures.ofConnecting(refusal.get());
+          throw errors.ofConnecting(refusal.get());
         }
         if (System.nanoTime() - began >= config.connectTimeout().toNanos()) {
           throw exhausted();
@@ -61,13 +61,13 @@ final class ConnectionPool implements AutoCloseable {
       } catch (SQLException e) {
         throw Thread.currentThread().isInterrupted()
             ? RemoteErrors.cancelled()
-            : failures.ofConnecting(e);
+            : errors.ofConnecting(e);
       }
     }
   }
 
   /** Rolls back what is open and returns the connection for reuse. */
-  void giveBack(Connection connection) {
+  void release(Connection connection) {
     try {
       // The pool rolls back only what it saw begin.
       if (!connection.getAutoCommit()) {
@@ -85,7 +85,7 @@ final class ConnectionPool implements AutoCloseable {
   }
 
   /** When one connection is lost, the idle ones have most likely been lost with it. */
-  void renew() {
+  void evictIdle() {
     connections.getHikariPoolMXBean().softEvictConnections();
   }
 
@@ -105,9 +105,9 @@ final class ConnectionPool implements AutoCloseable {
             ? "all "
                 + config.maxConnections()
                 + " connections to "
-                + protocol.name()
+                + adapter.name()
                 + " stayed busy"
-            : protocol.name() + " accepted no connection";
+            : adapter.name() + " accepted no connection";
     return new QuernException(
         ErrorCode.WAREHOUSE_UNAVAILABLE,
         cause + " for " + config.connectTimeout().toMillis() + " ms");

@@ -31,7 +31,7 @@ public interface DriverAdapter {
   void prepare(Connection connection, Work work) throws SQLException;
 
   /** Has a statement that is about to run report each rise in its cost, on any thread. */
-  default void meter(Statement statement, Consumer<Cost> rises) throws SQLException {}
+  default void reportCost(Statement statement, Consumer<Cost> increments) throws SQLException {}
 
   /** Reads a column of this type exactly, dates and times as {@code java.time}. */
   ValueReader reader(String engineType);

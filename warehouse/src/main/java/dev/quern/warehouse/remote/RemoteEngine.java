@@ -13,22 +13,22 @@ public final class RemoteEngine implements AutoCloseable {
     void on(Connection connection) throws SQLException;
   }
 
-  private final DriverAdapter protocol;
+  private final DriverAdapter adapter;
   private final ConnectionConfig config;
   private final ConnectionPool queries;
   private final ConnectionPool background;
   private final Watchdog watchdog = new Watchdog();
 
-  public RemoteEngine(DriverAdapter protocol, ConnectionConfig config) {
-    this.protocol = protocol;
+  public RemoteEngine(DriverAdapter adapter, ConnectionConfig config) {
+    this.adapter = adapter;
     this.config = config;
-    this.queries = new ConnectionPool("queries", protocol, config, config.queries());
-    this.background = new ConnectionPool("background", protocol, config, config.background());
+    this.queries = new ConnectionPool("queries", adapter, config, config.queries());
+    this.background = new ConnectionPool("background", adapter, config, config.background());
   }
 
   /** Statements that each take a connection, and commit, on their own. */
   public StatementRunner statements(Work work) {
-    return open(work, new ConnectionLeases.Separate(poolFor(work), protocol, work));
+    return open(work, new ConnectionLeases.Separate(poolFor(work), adapter, work));
   }
 
   /**
@@ -36,7 +36,7 @@ public final class RemoteEngine implements AutoCloseable {
    * Statements#commit()} ends it, and so does a statement that fails; the next begins another.
    */
   public StatementRunner transaction(Work work, Begin begin) {
-    return open(work, new ConnectionLeases.Shared(poolFor(work), protocol, work, begin));
+    return open(work, new ConnectionLeases.Shared(poolFor(work), adapter, work, begin));
   }
 
   @Override
@@ -48,7 +48,7 @@ public final class RemoteEngine implements AutoCloseable {
 
   private StatementRunner open(Work work, ConnectionLeases leases) {
     return new StatementRunner(
-        new SessionResources(protocol, poolFor(work), leases, watchdog, QueryTag.of(work)), config);
+        new SessionResources(adapter, poolFor(work), leases, watchdog, QueryTag.of(work)), config);
   }
 
   private ConnectionPool poolFor(Work work) {

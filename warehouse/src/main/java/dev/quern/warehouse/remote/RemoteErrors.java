@@ -16,12 +16,12 @@ final class RemoteErrors {
   private static final Pattern URL_SETTING = Pattern.compile("[?&;]([^=&;]+)=([^&;]+)");
   private static final int MAX_LENGTH = 500;
 
-  private final DriverAdapter protocol;
+  private final DriverAdapter adapter;
   private final String user;
   private final List<String> secrets;
 
-  RemoteErrors(DriverAdapter protocol, String url, Login login) {
-    this.protocol = protocol;
+  RemoteErrors(DriverAdapter adapter, String url, Login login) {
+    this.adapter = adapter;
     this.user = login.user() == null ? "Quern's user" : "user " + login.user();
     this.secrets = secrets(url, login);
   }
@@ -31,13 +31,13 @@ final class RemoteErrors {
   }
 
   boolean isDisconnection(SQLException cause) {
-    return protocol.diagnose(cause).kind() == Diagnosis.Kind.DISCONNECTED;
+    return adapter.diagnose(cause).kind() == Diagnosis.Kind.DISCONNECTED;
   }
 
   /** {@code privilege} names what the statement needs, in case it was denied. */
   QuernException of(SQLException cause, String privilege) {
-    Diagnosis fault = protocol.diagnose(cause);
-    String engine = protocol.name();
+    Diagnosis fault = adapter.diagnose(cause);
+    String engine = adapter.name();
     String lead =
         switch (fault.kind()) {
           case DISCONNECTED -> engine + " cannot be reached: ";
@@ -64,9 +64,9 @@ final class RemoteErrors {
         : coded(
             ErrorCode.WAREHOUSE_UNAVAILABLE,
             "cannot connect to "
-                + protocol.name()
+                + adapter.name()
                 + ": "
-                + summary(protocol.diagnose(cause).detail()),
+                + summary(adapter.diagnose(cause).detail()),
             cause);
   }
 

@@ -8,15 +8,11 @@ import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.JdbcRows;
-import dev.quern.warehouse.jdbc.ValueReader;
-import dev.quern.warehouse.jdbc.ValueReaders;
 import java.sql.Connection;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
@@ -29,9 +25,9 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   private static final Duration BETWEEN_INTERRUPTS = Duration.ofMillis(50);
   private static final Duration GRACE = Duration.ofSeconds(2);
 
-  private final SessionResources channel;
+  private final SessionResources resources;
   private final String privilege;
-  private final Consumer<Cost> costRises;
+  private final Consumer<Cost> costIncrements;
   private final AtomicReference<@Nullable QuernException> stopped = new AtomicReference<>();
   private @Nullable Connection connection;
   private volatile @Nullable Connection watched;
@@ -41,18 +37,18 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   private ConnectionLeases.Outcome outcome = ConnectionLeases.Outcome.SUCCEEDED;
   private boolean disconnected;
 
-  RemoteStatement(SessionResources channel, String privilege, Consumer<Cost> costRises) {
-    this.channel = channel;
+  RemoteStatement(SessionResources resources, String privilege, Consumer<Cost> costIncrements) {
+    this.resources = resources;
     this.privilege = privilege;
-    this.costRises = costRises;
+    this.costIncrements = costIncrements;
   }
 
   Rows query(String sql, List<DataType> types, Duration limit) {
     try {
       Statement started = start(limit);
       started.setFetchSize(FETCH_SIZE);
-      ResultSet result = started.executeQuery(channel.tag() + sql);
-      return new JdbcRows(result, readers(result.getMetaData(), types), this);
+      ResultSet result = started.executeQuery(resources.tag() + sql);
+      return new JdbcRows(result, types, resources.adapter()::reader, this);
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -61,11 +57,11 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   long update(String sql, Duration limit) {
     try {
       Statement started = start(limit);
-      started.execute(channel.tag() + sql);
+      started.execute(resources.tag() + sql);
       // A driver may return from a cancelled statement as though it had finished.
       checkRunning();
       long count = started.getLargeUpdateCount();
-      channel.leases().written(requireNonNull(connection));
+      resources.leases().written(requireNonNull(connection));
       return count;
     } catch (SQLException e) {
       throw failure(e);
@@ -97,15 +93,15 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
 
   @Override
   public QuernException failure(SQLException cause) {
-    RemoteErrors failures = channel.pool().failures();
+    RemoteErrors errors = resources.pool().errors();
     QuernException reason = stopped.get();
-    disconnected = reason == null && failures.isDisconnection(cause);
+    disconnected = reason == null && errors.isDisconnection(cause);
     outcome = disconnected ? ConnectionLeases.Outcome.UNUSABLE : ConnectionLeases.Outcome.FAILED;
     close();
     if (disconnected) {
-      channel.pool().renew();
+      resources.pool().evictIdle();
     }
-    return reason == null ? failures.of(cause, privilege) : reason;
+    return reason == null ? errors.of(cause, privilege) : reason;
   }
 
   @Override
@@ -127,32 +123,32 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
       outcome = ConnectionLeases.Outcome.UNUSABLE;
     }
     if (connection != null) {
-      channel
+      resources
           .leases()
           .release(connection, stopped.get() == null ? outcome : ConnectionLeases.Outcome.UNUSABLE);
     }
   }
 
   private Statement start(Duration limit) throws SQLException {
-    Connection taken = channel.leases().take(this::checkRunning, given -> watch(given, limit));
+    Connection taken = resources.leases().take(this::checkRunning, given -> watch(given, limit));
     connection = taken;
     Statement created = taken.createStatement();
     statement = created;
     created.setEscapeProcessing(false);
-    channel.protocol().meter(created, costRises);
+    resources.adapter().reportCost(created, costIncrements);
     checkRunning();
     return created;
   }
 
   private void watch(Connection given, Duration limit) {
     watched = given;
-    deadline = channel.watchdog().after(limit, () -> stop(timedOut(limit)));
+    deadline = resources.watchdog().after(limit, () -> stop(timedOut(limit)));
   }
 
   private synchronized void stop(QuernException reason) {
     if (!closed && stopped.compareAndSet(null, reason)) {
-      var unused = channel.watchdog().after(Duration.ZERO, this::interrupt);
-      unused = channel.watchdog().after(GRACE, this::abort);
+      var unused = resources.watchdog().after(Duration.ZERO, this::interrupt);
+      unused = resources.watchdog().after(GRACE, this::abort);
     }
   }
 
@@ -166,7 +162,7 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
       if (running != null) {
         running.cancel();
       }
-      var unused = channel.watchdog().after(BETWEEN_INTERRUPTS, this::interrupt);
+      var unused = resources.watchdog().after(BETWEEN_INTERRUPTS, this::interrupt);
     } catch (SQLException e) {
       abort();
     }
@@ -187,20 +183,6 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   private QuernException timedOut(Duration limit) {
     return new QuernException(
         ErrorCode.TIMEOUT,
-        channel.protocol().name() + " did not finish within " + limit.toMillis() + " ms");
-  }
-
-  private List<ValueReader> readers(ResultSetMetaData columns, List<DataType> types)
-      throws SQLException {
-    if (columns.getColumnCount() != types.size()) {
-      throw new SQLException(
-          "expected " + types.size() + " columns but the query has " + columns.getColumnCount());
-    }
-    List<ValueReader> readers = new ArrayList<>(types.size());
-    for (int i = 0; i < types.size(); i++) {
-      ValueReader driver = channel.protocol().reader(columns.getColumnTypeName(i + 1));
-      readers.add(ValueReaders.of(types.get(i), driver));
-    }
-    return readers;
+        resources.adapter().name() + " did not finish within " + limit.toMillis() + " ms");
   }
 }

@@ -2,7 +2,7 @@ package dev.quern.warehouse.remote;
 
 /** What the statements of one session have in common. */
 record SessionResources(
-    DriverAdapter protocol,
+    DriverAdapter adapter,
     ConnectionPool pool,
     ConnectionLeases leases,
     Watchdog watchdog,

@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class StatementRunner implements AutoCloseable {
   private static final String READ = "the privilege to read each table of the view";
 
-  private final SessionResources channel;
+  private final SessionResources resources;
   private final ConnectionConfig config;
-  private final Set<RemoteStatement> executions = ConcurrentHashMap.newKeySet();
+  private final Set<RemoteStatement> running = ConcurrentHashMap.newKeySet();
   private final AtomicReference<Cost> cost = new AtomicReference<>(Cost.NONE);
   private volatile boolean cancelled;
 
-  StatementRunner(SessionResources channel, ConnectionConfig config) {
-    this.channel = channel;
+  StatementRunner(SessionResources resources, ConnectionConfig config) {
+    this.resources = resources;
     this.config = config;
   }
 
@@ -47,20 +47,25 @@ public final class StatementRunner implements AutoCloseable {
     return MetadataRow.readAll(new Read(sql, List.of(types), config.connectTimeout()));
   }
 
+  /** Reads the one row of a query that may scan a table, within the time allowed for a refresh. */
+  public MetadataRow aggregate(String sql, DataType... types) {
+    return MetadataRow.readAll(query(sql, List.of(types))).get(0);
+  }
+
   /**
    * Runs a statement that has no result, and returns the number of rows that it wrote.
    *
    * @param privilege completes "user x needs ...", should the engine deny the statement
    */
   public long update(String sql, String privilege) {
-    try (RemoteStatement execution = start(privilege)) {
-      return execution.update(sql, config.refreshTimeout());
+    try (RemoteStatement statement = start(privilege)) {
+      return statement.update(sql, config.refreshTimeout());
     }
   }
 
   /** The number of the open transaction, counted from 1 in this session, or 0 if none is open. */
   public int transaction() {
-    return channel.leases().transaction();
+    return resources.leases().transaction();
   }
 
   /** Closes open results and commits the open transaction, if there is one. */
@@ -68,15 +73,15 @@ public final class StatementRunner implements AutoCloseable {
     checkRunning();
     closeResults();
     try {
-      channel.leases().commit();
+      resources.leases().commit();
     } catch (SQLException e) {
-      throw channel.pool().failures().of(e, "the privilege to write");
+      throw resources.pool().errors().of(e, "the privilege to write");
     }
   }
 
   /** Runs an action later, on another thread. */
   public Future<?> after(Duration delay, Runnable action) {
-    return channel.watchdog().after(delay, action);
+    return resources.watchdog().after(delay, action);
   }
 
   /** What the engine has reported of the cost of these statements. */
@@ -87,29 +92,29 @@ public final class StatementRunner implements AutoCloseable {
   /** Stops what runs, in the engine too, and refuses further statements. Does not block. */
   public void cancel() {
     cancelled = true;
-    executions.forEach(RemoteStatement::cancel);
+    running.forEach(RemoteStatement::cancel);
   }
 
   /** Rolls back what was not committed. */
   @Override
   public void close() {
     closeResults();
-    channel.leases().close();
+    resources.leases().close();
   }
 
   private void closeResults() {
-    executions.forEach(RemoteStatement::close);
-    executions.clear();
+    running.forEach(RemoteStatement::close);
+    running.clear();
   }
 
   private RemoteStatement start(String privilege) {
-    executions.removeIf(RemoteStatement::isClosed);
-    RemoteStatement execution =
-        new RemoteStatement(channel, privilege, rise -> cost.accumulateAndGet(rise, Cost::plus));
+    running.removeIf(RemoteStatement::isClosed);
+    RemoteStatement statement =
+        new RemoteStatement(resources, privilege, rise -> cost.accumulateAndGet(rise, Cost::plus));
     // Listed before the check, so that a cancellation is seen by one or the other.
-    executions.add(execution);
+    running.add(statement);
     checkRunning();
-    return execution;
+    return statement;
   }
 
   private void checkRunning() {
@@ -124,14 +129,14 @@ public final class StatementRunner implements AutoCloseable {
     private final List<DataType> types;
     private final Duration limit;
     private boolean repeatable = transaction() == 0;
-    private RemoteStatement execution;
+    private RemoteStatement statement;
     private Rows rows;
 
     Read(String sql, List<DataType> types, Duration limit) {
       this.sql = sql;
       this.types = types;
       this.limit = limit;
-      this.execution = start(READ);
+      this.statement = start(READ);
       this.rows = open();
     }
 
@@ -150,12 +155,12 @@ public final class StatementRunner implements AutoCloseable {
 
     @Override
     public void close() {
-      execution.close();
+      statement.close();
     }
 
     private Rows open() {
       try {
-        return execution.query(sql, types, limit);
+        return statement.query(sql, types, limit);
       } catch (RuntimeException e) {
         startOverOrThrow(e);
         return open();
@@ -163,12 +168,12 @@ public final class StatementRunner implements AutoCloseable {
     }
 
     private void startOverOrThrow(RuntimeException failure) {
-      execution.close();
-      if (!repeatable || !execution.wasDisconnected()) {
+      statement.close();
+      if (!repeatable || !statement.wasDisconnected()) {
         throw failure;
       }
       repeatable = false;
-      execution = start(READ);
+      statement = start(READ);
     }
   }
 }

@@ -1,18 +1,23 @@
 package dev.quern.warehouse.remote;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Runs time-outs and cancellations, each on its own thread since a silent engine blocks them. */
 final class Watchdog implements AutoCloseable {
+  private static final ThreadFactory THREADS =
+      new ThreadFactoryBuilder().setNameFormat("quern-watchdog").setDaemon(true).build();
+
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Watchdog::daemon, new ThreadPoolExecutor.DiscardPolicy());
-  private final ExecutorService workers = Executors.newCachedThreadPool(Watchdog::daemon);
+      new ScheduledThreadPoolExecutor(1, THREADS, new ThreadPoolExecutor.DiscardPolicy());
+  private final ExecutorService workers = Executors.newCachedThreadPool(THREADS);
 
   Watchdog() {
     timer.setRemoveOnCancelPolicy(true);
@@ -26,11 +31,5 @@ final class Watchdog implements AutoCloseable {
   public void close() {
     timer.shutdownNow();
     workers.shutdown();
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "quern-watchdog");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -1,41 +1,42 @@
 package dev.quern.connector.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.connector.duckdb.dialect.DuckDbTypes;
 import dev.quern.connector.duckdb.files.MetadataQueries;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
-import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.FunctionProbe;
 import dev.quern.warehouse.jdbc.Sql;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Looks up DuckDB's own functions. */
 final class DuckDbFunctions {
-  /** A macro states no stability, so it takes on the traits of every function that it names. */
+  /**
+   * A macro states no stability, so it takes on the traits of every function in its parse tree. It
+   * also varies if it reads a table, or a value such as current_timestamp, which parses as a
+   * column.
+   */
   private static final String REACHED =
       """
       WITH RECURSIVE known AS MATERIALIZED (
-        SELECT lower(function_name) AS name, function_type AS kind, stability, macro_definition AS body
+        SELECT lower(function_name) AS name, function_type AS kind, stability,
+          json_serialize_sql('SELECT ' || macro_definition) AS tree
         FROM duckdb_functions()),
       reached(name) AS (
         SELECT CAST(%s AS VARCHAR)
         UNION
-        SELECT unnest(regexp_extract_all(lower(body), '(\\w+)"?\\(', 1)) FROM reached JOIN known USING (name))
+        SELECT lower(unnest(tree ->> '$..function_name')) FROM reached JOIN known USING (name))
       SELECT name, bool_or(kind IN ('scalar', 'macro')), bool_or(kind = 'aggregate'),
-        bool_and(coalesce(stability, 'CONSISTENT') = 'CONSISTENT'
-          AND NOT regexp_matches(lower(coalesce(body, '')), 'current_|\\bfrom\\b'))
+        bool_and(coalesce(stability, 'CONSISTENT') = 'CONSISTENT' AND coalesce(
+          list_has_all(['EMPTY'], tree ->> '$..from_table.type')
+          AND list_filter(tree ->> '$..column_names[0]', lambda word: word ILIKE 'current^_%%' ESCAPE '^') = [], true))
       FROM reached JOIN known USING (name) GROUP BY name
       """;
 
   /** These read the clock or the session, whatever DuckDB says of them. */
-  private static final Pattern CIRCUMSTANTIAL =
+  private static final Pattern SESSION_DEPENDENT =
       Pattern.compile("current_.*|.*user|age|getenv|getvariable|version");
 
   private final MetadataQueries queries;
@@ -58,7 +59,8 @@ final class DuckDbFunctions {
     }
     boolean deterministic =
         reached.stream()
-            .allMatch(each -> each.consistent() && !CIRCUMSTANTIAL.matcher(each.name()).matches());
+            .allMatch(
+                each -> each.consistent() && !SESSION_DEPENDENT.matcher(each.name()).matches());
     return Optional.of(
         new EngineFunction(
             new FunctionProbe(call, DuckDbTypes::sql).ask(this::typeOf), deterministic));
@@ -66,26 +68,15 @@ final class DuckDbFunctions {
 
   private List<Traits> reachedFrom(String name) {
     DataType flag = DataType.BOOLEAN;
-    List<Traits> reached = new ArrayList<>();
-    try (Rows rows =
-        queries.query(
-            REACHED.formatted(Sql.text(name)), List.of(DataType.TEXT, flag, flag, flag))) {
-      for (var row = rows.next(); row != null; row = rows.next()) {
-        reached.add(
-            new Traits(String.valueOf(row[0]), isTrue(row[1]), isTrue(row[2]), isTrue(row[3])));
-      }
-    }
-    return reached;
-  }
-
-  private static boolean isTrue(@Nullable Object flag) {
-    return flag instanceof Boolean truth && truth;
+    return queries
+        .lookUp(REACHED.formatted(Sql.text(name)), DataType.TEXT, flag, flag, flag)
+        .stream()
+        .map(row -> new Traits(row.text(0), row.flag(1), row.flag(2), row.flag(3)))
+        .toList();
   }
 
   private DataType typeOf(String query) {
-    try (Rows rows =
-        queries.query("SELECT column_type FROM (DESCRIBE " + query + ")", List.of(DataType.TEXT))) {
-      return DuckDbTypes.portable(String.valueOf(requireNonNull(rows.next())[0]));
-    }
+    String describe = "SELECT column_type FROM (DESCRIBE " + query + ")";
+    return DuckDbTypes.portable(queries.lookUp(describe, DataType.TEXT).get(0).text(0));
   }
 }

@@ -1,5 +1,7 @@
 package dev.quern.connector.duckdb;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.quern.connector.duckdb.database.DuckDbErrors;
 import dev.quern.connector.duckdb.database.DuckDbInstance;
 import dev.quern.connector.duckdb.database.DuckDbStatement;
@@ -18,21 +20,20 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.format.TableVersion;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 
 /** A session on the embedded engine. Once cancelled it reads no more, but can still drop tables. */
 final class EmbeddedSession implements Session, MetadataQueries {
   private final DuckDbInstance database;
   private final FileTables files;
   private final Path projectDir;
-  private final Set<DuckDbStatement> executions = ConcurrentHashMap.newKeySet();
+  private final Set<DuckDbStatement> running = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
   EmbeddedSession(DuckDbInstance database, FileTables files, Path projectDir) {
@@ -77,7 +78,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
 
   @Override
   public void dropTable(String storedTable) {
-    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity())) {
+    try (DuckDbStatement execution = new DuckDbStatement(database)) {
       execution.inTransaction(
           statement ->
               statement.execute("DROP TABLE IF EXISTS " + DuckDbStorage.qualify(storedTable)));
@@ -92,7 +93,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
 
   @Override
   public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
-    return published(target).shows(PublishTarget.stamp(columns, sql));
+    return published(target).hasStamp(PublishTarget.stamp(columns, sql));
   }
 
   @Override
@@ -105,14 +106,11 @@ final class EmbeddedSession implements Session, MetadataQueries {
     String sql =
         "SELECT table_name FROM duckdb_tables() WHERE database_name = "
             + Sql.text(DuckDbStorage.CATALOG);
-    Set<String> names = new HashSet<>();
-    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity());
-        Rows rows = execution.query(sql, List.of(DataType.TEXT))) {
-      for (var row = rows.next(); row != null; row = rows.next()) {
-        names.add(String.valueOf(row[0]));
-      }
+    try (DuckDbStatement execution = new DuckDbStatement(database)) {
+      return MetadataRow.readAll(execution.query(sql, List.of(DataType.TEXT))).stream()
+          .map(row -> row.text(0))
+          .collect(toUnmodifiableSet());
     }
-    return Set.copyOf(names);
   }
 
   @Override
@@ -125,13 +123,13 @@ final class EmbeddedSession implements Session, MetadataQueries {
   @Override
   public void cancel() {
     cancelled = true;
-    executions.forEach(DuckDbStatement::cancel);
+    running.forEach(DuckDbStatement::cancel);
   }
 
   @Override
   public void close() {
-    executions.forEach(DuckDbStatement::close);
-    executions.clear();
+    running.forEach(DuckDbStatement::close);
+    running.clear();
   }
 
   private PublishedFile published(PublishTarget target) {
@@ -139,11 +137,11 @@ final class EmbeddedSession implements Session, MetadataQueries {
   }
 
   private DuckDbStatement start(String sql) {
-    executions.removeIf(DuckDbStatement::isClosed);
+    running.removeIf(DuckDbStatement::isClosed);
     DuckDbStatement execution =
         new DuckDbStatement(database, failure -> files.explain(sql, failure, this));
     // Listed before the check, so that a cancellation is seen by one or the other.
-    executions.add(execution);
+    running.add(execution);
     if (cancelled) {
       execution.close();
       throw DuckDbErrors.cancelled();

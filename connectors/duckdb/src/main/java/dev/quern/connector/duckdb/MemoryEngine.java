@@ -1,7 +1,5 @@
 package dev.quern.connector.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.connector.duckdb.database.DuckDbInstance;
 import dev.quern.connector.duckdb.database.DuckDbStatement;
 import dev.quern.connector.duckdb.database.DuckDbStorage;
@@ -11,10 +9,10 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.LocalEngine;
 import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +72,7 @@ final class MemoryEngine implements LocalEngine {
 
   private long append(String table, List<Column> columns, Rows rows) {
     String definition = TypedAppender.definitions(columns);
-    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity())) {
+    try (DuckDbStatement execution = new DuckDbStatement(database)) {
       return execution.inTransaction(
           statement -> {
             statement.execute("CREATE TABLE " + qualify(table) + " (" + definition + ")");
@@ -99,15 +97,14 @@ final class MemoryEngine implements LocalEngine {
   private long tableBytes() {
     String sql =
         "SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE tag IN ('IN_MEMORY_TABLE', 'OVERFLOW_STRINGS')";
-    try (Query query = newQuery();
-        Rows rows = query.run(sql, List.of(DataType.BIGINT))) {
-      return (Long) requireNonNull(requireNonNull(rows.next())[0]);
+    try (Query query = newQuery()) {
+      return MetadataRow.readAll(query.run(sql, List.of(DataType.BIGINT))).get(0).number(0);
     }
   }
 
   @Override
   public void drop(String table) {
-    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity())) {
+    try (DuckDbStatement execution = new DuckDbStatement(database)) {
       execution.inTransaction(
           statement -> statement.execute("DROP TABLE IF EXISTS " + qualify(table)));
     }
@@ -115,7 +112,7 @@ final class MemoryEngine implements LocalEngine {
 
   @Override
   public Query newQuery() {
-    return new MemoryQuery(new DuckDbStatement(database, Function.identity()));
+    return new MemoryQuery(new DuckDbStatement(database));
   }
 
   @Override

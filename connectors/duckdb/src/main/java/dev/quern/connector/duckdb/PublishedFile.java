@@ -19,8 +19,7 @@ import java.util.function.Function;
 /**
  * A Parquet file under {@code published}, since no other process can open the embedded database.
  */
-record PublishedFile(
-    Path projectDir, TableName name, Function<String, DuckDbStatement> executions) {
+record PublishedFile(Path projectDir, TableName name, Function<String, DuckDbStatement> running) {
   private static final String MARK = "quern_published";
 
   void write(String query, String stamp) {
@@ -34,7 +33,7 @@ record PublishedFile(
     String copy =
         "COPY (%s) TO %s (FORMAT parquet, USE_TMP_FILE false, KV_METADATA {%s: %s})"
             .formatted(query, Sql.text(partial.toString()), MARK, Sql.text(stamp));
-    try (DuckDbStatement execution = executions.apply(copy)) {
+    try (DuckDbStatement execution = running.apply(copy)) {
       Files.createDirectories(file.getParent());
       try {
         execution.inTransaction(copy, statement -> statement.execute(copy));
@@ -60,7 +59,7 @@ record PublishedFile(
     }
   }
 
-  boolean shows(String stamp) {
+  boolean hasStamp(String stamp) {
     return Files.exists(file()) && hasMark("value = " + Sql.text(stamp));
   }
 
@@ -74,7 +73,7 @@ record PublishedFile(
     String sql =
         "SELECT 1 FROM parquet_kv_metadata(%s) WHERE key = '%s' AND %s"
             .formatted(Sql.text(literal), MARK, condition);
-    try (DuckDbStatement execution = executions.apply(sql);
+    try (DuckDbStatement execution = running.apply(sql);
         dev.quern.warehouse.Rows rows = execution.query(sql, List.of(DataType.INTEGER))) {
       return rows.next() != null;
     } catch (QuernException failure) {

@@ -39,7 +39,7 @@ record PostgresPublisher(
 
   /** Ends the caller's transaction first. */
   void publish(List<Column> columns, String query) {
-    takeTurn();
+    lockTarget();
     Optional<String> comment = comment();
     comment.ifPresent(target::requireOwn);
     String table = target.table(columns);
@@ -48,7 +48,7 @@ record PostgresPublisher(
     if (schema.tables(statements).contains(table)) {
       if (!hadCopy) {
         // An earlier release made it, and the view still reads it.
-        waitBriefly();
+        limitLockWait();
         change("ALTER TABLE " + rows + " SET UNLOGGED");
       }
       schema.prepareFor(statements, query);
@@ -64,7 +64,7 @@ record PostgresPublisher(
       createCopy(table);
     }
     if (!hadCopy || !comment.equals(Optional.of(target.comment(columns)))) {
-      waitBriefly();
+      limitLockWait();
       MaterializationSchema.prepare(statements, parts().get(parts().size() - 2));
       String view = "VIEW " + name() + " AS " + PublishTarget.select(columns, copyOf(table));
       change(
@@ -76,7 +76,7 @@ record PostgresPublisher(
     }
   }
 
-  boolean shows(List<Column> columns, String query) {
+  boolean isCurrent(List<Column> columns, String query) {
     return comment().equals(Optional.of(target.comment(columns)))
         && hasCopy(target.table(columns))
         && agreesWithCopy(target.table(columns))
@@ -85,9 +85,9 @@ record PostgresPublisher(
   }
 
   void unpublish() {
-    takeTurn();
-    waitBriefly();
-    if (comment().filter(target::isMarkedBy).isPresent()) {
+    lockTarget();
+    limitLockWait();
+    if (comment().filter(target::isOwnComment).isPresent()) {
       change("DROP VIEW " + name());
     }
     dropTablesBut("");
@@ -97,7 +97,7 @@ record PostgresPublisher(
    * A former leader may be writing too. Each must see the other's rows to delete them, and one that
    * freezes must not keep its turn. One that still leads in its turn commits before any successor.
    */
-  private void takeTurn() {
+  private void lockTarget() {
     statements.commit();
     change("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
     change("SET LOCAL idle_in_transaction_session_timeout = '15s'");
@@ -109,7 +109,7 @@ record PostgresPublisher(
   }
 
   /** New readers queue behind a statement that waits for an old one. */
-  private void waitBriefly() {
+  private void limitLockWait() {
     change("SET LOCAL lock_timeout = '2s'");
   }
 
@@ -151,7 +151,7 @@ record PostgresPublisher(
     if (holds("has_database_privilege(current_database(), 'TEMPORARY')")) {
       change("REFRESH MATERIALIZED VIEW CONCURRENTLY " + copyOf(table));
     } else {
-      waitBriefly();
+      limitLockWait();
       change("REFRESH MATERIALIZED VIEW " + copyOf(table));
     }
   }

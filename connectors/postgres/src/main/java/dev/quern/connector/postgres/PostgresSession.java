@@ -32,9 +32,9 @@ final class PostgresSession implements Session {
   private final Transactions transactions;
   private final StatementRunner statements;
   private final MaterializationSchema schema;
-  private final SnapshotReader pins;
+  private final SnapshotReader reader;
   private final Map<Snapshot, Integer> pinnedIn = new HashMap<>();
-  private Map<TableName, Set<String>> followed = Map.of();
+  private Map<TableName, Set<String>> requestedColumns = Map.of();
   private @Nullable SpooledRows result;
   private int lastReadIn;
   private volatile boolean cancelled;
@@ -43,25 +43,25 @@ final class PostgresSession implements Session {
     this.transactions = transactions;
     this.statements = transactions.open();
     this.schema = schema;
-    this.pins = new SnapshotReader(statements, scans, transactions::replayedUpTo);
+    this.reader = new SnapshotReader(statements, scans, transactions::replayedUpTo);
   }
 
   @Override
   public void requestChangeColumns(Map<TableName, Set<String>> columns) {
-    followed = columns;
+    requestedColumns = columns;
     new ColumnRequests(statements).make(columns);
   }
 
   @Override
   public Snapshot pin(TableName table) {
-    reclaim();
-    return remember(pins.withVersion(table));
+    stopSpooling();
+    return remember(reader.withVersion(table));
   }
 
   @Override
   public Snapshot glance(TableName table) {
-    reclaim();
-    return remember(pins.withoutVersion(table));
+    stopSpooling();
+    return remember(reader.withoutVersion(table));
   }
 
   @Override
@@ -78,7 +78,7 @@ final class PostgresSession implements Session {
 
   @Override
   public Rows query(String sql, List<DataType> types) {
-    reclaim();
+    stopSpooling();
     schema.prepareFor(statements, sql);
     Rows rows = statements.query(sql, types);
     lastReadIn = statements.transaction();
@@ -111,7 +111,7 @@ final class PostgresSession implements Session {
 
   @Override
   public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
-    return new PostgresPublisher(target, schema, statements).shows(columns, sql);
+    return new PostgresPublisher(target, schema, statements).isCurrent(columns, sql);
   }
 
   @Override
@@ -125,8 +125,8 @@ final class PostgresSession implements Session {
     if (!cancelled) {
       return schema.tables(statements);
     }
-    try (StatementRunner apart = transactions.open()) {
-      return schema.tables(apart);
+    try (StatementRunner separate = transactions.open()) {
+      return schema.tables(separate);
     }
   }
 
@@ -145,12 +145,12 @@ final class PostgresSession implements Session {
   }
 
   private String currentVersion(TableName table) {
-    reclaim();
-    return pins.withVersion(table).version();
+    stopSpooling();
+    return reader.withVersion(table).version();
   }
 
   /** Keeps a result that is still open from ending the transaction. */
-  private void reclaim() {
+  private void stopSpooling() {
     if (result != null) {
       result.stopWatching();
     }
@@ -165,7 +165,7 @@ final class PostgresSession implements Session {
   public Change changes(Snapshot now, String checkpoint) {
     Set<String> all = now.columns().stream().map(Column::name).collect(toSet());
     return ((PostgresSnapshot) now)
-        .changesSince(checkpoint, followed.getOrDefault(now.table(), all), statements);
+        .changesSince(checkpoint, requestedColumns.getOrDefault(now.table(), all), statements);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.quern.connector.postgres;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -31,12 +32,23 @@ final class SpooledRows implements Rows {
   private final StatementRunner statements;
   private final long maxBytes;
   private final SpoolFile file = new SpoolFile();
-  private final ReentrantLock turn = new ReentrantLock();
+  private final ReentrantLock lock = new ReentrantLock();
+
+  @GuardedBy("lock")
   private Iterator<@Nullable Object[]> batch = Collections.emptyIterator();
-  private @Nullable Future<?> nextLook;
+
+  @GuardedBy("lock")
+  private @Nullable Future<?> nextCheck;
+
+  @GuardedBy("lock")
   private @Nullable RuntimeException failure;
+
+  @GuardedBy("lock")
   private boolean wasRead;
+
+  @GuardedBy("lock")
   private boolean isDrained;
+
   private volatile boolean isWatched = true;
 
   private SpooledRows(Rows live, StatementRunner statements, long maxBytes) {
@@ -48,13 +60,13 @@ final class SpooledRows implements Rows {
   /** Nothing else may use the statements before {@link #stopWatching} or {@link #close}. */
   static SpooledRows of(Rows live, StatementRunner statements, long maxBytes) {
     var rows = new SpooledRows(live, statements, maxBytes);
-    rows.lookLater();
+    rows.scheduleCheck();
     return rows;
   }
 
   @Override
   public @Nullable Object @Nullable [] next() {
-    turn.lock();
+    lock.lock();
     try {
       wasRead = true;
       if (failure != null) {
@@ -72,20 +84,20 @@ final class SpooledRows implements Rows {
     } catch (IOException e) {
       throw unspoolable(e);
     } finally {
-      turn.unlock();
+      lock.unlock();
     }
   }
 
   /** Returns once no other thread uses the statements, or will. */
   void stopWatching() {
     isWatched = false;
-    turn.lock();
+    lock.lock();
     try {
-      if (nextLook != null) {
-        nextLook.cancel(false);
+      if (nextCheck != null) {
+        nextCheck.cancel(false);
       }
     } finally {
-      turn.unlock();
+      lock.unlock();
     }
   }
 
@@ -96,12 +108,17 @@ final class SpooledRows implements Rows {
     file.close();
   }
 
-  private void lookLater() {
-    nextLook = statements.after(PAUSE, this::look);
+  private void scheduleCheck() {
+    lock.lock();
+    try {
+      nextCheck = statements.after(PAUSE, this::spoolIfIdle);
+    } finally {
+      lock.unlock();
+    }
   }
 
-  private void look() {
-    turn.lock();
+  private void spoolIfIdle() {
+    lock.lock();
     try {
       if (!isWatched) {
         return;
@@ -111,19 +128,20 @@ final class SpooledRows implements Rows {
       if (isIdle && drain()) {
         statements.close();
       } else {
-        lookLater();
+        scheduleCheck();
       }
     } catch (IOException | RuntimeException e) {
       failure = e instanceof IOException cause ? unspoolable(cause) : (RuntimeException) e;
       statements.close();
     } finally {
-      turn.unlock();
+      lock.unlock();
     }
   }
 
   /** True if PostgreSQL has no more to give. A reader who is back goes first. */
+  @GuardedBy("lock")
   private boolean drain() throws IOException {
-    while (!isDrained && isWatched && !turn.hasQueuedThreads()) {
+    while (!isDrained && isWatched && !lock.hasQueuedThreads()) {
       if (file.unreadBytes() >= maxBytes) {
         if (!statements.lookUp(BLOCKED, DataType.INTEGER).isEmpty()) {
           throw new QuernException(

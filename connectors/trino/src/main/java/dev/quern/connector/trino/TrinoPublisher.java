@@ -20,15 +20,18 @@ import java.util.function.Predicate;
  * queries under way.
  */
 record TrinoPublisher(
-    PublishTarget target, TableNameResolver names, TrinoStorage store, StatementRunner statements) {
+    PublishTarget target,
+    TableNameResolver names,
+    TrinoStorage storage,
+    StatementRunner statements) {
   private static final System.Logger LOG = System.getLogger(TrinoPublisher.class.getName());
 
   void publish(List<Column> columns, String query) {
     Optional<String> comment = comment();
     comment.ifPresent(target::requireOwn);
     String table = target.table(columns);
-    String rows = store.qualify(table);
-    TrinoTableName stored = store.schema().table(table);
+    String rows = storage.qualify(table);
+    TrinoTableName stored = storage.schema().table(table);
     String unchanged = stillHas(name(), comment) + " AND " + stillHas(stored, commentOn(stored));
     target.requireLead().run();
     change(
@@ -56,14 +59,14 @@ record TrinoPublisher(
                 PublishTarget.select(columns, rows)));
   }
 
-  boolean shows(List<Column> columns, String query) {
+  boolean isCurrent(List<Column> columns, String query) {
     return comment().equals(Optional.of(target.comment(columns)))
-        && commentOn(store.schema().table(target.table(columns)))
+        && commentOn(storage.schema().table(target.table(columns)))
             .equals(Optional.of(PublishTarget.stamp(columns, query)));
   }
 
   void unpublish() {
-    if (comment().filter(target::isMarkedBy).isPresent()) {
+    if (comment().filter(target::isOwnComment).isPresent()) {
       target.requireLead().run();
       change("DROP VIEW " + name().sql());
     }
@@ -96,9 +99,9 @@ record TrinoPublisher(
   /** Listed before the lease is checked, so that none of a successor's is among them. */
   private void dropTablesBut(Predicate<String> kept) {
     List<String> unused =
-        store.tables(statements).stream().filter(target::owns).filter(kept.negate()).toList();
+        storage.tables(statements).stream().filter(target::owns).filter(kept.negate()).toList();
     target.requireLead().run();
-    unused.forEach(table -> store.drop(table, statements));
+    unused.forEach(table -> storage.drop(table, statements));
   }
 
   private Optional<String> comment() {
@@ -134,16 +137,17 @@ record TrinoPublisher(
         "the privilege to create and drop view "
             + name()
             + ", and tables in schema "
-            + store.schema());
+            + storage.schema());
   }
 
   private TrinoTableName name() {
     List<String> parts = target.name().parts();
     return parts.size() == 1
-        ? store.schema().table(parts.get(0))
+        ? storage.schema().table(parts.get(0))
         : names
             .resolve(target.name())
             .orElseGet(
-                () -> new TrinoSchema(store.schema().catalog(), parts.get(0)).table(parts.get(1)));
+                () ->
+                    new TrinoSchema(storage.schema().catalog(), parts.get(0)).table(parts.get(1)));
   }
 }

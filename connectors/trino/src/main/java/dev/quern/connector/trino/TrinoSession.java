@@ -27,28 +27,30 @@ import java.util.function.Supplier;
 final class TrinoSession implements Session {
   private final TableNameResolver names;
   private final BiFunction<TrinoTableName, StatementRunner, TrinoSource> sources;
-  private final TrinoStorage store;
-  private final Supplier<StatementRunner> apart;
+  private final TrinoStorage storage;
+  private final Supplier<StatementRunner> newRunner;
   private final StatementRunner statements;
 
-  /** {@code apart} gives statements that neither cancelling nor closing this session touches. */
+  /**
+   * {@code newRunner} gives statements that neither cancelling nor closing this session touches.
+   */
   TrinoSession(
       TableNameResolver names,
       BiFunction<TrinoTableName, StatementRunner, TrinoSource> sources,
-      TrinoStorage store,
-      Supplier<StatementRunner> apart) {
+      TrinoStorage storage,
+      Supplier<StatementRunner> newRunner) {
     this.names = names;
     this.sources = sources;
-    this.store = store;
-    this.apart = apart;
-    this.statements = apart.get();
+    this.storage = storage;
+    this.newRunner = newRunner;
+    this.statements = newRunner.get();
   }
 
   @Override
   public Snapshot pin(TableName table) {
     TrinoTableName name = names.resolve(table).orElseThrow(() -> names.unknown(table));
     try {
-      return new TrinoSnapshot(table, sources.apply(name, statements), apart);
+      return new TrinoSnapshot(table, sources.apply(name, statements), newRunner);
     } catch (QuernException e) {
       throw e.code() == ErrorCode.UNKNOWN_TABLE ? names.unknown(table) : e;
     }
@@ -67,7 +69,7 @@ final class TrinoSession implements Session {
   @Override
   public TableSize createTable(String storedTable, String sql) {
     try {
-      return store.create(storedTable, sql, statements);
+      return storage.create(storedTable, sql, statements);
     } catch (QuernException e) {
       if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.TIMEOUT) {
         dropUnwanted(storedTable, e);
@@ -78,30 +80,30 @@ final class TrinoSession implements Session {
 
   @Override
   public void dropTable(String storedTable) {
-    try (StatementRunner upkeep = apart.get()) {
-      store.drop(storedTable, upkeep);
+    try (StatementRunner separate = newRunner.get()) {
+      storage.drop(storedTable, separate);
     }
   }
 
   @Override
   public void publish(PublishTarget target, List<Column> columns, String sql) {
-    new TrinoPublisher(target, names, store, statements).publish(columns, sql);
+    new TrinoPublisher(target, names, storage, statements).publish(columns, sql);
   }
 
   @Override
   public boolean isPublished(PublishTarget target, List<Column> columns, String sql) {
-    return new TrinoPublisher(target, names, store, statements).shows(columns, sql);
+    return new TrinoPublisher(target, names, storage, statements).isCurrent(columns, sql);
   }
 
   @Override
   public void unpublish(PublishTarget target) {
-    new TrinoPublisher(target, names, store, statements).unpublish();
+    new TrinoPublisher(target, names, storage, statements).unpublish();
   }
 
   @Override
   public Set<String> storedTables() {
-    try (StatementRunner upkeep = apart.get()) {
-      return store.tables(upkeep);
+    try (StatementRunner separate = newRunner.get()) {
+      return storage.tables(separate);
     }
   }
 

@@ -35,7 +35,7 @@ public final class TrinoWarehouse implements Warehouse {
   private static final int MAX_SUGGESTIONS = 1000;
 
   private final TableNameResolver names;
-  private final TrinoStorage store;
+  private final TrinoStorage storage;
   private final RemoteEngine remote;
   private final SourceFinder sources = new SourceFinder();
   private final SourceFinder backgroundSources = new SourceFinder();
@@ -45,7 +45,7 @@ public final class TrinoWarehouse implements Warehouse {
   public TrinoWarehouse(ConnectionConfig connection, String schema) {
     this.names = TableNameResolver.of(connection.url());
     this.hasOneLogin = connection.queries().equals(connection.background());
-    this.store = new TrinoStorage(names.store(schema));
+    this.storage = new TrinoStorage(names.storageSchema(schema));
     this.remote = new RemoteEngine(new TrinoDriverAdapter(connection), connection);
   }
 
@@ -85,13 +85,13 @@ public final class TrinoWarehouse implements Warehouse {
     return new TrinoSession(
         names,
         hasOneLogin || work.purpose().isForQueries() ? sources::find : this::findForBoth,
-        store,
+        storage,
         () -> remote.statements(work));
   }
 
   @Override
   public String qualify(String storedTable) {
-    return store.qualify(storedTable);
+    return storage.qualify(storedTable);
   }
 
   @Override
@@ -108,7 +108,7 @@ public final class TrinoWarehouse implements Warehouse {
           || own.version().equals(seen.version())) {
         return own;
       }
-      if (!own.isAsRead(background) || !seen.isAsRead(queries)) {
+      if (!own.isUnchanged(background) || !seen.isUnchanged(queries)) {
         throw SourceFinder.changed(name);
       }
     }

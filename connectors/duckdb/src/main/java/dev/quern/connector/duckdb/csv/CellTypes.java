@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
+import com.google.common.base.CharMatcher;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import java.math.BigDecimal;
@@ -25,6 +26,7 @@ public final class CellTypes {
   private static final int INTEGER_DIGITS = 9;
   private static final int BIGINT_DIGITS = 18;
   private static final int DOUBLE_DIGITS = 15;
+  private static final CharMatcher PADDING = CharMatcher.anyOf(" \t\u00A0");
   private static final Pattern SCIENTIFIC =
       Pattern.compile("[+-]?(?:\\d(?:\\.\\d*)?[eE][+-]?|[1-9]\\d*(?:\\.\\d*)?[eE][+-])\\d{1,3}");
   private static final Pattern TIME =
@@ -256,19 +258,7 @@ public final class CellTypes {
 
   /** Removes spaces and tabs from both ends. */
   static String trim(String cell) {
-    int start = 0;
-    int end = cell.length();
-    while (start < end && isPadding(cell.charAt(start))) {
-      start++;
-    }
-    while (end > start && isPadding(cell.charAt(end - 1))) {
-      end--;
-    }
-    return cell.substring(start, end);
-  }
-
-  private static boolean isPadding(char c) {
-    return c == ' ' || c == '\t' || c == '\u00A0';
+    return PADDING.trimFrom(cell);
   }
 
   private static int signLength(String value) {

@@ -14,37 +14,36 @@ final class ColumnKinds {
   /** The family of a column, given its profile in each file; empty for text. */
   static Optional<ValueKind> infer(List<ColumnProfile> column) {
     return Stream.of(ValueKind.DATE, ValueKind.NUMBER, ValueKind.BOOLEAN)
-        .filter(family -> belongs(column, family))
+        .filter(kind -> belongs(column, kind))
         .findFirst();
   }
 
-  private static boolean belongs(List<ColumnProfile> column, ValueKind family) {
+  private static boolean belongs(List<ColumnProfile> column, ValueKind kind) {
     long fits =
         column.stream()
-            .mapToLong(
-                file -> file.as(family).fits + (family == ValueKind.DATE ? file.shortYears : 0))
+            .mapToLong(file -> file.as(kind).fits + (kind == ValueKind.DATE ? file.shortYears : 0))
             .sum();
     long strays = column.stream().mapToLong(file -> file.values).sum() - fits;
     // Without a number beside it, inf is a word like any other.
     if (fits == 0
-        || (family == ValueKind.NUMBER
+        || (kind == ValueKind.NUMBER
             && column.stream().mapToLong(file -> file.nonFinite).sum() == fits)) {
       return false;
     }
-    if (family == ValueKind.NUMBER && arePhoneNumbers(column)) {
+    if (kind == ValueKind.NUMBER && arePhoneNumbers(column)) {
       return false;
     }
     if (strays == 0) {
       return true;
     }
-    if (family == ValueKind.BOOLEAN || column.stream().anyMatch(file -> file.hasLeadingZeros)) {
+    if (kind == ValueKind.BOOLEAN || column.stream().anyMatch(file -> file.hasLeadingZeros)) {
       return false;
     }
     if (column.stream()
-        .anyMatch(file -> file.as(family).fits == file.values && cannotBeCodes(file, family))) {
+        .anyMatch(file -> file.as(kind).fits == file.values && cannotBeCodes(file, kind))) {
       return true;
     }
-    if (column.stream().anyMatch(file -> cannotBeCodes(file, family))) {
+    if (column.stream().anyMatch(file -> cannotBeCodes(file, kind))) {
       return fits >= 2 * strays;
     }
     return column.stream().anyMatch(file -> file.hasCodes)
@@ -58,10 +57,10 @@ final class ColumnKinds {
         && column.stream().noneMatch(file -> file.hasAmounts);
   }
 
-  private static boolean cannotBeCodes(ColumnProfile file, ValueKind family) {
-    NotationCandidates rivals = file.as(family);
-    return rivals.fits > 0
-        && (family == ValueKind.DATE
-            || rivals.tallies.stream().anyMatch(tally -> tally.types.hasFractions()));
+  private static boolean cannotBeCodes(ColumnProfile file, ValueKind kind) {
+    NotationCandidates candidates = file.as(kind);
+    return candidates.fits > 0
+        && (kind == ValueKind.DATE
+            || candidates.notations.stream().anyMatch(stats -> stats.types.hasFractions()));
   }
 }

@@ -20,7 +20,7 @@ final class ColumnProfile {
 
   final String name;
   private final NullSpellings nulls;
-  private final Map<ValueKind, NotationCandidates> families = new EnumMap<>(ValueKind.class);
+  private final Map<ValueKind, NotationCandidates> kinds = new EnumMap<>(ValueKind.class);
   long values;
   long shortYears;
   boolean hasCodes;
@@ -42,10 +42,9 @@ final class ColumnProfile {
     this.name = name;
     this.nulls = NullSpellings.of(options);
     DataType declared = options.columns().get(key());
-    for (ValueKind family : ValueKind.values()) {
-      boolean applies = declared != null && ValueKind.of(declared).equals(Optional.of(family));
-      families.put(
-          family, new NotationCandidates(family.notations(options), applies ? declared : null));
+    for (ValueKind kind : ValueKind.values()) {
+      boolean applies = declared != null && ValueKind.of(declared).equals(Optional.of(kind));
+      kinds.put(kind, new NotationCandidates(kind.notations(options), applies ? declared : null));
     }
   }
 
@@ -53,8 +52,8 @@ final class ColumnProfile {
     return name.toLowerCase(Locale.ROOT);
   }
 
-  NotationCandidates as(ValueKind family) {
-    return Objects.requireNonNull(families.get(family));
+  NotationCandidates as(ValueKind kind) {
+    return Objects.requireNonNull(kinds.get(kind));
   }
 
   void add(String cell, boolean quoted, long line) {
@@ -77,13 +76,13 @@ final class ColumnProfile {
 
   /** Whether a cell is the sum of some values or more so far, give or take rounding. */
   boolean sumsTo(String cell, int leastValues) {
-    List<NotationStats> tallies = as(ValueKind.NUMBER).tallies;
-    for (int i = 0; i < tallies.size() && !cell.isEmpty(); i++) {
-      String number = tallies.get(i).notation.standardize(cell);
+    List<NotationStats> notations = as(ValueKind.NUMBER).notations;
+    for (int i = 0; i < notations.size() && !cell.isEmpty(); i++) {
+      String number = notations.get(i).notation.standardize(cell);
       if (number != null
           && !CellTypes.isNonFinite(number)
-          && tallies.get(i).fits >= leastValues
-          && tallies.get(i).types.sumsTo(number, tallies.get(i).fits)) {
+          && notations.get(i).fits >= leastValues
+          && notations.get(i).types.sumsTo(number, notations.get(i).fits)) {
         return true;
       }
     }
@@ -92,17 +91,17 @@ final class ColumnProfile {
 
   /** Whether every value is a number or a date, so that no word can be one of them. */
   boolean isWhollyTyped() {
-    return values > 0 && families.values().stream().anyMatch(family -> family.fits == values);
+    return values > 0 && kinds.values().stream().anyMatch(kind -> kind.fits == values);
   }
 
   boolean isTyped() {
-    return values > 0 && families.values().stream().anyMatch(family -> family.fits * 2 > values);
+    return values > 0 && kinds.values().stream().anyMatch(kind -> kind.fits * 2 > values);
   }
 
   private void classify(String value, long line) {
     boolean typed = false;
-    for (NotationCandidates family : families.values()) {
-      typed |= family.add(value, line) != null;
+    for (NotationCandidates kind : kinds.values()) {
+      typed |= kind.add(value, line) != null;
     }
     hasPlus |= value.charAt(0) == '+';
     hasAmounts = hasAmounts || (typed && !PHONE.matcher(value).matches());

@@ -15,17 +15,11 @@ public final class CsvProfile {
    */
   final boolean tidy;
 
-  CsvProfile(CsvDialect dialect, List<ColumnProfile> columns, long rows, Layout layout) {
+  CsvProfile(CsvDialect dialect, List<ColumnProfile> columns, long rows, boolean tidy) {
     this.dialect = dialect;
     this.columns = columns;
     this.rows = rows;
-    this.tidy = layout == Layout.TIDY;
-  }
-
-  /** Whether the engine can find the rows by itself. */
-  enum Layout {
-    TIDY,
-    UNTIDY
+    this.tidy = tidy;
   }
 
   public long rows() {

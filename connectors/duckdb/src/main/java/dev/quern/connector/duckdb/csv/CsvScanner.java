@@ -66,7 +66,7 @@ public final class CsvScanner {
       Iterator<CSVRecord> records = parser.iterator();
       CSVRecord header = records.hasNext() ? records.next() : null;
       if (header == null || CsvDialect.isBlank(header)) {
-        return new CsvProfile(dialect, List.of(), 0, CsvProfile.Layout.TIDY);
+        return new CsvProfile(dialect, List.of(), 0, /* tidy= */ true);
       }
       CsvScanner scanner = new CsvScanner(dialect, options, header);
       scanner.checkNames();
@@ -170,11 +170,7 @@ public final class CsvScanner {
     if (options.layout().headerRow() == null && headerLooksLikeData()) {
       throw headerFault("holds values");
     }
-    return new CsvProfile(
-        dialect,
-        columns,
-        rows,
-        tidy && held.isEmpty() ? CsvProfile.Layout.TIDY : CsvProfile.Layout.UNTIDY);
+    return new CsvProfile(dialect, columns, rows, tidy && held.isEmpty());
   }
 
   /**

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class CsvSchemaInference {
   private final FileOptions options;
   private final NullSpellings nulls;
-  private final Map<String, ValueKind> families = new HashMap<>();
+  private final Map<String, ValueKind> kinds = new HashMap<>();
   private final Set<Integer> dateOrders = new HashSet<>();
   private final Map<Character, Set<Integer>> marksByDelimiter = new HashMap<>();
 
@@ -30,7 +30,7 @@ public final class CsvSchemaInference {
             (key, columns) -> {
               DataType declared = options.columns().get(key);
               (declared == null ? ColumnKinds.infer(columns) : ValueKind.of(declared))
-                  .ifPresent(family -> families.put(key, family));
+                  .ifPresent(kind -> kinds.put(key, kind));
             });
     for (CsvProfile file : files) {
       dateOrders.addAll(evidence(file, ValueKind.DATE));
@@ -45,8 +45,8 @@ public final class CsvSchemaInference {
     return file.columns.stream()
         .map(
             column -> {
-              ValueKind family = families.get(column.key());
-              return family == null ? text(column) : typed(file, column, family);
+              ValueKind kind = kinds.get(column.key());
+              return kind == null ? text(column) : typed(file, column, kind);
             })
         .toList();
   }
@@ -71,43 +71,41 @@ public final class CsvSchemaInference {
         null);
   }
 
-  private CsvColumn typed(CsvProfile file, ColumnProfile column, ValueKind family) {
-    NotationCandidates rivals = column.as(family);
-    OptionalInt choice = rivals.leader();
+  private CsvColumn typed(CsvProfile file, ColumnProfile column, ValueKind kind) {
+    NotationCandidates candidates = column.as(kind);
+    OptionalInt choice = candidates.leader();
     if (choice.isEmpty()) {
-      choice = rivals.disputed == null ? OptionalInt.of(0) : settle(file, rivals, family);
+      choice =
+          candidates.firstAmbiguous == null ? OptionalInt.of(0) : settle(file, candidates, kind);
     }
-    NotationStats tally = rivals.tallies.get(choice.orElse(0));
+    NotationStats stats = candidates.notations.get(choice.orElse(0));
     DataType declared = options.columns().get(column.key());
     DataType type;
     try {
-      type = declared == null ? tally.types.type(column.name) : declared;
+      type = declared == null ? stats.types.type(column.name) : declared;
     } catch (MalformedCsvException e) {
       return faulty(
           column,
-          family == ValueKind.DATE ? DataType.TIMESTAMP : DataType.DOUBLE,
+          kind == ValueKind.DATE ? DataType.TIMESTAMP : DataType.DOUBLE,
           String.valueOf(e.getMessage()));
     }
-    CsvCell culprit = choice.isEmpty() ? rivals.disputed : tally.misfit;
+    CsvCell culprit = choice.isEmpty() ? candidates.firstAmbiguous : stats.firstMisfit;
     if (culprit == null) {
       return new CsvColumn(
           column.name,
           type,
-          (cell, quoted) -> standardize(cell, tally.notation),
-          tally.rewrites || column.hasNullWords || column.hasPlaceholders || column.hasPadding,
+          (cell, quoted) -> standardize(cell, stats.notation),
+          stats.rewrites || column.hasNullWords || column.hasPlaceholders || column.hasPadding,
           choice.orElse(0),
           null);
     }
     String cause =
         choice.isEmpty() || DateNotation.hasShortYear(culprit.value())
-            ? ", which can be read in more than one way; set " + family.option
+            ? ", which can be read in more than one way; set " + kind.option
             : ", which is not "
-                + (declared == null
-                    ? family.noun + " like the other values"
-                    : "of type " + declared)
+                + (declared == null ? kind.noun + " like the other values" : "of type " + declared)
                 + "; correct it, or list it in 'null_values', or give the column the type text under 'columns',";
-    DataType shown =
-        type.equals(DataType.UNKNOWN) && family == ValueKind.DATE ? DataType.DATE : type;
+    DataType shown = type.equals(DataType.UNKNOWN) && kind == ValueKind.DATE ? DataType.DATE : type;
     return faulty(
         column, shown, culprit.describe(column.name) + cause + MalformedCsvException.WHERE);
   }
@@ -117,26 +115,26 @@ public final class CsvSchemaInference {
   }
 
   /** Picks the notation of a column whose own values fit both. */
-  private OptionalInt settle(CsvProfile file, NotationCandidates rivals, ValueKind family) {
-    if (family == ValueKind.DATE) {
+  private OptionalInt settle(CsvProfile file, NotationCandidates candidates, ValueKind kind) {
+    if (kind == ValueKind.DATE) {
       return only(dateOrders);
     }
-    Set<Integer> marks = evidence(file, family);
+    Set<Integer> marks = evidence(file, kind);
     if (marks.isEmpty()) {
       marks = marksByDelimiter.getOrDefault(file.delimiter(), Set.of());
     }
     // Outside files with semicolons, 1.234 is a decimal unless something speaks against it.
-    if (file.delimiter() != ';' && !rivals.tallies.get(0).rewrites) {
+    if (file.delimiter() != ';' && !candidates.notations.get(0).rewrites) {
       return marks.contains(1) ? OptionalInt.empty() : OptionalInt.of(0);
     }
     return only(marks);
   }
 
   /** The notations that columns of a file are beyond doubt written in. */
-  private Set<Integer> evidence(CsvProfile file, ValueKind family) {
+  private Set<Integer> evidence(CsvProfile file, ValueKind kind) {
     return file.columns.stream()
-        .filter(column -> families.get(column.key()) == family)
-        .flatMap(column -> column.as(family).leader().stream().boxed())
+        .filter(column -> kinds.get(column.key()) == kind)
+        .flatMap(column -> column.as(kind).leader().stream().boxed())
         .collect(Collectors.toSet());
   }
 

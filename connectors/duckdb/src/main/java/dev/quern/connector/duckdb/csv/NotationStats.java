@@ -10,7 +10,7 @@ final class NotationStats {
   private final @Nullable DataType declared;
   long fits;
   boolean rewrites;
-  @Nullable CsvCell misfit;
+  @Nullable CsvCell firstMisfit;
 
   NotationStats(Notation notation, @Nullable DataType declared) {
     this.notation = notation;
@@ -21,8 +21,8 @@ final class NotationStats {
   @Nullable String add(String value, long line) {
     String standard = notation.standardize(value);
     if (standard == null || (declared != null && !CellTypes.holds(declared, standard))) {
-      if (misfit == null) {
-        misfit = new CsvCell(line, value);
+      if (firstMisfit == null) {
+        firstMisfit = new CsvCell(line, value);
       }
       return null;
     }

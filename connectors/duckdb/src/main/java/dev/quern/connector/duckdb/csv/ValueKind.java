@@ -46,7 +46,7 @@ enum ValueKind {
     return !value.isEmpty()
         && !CellTypes.isNonFinite(value)
         && Stream.of(values())
-            .flatMap(family -> family.notations(FileOptions.NONE).stream())
+            .flatMap(kind -> kind.notations(FileOptions.NONE).stream())
             .anyMatch(notation -> notation.standardize(value) != null);
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.database;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.sql.Connection;
@@ -21,32 +22,42 @@ public final class DuckDbInstance implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(DuckDbInstance.class.getName());
   private static final int MAX_IDLE = 32;
 
-  private final DuckDbStorage store;
+  private final DuckDbStorage storage;
   private final Properties settings;
+
+  @GuardedBy("this")
   private final Deque<Connection> idle = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private final Set<Connection> leased = new HashSet<>();
+
+  @GuardedBy("this")
   private DuckDBConnection root;
+
+  @GuardedBy("this")
   private boolean isInvalid;
+
+  @GuardedBy("this")
   private boolean closed;
 
-  private DuckDbInstance(DuckDbStorage store, Properties settings) {
-    this.store = store;
+  private DuckDbInstance(DuckDbStorage storage, Properties settings) {
+    this.storage = storage;
     this.settings = settings;
-    this.root = start(store, settings);
+    this.root = start(storage, settings);
   }
 
-  public static DuckDbInstance open(DuckDbStorage store, Map<String, String> overrides) {
+  public static DuckDbInstance open(DuckDbStorage storage, Map<String, String> overrides) {
     Properties settings = settings();
     settings.putAll(overrides);
     try {
-      return new DuckDbInstance(store, settings);
+      return new DuckDbInstance(storage, settings);
     } catch (QuernException e) {
-      store.release();
+      storage.release();
       throw e;
     }
   }
 
-  private static DuckDBConnection start(DuckDbStorage store, Properties settings) {
+  private static DuckDBConnection start(DuckDbStorage storage, Properties settings) {
     DuckDBConnection root;
     try {
       root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
@@ -62,7 +73,7 @@ public final class DuckDbInstance implements AutoCloseable {
       // skips rows for ORDER BY with LIMIT by bounds that still count deleted rows.
       statement.execute(
           "SET GLOBAL disabled_optimizers = 'compressed_materialization,row_group_pruner'");
-      store.attach(statement);
+      storage.attach(statement);
       return root;
     } catch (SQLException | QuernException e) {
       disconnect(root);
@@ -84,11 +95,11 @@ public final class DuckDbInstance implements AutoCloseable {
       throw new QuernException(
           ErrorCode.WAREHOUSE_UNAVAILABLE, "the embedded engine has shut down");
     }
-    store.keepFolders();
+    storage.keepFolders();
     if (isInvalid) {
       LOG.log(System.Logger.Level.WARNING, "Starting the embedded engine again after a failure");
       takeConnections().forEach(DuckDbInstance::disconnect);
-      root = start(store, settings);
+      root = start(storage, settings);
       isInvalid = false;
     }
     Connection connection = idle.isEmpty() ? root.duplicate() : idle.pop();
@@ -142,9 +153,10 @@ public final class DuckDbInstance implements AutoCloseable {
       connections = takeConnections();
     }
     connections.forEach(DuckDbInstance::disconnect);
-    store.release();
+    storage.release();
   }
 
+  @GuardedBy("this")
   private List<Connection> takeConnections() {
     List<Connection> connections = new ArrayList<>(leased);
     connections.addAll(idle);

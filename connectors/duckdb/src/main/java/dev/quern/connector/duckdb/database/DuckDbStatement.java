@@ -24,12 +24,16 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
   private final DuckDbInstance database;
   private final Connection connection;
   private final Function<QuernException, QuernException> explain;
-  private final LargeStackRunner start = new LargeStackRunner();
+  private final LargeStackRunner runner = new LargeStackRunner();
   private volatile Statement statement;
   private volatile boolean cancelled;
   private volatile boolean closed;
   private boolean committed;
   private String query = "";
+
+  public DuckDbStatement(DuckDbInstance database) {
+    this(database, Function.identity());
+  }
 
   /** {@code explain} may replace a failure with one that is nearer to its cause. */
   public DuckDbStatement(
@@ -53,8 +57,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     query = sql;
     try {
       statement.execute("BEGIN");
-      ResultSet result = start.run(sql, () -> statement.executeQuery(sql));
-      return new JdbcRows(result, DuckDbReaders.of(result.getMetaData(), types), this);
+      return rows(sql, types);
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -64,11 +67,15 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
   public Rows queryWhole(String sql, List<DataType> types) {
     committed = true;
     try {
-      ResultSet result = start.run(sql, () -> statement.executeQuery(sql));
-      return new JdbcRows(result, DuckDbReaders.of(result.getMetaData(), types), this);
+      return rows(sql, types);
     } catch (SQLException e) {
       throw failure(e);
     }
+  }
+
+  private Rows rows(String sql, List<DataType> types) throws SQLException {
+    ResultSet result = runner.run(sql, () -> statement.executeQuery(sql));
+    return new JdbcRows(result, types, DuckDbReaders::of, this);
   }
 
   /**
@@ -95,7 +102,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     // The driver closes a statement that fails.
     statement = connection.createStatement();
     statement.execute("ROLLBACK");
-    start.run(query, () -> statement.execute("EXPLAIN ANALYZE " + query));
+    runner.run(query, () -> statement.execute("EXPLAIN ANALYZE " + query));
   }
 
   public <T> T inTransaction(Transaction<T> steps) {
@@ -106,7 +113,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
   public <T> T inTransaction(String sql, Transaction<T> steps) {
     try {
       statement.execute("BEGIN");
-      T result = start.run(sql, () -> steps.run(statement));
+      T result = runner.run(sql, () -> steps.run(statement));
       checkRunning();
       statement.execute("COMMIT");
       committed = true;
@@ -118,11 +125,11 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
 
   /** Interrupts again and again, since DuckDB forgets an interrupt that comes before it starts. */
   public synchronized void cancel() {
-    if (closed && !start.isRunning()) {
+    if (closed && !runner.isRunning()) {
       return;
     }
     cancelled = true;
-    start.abandon(this::interrupt);
+    runner.abandon(this::interrupt);
   }
 
   private void interrupt() {
@@ -157,10 +164,10 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
       return;
     }
     closed = true;
-    if (!cancelled && !start.isRunning() && reset()) {
+    if (!cancelled && !runner.isRunning() && reset()) {
       database.giveBack(connection);
     } else {
-      start.afterwards(() -> database.discard(connection));
+      runner.afterwards(() -> database.discard(connection));
     }
   }
 

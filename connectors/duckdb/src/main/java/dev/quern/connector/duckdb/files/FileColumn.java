@@ -23,11 +23,16 @@ record FileColumn(
     /** Declared as bytes, all of which are text. */
     BYTES,
     /** Declared for nothing but NULLs, for which writers pick any type. */
-    VACANT
+    ALL_NULL
   }
 
   static FileColumn of(String name, DataType type, Origin origin) {
     return new FileColumn(name, type, DuckDbTypes.sql(type), origin, null);
+  }
+
+  static FileColumn declared(String name, String engineType) {
+    return new FileColumn(
+        name, DuckDbTypes.portable(engineType), engineType, Origin.DECLARED, null);
   }
 
   FileColumn named(String other) {
@@ -52,8 +57,8 @@ record FileColumn(
     return type.equals(DataType.OTHER);
   }
 
-  boolean isVacant() {
-    return origin == Origin.VACANT || type.is(Kind.UNKNOWN);
+  boolean isAllNull() {
+    return origin == Origin.ALL_NULL || type.is(Kind.UNKNOWN);
   }
 
   String typeName() {

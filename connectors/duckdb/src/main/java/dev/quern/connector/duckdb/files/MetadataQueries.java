@@ -1,9 +1,8 @@
 package dev.quern.connector.duckdb.files;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import java.util.List;
 
 /** The engine, as far as describing files needs it. */
@@ -13,10 +12,13 @@ public interface MetadataQueries {
   /** Throws {@code CANCELLED} if the work is no longer wanted. */
   void checkRunning();
 
-  /** The result of a query for one whole number. */
+  /** Reads a small result whole. */
+  default List<MetadataRow> lookUp(String sql, DataType... types) {
+    return MetadataRow.readAll(query(sql, List.of(types)));
+  }
+
+  /** Runs a query that gives one whole number. */
   default long count(String sql) {
-    try (Rows rows = query(sql, List.of(DataType.BIGINT))) {
-      return (Long) requireNonNull(requireNonNull(rows.next())[0]);
-    }
+    return lookUp(sql, DataType.BIGINT).get(0).number(0);
   }
 }

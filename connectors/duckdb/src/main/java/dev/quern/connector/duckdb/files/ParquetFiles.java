@@ -2,13 +2,11 @@ package dev.quern.connector.duckdb.files;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.connector.duckdb.dialect.DuckDbTypes;
 import dev.quern.connector.duckdb.folder.FileType;
 import dev.quern.connector.duckdb.folder.PathText;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
-import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.config.FileOptions;
 import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.jdbc.Sql;
@@ -58,13 +56,13 @@ final class ParquetFiles {
     Map<String, ParquetScan.Source> sources = new HashMap<>();
     for (ParquetColumn column : columns) {
       String sql = Sql.name(column.read().name());
-      boolean vacant =
+      boolean allNull =
           !column.hasValues().orElseGet(() -> hasRow(file, sql + " IS NOT NULL", engine));
       boolean wallClock = DataType.TIMESTAMP.equals(options.columns().get(column.read().key()));
       StoredValue value = column.value(true, wallClock);
       FileColumn field = column.field(value, FileColumn.Origin.DECLARED);
-      if (vacant) {
-        field = column.field(value, FileColumn.Origin.VACANT);
+      if (allNull) {
+        field = column.field(value, FileColumn.Origin.ALL_NULL);
       } else if (column.fault().isPresent()) {
         field = field.failing(FileErrors.columnFault(file, column.fault().get()));
       } else if (column.hasBytes()) {
@@ -122,23 +120,12 @@ final class ParquetFiles {
   }
 
   private static List<FileColumn> asRead(DataFile file, MetadataQueries engine) {
-    List<FileColumn> fields = new ArrayList<>();
     String describe =
         "SELECT column_name, column_type FROM (DESCRIBE FROM "
             + ParquetScan.read(ScanSql.literal(file.path()))
             + ")";
-    try (Rows rows = engine.query(describe, List.of(DataType.TEXT, DataType.TEXT))) {
-      for (var row = rows.next(); row != null; row = rows.next()) {
-        String type = String.valueOf(row[1]);
-        fields.add(
-            new FileColumn(
-                String.valueOf(row[0]),
-                DuckDbTypes.portable(type),
-                type,
-                FileColumn.Origin.DECLARED,
-                null));
-      }
-    }
-    return fields;
+    return engine.lookUp(describe, DataType.TEXT, DataType.TEXT).stream()
+        .map(row -> FileColumn.declared(row.text(0), row.text(1)))
+        .toList();
   }
 }

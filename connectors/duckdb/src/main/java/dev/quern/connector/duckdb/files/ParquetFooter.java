@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * What a Parquet file says of itself. Its columns without members are numbered from 0 as leaves.
  *
  * @param schema the tree of columns, each before its members, after a root
- * @param marks the writer's notes on calendars and zones
+ * @param metadata the writer's notes on calendars and zones
  * @param filled the leaves that the statistics show to have values
  * @param uncounted the leaves for which the statistics do not say
  * @param old the leaves that may have dates before 1900
@@ -32,7 +32,7 @@ record ParquetFooter(
     long rows,
     String writer,
     List<Element> schema,
-    Map<String, String> marks,
+    Map<String, String> metadata,
     Set<Integer> filled,
     Set<Integer> uncounted,
     Set<Integer> old,
@@ -90,8 +90,10 @@ record ParquetFooter(
   }
 
   private static ParquetFooter of(JsonNode footer) throws JsonProcessingException {
-    Map<String, String> marks = new HashMap<>();
-    footer.path("marks").forEach(mark -> marks.put(mark.path(0).asText(), mark.path(1).asText()));
+    Map<String, String> metadata = new HashMap<>();
+    footer
+        .path("marks")
+        .forEach(entry -> metadata.put(entry.path(0).asText(), entry.path(1).asText()));
     Set<Integer> filled = new HashSet<>();
     Set<Integer> old = new HashSet<>();
     Set<Integer> uncounted = new HashSet<>();
@@ -111,7 +113,7 @@ record ParquetFooter(
         footer.path("rows").asLong(),
         footer.path("writer").asText(),
         List.of(JSON.treeToValue(footer.path("schema"), Element[].class)),
-        marks,
+        metadata,
         filled,
         uncounted,
         old,
@@ -122,17 +124,17 @@ record ParquetFooter(
   @Nullable JulianRebase rebase(int leaf, Element column) {
     // Spark's rule. Those of its releases that state no version are the oldest.
     boolean unversioned =
-        writer.startsWith("parquet-mr") && marks.containsKey(SPARK + "sql.parquet.row.metadata");
-    String version = marks.getOrDefault(SPARK + "version", unversioned ? "2." : "");
+        writer.startsWith("parquet-mr") && metadata.containsKey(SPARK + "sql.parquet.row.metadata");
+    String version = metadata.getOrDefault(SPARK + "version", unversioned ? "2." : "");
     boolean legacy =
         column.isInt96()
-            ? marks.containsKey(SPARK + "legacyINT96") || version.matches("(?:[12]|3\\.0)\\..*")
-            : marks.containsKey(SPARK + "legacyDateTime") || version.matches("[12]\\..*");
-    if (!(legacy || "false".equals(marks.get("writer.date.proleptic")))
+            ? metadata.containsKey(SPARK + "legacyINT96") || version.matches("(?:[12]|3\\.0)\\..*")
+            : metadata.containsKey(SPARK + "legacyDateTime") || version.matches("[12]\\..*");
+    if (!(legacy || "false".equals(metadata.get("writer.date.proleptic")))
         || !(column.isInt96() || old.contains(leaf))) {
       return null;
     }
     return new JulianRebase(
-        TimeZone.getTimeZone(marks.getOrDefault(SPARK + "timeZone", "UTC")).toZoneId());
+        TimeZone.getTimeZone(metadata.getOrDefault(SPARK + "timeZone", "UTC")).toZoneId());
   }
 }

@@ -63,7 +63,7 @@ final class SchemaMerger {
       faults.putIfAbsent(field.key(), conflict(requireNonNull(known), field, file));
       return;
     }
-    if (known == null || known.isVacant() || !known.type().equals(merged.type())) {
+    if (known == null || known.isAllNull() || !known.type().equals(merged.type())) {
       typedBy.put(field.key(), file.name());
     }
     columns.put(field.key(), merged);
@@ -99,7 +99,7 @@ final class SchemaMerger {
     }
     DataType type =
         column.origin() == FileColumn.Origin.INFERRED
-            ? TypeWidening.withRoom(column.type())
+            ? TypeWidening.withHeadroom(column.type())
             : known(column.type());
     return FileColumn.of(column.name(), type, column.origin());
   }

@@ -18,10 +18,10 @@ final class TypeWidening {
 
   /** The column under its first name, or empty if no type holds both without loss. */
   static Optional<FileColumn> merge(FileColumn first, FileColumn second) {
-    if (second.isVacant() && !first.type().is(Kind.UNKNOWN)) {
+    if (second.isAllNull() && !first.type().is(Kind.UNKNOWN)) {
       return Optional.of(first);
     }
-    if (first.isVacant() || holdsBytesOf(second, first)) {
+    if (first.isAllNull() || holdsBytesOf(second, first)) {
       return Optional.of(second.named(first.name()));
     }
     if (first.isOpaque() || second.isOpaque()) {
@@ -38,7 +38,7 @@ final class TypeWidening {
   }
 
   /** An inferred type with room to spare, so that a new file with larger values keeps the type. */
-  static DataType withRoom(DataType type) {
+  static DataType withHeadroom(DataType type) {
     return switch (type.kind()) {
       case INTEGER -> DataType.BIGINT;
       case DECIMAL ->

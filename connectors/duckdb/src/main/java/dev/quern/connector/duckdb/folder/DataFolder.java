@@ -86,11 +86,11 @@ public final class DataFolder {
         : nameOf(requireNonNull(path.getParent())) + "/" + PathText.fileName(path);
   }
 
-  private static String lowerName(Path path) {
-    return PathText.fileName(path).toLowerCase(Locale.ROOT);
-  }
-
   private static List<String> append(List<String> parts, String last) {
     return Stream.concat(parts.stream(), Stream.of(last)).toList();
+  }
+
+  private static String lowerName(Path path) {
+    return PathText.fileName(path).toLowerCase(Locale.ROOT);
   }
 }

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.quern.connector.duckdb.csv.CellTypes;
 import dev.quern.connector.duckdb.csv.Gzip;
 import dev.quern.connector.duckdb.csv.MalformedCsvException;
-import dev.quern.connector.duckdb.json.JsonShape.Sort;
+import dev.quern.connector.duckdb.json.JsonShape.ValueType;
 import dev.quern.model.table.DataType;
 import dev.quern.model.text.MalformedTextException;
 import dev.quern.model.text.TextReader;
@@ -180,9 +180,9 @@ public final class JsonScanner {
     if (token == JsonToken.VALUE_NULL) {
       return;
     }
-    Sort sort = sortOf(token);
-    if (!value.has(sort)) {
-      value.add(sort, place());
+    ValueType valueType = typeOf(token);
+    if (!value.has(valueType)) {
+      value.add(valueType, place());
     }
     if (token.isStructStart() && parser.getParsingContext().getNestingDepth() > MAX_DEPTH) {
       throw new MalformedJsonException(
@@ -199,28 +199,30 @@ public final class JsonScanner {
     }
   }
 
-  private Sort sortOf(JsonToken token) throws IOException {
+  private ValueType typeOf(JsonToken token) throws IOException {
     return switch (token) {
-      case START_OBJECT -> Sort.OBJECT;
-      case START_ARRAY -> Sort.ARRAY;
-      case VALUE_TRUE, VALUE_FALSE -> Sort.BOOLEAN;
-      case VALUE_NUMBER_INT -> wholeSort();
+      case START_OBJECT -> ValueType.OBJECT;
+      case START_ARRAY -> ValueType.ARRAY;
+      case VALUE_TRUE, VALUE_FALSE -> ValueType.BOOLEAN;
+      case VALUE_NUMBER_INT -> wholeType();
       case VALUE_NUMBER_FLOAT ->
           Double.isFinite(parser.getDoubleValue()) || NUMBER_WORDS.contains(parser.getText())
-              ? Sort.FRACTION
-              : Sort.TOO_WIDE;
-      default -> NUMBER_WORDS.contains(parser.getText()) ? Sort.NUMBER_WORD : Sort.TEXT;
+              ? ValueType.FRACTION
+              : ValueType.TOO_WIDE;
+      default -> NUMBER_WORDS.contains(parser.getText()) ? ValueType.NUMBER_WORD : ValueType.TEXT;
     };
   }
 
-  private Sort wholeSort() throws IOException {
+  private ValueType wholeType() throws IOException {
     if (parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
       return parser.getDecimalValue().precision() <= DataType.MAX_PRECISION
-          ? Sort.HUGE_WHOLE
-          : Sort.TOO_WIDE;
+          ? ValueType.HUGE_WHOLE
+          : ValueType.TOO_WIDE;
     }
     long value = parser.getLongValue();
-    return value >= -EXACT_IN_DOUBLE && value <= EXACT_IN_DOUBLE ? Sort.SMALL_WHOLE : Sort.WHOLE;
+    return value >= -EXACT_IN_DOUBLE && value <= EXACT_IN_DOUBLE
+        ? ValueType.SMALL_WHOLE
+        : ValueType.WHOLE;
   }
 
   private @Nullable DataType statedType(JsonShape column) {

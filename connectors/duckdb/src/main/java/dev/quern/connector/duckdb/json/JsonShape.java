@@ -26,7 +26,7 @@ public final class JsonShape {
   public static final int MAX_KEYS = 1_000;
 
   /** What a value can be. */
-  enum Sort {
+  enum ValueType {
     SMALL_WHOLE("a number"),
     /** Too large for a double to hold exactly. */
     WHOLE("a whole number of 16 digits or more"),
@@ -43,7 +43,7 @@ public final class JsonShape {
 
     private final String noun;
 
-    Sort(String noun) {
+    ValueType(String noun) {
       this.noun = noun;
     }
   }
@@ -57,7 +57,7 @@ public final class JsonShape {
   private final String name;
 
   /** Where each sort was first seen, in order of appearance. */
-  private final Map<Sort, Place> sorts = new LinkedHashMap<>();
+  private final Map<ValueType, Place> valueTypes = new LinkedHashMap<>();
 
   /** By key in lower case. */
   private final Map<String, JsonShape> fields = new LinkedHashMap<>();
@@ -98,8 +98,8 @@ public final class JsonShape {
 
   /** {@code OTHER} if no type holds all the values, and {@code UNKNOWN} if there are none. */
   public DataType type() {
-    Set<Sort> seen = sorts.keySet();
-    if (seen.equals(Set.of(Sort.OBJECT))) {
+    Set<ValueType> seen = valueTypes.keySet();
+    if (seen.equals(Set.of(ValueType.OBJECT))) {
       boolean isStruct =
           !hasTooManyKeys
               && !fields().isEmpty()
@@ -109,7 +109,7 @@ public final class JsonShape {
               fields().stream().map(field -> new Column(field.name, field.type())).toList())
           : DataType.OTHER;
     }
-    return seen.equals(Set.of(Sort.ARRAY))
+    return seen.equals(Set.of(ValueType.ARRAY))
         ? NestedType.array(element().type())
         : scalarType(seen).orElse(DataType.OTHER);
   }
@@ -118,19 +118,19 @@ public final class JsonShape {
   public Optional<Fault> fault(boolean hasStatedType) {
     if (fault != null
         || hasStatedType
-        || scalarType(sorts.keySet()).isPresent()
-        || sorts.keySet().equals(Set.of(Sort.OBJECT))
-        || sorts.keySet().equals(Set.of(Sort.ARRAY))) {
+        || scalarType(valueTypes.keySet()).isPresent()
+        || valueTypes.keySet().equals(Set.of(ValueType.OBJECT))
+        || valueTypes.keySet().equals(Set.of(ValueType.ARRAY))) {
       return Optional.ofNullable(fault);
     }
-    List<Sort> seen = List.copyOf(sorts.keySet());
+    List<ValueType> seen = List.copyOf(valueTypes.keySet());
     int culprit =
         IntStream.range(0, seen.size())
             .skip(seen.size() == 1 ? 0 : 1)
             .filter(i -> scalarType(Set.copyOf(seen.subList(0, i + 1))).isEmpty())
             .findFirst()
             .orElseThrow();
-    Place first = requireNonNull(sorts.get(seen.get(0)));
+    Place first = requireNonNull(valueTypes.get(seen.get(0)));
     String rival =
         culprit == 0
             ? ""
@@ -143,7 +143,7 @@ public final class JsonShape {
                 + ", and no type holds both exactly";
     return Optional.of(
         new Fault(
-            requireNonNull(sorts.get(seen.get(culprit))),
+            requireNonNull(valueTypes.get(seen.get(culprit))),
             "has "
                 + seen.get(culprit).noun
                 + " in '"
@@ -154,12 +154,12 @@ public final class JsonShape {
                 + MalformedCsvException.WHERE));
   }
 
-  boolean has(Sort sort) {
-    return sorts.containsKey(sort);
+  boolean has(ValueType valueType) {
+    return valueTypes.containsKey(valueType);
   }
 
-  void add(Sort sort, Place place) {
-    sorts.putIfAbsent(sort, place);
+  void add(ValueType valueType, Place place) {
+    valueTypes.putIfAbsent(valueType, place);
   }
 
   void fail(Place place, String cause) {
@@ -204,7 +204,7 @@ public final class JsonShape {
   }
 
   private void absorb(JsonShape other) {
-    other.sorts.forEach(sorts::putIfAbsent);
+    other.valueTypes.forEach(valueTypes::putIfAbsent);
     fault = fault == null ? other.fault : fault;
     other
         .fields
@@ -216,17 +216,18 @@ public final class JsonShape {
     }
   }
 
-  private static Optional<DataType> scalarType(Set<Sort> seen) {
+  private static Optional<DataType> scalarType(Set<ValueType> seen) {
     return Stream.of(
-            Map.entry(EnumSet.noneOf(Sort.class), DataType.UNKNOWN),
-            Map.entry(EnumSet.of(Sort.BOOLEAN), DataType.BOOLEAN),
-            Map.entry(EnumSet.of(Sort.TEXT, Sort.NUMBER_WORD), DataType.TEXT),
-            Map.entry(EnumSet.of(Sort.SMALL_WHOLE, Sort.WHOLE), DataType.BIGINT),
+            Map.entry(EnumSet.noneOf(ValueType.class), DataType.UNKNOWN),
+            Map.entry(EnumSet.of(ValueType.BOOLEAN), DataType.BOOLEAN),
+            Map.entry(EnumSet.of(ValueType.TEXT, ValueType.NUMBER_WORD), DataType.TEXT),
+            Map.entry(EnumSet.of(ValueType.SMALL_WHOLE, ValueType.WHOLE), DataType.BIGINT),
             Map.entry(
-                EnumSet.range(Sort.SMALL_WHOLE, Sort.HUGE_WHOLE),
+                EnumSet.range(ValueType.SMALL_WHOLE, ValueType.HUGE_WHOLE),
                 DataType.decimal(DataType.MAX_PRECISION, 0)),
             Map.entry(
-                EnumSet.of(Sort.SMALL_WHOLE, Sort.FRACTION, Sort.NUMBER_WORD), DataType.DOUBLE))
+                EnumSet.of(ValueType.SMALL_WHOLE, ValueType.FRACTION, ValueType.NUMBER_WORD),
+                DataType.DOUBLE))
         .filter(candidate -> candidate.getKey().containsAll(seen))
         .map(Map.Entry::getValue)
         .findFirst();

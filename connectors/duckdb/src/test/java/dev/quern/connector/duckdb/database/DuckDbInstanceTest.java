@@ -10,7 +10,6 @@ import dev.quern.warehouse.Rows;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,13 +65,13 @@ class DuckDbInstanceTest {
   }
 
   private void change(String sql) {
-    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity())) {
+    try (DuckDbStatement execution = new DuckDbStatement(database)) {
       execution.inTransaction(statement -> statement.execute(sql));
     }
   }
 
   private Object number(String sql) {
-    try (DuckDbStatement execution = new DuckDbStatement(database, Function.identity());
+    try (DuckDbStatement execution = new DuckDbStatement(database);
         Rows rows = execution.query(sql, List.of(DataType.BIGINT))) {
       return rows.next()[0];
     }

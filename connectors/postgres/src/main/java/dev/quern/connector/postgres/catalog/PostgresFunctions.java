@@ -17,7 +17,7 @@ public final class PostgresFunctions {
    * Of a row of pg_proc. The built-ins named here depend only on settings that Quern's sessions
    * fix.
    */
-  static final String IS_STEADY =
+  static final String IS_DETERMINISTIC =
       """
       provolatile = 'i' OR (oid < 16384 AND provolatile = 's' AND proname ~
         '^(concat(_ws)?|format|to_char|extract|date(_trunc|_part)?|timestamp(tz)?|(any)?textcat|textanycat|timestamptz_(pl|mi)_interval|(date|timestamp(tz)?)_(eq|ne|lt|le|gt|ge)_\\w+)$')
@@ -45,7 +45,7 @@ public final class PostgresFunctions {
   public Optional<EngineFunction> find(FunctionCall call) {
     List<MetadataRow> overloads =
         statements.lookUp(
-            OVERLOADS.formatted(IS_STEADY, Sql.text(call.name())),
+            OVERLOADS.formatted(IS_DETERMINISTIC, Sql.text(call.name())),
             DataType.BOOLEAN,
             DataType.BOOLEAN,
             DataType.TEXT);

@@ -18,7 +18,7 @@ public record QueryTree(String text) {
       Pattern.compile(" :(?:funcid|opfuncid|aggfnoid|winfnoid) (\\d+)");
 
   /** CURRENT_DATE and its like, a sample, and a cast from text to a time, which takes 'today'. */
-  private static final Pattern UNSTEADY =
+  private static final Pattern NONDETERMINISTIC =
       Pattern.compile(
           "\\{SQLVALUEFUNCTION |\\{TABLESAMPLECLAUSE "
               + "|:resulttype (?:1082|1083|1114|1184|1266) :resultcollid 0 :coerceformat");
@@ -26,7 +26,7 @@ public record QueryTree(String text) {
   /** What a user's function calls is not recorded, so a change to any user's function counts. */
   private static final String FUNCTIONS =
       "SELECT "
-          + PostgresFunctions.IS_STEADY
+          + PostgresFunctions.IS_DETERMINISTIC
           + ",\n"
           + """
         CASE WHEN oid < 16384 THEN '' ELSE
@@ -39,8 +39,8 @@ public record QueryTree(String text) {
   }
 
   /** A text that changes when a function that it calls does; empty unless all are steady. */
-  public Optional<String> steadyFunctions(StatementRunner statements) {
-    if (UNSTEADY.matcher(text).find()) {
+  public Optional<String> functionsVersion(StatementRunner statements) {
+    if (NONDETERMINISTIC.matcher(text).find()) {
       return Optional.empty();
     }
     String oids = oids(FUNCTION).stream().map(String::valueOf).collect(joining(","));

@@ -127,7 +127,7 @@ public final class SourceCatalog {
                     row.text(1),
                     row.text(2),
                     row.flag(3),
-                    row.isNull(5) ? null : row.text(5),
+                    row.textOrNull(5),
                     (int) row.number(4),
                     row.texts(6)))
         .map(PortableColumn::of)

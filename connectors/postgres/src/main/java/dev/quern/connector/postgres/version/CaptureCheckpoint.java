@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
  * A place in a captured table's log.
  *
  * @param snapshot the transactions that were seen, as in {@link TransactionSnapshot}
- * @param marks a digest for each {@link Premise}, in their order
+ * @param digests a digest for each {@link Premise}, in their order
  */
-record CaptureCheckpoint(String snapshot, List<String> marks) {
+record CaptureCheckpoint(String snapshot, List<String> digests) {
   /** What must stay the same for the log to hold every change, the most telling first. */
-  enum Premise {
+  enum Precondition {
     /** After a restore or a failover, transaction numbers can come a second time. */
     SERVER("the server crashed, restarted or was replaced, or replication wrote to the table"),
     PARTITIONS("a partition was added or removed"),
@@ -27,20 +27,23 @@ record CaptureCheckpoint(String snapshot, List<String> marks) {
     TRIGGERS("its capture triggers were disabled or reinstalled"),
     STORAGE("it was truncated or rewritten, or a column's type changed");
 
-    final String breach;
+    final String violation;
 
-    Premise(String breach) {
-      this.breach = breach;
+    Precondition(String violation) {
+      this.violation = violation;
     }
   }
 
   private static final Pattern TEXT =
-      Pattern.compile("(\\d+:\\d+:[\\d,]*)((?: [-0-9a-f]{36}){" + Premise.values().length + "})");
+      Pattern.compile(
+          "(\\d+:\\d+:[\\d,]*)((?: [-0-9a-f]{36}){" + Precondition.values().length + "})");
 
-  static CaptureCheckpoint of(String snapshot, Function<Premise, Object> state) {
+  static CaptureCheckpoint of(String snapshot, Function<Precondition, Object> state) {
     return new CaptureCheckpoint(
         snapshot,
-        Arrays.stream(Premise.values()).map(each -> digest(state.apply(each).toString())).toList());
+        Arrays.stream(Precondition.values())
+            .map(each -> digest(state.apply(each).toString()))
+            .toList());
   }
 
   /** Empty for the checkpoint of a table that was not captured. */
@@ -57,13 +60,13 @@ record CaptureCheckpoint(String snapshot, List<String> marks) {
   }
 
   String text() {
-    return snapshot + " " + String.join(" ", marks);
+    return snapshot + " " + String.join(" ", digests);
   }
 
-  Optional<Premise> brokenSince(CaptureCheckpoint earlier) {
-    return IntStream.range(0, marks.size())
-        .filter(i -> !marks.get(i).equals(earlier.marks.get(i)))
-        .mapToObj(i -> Premise.values()[i])
+  Optional<Precondition> brokenSince(CaptureCheckpoint earlier) {
+    return IntStream.range(0, digests.size())
+        .filter(i -> !digests.get(i).equals(earlier.digests.get(i)))
+        .mapToObj(i -> Precondition.values()[i])
         .findFirst();
   }
 }

@@ -16,31 +16,35 @@ sealed interface CaptureState {
 
   /** {@code epoch} is that of its {@link TableHierarchy.Commits}, if it has any. */
   static CaptureState of(
-      TableHierarchy family, @Nullable String epoch, StatementRunner statements) {
-    Optional<String> obstacle = family.obstacleToCapture();
+      TableHierarchy hierarchy, @Nullable String epoch, StatementRunner statements) {
+    Optional<String> obstacle = hierarchy.obstacleToCapture();
     if (obstacle.isPresent()) {
       return new Absent(obstacle.get());
     }
-    TransactionSnapshot moment = TransactionSnapshot.of(statements);
-    if (moment.server() == TransactionSnapshot.Server.STANDBY) {
+    TransactionSnapshot visible = TransactionSnapshot.of(statements);
+    if (visible.server() == TransactionSnapshot.Server.STANDBY) {
       return new Absent("a standby does not show which transactions are open");
     }
     if (epoch == null) {
       return new Absent("a crash emptied its log, which begins again with the next write");
     }
-    List<Long> members = family.each(TableHierarchy.Member::oid);
+    List<Long> members = hierarchy.each(TableHierarchy.Member::oid);
     return new Captured(
         members,
         CaptureCheckpoint.of(
-            moment.snapshot(),
-            premise ->
-                switch (premise) {
-                  case SERVER -> moment.started() + epoch;
+            visible.snapshot(),
+            precondition ->
+                switch (precondition) {
+                  case SERVER -> visible.started() + epoch;
                   case PARTITIONS -> members;
-                  case COLUMNS -> List.of(family.root().layout(), family.root().columnsEver());
-                  case TRIGGERS -> family.each(member -> String.valueOf(member.capture()));
-                  case STORAGE -> family.definition();
+                  case COLUMNS ->
+                      List.of(
+                          hierarchy.root().storage().layout(),
+                          hierarchy.root().storage().columnsEver());
+                  case TRIGGERS ->
+                      hierarchy.each(member -> String.valueOf(member.triggers().capture()));
+                  case STORAGE -> hierarchy.definition();
                 }),
-        family.root().logsWholeRows());
+        hierarchy.root().triggers().logsWholeRows());
   }
 }

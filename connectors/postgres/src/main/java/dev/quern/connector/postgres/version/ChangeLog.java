@@ -1,17 +1,15 @@
 package dev.quern.connector.postgres.version;
 
-import static java.util.Objects.requireNonNull;
+import static dev.quern.model.table.DataType.BIGINT;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.connector.postgres.catalog.PortableColumn;
 import dev.quern.connector.postgres.catalog.PostgresTable;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Change;
-import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.StatementRunner;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,10 +20,10 @@ final class ChangeLog {
   private static final int REMOVED = -1;
 
   /** Counts of the log's entries, before additions and removals have cancelled out. */
-  private record Survey(
+  private record EntryCounts(
       long pruned, long throughOtherPartitions, long added, long removed, long incomplete) {}
 
-  private static final String SURVEY =
+  private static final String COUNT_ENTRIES =
       """
       SELECT coalesce(sum(entries) FILTER (WHERE sign = 0), 0),
         count(*) FILTER (WHERE sign <> 0 AND descendants IS DISTINCT FROM quern_watch.descendants(source)),
@@ -61,27 +59,30 @@ final class ChangeLog {
   }
 
   Change read() {
-    Optional<CaptureCheckpoint.Premise> broken = now.checkpoint().brokenSince(since);
+    Optional<CaptureCheckpoint.Precondition> broken = now.checkpoint().brokenSince(since);
     if (broken.isPresent()) {
-      return new Change.Unknown(broken.get().breach);
+      return new Change.Unknown(broken.get().violation);
     }
     String complete =
         now.logsWholeRows() ? "true" : "jsonb_exists_all(contents, " + Sql.texts(needed) + ")";
-    long[] found = numbers(SURVEY.formatted(members(), snapshot(), complete), 5);
-    var survey = new Survey(found[0], found[1], found[2], found[3], found[4]);
-    if (survey.pruned() > 0) {
+    String sql = COUNT_ENTRIES.formatted(members(), snapshot(), complete);
+    MetadataRow found = statements.aggregate(sql, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT);
+    var counts =
+        new EntryCounts(
+            found.number(0), found.number(1), found.number(2), found.number(3), found.number(4));
+    if (counts.pruned() > 0) {
       return new Change.Unknown(
           "its log was pruned since the last refresh; refresh more often, or raise quern_watch.retention");
     }
-    if (survey.throughOtherPartitions() > 0) {
-      return new Change.Unknown(CaptureCheckpoint.Premise.PARTITIONS.breach);
+    if (counts.throughOtherPartitions() > 0) {
+      return new Change.Unknown(CaptureCheckpoint.Precondition.PARTITIONS.violation);
     }
-    if (survey.incomplete() > 0) {
+    if (counts.incomplete() > 0) {
       return new Change.Unknown(
           "some changes were logged before a refresh had asked for these columns");
     }
-    long cancelled = survey.removed() == 0 ? 0 : survey.added() - count(net(ADDED));
-    return change(survey.added() - cancelled, survey.removed() - cancelled);
+    long cancelled = counts.removed() == 0 ? 0 : counts.added() - count(net(ADDED));
+    return change(counts.added() - cancelled, counts.removed() - cancelled);
   }
 
   private Change change(long added, long removed) {
@@ -149,16 +150,7 @@ final class ChangeLog {
   }
 
   private long count(String from) {
-    return numbers("SELECT count(*) FROM " + from, 1)[0];
-  }
-
-  /** A log can be long, so this has the time limit of a refresh. */
-  private long[] numbers(String sql, int columns) {
-    try (Rows rows = statements.query(sql, Collections.nCopies(columns, DataType.BIGINT))) {
-      return Arrays.stream(requireNonNull(rows.next()))
-          .mapToLong(value -> (Long) requireNonNull(value))
-          .toArray();
-    }
+    return statements.aggregate("SELECT count(*) FROM " + from, BIGINT).number(0);
   }
 
   private static String rows(long count) {

@@ -20,7 +20,7 @@ public record PostgresSnapshot(
     String version,
     boolean isVersioned,
     TableSize size,
-    CaptureState tracking,
+    CaptureState capture,
     @Nullable Instant replayedUpTo)
     implements Snapshot {
 
@@ -51,24 +51,24 @@ public record PostgresSnapshot(
 
   @Override
   public String checkpoint() {
-    return tracking instanceof CaptureState.Captured captured
+    return capture instanceof CaptureState.Captured captured
         ? captured.checkpoint().text()
         : version;
   }
 
   @Override
   public Feed feed() {
-    return tracking instanceof CaptureState.Captured ? Feed.ROWS : Feed.NONE;
+    return capture instanceof CaptureState.Captured ? Feed.ROWS : Feed.NONE;
   }
 
   public Change changesSince(String checkpoint, Set<String> columns, StatementRunner statements) {
     Optional<CaptureCheckpoint> logged = CaptureCheckpoint.parse(checkpoint);
-    if (tracking instanceof CaptureState.Captured captured) {
+    if (capture instanceof CaptureState.Captured captured) {
       return logged
           .map(since -> new ChangeLog(statements, source, columns, captured, since).read())
           .orElseGet(() -> new Change.Unknown("its capture began after the last refresh"));
     }
-    String reason = ((CaptureState.Absent) tracking).reason();
+    String reason = ((CaptureState.Absent) capture).reason();
     if (logged.isPresent()) {
       return new Change.Unknown("its capture was interrupted, and now " + reason);
     }

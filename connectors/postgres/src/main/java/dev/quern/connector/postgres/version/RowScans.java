@@ -1,11 +1,8 @@
 package dev.quern.connector.postgres.version;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -18,25 +15,22 @@ public final class RowScans {
   record Scan(long rows, String hash) {}
 
   /** A crash empties an unlogged table without a commit, which its size shows. */
-  private record Remembered(TransactionSnapshot moment, long bytes, Scan scan) {}
+  private record Remembered(TransactionSnapshot visible, long bytes, Scan scan) {}
 
   private final Map<Long, Remembered> latest = new ConcurrentHashMap<>();
 
-  Scan of(TableHierarchy family, StatementRunner statements) {
-    TableHierarchy.Member table = family.root();
-    TransactionSnapshot moment = TransactionSnapshot.of(statements);
+  Scan of(TableHierarchy hierarchy, StatementRunner statements) {
+    TableHierarchy.Member table = hierarchy.root();
+    TransactionSnapshot visible = TransactionSnapshot.of(statements);
     Remembered known = latest.get(table.oid());
     if (known != null
-        && known.bytes() == family.bytes()
-        && moment.surelySeesSameCommitsAs(known.moment())) {
+        && known.bytes() == hierarchy.bytes()
+        && visible.surelySeesSameCommitsAs(known.visible())) {
       return known.scan();
     }
-    try (Rows rows =
-        statements.query(SCAN + table.name(), List.of(DataType.BIGINT, DataType.TEXT))) {
-      var row = requireNonNull(rows.next());
-      var scan = new Scan((Long) requireNonNull(row[0]), String.valueOf(row[1]));
-      latest.put(table.oid(), new Remembered(moment, family.bytes(), scan));
-      return scan;
-    }
+    MetadataRow row = statements.aggregate(SCAN + table.name(), DataType.BIGINT, DataType.TEXT);
+    var scan = new Scan(row.number(0), row.text(1));
+    latest.put(table.oid(), new Remembered(visible, hierarchy.bytes(), scan));
+    return scan;
   }
 }

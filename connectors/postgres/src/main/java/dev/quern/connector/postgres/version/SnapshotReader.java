@@ -36,7 +36,7 @@ public final class SnapshotReader {
   private record Locked(
       PostgresTable source,
       TableSize estimate,
-      List<TableHierarchy> families,
+      List<TableHierarchy> hierarchies,
       boolean hasCustomScan) {}
 
   private record Version(String text, @Nullable Long rows, @Nullable String epoch) {}
@@ -63,23 +63,23 @@ public final class SnapshotReader {
 
   public Snapshot withVersion(TableName table) {
     Locked locked = lock(table);
-    if (locked.hasCustomScan() || !canHaveVersion(locked.families())) {
+    if (locked.hasCustomScan() || !canHaveVersion(locked.hierarchies())) {
       return unversioned(table, locked);
     }
     var text = new StringBuilder();
     List<Version> versions = new ArrayList<>();
-    for (TableHierarchy family : locked.families()) {
-      Optional<Version> version = version(family);
+    for (TableHierarchy hierarchy : locked.hierarchies()) {
+      Optional<Version> version = version(hierarchy);
       if (version.isEmpty()) {
         return unversioned(table, locked);
       }
       versions.add(version.get());
-      text.append(family.definition()).append('=').append(version.get().text()).append('\n');
+      text.append(hierarchy.definition()).append('=').append(version.get().text()).append('\n');
     }
     Long counted = versions.size() == 1 ? versions.get(0).rows() : null;
-    CaptureState tracking =
-        CaptureState.of(locked.families().get(0), versions.get(0).epoch(), statements);
-    if (tracking instanceof CaptureState.Captured) {
+    CaptureState capture =
+        CaptureState.of(locked.hierarchies().get(0), versions.get(0).epoch(), statements);
+    if (capture instanceof CaptureState.Captured) {
       // What is kept beside a materialization depends on the feed, so a new feed is a change.
       text.append("captured");
     }
@@ -91,7 +91,7 @@ public final class SnapshotReader {
         new TableSize(
             Objects.requireNonNullElse(counted, locked.estimate().rows()),
             locked.estimate().bytes()),
-        tracking,
+        capture,
         replayedUpTo.get());
   }
 
@@ -113,66 +113,66 @@ public final class SnapshotReader {
             .stream()
             .map(line -> line.text(0))
             .toList();
-    List<TableHierarchy> families = familiesUnder(source.oid(), table);
+    List<TableHierarchy> hierarchies = hierarchiesUnder(source.oid(), table);
     Matcher estimate = ESTIMATE.matcher(plan.get(0));
     boolean found = estimate.find();
     long rows = found ? Long.parseLong(estimate.group(1)) : 0;
-    long stored = families.stream().mapToLong(TableHierarchy::bytes).sum();
+    long stored = hierarchies.stream().mapToLong(TableHierarchy::bytes).sum();
     long bytes = stored > 0 || !found ? stored : rows * Long.parseLong(estimate.group(2));
     return new Locked(
         source,
         new TableSize(rows, bytes),
-        families,
+        hierarchies,
         plan.stream().anyMatch(CUSTOM_SCAN.asPredicate()));
   }
 
-  private List<TableHierarchy> familiesUnder(long root, TableName table) {
-    Map<Long, TableHierarchy> families = new LinkedHashMap<>();
+  private List<TableHierarchy> hierarchiesUnder(long root, TableName table) {
+    Map<Long, TableHierarchy> hierarchies = new LinkedHashMap<>();
     Deque<Long> pending = new ArrayDeque<>(List.of(root));
     for (Long oid = pending.poll(); oid != null; oid = pending.poll()) {
-      if (!families.containsKey(oid)) {
-        TableHierarchy family = TableHierarchy.of(oid, statements);
-        if (family.members().isEmpty()
-            || family.members().stream().anyMatch(TableHierarchy.Member::replaced)) {
+      if (!hierarchies.containsKey(oid)) {
+        TableHierarchy hierarchy = TableHierarchy.of(oid, statements);
+        if (hierarchy.members().isEmpty()
+            || hierarchy.members().stream().anyMatch(member -> member.storage().replaced())) {
           throw changed(table);
         }
-        families.put(oid, family);
-        String tree = family.root().queryTree();
+        hierarchies.put(oid, hierarchy);
+        String tree = hierarchy.root().queryTree();
         if (tree != null) {
           pending.addAll(new QueryTree(tree).relations());
         }
       }
     }
-    return List.copyOf(families.values());
+    return List.copyOf(hierarchies.values());
   }
 
   /** A row policy may read anything. Under a view it is the owner's rights that count. */
-  private static boolean canHaveVersion(List<TableHierarchy> families) {
-    TableHierarchy own = families.get(0);
-    return families.stream().allMatch(TableHierarchy::changesOnlyByCommits)
+  private static boolean canHaveVersion(List<TableHierarchy> hierarchies) {
+    TableHierarchy own = hierarchies.get(0);
+    return hierarchies.stream().allMatch(TableHierarchy::changesOnlyByCommits)
         && (own.isView()
-            ? families.stream().noneMatch(family -> family.root().hasPolicies())
-            : !own.root().isFiltered());
+            ? hierarchies.stream().noneMatch(hierarchy -> hierarchy.root().access().hasPolicies())
+            : !own.root().access().isFiltered());
   }
 
-  private Optional<Version> version(TableHierarchy family) {
-    String tree = family.root().queryTree();
+  private Optional<Version> version(TableHierarchy hierarchy) {
+    String tree = hierarchy.root().queryTree();
     if (tree != null) {
       return new QueryTree(tree)
-          .steadyFunctions(statements)
+          .functionsVersion(statements)
           .map(text -> new Version(text, null, null));
     }
-    return family
+    return hierarchy
         .commits(statements)
         .map(commits -> new Version(commits.version(), null, commits.epoch()))
-        .or(() -> scanned(family));
+        .or(() -> scanned(hierarchy));
   }
 
-  private Optional<Version> scanned(TableHierarchy family) {
-    if (!family.root().scannable()) {
+  private Optional<Version> scanned(TableHierarchy hierarchy) {
+    if (!hierarchy.root().access().scannable()) {
       return Optional.empty();
     }
-    RowScans.Scan scan = scans.of(family, statements);
+    RowScans.Scan scan = scans.of(hierarchy, statements);
     return Optional.of(new Version(scan.rows() + " " + scan.hash(), scan.rows(), null));
   }
 

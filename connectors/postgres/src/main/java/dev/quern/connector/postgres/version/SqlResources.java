@@ -1,10 +1,9 @@
 package dev.quern.connector.postgres.version;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Resources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 
 /** Reads the SQL files of this package. */
@@ -12,8 +11,8 @@ public final class SqlResources {
   private SqlResources() {}
 
   public static String read(String name) {
-    try (InputStream script = requireNonNull(SqlResources.class.getResourceAsStream(name))) {
-      return new String(script.readAllBytes(), UTF_8);
+    try {
+      return Resources.toString(Resources.getResource(SqlResources.class, name), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

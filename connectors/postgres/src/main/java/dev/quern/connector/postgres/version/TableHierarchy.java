@@ -21,37 +21,53 @@ record TableHierarchy(List<Member> members) {
    * One row of {@code hierarchy.sql}.
    *
    * @param isRead false for a parent, whose own rows are not among the root's
-   * @param definition changes with its storage, its columns and its query
-   * @param trigger changes whenever the trigger is altered; null unless it is sure to fire
-   * @param replaced whether it was truncated, rewritten or renamed after the transaction began
    * @param queryTree null unless it is a view
-   * @param capture like {@code trigger}, for the triggers that log rows
-   * @param layout the names of its columns in order; empty if a trigger cannot see them all
-   * @param columnsEver how many columns it has had, dropped ones included
-   * @param isReplicated whether logical replication may write to it, which fires no statement
-   *     trigger
-   * @param hasOwnStorage whether an extension stores its rows, so that a scan may miss a change
-   * @param logsWholeRows whether any capture is that of an earlier release
    */
   record Member(
       long oid,
       String name,
       String kind,
       boolean isRead,
-      String definition,
-      @Nullable String trigger,
-      boolean replaced,
-      boolean scannable,
-      boolean hasPolicies,
-      boolean isFiltered,
-      long bytes,
       @Nullable String queryTree,
-      @Nullable String capture,
-      boolean logIsReadable,
+      Storage storage,
+      Access access,
+      Triggers triggers) {}
+
+  /**
+   * How a relation's rows are stored.
+   *
+   * @param definition changes with its storage, its columns and its query
+   * @param replaced whether it was truncated, rewritten or renamed after the transaction began
+   * @param layout the names of its columns in order; empty if a trigger cannot see them all
+   * @param columnsEver how many columns it has had, dropped ones included
+   * @param isExternal whether an extension stores its rows, so that a scan may miss a change
+   */
+  record Storage(
+      String definition,
+      boolean replaced,
+      long bytes,
       String layout,
       long columnsEver,
+      boolean isExternal) {}
+
+  /** What this login may read of a relation and of its log. */
+  record Access(
+      boolean scannable, boolean hasPolicies, boolean isFiltered, boolean logIsReadable) {}
+
+  /**
+   * Quern's triggers on a relation.
+   *
+   * @param watch changes whenever the trigger that counts commits is altered; null unless it is
+   *     sure to fire
+   * @param capture like {@code watch}, for the triggers that log rows
+   * @param isReplicated whether logical replication may write to it, which fires no statement
+   *     trigger
+   * @param logsWholeRows whether an earlier release installed the capture
+   */
+  record Triggers(
+      @Nullable String watch,
+      @Nullable String capture,
       boolean isReplicated,
-      boolean hasOwnStorage,
       boolean logsWholeRows) {}
 
   /**
@@ -88,15 +104,19 @@ record TableHierarchy(List<Member> members) {
             .filter(Member::isRead)
             .allMatch(
                 member ->
-                    Set.of("r", "p", "m", "v").contains(member.kind()) && !member.hasOwnStorage());
+                    Set.of("r", "p", "m", "v").contains(member.kind())
+                        && !member.storage().isExternal());
   }
 
   String definition() {
-    return members.stream().filter(Member::isRead).map(Member::definition).collect(joining(";"));
+    return members.stream()
+        .filter(Member::isRead)
+        .map(member -> member.storage().definition())
+        .collect(joining(";"));
   }
 
   long bytes() {
-    return members.stream().mapToLong(Member::bytes).sum();
+    return members.stream().mapToLong(member -> member.storage().bytes()).sum();
   }
 
   <T> List<T> each(Function<Member, T> property) {
@@ -111,18 +131,21 @@ record TableHierarchy(List<Member> members) {
     if (!members.stream().allMatch(Member::isRead)) {
       return Optional.of("it can be written through a parent table; capture and use that one");
     }
-    if (members.stream().anyMatch(Member::isReplicated)) {
+    if (members.stream().anyMatch(member -> member.triggers().isReplicated())) {
       return Optional.of("logical replication may write to it, which capture does not see");
     }
-    if (members.stream().anyMatch(member -> member.capture() == null || member.trigger() == null)) {
+    if (members.stream()
+        .anyMatch(
+            member -> member.triggers().capture() == null || member.triggers().watch() == null)) {
       return Optional.of(
           "its changes are not captured; have its owner run the output of: quern watch-sql "
               + root().name());
     }
-    if (!members.stream().allMatch(Member::logIsReadable)) {
+    if (!members.stream().allMatch(member -> member.access().logIsReadable())) {
       return Optional.of("reading its captured changes needs SELECT on the whole table");
     }
-    if (root().layout().isEmpty() || Set.copyOf(each(Member::layout)).size() > 1) {
+    if (root().storage().layout().isEmpty()
+        || Set.copyOf(each(member -> member.storage().layout())).size() > 1) {
       return Optional.of(
           "capture needs stored columns, in the same order in all partitions and child tables");
     }
@@ -131,19 +154,23 @@ record TableHierarchy(List<Member> members) {
 
   /** Empty if a write can get past the trigger, or none has come since a crash emptied its log. */
   Optional<Commits> commits(StatementRunner statements) {
-    if (members.stream().anyMatch(member -> member.trigger() == null || member.isReplicated())) {
+    if (members.stream()
+        .anyMatch(
+            member -> member.triggers().watch() == null || member.triggers().isReplicated())) {
       return Optional.empty();
     }
     String sql =
         "SELECT sum(weight), %s FROM quern_watch.commits WHERE source IN (%s)"
             .formatted(
-                root().logsWholeRows() ? "''" : "min(since) || ' ' || sum(bypasses)",
+                root().triggers().logsWholeRows() ? "''" : "min(since) || ' ' || sum(bypasses)",
                 members.stream().map(member -> Long.toString(member.oid())).collect(joining(",")));
     MetadataRow sum = statements.lookUp(sql, TEXT, TEXT).get(0);
     return sum.isNull(0)
         ? Optional.empty()
         : Optional.of(
-            new Commits(sum.text(0) + members.stream().map(Member::trigger).toList(), sum.text(1)));
+            new Commits(
+                sum.text(0) + members.stream().map(member -> member.triggers().watch()).toList(),
+                sum.text(1)));
   }
 
   private static Member member(MetadataRow row) {
@@ -152,20 +179,10 @@ record TableHierarchy(List<Member> members) {
         row.text(1),
         row.text(2),
         row.flag(3),
-        row.text(4),
-        row.isNull(5) ? null : row.text(5),
-        row.flag(6),
-        row.flag(7),
-        row.flag(8),
-        row.flag(9),
-        row.number(10),
-        row.isNull(11) ? null : row.text(11),
-        row.isNull(12) ? null : row.text(12),
-        row.flag(13),
-        row.text(14),
-        row.number(15),
-        row.flag(16),
-        row.flag(17),
-        row.flag(18));
+        row.textOrNull(11),
+        new Storage(
+            row.text(4), row.flag(6), row.number(10), row.text(14), row.number(15), row.flag(17)),
+        new Access(row.flag(7), row.flag(8), row.flag(9), row.flag(13)),
+        new Triggers(row.textOrNull(5), row.textOrNull(12), row.flag(16), row.flag(18)));
   }
 }

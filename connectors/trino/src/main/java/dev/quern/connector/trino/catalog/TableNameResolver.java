@@ -35,7 +35,7 @@ public record TableNameResolver(@Nullable String catalog, @Nullable String schem
   }
 
   /** The schema that {@code warehouse.schema} names. */
-  public TrinoSchema store(String setting) {
+  public TrinoSchema storageSchema(String setting) {
     List<String> parts = List.of(setting.toLowerCase(Locale.ROOT).split("\\.", -1));
     return owner(parts)
         .filter(found -> !parts.contains(""))

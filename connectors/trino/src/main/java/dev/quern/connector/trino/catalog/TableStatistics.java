@@ -1,9 +1,6 @@
 package dev.quern.connector.trino.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
@@ -23,24 +20,18 @@ public final class TableStatistics {
     List<MetadataRow> statistics =
         statements.lookUp(
             "SHOW STATS FOR " + table.sql(), text, number, number, number, number, text, text);
+    String count = "SELECT count(*) FROM " + table.sql();
     long rows =
         statistics.stream()
             .filter(row -> !row.isNull(ROW_COUNT))
             .mapToLong(row -> row.number(ROW_COUNT))
             .findFirst()
-            .orElseGet(() -> count(table, statements));
+            .orElseGet(() -> statements.aggregate(count, DataType.BIGINT).number(0));
     long bytes =
         statistics.stream()
             .filter(row -> !row.isNull(COLUMN_NAME))
             .mapToLong(row -> row.isNull(DATA_SIZE) ? rows * Long.BYTES : row.number(DATA_SIZE))
             .sum();
     return new TableSize(rows, bytes);
-  }
-
-  private static long count(TrinoTableName table, StatementRunner statements) {
-    try (Rows rows =
-        statements.query("SELECT count(*) FROM " + table.sql(), List.of(DataType.BIGINT))) {
-      return (Long) requireNonNull(requireNonNull(rows.next())[0]);
-    }
   }
 }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 /** Looks up Trino's own functions. */
 public final class TrinoFunctions {
   /** Trino calls these deterministic, since they hold still for the length of a query. */
-  private static final Pattern CIRCUMSTANTIAL =
+  private static final Pattern SESSION_DEPENDENT =
       Pattern.compile("now|current_.*|localtime.*|version");
 
   private final StatementRunner statements;
@@ -53,7 +53,7 @@ public final class TrinoFunctions {
   }
 
   private static boolean varies(MetadataRow function) {
-    return !function.flag(4) || CIRCUMSTANTIAL.matcher(function.text(0)).matches();
+    return !function.flag(4) || SESSION_DEPENDENT.matcher(function.text(0)).matches();
   }
 
   private List<MetadataRow> show(String pattern) {

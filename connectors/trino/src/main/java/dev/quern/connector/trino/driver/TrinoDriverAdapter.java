@@ -22,14 +22,14 @@ import java.util.function.Consumer;
 /** Trino's JDBC driver. Its connections are only settings, so a down engine shows at first use. */
 public final class TrinoDriverAdapter implements DriverAdapter {
   /** A healthy Trino holds each request for results for up to a second. */
-  private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(2);
+  private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(2);
 
   private final Driver driver = new TrinoDriver();
-  private final int patienceMillis;
+  private final int timeoutMillis;
 
   public TrinoDriverAdapter(ConnectionConfig config) {
-    long millis = Math.max(config.connectTimeout().toMillis(), SHORTEST_PATIENCE.toMillis());
-    this.patienceMillis = (int) Math.min(millis, Integer.MAX_VALUE);
+    long millis = Math.max(config.connectTimeout().toMillis(), SHORTEST_TIMEOUT.toMillis());
+    this.timeoutMillis = (int) Math.min(millis, Integer.MAX_VALUE);
   }
 
   @Override
@@ -44,7 +44,7 @@ public final class TrinoDriverAdapter implements DriverAdapter {
 
   @Override
   public Map<String, String> defaults(ConnectionConfig config) {
-    return Map.of("user", "quern", "source", "quern", "timeout", patienceMillis + "ms");
+    return Map.of("user", "quern", "source", "quern", "timeout", timeoutMillis + "ms");
   }
 
   @Override
@@ -53,7 +53,7 @@ public final class TrinoDriverAdapter implements DriverAdapter {
     trino.setTimeZoneId("UTC");
     trino.setLocale(Locale.US);
     // How long the driver keeps asking a coordinator that has gone silent.
-    trino.setNetworkTimeout(Runnable::run, patienceMillis);
+    trino.setNetworkTimeout(Runnable::run, timeoutMillis);
   }
 
   /** Resource groups can select on the client tag. */
@@ -64,7 +64,7 @@ public final class TrinoDriverAdapter implements DriverAdapter {
 
   /** Each page of a result comes with the statement's totals so far. */
   @Override
-  public void meter(Statement statement, Consumer<Cost> rises) throws SQLException {
+  public void reportCost(Statement statement, Consumer<Cost> increments) throws SQLException {
     var reported = new AtomicReference<>(Cost.NONE);
     statement
         .unwrap(TrinoStatement.class)
@@ -75,7 +75,7 @@ public final class TrinoDriverAdapter implements DriverAdapter {
                       Duration.ZERO,
                       Duration.ofMillis(stats.getCpuTimeMillis()),
                       stats.getPhysicalInputBytes());
-              rises.accept(total.minus(reported.getAndSet(total)));
+              increments.accept(total.minus(reported.getAndSet(total)));
             });
   }
 

@@ -1,5 +1,6 @@
 package dev.quern.connector.trino.driver;
 
+import com.google.common.base.Throwables;
 import dev.quern.warehouse.remote.Diagnosis;
 import dev.quern.warehouse.remote.Diagnosis.Kind;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Sorts Trino's errors. The driver gives their numbers but not their names. */
 final class TrinoErrors {
@@ -50,8 +50,7 @@ final class TrinoErrors {
   private TrinoErrors() {}
 
   static Diagnosis diagnose(SQLException failure) {
-    List<Throwable> causes =
-        Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause).toList();
+    List<Throwable> causes = Throwables.getCausalChain(failure);
     for (Throwable cause : causes) {
       Matcher failed = QUERY_FAILED.matcher(String.valueOf(cause.getMessage()));
       if (cause instanceof SQLException reported && failed.matches()) {

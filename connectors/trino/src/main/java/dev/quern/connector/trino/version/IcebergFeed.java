@@ -89,7 +89,7 @@ final class IcebergFeed {
   private Change appended(List<List<Commit>> runs, List<Entry> entries) {
     List<Slice> slices = new ArrayList<>();
     for (List<Commit> run : runs) {
-      if (!hasTodaysColumns(end(run))) {
+      if (!hasCurrentColumns(end(run))) {
         return COLUMNS_CHANGED;
       }
       Set<Long> ids = run.stream().map(Commit::id).collect(toSet());
@@ -132,17 +132,17 @@ final class IcebergFeed {
   }
 
   private Change edit(long start, List<Commit> span, Slice added, Slice removed, String summary) {
-    return hasTodaysColumns(start) && hasTodaysColumns(end(span))
+    return hasCurrentColumns(start) && hasCurrentColumns(end(span))
         ? new Change.Edited(added, removed, table.relationAt(start), summary)
         : COLUMNS_CHANGED;
   }
 
-  private boolean hasTodaysColumns(long snapshot) {
+  private boolean hasCurrentColumns(long snapshot) {
     if (snapshot == now.snapshot()) {
       return now.isPinned();
     }
     return (snapshot == old.snapshot() && old.isPinned())
-        || table.hasTodaysColumnsAt(snapshot, statements);
+        || table.hasCurrentColumnsAt(snapshot, statements);
   }
 
   private Slice slice(long snapshot, Map<String, Long> files) {

@@ -94,11 +94,7 @@ record IcebergManifests(TrinoTableName table, StatementRunner statements) {
   }
 
   private static Entry entryIn(MetadataRow row) {
-    return new Entry(
-        row.number(0),
-        row.isNull(2) ? null : row.text(2),
-        row.number(3),
-        Effect.valueOf(row.text(4)));
+    return new Entry(row.number(0), row.textOrNull(2), row.number(3), Effect.valueOf(row.text(4)));
   }
 
   private static String ids(List<Commit> commits) {

@@ -29,10 +29,10 @@ public final class IcebergTable implements TrinoSource {
   private final TrinoTableName name;
   private final List<TrinoColumn> fields;
   private final List<String> columnIds;
-  private final MetadataFingerprint stamp;
+  private final MetadataFingerprint fingerprint;
 
   /** Null if it has no snapshot, or its columns cannot be identified. */
-  private final @Nullable IcebergCheckpoint mark;
+  private final @Nullable IcebergCheckpoint position;
 
   private volatile @Nullable TableSize size;
 
@@ -41,24 +41,24 @@ public final class IcebergTable implements TrinoSource {
    * written with. So columns count towards the version, and until the next write after such a
    * change the table is read as it is and confirmed afterwards.
    */
-  IcebergTable(TrinoTableName name, MetadataFingerprint stamp, StatementRunner statements) {
+  IcebergTable(TrinoTableName name, MetadataFingerprint fingerprint, StatementRunner statements) {
     this.name = name;
-    this.stamp = stamp;
+    this.fingerprint = fingerprint;
     this.fields = TrinoColumn.of(name, statements);
     this.columnIds = columnIds(name.sql(), statements);
-    if (snapshotOf(stamp).equals(NO_SNAPSHOT) || columnIds.size() != fields.size()) {
-      this.mark = null;
+    if (snapshotOf(fingerprint).equals(NO_SNAPSHOT) || columnIds.size() != fields.size()) {
+      this.position = null;
     } else {
-      long snapshot = Long.parseLong(snapshotOf(stamp));
+      long snapshot = Long.parseLong(snapshotOf(fingerprint));
       String columns =
           TrinoSource.digest(fields.stream().map(TrinoColumn::reading).toList(), columnIds);
-      this.mark =
-          new IcebergCheckpoint(snapshot, columns, hasTodaysColumnsAt(snapshot, statements));
+      this.position =
+          new IcebergCheckpoint(snapshot, columns, hasCurrentColumnsAt(snapshot, statements));
     }
   }
 
   /** Gives the snapshot and a checksum of the metadata files, of which each commit adds one. */
-  static String stampExpression(TrinoTableName name) {
+  static String fingerprintExpression(TrinoTableName name) {
     return """
         coalesce((SELECT CAST(snapshot_id AS varchar) FROM %s WHERE name = 'main'), '%s') \
         || ' ' || (SELECT to_hex(checksum(file)) FROM %s)\
@@ -82,23 +82,25 @@ public final class IcebergTable implements TrinoSource {
     return fields;
   }
 
-  MetadataFingerprint stamp() {
-    return stamp;
+  MetadataFingerprint fingerprint() {
+    return fingerprint;
   }
 
   @Override
   public String version() {
-    return mark == null ? TrinoSource.digest(stamp.value()) : mark.version();
+    return position == null ? TrinoSource.digest(fingerprint.value()) : position.version();
   }
 
   @Override
   public String checkpoint() {
-    return mark == null ? version() : mark.checkpoint();
+    return position == null ? version() : position.checkpoint();
   }
 
   @Override
   public String relation() {
-    return mark != null && mark.isPinned() ? relationAt(mark.snapshot()) : selectFrom(name.sql());
+    return position != null && position.isPinned()
+        ? relationAt(position.snapshot())
+        : selectFrom(name.sql());
   }
 
   String relationAt(long snapshot) {
@@ -114,13 +116,13 @@ public final class IcebergTable implements TrinoSource {
     return selectFrom(at(snapshot) + " WHERE " + filter);
   }
 
-  boolean hasTodaysColumnsAt(long snapshot, StatementRunner statements) {
+  boolean hasCurrentColumnsAt(long snapshot, StatementRunner statements) {
     return columnIds.equals(columnIds(at(snapshot), statements));
   }
 
   @Override
-  public boolean isAsRead(StatementRunner statements) {
-    return (mark != null && mark.isPinned()) || stamp.holds(statements);
+  public boolean isUnchanged(StatementRunner statements) {
+    return (position != null && position.isPinned()) || fingerprint.isCurrent(statements);
   }
 
   /** Asked of Trino once for each commit, however often the table is pinned. */
@@ -128,7 +130,7 @@ public final class IcebergTable implements TrinoSource {
   public TableSize size(StatementRunner statements) {
     TableSize known = size;
     if (known == null) {
-      String snapshot = snapshotOf(stamp);
+      String snapshot = snapshotOf(fingerprint);
       known =
           snapshot.equals(NO_SNAPSHOT)
               ? new TableSize(0, 0)
@@ -145,11 +147,11 @@ public final class IcebergTable implements TrinoSource {
     if (old.map(IcebergCheckpoint::version).orElse(checkpoint).equals(version())) {
       return new Change.None();
     }
-    if (old.isEmpty() || mark == null) {
+    if (old.isEmpty() || position == null) {
       return new Change.Unknown("it has no Iceberg snapshots to compare");
     }
     try {
-      return new IcebergFeed(this, old.get(), mark, statements).read();
+      return new IcebergFeed(this, old.get(), position, statements).read();
     } catch (QuernException e) {
       if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.SOURCE_CHANGED) {
         throw e;
@@ -177,8 +179,8 @@ public final class IcebergTable implements TrinoSource {
         : field.cast();
   }
 
-  private static String snapshotOf(MetadataFingerprint stamp) {
-    return stamp.value().substring(0, stamp.value().indexOf(' '));
+  private static String snapshotOf(MetadataFingerprint fingerprint) {
+    return fingerprint.value().substring(0, fingerprint.value().indexOf(' '));
   }
 
   /** Only the plan shows ids, and only ids show that a column was dropped and added again. */

@@ -24,7 +24,7 @@ record MetadataFingerprint(String expression, String value) {
     }
   }
 
-  boolean holds(StatementRunner statements) {
+  boolean isCurrent(StatementRunner statements) {
     return read(expression, statements).filter(this::equals).isPresent();
   }
 }

@@ -37,7 +37,7 @@ public record ReadPlan(TrinoTableName source, String text) {
   }
 
   /** Whether it gives the rows of a table as they are, with no filter and no mask. */
-  boolean isBareScan() {
+  boolean isUnfilteredScan() {
     return !text.contains(" constraint on ")
         && STEP.matcher(text)
             .results()

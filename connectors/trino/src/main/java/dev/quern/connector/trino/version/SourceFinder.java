@@ -28,7 +28,7 @@ public final class SourceFinder {
 
   private final Map<TrinoTableName, IcebergTable> tables = new ConcurrentHashMap<>();
   private final Map<TrinoTableName, ViewSource> views = new ConcurrentHashMap<>();
-  private final Map<TrinoTableName, Long> lastSeenBare = new ConcurrentHashMap<>();
+  private final Map<TrinoTableName, Long> lastSeenUnfiltered = new ConcurrentHashMap<>();
 
   public static QuernException changed(Object name) {
     return new QuernException(
@@ -38,44 +38,44 @@ public final class SourceFinder {
   /** Fails with {@code UNKNOWN_TABLE} if there is none of this name. */
   public TrinoSource find(TrinoTableName name, StatementRunner statements) {
     ViewSource known = views.get(name);
-    if (known != null && known.isAsRead(statements)) {
+    if (known != null && known.isUnchanged(statements)) {
       return known;
     }
     views.remove(name);
     Optional<IcebergTable> table = table(name, statements);
-    if (table.isPresent() && isBare(name, statements)) {
+    if (table.isPresent() && isUnfiltered(name, statements)) {
       return table.get();
     }
-    return (table.isPresent() || isTimelessView(name, statements)
+    return (table.isPresent() || isViewWithoutClock(name, statements)
             ? view(name, statements)
             : Optional.<TrinoSource>empty())
         .orElseGet(() -> UnversionedSource.of(name, TrinoColumn.of(name, statements)));
   }
 
   private Optional<IcebergTable> table(TrinoTableName name, StatementRunner statements) {
-    return MetadataFingerprint.read(IcebergTable.stampExpression(name), statements)
+    return MetadataFingerprint.read(IcebergTable.fingerprintExpression(name), statements)
         .map(
-            stamp -> {
+            fingerprint -> {
               IcebergTable table = tables.get(name);
-              if (table == null || !table.stamp().equals(stamp)) {
-                table = new IcebergTable(name, stamp, statements);
+              if (table == null || !table.fingerprint().equals(fingerprint)) {
+                table = new IcebergTable(name, fingerprint, statements);
                 tables.put(name, table);
               }
               return table;
             });
   }
 
-  private boolean isBare(TrinoTableName table, StatementRunner statements) {
+  private boolean isUnfiltered(TrinoTableName table, StatementRunner statements) {
     long now = System.nanoTime();
-    Long seen = lastSeenBare.get(table);
+    Long seen = lastSeenUnfiltered.get(table);
     if (seen != null && now - seen < POLICY_CHECK_INTERVAL.toNanos()) {
       return true;
     }
-    boolean isBare = ReadPlan.of(table, statements).isBareScan();
-    if (isBare) {
-      lastSeenBare.put(table, now);
+    boolean isUnfiltered = ReadPlan.of(table, statements).isUnfilteredScan();
+    if (isUnfiltered) {
+      lastSeenUnfiltered.put(table, now);
     }
-    return isBare;
+    return isUnfiltered;
   }
 
   /** The stamp is read before all that it vouches for, so a change in between fails to confirm. */
@@ -84,10 +84,11 @@ public final class SourceFinder {
     List<TrinoTableName> scanned = first.tables(statements);
     String expression =
         Stream.concat(
-                Stream.of(definition(name)), scanned.stream().map(IcebergTable::stampExpression))
+                Stream.of(definition(name)),
+                scanned.stream().map(IcebergTable::fingerprintExpression))
             .collect(joining(" || ' ' || "));
-    Optional<MetadataFingerprint> stamp = MetadataFingerprint.read(expression, statements);
-    if (stamp.isEmpty()) {
+    Optional<MetadataFingerprint> fingerprint = MetadataFingerprint.read(expression, statements);
+    if (fingerprint.isEmpty()) {
       return Optional.empty();
     }
     ReadPlan plan = ReadPlan.of(name, statements);
@@ -105,13 +106,14 @@ public final class SourceFinder {
     List<String> versions = under.stream().map(IcebergTable::version).toList();
     String version = "view/" + TrinoSource.digest(plan.text(), versions);
     ViewSource view =
-        new ViewSource(name, TrinoColumn.of(name, statements), plan, stamp.get(), version, under);
+        new ViewSource(
+            name, TrinoColumn.of(name, statements), plan, fingerprint.get(), version, under);
     views.put(name, view);
     return Optional.of(view);
   }
 
   /** A view of the clock has no version, so that its stored answers may be served by their age. */
-  private static boolean isTimelessView(TrinoTableName name, StatementRunner statements) {
+  private static boolean isViewWithoutClock(TrinoTableName name, StatementRunner statements) {
     String sql =
         "SELECT 1%s AND table_name = %s AND NOT regexp_like(view_definition, %s)"
             .formatted(name.schema().listedIn("views"), Sql.text(name.table()), Sql.text(CLOCK));

@@ -1,5 +1,6 @@
 package dev.quern.connector.trino.version;
 
+import com.google.common.base.Suppliers;
 import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
@@ -9,7 +10,6 @@ import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A source under the name by which it was asked for. It outlives the session that pinned it. */
 public final class TrinoSnapshot implements Snapshot {
@@ -17,15 +17,21 @@ public final class TrinoSnapshot implements Snapshot {
   private final TrinoSource source;
   private final List<Column> columns;
   private final String relation;
-  private final Supplier<StatementRunner> forSizing;
-  private volatile @Nullable TableSize size;
+
+  private final Supplier<TableSize> size;
 
   public TrinoSnapshot(TableName table, TrinoSource source, Supplier<StatementRunner> forSizing) {
     this.table = table;
     this.source = source;
     this.columns = source.fields().stream().map(TrinoColumn::column).toList();
     this.relation = source.relation();
-    this.forSizing = forSizing;
+    this.size =
+        Suppliers.memoize(
+            () -> {
+              try (StatementRunner statements = forSizing.get()) {
+                return source.size(statements);
+              }
+            });
   }
 
   @Override
@@ -65,14 +71,7 @@ public final class TrinoSnapshot implements Snapshot {
 
   @Override
   public TableSize size() {
-    TableSize known = size;
-    if (known == null) {
-      try (StatementRunner statements = forSizing.get()) {
-        known = source.size(statements);
-      }
-      size = known;
-    }
-    return known;
+    return size.get();
   }
 
   @Override
@@ -90,7 +89,7 @@ public final class TrinoSnapshot implements Snapshot {
   }
 
   public void confirm(StatementRunner statements) {
-    if (!source.isAsRead(statements)) {
+    if (!source.isUnchanged(statements)) {
       throw SourceFinder.changed(table);
     }
   }

@@ -33,7 +33,7 @@ public sealed interface TrinoSource permits IcebergTable, ViewSource, Unversione
   }
 
   /** Whether what has been read through the relation so far is what the version stands for. */
-  boolean isAsRead(StatementRunner statements);
+  boolean isUnchanged(StatementRunner statements);
 
   TableSize size(StatementRunner statements);
 

@@ -17,7 +17,7 @@ record UnversionedSource(TrinoTableName name, List<TrinoColumn> fields, String v
   }
 
   @Override
-  public boolean isAsRead(StatementRunner statements) {
+  public boolean isUnchanged(StatementRunner statements) {
     return true;
   }
 

@@ -15,13 +15,13 @@ public record ViewSource(
     TrinoTableName name,
     List<TrinoColumn> fields,
     ReadPlan plan,
-    MetadataFingerprint stamp,
+    MetadataFingerprint fingerprint,
     String version,
     List<IcebergTable> tables)
     implements TrinoSource {
   @Override
-  public boolean isAsRead(StatementRunner statements) {
-    return stamp.holds(statements) && plan.isCurrent(statements);
+  public boolean isUnchanged(StatementRunner statements) {
+    return fingerprint.isCurrent(statements) && plan.isCurrent(statements);
   }
 
   @Override
