@@ -27,7 +27,7 @@ public final class PolicyFreeViews {
         view.definition(),
         view.defaults(),
         view.dataset(),
-        view.changingFilter(),
+        view.perQueryFilter(),
         view.dimensions().stream()
             .filter(each -> isKept.test(view, each.name()))
             .map(each -> each.needing(RequiredRoles.NONE))

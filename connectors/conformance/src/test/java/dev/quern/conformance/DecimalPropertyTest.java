@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.quern.rewriter.routing.Router;
 import dev.quern.testing.Engine;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -116,7 +115,7 @@ class DecimalPropertyTest {
   private static List<List<Object>> rows(ScriptProject project, String columns, int count) {
     String sql = "SELECT " + columns + " FROM operands";
     List<List<Object>> rows =
-        project.run(project.plan(sql, List.of(), ZoneOffset.UTC), Router::base);
+        project.run(project.plan(sql, List.of(), ZoneOffset.UTC), ScriptProject::fromSource);
     assertThat(rows).hasSize(count);
     return rows;
   }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quern.model.access.Identity;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.plan.Plan;
-import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.testing.Engine;
 import java.nio.file.Files;
@@ -81,7 +80,9 @@ class PolicyPropertyTest {
     assertThat(reference.define("raw", RandomPolicy.RAW_VIEW)).isEmpty();
     List<RandomPolicy.Sale> sales =
         reference
-            .run(reference.plan("SELECT * FROM raw", List.of(), ZoneOffset.UTC), Router::base)
+            .run(
+                reference.plan("SELECT * FROM raw", List.of(), ZoneOffset.UTC),
+                ScriptProject::fromSource)
             .stream()
             .map(row -> new RandomPolicy.Sale(row.get(0), row.get(1), row.get(2), row.get(3)))
             .toList();
@@ -102,9 +103,10 @@ class PolicyPropertyTest {
   }
 
   private void compare(String sql, ScriptProject governed, ScriptProject reference) {
-    var expected = reference.run(reference.plan(sql, List.of(), ZoneOffset.UTC), Router::base);
+    var expected =
+        reference.run(reference.plan(sql, List.of(), ZoneOffset.UTC), ScriptProject::fromSource);
     Plan plan = governed.plan(sql, List.of(), ZoneOffset.UTC);
-    RoutingPropertyTest.assertSameRows(governed.run(plan, Router::base), expected);
+    RoutingPropertyTest.assertSameRows(governed.run(plan, ScriptProject::fromSource), expected);
     List<MetricQuery> routed =
         plan.metricQueries().stream()
             .filter(query -> governed.route(query).candidate() != null)

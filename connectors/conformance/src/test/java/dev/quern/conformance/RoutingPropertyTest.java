@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.routing.Route;
-import dev.quern.rewriter.routing.Router;
 import dev.quern.testing.Engine;
 import dev.quern.warehouse.Connectors;
 import java.nio.file.Files;
@@ -101,8 +100,8 @@ class RoutingPropertyTest {
     routes.forEach(
         route ->
             assertThat(route.relation().types())
-                .isEqualTo(Router.base(route.query()).relation().types()));
-    List<List<Object>> base = project.run(plan, Router::base);
+                .isEqualTo(ScriptProject.fromSource(route.query()).relation().types()));
+    List<List<Object>> base = project.run(plan, ScriptProject::fromSource);
     assertSameRows(project.run(plan, project::route), base);
     fromCopies.ifPresent(rows -> assertSameRows(rows, base));
     return main;

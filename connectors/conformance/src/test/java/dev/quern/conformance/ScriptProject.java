@@ -97,6 +97,10 @@ final class ScriptProject {
     viewer = someone;
   }
 
+  static Route fromSource(MetricQuery query) {
+    return Router.route(query, List.of(), (candidate, answer) -> Optional.empty());
+  }
+
   Route route(MetricQuery query) {
     return Router.route(
         query,

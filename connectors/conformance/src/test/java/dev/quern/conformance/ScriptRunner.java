@@ -115,7 +115,7 @@ final class ScriptRunner {
 
   private Plan query(Block block) {
     Plan plan = plan(block.input());
-    assertRows(block, "from the source", project.run(plan, Router::base));
+    assertRows(block, "from the source", project.run(plan, ScriptProject::fromSource));
     List<Route> routes = plan.metricQueries().stream().map(project::route).toList();
     String kinds =
         block.argument().replaceFirst("(?i)^" + engine.warehouse().connector().name() + ": ", "");
@@ -145,7 +145,7 @@ final class ScriptRunner {
   private Route overOwnShape(MetricQuery query) {
     Optional<RollupSpec> shape = RollupSpec.serving(query);
     if (shape.isEmpty()) {
-      return Router.base(query);
+      return ScriptProject.fromSource(query);
     }
     RollupSpec stored = SpecCodec.decode(SpecCodec.encode(shape.get())).orElseThrow();
     Candidate candidate = project.build("shape", Rollup.of(query.view(), stored).orElseThrow());
@@ -169,7 +169,7 @@ final class ScriptRunner {
 
   private void value(String line) {
     String[] sides = line.split(" +=> +", 2);
-    assertThat(line(project.run(plan("SELECT " + sides[0]), Router::base).get(0)))
+    assertThat(line(project.run(plan("SELECT " + sides[0]), ScriptProject::fromSource).get(0)))
         .as(sides[0])
         .isEqualTo(sides[1]);
   }
@@ -184,7 +184,7 @@ final class ScriptRunner {
             + " FROM "
             + block.argument()
             + " ORDER BY 1";
-    List<List<Object>> rows = project.run(plan(sql), Router::base);
+    List<List<Object>> rows = project.run(plan(sql), ScriptProject::fromSource);
     assertAll(
         block.place(),
         IntStream.range(0, lines.size())
@@ -202,7 +202,7 @@ final class ScriptRunner {
     SparkExamples examples = SparkExamples.of(block);
     assertThat(project.define(SparkExamples.VIEW, examples.view())).as(block.place()).isEmpty();
     examples.check(
-        project.run(plan(examples.query()), Router::base).stream()
+        project.run(plan(examples.query()), ScriptProject::fromSource).stream()
             .map(row -> row.stream().map(ScriptRunner::text).toList())
             .toList());
   }
@@ -233,7 +233,7 @@ final class ScriptRunner {
 
   private void error(Block block, String line) {
     String[] sides = line.split(" +=> *", 2);
-    assertThatThrownBy(() -> project.run(plan(sides[0]), Router::base), "%s", sides[0])
+    assertThatThrownBy(() -> project.run(plan(sides[0]), ScriptProject::fromSource), "%s", sides[0])
         .isInstanceOfSatisfying(
             QuernException.class,
             error -> {

@@ -17,7 +17,7 @@ import dev.quern.rewriter.incremental.PatchedRollup;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Route;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Work;
 import java.util.ArrayList;
@@ -95,7 +95,7 @@ record HybridRouter(
         return Optional.empty();
       }
       List<String> segments = ledger.stream().map(table -> tables.qualify(table.name())).toList();
-      List<Source> rows = rows(rollup, List.of(replaced.added()));
+      List<ViewSource> rows = rows(rollup, List.of(replaced.added()));
       return Optional.of(
           PatchedRollup.ofLedger(rollup, segments, replaced.lostParts(), rows, findsRow));
     } else if (change instanceof Change.Appended appended) {
@@ -127,11 +127,11 @@ record HybridRouter(
     return stored.stream().map(StoredTable::name).allMatch(holds::hold);
   }
 
-  private static List<Source> rows(Rollup rollup, List<Change.Slice> slices) {
-    Source source = rollup.view().dataset().source();
+  private static List<ViewSource> rows(Rollup rollup, List<Change.Slice> slices) {
+    ViewSource source = rollup.view().dataset().source();
     return slices.stream()
         .filter(slice -> slice.rows() > 0)
-        .<Source>map(slice -> source.over(slice.relation(), List.of()))
+        .<ViewSource>map(slice -> source.over(slice.relation(), List.of()))
         .toList();
   }
 

@@ -13,7 +13,7 @@ import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.Views;
 import dev.quern.rewriter.view.WindowColumn;
 import java.util.ArrayList;
@@ -134,7 +134,7 @@ public record Lineage(
         join.kind() == Join.Kind.ONE_TO_MANY);
   }
 
-  private static List<String> tables(Source source) {
+  private static List<String> tables(ViewSource source) {
     return source.tables().keySet().stream().map(TableName::toString).toList();
   }
 }

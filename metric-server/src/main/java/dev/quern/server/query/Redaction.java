@@ -11,7 +11,7 @@ import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -79,8 +79,8 @@ final class Redaction {
     boolean mayNameHiddenColumns =
         route.kind() == Route.Kind.BASE && withheld == AccessPolicy.Withheld.COLUMNS;
     return mayNameHiddenColumns
-        ? rows.source() instanceof Source.Table
-            && rows.joins().stream().allMatch(join -> join.source() instanceof Source.Table)
+        ? rows.source() instanceof ViewSource.Table
+            && rows.joins().stream().allMatch(join -> join.source() instanceof ViewSource.Table)
         : route.kind() != Route.Kind.HYBRID;
   }
 }

@@ -21,6 +21,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -76,7 +77,9 @@ public final class YamlFuzzer {
                 view.measures().stream().map(measure -> "MEASURE(" + quote(measure.name()) + ")"))
             .collect(joining(", "));
     String sql = "SELECT " + columns + " FROM made GROUP BY ALL";
-    Office.write(PLANNER.plan(sql, List.of(), views, Office.NOW, ZoneOffset.UTC), Router::base);
+    Office.write(
+        PLANNER.plan(sql, List.of(), views, Office.NOW, ZoneOffset.UTC),
+        query -> Router.route(query, List.of(), (candidate, answer) -> Optional.empty()));
   }
 
   private static String quote(String name) {

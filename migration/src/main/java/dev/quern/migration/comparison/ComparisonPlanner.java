@@ -16,7 +16,7 @@ import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.Views;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -121,7 +121,10 @@ public record ComparisonPlanner(
     }
     var rows =
         new Dataset(
-            new Source.Table(matcher.table(), matcher.columns()), List.of(), List.of(), List.of());
+            new ViewSource.Table(matcher.table(), matcher.columns()),
+            List.of(),
+            List.of(),
+            List.of());
     Views table =
         Views.of(
             List.of(

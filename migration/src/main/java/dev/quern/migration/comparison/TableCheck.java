@@ -9,7 +9,7 @@ import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.Planner;
-import dev.quern.rewriter.rollup.FinalValues;
+import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
@@ -129,7 +129,7 @@ public record TableCheck(
           Stream.concat(
               Stream.concat(
                       view.tables().keySet().stream(),
-                      FinalValues.publishedBy(view).stream()
+                      PublishedRollup.publishedBy(view).stream()
                           .map(values -> values.publishing().target()))
                   .map(TableCheck::lastName),
               view.declarations().stream().map(declared -> declared.definition().name().text()));

@@ -15,7 +15,7 @@ import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.view.JoinCheck;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -46,12 +46,13 @@ final class JoinProbes {
    * Values that two of the table's rows share, among those that meet the conditions; empty if none
    * do.
    */
-  List<@Nullable Object> repeated(Source.Table table, List<Term> values, List<Term> conditions) {
+  List<@Nullable Object> repeated(
+      ViewSource.Table table, List<Term> values, List<Term> conditions) {
     return repeats.computeIfAbsent(
         new Key(table.table(), unplaced(values), unplaced(conditions)), key -> search(table, key));
   }
 
-  private List<@Nullable Object> search(Source.Table table, Key key) {
+  private List<@Nullable Object> search(ViewSource.Table table, Key key) {
     Map<Expr, Field> fields = new LinkedHashMap<>();
     UnaryOperator<Expr> bind =
         expr ->

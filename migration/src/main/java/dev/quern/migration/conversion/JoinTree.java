@@ -10,7 +10,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.syntax.DefinitionNames;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,16 +28,16 @@ final class JoinTree {
   private static final List<String> SELF = List.of("#");
 
   /** {@code on} has the paths of the view. */
-  private record Node(List<String> path, Source.Table source, List<Term> on) {}
+  private record Node(List<String> path, ViewSource.Table source, List<Term> on) {}
 
   private record Identity(List<String> parent, TableName table, Set<Expr> on) {}
 
   private final Map<Identity, Node> nodes = new LinkedHashMap<>();
   private final Set<String> taken = new HashSet<>(Set.of("source", "engine"));
-  private final Source.Table fact;
+  private final ViewSource.Table fact;
   private final Set<String> repeated;
 
-  private JoinTree(Source.Table fact, Set<String> repeated) {
+  private JoinTree(ViewSource.Table fact, Set<String> repeated) {
     this.fact = fact;
     this.repeated = repeated;
   }
@@ -84,7 +84,7 @@ final class JoinTree {
   }
 
   /** After its table, and if that has several roles, after the key or the join that leads to it. */
-  private String name(Source.Table source, List<String> parent, Term key) {
+  private String name(ViewSource.Table source, List<String> parent, Term key) {
     String table = DraftNames.of(source.table());
     String role =
         stem(key.operand(0).value().find(SourceColumn.class).iterator().next())
@@ -102,7 +102,7 @@ final class JoinTree {
 
   /** The column's name without a prefix that all of its table's have, like {@code l_}. */
   String stem(SourceColumn column) {
-    Source.Table table =
+    ViewSource.Table table =
         nodes.values().stream()
             .filter(it -> it.path.equals(column.path()))
             .map(Node::source)

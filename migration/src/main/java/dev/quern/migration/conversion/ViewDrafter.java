@@ -24,7 +24,7 @@ import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.Views;
 import dev.quern.warehouse.NativeSql;
 import dev.quern.warehouse.NativeSql.Trait;
@@ -69,7 +69,7 @@ final class ViewDrafter {
     this.zone = defaults.timezone();
     this.engine = engine;
     TermBuilder terms = new TermBuilder(catalog, zone);
-    Source.Table fact = tables.get(0).star().fact().source();
+    ViewSource.Table fact = tables.get(0).star().fact().source();
     JoinTree joins = JoinTree.plannedFor(tables.stream().map(AggregateTable::star).toList());
     DraftColumns columns = new DraftColumns(new TermNamer(joins));
     List<Part> unwritten = new ArrayList<>();

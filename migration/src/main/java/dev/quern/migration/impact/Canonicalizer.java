@@ -10,7 +10,7 @@ import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.WindowColumn;
 import java.time.Instant;
 import java.util.HashMap;
@@ -39,8 +39,8 @@ final class Canonicalizer {
     return conditions.stream().map(condition -> of(view, condition)).collect(toSet());
   }
 
-  Object of(Source source) {
-    return source instanceof Source.Query query
+  Object of(ViewSource source) {
+    return source instanceof ViewSource.Query query
         ? List.of(
             query.columns(),
             writer.write(query.relation(), TableName::toString, Instant.EPOCH).text())

@@ -9,7 +9,7 @@ import dev.quern.migration.impact.ViewChange.Kind;
 import dev.quern.model.error.Fault;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.render.Dialect;
-import dev.quern.rewriter.rollup.FinalValues;
+import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import java.time.Clock;
@@ -113,7 +113,7 @@ public record ImpactAnalyzer(
   }
 
   private static String publishing(MetricView view) {
-    return FinalValues.publishedBy(view).stream()
+    return PublishedRollup.publishedBy(view).stream()
         .map(values -> ", and with it the published " + values.publishing().target())
         .collect(joining());
   }

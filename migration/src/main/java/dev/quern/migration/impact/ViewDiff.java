@@ -7,7 +7,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.render.Dialect;
-import dev.quern.rewriter.rollup.FinalValues;
+import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ public final class ViewDiff {
         view ->
             meanings.of(
                 view,
-                Stream.concat(view.dataset().filter().stream(), view.changingFilter().stream())
+                Stream.concat(view.dataset().filter().stream(), view.perQueryFilter().stream())
                     .toList()))) {
       add(null, Kind.MEANING, "its filter changes, and with it every column");
     }
@@ -196,7 +196,7 @@ public final class ViewDiff {
 
   private static Map<String, List<Column>> published(MetricView view) {
     Map<String, List<Column>> columns = new TreeMap<>();
-    FinalValues.publishedBy(view)
+    PublishedRollup.publishedBy(view)
         .forEach(values -> columns.put(values.publishing().target().toString(), values.columns()));
     return columns;
   }

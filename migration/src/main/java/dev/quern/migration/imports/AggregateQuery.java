@@ -4,7 +4,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.rewriter.algebra.SortKey;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.NativeSql;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public record AggregateQuery(
    *
    * @param leftJoinOn empty unless it is left joined
    */
-  public record Table(List<String> path, Source.Table source, List<Term> leftJoinOn) {
+  public record Table(List<String> path, ViewSource.Table source, List<Term> leftJoinOn) {
     public boolean isLeftJoined() {
       return !leftJoinOn.isEmpty();
     }

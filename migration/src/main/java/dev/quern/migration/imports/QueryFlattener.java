@@ -25,7 +25,7 @@ import dev.quern.rewriter.syntax.FormOperator;
 import dev.quern.rewriter.syntax.ParsedSql;
 import dev.quern.rewriter.syntax.SqlText;
 import dev.quern.rewriter.syntax.Tokens;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.NativeSql;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -163,7 +163,7 @@ final class QueryFlattener implements TableResolver {
     TableName table = new TableName(name);
     List<Column> columns = catalog.columns(table).orElseThrow(() -> unknown(name));
     List<String> path = List.of("#" + tables.size());
-    tables.add(new Table(path, new Source.Table(table, columns), List.of()));
+    tables.add(new Table(path, new ViewSource.Table(table, columns), List.of()));
     return columns.stream()
         .map(it -> Term.leaf(new SourceColumn(path, it.name(), it.type())))
         .toList();

@@ -17,7 +17,7 @@ import java.util.Optional;
 /** Builds terms as a definition would, with no regard for any warehouse's dialect. */
 public record TermBuilder(Binder binder) {
   public TermBuilder(Catalog catalog, ZoneId zone) {
-    this(new Binder(List.of(), SqlEnvironment.ofDefinition(zone).on(catalog)));
+    this(new Binder(List.of(), SqlEnvironment.ofDefinition(zone).withCatalog(catalog)));
   }
 
   Term of(Form form, List<Term> operands) {

@@ -20,7 +20,7 @@ import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,8 +86,8 @@ public final class ViewMatch {
     }
   }
 
-  private static boolean reads(Table table, Source source) {
-    return source instanceof Source.Table own && mayMean(table.source().table(), own.table());
+  private static boolean reads(Table table, ViewSource source) {
+    return source instanceof ViewSource.Table own && mayMean(table.source().table(), own.table());
   }
 
   private boolean joins(Table table, Join join) {
@@ -156,7 +156,7 @@ public final class ViewMatch {
       }
     }
     return MetricQuery.over(
-            view, view.changingFilter().stream().map(each -> Calls.at(now, each)).toList())
+            view, view.perQueryFilter().stream().map(each -> Calls.at(now, each)).toList())
         .withFilters(filters)
         .grouping(groups, aggregates);
   }

@@ -193,7 +193,7 @@ public final class StatementMatcher {
 
   private List<MetricQuery> overViews(ScannedStatement statement) {
     PlaceholderFiller.Filled filled = PlaceholderFiller.fill(statement, List.of(), List.of());
-    Plan plan = planner.sketch(filled.sql(), filled.open(), policyFree, now, zone);
+    Plan plan = planner.planUnbound(filled.sql(), filled.open(), policyFree, now, zone);
     if (plan.metricQueries().isEmpty() || plan.isProbe()) {
       throw unmatched("it asks for no rows of a view");
     }

@@ -50,7 +50,7 @@ public enum AggregateFunction {
   }
 
   /** Returns whether the same rows always give the same value, apart from rounding of doubles. */
-  public boolean hasOneAnswer() {
+  public boolean isDeterministic() {
     return compareTo(JOINED) <= 0;
   }
 

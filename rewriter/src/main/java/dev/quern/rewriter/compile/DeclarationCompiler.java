@@ -43,7 +43,7 @@ record DeclarationCompiler(ViewScope columns, FaultCollector faults) {
       declaration.measures().stream()
           .filter(each -> each.formula().isRandom())
           .forEach(each -> random.add("'" + each.name() + "'"));
-      if (view.changingFilter().stream().anyMatch(Expr::isRandom)) {
+      if (view.perQueryFilter().stream().anyMatch(Expr::isRandom)) {
         random.add("the filter");
       }
       if (!random.isEmpty()) {

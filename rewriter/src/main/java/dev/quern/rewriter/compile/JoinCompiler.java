@@ -7,7 +7,7 @@ import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.ScalarFunctions;
 import dev.quern.rewriter.view.Join;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.WindowColumn;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,7 @@ final class JoinCompiler {
     String name = definition.name().text().toLowerCase(Locale.ROOT);
     List<String> path = Stream.concat(parent.stream(), Stream.of(name)).toList();
     List<String> unique = Stream.concat(prefix.stream(), path.stream()).toList();
-    Optional<Source> source =
+    Optional<ViewSource> source =
         faults.attempt(
             definition.source(), () -> sources.resolve(definition.source().text(), List.of()));
     tree.add(path, source.map(found -> TableScope.of(found, unique)));

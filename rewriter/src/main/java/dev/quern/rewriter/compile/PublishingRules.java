@@ -2,7 +2,7 @@ package dev.quern.rewriter.compile;
 
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.Snippet;
-import dev.quern.rewriter.rollup.FinalValues;
+import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
@@ -15,7 +15,7 @@ final class PublishingRules {
 
   /** Checks a view, and adds its targets to {@code taken}, which has those of other rollups. */
   static void check(MetricView view, Map<TableName, String> taken, FaultCollector faults) {
-    for (FinalValues values : FinalValues.publishedBy(view)) {
+    for (PublishedRollup values : PublishedRollup.publishedBy(view)) {
       Snippet as = values.publishing().as();
       TableName target = values.publishing().target();
       String earlier = taken.putIfAbsent(target, "'" + values.name() + "' of view " + view.name());

@@ -7,7 +7,7 @@ import dev.quern.model.error.Suggestions;
 import dev.quern.model.view.Description;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.view.Dimension;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,9 +15,9 @@ import java.util.Optional;
 
 /** The columns of a source or a join. Error messages call it {@code owner}. */
 record TableScope(String owner, List<Dimension> all) {
-  static TableScope of(Source source, List<String> path) {
+  static TableScope of(ViewSource source, List<String> path) {
     return new TableScope(
-        source instanceof Source.Table ? source.toString() : "the source query",
+        source instanceof ViewSource.Table ? source.toString() : "the source query",
         source.columns().stream()
             .map(
                 column ->

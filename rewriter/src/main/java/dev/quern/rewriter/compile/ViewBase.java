@@ -6,7 +6,7 @@ import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ record ViewBase(
     List<Measure> measures,
     AccessPolicy access,
     @Nullable ViewDefinition view) {
-  static ViewBase of(Source source) {
+  static ViewBase of(ViewSource source) {
     if (source.tables().isEmpty()) {
       throw FaultCollector.invalid("The source must read a table");
     }
@@ -34,7 +34,7 @@ record ViewBase(
   static ViewBase of(MetricView view) {
     return new ViewBase(
         view.dataset(),
-        view.changingFilter(),
+        view.perQueryFilter(),
         new TableScope("view " + view.name(), view.dimensions()),
         view.measures(),
         view.access(),

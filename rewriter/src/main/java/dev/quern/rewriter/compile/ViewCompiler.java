@@ -74,7 +74,7 @@ public final class ViewCompiler {
                 catalog,
                 SqlEnvironment.ofDefinition(
                         Objects.requireNonNullElse(definition.timezone(), defaults.timezone()))
-                    .on(catalog));
+                    .withCatalog(catalog));
         view =
             own.attempt(definition.source(), () -> base(definition.source().text(), sources))
                 .map(base -> new ViewBuilder(definition, defaults, base, sources, own).build())

@@ -107,7 +107,7 @@ public final class AggregateFunctions {
     boolean counts = name.equals("count") || name.equals("approx_count_distinct");
     return EnumOrder.call(
         name,
-        counts ? args : TextCollation.spelt(args),
+        counts ? args : TextCollation.asPlainText(args),
         values -> formula.apply(new Arguments(name, values, environment)));
   }
 

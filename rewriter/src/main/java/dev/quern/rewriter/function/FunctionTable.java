@@ -92,7 +92,7 @@ public final class FunctionTable {
    * Reads a connector's {@code functions.yaml}, and returns the SQL template of each signature that
    * it lists.
    */
-  public static Map<String, String> spellings(Class<?> dialect) {
+  public static Map<String, String> templates(Class<?> dialect) {
     Map<String, Entry> bySignature =
         Maps.uniqueIndex(ENTRIES, entry -> entry.operator().signature());
     Map<String, String> templates = new HashMap<>();

@@ -42,11 +42,11 @@ public record SqlEnvironment(
   }
 
   /** Returns this environment with the warehouse's own functions available. */
-  public SqlEnvironment on(Catalog warehouse) {
+  public SqlEnvironment withCatalog(Catalog warehouse) {
     return new SqlEnvironment(language, zone, now, warehouse, viewer, onClockRead);
   }
 
-  public SqlEnvironment askedBy(Identity asker, Runnable whenClockIsRead) {
+  public SqlEnvironment withViewer(Identity asker, Runnable whenClockIsRead) {
     return new SqlEnvironment(language, zone, now, catalog, asker, whenClockIsRead);
   }
 

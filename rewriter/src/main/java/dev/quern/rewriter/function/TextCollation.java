@@ -45,17 +45,17 @@ public final class TextCollation {
     if (OperatorGroups.TESTS_AND_CHOICES.contains(function)) {
       return values.stream().map(value -> constantAs(loose.get(), value)).toList();
     }
-    List<Expr> spelt = new ArrayList<>(spelt(values));
+    List<Expr> asPlainText = new ArrayList<>(asPlainText(values));
     if (function.equals("LIKE") && values.get(0).type().equals(DataType.CITEXT)) {
       for (int i = 0; i < 2; i++) {
-        spelt.set(i, ScalarFunctions.call("lower", List.of(spelt.get(i)), environment));
+        asPlainText.set(i, ScalarFunctions.call("lower", List.of(asPlainText.get(i)), environment));
       }
     } else if (environment.isQuery() && SEARCH.matcher(function).matches()) {
       throw new QuernException(
           ErrorCode.UNSUPPORTED,
           function + " cannot search " + loose.get() + "; cast it to text, or apply lower() to it");
     }
-    return spelt;
+    return asPlainText;
   }
 
   /** Corrects the result of a function on a citext array, whose elements are citext as well. */
@@ -88,7 +88,7 @@ public final class TextCollation {
   }
 
   /** Casts each case-insensitive or collated value to plain text. */
-  public static List<Expr> spelt(List<? extends Expr> values) {
+  public static List<Expr> asPlainText(List<? extends Expr> values) {
     return values.stream()
         .map(
             value ->

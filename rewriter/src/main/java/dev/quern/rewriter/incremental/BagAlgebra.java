@@ -46,7 +46,7 @@ public final class BagAlgebra {
   /** Adds each collated text as plain text, so that a change of spelling counts as a change. */
   private static Relation withSpellings(Relation rows) {
     List<Field> loose = rows.fields().stream().filter(field -> field.type().isLooseText()).toList();
-    return rows.extend(Assignment.of(TextCollation.spelt(loose)));
+    return rows.extend(Assignment.of(TextCollation.asPlainText(loose)));
   }
 
   /** Negates a relation whose only column is a number. */

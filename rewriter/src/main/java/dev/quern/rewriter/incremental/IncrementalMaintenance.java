@@ -19,7 +19,7 @@ import dev.quern.rewriter.rollup.SpecCodec;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,17 +70,19 @@ public final class IncrementalMaintenance {
   }
 
   /** Returns what source rows contribute, when joined to the tables as they are now. */
-  public Relation added(Source rows, @Nullable Column part) {
+  public Relation added(ViewSource rows, @Nullable Column part) {
     return added(rows, Map.of(), part);
   }
 
   /** Does the same, reading the {@code narrowed} joined tables, which hold all matching rows. */
-  public Relation added(Source rows, Map<List<String>, Source> narrowed, @Nullable Column part) {
+  public Relation added(
+      ViewSource rows, Map<List<String>, ViewSource> narrowed, @Nullable Column part) {
     return contributions(rows, narrowed, 1, part);
   }
 
   /** Returns what source rows had contributed, when joined to the tables as they were. */
-  public Relation taken(Source rows, Map<List<String>, Source> before, @Nullable Column part) {
+  public Relation taken(
+      ViewSource rows, Map<List<String>, ViewSource> before, @Nullable Column part) {
     return contributions(rows, before, -1, part);
   }
 
@@ -115,8 +117,9 @@ public final class IncrementalMaintenance {
   }
 
   /** Returns one row with the number of rows that pass the view's filter. */
-  public Relation count(Source rows) {
-    MetricView view = rollup.view().over(rollup.view().dataset().reading(rows, Map.of()));
+  public Relation count(ViewSource rows) {
+    MetricView view =
+        rollup.view().withDataset(rollup.view().dataset().withSources(rows, Map.of()));
     return MetricQuery.over(view, List.of())
         .grouping(List.of(), List.of(Aggregate.ROW_COUNT))
         .overSource();
@@ -155,7 +158,7 @@ public final class IncrementalMaintenance {
 
   /** Returns the keys, a row count and a checksum for each partition of the unjoined source. */
   public Relation fingerprints(Provenance provenance) {
-    Source source = rollup.view().dataset().source();
+    ViewSource source = rollup.view().dataset().source();
     List<Expr> columns =
         provenance.columnsAt(List.of(), source).stream()
             .<Expr>map(column -> new SourceColumn(List.of(), column.name(), column.type()))
@@ -165,15 +168,16 @@ public final class IncrementalMaintenance {
       DataType type = DataType.decimal(DataType.MAX_PRECISION, 0);
       sums.add(new Aggregate(AggregateFunction.CHECKSUM, false, columns, List.of(), type));
     }
-    MetricView unjoined = rollup.view().over(new Dataset(source, List.of(), List.of(), List.of()));
+    MetricView unjoined =
+        rollup.view().withDataset(new Dataset(source, List.of(), List.of(), List.of()));
     return MetricQuery.over(unjoined, List.of())
         .grouping(partitioning.ofSourceAlone().keys(), sums)
         .overSource();
   }
 
   private Relation contributions(
-      Source rows, Map<List<String>, Source> joined, int sign, @Nullable Column part) {
-    MetricView view = rollup.view().over(rollup.view().dataset().reading(rows, joined));
+      ViewSource rows, Map<List<String>, ViewSource> joined, int sign, @Nullable Column part) {
+    MetricView view = rollup.view().withDataset(rollup.view().dataset().withSources(rows, joined));
     Expr partOfRow =
         part == null
             ? Literal.nullOf(DataType.BIGINT)

@@ -10,7 +10,7 @@ import dev.quern.rewriter.rollup.Match;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.MetricQuery;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,15 +34,15 @@ public final class PatchedRollup {
   /** Whether any of the rows to merge are negative. */
   private final boolean retracts;
 
-  private final List<Source> added;
-  private final List<Source> removed;
+  private final List<ViewSource> added;
+  private final List<ViewSource> removed;
 
   private PatchedRollup(
       Rollup rollup,
       Supplier<Relation> kept,
       boolean keptRetracts,
-      List<Source> added,
-      List<Source> removed) {
+      List<ViewSource> added,
+      List<ViewSource> removed) {
     this.rollup = rollup;
     this.kept = kept;
     this.retracts = keptRetracts || !removed.isEmpty();
@@ -62,7 +62,7 @@ public final class PatchedRollup {
 
   /** Patches the stored rows with source rows that were added and removed. */
   public static PatchedRollup ofStored(
-      Rollup rollup, String qualifiedTable, List<Source> added, List<Source> removed) {
+      Rollup rollup, String qualifiedTable, List<ViewSource> added, List<ViewSource> removed) {
     return new PatchedRollup(
         rollup, () -> BagAlgebra.signed(rollup.stored(qualifiedTable), 1), false, added, removed);
   }
@@ -76,7 +76,7 @@ public final class PatchedRollup {
       Rollup rollup,
       List<String> qualifiedSegments,
       Set<Long> lostParts,
-      List<Source> added,
+      List<ViewSource> added,
       Predicate<Relation> findsRow) {
     var upkeep = new IncrementalMaintenance(rollup);
     Supplier<Relation> remaining =

@@ -14,7 +14,7 @@ import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -72,20 +72,20 @@ public final class Provenance {
   }
 
   /** Returns the columns read at a path, in the order of the source's own. */
-  public List<Column> columnsAt(List<String> path, Source source) {
+  public List<Column> columnsAt(List<String> path, ViewSource source) {
     return source.columns().stream()
         .filter(column -> used.contains(new SourceColumn(path, column.name(), column.type())))
         .toList();
   }
 
   /** Reads the used columns from some version of the source or join at a path. */
-  public Relation read(List<String> path, Source version) {
+  public Relation read(List<String> path, ViewSource version) {
     return version.read(Field.ofColumns(columnsAt(path, version)));
   }
 
   /** Wraps rows from {@link #read} as a source, to replace the one that they were read from. */
-  public Source standIn(List<String> path, Source original, Relation rows) {
-    return new Source.Given(rows, columnsAt(path, original));
+  public ViewSource standIn(List<String> path, ViewSource original, Relation rows) {
+    return new ViewSource.Given(rows, columnsAt(path, original));
   }
 
   /**
@@ -94,12 +94,12 @@ public final class Provenance {
    * @param carried further columns of {@code source} to keep, after those that {@link #read} gives
    * @param changed by the path of their join, as {@link #read} gives them
    */
-  public Source.Given reached(
-      Source source, List<Column> carried, Map<List<String>, Relation> changed) {
+  public ViewSource.Given reached(
+      ViewSource source, List<Column> carried, Map<List<String>, Relation> changed) {
     List<Column> columns =
         Stream.concat(columnsAt(List.of(), source).stream(), carried.stream()).toList();
     Relation rows = source.read(Field.ofColumns(columns));
-    return new Source.Given(
+    return new ViewSource.Given(
         rows.filter(reaches(List.of(), columns, rows, changed).orElse(Literal.FALSE)), columns);
   }
 
@@ -107,7 +107,7 @@ public final class Provenance {
    * Narrows a joined table to the keys that some source rows have. Engines skip files and row
    * groups for such a filter, but not for a left join.
    */
-  public Optional<Source> narrowedTo(Source rows, Join join) {
+  public Optional<ViewSource> narrowedTo(ViewSource rows, Join join) {
     if (!join.parent().isEmpty() || !join.readsOnlyParent()) {
       return Optional.empty();
     }

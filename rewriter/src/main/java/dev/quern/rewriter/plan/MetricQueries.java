@@ -40,7 +40,7 @@ final class MetricQueries {
     view.dimensions().forEach(dimension -> columns.add(bindClock(dimension.expr())));
     view.measures().forEach(measure -> columns.add(new MeasureRef(measure.name(), measure.type())));
     return new StepResult.OfView(
-        MetricQuery.over(view, view.changingFilter().stream().map(this::bindClock).toList()),
+        MetricQuery.over(view, view.perQueryFilter().stream().map(this::bindClock).toList()),
         columns);
   }
 

@@ -80,7 +80,7 @@ public final class Planner {
   }
 
   /** Plans a statement whose parameters have no values, to learn what it asks. It cannot be run. */
-  public Plan sketch(String sql, int parameters, Views views, Instant now, ZoneId zone) {
+  public Plan planUnbound(String sql, int parameters, Views views, Instant now, ZoneId zone) {
     return planWith(sql, UnboundParameter.placeholders(parameters), views, now, zone);
   }
 
@@ -113,7 +113,7 @@ public final class Planner {
         new Binder(
             parsed.constants().in(statement),
             SqlEnvironment.ofQuery(zone, now)
-                .askedBy(views.viewer().orElseThrow(), metricQueries::noteClockRead));
+                .withViewer(views.viewer().orElseThrow(), metricQueries::noteClockRead));
     Function<String, StepResult> scans =
         key ->
             metricQueries.rowsOf(

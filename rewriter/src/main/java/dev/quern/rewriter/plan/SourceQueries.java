@@ -20,7 +20,7 @@ import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParsedSql;
 import dev.quern.rewriter.syntax.SqlText;
 import dev.quern.rewriter.syntax.Tokens;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,7 +42,7 @@ public final class SourceQueries implements TableResolver {
     this.catalog = catalog;
   }
 
-  public static Source compile(String sql, Catalog catalog, SqlEnvironment environment) {
+  public static ViewSource compile(String sql, Catalog catalog, SqlEnvironment environment) {
     SourceQueries tables = new SourceQueries(catalog);
     Tokens tokens = new Tokens(sql, Language.DEFINITION, List.of());
     ParsedSql parsed = SqlText.query(tokens);
@@ -74,7 +74,7 @@ public final class SourceQueries implements TableResolver {
             "The source has two columns named '" + column.name() + "'; give one an alias");
       }
     }
-    return new Source.Query(sql, environment.zone(), relation, columns, tables.read);
+    return new ViewSource.Query(sql, environment.zone(), relation, columns, tables.read);
   }
 
   public static QuernException unknownTable(

@@ -44,7 +44,7 @@ public abstract class Dialect {
   /** Beyond this, naming an argument costs less than repeating it. */
   private static final int MAX_REPEATS = 3;
 
-  private final Map<String, String> functions = FunctionTable.spellings(getClass());
+  private final Map<String, String> functions = FunctionTable.templates(getClass());
 
   /** Returns the template for a builtin that standard SQL does not define. */
   public abstract String template(Builtin builtin, Call call);
@@ -225,7 +225,7 @@ public abstract class Dialect {
   }
 
   /** Returns how deep aggregations may nest. A subquery in an expression counts as one. */
-  public int mostNestedAggregations() {
+  public int maxNestedAggregations() {
     return Integer.MAX_VALUE;
   }
 
@@ -235,12 +235,12 @@ public abstract class Dialect {
   }
 
   /** Writes a call that fails rather than make too long a text. The default does not check. */
-  public String callWithin(int mostBytes, Call call, List<String> args) {
+  public String callWithin(int maxBytes, Call call, List<String> args) {
     return call.is(Builtin.CONCAT) ? concatenation(args) : call(call, args);
   }
 
   /** Writes an operand that fails if it is too long, before a function works on it. */
-  public String textWithin(int mostBytes, String sql, boolean isShared) {
+  public String textWithin(int maxBytes, String sql, boolean isShared) {
     return sql;
   }
 

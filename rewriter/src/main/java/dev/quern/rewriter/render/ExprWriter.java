@@ -107,7 +107,7 @@ final class ExprWriter {
     repeatable &= !call.operator().isRandom();
     Interruption.check();
     String sql =
-        dialect.numberWriter().hastened(call, render(call, scope), arg -> write(arg, scope));
+        dialect.numberWriter().optimized(call, render(call, scope), arg -> write(arg, scope));
     if (sql.length() > MAX_LENGTH) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED, "An expression expands to over 16 MB of SQL");
@@ -121,7 +121,7 @@ final class ExprWriter {
     }
     if (growth.needsCheck(call)) {
       Call flat = TextGrowth.flat(call);
-      return dialect.callWithin(growth.mostBytes(), flat, operands(flat, scope));
+      return dialect.callWithin(growth.maxBytes(), flat, operands(flat, scope));
     }
     return dialect.call(call, operands(call, scope));
   }

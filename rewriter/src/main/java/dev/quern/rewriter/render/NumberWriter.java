@@ -85,7 +85,7 @@ public abstract class NumberWriter {
   }
 
   /** Returns the SQL of a call unchanged, or in a form that the engine computes faster. */
-  protected String hastened(Call call, String sql, Function<Expr, String> writer) {
+  protected String optimized(Call call, String sql, Function<Expr, String> writer) {
     return sql;
   }
 

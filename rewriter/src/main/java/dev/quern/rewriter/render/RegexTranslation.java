@@ -37,11 +37,11 @@ public final class RegexTranslation {
 
   /** Writes Unicode properties as POSIX classes, for an engine that lacks or confuses them. */
   public static String withPosixClasses(String regex) {
-    return respell(regex, CLASSES);
+    return replaceEscapes(regex, CLASSES);
   }
 
   /** Replaces each escape, such as {@code \b}, that {@code escapes} has an entry for. */
-  public static String respell(String regex, Map<String, String> escapes) {
+  public static String replaceEscapes(String regex, Map<String, String> escapes) {
     return ESCAPE
         .matcher(regex)
         .replaceAll(

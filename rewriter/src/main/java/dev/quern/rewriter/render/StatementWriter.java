@@ -71,11 +71,11 @@ final class StatementWriter {
   }
 
   private SelectBlock aggregating(Supplier<SelectBlock> step) {
-    if (++aggregations > dialect.mostNestedAggregations()) {
+    if (++aggregations > dialect.maxNestedAggregations()) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "Aggregations and subqueries nest more than %d deep, which is too deep for the engine"
-              .formatted(dialect.mostNestedAggregations()));
+              .formatted(dialect.maxNestedAggregations()));
     }
     SelectBlock select = step.get();
     aggregations--;

@@ -143,7 +143,7 @@ public final class TextGrowth {
     return longOperands.getOrDefault(operand, 0.0) == UNBOUNDED;
   }
 
-  int mostBytes() {
+  int maxBytes() {
     long room = hasManyRows ? MAX_BYTES : MAX_BYTES_ONCE;
     return (int) Math.max(UNCHECKED_BYTES, room * FULL_SHARES / Math.max(FULL_SHARES, longValues));
   }
@@ -166,8 +166,8 @@ public final class TextGrowth {
     }
   }
 
-  public static String complaint(int mostBytes) {
-    return "A function would make a text longer by over " + mostBytes + " bytes";
+  public static String limitMessage(int maxBytes) {
+    return "A function would make a text longer by over " + maxBytes + " bytes";
   }
 
   private void measureStep(Relation step) {
@@ -290,7 +290,7 @@ public final class TextGrowth {
   private static double count(Call call) {
     long count = Literal.valueOf(call.arg(1), Long.class).orElse((long) MAX_BYTES_ONCE);
     if (count > MAX_BYTES_ONCE) {
-      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, complaint(MAX_BYTES_ONCE));
+      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, limitMessage(MAX_BYTES_ONCE));
     }
     return Math.max(0, count);
   }

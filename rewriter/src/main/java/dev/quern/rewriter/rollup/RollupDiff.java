@@ -37,7 +37,7 @@ public final class RollupDiff {
         new ArrayList<>(
             List.of(Calls.test(Builtin.NOT_EQUAL, AggregateFunctions.sum(side), Literal.of(0))));
     for (int i = 0; i < spec.components().size(); i++) {
-      if (spec.components().get(i).function().hasOneAnswer()) {
+      if (spec.components().get(i).function().isDeterministic()) {
         faults.add(disagree(fields.get(keys + i)));
       }
     }

@@ -10,7 +10,7 @@ import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.FunctionTable;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import java.util.List;
 import java.util.Map;
 
@@ -24,13 +24,13 @@ public final class Sampling {
    * @param source the view's own, or one that stands in for it
    */
   public static Relation of(
-      MetricView view, Source source, List<Expr> values, double share, long mostRows) {
+      MetricView view, ViewSource source, List<Expr> values, double share, long mostRows) {
     Relation all = source.read(Field.ofColumns(source.columns()));
     Expr isDrawn =
         Calls.test(Builtin.LESS, FunctionTable.call("random"), new Literal(share, DataType.DOUBLE));
-    Source drawn = new Source.Given(all.filter(isDrawn), source.columns());
+    ViewSource drawn = new ViewSource.Given(all.filter(isDrawn), source.columns());
     Relation rows =
-        MetricQuery.over(view.over(view.dataset().reading(drawn, Map.of())), List.of())
+        MetricQuery.over(view.withDataset(view.dataset().withSources(drawn, Map.of())), List.of())
             .listing(values)
             .overSource();
     return rows.limit(mostRows);

@@ -38,7 +38,7 @@ final class SpecBuilder {
 
   static RollupSpec declared(MetricView view, Declaration declaration) {
     SpecBuilder spec = new SpecBuilder(view);
-    view.changingFilter().forEach(spec::addGrain);
+    view.perQueryFilter().forEach(spec::addGrain);
     if (declaration.definition().type() == MaterializationDefinition.Type.UNAGGREGATED) {
       view.access().rowFilter().forEach(spec::addGrain);
       view.dimensions().forEach(dimension -> spec.addGrain(dimension.expr()));

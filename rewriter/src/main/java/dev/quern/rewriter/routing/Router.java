@@ -55,10 +55,6 @@ public final class Router {
         : new Route(query, kind(chosen, answer), chosen, rejected, answer.relation());
   }
 
-  public static Route base(MetricQuery query) {
-    return route(query, List.of(), (candidate, answer) -> Optional.empty());
-  }
-
   public static boolean serves(Rollup rollup, MetricQuery query) {
     return rollup.read(query, "") instanceof Match.Found;
   }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param windows each after those that it depends on
  */
 public record Dataset(
-    Source source, List<Join> joins, List<Expr> filter, List<WindowColumn> windows) {
+    ViewSource source, List<Join> joins, List<Expr> filter, List<WindowColumn> windows) {
   /** Returns the window columns needed to filter the rows and compute the expressions, in order. */
   public List<WindowColumn> windowsFor(Collection<? extends Expr> exprs) {
     if (windows.isEmpty()) {
@@ -86,7 +86,7 @@ public record Dataset(
   }
 
   /** Returns this dataset with other rows for the source, and for the joins at some paths. */
-  public Dataset reading(Source rows, Map<List<String>, Source> joined) {
+  public Dataset withSources(ViewSource rows, Map<List<String>, ViewSource> joined) {
     List<Join> others =
         joins.stream()
             .map(
@@ -102,7 +102,7 @@ public record Dataset(
 
   /** Returns whether it has the column, with that type. */
   public boolean has(SourceColumn column) {
-    Optional<Source> holder =
+    Optional<ViewSource> holder =
         column.path().isEmpty()
             ? Optional.of(source)
             : joins.stream()

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
  * A join, known by the names that lead to it from the source. A many-to-one join is a left join. A
  * one-to-many join starts a branch, whose rows only its own aggregates see.
  */
-public record Join(List<String> path, Source source, Expr condition, Join.Kind kind) {
+public record Join(List<String> path, ViewSource source, Expr condition, Join.Kind kind) {
   /** How many rows it may match, and whether that is checked. */
   public enum Kind {
     MANY_TO_ONE,

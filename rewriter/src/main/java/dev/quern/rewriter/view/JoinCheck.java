@@ -92,7 +92,7 @@ public final class JoinCheck {
     return probe(null);
   }
 
-  private Relation probe(@Nullable Source added) {
+  private Relation probe(@Nullable ViewSource added) {
     Map<Expr, Field> own = ownFields();
     Relation joined = join.source().read(List.copyOf(own.values()));
     if (!readsSource) {
@@ -125,12 +125,12 @@ public final class JoinCheck {
    * rows of a FROM item. Returns empty if the check reads more than that table.
    */
   public Optional<Relation> probeAmong(String addedRows) {
-    return readsSource || !(join.source() instanceof Source.Table)
+    return readsSource || !(join.source() instanceof ViewSource.Table)
         ? Optional.empty()
         : Optional.of(probe(join.source().over(addedRows, List.of())));
   }
 
-  private Expr hasKeyIn(Source rows, Map<Expr, Field> own) {
+  private Expr hasKeyIn(ViewSource rows, Map<Expr, Field> own) {
     Map<Expr, Field> addedFields = ownFields();
     Relation known =
         rows.read(List.copyOf(addedFields.values())).project(bind(keys.subList(0, 1), addedFields));
@@ -161,7 +161,7 @@ public final class JoinCheck {
                 join.name(),
                 view.name(),
                 row[keys.size()],
-                join.source() instanceof Source.Table table ? " of " + table : "",
+                join.source() instanceof ViewSource.Table table ? " of " + table : "",
                 key));
   }
 
@@ -174,7 +174,7 @@ public final class JoinCheck {
 
   /** A row that the viewer cannot see must not fail their query. */
   private List<Expr> rowFilter() {
-    return view.changingFilter().stream().filter(Expr::isStable).toList();
+    return view.perQueryFilter().stream().filter(Expr::isStable).toList();
   }
 
   private List<Expr> ownConditions() {

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A view whose expressions are typed and resolved to source columns.
  *
- * @param changingFilter the part of its filter that reads the clock or the user, which each query
+ * @param perQueryFilter the part of its filter that reads the clock or the user, which each query
  *     applies
  */
 public record MetricView(
     ViewDefinition definition,
     ViewDefaults defaults,
     Dataset dataset,
-    List<Expr> changingFilter,
+    List<Expr> perQueryFilter,
     List<Dimension> dimensions,
     List<Measure> measures,
     List<Declaration> declarations,
@@ -37,7 +37,7 @@ public record MetricView(
       ViewDefinition definition,
       ViewDefaults defaults,
       Dataset dataset,
-      List<Expr> changingFilter,
+      List<Expr> perQueryFilter,
       List<Dimension> dimensions,
       List<Measure> measures,
       List<Declaration> declarations) {
@@ -45,7 +45,7 @@ public record MetricView(
         definition,
         defaults,
         dataset,
-        changingFilter,
+        perQueryFilter,
         dimensions,
         measures,
         declarations,
@@ -57,9 +57,9 @@ public record MetricView(
     return access.withheld() != AccessPolicy.Withheld.NOTHING;
   }
 
-  public MetricView over(Dataset other) {
+  public MetricView withDataset(Dataset other) {
     return new MetricView(
-        definition, defaults, other, changingFilter, dimensions, measures, declarations, access);
+        definition, defaults, other, perQueryFilter, dimensions, measures, declarations, access);
   }
 
   public String name() {

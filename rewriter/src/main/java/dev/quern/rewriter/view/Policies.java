@@ -52,7 +52,7 @@ public final class Policies {
             view.definition(),
             view.defaults(),
             fold(view.dataset(), folding),
-            Stream.concat(rowFilter.stream(), folding.conditions(view.changingFilter()).stream())
+            Stream.concat(rowFilter.stream(), folding.conditions(view.perQueryFilter()).stream())
                 .toList(),
             dimensions.stream().map(each -> fold(each, folding)).toList(),
             measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
@@ -67,7 +67,7 @@ public final class Policies {
         view.definition(),
         view.defaults(),
         view.dataset(),
-        view.changingFilter(),
+        view.perQueryFilter(),
         view.dimensions().stream().map(each -> fold(each, folding)).toList(),
         view.measures().stream().map(each -> fold(each, view.dataset(), folding)).toList(),
         List.of(),
@@ -77,7 +77,7 @@ public final class Policies {
   private static Stream<Expr> expressions(MetricView view) {
     Dataset rows = view.dataset();
     return Stream.of(
-            view.changingFilter().stream(),
+            view.perQueryFilter().stream(),
             view.dimensions().stream().map(Dimension::expr),
             view.measures().stream().map(Measure::formula),
             rows.filter().stream(),
@@ -172,7 +172,7 @@ public final class Policies {
   }
 
   private static List<Expr> viewerFilters(MetricView view) {
-    return Stream.concat(view.changingFilter().stream(), view.dataset().filter().stream())
+    return Stream.concat(view.perQueryFilter().stream(), view.dataset().filter().stream())
         .filter(Expr::readsViewer)
         .toList();
   }

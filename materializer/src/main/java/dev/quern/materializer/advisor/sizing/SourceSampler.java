@@ -17,7 +17,7 @@ import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Sampling;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
@@ -148,7 +148,7 @@ public final class SourceSampler {
         session -> {
           var sources = PinnedSources.in(session, monitor, view, view.dataset().tablesFor(columns));
           Snapshot fact = sources.snapshot(view.factTable());
-          Source source = view.dataset().source();
+          ViewSource source = view.dataset().source();
           List<Expr> values = new ArrayList<>(columns);
           if (fact.feed() == Snapshot.Feed.PARTS && source.isRowByRow()) {
             source = source.over(fact.relationByPart(), List.of(Snapshot.PART));

@@ -7,7 +7,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.incremental.IncrementalMaintenance;
 import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Snapshot;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +82,8 @@ public final class AuxiliaryTables {
   boolean needsCopy(Join join) {
     List<Snapshot> read = context.sources.snapshots(join.source().tables().keySet());
     if (read.isEmpty()
-        || (join.source() instanceof Source.Table && read.get(0).feed() == Snapshot.Feed.ROWS)) {
+        || (join.source() instanceof ViewSource.Table
+            && read.get(0).feed() == Snapshot.Feed.ROWS)) {
       return false;
     }
     long rows = read.stream().mapToLong(table -> table.size().rows()).sum();
@@ -124,7 +125,7 @@ public final class AuxiliaryTables {
   }
 
   private String fingerprintRole() {
-    Source source = context.rollup.view().dataset().source();
+    ViewSource source = context.rollup.view().dataset().source();
     return Generation.role(
         "fingerprints",
         upkeep.partitioning().ofSourceAlone().layoutKey()

@@ -1,7 +1,7 @@
 package dev.quern.materializer.refresh.build;
 
 import dev.quern.model.table.Column;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Change;
 import java.util.List;
 import java.util.Set;
@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param kept the rows that were there before and still are, if the feed can name them
  */
 record FactChange(
-    @Nullable Source added,
-    @Nullable Source removed,
-    @Nullable Source kept,
+    @Nullable ViewSource added,
+    @Nullable ViewSource removed,
+    @Nullable ViewSource kept,
     Set<Long> lostParts,
     long rowsToRead,
     boolean isUntracked) {
   /** {@code carried} are the columns that the change's rows have beyond the source's own. */
-  static FactChange of(Change change, Source source, List<Column> carried) {
-    Function<Change.Slice, @Nullable Source> rows =
+  static FactChange of(Change change, ViewSource source, List<Column> carried) {
+    Function<Change.Slice, @Nullable ViewSource> rows =
         slice -> slice.rows() == 0 ? null : source.over(slice.relation(), carried);
     if (change instanceof Change.Appended appended) {
       String before = appended.before();

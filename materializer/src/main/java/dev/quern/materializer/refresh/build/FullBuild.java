@@ -6,7 +6,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.incremental.IncrementalMaintenance;
 import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Snapshot;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ record FullBuild(BuildContext context, IncrementalMaintenance upkeep, Provenance
   }
 
   private StoredTable throughLedger(AuxiliaryTables auxiliaryTables) {
-    Source byPart =
+    ViewSource byPart =
         context
             .rollup
             .view()

@@ -13,7 +13,7 @@ import dev.quern.rewriter.incremental.BagAlgebra;
 import dev.quern.rewriter.incremental.IncrementalMaintenance;
 import dev.quern.rewriter.incremental.Partitioning;
 import dev.quern.rewriter.incremental.Provenance;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Snapshot;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class IncrementalBuild {
   private final SourceChanges changes;
   private final AuxiliaryTables auxiliaryTables;
   private final JoinChanges joins;
-  private final Source source;
+  private final ViewSource source;
   private final @Nullable Column part;
   private final List<Column> carried;
   private final FactChange own;
@@ -109,7 +109,7 @@ final class IncrementalBuild {
   Optional<BuildResult> run() {
     rowsRead = own.rowsToRead();
     Relation stored = context.rollup.stored(context.qualify(current.contents()));
-    Optional<Source> reached = reachedRows();
+    Optional<ViewSource> reached = reachedRows();
     boolean onlyAdds = own.removed() == null && own.lostParts().isEmpty() && reached.isEmpty();
     Optional<Relation> contributions = contributions(reached, onlyAdds);
     Partitioning by =
@@ -135,7 +135,7 @@ final class IncrementalBuild {
     StoredTable contents =
         context.write(context.rollup.clustered(upkeep.repaired(merged, by, dirty)));
     if (part != null
-        && source instanceof Source.Table
+        && source instanceof ViewSource.Table
         && context.rollup.view().dataset().filter().isEmpty()) {
       // Files say exactly how many rows they have, which checks the feed as well.
       Reconciliation.withChange(
@@ -145,7 +145,7 @@ final class IncrementalBuild {
     } else if (own.isUntracked() || contributions.isEmpty()) {
       Reconciliation.withSource(context, contents);
     } else {
-      Source added = own.added();
+      ViewSource added = own.added();
       Relation net =
           added != null && onlyAdds ? upkeep.count(added) : upkeep.netRows(contributions.get());
       Reconciliation.withChange(
@@ -190,7 +190,7 @@ final class IncrementalBuild {
   }
 
   /** Empty if there are none. They are stored if they are read more than once, or kept. */
-  private Optional<Relation> contributions(Optional<Source> reached, boolean onlyAdds) {
+  private Optional<Relation> contributions(Optional<ViewSource> reached, boolean onlyAdds) {
     List<Relation> signed = new ArrayList<>();
     Optional.ofNullable(own.added())
         .ifPresent(
@@ -223,14 +223,14 @@ final class IncrementalBuild {
   }
 
   /** The source rows that were there before, and that a changed join reaches. */
-  private Optional<Source> reachedRows() {
+  private Optional<ViewSource> reachedRows() {
     if (joins.isEmpty()) {
       return Optional.empty();
     }
-    Source now = part == null ? source : source.over(context.fact().relationByPart(), carried);
-    Source.Given reached =
+    ViewSource now = part == null ? source : source.over(context.fact().relationByPart(), carried);
+    ViewSource.Given reached =
         provenance.reached(requireNonNullElse(own.kept(), now), carried, joins.differing());
-    Source added = own.added();
+    ViewSource added = own.added();
     Relation old =
         added == null || own.kept() != null
             ? reached.rows()
@@ -240,7 +240,7 @@ final class IncrementalBuild {
     rowsRead += staged.size().rows();
     return staged.size().rows() == 0
         ? Optional.empty()
-        : Optional.of(new Source.Given(context.read(staged, old.types()), reached.columns()));
+        : Optional.of(new ViewSource.Given(context.read(staged, old.types()), reached.columns()));
   }
 
   /** The partitions whose fingerprints have changed. */

@@ -5,7 +5,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.incremental.BagAlgebra;
 import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Change;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ final class JoinChanges {
   private final Provenance provenance;
   private final AuxiliaryTables auxiliaryTables;
   private final Map<List<String>, Relation> differing = new LinkedHashMap<>();
-  private final Map<List<String>, Source> before = new HashMap<>();
+  private final Map<List<String>, ViewSource> before = new HashMap<>();
   private final List<Join> outdatedCopies = new ArrayList<>();
   private double shareChanged;
 
@@ -46,7 +46,7 @@ final class JoinChanges {
     }
     Optional<Relation> copy = auxiliaryTables.copyOf(join);
     Change change =
-        join.source() instanceof Source.Table table
+        join.source() instanceof ViewSource.Table table
             ? changes.of(table.table())
             : new Change.Unknown("");
     if (copy.isPresent()) {
@@ -94,13 +94,13 @@ final class JoinChanges {
     return differing;
   }
 
-  Map<List<String>, Source> before() {
+  Map<List<String>, ViewSource> before() {
     return before;
   }
 
   /** The joined tables that dwarf {@code count} source rows, cut down to what those can match. */
-  Map<List<String>, Source> narrowedTo(Source rows, long count) {
-    Map<List<String>, Source> narrowed = new HashMap<>();
+  Map<List<String>, ViewSource> narrowedTo(ViewSource rows, long count) {
+    Map<List<String>, ViewSource> narrowed = new HashMap<>();
     for (Join join : provenance.joins()) {
       if (rowsOf(join) > count * NARROWING_RATIO) {
         provenance.narrowedTo(rows, join).ifPresent(few -> narrowed.put(join.path(), few));

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.view.Source;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
@@ -43,7 +43,7 @@ record SourceChanges(Map<TableName, Change> byTable) {
     return byTable.getOrDefault(table, new Change.None());
   }
 
-  boolean touch(Source source) {
+  boolean touch(ViewSource source) {
     return !Collections.disjoint(byTable.keySet(), source.tables().keySet());
   }
 

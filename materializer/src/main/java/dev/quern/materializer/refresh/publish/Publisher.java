@@ -15,8 +15,8 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
-import dev.quern.rewriter.rollup.FinalValues;
 import dev.quern.rewriter.rollup.Match;
+import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
@@ -75,7 +75,7 @@ public final class Publisher {
   private final Map<TableName, Instant> withdrawals = new HashMap<>();
 
   private final AtomicInteger leadsLost = new AtomicInteger();
-  private volatile @Nullable List<FinalValues> wanted;
+  private volatile @Nullable List<PublishedRollup> wanted;
 
   public Publisher(StateDatabase state, ServingService serving, Clock clock) {
     this.inventory = serving.inventory();
@@ -90,7 +90,8 @@ public final class Publisher {
 
   /** Until views have been loaded, nothing is withdrawn. */
   public void serve(Views views) {
-    wanted = views.all().stream().flatMap(view -> FinalValues.publishedBy(view).stream()).toList();
+    wanted =
+        views.all().stream().flatMap(view -> PublishedRollup.publishedBy(view).stream()).toList();
   }
 
   /** Called when another server takes over, after which nothing here is known to hold. */
@@ -102,7 +103,7 @@ public final class Publisher {
 
   /** Does whatever is due. */
   public synchronized void publishWhatIsDue() {
-    List<FinalValues> all = wanted;
+    List<PublishedRollup> all = wanted;
     if (all == null) {
       return;
     }
@@ -110,7 +111,7 @@ public final class Publisher {
     all.forEach(values -> unwanted.remove(values.publishing().target()));
     withdrawals.keySet().retainAll(unwanted.keySet());
     unwanted.forEach(this::withdrawIfDue);
-    for (FinalValues values : all) {
+    for (PublishedRollup values : all) {
       // Quern does not see its readers, so its sources are watched as if it were being queried.
       activity.touch(values.view());
       publish(values, false);
@@ -130,14 +131,14 @@ public final class Publisher {
         .map(PublishAttempt::failure);
   }
 
-  private Optional<FinalValues> find(MaterializationKey key) {
+  private Optional<PublishedRollup> find(MaterializationKey key) {
     return Stream.ofNullable(wanted)
         .flatMap(List::stream)
         .filter(values -> key(values).equals(key))
         .findFirst();
   }
 
-  private synchronized void publish(FinalValues values, boolean isAsked) {
+  private synchronized void publish(PublishedRollup values, boolean isAsked) {
     Runnable requireLead = requireSameLead();
     Materialization current = inventory.find(key(values)).orElse(null);
     Generation built = current == null ? null : current.generation();
@@ -192,7 +193,7 @@ public final class Publisher {
    * unless they have been removed or replaced since.
    */
   private String write(
-      FinalValues values, Rollup rollup, String table, Runnable requireLead, String before) {
+      PublishedRollup values, Rollup rollup, String table, Runnable requireLead, String before) {
     Match.Found rows =
         values
             .read(rollup, tables.qualify(table), clock.instant())
@@ -271,7 +272,7 @@ public final class Publisher {
     return writer.write(stored, TableName::toString, clock.instant()).text();
   }
 
-  private static MaterializationKey key(FinalValues values) {
+  private static MaterializationKey key(PublishedRollup values) {
     return new MaterializationKey(values.view().name(), values.name());
   }
 

@@ -103,7 +103,7 @@ public final class DuckDbDialect extends Dialect {
 
   /** It takes twice as long to plan for each further one, and cannot be interrupted meanwhile. */
   @Override
-  public int mostNestedAggregations() {
+  public int maxNestedAggregations() {
     return 18;
   }
 
@@ -116,7 +116,7 @@ public final class DuckDbDialect extends Dialect {
   /** The arguments are written once, and hidden from the folding of constants. */
   @Override
   public String callWithin(int mostBytes, Call call, List<String> args) {
-    String complaint = ErrorCode.LIMIT_EXCEEDED + ": " + TextGrowth.complaint(mostBytes);
+    String complaint = ErrorCode.LIMIT_EXCEEDED + ": " + TextGrowth.limitMessage(mostBytes);
     List<String> computed = new ArrayList<>();
     List<String> names = new ArrayList<>(args);
     for (int i = 0; i < args.size(); i++) {

@@ -145,7 +145,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
    * fraction of two integers of 15 digits. Dividing 128 bits takes DuckDB ten times as long.
    */
   @Override
-  protected String hastened(Call call, String sql, Function<Expr, String> writer) {
+  protected String optimized(Call call, String sql, Function<Expr, String> writer) {
     Optional<String> rounding = rounding(call);
     if (rounding.isEmpty()
         || !(call.arg(0) instanceof Call value)

@@ -60,7 +60,8 @@ public final class PostgresDialect extends Dialect {
     }
     List<String> respelt = new ArrayList<>(args);
     respelt.set(
-        1, text(RegexTranslation.respell(RegexTranslation.withPosixClasses(regex), ANCHORS)));
+        1,
+        text(RegexTranslation.replaceEscapes(RegexTranslation.withPosixClasses(regex), ANCHORS)));
     if (!dependsOnCollation(regex)) {
       return super.call(call, respelt);
     }

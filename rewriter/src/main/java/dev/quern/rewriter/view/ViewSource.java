@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A table, or a query over tables, that a view reads. Fingerprints hash its {@code toString}. */
-public sealed interface Source {
+public sealed interface ViewSource {
   List<Column> columns();
 
   /** Returns the tables that it reads, with the columns that they had when it was compiled. */
@@ -55,7 +55,7 @@ public sealed interface Source {
   }
 
   /** Rows that a refresh puts in the place of a source, with a field for each column. */
-  record Given(Relation rows, List<Column> columns) implements Source {
+  record Given(Relation rows, List<Column> columns) implements ViewSource {
     @Override
     public Map<TableName, List<Column>> tables() {
       return Map.of();
@@ -83,7 +83,7 @@ public sealed interface Source {
     }
   }
 
-  record Table(TableName table, List<Column> columns) implements Source {
+  record Table(TableName table, List<Column> columns) implements ViewSource {
     @Override
     public Map<TableName, List<Column>> tables() {
       return Map.of(table, columns);
@@ -117,7 +117,7 @@ public sealed interface Source {
       Relation relation,
       List<Column> columns,
       Map<TableName, List<Column>> tables)
-      implements Source {
+      implements ViewSource {
     @Override
     public Relation read(List<Field> fields) {
       return new Given(relation, columns).read(fields);

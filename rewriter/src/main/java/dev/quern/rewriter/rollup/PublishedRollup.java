@@ -21,12 +21,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A declared rollup as other programs read it: its dimensions, then the values of its measures. */
-public record FinalValues(MetricView view, Declaration declaration) {
+public record PublishedRollup(MetricView view, Declaration declaration) {
   /** Returns the rollups that the view publishes. */
-  public static List<FinalValues> publishedBy(MetricView view) {
+  public static List<PublishedRollup> publishedBy(MetricView view) {
     return view.declarations().stream()
         .filter(declared -> declared.definition().publishing() != null)
-        .map(declared -> new FinalValues(view, declared))
+        .map(declared -> new PublishedRollup(view, declared))
         .toList();
   }
 
@@ -65,7 +65,7 @@ public record FinalValues(MetricView view, Declaration declaration) {
             .map(each -> Calls.at(now, masked.measure(each.name()).orElseThrow().formula()))
             .toList();
     List<Expr> filter =
-        view.changingFilter().stream().map(condition -> Calls.at(now, condition)).toList();
+        view.perQueryFilter().stream().map(condition -> Calls.at(now, condition)).toList();
     MetricQuery query = MetricQuery.over(masked, filter).grouping(groups, formulas);
     if (query.expressions().stream().anyMatch(Expr::readsViewer)
         || !(rollup.read(query, qualifiedTable) instanceof Match.Found found)) {
@@ -74,7 +74,8 @@ public record FinalValues(MetricView view, Declaration declaration) {
     Relation typed =
         found
             .relation()
-            .project(found.relation().fields().stream().map(FinalValues::castToOwnType).toList());
+            .project(
+                found.relation().fields().stream().map(PublishedRollup::castToOwnType).toList());
     return Optional.of(new Match.Found(typed, found.exact(), found.doubts()));
   }
 
