@@ -4,7 +4,7 @@
 // Calcite's own grammars reserve MEASURE, DATE and hundreds of other everyday column names.
 parser grammar SqlParser;
 
-options { tokenVocab = SqlLexer; }
+options { tokenVocab = SqlLexer; superClass = ParserBase; }
 
 // The rules that a parse starts from end with EOF.
 queryStatement: EXPLAIN? query ';'* EOF;
@@ -13,7 +13,7 @@ wildcard: (qualifiedName '.')? '*' (EXCEPT '(' label (',' label)* ')')? EOF;
 
 // Queries
 
-query: (WITH RECURSIVE? namedQuery (',' namedQuery)*)? queryTerm orderBy? paging*;
+query: (WITH RECURSIVE? namedQuery (',' namedQuery)*)? queryTerm (orderBy | orderByAll)? paging*;
 namedQuery: name nameList? AS (NOT? MATERIALIZED)? '(' query ')';
 orderBy: ORDER BY sortItem (',' sortItem)*;
 sortItem: expression (ASC | DESC)? (NULLS (FIRST | LAST))?;
@@ -103,7 +103,7 @@ value
     | value COLLATE qualifiedName                                        # collate
     | value AT TIME ZONE value                                           # atTimeZone
     | value operator='^' value                                           # binary
-    | value operator=('*' | '/' | '%' | DIV) value                       # binary
+    | value operator=('*' | '/' | '%' | DIV) secondSlash? value          # binary
     | value operator=('+' | '-') value                                   # binary
     | value operator=('||' | OTHER_OPERATOR) value                       # binary
     | value qualifiedOperator value                                      # qualifiedBinary
@@ -133,7 +133,7 @@ primary
     | '(' query ')'                                                      # subquery
     | '(' list ')'                                                       # parenthesized
     ;
-intervalTerm: minus='-'? (NUMBER | STRING) INTERVAL_UNIT;
+intervalTerm: minus='-'? (NUMBER | STRING) INTERVAL_UNIT fieldPrecision?;
 
 window: '(' (PARTITION BY list)? orderBy? frame? ')';
 frame: unit=(ROWS | RANGE | GROUPS) (bound | BETWEEN bound AND bound);
@@ -221,6 +221,12 @@ queryText: .+?;
 enclosedText: (~('(' | ')') | '(' enclosedText? ')')+;
 
 word: sign=('+' | '-')? (label | STRING | NUMBER);
+
+// Syntax of other dialects. It is an error unless the parser has the DialectFeature.
+
+orderByAll: ORDER BY {allowsOrderByAll()}? ALL;
+secondSlash: {allowsSecondSlash()}? '/';
+fieldPrecision: {allowsFieldPrecision()}? '(' NUMBER ')';
 
 // Scripts to import
 

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
@@ -194,6 +195,15 @@ public final class SqlText {
   /** Parses a query, or EXPLAIN of one. */
   public QueryStatementContext query() {
     return parse(SqlParser::queryStatement);
+  }
+
+  /** Parses a query that was written in a warehouse's dialect. */
+  public QueryStatementContext query(Set<DialectFeature> features) {
+    return parse(
+        parser -> {
+          parser.features = features;
+          return parser.queryStatement();
+        });
   }
 
   public ExpressionContext expression() {

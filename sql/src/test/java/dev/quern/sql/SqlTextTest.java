@@ -7,11 +7,13 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlTextTest {
   private static final String RESERVED =
@@ -104,6 +106,36 @@ class SqlTextTest {
           .isInstanceOfSatisfying(
               QuernException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.LIMIT_EXCEEDED));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      SELECT 7 // 2                 | DOUBLE_SLASH_DIVISION | /   | 11
+      SELECT 1 ORDER BY ALL;        | ORDER_BY_ALL          | ALL | 19
+      SELECT INTERVAL '90' DAY (3)  | INTERVAL_PRECISION    | (   | 26
+      """)
+  void anotherDialectIsAnErrorUnlessAskedFor(
+      String text, DialectFeature feature, String token, int column) {
+    assertThat(sql(text).query(Set.of(feature)).exception).isNull();
+    assertThatThrownBy(() -> sql(text).query())
+        .hasMessage("Syntax error at '" + token + "'")
+        .isInstanceOfSatisfying(
+            QuernException.class, e -> assertThat(e.position()).contains(new Position(1, column)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT 7 * / 2",
+        "(SELECT 1 ORDER BY ALL) LIMIT 1",
+        "SELECT INTERVAL '1.25' SECOND (1)"
+      })
+  void noDialectSkipsWhatWouldChangeTheResult(String text) {
+    assertThatThrownBy(() -> sql(text).query(Set.of(DialectFeature.values())))
+        .hasMessageStartingWith("Syntax error");
   }
 
   private static SqlText sql(String text) {

@@ -125,16 +125,24 @@ final class FunctionTranslator {
     } else if (form instanceof Form.Aggregation aggregation) {
       return aggregate(aggregation, operands);
     } else if (form instanceof Form.Cast cast) {
+      refuseReal(cast);
       return cast(operands.get(0), cast.type());
     } else if (form instanceof Form.Condition || form instanceof Form.Value) {
       return operands.get(0);
     } else if (form instanceof Form.Among among) {
+      refuseReal(among.elements());
       return among(among, operands);
     } else if (form instanceof Form.Over) {
       throw QueryFlattener.refusal(
           "It has a window function; convert it without, and apply that to the MEASURE() query");
     }
     throw QueryFlattener.refusal("What TRY_CAST accepts differs between engines");
+  }
+
+  private static void refuseReal(Form.@Nullable Cast cast) {
+    if (cast != null && cast.bits() == Float.SIZE) {
+      throw QueryFlattener.refusal("It casts to a float of 32 bits, which Quern does not have");
+    }
   }
 
   /** PostgreSQL prints every IN list of a stored view as {@code = ANY (ARRAY[...])}. */

@@ -23,16 +23,19 @@ import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
 import dev.quern.rewriter.syntax.ParsedSql;
-import dev.quern.rewriter.syntax.SqlText;
 import dev.quern.rewriter.syntax.Tokens;
 import dev.quern.rewriter.view.ViewSource;
+import dev.quern.sql.DialectFeature;
 import dev.quern.warehouse.NativeSql;
+import dev.quern.warehouse.NativeSql.Trait;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
@@ -55,6 +58,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks Calcite's tree of a query, and keeps each column as a term over the tables' columns. */
 final class QueryFlattener implements TableResolver {
+  /** The traits that apply while the text is parsed. The others apply to its functions. */
+  private static final Map<Trait, DialectFeature> FEATURES =
+      Map.of(
+          Trait.DOUBLE_SLASH_DIVISION, DialectFeature.DOUBLE_SLASH_DIVISION,
+          Trait.ORDER_BY_ALL, DialectFeature.ORDER_BY_ALL,
+          Trait.NULLS_SORT_LAST, DialectFeature.NULLS_SORT_LAST,
+          Trait.FLOAT_IS_REAL, DialectFeature.FLOAT_IS_REAL);
+
   private final Catalog catalog;
   private final ParsedSql parsed;
   private final List<Literal> constants;
@@ -69,13 +80,9 @@ final class QueryFlattener implements TableResolver {
 
   private QueryFlattener(
       String sql, int parameters, Catalog catalog, NativeSql engine, ZoneId zone) {
-    Tokens tokens =
-        new Tokens(
-            Spelling.asPostgres(sql, engine),
-            Language.QUERY,
-            UnboundParameter.placeholders(parameters));
+    Tokens tokens = new Tokens(sql, Language.QUERY, UnboundParameter.placeholders(parameters));
     this.catalog = catalog;
-    this.parsed = SqlText.query(tokens);
+    this.parsed = ParsedSql.query(tokens, features(engine));
     this.constants = parsed.constants().in(tokens);
     this.dialect = new FunctionTranslator(catalog, engine, zone);
   }
@@ -83,6 +90,17 @@ final class QueryFlattener implements TableResolver {
   static AggregateQuery flatten(
       String sql, int parameters, Catalog catalog, NativeSql engine, ZoneId zone) {
     return new QueryFlattener(sql, parameters, catalog, engine, zone).query();
+  }
+
+  private static Set<DialectFeature> features(NativeSql engine) {
+    Set<DialectFeature> features = EnumSet.of(DialectFeature.INTERVAL_PRECISION);
+    FEATURES.forEach(
+        (trait, feature) -> {
+          if (engine.has(trait)) {
+            features.add(feature);
+          }
+        });
+    return features;
   }
 
   static QuernException refusal(String reason) {

@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AggregateQueryTest {
   private static final Map<String, List<Column>> TABLES =
@@ -111,6 +113,18 @@ class AggregateQueryTest {
   }
 
   @Test
+  void refusesFloatsOf32Bits() {
+    String sql = "SELECT sum(CAST(price AS %s)) FROM sales";
+
+    assertThat(read(Engine.POSTGRES, sql.formatted("float")))
+        .isEqualTo(read(Engine.POSTGRES, sql.formatted("float8")));
+    assertThatThrownBy(() -> read(Engine.DUCKDB, sql.formatted("float")))
+        .hasMessageContaining("32 bits");
+    assertThatThrownBy(() -> read(Engine.POSTGRES, sql.formatted("real")))
+        .hasMessageContaining("32 bits");
+  }
+
+  @Test
   void refusesAWarehouseFunctionThatWouldMissTheTimeZone() {
     String sql = "SELECT to_char(day::timestamptz, 'HH24'), count(*) FROM sales GROUP BY 1";
 
@@ -154,6 +168,30 @@ class AggregateQueryTest {
                 TableName.of("c", "d"),
                 List.of(),
                 "SELECT 3" + " ".repeat(16) + "FROM e"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      CREATE VIEW IF NOT EXISTS v (end, b) AS SELECT 1 view, (( | CREATE v [end, b] SELECT 1 view, ((
+      CREATE TABLE " AS SELECT 1                    | CREATE " [] SELECT 1
+      CREATE TABLE t (a int, b int AS (a + 1))      | HOUSEKEEPING null []
+      INSERT INTO t (a, b) WITH c AS (FROM d) FROM c | INSERT t [a, b] WITH c AS (FROM d) FROM c
+      INSERT OR REPLACE INTO t BY NAME SELECT 1     | CREATE t [] SELECT 1
+      INSERT OVERWRITE TABLE t PARTITION (a = 1) (SELECT 1) UNION SELECT 2 | INSERT t [] (SELECT 1) UNION SELECT 2
+      INSERT INTO t VALUES (1)                      | OTHER null []
+      DELETE FROM t USING (SELECT 1 WHERE a) u      | HOUSEKEEPING null []
+      DELETE FROM t WHERE a                         | PARTIAL_DELETE null []
+      """)
+  void classifiesAStatementWhateverItsQuery(String sql, String expected) {
+    List<ScriptStatement> statements = ScriptStatement.split(sql + ";\nSELECT 2");
+    ScriptStatement first = statements.get(0);
+
+    assertThat("%s %s %s %s".formatted(first.kind(), first.target(), first.columns(), first.sql()))
+        .isEqualTo(first.target() == null ? expected + " " + sql : expected);
+    assertThat(statements).extracting(ScriptStatement::line).containsExactly(1, 2);
   }
 
   private static AggregateQuery read(Engine engine, String sql) {

@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.WindowFrame;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.PeriodFunctions;
 import dev.quern.rewriter.function.WindowFunctions;
+import dev.quern.sql.DialectFeature;
 import dev.quern.sql.Language;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
@@ -44,10 +45,12 @@ final class CallBuilder {
   }
 
   /** NULL is the largest value in a query, and the smallest in Spark. */
-  static SortKey.Direction direction(SortItemContext item, Language language) {
+  static SortKey.Direction direction(SortItemContext item, NodeFactory nodes) {
     boolean descending = item.DESC() != null;
-    boolean nullsFirst =
-        item.NULLS() == null ? descending == (language == Language.QUERY) : item.FIRST() != null;
+    boolean byDefault =
+        !nodes.has(DialectFeature.NULLS_SORT_LAST)
+            && descending == (nodes.language() == Language.QUERY);
+    boolean nullsFirst = item.NULLS() == null ? byDefault : item.FIRST() != null;
     return new SortKey.Direction(descending, nullsFirst);
   }
 
@@ -130,7 +133,7 @@ final class CallBuilder {
     List<SqlNode> keys = new ArrayList<>();
     for (SortItemContext key :
         call.orderBy() == null ? List.<SortItemContext>of() : call.orderBy().sortItem()) {
-      SortKey.Direction direction = direction(key, nodes.language());
+      SortKey.Direction direction = direction(key, nodes);
       keys.add(expressions.visit(key.expression()));
       keys.add(nodes.constant(direction.descending() ? Literal.TRUE : Literal.FALSE, key));
       keys.add(nodes.constant(direction.nullsFirst() ? Literal.TRUE : Literal.FALSE, key));
@@ -184,7 +187,7 @@ final class CallBuilder {
         new Form.Over(
             function,
             partition.size(),
-            order.stream().map(item -> direction(item, nodes.language())).toList(),
+            order.stream().map(item -> direction(item, nodes)).toList(),
             window.frame() == null ? null : frame(window.frame()));
     return nodes.form(over, call, operands);
   }

@@ -106,7 +106,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
   SqlNodeList sortKeys(List<SortItemContext> order, SqlParserPos at) {
     SqlNodeList keys = new SqlNodeList(at);
     for (SortItemContext item : order) {
-      SortKey.Direction direction = CallBuilder.direction(item, nodes.language());
+      SortKey.Direction direction = CallBuilder.direction(item, nodes);
       SqlParserPos position = NodeFactory.position(item);
       SqlNode key = keyOrPosition(item.expression());
       if (direction.descending()) {
@@ -207,7 +207,8 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitBinary(BinaryContext binary) {
-    String operator = binary.operator.getText().toLowerCase(Locale.ROOT);
+    String operator =
+        binary.secondSlash() != null ? "div" : binary.operator.getText().toLowerCase(Locale.ROOT);
     if (binary.OTHER_OPERATOR() != null) {
       throw SqlErrors.at(
           binary.operator, ErrorCode.UNSUPPORTED, "The operator " + operator + " is not supported");

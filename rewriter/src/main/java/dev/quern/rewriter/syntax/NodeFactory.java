@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import dev.quern.model.error.Interruption;
 import dev.quern.model.error.Position;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.sql.DialectFeature;
 import dev.quern.sql.Language;
 import dev.quern.sql.ParseTrees;
 import dev.quern.sql.Quoting;
@@ -34,6 +35,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Makes the nodes of one syntax tree, and collects the constants and tables that it mentions. */
 final class NodeFactory {
   private final Tokens tokens;
+  private final Set<DialectFeature> features;
   private final Supplier<Set<String>> names;
   private final Map<Constant, Integer> indexes = new HashMap<>();
   private final List<Function<Tokens, Literal>> sources = new ArrayList<>();
@@ -44,14 +46,19 @@ final class NodeFactory {
   /** A constant that the syntax implies stays apart from written ones, whose values may change. */
   private record Constant(Literal value, boolean isWritten) {}
 
-  NodeFactory(Tokens tokens, ParserRuleContext root) {
+  NodeFactory(Tokens tokens, ParserRuleContext root, Set<DialectFeature> features) {
     this.tokens = tokens;
+    this.features = features;
     this.names =
         Suppliers.memoize(
             () ->
                 ParseTrees.findAll(root, QualifiedNameContext.class).stream()
                     .map(name -> Quoting.name(name.getStop().getText()))
                     .collect(toSet()));
+  }
+
+  boolean has(DialectFeature feature) {
+    return features.contains(feature);
   }
 
   Language language() {

@@ -3,6 +3,7 @@ package dev.quern.rewriter.syntax;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
+import dev.quern.sql.DialectFeature;
 import dev.quern.sql.SqlParser.ExpressionContext;
 import dev.quern.sql.SqlParser.QueryStatementContext;
 import java.util.ArrayList;
@@ -28,15 +29,20 @@ public record ParsedSql(
     Set<String> doubleQuoted,
     boolean isExplain) {
   public static ParsedSql query(Tokens tokens) {
-    QueryStatementContext statement = tokens.sql().query();
-    NodeFactory nodes = new NodeFactory(tokens, statement);
+    return query(tokens, Set.of());
+  }
+
+  /** Reads a query that was written in a warehouse's dialect. */
+  public static ParsedSql query(Tokens tokens, Set<DialectFeature> features) {
+    QueryStatementContext statement = tokens.sql().query(features);
+    NodeFactory nodes = new NodeFactory(tokens, statement, features);
     return nodes.finish(
         new QueryBuilder(nodes).query(statement.query()), statement.EXPLAIN() != null);
   }
 
   public static ParsedSql expression(Tokens tokens) {
     ExpressionContext expression = tokens.sql().expression();
-    NodeFactory nodes = new NodeFactory(tokens, expression);
+    NodeFactory nodes = new NodeFactory(tokens, expression, Set.of());
     return nodes.finish(new QueryBuilder(nodes).expression(expression), false);
   }
 

@@ -240,7 +240,7 @@ final class PredicateBuilder {
   private SqlNode among(SqlNode value, PredicateContext at, WrittenArray array) {
     TypeContext type = array.elementType();
     if (!(array.node() instanceof ArrayContext elements)) {
-      Form.Cast cast = type == null ? null : TypeNames.form(type, nodes.language());
+      Form.Cast cast = type == null ? null : TypeNames.form(type, nodes);
       SqlNode text = nodes.constant(array.node().getStart(), array.node());
       return nodes.form(new Form.Among(cast), at, List.of(value, text));
     }

@@ -119,7 +119,7 @@ final class SelectBuilder {
         new Form.Over(
             new Form.Aggregation("row_number", false, false),
             keys.expression().size(),
-            order.stream().map(item -> CallBuilder.direction(item, nodes.language())).toList(),
+            order.stream().map(item -> CallBuilder.direction(item, nodes)).toList(),
             null);
     List<SqlNode> operands =
         Stream.concat(keys.expression().stream(), order.stream().map(SortItemContext::expression))

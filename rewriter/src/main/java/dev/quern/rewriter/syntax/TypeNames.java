@@ -3,6 +3,7 @@ package dev.quern.rewriter.syntax;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.sql.DialectFeature;
 import dev.quern.sql.Language;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
@@ -27,7 +28,7 @@ final class TypeNames {
   private TypeNames() {}
 
   static SqlNode cast(SqlNode value, TypeContext type, ParserRuleContext at, NodeFactory nodes) {
-    Form.Cast form = form(type, nodes.language());
+    Form.Cast form = form(type, nodes);
     boolean isAttempt = at instanceof CastContext written && written.TRY_CAST() != null;
     boolean dropsZone =
         name(type).equals("timestamp_ntz")
@@ -68,13 +69,13 @@ final class TypeNames {
         : cast;
   }
 
-  static Form.Cast form(TypeContext type, Language language) {
+  static Form.Cast form(TypeContext type, NodeFactory nodes) {
     String name = type.VARYING() == null ? name(type) : "varchar";
     if (!Set.of("decimal", "numeric", "dec").contains(name)) {
-      return new Form.Cast(named(name, type.timeZone(), type), bits(name, type, language));
+      return new Form.Cast(named(name, type.timeZone(), type), bits(name, type, nodes));
     }
     if (type.NUMBER().isEmpty()) {
-      return new Form.Cast(language == Language.QUERY ? null : SPARK_DECIMAL);
+      return new Form.Cast(nodes.language() == Language.QUERY ? null : SPARK_DECIMAL);
     }
     int precision = digits(type, 0);
     int scale = type.NUMBER().size() > 1 ? digits(type, 1) : 0;
@@ -92,7 +93,7 @@ final class TypeNames {
     return parts.get(parts.size() - 1);
   }
 
-  private static int bits(String name, TypeContext type, Language language) {
+  private static int bits(String name, TypeContext type, NodeFactory nodes) {
     return switch (name) {
       case "tinyint", "byte" -> Byte.SIZE;
       case "smallint", "int2", "short" -> Short.SIZE;
@@ -100,8 +101,10 @@ final class TypeNames {
       case "real", "float4" -> Float.SIZE;
       // PostgreSQL's float is a double, unless it asks for few enough binary digits.
       case "float" ->
-          language != Language.QUERY
-                  || (!type.NUMBER().isEmpty() && digits(type, 0) <= FLOAT_DIGITS)
+          nodes.language() != Language.QUERY
+                  || (type.NUMBER().isEmpty()
+                      ? nodes.has(DialectFeature.FLOAT_IS_REAL)
+                      : digits(type, 0) <= FLOAT_DIGITS)
               ? Float.SIZE
               : 0;
       default -> 0;
