@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How much a view is asked for things whose smallest rollup is {@code shape}.
+ * The demand for queries of one view whose smallest possible rollup is {@code shape}.
  *
  * @param view in lower case
  * @param id the same for equal shapes
@@ -21,7 +21,7 @@ public record Demand(
     @Nullable String servedBy,
     @Nullable Duration baseTime) {
 
-  /** A shape that nobody asks for this long is forgotten: a week, and half a day's grace. */
+  /** A shape is forgotten if nobody asks for it for this long: a week, and half a day's grace. */
   public static final Duration MEMORY = Duration.ofHours(180);
 
   /** A query that failed after this long most likely ran out of time, and so wants a rollup. */

@@ -83,8 +83,8 @@ final class DemandStore {
   }
 
   /**
-   * Adds as much of a log's count as no log has added before, and returns that. Its times stay out,
-   * since they may be another engine's.
+   * Adds the queries of a log that no earlier log has added, and returns their number. The log's
+   * timings are left out, since they may come from another engine.
    */
   static long seed(Handle db, LoggedShape logged, Instant now) {
     Demand all = logged.asDemand(now);
@@ -109,7 +109,7 @@ final class DemandStore {
     return all.queries() - seeded;
   }
 
-  /** Forgets what is old, and beyond a limit what has been asked least. */
+  /** Deletes old shapes, and the least requested ones beyond a limit. */
   static void prune(Handle db, Instant now) {
     db.execute("DELETE FROM demand WHERE seen_at < ?", now.minus(Demand.MEMORY).toEpochMilli());
     db.execute(
@@ -120,7 +120,9 @@ final class DemandStore {
         SHAPES_KEPT);
   }
 
-  /** Leaves out the shapes that are too rare to build for and have used no materialization. */
+  /**
+   * Returns the current demand, without shapes that are both too rare to build for and unserved.
+   */
   static List<Demand> current(Handle db, Instant now, int minQueries) {
     return db
         .select(

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** Sums over the history. Queries that failed count for nothing; cached ones count in full. */
+/** Computes totals over the history. Failed queries are left out, and cached ones count in full. */
 final class HistoryTotals {
   private static final String SHAPES =
       """

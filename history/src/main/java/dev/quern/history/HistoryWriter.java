@@ -26,7 +26,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends to the history and the audit trail, and keeps them within bounds. Used by one at a time.
+ * Appends to the history and the audit log, and keeps them within bounds. It is not thread-safe.
  */
 final class HistoryWriter {
   private final AuditConfig config;
@@ -79,7 +79,7 @@ final class HistoryWriter {
             "INSERT INTO rejection_lists VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
     private final Map<List<Rejection>, String> rejectionLists = new HashMap<>();
 
-    /** A statement that is served again unplanned brings the very same route. */
+    /** A statement that is answered from the statement cache brings the same route object again. */
     private final IdentityHashMap<Route, Known> knownRoutes = new IdentityHashMap<>();
 
     private final DemandStore demand = new DemandStore();

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a log from elsewhere asks of one shape.
+ * The queries of one shape in a query log that was imported.
  *
  * @param time of all its queries; zero if the log does not say
  * @param example the text of one of them
@@ -32,7 +32,10 @@ public record LoggedShape(
     return Ids.of(SpecCodec.encode(shape));
   }
 
-  /** A rollup by year serves a filter on whole years, though the shape is by month. */
+  /**
+   * Also tries the queries themselves: a rollup by year serves a filter on whole years, although
+   * its shape is by month.
+   */
   public boolean isServedBy(Rollup rollup) {
     return rollup.view().name().equals(view.name())
         && (Router.serves(rollup, shape)
@@ -49,7 +52,7 @@ public record LoggedShape(
         Stream.concat(asked.stream(), other.asked.stream()).toList());
   }
 
-  /** As if it had been asked over the last days, and not in a burst just now. */
+  /** Returns it as demand that is spread over the last days, and not as a burst just now. */
   public Demand asDemand(Instant now) {
     return demand(queries, now, time.isZero() ? null : time.dividedBy(queries));
   }

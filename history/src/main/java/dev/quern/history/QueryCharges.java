@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Attributes what a batch of statements cost and saved. One that failed has only its cost. */
+/** Attributes what a batch of statements cost and saved. A failed statement has only a cost. */
 final class QueryCharges {
   private final BaselineCosts baseline;
   private final Map<String, Optional<Duration>> estimates = new HashMap<>();
@@ -28,7 +28,7 @@ final class QueryCharges {
     this.baseline = baseline;
   }
 
-  /** Calibrates {@code baseline} by the batch first. */
+  /** Calibrates {@code baseline} with the batch, and then returns the batch's ledger entries. */
   static LedgerEntries of(List<QueryRecord> batch, BaselineCosts baseline) {
     baseRuns(batch).forEach(baseline::queried);
     var charges = new QueryCharges(baseline);
@@ -36,7 +36,7 @@ final class QueryCharges {
     return charges.entries;
   }
 
-  /** By view, the engine time of aggregations that ran on the source. */
+  /** Returns, by view, the engine time of the aggregations that ran on the source. */
   private static Map<String, List<Duration>> baseRuns(List<QueryRecord> batch) {
     Map<String, List<Duration>> runs = new HashMap<>();
     for (QueryRecord query : batch) {
@@ -94,7 +94,10 @@ final class QueryCharges {
         query.cached() ? saving : Duration.ZERO);
   }
 
-  /** The engine costs a statement whole. Scans of a source dwarf the rest, and so bear it all. */
+  /**
+   * Returns one route's share of a statement's cost. Scans of a source dwarf the rest, so they bear
+   * it all.
+   */
   private static Cost share(Cost whole, Route route, List<Route> routes) {
     int onSource = (int) routes.stream().filter(each -> each.kind() == Route.Kind.BASE).count();
     if (onSource == 0) {

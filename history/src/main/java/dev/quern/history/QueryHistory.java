@@ -26,8 +26,8 @@ import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Takes queries and audit events without delaying them, and writes them in batches. Reads see all
- * taken so far.
+ * Records queries and audit events without delaying them, and writes both in batches, in one
+ * transaction. Reads see everything that was recorded before.
  */
 public final class QueryHistory implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(QueryHistory.class.getName());
@@ -63,7 +63,10 @@ public final class QueryHistory implements AutoCloseable {
     thread.scheduleWithFixedDelay(this::flushUnasked, 0, WRITE_EVERY_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  /** If the writer cannot keep up, the record is lost rather than the query slowed. */
+  /**
+   * Adds a query without waiting. If the writer cannot keep up, the record is lost so that no query
+   * slows down.
+   */
   public void record(QueryRecord query) {
     queue.add(query);
   }
@@ -72,12 +75,15 @@ public final class QueryHistory implements AutoCloseable {
     return auditLog;
   }
 
-  /** Newest first. */
+  /** Returns the latest queries, newest first. */
   public List<HistoryEntry> latest(int limit) {
     return read(db -> HistoryReader.latest(db, Math.max(0, limit)));
   }
 
-  /** The shapes in demand, the most asked first. Rarer ones come too if a rollup served them. */
+  /**
+   * Returns the shapes in demand, the most requested first. Rarer ones are included if a rollup
+   * served them.
+   */
   public List<Demand> demand(Instant now, int minQueries) {
     return read(db -> DemandStore.current(db, now, minQueries));
   }
@@ -94,18 +100,21 @@ public final class QueryHistory implements AutoCloseable {
     return added.get();
   }
 
-  /** The shapes of a view that have been answered at least so often after an instant. */
+  /**
+   * Returns the shapes of a view that were answered at least {@code minQueries} times after an
+   * instant.
+   */
   public List<RollupSpec> shapesAsked(String view, Instant after, int minQueries) {
     return read(db -> HistoryTotals.shapes(db, view, after, minQueries));
   }
 
-  /** How many aggregations each materialization has answered in its life, as last known. */
+  /** Returns how many aggregations each materialization has answered in its life, as last known. */
   public Map<MaterializationKey, Long> hits() {
     StateDatabase.unlessDown(() -> lastHits = read(HistoryTotals::hits));
     return lastHits;
   }
 
-  /** The views that any server has been asked an aggregation of since then, in lower case. */
+  /** Returns, in lower case, the views that any server has aggregated since then. */
   public List<String> viewsAskedSince(Instant then) {
     return state.transaction(
         db ->
@@ -145,7 +154,7 @@ public final class QueryHistory implements AutoCloseable {
     return state.transaction(query);
   }
 
-  /** Anything that escaped would silently end all later rounds. */
+  /** Catches every failure, since one that escaped would silently end all later rounds. */
   private void flushUnasked() {
     try {
       flush();
@@ -156,7 +165,7 @@ public final class QueryHistory implements AutoCloseable {
 
   /** Writes all that waits, so that this server and others can read it. */
   public synchronized void flush() {
-    // While shared state is down, entries wait in the backlog.
+    // While shared state is down, entries wait in the queue.
     if (isStateDown && !StateDatabase.unlessDown(() -> state.write(db -> {}))) {
       return;
     }

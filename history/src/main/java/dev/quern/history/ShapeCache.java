@@ -48,7 +48,7 @@ final class ShapeCache {
     return found.shape();
   }
 
-  /** A comparison with just as much of its constants as can change the shape. */
+  /** Returns a comparison with only as much of its constants as can change the shape. */
   private static Expr withoutValues(Expr filter, MetricView view) {
     if (!(filter instanceof Call test && test.operator() instanceof Builtin operator)
         || (operator != Builtin.IN && operator.mirrored() == null)
@@ -59,7 +59,7 @@ final class ShapeCache {
         test.children().stream().map(ShapeCache::withoutValue).distinct().toList());
   }
 
-  /** Of a date, all that counts is whether a month starts or ends with it. */
+  /** Blanks a constant. For a date, the shape depends only on whether it starts or ends a month. */
   private static Expr withoutValue(Expr operand) {
     if (!(operand instanceof Literal literal)) {
       return operand;

@@ -16,7 +16,10 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** Refreshes, advises, audits and drops old tables unasked, so that none waits for another. */
+/**
+ * Runs refreshes, the advisor, spot checks and clean-up on timers. Each job has a thread, so that
+ * none waits for another.
+ */
 public final class BackgroundWork {
   private static final System.Logger LOG = System.getLogger(BackgroundWork.class.getName());
   private static final Duration LOOK_EVERY = Duration.ofMillis(250);
@@ -52,7 +55,7 @@ public final class BackgroundWork {
     StateDatabase.unlessDown(this::followPauseSwitch);
   }
 
-  /** Another server may have thrown it. */
+  /** Applies the stored pause switch, which another server may have changed. */
   synchronized void followPauseSwitch() {
     if (!pause.isOn()) {
       sessions.resume();
@@ -69,7 +72,7 @@ public final class BackgroundWork {
     repeat(unlessPaused(serving.sources()::checkAhead), LOOK_EVERY, LOOK_EVERY);
     repeat(unlessPaused(serving.localTier()::fill), LOOK_EVERY, LOOK_EVERY);
     repeat(asLeader(refresh.publisher()::publishWhatIsDue), LOOK_EVERY, LOOK_EVERY);
-    // Also while paused, or refreshes on request would fill the disk.
+    // This runs while paused too, or refreshes on request would fill the disk.
     repeat(serving.inventory()::sweep, Duration.ZERO, LOOK_EVERY);
   }
 
@@ -101,7 +104,7 @@ public final class BackgroundWork {
     return sessions.isPaused();
   }
 
-  /** One round of all but the advisor, waited for. */
+  /** Runs one round of spot checks, refreshes, publishing and clean-up, and waits for it. */
   void refreshWhatIsDue() {
     unlessPaused(refresh.spotChecker()::checkIfDue).run();
     queueRefreshes().join();

@@ -28,9 +28,9 @@ final class LeaderElection implements AutoCloseable {
   private static final int LEASES_OF_GRACE = 4;
   private static final int LEASES_BETWEEN_RECONCILING = 20;
 
-  /** What must follow the state besides the inventory. */
+  /** Keeps whatever else depends on shared state up to date, besides the inventory. */
   interface Listener {
-    /** Called in every round, with the role that it has found. */
+    /** Is called in every round, with the role that this server has. */
     void catchUp(ReplicaRole role);
 
     void leadLost();
@@ -67,7 +67,10 @@ final class LeaderElection implements AutoCloseable {
     return new DropPolicy(() -> role().leads(), length.multipliedBy(LEASES_OF_GRACE));
   }
 
-  /** An outage does not keep the server from starting; a refused login does. */
+  /**
+   * Starts competing for the lease. An outage does not keep the server from starting, but a refused
+   * login does.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // each round reports its own failure
   synchronized void start(Inventory own, Listener notified) {
     inventory = own;
@@ -80,7 +83,7 @@ final class LeaderElection implements AutoCloseable {
     threads.scheduleWithFixedDelay(() -> survive(this::catchUp), gap, gap, TimeUnit.MILLISECONDS);
   }
 
-  /** Waits out a lease that a server which has crashed may have left. */
+  /** Waits until this server leads, for as long as the lease of a crashed server could last. */
   boolean awaitLead() {
     long end = System.nanoTime() + length.plus(LONGEST_GAP.multipliedBy(3)).toNanos();
     while (!role().leads() && System.nanoTime() < end) {
@@ -93,7 +96,9 @@ final class LeaderElection implements AutoCloseable {
     address = url;
   }
 
-  /** Empty if this server leads, or nobody who listens does. */
+  /**
+   * Returns the leader's URL, or nothing if this server leads or the leader has not advertised one.
+   */
   Optional<String> leadersAddress() {
     return lease.otherHolder().filter(url -> !url.isEmpty());
   }
@@ -133,7 +138,8 @@ final class LeaderElection implements AutoCloseable {
     if (term.isEmpty()) {
       own.follow(store);
     } else if (ledTerm.isEmpty()) {
-      // First, so that the advisor never runs without the pins, nor anything while paused.
+      // This comes first, so that the advisor never runs without the pins, and nothing runs while
+      // paused.
       notified.catchUp(ReplicaRole.FOLLOWER);
       own.lead(store.fenced(db -> lease.fence(db, term.getAsLong())));
       ledTerm = term;

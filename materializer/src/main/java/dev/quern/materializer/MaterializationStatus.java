@@ -27,7 +27,7 @@ public record MaterializationStatus(
     @Nullable String failure,
     boolean pinned) {
 
-  /** Where it stands, by the latest check of its sources. */
+  /** Its state according to the latest check of its sources. */
   public enum State {
     NOT_BUILT,
     REFRESHING,

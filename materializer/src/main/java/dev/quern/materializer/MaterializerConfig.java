@@ -9,7 +9,7 @@ import dev.quern.state.StateConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How materializations are kept, and where their state is.
+ * The settings of refresh, the advisor, the audit log, the local tier and the state database.
  *
  * @param localTierBytes the memory for copies of hot materializations; zero for none
  * @param state null if it is kept in the project's folder

@@ -3,7 +3,7 @@ package dev.quern.materializer;
 import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.materializer.refresh.RefreshService;
 
-/** What the materializer tells its host. Any thread may call these, several at a time. */
+/** The events that the materializer reports to its host. Several threads may call it at once. */
 public interface MaterializerEvents extends RefreshService.Listener, AdvisorService.Listener {
 
   /**

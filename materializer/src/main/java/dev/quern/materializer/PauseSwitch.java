@@ -2,7 +2,7 @@ package dev.quern.materializer;
 
 import dev.quern.state.StateDatabase;
 
-/** Whether background work is paused, which outlives a restart. */
+/** Stores whether background work is paused, so that a pause outlives a restart. */
 record PauseSwitch(StateDatabase state) {
   boolean isOn() {
     return state.transaction(

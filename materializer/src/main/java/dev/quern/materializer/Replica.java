@@ -3,7 +3,10 @@ package dev.quern.materializer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** This server's part in a group that shares state, or else its being alone. */
+/**
+ * This server as one of the replicas that share a state database. A server with its own state is
+ * always its own leader.
+ */
 public final class Replica {
   private final @Nullable LeaderElection election;
 
@@ -22,7 +25,7 @@ public final class Replica {
     }
   }
 
-  /** Empty unless another server leads, and has said where it is. */
+  /** Returns the leader's URL, if another server leads and has advertised one. */
   public Optional<String> leadersAddress() {
     return election == null ? Optional.empty() : election.leadersAddress();
   }

@@ -1,6 +1,6 @@
 package dev.quern.materializer;
 
-/** This server's place among those that share its state. The names are part of the API. */
+/** This server's role among those that share its state. The names are part of the API. */
 public enum ReplicaRole {
   /** It keeps its state to itself. */
   ALONE,

@@ -1,4 +1,7 @@
-/** Keeps materializations built, fresh and worth their space, behind one facade. */
+/**
+ * Wires serving, refresh and the advisor together, and runs their background work and the leader
+ * election. Refresh publishes to serving, and the advisor builds through refresh.
+ */
 @NullMarked
 package dev.quern.materializer;
 

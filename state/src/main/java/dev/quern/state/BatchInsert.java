@@ -8,7 +8,10 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 
-/** Many rows for one INSERT, over plain JDBC: Jdbi's binding costs more than SQLite's writing. */
+/**
+ * Inserts many rows with one statement. It uses plain JDBC, since Jdbi's binding costs more than
+ * SQLite's writing.
+ */
 public final class BatchInsert {
   private final String sql;
   private final List<@Nullable Object[]> rows = new ArrayList<>();

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.HexFormat;
 import java.util.UUID;
 
-/** Ids of sixteen hexadecimal digits. */
+/** Makes ids of sixteen hexadecimal digits. */
 public final class Ids {
   private Ids() {}
 
@@ -13,7 +13,7 @@ public final class Ids {
     return fold(UUID.randomUUID());
   }
 
-  /** The same for the same text, in any process. */
+  /** Returns an id that is the same for the same text, in any process. */
   public static String of(String text) {
     return fold(UUID.nameUUIDFromBytes(text.getBytes(UTF_8)));
   }

@@ -26,7 +26,10 @@ public final class Lease implements AutoCloseable {
       """
           .replace("$NOW", NOW);
 
-  /** {@code until} is on this machine's steady clock, and never later than the database's end. */
+  /**
+   * {@code until} is on this machine's monotonic clock, and never later than the expiry in the
+   * database.
+   */
   private record Held(long term, long until) {}
 
   private final String me = Ids.random();
@@ -56,7 +59,7 @@ public final class Lease implements AutoCloseable {
             .orElse(null);
   }
 
-  /** Empty unless this server holds it now. */
+  /** Returns the term, or nothing unless this server holds the lease now. */
   public OptionalLong term() {
     Held now = held;
     return now != null && System.nanoTime() - now.until() < 0
@@ -64,7 +67,7 @@ public final class Lease implements AutoCloseable {
         : OptionalLong.empty();
   }
 
-  /** Where its holder serves HTTP, if that is another server. */
+  /** Returns where its holder serves HTTP, if that is another server. */
   public Optional<String> otherHolder() {
     return connection.inTransaction(
         db ->
@@ -96,7 +99,7 @@ public final class Lease implements AutoCloseable {
         ErrorCode.STATE_UNAVAILABLE, "this server does not hold the lease, so it changed nothing");
   }
 
-  /** Hands it on at once. */
+  /** Gives up the lease, so that another server can take it at once. */
   @Override
   public void close() {
     try (connection) {
@@ -106,7 +109,7 @@ public final class Lease implements AutoCloseable {
             db -> db.execute("UPDATE lease SET expires_at = 0 WHERE holder = ?", me));
       }
     } catch (QuernException unreachable) {
-      // It runs out by itself.
+      // The lease runs out by itself.
     }
   }
 }

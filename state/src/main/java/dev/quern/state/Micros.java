@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 
-/** Durations as the state database keeps them. */
+/** Converts durations to and from the microseconds that the state database keeps. */
 public final class Micros {
   private Micros() {}
 

@@ -18,13 +18,16 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** A connection to shared state that comes back by itself, and fails fast while it cannot. */
+/** A connection to shared state that reconnects by itself, and fails fast while it cannot. */
 final class PostgresStateConnection implements StateConnection {
   private static final Duration BACK_OFF = Duration.ofSeconds(1);
   private static final int CONNECT_SECONDS = 3;
   private static final int SILENCE_SECONDS = 30;
 
-  /** Connection faults, shutdowns, a lack of resources, and a lock or session that timed out. */
+  /**
+   * These SQLSTATEs mean connection faults, shutdowns, a lack of resources, or a lock or session
+   * that timed out.
+   */
   private static final Pattern OUTAGE = Pattern.compile("08.*|57.*|53.*|55P03|25P03|25006");
 
   private final StateConfig config;
@@ -91,7 +94,10 @@ final class PostgresStateConnection implements StateConnection {
     return handle;
   }
 
-  /** State must outlast a crash, so it cannot keep out of a publication as other tables do. */
+  /**
+   * Refuses a database that publishes all its tables. The state must outlast a crash, so it cannot
+   * use unlogged tables to stay out of a publication.
+   */
   private void requireUnpublished() {
     Optional<String> publication =
         Jdbi.create(source)

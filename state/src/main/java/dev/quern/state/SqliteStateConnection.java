@@ -18,7 +18,7 @@ import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
-/** State in a file of the project's folder. */
+/** A connection to the state in an SQLite file in the project's folder. */
 final class SqliteStateConnection implements StateConnection {
   private static final System.Logger LOG = System.getLogger(SqliteStateConnection.class.getName());
 
@@ -59,7 +59,10 @@ final class SqliteStateConnection implements StateConnection {
     }
   }
 
-  /** A deleted file stays readable while it is open, but all that is in it would go at the exit. */
+  /**
+   * Restores a deleted file. It stays readable while it is open, but its contents would be lost at
+   * the exit.
+   */
   private void restore() {
     Path copy = file.resolveSibling("state.db.restored");
     try {

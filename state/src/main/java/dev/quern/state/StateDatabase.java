@@ -36,7 +36,9 @@ public final class StateDatabase implements AutoCloseable {
                 "SELECT pg_advisory_xact_lock(hashtext('quern'), hashtext(?))", config.schema()));
   }
 
-  /** The id that sets this project's tables apart from those of others in the same schema. */
+  /**
+   * Returns the id that sets this project's tables apart from those of others in the same schema.
+   */
   public String projectId() {
     return transaction(
         db -> {
@@ -61,7 +63,7 @@ public final class StateDatabase implements AutoCloseable {
         });
   }
 
-  /** False if an outage ended the work. */
+  /** Runs the work, and returns false if an outage of the state database ended it. */
   public static boolean unlessDown(Runnable work) {
     try {
       work.run();

@@ -7,7 +7,7 @@ import org.flywaydb.core.Flyway;
 final class StateMigrations {
   private StateMigrations() {}
 
-  /** State from a later release is refused. */
+  /** Applies the scripts. State from a later release is refused. */
   static void apply(DataSource source, String... schema) {
     Flyway.configure(StateMigrations.class.getClassLoader())
         .dataSource(source)

@@ -3,7 +3,8 @@ package dev.quern.state;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Users' text as the state database keeps it: bounded, and without the NUL that PostgreSQL lacks.
+ * Prepares users' text for the state database: it limits the length, and replaces NUL, which
+ * PostgreSQL cannot store.
  */
 public final class StoredText {
   public static final int LONGEST = 10_000;

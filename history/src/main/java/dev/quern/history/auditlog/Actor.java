@@ -6,7 +6,7 @@ import dev.quern.state.StoredText;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who did something. All is null for the server itself.
+ * Identifies who did something. Every field is null for the server itself.
  *
  * @param account the name that signed in, or tried to
  * @param viewer for whom it asked: itself, unless it named someone

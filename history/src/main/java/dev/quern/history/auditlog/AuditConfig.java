@@ -7,7 +7,7 @@ import dev.quern.model.yaml.YamlMapping;
 import java.time.Duration;
 
 /**
- * How much of the past is kept.
+ * Sets how long the history and the audit log are kept.
  *
  * @param keepQueries bounds the query history, as does {@code maxQueries}
  * @param maxEvents for each other kind of entry

@@ -1,4 +1,4 @@
 package dev.quern.history.auditlog;
 
-/** An event as the trail keeps it. Ids rise in the order in which events were recorded. */
+/** An event as the audit log keeps it. Ids rise in the order in which events were recorded. */
 public record AuditEntry(long id, AuditEvent event) {}

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happened, by whose doing, and how it ended.
+ * An event for the audit log: what happened, who did it, and how it ended.
  *
  * @param action a word such as {@code refresh}
  * @param detail a statement, a request's method and path, or whatever else says what was meant
@@ -49,8 +49,8 @@ public record AuditEvent(
           .collect(Collectors.toUnmodifiableSet());
 
   /**
-   * A view that it concerns. Only a statement that ran has routes; of other events the first view
-   * is kept.
+   * A view that an event concerns. Only a statement that ran has routes. For other events, only the
+   * first view is stored.
    */
   public record Use(
       String view,
@@ -77,7 +77,10 @@ public record AuditEvent(
     error = StoredText.orNull(error, longest);
   }
 
-  /** To a viewer, what a policy hides is unknown, so an unknown name counts as refused. */
+  /**
+   * Tells whether an error counts as a refusal. An unknown name does, because that is how a viewer
+   * sees what a policy hides.
+   */
   public static boolean isRefusal(@Nullable String code) {
     return code != null && REFUSALS.contains(code);
   }

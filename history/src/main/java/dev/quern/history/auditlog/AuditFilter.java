@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which entries to read. What is null does not narrow them.
+ * Selects audit entries. A field that is null does not narrow the selection.
  *
  * @param user an account or a viewer
  * @param until the first instant that is left out

@@ -1,6 +1,6 @@
 package dev.quern.history.auditlog;
 
-/** The kinds of entry. Each is bounded apart, so that a flood of one pushes out no other. */
+/** The kinds of entry. Each is limited separately, so that a flood of one pushes out no other. */
 public enum AuditKind {
   /** A statement that was not refused, whether or not it succeeded. */
   QUERY,

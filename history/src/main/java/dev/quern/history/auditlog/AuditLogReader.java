@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the query history and the other events as one trail. */
+/** Reads the query history and the other events as one audit log. */
 final class AuditLogReader {
   private static final String COLUMNS =
       "audit_id, started_at, account, user_name, protocol, address, error_code, error, statement_id";
@@ -74,7 +74,7 @@ final class AuditLogReader {
     return tallies;
   }
 
-  /** One more than the limit, to learn whether there are more. */
+  /** Reads one entry more than the limit, to learn whether there are more. */
   private List<AuditEntry> matches() {
     AuditKind kind = filter.kind();
     String common =

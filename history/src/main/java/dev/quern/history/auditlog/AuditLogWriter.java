@@ -27,7 +27,7 @@ public final class AuditLogWriter {
     lastId = written.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** The id for the next entry, which the caller stores itself. */
+  /** Returns the id for the next entry, which the caller stores itself. */
   public long nextId(AuditKind kind) {
     touched.add(kind);
     written.merge(kind, 1L, Long::sum);
@@ -55,7 +55,9 @@ public final class AuditLogWriter {
         .add();
   }
 
-  /** Also lets the oldest of each kind go, if there are too many. */
+  /**
+   * Writes the entries and their counts, and deletes the oldest of each kind if there are too many.
+   */
   public void finish(Map<AuditKind, Long> dropped) {
     events.execute();
     touched.addAll(dropped.keySet());

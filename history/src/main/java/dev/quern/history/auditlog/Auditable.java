@@ -1,6 +1,6 @@
 package dev.quern.history.auditlog;
 
-/** Something that waits to be written to the audit trail. */
+/** Something that waits to be written to the audit log. */
 public interface Auditable {
   AuditKind kind();
 }

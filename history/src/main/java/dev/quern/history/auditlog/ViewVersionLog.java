@@ -29,7 +29,7 @@ public final class ViewVersionLog {
   private final Consumer<AuditEvent> auditLog;
   private final Clock clock;
 
-  /** Until the first load, the rows marked as serving are those of the last run. */
+  /** Until the first load, the rows marked as serving are those of the server's previous run. */
   private volatile boolean hasLoaded;
 
   ViewVersionLog(
@@ -40,7 +40,10 @@ public final class ViewVersionLog {
     this.clock = clock;
   }
 
-  /** A failure does not keep the views from being served; the next load makes up for it. */
+  /**
+   * Records the views that are now served. A failure does not keep them from being served, and the
+   * next load makes up for it.
+   */
   public void serve(List<ViewDefinition> views) {
     try {
       state.transaction(db -> replace(db, views, clock.instant())).forEach(auditLog);
@@ -65,7 +68,7 @@ public final class ViewVersionLog {
     }
   }
 
-  /** The one served last comes first. A view that has been removed still has them. */
+  /** Returns a view's versions, the last served first. A view that was removed still has them. */
   public List<ServedVersion> of(String view) {
     return state.transaction(
         db -> {

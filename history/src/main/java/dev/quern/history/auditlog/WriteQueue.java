@@ -7,7 +7,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** What waits to be written, in order. Adding never waits for the database. */
+/** Holds the entries that wait to be written, in order. Adding never waits for the database. */
 public final class WriteQueue {
   private static final int MOST_OF_A_KIND = 10_000;
 
@@ -27,7 +27,8 @@ public final class WriteQueue {
   private Map<AuditKind, Long> dropped = new EnumMap<>(AuditKind.class);
 
   /**
-   * If the writer cannot keep up, the entry is dropped and counted rather than a request slowed.
+   * Adds an entry. If the writer cannot keep up, the entry is dropped and counted, so that no
+   * request slows down.
    */
   @SuppressWarnings("EnumOrdinal") // as an index that is never stored
   public synchronized void add(Auditable entry) {

@@ -1,4 +1,4 @@
-/** The audit trail, and the versions of definitions to which it refers. */
+/** The audit log, and the versions of definitions to which it refers. */
 @NullMarked
 package dev.quern.history.auditlog;
 

@@ -10,6 +10,6 @@ public interface Accounts {
 
   List<Materialized> materializations();
 
-  /** Whether the account's view, measure or materialization is still served. */
+  /** Tells whether the account's view, measure or materialization is still served. */
   boolean exists(UsageAccount account);
 }

@@ -25,17 +25,19 @@ public record Balance(Map<Purpose, Tally> byPurpose, long storageBytes) {
     return byPurpose.getOrDefault(purpose, Tally.NONE).cost();
   }
 
-  /** Of queries and upkeep together. */
+  /** Returns the cost of queries and upkeep together. */
   public Cost totalCost() {
     return byPurpose.values().stream().map(Tally::cost).reduce(Cost.NONE, Cost::plus);
   }
 
-  /** Of refreshes, freshness probes, estimates and audits. */
+  /** Returns the cost of refreshes, freshness checks, estimates and verifications. */
   public Cost upkeep() {
     return totalCost().minus(cost(Purpose.QUERY));
   }
 
-  /** What its routed and cached queries would have taken on the source, less what they took. */
+  /**
+   * Returns what its routed and cached queries would have taken on the source, less what they took.
+   */
   public Duration grossSaving() {
     return queries().saving();
   }

@@ -32,7 +32,7 @@ public record BaselineCosts(StateDatabase state) {
     BUILD
   }
 
-  /** Empty if nothing has been seen to read the whole source. */
+  /** Returns the estimate, or nothing if no query or build has read the whole source yet. */
   public Optional<Duration> estimate(String view) {
     return state.transaction(
         db -> median(db, view, Kind.QUERY).or(() -> median(db, view, Kind.BUILD)));
@@ -46,7 +46,10 @@ public record BaselineCosts(StateDatabase state) {
     state.write(db -> add(db, view, Kind.BUILD, List.of(time)));
   }
 
-  /** Runs from before the size was known are taken to have read as many rows. */
+  /**
+   * Records the size of a source. Runs from before any size was known are assumed to have read this
+   * many rows.
+   */
   public void sized(String view, long sourceRows) {
     state.write(
         db -> {
@@ -84,7 +87,7 @@ public record BaselineCosts(StateDatabase state) {
         id - RUNS_KEPT);
   }
 
-  /** The lower median, so that a cold or disturbed run does not flatter the saving. */
+  /** Returns the lower median, so that a cold or disturbed run does not flatter the saving. */
   private static Optional<Duration> median(Handle db, String view, Kind kind) {
     List<Double> sorted = db.select(SCALED, view, kind.name()).mapTo(Double.class).list();
     return sorted.isEmpty()

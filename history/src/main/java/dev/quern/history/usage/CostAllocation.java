@@ -40,7 +40,10 @@ record CostAllocation(List<Materialized> materializations) {
     return stored;
   }
 
-  /** A probe serves all that are built. An estimate is of one that does not exist yet. */
+  /**
+   * Tells whether work benefits a materialization. A freshness check benefits all that are built.
+   * An estimate benefits none, since its rollup does not exist yet.
+   */
   private static boolean serves(Work work, Materialized materialization) {
     return materialization.view().equals(work.view())
         && (work.purpose() == Work.Purpose.FRESHNESS

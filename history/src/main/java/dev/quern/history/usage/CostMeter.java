@@ -12,7 +12,7 @@ public final class CostMeter {
   @GuardedBy("this")
   private Map<Work, Cost> unread = new HashMap<>();
 
-  /** The same warehouse, with its sessions on this meter. */
+  /** Wraps a warehouse so that this meter counts its sessions. */
   public Warehouse around(Warehouse warehouse) {
     return new MeteredWarehouse(warehouse, this);
   }
@@ -21,7 +21,7 @@ public final class CostMeter {
     unread.merge(work, cost, Cost::plus);
   }
 
-  /** What has been added since the last call. */
+  /** Returns what has been added since the last call. */
   synchronized Map<Work, Cost> take() {
     Map<Work, Cost> taken = unread;
     unread = new HashMap<>();

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-/** The table with one row for each day, account and purpose. */
+/** Reads and writes the table that has one row for each day, account and purpose. */
 final class DailyTotals {
   private static final String ADD =
       """
@@ -54,7 +54,7 @@ final class DailyTotals {
                 Micros.of(tally.cost().time()),
                 Micros.of(tally.cost().cpu()),
                 tally.cost().bytesScanned(),
-                // Micros would turn a loss into zero.
+                // Micros.of would turn a negative saving into zero.
                 TimeUnit.MICROSECONDS.convert(tally.saving()),
                 Micros.of(tally.cacheSaving())));
     batch.execute();

@@ -5,7 +5,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Tallies being added up by account and purpose. Used by one thread at a time. */
+/** Adds up tallies by account and purpose. It is not thread-safe. */
 public final class LedgerEntries {
   private final Map<UsageAccount, Map<Purpose, Tally>> sums = new HashMap<>();
 
@@ -37,7 +37,7 @@ public final class LedgerEntries {
     sums.remove(account);
   }
 
-  /** One for each account that has entries or stores something. */
+  /** Returns a balance for each account that has entries or stores something. */
   Map<UsageAccount, Balance> balances(Map<UsageAccount, Long> storage) {
     Map<UsageAccount, Balance> balances = new HashMap<>();
     storage.forEach((account, bytes) -> balances.put(account, new Balance(Map.of(), bytes)));

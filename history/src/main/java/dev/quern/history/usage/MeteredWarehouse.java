@@ -11,7 +11,7 @@ import dev.quern.warehouse.Work;
 import java.util.List;
 import java.util.Optional;
 
-/** A warehouse whose every session ends up on the meter. */
+/** A warehouse that reports the cost of every session to a meter. */
 record MeteredWarehouse(Warehouse warehouse, CostMeter meter) implements Warehouse {
   @Override
   public Session open(Work work) {

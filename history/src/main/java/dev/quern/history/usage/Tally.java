@@ -36,7 +36,7 @@ public record Tally(
         cacheSaving.plus(other.cacheSaving));
   }
 
-  /** One of so many equal shares. Counts are not shared. */
+  /** Returns one of {@code shares} equal shares. The counts are not divided. */
   public Tally sharedBy(int shares) {
     return new Tally(
         counts,

@@ -1,6 +1,6 @@
 package dev.quern.history.usage;
 
-/** What costs and savings are attributed to. */
+/** The view, measure or materialization that costs and savings are attributed to. */
 public record UsageAccount(Kind kind, String view, String name) {
   /** Pays for listing and dropping stored tables, which is done for no one view. */
   public static final UsageAccount HOUSEKEEPING = new UsageAccount(Kind.HOUSEKEEPING, "", "");

@@ -28,7 +28,7 @@ public final class UsageLedger {
     this.clock = clock;
   }
 
-  /** Books these entries, to which it first adds the upkeep that is on the meter. */
+  /** Books these entries, after adding to them the upkeep that the meter has collected. */
   public void post(LedgerEntries entries) {
     var upkeep = meter.take();
     if (!upkeep.isEmpty()) {
@@ -49,14 +49,17 @@ public final class UsageLedger {
         });
   }
 
-  /** Over the last 30 days in UTC, of which today is one. */
+  /** Returns the totals of the last 30 days in UTC, including today. */
   public Map<UsageAccount, Balance> retained() {
     return state
         .transaction(db -> DailyTotals.after(db, today() - DAYS_KEPT))
         .balances(shares().storage());
   }
 
-  /** Reads no database. Accounts that no longer exist are left out, and forgotten. */
+  /**
+   * Returns the totals since the start, without reading the database. Accounts that no longer exist
+   * are forgotten.
+   */
   public Map<UsageAccount, Balance> sinceStart() {
     Map<UsageAccount, Long> storage = shares().storage();
     synchronized (sinceStart) {

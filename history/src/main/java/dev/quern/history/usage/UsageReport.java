@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Answered queries, their time, and what was spent and saved, dearest first. A statement's time is
- * shared equally among its aggregations, and an aggregation's among its measures.
+ * Answered queries, their time, and what was spent and saved, the most expensive first. A
+ * statement's time is shared equally among its aggregations, and an aggregation's among its
+ * measures.
  *
  * @param housekeeping the cost of listing and dropping stored tables, which no view bears
  */
@@ -39,7 +40,9 @@ public record UsageReport(
         balances.getOrDefault(UsageAccount.HOUSEKEEPING, Balance.NONE).totalCost());
   }
 
-  /** The gross saving, upkeep and net saving of a materialization, even one that has gone. */
+  /**
+   * Returns the gross saving, upkeep and net saving of a materialization, even one that has gone.
+   */
   public Balance balance(MaterializationKey key) {
     return materializations.stream()
         .filter(line -> new MaterializationKey(line.view(), line.name()).equals(key))

@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the rollups that recent queries call for, within the budget, and retires the others. */
 final class Advisor implements LogAdvisor {
-  /** A build tells a true size, which may change the choice. Further passes act on that at once. */
+  /**
+   * A build reveals a rollup's true size, which may change the choice. Further passes act on that
+   * at once.
+   */
   private static final int MOST_PASSES = 4;
 
   private final AdvisorConfig config;
@@ -207,7 +210,7 @@ final class Advisor implements LogAdvisor {
     private boolean retireUnchosen() {
       List<Advice> gone =
           retirement.retireUnchosen(profiles, isIdle() ? 0 : profiler.room(profiles));
-      // One that did not outlast the run was only a measurement.
+      // A rollup that was built and retired in the same run only served to measure its size.
       gone.stream().filter(advice -> created.remove(advice.key()) == null).forEach(retired::add);
       if (!gone.isEmpty()) {
         profiles = profiler.profiles(demand, now);
@@ -225,7 +228,7 @@ final class Advisor implements LogAdvisor {
           inventory.find(added.get()).filter(found -> found.generation() != null);
       if (built.isEmpty()) {
         inventory.remove(added.get());
-        // A pause says nothing against the rollup.
+        // A build that a pause cancelled is no reason to back off from the rollup.
         if (failure.filter(why -> why.code() == ErrorCode.CANCELLED).isEmpty()) {
           generator.backOff(choice.rollup());
         }
@@ -239,7 +242,8 @@ final class Advisor implements LogAdvisor {
     }
 
     /**
-     * Under {@code refresh: manual} nothing else would build one whose table or meaning has gone.
+     * Rebuilds rollups that lost their table or whose definition changed. Under {@code refresh:
+     * manual} nothing else would.
      */
     private void rebuildLost() {
       for (Materialization rollup : inventory.automatic()) {

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How freely the advisor may build rollups. */
+/** The {@code advisor} settings, which say how freely it may build rollups. */
 public record AdvisorConfig(
     Mode mode, Duration interval, int minQueries, StorageBudget budget, Duration dailyCompute) {
   public static final AdvisorConfig DEFAULT =

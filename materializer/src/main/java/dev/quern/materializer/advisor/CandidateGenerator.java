@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 
-/** Proposes new rollups for a view, priced from a sample, and vets those that are chosen. */
+/** Proposes new rollups for a view, priced from a sample, and validates those that are chosen. */
 final class CandidateGenerator {
   private static final Duration BACK_OFF = Duration.ofHours(1);
   private static final int MOST_UNSIZED = 3;
@@ -51,7 +51,10 @@ final class CandidateGenerator {
     this.clock = clock;
   }
 
-  /** Keeps a rollup that failed to build, and its twins, from being tried again for a while. */
+  /**
+   * Keeps a rollup that failed to build, and others of its grain, from being tried again for a
+   * while.
+   */
   void backOff(Rollup rollup) {
     backOffUntil.put(Grain.of(rollup.view(), rollup.spec()), clock.instant().plus(BACK_OFF));
   }
@@ -67,7 +70,7 @@ final class CandidateGenerator {
     if (!isWanted) {
       return List.of();
     }
-    // An automatic rollup counts as a shape, so that it is offered widened.
+    // An existing automatic rollup is added as a shape, so that a wider form of it is proposed too.
     List<RollupSpec> specs = new ArrayList<>(shapes);
     profile.automatic.forEach(rollup -> specs.add(rollup.spec()));
     specs.replaceAll(
@@ -81,8 +84,9 @@ final class CandidateGenerator {
   }
 
   /**
-   * The prospect as it really is: empty if it may not be built, at its true size if it was built
-   * before, and serving only what the router would send to it.
+   * Takes a closer look at a chosen candidate. It returns nothing if the rollup may not be built.
+   * Otherwise the result has the true size if it was built before, and serves only the shapes that
+   * the router would send to it.
    */
   Optional<RollupCandidate> validate(ViewProfile profile, RollupCandidate chosen, BitSet reliedOn) {
     Optional<Rollup> allowed = allowed(profile, chosen);
@@ -102,7 +106,10 @@ final class CandidateGenerator {
         });
   }
 
-  /** The hottest shapes that want a rollup and that no sample sizes, each as it is. */
+  /**
+   * Returns an exact rollup for each of the hottest shapes that need one and that no sample can
+   * size.
+   */
   List<Choice> unsized(ViewProfile profile) {
     if (!profile.view.definition().materialization().auto()) {
       return List.of();
@@ -174,7 +181,10 @@ final class CandidateGenerator {
     return candidates;
   }
 
-  /** No cheaper than a rollup that it covers, or a dear one would be replaced by its clones. */
+  /**
+   * Prices a candidate's refreshes at no less than those of a rollup that it covers, or an
+   * expensive rollup would be replaced by its clones.
+   */
   private static double refreshPerDay(ViewProfile profile, RollupSpec spec, BitSet serves) {
     return profile.automatic.stream()
         .filter(old -> old.spec().merges() == spec.merges())

@@ -15,10 +15,10 @@ import java.util.function.Function;
 
 /** Puts the rollups of all views before one selection, since they share one budget. */
 final class CandidateSelector {
-  /** Each round corrects or strikes out the choices that did not bear a closer look. */
+  /** Each round corrects or removes the choices that failed validation. */
   private static final int MOST_ROUNDS = 12;
 
-  /** A prospect of a view, and where that view's shapes begin among the needs. */
+  /** A candidate, with the index at which its view's shapes begin among those of all views. */
   record Entry(
       ViewProfile profile, int firstShape, RollupCandidate candidate, boolean isValidated) {}
 
@@ -55,7 +55,7 @@ final class CandidateSelector {
         .toList();
   }
 
-  /** The new rollups to build, those that save the most first. */
+  /** Returns the new rollups to build, those that save the most first. */
   List<Choice> toBuild(CandidateGenerator generator) {
     for (int round = 1; ; round++) {
       List<Entry> chosen = select();
@@ -71,7 +71,7 @@ final class CandidateSelector {
     }
   }
 
-  /** False if the entry had to be corrected or removed. */
+  /** Returns false if the entry had to be corrected or removed. */
   private boolean validate(Entry entry, List<Entry> chosen, CandidateGenerator generator) {
     ViewProfile profile = entry.profile();
     BitSet reliedOn = (BitSet) entry.candidate().serves().clone();
@@ -91,7 +91,10 @@ final class CandidateSelector {
     return validated.get().equals(entry.candidate());
   }
 
-  /** Each shape is credited to the smallest rollup that serves it, as the router would have it. */
+  /**
+   * Turns the entries into choices. Each shape is credited to the smallest rollup that serves it,
+   * which is where the router would send it.
+   */
   private static List<Choice> choices(List<Entry> chosen) {
     Map<ViewProfile, double[]> times = new HashMap<>();
     List<Choice> choices = new ArrayList<>();

@@ -13,7 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 
-/** The rollups worth considering: each shape, each shape widened, and merges of their grains. */
+/**
+ * Lists the rollups worth considering: each shape, each shape widened, and merges of their grains.
+ */
 final class GrainMerger {
   /** Every union of this many of the hottest grains is tried. */
   private static final int HOTTEST = 8;
@@ -34,9 +36,9 @@ final class GrainMerger {
   }
 
   /**
-   * The lattice has its hottest shapes first.
+   * Returns the nodes to consider. The lattice must have its hottest shapes first.
    *
-   * @param smallRows a rollup with fewer is no faster
+   * @param smallRows the size below which a rollup gets no faster
    */
   static Set<Node> of(
       Lattice lattice, ToLongFunction<BitSet> estimate, long smallRows, long mostRows) {

@@ -22,11 +22,13 @@ import org.jspecify.annotations.Nullable;
  * and compared as sets of bits. It errs towards "does not serve", and the router has the last word.
  */
 final class Lattice {
-  /** The contents of a rollup. Its grain holds every known column that the stored ones settle. */
+  /**
+   * The contents of a rollup. Its grain holds every known column that the stored ones determine.
+   */
   record Node(BitSet grain, BitSet components) {}
 
   /**
-   * A shape, as the nodes of which a rollup must contain one.
+   * A shape, as the nodes that can serve it: a rollup must contain one of them.
    *
    * @param merging serves it at any finer grain; null for a percentile
    * @param exact serves it at just that grain; null unless it has a distinct count or percentile
@@ -75,12 +77,12 @@ final class Lattice {
     return columns;
   }
 
-  /** One for each spec, in order. */
+  /** Returns one shape for each spec, in order. */
   List<Shape> shapes() {
     return shapes;
   }
 
-  /** The indexes of the shapes that a node serves. */
+  /** Returns the indexes of the shapes that a node serves. */
   BitSet servedBy(Node node) {
     BitSet lacksColumns = BitSets.complement(node.grain(), columns.size());
     BitSet lacksComponents = BitSets.complement(node.components(), components.size());
@@ -98,7 +100,10 @@ final class Lattice {
         });
   }
 
-  /** With the components of all that merges from the grain, which costs columns but no rows. */
+  /**
+   * Returns the grain with the components of every shape that merges from it. These add columns but
+   * no rows.
+   */
   Node widest(BitSet grain) {
     BitSet lacksColumns = BitSets.complement(grain, columns.size());
     BitSet wanted = new BitSet();
@@ -111,7 +116,10 @@ final class Lattice {
     return new Node(grain, wanted);
   }
 
-  /** The columns to store: none that another settles, but one of any that settle each other. */
+  /**
+   * Returns the columns to store. A column that another determines is left out, and of columns that
+   * determine each other one is kept.
+   */
   List<Expr> stored(BitSet grain) {
     BitSet kept = (BitSet) grain.clone();
     for (int column : grain.stream().toArray()) {
@@ -121,7 +129,7 @@ final class Lattice {
     return kept.stream().mapToObj(columns::get).toList();
   }
 
-  /** In no canonical order, which would be slow to find. */
+  /** Returns a node's spec without putting it in canonical order, which would be slow. */
   RollupSpec draft(Node node) {
     return new RollupSpec(
         stored(node.grain()), node.components().stream().mapToObj(components::get).toList());

@@ -3,9 +3,12 @@ package dev.quern.materializer.advisor;
 import dev.quern.history.LoggedShape;
 import java.util.List;
 
-/** What the advisor does with the shapes of a query log from elsewhere. */
+/** Advises on the shapes of an imported query log. */
 public interface LogAdvisor {
-  /** What it would choose for the log alone, in any mode. It may sample, and builds nothing. */
+  /**
+   * Returns what the advisor would choose for the log alone, in any mode. It may sample sources,
+   * and builds nothing.
+   */
   LogAdvice consider(List<LoggedShape> log);
 
   /** Adds the log to the demand. Returns how many of its queries no log had added before. */

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** How often one view's materializations have had to be refreshed, and in how many seconds. */
+/**
+ * Summarizes how often one view's materializations have had to be refreshed, and how many seconds
+ * that took.
+ */
 final class RefreshStatistics {
   private static final int RUNS_CONSIDERED = 20;
 
@@ -31,7 +34,7 @@ final class RefreshStatistics {
     rebuilds = worked.stream().filter(run -> run.strategy() == RefreshStrategy.FULL).toList();
     double busiest = 0;
     for (var runs : worked.stream().collect(groupingBy(RefreshRun::materialization)).entrySet()) {
-      // The first run built it, and tells of no change.
+      // The first run was the initial build, so it does not count as a change.
       List<RefreshRun> changes = runs.getValue().subList(0, runs.getValue().size() - 1);
       changes.stream()
           .limit(RUNS_CONSIDERED)
@@ -57,7 +60,7 @@ final class RefreshStatistics {
     return changesPerDay;
   }
 
-  /** The mean, since an occasional rebuild is part of the bill. */
+  /** Returns the mean time of a refresh. The median would hide the occasional rebuild. */
   Optional<Double> timeOf(String materialization) {
     return Optional.ofNullable(timeByName.get(materialization));
   }
@@ -66,7 +69,7 @@ final class RefreshStatistics {
     return median(timeByName.values());
   }
 
-  /** Going by the builds that read the source, rather than another rollup. */
+  /** Estimates a rebuild from the past builds that read the source, rather than another rollup. */
   Optional<Double> rebuildTime(long sourceRows) {
     return median(
         rebuilds.stream()

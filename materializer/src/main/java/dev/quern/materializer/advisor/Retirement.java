@@ -22,10 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Removes the automatic rollups that no longer earn their place, and says the same of declared
- * ones.
- */
+/** Retires the automatic rollups that no longer pay off, and flags declared ones that do not. */
 final class Retirement {
   private static final String UNUSED = "it serves no query of the last week";
 
@@ -39,7 +36,7 @@ final class Retirement {
     this.overrides = overrides;
   }
 
-  /** Those that could answer nothing, whatever the demand. */
+  /** Retires the rollups that could answer nothing, whatever the demand. */
   List<Advice> retireUseless() {
     List<Advice> retired = new ArrayList<>();
     for (MaterializationRow row : inventory.obsolete()) {
@@ -68,7 +65,10 @@ final class Retirement {
     return retired;
   }
 
-  /** Judges only what is built, so nothing goes for the sake of a successor that failed. */
+  /**
+   * Retires the rollups that the selection leaves out. It considers only what is built, so nothing
+   * is dropped for a successor whose build failed.
+   */
   List<Advice> retireUnchosen(List<ViewProfile> profiles, long room) {
     Set<RollupCandidate> kept =
         new CandidateSelector(profiles, profile -> List.of(), room)
@@ -99,7 +99,9 @@ final class Retirement {
     return retired;
   }
 
-  /** The declared materializations that are old enough to judge, and that it would retire. */
+  /**
+   * Returns the declared materializations that are old enough to judge, and that it would retire.
+   */
   static List<Advice> flag(List<ViewProfile> profiles, Instant now) {
     List<Advice> flagged = new ArrayList<>();
     for (ViewProfile profile : profiles) {

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What work on one view takes, in seconds. Time is modelled as rows scanned at one speed, the
- * median in the history, so a slow or lucky query changes no decision.
+ * Estimates what work on one view takes, in seconds. Time is modelled as rows scanned at one speed,
+ * the median in the history, so a slow or lucky query changes no decision.
  */
 final class ViewCosts {
   /** Scanning this many rows costs about as much as starting a query, so fewer gain nothing. */
@@ -30,7 +30,10 @@ final class ViewCosts {
   /** A new rollup has to earn its build within this many days. */
   private static final double PAYBACK_DAYS = 7;
 
-  /** The daily cost of a table that never changes, in scans. It only settles ties, for fewer. */
+  /**
+   * The daily cost of a table that never changes, in scans. It only breaks ties, in favour of fewer
+   * tables.
+   */
   private static final double IDLE_SCANS = 1e-3;
 
   private final MetricView view;
@@ -63,12 +66,17 @@ final class ViewCosts {
     return Duration.ofNanos((long) (seconds * 1e9));
   }
 
-  /** Of the largest table that the source reads, which in SQL need not come first. */
+  /**
+   * Returns the rows of the largest table that the source reads, which in a SQL source need not be
+   * the first.
+   */
   long sourceRows() {
     return largest(view.dataset().source().tables().keySet().stream());
   }
 
-  /** The most rows worth storing: half of those that it sums up, one-to-many joins included. */
+  /**
+   * Returns the most rows worth storing: half of those that it sums up, one-to-many joins included.
+   */
   long mostRows(RollupSpec spec) {
     Stream<TableName> branches =
         view.dataset().joinsFor(spec.columns()).stream()
@@ -93,12 +101,15 @@ final class ViewCosts {
     return refreshes.rebuildTime(sourceRows()).orElseGet(() -> SCANS_PER_BUILD * onSource(spec));
   }
 
-  /** The same for all of a view's rollups, so that a wide one does not lose to a narrow twin. */
+  /**
+   * Returns the cost of a build, spread over its payback time. It is the same for all of a view's
+   * rollups, so that a wide one does not lose to a narrower one of the same grain.
+   */
   double buildPerDay() {
     return SCANS_PER_BUILD * secondsPerRow * sourceRows() / PAYBACK_DAYS;
   }
 
-  /** For a rollup that has never been refreshed. */
+  /** Estimates the daily refresh time of a rollup that has never been refreshed. */
   double refreshPerDay(RollupSpec spec) {
     double each =
         spec.merges()
@@ -119,7 +130,7 @@ final class ViewCosts {
     return IDLE_SCANS * secondsPerRow * (sourceRows() + 1) * (1 + share / 2);
   }
 
-  /** The rows of the joined tables that an automatic rollup keeps copies of. */
+  /** Returns the rows of the joined tables that an automatic rollup keeps copies of. */
   long copiedRows(RollupSpec spec) {
     return tables(spec).stream()
         .filter(table -> !table.equals(view.factTable()))

@@ -11,20 +11,20 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** All that bears on one view's rollups at one moment: its demand, its costs, and what it has. */
+/** What the advisor knows of one view in one run: its demand, its costs and its rollups. */
 final class ViewProfile {
   final MetricView view;
   final ViewWorkload workload;
   final ViewCosts costs;
 
-  /** Declared or pinned, and so not the advisor's to drop. */
+  /** These are declared or pinned, so the advisor may not drop them. */
   final List<RollupCandidate> fixed = new ArrayList<>();
 
   final List<RollupCandidate> automatic = new ArrayList<>();
 
   final List<RollupCandidate> unbuilt = new ArrayList<>();
 
-  /** Those of the unbuilt that are not failing. What they will serve needs nothing else. */
+  /** These are unbuilt and not failing. The shapes that they will serve need no other rollup. */
   final List<RollupCandidate> pending = new ArrayList<>();
 
   ViewProfile(MetricView view, ViewWorkload workload, ViewCosts costs) {
@@ -43,7 +43,7 @@ final class ViewProfile {
         existing);
   }
 
-  /** The time of one query of each shape, given the source and some rollups. */
+  /** Returns the time of one query of each shape, given the source and some rollups. */
   double[] times(Collection<RollupCandidate> rollups) {
     double[] times =
         workload.shapes().stream().mapToDouble(asked -> costs.onSource(asked.shape())).toArray();
@@ -66,7 +66,7 @@ final class ViewProfile {
     return Stream.concat(fixed.stream(), automatic.stream()).toList();
   }
 
-  /** The hot shapes that a new rollup could speed up. */
+  /** Returns the hot shapes that a new rollup could speed up. */
   BitSet underserved() {
     double[] times = times(built());
     double fastEnough = Portfolio.SPEED_UP_TO_BUILD * costs.onRollup(0);
@@ -84,7 +84,9 @@ final class ViewProfile {
     return underserved;
   }
 
-  /** What a rollup does for the shapes that, beside some others, would be routed to it. */
+  /**
+   * Forecasts what a rollup saves on the shapes that it answers faster than {@code timesWithout}.
+   */
   Forecast forecast(RollupCandidate rollup, double[] timesWithout) {
     double time = timeOn(rollup);
     long queries = 0;

@@ -54,7 +54,10 @@ final class ViewProfiler {
     this.overrides = overrides;
   }
 
-  /** Leaves out a view whose source cannot be read: that is no reason to build or drop anything. */
+  /**
+   * Profiles the views. One whose source cannot be read is left out, since that is no reason to
+   * build or drop anything.
+   */
   List<ViewProfile> profiles(List<Demand> demand, Instant now) {
     Map<String, List<Demand>> demandByView = demand.stream().collect(groupingBy(Demand::view));
     Map<String, List<RefreshRun>> runsByView =
@@ -80,7 +83,7 @@ final class ViewProfiler {
     return profiles;
   }
 
-  /** The bytes left for the rollups that are up for decision. */
+  /** Returns the bytes left for the rollups that are up for decision. */
   long room(List<ViewProfile> profiles) {
     long open =
         profiles.stream()
@@ -91,7 +94,9 @@ final class ViewProfiler {
     return room(open + orphaned, open);
   }
 
-  /** The rollups of deleted views, which have only the space that no other needs. */
+  /**
+   * Returns the rollups of deleted views. They may keep only the space that no other rollup needs.
+   */
   List<MaterializationRow> orphaned() {
     return inventory.dormant().stream()
         .filter(
@@ -99,7 +104,9 @@ final class ViewProfiler {
         .toList();
   }
 
-  /** By how many bytes all automatic rollups exceed the budget; negative if they fit. */
+  /**
+   * Returns by how many bytes the automatic rollups exceed the budget. It is negative if they fit.
+   */
   long excess() {
     long all = inventory.automaticBytes();
     return all - room(all, all);
@@ -131,7 +138,7 @@ final class ViewProfiler {
     return isKnown ? room : Math.max(room, ifUnknown);
   }
 
-  /** Empty if it is a share of sources that have not been sized yet. */
+  /** Returns the budget, or nothing if it is a share of sources that have not been sized yet. */
   OptionalLong budgetBytes() {
     return config.budget() instanceof StorageBudget.Size size
         ? OptionalLong.of(size.limit())

@@ -26,8 +26,9 @@ final class ViewWorkload {
   private static final int MOST_SHAPES = 2_000;
 
   /**
-   * @param isHot false for the rare shapes, taken together, that an existing rollup happens to
-   *     serve
+   * A shape and its demand.
+   *
+   * @param isHot false for the entry that sums up the rare shapes which an existing rollup serves
    */
   record Asked(String id, RollupSpec shape, long queries, double perDay, boolean isHot) {}
 
@@ -81,15 +82,15 @@ final class ViewWorkload {
             .toList();
   }
 
-  /** The hot ones first, and of those the most asked. */
+  /** Returns the shapes: the hot ones first, and among those the most requested. */
   List<Asked> shapes() {
     return shapes;
   }
 
   /**
-   * The indexes of the shapes that a rollup serves.
+   * Returns the indexes of the shapes that a rollup serves.
    *
-   * @param known the router's earlier answers for this rollup, by id of shape; added to
+   * @param known caches the router's answers for this rollup, by the id of the shape
    */
   BitSet servedBy(Rollup rollup, Map<String, Boolean> known) {
     Set<SourceColumn> held = Expr.findIn(rollup.spec().grain(), SourceColumn.class);
@@ -117,7 +118,10 @@ final class ViewWorkload {
                         || view.dimensionOf(arg).isPresent());
   }
 
-  /** Queries cut times into spans of their own; all else in a grain comes from the view. */
+  /**
+   * Tells whether the view still has this column. Queries truncate times in their own ways, so any
+   * time counts.
+   */
   private boolean isStillAGrain(Expr column) {
     return column instanceof SourceColumn
         || column.type().isTemporal()

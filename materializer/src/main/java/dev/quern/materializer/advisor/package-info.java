@@ -1,4 +1,4 @@
-/** Choosing, building and retiring automatic rollups. */
+/** Chooses, builds and retires automatic rollups. {@link AdvisorService} is the entry point. */
 @NullMarked
 package dev.quern.materializer.advisor;
 

@@ -7,7 +7,9 @@ import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.model.error.QuernException;
 
-/** Tells the model of base costs what refreshes have found out, so that it need ask no source. */
+/**
+ * Feeds the baseline costs with what refreshes have found out, so that they need to ask no source.
+ */
 record BaselineCalibration(BaselineCosts costs, Inventory inventory, SourceMonitor sources) {
   private static final System.Logger LOG = System.getLogger(BaselineCalibration.class.getName());
 
@@ -23,7 +25,10 @@ record BaselineCalibration(BaselineCosts costs, Inventory inventory, SourceMonit
     }
   }
 
-  /** The refresh has sized this snapshot already, unless a query has just seen a newer one. */
+  /**
+   * Records the source's size. The refresh has measured this snapshot already, unless a query has
+   * just seen a newer one.
+   */
   private void followSize(String view) {
     try {
       inventory

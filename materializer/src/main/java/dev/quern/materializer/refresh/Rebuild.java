@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What other definitions would do to a materialization.
+ * What edited definitions would do to a materialization.
  *
  * @param estimateMs how long its last full build took, or else the longest of its view's; null if
  *     there was none
@@ -41,7 +41,7 @@ public record Rebuild(
   }
 
   /**
-   * Decides as {@link Inventory#serve} would.
+   * Predicts the changes, deciding as {@link Inventory#serve} would.
    *
    * @param runs newest first
    */

@@ -30,7 +30,10 @@ final class RefreshDebouncer {
     this.clock = clock;
   }
 
-  /** Asked again and again once a change has been seen, until it says yes. */
+  /**
+   * Tells whether the tables have stopped changing. After a change, call it repeatedly until it
+   * returns true.
+   */
   boolean hasSettled(MetricView view, Set<TableName> tables) {
     Instant now = clock.instant();
     Wait wait = waits.get(view.name());

@@ -64,7 +64,10 @@ public final class RefreshScheduler {
     this.debouncer = new RefreshDebouncer(monitor, clock);
   }
 
-  /** Has a materialization that was found wrong rebuilt, even under {@code refresh: manual}. */
+  /**
+   * Schedules the rebuild of a materialization that was found wrong, even under {@code refresh:
+   * manual}.
+   */
   void rebuildSoon(MaterializationKey key) {
     quarantined.add(key);
   }
@@ -118,7 +121,7 @@ public final class RefreshScheduler {
         lastEnded.put(due.key(), clock.instant());
       }
     } catch (RuntimeException | Error failure) {
-      // The future would keep it to itself.
+      // The future would swallow the failure.
       LOG.log(System.Logger.Level.ERROR, "A background refresh failed", failure);
     }
   }
@@ -131,7 +134,7 @@ public final class RefreshScheduler {
     for (Materialization each : inventory.of(view)) {
       Generation built = each.generation();
       if (built != null && quarantined.contains(each.key())) {
-        // Looked up again, since it may have been quarantined after the list was made.
+        // It is looked up again, since it may have been quarantined after the list was made.
         inventory
             .find(each.key())
             .map(Materialization::generation)
@@ -179,7 +182,10 @@ public final class RefreshScheduler {
     return view.definition().materialization().schedule() == null && activity.isActive(view);
   }
 
-  /** Counted from the end of the last refresh, so that a slow one does not run without a break. */
+  /**
+   * Tells whether an unversioned materialization is due. Its age counts from the end of the last
+   * refresh, so that a slow one does not run without a break.
+   */
   private boolean hasAged(Materialization materialization, Generation built) {
     MetricView view = materialization.view();
     Duration refreshInterval = AgeLimit.refreshInterval(view);
@@ -205,7 +211,10 @@ public final class RefreshScheduler {
     return monitor.hasSeenChangeSince(built);
   }
 
-  /** Half the bound, so that a change is usually merged in before the old answer runs out. */
+  /**
+   * Returns half of {@code max_staleness}, so that a change is usually merged in before the old
+   * answer runs out.
+   */
   private static Duration pollInterval(MetricView view) {
     long half = view.maxStaleness().toSeconds() / 2;
     return Duration.ofSeconds(

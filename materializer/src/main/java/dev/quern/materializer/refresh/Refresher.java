@@ -72,7 +72,10 @@ final class Refresher {
     this.listener = listener;
   }
 
-  /** Waits for a refresh that is under way, then runs its own. Empty if the key has gone. */
+  /**
+   * Waits for a refresh that is under way, then runs its own. Returns nothing if the
+   * materialization has gone.
+   */
   Optional<RefreshRun> refresh(MaterializationKey key, RefreshRequest request) {
     underWay.readLock().lock();
     try {

@@ -1,4 +1,7 @@
-/** Bringing materializations up to date, on request or when due. */
+/**
+ * Brings materializations up to date, on request or when due. {@link RefreshService} is the entry
+ * point.
+ */
 @NullMarked
 package dev.quern.materializer.refresh;
 

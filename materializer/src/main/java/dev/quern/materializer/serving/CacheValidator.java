@@ -17,11 +17,12 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * All that a reading rested on: its sources' versions, and the materializations that there were.
- * While those stand, routing the same plan again would give the same routes and the same rows.
+ * Records what a statement's routes depended on: the versions of its sources, and the list of
+ * materializations. While those are unchanged, routing the same plan again would give the same
+ * routes and the same rows.
  */
 public final class CacheValidator {
-  /** {@code listed} is the very list that the inventory gave. */
+  /** {@code listed} is the same list object that the inventory gave. */
   record Entry(ServedRoute route, List<Materialization> listed, List<Snapshot> sources) {}
 
   private final List<Entry> entries;
@@ -32,7 +33,10 @@ public final class CacheValidator {
     this.bounds = bounds;
   }
 
-  /** The routes with their new {@code asOf}. Never waits: if a check is due, it is empty. */
+  /**
+   * Returns the routes with a new {@code asOf} if they still hold. It never waits: if a freshness
+   * check is due, it returns nothing.
+   */
   @SuppressWarnings("ReferenceEquality") // any change to a view's entries makes a new list
   Optional<List<ServedRoute>> revalidate(Inventory inventory, SourceMonitor monitor) {
     List<ServedRoute> routes = new ArrayList<>(entries.size());

@@ -18,7 +18,10 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Runs the searches on which a match depends. A stored table never changes, so each runs once. */
+/**
+ * Runs the probe queries that must find no row for a match to hold. A stored table never changes,
+ * so each probe runs once.
+ */
 final class MatchProbes {
   private static final int REMEMBERED_CHARACTERS = 8_000_000;
 
@@ -35,7 +38,10 @@ final class MatchProbes {
     this.writer = writer;
   }
 
-  /** Why a held candidate must not serve after all, if a search finds a row or cannot be made. */
+  /**
+   * Returns why a candidate must not serve after all, which is so if a probe finds a row or fails.
+   * The caller holds its table.
+   */
   Optional<Rejection> probe(Candidate candidate, Match.Found match, Work work, Deadline deadline) {
     try {
       boolean confirmed =

@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What has happened to sources since they were materialized, asked once for two versions. */
+/**
+ * Finds out what has happened to sources since they were materialized. It asks the engine once for
+ * each pair of versions.
+ */
 final class PendingChanges {
   private static final System.Logger LOG = System.getLogger(PendingChanges.class.getName());
   private static final int REMEMBERED = 256;
@@ -53,7 +56,7 @@ final class PendingChanges {
         key -> deadline.inSession(warehouse, work, session -> ask(then, now, session)));
   }
 
-  /** Offers no change to a table for a while, since reading one has failed. */
+  /** Turns off hybrid answers over a table for a while, since reading its change has failed. */
   void backOff(TableName table, QuernException failure) {
     LOG.log(
         System.Logger.Level.DEBUG, "No hybrid answers over {0}: {1}", table, failure.getMessage());
@@ -62,7 +65,7 @@ final class PendingChanges {
 
   private static Optional<Pending> ask(
       Generation.SourceMark then, Snapshot wanted, Session session) {
-    // A feed speaks only of a snapshot that its own session pinned.
+    // A change feed works only with a snapshot that its own session pinned.
     Snapshot now = session.pin(wanted.table());
     return now.version().equals(wanted.version())
         ? Optional.of(new Pending(session.changes(now, then.checkpoint()), now.size().rows()))

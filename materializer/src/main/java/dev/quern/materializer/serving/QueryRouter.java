@@ -38,11 +38,14 @@ import org.jspecify.annotations.Nullable;
 final class QueryRouter {
   /** Which source versions a materialization may reflect. */
   enum Versions {
-    /** Any that its view's freshness settings allow. */
+    /** It may reflect any version that its view's freshness settings allow. */
     FRESH_ENOUGH,
-    /** Only those pinned for the statement, so that all its parts agree. */
+    /** It must reflect the versions pinned for the statement, so that all its parts agree. */
     PINNED,
-    /** None: nothing was built when the statement began, so its sources are not checked. */
+    /**
+     * No materialization is used. Nothing was built when the statement began, so its sources are
+     * not checked.
+     */
     NONE
   }
 
@@ -133,7 +136,10 @@ final class QueryRouter {
         monitor.lastSeenCurrent(generation, tablesOf(query)));
   }
 
-  /** Rejections are listed cheapest first. */
+  /**
+   * Returns a hybrid route over the first stale materialization that allows one. Rejections are
+   * listed cheapest first.
+   */
   private Optional<RoutedPart> hybrid(
       Route fallback, List<Candidate> candidates, Map<String, Generation> built) {
     Map<String, Candidate> byName = candidates.stream().collect(toMap(Candidate::name, identity()));
@@ -152,7 +158,10 @@ final class QueryRouter {
         .findFirst();
   }
 
-  /** The plan's view may be a viewer's own, or from just before a reload. */
+  /**
+   * Returns the rollup as the plan's view understands it, if that means the same. The view may be a
+   * viewer's own, or from just before a reload.
+   */
   private static Optional<Rollup> meaningIn(MetricView view, Rollup rollup) {
     if (rollup.view().dataset().equals(view.dataset())) {
       return Optional.of(rollup);
@@ -187,7 +196,10 @@ final class QueryRouter {
         : reject(name, RejectionCode.UNAVAILABLE, "it was replaced as the query began");
   }
 
-  /** Names the first table that the query needs and that the generation may have too old. */
+  /**
+   * Rejects a generation for the first table that the query needs and of which it may reflect too
+   * old a version.
+   */
   private Optional<Rejection> outdated(
       MetricQuery query, String name, Generation generation, Versions accepted) {
     MetricView view = query.view();

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The source tables that the aggregations of one statement need, and how fresh. */
+/** The source tables that the aggregations of one statement need, and how fresh each must be. */
 final class RequiredTables {
   private final List<MetricQuery> queries;
   private final IdentityHashMap<MetricQuery, Set<TableName>> tables = new IdentityHashMap<>(4);
@@ -22,7 +22,10 @@ final class RequiredTables {
     return tables.computeIfAbsent(query, MetricQuery::tables);
   }
 
-  /** A hybrid answer may read a joined table that no query needs itself. */
+  /**
+   * Returns the least staleness that any query allows a table. A hybrid answer may read a joined
+   * table that no query needs itself.
+   */
   Duration tightestBound(TableName table) {
     return tightestBound(query -> tablesOf(query).contains(table))
         .or(() -> tightestBound(query -> query.view().tables().containsKey(table)))

@@ -122,7 +122,7 @@ public final class RoutedStatement implements AutoCloseable {
     return Optional.of(new CacheValidator(entries, table -> requireNonNull(bounds.get(table))));
   }
 
-  /** Whether a better route may open though no version and no materialization changes. */
+  /** Tells whether a better route may open though no version and no materialization changes. */
   private static boolean isProvisional(Route route) {
     return route.rejected().stream().anyMatch(each -> each.code() == RejectionCode.UNAVAILABLE);
   }
@@ -180,7 +180,10 @@ public final class RoutedStatement implements AutoCloseable {
     }
   }
 
-  /** A standby may lag behind the moment at which it is read. */
+  /**
+   * Returns a part's route. Its {@code asOf} is moved back for a standby, which may lag behind the
+   * moment at which it is read.
+   */
   private ServedRoute served(RoutedPart part) {
     Instant asOf = part.asOf();
     if (part.readsSources()) {
@@ -209,7 +212,10 @@ public final class RoutedStatement implements AutoCloseable {
     return tables;
   }
 
-  /** The next reading sees the newer version, and so takes every part from the sources. */
+  /**
+   * Fails if a source has moved past a materialization that is read beside it. The next attempt
+   * sees the newer version, and takes every part from the sources.
+   */
   private void requireSameVersions(Set<TableName> read) {
     for (RoutedPart part : parts) {
       for (TableName table : part.versions().keySet()) {
@@ -223,7 +229,10 @@ public final class RoutedStatement implements AutoCloseable {
     }
   }
 
-  /** A hybrid computes all of its rollup for the changed rows, which is more than is asked. */
+  /**
+   * Turns the failure of a hybrid route into a retry without it. A hybrid computes all of its
+   * rollup for the changed rows, so it may fail on something that the query does not need.
+   */
   private QuernException blameHybrids(QuernException failure) {
     List<Route> hybrids =
         parts.stream()

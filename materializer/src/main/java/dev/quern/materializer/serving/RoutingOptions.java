@@ -1,6 +1,6 @@
 package dev.quern.materializer.serving;
 
-/** Who reads, and from what. */
+/** Says who is asking, and which routes the statement may take. */
 public record RoutingOptions(Materializations materializations, String user, Result result) {
   public RoutingOptions(Materializations materializations, String user) {
     this(materializations, user, Result.CACHED);

@@ -142,7 +142,10 @@ public final class ServingService {
     }
   }
 
-  /** The routes of an earlier reading, as of now, if nothing that they rested on has changed. */
+  /**
+   * Returns the routes of a cached answer as of now, if nothing that they depended on has changed.
+   * It never waits.
+   */
   public Optional<List<ServedRoute>> revalidate(CacheValidator validator) {
     Optional<List<ServedRoute>> routes = validator.revalidate(inventory, monitor);
     routes.ifPresent(served -> served.forEach(each -> activity.touch(each.route().query().view())));
@@ -174,7 +177,10 @@ public final class ServingService {
             .anyMatch(materialization -> materialization.generation() != null);
   }
 
-  /** Whether a run reads the table as it is then, however old the snapshot that it is given. */
+  /**
+   * Tells whether a run reads the table as it is at that time, however old the snapshot that it is
+   * given.
+   */
   private boolean isReadAfresh(TableName table) {
     return monitor.latest(table).filter(seen -> !seen.snapshot().outlivesSession()).isPresent();
   }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** The stored tables that one reading keeps from being dropped. */
+/** The stored tables that one statement keeps from being dropped. */
 final class TableHolds implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(TableHolds.class.getName());
 
@@ -28,7 +28,7 @@ final class TableHolds implements AutoCloseable {
     return tables.hold(table) && held.add(table);
   }
 
-  /** Whether a failure is of a kind that a missing, forbidden or damaged table causes. */
+  /** Tells whether a failure is of a kind that a missing, forbidden or damaged table causes. */
   static boolean suggestsDamage(QuernException failure) {
     return failure.code() == ErrorCode.UNKNOWN_TABLE
         || failure.code() == ErrorCode.MISSING_PRIVILEGE

@@ -1,4 +1,7 @@
-/** Routing a statement to sources or materializations that are fresh enough. */
+/**
+ * Routes a statement to materializations that are fresh enough, or to its sources. {@link
+ * ServingService} is the entry point.
+ */
 @NullMarked
 package dev.quern.materializer.serving;
 

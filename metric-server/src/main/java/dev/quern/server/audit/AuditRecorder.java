@@ -15,7 +15,9 @@ import java.time.Instant;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Enters in the audit trail all that is not a statement. No method waits for the database. */
+/**
+ * Records in the audit log the events that are not statements. No method waits for the database.
+ */
 public final class AuditRecorder {
   private final AuditLog auditLog;
   private final Predicate<String> isUser;
@@ -28,8 +30,8 @@ public final class AuditRecorder {
   }
 
   /**
-   * A client that had not signed in. An unknown name may be a password in the wrong field, so it is
-   * not kept.
+   * Records the rejection of a client that had not signed in. An unknown name may be a password in
+   * the wrong field, so it is not kept.
    */
   public void turnedAway(@Nullable String name, Peer peer, ErrorCode code, String why) {
     String account = name != null && isUser.test(name) ? name : null;
@@ -46,7 +48,7 @@ public final class AuditRecorder {
             .failedWith(code.name(), why));
   }
 
-  /** An edit that does not load, or a view that its tables no longer fit. */
+  /** Records an edit that does not load, or a view that its tables no longer fit. */
   public void rejected(BrokenView view) {
     String faults = view.faults().stream().map(Fault::toString).collect(joining("\n"));
     auditLog.record(

@@ -1,4 +1,4 @@
-/** Reports refusals, actions and rejected edits to the audit trail. */
+/** Reports refusals, actions and rejected edits to the audit log. */
 @NullMarked
 package dev.quern.server.audit;
 

@@ -6,7 +6,7 @@ import dev.quern.model.error.QuernException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 
-/** Where another server can reach this one. */
+/** Finds the URL at which other servers can reach this one. */
 final class AdvertisedAddress {
   private AdvertisedAddress() {}
 

@@ -33,7 +33,10 @@ final class FolderLock {
     return new FolderLock(folder.resolve("server.lock"));
   }
 
-  /** To be called at intervals: a lock that was deleted keeps nobody out. */
+  /**
+   * Takes the lock again if its file was deleted, since a deleted lock keeps nobody out. Call it at
+   * intervals.
+   */
   synchronized void keepUp() {
     if (file.isOpen() && !Files.exists(path) && Files.isDirectory(path.resolveSibling("."))) {
       FileChannel renewed = lock(path);

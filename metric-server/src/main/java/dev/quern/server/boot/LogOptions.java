@@ -6,7 +6,7 @@ import dev.quern.server.metrics.StatementLog;
 public record LogOptions(Format format, StatementLog.Scope queries) {
   public static final LogOptions DEFAULT = new LogOptions(Format.TEXT, StatementLog.Scope.NONE);
 
-  /** Lines for people, or one JSON object on each. */
+  /** A log has either lines for people, or one JSON object on each line. */
   public enum Format {
     TEXT,
     JSON

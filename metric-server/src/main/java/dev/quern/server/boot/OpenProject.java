@@ -79,7 +79,7 @@ public final class OpenProject implements AutoCloseable {
   private final TableCheck tableCheck;
   private final ImpactCheck impactCheck;
 
-  /** One that logs no statements. */
+  /** Opens a project that logs no statements. */
   public OpenProject(Path dir, QueryLimits limits, MeterRegistry registry, Clock clock) {
     this(dir, limits, registry, StatementLog.Scope.NONE, clock);
   }
@@ -152,7 +152,8 @@ public final class OpenProject implements AutoCloseable {
               users,
               table == null ? Entitlements.NONE : new EntitlementTable(table, warehouse, clock),
               clock);
-      // Its own, so that a review does not push the queries' trees out of the planner's cache.
+      // Reviews have their own planner, so that they do not push the queries' trees out of the
+      // planner's cache.
       var reviewPlanner = new Planner(config.limits().sql());
       ServingService serving = materializer.serving();
       var verifier =

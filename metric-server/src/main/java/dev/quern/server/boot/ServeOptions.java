@@ -3,7 +3,7 @@ package dev.quern.server.boot;
 import java.nio.file.Path;
 
 /**
- * Which project folder to serve, and where.
+ * Says which project folder to serve, and where.
  *
  * @param allowsAnonymous whether a project without sign-in may be served beyond this machine
  */

@@ -102,7 +102,8 @@ public final class ServerLauncher {
     long waiting = (long) limits.queries().queued() * Lane.values().length;
     long workers = Math.min(MOST_WORKERS, limits.queries().overall() + waiting + SPARE);
     System.setProperty("quarkus.thread-pool.max-threads", Long.toString(workers));
-    // Sockets past this are closed unheard; those just short of it are told why they are refused.
+    // Connections past this limit are closed without an answer. Those just short of it are told why
+    // they are refused.
     System.setProperty(
         "quarkus.http.limits.max-connections",
         Integer.toString(limits.http().connections() + SPARE));

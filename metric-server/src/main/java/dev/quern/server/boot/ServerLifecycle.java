@@ -27,13 +27,13 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.jspecify.annotations.Nullable;
 
-/** The life of the server once Quarkus listens: get ready, wait, close. */
+/** Runs the server once Quarkus listens: it gets ready, waits, and shuts down. */
 @Singleton
 @Unremovable
 public final class ServerLifecycle implements QuarkusApplication {
   private static final System.Logger LOG = System.getLogger(ServerLifecycle.class.getName());
 
-  /** For telling clients whose queries were stopped. */
+  /** The time allowed for telling clients that their queries were stopped. */
   private static final Duration LAST_WORDS = Duration.ofSeconds(2);
 
   /** Closing waits for the engine, which cannot be interrupted in all that it does. */
@@ -147,8 +147,8 @@ public final class ServerLifecycle implements QuarkusApplication {
   }
 
   /**
-   * Up once the planner is warm. A broken view or warehouse is no reason to send queries away. It
-   * needs no worker thread, since a stalled warehouse can tie them all up.
+   * Reports the server as ready once the planner is warm. A broken view or warehouse is no reason
+   * to send queries away. It needs no worker thread, since a stalled warehouse can tie them all up.
    */
   @Readiness
   @Singleton

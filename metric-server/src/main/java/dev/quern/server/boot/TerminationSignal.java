@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 
 /**
- * Hears SIGTERM in place of the JVM, which would begin to shut down at once and exit with 143. It
+ * Handles SIGTERM in place of the JVM, which would begin to shut down at once and exit with 143. It
  * uses reflection because naming {@code sun.misc.Signal} draws a warning that cannot be suppressed.
  */
 final class TerminationSignal {

@@ -2,7 +2,7 @@ package dev.quern.server.engine;
 
 import java.util.concurrent.ThreadFactory;
 
-/** Threads that wait for the warehouse, and so must not keep the process from ending. */
+/** Makes the threads that wait for the warehouse, and so must not keep the process from ending. */
 public final class DaemonThreads {
   private DaemonThreads() {}
 

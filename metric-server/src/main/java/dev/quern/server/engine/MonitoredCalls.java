@@ -6,7 +6,10 @@ import java.util.function.Supplier;
 
 /** Makes calls to the warehouse for one purpose, and tells its health how they went. */
 record MonitoredCalls(WarehouseHealth health, Work.Purpose purpose) {
-  /** For a call that cannot succeed unless the engine answers. */
+  /**
+   * Makes a call that can only succeed if the engine answers, so that success counts as a sign of
+   * health.
+   */
   <T> T ask(Supplier<T> call) {
     T answer = attempt(call);
     if (purpose.isForQueries()) {

@@ -22,7 +22,7 @@ public final class SharedTask {
     this.task = task;
   }
 
-  /** A run that begins after this call. At most one is ever queued. */
+  /** Returns a run that begins after this call. At most one is ever queued. */
   public synchronized Run request() {
     Run run = queued;
     if (run == null) {
@@ -48,7 +48,10 @@ public final class SharedTask {
       this.end = end;
     }
 
-    /** Counts from the first request, so that a run that hangs soon holds nobody up. */
+    /**
+     * Waits until the run is this old. The age counts from the first request, so that a run that
+     * hangs soon holds nobody up.
+     */
     public boolean awaitUntilAge(Duration age) {
       return await(age.minusNanos(System.nanoTime() - requestedAt));
     }

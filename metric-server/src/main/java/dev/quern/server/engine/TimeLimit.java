@@ -7,7 +7,9 @@ import dev.quern.model.error.QuernException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The time limit of the thread that made it, with a way to stop each session that it has open. */
+/**
+ * The deadline of the thread that created it. When it expires, it stops each call that it covers.
+ */
 final class TimeLimit implements Deadline {
   private final Thread worker = Thread.currentThread();
 
@@ -46,14 +48,18 @@ final class TimeLimit implements Deadline {
       expired = true;
       running = List.copyOf(sessions);
       if (running.isEmpty()) {
-        // It waits for another thread: for a freshness check that they share, say.
+        // No call is running, so the worker may be waiting for another thread, as in a shared
+        // freshness check.
         worker.interrupt();
       }
     }
     running.forEach(Runnable::run);
   }
 
-  /** Called by the worker, which then goes on to other work and must not stay interrupted. */
+  /**
+   * Ends the limit. The worker calls this, since it goes on to other work and must not stay
+   * interrupted.
+   */
   synchronized void lift() {
     lifted = true;
     if (expired) {

@@ -37,7 +37,7 @@ public final class WarehouseHealth implements AutoCloseable {
     this.availability = new Availability(State.UP, clock.instant(), null);
   }
 
-  /** What is known, without asking the warehouse. */
+  /** Returns what is known, without asking the warehouse. */
   public Availability lastKnown() {
     return availability;
   }
@@ -50,7 +50,7 @@ public final class WarehouseHealth implements AutoCloseable {
     return availability;
   }
 
-  /** To be called at intervals. */
+  /** Probes the warehouse if it is down or in doubt. Call it at intervals. */
   public void keepUp() {
     if (inDoubt || availability.state() != State.UP) {
       inDoubt = false;
@@ -64,7 +64,10 @@ public final class WarehouseHealth implements AutoCloseable {
     }
   }
 
-  /** A time-out may be the statement's own fault, and background work has a login of its own. */
+  /**
+   * Notes a failed call. Only a query's lost connection proves an outage: a timeout may be the
+   * statement's own fault, and background work has a login of its own.
+   */
   void failed(Work.Purpose purpose, QuernException failure) {
     ErrorCode code = failure.code();
     onError.accept(purpose, code);

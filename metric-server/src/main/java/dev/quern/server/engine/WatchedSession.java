@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A session whose every outcome is noted. */
+/** A session that reports how each call went to the warehouse's health check. */
 record WatchedSession(Session session, MonitoredCalls calls) implements Session {
   @Override
   public void requestChangeColumns(Map<TableName, Set<String>> columns) {

@@ -19,7 +19,7 @@ import java.util.Locale;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** The ways in which an operator overrules the advisor. */
+/** The routes by which an operator overrules the advisor. */
 @Path("/api/v1")
 public final class AdvisorResource {
   private final LiveProject project;
@@ -33,11 +33,14 @@ public final class AdvisorResource {
   /** Which view is meant, where several have a rollup of the name. */
   public record Target(@Nullable String view) implements JsonBody {}
 
-  /** A grain that is not built: until an operator says so, or after a drop {@code until} a time. */
+  /**
+   * A grain that is not built, either until an operator lifts the veto or, after a drop, {@code
+   * until} a time.
+   */
   public record VetoBody(
       String name, String view, List<String> dimensions, Instant since, @Nullable Instant until) {}
 
-  /** Oldest first. */
+  /** The vetoes, oldest first. */
   public record VetoList(List<VetoBody> vetoes) {}
 
   @POST

@@ -12,7 +12,7 @@ import jakarta.ws.rs.QueryParam;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** Who did what, and under which definitions. */
+/** The route that lists the audit log. */
 @Path("/api/v1")
 public final class AuditResource {
   private final AuditLog auditLog;

@@ -5,7 +5,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
-/** Where else this server listens. */
+/** The route that tells where else this server listens. */
 @Path("/api/v1/endpoints")
 @Allowed(Allowed.VIEWERS)
 public final class EndpointResource {

@@ -18,7 +18,7 @@ import jakarta.ws.rs.QueryParam;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
-/** What has been asked, refreshed and decided, and what it cost. */
+/** The routes that list past queries, refreshes and decisions, and what they cost. */
 @Path("/api/v1")
 public final class HistoryResource {
   private static final String DEFAULT_LIMIT = "100";

@@ -16,7 +16,7 @@ import jakarta.ws.rs.Path;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
-/** What the server is doing now, and the controls of its background work. */
+/** The routes that show what the server is doing, and that control its background work. */
 @Path("/api/v1")
 public final class OperationsResource {
   private final LiveProject project;

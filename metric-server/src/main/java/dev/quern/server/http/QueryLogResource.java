@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.zip.ZipException;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
-/** Advice on a query log, which is the request's body as it was exported. */
+/** The routes that advise on a query log. The request's body is the log as it was exported. */
 @Path("/api/v1")
 public final class QueryLogResource {
   private final LiveProject project;

@@ -39,7 +39,7 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jspecify.annotations.Nullable;
 
-/** Queries, as SQL or as lists of names. */
+/** The routes that answer queries, given as SQL or as lists of names. */
 @Path("/api/v1")
 @Allowed(Allowed.VIEWERS)
 public final class QueryResource {
@@ -106,7 +106,10 @@ public final class QueryResource {
         ErrorResponses.pointingInto(request.sql(), () -> queries.explain(request)));
   }
 
-  /** Its id goes into a header at once, so that CSV and every kind of failure have it too. */
+  /**
+   * Builds the request, and puts its id into a header at once so that CSV and every kind of failure
+   * have it too.
+   */
   private QueryRequest request(SqlQuery query, RoutingContext call) {
     Materializations materializations =
         requireNonNullElse(query.materializations(), true)

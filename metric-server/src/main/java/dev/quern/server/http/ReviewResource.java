@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** Checks made before a change goes live. They change nothing. */
+/** The routes that check a change before it goes live. They change nothing. */
 @Path("/api/v1")
 public final class ReviewResource {
   private static final double TOLERANCE = 1e-10;

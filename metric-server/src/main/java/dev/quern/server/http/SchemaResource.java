@@ -9,7 +9,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 
-/** What editors need to complete and check a project's files. */
+/** The route that gives editors the schema with which to complete and check a project's files. */
 @Path("/api/v1/schema")
 @Allowed(Allowed.VIEWERS)
 public final class SchemaResource {

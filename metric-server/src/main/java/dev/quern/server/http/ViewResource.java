@@ -30,7 +30,7 @@ import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog of views, and their refresh. */
+/** The routes that describe, refresh and verify views. */
 @Path("/api/v1/views")
 public final class ViewResource {
   private final LiveProject project;
@@ -48,7 +48,7 @@ public final class ViewResource {
   /** The views that can be queried, by name. */
   public record ViewList(List<ViewBody> views) {}
 
-  /** The latest first. */
+  /** The versions of a view, the latest first. */
   public record VersionList(List<VersionBody> versions) {}
 
   /** How to refresh; {@code auto} if absent. */
@@ -97,7 +97,7 @@ public final class ViewResource {
     project.inspect();
     List<ServedVersion> versions = auditLog.versions().of(name);
     if (versions.isEmpty()) {
-      // Fails with the reason why there are none.
+      // This fails with the reason why there are none.
       find(name);
     }
     return new VersionList(versions.stream().map(VersionBody::of).toList());

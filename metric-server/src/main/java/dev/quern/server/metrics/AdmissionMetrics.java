@@ -7,7 +7,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 
-/** How many queries run and wait in each lane. Refusals are counted with the other errors. */
+/**
+ * Reports how many queries run and wait in each lane. Refusals are counted with the other errors.
+ */
 public final class AdmissionMetrics {
   private final MeterRegistry registry;
 

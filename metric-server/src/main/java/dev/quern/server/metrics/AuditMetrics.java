@@ -5,7 +5,7 @@ import dev.quern.history.auditlog.AuditLog;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 
-/** Shows whether the audit trail is whole. */
+/** Counts the entries that the audit log has lost. */
 public final class AuditMetrics {
   private AuditMetrics() {}
 

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Counts and logs what refreshes, audits and the advisor have done. */
+/** Counts and logs what refreshes, verifications and the advisor have done. */
 public final class BackgroundReporter {
   private static final System.Logger LOG = System.getLogger(BackgroundReporter.class.getName());
   private static final Duration[] BUCKETS =

@@ -8,7 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The advisor's budgets and their use. What is not known reads NaN. */
+/** Reports the advisor's budgets and their use. What is not known reads NaN. */
 public final class BudgetGauges {
   private final AdvisorService advisor;
   private volatile Optional<BudgetUse> use = Optional.empty();

@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/** Gauges of the project and of each built materialization, whose series end when it goes. */
+/**
+ * Reports the state of the project and of each built materialization. A materialization's series
+ * end when it is dropped.
+ */
 public final class StateGauges {
   private final MeterRegistry registry;
   private final MaterializationStatuses statuses;

@@ -18,8 +18,8 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Costs and savings since the start. A series begins with its first value other than zero, and ends
- * when its view, measure or materialization goes.
+ * Reports costs and savings since the start. A series begins with its first value other than zero,
+ * and ends when its view, measure or materialization goes.
  */
 public final class UsageMetrics {
   private enum Type {
@@ -104,7 +104,7 @@ public final class UsageMetrics {
             Tags.empty(),
             it -> (double) it.queries().counts().queries()));
     all.add(gauge("storage.bytes", "Bytes stored", it -> (double) it.storageBytes()));
-    // Gauges, since a saving can fall.
+    // These are gauges, since a saving can fall.
     all.add(gauge("gross.saving.seconds", "Engine time saved", it -> seconds(it.grossSaving())));
     all.add(
         gauge(

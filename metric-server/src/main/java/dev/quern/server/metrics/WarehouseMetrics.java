@@ -8,7 +8,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 
-/** Whether the warehouse answers, and how its calls fail. */
+/** Reports whether the warehouse answers, and how its calls fail. */
 public final class WarehouseMetrics {
   private final MeterRegistry registry;
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a result for the cache. It holds a small one back until it is whole, so that a slow client
- * cannot keep those waiting who share the run.
+ * cannot delay the others who share the run.
  */
 final class CacheFill implements RowSink {
   private static final int MOST_ROWS_HELD = 10_000;
@@ -51,7 +51,7 @@ final class CacheFill implements RowSink {
     }
   }
 
-  /** Called once the rows can be trusted. */
+  /** Hands the rows on. It is called once they can be trusted. */
   void finish() {
     if (!isStreaming) {
       flight.complete(entry.rows());

@@ -15,7 +15,7 @@ import java.util.Locale;
 public record Explanation(List<ServedRoute> routes, List<String> notices, String engineSql) {
   static final List<Column> COLUMNS = List.of(new Column("QUERY PLAN", DataType.TEXT));
 
-  /** Gives it as the result of an EXPLAIN statement, a line to a row. */
+  /** Writes it as the result of an EXPLAIN statement, with one row for each line. */
   void writeTo(RowSink sink) {
     sink.start(new ResultHeader(COLUMNS, routes, notices, ResultHeader.Source.PLANNER));
     lines().forEach(line -> sink.accept(new Object[] {line}));

@@ -5,11 +5,14 @@ import dev.quern.model.error.QuernException;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/** Has long statements take turns at being planned, since their trees are far larger than they. */
+/**
+ * Makes long statements take turns at being planned, since their syntax trees take far more memory
+ * than their text.
+ */
 final class PlanningThrottle {
   private static final int SHORT_CHARACTERS = 10_000;
 
-  /** About twice what the trees take, which leaves half of the heap for all else. */
+  /** This is about twice what the trees take, which leaves half of the heap for everything else. */
   private static final int HEAP_BYTES_PER_CHARACTER = 1_000;
 
   private final int capacity =

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A statement to answer.
  *
  * @param zone applies to its own expressions, not to definitions
- * @param id names it in its answer, the history, the audit trail and the log
+ * @param id names it in its answer, the history, the audit log and the server's log
  */
 public record QueryRequest(
     String sql,
@@ -27,7 +27,7 @@ public record QueryRequest(
     @Nullable Peer peer,
     String id) {
 
-  /** With a new id: 64 random bits, so that servers need not agree on them. */
+  /** Creates a request with a new id of 64 random bits, so that servers need not agree on ids. */
   public QueryRequest(
       String sql,
       List<@Nullable Object> params,

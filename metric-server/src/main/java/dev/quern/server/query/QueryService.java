@@ -26,12 +26,18 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Plans, routes and runs statements, through the result cache. Safe for concurrent use. */
+/** Plans, routes and runs statements, through the result cache. It is safe for concurrent use. */
 public final class QueryService {
-  /** Each attempt avoids what spoiled the last, so only files that never rest use them all. */
+  /**
+   * Each attempt avoids what spoiled the last, so only sources that change all the time use them
+   * all.
+   */
   private static final int MAX_ATTEMPTS = 5;
 
-  /** All the answers that are held whole may take as much as this many of the largest. */
+  /**
+   * All the answers that are held in memory together may take as much as this many of the largest
+   * size.
+   */
   private static final int LARGEST_AT_ONCE = 3;
 
   private final StatementPlanner planner;
@@ -134,7 +140,10 @@ public final class QueryService {
     return plan.isExplain() ? Explanation.COLUMNS : plan.columns();
   }
 
-  /** Types a statement whose parameters have only these types yet, some of them unknown. */
+  /**
+   * Infers the types of a statement's parameters and columns. Some of the {@code declared} types
+   * may be unknown.
+   */
   public StatementSignature describe(QueryRequest request, List<DataType> declared) {
     StatementSignature signature =
         recorder.describing(
@@ -179,7 +188,7 @@ public final class QueryService {
     }
   }
 
-  /** Serves a statement that has been asked before, if nothing that it rested on has changed. */
+  /** Serves a statement that has been asked before, if nothing that it depended on has changed. */
   private boolean replay(QueryRequest request, QueryTrace trace) {
     if (request.caching() == QueryRequest.Caching.OFF) {
       return false;
@@ -217,7 +226,7 @@ public final class QueryService {
     if (!plan.isProbe()) {
       trace.routed(statement.routes());
     }
-    // Most statements never come again, so one is remembered only when it has.
+    // Most statements never come again, so one is remembered only after a hit in the result cache.
     runner
         .deliver(request, plan, statement, trace, deadline)
         .filter(key -> plan.isTimeless())

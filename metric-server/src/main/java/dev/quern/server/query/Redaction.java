@@ -21,7 +21,10 @@ final class Redaction {
 
   private Redaction() {}
 
-  /** An engine's message may quote a value behind a mask, or one on which the view itself fails. */
+  /**
+   * Hides a failure's message from a restricted viewer. An engine's message may quote a masked
+   * value, or one on which the view itself fails.
+   */
   static QuernException of(QuernException failure, Plan plan) {
     String cause =
         plan.withheld() == AccessPolicy.Withheld.NOTHING ? null : causeWithoutData(failure.code());
@@ -37,7 +40,10 @@ final class Redaction {
         cause + "; the details may quote data that you cannot see, and are in the server's log");
   }
 
-  /** Null for the errors that Quern words itself, without a look at any row. */
+  /**
+   * Returns a description that quotes no data, or null for the errors that Quern words itself
+   * without looking at any row.
+   */
   private static @Nullable String causeWithoutData(ErrorCode code) {
     return switch (code) {
       case CANCELLED,
@@ -60,7 +66,10 @@ final class Redaction {
     };
   }
 
-  /** The SQL that runs lists all of a table's columns, and its files, whose paths hold values. */
+  /**
+   * Returns the SQL to show. The SQL that runs lists all of a table's columns and its files, whose
+   * paths hold values, so a restricted viewer gets another.
+   */
   static String engineSql(Plan plan, RoutedStatement statement, Dialect dialect) {
     if (plan.withheld() == AccessPolicy.Withheld.NOTHING) {
       return statement.sql().text();

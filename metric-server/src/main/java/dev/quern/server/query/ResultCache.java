@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Rows by what determines them, so that an entry is never stale, only no longer asked for. */
+/**
+ * Caches rows under a key of all that determines them, so an entry is never stale: it is just no
+ * longer asked for.
+ */
 public final class ResultCache {
   /** No one result may push out more than this part of the cache. */
   private static final int LARGEST_SHARE = 8;

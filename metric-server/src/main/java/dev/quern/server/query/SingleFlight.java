@@ -11,13 +11,17 @@ import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements that are running for the cache, so that identical ones wait instead of running.
+ * Tracks the statements that are running to fill the cache, so that identical ones wait for them
+ * instead of running.
  */
 final class SingleFlight {
   private final Map<ResultCache.Key, CompletableFuture<Optional<List<@Nullable Object[]>>>>
       running = new ConcurrentHashMap<>();
 
-  /** The rows of an identical statement that is running, unless it fails or they are too many. */
+  /**
+   * Waits for the rows of an identical statement that is running. It returns nothing if there is
+   * none, or it fails or has too many rows.
+   */
   Optional<List<@Nullable Object[]>> await(ResultCache.Key key) {
     var outcome = running.get(key);
     try {
@@ -31,7 +35,9 @@ final class SingleFlight {
     }
   }
 
-  /** Empty if another has taken off first. */
+  /**
+   * Registers a run that others may wait for, or returns nothing if another was registered first.
+   */
   Optional<Flight> lead(ResultCache.Key key) {
     var outcome = new CompletableFuture<Optional<List<@Nullable Object[]>>>();
     return running.putIfAbsent(key, outcome) == null
@@ -39,12 +45,12 @@ final class SingleFlight {
         : Optional.empty();
   }
 
-  /** For a run that nobody waits for. */
+  /** Returns a run that nobody waits for. */
   Flight alone(ResultCache.Key key) {
     return new Flight(key, new CompletableFuture<>());
   }
 
-  /** One run. Closed without rows, it leaves those who wait to run for themselves. */
+  /** One run. If it is closed without rows, those who wait for it run the statement themselves. */
   final class Flight implements AutoCloseable {
     private final ResultCache.Key key;
     private final CompletableFuture<Optional<List<@Nullable Object[]>>> outcome;

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a cached result by the very text that asked for it, with no planning and no routing. */
+/** Finds a cached result by the exact text that asked for it, with no planning and no routing. */
 final class StatementCache {
   /** A plan takes roughly this many bytes for each character of its SQL. */
   private static final int BYTES_PER_CHARACTER = 100;
 
-  /** {@code views} are one viewer's, and new ones after any reload, so they compare by identity. */
+  /**
+   * {@code views} belong to one viewer and are replaced by any reload, so they compare by identity.
+   */
   private record Key(
       Views views,
       String sql,
@@ -33,7 +35,7 @@ final class StatementCache {
     }
   }
 
-  /** {@code isProbe} is the plan's, worked out once. */
+  /** {@code isProbe} is copied from the plan, so that it is worked out only once. */
   record Entry(Plan plan, boolean isProbe, CacheValidator validator, ResultCache.Key rows) {}
 
   private final Cache<Key, Entry> known;
@@ -57,7 +59,9 @@ final class StatementCache {
     known.put(key(request, views), answer);
   }
 
-  /** Lets go of the views that a reload has replaced. */
+  /**
+   * Returns a request's key. After a reload it also empties the cache, to let go of the old views.
+   */
   private Key key(QueryRequest request, Views views) {
     if (!views.equals(served)) {
       served = views;

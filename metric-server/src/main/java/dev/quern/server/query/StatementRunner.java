@@ -22,7 +22,10 @@ final class StatementRunner {
   private final ResultCache cache;
   private final SingleFlight singleFlight = new SingleFlight();
 
-  /** The copies being made for the cache, which last as long as their clients take to read. */
+  /**
+   * This limits the copies being made for the cache, which last as long as their clients take to
+   * read.
+   */
   private final HeapShare fills = HeapShare.oneIn(8);
 
   StatementRunner(Warehouse warehouse, ResultCache cache) {
@@ -45,7 +48,7 @@ final class StatementRunner {
     ResultCache.Key key = key(plan, statement);
     Optional<List<@Nullable Object[]>> rows = cache.find(key).or(() -> singleFlight.await(key));
     if (rows.isEmpty()) {
-      // Only then may it lead, or others would wait in this user's queue.
+      // It may lead only once it is admitted, or others would wait in this user's queue.
       trace.awaitTurn(Lane.of(statement.routes()));
       Optional<SingleFlight.Flight> own = singleFlight.lead(key);
       rows = own.isPresent() ? Optional.empty() : singleFlight.await(key);

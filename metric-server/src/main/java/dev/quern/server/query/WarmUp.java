@@ -25,7 +25,10 @@ import java.util.stream.Stream;
 public final class WarmUp {
   private static final int ROUNDS = 4;
 
-  /** Between them, the syntax that dashboards use. They take a dimension, a measure and a view. */
+  /**
+   * Together these cover the syntax that dashboards use. They take a dimension, a measure and a
+   * view.
+   */
   private static final List<String> SHAPES =
       List.of(
           "SELECT %1$s, MEASURE(%2$s) FROM %3$s WHERE %1$s IS NOT NULL GROUP BY ALL ORDER BY 2 LIMIT 10",
@@ -64,7 +67,7 @@ public final class WarmUp {
     }
   }
 
-  /** A view of one column of each kind, which nobody is shut out of. */
+  /** Returns the view with one dimension, one measure and no policies. */
   private static MetricView withoutPolicies(MetricView view) {
     return new MetricView(
         view.definition(),

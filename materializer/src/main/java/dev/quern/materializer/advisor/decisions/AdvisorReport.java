@@ -71,7 +71,9 @@ public record AdvisorReport(
       return of(rollup, Views.of(List.of()), size, reason, forecast);
     }
 
-    /** The same where its view may be built on one of {@code views}. */
+    /**
+     * Describes an automatic rollup, built or not. Its view may be built on one of {@code views}.
+     */
     public static Advice of(
         Rollup rollup, Views views, TableSize size, String reason, Forecast forecast) {
       String name = Inventory.automaticName(rollup);
@@ -79,7 +81,7 @@ public record AdvisorReport(
       return of(name, rollup, size, reason, forecast, yaml);
     }
 
-    /** About one that exists, under its own name, which for a declared one is its file's. */
+    /** Describes a materialization that exists, under its own name. */
     public static Advice of(Materialization existing, String reason, Forecast forecast) {
       return of(
           existing.name(), existing.rollup(), existing.row().footprint(), reason, forecast, "");

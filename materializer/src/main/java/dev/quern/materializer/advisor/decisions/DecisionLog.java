@@ -24,7 +24,7 @@ public final class DecisionLog {
     this.clock = clock;
   }
 
-  /** Newest first. */
+  /** Returns the latest decisions, newest first. */
   public List<Decision> latest(int limit) {
     UsageReport now = usage.get();
     return state.transaction(db -> DecisionRows.latest(db, limit)).stream()
@@ -32,7 +32,10 @@ public final class DecisionLog {
         .toList();
   }
 
-  /** Logs what is new in a round. False if it did nothing and gave the same advice as the last. */
+  /**
+   * Logs what is new in a round. Returns false if the round did nothing and gave the same advice as
+   * the last.
+   */
   public boolean addRound(AdvisorReport report) {
     report.created().forEach(advice -> add(Action.CREATED, advice));
     if (!report.retired().isEmpty()) {
@@ -58,7 +61,7 @@ public final class DecisionLog {
     return addEnd(action, advice, usage.get());
   }
 
-  /** What was decided about rollups of this name in any view, newest first. */
+  /** Returns what was decided about rollups of this name in any view, newest first. */
   public List<Advice> adviceNamed(String name) {
     return state.transaction(db -> DecisionRows.named(db, name)).stream()
         .map(row -> row.decision().advice())
@@ -78,7 +81,10 @@ public final class DecisionLog {
     return decision;
   }
 
-  /** Makes this the advice that stands, and logs only what did not. False if nothing changed. */
+  /**
+   * Replaces the standing advice of one kind, and logs only what is new. Returns false if nothing
+   * changed.
+   */
   private boolean restate(Action action, List<Advice> current) {
     List<Row> standing =
         state.transaction(DecisionRows::standing).stream()

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Decisions as the state database keeps them. */
+/** Reads and writes decisions in the state database. */
 final class DecisionRows {
   private static final int KEPT = 10_000;
   private static final Pattern LISTED_NAME = Pattern.compile("([^,]*),");
@@ -75,7 +75,7 @@ final class DecisionRows {
     db.execute("UPDATE decisions SET standing = FALSE WHERE id = ?", id);
   }
 
-  /** Savings may be negative. */
+  /** Stores a rollup's final usage. Savings may be negative, so they are not clamped. */
   static void freeze(Handle db, long id, Actual actual) {
     db.execute(
         "UPDATE decisions SET standing = FALSE, actual_queries = ?, actual_saving = ?, actual_net_saving = ? WHERE id = ?",
@@ -93,7 +93,7 @@ final class DecisionRows {
     return select(db, "WHERE standing = TRUE");
   }
 
-  /** Newest first. */
+  /** Returns the decisions about rollups of this name, newest first. */
   static List<Row> named(Handle db, String name) {
     return select(db, "WHERE name = ? ORDER BY id DESC", name);
   }

@@ -1,14 +1,14 @@
 package dev.quern.materializer.advisor.overrides;
 
-/** What an operator can have done to one of the advisor's rollups. */
+/** What an operator can do to one of the advisor's rollups. */
 public enum OverrideAction {
-  /** Never retire it. */
+  /** Never retires it. */
   PIN,
   UNPIN,
-  /** Remove it now, and build none of its grain until demand comes anew or a day has passed. */
+  /** Removes it now, and builds none of its grain until there is new demand or a day has passed. */
   DROP,
-  /** Remove it now if it exists, and never build one of its grain. */
+  /** Removes it now if it exists, and never builds one of its grain. */
   VETO,
-  /** Lift a veto, or end the wait after a drop. */
+  /** Lifts a veto, or ends the wait after a drop. */
   UNVETO
 }

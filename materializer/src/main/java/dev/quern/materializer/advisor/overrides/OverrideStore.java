@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
-/** The operators' pins and vetoes. Changes reach the state database first; readers never wait. */
+/**
+ * Stores the operators' pins and vetoes. Changes reach the state database first; readers never
+ * wait.
+ */
 public final class OverrideStore {
   private static final String WHERE_KEY = " WHERE view_name = ? AND name = ?";
 
@@ -29,12 +32,11 @@ public final class OverrideStore {
     StateDatabase.unlessDown(this::load);
   }
 
-  /** Whether it must not be retired. */
   public boolean isPinned(MaterializationKey key) {
     return pins.contains(key);
   }
 
-  /** Whether it must not be built: one of its grain is vetoed, or was lately dropped. */
+  /** Tells whether a rollup of this grain is vetoed or was dropped lately. */
   public boolean isVetoed(Rollup rollup) {
     return vetoes.stream().anyMatch(veto -> veto.holdsAt(clock.instant()) && veto.covers(rollup));
   }
@@ -43,7 +45,7 @@ public final class OverrideStore {
     return pins;
   }
 
-  /** Those that hold now, oldest first. */
+  /** Returns the vetoes that apply now, oldest first. */
   public List<Veto> vetoes() {
     return vetoes.stream().filter(veto -> veto.holdsAt(clock.instant())).toList();
   }

@@ -21,7 +21,9 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out operators' orders, which never wait for the advisor, and logs its rounds. */
+/**
+ * Applies operators' overrides, which never wait for the advisor, and logs the advisor's rounds.
+ */
 public final class Overrides {
   private static final Duration COOL_DOWN = Duration.ofDays(1);
 
@@ -54,7 +56,7 @@ public final class Overrides {
         .forEach(veto -> overrides.removeVeto(veto.key()));
   }
 
-  /** Logs a round. False if it did nothing and gave the same advice as the last. */
+  /** Logs a round. Returns false if it did nothing and gave the same advice as the last. */
   public synchronized boolean afterRound(AdvisorReport report) {
     boolean isNews = log.addRound(report);
     report.retired().stream()
@@ -62,7 +64,7 @@ public final class Overrides {
         .filter(overrides::isPinned)
         .forEach(overrides::unpin);
     for (Advice created : report.created()) {
-      // An order may have come while the advisor was building.
+      // A veto may have come while the advisor was building.
       inventory
           .find(created.key())
           .filter(built -> overrides.isVetoed(built.rollup()) && !overrides.isPinned(built.key()))
@@ -71,7 +73,7 @@ public final class Overrides {
     return isNews;
   }
 
-  /** The view is needed only where several have a rollup of that name. */
+  /** Applies an override. The view is needed only where several have a rollup of that name. */
   public synchronized Decision apply(OverrideAction action, String name, @Nullable String view) {
     Advice rollup = new RollupFinder(inventory, overrides, log).find(name, view);
     return switch (action) {

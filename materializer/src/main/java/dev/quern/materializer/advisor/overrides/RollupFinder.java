@@ -47,7 +47,10 @@ record RollupFinder(Inventory inventory, OverrideStore overrides, DecisionLog lo
     return advice;
   }
 
-  /** The best informed first. Pins and vetoes outlast the log, and the view itself. */
+  /**
+   * Lists the rollups that may be meant, from the most detailed source first. Pins and vetoes
+   * outlast the log and even the view.
+   */
   private Stream<Advice> known(String name) {
     return Stream.of(
             inventory.all().stream()

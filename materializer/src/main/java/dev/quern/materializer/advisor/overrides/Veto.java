@@ -27,7 +27,10 @@ public record Veto(
     return until == null || now.isBefore(until);
   }
 
-  /** A day stored beside its month is the grain of the day alone. */
+  /**
+   * Tells whether each grain determines the other. For example, day and month together are the same
+   * grain as day alone.
+   */
   private boolean hasEquivalentGrain(Rollup rollup) {
     return spec.grain().stream().allMatch(rollup::determines)
         && Rollup.of(rollup.view(), spec)

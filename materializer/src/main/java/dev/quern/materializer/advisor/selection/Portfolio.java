@@ -15,7 +15,7 @@ public final class Portfolio {
   /** A new rollup counts only for the queries that it makes this many times faster. */
   public static final double SPEED_UP_TO_BUILD = 2;
 
-  /** Well below that, so that what has just been built is not dropped. */
+  /** This is well below the speed-up needed to build, so that a new rollup is not dropped again. */
   static final double SPEED_UP_TO_KEEP = 1.25;
 
   /**
@@ -51,7 +51,9 @@ public final class Portfolio {
       return serves[option];
     }
 
-    /** The worth of a need's queries taking {@code fast} rather than {@code slow}. */
+    /**
+     * Returns what it is worth for a shape's queries to take {@code fast} rather than {@code slow}.
+     */
     double worth(int need, double slow, double fast) {
       double enjoyed = Math.max(0, slow - Math.max(fast, timeToday[need]));
       return perDay[need] * (slow - fast + (LOYALTY - 1) * enjoyed);
@@ -95,7 +97,7 @@ public final class Portfolio {
     return bytes;
   }
 
-  /** The work done so far on all portfolios of the selection. */
+  /** Returns the work done so far on all portfolios of the selection. */
   long steps() {
     return problem.steps;
   }
@@ -105,7 +107,8 @@ public final class Portfolio {
   }
 
   boolean isBetterThan(Portfolio other) {
-    // Summed as differences, since a table's small cost would vanish beside the total saving.
+    // The gain is summed as differences, since a table's small cost would vanish beside the total
+    // saving.
     double gain = other.cost() - cost();
     for (int need = 0; need < fastest.length; need++) {
       if (fastest[need] < other.fastest[need]) {
@@ -140,12 +143,12 @@ public final class Portfolio {
     Arrays.stream(chosen.stream().toArray()).forEach(this::add);
   }
 
-  /** What adding an option is worth, net of its cost. */
+  /** Returns what adding an option is worth, net of its cost. */
   double gain(int option) {
     return netWorth(option, fastest);
   }
 
-  /** Removes what does not pay its way, the worst first. True if there was any. */
+  /** Removes what does not pay its way, the worst first. Returns true if there was any. */
   boolean prune(int spared) {
     boolean any = false;
     for (int worst = worst(spared, option -> 1);
@@ -157,7 +160,7 @@ public final class Portfolio {
     return any;
   }
 
-  /** Removes what is worth least for its bytes. True if that was needed. */
+  /** Removes what is worth least for its bytes. Returns true if that was needed. */
   boolean fitInto(long budget, int spared) {
     boolean wasOver = bytes > budget;
     while (bytes > budget) {

@@ -8,14 +8,17 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Picks the rollups that save the most time, less their upkeep, within a budget. A pure function.
- * Times are in seconds, and rates by the day.
+ * Picks the rollups that save the most time, less their upkeep, within a budget. It is a pure
+ * function. Times are in seconds, and rates by the day.
  *
  * <p>The problem is NP-hard. Greedy passes give some starting points, and the best is improved by
  * trying each option in turn, for a bounded number of steps.
  */
 public final class Selection {
-  /** The steps that improving may take: a few tenths of a second, and enough for small cases. */
+  /**
+   * The number of steps that improving may take. They last a few tenths of a second, and solve
+   * small cases fully.
+   */
   private static final long EFFORT = 40_000_000;
 
   /** A change that speeds up nothing must save this share of the upkeep. */
@@ -48,7 +51,7 @@ public final class Selection {
     this.empty = Portfolio.empty(needs, options);
   }
 
-  /** The indexes of the options to have. */
+  /** Returns the indexes of the options to have. */
   public static BitSet choose(List<Need> needs, List<Option> options, long budgetBytes) {
     return new Selection(needs, options, budgetBytes).choose();
   }
@@ -61,7 +64,8 @@ public final class Selection {
 
     Portfolio best = current;
     for (Portfolio start : List.of(current, empty)) {
-      // From saving by the byte to saving alone, which prefers few wide rollups.
+      // The passes range from ranking by saving per byte to ranking by saving alone, which prefers
+      // a few wide rollups.
       for (double extraBytes : new double[] {1, budget / 20.0 + 1, 1e18}) {
         Portfolio filled = start.copy();
         fill(filled, extraBytes, Portfolio.NONE);
@@ -126,7 +130,10 @@ public final class Selection {
         Comparator.comparingDouble(Offer::worth).reversed().thenComparingInt(Offer::option);
   }
 
-  /** Gains only shrink as options are added, so only the leader's needs to be worked out again. */
+  /**
+   * Adds options greedily. Gains only shrink as options are added, so only the best offer has to be
+   * worked out again.
+   */
   private void fill(Portfolio portfolio, double extraBytes, int barred) {
     IntFunction<Offer> offerOf =
         option -> {

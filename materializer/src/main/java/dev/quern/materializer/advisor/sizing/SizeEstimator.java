@@ -38,7 +38,10 @@ public final class SizeEstimator {
     this.monitor = monitor;
   }
 
-  /** A table's size when it was last seen, so that advising polls nothing; empty if unreadable. */
+  /**
+   * Returns a table's size when it was last seen, so that advising polls nothing. It is empty if
+   * the table is unreadable.
+   */
   public Optional<TableSize> sourceSize(MetricView view, TableName table) {
     try {
       Work work = Work.background(Work.Purpose.ESTIMATE, view.name());
@@ -53,13 +56,16 @@ public final class SizeEstimator {
     }
   }
 
-  /** False if a source was last seen without a version, and the view takes no answer on age. */
+  /**
+   * Returns false if a source was last seen without a version and the view accepts no answer on its
+   * age alone.
+   */
   public boolean couldServe(MetricView view, Collection<TableName> tables) {
     return AgeLimit.isStated(view) || !monitor.anyUnversioned(tables);
   }
 
   /**
-   * The rows of a rollup, and the bytes of all the tables that it keeps.
+   * Estimates the rows of a rollup, and the bytes of all the tables that it keeps.
    *
    * @param copiedRows of the joined tables that it would keep copies of
    */
@@ -77,7 +83,10 @@ public final class SizeEstimator {
     return new TableSize(rows, (long) Math.ceil(bytes * actualBytes / modelledBytes));
   }
 
-  /** Notes the truth, so that what did not fit is not tried again and later estimates improve. */
+  /**
+   * Records a rollup's true size, so that what did not fit is not tried again and later estimates
+   * improve.
+   */
   public void learn(Rollup rollup, TableSize estimated, TableSize actual) {
     modelledBytes += estimated.bytes() * modelledBytes / actualBytes;
     actualBytes += actual.bytes();
@@ -101,7 +110,7 @@ public final class SizeEstimator {
                         sourceRows)));
   }
 
-  /** Its size when it was last built, unless the source has doubled or halved since. */
+  /** Returns its size when it was last built, unless the source has doubled or halved since. */
   public Optional<TableSize> recall(Rollup rollup) {
     String print = rollup.fingerprint();
     long sourceRows = sourceRows(rollup);

@@ -57,12 +57,12 @@ public final class SourceSample {
     return codes.keySet().containsAll(columns);
   }
 
-  /** How many rows it was drawn from. */
+  /** Returns how many rows it was drawn from. */
   long population() {
     return Math.round(size / share);
   }
 
-  /** How many combinations of values the columns have in all the rows. */
+  /** Estimates how many combinations of values the columns have in all the rows. */
   public long groups(Collection<Expr> columns) {
     return estimates.computeIfAbsent(Set.copyOf(columns), any -> estimate(keys(columns)));
   }
@@ -80,8 +80,8 @@ public final class SourceSample {
   }
 
   /**
-   * The groups seen, plus those that the groups seen once and twice imply: Chao's estimator for
-   * sampling without replacement. It errs low on long tails, which the build then corrects.
+   * Returns the groups seen, plus those that the groups seen once and twice imply: Chao's estimator
+   * for sampling without replacement. It errs low on long tails, which the build then corrects.
    */
   private long estimate(long[] keys) {
     long seen = 0;
@@ -101,7 +101,10 @@ public final class SourceSample {
     return Math.min(population(), seen + Math.round(Math.min(unseen, plausible)));
   }
 
-  /** How often each key occurs, with zeros between. Boxed maps would be ten times slower. */
+  /**
+   * Counts how often each key occurs, in a hash table with empty slots of zero. Boxed maps would be
+   * ten times slower.
+   */
   private static int[] frequencies(long[] keys) {
     int mask = Integer.highestOneBit(Math.max(1, keys.length)) * 4 - 1;
     long[] slots = new long[mask + 1];

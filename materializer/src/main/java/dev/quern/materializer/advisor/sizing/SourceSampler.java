@@ -69,8 +69,8 @@ public final class SourceSampler {
   }
 
   /**
-   * The last sample or none, if the source cannot be read or the day's compute is spent. The sample
-   * lacks any column that cannot be computed for every row.
+   * Returns a sample with these columns, except any that cannot be computed for every row. If the
+   * source cannot be read or the day's compute is spent, it returns the last sample, if any.
    */
   public Optional<SourceSample> of(MetricView view, List<Expr> wanted, long sourceRows) {
     failedUntil.values().removeIf(clock.instant()::isAfter);
@@ -94,7 +94,7 @@ public final class SourceSampler {
     return sample.or(() -> kept);
   }
 
-  /** The last sample, if it still stands for the source. */
+  /** Returns the last sample, if it still stands for the source. */
   public Optional<SourceSample> kept(MetricView view, long sourceRows) {
     return Optional.ofNullable(samples.getIfPresent(view.name()))
         .filter(drawn -> isCurrent(drawn, view, sourceRows))

@@ -46,7 +46,10 @@ public final class AuxiliaryTables {
     tables.keySet().removeIf(role -> role.startsWith("ledger ") && !role.startsWith(ownLedger));
   }
 
-  /** A ledger may have a number of rows for each stored row, beyond a size that costs nothing. */
+  /**
+   * Tells whether a ledger is worth keeping. Beyond a small free size, it may have a fixed number
+   * of rows for each stored row.
+   */
   public static boolean keepsLedger(long ledgerRows, long storedRows) {
     return ledgerRows <= FREE_LEDGER_ROWS + MAX_LEDGER_FACTOR * storedRows;
   }
@@ -55,7 +58,10 @@ public final class AuxiliaryTables {
     return tables;
   }
 
-  /** What each part of the source has contributed, in segments; empty if that is not kept. */
+  /**
+   * Returns the segments that record what each part of the source has contributed, or nothing if
+   * that is not kept.
+   */
   List<Relation> ledger() {
     return tables.entrySet().stream()
         .filter(auxiliary -> auxiliary.getKey().startsWith(ledgerRole()))
@@ -72,13 +78,16 @@ public final class AuxiliaryTables {
     addToLedger(whole);
   }
 
-  /** The used columns of a joined table as the materialization has seen them. */
+  /** Returns the used columns of a joined table as the materialization has seen them. */
   Optional<Relation> copyOf(Join join) {
     return Optional.ofNullable(tables.get(copyRole(join)))
         .map(copy -> context.read(copy, current(join).types()));
   }
 
-  /** Whether to keep a copy: its feed does not give old rows, and it is small beside the source. */
+  /**
+   * Tells whether to copy a joined table, which is so if its feed does not give old rows and it is
+   * small beside the source.
+   */
   boolean needsCopy(Join join) {
     List<Snapshot> read = context.sources.snapshots(join.source().tables().keySet());
     if (read.isEmpty()

@@ -20,7 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** One attempt at a refresh: its session, the sources as pinned there, and the tables it writes. */
+/**
+ * Holds what one attempt at a refresh works with: its session, its pinned sources, and the tables
+ * that it writes.
+ */
 final class BuildContext implements AutoCloseable {
   final Materialization materialization;
   final Rollup rollup;
@@ -60,7 +63,7 @@ final class BuildContext implements AutoCloseable {
     }
   }
 
-  /** A new table, which is dropped after the attempt unless it is published. */
+  /** Writes a new table, which is dropped after the attempt unless it is published. */
   StoredTable write(Relation contents) {
     String table = tables.reserve();
     held.add(table);
@@ -80,7 +83,7 @@ final class BuildContext implements AutoCloseable {
     fetch(rollup.stored(qualify(contents)).project(List.of(Literal.TRUE)), 0);
   }
 
-  /** At most {@code limit} rows, as constants. */
+  /** Reads at most {@code limit} rows, as constants. */
   List<List<Literal>> fetch(Relation relation, int limit) {
     List<DataType> types = relation.types();
     List<List<Literal>> fetched = new ArrayList<>();
@@ -97,7 +100,10 @@ final class BuildContext implements AutoCloseable {
     return fetched;
   }
 
-  /** The sum of the one number that each relation gives, in one statement. NULL counts as zero. */
+  /**
+   * Returns the sum of the one number that each relation gives, in one statement. NULL counts as
+   * zero.
+   */
   long total(List<Relation> numbers) {
     return fetch(BagAlgebra.union(numbers), numbers.size()).stream()
         .mapToLong(row -> Literal.valueOf(row.get(0), Long.class).orElse(0L))

@@ -41,7 +41,10 @@ public record FinerRollups(Inventory inventory, RefreshLog log) {
         .toList();
   }
 
-  /** Done when the runs have ended of those that {@code next} could be built from. */
+  /**
+   * Returns a future that completes when the rollups that {@code next} could be built from have
+   * been refreshed.
+   */
   public static CompletableFuture<Void> finerDone(
       List<Materialization> finestFirst,
       Materialization next,

@@ -15,13 +15,15 @@ import java.util.function.Predicate;
 /** Computes a materialization from its sources, along with what later refreshes will need. */
 record FullBuild(BuildContext context, IncrementalMaintenance upkeep, Provenance provenance) {
   /**
-   * {@code unchanged} says of a join whether its copy among the {@code earlier} aids still holds.
+   * {@code unchanged} says of a join whether its copy among the {@code earlier} auxiliary tables
+   * still holds.
    */
   BuildResult run(String reason, Map<String, StoredTable> earlier, Predicate<Join> unchanged) {
     AuxiliaryTables auxiliaryTables = new AuxiliaryTables(context, upkeep, provenance, Map.of());
     boolean traceable = provenance.obstacle().isEmpty();
     if (traceable) {
-      // Taken first: where a source cannot be pinned, a change meanwhile is then seen next time.
+      // The copies are taken first. If a source cannot be pinned and changes meanwhile, the next
+      // refresh then sees the change.
       AuxiliaryTables old = new AuxiliaryTables(context, upkeep, provenance, earlier);
       provenance.joins().stream()
           .filter(auxiliaryTables::needsCopy)

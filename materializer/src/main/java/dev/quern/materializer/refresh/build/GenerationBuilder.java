@@ -30,7 +30,10 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt at a refresh: pin, choose a strategy, write, check, confirm, publish. */
+/**
+ * Makes one attempt at a refresh: it pins the sources, chooses a strategy, writes, checks, confirms
+ * and publishes.
+ */
 public final class GenerationBuilder {
   private final Inventory inventory;
   private final StoredTables tables;
@@ -52,9 +55,11 @@ public final class GenerationBuilder {
   }
 
   /**
-   * Fails with {@code SOURCE_CHANGED}, publishing nothing, if what it rests on changes meanwhile.
+   * Builds and publishes a generation.
    *
-   * @param rebuildReason why nothing that is stored may be used, if so
+   * @param rebuildReason if not null, why nothing that is stored may be used
+   * @throws dev.quern.model.error.QuernException if it fails or its sources change meanwhile;
+   *     nothing is published then
    */
   public void refresh(
       Materialization materialization,
@@ -116,7 +121,7 @@ public final class GenerationBuilder {
       SourceChanges changes,
       RefreshRequest request,
       RefreshAttempt attempt) {
-    // In turn, so that rollups that refresh side by side share one probe.
+    // The checks take turns, so that rollups that refresh side by side share one probe.
     synchronized (
         joinCheckLocks.computeIfAbsent(context.rollup.view().name(), any -> new Object())) {
       checkJoins(context, current, changes);

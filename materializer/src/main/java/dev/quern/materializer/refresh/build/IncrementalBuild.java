@@ -98,14 +98,14 @@ final class IncrementalBuild {
         : RefreshStrategy.PARTITION;
   }
 
-  /** The expected work, as a share of reading the whole source. */
+  /** Returns the expected work, as a share of reading the whole source. */
   double work() {
     return (double) own.rowsToRead() / Math.max(1, context.fact().size().rows())
         + joins.work()
         + (own.isUntracked() ? FINGERPRINT_COST : 0);
   }
 
-  /** Empty if the change turns out to touch too many partitions to list. */
+  /** Applies the change. It returns nothing if the change touches too many partitions to list. */
   Optional<BuildResult> run() {
     rowsRead = own.rowsToRead();
     Relation stored = context.rollup.stored(context.qualify(current.contents()));
@@ -189,7 +189,10 @@ final class IncrementalBuild {
     return Optional.empty();
   }
 
-  /** Empty if there are none. They are stored if they are read more than once, or kept. */
+  /**
+   * Returns the signed contributions of the change, if there are any. They are written to a table
+   * if they are read twice or kept in the ledger.
+   */
   private Optional<Relation> contributions(Optional<ViewSource> reached, boolean onlyAdds) {
     List<Relation> signed = new ArrayList<>();
     Optional.ofNullable(own.added())
@@ -222,7 +225,7 @@ final class IncrementalBuild {
     return Optional.of(upkeep.storedContributions(context.qualify(staged)));
   }
 
-  /** The source rows that were there before, and that a changed join reaches. */
+  /** Returns the source rows that were there before, and that a changed join reaches. */
   private Optional<ViewSource> reachedRows() {
     if (joins.isEmpty()) {
       return Optional.empty();
@@ -243,7 +246,7 @@ final class IncrementalBuild {
         : Optional.of(new ViewSource.Given(context.read(staged, old.types()), reached.columns()));
   }
 
-  /** The partitions whose fingerprints have changed. */
+  /** Returns the partitions whose fingerprints have changed. */
   private List<List<Literal>> refingerprinted() {
     Relation old = auxiliaryTables.fingerprints().orElseThrow();
     auxiliaryTables.takeFingerprints();

@@ -98,7 +98,10 @@ final class JoinChanges {
     return before;
   }
 
-  /** The joined tables that dwarf {@code count} source rows, cut down to what those can match. */
+  /**
+   * Returns the joined tables that dwarf {@code count} source rows, cut down to what those can
+   * match.
+   */
   Map<List<String>, ViewSource> narrowedTo(ViewSource rows, long count) {
     Map<List<String>, ViewSource> narrowed = new HashMap<>();
     for (Join join : provenance.joins()) {
@@ -109,7 +112,7 @@ final class JoinChanges {
     return narrowed;
   }
 
-  /** The work of following the changes, as a share of reading the whole source. */
+  /** Returns the work of following the changes, as a share of reading the whole source. */
   double work() {
     return isEmpty() ? 0 : SEARCH_COST + Math.min(2, shareChanged);
   }

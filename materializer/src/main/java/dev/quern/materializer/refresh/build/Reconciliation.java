@@ -16,7 +16,7 @@ final class Reconciliation {
     withChange(context, written, context.rollup.countSourceRows());
   }
 
-  /** The numbers that {@code expected} give add up to the rows that it should stand for. */
+  /** Checks that the table stands for as many rows as the numbers of {@code expected} add up to. */
   static void withChange(BuildContext context, StoredTable written, Relation... expected) {
     require(
         context,

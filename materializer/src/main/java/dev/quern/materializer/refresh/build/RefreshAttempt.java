@@ -4,7 +4,9 @@ import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.refresh.runs.StrategyEstimate;
 import java.util.List;
 
-/** What one attempt at a refresh has chosen so far, for the log whether or not it succeeds. */
+/**
+ * Notes what one attempt at a refresh has chosen so far, so that it can be logged even if it fails.
+ */
 public final class RefreshAttempt {
   public RefreshStrategy strategy = RefreshStrategy.FULL;
   public String reason = "its sources could not be checked";

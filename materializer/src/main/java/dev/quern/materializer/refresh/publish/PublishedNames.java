@@ -12,7 +12,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The names that may be published, each with its view. They are kept across restarts. */
+/**
+ * Stores the names that may have been published, each with its view, so that they can be withdrawn
+ * after a restart.
+ */
 final class PublishedNames {
   private final StateDatabase state;
   private final Clock clock;
@@ -24,7 +27,10 @@ final class PublishedNames {
   @GuardedBy("this")
   private Instant readAt = Instant.MIN;
 
-  /** A former leader may still add a name, so what was read is {@code trustedFor} a while only. */
+  /**
+   * A former leader may still add a name, so the cached names are read again after {@code
+   * trustedFor}.
+   */
   PublishedNames(StateDatabase state, Clock clock, Duration trustedFor) {
     this.state = state;
     this.clock = clock;
@@ -51,7 +57,7 @@ final class PublishedNames {
     views().remove(name);
   }
 
-  /** Another server may change it from now on. */
+  /** Drops the cached names, since another server may change them from now on. */
   synchronized void forget() {
     views = null;
   }

@@ -39,20 +39,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes each generation of the rollups that have {@code publish_as}, and withdraws what no
- * longer does.
+ * Publishes each generation of the rollups that have {@code publish_as}, and withdraws the names
+ * that no rollup has any more.
  */
 public final class Publisher {
   private static final System.Logger LOG = System.getLogger(Publisher.class.getName());
 
-  /** Between tries, and between looks at what is published and at values that follow the clock. */
+  /**
+   * The wait between retries, and between checks of what is published and of values that depend on
+   * the clock.
+   */
   private static final Duration RETRY_INTERVAL = Duration.ofSeconds(30);
 
-  /** An editor or a deployment may remove a view's file for a moment. */
+  /**
+   * A missing view's names are kept this long, since an editor or a deployment may remove its file
+   * for a moment.
+   */
   private static final Duration ABSENCE = Duration.ofMinutes(1);
 
   /**
-   * The last try to publish a generation's table; {@code contents} is blank unless it succeeded.
+   * The last attempt to publish a generation's table; {@code contents} is blank unless it
+   * succeeded.
    */
   private record PublishAttempt(
       String table,
@@ -88,20 +95,22 @@ public final class Publisher {
     this.log = new PublishedNames(state, clock, RETRY_INTERVAL);
   }
 
-  /** Until views have been loaded, nothing is withdrawn. */
+  /** Sets what to publish. Until this has been called, nothing is withdrawn. */
   public void serve(Views views) {
     wanted =
         views.all().stream().flatMap(view -> PublishedRollup.publishedBy(view).stream()).toList();
   }
 
-  /** Called when another server takes over, after which nothing here is known to hold. */
+  /**
+   * Forgets what was published. It is called when another server takes over, which may change all
+   * of that.
+   */
   public void forget() {
     leadsLost.incrementAndGet();
     attempts.clear();
     log.forget();
   }
 
-  /** Does whatever is due. */
   public synchronized void publishWhatIsDue() {
     List<PublishedRollup> all = wanted;
     if (all == null) {
@@ -118,13 +127,13 @@ public final class Publisher {
     }
   }
 
-  /** Publishes a materialization even if nothing has changed. Gives the reason if that fails. */
+  /** Publishes a materialization even if nothing has changed. Returns the reason if that fails. */
   public Optional<RefreshRun.Failure> publishNow(MaterializationKey key) {
     find(key).ifPresent(values -> publish(values, true));
     return failure(key);
   }
 
-  /** Why the last try to publish it failed, if it did. */
+  /** Returns why the last attempt to publish it failed, if it did. */
   public Optional<RefreshRun.Failure> failure(MaterializationKey key) {
     return find(key)
         .map(values -> attempts.get(values.publishing().target()))
@@ -189,8 +198,9 @@ public final class Publisher {
   }
 
   /**
-   * Gives a text that differs whenever the rows may. It writes nothing if that is {@code before},
-   * unless they have been removed or replaced since.
+   * Publishes the values, and returns a text that differs whenever the rows may differ. If that
+   * equals {@code before}, it writes nothing unless the published rows were removed or replaced
+   * since.
    */
   private String write(
       PublishedRollup values, Rollup rollup, String table, Runnable requireLead, String before) {
@@ -217,7 +227,8 @@ public final class Publisher {
           log.add(target.name(), values.view().name());
           requireLead.run();
           session.publish(target, values.columns(), sql);
-          // Again, as the next leader may have withdrawn the name before the write arrived.
+          // The name is recorded again, as the next leader may have withdrawn the name before the
+          // write arrived.
           log.add(target.name(), values.view().name());
           return contents;
         });
@@ -257,7 +268,10 @@ public final class Publisher {
     }
   }
 
-  /** To lead again is not enough: another server may have published in between. */
+  /**
+   * Returns a check that this server has led without a break. To lead again is not enough, since
+   * another server may have published in between.
+   */
   private Runnable requireSameLead() {
     int lost = leadsLost.get();
     return () -> {

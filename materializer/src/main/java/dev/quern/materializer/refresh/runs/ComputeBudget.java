@@ -5,7 +5,9 @@ import dev.quern.state.StateDatabase;
 import java.time.Clock;
 import java.time.Duration;
 
-/** The time that automatic rollups may take in any 24 hours: estimates, builds and refreshes. */
+/**
+ * Tracks the time that automatic rollups may take in any 24 hours: estimates, builds and refreshes.
+ */
 public final class ComputeBudget {
   private static final Duration WINDOW = Duration.ofDays(1);
 
@@ -23,12 +25,12 @@ public final class ComputeBudget {
     return !covers(Duration.ZERO);
   }
 
-  /** Whether some would still be left after work that takes this long. */
+  /** Tells whether some of the budget would be left after work that takes this long. */
   public boolean covers(Duration work) {
     return spent().plus(work).compareTo(limit) < 0;
   }
 
-  /** In the last 24 hours. */
+  /** Returns the time spent in the last 24 hours. */
   public Duration spent() {
     long micros =
         state.transaction(

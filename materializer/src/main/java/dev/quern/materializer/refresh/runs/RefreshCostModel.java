@@ -27,7 +27,10 @@ public record RefreshCostModel(List<RefreshCostModel.Sample> newestFirst) {
    */
   record Sample(RefreshStrategy strategy, long work, Duration duration) {}
 
-  /** Both estimates, the better first; empty if it has never been built from its source. */
+  /**
+   * Returns both estimates, the better first, or nothing if it has never been built from its
+   * source.
+   */
   public List<StrategyEstimate> rank(RefreshStrategy incremental, long work, long sourceRows) {
     List<Double> rebuilds =
         newestFirst.stream()
@@ -39,7 +42,7 @@ public record RefreshCostModel(List<RefreshCostModel.Sample> newestFirst) {
     if (rebuilds.isEmpty()) {
       return List.of();
     }
-    // The lower median, since a run is often disturbed and never hurried.
+    // This takes the lower median, since runs are often slowed down and never sped up.
     double rebuild = rebuilds.get((rebuilds.size() - 1) / 2);
     StrategyEstimate full =
         new StrategyEstimate(RefreshStrategy.FULL, Duration.ofNanos((long) rebuild));
@@ -58,7 +61,8 @@ public record RefreshCostModel(List<RefreshCostModel.Sample> newestFirst) {
     double weight = 1;
     for (Sample sample : newestFirst) {
       if (sample.strategy == RefreshStrategy.FULL) {
-        // Otherwise one slow run could rule out the strategy whose runs would correct it.
+        // Each rebuild makes older runs count for less. Otherwise one slow run could rule out the
+        // strategy whose runs would correct it.
         weight *= FADING * FADING;
       } else {
         line.add(sample.work / sourceRows, (double) sample.duration.toNanos(), weight);

@@ -23,7 +23,7 @@ public final class RefreshLog {
     this.state = state;
   }
 
-  /** Newest first. */
+  /** Returns the latest runs, newest first. */
   public List<RefreshRun> latest(int limit) {
     return state.transaction(
         db ->
@@ -54,7 +54,7 @@ public final class RefreshLog {
                     .list()));
   }
 
-  /** How the last change that it took in was applied. */
+  /** Returns the strategy of the materialization's last successful run. */
   public Optional<RefreshStrategy> lastChange(Materialization materialization) {
     return state.transaction(
         db ->

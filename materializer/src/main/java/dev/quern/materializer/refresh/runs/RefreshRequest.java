@@ -2,10 +2,10 @@ package dev.quern.materializer.refresh.runs;
 
 /** How the caller wants a refresh done. */
 public enum RefreshRequest {
-  /** In whatever way is cheapest. */
+  /** Uses whichever strategy is cheapest. */
   AUTO,
-  /** Incrementally wherever that is correct. */
+  /** Refreshes incrementally wherever that is correct. */
   INCREMENTAL,
-  /** By rebuilding, even if nothing has changed. */
+  /** Rebuilds, even if nothing has changed. */
   FULL
 }

@@ -51,7 +51,7 @@ public record RollupVerifier(
     Relation differences(String qualifiedTable, Function<Relation, List<List<Literal>>> fetch);
   }
 
-  /** Compares all of it. One that differs is quarantined. */
+  /** Compares all of a materialization, and quarantines it if it differs. */
   public Verdict verify(Materialization materialization) {
     return check(
         materialization,
@@ -64,9 +64,9 @@ public record RollupVerifier(
   }
 
   /**
-   * Like {@link #verify}, for a few of its partitions unless its count of rows is off. Rollups are
-   * computed from finer ones, so a fault may have come from a finer one or gone to a coarser, and
-   * those are quarantined too.
+   * Compares a few partitions of a materialization, or all of it if its row count is off. Rollups
+   * are computed from finer ones, so a fault may have come from a finer one or gone to a coarser,
+   * and those are quarantined too.
    */
   void sample(Materialization materialization) {
     check(
@@ -123,7 +123,7 @@ public record RollupVerifier(
                   .on(materialization.name()),
               session -> compare(materialization, built, search, session));
       if (verdict.outcome() == Verdict.Outcome.DIFFERENT) {
-        // Listed again, since a refresh may have carried the fault into a newer table.
+        // They are listed again, since a refresh may have carried the fault into a newer table.
         FinerRollups.finestFirst(inventory.of(materialization.view())).stream()
             .filter(suspect)
             .forEach(this::quarantine);

@@ -24,7 +24,7 @@ public final class SpotChecker {
   private static final System.Logger LOG = System.getLogger(SpotChecker.class.getName());
   private static final Duration SHORTEST_INTERVAL = Duration.ofMinutes(10);
 
-  /** Keeps audits to a hundredth of the time, even where a partition costs a whole scan. */
+  /** Keeps spot checks to a hundredth of the time, even where a partition costs a whole scan. */
   private static final int INTERVAL_PER_WORK = 100;
 
   private final Inventory inventory;
@@ -49,7 +49,7 @@ public final class SpotChecker {
     this.next = clock.instant().plus(SHORTEST_INTERVAL);
   }
 
-  /** Audits the one that has waited longest, unless it is too soon after the last. */
+  /** Checks the materialization that has waited longest, unless it is too soon after the last. */
   public synchronized void checkIfDue() {
     Instant began = clock.instant();
     if (began.isBefore(next)) {

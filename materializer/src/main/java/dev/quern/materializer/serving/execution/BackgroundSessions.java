@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** Sessions for long work, which closing cancels so that a shutdown does not wait for a build. */
+/**
+ * Opens sessions for long work. Closing it cancels them, so that a shutdown does not wait for a
+ * build.
+ */
 public final class BackgroundSessions implements AutoCloseable {
   private final Warehouse warehouse;
   private final SqlWriter writer;
@@ -67,7 +70,7 @@ public final class BackgroundSessions implements AutoCloseable {
     openPausable.forEach(Session::cancel);
   }
 
-  /** Stops all that runs, asked for or not. */
+  /** Cancels every open session, including those of requests. */
   public void cancelRunning() {
     open.forEach(Session::cancel);
   }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * How old a view's stored answers may be when a source has no version. The default {@code
+ * Decides how old a view's stored answers may be when a source has no version. The default {@code
  * max_staleness} does not count: nobody chose it, and no check would stand behind it.
  */
 public final class AgeLimit {
@@ -15,7 +15,7 @@ public final class AgeLimit {
 
   private AgeLimit() {}
 
-  /** Whether the view takes stored answers on their age alone. */
+  /** Tells whether the view accepts stored answers on their age alone. */
   public static boolean isStated(MetricView view) {
     return isRelaxed(view) || hasBound(view);
   }
@@ -24,7 +24,7 @@ public final class AgeLimit {
     return isRelaxed(view) || (hasBound(view) && monitor.isWithin(asOf, view.maxStaleness()));
   }
 
-  /** The time from the end of one refresh to the start of the next. */
+  /** Returns the time from the end of one refresh to the start of the next. */
   public static Duration refreshInterval(MetricView view) {
     if (!hasBound(view)) {
       return RELAXED_INTERVAL;

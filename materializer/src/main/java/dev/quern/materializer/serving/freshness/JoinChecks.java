@@ -45,8 +45,8 @@ public final class JoinChecks {
   }
 
   /**
-   * Spares {@link #require} grouping all of a table that has only grown since it passed a check: a
-   * key can only have come to repeat through the added rows.
+   * Carries a passed check over to a table that has only grown since, so that {@link #require} need
+   * not group all of it. Only the added rows can have made a key repeat.
    */
   public void carryOver(
       JoinCheck check,

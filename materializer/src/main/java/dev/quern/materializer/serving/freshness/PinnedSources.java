@@ -20,7 +20,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The one version of each source table that a statement or a refresh reads. Used by one thread. */
+/**
+ * The one version of each source table that a statement or a refresh reads. It is not thread-safe.
+ */
 public final class PinnedSources {
   private final SourceMonitor monitor;
   private final Function<TableName, Duration> bounds;
@@ -32,7 +34,7 @@ public final class PinnedSources {
     this.bounds = bounds;
   }
 
-  /** The tables of a view, exactly as a session that has not been used yet will read them. */
+  /** Pins the tables of a view, exactly as a session that has not been used yet will read them. */
   public static PinnedSources in(
       Session session, SourceMonitor monitor, MetricView view, Collection<TableName> tables) {
     var sources = new PinnedSources(monitor, table -> Duration.ZERO);
@@ -41,7 +43,10 @@ public final class PinnedSources {
     return sources;
   }
 
-  /** The same for the tables of several queries, of any views. */
+  /**
+   * Pins the tables of several queries, which may be of different views, in a session that has not
+   * been used yet.
+   */
   public static PinnedSources in(
       Session session, SourceMonitor monitor, List<MetricQuery> queries) {
     var sources = new PinnedSources(monitor, table -> Duration.ZERO);
@@ -55,10 +60,10 @@ public final class PinnedSources {
   }
 
   /**
-   * What a session that has not been used yet will read through the relations of {@code tables}.
-   * That is newer than what is pinned here if a snapshot does not outlive its session.
+   * Returns what a session that has not been used yet will read through the relations of {@code
+   * tables}. That is newer than what is pinned here if a snapshot does not outlive its session.
    *
-   * @param versioned those whose new version is worth its cost
+   * @param versioned the tables whose new version is worth the cost of finding it
    */
   public PinnedSources carryInto(Session session, Set<TableName> tables, Set<TableName> versioned) {
     var carried = new PinnedSources(monitor, bounds);
@@ -125,7 +130,7 @@ public final class PinnedSources {
     return snapshot(table).relation();
   }
 
-  /** When the earliest check of these tables began. */
+  /** Returns when the earliest check of these tables began. */
   public Instant asOf(Collection<TableName> tables) {
     return tables.stream()
         .map(table -> observation(table).asOf())

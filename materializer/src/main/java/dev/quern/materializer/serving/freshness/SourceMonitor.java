@@ -26,7 +26,7 @@ import java.util.function.Function;
 
 /** Checks source tables when asked to, and remembers what it saw. */
 public final class SourceMonitor {
-  /** Under this, a check ahead would hardly end before the one that it is to spare. */
+  /** Below this bound, a check made in advance would hardly end before a query needs it. */
   private static final Duration SHORTEST_BOUND_AHEAD = Duration.ofSeconds(1);
 
   private static final Duration LONGEST_BOUND_AHEAD = Duration.ofDays(1);
@@ -60,7 +60,10 @@ public final class SourceMonitor {
     return joinChecks;
   }
 
-  /** The table as it was less than {@code bound} ago; with a bound of zero, as it is now. */
+  /**
+   * Returns the table as it was less than {@code bound} ago. With a bound of zero, it returns the
+   * table as it is now.
+   */
   public Observation observe(TableName table, Duration bound, Work work) {
     return observe(table, bound, work, Deadline.NONE);
   }
@@ -70,7 +73,10 @@ public final class SourceMonitor {
         .observe(bound, () -> deadline.inSession(warehouse, work, session -> session.pin(table)));
   }
 
-  /** The latest observation if it is young enough for a query, which will want the next one too. */
+  /**
+   * Returns the latest observation if it is young enough for a query, and marks the table to be
+   * checked ahead of the next one.
+   */
   public Optional<Observation> recent(TableName table, Duration bound, String view) {
     Optional<Observation> seen = watch(table).reusable(bound);
     Use known = inUse.get(table);
@@ -83,7 +89,9 @@ public final class SourceMonitor {
     return seen;
   }
 
-  /** Checks again each table whose last check was of use to a query and is half spent. */
+  /**
+   * Checks again each table whose last check served a query and is past half of its allowed age.
+   */
   public void checkAhead() {
     inUse.forEach(
         (table, use) -> {
@@ -93,13 +101,13 @@ public final class SourceMonitor {
             try {
               observe(table, half, Work.background(Work.Purpose.FRESHNESS, use.view()));
             } catch (QuernException leftToTheNextQuery) {
-              // It makes its own check when this one runs out, and reports the fault.
+              // The next query makes its own check when this one runs out, and reports the fault.
             }
           }
         });
   }
 
-  /** The tables as a session that has not been used yet finds them. */
+  /** Observes the tables as a session that has not been used yet finds them. */
   Map<TableName, Observation> observeIn(Session session, Collection<TableName> tables) {
     // A session may fix its view of every table at its first call, so all checks begin before it.
     Map<TableName, Function<Snapshot, Observation>> checks = new LinkedHashMap<>();
@@ -109,7 +117,7 @@ public final class SourceMonitor {
     return seen;
   }
 
-  /** The latest observation, however old. */
+  /** Returns the latest observation, however old. */
   public Optional<Observation> latest(TableName table) {
     return watch(table).latest();
   }
@@ -119,7 +127,9 @@ public final class SourceMonitor {
     tables.forEach(table -> watch(table).expire());
   }
 
-  /** The latest instant by which all of {@code tables} were seen as the generation has them. */
+  /**
+   * Returns the latest instant by which all of {@code tables} were seen as the generation has them.
+   */
   public Instant lastSeenCurrent(Generation generation, Collection<TableName> tables) {
     return tables.stream()
         .map(
@@ -136,14 +146,17 @@ public final class SourceMonitor {
     return TableWatch.isWithin(then, bound, clock);
   }
 
-  /** Whether one of the tables had no version when it was last seen. */
+  /** Tells whether one of the tables had no version when it was last seen. */
   public boolean anyUnversioned(Collection<TableName> tables) {
     return tables.stream()
         .flatMap(table -> latest(table).stream())
         .anyMatch(seen -> !seen.snapshot().isVersioned());
   }
 
-  /** Sources without a version are left out: only age tells against those. */
+  /**
+   * Tells whether a source was last seen at another version than the generation's. Sources without
+   * a version are left out, since only their age can be judged.
+   */
   public boolean hasSeenChangeSince(Generation generation) {
     return generation.sources().keySet().stream()
         .flatMap(table -> latest(table).stream())
@@ -152,7 +165,7 @@ public final class SourceMonitor {
         .anyMatch(now -> !now.version().equals(generation.mark(now.table()).version()));
   }
 
-  /** Reports that a view is out of step with a table, and gives the error that ends the read. */
+  /** Reports that a view is out of step with a table, and returns the error that ends the read. */
   QuernException columnsDiffer(MetricView view, TableName table) {
     columnsChanged.accept(view.name());
     return new QuernException(

@@ -37,7 +37,9 @@ final class TableWatch {
     this.clock = clock;
   }
 
-  /** An observation younger than {@code bound}. Callers that can share a check wait for one. */
+  /**
+   * Returns an observation younger than {@code bound}. Callers that can share a check wait for one.
+   */
   Observation observe(Duration bound, Supplier<Snapshot> pin) {
     if (bound.isZero()) {
       return check(pin);
@@ -74,7 +76,10 @@ final class TableWatch {
     return requireNonNull(seen.get());
   }
 
-  /** The wait can be interrupted, since the check ahead may outlast this caller's time limit. */
+  /**
+   * Checks the table unless the caller in front has just done so. The wait can be interrupted,
+   * since that check may outlast this caller's deadline.
+   */
   private Observation checkOnce(Duration bound, Supplier<Snapshot> pin) {
     try {
       checking.lockInterruptibly();

@@ -7,7 +7,10 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Which views somebody has lately loaded, queried or refreshed. Only their sources are polled. */
+/**
+ * Tracks which views somebody has lately loaded, queried or refreshed. Only their sources are
+ * polled.
+ */
 public final class ViewActivity {
   private static final Duration IDLE_AFTER = Duration.ofMinutes(15);
 

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /**
- * When a table that this server no longer needs may be dropped.
+ * Says when a table that this server no longer needs may be dropped.
  *
  * @param allowed whether this server is the one that drops tables
  * @param grace for the queries of other servers that may still read it

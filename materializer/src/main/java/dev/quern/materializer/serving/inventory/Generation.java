@@ -48,7 +48,7 @@ public record Generation(
     return contents.size();
   }
 
-  /** Every table that it keeps from being dropped. */
+  /** Returns every table that it keeps from being dropped. */
   public List<String> tables() {
     return Stream.concat(Stream.of(contents), auxiliaryTables.values().stream())
         .map(StoredTable::name)

@@ -51,14 +51,14 @@ public final class Inventory {
   @GuardedBy("this")
   private boolean hasViews;
 
-  /** One that is empty, and follows. */
+  /** Creates an empty inventory, as a follower. */
   public Inventory(StoredTables tables, Clock clock) {
     this.tables = tables;
     this.clock = clock;
     this.rows = new RowMirror(tables);
   }
 
-  /** Loads the stored rows, and squares them with the engine's tables as soon as it answers. */
+  /** Loads the stored rows, and reconciles them with the engine's tables as soon as it answers. */
   public static Inventory recover(MaterializationStore store, StoredTables tables, Clock clock) {
     var inventory = new Inventory(tables, clock);
     inventory.lead(store);
@@ -69,7 +69,10 @@ public final class Inventory {
     return inventory;
   }
 
-  /** From now on its changes are stored, beginning with those that its views call for. */
+  /**
+   * Makes this inventory the leader's. From now on its changes are stored, beginning with those
+   * that its views call for.
+   */
   public synchronized void lead(MaterializationStore store) {
     rows.lead(store);
     reconcileSoon();
@@ -128,12 +131,15 @@ public final class Inventory {
     return all().stream().filter(found -> found.origin() == Origin.AUTO).toList();
   }
 
-  /** The advisor's rollups that are kept in case their views come back, the longest gone first. */
+  /**
+   * Returns the advisor's rollups that are kept in case their views come back, the longest gone
+   * first.
+   */
   public List<MaterializationRow> dormant() {
     return dormant;
   }
 
-  /** What counts against the advisor's budget. */
+  /** Returns the bytes that count against the advisor's budget. */
   public long automaticBytes() {
     return Stream.concat(automatic().stream().map(Materialization::row), dormant.stream())
         .mapToLong(row -> row.footprint().bytes())
@@ -156,7 +162,10 @@ public final class Inventory {
     updateSnapshot();
   }
 
-  /** A change that queries need. If it cannot be stored, this server follows and makes it alone. */
+  /**
+   * Makes a change that queries need. If it cannot be stored, this server steps down and makes it
+   * in memory only.
+   */
   private static void evenIfUnstored(Runnable change) {
     if (!StateDatabase.unlessDown(change)) {
       change.run();
@@ -178,7 +187,7 @@ public final class Inventory {
     }
   }
 
-  /** The name that the advisor's rollup has, or would have. */
+  /** Returns the name that the advisor's rollup has, or would have. */
   public static String automaticName(Rollup rollup) {
     return "auto_" + Ids.of(SpecCodec.encode(rollup.spec())).substring(0, 10);
   }
@@ -196,7 +205,7 @@ public final class Inventory {
     return Optional.of(key);
   }
 
-  /** The advisor's rollups whose view is served but no longer takes them. */
+  /** Returns the advisor's rollups whose view is served but no longer takes them. */
   public synchronized List<MaterializationRow> obsolete() {
     return unregistered().stream().filter(row -> views.find(row.key().view()).isPresent()).toList();
   }
@@ -239,7 +248,10 @@ public final class Inventory {
     }
   }
 
-  /** Reads the clock, so it also stops a leader that was frozen past its lease. */
+  /**
+   * Fails unless this server leads. It reads the clock, so it also stops a leader that was frozen
+   * past its lease.
+   */
   public void requireLead() {
     if (!leads() || !tables.areManagedHere()) {
       throw Lease.lost();
@@ -256,9 +268,13 @@ public final class Inventory {
     }
   }
 
-  /** Rows without a table become unbuilt; tables without a row go. False if the engine failed. */
+  /**
+   * Marks rows without a table as unbuilt, and releases tables without a row. Returns false if the
+   * engine failed.
+   */
   private boolean reconcile() {
-    // Listed first, since a table published later could be missing from the engine's list.
+    // These are listed first, since a table published later could be missing from the engine's
+    // list.
     List<String> published = publishedTables();
     Set<String> existing;
     try {
@@ -336,7 +352,8 @@ public final class Inventory {
             .add(new Materialization(row, requireNonNull(rollups.get(row.key()))));
       }
     }
-    // A view keeps its very list until its own entries change, since cache validators go by that.
+    // A view keeps the same list object until its own entries change, since cache validators
+    // compare it by identity.
     next.replaceAll(
         (view, list) -> list.equals(byView.get(view)) ? byView.get(view) : List.copyOf(list));
     byView = next;

@@ -23,7 +23,7 @@ public record Materialization(MaterializationRow row, Rollup rollup) {
     return rollup.view();
   }
 
-  /** Null until it is built. */
+  /** Returns null until it is built. */
   public @Nullable Generation generation() {
     return row.generation();
   }

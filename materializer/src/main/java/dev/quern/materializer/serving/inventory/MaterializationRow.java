@@ -7,7 +7,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What outlives a restart of a materialization.
+ * The part of a materialization that is stored, and so outlives a restart.
  *
  * @param revision new with every change, for compare-and-set
  * @param dormantSince when its view went missing or stopped fitting it, if it has
@@ -27,12 +27,12 @@ public record MaterializationRow(
     return new MaterializationRow(key, Ids.random(), origin, spec, fingerprint, now, null, null);
   }
 
-  /** Zero until it is built. */
+  /** Returns its size, which is zero until it is built. */
   public TableSize size() {
     return generation == null ? new TableSize(0, 0) : generation.size();
   }
 
-  /** Its rows, and the bytes of all the tables that it keeps. */
+  /** Returns its rows, and the bytes of all the tables that it keeps. */
   public TableSize footprint() {
     long auxiliaryTables =
         generation == null

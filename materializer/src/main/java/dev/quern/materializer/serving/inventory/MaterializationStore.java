@@ -55,12 +55,15 @@ public final class MaterializationStore {
     this.fence = fence;
   }
 
-  /** A store whose every change is undone unless {@code check} passes, last in its transaction. */
+  /**
+   * Returns a store whose every change is undone unless {@code check} passes, last in its
+   * transaction.
+   */
   public MaterializationStore fenced(Consumer<Handle> check) {
     return new MaterializationStore(state, check);
   }
 
-  /** All the rows, of which only those that differ from {@code known} are read in full. */
+  /** Returns all the rows, reading in full only those that differ from {@code known}. */
   public Map<MaterializationKey, MaterializationRow> since(
       Map<MaterializationKey, MaterializationRow> known) {
     return state.transaction(

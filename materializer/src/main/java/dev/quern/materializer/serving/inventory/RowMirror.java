@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The materializations' rows in memory, each holding its tables. A leader's changes reach the state
- * database first. A follower's stay here, until the leader changes the same row. Used by one thread
- * at a time.
+ * database first. A follower's stay here, until the leader changes the same row. It is not
+ * thread-safe.
  */
 final class RowMirror {
   private final StoredTables tables;
   private final Map<MaterializationKey, MaterializationRow> rows = new LinkedHashMap<>();
   private volatile Map<MaterializationKey, MaterializationRow> lastRead = Map.of();
 
-  /** Null while it follows. */
+  /** This is null while the server follows. */
   private volatile @Nullable MaterializationStore store;
 
   RowMirror(StoredTables tables) {
@@ -46,7 +46,7 @@ final class RowMirror {
     }
   }
 
-  /** What the next read is to be compared with. Any thread may ask. */
+  /** Returns the rows that the next read is compared with. Any thread may call this. */
   Map<MaterializationKey, MaterializationRow> lastRead() {
     return lastRead;
   }
@@ -111,7 +111,10 @@ final class RowMirror {
     forget(key);
   }
 
-  /** After an outage nobody knows whether the change was made, so the rows must be read again. */
+  /**
+   * Stores a change. After an outage nobody knows whether it was made, so the server steps down and
+   * reads the rows again.
+   */
   private void write(Consumer<MaterializationStore> change) {
     try {
       Optional.ofNullable(store).ifPresent(change);

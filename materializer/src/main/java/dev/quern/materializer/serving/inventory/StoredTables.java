@@ -26,14 +26,14 @@ public final class StoredTables {
   private final Map<String, Integer> holds = new ConcurrentHashMap<>();
   private final Map<String, Long> unheldSince = new ConcurrentHashMap<>();
 
-  /** The id is asked for only when a table is first made or looked for. */
+  /** The project's id is asked for only when a table is first made or looked for. */
   public StoredTables(Warehouse warehouse, Supplier<String> projectId, DropPolicy rule) {
     this.warehouse = warehouse;
     this.rule = rule;
     this.prefix = Suppliers.memoize(() -> "q" + projectId.get() + "_");
   }
 
-  /** The name for a table yet to be made, held once by the caller. */
+  /** Returns the name for a table yet to be made, held once by the caller. */
   public String reserve() {
     String table = prefix.get() + Ids.random();
     holds.put(table, 1);
@@ -52,7 +52,9 @@ public final class StoredTables {
     }
   }
 
-  /** Whether this is, at this very moment, the server that changes and drops them. */
+  /**
+   * Tells whether this server is, at this very moment, the one that changes and drops the tables.
+   */
   boolean areManagedHere() {
     return rule.allowed().getAsBoolean();
   }
@@ -65,7 +67,7 @@ public final class StoredTables {
     return warehouse.qualify(table);
   }
 
-  /** The tables that the engine has now. */
+  /** Returns the tables that the engine has now. */
   Set<String> existing() {
     try (Session session = warehouse.open(UPKEEP)) {
       return session.storedTables();
@@ -73,15 +75,17 @@ public final class StoredTables {
   }
 
   /**
-   * Kept apart from {@link #release}, so that no query waits for a drop.
+   * Drops the tables that nobody holds. This is kept apart from {@link #release}, so that no query
+   * waits for a drop.
    *
    * @return false if the engine failed, which leaves the rest for the next call
    */
   public synchronized boolean dropUnheld() {
     for (var entry : List.copyOf(unheldSince.entrySet())) {
       String table = entry.getKey();
-      // Asked for each table: the one who leads next finds the rest by itself.
-      // A copied state names tables of the project that it was copied from.
+      // The lead is checked for each table, and the next leader finds the rest by itself. The
+      // prefix is checked because a copied state names tables of the project that it was copied
+      // from.
       if (holds.containsKey(table) || !areManagedHere() || !table.startsWith(prefix.get())) {
         unheldSince.remove(table, entry.getValue());
       } else if (System.nanoTime() - entry.getValue() >= rule.grace().toNanos()) {

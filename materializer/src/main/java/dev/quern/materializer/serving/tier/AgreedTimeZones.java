@@ -26,9 +26,9 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * The time zones whose rules the warehouse and the embedded engine agree on. Each has its own
- * edition of the zone database, and governments keep changing theirs. Any thread asks; one
- * compares.
+ * Tracks the time zones whose rules the warehouse and the embedded engine agree on. Each has its
+ * own edition of the zone database, and governments keep changing theirs. Any thread may ask, but
+ * only one may compare.
  */
 final class AgreedTimeZones {
   /** The warehouse may be upgraded while Quern runs. */
@@ -50,7 +50,10 @@ final class AgreedTimeZones {
     this.clock = clock;
   }
 
-  /** False for a named zone until it has been compared, which asking brings about. */
+  /**
+   * Tells whether the engines agree on a zone. For a named zone it returns false until the zone has
+   * been compared, which this call requests.
+   */
   boolean include(String zone) {
     if (ZoneId.of(zone).getRules().isFixedOffset()) {
       return true;

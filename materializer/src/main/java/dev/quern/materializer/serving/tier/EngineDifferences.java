@@ -15,12 +15,14 @@ import dev.quern.warehouse.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where the embedded engine would run a statement, but answer otherwise than the warehouse. */
+/**
+ * Knows where the embedded engine would run a statement but give another answer than the warehouse.
+ */
 record EngineDifferences(Connector warehouse, AgreedTimeZones zones) {
-  /** Each engine has its own capitals, and its own idea of a result that is no finite number. */
+  /** Engines differ in how they change case, and in results that are not finite numbers. */
   private static final List<String> FUNCTIONS = List.of("upper", "initcap", "power(", "exp(");
 
-  /** Whether one step of a statement could give other rows on a copy. */
+  /** Tells whether one step of a statement could give other rows on a copy. */
   boolean touches(Relation step) {
     return !warehouse.isEmbedded()
         && Relations.expressions(step).stream()
@@ -30,7 +32,7 @@ record EngineDifferences(Connector warehouse, AgreedTimeZones zones) {
   private boolean diverges(Call call) {
     if (call.operator() instanceof Operator.Portable function) {
       String signature = function.signature();
-      // Each engine has its own matcher.
+      // Each engine has its own dialect of regular expressions.
       return signature.contains(", regex")
           || FUNCTIONS.stream().anyMatch(signature::startsWith)
           || (signature.startsWith("lower") && !warehouse.supports(Capability.PORTABLE_LOWER_CASE));
@@ -47,7 +49,7 @@ record EngineDifferences(Connector warehouse, AgreedTimeZones zones) {
   }
 
   /**
-   * The same rows, which fail at a value that must not be copied. The local engine takes NaN for
+   * Wraps rows so that they fail at a value that must not be copied. The local engine takes NaN for
    * the greatest number, which not every warehouse does, and infinities add up to it.
    */
   Rows screen(Rows rows) {

@@ -37,7 +37,10 @@ public final class LocalStatement {
     this.types = types;
   }
 
-  /** {@code copies} has the name of each stored table's copy. Empty if it is not portable. */
+  /**
+   * Writes the statement for the copies, or returns nothing if it is not portable. {@code copies}
+   * names each stored table's copy.
+   */
   static Optional<LocalStatement> of(
       Relation statement,
       Map<String, String> copies,
@@ -63,7 +66,10 @@ public final class LocalStatement {
     return sql;
   }
 
-  /** Empty if the warehouse should answer after all, as when a copy has just been dropped. */
+  /**
+   * Runs the statement. It returns nothing if the warehouse should answer after all, as when a copy
+   * has just been dropped.
+   */
   public Optional<Rows> run() {
     try (LocalEngine.Query query = engine.newQuery()) {
       running = query;

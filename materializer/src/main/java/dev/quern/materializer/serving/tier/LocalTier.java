@@ -74,7 +74,7 @@ public final class LocalTier implements AutoCloseable {
   private final Map<String, Long> copies = new ConcurrentHashMap<>();
   private final Map<String, Instant> backOffUntil = new ConcurrentHashMap<>();
 
-  /** What a table's copy took, even if it then did not fit. */
+  /** This holds the bytes that each table's copy took, even if it then did not fit. */
   @GuardedBy("this")
   private final Map<String, Long> measured = new HashMap<>();
 
@@ -109,7 +109,9 @@ public final class LocalTier implements AutoCloseable {
     }
   }
 
-  /** The statement over copies, if it reads just these stored tables, and they all have one. */
+  /**
+   * Returns the statement over copies, if it reads just these stored tables, and they all have one.
+   */
   public Optional<LocalStatement> statement(
       Relation statement, Collection<String> storedTables, Instant now) {
     LocalEngine open = engine;
@@ -167,7 +169,9 @@ public final class LocalTier implements AutoCloseable {
     }
   }
 
-  /** The most reads for each byte first, for as long as they fit. */
+  /**
+   * Returns the tables to copy: those with the most reads per byte first, for as long as they fit.
+   */
   @GuardedBy("this")
   private List<Wanted> wanted() {
     backOffUntil.values().removeIf(clock.instant()::isAfter);

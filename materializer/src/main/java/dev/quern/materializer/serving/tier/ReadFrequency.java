@@ -9,11 +9,16 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
-/** How much each materialization has been read lately. Any thread counts; one reads. */
+/**
+ * Tracks how much each materialization has been read lately. Any thread may count, but only one may
+ * read.
+ */
 final class ReadFrequency {
   private static final Duration HALF_LIFE = Duration.ofHours(1);
 
-  /** Two reads in quick succession reach it; a dashboard keeps it through a night. */
+  /**
+   * Two reads in quick succession reach this count, and a dashboard stays above it through a night.
+   */
   private static final double HOT = 1.5;
 
   private static final double COLD = 0.01;
@@ -33,7 +38,7 @@ final class ReadFrequency {
     (reads != null ? reads : fresh.computeIfAbsent(key, any -> new LongAdder())).increment();
   }
 
-  /** The fading count of reads, for all that have not gone cold. */
+  /** Returns the decayed count of reads of each materialization that has not gone cold. */
   Map<MaterializationKey, Double> now() {
     Instant now = clock.instant();
     double kept =

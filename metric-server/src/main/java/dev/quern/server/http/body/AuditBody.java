@@ -14,7 +14,7 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A page of the audit trail.
+ * A page of the audit log.
  *
  * @param dropped how many entries of each kind could not be written, for all time
  */

@@ -20,7 +20,9 @@ public record LogReviewBody(
     List<AdviceBody> recommended,
     List<UnmatchedBody> unmatched,
     @Nullable Long seeded) {
-  /** It has a {@code rollup} that would serve it, or a {@code reason} why not. */
+  /**
+   * A shape, with either a {@code rollup} that would serve it or a {@code reason} why none would.
+   */
   public record ShapeBody(
       String view,
       List<String> dimensions,

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Durations as the API gives them: milliseconds, to the microsecond. */
+/** Writes durations as the API gives them: in milliseconds, to the microsecond. */
 final class Millis {
   private Millis() {}
 

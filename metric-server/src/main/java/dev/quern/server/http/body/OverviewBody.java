@@ -98,7 +98,7 @@ public record OverviewBody(
     return latencies;
   }
 
-  /** By nearest rank, so it is a time that some query took. */
+  /** Returns the percentile by nearest rank, so that it is a time that some query took. */
   private static BigDecimal percentile(List<Duration> sorted, int percent) {
     return Millis.of(sorted.get((sorted.size() * percent + 99) / 100 - 1));
   }

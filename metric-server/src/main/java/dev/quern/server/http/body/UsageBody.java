@@ -7,7 +7,7 @@ import dev.quern.warehouse.Work.Purpose;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** Queries, costs and savings over the last 30 days, dearest first. */
+/** Queries, costs and savings over the last 30 days, the most expensive first. */
 public record UsageBody(
     List<Use> views, List<Use> measures, List<Use> materializations, EngineCost housekeeping) {
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Csv {
   private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[=+\\-@＝＋－＠]");
 
-  /** Semicolons and tabs too, since spreadsheets in some regions split on them. */
+  /** Semicolons and tabs are quoted too, since spreadsheets in some regions split on them. */
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]|^\\s|\\s$|^$");
 
   private Csv() {}
@@ -38,7 +38,7 @@ public final class Csv {
     text.flush();
   }
 
-  /** One row, with its line ending. */
+  /** Returns one row, with its line ending. */
   public static String line(@Nullable Object[] row) {
     StringJoiner line = new StringJoiner(",", "", "\r\n");
     for (Object value : row) {

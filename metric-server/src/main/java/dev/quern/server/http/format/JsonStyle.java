@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import io.quarkus.jackson.ObjectMapperCustomizer;
 import jakarta.inject.Singleton;
 
-/** How answers are written: snake_case names, lower-case choices, decimals digit for digit. */
+/** Sets how answers are written: snake_case names, lower-case choices, decimals digit for digit. */
 @Singleton
 final class JsonStyle implements ObjectMapperCustomizer {
   @Override

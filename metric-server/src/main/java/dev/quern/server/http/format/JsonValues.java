@@ -56,7 +56,7 @@ public final class JsonValues {
         ErrorCode.INVALID_REQUEST, "'" + field + "' must be text, a number, true, false or null");
   }
 
-  /** A decimal if it fits one, else a double if that loses no digit. */
+  /** Returns a decimal if the value fits one, or else a double if that loses no digit. */
   private static Number number(BigDecimal value, String field) {
     long wholeDigits = Math.max(0, (long) value.precision() - value.scale());
     int places = Math.max(0, value.scale());

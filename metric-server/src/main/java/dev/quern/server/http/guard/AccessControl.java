@@ -6,7 +6,7 @@ import dev.quern.server.config.AuthConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the HTTP server lets requests in.
+ * Holds what the HTTP server needs to decide whom to let in.
  *
  * @param auth null if nobody signs in
  * @param isLoopback whether only this machine can connect

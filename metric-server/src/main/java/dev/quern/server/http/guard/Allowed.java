@@ -5,13 +5,13 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Who may call a route besides an admin. A route without it is for admins alone. */
+/** Says who may call a route besides an admin. A route without it is for admins alone. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})
 public @interface Allowed {
-  /** Whoever has signed in. Such a route must show only what that viewer may see. */
+  /** Allows whoever has signed in. Such a route must show only what that viewer may see. */
   String VIEWERS = "*";
 
-  /** A role, or {@link #VIEWERS}. */
+  /** Names a role, or {@link #VIEWERS}. */
   String value();
 }

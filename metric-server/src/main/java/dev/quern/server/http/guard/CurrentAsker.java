@@ -14,13 +14,13 @@ public final class CurrentAsker {
     this.request = request;
   }
 
-  /** May wait for the entitlement table. */
+  /** Returns who is asking. It may wait for the entitlement table. */
   public Asker get() {
     RequestIdentity identity = RequestIdentity.of(request.getCurrent());
     return identity.rights().asker(identity.credential(), identity.viewer());
   }
 
-  /** Where a statement comes from. From here on it is the query service's to audit. */
+  /** Returns where a statement comes from, and leaves its auditing to the query service. */
   public Peer handOverStatement() {
     RequestAudit.leaveToQueryService(request.getCurrent());
     return RequestAudit.peer(request.getCurrent());

@@ -55,7 +55,10 @@ public final class LeaderRelay {
     this.config = config;
   }
 
-  /** After {@link RouteGuard}, and before {@link RequestAudit}: the leader audits what it does. */
+  /**
+   * Relays a request if another server leads. It runs after {@link RouteGuard} and before {@link
+   * RequestAudit}, since the leader audits what it does.
+   */
   @ServerRequestFilter(priority = Priorities.USER + 1)
   public Optional<Response> relay(ResourceInfo route, ContainerRequestContext call)
       throws IOException, InterruptedException {
@@ -69,7 +72,7 @@ public final class LeaderRelay {
       replica.catchUp();
       return Optional.empty();
     }
-    // One byte too many, for whoever reads it to refuse.
+    // This reads one byte past the limit, so that the body's reader can refuse it.
     byte[] body = call.getEntityStream().readNBytes(config.limits().http().bodyBytes() + 1);
     call.setEntityStream(new ByteArrayInputStream(body));
     // A leader that has died is replaced within one lease.
@@ -98,7 +101,7 @@ public final class LeaderRelay {
     return Optional.empty();
   }
 
-  /** Empty if the request never got there. */
+  /** Sends the request to the leader. It returns nothing if the request never got there. */
   private Optional<Response> ask(String leader, ContainerRequestContext call, byte[] body)
       throws InterruptedException {
     history.flush();

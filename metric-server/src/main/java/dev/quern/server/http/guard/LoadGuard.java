@@ -24,7 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Refuses requests on one connection too many, and all of them once the server drains. Health
+ * Refuses requests on connections beyond the limit, and all requests once the server drains. Health
  * checks and metrics always pass.
  */
 @Singleton
@@ -49,12 +49,15 @@ public final class LoadGuard {
         .register(meters);
   }
 
-  /** Is cancelled if the client goes away, so that its query gives up its place. */
+  /**
+   * Returns the cancellation that fires if the client goes away, so that its query gives up its
+   * slot.
+   */
   public static Cancellation cancellationOf(RoutingContext request) {
     return requireNonNull(request.get(CANCELLATION));
   }
 
-  /** Completes when the response has been written, or its client has gone. */
+  /** Returns a future that completes when the response has been written, or its client has gone. */
   static CompletableFuture<Void> endOf(RoutingContext request) {
     return requireNonNull(request.get(END));
   }
@@ -76,7 +79,8 @@ public final class LoadGuard {
       request.next();
       return;
     }
-    // Counted before the flag is read, so that a drain either waits for it or has it refused.
+    // The request is counted before the flag is read, so that a drain either waits for it or has it
+    // refused.
     follow(request);
     if (isDraining) {
       refuse(request, ErrorCode.SHUTTING_DOWN, "the server is shutting down");

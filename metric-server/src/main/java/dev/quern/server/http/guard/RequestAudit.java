@@ -44,8 +44,8 @@ public final class RequestAudit {
   }
 
   /**
-   * After {@link RouteGuard}. An action goes on if its client hangs up, but no response is filtered
-   * then.
+   * Audits an action as it begins, after {@link RouteGuard}. Its end would be too late: an action
+   * goes on if its client hangs up, but no response filter runs then.
    */
   @ServerRequestFilter(priority = Priorities.USER + 2)
   public void began(
@@ -91,7 +91,10 @@ public final class RequestAudit {
     audit.record(error == null ? event : event.failedWith(error.code(), error.message()));
   }
 
-  /** So that a new route is audited unless it is known to change nothing. */
+  /**
+   * Treats every route as an action unless it is known to change nothing, so that a new route is
+   * audited.
+   */
   private static boolean isAction(SimpleResourceInfo route, ContainerRequestContext call) {
     Allowed allowed = route.getResourceClass().getAnnotation(Allowed.class);
     boolean isForViewers = allowed != null && allowed.value().equals(Allowed.VIEWERS);

@@ -23,7 +23,7 @@ final class RequestRejector {
     this.json = json;
   }
 
-  /** For a client that has not signed in, though it may have tried to under a name. */
+  /** Rejects a client that has not signed in, though it may have tried to under a name. */
   void turnAway(RoutingContext request, @Nullable String name, Throwable failure) {
     if (failure instanceof QuernException why) {
       audit.turnedAway(name, RequestAudit.peer(request), why.code(), why.getMessage());

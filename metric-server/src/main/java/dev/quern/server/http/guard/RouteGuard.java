@@ -5,7 +5,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.container.ResourceInfo;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 
-/** Holds each resource method to its {@link Allowed}, before the body is read. */
+/** Enforces each resource method's {@link Allowed}, before the body is read. */
 public final class RouteGuard {
   @ServerRequestFilter
   public void check(ResourceInfo route, RoutingContext request) {

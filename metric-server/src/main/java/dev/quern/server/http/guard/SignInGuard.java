@@ -29,7 +29,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out who sent each request. It waits on no thread. */
+/** Finds out who sent each request. It blocks no thread. */
 @Singleton
 final class SignInGuard {
   private static final int AFTER_THE_ORIGIN_GUARD = 999;

@@ -23,14 +23,14 @@ public final class UnreadAnswers {
     this.stallLimit = config.limits().wire().stall();
   }
 
-  /** It is closed when the response ends, in whatever way. */
+  /** Returns a claim that is closed when the response ends, in whatever way. */
   public HeapShare.Claim claimFor(RoutingContext call) {
     HeapShare.Claim claim = answers.claim();
     var unused = LoadGuard.endOf(call).thenRun(claim::close);
     return claim;
   }
 
-  /** Called when the answer is whole, and about to be sent. */
+  /** Starts watching the client. It is called when the answer is complete and about to be sent. */
   public void watch(RoutingContext call, HeapShare.Claim claim) {
     watch(call, claim, 0, Duration.ZERO);
   }

@@ -1,4 +1,7 @@
-/** Keeps other machines and other web origins out. */
+/**
+ * The filters that every request passes: load, origin, sign-in, roles, relaying to the leader, and
+ * audit.
+ */
 @NullMarked
 package dev.quern.server.http.guard;
 

@@ -55,7 +55,7 @@ enum FilterOperator {
         ErrorCode.INVALID_REQUEST, "'" + place + ".op' must be one of " + known);
   }
 
-  /** The SQL that follows the field. */
+  /** Returns the SQL that follows the field. */
   String applyTo(List<String> placeholders, String place) {
     int count = placeholders.size();
     boolean fits =
