@@ -17,7 +17,8 @@ public enum Capability {
   NAN_IS_GREATEST,
 
   /**
-   * Its {@code lower} agrees with the local tier's. Otherwise queries that call it stay with it.
+   * Its {@code lower} agrees with the local tier's. Otherwise queries that call it run on the
+   * engine itself.
    */
   PORTABLE_LOWER_CASE
 }

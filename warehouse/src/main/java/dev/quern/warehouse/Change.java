@@ -3,11 +3,11 @@ package dev.quern.warehouse;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How a source table differs from an earlier checkpoint, as exactly as its feed can tell. */
+/** Says how a table differs from an earlier checkpoint, as exactly as its feed can tell. */
 public sealed interface Change {
   /**
-   * Some rows, as a FROM item like {@link Snapshot#relation()}. Of a table that is stored in parts,
-   * it is like {@link Snapshot#relationByPart()}.
+   * Some rows, as a FROM item like {@link Snapshot#relation()}. For a table that is stored in
+   * parts, it is like {@link Snapshot#relationByPart()}.
    *
    * @param rows exact if it is zero, and otherwise possibly an estimate
    */
@@ -31,12 +31,12 @@ public sealed interface Change {
   record Edited(Slice added, Slice removed, @Nullable String before, String description)
       implements Change {}
 
-  /** Whole parts are gone, whose rows can no longer be read, and others may have come. */
+  /** Whole parts were removed, and their rows can no longer be read. Others may have been added. */
   record Replaced(Slice added, Set<Long> lostParts, String description) implements Change {}
 
   /** The source keeps no record of its changes; {@code reason} says how to get one. */
   record Untracked(String reason) implements Change {}
 
-  /** The record of changes is broken off; {@code reason} says by what. */
+  /** The record of changes has a gap, and {@code reason} says what caused it. */
   record Unknown(String reason) implements Change {}
 }

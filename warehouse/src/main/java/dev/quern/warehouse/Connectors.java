@@ -16,7 +16,7 @@ public final class Connectors {
 
   private Connectors() {}
 
-  /** Returns them in order of name. */
+  /** Returns all connectors in order of name. */
   public static List<Connector> all() {
     return ALL;
   }

@@ -4,8 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What some work took of the engine. Only Trino reports CPU time and bytes; elsewhere they are
- * zero.
+ * What some work cost the engine. CPU time and bytes are zero unless the engine reports them.
  *
  * @param time how long Quern waited for the engine
  */
@@ -25,12 +24,12 @@ public record Cost(Duration time, Duration cpu, long bytesScanned) {
         time.minus(other.time), cpu.minus(other.cpu), bytesScanned - other.bytesScanned);
   }
 
-  /** One of so many equal shares. */
+  /** Returns one of so many equal shares. */
   public Cost sharedBy(int shares) {
     return new Cost(share(time, shares), share(cpu, shares), bytesScanned / shares);
   }
 
-  /** {@link Duration#dividedBy} goes through BigDecimal, which is too slow for every query. */
+  /** Avoids {@link Duration#dividedBy}, whose BigDecimal is too slow for every query. */
   public static Duration share(Duration whole, int shares) {
     return shares == 1 ? whole : Duration.ofNanos(TimeUnit.NANOSECONDS.convert(whole) / shares);
   }

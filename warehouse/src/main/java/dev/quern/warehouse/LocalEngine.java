@@ -10,7 +10,7 @@ public interface LocalEngine extends AutoCloseable {
   String qualify(String table);
 
   /**
-   * Makes a table, and reads it back to be sure of it. One thread at a time loads and drops.
+   * Creates a table, and reads it back to verify it. Only one thread at a time may load and drop.
    *
    * @return the memory that the table takes
    */
@@ -26,7 +26,7 @@ public interface LocalEngine extends AutoCloseable {
 
   /** One statement, which any thread may cancel. */
   interface Query extends AutoCloseable {
-    /** The engine has the whole result by the time that this returns. */
+    /** Runs the query. The engine has computed the whole result by the time that this returns. */
     Rows run(String sql, List<DataType> types);
 
     void cancel();

@@ -13,9 +13,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /**
- * A name under which a project publishes rows. On a server it is a view of a table that holds
- * nothing else, so no materialization that comes or goes can break it. Its comment says who made
- * it.
+ * A name under which a project publishes rows. On a server it is a view of a dedicated table, so
+ * that no change to the materializations can break it. The view's comment says who created it.
  *
  * <p>A former leader may wake up at any point of a change. So a change first takes a lock, or notes
  * what it will replace, and only then calls {@code requireLead}.
@@ -26,12 +25,12 @@ import java.util.stream.IntStream;
 public record PublishTarget(TableName name, String owner, Runnable requireLead) {
   private static final String MARK = "Published by Quern from ";
 
-  /** The table behind the view, which stays the same for as long as the columns do. */
+  /** Returns the table behind the view, which stays the same for as long as the columns do. */
   public String table(List<Column> columns) {
     return prefix() + digest(columns.toString());
   }
 
-  /** Whether a table of Quern's own has been behind the view. */
+  /** Whether one of Quern's own tables is, or has been, behind the view. */
   public boolean owns(String storedTable) {
     return storedTable.startsWith(prefix());
   }
@@ -40,7 +39,7 @@ public record PublishTarget(TableName name, String owner, Runnable requireLead) 
     return MARK + table(columns);
   }
 
-  /** Is stored with the rows, in the same commit, and says which they are. */
+  /** Returns a text that identifies the published rows. It is committed together with them. */
   public static String stamp(List<Column> columns, String query) {
     return "Rows " + digest(columns + query);
   }
@@ -62,7 +61,7 @@ public record PublishTarget(TableName name, String owner, Runnable requireLead) 
     }
   }
 
-  /** A query that names the columns {@code c0}, {@code c1} and so on of a FROM item. */
+  /** Returns a query that names the columns {@code c0}, {@code c1} and so on of a FROM item. */
   public static String select(List<Column> columns, String fromItem) {
     return IntStream.range(0, columns.size())
         .mapToObj(i -> "c" + i + " AS \"" + columns.get(i).name().replace("\"", "\"\"") + '"')

@@ -19,7 +19,7 @@ public interface Rows extends AutoCloseable {
     };
   }
 
-  /** The next row, or null after the last. */
+  /** Returns the next row, or null after the last. */
   @Nullable Object @Nullable [] next();
 
   @Override

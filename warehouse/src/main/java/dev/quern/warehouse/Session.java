@@ -14,15 +14,15 @@ import java.util.Set;
  */
 public interface Session extends AutoCloseable {
   /**
-   * Names the only columns that will be read of some tables' {@link #changes}, here and in later
-   * sessions. A feed need keep no others, and may give them as NULL. Call it before any pin.
+   * Names the only columns that will be read from some tables' {@link #changes}, here and in later
+   * sessions. A feed may return all others as NULL. Call it before any pin.
    */
   default void requestChangeColumns(Map<TableName, Set<String>> columns) {}
 
-  /** A source table, with every change that was committed before the session's first call. */
+  /** Pins a source table with every change that was committed before the session's first call. */
   Snapshot pin(TableName table);
 
-  /** Like {@link #pin}, but may leave the snapshot unversioned where a version costs a scan. */
+  /** Pins a table, but may leave the snapshot unversioned where a version costs a scan. */
   default Snapshot glance(TableName table) {
     return pin(table);
   }
@@ -34,7 +34,8 @@ public interface Session extends AutoCloseable {
   void confirm(Collection<Snapshot> snapshots);
 
   /**
-   * What has happened to a table from an earlier checkpoint to a snapshot that this session pinned.
+   * Returns what has happened to a table between an earlier checkpoint and a snapshot that this
+   * session pinned.
    */
   Change changes(Snapshot now, String checkpoint);
 
@@ -48,7 +49,8 @@ public interface Session extends AutoCloseable {
   TableSize createTable(String storedTable, String sql);
 
   /**
-   * Makes the tables that it has created durable and visible to others. Nothing is read after it.
+   * Makes the tables that the session has created durable and visible to others. Nothing is read
+   * after it.
    */
   void commit();
 
@@ -61,16 +63,16 @@ public interface Session extends AutoCloseable {
    */
   void publish(PublishTarget target, List<Column> columns, String sql);
 
-  /** Whether a target is there, and the last to {@link #publish} to it gave just these. */
+  /** Whether a target exists, and was last published with exactly these columns and this query. */
   boolean isPublished(PublishTarget target, List<Column> columns, String sql);
 
   /** Removes what was published at a target, and nothing else. */
   void unpublish(PublishTarget target);
 
-  /** The names of this project's own tables. */
+  /** Returns the names of this project's own tables. */
   Set<String> storedTables();
 
-  /** What is known of its cost so far. An engine reports no time; a meter around it adds that. */
+  /** Returns the cost that the engine has reported so far. The caller adds the waiting time. */
   default Cost cost() {
     return Cost.NONE;
   }

@@ -14,7 +14,7 @@ public interface Warehouse extends Catalog, AutoCloseable {
   /** Opens a session for one query or refresh. Cheap enough to call on every request. */
   Session open(Work work);
 
-  /** The SQL name of one of Quern's own tables, qualified and quoted. */
+  /** Returns the SQL name of one of Quern's own tables, qualified and quoted. */
   String qualify(String storedTable);
 
   @Override

@@ -23,12 +23,10 @@ public record WarehouseConfig(
   public static final WarehouseConfig EMBEDDED =
       new WarehouseConfig(Connectors.embedded(), "quern", null, null, Map.of());
 
-  /** Opens the warehouse as {@link Connector#open} does. */
   public Warehouse open(Path projectDir, long localTierBytes) {
     return connector.open(this, projectDir, localTierBytes);
   }
 
-  /** Opens the warehouse as {@link Connector#inspect} does. */
   public Warehouse inspect(Path projectDir) {
     return connector.inspect(this, projectDir);
   }

@@ -116,7 +116,7 @@ public final class WarehouseReader {
     return login(owner, NOBODY);
   }
 
-  /** What is left out comes from {@code base}, but one user's password never goes to another. */
+  /** Fills gaps from {@code base}, but never gives one user's password to another. */
   private static Login login(YamlMapping login, Login base) {
     Optional<String> user = login.text("user").filter(name -> !name.isEmpty());
     boolean sameUser = user.map(name -> name.equals(base.user())).orElse(true);
@@ -133,7 +133,7 @@ public final class WarehouseReader {
         Map.copyOf(properties));
   }
 
-  /** Spaces may be part of a secret. A final line end comes from the file that held it. */
+  /** Keeps a secret's spaces, but drops a final line end, which comes from the file it was in. */
   private static Optional<String> verbatim(YamlValue value) {
     return value.secret(text -> text.replaceFirst("\\R\\z", ""));
   }

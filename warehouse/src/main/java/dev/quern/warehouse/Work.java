@@ -1,9 +1,9 @@
 package dev.quern.warehouse;
 
 /**
- * On whose behalf, and why, the engine is asked to do something.
+ * Says on whose behalf, and why, the engine is asked to do something.
  *
- * @param materialization the one that it is done for; empty if there is none
+ * @param materialization the materialization that the work is for; empty if there is none
  */
 public record Work(Purpose purpose, String view, String user, String materialization) {
   public Work(Purpose purpose, String view, String user) {
@@ -26,7 +26,7 @@ public record Work(Purpose purpose, String view, String user, String materializa
     ESTIMATE,
     AUDIT;
 
-    /** Whether it is done under the login of queries. */
+    /** Whether the work runs under the query login, and not the background login. */
     public boolean isForQueries() {
       return this == QUERY || this == FRESHNESS;
     }

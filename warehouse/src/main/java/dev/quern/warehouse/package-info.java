@@ -1,4 +1,4 @@
-/** What Quern needs of an engine. */
+/** Defines what Quern needs of an engine. Start at {@link dev.quern.warehouse.Connector}. */
 @NullMarked
 package dev.quern.warehouse;
 

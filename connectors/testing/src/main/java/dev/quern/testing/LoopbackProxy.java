@@ -25,7 +25,7 @@ public final class LoopbackProxy implements AutoCloseable {
     return listener.getLocalPort();
   }
 
-  /** Keeps the port, so that nothing else can take it during the outage. */
+  /** Cuts all connections but keeps the port, so that nothing else can take it meanwhile. */
   public void goDown() throws IOException {
     down = true;
     for (Socket socket : sockets) {

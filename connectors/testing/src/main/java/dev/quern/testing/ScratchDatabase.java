@@ -31,13 +31,13 @@ public final class ScratchDatabase implements AutoCloseable {
     this.url = server + (engine == Engine.TRINO ? "/" : "?currentSchema=") + schema;
   }
 
-  /** Skips the calling test if no such server is named. */
+  /** Creates a scratch database, or skips the calling test if no such server is named. */
   public static ScratchDatabase on(Engine engine) {
     assumeTrue(!server(engine).isEmpty(), "QUERN_TEST_" + engine + " is not set");
     return require(engine);
   }
 
-  /** For what holds for a whole database, such as a publication or an extension. */
+  /** Creates a whole database, for tests of a publication, an extension or the like. */
   public static ScratchDatabase inOwnPostgresDatabase() {
     ScratchDatabase host = on(Engine.POSTGRES);
     host.execute("CREATE DATABASE " + host.schema);
@@ -53,7 +53,7 @@ public final class ScratchDatabase implements AutoCloseable {
     return database;
   }
 
-  /** For use outside a test. */
+  /** Creates a scratch database outside a test, and fails if no such server is named. */
   public static ScratchDatabase require(Engine engine) {
     String server = server(engine);
     if (server.isEmpty()) {
@@ -64,7 +64,7 @@ public final class ScratchDatabase implements AutoCloseable {
     return database;
   }
 
-  /** The schema of the sources, in which a name of one part is looked up. */
+  /** Returns the schema of the sources, in which a name of one part is looked up. */
   public String schema() {
     return schema;
   }
@@ -74,7 +74,7 @@ public final class ScratchDatabase implements AutoCloseable {
         engine.connector(), schema + "_quern", ConnectionConfig.of(url, USER), null, Map.of());
   }
 
-  /** The same as {@link #config()}, as a line of {@code quern.yaml}. */
+  /** Returns {@link #config()} as a line of {@code quern.yaml}. */
   public String yaml() {
     return "warehouse: {type: %s, url: '%s', user: %s, schema: %s}\n"
         .formatted(engine.name().toLowerCase(Locale.ROOT), url, USER, config().schema());

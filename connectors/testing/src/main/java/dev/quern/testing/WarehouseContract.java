@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What every engine must do. */
+/** Tests what every engine must do. */
 public abstract class WarehouseContract {
   protected static final Work WORK = Work.background(Work.Purpose.REFRESH, "sales");
 
@@ -47,20 +47,20 @@ public abstract class WarehouseContract {
   /** Leaves the table with just these rows. */
   protected abstract void replace(TableName table, long... values) throws Exception;
 
-  /** A FROM item whose bigint column {@code n} has 0 to {@code count - 1}, in any order. */
+  /** Returns a FROM item whose bigint column {@code n} has 0 to {@code count - 1}, in any order. */
   protected abstract String series(long count);
 
-  /** The schema that holds the sources. */
+  /** Returns the schema that holds the sources. */
   protected String schema() {
     return "shop";
   }
 
-  /** A table name that is as hard to quote as the engine allows. */
+  /** Returns a table name that is as hard to quote as the engine allows. */
   protected String oddName() {
     return "odd \"name\"";
   }
 
-  /** The engine's type for an instant to the microsecond. */
+  /** Returns the engine's type for an instant to the microsecond. */
   protected String instantType() {
     return "TIMESTAMP WITH TIME ZONE";
   }

@@ -5,12 +5,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to reach an engine over JDBC.
+ * Says how to reach an engine over JDBC.
  *
- * @param background for refreshes and estimates; the same as {@code queries} unless set apart
- * @param maxConnections of each of the two logins
+ * @param background the login for refreshes and estimates; the same as {@code queries} unless
+ *     configured
+ * @param maxConnections the limit for each of the two logins
  * @param connectTimeout also bounds the wait for a free connection, and a freshness check's
- *     metadata
+ *     metadata queries
  */
 public record ConnectionConfig(
     String url,

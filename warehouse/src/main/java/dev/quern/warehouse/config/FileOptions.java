@@ -69,7 +69,7 @@ public record FileOptions(Layout layout, Formats formats, Map<String, DataType> 
                 columns);
   }
 
-  /** The reader of a date or timestamp format. It refuses days that do not exist. */
+  /** Returns the parser for a date or timestamp pattern. It refuses days that do not exist. */
   public static DateTimeFormatter formatter(String pattern) {
     return new DateTimeFormatterBuilder()
         .parseCaseInsensitive()

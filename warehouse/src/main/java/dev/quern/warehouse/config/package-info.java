@@ -1,4 +1,4 @@
-/** The {@code warehouse} and {@code tables} settings. */
+/** Holds and reads the {@code warehouse} and {@code tables} settings. */
 @NullMarked
 package dev.quern.warehouse.config;
 

@@ -24,7 +24,7 @@ public record DataFile(Path path, String name, long bytes, String stamp) {
   /** Starts the message of each failure to read a file. */
   public static final String UNREADABLE = "cannot read ";
 
-  // The change time gives away a rewrite in place that restores the modification time.
+  // The change time reveals a rewrite in place that restores the modification time.
   private static final String ATTRIBUTES =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix")
           ? "unix:size,lastModifiedTime,ctime,ino"

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** A call of a function on stand-ins for its arguments, from which an engine can tell its type. */
+/** Calls a function on placeholder arguments, so that an engine can tell the type of its result. */
 public final class FunctionProbe {
   private final FunctionCall call;
   private final List<String> arguments = new ArrayList<>();
@@ -31,7 +31,7 @@ public final class FunctionProbe {
     }
   }
 
-  /** A query of no rows whose one column is the call. */
+  /** Returns a query without rows whose one column is the call. */
   private String query() {
     return "SELECT %s(%s) AS result FROM (SELECT %s) AS arguments WHERE false"
         .formatted(Sql.name(call.name()), String.join(", ", arguments), String.join(", ", columns));

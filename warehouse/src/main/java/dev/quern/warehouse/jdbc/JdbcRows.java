@@ -17,7 +17,7 @@ public final class JdbcRows implements Rows {
     /** Throws if the statement was cancelled. */
     void checkRunning();
 
-    /** Called after the last row; throws if the result ended early. */
+    /** Runs after the last row, and throws if the result ended early. */
     void finish() throws SQLException;
 
     QuernException failure(SQLException cause);

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A row of metadata. Columns count from 0, and only {@link #isNull} accepts a null. */
+/** A row of a small result. Columns count from 0, and most getters refuse a null. */
 public final class MetadataRow {
   private final @Nullable Object[] values;
 

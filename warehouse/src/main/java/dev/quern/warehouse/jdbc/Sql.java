@@ -16,7 +16,7 @@ public final class Sql {
     return "'" + text.replace("'", "''") + "'";
   }
 
-  /** An array of texts, as PostgreSQL writes one. */
+  /** Writes an array of texts. */
   public static String texts(Collection<String> values) {
     return values.stream().map(Sql::text).collect(joining(", ", "ARRAY[", "]::text[]"));
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface ValueReader {
   @Nullable Object read(ResultSet row, int column) throws SQLException;
 
-  /** This reader with a conversion of its values other than null. */
+  /** Returns a reader that also converts each value other than null. */
   default ValueReader map(Function<Object, Object> conversion) {
     return (row, column) -> {
       Object value = read(row, column);

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class ValueReaders {
   private ValueReaders() {}
 
-  /** Returns a reader for each column of a result. */
   static List<ValueReader> of(
       ResultSetMetaData columns, List<DataType> types, Function<String, ValueReader> driver)
       throws SQLException {

@@ -1,4 +1,4 @@
-/** What all engines share: quoting, and reading JDBC results as portable values. */
+/** Quotes SQL, and reads JDBC results as portable values, for all connectors. */
 @NullMarked
 package dev.quern.warehouse.jdbc;
 

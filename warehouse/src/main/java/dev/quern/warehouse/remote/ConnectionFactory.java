@@ -34,7 +34,7 @@ final class ConnectionFactory implements DataSource {
     }
   }
 
-  /** Why the latest attempt failed; empty if it succeeded or is still under way. */
+  /** Returns why the latest attempt failed, or empty if it succeeded or is still under way. */
   Optional<SQLException> failure() {
     return Optional.ofNullable(failure);
   }
@@ -74,7 +74,7 @@ final class ConnectionFactory implements DataSource {
     return url.contains("?" + setting + "=") || url.contains("&" + setting + "=");
   }
 
-  /** Ignored: the pool would pass its own short wait, and the driver's settings hold the limit. */
+  /** Ignores the pool's own short wait, since the driver's settings hold the limit. */
   @Override
   public void setLoginTimeout(int seconds) {}
 

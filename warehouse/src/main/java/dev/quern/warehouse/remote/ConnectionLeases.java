@@ -8,25 +8,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which connection each statement of a session runs on. Used by the session's thread. */
 sealed interface ConnectionLeases {
-  /** How a statement ended. */
   enum Outcome {
     SUCCEEDED,
     FAILED,
     /**
-     * Lost, or cancelled: a cancellation that arrives late would hit the connection's next user.
+     * The connection was lost or the statement cancelled. A late cancellation would hit the
+     * connection's next user.
      */
     UNUSABLE
   }
 
-  /** {@code watch} is given the connection before anything is sent on it, since that can hang. */
+  /** Gives {@code watch} the connection before anything is sent on it, since that can hang. */
   Connection take(Runnable checkRunning, Consumer<Connection> watch) throws SQLException;
 
-  /** Called after a write, before the connection is released. */
+  /** Runs after a write, before the connection is released. */
   void written(Connection connection) throws SQLException;
 
   void release(Connection connection, Outcome outcome);
 
-  /** The number of the open transaction, from 1, or 0 if there is none. */
+  /** Returns the number of the open transaction, counted from 1, or 0 if there is none. */
   int transaction();
 
   void commit() throws SQLException;
@@ -41,7 +41,7 @@ sealed interface ConnectionLeases {
     }
   }
 
-  /** A connection for each statement. */
+  /** Takes a connection for each statement. */
   record Separate(ConnectionPool pool, DriverAdapter adapter, Work work)
       implements ConnectionLeases {
     @Override
@@ -81,7 +81,7 @@ sealed interface ConnectionLeases {
     public void close() {}
   }
 
-  /** One connection, held for as long as its transaction lasts. */
+  /** Holds one connection for as long as its transaction lasts. */
   final class Shared implements ConnectionLeases {
     private final ConnectionPool pool;
     private final Separate source;

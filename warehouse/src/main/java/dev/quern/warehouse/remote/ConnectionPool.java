@@ -12,9 +12,9 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The connections of one login. None is made until one is needed. */
+/** Pools the connections of one login. None is made until one is needed. */
 final class ConnectionPool implements AutoCloseable {
-  /** HikariCP's shortest wait. It would sit out a longer one even when the engine is down. */
+  /** This is HikariCP's shortest wait. It sits out a longer one even if the engine is down. */
   private static final Duration SLICE = Duration.ofMillis(250);
 
   private final DriverAdapter adapter;
@@ -94,7 +94,7 @@ final class ConnectionPool implements AutoCloseable {
     connections.close();
   }
 
-  /** The limit on a ping or a rollback, neither of which can be cancelled. */
+  /** Returns the time limit on a ping or a rollback, neither of which can be cancelled. */
   private int housekeepingMillis() {
     return (int) Math.max(SLICE.toMillis(), Math.min(5_000, config.connectTimeout().toMillis()));
   }

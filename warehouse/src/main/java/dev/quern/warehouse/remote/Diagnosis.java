@@ -8,7 +8,7 @@ import dev.quern.model.error.ErrorCode;
  * @param detail the engine's words; the first line is shown, with secrets removed
  */
 public record Diagnosis(Kind kind, String detail) {
-  /** What went wrong, which decides the code and whether a read is tried again. */
+  /** Says what went wrong, which decides the error code and whether a read is tried again. */
   public enum Kind {
     /** The connection failed or was lost. A read that has delivered no row is tried again. */
     DISCONNECTED(ErrorCode.WAREHOUSE_UNAVAILABLE),
@@ -20,13 +20,13 @@ public record Diagnosis(Kind kind, String detail) {
     READ_ONLY(ErrorCode.MISSING_PRIVILEGE),
     MISSING_TABLE(ErrorCode.UNKNOWN_TABLE),
     UNREADABLE_SOURCE(ErrorCode.UNREADABLE_SOURCE),
-    /** Something of the user's is built on what Quern would drop or replace. */
+    /** An object of the user's depends on what Quern would drop or replace. */
     DEPENDED_ON(ErrorCode.INVALID_DEFINITION),
     SOURCE_CHANGED(ErrorCode.SOURCE_CHANGED),
     INVALID_DATA(ErrorCode.INVALID_DATA),
     LIMIT_EXCEEDED(ErrorCode.LIMIT_EXCEEDED),
     TIMEOUT(ErrorCode.TIMEOUT),
-    /** By someone other than Quern, such as an administrator. */
+    /** Someone other than Quern, such as an administrator, cancelled the statement. */
     CANCELLED(ErrorCode.CANCELLED),
     OTHER(ErrorCode.INTERNAL);
 

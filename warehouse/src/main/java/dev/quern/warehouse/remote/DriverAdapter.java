@@ -11,17 +11,17 @@ import java.sql.Statement;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** What differs between the drivers of remote engines. Safe for concurrent use. */
+/** Adapts the JDBC driver of one remote engine. Safe for concurrent use. */
 public interface DriverAdapter {
-  /** The engine's name in messages. */
+  /** Returns the engine's name for messages. */
   String name();
 
   Driver driver();
 
-  /** Settings of the driver that hold unless the URL or the login has its own. */
+  /** Returns the driver's settings that apply unless the URL or the login has its own. */
   Map<String, String> defaults(ConnectionConfig config);
 
-  /** Sets up a new connection, once: its time zone, for one. */
+  /** Sets up a new connection once, for example by setting its time zone. */
   void initialize(Connection connection) throws SQLException;
 
   /**
@@ -30,10 +30,10 @@ public interface DriverAdapter {
    */
   void prepare(Connection connection, Work work) throws SQLException;
 
-  /** Has a statement that is about to run report each rise in its cost, on any thread. */
+  /** Makes a statement that is about to run report each increase in its cost, on any thread. */
   default void reportCost(Statement statement, Consumer<Cost> increments) throws SQLException {}
 
-  /** Reads a column of this type exactly, dates and times as {@code java.time}. */
+  /** Returns an exact reader for a type, which gives dates and times as {@code java.time}. */
   ValueReader reader(String engineType);
 
   Diagnosis diagnose(SQLException failure);

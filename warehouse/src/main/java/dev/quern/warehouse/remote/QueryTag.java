@@ -6,7 +6,7 @@ import dev.quern.warehouse.Work;
 import java.net.URLEncoder;
 import java.util.Locale;
 
-/** The comment that leads each statement, so that the engine's logs say whose it is. */
+/** Writes the comment that leads each statement, so that the engine's logs say whose it is. */
 final class QueryTag {
   private static final int MAX_VALUE_LENGTH = 200;
 

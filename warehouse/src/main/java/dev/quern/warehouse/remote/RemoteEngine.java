@@ -5,7 +5,7 @@ import dev.quern.warehouse.config.ConnectionConfig;
 import java.sql.Connection;
 import java.sql.SQLException;
 
-/** The way to one remote engine, which need not be up. Safe for concurrent use. */
+/** Holds the pools of one remote engine, which need not be up. Safe for concurrent use. */
 public final class RemoteEngine implements AutoCloseable {
   /** Starts a transaction on a connection whose auto-commit is off. */
   @FunctionalInterface
@@ -26,14 +26,14 @@ public final class RemoteEngine implements AutoCloseable {
     this.background = new ConnectionPool("background", adapter, config, config.background());
   }
 
-  /** Statements that each take a connection, and commit, on their own. */
+  /** Returns a runner whose statements each take a connection, and commit, on their own. */
   public StatementRunner statements(Work work) {
     return open(work, new ConnectionLeases.Separate(poolFor(work), adapter, work));
   }
 
   /**
-   * Statements that share one transaction, which the first of them begins. {@link
-   * Statements#commit()} ends it, and so does a statement that fails; the next begins another.
+   * Returns a runner whose statements share one transaction, which the first of them begins. {@link
+   * StatementRunner#commit()} or a failed statement ends it, and the next statement begins another.
    */
   public StatementRunner transaction(Work work, Begin begin) {
     return open(work, new ConnectionLeases.Shared(poolFor(work), adapter, work, begin));

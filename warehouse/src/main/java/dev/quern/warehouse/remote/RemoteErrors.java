@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Words the errors of one login, without SQL or secrets. */
+/** Translates the errors of one login into messages without SQL or secrets. */
 final class RemoteErrors {
   private static final Pattern SECRET_KEY = Pattern.compile("(?i)password|token|secret|credential");
   private static final Pattern URL_SETTING = Pattern.compile("[?&;]([^=&;]+)=([^&;]+)");
@@ -55,7 +55,8 @@ final class RemoteErrors {
   }
 
   /**
-   * Whatever keeps a connection from being made, the warehouse is of no use until it is put right.
+   * Reports any failure to connect as an unavailable warehouse, since nothing works until it is
+   * fixed.
    */
   QuernException ofConnecting(SQLException cause) {
     QuernException failure = of(cause, "the right to connect");

@@ -152,7 +152,7 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
     }
   }
 
-  /** Interrupts again and again, since drivers forget an interrupt that comes before the start. */
+  /** Keeps interrupting, since drivers forget an interrupt that comes before the start. */
   private void interrupt() {
     Statement running = statement;
     if (closed) {
@@ -176,7 +176,7 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
         stuck.abort(Runnable::run);
       }
     } catch (SQLException e) {
-      // It is closed already, which is all that was wanted.
+      // The connection is closed already, which is all that was wanted.
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.quern.warehouse.remote;
 
-/** What the statements of one session have in common. */
+/** The resources that the statements of one session share. */
 record SessionResources(
     DriverAdapter adapter,
     ConnectionPool pool,

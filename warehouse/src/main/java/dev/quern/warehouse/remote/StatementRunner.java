@@ -63,7 +63,7 @@ public final class StatementRunner implements AutoCloseable {
     }
   }
 
-  /** The number of the open transaction, counted from 1 in this session, or 0 if none is open. */
+  /** Returns the number of the session's open transaction, from 1, or 0 if none is open. */
   public int transaction() {
     return resources.leases().transaction();
   }
@@ -84,7 +84,7 @@ public final class StatementRunner implements AutoCloseable {
     return resources.watchdog().after(delay, action);
   }
 
-  /** What the engine has reported of the cost of these statements. */
+  /** Returns what the engine has reported of the cost of these statements. */
   public Cost cost() {
     return requireNonNull(cost.get());
   }
@@ -111,7 +111,7 @@ public final class StatementRunner implements AutoCloseable {
     running.removeIf(RemoteStatement::isClosed);
     RemoteStatement statement =
         new RemoteStatement(resources, privilege, rise -> cost.accumulateAndGet(rise, Cost::plus));
-    // Listed before the check, so that a cancellation is seen by one or the other.
+    // The statement is registered before the check, so that a concurrent cancel is never missed.
     running.add(statement);
     checkRunning();
     return statement;

@@ -1,4 +1,4 @@
-/** What engines behind a network share: pools, time limits, cancellation, tags and errors. */
+/** Gives remote connectors their pools, time limits, cancellation, query tags and errors. */
 @NullMarked
 package dev.quern.warehouse.remote;
 

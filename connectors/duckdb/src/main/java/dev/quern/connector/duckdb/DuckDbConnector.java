@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** DuckDB in Quern's own process, over the files in a project's data folder. */
+/** The connector for DuckDB, which runs in this process over a project's data folder. */
 public final class DuckDbConnector implements Connector.Embedded {
   private static final Set<Capability> CAPABILITIES =
       Set.of(
@@ -43,7 +43,7 @@ public final class DuckDbConnector implements Connector.Embedded {
           Set.of("median", "greatest", "least"),
           DataType.decimal(18, 3));
 
-  /** Reading the function table takes time, which a command that writes no SQL need not spend. */
+  /** The dialect is made on first use, because reading its function table takes time. */
   private final Supplier<Dialect> dialect = Suppliers.memoize(DuckDbDialect::new);
 
   @Override

@@ -35,7 +35,7 @@ final class DuckDbFunctions {
       FROM reached JOIN known USING (name) GROUP BY name
       """;
 
-  /** These read the clock or the session, whatever DuckDB says of them. */
+  /** These functions read the clock or the session, although DuckDB may call them consistent. */
   private static final Pattern SESSION_DEPENDENT =
       Pattern.compile("current_.*|.*user|age|getenv|getvariable|version");
 

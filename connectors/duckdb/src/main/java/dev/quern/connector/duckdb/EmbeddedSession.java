@@ -140,7 +140,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
     running.removeIf(DuckDbStatement::isClosed);
     DuckDbStatement execution =
         new DuckDbStatement(database, failure -> files.explain(sql, failure, this));
-    // Listed before the check, so that a cancellation is seen by one or the other.
+    // The statement is registered before the check, so that a concurrent cancel is never missed.
     running.add(execution);
     if (cancelled) {
       execution.close();
@@ -171,7 +171,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
     return ((TableVersion) now).changesSince(checkpoint);
   }
 
-  /** Each table was committed as it was made. */
+  /** Does nothing, because each table was committed as it was created. */
   @Override
   public void commit() {}
 }

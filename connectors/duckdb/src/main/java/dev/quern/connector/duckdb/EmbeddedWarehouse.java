@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** DuckDB over the files in a project's {@code data} folder. */
+/** The warehouse that runs DuckDB over the files in a project's {@code data} folder. */
 final class EmbeddedWarehouse implements Warehouse {
   private final DuckDbInstance database;
   private final FileTables files;

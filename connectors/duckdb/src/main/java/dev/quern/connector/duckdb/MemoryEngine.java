@@ -18,16 +18,16 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A DuckDB of its own for small tables, all in memory. It has no worker threads: a query runs on
- * the thread that asks, and so never queues behind a scan or a refresh.
+ * A separate DuckDB instance that holds small tables in memory. It has no worker threads: a query
+ * runs on the caller's thread, and so never queues behind a scan or a refresh.
  */
 final class MemoryEngine implements LocalEngine {
-  /** For the hash tables and sorts of the queries that run at once. */
+  /** This memory is reserved for the hash tables and sorts of the queries that run at once. */
   static final long WORKING_BYTES = 512L << 20;
 
   private final DuckDbInstance database;
 
-  /** {@code tableBytes} is what its caller means to store at most. */
+  /** Starts an engine in which the caller will store at most {@code tableBytes}. */
   MemoryEngine(long tableBytes) {
     database =
         DuckDbInstance.open(

@@ -17,7 +17,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A Parquet file under {@code published}, since no other process can open the embedded database.
+ * Publishes rows as a Parquet file under {@code published}, since no other process can open the
+ * embedded database.
  */
 record PublishedFile(Path projectDir, TableName name, Function<String, DuckDbStatement> running) {
   private static final String MARK = "quern_published";
@@ -68,7 +69,7 @@ record PublishedFile(Path projectDir, TableName name, Function<String, DuckDbSta
   }
 
   private boolean hasMark(String condition) {
-    // The reader takes its path as a pattern.
+    // DuckDB takes the path for a pattern, so wildcards go in brackets.
     String literal = file().toString().replaceAll("[\\[*?]", "[$0]");
     String sql =
         "SELECT 1 FROM parquet_kv_metadata(%s) WHERE key = '%s' AND %s"

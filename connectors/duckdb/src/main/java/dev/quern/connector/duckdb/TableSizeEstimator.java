@@ -24,7 +24,7 @@ final class TableSizeEstimator {
 
   private TableSizeEstimator() {}
 
-  /** The bytes of a column's values, from two figures about them. */
+  /** Estimates the bytes of a column's values from two aggregates over them. */
   private interface Formula {
     double bytes(long rows, double first, double second);
   }
@@ -58,7 +58,7 @@ final class TableSizeEstimator {
     }
   }
 
-  /** The driver reads NULL as NaN. */
+  /** Reads NULL as zero, where the driver would give NaN. */
   private static double orZero(ResultSet row, int column) throws SQLException {
     double value = row.getDouble(column);
     return row.wasNull() ? 0 : value;
@@ -92,7 +92,7 @@ final class TableSizeEstimator {
         (rows, least, most) -> packed(rows, Math.abs(most - least) * stepsPerUnit));
   }
 
-  /** A dictionary and an index for each row, or else every value at about half its length. */
+  /** Text takes a dictionary and an index for each row, or else half of each value's length. */
   private static Encoding text(String value) {
     return new Encoding(
         "approx_count_distinct(" + value + ")",

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
-/** Puts portable values into DuckDB, times as plain numbers so that no calendar or zone meddles. */
+/** Appends portable values to a table. Times go as numbers, so no calendar or zone alters them. */
 final class TypedAppender {
   private TypedAppender() {}
 
@@ -30,7 +30,6 @@ final class TypedAppender {
     };
   }
 
-  /** Returns the columns as CREATE TABLE lists them. */
   static String definitions(List<Column> columns) {
     return columns.stream()
         .map(column -> Sql.name(column.name()) + " " + typeName(column.type()).orElseThrow())

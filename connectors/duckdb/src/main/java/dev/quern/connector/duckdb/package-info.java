@@ -1,4 +1,4 @@
-/** The embedded engine: DuckDB in the server's process, over a project's data folder. */
+/** Runs DuckDB in this process, as the warehouse over a data folder and as the local tier. */
 @NullMarked
 package dev.quern.connector.duckdb;
 

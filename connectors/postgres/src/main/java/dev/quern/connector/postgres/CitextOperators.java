@@ -9,7 +9,8 @@ import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 
 /**
- * PostgreSQL compares citext as plain text, in silence, unless its schema is on the search path.
+ * Puts citext's schema on the search path. Without that, PostgreSQL silently compares citext as
+ * plain text.
  */
 final class CitextOperators {
   private static final String APPEND =
@@ -22,7 +23,7 @@ final class CitextOperators {
 
   private volatile boolean areNeeded;
 
-  /** Takes note of a source's columns. Every query is compiled against such columns first. */
+  /** Notes whether a source has citext. Every query is compiled against these columns first. */
   List<Column> notice(List<Column> columns) {
     if (columns.stream()
         .anyMatch(column -> column.type().equality() == DataType.Equality.CASELESS)) {
@@ -31,7 +32,7 @@ final class CitextOperators {
     return columns;
   }
 
-  /** For the rest of the transaction. */
+  /** Adds citext's schema to the search path for the rest of the transaction, if needed. */
   void putOnPath(StatementRunner statements) {
     if (!areNeeded) {
       return;

@@ -16,13 +16,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schema of Quern's own tables. They are unlogged: a publication of all tables, or of the
- * schema, takes any other, and its subscribers stop at the first row of a table that they lack.
+ * The schema of Quern's own tables. They are unlogged, because a publication of all tables or of
+ * the schema would include a logged one, and its subscribers stop at the first row of a table that
+ * they lack.
  *
  * @param reader the login of queries, which is granted each table
  */
 record MaterializationSchema(String name, @Nullable String reader, CitextOperators citext) {
-  /** Two builds may make the schema at once, and a role that owns it may be unable to make one. */
+  /** Two builds may create the schema at once, and its owner may lack the right to create one. */
   private static final String PREPARE =
       """
       BEGIN
@@ -32,7 +33,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
         END;
       END""";
 
-  /** A refresh keeps its locks until it ends, which may be hours away. */
+  /** The drop gives up quickly, since a refresh may keep its locks for hours. */
   private static final String DROP =
       """
       BEGIN
@@ -41,7 +42,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
       EXCEPTION WHEN lock_not_available THEN NULL;
       END""";
 
-  /** Locks show what was read, and {@code pg_class} what the transaction's snapshot knows of. */
+  /** Finds the tables that this transaction has read, but that its snapshot does not know. */
   private static final String READ_TOO_NEW =
       """
       SELECT 1 FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'relation'
@@ -49,7 +50,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
         AND (pg_identify_object('pg_class'::regclass, relation, 0)).schema = quote_ident(%s)
       """;
 
-  /** Unlike its rows, a table's comment outlasts a crash. */
+  /** This comment marks a table that had rows. Unlike the rows, it survives a crash. */
   private static final String HAS_ROWS = "'Made by Quern. If it is empty, its rows were lost.'";
 
   private static final String LOST =
@@ -71,7 +72,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
         "schema " + name + " to exist, or CREATE on the database,");
   }
 
-  /** Leaves the commit to the caller. */
+  /** Stores a query's result as a table, and leaves the commit to the caller. */
   TableSize create(StatementRunner statements, String table, String query) {
     prepare(statements, name);
     prepareFor(statements, query);
@@ -88,7 +89,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     return new TableSize(rows, statements.lookUp(size, DataType.BIGINT).get(0).number(0));
   }
 
-  /** Comes before each query that reads sources or stored tables, in its transaction. */
+  /** Readies the transaction for a query that reads sources or stored tables. */
   void prepareFor(StatementRunner statements, String query) {
     citext.putOnPath(statements);
     requireIntact(statements, query);
@@ -119,7 +120,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     }
   }
 
-  /** A table that was committed after a transaction began can be read in it, but seems empty. */
+  /** Fails if the transaction read a table that is newer than itself, and so seemed empty. */
   void confirmReads(StatementRunner statements) {
     if (!statements.lookUp(READ_TOO_NEW.formatted(Sql.text(name)), DataType.INTEGER).isEmpty()) {
       throw new QuernException(
@@ -148,7 +149,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
   }
 
   private void share(StatementRunner statements, String table, String login) {
-    // Behind a pooler or a proxy, a login need not be the name of a role.
+    // Behind a pooler or a proxy, a login's name may not be that of a role.
     String role =
         "SELECT 1 FROM pg_roles WHERE rolname <> current_user AND rolname = " + Sql.text(login);
     if (statements.lookUp(role, DataType.INTEGER).isEmpty()) {
@@ -158,7 +159,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     if (!canEnter(statements, login)) {
       statements.update(
           "GRANT USAGE ON SCHEMA " + Sql.name(name) + " TO " + Sql.name(login), toWrite());
-      // A grant that the grantor may not make is only a warning.
+      // PostgreSQL only warns about a grant that the grantor may not make.
       if (!canEnter(statements, login)) {
         throw new QuernException(
             ErrorCode.MISSING_PRIVILEGE,

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** PostgreSQL. Its snapshots end with their transaction, so it gives no hybrid answers. */
+/** The connector for PostgreSQL. It has no hybrid answers: snapshots end with a transaction. */
 public final class PostgresConnector implements Connector.Jdbc {
   private static final Set<Capability> CAPABILITIES =
       Set.of(Capability.LOCAL_TIER, Capability.NAN_IS_GREATEST);
@@ -34,7 +34,7 @@ public final class PostgresConnector implements Connector.Jdbc {
           Set.of("percentile_cont", "greatest", "least", "trim", "ltrim", "rtrim"),
           null);
 
-  /** Reading the function table takes time, which a command that writes no SQL need not spend. */
+  /** The dialect is made on first use, because reading its function table takes time. */
   private final Supplier<Dialect> dialect = Suppliers.memoize(PostgresDialect::new);
 
   @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** The PostgreSQL driver's settings, values and errors. */
+/** Adapts the PostgreSQL driver's settings, values and errors. */
 final class PostgresDriverAdapter implements DriverAdapter {
   private final Driver driver = new org.postgresql.Driver();
 
@@ -100,7 +100,7 @@ final class PostgresDriverAdapter implements DriverAdapter {
       case "57P01", "57P02", "57P05", "25P03" -> Diagnosis.Kind.DISCONNECTED;
       case "42501" -> Diagnosis.Kind.DENIED;
       case "25006" -> Diagnosis.Kind.READ_ONLY;
-      // As when json is grouped or sorted.
+      // This undefined-function error comes, for example, from grouping or sorting json.
       case "42883" -> Diagnosis.Kind.INVALID_DATA;
       case "42P01", "3F000" -> Diagnosis.Kind.MISSING_TABLE;
       case "2BP01" -> Diagnosis.Kind.DEPENDED_ON;

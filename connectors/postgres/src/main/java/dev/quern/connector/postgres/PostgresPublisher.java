@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A publish target on PostgreSQL, changed within the caller's transaction. Its rows are replaced in
- * place: that blocks no reader, and a new table would seem empty to one with an older snapshot.
+ * Publishes rows as a view on PostgreSQL. The rows are replaced in place: that blocks no reader,
+ * and a new table would seem empty to a reader with an older snapshot.
  *
- * <p>The view reads a materialized view of an unlogged table. No publication takes a materialized
- * view, yet it outlasts a crash and a standby can read it.
+ * <p>The view reads a materialized view of an unlogged table. No publication includes a
+ * materialized view, yet it survives a crash and a standby can read it.
  */
 record PostgresPublisher(
     PublishTarget target, MaterializationSchema schema, StatementRunner statements) {
-  /** Replacing keeps grants and dependent views, but only if columns are added at the end. */
+  /** Replacing keeps grants and dependent views, but works only if new columns come last. */
   private static final String REDEFINE =
       """
       DECLARE grants text;
@@ -37,7 +37,7 @@ record PostgresPublisher(
         IF grants IS NOT NULL THEN EXECUTE grants; END IF;
       END""";
 
-  /** Ends the caller's transaction first. */
+  /** Commits the caller's transaction, and publishes in a new one that the caller must commit. */
   void publish(List<Column> columns, String query) {
     lockTarget();
     Optional<String> comment = comment();
@@ -47,7 +47,7 @@ record PostgresPublisher(
     boolean hadCopy = hasCopy(table);
     if (schema.tables(statements).contains(table)) {
       if (!hadCopy) {
-        // An earlier release made it, and the view still reads it.
+        // An earlier release created this table as logged, and the view still reads it directly.
         limitLockWait();
         change("ALTER TABLE " + rows + " SET UNLOGGED");
       }
@@ -94,8 +94,9 @@ record PostgresPublisher(
   }
 
   /**
-   * A former leader may be writing too. Each must see the other's rows to delete them, and one that
-   * freezes must not keep its turn. One that still leads in its turn commits before any successor.
+   * Takes the target's lock, since a former leader may be writing too. Each writer must see the
+   * other's rows to delete them, and one that freezes must lose the lock. A server that still leads
+   * while it holds the lock commits before any successor.
    */
   private void lockTarget() {
     statements.commit();
@@ -108,7 +109,7 @@ record PostgresPublisher(
     target.requireLead().run();
   }
 
-  /** New readers queue behind a statement that waits for an old one. */
+  /** Limits the wait for a lock, since new readers queue behind a statement that is waiting. */
   private void limitLockWait() {
     change("SET LOCAL lock_timeout = '2s'");
   }
@@ -131,13 +132,13 @@ record PostgresPublisher(
     return commentOn(copyOf(table), 'm').isPresent();
   }
 
-  /** A restore fills the copy from the table, so that is written again after a crash. */
+  /** Detects a table that a crash has emptied, from which a restore would fill the copy. */
   private boolean agreesWithCopy(String table) {
     return holds(
         "EXISTS (TABLE %s) = EXISTS (TABLE %s)".formatted(schema.qualify(table), copyOf(table)));
   }
 
-  /** Rows that a plain REFRESH writes are seen by older snapshots too. */
+  /** Fills the copy with a plain REFRESH, whose rows older snapshots see too. */
   private void createCopy(String table) {
     change(
         "CREATE MATERIALIZED VIEW %s AS SELECT row_number() OVER () AS n, * FROM %s WITH NO DATA"
@@ -146,7 +147,7 @@ record PostgresPublisher(
     change("CREATE UNIQUE INDEX ON " + copyOf(table) + " (n)");
   }
 
-  /** Only with the right to make temporary tables can this leave readers alone. */
+  /** Refreshes without blocking readers, unless the login may not create temporary tables. */
   private void refreshCopy(String table) {
     if (holds("has_database_privilege(current_database(), 'TEMPORARY')")) {
       change("REFRESH MATERIALIZED VIEW CONCURRENTLY " + copyOf(table));
@@ -164,7 +165,7 @@ record PostgresPublisher(
     return commentOn(name(), 'v');
   }
 
-  /** Empty if nothing has the name, and blank if it is of another kind. */
+  /** Returns empty if nothing has the name, and a blank if it is another kind of relation. */
   private Optional<String> commentOn(String relation, char kind) {
     String sql =
         "SELECT coalesce(CASE relkind WHEN '%s' THEN obj_description(oid, 'pg_class') END, '') FROM pg_class WHERE oid = to_regclass(%s)";

@@ -25,8 +25,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One REPEATABLE READ transaction, so that what a pin saw is what is read. A commit or a failure
- * ends it, and the next call begins another. Once cancelled it can only list the stored tables.
+ * A session that is one REPEATABLE READ transaction, so that it reads what it pinned. A commit or a
+ * failure ends the transaction, and the next call begins another. Once cancelled it can only list
+ * the stored tables.
  */
 final class PostgresSession implements Session {
   private final Transactions transactions;
@@ -85,7 +86,7 @@ final class PostgresSession implements Session {
     if (transactions.purpose() != Work.Purpose.QUERY) {
       return rows;
     }
-    // Only a query's rows wait for a client.
+    // Only a query's rows may have to wait for a slow client.
     result = SpooledRows.of(rows, statements, SpooledRows.MAX_BYTES);
     return result;
   }

@@ -19,7 +19,7 @@ import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;
 
-/** PostgreSQL 13 or later. Opening it does not need the server to be up. */
+/** A warehouse on PostgreSQL 13 or later. Opening it does not need the server to be up. */
 public final class PostgresWarehouse implements Warehouse {
   private static final Work DESCRIBING = Work.background(Work.Purpose.FRESHNESS, "");
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A result that holds no locks while it lies unread. If its reader pauses, the rest goes to a file
- * and the transaction ends. One that is too large for that gives way when it blocks someone.
+ * and the transaction ends. A result too large for that fails as soon as it blocks someone.
  */
 final class SpooledRows implements Rows {
   static final long MAX_BYTES = 256L << 20;
@@ -88,7 +88,7 @@ final class SpooledRows implements Rows {
     }
   }
 
-  /** Returns once no other thread uses the statements, or will. */
+  /** Returns once the background check has stopped using the statements for good. */
   void stopWatching() {
     isWatched = false;
     lock.lock();
@@ -138,7 +138,7 @@ final class SpooledRows implements Rows {
     }
   }
 
-  /** True if PostgreSQL has no more to give. A reader who is back goes first. */
+  /** Copies rows to the file until the reader is back. Returns true if no rows are left. */
   @GuardedBy("lock")
   private boolean drain() throws IOException {
     while (!isDrained && isWatched && !lock.hasQueuedThreads()) {

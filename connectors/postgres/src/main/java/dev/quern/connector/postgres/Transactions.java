@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Begins the transactions of one unit of work. */
 final class Transactions {
-  /** Settings last for the transaction only, so they hold behind a pooler and outlive nothing. */
+  /** These settings last for one transaction, so they are safe behind a pooler. */
   private static final String SETTINGS =
       "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ%s; SET LOCAL TimeZone = 'UTC'"
           + "; SET LOCAL standard_conforming_strings = on; SET LOCAL extra_float_digits = 1"
@@ -47,7 +47,8 @@ final class Transactions {
   }
 
   /**
-   * If the latest began on a standby, an instant before which it sees all the primary's commits.
+   * Returns an instant before which the latest transaction sees all the primary's commits, or null
+   * unless it began on a standby.
    */
   @Nullable Instant replayedUpTo() {
     return replayedUpTo;
@@ -58,8 +59,8 @@ final class Transactions {
         SETTINGS.formatted(work.purpose() == Work.Purpose.REFRESH ? "" : ", READ ONLY");
     try (Statement statement = connection.createStatement()) {
       OffsetDateTime replayed = null;
-      // SHOW takes no snapshot. Replay goes on, so its progress is read before the one that is
-      // kept.
+      // SHOW takes no snapshot. Replay never stops, so its progress is read before the snapshot
+      // that the transaction keeps.
       if (first(statement, "SHOW transaction_read_only; " + settings).getBoolean(1)) {
         replayed =
             first(statement, REPLAYED + "; COMMIT AND CHAIN; " + settings)

@@ -1,4 +1,4 @@
-/** PostgreSQL as the engine: sessions that are transactions, and versions of its tables. */
+/** Runs queries and stores rollups on PostgreSQL, in sessions that are transactions. */
 @NullMarked
 package dev.quern.connector.postgres;
 

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** What Quern makes in a database, as replication, dumps, crashes and upgrades meet it. */
+/** Tests Quern's objects in a database against replication, dumps, crashes and upgrades. */
 class NeighboursTest extends PostgresFixture {
   private static final TableName T = TableName.of("t");
   private static final PublishTarget OUTLET =

@@ -46,7 +46,7 @@ abstract class PostgresFixture {
     }
   }
 
-  /** A login that may enter the schema of the sources, and do nothing else. */
+  /** Creates a login that may enter the schema of the sources, and do nothing else. */
   String role(String job) {
     String role = database.schema() + "_" + job;
     database.execute(

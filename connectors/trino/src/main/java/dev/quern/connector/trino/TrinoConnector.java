@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Trino, with materializations stored in Iceberg. */
+/** The connector for Trino, which stores materializations in Iceberg. */
 public final class TrinoConnector implements Connector.Jdbc {
   private static final Set<Capability> CAPABILITIES =
       Set.of(
@@ -35,7 +35,7 @@ public final class TrinoConnector implements Connector.Jdbc {
           Set.of(),
           DataType.decimal(DataType.MAX_PRECISION, 0));
 
-  /** Reading the function table takes time, which a command that writes no SQL need not spend. */
+  /** The dialect is made on first use, because reading its function table takes time. */
   private final Supplier<Dialect> dialect = Suppliers.memoize(TrinoDialect::new);
 
   @Override

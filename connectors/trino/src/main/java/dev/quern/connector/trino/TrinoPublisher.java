@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * A publish target on Trino. Iceberg replaces its table in one commit, and keeps the old files for
- * queries under way.
+ * Publishes rows as a view on Trino. Iceberg replaces the view's table in one commit, and keeps the
+ * old files for running queries.
  */
 record TrinoPublisher(
     PublishTarget target,
@@ -40,8 +40,8 @@ record TrinoPublisher(
                 rows,
                 Sql.text(PublishTarget.stamp(columns, query)),
                 failingUnless(unchanged, query, columns)));
-    // The view's last table stays for the queries under way. Any other goes, which also keeps a
-    // former leader from pointing the view at it.
+    // The view's previous table stays for running queries. All others are dropped, which also keeps
+    // a former leader from pointing the view at one.
     dropTablesBut(other -> other.equals(table) || comment.orElse("").endsWith(other));
     if (comment.equals(Optional.of(target.comment(columns)))) {
       expireOldFiles(rows);
@@ -73,7 +73,7 @@ record TrinoPublisher(
     dropTablesBut(table -> false);
   }
 
-  /** Trino has no locks, so the write itself checks that nobody has published since the look. */
+  /** Trino has no locks, so the write itself checks that nobody has published meanwhile. */
   private static String failingUnless(String condition, String query, List<Column> columns) {
     return "(%s) UNION ALL SELECT %s WHERE IF(%s, 0, CAST(fail('another server has published it meanwhile') AS integer)) = 1"
         .formatted(query, String.join(", ", nCopies(columns.size(), "NULL")), condition);
@@ -96,7 +96,7 @@ record TrinoPublisher(
     }
   }
 
-  /** Listed before the lease is checked, so that none of a successor's is among them. */
+  /** Lists the tables before it checks the lease, so that none of a successor's is among them. */
   private void dropTablesBut(Predicate<String> kept) {
     List<String> unused =
         storage.tables(statements).stream().filter(target::owns).filter(kept.negate()).toList();
@@ -108,7 +108,7 @@ record TrinoPublisher(
     return commentOn(name());
   }
 
-  /** Empty if nothing has the name. */
+  /** Returns the comment on a table or view, or empty if nothing has the name. */
   private Optional<String> commentOn(TrinoTableName name) {
     return statements.lookUp(commentQuery(name), DataType.TEXT).stream()
         .map(row -> row.text(0))

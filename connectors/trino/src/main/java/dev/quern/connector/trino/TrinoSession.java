@@ -31,9 +31,7 @@ final class TrinoSession implements Session {
   private final Supplier<StatementRunner> newRunner;
   private final StatementRunner statements;
 
-  /**
-   * {@code newRunner} gives statements that neither cancelling nor closing this session touches.
-   */
+  /** {@code newRunner} gives runners that neither cancelling nor closing this session affects. */
   TrinoSession(
       TableNameResolver names,
       BiFunction<TrinoTableName, StatementRunner, TrinoSource> sources,
@@ -122,7 +120,7 @@ final class TrinoSession implements Session {
     statements.close();
   }
 
-  /** A build that was stopped may have committed just before. */
+  /** Drops the table of a build that was stopped, which may have committed just before. */
   private void dropUnwanted(String storedTable, QuernException reason) {
     try {
       dropTable(storedTable);
@@ -136,7 +134,7 @@ final class TrinoSession implements Session {
     return ((TrinoSnapshot) now).changesSince(checkpoint, statements);
   }
 
-  /** Each table was committed as it was made. */
+  /** Does nothing, because each table was committed as it was created. */
   @Override
   public void commit() {}
 }

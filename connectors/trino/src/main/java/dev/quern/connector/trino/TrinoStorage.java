@@ -13,7 +13,7 @@ import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.Set;
 
-/** Quern's own tables. Their schema is made when the first of them needs it. */
+/** Stores Quern's own tables. Their schema is created when the first of them needs it. */
 record TrinoStorage(TrinoSchema schema) {
   String qualify(String table) {
     return schema.table(table).sql();

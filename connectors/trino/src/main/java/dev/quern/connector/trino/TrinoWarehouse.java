@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A Trino cluster, which need not be up when this is made. */
+/** A warehouse on a Trino cluster. Opening it does not need the cluster to be up. */
 public final class TrinoWarehouse implements Warehouse {
   private static final Work DESCRIBING = Work.background(Work.Purpose.FRESHNESS, "");
   private static final int MAX_SUGGESTIONS = 1000;
@@ -99,7 +99,7 @@ public final class TrinoWarehouse implements Warehouse {
     remote.close();
   }
 
-  /** What the background login stores is served to the other, so both must see the same rows. */
+  /** The query login is served what the background login stores, so both must see the same. */
   private TrinoSource findForBoth(TrinoTableName name, StatementRunner background) {
     TrinoSource own = backgroundSources.find(name, background);
     try (StatementRunner queries = remote.statements(DESCRIBING)) {
@@ -118,7 +118,7 @@ public final class TrinoWarehouse implements Warehouse {
             .formatted(name));
   }
 
-  /** The tables of the same schema or, if that is misspelt, of the schema spelt most like it. */
+  /** Lists the tables of the same schema or, if that is misspelt, of the most similar one. */
   private static List<TrinoTableName> neighbours(TrinoTableName name, StatementRunner statements) {
     String catalog = name.schema().catalog();
     String closest =
@@ -132,7 +132,7 @@ public final class TrinoWarehouse implements Warehouse {
         .toList();
   }
 
-  /** With as many parts as the user wrote, unless that would name another table. */
+  /** Returns a name with as many parts as the user wrote, unless that would name another table. */
   private TableName spelt(TrinoTableName name, int parts) {
     TableName brief = new TableName(name.lastParts(parts));
     return names.resolve(brief).equals(Optional.of(name))

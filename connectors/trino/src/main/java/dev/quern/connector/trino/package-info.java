@@ -1,4 +1,4 @@
-/** Trino, with versions and materializations on Iceberg. */
+/** Runs queries on Trino, and stores rollups in Iceberg through it. */
 @NullMarked
 package dev.quern.connector.trino;
 

@@ -154,7 +154,7 @@ class TrinoConnectionTest extends TrinoFixture {
     return new Work(Work.Purpose.QUERY, database.schema(), "ana");
   }
 
-  /** A column of Trino's record of the queries that are tagged with this test's schema. */
+  /** Returns a column of Trino's record of the queries that are tagged with this test's schema. */
   private List<String> ours(String column) {
     String sql =
         "SELECT %s FROM system.runtime.queries WHERE starts_with(query, '/* quern purpose=''query'',view=''%s')"

@@ -67,7 +67,7 @@ public final class CellTypes {
     }
   }
 
-  /** The type of the values so far: {@code UNKNOWN} if there were none. */
+  /** Returns the type of the values so far, or {@code UNKNOWN} if there were none. */
   public DataType type(String column) {
     if (kinds.isEmpty()) {
       return DataType.UNKNOWN;
@@ -110,7 +110,7 @@ public final class CellTypes {
     };
   }
 
-  /** What a value is in the type found for it. Two spellings of one value give equal objects. */
+  /** Parses a value as the type found for it. Two spellings of one value give equal objects. */
   public static Object value(String text, DataType type) {
     return switch (type.kind()) {
       case INTEGER, BIGINT, DECIMAL -> new BigDecimal(text).stripTrailingZeros();
@@ -129,7 +129,7 @@ public final class CellTypes {
     };
   }
 
-  /** NaN or an infinity, as Spark, PostgreSQL, Python or R spells it. */
+  /** Whether a value is NaN or an infinity, as Spark, PostgreSQL, Python or R spells it. */
   static boolean isNonFinite(String value) {
     return NON_FINITE.contains(value);
   }
@@ -208,7 +208,7 @@ public final class CellTypes {
     }
   }
 
-  /** The family of one value; {@code DECIMAL} stands for whole numbers too. */
+  /** Returns the kind of one value. {@code DECIMAL} stands for whole numbers too. */
   static Kind kindOf(String value) {
     if (isFixedPoint(value)) {
       return Kind.DECIMAL;
@@ -256,7 +256,6 @@ public final class CellTypes {
     return time.group(1) == null ? Kind.TIMESTAMP : Kind.TIMESTAMPTZ;
   }
 
-  /** Removes spaces and tabs from both ends. */
   static String trim(String cell) {
     return PADDING.trimFrom(cell);
   }

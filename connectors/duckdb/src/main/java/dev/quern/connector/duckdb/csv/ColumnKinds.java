@@ -11,7 +11,7 @@ final class ColumnKinds {
 
   private ColumnKinds() {}
 
-  /** The family of a column, given its profile in each file; empty for text. */
+  /** Returns a column's kind, given its profile in each file, or empty if it is text. */
   static Optional<ValueKind> infer(List<ColumnProfile> column) {
     return Stream.of(ValueKind.DATE, ValueKind.NUMBER, ValueKind.BOOLEAN)
         .filter(kind -> belongs(column, kind))
@@ -51,7 +51,7 @@ final class ColumnKinds {
         : fits >= VALUES_PER_STRAY * strays || (strays == 1 && fits > 1);
   }
 
-  /** Changes have a plus too, but some of them are small, negative or fractions. */
+  /** Signed differences have a plus too, but some of those are small, negative or fractional. */
   private static boolean arePhoneNumbers(List<ColumnProfile> column) {
     return column.stream().anyMatch(file -> file.hasPlus)
         && column.stream().noneMatch(file -> file.hasAmounts);

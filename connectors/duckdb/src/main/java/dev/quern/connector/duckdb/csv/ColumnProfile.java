@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What one column of a file holds, under every reading that the whole table may settle on. */
+/** Collects statistics on one column of a file, under every notation that the table may use. */
 final class ColumnProfile {
   private static final Pattern CODE =
       Pattern.compile(
@@ -27,7 +27,7 @@ final class ColumnProfile {
   boolean hasLeadingZeros;
   boolean hasPlus;
 
-  /** Whether it has a number that is no phone number. */
+  /** Whether the column has a number that cannot be a phone number. */
   boolean hasAmounts;
 
   boolean hasEmpty;
@@ -74,7 +74,7 @@ final class ColumnProfile {
     }
   }
 
-  /** Whether a cell is the sum of some values or more so far, give or take rounding. */
+  /** Whether a cell is the sum of at least {@code leastValues} values so far, after rounding. */
   boolean sumsTo(String cell, int leastValues) {
     List<NotationStats> notations = as(ValueKind.NUMBER).notations;
     for (int i = 0; i < notations.size() && !cell.isEmpty(); i++) {

@@ -1,6 +1,6 @@
 package dev.quern.connector.duckdb.csv;
 
-/** A value and its place, kept to be named in a message. */
+/** A value and its line, kept for an error message. */
 record CsvCell(long line, String value) {
   private static final int SHOWN = 40;
 

@@ -4,7 +4,7 @@ import dev.quern.model.table.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one field of a file's rows is read.
+ * Describes how one column of a CSV file is read.
  *
  * @param name empty for a field that is left out
  * @param type {@code UNKNOWN} where there is no value
@@ -19,7 +19,6 @@ public record CsvColumn(
     boolean rewrites,
     int variant,
     @Nullable String fault) {
-  /** Respells a field for the engine. */
   interface Standardizer {
     @Nullable String apply(String cell, boolean quoted);
   }

@@ -12,7 +12,7 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
 /**
- * How a file is written.
+ * Describes how a CSV file is written.
  *
  * @param preamble the number of lines above the header
  */

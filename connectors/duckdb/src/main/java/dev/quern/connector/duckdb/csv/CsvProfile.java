@@ -3,7 +3,8 @@ package dev.quern.connector.duckdb.csv;
 import java.util.List;
 
 /**
- * What a scan of a whole file found. Its types depend on the table; see {@link CsvSchemaInference}.
+ * The result of scanning a whole CSV file. Its types depend on the table's other files; see {@link
+ * CsvSchemaInference}.
  */
 public final class CsvProfile {
   final CsvDialect dialect;

@@ -22,8 +22,8 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
 /**
- * Reads every row of a file to check its shape and profile its values. A sample would miss the odd
- * one.
+ * Reads every row of a file to check its shape and profile its values, since a sample would miss a
+ * rare value.
  */
 public final class CsvScanner {
   private static final Pattern TOTAL =
@@ -35,7 +35,7 @@ public final class CsvScanner {
   private final List<String> header;
   private final List<ColumnProfile> columns = new ArrayList<>();
 
-  /** The latest rows, held back since they may turn out to be the footer. */
+  /** The latest rows are held back, since they may turn out to be the footer. */
   private final Deque<Row> held = new ArrayDeque<>();
 
   private long rows;
@@ -148,7 +148,7 @@ public final class CsvScanner {
     rows++;
   }
 
-  /** A longer row could come from a stray delimiter, so only the header may have them to spare. */
+  /** Only the header may have spare delimiters, since a longer row could hold a stray one. */
   private boolean differsByTrailingDelimiters(List<String> cells) {
     return cells.size() < header.size()
         && header.stream().skip(cells.size()).allMatch(String::isEmpty);
@@ -174,8 +174,8 @@ public final class CsvScanner {
   }
 
   /**
-   * A total adds up, and has its label where no row could: among numbers or dates. Among names,
-   * Total may be one.
+   * Whether a row is a total: it adds up, and its label stands in a column of numbers or dates. In
+   * a column of names, "Total" could be a name.
    */
   private boolean isTotal(Row row) {
     List<String> cells = row.cells().stream().limit(columns.size()).map(CellTypes::trim).toList();
@@ -222,7 +222,7 @@ public final class CsvScanner {
         && cells.stream().skip(1).allMatch(String::isEmpty);
   }
 
-  /** Years are the one kind of number that people use as names for columns of numbers. */
+  /** Whether the header holds values. Years do not count, since people name columns after them. */
   private boolean headerLooksLikeData() {
     List<String> names =
         IntStream.range(0, header.size())

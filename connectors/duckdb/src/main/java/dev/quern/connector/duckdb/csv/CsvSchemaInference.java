@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Settles, from all the CSV files of a table, what each column holds and how it is written. */
+/** Infers each column's type and notation from all the CSV files of a table. */
 public final class CsvSchemaInference {
   private final FileOptions options;
   private final NullSpellings nulls;
@@ -40,7 +40,7 @@ public final class CsvSchemaInference {
     }
   }
 
-  /** The fields of one of the table's files. */
+  /** Returns how the columns of one of the table's files are read. */
   public List<CsvColumn> of(CsvProfile file) {
     return file.columns.stream()
         .map(
@@ -130,7 +130,7 @@ public final class CsvSchemaInference {
     return only(marks);
   }
 
-  /** The notations that columns of a file are beyond doubt written in. */
+  /** Returns the indexes of the notations that some column of a file is certainly written in. */
   private Set<Integer> evidence(CsvProfile file, ValueKind kind) {
     return file.columns.stream()
         .filter(column -> kinds.get(column.key()) == kind)

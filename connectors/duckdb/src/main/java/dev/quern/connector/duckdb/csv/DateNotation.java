@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Dates, perhaps with times, that put day and month in one order unless the year comes first. */
+/** The two orders of day and month. A date that starts with its year reads the same in both. */
 enum DateNotation implements Notation {
   DAY_FIRST,
   MONTH_FIRST;
@@ -37,7 +37,7 @@ enum DateNotation implements Notation {
       spelling(
           "(?:\\d\\d?/\\d\\d?/|[0-3]\\d\\.[01]\\d\\.|\\d\\d?-(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-)\\d\\d");
 
-  /** A stated format replaces the search. ISO 8601 is always understood. */
+  /** Returns the notations to try: a stated format, or both orders. ISO 8601 always works. */
   static List<Notation> allowedBy(FileOptions options) {
     List<DateTimeFormatter> formats =
         Stream.of(options.formats().dateFormat(), options.formats().timestampFormat())

@@ -25,7 +25,7 @@ final class DialectDetector {
 
   private DialectDetector() {}
 
-  /** A row that is not blank, below {@code linesAbove} lines. */
+  /** A row that is not blank, with the number of lines above it. */
   private record Row(int linesAbove, List<String> cells) {
     long filled() {
       return cells.stream().filter(cell -> !cell.isEmpty()).count();
@@ -70,7 +70,7 @@ final class DialectDetector {
         : best(candidates);
   }
 
-  /** An uneven file is left to the scan, which names the line at fault. */
+  /** Picks the most even split. An uneven file is left to the scan, which names the bad line. */
   private static CsvDialect best(List<Candidate> candidates) {
     candidates.sort(Comparator.comparingLong(Candidate::evenRows).reversed());
     Candidate best = candidates.get(0);
@@ -91,7 +91,8 @@ final class DialectDetector {
   }
 
   /**
-   * Rows are skipped only if the row below them is clearly a header, lest data be taken for one.
+   * Counts the title rows above the header. Rows are skipped only above a clear header, so that no
+   * data is taken for one.
    */
   private static int titleRows(List<Row> rows) {
     long width = rows.stream().mapToLong(Row::filled).max().orElse(0);

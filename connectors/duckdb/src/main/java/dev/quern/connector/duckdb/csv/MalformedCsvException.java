@@ -1,7 +1,8 @@
 package dev.quern.connector.duckdb.csv;
 
 /**
- * A file that has no single reading. The message gives the cause, and the caller names the file.
+ * Thrown for a CSV file that is invalid or ambiguous. The message gives the cause, and the caller
+ * names the file.
  */
 public final class MalformedCsvException extends RuntimeException {
   private static final long serialVersionUID = 1L;

@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** What the notations of one family make of one column of a file. */
+/** Compares how well the notations of one kind of value read one column of a file. */
 final class NotationCandidates {
   final List<NotationStats> notations;
 
-  /** The values that at least one notation reads. */
+  /** Counts the values that at least one notation reads. */
   long fits;
 
-  /** The first value that has two readings. */
+  /** Holds the first value that two notations read differently. */
   @Nullable CsvCell firstAmbiguous;
 
   NotationCandidates(List<Notation> notations, @Nullable DataType declared) {
@@ -35,7 +35,7 @@ final class NotationCandidates {
     return reading;
   }
 
-  /** The place of the notation that reads more values than its rival, if one does. */
+  /** Returns the index of the notation that reads the most values, or empty for a tie. */
   OptionalInt leader() {
     if (notations.size() == 1 || notations.get(0).fits > notations.get(1).fits) {
       return OptionalInt.of(0);

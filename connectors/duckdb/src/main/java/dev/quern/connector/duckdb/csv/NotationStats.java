@@ -3,7 +3,7 @@ package dev.quern.connector.duckdb.csv;
 import dev.quern.model.table.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** How well one notation reads one column of a file. */
+/** Records how well one notation reads one column of a file. */
 final class NotationStats {
   final Notation notation;
   final CellTypes types = new CellTypes();

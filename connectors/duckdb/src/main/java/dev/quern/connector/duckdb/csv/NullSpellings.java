@@ -7,8 +7,8 @@ import java.util.Set;
 /**
  * The words that stand for NULL.
  *
- * @param outsideText those that are honest values in a column of text, as NA is for Namibia
- * @param evenInQuotes whether the words were stated, and so hold for writers that quote everything
+ * @param outsideText the words that are real values in a column of text, as NA is for Namibia
+ * @param evenInQuotes whether the user listed the words, so that they also count in quotes
  */
 record NullSpellings(Set<String> anywhere, Set<String> outsideText, boolean evenInQuotes) {
   static NullSpellings of(FileOptions options) {

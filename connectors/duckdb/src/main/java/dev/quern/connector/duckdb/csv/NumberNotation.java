@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers with one decimal mark, and perhaps marks between thousands. */
+/** A notation of numbers that has one decimal mark, and perhaps marks between thousands. */
 final class NumberNotation implements Notation {
   private static final String SPACES = " \u00A0\u202F";
   private static final String STARTS = "0123456789+-.,(\u2212";
@@ -61,8 +61,8 @@ final class NumberNotation implements Notation {
   }
 
   /**
-   * Accountants put losses in brackets, or the sign last. Without decimals, brackets are as likely
-   * a footnote.
+   * Moves the sign to the front. Accountants put it last, or put a loss in brackets. Brackets
+   * around a whole number are left alone, since they may be a footnote.
    */
   private String withPlainSign(String value) {
     if (value.endsWith("-")) {

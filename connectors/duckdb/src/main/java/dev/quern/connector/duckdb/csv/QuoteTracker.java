@@ -12,7 +12,7 @@ final class QuoteTracker extends FilterReader {
 
   private final char delimiter;
 
-  /** The text from at least the start of the latest row. */
+  /** Holds the text from at least the start of the latest row. */
   private final StringBuilder text = new StringBuilder();
 
   private long dropped;
@@ -29,7 +29,7 @@ final class QuoteTracker extends FilterReader {
     return count;
   }
 
-  /** The places of a row's quoted fields. Every row must be asked for, in order. */
+  /** Returns the indexes of a row's quoted fields. Call it for every row, in order. */
   BitSet quotedIn(CSVRecord row) {
     int at = (int) (row.getCharacterPosition() - dropped);
     if (at > KEPT) {

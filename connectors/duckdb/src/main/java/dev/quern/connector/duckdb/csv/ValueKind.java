@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The kinds of value other than text. Some have two rival notations, the commoner one first. */
+/** The kinds of value other than text. Some have two notations, the commoner one listed first. */
 enum ValueKind {
   NUMBER("a number", "'decimal' to '.' or ','"),
   DATE("a date", "'date_format', such as dd/MM/yyyy, or 'timestamp_format'"),
@@ -41,7 +41,7 @@ enum ValueKind {
     };
   }
 
-  /** Whether a value belongs to some family, in any notation that needs no option. */
+  /** Whether a value is a number, a date or a boolean in any notation that needs no option. */
   static boolean isTyped(String value) {
     return !value.isEmpty()
         && !CellTypes.isNonFinite(value)

@@ -13,14 +13,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** The database file under {@code .quern}. DuckDB's log makes each commit to it survive a crash. */
+/** Stores tables in a file under {@code .quern}. DuckDB's log makes commits survive a crash. */
 public final class DatabaseFile implements DuckDbStorage {
   private static final System.Logger LOG = System.getLogger(DatabaseFile.class.getName());
 
   /** DuckDB's file lock keeps out other processes, but not a second engine in this one. */
   private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
-  /** Failures that say nothing against the file's contents. */
+  /** Matches the failures that come from the environment, and not from a damaged file. */
   private static final Pattern ENVIRONMENT =
       Pattern.compile("Cannot open file|No space left|Out of Memory|Could not (?:write|fsync)");
 
@@ -69,7 +69,7 @@ public final class DatabaseFile implements DuckDbStorage {
     }
   }
 
-  /** The engine goes on with a file that was deleted, but needs a place for its log and spills. */
+  /** The engine carries on with a deleted file, but needs folders for its log and spills. */
   @Override
   public void keepFolders() {
     try {
@@ -77,7 +77,7 @@ public final class DatabaseFile implements DuckDbStorage {
         Files.createDirectories(spillFolder());
       }
     } catch (IOException e) {
-      // Most statements need no folder, and one that does names it as it fails.
+      // Most statements need no folder, and one that does will name it in its own error.
     }
   }
 

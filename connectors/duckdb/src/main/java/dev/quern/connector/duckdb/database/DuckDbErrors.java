@@ -10,14 +10,14 @@ import java.util.regex.Pattern;
 
 /** Turns DuckDB's errors, which are plain text, into coded ones that quote no SQL. */
 public final class DuckDbErrors {
-  /** The last such line counts: the driver puts a vague one before the cause. */
+  /** Finds an error's kind and first line, past a vague line that the driver may put first. */
   private static final Pattern HEADLINE =
       Pattern.compile("\\A(?:.*pending query result\\s+Error: )?(?:([A-Za-z ]+) Error: )?(.*)");
 
   private static final Pattern MISSING_TABLE =
       Pattern.compile("Table with name (.*) does not exist");
 
-  /** Where the engine names a column or an expression of the generated statement. */
+  /** Matches where a message names a column or an expression of the generated statement. */
   private static final Pattern SOURCE_COLUMN =
       Pattern.compile(" when casting from source column .*| in expression .*");
 
@@ -27,11 +27,11 @@ public final class DuckDbErrors {
   private static final Pattern NO_ROOM =
       Pattern.compile("No space left|Disk quota exceeded|File too large");
 
-  /** Wide decimals are computed as integers, whose digits would mean nothing to the user. */
+  /** Matches an overflow in a wide decimal, whose raw digits would mean nothing to the user. */
   private static final Pattern WIDE_OVERFLOW =
       Pattern.compile("Overflow in \\w+ of INT128 .*|Could not convert string '\\d+' to INT128");
 
-  /** How a statement begins the error with which it stops at a limit of Quern's. */
+  /** Generated SQL starts an error with this when it stops at one of Quern's own limits. */
   private static final String OWN_LIMIT = ErrorCode.LIMIT_EXCEEDED + ": ";
 
   private static final int MAX_LENGTH = 800;
@@ -47,7 +47,7 @@ public final class DuckDbErrors {
       return new QuernException(
           ErrorCode.UNKNOWN_TABLE, "stored table " + missing.group(1) + " does not exist", cause);
     }
-    // As good as missing: the table is disposable, and the caller builds it again.
+    // A damaged table is reported as missing, so that the caller builds it again.
     if (summary.startsWith("Corrupt database file")) {
       return new QuernException(ErrorCode.UNKNOWN_TABLE, "a stored table is damaged", cause);
     }
@@ -79,7 +79,7 @@ public final class DuckDbErrors {
     };
   }
 
-  /** After such a failure the engine refuses every statement. */
+  /** Whether the engine refuses every statement after this failure. */
   static boolean isFatal(SQLException cause) {
     Matcher headline = headline(cause);
     return "FATAL".equals(headline.group(1)) || INVALIDATED.matcher(headline.group(2)).find();
@@ -115,7 +115,7 @@ public final class DuckDbErrors {
     return Optional.of(new QuernException(ErrorCode.STORAGE_FAILURE, why + summary, cause));
   }
 
-  /** The first line of the cause; later ones hold the statement and hints about it. */
+  /** Returns the first line of the message. Later lines hold the statement and hints about it. */
   static String summary(SQLException cause) {
     String line = SOURCE_COLUMN.matcher(headline(cause).group(2).strip()).replaceAll("");
     return line.length() <= MAX_LENGTH ? line : line.substring(0, MAX_LENGTH) + "...";

@@ -69,8 +69,8 @@ public final class DuckDbInstance implements AutoCloseable {
       statement.execute("SET GLOBAL Calendar = 'gregorian'");
       // That cache goes by modification time alone, so it can serve a replaced file's old rows.
       statement.execute("SET GLOBAL enable_external_file_cache = false");
-      // The first fails to bind some joins whose filters it can tell are constant. The second
-      // skips rows for ORDER BY with LIMIT by bounds that still count deleted rows.
+      // The first optimizer fails to bind some joins whose filters are constant. The second skips
+      // rows for ORDER BY with LIMIT, going by bounds that still count deleted rows.
       statement.execute(
           "SET GLOBAL disabled_optimizers = 'compressed_materialization,row_group_pruner'");
       storage.attach(statement);
@@ -114,7 +114,7 @@ public final class DuckDbInstance implements AutoCloseable {
     }
     isInvalid |= DuckDbErrors.isFatal(failure);
     if (DuckDbErrors.lacksRoomToSpill(failure)) {
-      // The engine measures the free space just once, which may have been while there was none.
+      // The engine measures the free space only once, and the disk may have been full at the time.
       try (Statement statement = root.createStatement()) {
         statement.execute("RESET max_temp_directory_size");
       } catch (SQLException stillFull) {

@@ -14,11 +14,12 @@ final class DuckDbReaders {
 
   static ValueReader of(String engineType) {
     return switch (engineType) {
-      // As an object it passes through the JVM's zone, and is an hour off when clocks go back.
+      // Read as an object, it passes through the JVM's zone and is an hour off when clocks go back.
       case "TIMESTAMP WITH TIME ZONE" -> DuckDbReaders::instant;
       case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
           (row, column) -> row.getObject(column, LocalDateTime.class);
-      // Dates too: asking for LocalDate by class would use the Julian calendar before 1582.
+      // This covers dates too: asking for LocalDate by class would use the Julian calendar before
+      // 1582.
       default -> ResultSet::getObject;
     };
   }

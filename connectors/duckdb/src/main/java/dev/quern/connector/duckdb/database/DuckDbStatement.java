@@ -48,7 +48,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     }
   }
 
-  /** Steps that are taken together or not at all. */
+  /** Runs statements that commit together or not at all. */
   public interface Transaction<T> {
     T run(Statement statement) throws SQLException;
   }
@@ -63,7 +63,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     }
   }
 
-  /** For an engine that does not stream, and so needs no transaction to show its failures. */
+  /** Runs a query without streaming, which needs no transaction to reveal its failures. */
   public Rows queryWhole(String sql, List<DataType> types) {
     committed = true;
     try {
@@ -79,8 +79,8 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
   }
 
   /**
-   * The driver ends a streamed result that fails midway as though it were complete. All that shows
-   * the failure is that the transaction around it takes no more statements.
+   * Checks that the result was complete. The driver ends a streamed result that fails midway
+   * without an error, and the only sign is that its transaction takes no more statements.
    */
   @Override
   public void finish() throws SQLException {
@@ -109,7 +109,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     return inTransaction("", steps);
   }
 
-  /** The same, for steps that include the query {@code sql}, which may be of any size. */
+  /** Runs steps in a transaction, on a large stack if the query {@code sql} among them is long. */
   public <T> T inTransaction(String sql, Transaction<T> steps) {
     try {
       statement.execute("BEGIN");
@@ -123,7 +123,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     }
   }
 
-  /** Interrupts again and again, since DuckDB forgets an interrupt that comes before it starts. */
+  /** Keeps interrupting, since DuckDB forgets an interrupt that comes before it starts. */
   public synchronized void cancel() {
     if (closed && !runner.isRunning()) {
       return;
@@ -171,7 +171,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     }
   }
 
-  /** Whether the connection could be made ready for another statement. */
+  /** Readies the connection for another statement, and returns whether that worked. */
   private boolean reset() {
     try (Statement last = statement) {
       if (!committed) {

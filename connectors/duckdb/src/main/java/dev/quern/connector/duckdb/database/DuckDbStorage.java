@@ -4,7 +4,7 @@ import dev.quern.warehouse.jdbc.Sql;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** Where Quern's own tables are kept: a database that is attached to the engine. */
+/** The attached database in which Quern's own tables are kept. */
 public interface DuckDbStorage {
   String CATALOG = "quern_store";
 
@@ -14,10 +14,10 @@ public interface DuckDbStorage {
 
   void attach(Statement engine) throws SQLException;
 
-  /** Called before each statement, since a folder may be deleted while the engine runs. */
+  /** Recreates deleted folders. This runs before each statement. */
   default void keepFolders() {}
 
-  /** Called once the engine has closed. */
+  /** Frees the storage after the engine has closed. */
   void release();
 
   /** Keeps tables in memory and never spills to disk. */

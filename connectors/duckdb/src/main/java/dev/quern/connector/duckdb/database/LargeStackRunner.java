@@ -7,14 +7,14 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
 /**
- * Starts the long statements of one connection on another thread. DuckDB plans on the stack of its
- * caller, where an overflow ends the process, and hears no interrupt until it has planned.
+ * Runs the long statements of one connection on a thread with a large stack. DuckDB plans on its
+ * caller's stack, where an overflow ends the process, and ignores interrupts until it has planned.
  */
 final class LargeStackRunner {
-  /** A shorter statement is too shallow for either to matter, and is spared the hand-over. */
+  /** A shorter statement cannot nest deeply enough to matter, so it runs on the caller's thread. */
   private static final int SHORT_SQL = 1_500;
 
-  /** Only what is touched takes memory. */
+  /** A stack takes memory only for the pages that are used. */
   private static final long STACK_BYTES = 256L << 20;
 
   private static final Executor THREADS = Executors.newCachedThreadPool(LargeStackRunner::thread);
@@ -22,7 +22,6 @@ final class LargeStackRunner {
   private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
   private volatile CompletableFuture<?> running = CompletableFuture.completedFuture(null);
 
-  /** A call of the driver. */
   interface Call<T> {
     T run() throws SQLException;
   }
@@ -60,8 +59,8 @@ final class LargeStackRunner {
   }
 
   /**
-   * Lets the caller go, while the engine runs on until it notices its interrupt. The driver holds
-   * up an interrupt for as long as it plans, so that gets a thread too.
+   * Releases the caller, while the engine runs on until it notices its interrupt. The driver blocks
+   * an interrupt for as long as it plans, so the interrupt runs on another thread too.
    */
   void abandon(Runnable interrupt) {
     abandoned.complete(null);

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 
-/** The SQL of the embedded engine, in a session whose time zone is UTC. */
+/** Writes the SQL of the embedded engine, for a session whose time zone is UTC. */
 public final class DuckDbDialect extends Dialect {
   private static final String OPERAND_BYTES = "list_transform(operands, lambda part: strlen(part))";
   private static final String JOINED_OPERANDS =
@@ -40,7 +40,7 @@ public final class DuckDbDialect extends Dialect {
 
   /**
    * DuckDB 1.5 may push a join's keys below a LIMIT, and so pick the top rows among the matching
-   * ones (duckdb/duckdb#22963). It pushes none into a materialized query.
+   * ones. It pushes none into a materialized query.
    */
   @Override
   public String limited(String query) {
@@ -88,12 +88,12 @@ public final class DuckDbDialect extends Dialect {
     return super.builtin(builtin, call, args);
   }
 
-  /** Only the plain form is turned into a prefix or substring search. */
+  /** Prefers a plain LIKE, the only form that DuckDB turns into a prefix or substring search. */
   private static String like(Call call, List<String> args) {
     boolean isPlain =
         !needsEscape(call)
             && Literal.valueOf(call.arg(1), String.class)
-                // It searches for the pieces of a constant pattern, unless that has a _.
+                // DuckDB searches for the pieces of a constant pattern, unless the pattern has a _.
                 .filter(pattern -> !pattern.contains("_") || DuckDbLike.isQuick(pattern))
                 .isPresent();
     return isPlain
@@ -101,13 +101,13 @@ public final class DuckDbDialect extends Dialect {
         : DuckDbLike.sql(args.get(0), args.get(1), args.get(2));
   }
 
-  /** It takes twice as long to plan for each further one, and cannot be interrupted meanwhile. */
+  /** Each further level doubles DuckDB's planning time, which cannot be interrupted. */
   @Override
   public int maxNestedAggregations() {
     return 18;
   }
 
-  /** Its optimizer takes cubic time over a long OR, and as much stack as there are terms. */
+  /** DuckDB's optimizer takes cubic time over a long OR, and as much stack as there are terms. */
   @Override
   public String opaque(String condition) {
     return "coalesce(" + condition + ", NULL)";
@@ -152,7 +152,7 @@ public final class DuckDbDialect extends Dialect {
     return isShared ? checked.apply(sql) : let("v", sql, checked);
   }
 
-  /** No fewer than the call would add to its text. */
+  /** Returns SQL for an upper bound on the bytes that the call would add to its text. */
   private static String addedBytes(Call call, List<String> args) {
     String template =
         switch (TextGrowth.Kind.of(call).orElseThrow()) {
@@ -218,12 +218,13 @@ public final class DuckDbDialect extends Dialect {
               List.of(
                   aggregateCall("list", aggregate, args.subList(0, 1), suffix),
                   discreteRank(aggregate, args, suffix)));
-      // Its own mode takes any of the most frequent values.
+      // DuckDB's own mode takes an arbitrary one of the most frequent values.
       case MODE ->
           "list_min(list_transform(map_entries("
               + aggregateCall("histogram", aggregate, args, suffix)
               + "), lambda e: row(-CAST(e.value AS BIGINT), e.key)))[2]";
-      // Its own fails at a value that is not finite, of which the difference from itself is NaN.
+      // DuckDB's own variance fails on a value that is not finite. Here such a value minus itself
+      // makes the result NaN.
       case VARIANCE ->
           aggregate.args().get(0).type().is(DataType.Kind.DOUBLE)
               ? Template.fill(

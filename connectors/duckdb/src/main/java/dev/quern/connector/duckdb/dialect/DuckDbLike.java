@@ -3,14 +3,15 @@ package dev.quern.connector.duckdb.dialect;
 import java.util.regex.Pattern;
 
 /**
- * LIKE in DuckDB's SQL. Its own tries every way to place each {@code %} and cannot be interrupted,
- * so a pattern with several is matched as a regular expression, which does not backtrack.
+ * Writes LIKE in DuckDB's SQL. DuckDB's own LIKE tries every way to place each {@code %} and cannot
+ * be interrupted, so a pattern with several is matched as a regular expression, which does not
+ * backtrack.
  */
 public final class DuckDbLike {
   private static final String SEVERAL_WILDCARDS = "(?s)%[^%]*%.";
   private static final Pattern SLOW = Pattern.compile(SEVERAL_WILDCARDS);
 
-  /** A last, lone escape character makes an expression that is refused, as the pattern would be. */
+  /** A lone escape character at the end makes the expression invalid, as it does the pattern. */
   private static final String AS_REGEX =
       """
       list_aggregate(list_transform(regexp_extract_all(%1$s, '(?s)(?:' || regexp_escape(%2$s) || ')?.'), \
@@ -25,7 +26,7 @@ public final class DuckDbLike {
     return !SLOW.matcher(pattern).find();
   }
 
-  /** The test on operands in SQL. For a constant pattern the engine keeps just one of its ways. */
+  /** Returns the test as SQL. For a constant pattern the engine keeps only one of its branches. */
   public static String sql(String text, String pattern, String escape) {
     String isSlow = "regexp_matches(%s, '%s')".formatted(pattern, SEVERAL_WILDCARDS);
     // A branch that is not taken may still be computed, if all its operands are constants.

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Numbers on DuckDB, which divides decimals as doubles. */
+/** Writes arithmetic for DuckDB, which would divide decimals as doubles. */
 final class DuckDbNumbers extends UnscaledDecimalWriter {
   /** Up to this many digits DuckDB computes in 64 bits, and fails rather than widen. */
   private static final int NARROW_DIGITS = 18;
@@ -24,7 +24,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
   /** A double tells apart all decimals of this many digits. */
   private static final int DOUBLE_DIGITS = 15;
 
-  /** PostgreSQL's spelling, which turns to an exponent one digit sooner than DuckDB's. */
+  /** Prints a double as PostgreSQL does, which uses an exponent one digit sooner than DuckDB. */
   private static final String DOUBLE_AS_TEXT =
       """
       CASE WHEN isnan(v) THEN 'NaN' WHEN isinf(v) THEN if(v > 0, 'Infinity', '-Infinity') \
@@ -33,7 +33,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
       ELSE regexp_replace(CAST(v AS VARCHAR), '\\.0$', '') END\
       """;
 
-  /** The digits of a number's text, where its point stands among them, and its sign. */
+  /** Splits a number's text into its digits, the position of its point and its sign. */
   private static final String PARTS =
       """
       {'digits': replace(ltrim(split_part(t, 'e', 1), '+-'), '.', ''), \
@@ -42,7 +42,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
       'sign': if(starts_with(t, '-'), -1, 1)}\
       """;
 
-  /** Those digits as an integer, rounded at {@code {1}} places. {@code {0}} is the kind of cast. */
+  /** Rounds those digits to an integer at {@code {1}} places. {@code {0}} is the kind of cast. */
   private static final String ROUNDED_DIGITS =
       """
       p.sign * ({0}('0' || rpad(p.digits, CAST(greatest(p.point + {1}, 0) AS INTEGER), '0') AS HUGEINT) \
@@ -74,8 +74,8 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
   }
 
   /**
-   * A quotient of totals is computed for few rows, so what counts is how soon DuckDB has planned
-   * it. Its own division of integers is slow but short, and has room if the divisor has few places.
+   * A quotient of totals is computed for few rows, so planning time matters most. DuckDB's own
+   * integer division is slow but short to write, and cannot overflow if the divisor has few places.
    */
   @Override
   protected String quotient(Call call, List<String> args) {
@@ -91,7 +91,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
     }
     String a = unscaled(args.get(0), dividend);
     String b = unscaled(args.get(1), divisor);
-    // One place more than is wanted decides the rounding.
+    // One extra place decides the rounding.
     UnaryOperator<String> divided =
         x -> x + " * " + powerOfTen(type.scale() + 1 - shift) + " // " + b;
     if (shift > 0 && divisor.scale() == 0) {
@@ -169,7 +169,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
         List.of(top, bottom, scaled(rounded, call.type()), sql));
   }
 
-  /** DuckDB's function for a call that rounds to the places of its type. */
+  /** Returns DuckDB's function for a call that rounds to the places of its type. */
   private static Optional<String> rounding(Call call) {
     if (call.is(Builtin.ROUND)) {
       return Literal.valueOf(call.arg(1), Long.class).filter(n -> n >= 0).map(n -> "round");
@@ -184,7 +184,8 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
   }
 
   /**
-   * A double as the decimal that it spells. DuckDB's own cast keeps the binary value's digits.
+   * Converts a double to the decimal that it prints as. DuckDB's own cast keeps the binary value's
+   * digits.
    *
    * @param cast {@code CAST} or {@code TRY_CAST}
    */
@@ -194,7 +195,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
         : textAsDecimal(dialect.cast(sql, DataType.TEXT), type, cast);
   }
 
-  /** DuckDB would also read 1.5 as an integer, and 0x10 or 1_000. Quotes make it refuse them. */
+  /** DuckDB would accept 1.5 as an integer, and 0x10 or 1_000. Quotes make the cast fail. */
   String textAsNumber(String sql, DataType type) {
     String pattern = dialect.text(type.isInteger() ? "\\s*[+-]?\\d+\\s*" : "[^_]*");
     String checked =
@@ -211,7 +212,7 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
         : dialect.cast(checked, type);
   }
 
-  /** Of text that spells a number. DuckDB's own cast is slow, and misreads some exponents. */
+  /** Converts text that spells a number. DuckDB's own cast is slow, and misreads some exponents. */
   String textAsDecimal(String sql, DataType type, String cast) {
     String digits = Template.fill(ROUNDED_DIGITS, List.of(cast, String.valueOf(type.scale())));
     String parts = dialect.let("t", "lower(" + sql + ")", t -> PARTS);

@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * Where clean copies of CSV and JSON files are kept. It exists from the first copy until it is
+ * The folder for clean copies of CSV and JSON files. It exists from the first copy until it is
  * closed.
  */
 public final class CopyFolder implements AutoCloseable {
@@ -20,7 +20,7 @@ public final class CopyFolder implements AutoCloseable {
     this.folder = folder.toAbsolutePath().normalize();
   }
 
-  /** A folder that no other process uses, cleared of what a crash left there. */
+  /** Uses a folder that no other process does, and clears it of what a crash left there. */
   public static CopyFolder at(Path folder) {
     CopyFolder copies = new CopyFolder(folder);
     copies.close();
@@ -32,7 +32,7 @@ public final class CopyFolder implements AutoCloseable {
         Path.of(System.getProperty("java.io.tmpdir"), "quern-" + UUID.randomUUID()));
   }
 
-  /** Only its owner can read the file. */
+  /** Creates a file that only its owner can read. */
   Path newFile() throws IOException {
     return Files.createTempFile(Files.createDirectories(folder), "", ".copy");
   }

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** One version of a CSV file, scanned once, and its clean copy if the engine needs one. */
+/** One version of a CSV file, which is scanned once, with a clean copy if the engine needs one. */
 final class CsvFile {
   private final DataFile file;
   private final FileOptions options;

@@ -18,11 +18,11 @@ record FileColumn(
   /** Where a type comes from. */
   enum Origin {
     DECLARED,
-    /** Found from values written as text, which can therefore be read as text too. */
+    /** The type was inferred from text, so the values can be read as text too. */
     INFERRED,
-    /** Declared as bytes, all of which are text. */
+    /** The file declares bytes, and all the values are valid text. */
     BYTES,
-    /** Declared for nothing but NULLs, for which writers pick any type. */
+    /** The file declares a type for a column of NULLs, for which writers pick any type. */
     ALL_NULL
   }
 
@@ -39,12 +39,12 @@ record FileColumn(
     return new FileColumn(other, type, engineType, origin, fault);
   }
 
-  /** The first fault of a column is the one reported. */
+  /** Returns this column with a fault, unless it has one already. */
   FileColumn failing(@Nullable String message) {
     return new FileColumn(name, type, engineType, origin, fault == null ? message : fault);
   }
 
-  /** What columns are matched by. */
+  /** Returns the key by which the columns of different files are matched. */
   String key() {
     return name.toLowerCase(Locale.ROOT);
   }

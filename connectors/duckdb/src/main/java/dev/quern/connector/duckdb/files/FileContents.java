@@ -7,10 +7,10 @@ import java.util.Map;
 /**
  * What one version of a file holds.
  *
- * @param literal as SQL, the path that the engine reads: the file's own or that of a clean copy
+ * @param literal the path that the engine reads, as SQL: the file's own or that of a clean copy
  * @param interpretation changes when other files of the table give this one's values another
  *     meaning
- * @param folders by column key, the values that the file's folders give it
+ * @param folders the values that the file's partition folders give it, by column key
  */
 record FileContents(
     DataFile file,

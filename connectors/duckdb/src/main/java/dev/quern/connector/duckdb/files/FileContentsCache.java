@@ -98,7 +98,8 @@ final class FileContentsCache {
       return result;
     } catch (QuernException e) {
       file.confirm();
-      // A failure of the disk or the engine may pass, as may one that other files have a part in.
+      // Only a fault of the file itself is remembered. One of the disk or the engine may pass, and
+      // so may one that involves other files.
       if (e.code() == ErrorCode.UNREADABLE_SOURCE
           && e.getCause() == null
           && !csv.containsKey(file)) {

@@ -3,12 +3,12 @@ package dev.quern.connector.duckdb.files;
 import java.util.List;
 import java.util.Optional;
 
-/** How to read a file. Files with equal scans are read by one call of the engine's reader. */
+/** Writes the SQL that reads a file. Files with equal scans share one call of the reader. */
 interface FileScan {
-  /** A FROM item, with any WHERE clause, that reads a SQL list of paths as the table's columns. */
+  /** Returns a FROM item, and any WHERE, that reads a SQL list of paths as the table. */
   String from(String paths, List<FileColumn> table);
 
-  /** The expression for a column of the table in that column's type, if the file has it. */
+  /** Returns SQL for a column in the table's type for it, or empty if the file lacks it. */
   Optional<String> select(FileColumn column);
 
   /** Whether the file's writer is known to mean text by a folder such as {@code name=NULL}. */

@@ -22,11 +22,11 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** The source tables of a project. Safe for concurrent use. */
+/** Pins the source tables of a project, each through its table format. Safe for concurrent use. */
 public final class FileTables {
   private static final int ATTEMPTS = 3;
 
-  /** How DuckDB's Parquet reader reports bad bytes, without saying in which file. */
+  /** Matches the errors by which DuckDB reports bad Parquet without naming the file. */
   private static final Pattern UNDECODABLE =
       Pattern.compile(
           "(?i)parquet|don't know what type|TProtocol|decompress|out of buffer|corrupt");
@@ -36,7 +36,7 @@ public final class FileTables {
   private final CopyFolder copies;
   private final Map<TableName, FileTable> tables = new ConcurrentHashMap<>();
 
-  /** The snapshots that somebody still holds, and so may be reading. */
+  /** Holds the versions that somebody still refers to, and so may be reading. */
   private final Set<TableVersion> inUse =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
@@ -46,7 +46,7 @@ public final class FileTables {
     this.folder = new DataFolder(projectDir.toAbsolutePath().normalize());
   }
 
-  /** A table as it is now, or empty if it is not there, or has no files and never had any. */
+  /** Returns a table's current version, or empty if it does not exist or has never had files. */
   public Optional<TableVersion> pin(TableName table, MetadataQueries engine) {
     for (int attempt = 1; ; attempt++) {
       try {
@@ -80,7 +80,8 @@ public final class FileTables {
   }
 
   /**
-   * The failure of a statement, put down to a file where one that it read changed or is damaged.
+   * Returns the failure of a statement, blamed on a file if one that it read has changed or is
+   * damaged.
    */
   public QuernException explain(String sql, QuernException failure, MetadataQueries engine) {
     List<TableVersion> versions =

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One version of a JSON file, scanned once, and its clean copy if the engine needs one. */
+/** One version of a JSON file, which is scanned once, with a clean copy if the engine needs one. */
 record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) {
   static JsonFile scan(
       DataFile file, FileOptions options, CopyFolder folder, MetadataQueries engine) {

@@ -10,17 +10,16 @@ import java.time.zone.ZoneRules;
 import java.util.TimeZone;
 
 /**
- * Spark 2, Hive and Spark's legacy mode count the days before 15 October 1582 in the Julian
- * calendar, and know of no local mean time before 1900. This gives the dates and times that they
- * meant.
+ * Corrects old dates and times from writers that use the Julian calendar. Spark 2, Hive and Spark's
+ * legacy mode use it before 15 October 1582, and ignore local mean time before 1900.
  *
- * @param zone the writer's
+ * @param zone the writer's time zone
  */
 record JulianRebase(ZoneId zone) {
   private static final long GREGORIAN_START = LocalDate.of(1582, 10, 15).toEpochDay();
   private static final Instant ZONES_START = Instant.parse("1900-01-01T00:00:00Z");
 
-  /** From 1 March of the Julian year 0, which a leap day cannot precede, to 1970. */
+  /** Counts the days from 1 March of the Julian year 0 to 1970. March puts leap days last. */
   private static final long DAYS_TO_EPOCH = 719_470;
 
   private static final long DAYS_PER_CENTURY = 36_525;
@@ -31,7 +30,7 @@ record JulianRebase(ZoneId zone) {
     return "(" + sql + " + CAST(" + shift("(" + sql + " - DATE '1970-01-01')") + " AS INTEGER))";
   }
 
-  /** A time stamp in UTC, with or without its zone, as one without. */
+  /** Returns SQL that corrects a timestamp in UTC, and drops its zone if it has one. */
   String timestamp(String sql) {
     String micros = "epoch_us(" + sql + ")";
     long oldOffset = TimeZone.getTimeZone(zone).getOffset(Long.MIN_VALUE / 2) * 1_000L;
@@ -45,7 +44,7 @@ record JulianRebase(ZoneId zone) {
             micros, ZONES_START.getEpochSecond() * MICROS_PER_SECOND, local, offsetAt(local));
   }
 
-  /** The calendars part by a day in three centuries out of four, and agree in the third. */
+  /** The calendars agree in the third century, and drift by a day in three out of four. */
   private static String shift(String day) {
     String century = "floor((%s + %s) / %s)".formatted(day, DAYS_TO_EPOCH, DAYS_PER_CENTURY);
     return "CASE WHEN %1$s < %2$s THEN CAST(2 - %3$s + floor(%3$s / 4) AS BIGINT) ELSE 0 END"

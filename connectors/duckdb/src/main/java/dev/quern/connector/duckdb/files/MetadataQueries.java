@@ -5,19 +5,17 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import java.util.List;
 
-/** The engine, as far as describing files needs it. */
+/** Runs the queries with which files are inspected. */
 public interface MetadataQueries {
   Rows query(String sql, List<DataType> types);
 
   /** Throws {@code CANCELLED} if the work is no longer wanted. */
   void checkRunning();
 
-  /** Reads a small result whole. */
   default List<MetadataRow> lookUp(String sql, DataType... types) {
     return MetadataRow.readAll(query(sql, List.of(types)));
   }
 
-  /** Runs a query that gives one whole number. */
   default long count(String sql) {
     return lookUp(sql, DataType.BIGINT).get(0).number(0);
   }

@@ -56,7 +56,7 @@ record ParquetColumn(
     if (IntStream.range(firstLeaf, firstLeaf + leaves.size()).anyMatch(footer.filled()::contains)) {
       return Optional.of(true);
     }
-    // An empty list has no leaves, and yet is a value.
+    // An empty list has no leaf values, and yet is not NULL.
     boolean unsure =
         footer.uncounted().contains(firstLeaf)
             || !read.type().isPortable()
@@ -69,8 +69,8 @@ record ParquetColumn(
   }
 
   /**
-   * Whether DuckDB would go wrong by what the file says of the values. It gives a double's bounds,
-   * which may be NaN or -0, as its MIN and MAX, and its Bloom filters tell equal doubles apart.
+   * Whether the file's statistics would mislead DuckDB. It returns a double's bounds, which may be
+   * NaN or -0, as MIN and MAX, and its Bloom filters tell equal doubles apart.
    */
   boolean hasFalseStatistics() {
     return read.engineType().equals("DOUBLE")
@@ -78,7 +78,7 @@ record ParquetColumn(
             && leaves.stream().anyMatch(ParquetFooter.Element::isUnsigned));
   }
 
-  /** Why no value of the column can be trusted. */
+  /** Returns why no value of the column can be trusted, if that is so. */
   Optional<String> fault() {
     String column = "column '" + read.name() + "' ";
     if (isAmbiguous) {
@@ -105,7 +105,7 @@ record ParquetColumn(
   }
 
   /**
-   * How the column is read.
+   * Returns how the column is read.
    *
    * @param bytesAreText whether bytes without a stated meaning are UTF-8, as Impala and Hive write
    *     it

@@ -23,7 +23,7 @@ final class ParquetFiles {
 
   private final FileOptions options;
 
-  /** The columns as the engine reads them. Most files of a table have one schema. */
+  /** Caches the columns as the engine reads them, since most files of a table share one schema. */
   private final Map<List<ParquetFooter.Element>, List<FileColumn>> described = new HashMap<>();
 
   private final Map<ParquetScan, ParquetScan> scans = new HashMap<>();
@@ -99,7 +99,7 @@ final class ParquetFiles {
             ParquetFooter.read(
                 upcoming.subList(index, Math.min(index + BATCH, upcoming.size())), engine);
       } catch (QuernException oneIsBroken) {
-        // Read one by one, the file at fault is the one that is blamed.
+        // Falls back to reading the footers one by one, so that the right file is blamed.
         upcoming = List.of();
       }
     }

@@ -18,15 +18,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a Parquet file says of itself. Its columns without members are numbered from 0 as leaves.
+ * The metadata of a Parquet file. Its columns without members are its leaves, numbered from 0.
  *
- * @param schema the tree of columns, each before its members, after a root
+ * @param schema the tree of columns in preorder, starting with a root
  * @param metadata the writer's notes on calendars and zones
  * @param filled the leaves that the statistics show to have values
  * @param uncounted the leaves for which the statistics do not say
  * @param old the leaves that may have dates before 1900
- * @param hasSignedBounds whether its statistics are of the first kind, which compares all values
- *     and bytes as signed
+ * @param hasSignedBounds whether it has the legacy statistics, which compare all values and bytes
+ *     as signed
  */
 record ParquetFooter(
     long rows,
@@ -57,7 +57,6 @@ record ParquetFooter(
   private static final Pattern SINCE_1900 =
       Pattern.compile("(?:19(?!00)|[2-9]\\d)\\d\\d-\\d\\d-\\d\\d(?! \\(BC).*");
 
-  /** A column or a group of them. */
   record Element(
       String name,
       int members,
@@ -74,7 +73,7 @@ record ParquetFooter(
     }
   }
 
-  /** The footers of some files, by their full paths. */
+  /** Reads the footers of some files, and returns them by full path. */
   static Map<String, ParquetFooter> read(List<DataFile> files, MetadataQueries engine) {
     String paths =
         files.stream().map(file -> ScanSql.literal(file.path())).collect(joining(", ", "[", "]"));
@@ -120,9 +119,9 @@ record ParquetFooter(
         hasSignedBounds);
   }
 
-  /** How the dates or instants of a leaf are put right, if the writer used the Julian calendar. */
+  /** Returns the correction for a leaf's dates or times, if the writer's calendar was Julian. */
   @Nullable JulianRebase rebase(int leaf, Element column) {
-    // Spark's rule. Those of its releases that state no version are the oldest.
+    // This follows Spark's own rule. Only its oldest releases state no version.
     boolean unversioned =
         writer.startsWith("parquet-mr") && metadata.containsKey(SPARK + "sql.parquet.row.metadata");
     String version = metadata.getOrDefault(SPARK + "version", unversioned ? "2." : "");

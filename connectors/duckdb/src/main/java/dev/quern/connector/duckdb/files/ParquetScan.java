@@ -8,14 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Reads Parquet files that have one schema, and mean the same by it.
+ * Reads Parquet files that share one schema and one interpretation of it.
  *
- * @param sources by column key
+ * @param sources the files' columns by key
  */
 record ParquetScan(
     List<ParquetFooter.Element> schema, Map<String, Source> sources, boolean followsHive)
     implements FileScan {
-  /** A column of the files. */
   record Source(String name, StoredValue value, boolean hasFalseStatistics) {
     /** DuckDB consults statistics and Bloom filters for a bare column, but not through TRY. */
     String sql() {
@@ -23,7 +22,7 @@ record ParquetScan(
     }
   }
 
-  /** Reads the whole file, so it is only for explaining a failure. */
+  /** Reads the whole file, so use it only to explain a failure. */
   static boolean isDamaged(DataFile file, MetadataQueries engine) {
     try {
       engine.count(
@@ -48,7 +47,7 @@ record ParquetScan(
         .map(source -> source.value().as(source.sql(), column));
   }
 
-  /** Most writers leave NaN out of their statistics, by which DuckDB would skip a struct's rows. */
+  /** Most writers leave NaN out of their statistics, so DuckDB must not skip rows by them. */
   static String read(String paths) {
     return "read_parquet(" + paths + ", hive_partitioning = false, can_have_nan = true)";
   }

@@ -25,11 +25,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that {@code key=value} folders give to the files below them. */
+/** Derives partition columns from the {@code key=value} folders above a table's files. */
 final class Partitions {
   private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
 
-  /** NULL to some writers, and text to those that have {@link #HIVE_NULL}. */
+  /** These mean NULL to some writers, and text to those that use {@link #HIVE_NULL}. */
   private static final Set<String> NULL_WORDS = Set.of("", "NULL");
 
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
@@ -39,7 +39,7 @@ final class Partitions {
 
   /** One folder's column, and its value there. */
   record Value(FileColumn field, @Nullable String text) {
-    /** The value as SQL text, to be cast to the type that the column has in the table. */
+    /** Returns the value as SQL text, to be cast to the type that the column has in the table. */
     String sql(FileColumn column) {
       return text == null || (NULL_WORDS.contains(text) && !column.type().is(Kind.TEXT))
           ? "NULL"
@@ -49,7 +49,7 @@ final class Partitions {
 
   private record Segment(String name, String text) {}
 
-  /** The files with their folders' values. Each column is typed from all of its values. */
+  /** Returns the files with their folders' values. Each column is typed from all of its values. */
   static List<FileContents> assign(TableName table, List<FileContents> files, FileOptions options) {
     List<Map<String, Segment>> folders =
         files.stream().map(file -> foldersOf(table, file)).toList();
@@ -89,7 +89,7 @@ final class Partitions {
     return assigned;
   }
 
-  /** By column key. A column inside the file wins over a folder's. */
+  /** Returns a file's partition folders by column key. A column in the file hides a folder's. */
   private static Map<String, Segment> foldersOf(TableName table, FileContents contents) {
     Map<String, Segment> folders = new LinkedHashMap<>();
     List<String> path = List.of(contents.file().name().split("/", -1));
@@ -121,7 +121,7 @@ final class Partitions {
         FileColumn.Origin.INFERRED);
   }
 
-  /** As a CSV column's, but text wherever another type would make two folders one. */
+  /** Infers a type as for CSV, but picks text wherever another type would merge two folders. */
   private static DataType type(String name, Set<String> texts) {
     // No writer of numbers puts a plus in a folder's name.
     if (texts.stream().anyMatch(text -> text.startsWith("+"))) {
@@ -142,7 +142,7 @@ final class Partitions {
     }
   }
 
-  /** A writer of numbers gives all the same places, or none a spare zero as in 1.9 and 1.10. */
+  /** Spots versions such as 1.9 and 1.10. Real numbers have one scale, or no trailing zeros. */
   private static boolean areVersions(Set<String> numbers) {
     return numbers.stream().anyMatch(SPARE_ZERO.asMatchPredicate())
         && numbers.stream().map(number -> new BigDecimal(number).scale()).distinct().count() > 1;

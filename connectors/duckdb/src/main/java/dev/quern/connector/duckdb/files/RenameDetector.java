@@ -14,8 +14,8 @@ final class RenameDetector {
   private RenameDetector() {}
 
   /**
-   * By column key, why it cannot be read. Two columns look like one if no file has both, their
-   * types agree and one has no stated type.
+   * Returns, by column key, why a column cannot be read. Two columns look like one renamed column
+   * if no file has both, their types agree and one has no stated type.
    */
   static Map<String, String> faults(List<FileContents> files, FileOptions options) {
     Map<Set<String>, FileContents> headers = new LinkedHashMap<>();

@@ -20,7 +20,7 @@ import java.util.function.Function;
  * through which DuckDB pushes columns and filters down to the files.
  */
 final class ScanSql {
-  /** DuckDB's hidden column for a file's place in the list that its reader was given. */
+  /** This hidden column of DuckDB's gives a file's index in the list that its reader was given. */
   private static final String FILE_INDEX = "file_index";
 
   private final List<FileColumn> columns;
@@ -38,7 +38,7 @@ final class ScanSql {
     return select(files, this::groupOf, alike -> "");
   }
 
-  /** With a last column that numbers each row's file. */
+  /** Returns a query like {@link #select}, with a last column that numbers each row's file. */
   String selectByPart(List<FileContents> files, Map<DataFile, Long> parts) {
     return select(
         files,
@@ -72,7 +72,7 @@ final class ScanSql {
             .collect(joining(" UNION ALL ")));
   }
 
-  /** Outside the union, which computes its first column even where only rows are counted. */
+  /** Wraps the union, which computes its first column even if rows are only counted. */
   private String withFaults(String query) {
     List<String> failing =
         columns.stream()
@@ -88,7 +88,7 @@ final class ScanSql {
         : "SELECT * REPLACE (" + String.join(", ", failing) + ") FROM (" + query + ")";
   }
 
-  /** Where a real column shadows the hidden one, only files of one partition are read together. */
+  /** If a real column shadows the hidden one, only files of one partition are read together. */
   private List<Object> groupOf(FileContents file) {
     return shadowsIndex(file) ? List.of(file.scan(), file.folders()) : List.of(file.scan());
   }

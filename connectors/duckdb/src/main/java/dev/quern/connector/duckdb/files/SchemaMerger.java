@@ -21,7 +21,7 @@ final class SchemaMerger {
   private SchemaMerger() {}
 
   /**
-   * The columns in order of first appearance.
+   * Returns the table's columns in order of first appearance.
    *
    * @param lastKnown stands in for the types, or all the columns, that the files no longer show
    */
@@ -104,7 +104,7 @@ final class SchemaMerger {
     return FileColumn.of(column.name(), type, column.origin());
   }
 
-  /** A nested value that no file gives a type is text, as a column is. */
+  /** Replaces unknown types with text, in nested values as in columns. */
   private static DataType known(DataType type) {
     NestedType nesting = type.nesting();
     if (nesting != null) {

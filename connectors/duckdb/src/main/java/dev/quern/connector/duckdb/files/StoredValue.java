@@ -15,12 +15,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a file holds a column, or a member of a nested one, and the SQL that reads it as the table's.
+ * Describes how a file stores a column, or a member of a nested one, and writes the SQL that reads
+ * it in the table's type.
  *
  * @param type what the value means
  * @param engineType what the engine reads it as
- * @param rebase how a date or time in the Julian calendar is put right
- * @param members in the order of the type's
+ * @param rebase the correction for a date or time in the Julian calendar
+ * @param members the nested values, in the order of the type's members
  */
 record StoredValue(
     DataType type, String engineType, @Nullable JulianRebase rebase, List<StoredValue> members) {
@@ -29,7 +30,7 @@ record StoredValue(
   /** A double holds every whole number up to this. */
   private static final long EXACT_IN_DOUBLE = 1L << 53;
 
-  /** A value that the engine reads in just its portable type. */
+  /** Describes a value that the engine reads in exactly its portable type. */
   static StoredValue plain(DataType type) {
     List<Column> members = NestedType.of(type).map(NestedType::members).orElse(List.of());
     return new StoredValue(
@@ -39,7 +40,7 @@ record StoredValue(
         members.stream().map(member -> plain(member.type())).toList());
   }
 
-  /** SQL for this value, which {@code sql} gives as stored, in the type of a table's column. */
+  /** Returns SQL that converts the stored value {@code sql} to the type of a table's column. */
   String as(String sql, FileColumn column) {
     return as(sql, column, 0);
   }
@@ -123,9 +124,10 @@ record StoredValue(
       return type.is(Kind.DATE) ? JulianRebase.date(sql) : rebase.timestamp(sql);
     }
     return switch (engineType) {
-      // Widened as it is, 0.1 would become 0.10000000149011612.
+      // Going through text keeps 0.1 from becoming 0.10000000149011612.
       case "FLOAT" -> "CAST(" + sql + " AS VARCHAR)";
-      // A cast cuts towards 1970, which takes an earlier time forwards, even into the next day.
+      // A cast truncates towards 1970, which moves an earlier time forwards, even into the next
+      // day.
       case "TIMESTAMP_NS" ->
           "%1$s - to_microseconds(CAST(CAST(%1$s AS TIMESTAMP_NS) > %2$s AS INTEGER))"
               .formatted("CAST(" + sql + " AS TIMESTAMP)", sql);

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The rules by which a column that has two types in two files gets one that holds both. */
+/** Finds a type that holds both types that a column has in two files. */
 final class TypeWidening {
   private static final int DOUBLE_DIGITS = 15;
   private static final int COMPACT_DECIMAL_DIGITS = 18;
 
   private TypeWidening() {}
 
-  /** The column under its first name, or empty if no type holds both without loss. */
+  /** Returns the merged column under its first name, or empty if no type holds both exactly. */
   static Optional<FileColumn> merge(FileColumn first, FileColumn second) {
     if (second.isAllNull() && !first.type().is(Kind.UNKNOWN)) {
       return Optional.of(first);
@@ -37,7 +37,7 @@ final class TypeWidening {
         .map(type -> FileColumn.of(first.name(), type, origin));
   }
 
-  /** An inferred type with room to spare, so that a new file with larger values keeps the type. */
+  /** Widens an inferred type, so that a new file with larger values does not change it. */
   static DataType withHeadroom(DataType type) {
     return switch (type.kind()) {
       case INTEGER -> DataType.BIGINT;
@@ -56,7 +56,7 @@ final class TypeWidening {
         && text.origin() == FileColumn.Origin.BYTES;
   }
 
-  /** A member with two types that nothing holds is opaque, so that the others can still be read. */
+  /** A member whose types conflict becomes opaque, so that the others can still be read. */
   private static Optional<DataType> mergeNested(DataType first, DataType second) {
     NestedType known = NestedType.of(first).orElse(null);
     NestedType added = NestedType.of(second).orElse(null);

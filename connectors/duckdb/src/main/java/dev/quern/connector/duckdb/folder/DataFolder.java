@@ -28,7 +28,7 @@ public final class DataFolder {
     this.root = project.resolve("data");
   }
 
-  /** The tables down to the depth of {@code catalog.schema.table}, or that of the given name. */
+  /** Lists the tables as deep as {@code catalog.schema.table}, or as the given name. */
   public List<TableName> tablesNear(TableName table) {
     List<TableName> tables = new ArrayList<>();
     addTables(root, List.of(), Math.max(SUGGESTION_DEPTH, table.parts().size()), tables);

@@ -12,13 +12,13 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The formats that are read, and what a file's name says of it. */
+/** The types of data file that can be read, which are told by a file's name. */
 public enum FileType {
   PARQUET(".parquet"),
   CSV(".csv", ".tsv", ".csv.gz", ".tsv.gz"),
   JSON(".json", ".jsonl", ".ndjson", ".json.gz", ".jsonl.gz", ".ndjson.gz");
 
-  /** Notes, code and checksums, and what editors and downloads leave beside a file. */
+  /** Matches notes, code and checksums, and what editors and downloads leave beside a file. */
   private static final Pattern NOT_DATA =
       Pattern.compile(
           "(?is)(?:readme|license|notice|notes|changelog)(?:\\.txt)?|thumbs\\.db|desktop\\.ini|~\\$.*"
@@ -52,7 +52,7 @@ public enum FileType {
     return Stream.of(values()).flatMap(format -> format.endings.stream());
   }
 
-  /** The name without its format's ending, if it has one. */
+  /** Returns the name without its type's ending, or empty if it has none. */
   static Optional<String> stem(String name) {
     return endings()
         .filter(ending -> endsIn(name, ending))
@@ -68,7 +68,7 @@ public enum FileType {
     return hasMagicAt(file, 0);
   }
 
-  /** False too for a file that cannot be opened, such as another user's lock. */
+  /** Returns false too for a file that cannot be opened, such as another user's lock. */
   public static boolean isWholeParquet(Path file) {
     try {
       long footer = Files.isRegularFile(file) ? Files.size(file) - MAGIC.length : 0;
@@ -85,7 +85,7 @@ public enum FileType {
     }
   }
 
-  /** Manifests and schemas end in {@code .json} just as rows do. */
+  /** Manifests and schemas end in {@code .json}, just as files of rows do. */
   public static boolean mayDescribeData(String name) {
     return endsIn(name, ".json");
   }

@@ -18,10 +18,10 @@ import java.util.stream.Stream;
  * A folder as it was when listed.
  *
  * @param name the path from the project folder, as messages show it
- * @param entries by name
+ * @param entries the paths in it by name
  */
 public record Folder(Path path, String name, Map<String, Path> entries) {
-  /** What is not a folder has no entries. */
+  /** Lists a folder. A path that is missing or is not a folder has no entries. */
   public static Folder read(Path path, String name) {
     Map<String, Path> entries = new HashMap<>();
     try (Stream<Path> listed = Files.list(path)) {
@@ -34,7 +34,7 @@ public record Folder(Path path, String name, Map<String, Path> entries) {
     return new Folder(path, name, entries);
   }
 
-  /** The entries that may be data. */
+  /** Returns the entries that may be data. */
   public List<Path> visible() {
     return entries.entrySet().stream()
         .filter(entry -> !isHidden(entry.getKey(), entry.getValue()))
@@ -60,7 +60,7 @@ public record Folder(Path path, String name, Map<String, Path> entries) {
     return DataFile.unreadable(name, cause);
   }
 
-  /** A partition column's name may start with an underscore. */
+  /** A leading underscore does not hide a partition folder, since a column may be named so. */
   private static boolean isHidden(String name, Path entry) {
     return name.startsWith(".")
         || (name.startsWith("_") && !(name.contains("=") && Files.isDirectory(entry)));

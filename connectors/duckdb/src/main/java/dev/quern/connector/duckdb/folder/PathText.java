@@ -3,8 +3,8 @@ package dev.quern.connector.duckdb.folder;
 import java.nio.file.Path;
 
 /**
- * Paths as text. Under a plain C locale, as in many containers, the JVM garbles names that are not
- * ASCII, but a path's URI still has the true bytes.
+ * Turns paths into text. Under a plain C locale, as in many containers, the JVM garbles names that
+ * are not ASCII, but a path's URI still has the true bytes.
  */
 public final class PathText {
   private static final char UNDECODED = '\uFFFD';

@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads every object of a file, since a sample would miss the odd value. */
+/** Reads every object of a file, since a sample would miss a rare value. */
 public final class JsonScanner {
   private static final JsonFactory JSON =
       JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
@@ -36,7 +36,7 @@ public final class JsonScanner {
   private static final int MAX_DEPTH = 64;
   private static final int START = 1 << 16;
 
-  /** Signs of UTF-16, and of lines that end in a carriage return alone. */
+  /** Matches signs of UTF-16, and lines that end in a carriage return alone. */
   private static final Pattern NEEDS_COPY = Pattern.compile("\\x00|\\r[^\\n]");
 
   private final JsonParser parser;
@@ -46,7 +46,7 @@ public final class JsonScanner {
   private long objects;
 
   /**
-   * What a scan found.
+   * The result of a scan.
    *
    * @param tidy whether the engine can read the file as it is, or needs a copy
    */

@@ -19,26 +19,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that has been found at one place in some objects, from which its type follows as in Spark.
+ * Collects the values found at one path in some JSON objects, and infers their type as Spark does.
  */
 public final class JsonShape {
   /** An object with more keys than this uses them as values, such as ids. */
   public static final int MAX_KEYS = 1_000;
 
-  /** What a value can be. */
+  /** The types that a single JSON value can have. */
   enum ValueType {
     SMALL_WHOLE("a number"),
-    /** Too large for a double to hold exactly. */
+    /** This is a whole number too large for a double to hold exactly. */
     WHOLE("a whole number of 16 digits or more"),
     HUGE_WHOLE("a whole number of 19 digits or more"),
     FRACTION("a number"),
-    /** NaN or an infinity in quotes, as Spark writes them. */
+    /** This is NaN or an infinity in quotes, as Spark writes them. */
     NUMBER_WORD("text"),
     TEXT("text"),
     BOOLEAN("true or false"),
     ARRAY("an array"),
     OBJECT("an object"),
-    /** A number that no type holds. */
+    /** This is a number that no type holds. */
     TOO_WIDE("a number too large for any type");
 
     private final String noun;
@@ -48,18 +48,17 @@ public final class JsonShape {
     }
   }
 
-  /** A line of a file. */
   public record Place(String file, long line) {}
 
-  /** Why a column cannot be read, and where. */
+  /** Says why a column cannot be read, and where. */
   public record Fault(Place place, String cause) {}
 
   private final String name;
 
-  /** Where each sort was first seen, in order of appearance. */
+  /** Records where each type of value was first seen, in order of appearance. */
   private final Map<ValueType, Place> valueTypes = new LinkedHashMap<>();
 
-  /** By key in lower case. */
+  /** Holds the shapes of an object's members, by key in lower case. */
   private final Map<String, JsonShape> fields = new LinkedHashMap<>();
 
   private @Nullable JsonShape element;
@@ -67,14 +66,14 @@ public final class JsonShape {
   private @Nullable Fault fault;
   private boolean hasTooManyKeys;
 
-  /** The last object that had this key. */
+  /** Holds the number of the last object that had this key, to detect a repeated key. */
   private long lastObject = -1;
 
   JsonShape(String name) {
     this.name = name;
   }
 
-  /** The shape of all the objects of several files. */
+  /** Merges the shapes of several files. */
   public static JsonShape union(List<JsonShape> files) {
     JsonShape all = new JsonShape("");
     files.forEach(all::absorb);
@@ -85,7 +84,7 @@ public final class JsonShape {
     return name;
   }
 
-  /** A key that is empty or holds a NUL can be no name in SQL. */
+  /** Returns the members, except those whose key is empty or holds a NUL, which SQL cannot name. */
   public List<JsonShape> fields() {
     return fields.values().stream()
         .filter(field -> !field.name.isEmpty() && field.name.indexOf('\0') < 0)
@@ -96,7 +95,7 @@ public final class JsonShape {
     return hasTooManyKeys;
   }
 
-  /** {@code OTHER} if no type holds all the values, and {@code UNKNOWN} if there are none. */
+  /** Returns {@code OTHER} if no type holds all the values, or {@code UNKNOWN} for no values. */
   public DataType type() {
     Set<ValueType> seen = valueTypes.keySet();
     if (seen.equals(Set.of(ValueType.OBJECT))) {
@@ -114,7 +113,7 @@ public final class JsonShape {
         : scalarType(seen).orElse(DataType.OTHER);
   }
 
-  /** Why this cannot be a column. The values of one with a stated type were checked one by one. */
+  /** Returns why this cannot be a column. The scan has checked the values of a stated type. */
   public Optional<Fault> fault(boolean hasStatedType) {
     if (fault != null
         || hasStatedType
@@ -175,7 +174,7 @@ public final class JsonShape {
     return element;
   }
 
-  /** The shape under a key of the object numbered {@code object}. */
+  /** Returns the shape under a key of the object numbered {@code object}. */
   JsonShape field(String key, long object, Supplier<Place> place) {
     JsonShape field = field(key, place);
     if (field.lastObject == object) {

@@ -1,6 +1,6 @@
 package dev.quern.connector.duckdb.json;
 
-/** A file that is not JSON Lines. The message gives the cause, and the caller names the file. */
+/** Thrown for a file that is not JSON Lines. The caller adds the file's name to the message. */
 public final class MalformedJsonException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -14,7 +14,8 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * Recognizes the formats whose folders keep dead files, which only their logs tell from live ones.
+ * Refuses to read as plain files a folder that has another format's commit log. Such a folder keeps
+ * dead files, which only the log tells from live ones.
  */
 final class CommitLogs {
   private static final Pattern HIVE =
@@ -66,7 +67,7 @@ final class CommitLogs {
   }
 
   /**
-   * Databricks logs every plain export too, and those are good until one is overwritten or fails.
+   * Databricks logs plain exports too. Those are safe to read until one is overwritten or fails.
    */
   private static boolean hasDeadDatabricksFiles(Folder folder) {
     for (Map.Entry<String, Path> entry : folder.entries().entrySet()) {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The columns and files of a table at one version. As text it is a line for the columns and one for
+ * The columns and files of a table at one version. Its text has a line for the columns and one for
  * each file.
  *
  * @param columns a digest of the columns' names and types
@@ -21,7 +21,8 @@ import java.util.Optional;
  */
 record FileCheckpoint(String columns, String options, Map<String, String> stamps) {
   /**
-   * Changes whenever the same bytes come to read differently, so that what is stored is rebuilt.
+   * Change this whenever the same bytes come to be read differently, so that stored rollups are
+   * rebuilt.
    */
   private static final String FORMAT = "files-3 ";
 
@@ -34,7 +35,7 @@ record FileCheckpoint(String columns, String options, Map<String, String> stamps
         digest(table.columnsSignature()), digest(table.optionsSignature()), stamps);
   }
 
-  /** Differs if the file's bytes do, or the way in which the other files make them read. */
+  /** Returns a text that changes with the file's bytes, and with how they are interpreted. */
   static String stamp(InspectedFile file) {
     return file.file().stamp() + file.interpretation();
   }
@@ -67,7 +68,7 @@ record FileCheckpoint(String columns, String options, Map<String, String> stamps
     return !stamp(file).equals(stamps.get(file.file().name()));
   }
 
-  /** The number of one version of a file. */
+  /** Returns the part number of one version of a file. */
   static long part(String name, String stamp) {
     return HexFormat.fromHexDigitsToLong(digest(stamp + " " + name), 0, 16);
   }

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The files of a table, from one pass over its folder and those below it. */
+/** Lists the files of a table in one pass over its folder and those below it. */
 final class FileListing {
   private final String name;
   private final List<DataFile> files = new ArrayList<>();
@@ -69,12 +69,12 @@ final class FileListing {
     }
   }
 
-  /** In order of name. */
+  /** Returns the files in order of name. */
   List<DataFile> files() {
     return files;
   }
 
-  /** Throws if what has gone since the files {@code before} shows that a write is not finished. */
+  /** Throws if the files, compared with those {@code before}, show that a write is not finished. */
   void refuseUnfinishedWrite(List<InspectedFile> before) {
     if (files.isEmpty() && !committed) {
       throw DataFile.unreadable(
@@ -141,7 +141,7 @@ final class FileListing {
     int first = files.size();
     folder.visible().forEach(entry -> visit(entry, folder.nameOf(PathText.fileName(entry))));
     staging.addAll(JobFolders.staging(folder, files.subList(first, files.size())));
-    // The outermost folder comes last, and so has the say.
+    // The outermost folder is finished last, so its answer is the one that is kept.
     committed = files.isEmpty() && JobFolders.hasJustSucceeded(folder);
   }
 

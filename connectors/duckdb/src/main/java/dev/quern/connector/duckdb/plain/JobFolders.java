@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What Spark and Hadoop leave in a folder while they write to it, and when they have finished. */
+/** Recognizes what Spark and Hadoop leave in a folder during a write and after it. */
 final class JobFolders {
   static final String UNFINISHED = "a write is under way, or has failed";
 
@@ -35,15 +35,16 @@ final class JobFolders {
   private static final Pattern SPARK_JOB =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}.*");
 
-  /** A folder may be stamped this much later than the file whose creation changed it. */
+  /** A folder's time may be this much later than that of the file whose creation changed it. */
   private static final Duration CLOCK_TICK = Duration.ofMillis(20);
 
   private JobFolders() {}
 
   /**
-   * The names of the folders in which a job is preparing files for this one.
+   * Returns the names of the folders in which a job is preparing files for this one.
    *
-   * @param files those in the folder and below it, which must not be a part of that job's output
+   * @param files the files in the folder and below it, which must not be a part of that job's
+   *     output
    */
   static List<String> staging(Folder folder, List<DataFile> files) throws IOException {
     List<String> names = new ArrayList<>();
@@ -82,7 +83,7 @@ final class JobFolders {
     return false;
   }
 
-  /** A job moves its files into place one by one, and then marks its success. */
+  /** A job moves its files into place one by one, and only then marks its success. */
   private static boolean isUncommitted(
       DataFile file, Set<String> jobs, FileTime started, FileTime succeeded) throws IOException {
     Optional<String> job = job(file.name());

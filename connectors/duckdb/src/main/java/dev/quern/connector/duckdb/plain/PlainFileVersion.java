@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A table as one list of files. */
+/** One version of a table of plain files. A change is a set of added and lost files. */
 final class PlainFileVersion implements TableVersion {
   private final TableName table;
   private final Inspection inspection;
@@ -98,7 +98,8 @@ final class PlainFileVersion implements TableVersion {
     List<InspectedFile> added = contents.stream().filter(file -> earlier.lacks(file)).toList();
     Map<String, String> lost = new TreeMap<>(earlier.stamps());
     lost.entrySet().removeAll(checkpoint.stamps().entrySet());
-    // Other columns may come and go: whoever reads one whose type has changed starts afresh anyway.
+    // A change of columns is ignored here, since a rollup that reads a changed column is rebuilt
+    // anyway.
     if (!earlier.options().equals(checkpoint.options())) {
       return new Change.Unknown("the read options of " + table + " changed");
     }

@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The log in which Spark's streaming jobs list the files that they have committed. */
+/** Reads the log in which Spark's streaming jobs list the files that they have committed. */
 final class SparkLog {
   static final String FOLDER = "_spark_metadata";
 
@@ -43,7 +43,7 @@ final class SparkLog {
     return List.copyOf(files);
   }
 
-  /** A compact file repeats all the batches before it, which may then be deleted. */
+  /** A compact file repeats all the batches before it, so those need not exist any more. */
   private static List<String> batches(Folder log) {
     NavigableMap<Long, String> all = new TreeMap<>();
     for (String name : log.entries().keySet()) {
@@ -87,14 +87,14 @@ final class SparkLog {
     }
   }
 
-  /** The log has the URIs from before any move, so only their partitions and file name count. */
+  /** Finds a logged file by its partition folders and name alone, since the table may move. */
   private static DataFile find(Folder table, String uri) throws IOException {
     List<String> parts = List.of(uri.split("/", -1));
     int first = parts.size() - 1;
     while (first > 0 && parts.get(first - 1).contains("=")) {
       first--;
     }
-    // The table's own folder, or one above it, may have had such a name too.
+    // The table's own folder, or one above it, may have been named like a partition too.
     for (int start = first; start < parts.size(); start++) {
       Optional<DataFile> file = below(table, String.join("/", parts.subList(start, parts.size())));
       if (file.isPresent()) {

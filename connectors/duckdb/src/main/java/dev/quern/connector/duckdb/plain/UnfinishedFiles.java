@@ -14,18 +14,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Files under the names that writers use until they have finished. They are never read, since one
- * may be a copy of another file, but rows must not stay out of sight in them.
+ * Recognizes the temporary names that writers use until they have finished. Such a file is never
+ * read, since it may be a copy of another, but an abandoned one is reported so that no rows stay
+ * hidden.
  */
 final class UnfinishedFiles {
   private static final Pattern NAME =
       Pattern.compile(
           "(?is)(.*)\\.(?:tmp|temp|part|partial|filepart|crdownload|inprogress|_copying_)");
 
-  /** How long a writer may take from its last byte to the new name. */
+  /** A writer may take this long from its last byte to the rename. */
   private static final Duration RENAMING = Duration.ofSeconds(1);
 
-  /** Text does not show whether it is complete, so its writer may only be pausing. */
+  /** Text does not show whether it is complete, so its writer is allowed to pause for this long. */
   private static final Duration PAUSE = Duration.ofHours(1);
 
   private UnfinishedFiles() {}
@@ -43,7 +44,7 @@ final class UnfinishedFiles {
         return;
       }
     } catch (NoSuchFileException renamed) {
-      // The next listing has it under its new name.
+      // The file was renamed, so the next listing has it under its new name.
       return;
     }
     throw DataFile.unreadable(

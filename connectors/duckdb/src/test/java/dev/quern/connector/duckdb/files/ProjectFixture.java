@@ -98,7 +98,7 @@ abstract class ProjectFixture {
     }
   }
 
-  /** The values of an expression over the table, as text. */
+  /** Returns the values of an expression over the table, as text. */
   List<String> select(String expression) {
     return select(expression, "true");
   }
@@ -110,7 +110,7 @@ abstract class ProjectFixture {
         List.of(DataType.TEXT));
   }
 
-  /** The columns, as in {@code "id bigint, name text"}. */
+  /** Returns the columns, as in {@code "id bigint, name text"}. */
   String columns() {
     return session.pin(T).columns().stream()
         .map(column -> column.name() + " " + column.type())
@@ -122,7 +122,7 @@ abstract class ProjectFixture {
     return rows(snapshot.relation(), snapshot);
   }
 
-  /** The rows of a relation with the snapshot's columns, each as its values between bars. */
+  /** Returns the rows of a relation, each as its values between bars. */
   List<String> rows(String relation, Snapshot snapshot) {
     return query(
         "SELECT * FROM " + relation + " AS t",

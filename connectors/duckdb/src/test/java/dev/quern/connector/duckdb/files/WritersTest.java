@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Folders with commit logs, and those that a job is writing to. */
+/** Tests folders with commit logs, and those that a job is writing to. */
 class WritersTest extends ProjectFixture {
   private static final String JOB = "-2a63c1fa-68b7-42ea-9652-39aa79a3e360-c000.csv";
 

@@ -40,7 +40,7 @@ public record PortableColumn(Column column, String sql, String loggedType) {
     this(new Column(from.name(), type), sql, loggedType(from));
   }
 
-  /** The login may have no right to name a type of the user's, so those are avoided. */
+  /** Avoids user-defined types, which the login may have no right to name. */
   private static String loggedType(Native from) {
     return switch (from.type()) {
       case "enum", "citext" -> "text";

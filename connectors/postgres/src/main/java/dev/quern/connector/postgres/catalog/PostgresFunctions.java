@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 /** Looks up the functions on PostgreSQL's search path. */
 public final class PostgresFunctions {
   /**
-   * Of a row of pg_proc. The built-ins named here depend only on settings that Quern's sessions
-   * fix.
+   * Tests whether a row of pg_proc is deterministic. The built-ins named here depend only on
+   * settings that Quern's sessions fix.
    */
   static final String IS_DETERMINISTIC =
       """
@@ -41,7 +41,7 @@ public final class PostgresFunctions {
     this.statements = statements;
   }
 
-  /** Unless one overload has just the arguments' types, any may be picked, so all must qualify. */
+  /** Unless one overload has exactly these types, any may be picked, so all must qualify. */
   public Optional<EngineFunction> find(FunctionCall call) {
     List<MetadataRow> overloads =
         statements.lookUp(

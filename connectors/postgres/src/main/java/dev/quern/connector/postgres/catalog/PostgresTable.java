@@ -16,7 +16,7 @@ public record PostgresTable(long oid, String qualifiedName, List<PortableColumn>
     return relationOver(qualifiedName);
   }
 
-  /** Like {@link #relation()}, over other rows that have the table's own columns. */
+  /** Returns a FROM item like {@link #relation()}, over other rows with the same columns. */
   public String relationOver(String fromItem) {
     return readable.stream()
         .map(each -> each.sql() + " AS " + Sql.name(each.column().name()))

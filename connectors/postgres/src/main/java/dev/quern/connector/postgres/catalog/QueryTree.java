@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** A view's query as PostgreSQL stores it. {@code pg_depend} leaves out all that is built in. */
+/** The parse tree that PostgreSQL stores for a view. {@code pg_depend} leaves out built-ins. */
 public record QueryTree(String text) {
   private static final Pattern RELATION = Pattern.compile(" :relid ([1-9]\\d*)");
   private static final Pattern FUNCTION =
       Pattern.compile(" :(?:funcid|opfuncid|aggfnoid|winfnoid) (\\d+)");
 
-  /** CURRENT_DATE and its like, a sample, and a cast from text to a time, which takes 'today'. */
+  /** Matches CURRENT_DATE and its like, a sample, and a cast to a time, which takes 'today'. */
   private static final Pattern NONDETERMINISTIC =
       Pattern.compile(
           "\\{SQLVALUEFUNCTION |\\{TABLESAMPLECLAUSE "
@@ -38,7 +38,7 @@ public record QueryTree(String text) {
     return oids(RELATION);
   }
 
-  /** A text that changes when a function that it calls does; empty unless all are steady. */
+  /** Returns a version of the functions that it calls, or empty unless all are deterministic. */
   public Optional<String> functionsVersion(StatementRunner statements) {
     if (NONDETERMINISTIC.matcher(text).find()) {
       return Optional.empty();

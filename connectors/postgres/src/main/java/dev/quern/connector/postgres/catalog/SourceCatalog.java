@@ -86,7 +86,7 @@ public final class SourceCatalog {
     return Optional.of(new PostgresTable(best.number(0), best.text(1), columns));
   }
 
-  /** Tables under the kind of name that {@code table} has. */
+  /** Lists tables to suggest, with as many parts in their names as {@code table} if possible. */
   public List<TableName> near(TableName table, String ownSchema) {
     return statements
         .lookUp(NEAR.formatted(RELATIONS, Sql.text(ownSchema)), TEXT, TEXT, BOOLEAN)

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** PostgreSQL's SQL, in a session whose time zone is UTC and whatever the database's collation. */
+/** Writes PostgreSQL's SQL, for a session whose time zone is UTC and for any database collation. */
 public final class PostgresDialect extends Dialect {
   private static final Map<String, String> ANCHORS = Map.of("\\b", "\\y", "\\z", "\\Z");
 
@@ -26,7 +26,7 @@ public final class PostgresDialect extends Dialect {
     return isCollated(type) ? "(" + sql + " COLLATE \"C\")" : sql;
   }
 
-  /** A nondeterministic collation is kept, since another would part texts that are equal. */
+  /** A nondeterministic collation is kept, since another would separate texts that are equal. */
   private static boolean isCollated(DataType type) {
     return (type.is(DataType.Kind.TEXT) && !type.equals(DataType.COLLATED_TEXT))
         || type.is(DataType.Kind.TEXT_ARRAY);
@@ -69,7 +69,7 @@ public final class PostgresDialect extends Dialect {
     return inDefaultCollation(super.call(call, respelt), call.type());
   }
 
-  /** It would turn a list of rows back into a chain of ORs. */
+  /** Uses VALUES, since PostgreSQL would turn a list of rows back into a chain of ORs. */
   @Override
   public String amongRows(List<String> values, List<List<String>> rows) {
     List<String> choices = rows.stream().map(row -> function("", row)).toList();
@@ -138,7 +138,7 @@ public final class PostgresDialect extends Dialect {
   @Override
   public String builtin(Builtin builtin, Call call, List<String> args) {
     if (builtin == Builtin.NOT_DISTINCT && joinsFieldsOfOneType(call)) {
-      // The same test, in a form that can be a hash join's key.
+      // This is the same test, in a form that can be a hash join's key.
       return infix(
           "=", args.stream().map(arg -> "ARRAY[" + cast(arg, call.arg(0).type()) + "]").toList());
     }
@@ -157,7 +157,7 @@ public final class PostgresDialect extends Dialect {
       case DAYS_BETWEEN -> cast("{1} - {0}", DataType.BIGINT);
       case MICROS_BETWEEN -> cast("extract(epoch FROM {1} - {0}) * 1000000", DataType.BIGINT);
       case YEAR_START -> "make_date({0}, 1, 1)";
-      // As a name, an offset would be read with its sign reversed.
+      // Written as a zone's name, an offset would be read with its sign reversed.
       case TO_LOCAL, FROM_LOCAL ->
           fixedOffset(call)
               .map(
@@ -227,14 +227,15 @@ public final class PostgresDialect extends Dialect {
     return inDefaultCollation(sql, aggregate.type());
   }
 
-  /** Under "C" a later lower() would leave accented letters alone. */
+  /** Restores the default, since under "C" a later lower() would leave accented letters alone. */
   private static String inDefaultCollation(String sql, DataType type) {
     return isCollated(type) ? "(" + sql + " COLLATE \"default\")" : sql;
   }
 
   private String firstInOrder(
       String direction, Aggregate aggregate, List<String> args, String suffix) {
-    // An array of arrays would be one of two dimensions.
+    // Arrays are aggregated as text, since an array of arrays would become one array of two
+    // dimensions.
     boolean isArray = aggregate.type().is(DataType.Kind.TEXT_ARRAY);
     String first =
         Template.fill(

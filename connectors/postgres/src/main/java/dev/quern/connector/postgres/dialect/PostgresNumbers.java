@@ -12,7 +12,7 @@ import dev.quern.rewriter.render.NumberWriter;
 import dev.quern.rewriter.render.Template;
 import java.util.List;
 
-/** Numbers on PostgreSQL, whose decimals have any number of digits. */
+/** Writes arithmetic for PostgreSQL, whose decimals have any number of digits. */
 final class PostgresNumbers extends NumberWriter {
   PostgresNumbers(Dialect dialect) {
     super(dialect);
@@ -47,7 +47,7 @@ final class PostgresNumbers extends NumberWriter {
     return excessPlaces(call) == 0 ? product : dialect.cast(product, call.type());
   }
 
-  /** Its own quotient has about 16 digits. One place more than is wanted decides the rounding. */
+  /** PostgreSQL's own quotient has about 16 digits. Here one extra place decides the rounding. */
   @Override
   protected String quotient(Call call, List<String> args) {
     if (call.type().isUnsized()) {

@@ -12,15 +12,15 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * A place in a captured table's log.
+ * A position in a captured table's log.
  *
  * @param snapshot the transactions that were seen, as in {@link TransactionSnapshot}
- * @param digests a digest for each {@link Premise}, in their order
+ * @param digests a digest for each {@link Precondition}, in their order
  */
 record CaptureCheckpoint(String snapshot, List<String> digests) {
-  /** What must stay the same for the log to hold every change, the most telling first. */
+  /** These must stay the same for the log to hold every change. The first to differ is named. */
   enum Precondition {
-    /** After a restore or a failover, transaction numbers can come a second time. */
+    /** After a restore or a failover, transaction numbers can be reused. */
     SERVER("the server crashed, restarted or was replaced, or replication wrote to the table"),
     PARTITIONS("a partition was added or removed"),
     COLUMNS("its columns changed"),
@@ -46,7 +46,7 @@ record CaptureCheckpoint(String snapshot, List<String> digests) {
             .toList());
   }
 
-  /** Empty for the checkpoint of a table that was not captured. */
+  /** Parses a checkpoint. Returns empty for that of a table that was not captured. */
   static Optional<CaptureCheckpoint> parse(String text) {
     Matcher parts = TEXT.matcher(text);
     return parts.matches()

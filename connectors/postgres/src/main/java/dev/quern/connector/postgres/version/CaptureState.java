@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Whether the rows that change in a source are logged. */
+/** Says whether the rows that change in a source are logged. */
 sealed interface CaptureState {
-  /** They are not, and {@code reason} says what to do about it. */
+  /** The changes are not logged, and {@code reason} says what to do about it. */
   record Absent(String reason) implements CaptureState {}
 
-  /** They are, under the numbers of the table and its partitions. */
+  /** The changes are logged under the OIDs of the table and its partitions. */
   record Captured(List<Long> members, CaptureCheckpoint checkpoint, boolean logsWholeRows)
       implements CaptureState {}
 
-  /** {@code epoch} is that of its {@link TableHierarchy.Commits}, if it has any. */
+  /** {@code epoch} is that of the table's {@link TableHierarchy.Commits}, if it has any. */
   static CaptureState of(
       TableHierarchy hierarchy, @Nullable String epoch, StatementRunner statements) {
     Optional<String> obstacle = hierarchy.obstacleToCapture();

@@ -19,7 +19,7 @@ final class ChangeLog {
   private static final int ADDED = 1;
   private static final int REMOVED = -1;
 
-  /** Counts of the log's entries, before additions and removals have cancelled out. */
+  /** Counts the log's entries, before additions and removals have cancelled out. */
   private record EntryCounts(
       long pruned, long throughOtherPartitions, long added, long removed, long incomplete) {}
 
@@ -35,7 +35,7 @@ final class ChangeLog {
         GROUP BY 1, 2, 3, 4) kinds
       """;
 
-  /** The series tells the planner how many rows there are. OFFSET has each parsed only once. */
+  /** The series tells the planner the row count. OFFSET makes it parse each row only once. */
   private static final String ROWS =
       "(SELECT %s FROM ROWS FROM (%s, generate_series(1, %s)) AS net (contents, n) OFFSET 0) AS net";
 
@@ -102,7 +102,7 @@ final class ChangeLog {
         rows(added) + " added, " + removed + " removed");
   }
 
-  /** Zero times an infinity is NaN too. */
+  /** Finds an infinity too, since zero times an infinity is NaN. */
   private boolean removesNaN(long removed) {
     String decimals =
         source.columns().stream()

@@ -17,7 +17,7 @@ public record ColumnRequests(StatementRunner statements) {
         AND has_table_privilege(c.oid, 'INSERT') AND current_setting('transaction_read_only') = 'off'
       """;
 
-  /** Most refreshes write nothing here. A request that no project renews lapses with the log. */
+  /** Most refreshes write nothing here. A request that no project renews expires with the log. */
   private static final String REQUEST =
       """
       WITH RECURSIVE below (id) AS (
@@ -36,7 +36,7 @@ public record ColumnRequests(StatementRunner statements) {
       WHERE source::oid IN (SELECT id FROM below) AND requested < now() - quern_watch.keep() - interval '1 day'
       """;
 
-  /** Commits, so that writers see the request before a snapshot is taken. */
+  /** Requests columns and commits, so that writers see the request before a snapshot is taken. */
   public void make(Map<TableName, Set<String>> columns) {
     if (!statements.lookUp(IS_INSTALLED, DataType.INTEGER).isEmpty()) {
       columns.forEach(this::make);
@@ -46,7 +46,7 @@ public record ColumnRequests(StatementRunner statements) {
 
   private void make(TableName table, Set<String> columns) {
     statements.commit();
-    // Refreshes that run side by side ask for the same columns.
+    // Concurrent refreshes ask for the same columns, which would conflict under REPEATABLE READ.
     change("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
     new SourceCatalog(statements)
         .find(table)

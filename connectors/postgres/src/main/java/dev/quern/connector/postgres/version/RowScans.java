@@ -6,15 +6,15 @@ import dev.quern.warehouse.remote.StatementRunner;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Versions by a scan of all row versions, which is skipped while nothing at all has committed. */
+/** Versions a table by scanning its rows. The scan is skipped while nothing has committed. */
 public final class RowScans {
-  /** A write gives a row a new place or a new writer. The sum does not depend on their order. */
+  /** A write gives a row a new position or transaction id. The sum ignores the order of rows. */
   private static final String SCAN =
       "SELECT count(*), coalesce(sum(hashtidextended(ctid, (tableoid::int8 << 32) | xmin::text::int8)), 0) FROM ";
 
   record Scan(long rows, String hash) {}
 
-  /** A crash empties an unlogged table without a commit, which its size shows. */
+  /** The size is kept too, because a crash empties an unlogged table without a commit. */
   private record Remembered(TransactionSnapshot visible, long bytes, Scan scan) {}
 
   private final Map<Long, Remembered> latest = new ConcurrentHashMap<>();

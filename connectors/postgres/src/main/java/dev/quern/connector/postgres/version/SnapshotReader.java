@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotReader {
   private static final Pattern ESTIMATE = Pattern.compile("rows=(\\d{1,12})\\d* width=(\\d+)");
 
-  /** A step of a plan in which an extension finds the rows, wherever it keeps them. */
+  /** Matches a step of a plan in which an extension supplies the rows from its own storage. */
   private static final Pattern CUSTOM_SCAN = Pattern.compile("^[->\\s]*(Parallel )?Custom Scan ");
 
-  /** A source, and every relation that reading it reads, its own first. */
+  /** A locked source, with its own hierarchy first and then that of every relation under it. */
   private record Locked(
       PostgresTable source,
       TableSize estimate,
@@ -80,7 +80,8 @@ public final class SnapshotReader {
     CaptureState capture =
         CaptureState.of(locked.hierarchies().get(0), versions.get(0).epoch(), statements);
     if (capture instanceof CaptureState.Captured) {
-      // What is kept beside a materialization depends on the feed, so a new feed is a change.
+      // A rollup's auxiliary tables depend on the change feed, so gaining a feed must change the
+      // version.
       text.append("captured");
     }
     return new PostgresSnapshot(
@@ -96,8 +97,8 @@ public final class SnapshotReader {
   }
 
   /**
-   * TRUNCATE and its like hide rows even from older transactions. Planning a read takes the locks
-   * that keep them off, and one that came before the locks is noticed.
+   * Locks a source against TRUNCATE and its like, which hide rows even from older transactions.
+   * Planning a read takes the locks, and such a change from before them is detected.
    */
   private Locked lock(TableName table) {
     PostgresTable source =
@@ -146,7 +147,7 @@ public final class SnapshotReader {
     return List.copyOf(hierarchies.values());
   }
 
-  /** A row policy may read anything. Under a view it is the owner's rights that count. */
+  /** A row policy may read anything. Under a view any policy counts, as the owner's rights do. */
   private static boolean canHaveVersion(List<TableHierarchy> hierarchies) {
     TableHierarchy own = hierarchies.get(0);
     return hierarchies.stream().allMatch(TableHierarchy::changesOnlyByCommits)

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A relation, first, with its partitions or children and every parent that can write to them. */
+/** A relation, listed first, with its partitions or children and the parents that write to them. */
 record TableHierarchy(List<Member> members) {
   private static final String QUERY = SqlResources.read("hierarchy.sql");
 
@@ -71,7 +71,7 @@ record TableHierarchy(List<Member> members) {
       boolean logsWholeRows) {}
 
   /**
-   * What the trigger's log holds of a family.
+   * What the version trigger's log holds for a hierarchy.
    *
    * @param epoch changes when the log of rows has a gap, as after a crash
    */
@@ -97,7 +97,7 @@ record TableHierarchy(List<Member> members) {
     return root().queryTree() != null;
   }
 
-  /** False for foreign tables, sequences, extensions' storage, and the catalog. */
+  /** Returns false for foreign tables, sequences, extensions' storage and the catalog. */
   boolean changesOnlyByCommits() {
     return !root().name().startsWith("pg_catalog.")
         && members.stream()
@@ -123,7 +123,7 @@ record TableHierarchy(List<Member> members) {
     return members.stream().map(property).toList();
   }
 
-  /** Why the log does not hold each row that changes in the root, and what would help. */
+  /** Returns why the log would miss some changed rows, and what would help. */
   Optional<String> obstacleToCapture() {
     if (!Set.of("r", "p").contains(root().kind())) {
       return Optional.of("a view's changes cannot be captured; use its tables as sources");
@@ -152,7 +152,7 @@ record TableHierarchy(List<Member> members) {
     return Optional.empty();
   }
 
-  /** Empty if a write can get past the trigger, or none has come since a crash emptied its log. */
+  /** Returns empty if a write can bypass the trigger, or a crash has left its log empty. */
   Optional<Commits> commits(StatementRunner statements) {
     if (members.stream()
         .anyMatch(

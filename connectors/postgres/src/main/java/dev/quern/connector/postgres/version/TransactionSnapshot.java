@@ -5,10 +5,10 @@ import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.StatementRunner;
 
 /**
- * Which commits of the whole server a transaction sees.
+ * Says which commits of the whole server a transaction sees.
  *
- * @param snapshot as {@code xmin:xmax:open transactions}
- * @param started when the server did
+ * @param snapshot in the form {@code xmin:xmax:open transactions}
+ * @param started the time at which the server started
  */
 record TransactionSnapshot(String snapshot, String started, Server server) {
   enum Server {
@@ -26,7 +26,7 @@ record TransactionSnapshot(String snapshot, String started, Server server) {
         row.text(0), row.text(1), row.flag(2) ? Server.STANDBY : Server.PRIMARY);
   }
 
-  /** A standby does not list open transactions, so one can commit and leave its snapshot as is. */
+  /** A standby does not list open transactions, so one can commit and not change the snapshot. */
   boolean surelySeesSameCommitsAs(TransactionSnapshot other) {
     return equals(other) && (server == Server.PRIMARY || noneIsOpen());
   }

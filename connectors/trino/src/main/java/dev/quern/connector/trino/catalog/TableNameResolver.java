@@ -34,7 +34,7 @@ public record TableNameResolver(@Nullable String catalog, @Nullable String schem
     return owner.map(found -> found.table(parts.get(last)));
   }
 
-  /** The schema that {@code warehouse.schema} names. */
+  /** Resolves the schema that {@code warehouse.schema} names. */
   public TrinoSchema storageSchema(String setting) {
     List<String> parts = List.of(setting.toLowerCase(Locale.ROOT).split("\\.", -1));
     return owner(parts)

@@ -28,7 +28,7 @@ public record TrinoColumn(String name, String engineType) {
     return new Column(name, portable());
   }
 
-  /** The column in exactly its portable type. No needless cast is made, to keep pushdown simple. */
+  /** Returns the column in exactly its portable type. Needless casts would hinder pushdown. */
   public String cast() {
     String column = Sql.name(name);
     return switch (portable().kind()) {
@@ -51,7 +51,7 @@ public record TrinoColumn(String name, String engineType) {
     };
   }
 
-  /** Differs whenever the same stored value may be read as another. */
+  /** Returns a text that changes whenever the same stored value may be read differently. */
   public String reading() {
     return engineType.equals("real") ? "real, shortest" : engineType;
   }
@@ -92,7 +92,7 @@ public record TrinoColumn(String name, String engineType) {
     return engineType.equals(type) ? value : "CAST(" + value + " AS " + type + ")";
   }
 
-  /** A cast would round, and so move the last instant of a day into the next. */
+  /** Truncates, since a cast would round, and move the last instant of a day into the next. */
   private String toMicros(String time) {
     return FINER_THAN_MICROS.matcher(engineType).lookingAt()
         ? "regexp_replace(CAST(" + time + " AS varchar), '(\\.\\d{6})\\d+', '$1')"

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** Looks up Trino's own functions. */
 public final class TrinoFunctions {
-  /** Trino calls these deterministic, since they hold still for the length of a query. */
+  /** Trino calls these functions deterministic, since they are constant within one query. */
   private static final Pattern SESSION_DEPENDENT =
       Pattern.compile("now|current_.*|localtime.*|version");
 
@@ -44,7 +44,7 @@ public final class TrinoFunctions {
             new FunctionProbe(call, TrinoFunctions::typeName).ask(this::typeOf), deterministic));
   }
 
-  /** The names of those that may give another result for the same arguments. */
+  /** Returns the names of the functions that may give another result for the same arguments. */
   public Set<String> varying() {
     return show("%").stream()
         .filter(TrinoFunctions::varies)

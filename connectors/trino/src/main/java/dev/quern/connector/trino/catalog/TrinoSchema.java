@@ -12,7 +12,7 @@ public record TrinoSchema(String catalog, String name) {
     return Sql.name(catalog) + "." + Sql.name(name);
   }
 
-  /** FROM and WHERE for this schema's rows in a table of {@code information_schema}. */
+  /** Returns FROM and WHERE for this schema's rows in a table of {@code information_schema}. */
   public String listedIn(String table) {
     return " FROM %s.information_schema.%s WHERE table_schema = %s"
         .formatted(Sql.name(catalog), table, Sql.text(name));

@@ -9,7 +9,7 @@ public record TrinoTableName(TrinoSchema schema, String table) {
     return schema.sql() + "." + Sql.name(table);
   }
 
-  /** One of the tables in which Iceberg describes this one, such as {@code refs}. */
+  /** Returns the SQL name of one of the table's Iceberg metadata tables, such as {@code refs}. */
   public String metadata(String kind) {
     return metadataTable(kind).sql();
   }

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 
-/** Trino's SQL, in a session whose time zone is UTC. */
+/** Writes Trino's SQL, for a session whose time zone is UTC. */
 public final class TrinoDialect extends Dialect {
   private static final long MICROS_PER_MILLI = 1000;
 
@@ -36,7 +36,7 @@ public final class TrinoDialect extends Dialect {
       x -> IF(x[1] = '', 'e+', 'e-') || IF(length(x[2]) = 1, '0', '') || x[2]) END\
       """;
 
-  /** Trino's own percentiles are approximate. */
+  /** Computes an exact percentile, since Trino's own are approximate. */
   private static final String INTERPOLATED =
       """
       IF(cardinality(v) > 0, v[CAST(floor({1} * (cardinality(v) - 1)) AS BIGINT) + 1] \
@@ -45,7 +45,7 @@ public final class TrinoDialect extends Dialect {
       - v[CAST(floor({1} * (cardinality(v) - 1)) AS BIGINT) + 1]))\
       """;
 
-  /** Of a time that the clock shows twice Trino takes the earlier, and the others the later. */
+  /** Picks the later instant of a repeated local time, as others do. Trino picks the earlier. */
   private static final String LATER_READING =
       let(
           "with_timezone({0}, {1})",
@@ -265,7 +265,7 @@ public final class TrinoDialect extends Dialect {
     return "to_base64(CAST(" + sketch + " AS VARBINARY))";
   }
 
-  /** The body with {@code v} standing for a value, which is written and computed only once. */
+  /** Binds {@code v} in the body to a value, which is written and computed only once. */
   private static String let(String value, String body) {
     return lambda("v", value, body);
   }

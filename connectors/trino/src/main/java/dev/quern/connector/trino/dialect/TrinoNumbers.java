@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Numbers on Trino. Where a result would need more than 38 digits, releases up to 476 keep its
- * places, and later ones keep only six. What is written here means the same to both.
+ * Writes arithmetic for Trino. Where a result would need more than 38 digits, releases up to 476
+ * keep its places, and later ones keep only six. The SQL written here means the same to both.
  */
 final class TrinoNumbers extends UnscaledDecimalWriter {
   private static final int PLACES_ALWAYS_KEPT = 6;
@@ -29,7 +29,7 @@ final class TrinoNumbers extends UnscaledDecimalWriter {
     super(dialect);
   }
 
-  /** Each release also has its own idea of a result's precision, so that is stated. */
+  /** Casts the product, since releases differ in a result's precision. */
   @Override
   protected String product(Call call, List<String> args) {
     int digits = call.arg(0).type().precision() + call.arg(1).type().precision();
@@ -41,8 +41,9 @@ final class TrinoNumbers extends UnscaledDecimalWriter {
   }
 
   /**
-   * A comparison under which NaN equals itself and is the largest number. To Trino it is unequal to
-   * all. Against a constant that often makes no difference, and the plain form prunes files.
+   * Rewrites a comparison so that NaN equals itself and is the largest number. To Trino, NaN is
+   * unequal to everything. Against a constant that often makes no difference, so the plain form is
+   * kept, which prunes files.
    */
   String compared(Builtin test, Call call, String written, List<String> args) {
     if (!call.arg(0).type().is(DataType.Kind.DOUBLE) || test == Builtin.NOT_DISTINCT) {
@@ -79,7 +80,7 @@ final class TrinoNumbers extends UnscaledDecimalWriter {
     return test.equals(TRUE) ? FALSE : test.equals(FALSE) ? TRUE : "NOT " + test;
   }
 
-  /** Tests joined by AND or OR, without those that are constant. */
+  /** Joins tests by AND or OR, and leaves out those that are constant. */
   private static String joined(String operator, String neutral, List<String> tests) {
     List<String> open = tests.stream().filter(test -> !test.equals(neutral)).toList();
     if (open.contains(not(neutral))) {
@@ -88,7 +89,7 @@ final class TrinoNumbers extends UnscaledDecimalWriter {
     return open.isEmpty() ? neutral : Dialect.infix(operator, open);
   }
 
-  /** The greatest double, or the value at it, for Trino's own aggregates pass over NaN. */
+  /** Writes MAX or MAX_BY so that NaN is the greatest double. Trino's own aggregates skip it. */
   Optional<String> extreme(Aggregate aggregate, List<String> args, String suffix) {
     AggregateFunction function = aggregate.function();
     if ((function != AggregateFunction.MAX && function != AggregateFunction.MAX_BY)

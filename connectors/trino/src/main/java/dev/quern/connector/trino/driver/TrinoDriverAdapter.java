@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** Trino's JDBC driver. Its connections are only settings, so a down engine shows at first use. */
+/** Adapts Trino's driver. Connecting sends nothing, so an outage shows at the first statement. */
 public final class TrinoDriverAdapter implements DriverAdapter {
   /** A healthy Trino holds each request for results for up to a second. */
   private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(2);
@@ -52,11 +52,11 @@ public final class TrinoDriverAdapter implements DriverAdapter {
     TrinoConnection trino = connection.unwrap(TrinoConnection.class);
     trino.setTimeZoneId("UTC");
     trino.setLocale(Locale.US);
-    // How long the driver keeps asking a coordinator that has gone silent.
+    // This limits how long the driver keeps asking a coordinator that has gone silent.
     trino.setNetworkTimeout(Runnable::run, timeoutMillis);
   }
 
-  /** Resource groups can select on the client tag. */
+  /** Sets the client tag, on which resource groups can select. */
   @Override
   public void prepare(Connection connection, Work work) throws SQLException {
     connection.setClientInfo("ClientTags", work.purpose().name().toLowerCase(Locale.ROOT));

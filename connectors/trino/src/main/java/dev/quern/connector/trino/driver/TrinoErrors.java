@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Sorts Trino's errors. The driver gives their numbers but not their names. */
+/** Classifies Trino's errors. The driver gives their numbers but not their names. */
 final class TrinoErrors {
   private static final Pattern QUERY_FAILED =
       Pattern.compile("(?s)Query failed \\(#\\w+\\): (?:line \\d+:\\d+: )?(.*)");
@@ -70,7 +70,7 @@ final class TrinoErrors {
       case PERMISSION_DENIED -> Kind.DENIED;
       case NOT_SUPPORTED -> message.contains("not support creating") ? Kind.DENIED : Kind.OTHER;
       case NOT_FOUND, CATALOG_NOT_FOUND, SCHEMA_NOT_FOUND, TABLE_NOT_FOUND -> Kind.MISSING_TABLE;
-      // Quern names only columns that it has seen.
+      // Quern names only columns that it has seen, so the table must have changed.
       case COLUMN_NOT_FOUND -> Kind.SOURCE_CHANGED;
       case INVALID_FUNCTION_ARGUMENT, DIVISION_BY_ZERO, INVALID_CAST_ARGUMENT -> Kind.INVALID_DATA;
       case NUMERIC_VALUE_OUT_OF_RANGE, INVALID_LITERAL -> Kind.INVALID_DATA;

@@ -17,15 +17,15 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What happened to an Iceberg table between two snapshots. A data file that no commit in between
- * touched has the same rows in both, so the change is the touched files as each snapshot reads
- * them.
+ * Finds what happened to an Iceberg table between two snapshots. A data file that no commit in
+ * between touched has the same rows in both, so the change is the touched files as each snapshot
+ * reads them.
  */
 final class IcebergFeed {
-  /** Paths are listed in statements, of which Trino accepts a million characters. */
+  /** Paths are listed in the statement, which Trino limits to a million characters. */
   private static final int MAX_FILES = 1000;
 
-  /** Each run of appends between compactions is a scan of its own. */
+  /** Each run of appends between two compactions needs a scan of its own. */
   private static final int MAX_RUNS = 16;
 
   private static final Change COLUMNS_CHANGED = new Change.Unknown("its columns have changed");

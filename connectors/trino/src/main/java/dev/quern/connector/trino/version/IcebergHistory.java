@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The snapshots of an Iceberg table that have not expired, by their ids. */
 record IcebergHistory(Map<Long, Commit> commits) {
-  /** Exact unless rows were deleted. */
+  /** This count is exact unless rows were deleted. */
   private static final String ROWS =
       total("total-records") + " - " + count("total-position-deletes");
 
@@ -47,7 +47,7 @@ record IcebergHistory(Map<Long, Commit> commits) {
             .collect(toMap(Commit::id, commit -> commit)));
   }
 
-  /** The size that a snapshot records, given an SQL expression for its id. */
+  /** Returns the size that a snapshot records, given an SQL expression for its id. */
   static Optional<TableSize> sizeAt(
       TrinoTableName table, String snapshot, StatementRunner statements) {
     String sql =
@@ -59,14 +59,14 @@ record IcebergHistory(Map<Long, Commit> commits) {
         .findFirst();
   }
 
-  /** The commits after {@code old} up to {@code current}, if the one descends from the other. */
+  /** Returns the commits after {@code old} up to {@code current}, if it descends from that. */
   Optional<List<Commit>> between(long old, long current) {
     List<Commit> line = ancestry(current);
     int at = line.stream().map(Commit::id).toList().indexOf(old);
     return at < 0 ? Optional.empty() : Optional.of(line.subList(at + 1, line.size()));
   }
 
-  /** Why nothing leads from {@code old} to {@code current}. */
+  /** Explains why no chain of commits leads from {@code old} to {@code current}. */
   String breakBetween(long old, long current) {
     List<Commit> line = ancestry(current);
     if (!Collections.disjoint(line, ancestry(old))) {
@@ -78,7 +78,7 @@ record IcebergHistory(Map<Long, Commit> commits) {
             + " between refreshes";
   }
 
-  /** A snapshot and its ancestors, oldest first. */
+  /** Returns a snapshot and its ancestors, oldest first. */
   private List<Commit> ancestry(long snapshot) {
     List<Commit> line = new ArrayList<>();
     Commit commit = commits.get(snapshot);

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What an Iceberg table's manifests say of the files that commits added and removed. */
+/** Reads from an Iceberg table's manifests which files its commits added and removed. */
 record IcebergManifests(TrinoTableName table, StatementRunner statements) {
   /** No more entries than this are read. */
   static final int MAX_ENTRIES = 10_000;
@@ -60,13 +60,15 @@ record IcebergManifests(TrinoTableName table, StatementRunner statements) {
   enum Effect {
     ADDED,
     REMOVED,
-    /** It may have rows both before and after: some were deleted, or it was added twice. */
+    /** The file may have rows both before and after: some were deleted, or it was added twice. */
     ALTERED
   }
 
   /**
-   * @param dataFile null for a delete file that does not name the one data file that it is for
-   * @param rows those of the data file, deleted or not
+   * One commit's effect on one file.
+   *
+   * @param dataFile null for a delete file that does not name a single data file
+   * @param rows the rows of the data file, deleted or not
    */
   record Entry(long commit, @Nullable String dataFile, long rows, Effect effect) {}
 
@@ -79,7 +81,7 @@ record IcebergManifests(TrinoTableName table, StatementRunner statements) {
         .toList();
   }
 
-  /** The data files, with their rows, in the partitions where the commits changed delete files. */
+  /** Returns the row count of each data file in the partitions whose delete files changed. */
   Map<String, Long> besideDeletesOf(List<Commit> commits) {
     String entries = table.metadata("all_entries");
     boolean partitioned =

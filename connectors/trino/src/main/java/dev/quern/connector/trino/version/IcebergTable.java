@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table at the snapshot of its branch {@code main}. */
 public final class IcebergTable implements TrinoSource {
-  /** A column in a query plan: its id, name and type. */
+  /** Matches a column in a query plan: its id, name and type. */
   private static final Pattern PLANNED_COLUMN = Pattern.compile("(?m) := (\\d+:.*)$");
 
   private static final String NO_SNAPSHOT = "none";
@@ -31,7 +31,7 @@ public final class IcebergTable implements TrinoSource {
   private final List<String> columnIds;
   private final MetadataFingerprint fingerprint;
 
-  /** Null if it has no snapshot, or its columns cannot be identified. */
+  /** This is null if the table has no snapshot, or its columns cannot be identified. */
   private final @Nullable IcebergCheckpoint position;
 
   private volatile @Nullable TableSize size;
@@ -57,7 +57,7 @@ public final class IcebergTable implements TrinoSource {
     }
   }
 
-  /** Gives the snapshot and a checksum of the metadata files, of which each commit adds one. */
+  /** Returns SQL for the snapshot and a checksum of the metadata files, which commits add to. */
   static String fingerprintExpression(TrinoTableName name) {
     return """
         coalesce((SELECT CAST(snapshot_id AS varchar) FROM %s WHERE name = 'main'), '%s') \
@@ -66,7 +66,7 @@ public final class IcebergTable implements TrinoSource {
         .formatted(name.metadata("refs"), NO_SNAPSHOT, name.metadata("metadata_log_entries"));
   }
 
-  /** The size that the current snapshot records, which is exact unless rows were deleted. */
+  /** Returns the current snapshot's recorded size, which is exact unless rows were deleted. */
   public static Optional<TableSize> recordedSize(TrinoTableName name, StatementRunner statements) {
     String current = "(SELECT snapshot_id FROM " + name.metadata("refs") + " WHERE name = 'main')";
     return IcebergHistory.sizeAt(name, current, statements);
@@ -107,7 +107,7 @@ public final class IcebergTable implements TrinoSource {
     return selectFrom(at(snapshot));
   }
 
-  /** The rows that a snapshot has in some data files. Trino opens no other file for it. */
+  /** Returns a FROM item for some data files at a snapshot. Trino opens no other file for it. */
   String relationAt(long snapshot, Collection<String> paths) {
     String filter =
         paths.isEmpty()
@@ -125,7 +125,7 @@ public final class IcebergTable implements TrinoSource {
     return (position != null && position.isPinned()) || fingerprint.isCurrent(statements);
   }
 
-  /** Asked of Trino once for each commit, however often the table is pinned. */
+  /** Asks Trino once for each commit, however often the table is pinned. */
   @Override
   public TableSize size(StatementRunner statements) {
     TableSize known = size;

@@ -7,11 +7,12 @@ import dev.quern.warehouse.remote.StatementRunner;
 import java.util.Optional;
 
 /**
- * The value of a query over metadata, which any commit to a source moves. Unlike a version it never
- * comes back, not even after a rollback, so an equal stamp proves that nothing happened in between.
+ * The value of a metadata query that any commit to a source changes. Unlike a version it never
+ * repeats, not even after a rollback, so an equal fingerprint proves that nothing happened in
+ * between.
  */
 record MetadataFingerprint(String expression, String value) {
-  /** Empty if a table that the expression reads does not exist, or is hidden from the user. */
+  /** Returns empty if the expression reads a table that is missing, or hidden from the user. */
   static Optional<MetadataFingerprint> read(String expression, StatementRunner statements) {
     try {
       String value = statements.lookUp("SELECT " + expression, DataType.TEXT).get(0).text(0);

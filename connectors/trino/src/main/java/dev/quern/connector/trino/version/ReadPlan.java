@@ -15,18 +15,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Trino's plan for reading all of a source. Views under it, row filters and masks are written out
- * in it, and the clock and the user are constants. So the rows follow from the plan and from the
- * tables that it scans: a table that it leaves out cannot matter until the plan changes.
+ * Trino's plan for reading all of a source. The plan spells out views, row filters and masks, and
+ * has the clock and the user as constants. So the rows follow from the plan and the tables that it
+ * scans: another table cannot matter until the plan changes.
  */
 public record ReadPlan(TrinoTableName source, String text) {
-  /** What says how Trino would run it, and not what it gives. */
+  /** Matches the lines that say how Trino would run the plan, and not what it returns. */
   private static final Pattern COSTS = Pattern.compile("^(Trino version:|[│\\s]*Estimates:) ");
 
   private static final Pattern STEP = Pattern.compile("(?m)─ (\\w+)");
   private static final Pattern CALL = Pattern.compile("(\\w++)\\(");
 
-  /** A sample, a table function, or a call of a catalog's function, whose body it does not show. */
+  /** Matches a sample, a table function, or a catalog's function, whose body the plan hides. */
   private static final Pattern OPAQUE =
       Pattern.compile("─ (Sample|TableFunction)|[\\w\"]\\.[\\w\"]++\\(");
 
@@ -36,7 +36,7 @@ public record ReadPlan(TrinoTableName source, String text) {
         source, plan.lines().filter(COSTS.asPredicate().negate()).collect(joining("\n")));
   }
 
-  /** Whether it gives the rows of a table as they are, with no filter and no mask. */
+  /** Whether the plan returns the rows of a table as they are, with no filter and no mask. */
   boolean isUnfilteredScan() {
     return !text.contains(" constraint on ")
         && STEP.matcher(text)
@@ -47,7 +47,7 @@ public record ReadPlan(TrinoTableName source, String text) {
             .equals(List.of("TableScan"));
   }
 
-  /** Whether it gives the same rows for as long as its tables stand still. */
+  /** Whether the plan returns the same rows for as long as its tables do not change. */
   boolean isRepeatable(StatementRunner statements) {
     return !OPAQUE.matcher(text).find()
         && Collections.disjoint(
@@ -59,9 +59,9 @@ public record ReadPlan(TrinoTableName source, String text) {
     return equals(of(source, statements));
   }
 
-  /** The tables that a read scans now. */
+  /** Returns the tables that a read of the source scans now. */
   List<TrinoTableName> tables(StatementRunner statements) {
-    // Trino reads its own JSON, which spares this module a parser.
+    // Trino parses its own JSON, so that this module needs no parser.
     String sql =
         """
         SELECT DISTINCT json_extract_scalar(input, '$.table.catalog'), \

@@ -35,7 +35,7 @@ public final class SourceFinder {
         ErrorCode.SOURCE_CHANGED, name + " changed while it was being read; read again");
   }
 
-  /** Fails with {@code UNKNOWN_TABLE} if there is none of this name. */
+  /** Finds a source, or fails with {@code UNKNOWN_TABLE} if there is none of this name. */
   public TrinoSource find(TrinoTableName name, StatementRunner statements) {
     ViewSource known = views.get(name);
     if (known != null && known.isUnchanged(statements)) {
@@ -78,7 +78,7 @@ public final class SourceFinder {
     return isUnfiltered;
   }
 
-  /** The stamp is read before all that it vouches for, so a change in between fails to confirm. */
+  /** The fingerprint is read before all that it covers, so a change in between is detected. */
   private Optional<TrinoSource> view(TrinoTableName name, StatementRunner statements) {
     ReadPlan first = ReadPlan.of(name, statements);
     List<TrinoTableName> scanned = first.tables(statements);
@@ -92,7 +92,7 @@ public final class SourceFinder {
       return Optional.empty();
     }
     ReadPlan plan = ReadPlan.of(name, statements);
-    // If it has changed, a commit came between or it holds the time of day.
+    // If the plan has changed, either a commit came in between or the plan holds the time of day.
     boolean isSettled =
         plan.equals(first)
             || (plan.tables(statements).equals(scanned) && plan.isCurrent(statements));
@@ -112,7 +112,7 @@ public final class SourceFinder {
     return Optional.of(view);
   }
 
-  /** A view of the clock has no version, so that its stored answers may be served by their age. */
+  /** A view that reads the clock gets no version, so that its rollups may be served by age. */
   private static boolean isViewWithoutClock(TrinoTableName name, StatementRunner statements) {
     String sql =
         "SELECT 1%s AND table_name = %s AND NOT regexp_like(view_definition, %s)"
@@ -120,7 +120,7 @@ public final class SourceFinder {
     return !statements.lookUp(sql, DataType.INTEGER).isEmpty();
   }
 
-  /** Gives a checksum of a view's definition, and nothing for any other source. */
+  /** Returns SQL for a checksum of a view's definition, which is blank for any other source. */
   private static String definition(TrinoTableName name) {
     return "(SELECT coalesce(to_hex(checksum(view_definition)), '')%s AND table_name = %s)"
         .formatted(name.schema().listedIn("views"), Sql.text(name.table()));

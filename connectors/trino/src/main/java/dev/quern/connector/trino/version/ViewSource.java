@@ -32,7 +32,7 @@ public record ViewSource(
             "a view, row filter or mask hides the record of its changes; use bare Iceberg tables as sources");
   }
 
-  /** What a read of the view costs: the rows of its largest table, and the bytes of all. */
+  /** Returns what a read of the view costs: the rows of its largest table, and the bytes of all. */
   @Override
   public TableSize size(StatementRunner statements) {
     return tables.stream()
