@@ -5,7 +5,7 @@ import dev.quern.bi.catalog.contents.CatalogContents;
 import dev.quern.sql.SqlText;
 import java.util.ServiceLoader;
 
-/** Answers the queries with which tools look around. */
+/** Answers queries on {@code pg_catalog}, {@code information_schema} and {@code quern}. */
 public interface SystemCatalog extends QuerySource, AutoCloseable {
   /** A connector that can run catalog queries. It is found by {@link ServiceLoader}. */
   interface Provider {
@@ -19,8 +19,11 @@ public interface SystemCatalog extends QuerySource, AutoCloseable {
         .open(contents);
   }
 
-  /** Whether a query reads catalog tables, or no table and something of the connection. */
-  boolean claims(SqlText query);
+  QueryKind kindOf(SqlText query);
+
+  default boolean claims(SqlText query) {
+    return kindOf(query) != QueryKind.VIEWS;
+  }
 
   @Override
   void close();

@@ -48,6 +48,18 @@ public final class PgException extends RuntimeException {
         SqlState.INTERNAL_ERROR, "internal error; the server's log has the cause");
   }
 
+  /** Returns this error of a statement as the HTTP API reports it. */
+  public QuernException toQuernException(String sql) {
+    var failure = new QuernException(state.errorCode(), getMessage(), this);
+    if (position == 0) {
+      return failure;
+    }
+    String before = sql.substring(0, sql.offsetByCodePoints(0, position - 1));
+    int line = (int) before.chars().filter(character -> character == '\n').count() + 1;
+    int column = before.codePointCount(before.lastIndexOf('\n') + 1, before.length()) + 1;
+    return failure.at(new Position(line, column));
+  }
+
   public SqlState state() {
     return state;
   }

@@ -1,5 +1,6 @@
 package dev.quern.bi.error;
 
+import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 
 /** The SQLSTATEs that Quern reports, under PostgreSQL's names. */
@@ -63,6 +64,25 @@ public enum SqlState {
 
   public String code() {
     return code;
+  }
+
+  /** Returns the code that the HTTP API and the audit trail have for a catalog query's state. */
+  public ErrorCode errorCode() {
+    return switch (this) {
+      case SYNTAX_ERROR -> ErrorCode.SYNTAX_ERROR;
+      case UNDEFINED_TABLE -> ErrorCode.UNKNOWN_VIEW;
+      case UNDEFINED_COLUMN -> ErrorCode.UNKNOWN_COLUMN;
+      case UNDEFINED_FUNCTION -> ErrorCode.UNKNOWN_FUNCTION;
+      case UNDEFINED_PARAMETER -> ErrorCode.INVALID_REQUEST;
+      case DATA_EXCEPTION, INVALID_PARAMETER_VALUE, INVALID_TEXT_REPRESENTATION ->
+          ErrorCode.INVALID_VALUE;
+      case FEATURE_NOT_SUPPORTED -> ErrorCode.UNSUPPORTED;
+      case PROGRAM_LIMIT_EXCEEDED -> ErrorCode.LIMIT_EXCEEDED;
+      case INSUFFICIENT_RESOURCES, OUT_OF_MEMORY -> ErrorCode.OUT_OF_MEMORY;
+      case QUERY_CANCELED -> ErrorCode.TIMEOUT;
+      case ADMIN_SHUTDOWN -> ErrorCode.SHUTTING_DOWN;
+      default -> ErrorCode.INVALID_QUERY;
+    };
   }
 
   static SqlState of(QuernException failure) {

@@ -8,6 +8,7 @@ import dev.quern.bi.error.SqlState;
 import dev.quern.bi.type.Encodings;
 import dev.quern.bi.type.TextInput;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -92,6 +93,14 @@ public final class KnownSettings {
   public static SortedMap<String, String> defaults() {
     SortedMap<String, String> all = new TreeMap<>(CHANGEABLE);
     all.putAll(FIXED);
+    return all;
+  }
+
+  /** Returns the settings with which a user starts in a time zone. */
+  public static SortedMap<String, String> initial(String user, ZoneId zone) {
+    SortedMap<String, String> all = defaults();
+    all.put(TIME_ZONE, TimeZones.name(zone));
+    all.put(SESSION_USER, user);
     return all;
   }
 

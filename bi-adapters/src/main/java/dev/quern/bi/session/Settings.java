@@ -49,10 +49,10 @@ final class Settings {
   }
 
   static Settings of(Account account, int processId, Sources server) {
-    SortedMap<String, String> values = KnownSettings.defaults();
-    values.put(KnownSettings.TIME_ZONE, TimeZones.name(server.backend().defaultZone()));
+    SortedMap<String, String> values =
+        KnownSettings.initial(account.name(), server.backend().defaultZone());
     values.put("max_connections", String.valueOf(server.maxConnections()));
-    values.put(KnownSettings.SESSION_USER, account.name());
+
     return new Settings(account, account, account, processId, values);
   }
 

@@ -93,6 +93,22 @@ public enum PgType {
     };
   }
 
+  /** Returns Quern's type for a number, a time or a boolean, and {@code UNKNOWN} for any other. */
+  public DataType dataType() {
+    return switch (this) {
+      case BOOL -> DataType.BOOLEAN;
+      case INT2, INT4 -> DataType.INTEGER;
+      case INT8, OID -> DataType.BIGINT;
+      case FLOAT4, FLOAT8 -> DataType.DOUBLE;
+      case NUMERIC -> DataType.NUMERIC;
+      case DATE -> DataType.DATE;
+      case TIMESTAMP -> DataType.TIMESTAMP;
+      case TIMESTAMPTZ -> DataType.TIMESTAMPTZ;
+      case INTERVAL -> DataType.INTERVAL;
+      default -> DataType.UNKNOWN;
+    };
+  }
+
   public int oid() {
     return oid;
   }

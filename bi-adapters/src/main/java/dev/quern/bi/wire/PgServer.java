@@ -34,7 +34,7 @@ public final class PgServer implements AutoCloseable {
    */
   private static final int SPARE_SOCKETS = 100;
 
-  /** The catalog's engine plans on this stack, where an overflow would end the process. */
+  /** Queries are planned on a connection's thread, and large ones recurse deeply. */
   private static final long STACK_BYTES = 16 << 20;
 
   private final ServerSocket listener;
@@ -109,7 +109,6 @@ public final class PgServer implements AutoCloseable {
     connections.values().forEach(Connection::drop);
     timer.shutdownNow();
     threads.shutdown();
-    sources.catalog().close();
   }
 
   private void acceptAll() {

@@ -19,6 +19,7 @@ import dev.quern.server.http.guard.AccessControl;
 import dev.quern.server.http.guard.Loopback;
 import dev.quern.server.migration.ImpactCheck;
 import dev.quern.server.project.LiveProject;
+import dev.quern.server.query.CatalogAnswers;
 import dev.quern.server.query.QueryService;
 import io.quarkus.oidc.TenantIdentityProvider;
 import jakarta.enterprise.inject.Instance;
@@ -103,6 +104,11 @@ final class Beans {
   @Produces
   ImpactCheck impactCheck() {
     return open.impactCheck();
+  }
+
+  @Produces
+  CatalogAnswers catalogAnswers() {
+    return open.catalogAnswers();
   }
 
   @Produces

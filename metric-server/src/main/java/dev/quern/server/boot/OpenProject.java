@@ -1,6 +1,7 @@
 package dev.quern.server.boot;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.history.auditlog.AuditLog;
 import dev.quern.materializer.MaterializerEvents;
 import dev.quern.materializer.MaterializerServices;
@@ -22,6 +23,8 @@ import dev.quern.server.auth.EntitlementTable;
 import dev.quern.server.auth.Entitlements;
 import dev.quern.server.auth.LiveUsers;
 import dev.quern.server.auth.PasswordVerifier;
+import dev.quern.server.catalog.CatalogService;
+import dev.quern.server.catalog.ProjectContents;
 import dev.quern.server.config.AuthConfig;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
@@ -39,6 +42,7 @@ import dev.quern.server.metrics.UsageMetrics;
 import dev.quern.server.metrics.WarehouseMetrics;
 import dev.quern.server.migration.ImpactCheck;
 import dev.quern.server.project.LiveProject;
+import dev.quern.server.query.CatalogAnswers;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRecorder;
 import dev.quern.server.query.QueryService;
@@ -70,6 +74,8 @@ public final class OpenProject implements AutoCloseable {
   private final LiveProject project;
   private final Admission admission;
   private final QueryService queries;
+  private final CatalogService systemCatalog;
+  private final CatalogAnswers catalogAnswers;
   private final StateGauges gauges;
   private final UsageMetrics usage;
   private final BudgetGauges budgets;
@@ -143,6 +149,11 @@ public final class OpenProject implements AutoCloseable {
               config.queryTimeout(),
               clock);
       metrics.watch(queries.cache());
+      SystemCatalog catalog = SystemCatalog.open(new ProjectContents(project, materializer));
+      systemCatalog =
+          new CatalogService(catalog, admission, audit, warehouse, config.queryTimeout());
+      closers.push(systemCatalog::close);
+      catalogAnswers = new CatalogAnswers(systemCatalog, stated);
 
       passwords = new PasswordVerifier(users, clock);
       closers.push(passwords::close);
@@ -216,6 +227,14 @@ public final class OpenProject implements AutoCloseable {
 
   public QueryService queries() {
     return queries;
+  }
+
+  public CatalogService systemCatalog() {
+    return systemCatalog;
+  }
+
+  public CatalogAnswers catalogAnswers() {
+    return catalogAnswers;
   }
 
   public Admission admission() {

@@ -1,6 +1,5 @@
 package dev.quern.server.boot;
 
-import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.wire.PgServer;
 import dev.quern.bi.wire.WireOptions;
 import dev.quern.model.error.ErrorCode;
@@ -9,7 +8,6 @@ import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.TlsConfig;
 import dev.quern.server.wire.Dismissals;
-import dev.quern.server.wire.ProjectContents;
 import dev.quern.server.wire.ViewBackend;
 import dev.quern.server.wire.WireSignIn;
 import io.vertx.core.Vertx;
@@ -37,7 +35,7 @@ final class WireListener {
                   ? ViewBackend::trust
                   : new WireSignIn(project.passwords(), tokens, project.rights(), project.audit()),
               new Dismissals(project.audit())),
-          SystemCatalog.open(new ProjectContents(project.project(), project.materializer())));
+          project.systemCatalog());
     } catch (IOException taken) {
       throw cannotListen(options.host(), options.pgPort(), "--pg-port", taken);
     }

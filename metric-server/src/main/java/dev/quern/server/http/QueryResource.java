@@ -7,6 +7,7 @@ import dev.quern.bi.backend.HeapShare;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Asker;
+import dev.quern.model.error.Cancellation;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.http.body.AnswerBody;
@@ -23,6 +24,7 @@ import dev.quern.server.http.structured.StructuredQuery;
 import dev.quern.server.http.structured.StructuredSql;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.Answer;
+import dev.quern.server.query.CatalogAnswers;
 import dev.quern.server.query.QueryRequest;
 import dev.quern.server.query.QueryRequest.Caching;
 import dev.quern.server.query.QueryService;
@@ -46,6 +48,7 @@ public final class QueryResource {
   private static final String CSV = "text/csv";
 
   private final QueryService queries;
+  private final CatalogAnswers catalog;
   private final LiveProject project;
   private final ProjectConfig config;
   private final CurrentAsker asker;
@@ -53,6 +56,7 @@ public final class QueryResource {
 
   QueryResource(
       QueryService queries,
+      CatalogAnswers catalog,
       LiveProject project,
       ProjectConfig config,
       CurrentAsker asker,
@@ -60,6 +64,7 @@ public final class QueryResource {
     this.unread = unread;
     this.asker = asker;
     this.queries = queries;
+    this.catalog = catalog;
     this.project = project;
     this.config = config;
   }
@@ -131,7 +136,11 @@ public final class QueryResource {
 
   private Answer answer(QueryRequest request, RoutingContext call) {
     HeapShare.Claim claim = unread.claimFor(call);
-    Answer answer = queries.answer(request, LoadGuard.cancellationOf(call), claim);
+    Cancellation cancellation = LoadGuard.cancellationOf(call);
+    Answer answer =
+        catalog
+            .answer(request, cancellation, claim)
+            .orElseGet(() -> queries.answer(request, cancellation, claim));
     unread.watch(call, claim);
     return answer;
   }

@@ -9,13 +9,16 @@ import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.RoutingOptions.Materializations;
+import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TypedValue;
+import dev.quern.server.catalog.ServerAccount;
 import dev.quern.server.query.QueryRequest;
 import dev.quern.server.query.QueryService;
 import dev.quern.server.query.ResultHeader;
@@ -120,6 +123,7 @@ public final class ViewBackend implements Backend {
 
   private static QueryRequest request(Query query) {
     Caller caller = query.caller();
+    ServerAccount account = ServerAccount.of(caller.account());
     List<@Nullable Object> values = new ArrayList<>();
     query.parameters().forEach(parameter -> values.add(value(parameter)));
     return new QueryRequest(
@@ -132,15 +136,8 @@ public final class ViewBackend implements Backend {
                 ? Materializations.ALLOWED
                 : Materializations.DISABLED,
             caller.account().name()),
-        Visitor.asker(caller.account()),
-        peer(caller.account()));
-  }
-
-  private static @Nullable Peer peer(Account account) {
-    if (account instanceof Visitor visitor) {
-      return visitor.peer();
-    }
-    return account instanceof Anyone anyone ? anyone.peer() : null;
+        account.asker(),
+        account.actor().peer());
   }
 
   private static @Nullable Object value(Parameter parameter) {
@@ -153,25 +150,24 @@ public final class ViewBackend implements Backend {
 
   /** Text stays untyped, since drivers declare it for dates and numbers too. */
   private static DataType dataType(PgType type) {
-    return switch (type) {
-      case BOOL -> DataType.BOOLEAN;
-      case INT2, INT4 -> DataType.INTEGER;
-      case INT8, OID -> DataType.BIGINT;
-      case FLOAT4, FLOAT8 -> DataType.DOUBLE;
-      case NUMERIC -> DataType.decimal(18, 0);
-      case DATE -> DataType.DATE;
-      case TIMESTAMP -> DataType.TIMESTAMP;
-      case TIMESTAMPTZ -> DataType.TIMESTAMPTZ;
-      case INTERVAL -> DataType.INTERVAL;
-      default -> DataType.UNKNOWN;
-    };
+    return type == PgType.NUMERIC ? DataType.decimal(18, 0) : type.dataType();
   }
 
   private static List<ResultColumn> columns(List<Column> columns) {
     return columns.stream().map(column -> ResultColumn.of(column.name(), column.type())).toList();
   }
 
-  private record Anyone(String name, Peer peer) implements Account {
+  private record Anyone(String name, Peer peer) implements ServerAccount {
+    @Override
+    public Asker asker() {
+      return Asker.unverified(name);
+    }
+
+    @Override
+    public Actor actor() {
+      return new Actor(name, name, peer);
+    }
+
     @Override
     public Account actingFor(String viewer) {
       return new Anyone(viewer, peer);

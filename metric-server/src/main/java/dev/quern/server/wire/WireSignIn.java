@@ -51,7 +51,7 @@ public final class WireSignIn implements Function<Backend.Applicant, SignIn> {
   }
 
   private Account account(Credential credential, Peer peer) {
-    return new Visitor(credential, rights, null, peer, audit);
+    return new SignedInAccount(credential, rights, null, peer, audit);
   }
 
   private static Optional<Credential> await(CompletableFuture<Optional<Credential>> check) {

@@ -3,7 +3,6 @@ package dev.quern.server.wire;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.bi.backend.Backend;
-import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.wire.PgServer;
 import dev.quern.bi.wire.WireLimits;
 import dev.quern.bi.wire.WireOptions;
@@ -62,7 +61,7 @@ final class WireShop implements AutoCloseable {
                     null,
                     WireLimits.DEFAULT)),
             backend.apply(new ViewBackend(project.queries(), ZoneOffset.UTC)),
-            SystemCatalog.open(new ProjectContents(project.project(), project.materializer())));
+            project.systemCatalog());
   }
 
   Connection connect(String options) throws SQLException {

@@ -4,6 +4,7 @@ import dev.quern.bi.backend.Caller;
 import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
+import dev.quern.bi.catalog.QueryKind;
 import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.catalog.contents.CatalogContents;
 import dev.quern.bi.catalog.tables.CatalogRows;
@@ -24,7 +25,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Answers queries on {@code pg_catalog}, {@code information_schema} and {@code quern}. */
+/**
+ * Answers a catalog query by translating it, and running it in a sandbox over the caller's tables.
+ */
 public final class PgCatalog implements SystemCatalog {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
@@ -47,8 +50,8 @@ public final class PgCatalog implements SystemCatalog {
   }
 
   @Override
-  public boolean claims(SqlText query) {
-    return detector.isForCatalog(query);
+  public QueryKind kindOf(SqlText query) {
+    return detector.kindOf(query);
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.antlr.v4.runtime.Token;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,7 @@ class PgCatalogTest {
         "WITH v AS (SELECT version()) SELECT * FROM v",
         "SELECT 1 FROM loans, pg_class",
         "(SELECT 1 FROM (pg_am a JOIN loans ON true))",
+        "SELECT mode() WITHIN GROUP (ORDER BY relname) FROM pg_class",
         "SELECT * FROM pg_catalog.pg_nothing"
       })
   void claims(String sql) {
@@ -60,6 +62,7 @@ class PgCatalogTest {
         "SELECT 1 FROM loans",
         "SELECT day, pg_user FROM loans ORDER BY day, pg_user",
         "SELECT current_user FROM loans",
+        "SELECT current_user, mode() WITHIN GROUP (ORDER BY day) FROM loans",
         "SELECT 'pg_catalog.pg_class', day::pg_catalog.text FROM quern.public.columns",
         "SELECT extract(year FROM pg_user) FROM loans WHERE a IS DISTINCT FROM pg_class",
         "SELECT 1 AS oid, 2 AS user",
@@ -126,6 +129,12 @@ class PgCatalogTest {
       SELECT * FROM pg_am; DROP TABLE pg_am                                       | 42601
       SELECT current_setting('memory_limit')                                      | 42704
       SELECT * FROM pg_am JOIN loans ON true                                      | 42P01
+      SELECT 1 FROM pg_am GROUP BY CUBE (oid)                                     | 0A000
+      SELECT 1 FROM pg_am QUALIFY true                                            | 0A000
+      SELECT rank() OVER w FROM pg_am WINDOW w AS ()                              | 0A000
+      SELECT 1 FROM pg_am ORDER BY 1 FETCH FIRST 1 ROW WITH TIES                  | 0A000
+      SELECT 1 FROM pg_am WHERE oid BETWEEN SYMMETRIC 3 AND 1                     | 0A000
+      SELECT overlay(amname PLACING 'x' FROM 1) FROM pg_am                        | 0A000
       SELECT nothing FROM pg_am                                                   | 42703
       SELECT a.nothing FROM pg_am a                                               | 42703
       SELECT 'nothing'::regclass                                                  | 42P01
@@ -151,6 +160,15 @@ class PgCatalogTest {
     assertThatThrownBy(
             () -> LIBRARY.rows("SELECT " + "quote_ident(".repeat(30) + "user" + ")".repeat(30)))
         .hasMessageContaining("too complex");
+  }
+
+  @Test
+  void needsLittleOfTheCallersStack() throws Exception {
+    String sql = "SELECT oid" + " + 1".repeat(300) + " FROM pg_am";
+    var query = new FutureTask<>(() -> LIBRARY.rows(sql));
+    new Thread(null, query, "caller", 512 << 10).start();
+
+    assertThat(query.get()).containsExactly("302");
   }
 
   @Test

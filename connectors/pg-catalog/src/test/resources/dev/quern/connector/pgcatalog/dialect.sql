@@ -75,3 +75,12 @@ SELECT column_name, kind, comment FROM quern.quern.columns WHERE view_name = 'lo
 SELECT 1 AS one
 : one int4
 > 1
+
+-- A comparison binds after a pattern, and a qualified operator takes ANY
+SELECT true = amname LIKE 'h%', oid OPERATOR(pg_catalog.=) ANY (ARRAY[2, 3]), amname NOT LIKE ALL (ARRAY['x%']), 6 & 3, $$it's$$, U&'\0041'
+FROM pg_am
+> t|t|t|2|it's|A
+
+-- A join has a join on its right, and a statement may end in semicolons
+SELECT count(*) FROM pg_am a JOIN pg_am b JOIN pg_am c ON b.oid = c.oid ON a.oid = b.oid;
+> 1

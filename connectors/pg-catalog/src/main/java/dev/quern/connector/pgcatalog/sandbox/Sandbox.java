@@ -1,5 +1,10 @@
 package dev.quern.connector.pgcatalog.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
@@ -12,6 +17,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
@@ -22,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A DuckDB in memory that can reach nothing outside itself. It starts on first use. */
 public final class Sandbox implements AutoCloseable {
-  /** What is done in a workspace. */
+  /** Work that is done in a workspace. */
   public interface Job<T> {
     T run(Workspace workspace) throws SQLException;
   }
@@ -30,6 +38,10 @@ public final class Sandbox implements AutoCloseable {
   private static final int MOST_RUNNING = 4;
   private static final int MOST_IDLE = 8;
   private static final long WATCH_MILLIS = 20;
+
+  /** DuckDB plans on the stack of the calling thread, where an overflow would end the process. */
+  private static final long STACK_BYTES = 16 << 20;
+
   private static final List<String> LOCKDOWN =
       List.of(
           "SET GLOBAL TimeZone = 'UTC'",
@@ -44,13 +56,19 @@ public final class Sandbox implements AutoCloseable {
 
   private final Duration timeout;
   private final Semaphore turns = new Semaphore(MOST_RUNNING, true);
-  private final Deque<Workspace> idle = new ArrayDeque<>();
+  private final ExecutorService workers = Executors.newCachedThreadPool(Sandbox::daemon);
   private final ScheduledThreadPoolExecutor watch =
       new ScheduledThreadPoolExecutor(1, Sandbox::daemon);
+
+  @GuardedBy("this")
+  private final Deque<Workspace> idle = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private @Nullable DuckDBConnection root;
+
   private volatile boolean isClosed;
 
-  /** {@code timeout} covers a job and its wait for a turn. */
+  /** The timeout covers a job and its wait for a turn. */
   public Sandbox(Duration timeout) {
     this.timeout = timeout;
     watch.setRemoveOnCancelPolicy(true);
@@ -61,7 +79,8 @@ public final class Sandbox implements AutoCloseable {
     awaitTurn(cancellation, deadline);
     try {
       Workspace workspace = borrow(account);
-      // Again and again, since DuckDB forgets an interrupt that comes just before a query starts.
+      // The interrupt is repeated, since DuckDB forgets an interrupt that comes just before a query
+      // starts.
       Future<?> watching =
           watch.scheduleWithFixedDelay(
               () -> {
@@ -73,7 +92,7 @@ public final class Sandbox implements AutoCloseable {
               WATCH_MILLIS,
               TimeUnit.MILLISECONDS);
       try {
-        return job.run(workspace);
+        return onWorker(job, workspace);
       } finally {
         watching.cancel(false);
         giveBack(workspace);
@@ -83,6 +102,19 @@ public final class Sandbox implements AutoCloseable {
       throw SandboxErrors.of(failure);
     } finally {
       turns.release();
+    }
+  }
+
+  /** Waits even if interrupted, since the job uses the workspace until the watch stops it. */
+  private <T> T onWorker(Job<T> job, Workspace workspace) throws SQLException {
+    try {
+      Future<T> result = workers.submit(() -> job.run(workspace));
+      return requireNonNull(Uninterruptibles.getUninterruptibly(result));
+    } catch (ExecutionException failure) {
+      Throwable cause = requireNonNull(failure.getCause());
+      Throwables.throwIfInstanceOf(cause, SQLException.class);
+      Throwables.throwIfUnchecked(cause);
+      throw new IllegalStateException(cause);
     }
   }
 
@@ -158,7 +190,7 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private static Thread daemon(Runnable work) {
-    var thread = new Thread(work, "quern-catalog-watch");
+    var thread = new Thread(null, work, "quern-catalog", STACK_BYTES);
     thread.setDaemon(true);
     return thread;
   }
@@ -179,6 +211,7 @@ public final class Sandbox implements AutoCloseable {
 
   private synchronized void release() throws SQLException {
     watch.shutdown();
+    workers.shutdown();
     idle.forEach(Workspace::close);
     idle.clear();
     if (root != null) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.bi.backend.Caller;
+import dev.quern.bi.catalog.QueryKind;
 import dev.quern.bi.catalog.tables.SystemTable;
 import dev.quern.bi.catalog.tables.SystemType;
 import dev.quern.bi.error.PgException;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
@@ -36,33 +38,29 @@ public final class CatalogQueryDetector {
   private static final Set<String> SYSTEM_SCHEMAS =
       Set.of(SystemTable.PG_CATALOG, SystemTable.INFORMATION_SCHEMA);
 
-  private final Cache<String, Boolean> byShape =
+  private final Cache<String, QueryKind> byShape =
       Caffeine.newBuilder()
           .maximumWeight(MOST_CACHED_CHARACTERS)
-          .<String, Boolean>weigher((shape, any) -> shape.length())
+          .<String, QueryKind>weigher((shape, any) -> shape.length())
           .build();
 
-  /**
-   * Returns whether a query reads a catalog table, or reads no table and is a ping or calls a
-   * system function. Text that does not parse is left to the planner of views, which words the
-   * error.
-   */
-  public boolean isForCatalog(SqlText statement) {
+  /** Text that does not parse is left to the planner of views, which words the error. */
+  public QueryKind kindOf(SqlText statement) {
     if (Ping.of(statement).isPresent()) {
-      return true;
+      return QueryKind.PING;
     } else if (!hasSystemWord(statement)) {
-      return false;
+      return QueryKind.VIEWS;
     }
     String shape =
         statement.tokens().stream()
             .map(token -> SqlText.isConstant(token) ? "\1" + token.getType() : token.getText())
             .collect(joining("\0"));
-    Boolean verdict = byShape.getIfPresent(shape);
-    if (verdict == null) {
-      verdict = parsesAsCatalogQuery(statement);
-      byShape.put(shape, verdict);
+    QueryKind kind = byShape.getIfPresent(shape);
+    if (kind == null) {
+      kind = classify(statement);
+      byShape.put(shape, kind);
     }
-    return verdict;
+    return kind;
   }
 
   private static boolean hasSystemWord(SqlText statement) {
@@ -82,13 +80,32 @@ public final class CatalogQueryDetector {
     return false;
   }
 
-  private static boolean parsesAsCatalogQuery(SqlText statement) {
+  private static QueryKind classify(SqlText statement) {
     QueryContext query;
     try {
       query = Translation.parse(statement);
     } catch (PgException invalid) {
-      return false;
+      return QueryKind.VIEWS;
     }
+    List<List<String>> tables = tables(query);
+    if (!tables.isEmpty()) {
+      return tables.stream().anyMatch(CatalogQueryDetector::isSystemTable)
+          ? QueryKind.CATALOG
+          : QueryKind.VIEWS;
+    }
+    Set<String> used =
+        ParseTrees.findAll(query, QualifiedNameContext.class).stream()
+            .filter(CatalogQueryDetector::isSystemUse)
+            .map(Quoting::lastPart)
+            .collect(Collectors.toSet());
+    if (used.isEmpty()) {
+      return QueryKind.VIEWS;
+    }
+    return used.equals(Set.of("current_user")) ? QueryKind.CURRENT_USER : QueryKind.CATALOG;
+  }
+
+  /** Returns the names of the tables that a query reads, other than those of its WITH clauses. */
+  private static List<List<String>> tables(QueryContext query) {
     Map<String, Integer> commonTableEnds = new HashMap<>();
     for (NamedQueryContext common : ParseTrees.findAll(query, NamedQueryContext.class)) {
       commonTableEnds.merge(
@@ -104,10 +121,7 @@ public final class CatalogQueryDetector {
         }
       }
     }
-    return tables.isEmpty()
-        ? ParseTrees.findAll(query, QualifiedNameContext.class).stream()
-            .anyMatch(CatalogQueryDetector::isSystemUse)
-        : tables.stream().anyMatch(CatalogQueryDetector::isSystemTable);
+    return tables;
   }
 
   /** An unknown table of a system schema counts, so that the error says what is missing. */

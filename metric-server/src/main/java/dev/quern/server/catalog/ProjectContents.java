@@ -1,4 +1,4 @@
-package dev.quern.server.wire;
+package dev.quern.server.catalog;
 
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.catalog.contents.CatalogContents;
@@ -88,7 +88,7 @@ public final class ProjectContents implements CatalogContents {
   }
 
   private static Identity viewer(Account account) {
-    return Visitor.asker(account).viewer();
+    return ServerAccount.of(account).asker().viewer();
   }
 
   private static ShownView shown(MetricView view) {

@@ -11,6 +11,7 @@ import dev.quern.model.error.QuernException;
 import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.auth.Authorizer;
 import dev.quern.server.auth.Credential;
+import dev.quern.server.catalog.ServerAccount;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,17 +19,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param viewer the one it has named, if any
  */
-record Visitor(
+record SignedInAccount(
     Credential credential,
     Authorizer rights,
     @Nullable String viewer,
     Peer peer,
     AuditRecorder audit)
-    implements Account {
-  static Asker asker(Account account) {
-    return account instanceof Visitor visitor
-        ? visitor.askerFor(visitor.viewer)
-        : Asker.unverified(account.name());
+    implements ServerAccount {
+  @Override
+  public Asker asker() {
+    return askerFor(viewer);
+  }
+
+  @Override
+  public Actor actor() {
+    return new Actor(credential.name(), name(), peer);
   }
 
   @Override
@@ -38,7 +43,7 @@ record Visitor(
 
   @Override
   public Account actingFor(String other) {
-    return new Visitor(credential, rights, askerFor(other).viewer().name(), peer, audit);
+    return new SignedInAccount(credential, rights, askerFor(other).viewer().name(), peer, audit);
   }
 
   @Override

@@ -1,0 +1,136 @@
+package dev.quern.server.query;
+
+import dev.quern.bi.backend.Account;
+import dev.quern.bi.backend.Caller;
+import dev.quern.bi.backend.HeapShare;
+import dev.quern.bi.backend.Query;
+import dev.quern.bi.backend.ResultSink;
+import dev.quern.bi.catalog.QueryKind;
+import dev.quern.bi.error.PgException;
+import dev.quern.bi.session.KnownSettings;
+import dev.quern.bi.type.Parameter;
+import dev.quern.bi.type.PgType;
+import dev.quern.bi.type.ResultColumn;
+import dev.quern.history.auditlog.Actor;
+import dev.quern.model.access.Asker;
+import dev.quern.model.error.Cancellation;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Column;
+import dev.quern.model.table.DataType;
+import dev.quern.server.catalog.CatalogService;
+import dev.quern.server.catalog.ServerAccount;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the catalog queries that come over HTTP, in the types that other answers have. */
+public final class CatalogAnswers {
+  private final CatalogService catalog;
+  private final QueryLimits limits;
+
+  public CatalogAnswers(CatalogService catalog, QueryLimits limits) {
+    this.catalog = catalog;
+    this.limits = limits;
+  }
+
+  /** Returns empty for a statement that {@link QueryService} is to answer or refuse. */
+  public Optional<Answer> answer(
+      QueryRequest request, Cancellation cancellation, HeapShare.Claim claim) {
+    if (request.sql().length() > limits.sqlLength() || request.sql().indexOf('\0') >= 0) {
+      return Optional.empty();
+    }
+    SqlText statement = SqlText.of(request.sql(), Language.QUERY);
+    if (catalog.kindOf(statement) != QueryKind.CATALOG) {
+      return Optional.empty();
+    }
+    var collector = new AnswerCollector(limits.resultBytes(), claim);
+    try {
+      catalog.run(query(statement, request), request.id(), new Converter(collector), cancellation);
+    } catch (PgException failure) {
+      throw failure.toQuernException(request.sql()).inQuery(request.id());
+    }
+    return Optional.of(collector.answer());
+  }
+
+  private static Query query(SqlText statement, QueryRequest request) {
+    String user = request.asker().account();
+    var account = new RequestAccount(request.asker(), request.actor());
+    return new Query(
+        statement,
+        request.params().stream().map(value -> new Parameter(parameterType(value), value)).toList(),
+        new Caller(account, user, 0, request.zone(), KnownSettings.initial(user, request.zone())));
+  }
+
+  private static PgType parameterType(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      return list.stream()
+          .filter(Objects::nonNull)
+          .findFirst()
+          .map(CatalogAnswers::parameterType)
+          .orElse(PgType.TEXT)
+          .array();
+    } else if (value instanceof Long) {
+      return PgType.INT8;
+    } else if (value instanceof Number) {
+      return value instanceof BigDecimal ? PgType.NUMERIC : PgType.FLOAT8;
+    }
+    return value instanceof Boolean ? PgType.BOOL : PgType.UNKNOWN;
+  }
+
+  /** The one who sent a request, whose rights were looked up when it came. */
+  private record RequestAccount(Asker asker, Actor actor) implements ServerAccount {
+    @Override
+    public String name() {
+      return asker.viewer().name();
+    }
+
+    @Override
+    public Account actingFor(String viewer) {
+      throw new QuernException(ErrorCode.FORBIDDEN, "a request cannot change its viewer");
+    }
+  }
+
+  /** Turns PostgreSQL's types and values into Quern's fewer ones. */
+  private record Converter(RowSink sink) implements ResultSink {
+    @Override
+    public void start(List<ResultColumn> columns, List<String> notices) {
+      sink.start(
+          new ResultHeader(
+              columns.stream()
+                  .map(column -> new Column(column.name(), type(column.type())))
+                  .toList(),
+              List.of(),
+              notices,
+              ResultHeader.Source.ENGINE));
+    }
+
+    @Override
+    public void accept(@Nullable Object[] row) {
+      sink.accept(Arrays.stream(row).map(Converter::value).toArray());
+    }
+
+    private static @Nullable Object value(@Nullable Object value) {
+      if (value instanceof List<?> list) {
+        return list.stream().map(element -> Objects.toString(element, null)).toList();
+      } else if (value instanceof Float number) {
+        return Double.valueOf(number.toString());
+      }
+      return value instanceof Integer || value instanceof Short
+          ? (Object) ((Number) value).longValue()
+          : value;
+    }
+
+    private static DataType type(PgType type) {
+      if (type.element() != null) {
+        return DataType.TEXT_ARRAY;
+      }
+      return type.dataType().is(DataType.Kind.UNKNOWN) ? DataType.TEXT : type.dataType();
+    }
+  }
+}
