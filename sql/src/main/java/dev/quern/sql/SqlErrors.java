@@ -4,6 +4,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -36,6 +37,21 @@ public final class SqlErrors {
 
   public static QuernException unsupported(String what, ParserRuleContext node) {
     return at(node.getStart(), ErrorCode.UNSUPPORTED, what + " is not supported");
+  }
+
+  /** Names what a token opens, if it is a quote or a comment that is never closed. */
+  public static Optional<String> unclosed(Token token) {
+    if (token.getType() != SqlLexer.UNRECOGNIZED) {
+      return Optional.empty();
+    }
+    String text = token.getText();
+    return Optional.ofNullable(
+        switch (text) {
+          case "'" -> "quoted string";
+          case "\"", "`" -> "quoted identifier";
+          case "/*" -> "/* comment";
+          default -> text.startsWith("$") && text.length() > 1 ? "dollar-quoted string" : null;
+        });
   }
 
   static QuernException syntax(Token token) {

@@ -112,11 +112,11 @@ public final class SqlText {
     return numbers;
   }
 
-  /** Returns the quote or comment mark that is never closed, if there is one. */
-  public Optional<String> unclosedMark() {
+  /** Names the quote or comment that is never closed, such as "quoted string", if there is one. */
+  public Optional<String> unclosed() {
     for (Token token : tokens) {
-      if (token.getType() == SqlLexer.UNRECOGNIZED && token.getText().matches("['\"`]|..+")) {
-        return Optional.of(token.getText());
+      if (token.getType() == SqlLexer.UNRECOGNIZED && SqlErrors.unclosed(token).isPresent()) {
+        return SqlErrors.unclosed(token);
       }
     }
     return Optional.empty();

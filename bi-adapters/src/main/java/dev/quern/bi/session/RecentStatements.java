@@ -34,17 +34,10 @@ final class RecentStatements {
   /** An unclosed quote makes the semicolons unreliable, so then no statement may run. */
   private static List<SqlText> split(String text) {
     SqlText script = SqlText.of(text, Language.QUERY);
-    Optional<String> unclosed = script.unclosedMark();
+    Optional<String> unclosed = script.unclosed();
     if (unclosed.isEmpty()) {
       return List.copyOf(script.statements());
     }
-    String what =
-        switch (unclosed.get().charAt(0)) {
-          case '\'' -> "quoted string";
-          case '$' -> "dollar-quoted string";
-          case '/' -> "/* comment";
-          default -> "quoted identifier";
-        };
-    throw new PgException(SqlState.SYNTAX_ERROR, "unterminated " + what);
+    throw new PgException(SqlState.SYNTAX_ERROR, "unterminated " + unclosed.get());
   }
 }

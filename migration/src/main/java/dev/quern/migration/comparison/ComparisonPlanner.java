@@ -18,6 +18,8 @@ import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -75,7 +77,7 @@ public record ComparisonPlanner(
     List<String> names = plan.columns().stream().map(Column::name).toList();
     Map<Column, String> partners = matcher.match(names, "the query");
     matcher.requireAll(names, partners.values());
-    String bare = sql.replaceFirst(";(\\s|--[^\\n']*+)*+\\z", "");
+    String bare = SqlText.of(sql, Language.QUERY).statements().get(0).text();
     return sides(
         where.isEmpty() ? plan : plan("SELECT * FROM (" + bare + "\n) AS q" + whereClause(), views),
         names,

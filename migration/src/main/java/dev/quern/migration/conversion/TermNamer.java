@@ -42,8 +42,9 @@ record TermNamer(JoinTree joins) {
     } else if (term.value().equals(Aggregate.ROW_COUNT)) {
       return "row_count";
     } else if (term.form() == null) {
-      return LiteralWriter.write(term.value(), Language.QUERY)
-          .replaceFirst("^(DATE|TIMESTAMP|INTERVAL) ", "");
+      // A keyword before the quotes, such as DATE, would add nothing to a name.
+      String constant = LiteralWriter.write(term.value(), Language.QUERY);
+      return constant.endsWith("'") ? constant.substring(constant.indexOf('\'')) : constant;
     } else if (term.is("IS NOT NULL")
         && term.operand(0).value() instanceof SourceColumn key
         && !key.path().isEmpty()) {

@@ -11,18 +11,18 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
+import dev.quern.sql.scan.ScannedStatement;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +31,6 @@ import org.jspecify.annotations.Nullable;
  * run.
  */
 final class RecentQueries {
-  /** Quotes and comments are matched only to be passed over. */
-  private static final Pattern PARAMETERS =
-      Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|\\$(\\d{1,5})|\\?");
 
   private final Planner planner;
   private final Instant now;
@@ -78,7 +75,7 @@ final class RecentQueries {
       statements =
           statements.filter(
               runs ->
-                  mayName(runs.get(0).sql(), column)
+                  new ScannedStatement(runs.get(0).sql()).mentionsAnywhere(column)
                       && failure(runs.get(0).sql(), without).isPresent());
     }
     return Impact.Use.of(statements.flatMap(List::stream));
@@ -105,32 +102,14 @@ final class RecentQueries {
 
   private Optional<String> failure(String sql, Views views) {
     try {
+      int parameters =
+          SqlText.of(sql, Language.QUERY).parameters().values().stream().reduce(0, Math::max);
       planner.describe(
-          sql, Collections.nCopies(parameters(sql), DataType.UNKNOWN), views, now, ZoneOffset.UTC);
+          sql, Collections.nCopies(parameters, DataType.UNKNOWN), views, now, ZoneOffset.UTC);
       return Optional.empty();
     } catch (QuernException failure) {
       return Optional.of(failure.getMessage());
     }
-  }
-
-  private static int parameters(String sql) {
-    int count = 0;
-    for (Matcher found = PARAMETERS.matcher(sql); found.find(); ) {
-      if (found.group(1) != null) {
-        count = Math.max(count, Integer.parseInt(found.group(1)));
-      } else if (found.group().equals("?")) {
-        count++;
-      }
-    }
-    return count;
-  }
-
-  private static boolean mayName(String sql, String column) {
-    return unquoted(sql).contains(unquoted(column));
-  }
-
-  private static String unquoted(String text) {
-    return text.replace("\"", "").replace("`", "").toLowerCase(Locale.ROOT);
   }
 
   private static boolean reads(HistoryEntry entry, String view) {

@@ -31,7 +31,7 @@ final class StatementCounter {
 
   void add(LoggedStatement run) {
     var scanned = new ScannedStatement(run.sql());
-    Optional<String> unclosed = scanned.unclosed();
+    Optional<String> unclosed = scanned.sql().unclosed();
     if (unclosed.isPresent()) {
       skip("the text is cut short: unterminated " + unclosed.get(), run);
       return;

@@ -3,7 +3,6 @@ package dev.quern.sql.scan;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlLexer;
 import java.util.Locale;
-import java.util.Optional;
 import org.antlr.v4.runtime.Token;
 
 /**
@@ -52,19 +51,5 @@ record Lexeme(Kind kind, String value, Token token) {
   /** Returns whether this is a constant, or a placeholder for one. */
   boolean isConstant() {
     return !isName() && kind != Kind.SYMBOL;
-  }
-
-  /** Names what this token opens, if it is a quote or a comment that is never closed. */
-  Optional<String> unclosed() {
-    if (token.getType() != SqlLexer.UNRECOGNIZED) {
-      return Optional.empty();
-    }
-    return Optional.ofNullable(
-        switch (value) {
-          case "'" -> "quoted string";
-          case "\"", "`" -> "quoted identifier";
-          case "/*" -> "/* comment";
-          default -> value.startsWith("$") && value.length() > 1 ? "dollar-quoted string" : null;
-        });
   }
 }

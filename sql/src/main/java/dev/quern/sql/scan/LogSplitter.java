@@ -2,6 +2,7 @@ package dev.quern.sql.scan;
 
 import dev.quern.sql.Language;
 import dev.quern.sql.LexerBase;
+import dev.quern.sql.SqlErrors;
 import dev.quern.sql.SqlLexer;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -60,7 +61,7 @@ public final class LogSplitter {
     var statement = new Statement(0, 1);
     for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
       Lexeme word = Lexeme.of(token);
-      if (!isEndOfLog && word.unclosed().isPresent()) {
+      if (!isEndOfLog && SqlErrors.unclosed(token).isPresent()) {
         break;
       } else if (word.is(";")) {
         emit(statement, lexer, token);

@@ -64,7 +64,7 @@ public final class PlaceholderFiller {
   private static void learn(String text, List<Example> examples) {
     var expression = new ScannedStatement(text);
     // A string with Spark's escapes reads as an open quote, and would be no use in a query.
-    if (expression.unclosed().isPresent()) {
+    if (expression.sql().unclosed().isPresent()) {
       return;
     }
     List<Lexeme> words = expression.words();
@@ -89,7 +89,7 @@ public final class PlaceholderFiller {
 
   private Filled fill() {
     // Tokens are placed by code points.
-    int[] original = statement.text().codePoints().toArray();
+    int[] original = statement.sql().text().codePoints().toArray();
     var sql = new StringBuilder();
     int copied = 0;
     for (int i = 0; i < statement.words().size(); i++) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,7 +26,7 @@ public final class ScannedStatement {
     REPEATS
   }
 
-  private final String text;
+  private final SqlText sql;
   private final List<Lexeme> all;
 
   /** Leaves out the qualifiers of names, so that {@code o.amount} reads as {@code amount}. */
@@ -37,8 +36,8 @@ public final class ScannedStatement {
   private final BitSet filterValues = new BitSet();
 
   public ScannedStatement(String text) {
-    this.text = text;
-    this.all = SqlText.of(text, Language.QUERY).tokens().stream().map(Lexeme::of).toList();
+    this.sql = SqlText.of(text, Language.QUERY);
+    this.all = sql.tokens().stream().map(Lexeme::of).toList();
     Deque<Clause> outer = new ArrayDeque<>();
     Clause clause = Clause.COMPUTES;
     for (int i = 0; i < all.size(); i++) {
@@ -84,9 +83,8 @@ public final class ScannedStatement {
         || (is(before, ",") && before > 0 && filterValues.get(before - 1));
   }
 
-  /** Names the quote or comment that is left open, such as "quoted string", if there is one. */
-  public Optional<String> unclosed() {
-    return all.stream().flatMap(word -> word.unclosed().stream()).findFirst();
+  public SqlText sql() {
+    return sql;
   }
 
   public boolean isQuery() {
@@ -159,10 +157,6 @@ public final class ScannedStatement {
     }
     int day = Integer.parseInt(date.group(2));
     return (day == 1 || day >= 28 ? date.group(1) + day : "") + date.group(3).matches("[ T0:.]*");
-  }
-
-  String text() {
-    return text;
   }
 
   List<Lexeme> words() {
