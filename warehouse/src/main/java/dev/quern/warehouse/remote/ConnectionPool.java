@@ -102,11 +102,8 @@ final class ConnectionPool implements AutoCloseable {
   private QuernException exhausted() {
     String cause =
         connections.getHikariPoolMXBean().getActiveConnections() >= config.maxConnections()
-            ? "all "
-                + config.maxConnections()
-                + " connections to "
-                + adapter.name()
-                + " stayed busy"
+            ? "all %s connections to %s stayed busy"
+                .formatted(config.maxConnections(), adapter.name())
             : adapter.name() + " accepted no connection";
     return new QuernException(
         ErrorCode.WAREHOUSE_UNAVAILABLE,

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Looks up DuckDB's own functions. */
-final class DuckDbFunctions {
+record DuckDbFunctions(MetadataQueries queries) {
   /**
    * A macro states no stability, so it takes on the traits of every function in its parse tree. It
    * also varies if it reads a table, or a value such as current_timestamp, which parses as a
@@ -38,12 +38,6 @@ final class DuckDbFunctions {
   /** These functions read the clock or the session, although DuckDB may call them consistent. */
   private static final Pattern SESSION_DEPENDENT =
       Pattern.compile("current_.*|.*user|age|getenv|getvariable|version");
-
-  private final MetadataQueries queries;
-
-  DuckDbFunctions(MetadataQueries queries) {
-    this.queries = queries;
-  }
 
   private record Traits(String name, boolean scalar, boolean aggregate, boolean consistent) {}
 

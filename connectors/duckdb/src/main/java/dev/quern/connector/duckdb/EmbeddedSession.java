@@ -153,17 +153,8 @@ final class EmbeddedSession implements Session, MetadataQueries {
     String path = "data/" + String.join("/", table.parts());
     return new QuernException(
         ErrorCode.UNKNOWN_TABLE,
-        "table "
-            + table
-            + " does not exist: there is no "
-            + path
-            + ".parquet, "
-            + path
-            + ".csv, "
-            + path
-            + ".jsonl or folder "
-            + path
-            + " with such files");
+        "table %1$s does not exist: there is no %2$s.parquet, %2$s.csv, %2$s.jsonl or folder %2$s with such files"
+            .formatted(table, path));
   }
 
   @Override

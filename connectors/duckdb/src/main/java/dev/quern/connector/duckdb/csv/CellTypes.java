@@ -182,12 +182,8 @@ public final class CellTypes {
         return DataType.TEXT;
       }
       throw new MalformedCsvException(
-          "column '"
-              + column
-              + "' needs "
-              + (wholeDigits + scale)
-              + " digits and a decimal holds "
-              + DataType.MAX_PRECISION);
+          "column '%s' needs %s digits and a decimal holds %s"
+              .formatted(column, wholeDigits + scale, DataType.MAX_PRECISION));
     }
     if (scale > 0 || exceedsBigint) {
       return DataType.decimal(wholeDigits + scale, scale);

@@ -21,8 +21,8 @@ public final class CleanCopy {
       Path file, CsvProfile profile, List<CsvColumn> columns, Path copy, Runnable checkRunning)
       throws IOException {
     CSVFormat format = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL_NON_NULL).get();
-    try (QuoteTracker text = new QuoteTracker(profile.dialect.open(file), profile.delimiter());
-        CSVParser parser = profile.dialect.parse(text);
+    try (QuoteTracker text = new QuoteTracker(profile.dialect().open(file), profile.delimiter());
+        CSVParser parser = profile.dialect().parse(text);
         CSVPrinter out = format.print(Files.newBufferedWriter(copy))) {
       out.printRecord(IntStream.range(0, columns.size()).boxed());
       Iterator<CSVRecord> rows = parser.iterator();

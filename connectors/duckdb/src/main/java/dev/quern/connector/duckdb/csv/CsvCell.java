@@ -6,12 +6,7 @@ record CsvCell(long line, String value) {
 
   String describe(String column) {
     String shown = value.length() > SHOWN ? value.substring(0, SHOWN) + "..." : value;
-    return "line "
-        + line
-        + " has '"
-        + shown.replaceAll("\\p{Cntrl}", " ")
-        + "' in column '"
-        + column
-        + "'";
+    return "line %s has '%s' in column '%s'"
+        .formatted(line, shown.replaceAll("\\p{Cntrl}", " "), column);
   }
 }

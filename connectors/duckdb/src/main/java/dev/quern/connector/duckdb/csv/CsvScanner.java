@@ -129,13 +129,8 @@ public final class CsvScanner {
       tidy = false;
       if (!differsByTrailingDelimiters(cells)) {
         throw MalformedCsvException.settledBy(
-            "line "
-                + row.line()
-                + " has "
-                + cells.size()
-                + " fields but the header has "
-                + header.size()
-                + "; unless the file is still being written, correct the line",
+            "line %s has %s fields but the header has %s; unless the file is still being written, correct the line"
+                .formatted(row.line(), cells.size(), header.size()),
             "'delimiter', 'header_row' or 'footer_rows'");
       }
     }

@@ -24,7 +24,7 @@ public final class CsvSchemaInference {
     this.options = options;
     this.nulls = NullSpellings.of(options);
     files.stream()
-        .flatMap(file -> file.columns.stream())
+        .flatMap(file -> file.columns().stream())
         .collect(Collectors.groupingBy(ColumnProfile::key))
         .forEach(
             (key, columns) -> {
@@ -42,7 +42,7 @@ public final class CsvSchemaInference {
 
   /** Returns how the columns of one of the table's files are read. */
   public List<CsvColumn> of(CsvProfile file) {
-    return file.columns.stream()
+    return file.columns().stream()
         .map(
             column -> {
               ValueKind kind = kinds.get(column.key());
@@ -53,7 +53,7 @@ public final class CsvSchemaInference {
 
   /** Whether the engine can read a file as it is, or needs a {@link CleanCopy}. */
   public static boolean isClean(CsvProfile file, List<CsvColumn> columns) {
-    return file.tidy && columns.stream().noneMatch(CsvColumn::rewrites);
+    return file.tidy() && columns.stream().noneMatch(CsvColumn::rewrites);
   }
 
   private CsvColumn text(ColumnProfile column) {
@@ -132,7 +132,7 @@ public final class CsvSchemaInference {
 
   /** Returns the indexes of the notations that some column of a file is certainly written in. */
   private Set<Integer> evidence(CsvProfile file, ValueKind kind) {
-    return file.columns.stream()
+    return file.columns().stream()
         .filter(column -> kinds.get(column.key()) == kind)
         .flatMap(column -> column.as(kind).leader().stream().boxed())
         .collect(Collectors.toSet());

@@ -78,13 +78,8 @@ final class DialectDetector {
         && best.evenRows() > 0
         && best.evenRows() == candidates.get(1).evenRows()) {
       throw MalformedCsvException.settledBy(
-          "on line "
-              + (best.dialect().preamble() + 1)
-              + " both "
-              + name(best)
-              + " and "
-              + name(candidates.get(1))
-              + " could be its delimiter",
+          "on line %s both %s and %s could be its delimiter"
+              .formatted(best.dialect().preamble() + 1, name(best), name(candidates.get(1))),
           "'delimiter'");
     }
     return best.dialect();

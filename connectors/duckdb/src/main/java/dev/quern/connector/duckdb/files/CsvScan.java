@@ -26,12 +26,8 @@ record CsvScan(char delimiter, List<String> keys, Set<String> bigints, boolean h
             .mapToObj(i -> "c" + i + ": " + Sql.text(parsedType(keys.get(i), table)))
             .collect(Collectors.joining(", ", "{", "}"));
     // The scan has checked every row, and strict mode would refuse mixed line ends.
-    return "read_csv("
-        + paths
-        + ", columns = "
-        + columns
-        + ", delim = "
-        + Sql.text(String.valueOf(delimiter))
+    return "read_csv(%s, columns = %s, delim = %s"
+            .formatted(paths, columns, Sql.text(String.valueOf(delimiter)))
         + ", header = true, quote = '\"', escape = '\"', auto_detect = false"
         + ", allow_quoted_nulls = false, strict_mode = false, hive_partitioning = false)";
   }

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.files;
 
+import com.google.common.collect.MapMaker;
 import dev.quern.connector.duckdb.folder.DataFolder;
 import dev.quern.connector.duckdb.folder.FileType;
 import dev.quern.connector.duckdb.folder.PathText;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
@@ -38,7 +38,7 @@ public final class FileTables {
 
   /** Holds the versions that somebody still refers to, and so may be reading. */
   private final Set<TableVersion> inUse =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
   public FileTables(Path projectDir, Map<TableName, FileOptions> options, CopyFolder copies) {
     this.options = options;
@@ -85,7 +85,7 @@ public final class FileTables {
    */
   public QuernException explain(String sql, QuernException failure, MetadataQueries engine) {
     List<TableVersion> versions =
-        List.copyOf(inUse).stream()
+        inUse.stream()
             .filter(version -> sql.contains(InspectedFiles.tag(version.version())))
             .toList();
     List<DataFile> read = versions.stream().flatMap(version -> version.files().stream()).toList();

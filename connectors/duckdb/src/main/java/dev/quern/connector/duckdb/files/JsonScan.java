@@ -40,13 +40,7 @@ record JsonScan(List<FileColumn> fields, Set<String> stated) implements FileScan
             fault ->
                 FileColumn.of(
                         key.name(), field.isOpaque() ? DataType.TEXT : field.type(), field.origin())
-                    .failing(
-                        DataFile.UNREADABLE
-                            + fault.place().file()
-                            + ": line "
-                            + fault.place().line()
-                            + " "
-                            + fault.cause()))
+                    .failing(DataFile.UNREADABLE + fault.message()))
         .orElse(field);
   }
 
@@ -60,11 +54,8 @@ record JsonScan(List<FileColumn> fields, Set<String> stated) implements FileScan
                         + ": "
                         + Sql.text(stated.contains(field.key()) ? "VARCHAR" : field.engineType()))
             .collect(joining(", ", "{", "}"));
-    return "read_json("
-        + paths
-        + ", columns = "
-        + columns
-        + ", format = 'newline_delimited', records = true, hive_partitioning = false)";
+    return "read_json(%s, columns = %s, format = 'newline_delimited', records = true, hive_partitioning = false)"
+        .formatted(paths, columns);
   }
 
   @Override

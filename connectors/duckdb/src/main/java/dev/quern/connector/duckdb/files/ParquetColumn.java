@@ -90,12 +90,8 @@ record ParquetColumn(
         .findFirst()
         .map(
             leaf ->
-                column
-                    + "has decimals of "
-                    + leaf.precision()
-                    + " digits, and no type holds more than "
-                    + DataType.MAX_PRECISION
-                    + "; write it with fewer");
+                "%shas decimals of %s digits, and no type holds more than %s; write it with fewer"
+                    .formatted(column, leaf.precision(), DataType.MAX_PRECISION));
   }
 
   FileColumn field(StoredValue value, FileColumn.Origin origin) {

@@ -111,11 +111,8 @@ final class ParquetFiles {
 
   private static boolean hasRow(DataFile file, String condition, MetadataQueries engine) {
     return engine.count(
-            "SELECT count(*) FROM (SELECT 1 FROM "
-                + ParquetScan.read(ScanSql.literal(file.path()))
-                + " WHERE "
-                + condition
-                + " LIMIT 1)")
+            "SELECT count(*) FROM (SELECT 1 FROM %s WHERE %s LIMIT 1)"
+                .formatted(ParquetScan.read(ScanSql.literal(file.path())), condition))
         > 0;
   }
 

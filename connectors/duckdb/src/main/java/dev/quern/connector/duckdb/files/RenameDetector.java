@@ -50,13 +50,8 @@ final class RenameDetector {
             && headers.stream().noneMatch(header -> header.containsAll(both))
             && !options.columns().keySet().containsAll(both)) {
           String cause =
-              "its header has column '"
-                  + gained.name()
-                  + "' and lacks '"
-                  + lost.name()
-                  + "', which "
-                  + earlier.file().name()
-                  + " has; give them one name or, if they are two columns, list both under 'columns'"
+              "its header has column '%s' and lacks '%s', which %s has; give them one name or, if they are two columns, list both under 'columns'"
+                      .formatted(gained.name(), lost.name(), earlier.file().name())
                   + MalformedCsvException.WHERE;
           both.forEach(key -> faults.putIfAbsent(key, FileErrors.columnFault(later.file(), cause)));
         }

@@ -19,15 +19,9 @@ import java.util.function.Function;
  * Writes the SQL that reads a list of files as a table. It has only projections and UNION ALL,
  * through which DuckDB pushes columns and filters down to the files.
  */
-final class ScanSql {
+record ScanSql(List<FileColumn> columns) {
   /** This hidden column of DuckDB's gives a file's index in the list that its reader was given. */
   private static final String FILE_INDEX = "file_index";
-
-  private final List<FileColumn> columns;
-
-  ScanSql(List<FileColumn> columns) {
-    this.columns = columns;
-  }
 
   /** Returns a path as SQL. DuckDB takes every path for a pattern, so wildcards go in brackets. */
   static String literal(Path path) {
@@ -124,13 +118,8 @@ final class ScanSql {
   private static String byFile(List<String> values, String type) {
     return Set.copyOf(values).size() == 1
         ? "CAST(" + values.get(0) + " AS " + type + ")"
-        : "CAST(["
-            + String.join(", ", values)
-            + "] AS "
-            + type
-            + "[])[CAST("
-            + FILE_INDEX
-            + " AS BIGINT) + 1]";
+        : "CAST([%s] AS %s[])[CAST(%s AS BIGINT) + 1]"
+            .formatted(String.join(", ", values), type, FILE_INDEX);
   }
 
   private String projection(Function<FileColumn, String> expression) {

@@ -72,15 +72,8 @@ final class SchemaMerger {
   private String conflict(FileColumn known, FileColumn field, DataFile file) {
     return FileErrors.columnFault(
         file,
-        "column '"
-            + field.name()
-            + "' is "
-            + field.typeName()
-            + " here but "
-            + known.typeName()
-            + " in "
-            + typedBy.get(field.key())
-            + ", and no type holds both exactly");
+        "column '%s' is %s here but %s in %s, and no type holds both exactly"
+            .formatted(field.name(), field.typeName(), known.typeName(), typedBy.get(field.key())));
   }
 
   private static FileColumn settle(FileColumn column, List<FileColumn> lastKnown) {

@@ -138,11 +138,8 @@ public final class JsonScanner {
       rows++;
       if (shape.hasTooManyKeys()) {
         throw new MalformedJsonException(
-            "by line "
-                + line
-                + " its rows have more than "
-                + JsonShape.MAX_KEYS
-                + " different keys");
+            "by line %s its rows have more than %s different keys"
+                .formatted(line, JsonShape.MAX_KEYS));
       }
       checkRunning.run();
     }
@@ -165,11 +162,8 @@ public final class JsonScanner {
           && !CellTypes.holds(stated, parser.getText())) {
         field.fail(
             place(),
-            "has a value in '"
-                + key
-                + "' that is not of type "
-                + stated
-                + "; correct it, or change 'columns'"
+            "has a value in '%s' that is not of type %s; correct it, or change 'columns'"
+                    .formatted(key, stated)
                 + MalformedCsvException.WHERE);
       }
       value(field, token);

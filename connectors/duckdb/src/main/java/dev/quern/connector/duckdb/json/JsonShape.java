@@ -51,7 +51,11 @@ public final class JsonShape {
   public record Place(String file, long line) {}
 
   /** Says why a column cannot be read, and where. */
-  public record Fault(Place place, String cause) {}
+  public record Fault(Place place, String cause) {
+    public String message() {
+      return place.file() + ": line " + place.line() + " " + cause;
+    }
+  }
 
   private final String name;
 
@@ -133,23 +137,13 @@ public final class JsonShape {
     String rival =
         culprit == 0
             ? ""
-            : " but line "
-                + first.line()
-                + " of "
-                + first.file()
-                + " has "
-                + seen.get(0).noun
-                + ", and no type holds both exactly";
+            : " but line %s of %s has %s, and no type holds both exactly"
+                .formatted(first.line(), first.file(), seen.get(0).noun);
     return Optional.of(
         new Fault(
             requireNonNull(valueTypes.get(seen.get(culprit))),
-            "has "
-                + seen.get(culprit).noun
-                + " in '"
-                + name
-                + "'"
-                + rival
-                + "; correct it, or give the column a type under 'columns'"
+            "has %s in '%s'%s; correct it, or give the column a type under 'columns'"
+                    .formatted(seen.get(culprit).noun, name, rival)
                 + MalformedCsvException.WHERE));
   }
 

@@ -93,11 +93,8 @@ final class FileListing {
       if (file == null && !staging.isEmpty()) {
         throw DataFile.unreadable(
             name,
-            earlier.file().name()
-                + " is gone and "
-                + staging.get(0)
-                + " is there; "
-                + JobFolders.UNFINISHED);
+            "%s is gone and %s is there; %s"
+                .formatted(earlier.file().name(), staging.get(0), JobFolders.UNFINISHED));
       }
       if (file != null && file.bytes() == 0 && earlier.rows() > 0) {
         throw file.unreadable(

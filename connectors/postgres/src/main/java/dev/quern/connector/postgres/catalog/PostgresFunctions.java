@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Looks up the functions on PostgreSQL's search path. */
-public final class PostgresFunctions {
+public record PostgresFunctions(StatementRunner statements) {
   /**
    * Tests whether a row of pg_proc is deterministic. The built-ins named here depend only on
    * settings that Quern's sessions fix.
@@ -34,12 +34,6 @@ public final class PostgresFunctions {
       SELECT CASE typtype WHEN 'e' THEN 'enum' ELSE typname END, format_type(oid, NULL), scale(0::money::numeric)
       FROM pg_type WHERE oid = pg_typeof((%s))
       """;
-
-  private final StatementRunner statements;
-
-  public PostgresFunctions(StatementRunner statements) {
-    this.statements = statements;
-  }
 
   /** Unless one overload has exactly these types, any may be picked, so all must qualify. */
   public Optional<EngineFunction> find(FunctionCall call) {

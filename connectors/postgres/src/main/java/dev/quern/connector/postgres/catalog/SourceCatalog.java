@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds sources by names that ignore case, through the search path where they have no schema. */
-public final class SourceCatalog {
+public record SourceCatalog(StatementRunner statements) {
   private static final String RELATIONS =
       """
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -56,12 +56,6 @@ public final class SourceCatalog {
         AND NOT relispartition AND nspname !~ '^pg_' AND nspname NOT IN ('information_schema', 'quern_watch', %s)
       ORDER BY 3 DESC, 1, 2 LIMIT 5000
       """;
-
-  private final StatementRunner statements;
-
-  public SourceCatalog(StatementRunner statements) {
-    this.statements = statements;
-  }
 
   public Optional<PostgresTable> find(TableName table) {
     List<MetadataRow> found = candidates(table.parts());

@@ -12,10 +12,14 @@ import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Reads what {@code capture.sql} has logged of one source since a checkpoint. */
-final class ChangeLog {
+record ChangeLog(
+    StatementRunner statements,
+    PostgresTable source,
+    List<String> needed,
+    CaptureState.Captured now,
+    CaptureCheckpoint since) {
   private static final int ADDED = 1;
   private static final int REMOVED = -1;
 
@@ -38,25 +42,6 @@ final class ChangeLog {
   /** The series tells the planner the row count. OFFSET makes it parse each row only once. */
   private static final String ROWS =
       "(SELECT %s FROM ROWS FROM (%s, generate_series(1, %s)) AS net (contents, n) OFFSET 0) AS net";
-
-  private final StatementRunner statements;
-  private final PostgresTable source;
-  private final List<String> needed;
-  private final CaptureState.Captured now;
-  private final CaptureCheckpoint since;
-
-  ChangeLog(
-      StatementRunner statements,
-      PostgresTable source,
-      Set<String> needed,
-      CaptureState.Captured now,
-      CaptureCheckpoint since) {
-    this.statements = statements;
-    this.source = source;
-    this.needed = needed.stream().sorted().toList();
-    this.now = now;
-    this.since = since;
-  }
 
   Change read() {
     Optional<CaptureCheckpoint.Precondition> broken = now.checkpoint().brokenSince(since);

@@ -65,7 +65,11 @@ public record PostgresSnapshot(
     Optional<CaptureCheckpoint> logged = CaptureCheckpoint.parse(checkpoint);
     if (capture instanceof CaptureState.Captured captured) {
       return logged
-          .map(since -> new ChangeLog(statements, source, columns, captured, since).read())
+          .map(
+              since ->
+                  new ChangeLog(
+                          statements, source, columns.stream().sorted().toList(), captured, since)
+                      .read())
           .orElseGet(() -> new Change.Unknown("its capture began after the last refresh"));
     }
     String reason = ((CaptureState.Absent) capture).reason();

@@ -26,7 +26,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Takes snapshots of sources within one session's transaction. */
-public final class SnapshotReader {
+public record SnapshotReader(
+    StatementRunner statements, RowScans scans, Supplier<@Nullable Instant> replayedUpTo) {
   private static final Pattern ESTIMATE = Pattern.compile("rows=(\\d{1,12})\\d* width=(\\d+)");
 
   /** Matches a step of a plan in which an extension supplies the rows from its own storage. */
@@ -40,17 +41,6 @@ public final class SnapshotReader {
       boolean hasCustomScan) {}
 
   private record Version(String text, @Nullable Long rows, @Nullable String epoch) {}
-
-  private final StatementRunner statements;
-  private final RowScans scans;
-  private final Supplier<@Nullable Instant> replayedUpTo;
-
-  public SnapshotReader(
-      StatementRunner statements, RowScans scans, Supplier<@Nullable Instant> replayedUpTo) {
-    this.replayedUpTo = replayedUpTo;
-    this.statements = statements;
-    this.scans = scans;
-  }
 
   public static QuernException changed(TableName table) {
     return new QuernException(

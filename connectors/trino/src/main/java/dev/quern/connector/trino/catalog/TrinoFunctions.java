@@ -16,16 +16,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Looks up Trino's own functions. */
-public final class TrinoFunctions {
+public record TrinoFunctions(StatementRunner statements) {
   /** Trino calls these functions deterministic, since they are constant within one query. */
   private static final Pattern SESSION_DEPENDENT =
       Pattern.compile("now|current_.*|localtime.*|version");
-
-  private final StatementRunner statements;
-
-  public TrinoFunctions(StatementRunner statements) {
-    this.statements = statements;
-  }
 
   public Optional<EngineFunction> find(FunctionCall call) {
     List<MetadataRow> overloads =

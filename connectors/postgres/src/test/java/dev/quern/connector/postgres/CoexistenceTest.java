@@ -22,7 +22,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Tests Quern's objects in a database against replication, dumps, crashes and upgrades. */
-class NeighboursTest extends PostgresFixture {
+class CoexistenceTest extends PostgresFixture {
   private static final TableName T = TableName.of("t");
   private static final PublishTarget OUTLET =
       new PublishTarget(TableName.of("totals"), "project", () -> {});
