@@ -27,7 +27,7 @@ public final class RemoteEngine implements AutoCloseable {
   }
 
   /** Returns a runner whose statements each take a connection, and commit, on their own. */
-  public StatementRunner statements(Work work) {
+  public JdbcRunner statements(Work work) {
     return open(work, new ConnectionLeases.Separate(poolFor(work), adapter, work));
   }
 
@@ -35,7 +35,7 @@ public final class RemoteEngine implements AutoCloseable {
    * Returns a runner whose statements share one transaction, which the first of them begins. {@link
    * StatementRunner#commit()} or a failed statement ends it, and the next statement begins another.
    */
-  public StatementRunner transaction(Work work, Begin begin) {
+  public JdbcRunner transaction(Work work, Begin begin) {
     return open(work, new ConnectionLeases.Shared(poolFor(work), adapter, work, begin));
   }
 
@@ -46,8 +46,8 @@ public final class RemoteEngine implements AutoCloseable {
     watchdog.close();
   }
 
-  private StatementRunner open(Work work, ConnectionLeases leases) {
-    return new StatementRunner(
+  private JdbcRunner open(Work work, ConnectionLeases leases) {
+    return new JdbcRunner(
         new SessionResources(adapter, poolFor(work), leases, watchdog, QueryTag.of(work)), config);
   }
 

@@ -5,7 +5,7 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 
 /**
@@ -33,7 +33,7 @@ final class CitextOperators {
   }
 
   /** Adds citext's schema to the search path for the rest of the transaction, if needed. */
-  void putOnPath(StatementRunner statements) {
+  void putOnPath(JdbcRunner statements) {
     if (!areNeeded) {
       return;
     }

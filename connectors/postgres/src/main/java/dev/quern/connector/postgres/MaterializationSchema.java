@@ -8,7 +8,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -65,7 +65,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
   }
 
   /** Makes a schema unless it exists. */
-  static void prepare(StatementRunner statements, String name) {
+  static void prepare(JdbcRunner statements, String name) {
     String schema = Sql.name(name);
     statements.update(
         "DO " + Sql.text(PREPARE.formatted(Sql.text(schema), schema)),
@@ -73,7 +73,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
   }
 
   /** Stores a query's result as a table, and leaves the commit to the caller. */
-  TableSize create(StatementRunner statements, String table, String query) {
+  TableSize create(JdbcRunner statements, String table, String query) {
     prepare(statements, name);
     prepareFor(statements, query);
     long rows =
@@ -90,7 +90,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
   }
 
   /** Readies the transaction for a query that reads sources or stored tables. */
-  void prepareFor(StatementRunner statements, String query) {
+  void prepareFor(JdbcRunner statements, String query) {
     citext.putOnPath(statements);
     requireIntact(statements, query);
   }
@@ -99,7 +99,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
    * Fails if a query names a table that a crash or a failover has emptied, or that a standby cannot
    * read. A later crash ends the transaction, so the query itself is safe.
    */
-  private void requireIntact(StatementRunner statements, String query) {
+  private void requireIntact(JdbcRunner statements, String query) {
     List<String> named =
         Pattern.compile(Pattern.quote(Sql.name(name) + ".") + "\"\\w+\"")
             .matcher(query)
@@ -121,14 +121,14 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
   }
 
   /** Fails if the transaction read a table that is newer than itself, and so seemed empty. */
-  void confirmReads(StatementRunner statements) {
+  void confirmReads(JdbcRunner statements) {
     if (!statements.lookUp(READ_TOO_NEW.formatted(Sql.text(name)), DataType.INTEGER).isEmpty()) {
       throw new QuernException(
           ErrorCode.SOURCE_CHANGED, "a materialization was replaced as it was being read");
     }
   }
 
-  void drop(StatementRunner statements, String table) {
+  void drop(JdbcRunner statements, String table) {
     // A login that cannot write would be refused even where there is nothing to drop.
     if (tables(statements).contains(table)) {
       statements.update("DO " + Sql.text(DROP.formatted(qualify(table))), "to own table " + table);
@@ -140,7 +140,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     }
   }
 
-  Set<String> tables(StatementRunner statements) {
+  Set<String> tables(JdbcRunner statements) {
     String sql =
         "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
             + " WHERE relkind = 'r' AND nspname = "
@@ -148,7 +148,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     return statements.lookUp(sql, DataType.TEXT).stream().map(row -> row.text(0)).collect(toSet());
   }
 
-  private void share(StatementRunner statements, String table, String login) {
+  private void share(JdbcRunner statements, String table, String login) {
     // Behind a pooler or a proxy, a login's name may not be that of a role.
     String role =
         "SELECT 1 FROM pg_roles WHERE rolname <> current_user AND rolname = " + Sql.text(login);
@@ -169,7 +169,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     }
   }
 
-  private boolean canEnter(StatementRunner statements, String login) {
+  private boolean canEnter(JdbcRunner statements, String login) {
     String sql =
         "SELECT has_schema_privilege(%s, %s, 'USAGE')".formatted(Sql.text(login), Sql.text(name));
     return statements.lookUp(sql, DataType.BOOLEAN).get(0).flag(0);

@@ -6,7 +6,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +18,7 @@ import java.util.Optional;
  * materialized view, yet it survives a crash and a standby can read it.
  */
 record PostgresPublisher(
-    PublishTarget target, MaterializationSchema schema, StatementRunner statements) {
+    PublishTarget target, MaterializationSchema schema, JdbcRunner statements) {
   /** Replacing keeps grants and dependent views, but works only if new columns come last. */
   private static final String REDEFINE =
       """

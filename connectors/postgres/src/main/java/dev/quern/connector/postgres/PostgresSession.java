@@ -16,7 +16,7 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.Work;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostgresSession implements Session {
   private final Transactions transactions;
-  private final StatementRunner statements;
+  private final JdbcRunner statements;
   private final MaterializationSchema schema;
   private final SnapshotReader reader;
   private final Map<Snapshot, Integer> pinnedIn = new HashMap<>();
@@ -126,7 +126,7 @@ final class PostgresSession implements Session {
     if (!cancelled) {
       return schema.tables(statements);
     }
-    try (StatementRunner separate = transactions.open()) {
+    try (JdbcRunner separate = transactions.open()) {
       return schema.tables(separate);
     }
   }

@@ -14,8 +14,8 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
 import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.remote.JdbcRunner;
 import dev.quern.warehouse.remote.RemoteEngine;
-import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,7 +40,7 @@ public final class PostgresWarehouse implements Warehouse {
 
   @Override
   public Optional<List<Column>> columns(TableName table) {
-    try (StatementRunner statements = transaction(DESCRIBING)) {
+    try (JdbcRunner statements = transaction(DESCRIBING)) {
       return new SourceCatalog(statements)
           .find(table)
           .map(PostgresTable::columns)
@@ -50,14 +50,14 @@ public final class PostgresWarehouse implements Warehouse {
 
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
-    try (StatementRunner statements = transaction(DESCRIBING)) {
+    try (JdbcRunner statements = transaction(DESCRIBING)) {
       return new PostgresFunctions(statements).find(call);
     }
   }
 
   @Override
   public List<TableName> tablesNear(TableName table) {
-    try (StatementRunner statements = transaction(DESCRIBING)) {
+    try (JdbcRunner statements = transaction(DESCRIBING)) {
       return new SourceCatalog(statements).near(table, schema.name());
     }
   }
@@ -77,7 +77,7 @@ public final class PostgresWarehouse implements Warehouse {
     remote.close();
   }
 
-  private StatementRunner transaction(Work work) {
+  private JdbcRunner transaction(Work work) {
     return new Transactions(remote, work).open();
   }
 }

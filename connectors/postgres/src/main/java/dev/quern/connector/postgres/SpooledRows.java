@@ -5,7 +5,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class SpooledRows implements Rows {
       "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
 
   private final Rows live;
-  private final StatementRunner statements;
+  private final JdbcRunner statements;
   private final long maxBytes;
   private final SpoolFile file = new SpoolFile();
   private final ReentrantLock lock = new ReentrantLock();
@@ -51,14 +51,14 @@ final class SpooledRows implements Rows {
 
   private volatile boolean isWatched = true;
 
-  private SpooledRows(Rows live, StatementRunner statements, long maxBytes) {
+  private SpooledRows(Rows live, JdbcRunner statements, long maxBytes) {
     this.live = live;
     this.statements = statements;
     this.maxBytes = maxBytes;
   }
 
   /** Nothing else may use the statements before {@link #stopWatching} or {@link #close}. */
-  static SpooledRows of(Rows live, StatementRunner statements, long maxBytes) {
+  static SpooledRows of(Rows live, JdbcRunner statements, long maxBytes) {
     var rows = new SpooledRows(live, statements, maxBytes);
     rows.scheduleCheck();
     return rows;

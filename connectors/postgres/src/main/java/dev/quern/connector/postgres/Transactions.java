@@ -1,8 +1,8 @@
 package dev.quern.connector.postgres;
 
 import dev.quern.warehouse.Work;
+import dev.quern.warehouse.remote.JdbcRunner;
 import dev.quern.warehouse.remote.RemoteEngine;
-import dev.quern.warehouse.remote.StatementRunner;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ final class Transactions {
     this.work = work;
   }
 
-  StatementRunner open() {
+  JdbcRunner open() {
     return remote.transaction(work, this::begin);
   }
 

@@ -10,8 +10,8 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
+import dev.quern.warehouse.remote.JdbcRunner;
 import dev.quern.warehouse.remote.RemoteEngine;
-import dev.quern.warehouse.remote.StatementRunner;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -54,7 +54,7 @@ class UnreadResultTest extends PostgresFixture {
     List<DataType> types = List.of(DataType.BIGINT);
     try (RemoteEngine remote =
             new RemoteEngine(new PostgresDriverAdapter(), database.config().connection());
-        StatementRunner statements = new Transactions(remote, QUERY).open();
+        JdbcRunner statements = new Transactions(remote, QUERY).open();
         Rows rows = SpooledRows.of(statements.query("TABLE t", types), statements, 1)) {
       alter();
       assertFails(ErrorCode.OVERLOADED, rows::next, "unread");

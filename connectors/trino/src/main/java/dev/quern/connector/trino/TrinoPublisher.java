@@ -10,7 +10,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -20,10 +20,7 @@ import java.util.function.Predicate;
  * old files for running queries.
  */
 record TrinoPublisher(
-    PublishTarget target,
-    TableNameResolver names,
-    TrinoStorage storage,
-    StatementRunner statements) {
+    PublishTarget target, TableNameResolver names, TrinoStorage storage, JdbcRunner statements) {
   private static final System.Logger LOG = System.getLogger(TrinoPublisher.class.getName());
 
   void publish(List<Column> columns, String query) {

@@ -16,7 +16,7 @@ import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -26,17 +26,17 @@ import java.util.function.Supplier;
 /** A session on Trino. Once cancelled it reads no more, but can still list and drop tables. */
 final class TrinoSession implements Session {
   private final TableNameResolver names;
-  private final BiFunction<TrinoTableName, StatementRunner, TrinoSource> sources;
+  private final BiFunction<TrinoTableName, JdbcRunner, TrinoSource> sources;
   private final TrinoStorage storage;
-  private final Supplier<StatementRunner> newRunner;
-  private final StatementRunner statements;
+  private final Supplier<JdbcRunner> newRunner;
+  private final JdbcRunner statements;
 
   /** {@code newRunner} gives runners that neither cancelling nor closing this session affects. */
   TrinoSession(
       TableNameResolver names,
-      BiFunction<TrinoTableName, StatementRunner, TrinoSource> sources,
+      BiFunction<TrinoTableName, JdbcRunner, TrinoSource> sources,
       TrinoStorage storage,
-      Supplier<StatementRunner> newRunner) {
+      Supplier<JdbcRunner> newRunner) {
     this.names = names;
     this.sources = sources;
     this.storage = storage;
@@ -78,7 +78,7 @@ final class TrinoSession implements Session {
 
   @Override
   public void dropTable(String storedTable) {
-    try (StatementRunner separate = newRunner.get()) {
+    try (JdbcRunner separate = newRunner.get()) {
       storage.drop(storedTable, separate);
     }
   }
@@ -100,7 +100,7 @@ final class TrinoSession implements Session {
 
   @Override
   public Set<String> storedTables() {
-    try (StatementRunner separate = newRunner.get()) {
+    try (JdbcRunner separate = newRunner.get()) {
       return storage.tables(separate);
     }
   }

@@ -10,7 +10,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Set;
 
 /** Stores Quern's own tables. Their schema is created when the first of them needs it. */
@@ -20,7 +20,7 @@ record TrinoStorage(TrinoSchema schema) {
   }
 
   /** Iceberg publishes the table and its rows in one commit. */
-  TableSize create(String table, String query, StatementRunner statements) {
+  TableSize create(String table, String query, JdbcRunner statements) {
     String sql = "CREATE TABLE " + qualify(table) + " AS " + keepingOrder(query);
     String privilege = "an Iceberg catalog and the privilege to create tables in schema " + schema;
     long rows;
@@ -36,13 +36,13 @@ record TrinoStorage(TrinoSchema schema) {
     return new TableSize(rows, bytes(schema.table(table), statements));
   }
 
-  void drop(String table, StatementRunner statements) {
+  void drop(String table, JdbcRunner statements) {
     statements.update(
         "DROP TABLE IF EXISTS " + qualify(table),
         "the privilege to drop tables in schema " + schema);
   }
 
-  Set<String> tables(StatementRunner statements) {
+  Set<String> tables(JdbcRunner statements) {
     String sql = "SELECT table_name" + schema.listedIn("tables") + " AND table_type = 'BASE TABLE'";
     return statements.lookUp(sql, DataType.TEXT).stream()
         .map(row -> row.text(0))
@@ -54,7 +54,7 @@ record TrinoStorage(TrinoSchema schema) {
     return query.endsWith(" NULLS LAST") ? query + " OFFSET 0" : query;
   }
 
-  void createSchema(StatementRunner statements) {
+  void createSchema(JdbcRunner statements) {
     try {
       statements.update(
           "CREATE SCHEMA IF NOT EXISTS " + schema.sql(),
@@ -67,7 +67,7 @@ record TrinoStorage(TrinoSchema schema) {
     }
   }
 
-  private static long bytes(TrinoTableName table, StatementRunner statements) {
+  private static long bytes(TrinoTableName table, JdbcRunner statements) {
     try {
       return IcebergTable.recordedSize(table, statements).map(TableSize::bytes).orElse(0L);
     } catch (QuernException e) {

@@ -8,7 +8,7 @@ import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.connector.trino.driver.TrinoDriverAdapter;
 import dev.quern.connector.trino.version.SourceFinder;
 import dev.quern.connector.trino.version.TrinoSource;
-import dev.quern.connector.trino.version.ViewSource;
+import dev.quern.connector.trino.version.TrinoView;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -23,8 +23,8 @@ import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
 import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.jdbc.Sql;
+import dev.quern.warehouse.remote.JdbcRunner;
 import dev.quern.warehouse.remote.RemoteEngine;
-import dev.quern.warehouse.remote.StatementRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -64,7 +64,7 @@ public final class TrinoWarehouse implements Warehouse {
 
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
-    try (StatementRunner statements = remote.statements(DESCRIBING)) {
+    try (JdbcRunner statements = remote.statements(DESCRIBING)) {
       return new TrinoFunctions(statements).find(call);
     }
   }
@@ -100,11 +100,11 @@ public final class TrinoWarehouse implements Warehouse {
   }
 
   /** The query login is served what the background login stores, so both must see the same. */
-  private TrinoSource findForBoth(TrinoTableName name, StatementRunner background) {
+  private TrinoSource findForBoth(TrinoTableName name, JdbcRunner background) {
     TrinoSource own = backgroundSources.find(name, background);
-    try (StatementRunner queries = remote.statements(DESCRIBING)) {
+    try (JdbcRunner queries = remote.statements(DESCRIBING)) {
       TrinoSource seen = sources.find(name, queries);
-      if (!(own instanceof ViewSource || seen instanceof ViewSource)
+      if (!(own instanceof TrinoView || seen instanceof TrinoView)
           || own.version().equals(seen.version())) {
         return own;
       }
@@ -119,7 +119,7 @@ public final class TrinoWarehouse implements Warehouse {
   }
 
   /** Lists the tables of the same schema or, if that is misspelt, of the most similar one. */
-  private static List<TrinoTableName> neighbours(TrinoTableName name, StatementRunner statements) {
+  private static List<TrinoTableName> neighbours(TrinoTableName name, JdbcRunner statements) {
     String catalog = name.schema().catalog();
     String closest =
         "SELECT schema_name FROM %s.information_schema.schemata ORDER BY levenshtein_distance(schema_name, %s) LIMIT 1"
@@ -140,8 +140,8 @@ public final class TrinoWarehouse implements Warehouse {
         : new TableName(name.lastParts(3));
   }
 
-  private <T> Optional<T> unlessMissing(Function<StatementRunner, T> lookUp) {
-    try (StatementRunner statements = remote.statements(DESCRIBING)) {
+  private <T> Optional<T> unlessMissing(Function<JdbcRunner, T> lookUp) {
+    try (JdbcRunner statements = remote.statements(DESCRIBING)) {
       return Optional.of(lookUp.apply(statements));
     } catch (QuernException e) {
       if (e.code() == ErrorCode.UNKNOWN_TABLE) {

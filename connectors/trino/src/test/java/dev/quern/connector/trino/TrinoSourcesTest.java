@@ -15,8 +15,8 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
 import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.remote.JdbcRunner;
 import dev.quern.warehouse.remote.RemoteEngine;
-import dev.quern.warehouse.remote.StatementRunner;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -155,8 +155,7 @@ class TrinoSourcesTest extends TrinoFixture {
     TrinoTableName name =
         TableNameResolver.of(connection.url()).resolve(TableName.of("v")).orElseThrow();
     try (RemoteEngine remote = new RemoteEngine(new TrinoDriverAdapter(connection), connection);
-        StatementRunner statements =
-            remote.statements(Work.background(Work.Purpose.FRESHNESS, ""))) {
+        JdbcRunner statements = remote.statements(Work.background(Work.Purpose.FRESHNESS, ""))) {
       assertThat(ReadPlan.of(name, statements).text())
           .contains("'postgres'")
           .containsPattern("date '\\d{4}-\\d\\d-\\d\\d'");

@@ -6,13 +6,13 @@ import dev.quern.model.table.FunctionCall;
 import dev.quern.warehouse.jdbc.FunctionProbe;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Looks up the functions on PostgreSQL's search path. */
-public record PostgresFunctions(StatementRunner statements) {
+public record PostgresFunctions(JdbcRunner statements) {
   /**
    * Tests whether a row of pg_proc is deterministic. The built-ins named here depend only on
    * settings that Quern's sessions fix.

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +39,7 @@ public record QueryTree(String text) {
   }
 
   /** Returns a version of the functions that it calls, or empty unless all are deterministic. */
-  public Optional<String> functionsVersion(StatementRunner statements) {
+  public Optional<String> functionsVersion(JdbcRunner statements) {
     if (NONDETERMINISTIC.matcher(text).find()) {
       return Optional.empty();
     }

@@ -10,12 +10,12 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 
 /** Finds sources by names that ignore case, through the search path where they have no schema. */
-public record SourceCatalog(StatementRunner statements) {
+public record SourceCatalog(JdbcRunner statements) {
   private static final String RELATIONS =
       """
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace

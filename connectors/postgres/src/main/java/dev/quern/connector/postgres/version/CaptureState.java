@@ -1,6 +1,6 @@
 package dev.quern.connector.postgres.version;
 
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,7 @@ sealed interface CaptureState {
       implements CaptureState {}
 
   /** {@code epoch} is that of the table's {@link TableHierarchy.Commits}, if it has any. */
-  static CaptureState of(
-      TableHierarchy hierarchy, @Nullable String epoch, StatementRunner statements) {
+  static CaptureState of(TableHierarchy hierarchy, @Nullable String epoch, JdbcRunner statements) {
     Optional<String> obstacle = hierarchy.obstacleToCapture();
     if (obstacle.isPresent()) {
       return new Absent(obstacle.get());

@@ -9,13 +9,13 @@ import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads what {@code capture.sql} has logged of one source since a checkpoint. */
 record ChangeLog(
-    StatementRunner statements,
+    JdbcRunner statements,
     PostgresTable source,
     List<String> needed,
     CaptureState.Captured now,

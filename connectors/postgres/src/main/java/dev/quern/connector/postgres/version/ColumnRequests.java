@@ -4,12 +4,12 @@ import dev.quern.connector.postgres.catalog.SourceCatalog;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Map;
 import java.util.Set;
 
 /** Tells the triggers of {@code capture.sql} which columns to log. */
-public record ColumnRequests(StatementRunner statements) {
+public record ColumnRequests(JdbcRunner statements) {
   private static final String IS_INSTALLED =
       """
       SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace

@@ -6,7 +6,7 @@ import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +61,7 @@ public record PostgresSnapshot(
     return capture instanceof CaptureState.Captured ? Feed.ROWS : Feed.NONE;
   }
 
-  public Change changesSince(String checkpoint, Set<String> columns, StatementRunner statements) {
+  public Change changesSince(String checkpoint, Set<String> columns, JdbcRunner statements) {
     Optional<CaptureCheckpoint> logged = CaptureCheckpoint.parse(checkpoint);
     if (capture instanceof CaptureState.Captured captured) {
       return logged

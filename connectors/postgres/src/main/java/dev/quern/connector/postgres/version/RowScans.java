@@ -2,7 +2,7 @@ package dev.quern.connector.postgres.version;
 
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -19,7 +19,7 @@ public final class RowScans {
 
   private final Map<Long, Remembered> latest = new ConcurrentHashMap<>();
 
-  Scan of(TableHierarchy hierarchy, StatementRunner statements) {
+  Scan of(TableHierarchy hierarchy, JdbcRunner statements) {
     TableHierarchy.Member table = hierarchy.root();
     TransactionSnapshot visible = TransactionSnapshot.of(statements);
     Remembered known = latest.get(table.oid());

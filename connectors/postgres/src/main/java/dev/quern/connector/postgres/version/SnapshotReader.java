@@ -9,7 +9,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes snapshots of sources within one session's transaction. */
 public record SnapshotReader(
-    StatementRunner statements, RowScans scans, Supplier<@Nullable Instant> replayedUpTo) {
+    JdbcRunner statements, RowScans scans, Supplier<@Nullable Instant> replayedUpTo) {
   private static final Pattern ESTIMATE = Pattern.compile("rows=(\\d{1,12})\\d* width=(\\d+)");
 
   /** Matches a step of a plan in which an extension supplies the rows from its own storage. */

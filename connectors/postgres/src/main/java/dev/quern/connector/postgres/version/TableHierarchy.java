@@ -6,7 +6,7 @@ import static dev.quern.model.table.DataType.TEXT;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -77,7 +77,7 @@ record TableHierarchy(List<Member> members) {
    */
   record Commits(String version, String epoch) {}
 
-  static TableHierarchy of(long root, StatementRunner statements) {
+  static TableHierarchy of(long root, JdbcRunner statements) {
     String sql = QUERY.replace(":root", Long.toString(root));
     return new TableHierarchy(
         statements
@@ -153,7 +153,7 @@ record TableHierarchy(List<Member> members) {
   }
 
   /** Returns empty if a write can bypass the trigger, or a crash has left its log empty. */
-  Optional<Commits> commits(StatementRunner statements) {
+  Optional<Commits> commits(JdbcRunner statements) {
     if (members.stream()
         .anyMatch(
             member -> member.triggers().watch() == null || member.triggers().isReplicated())) {

@@ -2,7 +2,7 @@ package dev.quern.connector.postgres.version;
 
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 
 /**
  * Says which commits of the whole server a transaction sees.
@@ -19,7 +19,7 @@ record TransactionSnapshot(String snapshot, String started, Server server) {
   private static final String QUERY =
       "SELECT pg_current_snapshot()::text, pg_postmaster_start_time()::text, pg_is_in_recovery()";
 
-  static TransactionSnapshot of(StatementRunner statements) {
+  static TransactionSnapshot of(JdbcRunner statements) {
     MetadataRow row =
         statements.lookUp(QUERY, DataType.TEXT, DataType.TEXT, DataType.BOOLEAN).get(0);
     return new TransactionSnapshot(

@@ -3,7 +3,7 @@ package dev.quern.connector.trino.catalog;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 
 /** Sizes a table of any connector from the optimizer's statistics, or else by counting. */
@@ -14,7 +14,7 @@ public final class TableStatistics {
 
   private TableStatistics() {}
 
-  public static TableSize size(TrinoTableName table, StatementRunner statements) {
+  public static TableSize size(TrinoTableName table, JdbcRunner statements) {
     DataType text = DataType.TEXT;
     DataType number = DataType.DOUBLE;
     List<MetadataRow> statistics =

@@ -5,7 +5,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.NestedType;
 import dev.quern.model.table.TextOrigin;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +17,7 @@ public record TrinoColumn(String name, String engineType) {
       Pattern.compile("boolean|\\w*int|integer|double|date|timestamp\\(6\\)|(?:decimal|varchar).*");
   private static final Pattern FINER_THAN_MICROS = Pattern.compile("timestamp\\((?:[7-9]|1\\d)\\)");
 
-  public static List<TrinoColumn> of(TrinoTableName table, StatementRunner statements) {
+  public static List<TrinoColumn> of(TrinoTableName table, JdbcRunner statements) {
     DataType text = DataType.TEXT;
     return statements.lookUp("DESCRIBE " + table.sql(), text, text, text, text).stream()
         .map(row -> new TrinoColumn(row.text(0), row.text(1)))

@@ -9,14 +9,14 @@ import dev.quern.model.table.NestedType;
 import dev.quern.warehouse.jdbc.FunctionProbe;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Looks up Trino's own functions. */
-public record TrinoFunctions(StatementRunner statements) {
+public record TrinoFunctions(JdbcRunner statements) {
   /** Trino calls these functions deterministic, since they are constant within one query. */
   private static final Pattern SESSION_DEPENDENT =
       Pattern.compile("now|current_.*|localtime.*|version");

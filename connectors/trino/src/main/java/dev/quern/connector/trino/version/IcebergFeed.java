@@ -8,7 +8,7 @@ import dev.quern.connector.trino.version.IcebergManifests.Effect;
 import dev.quern.connector.trino.version.IcebergManifests.Entry;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Change.Slice;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +33,11 @@ final class IcebergFeed {
   private final IcebergTable table;
   private final IcebergCheckpoint old;
   private final IcebergCheckpoint now;
-  private final StatementRunner statements;
+  private final JdbcRunner statements;
   private final IcebergManifests manifests;
 
   IcebergFeed(
-      IcebergTable table,
-      IcebergCheckpoint old,
-      IcebergCheckpoint now,
-      StatementRunner statements) {
+      IcebergTable table, IcebergCheckpoint old, IcebergCheckpoint now, JdbcRunner statements) {
     this.table = table;
     this.old = old;
     this.now = now;

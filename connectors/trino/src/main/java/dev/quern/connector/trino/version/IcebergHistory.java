@@ -6,7 +6,7 @@ import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +32,7 @@ record IcebergHistory(Map<Long, Commit> commits) {
     }
   }
 
-  static IcebergHistory of(TrinoTableName table, StatementRunner statements) {
+  static IcebergHistory of(TrinoTableName table, JdbcRunner statements) {
     String sql =
         "SELECT snapshot_id, parent_id, coalesce(operation, ''), %s + %s + %s FROM %s"
             .formatted(
@@ -48,8 +48,7 @@ record IcebergHistory(Map<Long, Commit> commits) {
   }
 
   /** Returns the size that a snapshot records, given an SQL expression for its id. */
-  static Optional<TableSize> sizeAt(
-      TrinoTableName table, String snapshot, StatementRunner statements) {
+  static Optional<TableSize> sizeAt(TrinoTableName table, String snapshot, JdbcRunner statements) {
     String sql =
         "SELECT %s, %s FROM %s WHERE snapshot_id = %s"
             .formatted(ROWS, total("total-files-size"), table.metadata("snapshots"), snapshot);

@@ -8,13 +8,13 @@ import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.connector.trino.version.IcebergHistory.Commit;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from an Iceberg table's manifests which files its commits added and removed. */
-record IcebergManifests(TrinoTableName table, StatementRunner statements) {
+record IcebergManifests(TrinoTableName table, JdbcRunner statements) {
   /** No more entries than this are read. */
   static final int MAX_ENTRIES = 10_000;
 

@@ -12,7 +12,7 @@ import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class IcebergTable implements TrinoSource {
    * written with. So columns count towards the version, and until the next write after such a
    * change the table is read as it is and confirmed afterwards.
    */
-  IcebergTable(TrinoTableName name, MetadataFingerprint fingerprint, StatementRunner statements) {
+  IcebergTable(TrinoTableName name, MetadataFingerprint fingerprint, JdbcRunner statements) {
     this.name = name;
     this.fingerprint = fingerprint;
     this.fields = TrinoColumn.of(name, statements);
@@ -67,7 +67,7 @@ public final class IcebergTable implements TrinoSource {
   }
 
   /** Returns the current snapshot's recorded size, which is exact unless rows were deleted. */
-  public static Optional<TableSize> recordedSize(TrinoTableName name, StatementRunner statements) {
+  public static Optional<TableSize> recordedSize(TrinoTableName name, JdbcRunner statements) {
     String current = "(SELECT snapshot_id FROM " + name.metadata("refs") + " WHERE name = 'main')";
     return IcebergHistory.sizeAt(name, current, statements);
   }
@@ -116,18 +116,18 @@ public final class IcebergTable implements TrinoSource {
     return selectFrom(at(snapshot) + " WHERE " + filter);
   }
 
-  boolean hasCurrentColumnsAt(long snapshot, StatementRunner statements) {
+  boolean hasCurrentColumnsAt(long snapshot, JdbcRunner statements) {
     return columnIds.equals(columnIds(at(snapshot), statements));
   }
 
   @Override
-  public boolean isUnchanged(StatementRunner statements) {
+  public boolean isUnchanged(JdbcRunner statements) {
     return (position != null && position.isPinned()) || fingerprint.isCurrent(statements);
   }
 
   /** Asks Trino once for each commit, however often the table is pinned. */
   @Override
-  public TableSize size(StatementRunner statements) {
+  public TableSize size(JdbcRunner statements) {
     TableSize known = size;
     if (known == null) {
       String snapshot = snapshotOf(fingerprint);
@@ -142,7 +142,7 @@ public final class IcebergTable implements TrinoSource {
   }
 
   @Override
-  public Change changesSince(String checkpoint, StatementRunner statements) {
+  public Change changesSince(String checkpoint, JdbcRunner statements) {
     Optional<IcebergCheckpoint> old = IcebergCheckpoint.parse(checkpoint);
     if (old.map(IcebergCheckpoint::version).orElse(checkpoint).equals(version())) {
       return new Change.None();
@@ -184,7 +184,7 @@ public final class IcebergTable implements TrinoSource {
   }
 
   /** Only the plan shows ids, and only ids show that a column was dropped and added again. */
-  private static List<String> columnIds(String table, StatementRunner statements) {
+  private static List<String> columnIds(String table, JdbcRunner statements) {
     MetadataRow plan = statements.lookUp("EXPLAIN SELECT * FROM " + table, DataType.TEXT).get(0);
     return PLANNED_COLUMN.matcher(plan.text(0)).results().map(id -> id.group(1)).sorted().toList();
   }

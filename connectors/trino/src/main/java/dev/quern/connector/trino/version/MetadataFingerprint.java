@@ -3,7 +3,7 @@ package dev.quern.connector.trino.version;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Optional;
 
 /**
@@ -13,7 +13,7 @@ import java.util.Optional;
  */
 record MetadataFingerprint(String expression, String value) {
   /** Returns empty if the expression reads a table that is missing, or hidden from the user. */
-  static Optional<MetadataFingerprint> read(String expression, StatementRunner statements) {
+  static Optional<MetadataFingerprint> read(String expression, JdbcRunner statements) {
     try {
       String value = statements.lookUp("SELECT " + expression, DataType.TEXT).get(0).text(0);
       return Optional.of(new MetadataFingerprint(expression, value));
@@ -25,7 +25,7 @@ record MetadataFingerprint(String expression, String value) {
     }
   }
 
-  boolean isCurrent(StatementRunner statements) {
+  boolean isCurrent(JdbcRunner statements) {
     return read(expression, statements).filter(this::equals).isPresent();
   }
 }

@@ -7,7 +7,7 @@ import dev.quern.connector.trino.catalog.TrinoSchema;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -30,7 +30,7 @@ public record ReadPlan(TrinoTableName source, String text) {
   private static final Pattern OPAQUE =
       Pattern.compile("─ (Sample|TableFunction)|[\\w\"]\\.[\\w\"]++\\(");
 
-  public static ReadPlan of(TrinoTableName source, StatementRunner statements) {
+  public static ReadPlan of(TrinoTableName source, JdbcRunner statements) {
     String plan = explain("TYPE LOGICAL", source, statements);
     return new ReadPlan(
         source, plan.lines().filter(COSTS.asPredicate().negate()).collect(joining("\n")));
@@ -48,19 +48,19 @@ public record ReadPlan(TrinoTableName source, String text) {
   }
 
   /** Whether the plan returns the same rows for as long as its tables do not change. */
-  boolean isRepeatable(StatementRunner statements) {
+  boolean isRepeatable(JdbcRunner statements) {
     return !OPAQUE.matcher(text).find()
         && Collections.disjoint(
             CALL.matcher(text).results().map(call -> call.group(1)).collect(Collectors.toSet()),
             new TrinoFunctions(statements).varying());
   }
 
-  boolean isCurrent(StatementRunner statements) {
+  boolean isCurrent(JdbcRunner statements) {
     return equals(of(source, statements));
   }
 
   /** Returns the tables that a read of the source scans now. */
-  List<TrinoTableName> tables(StatementRunner statements) {
+  List<TrinoTableName> tables(JdbcRunner statements) {
     // Trino parses its own JSON, so that this module needs no parser.
     String sql =
         """
@@ -76,7 +76,7 @@ public record ReadPlan(TrinoTableName source, String text) {
         .toList();
   }
 
-  private static String explain(String options, TrinoTableName source, StatementRunner statements) {
+  private static String explain(String options, TrinoTableName source, JdbcRunner statements) {
     String sql = "EXPLAIN (" + options + ") SELECT * FROM " + source.sql();
     return statements.lookUp(sql, DataType.TEXT).get(0).text(0);
   }

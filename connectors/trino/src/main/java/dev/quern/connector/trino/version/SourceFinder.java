@@ -8,7 +8,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class SourceFinder {
   private static final String CLOCK = "(?i)\\b((current_|local)(date|time|timestamp)\\b|now\\()";
 
   private final Map<TrinoTableName, IcebergTable> tables = new ConcurrentHashMap<>();
-  private final Map<TrinoTableName, ViewSource> views = new ConcurrentHashMap<>();
+  private final Map<TrinoTableName, TrinoView> views = new ConcurrentHashMap<>();
   private final Map<TrinoTableName, Long> lastSeenUnfiltered = new ConcurrentHashMap<>();
 
   public static QuernException changed(Object name) {
@@ -36,8 +36,8 @@ public final class SourceFinder {
   }
 
   /** Finds a source, or fails with {@code UNKNOWN_TABLE} if there is none of this name. */
-  public TrinoSource find(TrinoTableName name, StatementRunner statements) {
-    ViewSource known = views.get(name);
+  public TrinoSource find(TrinoTableName name, JdbcRunner statements) {
+    TrinoView known = views.get(name);
     if (known != null && known.isUnchanged(statements)) {
       return known;
     }
@@ -52,7 +52,7 @@ public final class SourceFinder {
         .orElseGet(() -> UnversionedSource.of(name, TrinoColumn.of(name, statements)));
   }
 
-  private Optional<IcebergTable> table(TrinoTableName name, StatementRunner statements) {
+  private Optional<IcebergTable> table(TrinoTableName name, JdbcRunner statements) {
     return MetadataFingerprint.read(IcebergTable.fingerprintExpression(name), statements)
         .map(
             fingerprint -> {
@@ -65,7 +65,7 @@ public final class SourceFinder {
             });
   }
 
-  private boolean isUnfiltered(TrinoTableName table, StatementRunner statements) {
+  private boolean isUnfiltered(TrinoTableName table, JdbcRunner statements) {
     long now = System.nanoTime();
     Long seen = lastSeenUnfiltered.get(table);
     if (seen != null && now - seen < POLICY_CHECK_INTERVAL.toNanos()) {
@@ -79,7 +79,7 @@ public final class SourceFinder {
   }
 
   /** The fingerprint is read before all that it covers, so a change in between is detected. */
-  private Optional<TrinoSource> view(TrinoTableName name, StatementRunner statements) {
+  private Optional<TrinoSource> view(TrinoTableName name, JdbcRunner statements) {
     ReadPlan first = ReadPlan.of(name, statements);
     List<TrinoTableName> scanned = first.tables(statements);
     String expression =
@@ -105,15 +105,15 @@ public final class SourceFinder {
     }
     List<String> versions = under.stream().map(IcebergTable::version).toList();
     String version = "view/" + TrinoSource.digest(plan.text(), versions);
-    ViewSource view =
-        new ViewSource(
+    TrinoView view =
+        new TrinoView(
             name, TrinoColumn.of(name, statements), plan, fingerprint.get(), version, under);
     views.put(name, view);
     return Optional.of(view);
   }
 
   /** A view that reads the clock gets no version, so that its rollups may be served by age. */
-  private static boolean isViewWithoutClock(TrinoTableName name, StatementRunner statements) {
+  private static boolean isViewWithoutClock(TrinoTableName name, JdbcRunner statements) {
     String sql =
         "SELECT 1%s AND table_name = %s AND NOT regexp_like(view_definition, %s)"
             .formatted(name.schema().listedIn("views"), Sql.text(name.table()), Sql.text(CLOCK));

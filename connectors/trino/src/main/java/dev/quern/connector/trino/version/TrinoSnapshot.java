@@ -7,7 +7,7 @@ import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -20,7 +20,7 @@ public final class TrinoSnapshot implements Snapshot {
 
   private final Supplier<TableSize> size;
 
-  public TrinoSnapshot(TableName table, TrinoSource source, Supplier<StatementRunner> forSizing) {
+  public TrinoSnapshot(TableName table, TrinoSource source, Supplier<JdbcRunner> forSizing) {
     this.table = table;
     this.source = source;
     this.columns = source.fields().stream().map(TrinoColumn::column).toList();
@@ -28,7 +28,7 @@ public final class TrinoSnapshot implements Snapshot {
     this.size =
         Suppliers.memoize(
             () -> {
-              try (StatementRunner statements = forSizing.get()) {
+              try (JdbcRunner statements = forSizing.get()) {
                 return source.size(statements);
               }
             });
@@ -84,11 +84,11 @@ public final class TrinoSnapshot implements Snapshot {
     return source instanceof IcebergTable ? Feed.ROWS : Feed.NONE;
   }
 
-  public Change changesSince(String checkpoint, StatementRunner statements) {
+  public Change changesSince(String checkpoint, JdbcRunner statements) {
     return source.changesSince(checkpoint, statements);
   }
 
-  public void confirm(StatementRunner statements) {
+  public void confirm(JdbcRunner statements) {
     if (!source.isUnchanged(statements)) {
       throw SourceFinder.changed(table);
     }

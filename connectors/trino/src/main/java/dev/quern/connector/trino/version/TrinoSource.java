@@ -8,12 +8,12 @@ import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.Sql;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.UUID;
 
 /** A table or view as it was found at one time. */
-public sealed interface TrinoSource permits IcebergTable, ViewSource, UnversionedSource {
+public sealed interface TrinoSource permits IcebergTable, TrinoView, UnversionedSource {
   TrinoTableName name();
 
   List<TrinoColumn> fields();
@@ -24,7 +24,7 @@ public sealed interface TrinoSource permits IcebergTable, ViewSource, Unversione
     return version();
   }
 
-  Change changesSince(String checkpoint, StatementRunner statements);
+  Change changesSince(String checkpoint, JdbcRunner statements);
 
   default String relation() {
     return fields().stream()
@@ -33,9 +33,9 @@ public sealed interface TrinoSource permits IcebergTable, ViewSource, Unversione
   }
 
   /** Whether what has been read through the relation so far is what the version stands for. */
-  boolean isUnchanged(StatementRunner statements);
+  boolean isUnchanged(JdbcRunner statements);
 
-  TableSize size(StatementRunner statements);
+  TableSize size(JdbcRunner statements);
 
   static String digest(Object... parts) {
     return UUID.nameUUIDFromBytes(List.of(parts).toString().getBytes(UTF_8)).toString();

@@ -5,7 +5,7 @@ import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.UUID;
 
@@ -17,17 +17,17 @@ record UnversionedSource(TrinoTableName name, List<TrinoColumn> fields, String v
   }
 
   @Override
-  public boolean isUnchanged(StatementRunner statements) {
+  public boolean isUnchanged(JdbcRunner statements) {
     return true;
   }
 
   @Override
-  public Change changesSince(String checkpoint, StatementRunner statements) {
+  public Change changesSince(String checkpoint, JdbcRunner statements) {
     return new Change.Unknown("it has no version");
   }
 
   @Override
-  public TableSize size(StatementRunner statements) {
+  public TableSize size(JdbcRunner statements) {
     return TableStatistics.size(name, statements);
   }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A read whose connection is lost is tried once more, if it has delivered no row and no earlier
  * statement shared its transaction. A write never is, since it may have happened.
  */
-public final class StatementRunner implements AutoCloseable {
+public final class JdbcRunner implements AutoCloseable {
   private static final String READ = "the privilege to read each table of the view";
 
   private final SessionResources resources;
@@ -32,7 +32,7 @@ public final class StatementRunner implements AutoCloseable {
   private final AtomicReference<Cost> cost = new AtomicReference<>(Cost.NONE);
   private volatile boolean cancelled;
 
-  StatementRunner(SessionResources resources, ConnectionConfig config) {
+  JdbcRunner(SessionResources resources, ConnectionConfig config) {
     this.resources = resources;
     this.config = config;
   }

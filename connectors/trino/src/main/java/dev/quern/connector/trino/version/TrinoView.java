@@ -4,14 +4,14 @@ import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.remote.StatementRunner;
+import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 
 /**
  * A view over nothing but Iceberg tables, or such a table under a row filter or a mask. It cannot
  * be pinned, so each read is confirmed.
  */
-public record ViewSource(
+public record TrinoView(
     TrinoTableName name,
     List<TrinoColumn> fields,
     ReadPlan plan,
@@ -20,12 +20,12 @@ public record ViewSource(
     List<IcebergTable> tables)
     implements TrinoSource {
   @Override
-  public boolean isUnchanged(StatementRunner statements) {
+  public boolean isUnchanged(JdbcRunner statements) {
     return fingerprint.isCurrent(statements) && plan.isCurrent(statements);
   }
 
   @Override
-  public Change changesSince(String checkpoint, StatementRunner statements) {
+  public Change changesSince(String checkpoint, JdbcRunner statements) {
     return checkpoint.equals(version)
         ? new Change.None()
         : new Change.Untracked(
@@ -34,7 +34,7 @@ public record ViewSource(
 
   /** Returns what a read of the view costs: the rows of its largest table, and the bytes of all. */
   @Override
-  public TableSize size(StatementRunner statements) {
+  public TableSize size(JdbcRunner statements) {
     return tables.stream()
         .map(table -> table.size(statements))
         .reduce(
