@@ -3,11 +3,15 @@ package dev.quern.history;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toUnmodifiableList;
+import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.quern.history.HistoryEntry.PastRoute;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.rollup.SpecCodec;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.rewriter.routing.Route;
+import dev.quern.state.MaterializationKey;
 import dev.quern.state.Micros;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,9 +21,18 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.result.ResultIterable;
 
-/** Reads past queries back, with their routes and rejections. */
+/** Reads past queries back, with their routes and rejections, and totals over them. */
 final class HistoryReader {
   private static final String LATEST = " ORDER BY id DESC LIMIT ?";
+
+  private static final String SHAPES =
+      """
+      SELECT shapes.spec
+      FROM query_routes r JOIN queries q ON q.id = r.query_id JOIN shapes ON shapes.id = r.shape
+      WHERE q.error IS NULL AND lower(r.view_name) = lower(?) AND q.started_at > ?
+      GROUP BY shapes.spec
+      HAVING count(DISTINCT q.id) >= ?
+      """;
 
   private record PartId(long query, int part) {
     static PartId of(ResultSet row) throws SQLException {
@@ -35,6 +48,27 @@ final class HistoryReader {
 
   static List<HistoryEntry> latestOf(Handle db, String user, int limit) {
     return read(db, " WHERE user_name = ?" + LATEST, user, limit);
+  }
+
+  /** Failed queries are left out, and cached ones count in full. */
+  static List<RollupSpec> shapes(Handle db, String view, Instant after, int minQueries) {
+    return db
+        .select(SHAPES, view, after.toEpochMilli(), minQueries)
+        .mapTo(String.class)
+        .list()
+        .stream()
+        .flatMap(spec -> SpecCodec.decode(spec).stream())
+        .toList();
+  }
+
+  static Map<MaterializationKey, Long> hits(Handle db) {
+    return db.select("SELECT view_name, name, hits FROM materializations")
+        .map(
+            (row, context) ->
+                Map.entry(
+                    new MaterializationKey(row.getString("view_name"), row.getString("name")),
+                    row.getLong("hits")))
+        .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private static List<HistoryEntry> read(Handle db, String which, Object... arguments) {

@@ -1,5 +1,6 @@
 package dev.quern.history;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.history.auditlog.AuditConfig;
 import dev.quern.history.auditlog.AuditLog;
@@ -43,7 +44,8 @@ public final class QueryHistory implements AutoCloseable {
   private final AuditLog auditLog;
   private final WriteQueue queue = new WriteQueue();
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(QueryHistory::daemon);
+      Executors.newSingleThreadScheduledExecutor(
+          new ThreadFactoryBuilder().setNameFormat("quern-history").setDaemon(true).build());
 
   @GuardedBy("this")
   private Instant nextExpiry = Instant.MIN;
@@ -105,12 +107,12 @@ public final class QueryHistory implements AutoCloseable {
    * instant.
    */
   public List<RollupSpec> shapesAsked(String view, Instant after, int minQueries) {
-    return read(db -> HistoryTotals.shapes(db, view, after, minQueries));
+    return read(db -> HistoryReader.shapes(db, view, after, minQueries));
   }
 
   /** Returns how many aggregations each materialization has answered in its life, as last known. */
   public Map<MaterializationKey, Long> hits() {
-    StateDatabase.unlessDown(() -> lastHits = read(HistoryTotals::hits));
+    StateDatabase.unlessDown(() -> lastHits = read(HistoryReader::hits));
     return lastHits;
   }
 
@@ -220,11 +222,5 @@ public final class QueryHistory implements AutoCloseable {
             auditLog.versions().keepUp(db);
           });
     }
-  }
-
-  private static Thread daemon(Runnable task) {
-    var thread = new Thread(task, "quern-history");
-    thread.setDaemon(true);
-    return thread;
   }
 }

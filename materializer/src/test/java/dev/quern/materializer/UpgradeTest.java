@@ -56,7 +56,7 @@ class UpgradeTest {
                 List<Map<String, Object>> after = state.transaction(db -> rows(db, columns, table));
                 assertThat(after).as(table).containsExactlyInAnyOrderElementsOf(rows);
               });
-      assertThat(new MaterializationStore(state).all())
+      assertThat(new MaterializationStore(state).since(Map.of()).values())
           .hasSize(2)
           .allSatisfy(
               row -> assertThat(requireNonNull(row.generation()).auxiliaryTables()).isNotEmpty());

@@ -17,20 +17,24 @@ import java.util.Map;
 public record UsageReport(
     List<Line> views, List<Line> measures, List<Line> materializations, Cost housekeeping) {
 
-  /**
-   * The use of the view, measure or materialization called {@code name}.
-   *
-   * @param routed how many of the queries were routed to a materialization
-   * @param cached how many were answered from the result cache
-   */
-  public record Line(
-      String view,
-      String name,
-      long queries,
-      long routed,
-      long cached,
-      Duration time,
-      Balance balance) {}
+  /** The use of the view, measure or materialization called {@code name}. */
+  public record Line(String view, String name, Balance balance) {
+    public long queries() {
+      return balance.queries().counts().queries();
+    }
+
+    public long routed() {
+      return balance.queries().counts().routed();
+    }
+
+    public long cached() {
+      return balance.queries().counts().cached();
+    }
+
+    public Duration time() {
+      return balance.queries().time();
+    }
+  }
 
   public static UsageReport of(Map<UsageAccount, Balance> balances) {
     return new UsageReport(
@@ -54,24 +58,12 @@ public record UsageReport(
   private static List<Line> lines(Map<UsageAccount, Balance> balances, UsageAccount.Kind kind) {
     return balances.entrySet().stream()
         .filter(entry -> entry.getKey().kind() == kind)
-        .map(entry -> line(entry.getKey(), entry.getValue()))
+        .map(entry -> new Line(entry.getKey().view(), entry.getKey().name(), entry.getValue()))
         .sorted(
             Comparator.comparing(Line::time)
                 .reversed()
                 .thenComparing(Line::view)
                 .thenComparing(Line::name))
         .toList();
-  }
-
-  private static Line line(UsageAccount account, Balance balance) {
-    Tally.Counts counts = balance.queries().counts();
-    return new Line(
-        account.view(),
-        account.name(),
-        counts.queries(),
-        counts.routed(),
-        counts.cached(),
-        balance.queries().time(),
-        balance);
   }
 }

@@ -150,15 +150,7 @@ final class Retirement {
 
   private Advice retire(MaterializationRow row, String reason) {
     inventory.remove(row.key());
-    TableSize size = row.footprint();
-    return new Advice(
-        row.key().name(),
-        row.key().view(),
-        List.of(),
-        List.of(),
-        size.rows(),
-        size.bytes(),
-        reason);
+    return Advice.of(row.key(), row.footprint(), reason);
   }
 
   private Advice retire(Materialization rollup, String reason, Forecast forecast) {

@@ -3,11 +3,7 @@ package dev.quern.server.boot;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.history.auditlog.AuditLog;
-import dev.quern.materializer.MaterializerEvents;
 import dev.quern.materializer.MaterializerServices;
-import dev.quern.materializer.advisor.decisions.AdvisorReport;
-import dev.quern.materializer.refresh.runs.RefreshRun;
-import dev.quern.materializer.refresh.verification.Verdict;
 import dev.quern.materializer.serving.ServingService;
 import dev.quern.migration.comparison.TableCheck;
 import dev.quern.migration.comparison.TableVerifier;
@@ -119,7 +115,7 @@ public final class OpenProject implements AutoCloseable {
               clock);
       closers.push(warehouse::close);
       engine.watch(warehouse.health());
-      Events events = new Events(new BackgroundReporter(registry));
+      var events = new BackgroundReporter(registry, () -> project().followTables());
       materializer =
           MaterializerServices.open(stateDir, warehouse, config.materializer(), clock, events);
       closers.push(materializer::close);
@@ -301,34 +297,6 @@ public final class OpenProject implements AutoCloseable {
   public synchronized void close() {
     while (!closers.isEmpty()) {
       closers.pop().run();
-    }
-  }
-
-  private final class Events implements MaterializerEvents {
-    private final BackgroundReporter reporter;
-
-    Events(BackgroundReporter reporter) {
-      this.reporter = reporter;
-    }
-
-    @Override
-    public void refreshed(RefreshRun run) {
-      reporter.refreshed(run);
-    }
-
-    @Override
-    public void verified(String view, Verdict verdict) {
-      reporter.verified(view, verdict);
-    }
-
-    @Override
-    public void advised(AdvisorReport report) {
-      reporter.advised(report);
-    }
-
-    @Override
-    public void sourceColumnsChanged(String view) {
-      project.followTables();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.server.engine;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.ThreadFactory;
 
 /** Makes the threads that wait for the warehouse, and so must not keep the process from ending. */
@@ -7,10 +8,6 @@ public final class DaemonThreads {
   private DaemonThreads() {}
 
   public static ThreadFactory named(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
+    return new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build();
   }
 }

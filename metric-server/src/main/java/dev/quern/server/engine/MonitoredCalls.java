@@ -26,14 +26,6 @@ record MonitoredCalls(WarehouseHealth health, Work.Purpose purpose) {
     }
   }
 
-  void run(Runnable call) {
-    try {
-      call.run();
-    } catch (QuernException failure) {
-      throw noted(failure);
-    }
-  }
-
   QuernException noted(QuernException failure) {
     health.failed(purpose, failure);
     return failure;

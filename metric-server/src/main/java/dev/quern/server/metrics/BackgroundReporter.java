@@ -3,6 +3,7 @@ package dev.quern.server.metrics;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
+import dev.quern.materializer.MaterializerEvents;
 import dev.quern.materializer.advisor.decisions.AdvisorReport;
 import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
 import dev.quern.materializer.refresh.runs.RefreshRun;
@@ -15,8 +16,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Counts and logs what refreshes, verifications and the advisor have done. */
-public final class BackgroundReporter {
+/**
+ * Counts and logs what refreshes, verifications and the advisor have done, and has views reloaded
+ * when asked.
+ */
+public final class BackgroundReporter implements MaterializerEvents {
   private static final System.Logger LOG = System.getLogger(BackgroundReporter.class.getName());
   private static final Duration[] BUCKETS =
       LongStream.of(50, 250, 1_000, 5_000, 30_000, 120_000, 600_000, 3_600_000)
@@ -24,11 +28,19 @@ public final class BackgroundReporter {
           .toArray(Duration[]::new);
 
   private final MeterRegistry registry;
+  private final Runnable reloadViews;
 
-  public BackgroundReporter(MeterRegistry registry) {
+  public BackgroundReporter(MeterRegistry registry, Runnable reloadViews) {
     this.registry = registry;
+    this.reloadViews = reloadViews;
   }
 
+  @Override
+  public void sourceColumnsChanged(String view) {
+    reloadViews.run();
+  }
+
+  @Override
   public void refreshed(RefreshRun run) {
     RefreshRun.Failure failure = run.failure();
     String strategy = Labels.of(run.strategy());
@@ -54,6 +66,7 @@ public final class BackgroundReporter {
     }
   }
 
+  @Override
   public void verified(String view, Verdict verdict) {
     Counter.builder("quern.audits")
         .description("Comparisons of a materialization with its source")
@@ -68,6 +81,7 @@ public final class BackgroundReporter {
     }
   }
 
+  @Override
   public void advised(AdvisorReport report) {
     decided("created", report.created());
     decided("retired", report.retired());

@@ -18,11 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record AdvisorReport(
     List<Advice> created, List<Advice> retired, List<Advice> recommended, List<Advice> flagged) {
-  public static final AdvisorReport EMPTY = new AdvisorReport(List.of(), List.of(), List.of());
-
-  public AdvisorReport(List<Advice> created, List<Advice> retired, List<Advice> recommended) {
-    this(created, retired, recommended, List.of());
-  }
+  public static final AdvisorReport EMPTY =
+      new AdvisorReport(List.of(), List.of(), List.of(), List.of());
 
   /**
    * A rollup and the reason for the decision. The size of a recommended one is an estimate.
@@ -42,33 +39,19 @@ public record AdvisorReport(
       String yaml,
       @Nullable RollupSpec spec) {
 
-    public Advice(
-        String name,
-        String view,
-        List<String> dimensions,
-        List<String> measures,
-        long rows,
-        long bytes,
-        String reason,
-        Forecast forecast,
-        String yaml) {
-      this(name, view, dimensions, measures, rows, bytes, reason, forecast, yaml, null);
-    }
-
-    public Advice(
-        String name,
-        String view,
-        List<String> dimensions,
-        List<String> measures,
-        long rows,
-        long bytes,
-        String reason) {
-      this(name, view, dimensions, measures, rows, bytes, reason, Forecast.NONE, "");
-    }
-
-    /** About a rollup of the advisor's, built or not. */
-    public static Advice of(Rollup rollup, TableSize size, String reason, Forecast forecast) {
-      return of(rollup, Views.of(List.of()), size, reason, forecast);
+    /** Describes a rollup of which only the name and size are known. */
+    public static Advice of(MaterializationKey key, TableSize size, String reason) {
+      return new Advice(
+          key.name(),
+          key.view(),
+          List.of(),
+          List.of(),
+          size.rows(),
+          size.bytes(),
+          reason,
+          Forecast.NONE,
+          "",
+          null);
     }
 
     /**
@@ -100,6 +83,12 @@ public record AdvisorReport(
           forecast,
           yaml,
           rollup.spec());
+    }
+
+    /** Returns the same rollup with another reason, and without forecast or YAML. */
+    public Advice because(String why) {
+      return new Advice(
+          name, view, dimensions, measures, rows, bytes, why, Forecast.NONE, "", spec);
     }
 
     public MaterializationKey key() {

@@ -87,7 +87,7 @@ public final class Overrides {
 
   private Decision pin(Advice rollup) {
     overrides.pin(existing(rollup).key());
-    return log.add(Action.PINNED, because(rollup, "the advisor will not retire it"));
+    return log.add(Action.PINNED, rollup.because("the advisor will not retire it"));
   }
 
   private Decision unpin(Advice rollup) {
@@ -95,7 +95,7 @@ public final class Overrides {
       throw refusal(rollup, "is not pinned");
     }
     overrides.unpin(rollup.key());
-    return log.add(Action.UNPINNED, because(rollup, "the advisor may retire it"));
+    return log.add(Action.UNPINNED, rollup.because("the advisor may retire it"));
   }
 
   private Decision drop(Advice rollup) {
@@ -122,7 +122,7 @@ public final class Overrides {
         inventory
             .find(rollup.key())
             .map(existing -> remove(existing, Action.VETOED, reason))
-            .orElseGet(() -> log.add(Action.VETOED, because(rollup, reason)));
+            .orElseGet(() -> log.add(Action.VETOED, rollup.because(reason)));
     inventory.automatic().stream()
         .filter(twin -> veto.covers(twin.rollup()) && !overrides.isPinned(twin.key()))
         .forEach(twin -> remove(twin, Action.RETIRED, "its grain is vetoed"));
@@ -132,7 +132,7 @@ public final class Overrides {
   private Decision unveto(Advice rollup) {
     overrides.removeVeto(
         vetoOf(rollup.key()).orElseThrow(() -> refusal(rollup, "is not vetoed")).key());
-    return log.add(Action.UNVETOED, because(rollup, "the advisor may build it"));
+    return log.add(Action.UNVETOED, rollup.because("the advisor may build it"));
   }
 
   private Decision remove(Materialization rollup, Action action, String reason) {
@@ -165,20 +165,6 @@ public final class Overrides {
     if (overrides.isPinned(rollup.key())) {
       throw refusal(rollup, "is pinned; unpin it first");
     }
-  }
-
-  private static Advice because(Advice rollup, String reason) {
-    return new Advice(
-        rollup.name(),
-        rollup.view(),
-        rollup.dimensions(),
-        rollup.measures(),
-        rollup.rows(),
-        rollup.bytes(),
-        reason,
-        Forecast.NONE,
-        "",
-        rollup.spec());
   }
 
   private static QuernException refusal(Advice rollup, String why) {

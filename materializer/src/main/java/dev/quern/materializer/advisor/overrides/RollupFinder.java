@@ -10,6 +10,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.state.MaterializationKey;
+import dev.quern.warehouse.TableSize;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -63,7 +64,7 @@ record RollupFinder(Inventory inventory, OverrideStore overrides, DecisionLog lo
   }
 
   private static Advice bare(MaterializationKey key) {
-    return new Advice(key.name(), key.view(), List.of(), List.of(), 0, 0, "");
+    return Advice.of(key, new TableSize(0, 0), "");
   }
 
   private QuernException unknown(String name, @Nullable String view) {

@@ -83,23 +83,6 @@ final class BuildContext implements AutoCloseable {
     fetch(rollup.stored(qualify(contents)).project(List.of(Literal.TRUE)), 0);
   }
 
-  /** Reads at most {@code limit} rows, as constants. */
-  List<List<Literal>> fetch(Relation relation, int limit) {
-    List<DataType> types = relation.types();
-    List<List<Literal>> fetched = new ArrayList<>();
-    try (dev.quern.warehouse.Rows rows =
-        session.query(sql(new Relation.Limit(relation, OptionalLong.of(limit), 0)), types)) {
-      for (var row = rows.next(); row != null; row = rows.next()) {
-        List<Literal> values = new ArrayList<>();
-        for (int i = 0; i < types.size(); i++) {
-          values.add(new Literal(row[i], types.get(i)));
-        }
-        fetched.add(values);
-      }
-    }
-    return fetched;
-  }
-
   /**
    * Returns the sum of the one number that each relation gives, in one statement. NULL counts as
    * zero.
@@ -125,5 +108,11 @@ final class BuildContext implements AutoCloseable {
   @Override
   public void close() {
     held.forEach(tables::release);
+  }
+
+  /** Reads at most {@code limit} rows, as constants. */
+  List<List<Literal>> fetch(Relation relation, int limit) {
+    return LiteralRows.read(
+        session, sql(new Relation.Limit(relation, OptionalLong.of(limit), 0)), relation.types());
   }
 }

@@ -18,20 +18,12 @@ final class Reconciliation {
 
   /** Checks that the table stands for as many rows as the numbers of {@code expected} add up to. */
   static void withChange(BuildContext context, StoredTable written, Relation... expected) {
-    require(
-        context,
+    long surplus =
         context.total(
             Stream.concat(
                     Stream.of(sourceRows(context, written)),
                     Stream.of(expected).map(BagAlgebra::negated))
-                .toList()));
-  }
-
-  static Relation sourceRows(BuildContext context, StoredTable table) {
-    return context.rollup.sourceRowsOf(context.rollup.stored(context.qualify(table)));
-  }
-
-  private static void require(BuildContext context, long surplus) {
+                .toList());
     if (surplus == 0) {
       return;
     }
@@ -45,5 +37,9 @@ final class Reconciliation {
         ErrorCode.INVALID_DATA,
         "row counts do not reconcile: the result stands for %d %s rows than the source has; does a join with rely.at_most_one_match match twice?"
             .formatted(Math.abs(surplus), surplus > 0 ? "more" : "fewer"));
+  }
+
+  static Relation sourceRows(BuildContext context, StoredTable table) {
+    return context.rollup.sourceRowsOf(context.rollup.stored(context.qualify(table)));
   }
 }

@@ -24,6 +24,7 @@ import dev.quern.state.Lease;
 import dev.quern.state.MaterializationKey;
 import dev.quern.state.StateDatabase;
 import dev.quern.warehouse.PublishTarget;
+import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Work;
 import java.time.Clock;
 import java.time.Duration;
@@ -218,7 +219,7 @@ public final class Publisher {
             return contents;
           }
           for (Relation doubt : rows.doubts()) {
-            try (dev.quern.warehouse.Rows found = session.query(sql(doubt), doubt.types())) {
+            try (Rows found = session.query(sql(doubt), doubt.types())) {
               if (found.next() != null) {
                 throw underivable();
               }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.materializer.refresh.build.FinerRollups;
+import dev.quern.materializer.refresh.build.LiteralRows;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
-import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Literal;
@@ -21,6 +21,7 @@ import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupDiff;
 import dev.quern.rewriter.routing.Router;
 import dev.quern.state.MaterializationKey;
+import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
@@ -92,21 +93,6 @@ public record RollupVerifier(
     }
   }
 
-  private List<List<Literal>> fetch(String sql, List<DataType> types, Session session) {
-    List<List<Literal>> all = new ArrayList<>();
-
-    try (dev.quern.warehouse.Rows rows = session.query(sql, types)) {
-      for (var row = rows.next(); row != null; row = rows.next()) {
-        List<Literal> values = new ArrayList<>();
-        for (int i = 0; i < types.size(); i++) {
-          values.add(new Literal(row[i], types.get(i)));
-        }
-        all.add(values);
-      }
-    }
-    return all;
-  }
-
   private Verdict check(
       Materialization materialization, Predicate<Materialization> suspect, Search search) {
     Generation built = materialization.generation();
@@ -150,7 +136,7 @@ public record RollupVerifier(
     Relation groups =
         search.differences(
             inventory.tables().qualify(built.table()),
-            rows -> fetch(sql.apply(rows), rows.types(), session));
+            rows -> LiteralRows.read(session, sql.apply(rows), rows.types()));
     Relation counted =
         groups.extend(
             List.of(Assignment.of(new Window(Aggregate.ROW_COUNT, List.of(), List.of(), null))));
@@ -158,7 +144,7 @@ public record RollupVerifier(
     List<String> names = rollup.dimensionNames();
     List<String> examples = new ArrayList<>();
     long differing = 0;
-    try (dev.quern.warehouse.Rows rows = session.query(sql.apply(some), some.types())) {
+    try (Rows rows = session.query(sql.apply(some), some.types())) {
       for (var row = rows.next(); row != null; row = rows.next()) {
         List<@Nullable Object> values = Arrays.asList(row);
         examples.add(

@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
@@ -94,14 +93,6 @@ public final class MaterializationStore {
     return db.select("SELECT * FROM materializations" + WHERE_KEY, key.view(), key.name())
         .map((row, context) -> read(db, row))
         .one();
-  }
-
-  public List<MaterializationRow> all() {
-    return state.transaction(
-        db ->
-            db.select("SELECT * FROM materializations ORDER BY created_at, name")
-                .map((row, context) -> read(db, row))
-                .list());
   }
 
   public void insert(MaterializationRow row) {

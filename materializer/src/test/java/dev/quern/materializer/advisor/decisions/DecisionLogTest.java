@@ -57,6 +57,6 @@ class DecisionLogTest {
   private static Advice advice(String reason) {
     var forecast = new Forecast(5, 2, ofSeconds(9), ofSeconds(3), ofSeconds(1));
     return new Advice(
-        "Summary", "Shop", List.of("a, b", "100%"), List.of(), 3, 40, reason, forecast, "");
+        "Summary", "Shop", List.of("a, b", "100%"), List.of(), 3, 40, reason, forecast, "", null);
   }
 }

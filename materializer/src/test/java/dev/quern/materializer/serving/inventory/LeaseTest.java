@@ -12,6 +12,7 @@ import dev.quern.testing.ScratchDatabase;
 import dev.quern.warehouse.config.ConnectionConfig;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +63,6 @@ class LeaseTest {
     assertThatThrownBy(() -> store.replace(ROW.revision(), ROW.withDormantSince(Instant.EPOCH)))
         .hasMessageContaining("lease");
     assertThatThrownBy(() -> store.delete(ROW.key())).hasMessageContaining("lease");
-    assertThat(store.all()).containsExactly(ROW);
+    assertThat(store.since(Map.of()).values()).containsExactly(ROW);
   }
 }

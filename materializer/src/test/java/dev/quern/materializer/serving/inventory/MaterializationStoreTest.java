@@ -32,7 +32,7 @@ class MaterializationStoreTest {
       store.insert(UNBUILT);
       assertThat(store.replace(UNBUILT.revision(), first)).isTrue();
       assertThat(store.replace(UNBUILT.revision(), built("second"))).isFalse();
-      assertThat(store.all()).containsExactly(first);
+      assertThat(store.since(Map.of()).values()).containsExactly(first);
     }
     assertThat(odd.resolve("state.db")).isNotEmptyFile();
   }
@@ -47,7 +47,8 @@ class MaterializationStoreTest {
         Files.copy(dir.resolve(file), copy.resolve(file));
       }
       try (StateDatabase recovered = StateDatabase.open(copy)) {
-        assertThat(new MaterializationStore(recovered).all()).containsExactly(row);
+        assertThat(new MaterializationStore(recovered).since(Map.of()).values())
+            .containsExactly(row);
         assertThat(recovered.projectId()).isEqualTo(projectId);
       }
     }
