@@ -23,10 +23,7 @@ public record DecayingCount(double lasting, double recent, Instant asOf) {
     return new DecayingCount(mine.lasting + theirs.lasting, mine.recent + theirs.recent, mine.asOf);
   }
 
-  /**
-   * Returns the daily rate to expect. A burst raises it, but a quiet night never takes it below the
-   * long run.
-   */
+  /** Returns the daily rate to expect. A burst raises it, but it never falls below the long run. */
   public double perDay(Instant now) {
     DecayingCount faded = at(now);
     double longRun = rate(faded.lasting, LASTING_HALF_LIFE);

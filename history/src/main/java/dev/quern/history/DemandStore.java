@@ -120,9 +120,7 @@ final class DemandStore {
         SHAPES_KEPT);
   }
 
-  /**
-   * Returns the current demand, without shapes that are both too rare to build for and unserved.
-   */
+  /** Returns the current demand, without rare shapes that no materialization has served. */
   static List<Demand> current(Handle db, Instant now, int minQueries) {
     return db
         .select(

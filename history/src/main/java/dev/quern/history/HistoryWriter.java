@@ -25,9 +25,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Appends to the history and the audit log, and keeps them within bounds. It is not thread-safe.
- */
+/** Appends to the history and the audit log, and keeps them bounded. It is not thread-safe. */
 final class HistoryWriter {
   private final AuditConfig config;
   private final ShapeCache shapes = new ShapeCache();

@@ -95,8 +95,7 @@ final class QueryCharges {
   }
 
   /**
-   * Returns one route's share of a statement's cost. Scans of a source dwarf the rest, so they bear
-   * it all.
+   * Returns one route's share of the cost. Scans of a source dwarf the rest, so they bear it all.
    */
   private static Cost share(Cost whole, Route route, List<Route> routes) {
     int onSource = (int) routes.stream().filter(each -> each.kind() == Route.Kind.BASE).count();

@@ -65,10 +65,7 @@ public final class QueryHistory implements AutoCloseable {
     thread.scheduleWithFixedDelay(this::flushUnasked, 0, WRITE_EVERY_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  /**
-   * Adds a query without waiting. If the writer cannot keep up, the record is lost so that no query
-   * slows down.
-   */
+  /** Adds a query without waiting. If the writer cannot keep up, the record is dropped. */
   public void record(QueryRecord query) {
     queue.add(query);
   }
@@ -83,8 +80,7 @@ public final class QueryHistory implements AutoCloseable {
   }
 
   /**
-   * Returns the shapes in demand, the most requested first. Rarer ones are included if a rollup
-   * served them.
+   * Returns the shapes in demand, the most requested first, and rarer ones that a rollup served.
    */
   public List<Demand> demand(Instant now, int minQueries) {
     return read(db -> DemandStore.current(db, now, minQueries));
@@ -102,10 +98,7 @@ public final class QueryHistory implements AutoCloseable {
     return added.get();
   }
 
-  /**
-   * Returns the shapes of a view that were answered at least {@code minQueries} times after an
-   * instant.
-   */
+  /** Returns a view's shapes that were answered at least this often after an instant. */
   public List<RollupSpec> shapesAsked(String view, Instant after, int minQueries) {
     return read(db -> HistoryReader.shapes(db, view, after, minQueries));
   }

@@ -16,10 +16,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/**
- * Runs refreshes, the advisor, spot checks and clean-up on timers. Each job has a thread, so that
- * none waits for another.
- */
+/** Runs refreshes, the advisor, spot checks and clean-up, each on a thread of its own. */
 public final class BackgroundWork {
   private static final System.Logger LOG = System.getLogger(BackgroundWork.class.getName());
   private static final Duration LOOK_EVERY = Duration.ofMillis(250);

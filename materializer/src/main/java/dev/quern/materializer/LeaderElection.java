@@ -67,10 +67,7 @@ final class LeaderElection implements AutoCloseable {
     return new DropPolicy(() -> role().leads(), length.multipliedBy(LEASES_OF_GRACE));
   }
 
-  /**
-   * Starts competing for the lease. An outage does not keep the server from starting, but a refused
-   * login does.
-   */
+  /** Starts competing for the lease. It tolerates an outage, but fails on a refused login. */
   @SuppressWarnings("FutureReturnValueIgnored") // each round reports its own failure
   synchronized void start(Inventory own, Listener notified) {
     inventory = own;
@@ -96,9 +93,7 @@ final class LeaderElection implements AutoCloseable {
     address = url;
   }
 
-  /**
-   * Returns the leader's URL, or nothing if this server leads or the leader has not advertised one.
-   */
+  /** Returns the leader's URL, if another server leads and has advertised one. */
   Optional<String> leadersAddress() {
     return lease.otherHolder().filter(url -> !url.isEmpty());
   }

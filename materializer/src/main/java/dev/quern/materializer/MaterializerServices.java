@@ -24,10 +24,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Opens and closes the services of one project, in the right order. Each caller should take only
- * the one that it needs.
- */
+/** Opens and closes the services of one project. A caller takes only the one that it needs. */
 public final class MaterializerServices implements AutoCloseable {
   private final StateDatabase state;
   private final Replica replica;

@@ -3,10 +3,7 @@ package dev.quern.materializer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This server as one of the replicas that share a state database. A server with its own state is
- * always its own leader.
- */
+/** This server's role among those that share its state. A server on its own always leads. */
 public final class Replica {
   private final @Nullable LeaderElection election;
 

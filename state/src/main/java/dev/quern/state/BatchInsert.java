@@ -8,10 +8,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Inserts many rows with one statement. It uses plain JDBC, since Jdbi's binding costs more than
- * SQLite's writing.
- */
+/** Inserts many rows over plain JDBC, since Jdbi's binding costs more than SQLite's writing. */
 public final class BatchInsert {
   private final String sql;
   private final List<@Nullable Object[]> rows = new ArrayList<>();

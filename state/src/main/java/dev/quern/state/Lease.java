@@ -26,10 +26,7 @@ public final class Lease implements AutoCloseable {
       """
           .replace("$NOW", NOW);
 
-  /**
-   * {@code until} is on this machine's monotonic clock, and never later than the expiry in the
-   * database.
-   */
+  /** {@code until} is on the local monotonic clock, and never after the expiry in the database. */
   private record Held(long term, long until) {}
 
   private final String me = Ids.random();

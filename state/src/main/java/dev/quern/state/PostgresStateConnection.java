@@ -24,10 +24,7 @@ final class PostgresStateConnection implements StateConnection {
   private static final int CONNECT_SECONDS = 3;
   private static final int SILENCE_SECONDS = 30;
 
-  /**
-   * These SQLSTATEs mean connection faults, shutdowns, a lack of resources, or a lock or session
-   * that timed out.
-   */
+  /** These SQLSTATEs mean a lost connection, a shutdown, a lack of resources or a timeout. */
   private static final Pattern OUTAGE = Pattern.compile("08.*|57.*|53.*|55P03|25P03|25006");
 
   private final StateConfig config;

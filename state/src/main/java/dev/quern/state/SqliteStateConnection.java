@@ -59,10 +59,7 @@ final class SqliteStateConnection implements StateConnection {
     }
   }
 
-  /**
-   * Restores a deleted file. It stays readable while it is open, but its contents would be lost at
-   * the exit.
-   */
+  /** Restores a deleted file, which stays readable while open but would be lost at the exit. */
   private void restore() {
     Path copy = file.resolveSibling("state.db.restored");
     try {

@@ -36,9 +36,7 @@ public final class StateDatabase implements AutoCloseable {
                 "SELECT pg_advisory_xact_lock(hashtext('quern'), hashtext(?))", config.schema()));
   }
 
-  /**
-   * Returns the id that sets this project's tables apart from those of others in the same schema.
-   */
+  /** Returns the id that sets this project's tables apart from others in the same schema. */
   public String projectId() {
     return transaction(
         db -> {

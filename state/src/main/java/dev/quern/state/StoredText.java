@@ -2,10 +2,7 @@ package dev.quern.state;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * Prepares users' text for the state database: it limits the length, and replaces NUL, which
- * PostgreSQL cannot store.
- */
+/** Limits the length of users' text, and replaces NUL, which PostgreSQL cannot store. */
 public final class StoredText {
   public static final int LONGEST = 10_000;
 

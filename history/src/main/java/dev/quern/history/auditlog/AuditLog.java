@@ -3,9 +3,7 @@ package dev.quern.history.auditlog;
 import dev.quern.state.StateDatabase;
 import java.time.Clock;
 
-/**
- * Records who did what. Entries are written in batches, in one transaction with the query history.
- */
+/** Records who did what. Entries are written in the same transactions as the query history. */
 public final class AuditLog {
   private final StateDatabase state;
   private final WriteQueue queue;

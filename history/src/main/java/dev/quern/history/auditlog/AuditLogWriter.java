@@ -55,9 +55,7 @@ public final class AuditLogWriter {
         .add();
   }
 
-  /**
-   * Writes the entries and their counts, and deletes the oldest of each kind if there are too many.
-   */
+  /** Writes the entries and their counts, and deletes the oldest of each kind beyond the limit. */
   public void finish(Map<AuditKind, Long> dropped) {
     events.execute();
     touched.addAll(dropped.keySet());

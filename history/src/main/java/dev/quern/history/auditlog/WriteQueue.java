@@ -26,10 +26,7 @@ public final class WriteQueue {
   @GuardedBy("this")
   private Map<AuditKind, Long> dropped = new EnumMap<>(AuditKind.class);
 
-  /**
-   * Adds an entry. If the writer cannot keep up, the entry is dropped and counted, so that no
-   * request slows down.
-   */
+  /** Adds an entry without waiting. If the queue is full, the entry is dropped and counted. */
   @SuppressWarnings("EnumOrdinal") // as an index that is never stored
   public synchronized void add(Auditable entry) {
     AuditKind kind = entry.kind();

@@ -35,9 +35,7 @@ public record Balance(Map<Purpose, Tally> byPurpose, long storageBytes) {
     return totalCost().minus(cost(Purpose.QUERY));
   }
 
-  /**
-   * Returns what its routed and cached queries would have taken on the source, less what they took.
-   */
+  /** Returns what its routed and cached queries saved, compared with running on the source. */
   public Duration grossSaving() {
     return queries().saving();
   }

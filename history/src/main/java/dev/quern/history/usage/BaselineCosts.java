@@ -46,10 +46,7 @@ public record BaselineCosts(StateDatabase state) {
     state.write(db -> add(db, view, Kind.BUILD, List.of(time)));
   }
 
-  /**
-   * Records the size of a source. Runs from before any size was known are assumed to have read this
-   * many rows.
-   */
+  /** Records a source's size, and assumes it for runs from before any size was known. */
   public void sized(String view, long sourceRows) {
     state.write(
         db -> {

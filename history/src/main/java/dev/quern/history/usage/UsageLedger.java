@@ -56,10 +56,7 @@ public final class UsageLedger {
         .balances(shares().storage());
   }
 
-  /**
-   * Returns the totals since the start, without reading the database. Accounts that no longer exist
-   * are forgotten.
-   */
+  /** Returns the totals since the start from memory, and forgets accounts that no longer exist. */
   public Map<UsageAccount, Balance> sinceStart() {
     Map<UsageAccount, Long> storage = shares().storage();
     synchronized (sinceStart) {

@@ -44,9 +44,7 @@ public record UsageReport(
         balances.getOrDefault(UsageAccount.HOUSEKEEPING, Balance.NONE).totalCost());
   }
 
-  /**
-   * Returns the gross saving, upkeep and net saving of a materialization, even one that has gone.
-   */
+  /** Returns the balance of a materialization, even one that has been dropped. */
   public Balance balance(MaterializationKey key) {
     return materializations.stream()
         .filter(line -> new MaterializationKey(line.view(), line.name()).equals(key))

@@ -34,10 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the rollups that recent queries call for, within the budget, and retires the others. */
 final class Advisor implements LogAdvisor {
-  /**
-   * A build reveals a rollup's true size, which may change the choice. Further passes act on that
-   * at once.
-   */
+  /** A build reveals a rollup's true size, which may change the choice in a further pass. */
   private static final int MOST_PASSES = 4;
 
   private final AdvisorConfig config;

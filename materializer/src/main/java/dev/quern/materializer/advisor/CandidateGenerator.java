@@ -51,10 +51,7 @@ final class CandidateGenerator {
     this.clock = clock;
   }
 
-  /**
-   * Keeps a rollup that failed to build, and others of its grain, from being tried again for a
-   * while.
-   */
+  /** Keeps any rollup of a grain that failed to build from being tried again for a while. */
   void backOff(Rollup rollup) {
     backOffUntil.put(Grain.of(rollup.view(), rollup.spec()), clock.instant().plus(BACK_OFF));
   }
@@ -106,10 +103,7 @@ final class CandidateGenerator {
         });
   }
 
-  /**
-   * Returns an exact rollup for each of the hottest shapes that need one and that no sample can
-   * size.
-   */
+  /** Returns an exact rollup for each of the hottest underserved shapes that no sample covers. */
   List<Choice> unsized(ViewProfile profile) {
     if (!profile.view.definition().materialization().auto()) {
       return List.of();

@@ -13,9 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 
-/**
- * Lists the rollups worth considering: each shape, each shape widened, and merges of their grains.
- */
+/** Lists the rollups worth considering: each shape, as it is and widened, and their merges. */
 final class GrainMerger {
   /** Every union of this many of the hottest grains is tried. */
   private static final int HOTTEST = 8;

@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
  * and compared as sets of bits. It errs towards "does not serve", and the router has the last word.
  */
 final class Lattice {
-  /**
-   * The contents of a rollup. Its grain holds every known column that the stored ones determine.
-   */
+  /** The contents of a rollup. Its grain includes each column that the stored ones determine. */
   record Node(BitSet grain, BitSet components) {}
 
   /**
@@ -100,10 +98,7 @@ final class Lattice {
         });
   }
 
-  /**
-   * Returns the grain with the components of every shape that merges from it. These add columns but
-   * no rows.
-   */
+  /** Returns the grain with the components of all shapes that merge from it, which add no rows. */
   Node widest(BitSet grain) {
     BitSet lacksColumns = BitSets.complement(grain, columns.size());
     BitSet wanted = new BitSet();

@@ -12,10 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Summarizes how often one view's materializations have had to be refreshed, and how many seconds
- * that took.
- */
+/** Summarizes how often one view's materializations were refreshed, and in how many seconds. */
 final class RefreshStatistics {
   private static final int RUNS_CONSIDERED = 20;
 

@@ -99,9 +99,7 @@ final class Retirement {
     return retired;
   }
 
-  /**
-   * Returns the declared materializations that are old enough to judge, and that it would retire.
-   */
+  /** Returns the declared materializations that are old enough to judge and do not pay off. */
   static List<Advice> flag(List<ViewProfile> profiles, Instant now) {
     List<Advice> flagged = new ArrayList<>();
     for (ViewProfile profile : profiles) {

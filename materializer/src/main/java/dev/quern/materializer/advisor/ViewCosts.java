@@ -30,10 +30,7 @@ final class ViewCosts {
   /** A new rollup has to earn its build within this many days. */
   private static final double PAYBACK_DAYS = 7;
 
-  /**
-   * The daily cost of a table that never changes, in scans. It only breaks ties, in favour of fewer
-   * tables.
-   */
+  /** The daily cost of a table that never changes, in scans. It breaks ties for fewer tables. */
   private static final double IDLE_SCANS = 1e-3;
 
   private final MetricView view;
@@ -66,17 +63,12 @@ final class ViewCosts {
     return Duration.ofNanos((long) (seconds * 1e9));
   }
 
-  /**
-   * Returns the rows of the largest table that the source reads, which in a SQL source need not be
-   * the first.
-   */
+  /** Returns the rows of the largest table that the source reads, which need not be its first. */
   long sourceRows() {
     return largest(view.dataset().source().tables().keySet().stream());
   }
 
-  /**
-   * Returns the most rows worth storing: half of those that it sums up, one-to-many joins included.
-   */
+  /** Returns the most rows worth storing: half of its input, one-to-many joins included. */
   long mostRows(RollupSpec spec) {
     Stream<TableName> branches =
         view.dataset().joinsFor(spec.columns()).stream()

@@ -84,9 +84,7 @@ final class ViewProfile {
     return underserved;
   }
 
-  /**
-   * Forecasts what a rollup saves on the shapes that it answers faster than {@code timesWithout}.
-   */
+  /** Forecasts what a rollup saves on the shapes that it would speed up. */
   Forecast forecast(RollupCandidate rollup, double[] timesWithout) {
     double time = timeOn(rollup);
     long queries = 0;

@@ -54,10 +54,7 @@ final class ViewProfiler {
     this.overrides = overrides;
   }
 
-  /**
-   * Profiles the views. One whose source cannot be read is left out, since that is no reason to
-   * build or drop anything.
-   */
+  /** Profiles the views. One with an unreadable source is left out, so nothing changes for it. */
   List<ViewProfile> profiles(List<Demand> demand, Instant now) {
     Map<String, List<Demand>> demandByView = demand.stream().collect(groupingBy(Demand::view));
     Map<String, List<RefreshRun>> runsByView =
@@ -94,9 +91,7 @@ final class ViewProfiler {
     return room(open + orphaned, open);
   }
 
-  /**
-   * Returns the rollups of deleted views. They may keep only the space that no other rollup needs.
-   */
+  /** Returns the rollups of deleted views, which may keep only the space that no other needs. */
   List<MaterializationRow> orphaned() {
     return inventory.dormant().stream()
         .filter(
@@ -104,9 +99,7 @@ final class ViewProfiler {
         .toList();
   }
 
-  /**
-   * Returns by how many bytes the automatic rollups exceed the budget. It is negative if they fit.
-   */
+  /** Returns how far the automatic rollups exceed the budget. It is negative if they fit. */
   long excess() {
     long all = inventory.automaticBytes();
     return all - room(all, all);

@@ -119,8 +119,7 @@ final class ViewWorkload {
   }
 
   /**
-   * Tells whether the view still has this column. Queries truncate times in their own ways, so any
-   * time counts.
+   * Tells whether the view still has this column. Any time counts, since queries truncate times.
    */
   private boolean isStillAGrain(Expr column) {
     return column instanceof SourceColumn

@@ -7,9 +7,7 @@ import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.model.error.QuernException;
 
-/**
- * Feeds the baseline costs with what refreshes have found out, so that they need to ask no source.
- */
+/** Feeds the baseline costs with what refreshes find out, so that they need ask no source. */
 record BaselineCalibration(BaselineCosts costs, Inventory inventory, SourceMonitor sources) {
   private static final System.Logger LOG = System.getLogger(BaselineCalibration.class.getName());
 

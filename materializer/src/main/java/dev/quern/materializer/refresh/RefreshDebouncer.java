@@ -30,10 +30,7 @@ final class RefreshDebouncer {
     this.clock = clock;
   }
 
-  /**
-   * Tells whether the tables have stopped changing. After a change, call it repeatedly until it
-   * returns true.
-   */
+  /** Tells whether the tables have stopped changing. After a change, call it until they have. */
   boolean hasSettled(MetricView view, Set<TableName> tables) {
     Instant now = clock.instant();
     Wait wait = waits.get(view.name());

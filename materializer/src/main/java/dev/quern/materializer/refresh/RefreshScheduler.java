@@ -64,10 +64,7 @@ public final class RefreshScheduler {
     this.debouncer = new RefreshDebouncer(monitor, clock);
   }
 
-  /**
-   * Schedules the rebuild of a materialization that was found wrong, even under {@code refresh:
-   * manual}.
-   */
+  /** Schedules a rebuild of a quarantined materialization, even under {@code refresh: manual}. */
   void rebuildSoon(MaterializationKey key) {
     quarantined.add(key);
   }
@@ -212,8 +209,7 @@ public final class RefreshScheduler {
   }
 
   /**
-   * Returns half of {@code max_staleness}, so that a change is usually merged in before the old
-   * answer runs out.
+   * Returns half the allowed staleness, so that a change is usually merged before that runs out.
    */
   private static Duration pollInterval(MetricView view) {
     long half = view.maxStaleness().toSeconds() / 2;

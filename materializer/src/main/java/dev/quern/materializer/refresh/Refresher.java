@@ -73,8 +73,7 @@ final class Refresher {
   }
 
   /**
-   * Waits for a refresh that is under way, then runs its own. Returns nothing if the
-   * materialization has gone.
+   * Waits for a refresh that is under way, then runs its own if the materialization still exists.
    */
   Optional<RefreshRun> refresh(MaterializationKey key, RefreshRequest request) {
     underWay.readLock().lock();

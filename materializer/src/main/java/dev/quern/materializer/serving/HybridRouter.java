@@ -40,10 +40,7 @@ record HybridRouter(
 
   private static final int LEAST_GAIN = 2;
 
-  /**
-   * Returns a hybrid route only if it is exactly right and clearly cheaper than the {@code
-   * fallback}.
-   */
+  /** Returns a hybrid route if it is exact and clearly cheaper than the {@code fallback}. */
   Optional<RoutedPart> route(Route fallback, Candidate stale, Generation built, Work work) {
     Rollup rollup = stale.rollup();
     TableName fact = rollup.view().factTable();

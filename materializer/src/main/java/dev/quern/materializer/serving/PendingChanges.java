@@ -19,10 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Finds out what has happened to sources since they were materialized. It asks the engine once for
- * each pair of versions.
- */
+/** Finds what changed in a source since it was materialized, once for each pair of versions. */
 final class PendingChanges {
   private static final System.Logger LOG = System.getLogger(PendingChanges.class.getName());
   private static final int REMEMBERED = 256;

@@ -42,10 +42,7 @@ final class QueryRouter {
     FRESH_ENOUGH,
     /** It must reflect the versions pinned for the statement, so that all its parts agree. */
     PINNED,
-    /**
-     * No materialization is used. Nothing was built when the statement began, so its sources are
-     * not checked.
-     */
+    /** Nothing was built when the statement began, so none is used and no source is checked. */
     NONE
   }
 
@@ -136,10 +133,7 @@ final class QueryRouter {
         monitor.lastSeenCurrent(generation, tablesOf(query)));
   }
 
-  /**
-   * Returns a hybrid route over the first stale materialization that allows one. Rejections are
-   * listed cheapest first.
-   */
+  /** Returns a hybrid route over the cheapest stale materialization that allows one. */
   private Optional<RoutedPart> hybrid(
       Route fallback, List<Candidate> candidates, Map<String, Generation> built) {
     Map<String, Candidate> byName = candidates.stream().collect(toMap(Candidate::name, identity()));
@@ -196,10 +190,7 @@ final class QueryRouter {
         : reject(name, RejectionCode.UNAVAILABLE, "it was replaced as the query began");
   }
 
-  /**
-   * Rejects a generation for the first table that the query needs and of which it may reflect too
-   * old a version.
-   */
+  /** Rejects a generation if it may reflect too old a version of a table that the query needs. */
   private Optional<Rejection> outdated(
       MetricQuery query, String name, Generation generation, Versions accepted) {
     MetricView view = query.view();

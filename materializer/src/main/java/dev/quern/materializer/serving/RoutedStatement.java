@@ -30,9 +30,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * A statement whose routes are chosen. The stored tables that it reads are kept until it closes.
- */
+/** A statement whose routes are chosen. It holds the stored tables that it reads until closed. */
 public final class RoutedStatement implements AutoCloseable {
   /** Failures that reading the sources alone would not avoid. */
   private static final Set<ErrorCode> OF_ANY_ROUTE =

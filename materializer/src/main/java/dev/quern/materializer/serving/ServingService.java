@@ -142,10 +142,7 @@ public final class ServingService {
     }
   }
 
-  /**
-   * Returns the routes of a cached answer as of now, if nothing that they depended on has changed.
-   * It never waits.
-   */
+  /** Returns a cached answer's routes as of now, if they still hold. It never waits. */
   public Optional<List<ServedRoute>> revalidate(CacheValidator validator) {
     Optional<List<ServedRoute>> routes = validator.revalidate(inventory, monitor);
     routes.ifPresent(served -> served.forEach(each -> activity.touch(each.route().query().view())));
@@ -177,10 +174,7 @@ public final class ServingService {
             .anyMatch(materialization -> materialization.generation() != null);
   }
 
-  /**
-   * Tells whether a run reads the table as it is at that time, however old the snapshot that it is
-   * given.
-   */
+  /** Tells whether a run reads the table as it is then, however old its snapshot. */
   private boolean isReadAfresh(TableName table) {
     return monitor.latest(table).filter(seen -> !seen.snapshot().outlivesSession()).isPresent();
   }

@@ -15,9 +15,7 @@ import java.time.Instant;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Records in the audit log the events that are not statements. No method waits for the database.
- */
+/** Records the audit events that are not statements. No method waits for the database. */
 public final class AuditRecorder {
   private final AuditLog auditLog;
   private final Predicate<String> isUser;

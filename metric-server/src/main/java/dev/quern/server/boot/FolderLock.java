@@ -14,9 +14,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/**
- * Keeps a second server out of a state folder: each would drop the tables that the other builds.
- */
+/** Keeps a second server out of a state folder, since each would drop the other's tables. */
 final class FolderLock {
   private final Path path;
 
@@ -33,10 +31,7 @@ final class FolderLock {
     return new FolderLock(folder.resolve("server.lock"));
   }
 
-  /**
-   * Takes the lock again if its file was deleted, since a deleted lock keeps nobody out. Call it at
-   * intervals.
-   */
+  /** Takes the lock again if its file was deleted. Call it at intervals. */
   synchronized void keepUp() {
     if (file.isOpen() && !Files.exists(path) && Files.isDirectory(path.resolveSibling("."))) {
       FileChannel renewed = lock(path);

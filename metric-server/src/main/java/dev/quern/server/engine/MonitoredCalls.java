@@ -7,8 +7,7 @@ import java.util.function.Supplier;
 /** Makes calls to the warehouse for one purpose, and tells its health how they went. */
 record MonitoredCalls(WarehouseHealth health, Work.Purpose purpose) {
   /**
-   * Makes a call that can only succeed if the engine answers, so that success counts as a sign of
-   * health.
+   * Makes a call that only succeeds if the engine answers, which then counts as a sign of health.
    */
   <T> T ask(Supplier<T> call) {
     T answer = attempt(call);

@@ -7,9 +7,7 @@ import dev.quern.model.error.QuernException;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * The deadline of the thread that created it. When it expires, it stops each call that it covers.
- */
+/** The deadline of the thread that created it. On expiry it stops each call that it covers. */
 final class TimeLimit implements Deadline {
   private final Thread worker = Thread.currentThread();
 
@@ -56,10 +54,7 @@ final class TimeLimit implements Deadline {
     running.forEach(Runnable::run);
   }
 
-  /**
-   * Ends the limit. The worker calls this, since it goes on to other work and must not stay
-   * interrupted.
-   */
+  /** Ends the limit. The worker calls this, so that it does not stay interrupted for other work. */
   synchronized void lift() {
     lifted = true;
     if (expired) {

@@ -33,10 +33,7 @@ public final class AdvisorResource {
   /** Which view is meant, where several have a rollup of the name. */
   public record Target(@Nullable String view) implements JsonBody {}
 
-  /**
-   * A grain that is not built, either until an operator lifts the veto or, after a drop, {@code
-   * until} a time.
-   */
+  /** A grain that is not built. After a drop, the veto lasts only {@code until} a time. */
   public record VetoBody(
       String name, String view, List<String> dimensions, Instant since, @Nullable Instant until) {}
 

@@ -112,8 +112,7 @@ public final class QueryResource {
   }
 
   /**
-   * Builds the request, and puts its id into a header at once so that CSV and every kind of failure
-   * have it too.
+   * Builds the request, and puts its id in a header at once so that CSV and failures have it too.
    */
   private QueryRequest request(SqlQuery query, RoutingContext call) {
     Materializations materializations =

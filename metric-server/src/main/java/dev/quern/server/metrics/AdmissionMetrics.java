@@ -7,9 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 
-/**
- * Reports how many queries run and wait in each lane. Refusals are counted with the other errors.
- */
+/** Reports how many queries run and wait in each lane. Refusals count among the other errors. */
 public final class AdmissionMetrics {
   private final MeterRegistry registry;
 

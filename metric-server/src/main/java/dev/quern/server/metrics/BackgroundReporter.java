@@ -16,10 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/**
- * Counts and logs what refreshes, verifications and the advisor have done, and has views reloaded
- * when asked.
- */
+/** Counts and logs what background work has done, and reloads the views when it asks. */
 public final class BackgroundReporter implements MaterializerEvents {
   private static final System.Logger LOG = System.getLogger(BackgroundReporter.class.getName());
   private static final Duration[] BUCKETS =

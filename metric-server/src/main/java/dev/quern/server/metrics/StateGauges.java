@@ -23,10 +23,7 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/**
- * Reports the state of the project and of each built materialization. A materialization's series
- * end when it is dropped.
- */
+/** Reports the state of the project, and of each built materialization while it exists. */
 public final class StateGauges {
   private final MeterRegistry registry;
   private final MaterializationStatuses statuses;

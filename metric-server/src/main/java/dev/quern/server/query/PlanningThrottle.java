@@ -5,10 +5,7 @@ import dev.quern.model.error.QuernException;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/**
- * Makes long statements take turns at being planned, since their syntax trees take far more memory
- * than their text.
- */
+/** Makes long statements take turns at being planned, since their trees take so much memory. */
 final class PlanningThrottle {
   private static final int SHORT_CHARACTERS = 10_000;
 

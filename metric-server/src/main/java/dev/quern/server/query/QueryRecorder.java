@@ -8,10 +8,7 @@ import dev.quern.model.error.QuernException;
 import java.time.Clock;
 import java.util.function.Supplier;
 
-/**
- * Records each statement: one that ran in the history, and one that was only planned in the audit
- * log.
- */
+/** Records statements: in the history if they ran, and in the audit log if only planned. */
 public record QueryRecorder(QueryHistory history, QueryListener listener, Clock clock) {
   void ended(QueryRecord query) {
     history.record(query);

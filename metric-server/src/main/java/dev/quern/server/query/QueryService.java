@@ -28,16 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans, routes and runs statements, through the result cache. It is safe for concurrent use. */
 public final class QueryService {
-  /**
-   * Each attempt avoids what spoiled the last, so only sources that change all the time use them
-   * all.
-   */
+  /** Each attempt avoids what spoiled the last, so only a source that never rests uses them all. */
   private static final int MAX_ATTEMPTS = 5;
 
-  /**
-   * All the answers that are held in memory together may take as much as this many of the largest
-   * size.
-   */
+  /** All the answers in memory together may take as much as this many of the largest size. */
   private static final int LARGEST_AT_ONCE = 3;
 
   private final StatementPlanner planner;
@@ -140,10 +134,7 @@ public final class QueryService {
     return plan.isExplain() ? Explanation.COLUMNS : plan.columns();
   }
 
-  /**
-   * Infers the types of a statement's parameters and columns. Some of the {@code declared} types
-   * may be unknown.
-   */
+  /** Infers the types of a statement's parameters and columns, given those that were declared. */
   public StatementSignature describe(QueryRequest request, List<DataType> declared) {
     StatementSignature signature =
         recorder.describing(

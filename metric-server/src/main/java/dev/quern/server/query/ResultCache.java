@@ -9,10 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Caches rows under a key of all that determines them, so an entry is never stale: it is just no
- * longer asked for.
- */
+/** Caches rows under a key of all that determines them, so that no entry can be stale. */
 public final class ResultCache {
   /** No one result may push out more than this part of the cache. */
   private static final int LARGEST_SHARE = 8;

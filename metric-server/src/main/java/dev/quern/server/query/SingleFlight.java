@@ -10,10 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Tracks the statements that are running to fill the cache, so that identical ones wait for them
- * instead of running.
- */
+/** Tracks the statements that are filling the cache, so that identical ones can wait for them. */
 final class SingleFlight {
   private final Map<ResultCache.Key, CompletableFuture<Optional<List<@Nullable Object[]>>>>
       running = new ConcurrentHashMap<>();
@@ -35,9 +32,7 @@ final class SingleFlight {
     }
   }
 
-  /**
-   * Registers a run that others may wait for, or returns nothing if another was registered first.
-   */
+  /** Registers a run that others may wait for, unless another was registered first. */
   Optional<Flight> lead(ResultCache.Key key) {
     var outcome = new CompletableFuture<Optional<List<@Nullable Object[]>>>();
     return running.putIfAbsent(key, outcome) == null

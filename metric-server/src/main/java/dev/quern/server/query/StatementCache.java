@@ -16,9 +16,7 @@ final class StatementCache {
   /** A plan takes roughly this many bytes for each character of its SQL. */
   private static final int BYTES_PER_CHARACTER = 100;
 
-  /**
-   * {@code views} belong to one viewer and are replaced by any reload, so they compare by identity.
-   */
+  /** {@code views} are one viewer's and are replaced by any reload, so they compare by identity. */
   private record Key(
       Views views,
       String sql,
@@ -59,9 +57,7 @@ final class StatementCache {
     known.put(key(request, views), answer);
   }
 
-  /**
-   * Returns a request's key. After a reload it also empties the cache, to let go of the old views.
-   */
+  /** Returns a request's key. After a reload it empties the cache, to let go of the old views. */
   private Key key(QueryRequest request, Views views) {
     if (!views.equals(served)) {
       served = views;

@@ -22,10 +22,7 @@ final class StatementRunner {
   private final ResultCache cache;
   private final SingleFlight singleFlight = new SingleFlight();
 
-  /**
-   * This limits the copies being made for the cache, which last as long as their clients take to
-   * read.
-   */
+  /** This limits the copies being made for the cache, which last while their clients read. */
   private final HeapShare fills = HeapShare.oneIn(8);
 
   StatementRunner(Warehouse warehouse, ResultCache cache) {

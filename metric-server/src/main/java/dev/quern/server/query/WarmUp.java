@@ -25,10 +25,7 @@ import java.util.stream.Stream;
 public final class WarmUp {
   private static final int ROUNDS = 4;
 
-  /**
-   * Together these cover the syntax that dashboards use. They take a dimension, a measure and a
-   * view.
-   */
+  /** These cover the syntax that dashboards use. They take a dimension, a measure and a view. */
   private static final List<String> SHAPES =
       List.of(
           "SELECT %1$s, MEASURE(%2$s) FROM %3$s WHERE %1$s IS NOT NULL GROUP BY ALL ORDER BY 2 LIMIT 10",

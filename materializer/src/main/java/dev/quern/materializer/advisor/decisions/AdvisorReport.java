@@ -54,9 +54,7 @@ public record AdvisorReport(
           null);
     }
 
-    /**
-     * Describes an automatic rollup, built or not. Its view may be built on one of {@code views}.
-     */
+    /** Describes an automatic rollup. Its view may be built on one of {@code views}. */
     public static Advice of(
         Rollup rollup, Views views, TableSize size, String reason, Forecast forecast) {
       String name = Inventory.automaticName(rollup);

@@ -32,10 +32,7 @@ public final class DecisionLog {
         .toList();
   }
 
-  /**
-   * Logs what is new in a round. Returns false if the round did nothing and gave the same advice as
-   * the last.
-   */
+  /** Logs what is new in a round, and returns false if there was nothing. */
   public boolean addRound(AdvisorReport report) {
     report.created().forEach(advice -> add(Action.CREATED, advice));
     if (!report.retired().isEmpty()) {
@@ -81,10 +78,7 @@ public final class DecisionLog {
     return decision;
   }
 
-  /**
-   * Replaces the standing advice of one kind, and logs only what is new. Returns false if nothing
-   * changed.
-   */
+  /** Replaces the standing advice of one kind, logs what is new, and tells whether any changed. */
   private boolean restate(Action action, List<Advice> current) {
     List<Row> standing =
         state.transaction(DecisionRows::standing).stream()

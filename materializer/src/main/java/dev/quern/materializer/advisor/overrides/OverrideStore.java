@@ -14,10 +14,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
-/**
- * Stores the operators' pins and vetoes. Changes reach the state database first; readers never
- * wait.
- */
+/** Stores the operators' pins and vetoes. Readers see a copy in memory, and never wait. */
 public final class OverrideStore {
   private static final String WHERE_KEY = " WHERE view_name = ? AND name = ?";
 

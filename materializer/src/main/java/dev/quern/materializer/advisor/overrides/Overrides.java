@@ -21,9 +21,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Applies operators' overrides, which never wait for the advisor, and logs the advisor's rounds.
- */
+/** Applies operators' overrides without waiting for the advisor, and logs the advisor's rounds. */
 public final class Overrides {
   private static final Duration COOL_DOWN = Duration.ofDays(1);
 

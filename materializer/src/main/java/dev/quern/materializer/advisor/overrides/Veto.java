@@ -27,10 +27,7 @@ public record Veto(
     return until == null || now.isBefore(until);
   }
 
-  /**
-   * Tells whether each grain determines the other. For example, day and month together are the same
-   * grain as day alone.
-   */
+  /** Tells whether each grain determines the other, as "day and month" and "day" do. */
   private boolean hasEquivalentGrain(Rollup rollup) {
     return spec.grain().stream().allMatch(rollup::determines)
         && Rollup.of(rollup.view(), spec)

@@ -18,9 +18,7 @@ public final class Portfolio {
   /** This is well below the speed-up needed to build, so that a new rollup is not dropped again. */
   static final double SPEED_UP_TO_KEEP = 1.25;
 
-  /**
-   * A saving that users already enjoy counts this many times, so only a clear gain displaces it.
-   */
+  /** A saving that users already have counts this many times, so only a clear gain displaces it. */
   static final double LOYALTY = 2;
 
   /** What all the portfolios of one selection share. */
@@ -51,9 +49,7 @@ public final class Portfolio {
       return serves[option];
     }
 
-    /**
-     * Returns what it is worth for a shape's queries to take {@code fast} rather than {@code slow}.
-     */
+    /** Returns the worth of a shape's queries taking {@code fast} rather than {@code slow}. */
     double worth(int need, double slow, double fast) {
       double enjoyed = Math.max(0, slow - Math.max(fast, timeToday[need]));
       return perDay[need] * (slow - fast + (LOYALTY - 1) * enjoyed);

@@ -15,10 +15,7 @@ import java.util.stream.IntStream;
  * trying each option in turn, for a bounded number of steps.
  */
 public final class Selection {
-  /**
-   * The number of steps that improving may take. They last a few tenths of a second, and solve
-   * small cases fully.
-   */
+  /** Improving stops after this many steps: a few tenths of a second, enough for small cases. */
   private static final long EFFORT = 40_000_000;
 
   /** A change that speeds up nothing must save this share of the upkeep. */
@@ -130,10 +127,7 @@ public final class Selection {
         Comparator.comparingDouble(Offer::worth).reversed().thenComparingInt(Offer::option);
   }
 
-  /**
-   * Adds options greedily. Gains only shrink as options are added, so only the best offer has to be
-   * worked out again.
-   */
+  /** Adds options greedily. Gains only shrink, so only the best offer needs to be recomputed. */
   private void fill(Portfolio portfolio, double extraBytes, int barred) {
     IntFunction<Offer> offerOf =
         option -> {

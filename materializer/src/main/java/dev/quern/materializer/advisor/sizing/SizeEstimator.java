@@ -38,10 +38,7 @@ public final class SizeEstimator {
     this.monitor = monitor;
   }
 
-  /**
-   * Returns a table's size when it was last seen, so that advising polls nothing. It is empty if
-   * the table is unreadable.
-   */
+  /** Returns a table's size when it was last seen, or nothing if it is unreadable. */
   public Optional<TableSize> sourceSize(MetricView view, TableName table) {
     try {
       Work work = Work.background(Work.Purpose.ESTIMATE, view.name());
@@ -56,10 +53,7 @@ public final class SizeEstimator {
     }
   }
 
-  /**
-   * Returns false if a source was last seen without a version and the view accepts no answer on its
-   * age alone.
-   */
+  /** Returns false if a source has no version and the view accepts no answer on its age alone. */
   public boolean couldServe(MetricView view, Collection<TableName> tables) {
     return AgeLimit.isStated(view) || !monitor.anyUnversioned(tables);
   }
@@ -83,10 +77,7 @@ public final class SizeEstimator {
     return new TableSize(rows, (long) Math.ceil(bytes * actualBytes / modelledBytes));
   }
 
-  /**
-   * Records a rollup's true size, so that what did not fit is not tried again and later estimates
-   * improve.
-   */
+  /** Records a rollup's true size, which corrects later estimates of it and of others. */
   public void learn(Rollup rollup, TableSize estimated, TableSize actual) {
     modelledBytes += estimated.bytes() * modelledBytes / actualBytes;
     actualBytes += actual.bytes();

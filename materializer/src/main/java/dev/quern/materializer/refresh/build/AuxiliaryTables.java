@@ -58,10 +58,7 @@ public final class AuxiliaryTables {
     return tables;
   }
 
-  /**
-   * Returns the segments that record what each part of the source has contributed, or nothing if
-   * that is not kept.
-   */
+  /** Returns the ledger's segments, which hold what each part of the source has contributed. */
   List<Relation> ledger() {
     return tables.entrySet().stream()
         .filter(auxiliary -> auxiliary.getKey().startsWith(ledgerRole()))

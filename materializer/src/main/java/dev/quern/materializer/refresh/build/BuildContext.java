@@ -20,10 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 
-/**
- * Holds what one attempt at a refresh works with: its session, its pinned sources, and the tables
- * that it writes.
- */
+/** Holds the session, the pinned sources and the new tables of one attempt at a refresh. */
 final class BuildContext implements AutoCloseable {
   final Materialization materialization;
   final Rollup rollup;
@@ -83,10 +80,7 @@ final class BuildContext implements AutoCloseable {
     fetch(rollup.stored(qualify(contents)).project(List.of(Literal.TRUE)), 0);
   }
 
-  /**
-   * Returns the sum of the one number that each relation gives, in one statement. NULL counts as
-   * zero.
-   */
+  /** Adds up the one number that each relation gives, in one statement. NULL counts as zero. */
   long total(List<Relation> numbers) {
     return fetch(BagAlgebra.union(numbers), numbers.size()).stream()
         .mapToLong(row -> Literal.valueOf(row.get(0), Long.class).orElse(0L))

@@ -18,10 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/**
- * Builds a rollup from a finer one that is up to date, so that the two share one reading of a
- * change.
- */
+/** Builds a rollup from a finer one that is up to date, so that a change is read only once. */
 public record FinerRollups(Inventory inventory, RefreshLog log) {
   private static final long ALWAYS_CHEAP_ROWS = 50_000;
   private static final int MAX_SHARE_OF_SOURCE = 50;
@@ -41,10 +38,7 @@ public record FinerRollups(Inventory inventory, RefreshLog log) {
         .toList();
   }
 
-  /**
-   * Returns a future that completes when the rollups that {@code next} could be built from have
-   * been refreshed.
-   */
+  /** Completes when the rollups that {@code next} could be built from have been refreshed. */
   public static CompletableFuture<Void> finerDone(
       List<Materialization> finestFirst,
       Materialization next,

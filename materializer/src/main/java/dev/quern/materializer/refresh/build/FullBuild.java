@@ -14,10 +14,7 @@ import java.util.function.Predicate;
 
 /** Computes a materialization from its sources, along with what later refreshes will need. */
 record FullBuild(BuildContext context, IncrementalMaintenance upkeep, Provenance provenance) {
-  /**
-   * {@code unchanged} says of a join whether its copy among the {@code earlier} auxiliary tables
-   * still holds.
-   */
+  /** {@code unchanged} tells whether a join's copy among the {@code earlier} tables still holds. */
   BuildResult run(String reason, Map<String, StoredTable> earlier, Predicate<Join> unchanged) {
     AuxiliaryTables auxiliaryTables = new AuxiliaryTables(context, upkeep, provenance, Map.of());
     boolean traceable = provenance.obstacle().isEmpty();

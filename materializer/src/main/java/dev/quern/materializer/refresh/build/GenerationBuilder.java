@@ -30,10 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes one attempt at a refresh: it pins the sources, chooses a strategy, writes, checks, confirms
- * and publishes.
- */
+/** Makes one attempt at a refresh: pins, picks a strategy, writes, checks, confirms, publishes. */
 public final class GenerationBuilder {
   private final Inventory inventory;
   private final StoredTables tables;

@@ -14,9 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * The changes to a materialization's joined tables: which rows differ, and what was there before.
- */
+/** The changes to a materialization's joined tables: which rows differ, and the old rows. */
 final class JoinChanges {
   /** Looking for the source rows that a change reaches reads one column of all of them. */
   private static final double SEARCH_COST = 0.2;
@@ -98,10 +96,7 @@ final class JoinChanges {
     return before;
   }
 
-  /**
-   * Returns the joined tables that dwarf {@code count} source rows, cut down to what those can
-   * match.
-   */
+  /** Returns the joined tables that dwarf {@code count} source rows, cut down to their matches. */
   Map<List<String>, ViewSource> narrowedTo(ViewSource rows, long count) {
     Map<List<String>, ViewSource> narrowed = new HashMap<>();
     for (Join join : provenance.joins()) {

@@ -4,9 +4,7 @@ import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.refresh.runs.StrategyEstimate;
 import java.util.List;
 
-/**
- * Notes what one attempt at a refresh has chosen so far, so that it can be logged even if it fails.
- */
+/** Notes what an attempt at a refresh has chosen so far, so that a failure can be logged too. */
 public final class RefreshAttempt {
   public RefreshStrategy strategy = RefreshStrategy.FULL;
   public String reason = "its sources could not be checked";

@@ -12,10 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stores the names that may have been published, each with its view, so that they can be withdrawn
- * after a restart.
- */
+/** Stores the names that may have been published, so that they can be withdrawn after a restart. */
 final class PublishedNames {
   private final StateDatabase state;
   private final Clock clock;
@@ -27,10 +24,7 @@ final class PublishedNames {
   @GuardedBy("this")
   private Instant readAt = Instant.MIN;
 
-  /**
-   * A former leader may still add a name, so the cached names are read again after {@code
-   * trustedFor}.
-   */
+  /** A former leader may still add a name, so the cached names expire after {@code trustedFor}. */
   PublishedNames(StateDatabase state, Clock clock, Duration trustedFor) {
     this.state = state;
     this.clock = clock;

@@ -46,22 +46,15 @@ import org.jspecify.annotations.Nullable;
 public final class Publisher {
   private static final System.Logger LOG = System.getLogger(Publisher.class.getName());
 
-  /**
-   * The wait between retries, and between checks of what is published and of values that depend on
-   * the clock.
-   */
+  /** The wait before a retry, or before published and clock-dependent values are checked again. */
   private static final Duration RETRY_INTERVAL = Duration.ofSeconds(30);
 
   /**
-   * A missing view's names are kept this long, since an editor or a deployment may remove its file
-   * for a moment.
+   * A view may be missing this long, since an editor or a deployment may briefly remove its file.
    */
   private static final Duration ABSENCE = Duration.ofMinutes(1);
 
-  /**
-   * The last attempt to publish a generation's table; {@code contents} is blank unless it
-   * succeeded.
-   */
+  /** The last attempt to publish a table. Its {@code contents} are blank unless it succeeded. */
   private record PublishAttempt(
       String table,
       MetricView view,
@@ -102,10 +95,7 @@ public final class Publisher {
         views.all().stream().flatMap(view -> PublishedRollup.publishedBy(view).stream()).toList();
   }
 
-  /**
-   * Forgets what was published. It is called when another server takes over, which may change all
-   * of that.
-   */
+  /** Forgets what was published, since the server that takes over may change all of it. */
   public void forget() {
     leadsLost.incrementAndGet();
     attempts.clear();

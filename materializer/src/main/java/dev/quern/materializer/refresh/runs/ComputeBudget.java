@@ -5,9 +5,7 @@ import dev.quern.state.StateDatabase;
 import java.time.Clock;
 import java.time.Duration;
 
-/**
- * Tracks the time that automatic rollups may take in any 24 hours: estimates, builds and refreshes.
- */
+/** Tracks the time that estimates, builds and refreshes of automatic rollups take in 24 hours. */
 public final class ComputeBudget {
   private static final Duration WINDOW = Duration.ofDays(1);
 

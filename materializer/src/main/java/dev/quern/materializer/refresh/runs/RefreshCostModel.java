@@ -15,9 +15,7 @@ public record RefreshCostModel(List<RefreshCostModel.Sample> newestFirst) {
   private static final double PRIOR_SHARE_FOR_ALL_ROWS = 1.4;
   private static final int REBUILDS_CONSIDERED = 3;
 
-  /**
-   * Below this, a difference is noise, and reading less of the source is kinder to the warehouse.
-   */
+  /** A smaller difference is noise, and then reading less of the source spares the warehouse. */
   private static final Duration NOISE = Duration.ofMillis(20);
 
   /**
@@ -27,10 +25,7 @@ public record RefreshCostModel(List<RefreshCostModel.Sample> newestFirst) {
    */
   record Sample(RefreshStrategy strategy, long work, Duration duration) {}
 
-  /**
-   * Returns both estimates, the better first, or nothing if it has never been built from its
-   * source.
-   */
+  /** Returns both estimates, the better first, or none if it was never built from its source. */
   public List<StrategyEstimate> rank(RefreshStrategy incremental, long work, long sourceRows) {
     List<Double> rebuilds =
         newestFirst.stream()

@@ -10,10 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/**
- * Opens sessions for long work. Closing it cancels them, so that a shutdown does not wait for a
- * build.
- */
+/** Opens sessions for long work, and cancels them on closing so that a shutdown need not wait. */
 public final class BackgroundSessions implements AutoCloseable {
   private final Warehouse warehouse;
   private final SqlWriter writer;

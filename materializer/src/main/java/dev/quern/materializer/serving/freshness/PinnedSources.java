@@ -20,9 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/**
- * The one version of each source table that a statement or a refresh reads. It is not thread-safe.
- */
+/** The one version of each source that a statement or a refresh reads. It is not thread-safe. */
 public final class PinnedSources {
   private final SourceMonitor monitor;
   private final Function<TableName, Duration> bounds;
@@ -43,10 +41,7 @@ public final class PinnedSources {
     return sources;
   }
 
-  /**
-   * Pins the tables of several queries, which may be of different views, in a session that has not
-   * been used yet.
-   */
+  /** Pins the tables of several queries, of any views, in a session that has not been used yet. */
   public static PinnedSources in(
       Session session, SourceMonitor monitor, List<MetricQuery> queries) {
     var sources = new PinnedSources(monitor, table -> Duration.ZERO);

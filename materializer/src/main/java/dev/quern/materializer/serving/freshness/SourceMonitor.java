@@ -60,10 +60,7 @@ public final class SourceMonitor {
     return joinChecks;
   }
 
-  /**
-   * Returns the table as it was less than {@code bound} ago. With a bound of zero, it returns the
-   * table as it is now.
-   */
+  /** Returns the table as it was less than {@code bound} ago, or as it is now if that is zero. */
   public Observation observe(TableName table, Duration bound, Work work) {
     return observe(table, bound, work, Deadline.NONE);
   }
@@ -89,9 +86,7 @@ public final class SourceMonitor {
     return seen;
   }
 
-  /**
-   * Checks again each table whose last check served a query and is past half of its allowed age.
-   */
+  /** Checks again each table whose last check served a query and is past half its allowed age. */
   public void checkAhead() {
     inUse.forEach(
         (table, use) -> {
@@ -127,9 +122,7 @@ public final class SourceMonitor {
     tables.forEach(table -> watch(table).expire());
   }
 
-  /**
-   * Returns the latest instant by which all of {@code tables} were seen as the generation has them.
-   */
+  /** Returns the latest instant at which all the tables were seen as the generation has them. */
   public Instant lastSeenCurrent(Generation generation, Collection<TableName> tables) {
     return tables.stream()
         .map(

@@ -37,9 +37,7 @@ final class TableWatch {
     this.clock = clock;
   }
 
-  /**
-   * Returns an observation younger than {@code bound}. Callers that can share a check wait for one.
-   */
+  /** Returns an observation younger than {@code bound}. Concurrent callers share one check. */
   Observation observe(Duration bound, Supplier<Snapshot> pin) {
     if (bound.isZero()) {
       return check(pin);

@@ -7,10 +7,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Tracks which views somebody has lately loaded, queried or refreshed. Only their sources are
- * polled.
- */
+/** Tracks which views were lately loaded, queried or refreshed. Only their sources are polled. */
 public final class ViewActivity {
   private static final Duration IDLE_AFTER = Duration.ofMinutes(15);
 

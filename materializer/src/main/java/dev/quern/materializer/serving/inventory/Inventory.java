@@ -69,10 +69,7 @@ public final class Inventory {
     return inventory;
   }
 
-  /**
-   * Makes this inventory the leader's. From now on its changes are stored, beginning with those
-   * that its views call for.
-   */
+  /** Starts to store its changes as the leader, beginning with those that its views call for. */
   public synchronized void lead(MaterializationStore store) {
     rows.lead(store);
     reconcileSoon();
@@ -131,10 +128,7 @@ public final class Inventory {
     return all().stream().filter(found -> found.origin() == Origin.AUTO).toList();
   }
 
-  /**
-   * Returns the advisor's rollups that are kept in case their views come back, the longest gone
-   * first.
-   */
+  /** Returns the automatic rollups that are kept in case their views return, the oldest first. */
   public List<MaterializationRow> dormant() {
     return dormant;
   }
@@ -162,10 +156,7 @@ public final class Inventory {
     updateSnapshot();
   }
 
-  /**
-   * Makes a change that queries need. If it cannot be stored, this server steps down and makes it
-   * in memory only.
-   */
+  /** Makes a change that queries need, in memory only and as a follower if it cannot be stored. */
   private static void evenIfUnstored(Runnable change) {
     if (!StateDatabase.unlessDown(change)) {
       change.run();
@@ -249,8 +240,7 @@ public final class Inventory {
   }
 
   /**
-   * Fails unless this server leads. It reads the clock, so it also stops a leader that was frozen
-   * past its lease.
+   * Fails unless this server leads. It reads the clock, so it also stops a frozen former leader.
    */
   public void requireLead() {
     if (!leads() || !tables.areManagedHere()) {

@@ -54,10 +54,7 @@ public final class MaterializationStore {
     this.fence = fence;
   }
 
-  /**
-   * Returns a store whose every change is undone unless {@code check} passes, last in its
-   * transaction.
-   */
+  /** Returns a store that undoes each change unless {@code check} passes just before the commit. */
   public MaterializationStore fenced(Consumer<Handle> check) {
     return new MaterializationStore(state, check);
   }

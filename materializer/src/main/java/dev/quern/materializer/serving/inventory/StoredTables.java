@@ -52,9 +52,7 @@ public final class StoredTables {
     }
   }
 
-  /**
-   * Tells whether this server is, at this very moment, the one that changes and drops the tables.
-   */
+  /** Tells whether this server is the one that changes and drops the tables at this moment. */
   boolean areManagedHere() {
     return rule.allowed().getAsBoolean();
   }

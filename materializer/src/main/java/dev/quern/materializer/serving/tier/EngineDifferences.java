@@ -15,9 +15,7 @@ import dev.quern.warehouse.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Knows where the embedded engine would run a statement but give another answer than the warehouse.
- */
+/** Knows where the embedded engine would give another answer than the warehouse. */
 record EngineDifferences(Connector warehouse, AgreedTimeZones zones) {
   /** Engines differ in how they change case, and in results that are not finite numbers. */
   private static final List<String> FUNCTIONS = List.of("upper", "initcap", "power(", "exp(");

@@ -109,9 +109,7 @@ public final class LocalTier implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns the statement over copies, if it reads just these stored tables, and they all have one.
-   */
+  /** Returns the statement over copies, if each of the stored tables that it reads has one. */
   public Optional<LocalStatement> statement(
       Relation statement, Collection<String> storedTables, Instant now) {
     LocalEngine open = engine;
@@ -169,9 +167,7 @@ public final class LocalTier implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns the tables to copy: those with the most reads per byte first, for as long as they fit.
-   */
+  /** Returns the tables to copy: those with the most reads per byte, for as long as they fit. */
   @GuardedBy("this")
   private List<Wanted> wanted() {
     backOffUntil.values().removeIf(clock.instant()::isAfter);

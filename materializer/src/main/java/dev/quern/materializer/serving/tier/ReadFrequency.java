@@ -9,16 +9,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
-/**
- * Tracks how much each materialization has been read lately. Any thread may count, but only one may
- * read.
- */
+/** Tracks how often each materialization is read. Any thread may count, but only one may read. */
 final class ReadFrequency {
   private static final Duration HALF_LIFE = Duration.ofHours(1);
 
-  /**
-   * Two reads in quick succession reach this count, and a dashboard stays above it through a night.
-   */
+  /** Two reads in quick succession reach this count, and a dashboard stays above it overnight. */
   private static final double HOT = 1.5;
 
   private static final double COLD = 0.01;

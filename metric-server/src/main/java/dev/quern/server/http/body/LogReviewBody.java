@@ -20,9 +20,7 @@ public record LogReviewBody(
     List<AdviceBody> recommended,
     List<UnmatchedBody> unmatched,
     @Nullable Long seeded) {
-  /**
-   * A shape, with either a {@code rollup} that would serve it or a {@code reason} why none would.
-   */
+  /** A shape, with a {@code rollup} that would serve it or the {@code reason} why none would. */
   public record ShapeBody(
       String view,
       List<String> dimensions,

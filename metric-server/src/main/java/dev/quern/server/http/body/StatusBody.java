@@ -10,9 +10,7 @@ import dev.quern.server.project.LiveProject;
 import dev.quern.server.project.ProjectState;
 import java.util.List;
 
-/**
- * Whether the warehouse answers and background work runs, and what is wrong in the project's files.
- */
+/** The state of the warehouse, of background work and of the project's files. */
 public record StatusBody(
     Availability warehouse,
     boolean paused,

@@ -49,10 +49,7 @@ public final class LoadGuard {
         .register(meters);
   }
 
-  /**
-   * Returns the cancellation that fires if the client goes away, so that its query gives up its
-   * slot.
-   */
+  /** Returns the cancellation that fires if the client goes away, which frees its query's slot. */
   public static Cancellation cancellationOf(RoutingContext request) {
     return requireNonNull(request.get(CANCELLATION));
   }

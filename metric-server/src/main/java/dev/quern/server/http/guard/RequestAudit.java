@@ -91,10 +91,7 @@ public final class RequestAudit {
     audit.record(error == null ? event : event.failedWith(error.code(), error.message()));
   }
 
-  /**
-   * Treats every route as an action unless it is known to change nothing, so that a new route is
-   * audited.
-   */
+  /** Counts a route as an action unless it is known to change nothing, so new ones are audited. */
   private static boolean isAction(SimpleResourceInfo route, ContainerRequestContext call) {
     Allowed allowed = route.getResourceClass().getAnnotation(Allowed.class);
     boolean isForViewers = allowed != null && allowed.value().equals(Allowed.VIEWERS);

@@ -15,9 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Finds what a structured query names: a measure, a dimension, or one such as {@code day.month}.
- */
+/** Finds what a structured query names: a measure, a dimension, or {@code day.month} and such. */
 record ViewFields(MetricView view) {
   private static final List<String> GRAINS =
       List.of("second", "minute", "hour", "day", "week", "month", "quarter", "year");
