@@ -28,7 +28,7 @@ import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.routing.Tier;
 import dev.quern.rewriter.view.Views;
-import dev.quern.testing.Settings;
+import dev.quern.testing.TestSettings;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
@@ -188,7 +188,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   private YamlMapping settings() {
-    return Settings.parse(text("quern.yaml"));
+    return TestSettings.parse(text("quern.yaml"));
   }
 
   private String text(String file) {

@@ -3,7 +3,6 @@ package dev.quern.testing;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.quern.warehouse.WarehouseConfig;
-import dev.quern.warehouse.config.ConnectionConfig;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -71,7 +70,7 @@ public final class ScratchDatabase implements AutoCloseable {
 
   public WarehouseConfig config() {
     return new WarehouseConfig(
-        engine.connector(), schema + "_quern", ConnectionConfig.of(url, USER), null, Map.of());
+        engine.connector(), schema + "_quern", TestSettings.connection(url, USER), null, Map.of());
   }
 
   /** Returns {@link #config()} as a line of {@code quern.yaml}. */

@@ -10,6 +10,7 @@ import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.yaml.FileFaults;
 import dev.quern.testing.Engine;
+import dev.quern.testing.TestSettings;
 import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.config.ConnectionConfig.Login;
@@ -140,7 +141,7 @@ class ConfigReaderTest {
             new WarehouseConfig(
                 Engine.POSTGRES.connector(),
                 "quern",
-                ConnectionConfig.of(url, "ana"),
+                TestSettings.connection(url, "ana"),
                 null,
                 Map.of()));
   }

@@ -24,17 +24,6 @@ public record ConnectionConfig(
   public static final Duration DEFAULT_CONNECT_TIMEOUT = Duration.ofSeconds(10);
   public static final Duration DEFAULT_REFRESH_TIMEOUT = Duration.ofHours(2);
 
-  public static ConnectionConfig of(String url, String user) {
-    Login login = new Login(user, null, Map.of());
-    return new ConnectionConfig(
-        url,
-        login,
-        login,
-        DEFAULT_MAX_CONNECTIONS,
-        DEFAULT_CONNECT_TIMEOUT,
-        DEFAULT_REFRESH_TIMEOUT);
-  }
-
   /** Leaves out the URL, which may hold a password. */
   @Override
   public String toString() {

@@ -6,7 +6,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
-import dev.quern.testing.Settings;
+import dev.quern.testing.TestSettings;
 import dev.quern.testing.WarehouseContract;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Session;
@@ -55,7 +55,8 @@ abstract class ProjectFixture {
 
   /** Starts again with the given read options for the table, as YAML between braces. */
   void options(String yaml) {
-    WarehouseConfig config = WarehouseReader.read(Settings.parse("tables:\n  T: {" + yaml + "}\n"));
+    WarehouseConfig config =
+        WarehouseReader.read(TestSettings.parse("tables:\n  T: {" + yaml + "}\n"));
     warehouse.close();
     warehouse = config.inspect(data.getParent());
     session = newSession();
