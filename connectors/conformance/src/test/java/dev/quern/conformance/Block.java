@@ -23,7 +23,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 record Block(String kind, String argument, String body, String place) {
   private static final Path SCRIPTS = Path.of("src/test/resources/scripts");
 
-  /** Every script, or just those that {@code -Dscript=NAME,NAME} names. */
+  /** Returns every script, or just those that {@code -Dscript=NAME,NAME} names. */
   static List<List<Block>> scripts() throws IOException {
     Map<String, List<Block>> scripts = new TreeMap<>(Map.of("functions", functionExamples()));
     try (DirectoryStream<Path> files = Files.newDirectoryStream(SCRIPTS, "*.test")) {
@@ -85,17 +85,17 @@ record Block(String kind, String argument, String body, String place) {
     return blocks;
   }
 
-  /** Whether a script that starts with this block runs on an engine. */
+  /** Returns whether a script that starts with this block runs on an engine. */
   boolean admits(Engine engine) {
     return !kind.equals("engines") || argument.contains(engine.name().toLowerCase(Locale.ROOT));
   }
 
-  /** The body up to the line {@code ----}. */
+  /** Returns the body up to the line {@code ----}. */
   String input() {
     return body.split("\n----\n?", -1)[0];
   }
 
-  /** The lines after {@code ----}. */
+  /** Returns the lines after {@code ----}. */
   List<String> expected() {
     return body.split("\n----\n?", -1)[1].lines().toList();
   }

@@ -36,7 +36,7 @@ class DecimalPropertyTest {
       return "DECIMAL(" + precision + ", " + scale + ")";
     }
 
-    /** Short values make halves and whole quotients common. */
+    /** Draws a value. Short ones make halves and whole quotients common. */
     BigDecimal draw(Random random) {
       BigInteger limit = BigInteger.TEN.pow(1 + random.nextInt(random.nextBoolean() ? 2 : digits));
       BigInteger unscaled = new BigInteger(100, random).mod(limit).add(BigInteger.ONE);

@@ -7,7 +7,7 @@ import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Seeded choices. */
+/** Makes seeded random choices. */
 record Dice(Random random) {
   int below(int bound) {
     return random.nextInt(bound);
@@ -25,7 +25,7 @@ record Dice(Random random) {
     return choices.get(below(choices.size()));
   }
 
-  /** Between {@code least} and {@code most} of the choices, each at most once. */
+  /** Picks between {@code least} and {@code most} of the choices, each at most once. */
   <T> List<T> some(List<T> choices, int least, int most) {
     List<T> shuffled = new ArrayList<>(choices);
     Collections.shuffle(shuffled, random);

@@ -10,7 +10,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** DuckDB over Parquet files. */
+/** Runs scripts on DuckDB over Parquet files. */
 final class EmbeddedScriptEngine implements ScriptEngine {
   private final Path data;
   private final Warehouse warehouse;

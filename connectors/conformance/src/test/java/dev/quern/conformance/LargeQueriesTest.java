@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Statements that are very long, or short and very costly. Each is answered or refused. */
+/** Each statement that is very long, or short and very costly, is answered or refused. */
 class LargeQueriesTest {
   @TempDir static Path folder;
   private static ScriptEngine engine;

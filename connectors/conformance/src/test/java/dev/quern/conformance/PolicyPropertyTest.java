@@ -25,7 +25,7 @@ class PolicyPropertyTest {
   private static final int USERS_PER_WORLD = 5;
   private static final int QUERIES_PER_USER = 10;
 
-  /** Its world has row filters and rollups for them, which matters where only one world runs. */
+  /** This seed gives row filters and rollups for them, which matters if only one case runs. */
   private static final long FIRST_SEED = 3;
 
   @TempDir Path projects;

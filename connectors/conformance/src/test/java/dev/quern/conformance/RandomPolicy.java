@@ -66,7 +66,7 @@ record RandomPolicy(String sql, BiPredicate<Identity, RandomPolicy.Sale> admits)
             "buyer", dice.some(List.of("0", "1", "2", "3", "two"), 0, 3)));
   }
 
-  /** The view with a mask on a dimension and one inside a measure. */
+  /** Returns the view with a mask on a dimension and one inside a measure. */
   static String masked(String view) {
     return view.replaceFirst(
             "(name: channel, expr: \")(.*)\"", "$1IF(is_member('pii'), $2, 'web')\"")
@@ -79,7 +79,7 @@ record RandomPolicy(String sql, BiPredicate<Identity, RandomPolicy.Sale> admits)
     return view + "access: {row_filter: \"" + sql + "\"}\n";
   }
 
-  /** A view with no policy, whose source has only the user's rows. */
+  /** Returns a view with no policy, whose source has only the user's rows. */
   String reference(String view, Identity user, List<Sale> sales) {
     String ids =
         sales.stream()

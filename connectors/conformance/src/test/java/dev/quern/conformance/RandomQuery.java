@@ -50,7 +50,7 @@ record RandomQuery(Dice dice, List<String> grain, List<String> stored) {
         + (dice.oneIn(10) ? " HAVING count(*) > 1" : "");
   }
 
-  /** A stored dimension, or another view of the same time, or now and then any at all. */
+  /** Picks a stored dimension, another unit of the same time, or now and then any dimension. */
   private String dimension() {
     String name = dice.of(dice.oneIn(25) ? RandomWorld.dimensions() : grain);
     if (dice.oneIn(3) && (DATES.contains(name) || name.equals("year"))) {

@@ -82,7 +82,7 @@ final class RandomWorld {
     return Stream.concat(MEASURES.keySet().stream(), Stream.of("framed")).toList();
   }
 
-  /** A generator of queries, most of which are about one of the rollups. */
+  /** Returns a generator of queries, most of which are about one of the rollups. */
   RandomQuery queries() {
     int rollup = dice.below(grains.size());
     return new RandomQuery(dice, grains.get(rollup), stored.get(rollup));

@@ -5,7 +5,7 @@ import dev.quern.testing.ScratchDatabase;
 import dev.quern.warehouse.Warehouse;
 import java.nio.file.Path;
 
-/** Trino with Iceberg, or PostgreSQL. */
+/** Runs scripts on Trino with Iceberg, or on PostgreSQL. */
 final class RemoteScriptEngine implements ScriptEngine {
   private final ScratchDatabase database;
   private final Warehouse warehouse;

@@ -89,7 +89,7 @@ class RoutingPropertyTest {
     assertThat(routed).isGreaterThan(LEAST_SHARE_ROUTED);
   }
 
-  /** The kind of route of the main aggregation, which is planned last. */
+  /** Compares the answers, and returns the route of the main aggregation, planned last. */
   private static Route.Kind compare(
       ScriptProject project, Plan plan, Optional<List<List<Object>>> fromCopies) {
     List<Route> routes = plan.metricQueries().stream().map(project::route).toList();

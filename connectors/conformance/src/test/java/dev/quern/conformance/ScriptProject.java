@@ -117,7 +117,7 @@ final class ScriptProject {
     return rows(plan.assemble(plan.metricQueries().stream().map(routing).toList()));
   }
 
-  /** The routed answer from copies of the rollups, as the local tier gives it, if it can. */
+  /** Runs the plan on copies of the rollups, as the local tier does, if that is possible. */
   Optional<List<List<Object>>> runOnCopies(Plan plan, LocalEngine memory, Set<String> copied) {
     List<Route> routes = plan.metricQueries().stream().map(this::route).toList();
     Relation statement = plan.assemble(routes);

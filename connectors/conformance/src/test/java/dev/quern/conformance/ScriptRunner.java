@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Carries out the blocks of one script. {@code scripts/README.md} describes them. */
+/** Runs the blocks of one script. {@code scripts/README.md} describes them. */
 final class ScriptRunner {
   private static final MathContext DOUBLE_DIGITS = new MathContext(10);
   private static final int QUOTIENT_PLACES = 19;
@@ -49,13 +49,13 @@ final class ScriptRunner {
 
   void run(Block block) {
     try {
-      carryOut(block);
+      execute(block);
     } catch (Exception e) {
       throw new AssertionError(block.place() + ": " + e, e);
     }
   }
 
-  private void carryOut(Block block) throws Exception {
+  private void execute(Block block) throws Exception {
     switch (block.kind()) {
       case "engines" -> {}
       case "table" -> {
@@ -134,14 +134,14 @@ final class ScriptRunner {
   }
 
   private void checkOwnShape(Block block, Plan plan) {
-    // On Trino each table takes seconds to make and drop; declared rollups stand for the rest.
+    // On Trino each table takes seconds to make and drop, so only declared rollups are tested.
     if (engine.warehouse().connector() != Engine.TRINO.connector()
         && plan.metricQueries().stream().anyMatch(query -> RollupSpec.serving(query).isPresent())) {
       assertRows(block, "from a rollup of its own shape", project.run(plan, this::overOwnShape));
     }
   }
 
-  /** What the advisor would build for the query, after a round trip through the state store. */
+  /** Routes to what the advisor would build, after a round trip through the state store. */
   private Route overOwnShape(MetricQuery query) {
     Optional<RollupSpec> shape = RollupSpec.serving(query);
     if (shape.isEmpty()) {
@@ -156,14 +156,11 @@ final class ScriptRunner {
 
   private static void assertRows(Block block, String how, List<List<Object>> rows) {
     List<String> actual = rows.stream().map(ScriptRunner::line).toList();
+    var assertion = assertThat(actual).as("%s %s", block.place(), how);
     if (block.input().matches("(?is).*ORDER BY[^)]*")) {
-      assertThat(actual)
-          .as("%s %s", block.place(), how)
-          .containsExactlyElementsOf(block.expected());
+      assertion.containsExactlyElementsOf(block.expected());
     } else {
-      assertThat(actual)
-          .as("%s %s", block.place(), how)
-          .containsExactlyInAnyOrderElementsOf(block.expected());
+      assertion.containsExactlyInAnyOrderElementsOf(block.expected());
     }
   }
 
@@ -179,11 +176,8 @@ final class ScriptRunner {
     List<String> expressions =
         lines.stream().map(line -> line.substring(0, line.lastIndexOf(" => "))).toList();
     String sql =
-        "SELECT id, "
-            + String.join(", ", expressions)
-            + " FROM "
-            + block.argument()
-            + " ORDER BY 1";
+        "SELECT id, %s FROM %s ORDER BY 1"
+            .formatted(String.join(", ", expressions), block.argument());
     List<List<Object>> rows = project.run(plan(sql), ScriptProject::fromSource);
     assertAll(
         block.place(),
@@ -224,7 +218,7 @@ final class ScriptRunner {
             .toList());
   }
 
-  /** Each expected line is the start of an actual one. */
+  /** Asserts that each expected line is the start of an actual one. */
   private static void assertLines(Block block, List<String> actual) {
     assertThat(actual)
         .as(block.place())

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a script cannot say: parameters, limits, and the shapes that the advisor learns from. */
+/** Tests what a script cannot: parameters, limits, and the shapes that the advisor learns from. */
 class ShopTest {
   @TempDir static Path folder;
 

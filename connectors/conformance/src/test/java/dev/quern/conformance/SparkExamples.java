@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The lines of a {@code spark} block as the dimensions of one view, which one query reads. */
+/** Turns the lines of a {@code spark} block into one view's dimensions, read by one query. */
 record SparkExamples(Block block, List<Example> examples) {
   static final String VIEW = "spark_examples";
 

@@ -2,7 +2,6 @@ package dev.quern.rewriter.algebra;
 
 import dev.quern.model.table.DataType;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** An aggregate over the rows that meet all the conditions. A stored one is a component. */
 public record Aggregate(
@@ -24,7 +23,7 @@ public record Aggregate(
 
   /** Restricts this aggregate to the rows that also meet further conditions. */
   public Aggregate where(List<Expr> further) {
-    return withConditions(Stream.concat(conditions.stream(), further.stream()).toList());
+    return withConditions(MoreLists.concat(conditions, further));
   }
 
   /** Returns whether its value for several groups follows from its value for each of them. */
@@ -38,7 +37,7 @@ public record Aggregate(
 
   @Override
   public List<Expr> children() {
-    return conditions.isEmpty() ? args : Stream.concat(args.stream(), conditions.stream()).toList();
+    return conditions.isEmpty() ? args : MoreLists.concat(args, conditions);
   }
 
   @Override

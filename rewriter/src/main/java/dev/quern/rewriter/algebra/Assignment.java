@@ -11,6 +11,14 @@ public record Assignment(Field field, Expr value) {
     return values.stream().map(Assignment::of).toList();
   }
 
+  public static List<Assignment> keeping(List<Field> fields) {
+    return fields.stream().map(field -> new Assignment(field, field)).toList();
+  }
+
+  public static List<Expr> values(List<Assignment> assignments) {
+    return assignments.stream().map(Assignment::value).toList();
+  }
+
   public static List<Field> fields(List<Assignment> assignments) {
     return assignments.stream().map(Assignment::field).toList();
   }

@@ -2,9 +2,7 @@ package dev.quern.rewriter.algebra;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Interruption;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,15 +31,13 @@ public final class Call implements Expr {
     this.size = 1 + args.stream().mapToInt(Call::sizeOf).sum();
     this.depth = 1 + deepest(args);
     if (depth > MAX_DEPTH) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED,
+      throw QueryErrors.limitExceeded(
           "An expression nests too deeply: more than "
               + MAX_DEPTH
               + " operators are within each other");
     }
     if (size > ExpansionLimit.MAX_TERMS) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED,
+      throw QueryErrors.limitExceeded(
           "An expression expands to more than " + ExpansionLimit.MAX_TERMS + " terms");
     }
   }

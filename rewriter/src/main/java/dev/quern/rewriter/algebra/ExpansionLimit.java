@@ -1,8 +1,6 @@
 package dev.quern.rewriter.algebra;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Interruption;
-import dev.quern.model.error.QuernException;
 
 /**
  * Counts the parts of a statement as they are expanded, and fails at a limit or when the thread is
@@ -28,8 +26,7 @@ public final class ExpansionLimit {
   public void add() {
     Interruption.check();
     if (++count > max) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED,
+      throw QueryErrors.limitExceeded(
           "The query expands to more than %d %s; a WITH query or an alias counts at each use"
               .formatted(max, parts));
     }

@@ -5,7 +5,6 @@ import dev.quern.model.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 
 /** A step of a query. Its expressions refer to the fields of its inputs. */
 public sealed interface Relation {
@@ -45,8 +44,7 @@ public sealed interface Relation {
 
   /** Returns this relation with further fields after its own. */
   default Relation extend(List<Assignment> added) {
-    Stream<Assignment> kept = fields().stream().map(field -> new Assignment(field, field));
-    return new Project(this, Stream.concat(kept, added.stream()).toList());
+    return new Project(this, MoreLists.concat(Assignment.keeping(fields()), added));
   }
 
   /** Returns one row if this relation has any. */
@@ -103,7 +101,7 @@ public sealed interface Relation {
       implements Unary {
     @Override
     public List<Field> fields() {
-      return Stream.concat(groups.stream(), formulas.stream()).map(Assignment::field).toList();
+      return Assignment.fields(MoreLists.concat(groups, formulas));
     }
   }
 
@@ -118,7 +116,7 @@ public sealed interface Relation {
 
     @Override
     public List<Field> fields() {
-      return Stream.concat(left.fields().stream(), right.fields().stream()).toList();
+      return MoreLists.concat(left.fields(), right.fields());
     }
   }
 

@@ -106,20 +106,18 @@ public final class Relations {
     } else if (relation instanceof Relation.Join join) {
       return List.of(join.left(), join.right());
     } else if (relation instanceof Relation.Filled filled) {
-      return Stream.concat(Stream.of(filled.body()), filled.fillings().stream()).toList();
+      return MoreLists.concat(List.of(filled.body()), filled.fillings());
     }
     return relation instanceof Relation.SetOperation operation ? operation.inputs() : List.of();
   }
 
   public static List<Expr> expressions(Relation step) {
     if (step instanceof Relation.Project project) {
-      return project.outputs().stream().map(Assignment::value).toList();
+      return Assignment.values(project.outputs());
     } else if (step instanceof Relation.Filter filter) {
       return filter.conditions();
     } else if (step instanceof Relation.Aggregation aggregation) {
-      return Stream.concat(aggregation.groups().stream(), aggregation.formulas().stream())
-          .map(Assignment::value)
-          .toList();
+      return Assignment.values(MoreLists.concat(aggregation.groups(), aggregation.formulas()));
     } else if (step instanceof Relation.Sort sort) {
       return sort.keys().stream().map(SortKey::value).toList();
     }

@@ -3,7 +3,6 @@ package dev.quern.rewriter.algebra;
 import dev.quern.model.table.DataType;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A query used as a value. It sees the outer row only through {@code parameters}, so the outer
@@ -26,7 +25,7 @@ public record Subquery(
 
   @Override
   public List<Expr> children() {
-    return Stream.concat(operands.stream(), parameters.stream().map(Assignment::value)).toList();
+    return MoreLists.concat(operands, Assignment.values(parameters));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.quern.rewriter.algebra;
 
 import dev.quern.model.table.DataType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +16,8 @@ public record Window(
 
   @Override
   public List<Expr> children() {
-    List<Expr> children = new ArrayList<>(function.children());
-    children.addAll(partition);
-    order.forEach(key -> children.add(key.value()));
-    return children;
+    return MoreLists.concat(
+        function.children(), partition, order.stream().map(SortKey::value).toList());
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.quern.model.table.DataType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A window measure: a formula over the rows in frames around each output row's order values.
@@ -28,13 +27,7 @@ public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditi
     }
 
     public Frame shiftedBy(List<Expr> further) {
-      return new Frame(
-          order,
-          atFirst,
-          range,
-          length,
-          Stream.concat(further.stream(), offsets.stream()).toList(),
-          zone);
+      return new Frame(order, atFirst, range, length, MoreLists.concat(further, offsets), zone);
     }
   }
 
@@ -58,8 +51,7 @@ public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditi
   }
 
   public WindowMeasure where(List<Expr> further) {
-    return new WindowMeasure(
-        formula, frames, Stream.concat(conditions.stream(), further.stream()).toList());
+    return new WindowMeasure(formula, frames, MoreLists.concat(conditions, further));
   }
 
   @Override
@@ -69,7 +61,7 @@ public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditi
 
   @Override
   public List<Expr> children() {
-    return Stream.of(List.of(formula), orders(), conditions).flatMap(List::stream).toList();
+    return MoreLists.concat(List.of(formula), orders(), conditions);
   }
 
   @Override

@@ -1,8 +1,7 @@
 package dev.quern.rewriter.calcite;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
-import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Predicate;
@@ -80,8 +79,7 @@ record OutputAliases(SqlSelect select, Predicate<String> isColumn) {
       List<SqlNode> outputs = outputs(name.getSimple());
       if (outputs.stream().anyMatch(other -> !other.equalsDeep(outputs.get(0), Litmus.IGNORE))) {
         SqlParserPos at = name.getParserPosition();
-        throw new QuernException(
-                ErrorCode.INVALID_QUERY, "More than one output column is named '" + name + "'")
+        throw QueryErrors.invalidQuery("More than one output column is named '" + name + "'")
             .at(new Position(at.getLineNum(), at.getColumnNum()));
       }
       return outputs.isEmpty() ? node : outputs.get(0);

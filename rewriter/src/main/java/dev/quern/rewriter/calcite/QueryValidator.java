@@ -2,9 +2,8 @@ package dev.quern.rewriter.calcite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Interruption;
-import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.syntax.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +23,7 @@ import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlMoniker;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -72,15 +72,11 @@ final class QueryValidator extends SqlValidatorImpl {
     // The tables of this FROM come first, in order.
     List<SqlMoniker> aliases = new ArrayList<>();
     scope.findAliases(aliases);
+    SqlNameMatcher matcher = getCatalogReader().nameMatcher();
     Function<String, List<String>> tablesWith =
         name ->
             IntStream.range(0, scope.getChildren().size())
-                .filter(
-                    i ->
-                        getCatalogReader()
-                                .nameMatcher()
-                                .field(scope.getChildren().get(i).getRowType(), name)
-                            != null)
+                .filter(i -> matcher.field(scope.getChildren().get(i).getRowType(), name) != null)
                 .mapToObj(i -> aliases.get(i).getFullyQualifiedNames().get(0))
                 .toList();
     new OutputAliases(select, name -> !tablesWith.apply(name).isEmpty()).resolve();
@@ -106,8 +102,7 @@ final class QueryValidator extends SqlValidatorImpl {
       boolean includeSystemVars) {
     Interruption.check();
     if (list.size() >= MAX_COLUMNS) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED, "A * expands to more than " + MAX_COLUMNS + " columns");
+      throw QueryErrors.limitExceeded("A * expands to more than " + MAX_COLUMNS + " columns");
     }
     super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
   }

@@ -7,6 +7,7 @@ import dev.quern.rewriter.syntax.ParsedSql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -63,17 +64,13 @@ public final class RelationalTrees {
   public static RelRoot convert(ParsedSql parsed, TableResolver tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     List<String> columnNames = new ArrayList<>();
-    parsed
-        .tables()
-        .forEach(
-            (key, parts) ->
-                tables
-                    .columnNames(parts)
-                    .ifPresent(
-                        names -> {
-                          schema.add(key, table(names));
-                          columnNames.addAll(names);
-                        }));
+    for (var read : parsed.tables().entrySet()) {
+      Optional<List<String>> names = tables.columnNames(read.getValue());
+      if (names.isPresent()) {
+        schema.add(read.getKey(), table(names.get()));
+        columnNames.addAll(names.get());
+      }
+    }
     CalciteCatalogReader catalog =
         new CalciteCatalogReader(schema, List.of(), TYPES, IGNORING_CASE);
     QueryValidator validator = new QueryValidator(catalog, TYPES);

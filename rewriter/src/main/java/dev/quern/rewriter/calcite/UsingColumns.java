@@ -43,11 +43,11 @@ final class UsingColumns {
       collect(join.getLeft());
       collect(join.getRight());
       if (join.getCondition() instanceof SqlNodeList columns) {
-        columns.forEach(
-            column ->
-                joins
-                    .computeIfAbsent(column.toString(), name -> new ArrayList<>())
-                    .add(join.getJoinType()));
+        for (SqlNode column : columns) {
+          joins
+              .computeIfAbsent(column.toString(), name -> new ArrayList<>())
+              .add(join.getJoinType());
+        }
       }
     }
   }

@@ -6,6 +6,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.syntax.ParsedSql;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -60,8 +61,7 @@ record ValidationErrors(ParsedSql parsed, TableResolver tables, List<String> col
       return new QuernException(ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + name + "'" + hint);
     }
     Matcher ungrouped = NOT_GROUPED.matcher(message);
-    return new QuernException(
-        ErrorCode.INVALID_QUERY,
+    return QueryErrors.invalidQuery(
         ungrouped.matches()
             ? "'"
                 + ungrouped.group(1)

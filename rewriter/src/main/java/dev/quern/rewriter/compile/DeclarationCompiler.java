@@ -49,11 +49,8 @@ record DeclarationCompiler(ViewScope columns, FaultCollector faults) {
       if (!random.isEmpty()) {
         faults.add(
             name,
-            "Materialization '"
-                + name.text()
-                + "' cannot store "
-                + String.join(", ", random)
-                + ": random values are not deterministic");
+            "Materialization '%s' cannot store %s: random values are not deterministic"
+                .formatted(name.text(), String.join(", ", random)));
       } else if (Rollup.of(view, declaration).isEmpty()) {
         faults.add(
             name,

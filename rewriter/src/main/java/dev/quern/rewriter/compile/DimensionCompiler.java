@@ -67,25 +67,23 @@ final class DimensionCompiler {
 
   /** Compiles the row filter, in which a dimension's name wins, as it does in a query. */
   List<Expr> rowFilter(Snippet filter) {
-    return faults
-        .attempt(
-            filter,
-            () -> {
-              Expr condition = branches.ofSourceRow(names.parse(filter).condition(names::rowValue));
-              if (WindowColumn.isIn(condition)) {
-                throw FaultCollector.invalid(
-                    "The row filter applies before window functions, so it cannot read a dimension that holds one");
-              }
-              if (condition.isRandom()) {
-                throw FaultCollector.invalid("The row filter must be deterministic");
-              }
-              return Calls.conjuncts(condition);
-            })
-        .orElse(List.of());
+    return faults.attempt(filter, () -> compileRowFilter(filter)).orElse(List.of());
+  }
+
+  private List<Expr> compileRowFilter(Snippet filter) {
+    Expr condition = branches.ofSourceRow(names.parse(filter).condition(names::rowValue));
+    if (WindowColumn.isIn(condition)) {
+      throw FaultCollector.invalid(
+          "The row filter applies before window functions, so it cannot read a dimension that holds one");
+    }
+    if (condition.isRandom()) {
+      throw FaultCollector.invalid("The row filter must be deterministic");
+    }
+    return Calls.conjuncts(condition);
   }
 
   private List<Dimension> compile(DimensionDefinition definition) {
-    tree.clearances.reset();
+    tree.roles.reset();
     Snippet given = definition.name();
     Optional<Wildcard> wildcard = Wildcard.parse(definition.expr().text());
     if (wildcard.isPresent()) {
@@ -96,8 +94,7 @@ final class DimensionCompiler {
       return expand(wildcard.get()).stream()
           .map(
               each ->
-                  each.needing(
-                      ClearanceTracker.unlessStated(definition.roles(), each.requiredRoles())))
+                  each.needing(RolesTracker.unlessStated(definition.roles(), each.requiredRoles())))
           .toList();
     }
     DefinitionExpression expression = names.parse(definition.expr());
@@ -116,7 +113,7 @@ final class DimensionCompiler {
             name,
             value.replace(part -> part instanceof Window window ? column(window) : null),
             definition.description(),
-            ClearanceTracker.unlessStated(definition.roles(), tree.clearances.required())));
+            RolesTracker.unlessStated(definition.roles(), tree.roles.required())));
   }
 
   private List<Dimension> expand(Wildcard wildcard) {

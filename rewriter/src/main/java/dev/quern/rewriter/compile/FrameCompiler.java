@@ -55,7 +55,7 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
               + "' is not a range; write current, cumulative, all, or for example trailing 7 day or leading 3 month inclusive");
     }
     return new WindowMeasure.Frame(
-        names.clearances().track(order),
+        names.roles().track(order),
         entry.semiAdditive() == WindowDefinition.SemiAdditive.FIRST,
         WindowMeasure.Range.valueOf(range.toUpperCase(Locale.ROOT)),
         length,
@@ -74,36 +74,23 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
     if (order.type().isTemporal()) {
       if (unit == null) {
         throw FaultCollector.invalid(
-            "'"
-                + order.name()
-                + "' is a "
-                + order.type()
-                + ", so "
-                + number
-                + " needs a unit, such as day or month");
+            "'%s' is a %s, so %s needs a unit, such as day or month"
+                .formatted(order.name(), order.type(), number));
       }
       return Casts.explicit(Literal.untyped(number + " " + unit), DataType.INTERVAL, environment);
     }
     if (!order.type().isExactNumber()) {
       throw FaultCollector.invalid(
-          "'"
-              + order.name()
-              + "' is "
-              + order.type()
-              + "; only a date, a time or an exact number has distances");
+          "'%s' is %s; only a date, a time or an exact number has distances"
+              .formatted(order.name(), order.type()));
     }
     boolean countsYears =
         order.expr() instanceof Call call
             && call.operator().equals(new Operator.Extract(DatePart.YEAR));
     if (unit != null && !(countsYears && unit.matches("years?"))) {
       throw FaultCollector.invalid(
-          "'"
-              + order.name()
-              + "' is a number, so write "
-              + number
-              + " without '"
-              + unit
-              + "', or order by a date");
+          "'%s' is a number, so write %s without '%s', or order by a date"
+              .formatted(order.name(), number, unit));
     }
     return Literal.of(Long.parseLong(number));
   }

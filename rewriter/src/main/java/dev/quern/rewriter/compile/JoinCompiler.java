@@ -3,6 +3,7 @@ package dev.quern.rewriter.compile;
 import dev.quern.model.view.JoinDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.ScalarFunctions;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Compiles a view's joins into a flat list, each after the ones that it may refer to. */
 final class JoinCompiler {
@@ -45,18 +45,17 @@ final class JoinCompiler {
 
   private void add(List<String> parent, JoinDefinition definition) {
     String name = definition.name().text().toLowerCase(Locale.ROOT);
-    List<String> path = Stream.concat(parent.stream(), Stream.of(name)).toList();
-    List<String> unique = Stream.concat(prefix.stream(), path.stream()).toList();
+    List<String> path = MoreLists.concat(parent, List.of(name));
+    List<String> unique = MoreLists.concat(prefix, path);
     Optional<ViewSource> source =
         faults.attempt(
             definition.source(), () -> sources.resolve(definition.source().text(), List.of()));
     tree.add(path, source.map(found -> TableScope.of(found, unique)));
-    tree.clearances.reset();
+    tree.roles.reset();
     Optional<Expr> condition = source.flatMap(found -> condition(path, definition));
     // Columns that are looked up by a restricted key would reveal that key.
     tree.add(
-        path,
-        source.map(found -> TableScope.of(found, unique).needing(tree.clearances.required())));
+        path, source.map(found -> TableScope.of(found, unique).needing(tree.roles.required())));
     if (source.isPresent() && condition.isPresent()) {
       joins.add(new Join(unique, source.get(), condition.get(), kind(definition)));
       Snippet at = Objects.requireNonNullElse(definition.on(), definition.name());

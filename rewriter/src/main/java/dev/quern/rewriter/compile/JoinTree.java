@@ -22,7 +22,7 @@ final class JoinTree {
   /** The value is empty for a join whose table could not be found. */
   private final Map<List<String>, Optional<TableScope>> tables = new LinkedHashMap<>();
 
-  final ClearanceTracker clearances = new ClearanceTracker();
+  final RolesTracker roles = new RolesTracker();
 
   JoinTree(TableScope source) {
     tables.put(List.of(), Optional.of(source));
@@ -46,7 +46,7 @@ final class JoinTree {
   }
 
   Expr column(List<String> path, String name) {
-    return clearances.track(
+    return roles.track(
         table(path).find(name).orElseThrow(() -> table(path).unknown(name, List.of())));
   }
 

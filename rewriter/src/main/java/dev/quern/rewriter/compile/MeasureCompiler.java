@@ -27,7 +27,7 @@ record MeasureCompiler(
               () -> names.addBroken(null));
       return;
     }
-    names.clearances().reset();
+    names.roles().reset();
     FrameCompiler compiler = new FrameCompiler(names, environment, faults);
     List<WindowMeasure.Frame> frames =
         definition.window().stream().flatMap(entry -> compiler.compile(entry).stream()).toList();
@@ -46,10 +46,8 @@ record MeasureCompiler(
     for (String excluded : except) {
       if (known.stream().noneMatch(excluded::equalsIgnoreCase)) {
         throw FaultCollector.invalid(
-            "The source has no measure named '"
-                + excluded
-                + "'"
-                + Suggestions.didYouMean(excluded, known));
+            "The source has no measure named '%s'%s"
+                .formatted(excluded, Suggestions.didYouMean(excluded, known)));
       }
     }
     return names.inherited().stream()
@@ -57,7 +55,7 @@ record MeasureCompiler(
         .map(
             measure ->
                 measure.needing(
-                    ClearanceTracker.unlessStated(definition.roles(), measure.requiredRoles())))
+                    RolesTracker.unlessStated(definition.roles(), measure.requiredRoles())))
         .toList();
   }
 
@@ -81,7 +79,7 @@ record MeasureCompiler(
         windowed,
         outer,
         definition.description(),
-        ClearanceTracker.unlessStated(definition.roles(), names.clearances().required()));
+        RolesTracker.unlessStated(definition.roles(), names.roles().required()));
   }
 
   /** Applies frames to a formula, pushing them into any window measures that it holds. */

@@ -4,7 +4,9 @@ import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
+import dev.quern.model.table.Column;
 import dev.quern.model.view.Description;
+import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.ViewSource;
@@ -16,17 +18,13 @@ import java.util.Optional;
 /** The columns of a source or a join. Error messages call it {@code owner}. */
 record TableScope(String owner, List<Dimension> all) {
   static TableScope of(ViewSource source, List<String> path) {
-    return new TableScope(
-        source instanceof ViewSource.Table ? source.toString() : "the source query",
-        source.columns().stream()
-            .map(
-                column ->
-                    new Dimension(
-                        column.name(),
-                        new SourceColumn(path, column.name(), column.type()),
-                        Description.NONE,
-                        RequiredRoles.NONE))
-            .toList());
+    List<Dimension> columns = new ArrayList<>();
+    for (Column column : source.columns()) {
+      Expr value = new SourceColumn(path, column.name(), column.type());
+      columns.add(new Dimension(column.name(), value, Description.NONE, RequiredRoles.NONE));
+    }
+    String owner = source instanceof ViewSource.Table ? source.toString() : "the source query";
+    return new TableScope(owner, columns);
   }
 
   TableScope needing(RequiredRoles requiredRoles) {

@@ -110,12 +110,8 @@ public final class ViewCompiler {
         String cycle =
             String.join(" -> ", inProgress.subList(inProgress.indexOf(name), inProgress.size()));
         throw FaultCollector.invalid(
-            "No table is named '"
-                + text.strip()
-                + "', and a view cannot be built on itself: "
-                + cycle
-                + " -> "
-                + name);
+            "No table is named '%s', and a view cannot be built on itself: %s -> %s"
+                .formatted(text.strip(), cycle, name));
       }
       return ViewBase.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
     }

@@ -46,8 +46,8 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     return List.copyOf(measures.values());
   }
 
-  ClearanceTracker clearances() {
-    return tree.clearances;
+  RolesTracker roles() {
+    return tree.roles;
   }
 
   List<Measure> inherited() {
@@ -95,25 +95,20 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
       return dimension == null || dimension.expr().type().nesting() == null || tree.isJoin(name)
           ? tree.qualified(names, environment)
           : NestedFunctions.fields(
-              tree.clearances.track(dimension), names.subList(1, names.size()), environment);
+              tree.roles.track(dimension), names.subList(1, names.size()), environment);
     }
     if (dimension != null) {
-      return tree.clearances.track(dimension);
+      return tree.roles.track(dimension);
     }
-    return tree.unqualified(name)
-        .orElseThrow(
-            () ->
-                measures.containsKey(key(name)) || inherited.containsKey(key(name))
-                    ? FaultCollector.invalid(
-                        "'"
-                            + name
-                            + "' is a measure, which cannot be aggregated again; write MEASURE("
-                            + name
-                            + ")")
-                    : unknownColumn(name));
+    return tree.unqualified(name).orElseThrow(() -> unknownColumn(name));
   }
 
   private RuntimeException unknownColumn(String name) {
+    if (measures.containsKey(key(name)) || inherited.containsKey(key(name))) {
+      return FaultCollector.invalid(
+          "'%1$s' is a measure, which cannot be aggregated again; write MEASURE(%1$s)"
+              .formatted(name));
+    }
     TableScope source = tree.table(List.of());
     List<String> known = source.all().stream().map(Dimension::name).toList();
     return tree.hasUnknownTable() && Suggestions.closest(name, known).isEmpty()
@@ -128,17 +123,12 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     Measure measure =
         measures.getOrDefault(key(name), inherited.get(key(ofSource ? names.get(1) : name)));
     if (measure != null) {
-      return tree.clearances.track(measure);
+      return tree.roles.track(measure);
     }
     if (names.size() > 1 || dimensions.containsKey(key(name)) || tree.hasColumn(name)) {
-      throw unlessBroken(
-          name,
-          FaultCollector.invalid(
-              "'"
-                  + name
-                  + "' is not a measure, so it must be inside an aggregate such as SUM("
-                  + name
-                  + ")"));
+      String message =
+          "'%1$s' is not a measure, so it must be inside an aggregate such as SUM(%1$s)";
+      throw unlessBroken(name, FaultCollector.invalid(message.formatted(name)));
     }
     Set<String> known = new HashSet<>(measures.keySet());
     known.addAll(inherited.keySet());
@@ -165,15 +155,9 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     if (hasBrokenWildcard && Suggestions.closest(name, known).isEmpty()) {
       return new FaultCollector.AlreadyReported();
     }
+    String message = "No " + kind + " named '" + name + "' is defined before this";
     return unlessBroken(
-        name,
-        FaultCollector.invalid(
-            "No "
-                + kind
-                + " named '"
-                + name
-                + "' is defined before this"
-                + Suggestions.didYouMean(name, known)));
+        name, FaultCollector.invalid(message + Suggestions.didYouMean(name, known)));
   }
 
   private RuntimeException unlessBroken(String name, QuernException error) {

@@ -1,8 +1,6 @@
 package dev.quern.rewriter.function;
 
 import com.google.common.collect.Sets;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
@@ -11,11 +9,11 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.algebra.WindowMeasure;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -28,64 +26,56 @@ public final class AggregateFunctions {
   /** The aggregate that evaluates a measure, and its alias. */
   public static final Set<String> MEASURE = Set.of("measure", "agg");
 
-  private static final Map<String, Rewrite> FORMULAS =
-      Map.ofEntries(
-          Map.entry("count", AggregateFunctions::count),
-          Map.entry("sum", AggregateFunctions::total),
-          Map.entry("min", args -> extreme(AggregateFunction.MIN, args)),
-          Map.entry("max", args -> extreme(AggregateFunction.MAX, args)),
-          Map.entry("avg", AggregateFunctions::average),
-          Map.entry("string_agg", Rewrite.inQueries(OrderedAggregates::joined)),
-          Map.entry("mode", Rewrite.inQueries(OrderedAggregates::mode)),
-          Map.entry("regr_count", args -> count(BivariateStatistics.of(args).x())),
-          Map.entry("regr_avgy", args -> mean(BivariateStatistics.of(args).x())),
-          Map.entry("regr_avgx", args -> mean(BivariateStatistics.of(args).y())),
-          Map.entry("regr_slope", args -> BivariateStatistics.of(args).slope()),
-          Map.entry("regr_intercept", args -> BivariateStatistics.of(args).intercept()),
-          Map.entry("regr_r2", args -> BivariateStatistics.of(args).determination()),
-          Map.entry("var_pop", AggregateFunctions::populationVariance),
-          Map.entry("var_samp", AggregateFunctions::sampleVariance),
-          Map.entry("variance", AggregateFunctions::sampleVariance),
-          Map.entry("stddev_pop", args -> FunctionTable.call("sqrt", populationVariance(args))),
-          Map.entry("stddev_samp", AggregateFunctions::sampleDeviation),
-          Map.entry("stddev", AggregateFunctions::sampleDeviation),
-          Map.entry("std", AggregateFunctions::sampleDeviation),
-          Map.entry("mean", AggregateFunctions::average),
-          Map.entry("try_avg", AggregateFunctions::average),
-          Map.entry("try_sum", AggregateFunctions::totalOrNull),
-          Map.entry("count_if", args -> filtered(Aggregate.ROW_COUNT, args.expect(1).condition(0))),
-          Map.entry("approx_count_distinct", AggregateFunctions::approximateCount),
-          Map.entry("any_value", args -> anyValue(AggregateFunction.MIN, args)),
-          Map.entry("first", args -> anyValue(AggregateFunction.MIN, args)),
-          Map.entry("last", args -> anyValue(AggregateFunction.MAX, args)),
-          Map.entry("min_by", args -> atExtreme(AggregateFunction.MIN_BY, args)),
-          Map.entry("max_by", args -> atExtreme(AggregateFunction.MAX_BY, args)),
-          Map.entry("bool_and", args -> truth(AggregateFunction.MIN, args)),
-          Map.entry("every", args -> truth(AggregateFunction.MIN, args)),
-          Map.entry("bool_or", args -> truth(AggregateFunction.MAX, args)),
-          Map.entry("any", args -> truth(AggregateFunction.MAX, args)),
-          Map.entry("some", args -> truth(AggregateFunction.MAX, args)),
-          Map.entry("covar_pop", args -> BivariateStatistics.of(args).populationCovariance()),
-          Map.entry("covar_samp", args -> BivariateStatistics.of(args).sampleCovariance()),
-          Map.entry("corr", args -> BivariateStatistics.of(args).correlation()),
-          Map.entry("median", Percentiles::median),
-          Map.entry("percentile", Percentiles::exact),
-          Map.entry("percentile_approx", Percentiles::approximate),
-          Map.entry("approx_percentile", Percentiles::approximate),
-          Map.entry("percentile_cont", Percentiles::continuous),
-          Map.entry("percentile_disc", Percentiles::discrete));
+  private static final FunctionRegistry FORMULAS = new FunctionRegistry();
 
   /** The standard error of an engine's HyperLogLog sketches. */
   private static final double SKETCH_ERROR = 0.01625;
 
+  static {
+    FORMULAS.add("count", AggregateFunctions::count);
+    FORMULAS.add("sum", AggregateFunctions::total);
+    FORMULAS.add("min", args -> extreme(AggregateFunction.MIN, args));
+    FORMULAS.add("max", args -> extreme(AggregateFunction.MAX, args));
+    FORMULAS.add(List.of("avg", "mean", "try_avg"), AggregateFunctions::average);
+    FORMULAS.add("string_agg", Rewrite.inQueries(OrderedAggregates::joined));
+    FORMULAS.add("mode", Rewrite.inQueries(OrderedAggregates::mode));
+    FORMULAS.add("regr_count", args -> count(BivariateStatistics.of(args).x()));
+    FORMULAS.add("regr_avgy", args -> mean(BivariateStatistics.of(args).x()));
+    FORMULAS.add("regr_avgx", args -> mean(BivariateStatistics.of(args).y()));
+    FORMULAS.add("regr_slope", args -> BivariateStatistics.of(args).slope());
+    FORMULAS.add("regr_intercept", args -> BivariateStatistics.of(args).intercept());
+    FORMULAS.add("regr_r2", args -> BivariateStatistics.of(args).determination());
+    FORMULAS.add("var_pop", AggregateFunctions::populationVariance);
+    FORMULAS.add(List.of("var_samp", "variance"), AggregateFunctions::sampleVariance);
+    FORMULAS.add("stddev_pop", args -> FunctionTable.call("sqrt", populationVariance(args)));
+    FORMULAS.add(List.of("stddev_samp", "stddev", "std"), AggregateFunctions::sampleDeviation);
+    FORMULAS.add("try_sum", AggregateFunctions::totalOrNull);
+    FORMULAS.add("count_if", args -> filtered(Aggregate.ROW_COUNT, args.expect(1).condition(0)));
+    FORMULAS.add("approx_count_distinct", AggregateFunctions::approximateCount);
+    FORMULAS.add(List.of("any_value", "first"), args -> anyValue(AggregateFunction.MIN, args));
+    FORMULAS.add("last", args -> anyValue(AggregateFunction.MAX, args));
+    FORMULAS.add("min_by", args -> atExtreme(AggregateFunction.MIN_BY, args));
+    FORMULAS.add("max_by", args -> atExtreme(AggregateFunction.MAX_BY, args));
+    FORMULAS.add(List.of("bool_and", "every"), args -> truth(AggregateFunction.MIN, args));
+    FORMULAS.add(List.of("bool_or", "any", "some"), args -> truth(AggregateFunction.MAX, args));
+    FORMULAS.add("covar_pop", args -> BivariateStatistics.of(args).populationCovariance());
+    FORMULAS.add("covar_samp", args -> BivariateStatistics.of(args).sampleCovariance());
+    FORMULAS.add("corr", args -> BivariateStatistics.of(args).correlation());
+    FORMULAS.add("median", Percentiles::median);
+    FORMULAS.add("percentile", Percentiles::exact);
+    FORMULAS.add(List.of("percentile_approx", "approx_percentile"), Percentiles::approximate);
+    FORMULAS.add("percentile_cont", Percentiles::continuous);
+    FORMULAS.add("percentile_disc", Percentiles::discrete);
+  }
+
   private AggregateFunctions() {}
 
   static Set<String> names() {
-    return Sets.union(FORMULAS.keySet(), MEASURE);
+    return Sets.union(FORMULAS.names(), MEASURE);
   }
 
   public static boolean isAggregate(String name) {
-    return FORMULAS.containsKey(name) || MEASURE.contains(name);
+    return FORMULAS.names().contains(name) || MEASURE.contains(name);
   }
 
   /** Returns whether it takes WITHIN GROUP, whose key and direction are its last two arguments. */
@@ -95,14 +85,14 @@ public final class AggregateFunctions {
 
   /** Returns the formula for a call, whose leaves are {@link Aggregate}s. */
   public static Expr call(String name, List<Expr> args, SqlEnvironment environment) {
-    Rewrite formula = FORMULAS.get(name);
+    Rewrite formula = FORMULAS.find(name);
     if (formula == null) {
       throw ScalarFunctions.unknown(name);
     }
     if (args.stream()
         .anyMatch(arg -> arg.contains(Aggregate.class) || arg.contains(Window.class))) {
-      throw new QuernException(
-          ErrorCode.INVALID_QUERY, name + " cannot contain another aggregate or a window function");
+      throw QueryErrors.invalidQuery(
+          name + " cannot contain another aggregate or a window function");
     }
     boolean counts = name.equals("count") || name.equals("approx_count_distinct");
     return EnumOrder.call(
@@ -119,15 +109,13 @@ public final class AggregateFunctions {
             part ->
                 OrderedAggregates.sortsByOtherKeys(part)
                     || part.function() == AggregateFunction.MODE)) {
-      throw new QuernException(
-          ErrorCode.INVALID_QUERY,
+      throw QueryErrors.invalidQuery(
           "With DISTINCT, string_agg can only sort by its value; mode takes no DISTINCT");
     }
     if (parts.stream()
         .anyMatch(
             part -> part.args().isEmpty() || part.function() == AggregateFunction.COVARIANCE)) {
-      throw new QuernException(
-          ErrorCode.INVALID_QUERY, "DISTINCT does not apply to count_if, corr or a covariance");
+      throw QueryErrors.invalidQuery("DISTINCT does not apply to count_if, corr or a covariance");
     }
     return mapAggregates(
         formula,

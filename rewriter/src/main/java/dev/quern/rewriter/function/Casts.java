@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SourceColumn;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -57,8 +58,7 @@ public final class Casts {
         && !environment.isQuery()
         && value instanceof Call days
         && days.is(Builtin.DAYS_BETWEEN)) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "The difference of two dates is an interval, which cannot be text; use datediff");
     }
     Optional<Expr> interval =
@@ -163,8 +163,7 @@ public final class Casts {
   /** Gives a value a type that a column can have. */
   public static Expr toColumn(Expr value) {
     if (value.type().is(DataType.Kind.INTERVAL)) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "An interval cannot be a column; take EXTRACT(EPOCH FROM ...) of it, or subtract dates");
     }
     return value instanceof Literal literal && value.type().is(DataType.Kind.UNKNOWN)

@@ -1,7 +1,6 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.time.format.TextStyle;
@@ -101,8 +100,7 @@ record DatePattern(List<Piece> pieces) {
       case "s", "ss" -> new Digits(Element.SECOND, width);
       case "S", "SS", "SSS", "SSSS", "SSSSS", "SSSSSS" -> new Digits(Element.FRACTION, width);
       default ->
-          throw new QuernException(
-              ErrorCode.UNSUPPORTED,
+          throw QueryErrors.unsupported(
               "'"
                   + letters
                   + "' is not supported in the date pattern '"

@@ -1,11 +1,10 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.DatePattern.Element;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -142,8 +141,7 @@ final class DateReader {
 
   private void put(Element element, Expr value) {
     if (UNREADABLE.contains(element) || values.put(element, value) != null) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "A pattern that reads a date cannot hold a quarter, a week other than IW, a weekday, a day of the year or one part twice");
     }
   }
@@ -187,17 +185,12 @@ final class DateReader {
 
   private static Expr number(Expr digits, Element element) {
     boolean isFraction = element == Element.FRACTION;
-    return Literal.valueOf(digits, String.class)
-        .<Expr>map(
-            known ->
-                Literal.of(Long.parseLong(isFraction ? (known + "00000").substring(0, 6) : known)))
-        .orElseGet(
-            () ->
-                Calls.cast(
-                    isFraction
-                        ? FunctionTable.call("rpad", digits, Literal.of(6), Literal.text("0"))
-                        : digits,
-                    DataType.BIGINT));
+    if (digits instanceof Literal constant && constant.value() instanceof String known) {
+      return Literal.of(Long.parseLong(isFraction ? (known + "00000").substring(0, 6) : known));
+    }
+    Expr padded =
+        isFraction ? FunctionTable.call("rpad", digits, Literal.of(6), Literal.text("0")) : digits;
+    return Calls.cast(padded, DataType.BIGINT);
   }
 
   /** Finds a name's number by searching a fixed-width list, which reads the text only once. */

@@ -1,11 +1,10 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +82,7 @@ final class FormatFunctions {
         place = token.group("place") == null ? place + 1 : Integer.parseInt(token.group("place"));
         parts.add(Formulas.orEmpty(printed(args, place)));
       } else {
-        throw new QuernException(
-            ErrorCode.UNSUPPORTED, "format takes %s, %1$s and %%, but not " + token.group());
+        throw QueryErrors.unsupported("format takes %s, %1$s and %%, but not " + token.group());
       }
     }
     return Formulas.concat(parts);

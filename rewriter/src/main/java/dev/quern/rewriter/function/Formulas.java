@@ -29,15 +29,12 @@ final class Formulas {
 
   /** Returns an integer if it lies in a range, and NULL otherwise. */
   static Expr within(Expr number, long min, long max) {
-    return Literal.valueOf(number, Long.class)
-        .map(value -> value >= min && value <= max ? number : Literal.nullOf(number.type()))
-        .orElseGet(
-            () ->
-                Calls.when(
-                    Calls.and(
-                        Calls.test(Builtin.GREATER_OR_EQUAL, number, Literal.of(min)),
-                        Calls.test(Builtin.LESS_OR_EQUAL, number, Literal.of(max))),
-                    number));
+    if (number instanceof Literal constant && constant.value() instanceof Long value) {
+      return value >= min && value <= max ? number : Literal.nullOf(number.type());
+    }
+    Expr notBelow = Calls.test(Builtin.GREATER_OR_EQUAL, number, Literal.of(min));
+    Expr notAbove = Calls.test(Builtin.LESS_OR_EQUAL, number, Literal.of(max));
+    return Calls.when(Calls.and(notBelow, notAbove), number);
   }
 
   static Expr plus(Expr number, long amount) {

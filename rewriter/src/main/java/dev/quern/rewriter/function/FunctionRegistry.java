@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The scalar functions and operators that are written in Java, by name. */
+/** Functions and operators that are written in Java, by name. */
 final class FunctionRegistry {
   private final Map<String, Rewrite> rewrites = new HashMap<>();
 

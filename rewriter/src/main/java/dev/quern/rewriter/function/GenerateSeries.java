@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
 import java.math.BigDecimal;
@@ -30,7 +31,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
   public static GenerateSeries of(List<Expr> operands, SqlEnvironment environment) {
     Arguments args = new Arguments(FUNCTION, operands, environment).expect(2, 3);
     if (operands.stream().anyMatch(Expr::isRandom)) {
-      throw new QuernException(ErrorCode.UNSUPPORTED, "generate_series cannot take a random value");
+      throw QueryErrors.unsupported("generate_series cannot take a random value");
     }
     boolean isOfTimes =
         args.size() == 3
@@ -119,8 +120,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
       return known;
     }
     if (Intervals.partValue(step, 1).signum() != 0 || !Intervals.isWholeDays(step)) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "The step of generate_series cannot have both months and finer parts");
     }
     return Intervals.partValue(step, 0).multiply(BigDecimal.valueOf(28 * Intervals.MICROS_PER_DAY));
@@ -139,7 +139,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
   private static Expr limited(Expr steps) {
     String message = "generate_series may take " + MAX_STEPS + " steps at most";
     if (Literal.valueOf(steps, Long.class).filter(known -> known > MAX_STEPS).isPresent()) {
-      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, message);
+      throw QueryErrors.limitExceeded(message);
     }
     return steps instanceof Literal
         ? steps
@@ -161,8 +161,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
         first.type().is(DataType.Kind.TIMESTAMPTZ) && !zone.getRules().isFixedOffset();
     boolean hasDays = Intervals.partValue(step, 1).signum() != 0;
     if (meetsClockChanges && hasDays && !Intervals.isWholeDays(step)) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "In a zone with daylight time, the step of generate_series cannot have both days and finer parts");
     }
     if (!Intervals.hasMonths(step) && !(meetsClockChanges && hasDays)) {

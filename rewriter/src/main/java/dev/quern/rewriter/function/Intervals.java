@@ -1,12 +1,11 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneId;
@@ -192,8 +191,7 @@ final class Intervals {
     if (Literal.isNull(interval)) {
       return Literal.nullOf(DataType.BIGINT);
     }
-    throw new QuernException(
-        ErrorCode.UNSUPPORTED, "An interval can only be scaled, or added to a date or time");
+    throw QueryErrors.unsupported("An interval can only be scaled, or added to a date or time");
   }
 
   private static Expr mapParts(IntFunction<Expr> part) {

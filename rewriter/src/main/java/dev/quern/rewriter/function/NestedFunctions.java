@@ -67,18 +67,13 @@ public final class NestedFunctions {
 
   private static Expr field(Arguments args, NestedType struct) {
     String name = args.constantText(1);
-    Column field =
-        struct
-            .find(name)
-            .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.UNKNOWN_COLUMN,
-                        "The struct has no field '"
-                            + name
-                            + "'"
-                            + Suggestions.didYouMean(
-                                name, struct.members().stream().map(Column::name).toList())));
+    Column field = struct.find(name).orElse(null);
+    if (field == null) {
+      List<String> known = struct.members().stream().map(Column::name).toList();
+      throw new QuernException(
+          ErrorCode.UNKNOWN_COLUMN,
+          "The struct has no field '" + name + "'" + Suggestions.didYouMean(name, known));
+    }
     return Calls.of(
         Operator.Nested.FIELD, field.type(), args.get(0), new Literal(field.name(), DataType.TEXT));
   }

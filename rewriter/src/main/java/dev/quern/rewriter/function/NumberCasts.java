@@ -1,12 +1,11 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -113,8 +112,7 @@ public final class NumberCasts {
         && cast.arg(0).type().is(DataType.Kind.DOUBLE)) {
       return FunctionTable.call("unsized_text", text);
     }
-    throw new QuernException(
-        ErrorCode.UNSUPPORTED,
+    throw QueryErrors.unsupported(
         "The places of a numeric of no stated size are not known; round it, or cast to numeric(p, s), before it becomes text");
   }
 

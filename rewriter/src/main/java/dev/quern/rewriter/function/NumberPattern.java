@@ -1,11 +1,10 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,8 +28,7 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
   static NumberPattern of(String pattern) {
     Matcher parts = SHAPE.matcher(pattern);
     if (!parts.matches()) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "The number pattern '" + pattern + "' is not supported; write one like 'FM$999,990.00'");
     }
     return new NumberPattern(

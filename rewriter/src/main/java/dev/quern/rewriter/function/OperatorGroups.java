@@ -3,8 +3,8 @@ package dev.quern.rewriter.function;
 import com.google.common.collect.Sets;
 import java.util.Set;
 
-/** Groups of function names that the rules for special kinds of text treat alike. */
-final class OperatorGroups {
+/** Groups of function names that the typing rules treat alike. */
+public final class OperatorGroups {
   static final Set<String> COMPARISONS =
       Set.of("=", "<>", "<", "<=", ">", ">=", "IN", "BETWEEN", "IS NOT DISTINCT FROM");
 
@@ -14,6 +14,7 @@ final class OperatorGroups {
   /** These return an element of an array. */
   static final Set<String> ELEMENTS = Set.of("[]", "get", "element_at", "try_element_at");
 
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%");
   private static final Set<String> OTHER_TESTS =
       Set.of("BETWEEN SYMMETRIC", "IS NULL", "IS NOT NULL", "isnull", "isnotnull");
   private static final Set<String> OTHER_CHOICES =
@@ -24,4 +25,9 @@ final class OperatorGroups {
       Sets.union(Sets.union(COMPARISONS, OTHER_TESTS), Sets.union(CHOICES, OTHER_CHOICES));
 
   private OperatorGroups() {}
+
+  /** Returns whether an operand of unknown type takes the type of the others. */
+  public static boolean unifiesOperands(String name) {
+    return COMPARISONS.contains(name) || CHOICES.contains(name) || ARITHMETIC.contains(name);
+  }
 }

@@ -1,12 +1,11 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,7 +41,7 @@ final class OrderedAggregates {
 
   static Expr mode(Arguments args) {
     if (args.expect(2).get(1).equals(Literal.TRUE)) {
-      throw new QuernException(ErrorCode.UNSUPPORTED, "mode() cannot sort with DESC");
+      throw QueryErrors.unsupported("mode() cannot sort with DESC");
     }
     Expr value = Casts.toColumn(args.get(0));
     return Aggregate.of(AggregateFunction.MODE, value.type(), value);

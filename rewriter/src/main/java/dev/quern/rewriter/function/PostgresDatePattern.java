@@ -1,7 +1,7 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.DatePattern.Digits;
 import dev.quern.rewriter.function.DatePattern.Element;
 import dev.quern.rewriter.function.DatePattern.Name;
@@ -77,15 +77,13 @@ final class PostgresDatePattern {
     }
     if (elements.contains(Element.ISO_YEAR) || elements.contains(Element.ISO_WEEK)) {
       if (!elements.equals(EnumSet.of(Element.ISO_YEAR, Element.ISO_WEEK))) {
-        throw new QuernException(
-            ErrorCode.UNSUPPORTED, "To read a week, '" + pattern + "' needs just IYYY and IW");
+        throw QueryErrors.unsupported("To read a week, '" + pattern + "' needs just IYYY and IW");
       }
     } else if (elements.contains(Element.YEAR) == elements.contains(Element.YEAR_OF_CENTURY)
         || (elements.contains(Element.HOUR)
             && (elements.contains(Element.HALF_OF_DAY)
                 || elements.contains(Element.HOUR_OF_HALF)))) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "To read a time, '" + pattern + "' needs one year, and no HH24 beside HH12 or AM");
     }
     return new DatePattern(pieces);
@@ -100,7 +98,7 @@ final class PostgresDatePattern {
         pieces.add(new Text(token.group("quoted").replaceAll("(?s)\\\\(.)", "$1")));
       } else {
         String written = token.group();
-        pieces.add(field(token, pads).orElseThrow(() -> unsupported(written, pattern)));
+        pieces.add(field(token, pads).orElseThrow(() -> unsupportedWord(written, pattern)));
       }
     }
     return pieces;
@@ -149,9 +147,8 @@ final class PostgresDatePattern {
     return Character.isUpperCase(word.charAt(0)) ? capitals.charAt(0) + lower.substring(1) : lower;
   }
 
-  private static QuernException unsupported(String word, String pattern) {
-    return new QuernException(
-        ErrorCode.UNSUPPORTED,
+  private static QuernException unsupportedWord(String word, String pattern) {
+    return QueryErrors.unsupported(
         "'"
             + word
             + "' is not supported in the date pattern '"

@@ -1,8 +1,8 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -160,7 +160,7 @@ record Regex(String body, String flags) {
       return character(token);
     }
     if (!isQuery && (token.startsWith("[") || token.equals("&&"))) {
-      throw unsupported(token + " within brackets");
+      throw unsupportedToken(token + " within brackets");
     }
     return token.replace("[", "\\[").replace("&", "\\&");
   }
@@ -184,7 +184,7 @@ record Regex(String body, String flags) {
       case "(?:" -> token;
       case "\\b", "\\y" -> {
         if (isQuery != token.equals("\\y")) {
-          throw unsupported(token);
+          throw unsupportedToken(token);
         }
         yield "\\b";
       }
@@ -194,7 +194,7 @@ record Regex(String body, String flags) {
           yield character(token);
         }
         if (token.codePointCount(0, token.length()) > 1) {
-          throw unsupported(token);
+          throw unsupportedToken(token);
         }
         yield token.equals("-") ? quote(token) : token;
       }
@@ -212,7 +212,7 @@ record Regex(String body, String flags) {
       case "alpha" -> isAscii ? "A-Za-z" : "\\p{L}";
       case "upper" -> isAscii ? "A-Z" : "\\p{Lu}";
       case "lower" -> isAscii ? "a-z" : "\\p{Ll}";
-      default -> throw unsupported(token);
+      default -> throw unsupportedToken(token);
     };
   }
 
@@ -224,7 +224,7 @@ record Regex(String body, String flags) {
       return escaped(Character.toString(Integer.parseInt(escape.substring(2), 16)));
     }
     if (Character.isLetterOrDigit(escape.charAt(1))) {
-      throw unsupported(escape);
+      throw unsupportedToken(escape);
     }
     return escaped(escape.substring(1));
   }
@@ -233,8 +233,7 @@ record Regex(String body, String flags) {
     return SPECIAL.contains(character) ? "\\" + character : character;
   }
 
-  static QuernException unsupported(String token) {
-    return new QuernException(
-        ErrorCode.UNSUPPORTED, "'" + token + "' is not supported in a regular expression");
+  static QuernException unsupportedToken(String token) {
+    return QueryErrors.unsupported("'" + token + "' is not supported in a regular expression");
   }
 }

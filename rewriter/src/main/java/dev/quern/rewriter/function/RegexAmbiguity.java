@@ -1,7 +1,7 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.RegexNode.Anchor;
 import dev.quern.rewriter.function.RegexNode.Atom;
 import dev.quern.rewriter.function.RegexNode.Group;
@@ -81,8 +81,7 @@ public final class RegexAmbiguity {
     AtomicLong steps = new AtomicLong();
     if (!Stream.concat(Stream.of(regex), regex.all().flatMap(RegexAmbiguity::ambiguousParts))
         .allMatch(part -> new RegexAmbiguity(part, flags, steps).agrees())) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "PostgreSQL may match another part of the text than other engines; in the regular expression, put longer alternatives first, and end a mix of lazy and greedy repetition in $");
     }
   }
@@ -109,8 +108,7 @@ public final class RegexAmbiguity {
       RegexNode item = items.get(i);
       if (item.all().anyMatch(RegexAmbiguity::hasChoice)) {
         if (!part.isEmpty()) {
-          parts.add(
-              new Sequence(Stream.concat(part.stream(), firstCharacter(item).stream()).toList()));
+          parts.add(new Sequence(MoreLists.concat(part, firstCharacter(item).stream().toList())));
         }
         part.clear();
         if (i <= lastCapture
@@ -177,8 +175,7 @@ public final class RegexAmbiguity {
 
   private void countSteps(long count) {
     if (steps.addAndGet(count) > MAX_STEPS) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED,
+      throw QueryErrors.limitExceeded(
           "The regular expression is too complex to extract or replace by");
     }
   }

@@ -5,6 +5,7 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.RegexSearch.Piece;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,13 +134,8 @@ final class RegexFunctions {
     if (group < 0 || group > last) {
       throw new QuernException(
           ErrorCode.INVALID_VALUE,
-          args.name()
-              + " cannot use group "
-              + group
-              + " of '"
-              + args.constantText(1)
-              + "'; the last is "
-              + last);
+          "%s cannot use group %s of '%s'; the last is %s"
+              .formatted(args.name(), group, args.constantText(1), last));
     }
     return group;
   }
@@ -177,7 +173,7 @@ final class RegexFunctions {
 
   private static Expr split(Arguments args) {
     if (args.expect(2, 3).size() == 3 && args.constantInt(2) > 0) {
-      throw new QuernException(ErrorCode.UNSUPPORTED, "split with a limit is not supported");
+      throw QueryErrors.unsupported("split with a limit is not supported");
     }
     return regex(args, "")
         .plainText()

@@ -1,7 +1,6 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -177,8 +176,7 @@ sealed interface RegexNode {
 
     private Group group(String opening) {
       if (++depth > MAX_DEPTH) {
-        throw new QuernException(
-            ErrorCode.LIMIT_EXCEEDED,
+        throw QueryErrors.limitExceeded(
             "A regular expression may nest " + MAX_DEPTH + " groups at most");
       }
       List<Sequence> alternatives = new ArrayList<>();
@@ -192,7 +190,7 @@ sealed interface RegexNode {
           if (items.isEmpty()
               || !(items.get(items.size() - 1) instanceof Atom
                   || items.get(items.size() - 1) instanceof Group)) {
-            throw Regex.unsupported(token);
+            throw Regex.unsupportedToken(token);
           }
           items.add(repeat(items.remove(items.size() - 1)));
         } else {

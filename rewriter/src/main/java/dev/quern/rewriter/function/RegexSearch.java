@@ -1,10 +1,9 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.RegexNode.Anchor;
 import dev.quern.rewriter.function.RegexNode.Atom;
 import dev.quern.rewriter.function.RegexNode.Group;
@@ -63,7 +62,7 @@ final class RegexSearch {
             && first.indexOf(Anchor.LAST_LINE_END) == first.size() - 1;
     for (RegexNode node : tree.all().toList()) {
       if (node instanceof Repeat repeat && repeat.most() > 1 && emptyChoices(repeat) > 1) {
-        throw Regex.unsupported(repeat.sql());
+        throw Regex.unsupportedToken(repeat.sql());
       }
     }
     if (language == Language.QUERY) {
@@ -104,8 +103,8 @@ final class RegexSearch {
   Expr everyGroup(int group) {
     // DuckDB would find an empty match twice if it does not lie where the search starts.
     if (canBeEmpty(tree) && !tree.matchesEmpty(Set.of())) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED, "regexp_extract_all cannot match just an anchor, such as ^ or $");
+      throw QueryErrors.unsupported(
+          "regexp_extract_all cannot match just an anchor, such as ^ or $");
     }
     int number = number(group);
     return FunctionTable.call(
@@ -151,8 +150,7 @@ final class RegexSearch {
     IntConsumer refer =
         number -> {
           if (number > LAST_REFERENCE) {
-            throw new QuernException(
-                ErrorCode.UNSUPPORTED,
+            throw QueryErrors.unsupported(
                 "regexp_replace can refer to 8 groups at most, in which each $ counts as one");
           }
           withBackslashes.append('\\').append(number);
@@ -198,8 +196,8 @@ final class RegexSearch {
   private void requireFewEmptyChoices() {
     double ways = tree.all().mapToDouble(RegexSearch::emptyChoices).reduce(1, (a, b) -> a * b);
     if (ways > MAX_EMPTY_WAYS) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED, "The regular expression has too many ways to match empty text");
+      throw QueryErrors.limitExceeded(
+          "The regular expression has too many ways to match empty text");
     }
   }
 
@@ -244,7 +242,7 @@ final class RegexSearch {
     }
     if (!tree.matchesEmpty(Set.of(Anchor.END, Anchor.LAST_LINE_END))
         && tree.all().anyMatch(Atom.class::isInstance)) {
-      throw Regex.unsupported(tree.sql());
+      throw Regex.unsupportedToken(tree.sql());
     }
     return "\\z";
   }
@@ -264,8 +262,7 @@ final class RegexSearch {
           && repeat.most() > 1
           && repeat.all().skip(1).anyMatch(Repeat.class::isInstance)
           && repeat.all().anyMatch(groups.get(index)::equals)) {
-        throw new QuernException(
-            ErrorCode.UNSUPPORTED, "A query cannot take a group from within " + repeat.sql());
+        throw QueryErrors.unsupported("A query cannot take a group from within " + repeat.sql());
       }
     }
     return index + 1;

@@ -4,6 +4,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,8 +76,7 @@ public final class ScalarFunctions {
 
   public static QuernException unknown(String name) {
     if (name.equals(GenerateSeries.FUNCTION)) {
-      return new QuernException(
-          ErrorCode.UNSUPPORTED,
+      return QueryErrors.unsupported(
           "generate_series can stand in FROM, or once in a select list without window functions");
     }
     List<String> known =

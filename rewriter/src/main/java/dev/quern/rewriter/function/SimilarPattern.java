@@ -1,7 +1,6 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,8 +31,7 @@ final class SimilarPattern {
             && !escape.equals("\\")
             && (text.contains("\\") || (!escape.isEmpty() && text.contains(escape)));
     if (escapesOddly || text.equals(escape) || text.equals(escape + "\"")) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED, "'" + text + "' is not supported in a pattern of SIMILAR TO");
+      throw QueryErrors.unsupported("'" + text + "' is not supported in a pattern of SIMILAR TO");
     }
     if (token.group(1) != null && !escape.isEmpty()) {
       return "\\" + token.group(1);

@@ -1,7 +1,5 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
@@ -10,6 +8,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Subquery;
 import java.util.ArrayList;
@@ -51,8 +50,7 @@ public final class TextCollation {
         asPlainText.set(i, ScalarFunctions.call("lower", List.of(asPlainText.get(i)), environment));
       }
     } else if (environment.isQuery() && SEARCH.matcher(function).matches()) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           function + " cannot search " + loose.get() + "; cast it to text, or apply lower() to it");
     }
     return asPlainText;

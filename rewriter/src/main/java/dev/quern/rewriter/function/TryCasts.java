@@ -1,12 +1,11 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.List;
 
 /** Conversions that give NULL for a value that does not fit. */
@@ -37,8 +36,7 @@ public final class TryCasts {
     }
     return switch (type.kind()) {
       case BOOLEAN -> BooleanWords.of(environment.language()).read(text);
-      case INTERVAL ->
-          throw new QuernException(ErrorCode.UNSUPPORTED, "TRY_CAST cannot make an interval");
+      case INTERVAL -> throw QueryErrors.unsupported("TRY_CAST cannot make an interval");
       case TIMESTAMPTZ ->
           Calls.of(
               Builtin.COALESCE,

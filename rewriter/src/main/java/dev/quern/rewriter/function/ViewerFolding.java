@@ -107,22 +107,21 @@ public final class ViewerFolding {
   private Expr matchAny(Call test, Call attribute) {
     List<Expr> outcomes =
         values(attribute).stream()
-            .map(
-                value ->
-                    new ViewerFolding(
-                            question ->
-                                question.equals(attribute.operator())
-                                    ? Optional.of(List.of(value))
-                                    : answers.apply(question),
-                            zone,
-                            pruning)
-                        .fold(test))
+            .map(value -> assuming(attribute, value).fold(test))
             .distinct()
             .toList();
     return test.is(Builtin.NOT_EQUAL)
         ? simplified(new Call(Builtin.AND, outcomes, DataType.BOOLEAN))
         : asList(outcomes)
             .orElseGet(() -> simplified(new Call(Builtin.OR, outcomes, DataType.BOOLEAN)));
+  }
+
+  private ViewerFolding assuming(Call attribute, Literal value) {
+    Optional<List<Literal>> assumed = Optional.of(List.of(value));
+    return new ViewerFolding(
+        asked -> asked.equals(attribute.operator()) ? assumed : answers.apply(asked),
+        zone,
+        pruning);
   }
 
   /** Turns equalities on one operand into an IN, which stays fast for thousands of values. */

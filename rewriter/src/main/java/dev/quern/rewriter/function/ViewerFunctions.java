@@ -1,12 +1,11 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.access.Identity;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.List;
 
 /** The functions that return facts about the viewer. */
@@ -32,8 +31,7 @@ final class ViewerFunctions {
       return question;
     }
     if (fact == Operator.OfViewer.Fact.ATTRIBUTE && viewer.attribute(key).size() > 1) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "Attribute '" + key + "' has several values, which only a view's definition can match");
     }
     return ViewerFolding.of(viewer, args.zone()).fold(question);

@@ -1,12 +1,11 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.algebra.WindowFrame;
@@ -69,21 +68,19 @@ public final class WindowFunctions {
       Aggregate function, List<Expr> partition, List<SortKey> order, @Nullable WindowFrame frame) {
     AggregateFunction kind = function.function();
     if (kind.needsAllValues()) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "A mode, string_agg, median or percentile cannot be taken over a window");
     }
     if (function.distinct()
         || kind == AggregateFunction.SKETCH
         || kind == AggregateFunction.MIN_BY
         || kind == AggregateFunction.MAX_BY) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           "A distinct count, min_by or max_by cannot be taken over a window");
     }
     boolean isNeighbour = kind == AggregateFunction.LAG || kind == AggregateFunction.LEAD;
     if (isNeighbour && order.isEmpty()) {
-      throw new QuernException(ErrorCode.INVALID_QUERY, kind + " needs an ORDER BY in its window");
+      throw QueryErrors.invalidQuery(kind + " needs an ORDER BY in its window");
     }
     boolean readsFrame = !kind.needsWindow() || kind.name().endsWith("_VALUE");
     return new Window(withoutFilter(function), partition, order, readsFrame ? frame : null);

@@ -8,6 +8,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Arithmetic;
@@ -24,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,8 +130,7 @@ public final class IncrementalMaintenance {
     Relation groups = merges() ? retraction(stored, contributions).needingRepair() : contributions;
     List<Expr> keys = tracked.derive(by.keys(), groups.fields());
     // The constant keeps a rollup with no keys from yielding a row when nothing is dirty.
-    return groups.aggregate(
-        Stream.concat(keys.stream(), Stream.of(Literal.TRUE)).toList(), List.of());
+    return groups.aggregate(MoreLists.concat(keys, List.of(Literal.TRUE)), List.of());
   }
 
   /** Merges the contributions into the stored rows. Some partitions may still need repair. */
@@ -182,7 +181,7 @@ public final class IncrementalMaintenance {
         part == null
             ? Literal.nullOf(DataType.BIGINT)
             : new SourceColumn(List.of(), part.name(), part.type());
-    List<Expr> groups = Stream.concat(Stream.of(partOfRow), tracked.grain().stream()).toList();
+    List<Expr> groups = MoreLists.concat(List.of(partOfRow), tracked.grain());
     Relation grouped =
         MetricQuery.over(view, List.of()).grouping(groups, tracked.components()).overSource();
     List<Expr> columns = new ArrayList<>(grouped.fields().subList(1, width() + 1));

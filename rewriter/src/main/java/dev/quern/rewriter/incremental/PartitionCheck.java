@@ -4,6 +4,7 @@ import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.function.AggregateFunctions;
@@ -12,7 +13,6 @@ import dev.quern.rewriter.function.FunctionTable;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupDiff;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Checks some partitions of a rollup without recomputing the rest. */
 public record PartitionCheck(Rollup rollup, String qualifiedTable) {
@@ -20,8 +20,7 @@ public record PartitionCheck(Rollup rollup, String qualifiedTable) {
   public Relation partitions(int count) {
     Relation stored = rollup.stored(qualifiedTable);
     List<Expr> keys = rollup.spec().derive(Partitioning.of(rollup).keys(), stored.fields());
-    Relation distinct =
-        stored.aggregate(Stream.concat(keys.stream(), Stream.of(Literal.TRUE)).toList(), List.of());
+    Relation distinct = stored.aggregate(MoreLists.concat(keys, List.of(Literal.TRUE)), List.of());
     Relation drawn = distinct.extend(List.of(Assignment.of(FunctionTable.call("random"))));
 
     return new Relation.Sort(drawn, List.of(SortKey.ascending(drawn.lastField()))).limit(count);

@@ -45,15 +45,11 @@ final class Retraction {
     List<Expr> columns = new ArrayList<>(grain());
     for (Aggregate component : spec.components()) {
       Field value = field(component);
-      columns.add(
+      Expr ifNegative =
           subtracts(component)
-              ? Calls.of(
-                  Builtin.CASE,
-                  value.type(),
-                  isPositive(),
-                  value,
-                  Calls.cast(Arithmetic.subtract(Literal.of(0), value), value.type()))
-              : Calls.when(isPositive(), value));
+              ? Calls.cast(Arithmetic.subtract(Literal.of(0), value), value.type())
+              : Literal.nullOf(value.type());
+      columns.add(Calls.of(Builtin.CASE, value.type(), isPositive(), value, ifNegative));
     }
     return rows.project(columns);
   }

@@ -5,6 +5,7 @@ import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.function.Casts;
@@ -18,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.sql.SqlKind;
@@ -117,12 +117,9 @@ final class AggregationConverter {
     }
     MetricQuery query =
         rows.source()
-            .grouping(
-                groups.stream().map(Assignment::value).toList(),
-                values.stream().map(Assignment::value).toList())
+            .grouping(Assignment.values(groups), Assignment.values(values))
             .withMeasureNames(measures.names());
-    return metricQueries.add(
-        query, Stream.concat(groups.stream(), values.stream()).map(Assignment::field).toList());
+    return metricQueries.add(query, Assignment.fields(MoreLists.concat(groups, values)));
   }
 
   /** Returns the value of GROUPING() in one set, or NULL for a call whose value nothing reads. */

@@ -2,12 +2,12 @@ package dev.quern.rewriter.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.Subquery;
 import dev.quern.rewriter.function.Casts;
@@ -81,7 +81,7 @@ public final class ExpressionConverter {
                   ? subquery(query, operands, step, columns)
                   : call(call, operands));
     }
-    throw unsupported("This kind of expression");
+    throw notSupported("This kind of expression");
   }
 
   /** A parameter takes the type of the other bound, and a step between times is an interval. */
@@ -140,14 +140,14 @@ public final class ExpressionConverter {
       case IS_NOT_NULL -> new Form.Scalar("IS NOT NULL");
       case COALESCE -> new Form.Scalar("coalesce");
       case CAST -> new Form.Value();
-      default -> throw unsupported(call.getOperator().getName() + " in this place");
+      default -> throw notSupported(call.getOperator().getName() + " in this place");
     };
   }
 
   private Expr outerValue(CorrelationId id, int index) {
     OuterRow row = outerRows.get(id);
     if (row == null) {
-      throw unsupported("A reference to the outer query from this place");
+      throw notSupported("A reference to the outer query from this place");
     }
     Assignment parameter =
         Assignment.of(Casts.toColumn(MeasureUse.evaluated(row.columns.get(index))));
@@ -185,7 +185,7 @@ public final class ExpressionConverter {
         Subquery.Kind.IN, left, rows.withColumns(right).toRelation(), outer.parameters);
   }
 
-  static QuernException unsupported(String what) {
-    return new QuernException(ErrorCode.UNSUPPORTED, what + " is not supported");
+  static QuernException notSupported(String what) {
+    return QueryErrors.unsupported(what + " is not supported");
   }
 }

@@ -2,12 +2,12 @@ package dev.quern.rewriter.plan;
 
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MeasureRef;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.view.LookupJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Converts a join. If it keeps or drops a view's rows whole, it becomes a lookup on the view. */
 record JoinConverter(
@@ -52,6 +52,6 @@ record JoinConverter(
   }
 
   private static List<Expr> columns(StepResult left, StepResult right) {
-    return Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+    return MoreLists.concat(left.columns(), right.columns());
   }
 }

@@ -87,12 +87,8 @@ final class MeasureUse {
         isMeasureCall || call.name().equals("sum") || call.name().equals(measure.outerAggregate());
     if (!evaluates || call.distinct() || args.size() != 1) {
       throw misuse(
-          call.name().toUpperCase(Locale.ROOT)
-              + " cannot aggregate measure '"
-              + name
-              + "' again; write MEASURE("
-              + name
-              + ")");
+          "%1$s cannot aggregate measure '%2$s' again; write MEASURE(%2$s)"
+              .formatted(call.name().toUpperCase(Locale.ROOT), name));
     }
     names.add(name);
     return binder.filtered(expand(args.get(0), measure), call, operands);
@@ -110,11 +106,8 @@ final class MeasureUse {
       return expandChoice(choice.children(), measure);
     }
     throw misuse(
-        "Measure '"
-            + measure.name()
-            + "' must be evaluated before it is computed with; write MEASURE("
-            + measure.name()
-            + ") and compute with that");
+        "Measure '%1$s' must be evaluated before it is computed with; write MEASURE(%1$s) and compute with that"
+            .formatted(measure.name()));
   }
 
   /** Expands a CASE, each branch of which must give the measure or NULL. */
@@ -153,13 +146,10 @@ final class MeasureUse {
       return misuse(
           "MEASURE() takes one measure of a metric view, which has not been aggregated yet");
     }
+    String known = rows.view().measures().stream().map(Measure::name).collect(joining(", "));
     return misuse(
-        "'"
-            + DisplayNames.ofValue(rows.view(), args.get(0))
-            + "' is not a measure; the measures of '"
-            + rows.view().name()
-            + "' are "
-            + rows.view().measures().stream().map(Measure::name).collect(joining(", ")));
+        "'%s' is not a measure; the measures of '%s' are %s"
+            .formatted(DisplayNames.ofValue(rows.view(), args.get(0)), rows.view().name(), known));
   }
 
   private static QuernException misuse(String message) {

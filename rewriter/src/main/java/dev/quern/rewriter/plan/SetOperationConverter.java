@@ -6,7 +6,6 @@ import dev.quern.rewriter.function.Casts;
 import dev.quern.rewriter.function.SqlEnvironment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Union;
@@ -36,15 +35,12 @@ final class SetOperationConverter {
           Casts.unify(
               name, inputs.stream().map(rows -> rows.columns().get(column)).toList(), environment));
     }
-    List<Relation> typed =
-        IntStream.range(0, inputs.size())
-            .mapToObj(
-                i ->
-                    inputs
-                        .get(i)
-                        .withColumns(byColumn.stream().map(values -> values.get(i)).toList())
-                        .toRelation())
-            .toList();
+    List<Relation> typed = new ArrayList<>();
+    for (StepResult.Computed input : inputs) {
+      int index = typed.size();
+      typed.add(
+          input.withColumns(byColumn.stream().map(all -> all.get(index)).toList()).toRelation());
+    }
     return StepResult.Computed.of(
         Relation.SetOperation.of(
             Relation.SetOperation.Kind.valueOf(operation.all ? name + "_ALL" : name), typed));

@@ -8,6 +8,7 @@ import dev.quern.rewriter.algebra.ExpansionLimit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MeasureRef;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.SortKey;
@@ -128,7 +129,7 @@ final class TreeConverter {
           values.getTuples().get(0).stream().map(ExpressionConverter::literal).toList();
       return new StepResult.Computed(new Relation.OneRow(), row, false);
     }
-    throw ExpressionConverter.unsupported("This kind of query");
+    throw ExpressionConverter.notSupported("This kind of query");
   }
 
   private void ignoreOrderOf(RelNode node) {
@@ -207,8 +208,7 @@ final class TreeConverter {
   private Expr condition(RexNode test, RelNode step, List<Expr> columns) {
     Expr condition = MeasureUse.evaluated(expressions.convert(test, step, columns));
     if (condition.contains(Window.class)) {
-      throw new QuernException(
-          ErrorCode.INVALID_QUERY,
+      throw QueryErrors.invalidQuery(
           "A condition cannot hold a window function; compute it in a subquery");
     }
     return condition;

@@ -8,8 +8,10 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.function.OperatorGroups;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
@@ -39,28 +41,6 @@ public final class UnboundParameter {
   /** The types to try, in order, where no other operand decides the type. */
   private static final List<DataType> GUESSES =
       List.of(DataType.INTEGER, DataType.DOUBLE, DataType.TIMESTAMP, DataType.BOOLEAN);
-
-  /** Operators whose operands have one type. */
-  private static final Set<String> SAME_TYPED =
-      Set.of(
-          "=",
-          "<>",
-          "<",
-          "<=",
-          ">",
-          ">=",
-          "IN",
-          "BETWEEN",
-          "IS NOT DISTINCT FROM",
-          "+",
-          "-",
-          "*",
-          "/",
-          "%",
-          "coalesce",
-          "nullif",
-          "greatest",
-          "least");
 
   /** Lies in mid-month, so that a filter on it needs the finest grain that any date would. */
   private static final LocalDate SAMPLE_DAY = LocalDate.of(2000, 1, 15);
@@ -141,7 +121,7 @@ public final class UnboundParameter {
   /** Returns operand lists to try: first with samples of the implied types, then of others. */
   private static List<List<Expr>> attempts(Form form, List<Expr> operands) {
     List<List<Expr>> attempts = new ArrayList<>();
-    for (DataType fallback : Stream.concat(Stream.of(DataType.TEXT), GUESSES.stream()).toList()) {
+    for (DataType fallback : MoreLists.concat(List.of(DataType.TEXT), GUESSES)) {
       for (String text : SAMPLE_TEXTS) {
         attempts.add(substituted(operands, text, i -> implied(form, operands, i).orElse(fallback)));
         attempts.add(
@@ -185,7 +165,7 @@ public final class UnboundParameter {
       return Optional.of(DataType.BOOLEAN);
     }
     return IntStream.range(0, operands.size())
-        .filter(i -> SAME_TYPED.contains(name) || (name.equals("CASE") && isResult.test(i)))
+        .filter(i -> name.equals("CASE") ? isResult.test(i) : OperatorGroups.unifiesOperands(name))
         .mapToObj(operands::get)
         .map(
             operand -> {

@@ -133,7 +133,7 @@ record Uniqueness(List<MetricQuery> slots) {
 
   private static boolean addsNewKeys(Relation rows, List<Expr> key, Set<List<Expr>> seen) {
     if (rows instanceof Relation.Project project) {
-      List<Expr> values = project.outputs().stream().map(Assignment::value).toList();
+      List<Expr> values = Assignment.values(project.outputs());
       return addsNewKeys(project.input(), substituted(key, project.fields(), values), seen);
     } else if (rows instanceof Relation.SetOperation union
         && union.kind() == Relation.SetOperation.Kind.UNION_ALL) {

@@ -1,6 +1,5 @@
 package dev.quern.rewriter.render;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
@@ -12,6 +11,7 @@ import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.function.FunctionTable;
 import java.math.BigDecimal;
@@ -197,11 +197,11 @@ public abstract class Dialect {
 
   /** Returns the template that reads a struct, an array or a map. */
   public String nested(Operator.Nested operator, Call call) {
-    throw unsupported("Reading a struct, an array or a map");
+    throw notOnThisEngine("Reading a struct, an array or a map");
   }
 
-  private static QuernException unsupported(String what) {
-    return new QuernException(ErrorCode.UNSUPPORTED, what + " is not supported on this warehouse");
+  private static QuernException notOnThisEngine(String what) {
+    return QueryErrors.unsupported(what + " is not supported on this warehouse");
   }
 
   /** Returns a query of the bigints from 0 to below {@code count}. */
@@ -283,7 +283,7 @@ public abstract class Dialect {
     if (call.operator() instanceof Operator.Portable portable) {
       String template = functions.get(portable.signature());
       if (template == null) {
-        throw unsupported("The function " + portable.name());
+        throw notOnThisEngine("The function " + portable.name());
       }
       return typed(
           args.size() == 1 && Template.holes(template) > MAX_REPEATS

@@ -2,9 +2,7 @@ package dev.quern.rewriter.render;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Interruption;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
@@ -13,6 +11,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Subquery;
@@ -109,8 +108,7 @@ final class ExprWriter {
     String sql =
         dialect.numberWriter().optimized(call, render(call, scope), arg -> write(arg, scope));
     if (sql.length() > MAX_LENGTH) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED, "An expression expands to over 16 MB of SQL");
+      throw QueryErrors.limitExceeded("An expression expands to over 16 MB of SQL");
     }
     return sql;
   }

@@ -2,12 +2,11 @@ package dev.quern.rewriter.render;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Subquery;
@@ -72,8 +71,7 @@ final class StatementWriter {
 
   private SelectBlock aggregating(Supplier<SelectBlock> step) {
     if (++aggregations > dialect.maxNestedAggregations()) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED,
+      throw QueryErrors.limitExceeded(
           "Aggregations and subqueries nest more than %d deep, which is too deep for the engine"
               .formatted(dialect.maxNestedAggregations()));
     }
@@ -145,7 +143,7 @@ final class StatementWriter {
   }
 
   private SelectBlock project(Relation.Project project) {
-    List<Expr> values = project.outputs().stream().map(Assignment::value).toList();
+    List<Expr> values = Assignment.values(project.outputs());
     boolean windows = values.stream().anyMatch(value -> value.contains(Window.class));
     SelectBlock select =
         input(
@@ -182,7 +180,7 @@ final class StatementWriter {
             .anyMatch(key -> key.value().isRandom() || key.value().contains(Subquery.class));
     if (keysFirst) {
       rows = rows.extend(groups);
-      groups = groups.stream().map(key -> new Assignment(key.field(), key.field())).toList();
+      groups = Assignment.keeping(Assignment.fields(groups));
     }
     SelectBlock select = input(rows, in -> !keysFirst && in.isOpen() && in.groupBy == null);
     Map<Field, String> columns = assign(groups, select);
@@ -266,7 +264,7 @@ final class StatementWriter {
   private String countLength(String sql) {
     length += sql.length();
     if (length > MAX_LENGTH) {
-      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "The query expands to over 64 MB of SQL");
+      throw QueryErrors.limitExceeded("The query expands to over 64 MB of SQL");
     }
     return sql;
   }

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
@@ -16,6 +14,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.Subquery;
@@ -290,7 +289,7 @@ public final class TextGrowth {
   private static double count(Call call) {
     long count = Literal.valueOf(call.arg(1), Long.class).orElse((long) MAX_BYTES_ONCE);
     if (count > MAX_BYTES_ONCE) {
-      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, limitMessage(MAX_BYTES_ONCE));
+      throw QueryErrors.limitExceeded(limitMessage(MAX_BYTES_ONCE));
     }
     return Math.max(0, count);
   }

@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.view.MetricView;
@@ -15,7 +16,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Writes a rollup's expression as a view's file would define it, with a suitable name.
@@ -96,7 +96,7 @@ record DefinitionSql(MetricView view, Function<Expr, Optional<Written>> inherite
     // The view's name sets its joins apart from those of the view under it.
     List<String> path = column.path().stream().dropWhile((view.name() + ":")::equals).toList();
     List<String> table = path.isEmpty() ? List.of("source") : path;
-    List<String> names = Stream.concat(table.stream(), Stream.of(column.name())).toList();
+    List<String> names = MoreLists.concat(table, List.of(column.name()));
     return new Written(
         String.join("_", names), names.stream().map(DefinitionSql::quoted).collect(joining(".")));
   }

@@ -53,17 +53,11 @@ public final class DisplayNames {
   public static String ofAggregate(MetricView view, List<Measure> measures, Aggregate aggregate) {
     Predicate<Expr> isPart =
         part -> part instanceof Aggregate own && Components.covers(own, aggregate);
+    String args = aggregate.args().stream().map(arg -> ofValue(view, arg)).collect(joining(", "));
     return Stream.<Predicate<Expr>>of(aggregate::equals, isPart)
         .flatMap(test -> measures.stream().filter(measure -> measure.formula().anyMatch(test)))
         .findFirst()
         .map(measure -> "measure '" + measure.name() + "'")
-        .orElseGet(
-            () ->
-                aggregate.function()
-                    + (aggregate.distinct() ? "(DISTINCT " : "(")
-                    + aggregate.args().stream()
-                        .map(arg -> ofValue(view, arg))
-                        .collect(joining(", "))
-                    + ")");
+        .orElse(aggregate.function() + (aggregate.distinct() ? "(DISTINCT " : "(") + args + ")");
   }
 }

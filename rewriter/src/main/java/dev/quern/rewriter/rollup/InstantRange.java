@@ -12,9 +12,10 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.Objects;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A comparison of an instant with a constant, which may be a bucket's start in some zone. */
 record InstantRange(Call call, Instant boundary) {
@@ -53,20 +54,21 @@ record InstantRange(Call call, Instant boundary) {
       return Optional.empty();
     }
     ZoneId zone = InstantBucket.zoneOf(fromLocal);
+    ZoneRules rules = zone.getRules();
     boolean isNearChange =
-        Stream.of(
-                zone.getRules().previousTransition(boundary.plusNanos(1)),
-                zone.getRules().nextTransition(boundary))
-            .filter(Objects::nonNull)
-            .anyMatch(
-                change ->
-                    Duration.between(boundary, change.getInstant())
-                            .abs()
-                            .compareTo(change.getDuration().abs())
-                        <= 0);
+        isNear(rules.previousTransition(boundary.plusNanos(1)))
+            || isNear(rules.nextTransition(boundary));
     return isNearChange
         ? Optional.empty()
         : Optional.of(compare(fromLocal.arg(0), LocalDateTime.ofInstant(boundary, zone)));
+  }
+
+  private boolean isNear(@Nullable ZoneOffsetTransition change) {
+    return change != null
+        && Duration.between(boundary, change.getInstant())
+                .abs()
+                .compareTo(change.getDuration().abs())
+            <= 0;
   }
 
   private Expr compare(Expr time, LocalDateTime local) {

@@ -8,6 +8,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.rollup.DefinitionSql.Written;
 import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import java.util.ArrayList;
@@ -73,10 +74,8 @@ final class MissingDefinitions {
             .flatMap(base -> base.view.measures().stream())
             .filter(measure -> measure.formula().equals(component))
             .findFirst()
-            .map(
-                measure ->
-                    new Written(
-                        measure.name(), "MEASURE(" + DefinitionSql.ofSource(measure.name()) + ")"))
+            .map(Measure::name)
+            .map(name -> new Written(name, "MEASURE(" + DefinitionSql.ofSource(name) + ")"))
             .or(() -> sql.aggregate(component))
             .map(this::withFreeName);
     added.ifPresent(measures::add);

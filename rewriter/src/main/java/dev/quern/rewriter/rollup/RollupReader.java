@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
@@ -25,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Answers one query from the rows of one rollup, or finds out why it cannot. */
 final class RollupReader {
@@ -116,13 +116,9 @@ final class RollupReader {
     }
     return derivation
         .deriveAll(wanted.children())
-        .flatMap(
-            children ->
-                Components.weighted(wanted.withChildren(children), field(Aggregate.ROW_COUNT)))
-        .or(
-            () ->
-                AggregateRewrites.withoutCase(wanted)
-                    .flatMap(formula -> computeFormula(formula, groups)))
+        .map(wanted::withChildren)
+        .flatMap(overGrain -> Components.weighted(overGrain, field(Aggregate.ROW_COUNT)))
+        .or(() -> AggregateRewrites.withoutCase(wanted).flatMap(it -> computeFormula(it, groups)))
         .or(() -> scaledSum(wanted));
   }
 
@@ -151,10 +147,9 @@ final class RollupReader {
       Field sum = fields.get(AggregateFunctions.sum(product.arg(side)));
       Optional<Expr> factor = derivation.derive(product.arg(1 - side));
       if (sum != null && factor.isPresent()) {
+        Expr scaled = Arithmetic.multiply(sum, factor.get());
         return Optional.of(
-            Aggregate.of(
-                    AggregateFunction.SUM, wanted.type(), Arithmetic.multiply(sum, factor.get()))
-                .where(conditions.get()));
+            Aggregate.of(AggregateFunction.SUM, wanted.type(), scaled).where(conditions.get()));
       }
     }
     return Optional.empty();
@@ -187,9 +182,7 @@ final class RollupReader {
   /** Returns whether the groups and the equality filters determine the whole grain. */
   private boolean isSingleRow(List<Expr> furtherConditions) {
     List<Expr> known =
-        GroupConstants.of(
-            query.groups(),
-            Stream.concat(query.conditions().stream(), furtherConditions.stream()).toList());
+        GroupConstants.of(query.groups(), MoreLists.concat(query.conditions(), furtherConditions));
     return spec.isAggregated() && Derivation.determines(known, spec.grain());
   }
 

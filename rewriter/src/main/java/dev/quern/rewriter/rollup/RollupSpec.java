@@ -3,6 +3,7 @@ package dev.quern.rewriter.rollup;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * The contents of a materialization, as expressions over source columns in a canonical order. It
@@ -68,7 +68,7 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
 
   /** Returns the stored columns, in order. */
   public List<Expr> columns() {
-    return Stream.<Expr>concat(grain.stream(), components.stream()).toList();
+    return MoreLists.concat(grain, components);
   }
 
   /** Rewrites expressions that the grain determines over the fields that hold the columns. */

@@ -87,17 +87,12 @@ public record Dataset(
 
   /** Returns this dataset with other rows for the source, and for the joins at some paths. */
   public Dataset withSources(ViewSource rows, Map<List<String>, ViewSource> joined) {
-    List<Join> others =
-        joins.stream()
-            .map(
-                join ->
-                    new Join(
-                        join.path(),
-                        joined.getOrDefault(join.path(), join.source()),
-                        join.condition(),
-                        join.kind()))
-            .toList();
-    return new Dataset(rows, others, filter, windows);
+    List<Join> others = new ArrayList<>();
+    for (Join join : joins) {
+      ViewSource other = joined.getOrDefault(join.path(), join.source());
+      others.add(new Join(join.path(), other, join.condition(), join.kind()));
+    }
+    return new Dataset(rows, List.copyOf(others), filter, windows);
   }
 
   /** Returns whether it has the column, with that type. */

@@ -12,6 +12,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Subquery;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,8 +82,7 @@ public final class JoinCheck {
 
   public Set<TableName> tables() {
     return readsSource
-        ? view.dataset()
-            .tablesFor(Stream.concat(Stream.of(join.condition()), rowFilter().stream()).toList())
+        ? view.dataset().tablesFor(MoreLists.concat(List.of(join.condition()), rowFilter()))
         : join.source().tables().keySet();
   }
 

@@ -2,10 +2,10 @@ package dev.quern.rewriter.view;
 
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * One aggregation over a view, however the SQL expressed it. Its columns are the groups, then the
@@ -61,13 +61,11 @@ public record MetricQuery(
 
   /** Returns all the conditions that a row must meet. */
   public List<Expr> conditions() {
-    return Stream.concat(restrictions.stream(), filters.stream()).toList();
+    return MoreLists.concat(restrictions, filters);
   }
 
   public List<Expr> expressions() {
-    return Stream.of(groups, restrictions, lookupConditions(), filters, formulas)
-        .flatMap(List::stream)
-        .toList();
+    return MoreLists.concat(groups, restrictions, lookupConditions(), filters, formulas);
   }
 
   public Set<TableName> tables() {
@@ -89,15 +87,10 @@ public record MetricQuery(
       return branches.aggregate();
     }
     SourceRows source = new SourceRows(view.dataset(), restrictions, expressions());
-    Relation rows =
-        SecurityBarriers.beforeComputing(
-            this,
-            SecurityBarriers.select(
-                this,
-                source.relation(),
-                List.of(),
-                source.bind(lookupConditions()),
-                source.bind(filters)));
+    List<Expr> joins = source.bind(lookupConditions());
+    Relation selected =
+        SecurityBarriers.select(this, source.relation(), List.of(), joins, source.bind(filters));
+    Relation rows = SecurityBarriers.beforeComputing(this, selected);
     return grouped
         ? rows.aggregate(source.bind(groups), source.bind(formulas))
         : rows.project(source.bind(groups));

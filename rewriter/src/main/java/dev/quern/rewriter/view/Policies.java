@@ -6,8 +6,10 @@ import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.ViewerFolding;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -52,8 +54,7 @@ public final class Policies {
             view.definition(),
             view.defaults(),
             fold(view.dataset(), folding),
-            Stream.concat(rowFilter.stream(), folding.conditions(view.perQueryFilter()).stream())
-                .toList(),
+            MoreLists.concat(rowFilter, folding.conditions(view.perQueryFilter())),
             dimensions.stream().map(each -> fold(each, folding)).toList(),
             measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
             List.of(),
@@ -114,27 +115,18 @@ public final class Policies {
   }
 
   private static Dataset fold(Dataset rows, ViewerFolding folding) {
-    var folded =
-        new Dataset(
-            rows.source(),
-            rows.joins().stream()
-                .map(
-                    join ->
-                        new Join(
-                            join.path(),
-                            join.source(),
-                            folding.keepingColumns().fold(join.condition()),
-                            join.kind()))
-                .toList(),
-            rows.filter().stream().map(folding::fold).toList(),
-            rows.windows().stream()
-                .map(
-                    each ->
-                        new WindowColumn(
-                            each.column(),
-                            (Window) folding.fold(each.window()),
-                            each.filtersBefore()))
-                .toList());
+    List<Join> joins = new ArrayList<>();
+    for (Join join : rows.joins()) {
+      Expr condition = folding.keepingColumns().fold(join.condition());
+      joins.add(new Join(join.path(), join.source(), condition, join.kind()));
+    }
+    List<WindowColumn> windows = new ArrayList<>();
+    for (WindowColumn each : rows.windows()) {
+      Window window = (Window) folding.fold(each.window());
+      windows.add(new WindowColumn(each.column(), window, each.filtersBefore()));
+    }
+    List<Expr> filter = rows.filter().stream().map(folding::fold).toList();
+    var folded = new Dataset(rows.source(), List.copyOf(joins), filter, List.copyOf(windows));
     return folded.equals(rows) ? rows : folded;
   }
 

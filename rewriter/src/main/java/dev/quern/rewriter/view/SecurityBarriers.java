@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import java.util.HashSet;
@@ -36,7 +37,7 @@ public final class SecurityBarriers {
       List<Expr> filters) {
     if (!hidesRows(query) || !(conditionsMayFail(query, joins, filters) || isCorrelated(query))) {
       return LookupJoin.joinAll(rows, query.lookups(), joins)
-          .filter(Stream.concat(restrictions.stream(), filters.stream()).toList());
+          .filter(MoreLists.concat(restrictions, filters));
     }
     Set<Field> own = Set.copyOf(rows.fields());
     Map<Boolean, List<Expr>> goesBelow =

@@ -4,6 +4,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.Subquery;
@@ -11,7 +12,6 @@ import dev.quern.rewriter.algebra.Window;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A table, or a query over tables, that a view reads. Fingerprints hash its {@code toString}. */
 public sealed interface ViewSource {
@@ -36,7 +36,7 @@ public sealed interface ViewSource {
    */
   default Given over(String fromItem, List<Column> carried) {
     Relation rows = rebased(read(Field.ofColumns(columns())), fromItem, Field.ofColumns(carried));
-    return new Given(rows, Stream.concat(columns().stream(), carried.stream()).toList());
+    return new Given(rows, MoreLists.concat(columns(), carried));
   }
 
   private static Relation rebased(Relation step, String fromItem, List<Field> carried) {
@@ -44,14 +44,11 @@ public sealed interface ViewSource {
       return rebased(filter.input(), fromItem, carried).filter(filter.conditions());
     }
     if (step instanceof Relation.Project project) {
-      Stream<Assignment> kept = carried.stream().map(field -> new Assignment(field, field));
-      return new Relation.Project(
-          rebased(project.input(), fromItem, carried),
-          Stream.concat(project.outputs().stream(), kept).toList());
+      List<Assignment> outputs = MoreLists.concat(project.outputs(), Assignment.keeping(carried));
+      return new Relation.Project(rebased(project.input(), fromItem, carried), outputs);
     }
     return new Relation.Stored(
-        fromItem,
-        Stream.concat(((Relation.Scan) step).fields().stream(), carried.stream()).toList());
+        fromItem, MoreLists.concat(((Relation.Scan) step).fields(), carried));
   }
 
   /** Rows that a refresh puts in the place of a source, with a field for each column. */
@@ -130,16 +127,15 @@ public sealed interface ViewSource {
 
     @Override
     public boolean isRowByRow() {
-      return Relations.steps(relation)
-          .allMatch(
-              step ->
-                  (step instanceof Relation.Scan
-                          || step instanceof Relation.Filter
-                          || step instanceof Relation.Project)
-                      && Relations.expressions(step).stream()
-                          .noneMatch(
-                              expr ->
-                                  expr.contains(Window.class) || expr.contains(Subquery.class)));
+      return Relations.steps(relation).allMatch(Query::isRowByRow);
+    }
+
+    private static boolean isRowByRow(Relation step) {
+      if (step instanceof Relation.Filter || step instanceof Relation.Project) {
+        return Relations.expressions(step).stream()
+            .noneMatch(expr -> expr.contains(Window.class) || expr.contains(Subquery.class));
+      }
+      return step instanceof Relation.Scan;
     }
 
     /** Includes all that its meaning depends on, since rollup fingerprints hash it. */

@@ -128,14 +128,9 @@ public final class Views {
     MetricView closed = byName.get(name);
     if (closed != null && isAdmin) {
       RequiredRoles needed = closed.access().requiredRoles();
-      return new QuernException(
-          ErrorCode.FORBIDDEN,
-          "View '"
-              + name
-              + "' needs "
-              + (needed.choices().isEmpty()
-                  ? "a role that opens one of its columns"
-                  : "role " + needed));
+      String role =
+          needed.choices().isEmpty() ? "a role that opens one of its columns" : "role " + needed;
+      return new QuernException(ErrorCode.FORBIDDEN, "View '" + name + "' needs " + role);
     }
     List<String> known = all().stream().map(MetricView::name).toList();
     return new QuernException(

@@ -6,8 +6,8 @@ import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import java.util.List;
 
-/** Collects the clearances of the columns that an expression reads, which it then inherits. */
-final class ClearanceTracker {
+/** Collects the roles required by the columns that an expression reads, which it inherits. */
+final class RolesTracker {
   private RequiredRoles required = RequiredRoles.NONE;
 
   Expr track(Dimension dimension) {
@@ -24,12 +24,12 @@ final class ClearanceTracker {
     required = RequiredRoles.NONE;
   }
 
-  /** Returns the combined clearance of the columns tracked since the last reset. */
+  /** Returns the roles required by the columns tracked since the last reset. */
   RequiredRoles required() {
     return required;
   }
 
-  /** Returns the clearance of a column: its own roles if it states any, else the inherited one. */
+  /** Returns a column's own roles if it states any, or else the inherited ones. */
   static RequiredRoles unlessStated(List<String> roles, RequiredRoles inherited) {
     return roles.isEmpty() ? inherited : RequiredRoles.anyOf(roles);
   }

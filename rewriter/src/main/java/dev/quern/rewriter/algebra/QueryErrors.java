@@ -1,0 +1,21 @@
+package dev.quern.rewriter.algebra;
+
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+
+/** Creates the errors that every step of the rewriter may raise. */
+public final class QueryErrors {
+  private QueryErrors() {}
+
+  public static QuernException unsupported(String message) {
+    return new QuernException(ErrorCode.UNSUPPORTED, message);
+  }
+
+  public static QuernException limitExceeded(String message) {
+    return new QuernException(ErrorCode.LIMIT_EXCEEDED, message);
+  }
+
+  public static QuernException invalidQuery(String message) {
+    return new QuernException(ErrorCode.INVALID_QUERY, message);
+  }
+}
