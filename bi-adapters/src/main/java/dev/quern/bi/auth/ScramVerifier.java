@@ -43,7 +43,7 @@ public final class ScramVerifier {
     return of(password, iterations, random(SALT_BYTES));
   }
 
-  /** One that no password matches, for a user who does not exist. */
+  /** Returns a verifier that no password matches, for a user who does not exist. */
   public static ScramVerifier decoy(byte[] salt, int iterations) {
     return new ScramVerifier(iterations, Arrays.copyOf(salt, SALT_BYTES), random(32), random(32));
   }
@@ -81,7 +81,7 @@ public final class ScramVerifier {
     return MessageDigest.isEqual(storedKey, of(password, iterations, salt).storedKey);
   }
 
-  /** {@code exchange} is what RFC 5802 calls the AuthMessage. */
+  /** Checks a client's proof. {@code exchange} is what RFC 5802 calls the AuthMessage. */
   public boolean accepts(byte[] proof, String exchange) {
     byte[] clientKey = hmac(storedKey).doFinal(exchange.getBytes(UTF_8));
     if (proof.length != clientKey.length) {
@@ -96,7 +96,7 @@ public final class ScramVerifier {
     return hmac(serverKey).doFinal(exchange.getBytes(UTF_8));
   }
 
-  /** Kept out of {@link #toString}, and so out of logs. */
+  /** Returns the stored form, which is kept out of {@link #toString} and so out of logs. */
   public String text() {
     Base64.Encoder base64 = Base64.getEncoder();
     return "%s%d:%s$%s:%s"
@@ -109,7 +109,7 @@ public final class ScramVerifier {
   }
 
   private static ScramVerifier of(String password, int iterations, byte[] salt) {
-    // The part of SASLprep that changes what people type: clients apply it before hashing.
+    // This is the part of SASLprep that changes what people type. Clients apply it before hashing.
     String prepared = Normalizer.normalize(password, Normalizer.Form.NFKC);
     try {
       byte[] salted =

@@ -4,10 +4,12 @@ package dev.quern.bi.backend;
 public interface Account {
   String name();
 
-  /** The account of a viewer for whom this one asks. Fails unless it may. */
+  /** Returns the account of a viewer on whose behalf this one asks, or fails if it may not. */
   Account actingFor(String viewer);
 
-  /** Whether what it signed in with no longer counts, which ends its connections. Never blocks. */
+  /**
+   * Returns whether its password or token has expired, which ends its connections. Never blocks.
+   */
   default boolean hasLapsed() {
     return false;
   }

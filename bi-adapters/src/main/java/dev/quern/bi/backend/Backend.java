@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The server behind the protocol. It answers the queries that the catalog does not claim. */
 public interface Backend extends QuerySource {
   /** A client that wants to connect. */
-  record Applicant(String user, InetAddress address, boolean isEncrypted) {}
+  record ConnectRequest(String user, InetAddress address, boolean isEncrypted) {}
 
   /**
    * A client whose connection the server has ended with an error.
@@ -16,14 +16,14 @@ public interface Backend extends QuerySource {
    * @param user the name that it gave, if it got so far
    * @param account null unless it had signed in
    */
-  record Dismissal(
+  record Disconnect(
       @Nullable String user, InetAddress address, @Nullable Account account, PgException reason) {}
 
-  SignIn signIn(Applicant applicant);
+  SignIn signIn(ConnectRequest client);
 
-  /** Must not block. */
-  default void dismissed(Dismissal dismissal) {}
+  /** Reports a connection that the server ended. It must not block. */
+  default void disconnected(Disconnect disconnect) {}
 
-  /** A connection's {@code TimeZone} until it sets its own. */
+  /** Returns the {@code TimeZone} that a connection has until it sets its own. */
   ZoneId defaultZone();
 }

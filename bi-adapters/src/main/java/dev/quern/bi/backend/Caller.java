@@ -4,7 +4,7 @@ import java.time.ZoneId;
 import java.util.Map;
 
 /**
- * A connection as a statement finds it.
+ * The state of a connection when a statement runs.
  *
  * @param account the one that signed in, or the viewer that it has named
  * @param sessionUser the name that it signed in with, unless SET SESSION AUTHORIZATION gave another

@@ -1,5 +1,6 @@
 package dev.quern.bi.backend;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A part of the heap that many requests share, by their own estimates of what they hold. */
@@ -19,7 +20,7 @@ public final class HeapShare {
     this.capacity = capacity;
   }
 
-  /** One part in so many of this JVM's heap. */
+  /** Returns a share that is the JVM's heap divided by {@code parts}. */
   public static HeapShare oneIn(int parts) {
     return new HeapShare(Runtime.getRuntime().maxMemory() / parts);
   }
@@ -35,11 +36,13 @@ public final class HeapShare {
   /** What one request holds. One thread grows it, and any may close it. */
   public final class Claim implements AutoCloseable {
     private volatile long counted;
+
+    @GuardedBy("this")
     private boolean isClosed;
 
     private Claim() {}
 
-    /** False if there is no room for so many bytes in all. */
+    /** Raises the claim to a total of {@code bytes}, and returns false if there is no room. */
     public boolean growTo(long bytes) {
       return bytes - counted < STEP_BYTES || count(bytes);
     }

@@ -16,7 +16,7 @@ public interface QuerySource {
   /** Types a query whose parameters have no values yet. */
   Signature describe(Query query);
 
-  /** The columns that {@link #run} would give. */
+  /** Returns the columns that {@link #run} would give. */
   List<ResultColumn> columns(Query query);
 
   /** Gives the rows to {@code sink} on the calling thread. */

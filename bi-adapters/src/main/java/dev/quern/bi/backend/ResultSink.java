@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a result as it is read. Either method may block until the client has caught up. */
 public interface ResultSink {
-  /** A second call voids the rows given so far, and fails if the client has some already. */
+  /** Begins the result. A second call discards the rows so far, and fails if any were sent. */
   void start(List<ResultColumn> columns, List<String> notices);
 
-  /** The array is kept, and not changed. */
+  /** Takes a row. The sink may keep the array, but does not change it. */
   void accept(@Nullable Object[] row);
 }

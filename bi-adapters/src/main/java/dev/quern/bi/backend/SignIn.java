@@ -7,13 +7,16 @@ import java.util.function.Supplier;
 
 /** How a client must prove who it is. */
 public sealed interface SignIn {
-  /** It need not. */
+  /** The client is let in without proof. */
   record Trusted(Account account) implements SignIn {}
 
-  /** By SCRAM-SHA-256. One of the two callbacks is called, and either may refuse or delay. */
+  /**
+   * The client uses SCRAM-SHA-256. One of the two callbacks is called, and either may refuse or
+   * delay.
+   */
   record Scram(ScramVerifier verifier, Supplier<Account> proved, Runnable failed)
       implements SignIn {}
 
-  /** By sending a secret, which the check refuses with an empty result. Only over TLS. */
+  /** The client sends a secret, over TLS only. The check returns empty for a wrong one. */
   record Secret(Function<String, Optional<Account>> check) implements SignIn {}
 }

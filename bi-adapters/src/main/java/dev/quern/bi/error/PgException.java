@@ -32,9 +32,7 @@ public final class PgException extends RuntimeException {
     this.position = position;
   }
 
-  /**
-   * Any failure of a statement, placed in its text. An unexpected one is logged, and not quoted.
-   */
+  /** Converts a statement's failure, with its place. An unexpected one is logged but not shown. */
   public static PgException of(RuntimeException failure, String sql) {
     if (failure instanceof PgException known) {
       return known;
@@ -64,12 +62,12 @@ public final class PgException extends RuntimeException {
     return state;
   }
 
-  /** In characters from 1, or 0 if it has no place. */
+  /** Returns the position in characters, counted from 1, or 0 if the error has none. */
   public int position() {
     return position;
   }
 
-  /** This error in a longer text, which has so many characters before the statement. */
+  /** Returns this error with its position moved past the characters that precede its statement. */
   public PgException after(int characters) {
     return position == 0
         ? this
@@ -85,7 +83,10 @@ public final class PgException extends RuntimeException {
     return Optional.ofNullable(detail);
   }
 
-  /** Drivers show it with the message, so it is given only where an operator may have to look. */
+  /**
+   * Drivers show the detail with the message, so it has the query id only where an operator may
+   * have to look.
+   */
   private static @Nullable String detail(QuernException failure) {
     return failure.code().blame() == ErrorCode.Blame.CALLER
         ? null

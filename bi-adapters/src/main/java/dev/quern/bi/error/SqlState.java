@@ -109,7 +109,7 @@ public enum SqlState {
       case INVALID_DATA -> DATA_EXCEPTION;
       case JOIN_FANS_OUT -> CARDINALITY_VIOLATION;
       case SOURCE_CHANGED -> SERIALIZATION_FAILURE;
-      // Not class 08, on which pools would drop a connection to Quern that is sound.
+      // Class 08 would make pools drop a healthy connection to Quern.
       case WAREHOUSE_UNAVAILABLE, STATE_UNAVAILABLE -> SYSTEM_ERROR;
       case MISSING_PRIVILEGE -> INSUFFICIENT_PRIVILEGE;
       case OUT_OF_MEMORY -> OUT_OF_MEMORY;

@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 sealed interface Command {
   record Empty() implements Command {}
 
-  /** Anything that is no session command, for a {@code QuerySource} to answer or refuse. */
-  record Ask(SqlText query) implements Command {}
+  /** Any statement that is not a session command, for a {@code QuerySource} to answer or refuse. */
+  record Select(SqlText query) implements Command {}
 
   record Set(String name, @Nullable String value, Scope scope, String tag) implements Command {}
 
-  /** SET, spelt as a query. */
+  /** A call of {@code set_config}, which is SET written as a query. */
   record SetConfig(Argument name, Argument value, Argument isLocal, String label)
       implements Command {
     Set change(List<Parameter> parameters) {
       String setting = name.in(parameters);
       Optional<Boolean> local =
-          Optional.ofNullable(isLocal.in(parameters)).flatMap(TextInput::truth);
+          Optional.ofNullable(isLocal.in(parameters)).flatMap(TextInput::readBoolean);
       if (setting == null || local.isEmpty()) {
         throw new PgException(
             SqlState.INVALID_PARAMETER_VALUE, "set_config takes a name, a value and a boolean");
@@ -40,7 +40,7 @@ sealed interface Command {
     }
   }
 
-  /** A constant if {@code parameter} is 0. */
+  /** An argument, which is a constant if {@code parameter} is 0. */
   record Argument(@Nullable String constant, int parameter) {
     @Nullable String in(List<Parameter> parameters) {
       return parameter == 0
@@ -60,7 +60,7 @@ sealed interface Command {
 
   record End(Outcome outcome, boolean chains) implements Command {}
 
-  record Save(String name) implements Command {}
+  record SetSavepoint(String name) implements Command {}
 
   record Release(String name) implements Command {}
 
@@ -84,8 +84,8 @@ sealed interface Command {
 
   record Close(@Nullable String cursor) implements Command {}
 
-  /** Resets something that Quern does not have. */
-  record Harmless(String tag) implements Command {}
+  /** A command that resets something that Quern does not have. */
+  record NoOp(String tag) implements Command {}
 
   enum Scope {
     SESSION,

@@ -62,7 +62,7 @@ final class CommandBuilder extends SqlParserBaseVisitor<Command> {
   /** Whatever is not a session command is a query, which is not parsed here. */
   static Command build(SqlText statement) {
     if (!statement.isCommand()) {
-      return statement.tokens().isEmpty() ? new Command.Empty() : new Command.Ask(statement);
+      return statement.tokens().isEmpty() ? new Command.Empty() : new Command.Select(statement);
     }
     CommandContext command =
         statement.parse(SqlParser::sessionStatement, CommandBuilder::syntaxError).command();
@@ -146,7 +146,7 @@ final class CommandBuilder extends SqlParserBaseVisitor<Command> {
 
   @Override
   public Command visitSavepoint(SavepointContext savepoint) {
-    return new Command.Save(Quoting.name(savepoint.label()));
+    return new Command.SetSavepoint(Quoting.name(savepoint.label()));
   }
 
   @Override
@@ -164,12 +164,12 @@ final class CommandBuilder extends SqlParserBaseVisitor<Command> {
     String what = discard.TEMPORARY() != null ? "TEMP" : discard.what.getText();
     return discard.ALL() != null
         ? new Command.DiscardAll()
-        : new Command.Harmless("DISCARD " + what.toUpperCase(Locale.ROOT));
+        : new Command.NoOp("DISCARD " + what.toUpperCase(Locale.ROOT));
   }
 
   @Override
   public Command visitUnlisten(UnlistenContext unlisten) {
-    return new Command.Harmless("UNLISTEN");
+    return new Command.NoOp("UNLISTEN");
   }
 
   @Override

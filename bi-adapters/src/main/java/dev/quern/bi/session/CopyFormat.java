@@ -13,24 +13,24 @@ import org.jspecify.annotations.Nullable;
 
 /** How COPY writes rows, byte for byte as PostgreSQL does. */
 sealed interface CopyFormat {
-  byte[] header(Layout layout);
+  byte[] header(RowFormat layout);
 
-  byte[] row(@Nullable Object[] values, Layout layout);
+  byte[] row(@Nullable Object[] values, RowFormat layout);
 
   default byte[] trailer() {
     return new byte[0];
   }
 
-  /** Each value in its binary form, after its length. */
+  /** Writes each value in its binary form, after its length. */
   record Binary() implements CopyFormat {
     @Override
-    public byte[] header(Layout layout) {
-      // The signature, then no flags and no extension.
+    public byte[] header(RowFormat layout) {
+      // The signature is followed by zeros: no flags and no extension.
       return Arrays.copyOf("PGCOPY\n\377\r\n".getBytes(StandardCharsets.ISO_8859_1), 19);
     }
 
     @Override
-    public byte[] row(@Nullable Object[] values, Layout layout) {
+    public byte[] row(@Nullable Object[] values, RowFormat layout) {
       var row = new ByteArrayOutputStream();
       row.writeBytes(ByteBuffer.allocate(2).putShort((short) values.length).array());
       for (int i = 0; i < values.length; i++) {
@@ -52,11 +52,11 @@ sealed interface CopyFormat {
     }
   }
 
-  /** A line for each row. Without {@code quotes}, backslashes protect special characters. */
+  /** Writes a line for each row. Without {@code quotes}, backslashes protect special characters. */
   record Lines(char delimiter, String forNull, boolean hasHeader, @Nullable Quotes quotes)
       implements CopyFormat {
     @Override
-    public byte[] header(Layout layout) {
+    public byte[] header(RowFormat layout) {
       return hasHeader
           ? line(
               layout.columns().stream().map(column -> field(column.name(), false, layout)), layout)
@@ -64,7 +64,7 @@ sealed interface CopyFormat {
     }
 
     @Override
-    public byte[] row(@Nullable Object[] values, Layout layout) {
+    public byte[] row(@Nullable Object[] values, RowFormat layout) {
       boolean isForced = quotes != null && quotes.isForced();
       return line(
           Arrays.stream(values)
@@ -76,13 +76,13 @@ sealed interface CopyFormat {
           layout);
     }
 
-    private byte[] line(Stream<String> fields, Layout layout) {
+    private byte[] line(Stream<String> fields, RowFormat layout) {
       return Encodings.encode(
           fields.collect(Collectors.joining(String.valueOf(delimiter), "", "\n")),
           layout.charset());
     }
 
-    private String field(String text, boolean isForced, Layout layout) {
+    private String field(String text, boolean isForced, RowFormat layout) {
       if (quotes == null) {
         return withBackslashes(text);
       }

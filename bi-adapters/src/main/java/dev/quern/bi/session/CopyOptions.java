@@ -98,7 +98,7 @@ final class CopyOptions {
       throw invalid("null");
     }
     boolean hasHeader =
-        TextInput.truth(options.getOrDefault("header", "false"))
+        TextInput.readBoolean(options.getOrDefault("header", "false"))
             .orElseThrow(() -> invalid("header"));
     return new CopyFormat.Lines(delimiter, written, hasHeader, quotes);
   }

@@ -11,12 +11,12 @@ import java.util.List;
 final class CopyOut {
   private final Replies replies;
   private final CopyFormat format;
-  private final Settings settings;
+  private final SessionSettings settings;
 
   /** A binary header goes with what follows it, since clients read a row from each message. */
   private byte[] unsent = new byte[0];
 
-  CopyOut(Replies replies, CopyFormat format, Settings settings) {
+  CopyOut(Replies replies, CopyFormat format, SessionSettings settings) {
     this.replies = replies;
     this.format = format;
     this.settings = settings;
@@ -24,7 +24,7 @@ final class CopyOut {
 
   void run(QuerySource source, Query query, Cancellation cancellation) {
     var delivery =
-        new Delivery(
+        new ResultSender(
             replies, this::start, (row, layout) -> send(format.row(row, layout)), cancellation);
     source.run(query, delivery, cancellation);
     send(format.trailer());
@@ -32,9 +32,9 @@ final class CopyOut {
     replies.complete("COPY " + delivery.rows());
   }
 
-  private Layout start(List<ResultColumn> columns) {
+  private RowFormat start(List<ResultColumn> columns) {
     boolean isBinary = format instanceof CopyFormat.Binary;
-    Layout layout = Layout.of(columns, List.of(isBinary), settings);
+    RowFormat layout = RowFormat.of(columns, List.of(isBinary), settings);
     unsent = format.header(layout);
     replies.copyOut(columns.size(), isBinary);
     if (!isBinary) {

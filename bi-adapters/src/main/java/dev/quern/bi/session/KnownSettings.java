@@ -28,7 +28,7 @@ public final class KnownSettings {
   static final String ENCODING = "client_encoding";
   static final String TIMEOUT = "statement_timeout";
 
-  /** Those of which the protocol tells the client at every change. */
+  /** The protocol reports every change of these settings to the client. */
   static final List<String> REPORTED =
       List.of(
           "application_name",
@@ -45,7 +45,7 @@ public final class KnownSettings {
           "standard_conforming_strings",
           TIME_ZONE);
 
-  /** Those that RESET ALL leaves alone, as in PostgreSQL. */
+  /** RESET ALL leaves these settings alone, as in PostgreSQL. */
   static final List<String> NOT_RESET =
       List.of(
           ROLE,
@@ -89,7 +89,7 @@ public final class KnownSettings {
 
   private KnownSettings() {}
 
-  /** By name in any case. */
+  /** Returns the default settings, in a map that ignores the case of names. */
   public static SortedMap<String, String> defaults() {
     SortedMap<String, String> all = new TreeMap<>(CHANGEABLE);
     all.putAll(FIXED);
@@ -104,7 +104,7 @@ public final class KnownSettings {
     return all;
   }
 
-  /** A dotted name is an application's own, except under {@code quern}, where it is a slip. */
+  /** A dotted name is an application's own, except under {@code quern}, where it is a typo. */
   static boolean exists(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     return CHANGEABLE.containsKey(name)
@@ -128,7 +128,7 @@ public final class KnownSettings {
     }
   }
 
-  /** The value as SHOW would give it. One that Quern would not honour is refused. */
+  /** Returns a value as SHOW would give it, or refuses one that Quern would not honour. */
   static String accept(String name, String value) {
     requireChangeable(name);
     Optional<String> accepted =
@@ -137,9 +137,9 @@ public final class KnownSettings {
           case ENCODING -> Encodings.canonicalName(value);
           case TIMEOUT -> timeout(value).map(any -> value);
           case Caller.CACHE, Caller.MATERIALIZATIONS ->
-              TextInput.truth(value).map(on -> on ? "on" : "off");
+              TextInput.readBoolean(value).map(on -> on ? "on" : "off");
           case "standard_conforming_strings" ->
-              TextInput.truth(value).filter(on -> on).map(on -> "on");
+              TextInput.readBoolean(value).filter(on -> on).map(on -> "on");
           case "datestyle" ->
               Optional.of(value.toUpperCase(Locale.ROOT))
                   .filter(style -> style.matches("((ISO|MDY|DMY|YMD|US|EURO|EUROPEAN)[, ]*){1,2}"))

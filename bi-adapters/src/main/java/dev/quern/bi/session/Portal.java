@@ -6,24 +6,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement with its parameters, which may be part read. A cursor is one too. */
 final class Portal {
-  final Prepared prepared;
+  final ParsedStatement prepared;
   final List<Parameter> parameters;
   final List<Boolean> binaryResults;
   final boolean outlivesTransaction;
 
-  /** Set once it is read in parts. */
+  /** This is set once the portal is read in parts. */
   @Nullable RowStream stream;
 
   boolean hasRun;
 
-  /** By a FETCH or a SHOW, which go on from there. */
+  /** Counts the rows that a FETCH or a SHOW has sent, so that it can resume. */
   long rowsSent;
 
-  /** By {@link Transaction#tick}. */
+  /** Records when the portal was opened, as a {@link Transaction#tick}. */
   long openedAt;
 
   Portal(
-      Prepared prepared,
+      ParsedStatement prepared,
       List<Parameter> parameters,
       List<Boolean> binaryResults,
       boolean outlivesTransaction) {

@@ -5,12 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a session tells its client. */
 public interface Replies {
-  /** Says what the rows that follow look like, and tells the client if {@code layout} is news. */
-  void describe(Layout layout);
+  /** Describes the columns of a result to the client. */
+  void describe(RowFormat format);
 
   void noData();
 
-  void row(@Nullable Object[] values, Layout layout);
+  void row(@Nullable Object[] values, RowFormat format);
 
   /** Begins the rows of a COPY. */
   void copyOut(int columns, boolean isBinary);
@@ -21,7 +21,7 @@ public interface Replies {
 
   void complete(String tag);
 
-  /** The row limit was reached. */
+  /** Says that the row limit was reached. */
   void suspended();
 
   void emptyQuery();
@@ -30,9 +30,9 @@ public interface Replies {
 
   void warning(SqlState state, String message);
 
-  /** A place in the replies. */
+  /** Returns the current place in the replies, for {@link #retract}. */
   long mark();
 
-  /** Takes back all since a mark. False if some of it has been sent. */
+  /** Takes back the replies since a mark, and returns false if some were sent already. */
   boolean retract(long mark);
 }

@@ -2,6 +2,7 @@ package dev.quern.bi.session;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.QuerySource;
@@ -25,21 +26,39 @@ final class RowStream implements ResultSink {
   private static final long READ_AHEAD_BYTES = 1 << 20;
 
   /** What is known before the first row. */
-  record Heading(List<ResultColumn> columns, List<String> notices) {}
+  record Header(List<ResultColumn> columns, List<String> notices) {}
 
-  /** What the streams of all connections have read ahead. */
+  /** This limits how much the streams of all connections together may read ahead. */
   private static final HeapShare READ_AHEAD = HeapShare.oneIn(4);
 
   private final HeapShare.Claim claim = READ_AHEAD.claim();
+
+  @GuardedBy("this")
   private long bytes;
+
   private final Cancellation cancellation = new Cancellation();
+
+  /** Only the thread that reads the stream uses this and {@link #isExhausted}. */
   private final Deque<@Nullable Object[]> handedOver = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private final List<@Nullable Object[]> waiting = new ArrayList<>();
+
+  @GuardedBy("this")
   private long waitingBytes;
-  private @Nullable Heading heading;
+
+  @GuardedBy("this")
+  private @Nullable Header header;
+
+  @GuardedBy("this")
   private @Nullable RuntimeException failure;
+
+  @GuardedBy("this")
   private boolean isEnded;
+
+  @GuardedBy("this")
   private boolean isBeingRead;
+
   private boolean isExhausted;
 
   private RowStream() {}
@@ -57,14 +76,14 @@ final class RowStream implements ResultSink {
     reader.onCancel(() -> cancellation.cancel("canceling statement"));
   }
 
-  synchronized Heading heading() {
+  synchronized Header header() {
     if (!isBeingRead) {
       awaitBatch();
     }
-    return requireNonNull(heading);
+    return requireNonNull(header);
   }
 
-  /** Null after the last. */
+  /** Returns the next row, or null after the last. */
   @Nullable Object @Nullable [] next() {
     if (handedOver.isEmpty()) {
       takeBatch();
@@ -92,9 +111,9 @@ final class RowStream implements ResultSink {
   @Override
   public synchronized void start(List<ResultColumn> columns, List<String> notices) {
     if (isBeingRead) {
-      throw Delivery.sourceChanged();
+      throw ResultSender.sourceChanged();
     }
-    heading = new Heading(columns, notices);
+    header = new Header(columns, notices);
     waiting.clear();
     waitingBytes = 0;
   }
@@ -150,6 +169,7 @@ final class RowStream implements ResultSink {
     notifyAll();
   }
 
+  @GuardedBy("this")
   private void awaitBatch() {
     while (!isEnded && !isFull()) {
       await();
@@ -160,6 +180,7 @@ final class RowStream implements ResultSink {
     isBeingRead = true;
   }
 
+  @GuardedBy("this")
   private boolean isFull() {
     return waitingBytes >= READ_AHEAD_BYTES;
   }
@@ -169,6 +190,7 @@ final class RowStream implements ResultSink {
   }
 
   @SuppressWarnings("WaitNotInLoop") // its callers loop
+  @GuardedBy("this")
   private void await() {
     cancellation.check();
     try {

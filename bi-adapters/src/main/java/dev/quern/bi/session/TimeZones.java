@@ -63,7 +63,7 @@ final class TimeZones {
     }
   }
 
-  /** The name that PostgreSQL would show, which {@link #parse} reads back. */
+  /** Returns the name that PostgreSQL would show, which {@link #parse} reads back. */
   static String name(ZoneId zone) {
     if (zone.normalized() instanceof ZoneOffset offset && !NAMES.containsValue(zone.getId())) {
       return offset.getTotalSeconds() == 0

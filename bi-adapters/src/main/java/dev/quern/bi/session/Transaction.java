@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 public final class Transaction {
   private static final int MOST_SAVEPOINTS = 10_000;
 
-  /** With the letters that the protocol has for them. */
+  /** The states of a transaction, each with its letter in the protocol. */
   public enum Status {
     IDLE('I'),
     IN_BLOCK('T'),
@@ -31,18 +31,18 @@ public final class Transaction {
   }
 
   /** {@code lasting} lacks what SET LOCAL has done. */
-  private record State(Settings current, Settings lasting) {}
+  private record State(SessionSettings current, SessionSettings lasting) {}
 
   private record Savepoint(String name, State state, long setAt) {}
 
   private final Deque<Savepoint> savepoints = new ArrayDeque<>();
   private Status status = Status.IDLE;
-  private Settings committed;
+  private SessionSettings committed;
   private State state;
   private long clock;
   private long begunAt;
 
-  Transaction(Settings initial) {
+  Transaction(SessionSettings initial) {
     committed = initial;
     state = new State(initial, initial);
   }
@@ -51,7 +51,7 @@ public final class Transaction {
     return status;
   }
 
-  /** Places an event among the savepoints and the ends of transactions. */
+  /** Advances a logical clock, which orders portals, savepoints and the ends of transactions. */
   long tick() {
     return ++clock;
   }
@@ -60,19 +60,19 @@ public final class Transaction {
     return begunAt;
   }
 
-  Settings settings() {
+  SessionSettings settings() {
     return state.current();
   }
 
-  void change(UnaryOperator<Settings> change) {
-    Settings current = change.apply(state.current());
+  void change(UnaryOperator<SessionSettings> change) {
+    SessionSettings current = change.apply(state.current());
     state =
         new State(
             current,
             state.current().equals(state.lasting()) ? current : change.apply(state.lasting()));
   }
 
-  void changeLocally(UnaryOperator<Settings> change) {
+  void changeLocally(UnaryOperator<SessionSettings> change) {
     state = new State(change.apply(state.current()), state.lasting());
   }
 
@@ -114,7 +114,7 @@ public final class Transaction {
     savepoints.pop();
   }
 
-  /** Returns when the savepoint was set. */
+  /** Rolls back to a savepoint, and returns the tick at which it was set. */
   long rollbackTo(String name) {
     requireBlock("ROLLBACK TO SAVEPOINT");
     unwindTo(name);

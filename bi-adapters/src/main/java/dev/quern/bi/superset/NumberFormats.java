@@ -3,7 +3,9 @@ package dev.quern.bi.superset;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A measure's {@code format} in Superset's terms. Null leaves the choice to Superset. */
+/**
+ * Translates a measure's {@code format} into Superset's terms. Null leaves the choice to Superset.
+ */
 final class NumberFormats {
   private static final int USUAL_PLACES = 2;
   private static final int MOST_PLACES = 10;
@@ -26,7 +28,7 @@ final class NumberFormats {
     };
   }
 
-  /** JSON in a string, as Superset stores it. */
+  /** Returns the currency as Superset stores it, which is JSON in a string. */
   static @Nullable String currency(Map<String, Object> format) {
     return "currency".equals(format.get("type"))
             && format.get("currency_code") instanceof String code

@@ -2,7 +2,7 @@ package dev.quern.bi.superset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.bi.superset.Dataset.Field;
+import dev.quern.bi.superset.SupersetDataset.Field;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +19,7 @@ import java.util.zip.ZipOutputStream;
  * One database and its datasets in Superset's import format. The same views give the same bytes.
  * Identifiers derive from names, so a later import updates what an earlier one made.
  */
-public record SupersetBundle(Database database, List<Dataset> datasets) {
+public record SupersetBundle(SupersetDatabase database, List<SupersetDataset> datasets) {
   private static final String FORMAT_VERSION = "1.0.0";
   private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
@@ -30,9 +30,9 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       // With no "type", the pages for databases and for datasets both accept the bundle.
-      add(zip, "metadata", new Document().text("version", FORMAT_VERSION));
+      add(zip, "metadata", new SupersetYaml().text("version", FORMAT_VERSION));
       add(zip, "databases/quern", connection());
-      for (Dataset dataset : datasets) {
+      for (SupersetDataset dataset : datasets) {
         add(zip, "datasets/quern/" + fileName(dataset), dataset(dataset));
       }
     } catch (IOException e) {
@@ -41,10 +41,10 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
     return bytes.toByteArray();
   }
 
-  /** What the bundle leaves out, and why. */
+  /** Returns what the bundle leaves out, and why. */
   public List<String> omissions() {
     List<String> omissions = new ArrayList<>();
-    for (Dataset dataset : datasets) {
+    for (SupersetDataset dataset : datasets) {
       for (Field measure : dataset.measures()) {
         if (isTemplate(measure)) {
           omissions.add(
@@ -56,8 +56,8 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
     return omissions;
   }
 
-  private Document connection() {
-    return new Document()
+  private SupersetYaml connection() {
+    return new SupersetYaml()
         .text("database_name", database.name())
         .text("sqlalchemy_uri", database.sqlalchemyUri())
         .flag("expose_in_sqllab", true)
@@ -66,16 +66,16 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
         .flag("allow_cvas", false)
         .flag("allow_dml", false)
         .flag("allow_csv_upload", false)
-        .mapping("extra", new Document())
+        .mapping("extra", new SupersetYaml())
         .text("uuid", databaseId())
         .text("version", FORMAT_VERSION);
   }
 
-  private Document dataset(Dataset dataset) {
+  private SupersetYaml dataset(SupersetDataset dataset) {
     List<Field> dimensions = dataset.dimensions();
     List<Field> measures = dataset.measures().stream().filter(each -> !isTemplate(each)).toList();
     Field time = dimensions.stream().filter(SupersetBundle::isTime).findFirst().orElse(null);
-    return new Document()
+    return new SupersetYaml()
         .text("table_name", dataset.name())
         .text("schema", "public")
         .text("description", dataset.comment())
@@ -88,8 +88,8 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
         .text("version", FORMAT_VERSION);
   }
 
-  private static Document metric(Field measure) {
-    return new Document()
+  private static SupersetYaml metric(Field measure) {
+    return new SupersetYaml()
         .text("metric_name", measure.name())
         .text("verbose_name", measure.about().displayName())
         .text("description", measure.about().comment())
@@ -98,8 +98,8 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
         .text("currency", NumberFormats.currency(measure.about().format()));
   }
 
-  private static Document column(Field dimension) {
-    return new Document()
+  private static SupersetYaml column(Field dimension) {
+    return new SupersetYaml()
         .text("column_name", dimension.name())
         .text("verbose_name", dimension.about().displayName())
         .text("description", dimension.about().comment())
@@ -110,7 +110,7 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
         .flag("filterable", true);
   }
 
-  /** As Superset spells what it reads from PostgreSQL. */
+  /** Spells a type as Superset does when it reads one from PostgreSQL. */
   private static String sqlType(String type) {
     return switch (type) {
       case "double" -> "DOUBLE PRECISION";
@@ -131,7 +131,7 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
   }
 
   /** Superset skips files whose names start with a dot or an underscore. */
-  private String fileName(Dataset dataset) {
+  private String fileName(SupersetDataset dataset) {
     return dataset.name().matches("[A-Za-z0-9]\\w*") ? dataset.name() : datasetId(dataset);
   }
 
@@ -139,7 +139,7 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
     return id(database.name());
   }
 
-  private String datasetId(Dataset dataset) {
+  private String datasetId(SupersetDataset dataset) {
     return id(databaseId() + "/" + dataset.name().toLowerCase(Locale.ROOT));
   }
 
@@ -147,7 +147,8 @@ public record SupersetBundle(Database database, List<Dataset> datasets) {
     return UUID.nameUUIDFromBytes(("quern/" + name).getBytes(UTF_8)).toString();
   }
 
-  private static void add(ZipOutputStream zip, String name, Document content) throws IOException {
+  private static void add(ZipOutputStream zip, String name, SupersetYaml content)
+      throws IOException {
     ZipEntry entry = new ZipEntry("quern/" + name + ".yaml");
     entry.setTimeLocal(FIXED_TIME);
     zip.putNextEntry(entry);

@@ -75,7 +75,7 @@ public final class BinaryOutput {
         .array();
   }
 
-  /** Digits in base 10,000, aligned on the decimal point, without zeros at either end. */
+  /** Writes digits in base 10,000, aligned on the decimal point, without zeros at either end. */
   private static byte[] numeric(BigDecimal value) {
     int scale = Math.max(0, value.scale());
     int fractionGroups = (scale + 3) / 4;

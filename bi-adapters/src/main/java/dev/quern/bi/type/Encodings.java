@@ -27,7 +27,7 @@ public final class Encodings {
 
   private Encodings() {}
 
-  /** PostgreSQL's own spelling of an encoding that Quern has. */
+  /** Returns PostgreSQL's own spelling of an encoding that Quern has. */
   public static Optional<String> canonicalName(String name) {
     String plain = plain(name).replace("UNICODE", "UTF8");
     return BY_NAME.keySet().stream().filter(known -> plain(known).equals(plain)).findFirst();

@@ -72,7 +72,7 @@ public enum PgType {
     this.element = element;
   }
 
-  /** {@link #UNKNOWN} for 0, which leaves a type open, and for any that Quern lacks. */
+  /** Returns {@link #UNKNOWN} for 0, which leaves a type open, and for any that Quern lacks. */
   public static PgType withOid(int oid) {
     return BY_OID.getOrDefault(oid, UNKNOWN);
   }
@@ -113,17 +113,17 @@ public enum PgType {
     return oid;
   }
 
-  /** In bytes; negative if it varies. */
+  /** Returns the size in bytes, which is negative if it varies. */
   public int size() {
     return size;
   }
 
-  /** Null unless it is an array. */
+  /** Returns the type of an array's elements, or null if it is not an array. */
   public @Nullable PgType element() {
     return element;
   }
 
-  /** The array of this type, or of text if Quern has none. */
+  /** Returns the array of this type, or of text if Quern has none. */
   public PgType array() {
     return Arrays.stream(values())
         .filter(type -> type.element == this)
@@ -138,7 +138,7 @@ public enum PgType {
     };
   }
 
-  /** The name that {@code pg_type} has for it. */
+  /** Returns the name that {@code pg_type} has for it. */
   public String pgName() {
     return element == null ? name().toLowerCase(Locale.ROOT) : "_" + element.pgName();
   }

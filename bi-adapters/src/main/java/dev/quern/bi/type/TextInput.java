@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the text of parameters. */
 public final class TextInput {
-  /** Far beyond any decimal that an engine has, and short of what is slow to compute with. */
+  /** This is far more than any engine's decimals hold, yet still quick to compute with. */
   private static final int MOST_DIGITS = 1_000;
 
   private TextInput() {}
 
-  /** {@code zone} is that of a timestamptz without an offset. */
+  /** Reads a value. {@code zone} applies to a timestamptz that has no offset. */
   public static Object of(String text, PgType type, ZoneId zone) {
     try {
       PgType element = type.element();
@@ -37,7 +37,7 @@ public final class TextInput {
 
   private static Object scalar(String text, PgType type, ZoneId zone) {
     return switch (type) {
-      case BOOL -> truth(text).orElseThrow(IllegalArgumentException::new);
+      case BOOL -> readBoolean(text).orElseThrow(IllegalArgumentException::new);
       case INT2 -> (long) Short.parseShort(text.strip());
       case INT4 -> (long) Integer.parseInt(text.strip());
       case INT8, OID -> Long.parseLong(text.strip());
@@ -51,8 +51,8 @@ public final class TextInput {
     };
   }
 
-  /** PostgreSQL's spellings of a boolean, in values and in settings. */
-  public static Optional<Boolean> truth(String text) {
+  /** Reads any of PostgreSQL's spellings of a boolean, in values and in settings. */
+  public static Optional<Boolean> readBoolean(String text) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "t", "true", "y", "yes", "on", "1" -> Optional.of(true);
       case "f", "false", "n", "no", "off", "0" -> Optional.of(false);

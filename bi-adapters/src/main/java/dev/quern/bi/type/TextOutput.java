@@ -28,8 +28,8 @@ public final class TextOutput {
       return decimal.toPlainString();
     } else if (value instanceof Double || value instanceof Float) {
       return floating((Number) value);
-    } else if (value instanceof Boolean truth) {
-      return truth ? "t" : "f";
+    } else if (value instanceof Boolean readBoolean) {
+      return readBoolean ? "t" : "f";
     } else if (value instanceof LocalDate date) {
       return date(date) + era(date);
     } else if (value instanceof LocalDateTime time) {

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Has a client prove who it is. */
-record Authentication(Inbound in, Outbound out, String user) {
+record Authentication(MessageReader in, MessageWriter out, String user) {
   private static final int OK = 0;
   private static final int CLEARTEXT = 3;
   private static final int SASL = 10;
@@ -42,7 +42,7 @@ record Authentication(Inbound in, Outbound out, String user) {
 
   private Account scram(SignIn.Scram method) throws IOException {
     Base64.Encoder base64 = Base64.getEncoder();
-    Message initial = ask(SASL, MECHANISM + "\0\0");
+    FrontendMessage initial = ask(SASL, MECHANISM + "\0\0");
     if (!initial.string().equals(MECHANISM)) {
       throw malformed();
     }
@@ -72,10 +72,10 @@ record Authentication(Inbound in, Outbound out, String user) {
     out.begin('R').int32(code).bytes(data.getBytes(UTF_8)).end();
   }
 
-  private Message ask(int code, String data) throws IOException {
+  private FrontendMessage ask(int code, String data) throws IOException {
     tell(code, data);
     out.flush();
-    Message answer = in.next(MOST_BYTES, UTF_8);
+    FrontendMessage answer = in.next(MOST_BYTES, UTF_8);
     if (answer.type != 'p') {
       throw malformed();
     }
@@ -90,12 +90,12 @@ record Authentication(Inbound in, Outbound out, String user) {
     return matcher;
   }
 
-  private Fatal refusal() {
-    return new Fatal(
+  private FatalException refusal() {
+    return new FatalException(
         SqlState.INVALID_PASSWORD, "password authentication failed for user \"" + user + "\"");
   }
 
-  private static Fatal malformed() {
-    return new Fatal(SqlState.PROTOCOL_VIOLATION, "malformed authentication message");
+  private static FatalException malformed() {
+    return new FatalException(SqlState.PROTOCOL_VIOLATION, "malformed authentication message");
   }
 }

@@ -2,9 +2,9 @@ package dev.quern.bi.wire;
 
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
-import dev.quern.bi.session.Layout;
-import dev.quern.bi.session.Prepared;
-import dev.quern.bi.session.Session;
+import dev.quern.bi.session.ClientSession;
+import dev.quern.bi.session.ParsedStatement;
+import dev.quern.bi.session.RowFormat;
 import dev.quern.bi.session.Transaction;
 import dev.quern.bi.type.BinaryInput;
 import dev.quern.bi.type.Encodings;
@@ -31,28 +31,28 @@ final class Dispatcher {
   /** A statement whose Parse was acknowledged at {@code mark}, before anything planned it. */
   private record Unchecked(String name, long mark) {}
 
-  private final Session session;
-  private final Responses responses;
-  private final Activity activity;
+  private final ClientSession session;
+  private final BackendMessages responses;
+  private final StatementMonitor activity;
   private boolean isSkippingToSync;
 
   // Replies are not due before a Flush or Sync, so planning waits to see whether Execute follows.
   private @Nullable Unchecked unchecked;
   private @Nullable String portalToDescribe;
 
-  Dispatcher(Session session, Responses responses, Activity activity) {
+  Dispatcher(ClientSession session, BackendMessages responses, StatementMonitor activity) {
     this.session = session;
     this.responses = responses;
     this.activity = activity;
   }
 
-  void handle(Message message) {
+  void handle(FrontendMessage message) {
     if (isSkippingToSync && message.type != 'S') {
       return;
     }
     try {
       step(message);
-    } catch (Fatal fatal) {
+    } catch (FatalException fatal) {
       throw fatal;
     } catch (RuntimeException failure) {
       report(PgException.of(failure, ""));
@@ -71,7 +71,7 @@ final class Dispatcher {
     responses.ready(status);
   }
 
-  private void step(Message message) {
+  private void step(FrontendMessage message) {
     switch (message.type) {
       case 'B' -> bind(message);
       case 'D' -> describe(message.letter(), message.string());
@@ -80,43 +80,43 @@ final class Dispatcher {
       case 'C' -> close(message.letter(), message.string());
       case 'Q' -> {
         String text = message.string();
-        catchUp();
+        planDeferred();
         activity.run(session.statementTimeout(), cancellation -> session.query(text, cancellation));
       }
       case 'H' -> {
-        catchUp();
+        planDeferred();
         responses.flush();
       }
-      case 'S' -> catchUp();
+      case 'S' -> planDeferred();
       case 'F' ->
           throw new PgException(SqlState.FEATURE_NOT_SUPPORTED, "function calls are not supported");
-      // The rest of a COPY that was refused.
+      // These are the rest of a COPY that was refused.
       case 'd', 'c', 'f' -> {}
       default ->
-          throw new Fatal(
+          throw new FatalException(
               SqlState.PROTOCOL_VIOLATION, "invalid frontend message type " + (int) message.type);
     }
   }
 
-  private void parse(Message message) {
+  private void parse(FrontendMessage message) {
     String name = message.string();
     String text = message.string();
     List<PgType> types =
         IntStream.range(0, message.count()).mapToObj(i -> PgType.withOid(message.int32())).toList();
     message.end();
-    catchUp();
+    planDeferred();
     session.parse(name, text, types);
     unchecked = new Unchecked(name, responses.mark());
     responses.parsed();
   }
 
-  private void bind(Message message) {
+  private void bind(FrontendMessage message) {
     String portal = message.string();
     String name = message.string();
     if (portalToDescribe != null || (unchecked != null && !unchecked.name().equals(name))) {
-      catchUp();
+      planDeferred();
     }
-    Prepared prepared = session.statement(name);
+    ParsedStatement prepared = session.statement(name);
     List<Boolean> formats = message.formats();
     int count = message.count();
     if (count != prepared.parameterTypes().size()
@@ -144,7 +144,7 @@ final class Dispatcher {
     responses.bound();
   }
 
-  private Parameter binary(byte[] bytes, Prepared prepared, int index) {
+  private Parameter binary(byte[] bytes, ParsedStatement prepared, int index) {
     if (prepared.parameterTypes().get(index) == PgType.UNKNOWN) {
       session.describe(prepared);
     }
@@ -160,18 +160,18 @@ final class Dispatcher {
   private void describe(char kind, String name) {
     if (portalToDescribe != null
         || (kind == 'S' && unchecked != null && !unchecked.name().equals(name))) {
-      catchUp();
+      planDeferred();
     }
     if (kind == 'P') {
       portalToDescribe = name;
     } else if (kind == 'S') {
-      Prepared prepared = session.statement(name);
-      Optional<Layout> layout = session.describe(prepared);
+      ParsedStatement prepared = session.statement(name);
+      Optional<RowFormat> format = session.describe(prepared);
       unchecked = null;
       responses.parameters(prepared.parameterTypes());
-      session.promise(prepared, layout);
+      session.promise(prepared, format);
     } else {
-      throw new Fatal(SqlState.PROTOCOL_VIOLATION, "invalid DESCRIBE message subtype");
+      throw new FatalException(SqlState.PROTOCOL_VIOLATION, "invalid DESCRIBE message subtype");
     }
   }
 
@@ -190,22 +190,23 @@ final class Dispatcher {
   }
 
   private void close(char kind, String name) {
-    catchUp();
+    planDeferred();
     switch (kind) {
       case 'S' -> session.closeStatement(name);
       case 'P' -> session.closePortal(name);
-      default -> throw new Fatal(SqlState.PROTOCOL_VIOLATION, "invalid CLOSE message subtype");
+      default ->
+          throw new FatalException(SqlState.PROTOCOL_VIOLATION, "invalid CLOSE message subtype");
     }
     responses.closed();
   }
 
   /** Does the planning that was put off for an Execute that has not come. */
-  private void catchUp() {
+  private void planDeferred() {
     if (portalToDescribe == null && unchecked != null) {
       try {
         session.check(session.statement(unchecked.name()));
       } catch (PgException failure) {
-        // Any other fault may be for want of the parameters' values.
+        // Any other error may be due to the parameters having no values.
         if (FOUND_BY_PARSING.contains(failure.state())) {
           throw failure;
         }

@@ -2,7 +2,7 @@ package dev.quern.bi.wire;
 
 import dev.quern.bi.backend.Backend;
 import dev.quern.bi.catalog.SystemCatalog;
-import dev.quern.bi.session.Sources;
+import dev.quern.bi.session.SharedResources;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -29,8 +29,8 @@ public final class PgServer implements AutoCloseable {
   private static final long WATCH_EVERY_MILLIS = 100;
 
   /**
-   * Sockets beyond the sessions, so that a full server still hears a cancel, and can say it is
-   * full.
+   * These sockets are allowed beyond the sessions, so that a full server still hears a cancel, and
+   * can say it is full.
    */
   private static final int SPARE_SOCKETS = 100;
 
@@ -39,9 +39,9 @@ public final class PgServer implements AutoCloseable {
 
   private final ServerSocket listener;
   private final WireOptions options;
-  private final Sources sources;
+  private final SharedResources sources;
   private final Semaphore sessions;
-  private final Map<Integer, Connection> connections = new ConcurrentHashMap<>();
+  private final Map<Integer, ClientConnection> connections = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool(PgServer::daemon);
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, PgServer::daemon);
@@ -52,7 +52,7 @@ public final class PgServer implements AutoCloseable {
       ServerSocket listener, WireOptions options, Backend backend, SystemCatalog catalog) {
     this.listener = listener;
     this.options = options;
-    this.sources = new Sources(backend, catalog, threads, options.limits().connections());
+    this.sources = new SharedResources(backend, catalog, threads, options.limits().connections());
     this.sessions = new Semaphore(options.limits().connections());
     timer.setRemoveOnCancelPolicy(true);
   }
@@ -88,12 +88,12 @@ public final class PgServer implements AutoCloseable {
     dismiss(connection -> !connection.hasResultPartRead(), limit);
   }
 
-  private void dismiss(Predicate<Connection> which, Duration limit) {
+  private void dismiss(Predicate<ClientConnection> which, Duration limit) {
     isDraining = true;
     long end = System.nanoTime() + limit.toNanos();
-    while (connections.values().stream().anyMatch(Connection::isSignedIn)
+    while (connections.values().stream().anyMatch(ClientConnection::isSignedIn)
         && System.nanoTime() - end < 0) {
-      connections.values().stream().filter(which).forEach(Connection::dismissIfIdle);
+      connections.values().stream().filter(which).forEach(ClientConnection::dismissIfIdle);
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
     }
   }
@@ -106,7 +106,7 @@ public final class PgServer implements AutoCloseable {
       LOG.log(System.Logger.Level.WARNING, "Could not stop listening", e);
     }
     dismiss(any -> true, FAREWELL);
-    connections.values().forEach(Connection::drop);
+    connections.values().forEach(ClientConnection::drop);
     timer.shutdownNow();
     threads.shutdown();
   }
@@ -120,20 +120,23 @@ public final class PgServer implements AutoCloseable {
         if (!listener.isClosed()) {
           LOG.log(
               System.Logger.Level.WARNING, "Could not accept a connection: {0}", e.getMessage());
-          // Most likely out of file descriptors, which trying again at once would not mend.
+          // The process is most likely out of file descriptors, so trying again at once would not
+          // help.
           LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(WATCH_EVERY_MILLIS));
         }
       }
     }
   }
 
-  private void accept(Socket socket, int processId, Connection.Peers peers) throws IOException {
+  private void accept(Socket socket, int processId, ClientConnection.Peers peers)
+      throws IOException {
     if (connections.size() >= options.limits().connections() + SPARE_SOCKETS) {
       socket.close();
       return;
     }
     var connection =
-        new Connection(socket, processId, options, sources, peers, new Activity(timer, threads));
+        new ClientConnection(
+            socket, processId, options, sources, peers, new StatementMonitor(timer, threads));
     connections.put(processId, connection);
     threads.execute(
         () -> {
@@ -147,7 +150,7 @@ public final class PgServer implements AutoCloseable {
 
   private void watchAll() {
     connections.values().stream()
-        .filter(Connection::needsWatching)
+        .filter(ClientConnection::needsWatching)
         .forEach(each -> threads.execute(each::watch));
   }
 
@@ -157,7 +160,7 @@ public final class PgServer implements AutoCloseable {
     return thread;
   }
 
-  private final class Others implements Connection.Peers {
+  private final class Others implements ClientConnection.Peers {
     @Override
     public void cancel(Startup.Cancel request) {
       Optional.ofNullable(connections.get(request.processId()))

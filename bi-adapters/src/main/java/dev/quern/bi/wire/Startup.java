@@ -32,16 +32,19 @@ sealed interface Startup {
     String user() {
       String user = fields.getOrDefault("user", "");
       if (user.isEmpty()) {
-        throw new Fatal(SqlState.INVALID_AUTHORIZATION, "no user name was given");
+        throw new FatalException(SqlState.INVALID_AUTHORIZATION, "no user name was given");
       }
       return user;
     }
 
-    /** Left out, it is named after the user, and tools that list databases start in postgres. */
+    /**
+     * A client that names no database sends the user's name, and tools that list databases start in
+     * postgres.
+     */
     void requireDatabase() {
       String database = fields.getOrDefault("database", "");
       if (!List.of("", Caller.DATABASE, "postgres", user()).contains(database)) {
-        throw new Fatal(
+        throw new FatalException(
             SqlState.INVALID_CATALOG_NAME,
             "database \"" + database + "\" does not exist; connect to \"" + Caller.DATABASE + "\"");
       }
@@ -51,7 +54,10 @@ sealed interface Startup {
       return fields.keySet().stream().filter(name -> name.startsWith("_pq_.")).toList();
     }
 
-    /** Those given as fields, after those given in {@code options} as {@code -c name=value}. */
+    /**
+     * Returns the settings given in {@code options} as {@code -c name=value}, then those given as
+     * fields.
+     */
     Map<String, String> settings() {
       Map<String, String> settings = new LinkedHashMap<>();
       ARGUMENT
@@ -64,7 +70,7 @@ sealed interface Startup {
               argument -> {
                 int equals = argument.indexOf('=');
                 if (equals < 1) {
-                  throw new Fatal(
+                  throw new FatalException(
                       SqlState.SYNTAX_ERROR, "write options as -c name=value, not " + argument);
                 }
                 settings.put(
@@ -86,16 +92,16 @@ sealed interface Startup {
     var input = new DataInputStream(unbuffered);
     int length = input.readInt();
     if (length < 8 || length > MOST_BYTES) {
-      throw new Fatal(SqlState.PROTOCOL_VIOLATION, "invalid length of startup packet");
+      throw new FatalException(SqlState.PROTOCOL_VIOLATION, "invalid length of startup packet");
     }
-    var message = new Message('\0', input.readNBytes(length - 4), UTF_8);
+    var message = new FrontendMessage('\0', input.readNBytes(length - 4), UTF_8);
     int code = message.int32();
     if (code == CANCEL_REQUEST) {
       return new Cancel(message.int32(), message.int32());
     } else if (code == SSL_REQUEST || code == GSS_REQUEST) {
       return new Encrypt(code == SSL_REQUEST);
     } else if (code >>> 16 != 3) {
-      throw new Fatal(
+      throw new FatalException(
           SqlState.FEATURE_NOT_SUPPORTED, "unsupported frontend protocol; the server supports 3.0");
     }
     Map<String, String> fields = new LinkedHashMap<>();

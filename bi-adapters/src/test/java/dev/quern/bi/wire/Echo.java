@@ -7,10 +7,10 @@ import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.catalog.contents.CatalogContents;
-import dev.quern.bi.catalog.contents.ShownMaterialization;
-import dev.quern.bi.catalog.contents.ShownQuery;
-import dev.quern.bi.catalog.contents.ShownRefresh;
-import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.catalog.contents.MaterializationInfo;
+import dev.quern.bi.catalog.contents.QueryInfo;
+import dev.quern.bi.catalog.contents.RefreshInfo;
+import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.model.error.Cancellation;
@@ -33,9 +33,9 @@ final class Echo implements Backend, CatalogContents {
   }
 
   @Override
-  public SignIn signIn(Applicant applicant) {
-    Account account = new Anyone(applicant.user());
-    return applicant.user().equals("scram")
+  public SignIn signIn(ConnectRequest client) {
+    Account account = new Anyone(client.user());
+    return client.user().equals("scram")
         ? new SignIn.Scram(VERIFIER, () -> account, () -> {})
         : new SignIn.Trusted(account);
   }
@@ -68,23 +68,23 @@ final class Echo implements Backend, CatalogContents {
   }
 
   @Override
-  public List<ShownView> views(Account account) {
+  public List<ViewInfo> views(Account account) {
     return List.of(
-        new ShownView("loans", null, List.of(new ShownView.Field(TEXT, false, null, null))));
+        new ViewInfo("loans", null, List.of(new ViewInfo.Field(TEXT, false, null, null))));
   }
 
   @Override
-  public List<ShownMaterialization> materializations(Account account) {
+  public List<MaterializationInfo> materializations(Account account) {
     return List.of();
   }
 
   @Override
-  public List<ShownRefresh> refreshes(Account account) {
+  public List<RefreshInfo> refreshes(Account account) {
     return List.of();
   }
 
   @Override
-  public List<ShownQuery> queries(Account account) {
+  public List<QueryInfo> queries(Account account) {
     return List.of();
   }
 }

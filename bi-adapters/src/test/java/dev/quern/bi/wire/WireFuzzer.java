@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.error.PgException;
-import dev.quern.bi.session.Sources;
+import dev.quern.bi.session.SharedResources;
 import dev.quern.bi.type.PgType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -51,8 +51,9 @@ public final class WireFuzzer {
       new WireOptions(new InetSocketAddress(0), null, WireLimits.DEFAULT);
   private static final List<PgType> TYPES = List.of(PgType.values());
   private static final Echo ECHO = new Echo();
-  private static final Sources SOURCES =
-      new Sources(ECHO, SystemCatalog.open(ECHO), Runnable::run, WireLimits.DEFAULT.connections());
+  private static final SharedResources SOURCES =
+      new SharedResources(
+          ECHO, SystemCatalog.open(ECHO), Runnable::run, WireLimits.DEFAULT.connections());
   private static final ScheduledExecutorService TIMER = timer();
   private static final Logger FAILURES = Logger.getLogger(PgException.class.getName());
 
@@ -75,7 +76,8 @@ public final class WireFuzzer {
     var unexpected = new Unexpected();
     FAILURES.addHandler(unexpected);
     try {
-      new Connection(socket, 1, OPTIONS, SOURCES, new Alone(), new Activity(TIMER, Runnable::run))
+      new ClientConnection(
+              socket, 1, OPTIONS, SOURCES, new Alone(), new StatementMonitor(TIMER, Runnable::run))
           .serve();
     } finally {
       FAILURES.removeHandler(unexpected);
@@ -227,7 +229,7 @@ public final class WireFuzzer {
     public void close() {}
   }
 
-  private static final class Alone implements Connection.Peers {
+  private static final class Alone implements ClientConnection.Peers {
     @Override
     public void cancel(Startup.Cancel request) {}
 

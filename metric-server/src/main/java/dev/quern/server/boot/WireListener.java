@@ -7,7 +7,7 @@ import dev.quern.model.error.QuernException;
 import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.TlsConfig;
-import dev.quern.server.wire.Dismissals;
+import dev.quern.server.wire.DisconnectAuditor;
 import dev.quern.server.wire.ViewBackend;
 import dev.quern.server.wire.WireSignIn;
 import io.vertx.core.Vertx;
@@ -34,7 +34,7 @@ final class WireListener {
               config.auth() == null
                   ? ViewBackend::trust
                   : new WireSignIn(project.passwords(), tokens, project.rights(), project.audit()),
-              new Dismissals(project.audit())),
+              new DisconnectAuditor(project.audit())),
           project.systemCatalog());
     } catch (IOException taken) {
       throw cannotListen(options.host(), options.pgPort(), "--pg-port", taken);

@@ -2,10 +2,10 @@ package dev.quern.server.catalog;
 
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.catalog.contents.CatalogContents;
-import dev.quern.bi.catalog.contents.ShownMaterialization;
-import dev.quern.bi.catalog.contents.ShownQuery;
-import dev.quern.bi.catalog.contents.ShownRefresh;
-import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.catalog.contents.MaterializationInfo;
+import dev.quern.bi.catalog.contents.QueryInfo;
+import dev.quern.bi.catalog.contents.RefreshInfo;
+import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.HistoryEntry;
 import dev.quern.history.QueryHistory;
@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Shows the catalog the project as it is served now. Only an admin sees what concerns everyone. */
+/** Gives the catalog the project as it is served now. Only an admin sees what concerns everyone. */
 public final class ProjectContents implements CatalogContents {
   private static final int MOST_PAST_ROWS = 10_000;
 
@@ -41,7 +41,7 @@ public final class ProjectContents implements CatalogContents {
 
   /** Fails while the views are unknown, since a tool would take an empty list for the truth. */
   @Override
-  public List<ShownView> views(Account account) {
+  public List<ViewInfo> views(Account account) {
     return project.listed().seenBy(viewer(account)).all().stream()
         .sorted(Comparator.comparing(MetricView::name))
         .map(ProjectContents::shown)
@@ -49,31 +49,26 @@ public final class ProjectContents implements CatalogContents {
   }
 
   @Override
-  public List<ShownMaterialization> materializations(Account account) {
+  public List<MaterializationInfo> materializations(Account account) {
     if (!viewer(account).isAdmin()) {
       return List.of();
     }
     return statuses.all().stream()
         .map(
             it ->
-                new ShownMaterialization(
+                new MaterializationInfo(
                     it.view(),
                     it.name(),
                     word(it.origin()),
-                    word(it.state()),
-                    it.dimensions(),
-                    it.measures(),
-                    it.rows(),
-                    it.bytes(),
-                    it.hits(),
-                    it.asOf(),
                     it.pinned(),
-                    it.failure()))
+                    new MaterializationInfo.Columns(it.dimensions(), it.measures()),
+                    new MaterializationInfo.Status(word(it.state()), it.asOf(), it.failure()),
+                    new MaterializationInfo.Stats(it.rows(), it.bytes(), it.hits())))
         .toList();
   }
 
   @Override
-  public List<ShownRefresh> refreshes(Account account) {
+  public List<RefreshInfo> refreshes(Account account) {
     if (!viewer(account).isAdmin()) {
       return List.of();
     }
@@ -81,7 +76,7 @@ public final class ProjectContents implements CatalogContents {
   }
 
   @Override
-  public List<ShownQuery> queries(Account account) {
+  public List<QueryInfo> queries(Account account) {
     return history.latest(MOST_PAST_ROWS, viewer(account)).stream()
         .map(ProjectContents::shown)
         .toList();
@@ -91,8 +86,8 @@ public final class ProjectContents implements CatalogContents {
     return ServerAccount.of(account).asker().viewer();
   }
 
-  private static ShownView shown(MetricView view) {
-    return new ShownView(
+  private static ViewInfo shown(MetricView view) {
+    return new ViewInfo(
         view.name(),
         view.definition().comment(),
         Stream.concat(
@@ -103,15 +98,15 @@ public final class ProjectContents implements CatalogContents {
             .toList());
   }
 
-  private static ShownView.Field field(
+  private static ViewInfo.Field field(
       String name, DataType type, boolean isMeasure, Description about) {
-    return new ShownView.Field(
+    return new ViewInfo.Field(
         ResultColumn.of(name, type), isMeasure, about.displayName(), about.comment());
   }
 
-  private static ShownRefresh shown(RefreshRun run) {
+  private static RefreshInfo shown(RefreshRun run) {
     RefreshRun.Failure failure = run.failure();
-    return new ShownRefresh(
+    return new RefreshInfo(
         run.view(),
         run.materialization(),
         run.startedAt(),
@@ -122,23 +117,21 @@ public final class ProjectContents implements CatalogContents {
         failure == null ? null : failure.message());
   }
 
-  private static ShownQuery shown(HistoryEntry entry) {
+  private static QueryInfo shown(HistoryEntry entry) {
     List<HistoryEntry.PastRoute> routes = entry.routes();
-    return new ShownQuery(
+    return new QueryInfo(
         entry.id(),
         entry.startedAt(),
         entry.user(),
         entry.sql(),
-        routes.stream().map(HistoryEntry.PastRoute::view).toList(),
-        routes.stream().map(route -> word(route.kind())).toList(),
-        routes.stream().flatMap(route -> Stream.ofNullable(route.materialization())).toList(),
-        entry.duration(),
-        entry.rows(),
-        entry.cached(),
-        entry.error());
+        new QueryInfo.Routes(
+            routes.stream().map(HistoryEntry.PastRoute::view).toList(),
+            routes.stream().map(route -> word(route.kind())).toList(),
+            routes.stream().flatMap(route -> Stream.ofNullable(route.materialization())).toList()),
+        new QueryInfo.Outcome(entry.duration(), entry.rows(), entry.cached(), entry.error()));
   }
 
-  /** As the HTTP API spells it. */
+  /** Spells a value as the HTTP API does. */
   private static String word(Enum<?> value) {
     return value.name().toLowerCase(Locale.ROOT);
   }

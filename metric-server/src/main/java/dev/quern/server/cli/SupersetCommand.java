@@ -3,9 +3,9 @@ package dev.quern.server.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.quern.bi.superset.Database;
-import dev.quern.bi.superset.Dataset;
 import dev.quern.bi.superset.SupersetBundle;
+import dev.quern.bi.superset.SupersetDatabase;
+import dev.quern.bi.superset.SupersetDataset;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.view.Description;
@@ -121,21 +121,21 @@ final class SupersetCommand extends ClientCommand {
 
   private SupersetBundle bundle(List<ViewBody> views, String host, int port) {
     return new SupersetBundle(
-        new Database(
+        new SupersetDatabase(
             name, requireNonNullElse(pgHost, host), requireNonNullElse(pgPort, port), pgUser),
         views.stream().map(SupersetCommand::dataset).toList());
   }
 
-  private static Dataset dataset(ViewBody view) {
-    return new Dataset(
+  private static SupersetDataset dataset(ViewBody view) {
+    return new SupersetDataset(
         view.name(),
         view.comment(),
         view.dimensions().stream().map(SupersetCommand::field).toList(),
         view.measures().stream().map(SupersetCommand::field).toList());
   }
 
-  private static Dataset.Field field(ViewBody.Field field) {
-    return new Dataset.Field(
+  private static SupersetDataset.Field field(ViewBody.Field field) {
+    return new SupersetDataset.Field(
         field.name(),
         field.type(),
         new Description(field.comment(), field.displayName(), field.synonyms(), field.format()));

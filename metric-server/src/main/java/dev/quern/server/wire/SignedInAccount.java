@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A connection's account. Its rights are looked up anew for each statement.
  *
- * @param viewer the one it has named, if any
+ * @param viewer whom it acts for, if it has named anyone
  */
 record SignedInAccount(
     Credential credential,

@@ -36,42 +36,33 @@ import org.jspecify.annotations.Nullable;
 public final class ViewBackend implements Backend {
   private final QueryService queries;
   private final ZoneId zone;
-  private final Consumer<Dismissal> onDismissal;
-  private final Function<Applicant, SignIn> signIn;
-
-  /** Lets anyone in. */
-  public ViewBackend(QueryService queries, ZoneId zone) {
-    this(queries, zone, ViewBackend::trust);
-  }
-
-  public ViewBackend(QueryService queries, ZoneId zone, Function<Applicant, SignIn> signIn) {
-    this(queries, zone, signIn, dismissal -> {});
-  }
+  private final Consumer<Disconnect> onDisconnect;
+  private final Function<ConnectRequest, SignIn> signIn;
 
   public ViewBackend(
       QueryService queries,
       ZoneId zone,
-      Function<Applicant, SignIn> signIn,
-      Consumer<Dismissal> onDismissal) {
-    this.onDismissal = onDismissal;
+      Function<ConnectRequest, SignIn> signIn,
+      Consumer<Disconnect> onDisconnect) {
+    this.onDisconnect = onDisconnect;
     this.signIn = signIn;
     this.queries = queries;
     this.zone = zone;
   }
 
   @Override
-  public SignIn signIn(Applicant applicant) {
-    return signIn.apply(applicant);
+  public SignIn signIn(ConnectRequest client) {
+    return signIn.apply(client);
   }
 
   /** Lets anyone in. */
-  public static SignIn trust(Applicant applicant) {
-    return new SignIn.Trusted(new Anyone(applicant.user(), Peer.overPostgres(applicant.address())));
+  public static SignIn trust(ConnectRequest client) {
+    return new SignIn.Trusted(new Anyone(client.user(), Peer.overPostgres(client.address())));
   }
 
   @Override
-  public void dismissed(Dismissal dismissal) {
-    onDismissal.accept(dismissal);
+  public void disconnected(Disconnect disconnect) {
+    onDisconnect.accept(disconnect);
   }
 
   @Override

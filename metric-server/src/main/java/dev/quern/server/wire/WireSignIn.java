@@ -16,7 +16,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
 /** Chooses how a client proves who it is. The choice never depends on whether the user exists. */
-public final class WireSignIn implements Function<Backend.Applicant, SignIn> {
+public final class WireSignIn implements Function<Backend.ConnectRequest, SignIn> {
 
   private final PasswordVerifier passwords;
   private final TokenVerifier tokens;
@@ -32,20 +32,20 @@ public final class WireSignIn implements Function<Backend.Applicant, SignIn> {
   }
 
   @Override
-  public SignIn apply(Backend.Applicant applicant) {
-    Peer peer = Peer.overPostgres(applicant.address());
+  public SignIn apply(Backend.ConnectRequest client) {
+    Peer peer = Peer.overPostgres(client.address());
     String address = peer.address();
-    if (applicant.isEncrypted() && !tokens.equals(TokenVerifier.NONE)) {
+    if (client.isEncrypted() && !tokens.equals(TokenVerifier.NONE)) {
       // SCRAM never shows the server the secret, which it must see if that may be a token.
       return new SignIn.Secret(
           secret ->
               await(
                       TokenVerifier.looksLikeOne(secret)
                           ? tokens.check(secret)
-                          : passwords.check(address, applicant.user(), secret))
+                          : passwords.check(address, client.user(), secret))
                   .map(credential -> account(credential, peer)));
     }
-    PasswordVerifier.Challenge challenge = passwords.challenge(address, applicant.user());
+    PasswordVerifier.Challenge challenge = passwords.challenge(address, client.user());
     return new SignIn.Scram(
         challenge.verifier(), () -> account(challenge.proved().get(), peer), challenge.failed());
   }

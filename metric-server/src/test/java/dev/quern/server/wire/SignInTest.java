@@ -140,17 +140,17 @@ class SignInTest {
     private static final int ITERATIONS = 4096;
 
     @Override
-    public SignIn signIn(Applicant applicant) {
-      OUTCOMES.add("encrypted " + applicant.isEncrypted());
-      Account account = ((SignIn.Trusted) open.signIn(applicant)).account();
-      if (applicant.user().equals("token")) {
+    public SignIn signIn(ConnectRequest client) {
+      OUTCOMES.add("encrypted " + client.isEncrypted());
+      Account account = ((SignIn.Trusted) open.signIn(client)).account();
+      if (client.user().equals("token")) {
         return new SignIn.Secret(
             given -> Optional.of(account).filter(any -> given.equals("s3cret")));
       }
-      String password = PASSWORDS.get(applicant.user());
+      String password = PASSWORDS.get(client.user());
       return new SignIn.Scram(
           password == null
-              ? ScramVerifier.decoy(applicant.user().getBytes(UTF_8), ITERATIONS)
+              ? ScramVerifier.decoy(client.user().getBytes(UTF_8), ITERATIONS)
               : ScramVerifier.parse(ScramVerifier.of(password, ITERATIONS).text()).orElseThrow(),
           () -> {
             OUTCOMES.add("proved");

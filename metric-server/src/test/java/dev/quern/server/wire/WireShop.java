@@ -60,7 +60,12 @@ final class WireShop implements AutoCloseable {
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                     null,
                     WireLimits.DEFAULT)),
-            backend.apply(new ViewBackend(project.queries(), ZoneOffset.UTC)),
+            backend.apply(
+                new ViewBackend(
+                    project.queries(),
+                    ZoneOffset.UTC,
+                    ViewBackend::trust,
+                    new DisconnectAuditor(project.audit()))),
             project.systemCatalog());
   }
 

@@ -32,7 +32,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Gives the forms of one syntax tree their meaning, once their operands have one. */
 public record Binder(List<Literal> constants, SqlEnvironment environment) {
-  /** A window's rows have an order, so there these do not stand for just any value. */
+  /**
+   * A window's rows have an order, so over one these mean the first and last value, not any value.
+   */
   private static final Map<String, String> OVER_A_WINDOW =
       Map.of("first", "first_value", "last", "last_value");
 
@@ -82,12 +84,12 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
         : operands.get(0);
   }
 
-  /** The arguments of an aggregate, without the condition of its FILTER. */
+  /** Returns the arguments of an aggregate, without the condition of its FILTER. */
   public static List<Expr> arguments(Form.Aggregation form, List<Expr> operands) {
     return form.filtered() ? operands.subList(0, operands.size() - 1) : operands;
   }
 
-  /** The formula restricted by the aggregate's FILTER, if it has one. */
+  /** Returns the formula restricted by the aggregate's FILTER, if it has one. */
   public Expr filtered(Expr formula, Form.Aggregation form, List<Expr> operands) {
     if (!form.filtered()) {
       return formula;

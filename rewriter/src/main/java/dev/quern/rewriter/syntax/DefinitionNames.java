@@ -18,7 +18,7 @@ public final class DefinitionNames {
 
   private DefinitionNames() {}
 
-  /** The name that the text is, unless it is SQL. */
+  /** Reads text as the name of a table, or returns empty if it is a query. */
   public static Optional<TableName> table(String text) {
     if (!NAME.matcher(text.strip()).matches()) {
       return Optional.empty();
@@ -39,7 +39,7 @@ public final class DefinitionNames {
         .collect(joining("."));
   }
 
-  /** The column's name, in backticks if it would mean anything else without them. */
+  /** Returns the column's name, in backticks if it would mean anything else without them. */
   public static String written(String column) {
     return column.matches("[A-Za-z_]\\w*") && readsAsColumn(column) ? column : quoted(column);
   }

@@ -18,7 +18,7 @@ public sealed interface Form {
   record Scalar(String name) implements Form {}
 
   /**
-   * A cast; with no type, to a decimal of no stated size.
+   * A cast. A null type stands for a decimal of no stated size.
    *
    * @param bits the size of a tinyint, smallint, bigint or 32-bit float, and otherwise zero
    */
@@ -37,13 +37,15 @@ public sealed interface Form {
   /** A cast that gives NULL for a value that it cannot convert. */
   record TryCast(Cast cast) implements Form {}
 
-  /** Whether a value is in a constant array, whose elements may be cast first. */
+  /** A test of whether a value is in a constant array, whose elements may be cast first. */
   record Among(@Nullable Cast elements) implements Form {}
 
   /** An aggregate or window function. The condition of a filtered one is its last operand. */
   record Aggregation(String name, boolean distinct, boolean filtered) implements Form {}
 
-  /** The function's operands, then the partition keys, then the sort keys. */
+  /**
+   * A window call. It takes the function's operands, then the partition keys, then the sort keys.
+   */
   record Over(
       Aggregation function,
       int partitionKeys,
@@ -54,9 +56,9 @@ public sealed interface Form {
   /** The last sort key under DISTINCT ON: each row's number, of which only 1 is kept. */
   record PlaceAmongEquals() implements Form {}
 
-  /** Its operand, in a place where Calcite insists on a boolean. */
+  /** A wrapper for its operand, in a place where Calcite insists on a boolean. */
   record Condition() implements Form {}
 
-  /** Its operand, which is one of the few calls that Calcite types itself. */
+  /** A wrapper for its operand, which is one of the few calls that Calcite types itself. */
   record Value() implements Form {}
 }

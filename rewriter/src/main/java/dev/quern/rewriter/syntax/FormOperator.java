@@ -62,7 +62,7 @@ public final class FormOperator extends SqlSpecialOperator {
             : anyType(binding.getTypeFactory());
   }
 
-  /** The type that Calcite knows every column and value by. */
+  /** Returns the one type that Calcite is told every column and value has. */
   public static RelDataType anyType(RelDataTypeFactory types) {
     return types.createTypeWithNullability(types.createSqlType(SqlTypeName.ANY), true);
   }

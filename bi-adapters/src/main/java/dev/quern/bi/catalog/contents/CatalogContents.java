@@ -3,13 +3,16 @@ package dev.quern.bi.catalog.contents;
 import dev.quern.bi.backend.Account;
 import java.util.List;
 
-/** What an account may see. Asked anew for each statement, and safe for concurrent use. */
+/**
+ * Lists what an account may see. It is asked anew for each statement, and is safe for concurrent
+ * use.
+ */
 public interface CatalogContents {
-  List<ShownView> views(Account account);
+  List<ViewInfo> views(Account account);
 
-  List<ShownMaterialization> materializations(Account account);
+  List<MaterializationInfo> materializations(Account account);
 
-  List<ShownRefresh> refreshes(Account account);
+  List<RefreshInfo> refreshes(Account account);
 
-  List<ShownQuery> queries(Account account);
+  List<QueryInfo> queries(Account account);
 }

@@ -11,7 +11,7 @@ import java.util.Objects;
 public final class CatalogFile {
   private CatalogFile() {}
 
-  /** Without comments. An indented line continues the one before. */
+  /** Returns the lines of a file, without comments. An indented line continues the one before. */
   public static List<String> entries(Class<?> owner, String file) {
     try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(file), file)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8)

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of a row by column. A column that is left out is {@linkplain Relation#blank blank}.
+ * The values of a row by column. A column that is left out is {@linkplain SystemTable#blank blank}.
  */
 public final class CatalogRow {
   private final Map<String, Object> values = new HashMap<>();
@@ -16,8 +16,8 @@ public final class CatalogRow {
     return new CatalogRow().and(column, value);
   }
 
-  /** With a value for each column of the relation, in order. */
-  static CatalogRow across(SystemTable relation, @Nullable Object... values) {
+  /** Makes a row from a value for each column of the table, in order. */
+  static CatalogRow inOrder(SystemTable relation, @Nullable Object... values) {
     var row = new CatalogRow();
     int index = 0;
     for (String column : relation.columns().keySet()) {

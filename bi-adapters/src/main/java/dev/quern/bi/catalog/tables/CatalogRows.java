@@ -3,13 +3,16 @@ package dev.quern.bi.catalog.tables;
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.Caller;
 import dev.quern.bi.catalog.contents.CatalogContents;
-import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.catalog.contents.MaterializationInfo;
+import dev.quern.bi.catalog.contents.QueryInfo;
+import dev.quern.bi.catalog.contents.RefreshInfo;
+import dev.quern.bi.catalog.contents.ViewInfo;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The rows of every relation for one statement. */
+/** Produces the rows of every system table for one statement. */
 public record CatalogRows(CatalogSnapshot snapshot, Caller caller, CatalogContents contents) {
   public List<CatalogRow> of(SystemTable relation) {
     Stream<CatalogRow> rows =
@@ -31,68 +34,69 @@ public record CatalogRows(CatalogSnapshot snapshot, Caller caller, CatalogConten
               .of("pg_description")
               .map(
                   row ->
-                      CatalogRow.across(
+                      CatalogRow.inOrder(
                           table, row.get("objoid"), row.get("objsubid"), row.get("description")));
       case "columns" -> snapshot.views().stream().flatMap(view -> columns(table, view));
       case "materializations" ->
-          contents.materializations(account).stream()
-              .map(
-                  it ->
-                      CatalogRow.across(
-                          table,
-                          it.view(),
-                          it.name(),
-                          it.origin(),
-                          it.state(),
-                          it.dimensions(),
-                          it.measures(),
-                          it.rows(),
-                          it.bytes(),
-                          it.hits(),
-                          it.asOf(),
-                          it.pinned(),
-                          it.failure()));
-      case "refreshes" ->
-          contents.refreshes(account).stream()
-              .map(
-                  it ->
-                      CatalogRow.across(
-                          table,
-                          it.view(),
-                          it.materialization(),
-                          it.startedAt(),
-                          it.strategy(),
-                          it.reason(),
-                          millis(it.duration()),
-                          it.sourceRowsRead(),
-                          it.failure()));
-      case "query_history" ->
-          contents.queries(account).stream()
-              .map(
-                  it ->
-                      CatalogRow.across(
-                          table,
-                          it.id(),
-                          it.startedAt(),
-                          it.user(),
-                          it.sql(),
-                          it.views(),
-                          it.routes(),
-                          it.materializations(),
-                          millis(it.duration()),
-                          it.rows(),
-                          it.cached(),
-                          it.error()));
+          contents.materializations(account).stream().map(it -> row(table, it));
+      case "refreshes" -> contents.refreshes(account).stream().map(it -> row(table, it));
+      case "query_history" -> contents.queries(account).stream().map(it -> row(table, it));
       default -> throw new IllegalArgumentException(table.fullName());
     };
   }
 
-  private static Stream<CatalogRow> columns(SystemTable table, ShownView view) {
+  private static CatalogRow row(SystemTable table, MaterializationInfo it) {
+    return CatalogRow.inOrder(
+        table,
+        it.view(),
+        it.name(),
+        it.origin(),
+        it.status().state(),
+        it.columns().dimensions(),
+        it.columns().measures(),
+        it.stats().rows(),
+        it.stats().bytes(),
+        it.stats().hits(),
+        it.status().asOf(),
+        it.pinned(),
+        it.status().failure());
+  }
+
+  private static CatalogRow row(SystemTable table, RefreshInfo it) {
+    return CatalogRow.inOrder(
+        table,
+        it.view(),
+        it.materialization(),
+        it.startedAt(),
+        it.strategy(),
+        it.reason(),
+        millis(it.duration()),
+        it.sourceRowsRead(),
+        it.failure());
+  }
+
+  private static CatalogRow row(SystemTable table, QueryInfo it) {
+    return CatalogRow.inOrder(
+        table,
+        it.id(),
+        it.startedAt(),
+        it.user(),
+        it.sql(),
+        it.routes().views(),
+        it.routes().kinds(),
+        it.routes().materializations(),
+        millis(it.outcome().duration()),
+        it.outcome().rows(),
+        it.outcome().cached(),
+        it.outcome().error());
+  }
+
+  private static Stream<CatalogRow> columns(SystemTable table, ViewInfo view) {
     return IntStream.range(0, view.fields().size())
         .mapToObj(
             index -> {
-              ShownView.Field field = view.fields().get(index);
-              return CatalogRow.across(
+              ViewInfo.Field field = view.fields().get(index);
+              return CatalogRow.inOrder(
                   table,
                   view.name(),
                   field.column().name(),

@@ -1,6 +1,6 @@
 package dev.quern.bi.catalog.tables;
 
-import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.catalog.contents.ViewInfo;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,7 +11,7 @@ import java.util.TreeMap;
 
 /** The objects that one user sees at one moment, and their oids. */
 public final class CatalogSnapshot {
-  /** What {@code pg_get_viewdef} gives. A real definition would show sources to every reader. */
+  /** {@code pg_get_viewdef} returns this. A real definition would show sources to every reader. */
   public static final String DEFINITION =
       "-- A Quern metric view. Read its measures with MEASURE().";
 
@@ -42,16 +42,16 @@ public final class CatalogSnapshot {
       SystemTable.all().stream().map(ListedTable::of).toList();
 
   private final String user;
-  private final List<ShownView> views;
+  private final List<ViewInfo> views;
   private final List<ListedTable> tables = new ArrayList<>(SYSTEM_TABLES);
   private final ObjectNames names;
 
-  public CatalogSnapshot(String user, List<ShownView> views) {
+  public CatalogSnapshot(String user, List<ViewInfo> views) {
     this.user = user;
     this.views = views;
     Set<Integer> taken = new HashSet<>();
-    for (ShownView view : views) {
-      // From the name, since tools remember oids across edits and restarts.
+    for (ViewInfo view : views) {
+      // The oid derives from the name, since tools remember oids across edits and restarts.
       int oid = FIRST_VIEW + Math.floorMod(view.name().hashCode(), 1 << 30);
       while (!taken.add(oid)) {
         oid++;
@@ -61,7 +61,7 @@ public final class CatalogSnapshot {
     names = new ObjectNames(tables, roles());
   }
 
-  public List<ShownView> views() {
+  public List<ViewInfo> views() {
     return views;
   }
 
@@ -77,7 +77,7 @@ public final class CatalogSnapshot {
     return tables;
   }
 
-  /** The owner of everything, and the user. Other users are not shown. */
+  /** Returns the role that owns everything, and the user. Other users are not shown. */
   Map<String, Integer> roles() {
     Map<String, Integer> roles = new TreeMap<>(Map.of(OWNER_NAME, OWNER));
     roles.putIfAbsent(user, USER);

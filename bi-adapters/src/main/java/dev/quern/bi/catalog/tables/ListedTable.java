@@ -1,6 +1,6 @@
 package dev.quern.bi.catalog.tables;
 
-import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.type.ResultColumn;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +25,9 @@ record ListedTable(
     return new ListedTable(relation.oid(), relation.schema(), relation.name(), null, attributes);
   }
 
-  static ListedTable of(int oid, ShownView view) {
+  static ListedTable of(int oid, ViewInfo view) {
     List<Attribute> attributes = new ArrayList<>();
-    for (ShownView.Field field : view.fields()) {
+    for (ViewInfo.Field field : view.fields()) {
       ResultColumn column = field.column();
       attributes.add(
           new Attribute(
@@ -44,14 +44,14 @@ record ListedTable(
     return schema.equals(PUBLIC);
   }
 
-  /** As {@code regclass} prints it. */
-  String shownName() {
+  /** Returns the name as {@code regclass} prints it. */
+  String printedName() {
     boolean isOnPath = isView() || schema.equals(SystemTable.PG_CATALOG);
     return (isOnPath ? "" : schema + ".") + PgQuoting.nameIfNeeded(name);
   }
 
   /** The comment is the one thing about a column, besides its type, that every tool shows. */
-  private static @Nullable String comment(ShownView.Field field) {
+  private static @Nullable String comment(ViewInfo.Field field) {
     if (!field.isMeasure()) {
       return field.comment();
     }

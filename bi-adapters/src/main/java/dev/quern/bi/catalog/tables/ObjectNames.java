@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Converts between oids and names for {@code regclass} and its kin. */
+/** Converts between oids and names for {@code regclass} and similar types. */
 public final class ObjectNames {
-  /** What is left out of a name when it is looked up. */
-  public static final String NOISE = "^(\"?quern\"?\\.)?\"?(public|pg_catalog)\"?\\.|\"";
+  /** Matches the quotes and default qualifiers that are left out of a name when it is looked up. */
+  public static final String IGNORED_PARTS = "^(\"?quern\"?\\.)?\"?(public|pg_catalog)\"?\\.|\"";
 
-  private static final Pattern NOISE_PATTERN = Pattern.compile(NOISE);
+  private static final Pattern IGNORED_PARTS_PATTERN = Pattern.compile(IGNORED_PARTS);
 
   private record Key(String kind, String name) {}
 
@@ -24,7 +24,7 @@ public final class ObjectNames {
   private final Map<Id, String> shown = new HashMap<>();
 
   ObjectNames(List<ListedTable> tables, Map<String, Integer> roles) {
-    tables.forEach(table -> add("regclass", table.shownName(), table.oid()));
+    tables.forEach(table -> add("regclass", table.printedName(), table.oid()));
     for (SystemType type : SystemType.ALL) {
       type.spellings().forEach(spelling -> add("regtype", spelling, type.oid()));
       add("regtype", type.name(), type.oid());
@@ -52,7 +52,7 @@ public final class ObjectNames {
         .map(
             each -> {
               String kind = each.getKey().kind();
-              return CatalogRow.across(
+              return CatalogRow.inOrder(
                   relation,
                   kind,
                   each.getValue(),
@@ -68,6 +68,6 @@ public final class ObjectNames {
   }
 
   private static String key(String name) {
-    return NOISE_PATTERN.matcher(name.strip().toLowerCase(Locale.ROOT)).replaceAll("");
+    return IGNORED_PARTS_PATTERN.matcher(name.strip().toLowerCase(Locale.ROOT)).replaceAll("");
   }
 }

@@ -165,7 +165,7 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
         .and("typcollation", type.collation());
   }
 
-  /** Only the functions that types refer to, by whose names drivers recognise arrays. */
+  /** Only the functions that types refer to are listed. Drivers recognize arrays by their names. */
   private static CatalogRow function(String name, int oid) {
     return CatalogRow.of("oid", oid)
         .and("proname", name)

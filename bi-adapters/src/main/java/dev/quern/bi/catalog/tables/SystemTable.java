@@ -17,12 +17,12 @@ public record SystemTable(String schema, String name, int oid, Map<String, Syste
   private static final String INTERNAL = "internal";
   private static final Map<String, SystemTable> BY_NAME = load();
 
-  /** Those that queries may name. */
+  /** Returns the tables that queries may name. */
   static List<SystemTable> all() {
     return BY_NAME.values().stream().filter(each -> !each.schema.equals(INTERNAL)).toList();
   }
 
-  /** By a name as a query writes it, with or without schema and database. */
+  /** Finds a table by its name as a query writes it, with or without schema and database. */
   public static Optional<SystemTable> find(List<String> path) {
     int size = path.size();
     if (size > 3 || (size == 3 && !path.get(0).equals(Caller.DATABASE))) {
@@ -33,7 +33,7 @@ public record SystemTable(String schema, String name, int oid, Map<String, Syste
         .filter(found -> !found.schema.equals(INTERNAL));
   }
 
-  /** Finds the internal ones too. */
+  /** Returns a table by its full name, even an internal one. */
   public static SystemTable named(String fullName) {
     return Objects.requireNonNull(BY_NAME.get(fullName), fullName);
   }
@@ -42,12 +42,14 @@ public record SystemTable(String schema, String name, int oid, Map<String, Syste
     return schema + "." + name;
   }
 
-  /** Whether its rows can change while the account and its views do not. */
+  /** Returns whether its rows can change while the account and its views do not. */
   public boolean isVolatile() {
     return schema.equals(QUERN) || name.equals("pg_settings");
   }
 
-  /** What a column holds if a row does not say. PostgreSQL's own tables have few nulls. */
+  /**
+   * Returns the value of a column that a row leaves out. PostgreSQL's own tables have few nulls.
+   */
   public @Nullable Object blank(SystemType type) {
     if (!schema.equals(PG_CATALOG)) {
       return null;

@@ -34,7 +34,7 @@ public record SystemType(
           .toList();
 
   /** Types whose functions are named like {@code date_recv}. ADBC knows a type by that name. */
-  private static final Set<String> PARTED =
+  private static final Set<String> UNDERSCORED =
       Set.of(
           "json",
           "jsonb",
@@ -97,12 +97,12 @@ public record SystemType(
     return category.equals("A");
   }
 
-  /** Whether it is an oid that reads and prints as a name, like {@code regclass}. */
+  /** Returns whether it is an oid that reads and prints as a name, like {@code regclass}. */
   public boolean isReference() {
     return name.startsWith("reg");
   }
 
-  /** {@code UNKNOWN} if the protocol cannot send it as itself. */
+  /** Returns its type in the protocol, or {@code UNKNOWN} if the protocol has none. */
   public PgType wireType() {
     return PgType.withOid(oid);
   }
@@ -111,9 +111,12 @@ public record SystemType(
     return !(element == null ? this : element).category.equals("S") ? 0 : 100;
   }
 
-  /** The function that does this for it: {@code in}, {@code out}, {@code recv} or {@code send}. */
+  /**
+   * Returns the name of its function for a job: {@code in}, {@code out}, {@code recv} or {@code
+   * send}.
+   */
   String function(String job) {
-    return element != null ? "array_" + job : name + (PARTED.contains(name) ? "_" : "") + job;
+    return element != null ? "array_" + job : name + (UNDERSCORED.contains(name) ? "_" : "") + job;
   }
 
   private static Stream<SystemType> parse(String line) {

@@ -5,10 +5,10 @@ import dev.quern.bi.backend.Caller;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.catalog.contents.CatalogContents;
-import dev.quern.bi.catalog.contents.ShownMaterialization;
-import dev.quern.bi.catalog.contents.ShownQuery;
-import dev.quern.bi.catalog.contents.ShownRefresh;
-import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.catalog.contents.MaterializationInfo;
+import dev.quern.bi.catalog.contents.QueryInfo;
+import dev.quern.bi.catalog.contents.RefreshInfo;
+import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.session.KnownSettings;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.ResultColumn;
@@ -39,18 +39,18 @@ final class Library implements CatalogContents, AutoCloseable {
   /** The columns as {@code name type}, and each row's values with bars between them. */
   record Answer(List<String> columns, List<String> rows) {}
 
-  private static final ShownView LOANS =
-      new ShownView(
+  private static final ViewInfo LOANS =
+      new ViewInfo(
           "loans",
           "Books lent",
           List.of(
               field("Branch Name", DataType.TEXT, false, "Where it's kept"),
               field("day", DataType.DATE, false, null),
               field("fees", DataType.decimal(12, 2), true, "In euros")));
-  private static final ShownView STOCK =
-      new ShownView("Shelf Stock", null, List.of(field("copies", DataType.BIGINT, true, null)));
-  private static final ShownView SALARIES =
-      new ShownView("salaries", "Secret", List.of(field("pay", DataType.DOUBLE, true, "Secret")));
+  private static final ViewInfo STOCK =
+      new ViewInfo("Shelf Stock", null, List.of(field("copies", DataType.BIGINT, true, null)));
+  private static final ViewInfo SALARIES =
+      new ViewInfo("salaries", "Secret", List.of(field("pay", DataType.DOUBLE, true, "Secret")));
 
   final PgCatalog catalog;
 
@@ -95,48 +95,38 @@ final class Library implements CatalogContents, AutoCloseable {
   }
 
   @Override
-  public List<ShownView> views(Account account) {
+  public List<ViewInfo> views(Account account) {
     return account.name().equals("ana") ? List.of(LOANS, STOCK, SALARIES) : List.of(LOANS, STOCK);
   }
 
   @Override
-  public List<ShownMaterialization> materializations(Account account) {
+  public List<MaterializationInfo> materializations(Account account) {
     return List.of(
-        new ShownMaterialization(
+        new MaterializationInfo(
             "loans",
             "daily",
             "declared",
-            "fresh",
-            List.of("a \"b\", 'c' [d] \\", "NULL", ""),
-            List.of(),
-            1,
-            2,
-            3,
-            Instant.parse("2024-01-01T20:00:00Z"),
             false,
-            null));
+            new MaterializationInfo.Columns(List.of("a \"b\", 'c' [d] \\", "NULL", ""), List.of()),
+            new MaterializationInfo.Status("fresh", Instant.parse("2024-01-01T20:00:00Z"), null),
+            new MaterializationInfo.Stats(1, 2, 3)));
   }
 
   @Override
-  public List<ShownRefresh> refreshes(Account account) {
+  public List<RefreshInfo> refreshes(Account account) {
     return List.of();
   }
 
   @Override
-  public List<ShownQuery> queries(Account account) {
+  public List<QueryInfo> queries(Account account) {
     return List.of(
-        new ShownQuery(
+        new QueryInfo(
             1,
             Instant.EPOCH,
             account.name(),
             "SELECT 'by " + account.name() + "'",
-            List.of(),
-            List.of(),
-            List.of(),
-            Duration.ZERO,
-            1,
-            false,
-            null));
+            new QueryInfo.Routes(List.of(), List.of(), List.of()),
+            new QueryInfo.Outcome(Duration.ZERO, 1, false, null)));
   }
 
   @Override
@@ -144,8 +134,8 @@ final class Library implements CatalogContents, AutoCloseable {
     catalog.close();
   }
 
-  private static ShownView.Field field(
+  private static ViewInfo.Field field(
       String name, DataType type, boolean isMeasure, @Nullable String comment) {
-    return new ShownView.Field(ResultColumn.of(name, type), isMeasure, null, comment);
+    return new ViewInfo.Field(ResultColumn.of(name, type), isMeasure, null, comment);
   }
 }

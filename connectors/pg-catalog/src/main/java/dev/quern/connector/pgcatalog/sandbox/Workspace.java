@@ -2,7 +2,7 @@ package dev.quern.connector.pgcatalog.sandbox;
 
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.HeapShare;
-import dev.quern.bi.catalog.contents.ShownView;
+import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.catalog.tables.CatalogRow;
 import dev.quern.bi.catalog.tables.CatalogRows;
 import dev.quern.bi.catalog.tables.ObjectNames;
@@ -45,7 +45,7 @@ public final class Workspace {
   private final Account account;
   private final Connection connection;
   private final Set<SystemTable> loaded = new HashSet<>();
-  private List<ShownView> views = List.of();
+  private List<ViewInfo> views = List.of();
   private ZoneId zone = ZoneOffset.UTC;
   private volatile @Nullable Statement running;
 
@@ -67,7 +67,7 @@ public final class Workspace {
     }
   }
 
-  /** Gives the columns, and the rows only if {@code runs}. */
+  /** Returns the columns, and the rows only if {@code runs}. */
   public CatalogResult answer(
       Translation query, Supplier<ObjectNames> names, boolean runs, HeapShare.Claim claim)
       throws SQLException {

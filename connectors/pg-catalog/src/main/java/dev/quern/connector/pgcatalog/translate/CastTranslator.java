@@ -73,7 +73,7 @@ record CastTranslator(TranslationContext context) {
         0);
   }
 
-  /** The name for a reference, and anything else as it is. */
+  /** Turns a {@code regclass} or the like into its name, and leaves anything else as it is. */
   Fragment printed(Fragment value) {
     SystemType type = value.type();
     if (type == null || !type.isReference()) {
@@ -102,7 +102,7 @@ record CastTranslator(TranslationContext context) {
     } else if (from == null || !from.category().equals("N")) {
       String key =
           "regexp_replace(lower(CAST(%s AS VARCHAR)), %s, '', 'g')"
-              .formatted(oid, PgQuoting.text(ObjectNames.NOISE));
+              .formatted(oid, PgQuoting.text(ObjectNames.IGNORED_PARTS));
       oid =
           "coalesce(TRY_CAST(%s AS UINTEGER), %s)"
               .formatted(oid, lookUp("#oid", type, "#key", key));

@@ -52,7 +52,7 @@ final class CatalogFunctions {
     return found;
   }
 
-  /** Whether it tells of the connection or the catalog. */
+  /** Returns whether a function reports on the connection or the catalog. */
   static boolean isSystem(String name) {
     Definition found = ALL.get(name);
     return found != null
@@ -60,7 +60,10 @@ final class CatalogFunctions {
         : name.startsWith("to_reg") || name.equals("set_config");
   }
 
-  /** Whether it is called without parentheses, like {@code current_user}. */
+  /**
+   * Returns whether a column is really a function that is called without parentheses, like {@code
+   * current_user}.
+   */
   static boolean isKeyword(ColumnContext column) {
     String name = column.getText().toLowerCase(Locale.ROOT);
     Definition found = ALL.get(name);

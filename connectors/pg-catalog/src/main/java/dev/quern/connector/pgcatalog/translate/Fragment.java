@@ -43,7 +43,7 @@ record Fragment(
     return new Fragment(PgQuoting.text(text), UNNAMED, SystemType.of(PgType.UNKNOWN), text, 0);
   }
 
-  /** A constant list of texts. */
+  /** Returns a constant list of texts. */
   static Fragment list(List<?> values) {
     String sql =
         values.stream()
@@ -56,7 +56,7 @@ record Fragment(
     return terms.stream().map(Fragment::sql).collect(Collectors.joining(", "));
   }
 
-  /** The type of the first that is more than a literal. */
+  /** Returns the type of the first fragment that is not an untyped literal. */
   static @Nullable SystemType commonType(List<Fragment> terms) {
     return terms.stream().filter(term -> !term.isUntyped()).findFirst().orElse(NULL).type;
   }
@@ -80,7 +80,7 @@ record Fragment(
     return new Fragment("(" + sql + ")", name, type, constant, parameter);
   }
 
-  /** Whether it is a quoted literal or a null, which takes the type of what it meets. */
+  /** Returns whether it is a quoted literal or a null, which takes the type of what it meets. */
   boolean isUntyped() {
     return type != null && type.name().equals("unknown");
   }

@@ -169,7 +169,7 @@ record OperatorTranslator(TranslationContext context) {
     };
   }
 
-  /** A literal or parameter as the type of what it is compared with. */
+  /** Gives a literal or parameter the type of what it is compared with. */
   private Fragment fitted(Fragment term, Fragment other) {
     SystemType type = other.type();
     context.infer(term, type);

@@ -38,7 +38,10 @@ final class TranslationContext {
   final CallTranslator calls = new CallTranslator(this);
   final CastTranslator casts = new CastTranslator(this);
 
-  /** By name alone, which is enough since the catalog's columns carry their table's prefix. */
+  /**
+   * Column types are kept by name alone, which is enough since the catalog's columns carry their
+   * table's prefix.
+   */
   final Map<String, SystemType> columnTypes = new HashMap<>();
 
   final Set<String> commonTables = new HashSet<>();
@@ -83,13 +86,16 @@ final class TranslationContext {
     return CatalogErrors.unsupported(what, at.getStart(), statement);
   }
 
-  /** Notes that a relation must be loaded, and gives its name in DuckDB. */
+  /** Notes that a table must be loaded, and returns its name in DuckDB. */
   String read(SystemTable relation) {
     relations.add(relation);
     return StorageNames.of(relation);
   }
 
-  /** Its value as a literal. Text stays untyped, since drivers declare it for oids too. */
+  /**
+   * Returns a parameter's value as a literal. Text stays untyped, since drivers declare it for oids
+   * too.
+   */
   Fragment parameter(Token written) {
     int number = requireNonNull(parameterNumbers.get(written));
     if (number < 1 || number > parameters.size()) {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A metric view, as far as Superset needs to know it. */
-public record Dataset(
+public record SupersetDataset(
     String name, @Nullable String comment, List<Field> dimensions, List<Field> measures) {
 
   /**

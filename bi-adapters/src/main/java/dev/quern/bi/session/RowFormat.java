@@ -11,11 +11,13 @@ import java.util.List;
 /**
  * How rows are written for the client.
  *
- * @param binary by column
+ * @param binary has a bit set for each column that is sent in binary
  */
-public record Layout(List<ResultColumn> columns, BitSet binary, ZoneId zone, Charset charset) {
-  /** {@code formats} has none for all text, one for all columns, or one for each. */
-  static Layout of(List<ResultColumn> columns, List<Boolean> formats, Settings settings) {
+public record RowFormat(List<ResultColumn> columns, BitSet binary, ZoneId zone, Charset charset) {
+  /**
+   * {@code formats} is empty if all columns are text, or has one entry for all, or one for each.
+   */
+  static RowFormat of(List<ResultColumn> columns, List<Boolean> formats, SessionSettings settings) {
     if (formats.size() > 1 && formats.size() != columns.size()) {
       throw new PgException(
           SqlState.PROTOCOL_VIOLATION,
@@ -26,6 +28,6 @@ public record Layout(List<ResultColumn> columns, BitSet binary, ZoneId zone, Cha
     for (int column = 0; column < columns.size() && !formats.isEmpty(); column++) {
       binary.set(column, formats.get(formats.size() == 1 ? 0 : column));
     }
-    return new Layout(columns, binary, settings.caller().zone(), settings.charset());
+    return new RowFormat(columns, binary, settings.caller().zone(), settings.charset());
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.bi.wire;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.bi.error.SqlState;
 import dev.quern.model.error.LimitText;
 import java.io.EOFException;
@@ -13,44 +14,54 @@ import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Reads messages, and lets another thread look for the end of the stream while a query runs. */
-final class Inbound {
+final class MessageReader {
   private static final int BUFFER_BYTES = 8_192;
 
-  /** How far to read ahead of a running query, since the end comes after all that is pipelined. */
+  /**
+   * This limits the read-ahead during a query. The end of the stream comes only after all that is
+   * pipelined.
+   */
   private static final int MOST_BUFFER_BYTES = 1 << 20;
 
   private final InputStream input;
   private final ReentrantLock reading = new ReentrantLock();
+
+  @GuardedBy("reading")
   private byte[] buffer = new byte[BUFFER_BYTES];
+
+  @GuardedBy("reading")
   private int start;
+
+  @GuardedBy("reading")
   private int end;
 
-  Inbound(InputStream input) {
+  MessageReader(InputStream input) {
     this.input = input;
   }
 
-  Message next(int mostBytes, Charset charset) throws IOException {
+  FrontendMessage next(int mostBytes, Charset charset) throws IOException {
     reading.lock();
     try {
       ByteBuffer header = ByteBuffer.wrap(read(5));
       char type = (char) header.get();
       int length = header.getInt();
       if (length < 4) {
-        throw new Fatal(SqlState.PROTOCOL_VIOLATION, "invalid message length");
+        throw new FatalException(SqlState.PROTOCOL_VIOLATION, "invalid message length");
       } else if (length > mostBytes) {
-        throw new Fatal(
+        throw new FatalException(
             SqlState.PROGRAM_LIMIT_EXCEEDED,
             "a message may have at most "
                 + LimitText.size(mostBytes)
                 + LimitText.key("pg_message_size"));
       }
-      return new Message(type, read(length - 4), charset);
+      return new FrontendMessage(type, read(length - 4), charset);
     } finally {
       reading.unlock();
     }
   }
 
-  /** Takes in what has arrived on the socket that it reads, to see whether that was the last. */
+  /** Buffers what has arrived on the socket, and returns whether the client has closed it. */
+  @SuppressWarnings("GuardedBy") // The checker does not know tryLock.
   boolean hasEnded(Socket socket) {
     if (!reading.tryLock()) {
       return false;
@@ -75,6 +86,7 @@ final class Inbound {
   }
 
   /** Grows as bytes arrive, so that a length that is only claimed costs nothing. */
+  @GuardedBy("reading")
   private byte[] read(int length) throws IOException {
     byte[] bytes = new byte[Math.min(length, BUFFER_BYTES)];
     for (int done = 0; done < length; ) {
@@ -92,6 +104,7 @@ final class Inbound {
     return bytes;
   }
 
+  @GuardedBy("reading")
   private void fill() throws IOException {
     System.arraycopy(buffer, start, buffer, 0, end - start);
     end -= start;

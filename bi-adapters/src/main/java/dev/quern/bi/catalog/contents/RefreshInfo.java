@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A row of {@code quern.refreshes}. */
-public record ShownRefresh(
+public record RefreshInfo(
     String view,
     String materialization,
     Instant startedAt,

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param name what Superset calls it
  * @param user null if the server has no sign-in
  */
-public record Database(String name, String host, int port, @Nullable String user) {
+public record SupersetDatabase(String name, String host, int port, @Nullable String user) {
   /** In place of a password, this makes Superset ask for one during the import. */
   private static final String ASK_FOR_PASSWORD = "XXXXXXXXXX";
 

@@ -4,16 +4,16 @@ import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
 
 /** A failure that ends its connection. */
-final class Fatal extends RuntimeException {
+final class FatalException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   final PgException reason;
 
-  Fatal(SqlState state, String message) {
+  FatalException(SqlState state, String message) {
     this(new PgException(state, message));
   }
 
-  Fatal(PgException reason) {
+  FatalException(PgException reason) {
     super(reason);
     this.reason = reason;
   }

@@ -13,23 +13,23 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one result, or a part of one, to the client. */
-final class Delivery implements ResultSink {
+final class ResultSender implements ResultSink {
   private final Replies replies;
-  private final Function<List<ResultColumn>, Layout> announce;
-  private final BiConsumer<@Nullable Object[], Layout> write;
+  private final Function<List<ResultColumn>, RowFormat> announce;
+  private final BiConsumer<@Nullable Object[], RowFormat> write;
   private final Cancellation cancellation;
   private final long mark;
-  private @Nullable Layout layout;
+  private @Nullable RowFormat format;
   private long rows;
 
   /**
    * {@code announce} describes the columns to the client if that is due, and says how to write
    * them.
    */
-  Delivery(
+  ResultSender(
       Replies replies,
-      Function<List<ResultColumn>, Layout> announce,
-      BiConsumer<@Nullable Object[], Layout> write,
+      Function<List<ResultColumn>, RowFormat> announce,
+      BiConsumer<@Nullable Object[], RowFormat> write,
       Cancellation cancellation) {
     this.replies = replies;
     this.write = write;
@@ -50,22 +50,22 @@ final class Delivery implements ResultSink {
 
   @Override
   public void start(List<ResultColumn> columns, List<String> notices) {
-    if (layout != null && !replies.retract(mark)) {
+    if (format != null && !replies.retract(mark)) {
       throw sourceChanged();
     }
     rows = 0;
     notices.forEach(replies::notice);
-    layout = announce.apply(columns);
+    format = announce.apply(columns);
   }
 
   @Override
   public void accept(@Nullable Object[] row) {
     cancellation.check();
     rows++;
-    write.accept(row, requireNonNull(layout));
+    write.accept(row, requireNonNull(format));
   }
 
-  /** False if the stream ended before the limit. */
+  /** Sends up to {@code limit} rows, and returns false if the stream ended first. */
   boolean copy(RowStream stream, long limit) {
     while (rows < limit) {
       var row = stream.next();

@@ -7,8 +7,8 @@ import dev.quern.bi.backend.Backend;
 import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
-import dev.quern.bi.session.Session;
-import dev.quern.bi.session.Sources;
+import dev.quern.bi.session.ClientSession;
+import dev.quern.bi.session.SharedResources;
 import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import java.io.IOException;
@@ -21,8 +21,8 @@ import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
 /** One client, from its first byte to its last. Other threads only watch, cancel and drop it. */
-final class Connection {
-  private static final System.Logger LOG = System.getLogger(Connection.class.getName());
+final class ClientConnection {
+  private static final System.Logger LOG = System.getLogger(ClientConnection.class.getName());
   private static final Duration SIGN_IN_LIMIT = Duration.ofSeconds(30);
   private static final String SHUTTING_DOWN = "the server is shutting down";
   private static final Duration WATCH_EVERY = Duration.ofSeconds(1);
@@ -34,7 +34,7 @@ final class Connection {
   interface Peers {
     void cancel(Startup.Cancel request);
 
-    /** False if there are too many sessions. */
+    /** Counts a new session, and returns false if there are too many. */
     boolean admit();
 
     void leave();
@@ -42,10 +42,12 @@ final class Connection {
     boolean isDraining();
   }
 
-  private record Channel(Socket socket, Inbound in, Outbound out) {
+  private record Channel(Socket socket, MessageReader in, MessageWriter out) {
     static Channel on(Socket socket) throws IOException {
       return new Channel(
-          socket, new Inbound(socket.getInputStream()), new Outbound(socket.getOutputStream()));
+          socket,
+          new MessageReader(socket.getInputStream()),
+          new MessageWriter(socket.getOutputStream()));
     }
   }
 
@@ -54,9 +56,9 @@ final class Connection {
   private final int secret = RANDOM.nextInt();
   private final long openedAt = System.nanoTime();
   private final WireOptions options;
-  private final Sources sources;
+  private final SharedResources sources;
   private final Peers peers;
-  private final Activity activity;
+  private final StatementMonitor activity;
   private long watchedAt = openedAt - WATCH_EVERY.toNanos();
   private volatile Channel channel;
   private volatile boolean isSignedIn;
@@ -66,13 +68,13 @@ final class Connection {
   private @Nullable Account provedAccount;
   private volatile boolean hasResultPartRead;
 
-  Connection(
+  ClientConnection(
       Socket socket,
       int processId,
       WireOptions options,
-      Sources sources,
+      SharedResources sources,
       Peers peers,
-      Activity activity)
+      StatementMonitor activity)
       throws IOException {
     socket.setTcpNoDelay(true);
     socket.setKeepAlive(true);
@@ -93,7 +95,7 @@ final class Connection {
       if (request instanceof Startup.Cancel cancel) {
         peers.cancel(cancel);
       } else if (peers.isDraining()) {
-        throw new Fatal(SqlState.CANNOT_CONNECT_NOW, SHUTTING_DOWN);
+        throw new FatalException(SqlState.CANNOT_CONNECT_NOW, SHUTTING_DOWN);
       } else if (peers.admit()) {
         try {
           converse((Startup.Connect) request);
@@ -101,7 +103,7 @@ final class Connection {
           peers.leave();
         }
       } else {
-        throw new Fatal(
+        throw new FatalException(
             SqlState.TOO_MANY_CONNECTIONS,
             "sorry, too many clients already: the most is "
                 + options.limits().connections()
@@ -112,10 +114,10 @@ final class Connection {
       if (isDismissed) {
         sayLastWords(new PgException(SqlState.ADMIN_SHUTDOWN, SHUTTING_DOWN));
       }
-    } catch (Fatal fatal) {
+    } catch (FatalException fatal) {
       sayLastWords(fatal.reason);
       if (fatal.reason.state() == SqlState.PROGRAM_LIMIT_EXCEEDED) {
-        hearOut();
+        discardInput();
       }
     } catch (RuntimeException failure) {
       sayLastWords(PgException.of(failure, ""));
@@ -130,7 +132,10 @@ final class Connection {
     }
   }
 
-  /** Asked by one thread. A look costs a thread and a read, which adds up over a long queue. */
+  /**
+   * Returns whether it is time to check on the client. Only one thread calls this. Each check costs
+   * a thread and a read, which adds up over a long queue.
+   */
   boolean needsWatching() {
     long now = System.nanoTime();
     if (now - watchedAt < WATCH_EVERY.toNanos()
@@ -183,7 +188,7 @@ final class Connection {
     return isSignedIn
         ? channel
             .out()
-            .isStalled(activity.isPutAside() ? LAST_WORDS_LIMIT : options.limits().stall())
+            .isStalled(activity.wasEvicted() ? LAST_WORDS_LIMIT : options.limits().stall())
         : System.nanoTime() - openedAt > SIGN_IN_LIMIT.toNanos();
   }
 
@@ -202,28 +207,29 @@ final class Connection {
                 tls.getSocketFactory().createSocket(plain, InputStream.nullInputStream(), true));
       }
     }
-    throw new Fatal(SqlState.PROTOCOL_VIOLATION, "too many requests for encryption");
+    throw new FatalException(SqlState.PROTOCOL_VIOLATION, "too many requests for encryption");
   }
 
   private void converse(Startup.Connect request) throws IOException {
-    Inbound in = channel.in();
-    Outbound out = channel.out();
+    MessageReader in = channel.in();
+    MessageWriter out = channel.out();
     if ((request.version() & 0xFFFF) > 0 || !request.protocolOptions().isEmpty()) {
       out.begin('v').int32(3 << 16).int32(request.protocolOptions().size());
       request.protocolOptions().forEach(option -> out.string(option, UTF_8));
       out.end();
     }
-    var applicant = new Backend.Applicant(request.user(), plain.getInetAddress(), isEncrypted());
-    SignIn method = sources.backend().signIn(applicant);
+    var client = new Backend.ConnectRequest(request.user(), plain.getInetAddress(), isEncrypted());
+    SignIn method = sources.backend().signIn(client);
     if (method instanceof SignIn.Secret && !isEncrypted()) {
-      throw new Fatal(
+      throw new FatalException(
           SqlState.INVALID_AUTHORIZATION, "this sign-in needs TLS; set sslmode=require");
     }
     Account account = new Authentication(in, out, request.user()).run(method);
     provedAccount = account;
     request.requireDatabase();
-    var responses = new Responses(out);
-    try (var session = new Session(sources, account, processId, request.settings(), responses)) {
+    var responses = new BackendMessages(out);
+    try (var session =
+        new ClientSession(sources, account, processId, request.settings(), responses)) {
       var dispatcher = new Dispatcher(session, responses, activity);
       responses.cancelKey(processId, secret);
       isSignedIn = true;
@@ -232,15 +238,15 @@ final class Connection {
         hasResultPartRead = isReady && session.hasResultPartRead();
         isIdle = isReady;
         if (isReady && peers.isDraining() && !hasResultPartRead) {
-          throw new Fatal(SqlState.ADMIN_SHUTDOWN, SHUTTING_DOWN);
+          throw new FatalException(SqlState.ADMIN_SHUTDOWN, SHUTTING_DOWN);
         }
-        Message message = in.next(options.limits().messageBytes(), session.charset());
+        FrontendMessage message = in.next(options.limits().messageBytes(), session.charset());
         isIdle = false;
         if (message.type == 'X') {
           return;
         }
         if (account.hasLapsed()) {
-          throw new Fatal(
+          throw new FatalException(
               SqlState.INVALID_AUTHORIZATION,
               "the token or password is no longer valid; sign in again");
         }
@@ -257,17 +263,17 @@ final class Connection {
   private void sayLastWords(PgException reason) {
     sources
         .backend()
-        .dismissed(
-            new Backend.Dismissal(claimedUser, plain.getInetAddress(), provedAccount, reason));
+        .disconnected(
+            new Backend.Disconnect(claimedUser, plain.getInetAddress(), provedAccount, reason));
     try {
-      new Responses(channel.out()).fatal(reason);
+      new BackendMessages(channel.out()).fatal(reason);
     } catch (QuernException gone) {
       LOG.log(System.Logger.Level.DEBUG, "A client went away", gone);
     }
   }
 
   /** A client that is still sending an oversized message would see only a reset, not the reason. */
-  private void hearOut() {
+  private void discardInput() {
     long end = System.nanoTime() + LAST_WORDS_LIMIT.toNanos();
     byte[] unwanted = new byte[1 << 16];
     try {

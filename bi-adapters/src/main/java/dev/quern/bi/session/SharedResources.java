@@ -7,10 +7,10 @@ import dev.quern.sql.SqlText;
 import java.util.concurrent.Executor;
 
 /**
- * What all sessions share: where queries go, the threads for results read in parts, and their
- * limit.
+ * What all sessions share: where queries go, the threads that stream results, and the limit on
+ * connections.
  */
-public record Sources(
+public record SharedResources(
     Backend backend, SystemCatalog catalog, Executor threads, int maxConnections) {
 
   QuerySource of(SqlText query) {

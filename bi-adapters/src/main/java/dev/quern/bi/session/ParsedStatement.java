@@ -14,7 +14,7 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement, and what its client has been told of it. */
-public final class Prepared {
+public final class ParsedStatement {
   /** pgjdbc knows this message, and prepares the statement again. */
   public static final String CHANGED = "cached plan must not change result type";
 
@@ -25,7 +25,7 @@ public final class Prepared {
   private List<PgType> parameterTypes;
   private @Nullable List<ResultColumn> promised;
 
-  Prepared(SqlText statement, List<PgType> declared) {
+  ParsedStatement(SqlText statement, List<PgType> declared) {
     this.statement = statement;
     this.command = CommandBuilder.build(statement);
     int count = command instanceof Command.Prepare ? 0 : parameterCount(statement);
@@ -34,7 +34,10 @@ public final class Prepared {
     this.parameterTypes = List.copyOf(types);
   }
 
-  /** {@code UNKNOWN} for those that are neither declared nor inferred yet. */
+  /**
+   * Returns the parameters' types, with {@code UNKNOWN} for those that are neither declared nor
+   * inferred yet.
+   */
   public List<PgType> parameterTypes() {
     return parameterTypes;
   }
@@ -70,8 +73,8 @@ public final class Prepared {
   }
 
   /**
-   * The columns in which to send a result to a client that is not told of them again. A parameter's
-   * value or an edit to a view can change the actual ones.
+   * Returns the columns in which to send a result to a client that already has their description. A
+   * parameter's value or an edit to a view can change the actual ones.
    */
   List<ResultColumn> asPromised(List<ResultColumn> actual) {
     List<ResultColumn> expected = promised;

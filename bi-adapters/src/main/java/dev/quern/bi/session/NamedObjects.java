@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The prepared statements or the portals of one connection. The unnamed one is under "". */
-final class Names<T> {
+final class NamedObjects<T> {
   private static final int MOST = 10_000;
 
   private final Map<String, T> byName = new HashMap<>();
@@ -21,7 +21,7 @@ final class Names<T> {
   private final SqlState ifTaken;
   private final Consumer<T> close;
 
-  Names(String kind, SqlState ifMissing, SqlState ifTaken, Consumer<T> close) {
+  NamedObjects(String kind, SqlState ifMissing, SqlState ifTaken, Consumer<T> close) {
     this.kind = kind;
     this.ifMissing = ifMissing;
     this.ifTaken = ifTaken;
@@ -67,7 +67,7 @@ final class Names<T> {
     }
   }
 
-  /** What DEALLOCATE and CLOSE do. A null name stands for all. */
+  /** Removes an entry, as DEALLOCATE and CLOSE do. A null name stands for all. */
   void drop(@Nullable String name) {
     if (name == null) {
       removeIf(any -> true);

@@ -12,8 +12,11 @@ import java.time.Duration;
  * Frames messages and sends them. A write blocks while the client is not reading, which holds up
  * the query that produces the rows.
  */
-final class Outbound {
-  /** Up to here a result can be taken back and read again, if its source changes under it. */
+final class MessageWriter {
+  /**
+   * Until it is this large, a result can be taken back and read again, if its source changes under
+   * it.
+   */
   private static final int SEND_AT_BYTES = 256 * 1024;
 
   private static final int INITIAL_BYTES = 4_096;
@@ -24,38 +27,38 @@ final class Outbound {
   private long sent;
   private volatile long writingSince;
 
-  Outbound(OutputStream output) {
+  MessageWriter(OutputStream output) {
     this.output = output;
   }
 
   /** Drops any message that was begun and, because of an error, never ended. */
-  Outbound begin(char type) {
+  MessageWriter begin(char type) {
     buffer.position(complete);
     return letter(type).int32(0);
   }
 
-  Outbound letter(char value) {
+  MessageWriter letter(char value) {
     room(1).put((byte) value);
     return this;
   }
 
-  Outbound int16(int value) {
+  MessageWriter int16(int value) {
     room(2).putShort((short) value);
     return this;
   }
 
-  Outbound int32(int value) {
+  MessageWriter int32(int value) {
     room(4).putInt(value);
     return this;
   }
 
-  Outbound bytes(byte[] value) {
+  MessageWriter bytes(byte[] value) {
     room(value.length).put(value);
     return this;
   }
 
   /** A NUL in the text would end the field early. */
-  Outbound string(String value, Charset charset) {
+  MessageWriter string(String value, Charset charset) {
     return bytes(value.replace('\0', ' ').getBytes(charset)).letter('\0');
   }
 
@@ -78,7 +81,7 @@ final class Outbound {
     return mark >= sent;
   }
 
-  /** Sends all, and gives up a large buffer, since the connection may now idle for hours. */
+  /** Sends everything, and releases a large buffer, since the connection may now idle for hours. */
   void flush() {
     send();
     if (buffer.capacity() > 8 * INITIAL_BYTES) {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A metric view, with its columns in the order of {@code SELECT *}. */
-public record ShownView(String name, @Nullable String comment, List<Field> fields) {
+public record ViewInfo(String name, @Nullable String comment, List<Field> fields) {
   /** A dimension or a measure. */
   public record Field(
       ResultColumn column,

@@ -15,15 +15,15 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A connection's settings at one moment. Immutable, so a rollback is an assignment. */
-final class Settings {
+/** A connection's settings at one moment. It is immutable, so a rollback is an assignment. */
+final class SessionSettings {
   private static final int MOST_SETTINGS = 1_000;
   private static final int LONGEST_VALUE = 10_000;
   private static final String NO_ROLE = "none";
 
   private final Account signedIn;
 
-  /** Whom the connection acts for while it has no role. */
+  /** The connection acts for this account while it has no role. */
   private final Account sessionUser;
 
   private final SortedMap<String, String> values;
@@ -31,7 +31,7 @@ final class Settings {
   private final Duration timeout;
   private final Charset charset;
 
-  private Settings(
+  private SessionSettings(
       Account signedIn,
       Account sessionUser,
       Account acting,
@@ -48,19 +48,19 @@ final class Settings {
     this.charset = Encodings.named(get(KnownSettings.ENCODING));
   }
 
-  static Settings of(Account account, int processId, Sources server) {
+  static SessionSettings of(Account account, int processId, SharedResources server) {
     SortedMap<String, String> values =
         KnownSettings.initial(account.name(), server.backend().defaultZone());
     values.put("max_connections", String.valueOf(server.maxConnections()));
 
-    return new Settings(account, account, account, processId, values);
+    return new SessionSettings(account, account, account, processId, values);
   }
 
   Caller caller() {
     return caller;
   }
 
-  /** Zero for none. */
+  /** Returns the statement timeout, which is zero if there is none. */
   Duration timeout() {
     return timeout;
   }
@@ -69,7 +69,7 @@ final class Settings {
     return charset;
   }
 
-  /** The setting under the name that it was first given. */
+  /** Returns a setting, with its name spelt as it was first given. */
   Map.Entry<String, String> entry(String name) {
     if (!values.containsKey(name)) {
       throw KnownSettings.unknown(name);
@@ -82,7 +82,7 @@ final class Settings {
     return entry(name).getValue();
   }
 
-  Settings with(String name, String value) {
+  SessionSettings with(String name, String value) {
     if (values.size() >= MOST_SETTINGS || name.length() + value.length() > LONGEST_VALUE) {
       throw new PgException(
           SqlState.PROGRAM_LIMIT_EXCEEDED, "too many settings, or too long a value");
@@ -98,25 +98,28 @@ final class Settings {
     } else if (name.equalsIgnoreCase(KnownSettings.ROLE)) {
       acting = value.equals(NO_ROLE) ? sessionUser : account(value);
     }
-    return new Settings(signedIn, user, acting, caller.processId(), next);
+    return new SessionSettings(signedIn, user, acting, caller.processId(), next);
   }
 
   private Account account(String name) {
     return name.equals(signedIn.name()) ? signedIn : signedIn.actingFor(name);
   }
 
-  /** With one setting as it is in {@code initial}. The session's user takes the role along. */
-  Settings reset(String name, Settings initial) {
-    Settings next = with(name, initial.values.getOrDefault(name, ""));
+  /**
+   * Resets one setting to its value in {@code initial}. Resetting the session's user resets the
+   * role too.
+   */
+  SessionSettings reset(String name, SessionSettings initial) {
+    SessionSettings next = with(name, initial.values.getOrDefault(name, ""));
     return name.equalsIgnoreCase(KnownSettings.SESSION_USER)
         ? next.reset(KnownSettings.ROLE, initial)
         : next;
   }
 
-  /** What RESET ALL gives: the settings of {@code initial}, for the same viewer. */
-  Settings resetAll(Settings initial) {
+  /** Carries out RESET ALL, which gives the settings of {@code initial}, for the same viewer. */
+  SessionSettings resetAll(SessionSettings initial) {
     SortedMap<String, String> next = new TreeMap<>(initial.values);
     KnownSettings.NOT_RESET.forEach(name -> next.put(name, get(name)));
-    return new Settings(signedIn, sessionUser, caller.account(), caller.processId(), next);
+    return new SessionSettings(signedIn, sessionUser, caller.account(), caller.processId(), next);
   }
 }

@@ -5,28 +5,31 @@ import dev.quern.bi.error.SqlState;
 import dev.quern.bi.session.Command.Scope;
 import java.util.function.UnaryOperator;
 
-/** Carries out the commands that change a session and give no rows. */
-final class SessionCommands {
-  final Names<Prepared> statements =
-      new Names<>(
+/**
+ * Holds a session's statements, portals and transaction, and runs the commands that change them.
+ */
+final class SessionState {
+  final NamedObjects<ParsedStatement> statements =
+      new NamedObjects<>(
           "prepared statement",
           SqlState.INVALID_SQL_STATEMENT_NAME,
           SqlState.DUPLICATE_PREPARED_STATEMENT,
           any -> {});
-  final Names<Portal> portals =
-      new Names<>("cursor", SqlState.INVALID_CURSOR_NAME, SqlState.DUPLICATE_CURSOR, Portal::close);
+  final NamedObjects<Portal> portals =
+      new NamedObjects<>(
+          "cursor", SqlState.INVALID_CURSOR_NAME, SqlState.DUPLICATE_CURSOR, Portal::close);
   final Transaction transaction;
 
-  private final Settings initial;
+  private final SessionSettings initial;
   private final Replies replies;
 
-  SessionCommands(Settings initial, Replies replies) {
+  SessionState(SessionSettings initial, Replies replies) {
     this.initial = initial;
     this.replies = replies;
     this.transaction = new Transaction(initial);
   }
 
-  /** Returns the command's tag. */
+  /** Runs a command that gives no rows, and returns its completion tag. */
   String run(Command command) {
     if (command instanceof Command.Set set) {
       change(
@@ -45,7 +48,7 @@ final class SessionCommands {
     } else if (command instanceof Command.DiscardAll) {
       return discardAll();
     } else if (command instanceof Command.Prepare prepare) {
-      statements.add(prepare.name(), new Prepared(prepare.query(), prepare.types()));
+      statements.add(prepare.name(), new ParsedStatement(prepare.query(), prepare.types()));
       return "PREPARE";
     } else if (command instanceof Command.Deallocate deallocate) {
       statements.drop(deallocate.name());
@@ -54,7 +57,7 @@ final class SessionCommands {
       portals.drop(close.cursor());
       return close.cursor() == null ? "CLOSE CURSOR ALL" : "CLOSE CURSOR";
     }
-    return command instanceof Command.Harmless harmless ? harmless.tag() : control(command);
+    return command instanceof Command.NoOp noOp ? noOp.tag() : control(command);
   }
 
   void open(String name, Portal portal) {
@@ -86,7 +89,7 @@ final class SessionCommands {
       transaction.begin();
       run(new Command.SetModes(begin.modes(), Scope.TRANSACTION));
       return begin.tag();
-    } else if (command instanceof Command.Save save) {
+    } else if (command instanceof Command.SetSavepoint save) {
       transaction.save(save.name());
       return "SAVEPOINT";
     } else if (command instanceof Command.Release release) {
@@ -127,14 +130,14 @@ final class SessionCommands {
           SqlState.ACTIVE_SQL_TRANSACTION, "DISCARD ALL cannot run inside a transaction block");
     }
     transaction.change(any -> initial);
-    // For good: a later error in the same pipeline must not bring back the last viewer.
+    // Commit at once: a later error in the same pipeline must not bring back the last viewer.
     transaction.commit();
     statements.drop(null);
     portals.drop(null);
     return "DISCARD ALL";
   }
 
-  private void change(Scope scope, UnaryOperator<Settings> change) {
+  private void change(Scope scope, UnaryOperator<SessionSettings> change) {
     if (scope == Scope.SESSION) {
       transaction.change(change);
     } else {
@@ -142,7 +145,7 @@ final class SessionCommands {
     }
   }
 
-  /** A rollback undoes their opening, even that of a held cursor. */
+  /** A rollback closes the portals that were opened since, even held cursors. */
   private void closePortalsSince(long tick) {
     portals.removeIf(portal -> portal.openedAt > tick);
   }

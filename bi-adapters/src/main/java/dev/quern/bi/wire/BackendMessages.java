@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
-import dev.quern.bi.session.Layout;
-import dev.quern.bi.session.Prepared;
+import dev.quern.bi.session.ParsedStatement;
 import dev.quern.bi.session.Replies;
+import dev.quern.bi.session.RowFormat;
 import dev.quern.bi.session.Transaction;
 import dev.quern.bi.type.BinaryOutput;
 import dev.quern.bi.type.Encodings;
@@ -17,12 +17,12 @@ import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The server's messages. */
-final class Responses implements Replies {
-  private final Outbound out;
+/** Writes the messages that the server sends. */
+final class BackendMessages implements Replies {
+  private final MessageWriter out;
   private Charset charset = UTF_8;
 
-  Responses(Outbound out) {
+  BackendMessages(MessageWriter out) {
     this.out = out;
   }
 
@@ -31,19 +31,19 @@ final class Responses implements Replies {
   }
 
   @Override
-  public void describe(Layout layout) {
-    out.begin('T').int16(layout.columns().size());
-    for (int i = 0; i < layout.columns().size(); i++) {
-      ResultColumn column = layout.columns().get(i);
-      out.string(column.name(), layout.charset()).int32(0).int16(0);
+  public void describe(RowFormat format) {
+    out.begin('T').int16(format.columns().size());
+    for (int i = 0; i < format.columns().size(); i++) {
+      ResultColumn column = format.columns().get(i);
+      out.string(column.name(), format.charset()).int32(0).int16(0);
       out.int32(column.type().oid()).int16(column.type().size()).int32(column.modifier());
-      out.int16(layout.binary().get(i) ? 1 : 0);
+      out.int16(format.binary().get(i) ? 1 : 0);
     }
     out.end();
   }
 
   @Override
-  public void row(@Nullable Object[] values, Layout layout) {
+  public void row(@Nullable Object[] values, RowFormat format) {
     out.begin('D').int16(values.length);
     for (int i = 0; i < values.length; i++) {
       Object value = values[i];
@@ -51,10 +51,10 @@ final class Responses implements Replies {
         out.int32(-1);
       } else {
         byte[] bytes =
-            layout.binary().get(i)
+            format.binary().get(i)
                 ? BinaryOutput.of(
-                    value, layout.columns().get(i).type(), layout.zone(), layout.charset())
-                : Encodings.encode(TextOutput.of(value, layout.zone()), layout.charset());
+                    value, format.columns().get(i).type(), format.zone(), format.charset())
+                : Encodings.encode(TextOutput.of(value, format.zone()), format.charset());
         out.int32(bytes.length).bytes(bytes);
       }
     }
@@ -170,14 +170,14 @@ final class Responses implements Replies {
     if (failure.position() > 0) {
       out.letter('P').string(Integer.toString(failure.position()), charset);
     }
-    if (failure.getMessage().equals(Prepared.CHANGED)) {
+    if (failure.getMessage().equals(ParsedStatement.CHANGED)) {
       out.letter('R').string("RevalidateCachedQuery", charset);
     }
     out.letter('\0').end();
     out.flush();
   }
 
-  private Outbound report(char type, String severity, SqlState state, String message) {
+  private MessageWriter report(char type, String severity, SqlState state, String message) {
     out.begin(type).letter('S').string(severity, charset).letter('V').string(severity, charset);
     return out.letter('C').string(state.code(), charset).letter('M').string(message, charset);
   }

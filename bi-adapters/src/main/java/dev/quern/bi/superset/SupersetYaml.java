@@ -20,28 +20,28 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * A YAML mapping for Superset. It reads YAML 1.1, where a bare {@code no}, {@code 1:30} or {@code
  * 2024-01-05} is not text, so the library's choice of quotes, made for 1.2, will not do.
  */
-final class Document {
+final class SupersetYaml {
   private static final DumpSettings STYLE = DumpSettings.builder().setSplitLines(false).build();
   private static final Pattern SAFE_WITHOUT_QUOTES =
       Pattern.compile("(?i)(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][a-z0-9_ ]*");
 
   private final List<NodeTuple> entries = new ArrayList<>();
 
-  Document text(String key, @Nullable String value) {
+  SupersetYaml text(String key, @Nullable String value) {
     return put(
         key, value == null ? new ScalarNode(Tag.NULL, "null", ScalarStyle.PLAIN) : scalar(value));
   }
 
-  Document flag(String key, Boolean value) {
+  SupersetYaml flag(String key, Boolean value) {
     return put(key, new ScalarNode(Tag.BOOL, value.toString(), ScalarStyle.PLAIN));
   }
 
-  Document mapping(String key, Document value) {
+  SupersetYaml mapping(String key, SupersetYaml value) {
     return put(key, value.node());
   }
 
-  Document list(String key, List<Document> values) {
-    List<Node> nodes = values.stream().map(Document::node).toList();
+  SupersetYaml list(String key, List<SupersetYaml> values) {
+    List<Node> nodes = values.stream().map(SupersetYaml::node).toList();
     return put(key, new SequenceNode(Tag.SEQ, nodes, FlowStyle.BLOCK));
   }
 
@@ -49,7 +49,7 @@ final class Document {
     return new Present(STYLE).emitToString(new Serialize(STYLE).serializeOne(node()).iterator());
   }
 
-  private Document put(String key, Node value) {
+  private SupersetYaml put(String key, Node value) {
     entries.add(new NodeTuple(scalar(key), value));
     return this;
   }

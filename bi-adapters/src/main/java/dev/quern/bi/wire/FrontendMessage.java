@@ -9,12 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A message from the client, read field by field. */
-final class Message {
+final class FrontendMessage {
   final char type;
   private final ByteBuffer body;
   private final Charset charset;
 
-  Message(char type, byte[] body, Charset charset) {
+  FrontendMessage(char type, byte[] body, Charset charset) {
     this.type = type;
     this.body = ByteBuffer.wrap(body);
     this.charset = charset;
@@ -53,7 +53,7 @@ final class Message {
     return Encodings.decode(bytes, charset);
   }
 
-  /** A count, and for each whether it is binary. */
+  /** Reads a list of format codes, as whether each is binary. */
   List<Boolean> formats() {
     List<Boolean> formats = new ArrayList<>();
     for (int left = count(); left > 0; left--) {
@@ -79,7 +79,7 @@ final class Message {
     return body;
   }
 
-  private static Fatal malformed() {
-    return new Fatal(SqlState.PROTOCOL_VIOLATION, "invalid message format");
+  private static FatalException malformed() {
+    return new FatalException(SqlState.PROTOCOL_VIOLATION, "invalid message format");
   }
 }

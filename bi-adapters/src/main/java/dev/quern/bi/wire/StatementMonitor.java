@@ -11,19 +11,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a connection is running, for other threads to watch and cancel. */
-final class Activity {
+final class StatementMonitor {
   private record Running(Cancellation cancellation, long since) {}
 
   private final ScheduledExecutorService timer;
   private final Executor threads;
   private volatile @Nullable Running running;
 
-  Activity(ScheduledExecutorService timer, Executor threads) {
+  StatementMonitor(ScheduledExecutorService timer, Executor threads) {
     this.timer = timer;
     this.threads = threads;
   }
 
-  /** A timeout of zero is none. */
+  /** Runs a statement. A timeout of zero means none. */
   void run(Duration timeout, Consumer<Cancellation> work) {
     var cancellation = new Cancellation();
     // Cancelling can wait on the engine, so it gets a thread other than the timer's.
@@ -51,8 +51,8 @@ final class Activity {
     }
   }
 
-  /** Whether the server has stopped it, to make way for other queries. */
-  boolean isPutAside() {
+  /** Returns whether the server has stopped the statement to make way for other queries. */
+  boolean wasEvicted() {
     Running now = running;
     return now != null
         && now.cancellation()

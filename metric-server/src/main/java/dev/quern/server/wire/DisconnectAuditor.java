@@ -9,11 +9,11 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.server.audit.AuditRecorder;
 import java.util.function.Consumer;
 
-/** Audits the connections that were ended for want of a sign-in, or at a limit. */
-public record Dismissals(AuditRecorder audit) implements Consumer<Backend.Dismissal> {
+/** Audits the connections that were ended by a failed sign-in or by a limit. */
+public record DisconnectAuditor(AuditRecorder audit) implements Consumer<Backend.Disconnect> {
   @Override
-  public void accept(Backend.Dismissal dismissal) {
-    SqlState state = dismissal.reason().state();
+  public void accept(Backend.Disconnect disconnect) {
+    SqlState state = disconnect.reason().state();
     ErrorCode code =
         switch (state) {
           case INVALID_PASSWORD, INVALID_AUTHORIZATION -> ErrorCode.UNAUTHENTICATED;
@@ -27,11 +27,11 @@ public record Dismissals(AuditRecorder audit) implements Consumer<Backend.Dismis
     String why =
         state == SqlState.INVALID_PASSWORD
             ? "the user name, password or token is not valid"
-            : dismissal.reason().getMessage();
-    Peer peer = Peer.overPostgres(dismissal.address());
-    Account account = dismissal.account();
+            : disconnect.reason().getMessage();
+    Peer peer = Peer.overPostgres(disconnect.address());
+    Account account = disconnect.account();
     if (account == null) {
-      audit.turnedAway(dismissal.user(), peer, code, why);
+      audit.turnedAway(disconnect.user(), peer, code, why);
     } else {
       audit.refused(new Actor(account.name(), null, peer), "connection", null, code, why);
     }

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs portals, and sends their rows. */
-final class Executions {
-  /** Each may hold a thread and a session of the engine. */
+final class PortalRunner {
+  /** Each running stream may hold a thread and a session of the engine. */
   private static final int MOST_RUNNING_STREAMS = 16;
 
   private static final List<ResultColumn> ALL_SETTINGS =
@@ -27,43 +27,45 @@ final class Executions {
           .toList();
 
   /** Whether the client is to be told the columns before the rows. */
-  enum Heading {
-    SENT,
-    KNOWN
+  enum RowDescription {
+    SEND,
+    OMIT
   }
 
-  private final Sources sources;
-  private final SessionCommands session;
+  private final SharedResources sources;
+  private final SessionState session;
   private final Replies replies;
 
-  Executions(Sources sources, SessionCommands session, Replies replies) {
+  PortalRunner(SharedResources sources, SessionState session, Replies replies) {
     this.sources = sources;
     this.session = session;
     this.replies = replies;
   }
 
   /** Types a statement's parameters, and gives its columns if it has any. */
-  Optional<List<ResultColumn>> describe(Prepared prepared) {
+  Optional<List<ResultColumn>> describe(ParsedStatement prepared) {
     List<Parameter> open =
         prepared.parameterTypes().stream().map(type -> new Parameter(type, null)).toList();
-    SqlText asked =
+    SqlText target =
         prepared.command instanceof Command.Declare declare ? declare.query() : prepared.statement;
-    if (!(prepared.command instanceof Command.Ask)
+    if (!(prepared.command instanceof Command.Select)
         && !(prepared.command instanceof Command.Declare)) {
       prepared.infer(List.of());
       return columns(new Portal(prepared, open, List.of(), false));
     }
-    QuerySource.Signature signature = sources.of(asked).describe(query(asked, open));
+    QuerySource.Signature signature = sources.of(target).describe(query(target, open));
     prepared.infer(signature.parameters());
-    return Optional.of(signature.columns()).filter(any -> prepared.command instanceof Command.Ask);
+    return Optional.of(signature.columns())
+        .filter(any -> prepared.command instanceof Command.Select);
   }
 
   Optional<List<ResultColumn>> columns(Portal portal) {
     Command command = portal.prepared.command;
     if (portal.stream != null) {
-      return Optional.of(portal.stream.heading().columns());
-    } else if (command instanceof Command.Ask ask) {
-      return Optional.of(sources.of(ask.query()).columns(query(ask.query(), portal.parameters)));
+      return Optional.of(portal.stream.header().columns());
+    } else if (command instanceof Command.Select select) {
+      return Optional.of(
+          sources.of(select.query()).columns(query(select.query(), portal.parameters)));
     } else if (command instanceof Command.Execute execute) {
       return columns(portalOf(execute, portal));
     } else if (command instanceof Command.Fetch fetch) {
@@ -80,38 +82,38 @@ final class Executions {
         : Optional.empty();
   }
 
-  Layout layout(Portal portal, List<ResultColumn> columns) {
+  RowFormat format(Portal portal, List<ResultColumn> columns) {
     boolean fetchesBinary =
         portal.binaryResults.isEmpty()
             && portal.prepared.command instanceof Command.Fetch fetch
             && session.portals.get(fetch.cursor()).binaryResults.equals(List.of(true));
-    return Layout.of(columns, fetchesBinary ? List.of(true) : portal.binaryResults, settings());
+    return RowFormat.of(columns, fetchesBinary ? List.of(true) : portal.binaryResults, settings());
   }
 
   static boolean givesRows(Command command) {
-    return command instanceof Command.Ask
+    return command instanceof Command.Select
         || command instanceof Command.Execute
         || command instanceof Command.Fetch
         || command instanceof Command.Show
         || command instanceof Command.SetConfig;
   }
 
-  /** {@code limit} is 0 for all the rows. */
-  void run(Portal portal, long limit, Heading heading, Cancellation cancellation) {
+  /** Runs a portal. A {@code limit} of 0 means all the rows. */
+  void run(Portal portal, long limit, RowDescription description, Cancellation cancellation) {
     Command command = portal.prepared.command;
-    var delivery =
-        new Delivery(
-            replies, columns -> announce(portal, columns, heading), replies::row, cancellation);
-    if (command instanceof Command.Ask) {
-      ask(portal, portal, limit, delivery, cancellation);
+    var sender =
+        new ResultSender(
+            replies, columns -> announce(portal, columns, description), replies::row, cancellation);
+    if (command instanceof Command.Select) {
+      runQuery(portal, portal, limit, sender, cancellation);
     } else if (command instanceof Command.Execute execute) {
-      ask(portal, portalOf(execute, portal), limit, delivery, cancellation);
+      runQuery(portal, portalOf(execute, portal), limit, sender, cancellation);
     } else if (command instanceof Command.Fetch fetch) {
       RowStream stream = cursor(fetch.cursor(), cancellation);
-      delivery.start(stream.heading().columns(), List.of());
+      sender.start(stream.header().columns(), List.of());
       long left = fetch.rows() - portal.rowsSent;
-      boolean isCut = delivery.copy(stream, Math.min(left, most(limit))) && delivery.rows() < left;
-      portal.rowsSent += delivery.rows();
+      boolean isCut = sender.copy(stream, Math.min(left, most(limit))) && sender.rows() < left;
+      portal.rowsSent += sender.rows();
       end(isCut, "FETCH " + portal.rowsSent);
     } else if (command instanceof Command.Move move) {
       replies.complete("MOVE " + skip(cursor(move.cursor(), cancellation), move.rows()));
@@ -120,11 +122,11 @@ final class Executions {
     } else if (command instanceof Command.Copy copy) {
       copy(copy, portal.parameters, cancellation);
     } else if (command instanceof Command.Show show) {
-      end(show(show.name(), portal, limit, delivery), "SHOW");
+      end(show(show.name(), portal, limit, sender), "SHOW");
     } else if (command instanceof Command.SetConfig set) {
       Command.Set change = set.change(portal.parameters);
       String tag = session.run(change);
-      end(show(change.name(), portal, limit, delivery), tag);
+      end(show(change.name(), portal, limit, sender), tag);
     } else if (command instanceof Command.Empty) {
       replies.emptyQuery();
     } else {
@@ -132,25 +134,25 @@ final class Executions {
     }
   }
 
-  /** {@code portal} keeps the progress of {@code asked}, which differs only for an EXECUTE. */
-  private void ask(
-      Portal portal, Portal asked, long limit, Delivery delivery, Cancellation cancellation) {
-    SqlText statement = asked.prepared.statement;
+  /** {@code portal} keeps the progress of {@code target}, which differs only for an EXECUTE. */
+  private void runQuery(
+      Portal portal, Portal target, long limit, ResultSender sender, Cancellation cancellation) {
+    SqlText statement = target.prepared.statement;
     boolean isFirst = !portal.hasRun;
     portal.hasRun = true;
     if (isFirst && limit == 0) {
-      sources.of(statement).run(query(statement, asked.parameters), delivery, cancellation);
+      sources.of(statement).run(query(statement, target.parameters), sender, cancellation);
     } else if (isFirst || portal.stream != null) {
-      RowStream stream = portal.stream == null ? open(asked) : portal.stream;
+      RowStream stream = portal.stream == null ? open(target) : portal.stream;
       portal.stream = stream;
       stream.follow(cancellation);
-      delivery.start(stream.heading().columns(), isFirst ? stream.heading().notices() : List.of());
-      if (delivery.copy(stream, most(limit))) {
+      sender.start(stream.header().columns(), isFirst ? stream.header().notices() : List.of());
+      if (sender.copy(stream, most(limit))) {
         replies.suspended();
         return;
       }
     }
-    replies.complete(statement.isExplain() ? "EXPLAIN" : "SELECT " + delivery.rows());
+    replies.complete(statement.isExplain() ? "EXPLAIN" : "SELECT " + sender.rows());
   }
 
   private void declare(
@@ -160,13 +162,13 @@ final class Executions {
     }
     var cursor =
         new Portal(
-            new Prepared(declare.query(), List.of()),
+            new ParsedStatement(declare.query(), List.of()),
             parameters,
             List.of(declare.isBinary()),
             declare.isHeld());
     session.open(declare.name(), cursor);
     try {
-      cursor(declare.name(), cancellation).heading().notices().forEach(replies::notice);
+      cursor(declare.name(), cancellation).header().notices().forEach(replies::notice);
     } catch (RuntimeException failure) {
       session.portals.remove(declare.name());
       throw PgException.of(failure, declare.query().text()).after(declare.query().offset());
@@ -175,19 +177,19 @@ final class Executions {
   }
 
   private void copy(Command.Copy copy, List<Parameter> parameters, Cancellation cancellation) {
-    SqlText asked = copy.query();
+    SqlText target = copy.query();
     try {
       new CopyOut(replies, copy.format(), settings())
-          .run(sources.of(asked), query(asked, parameters), cancellation);
+          .run(sources.of(target), query(target, parameters), cancellation);
     } catch (RuntimeException failure) {
-      throw PgException.of(failure, asked.text()).after(asked.offset());
+      throw PgException.of(failure, target.text()).after(target.offset());
     }
   }
 
   private RowStream cursor(String name, Cancellation cancellation) {
     Portal cursor = session.portals.get(name);
     if (cursor.stream == null) {
-      if (cursor.hasRun || !(cursor.prepared.command instanceof Command.Ask)) {
+      if (cursor.hasRun || !(cursor.prepared.command instanceof Command.Select)) {
         throw new PgException(
             SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
             "cursor \"" + name + "\" has no rows to fetch");
@@ -214,19 +216,20 @@ final class Executions {
         sources.of(statement), query(statement, portal.parameters), sources.threads());
   }
 
-  private Layout announce(Portal portal, List<ResultColumn> columns, Heading heading) {
-    if (heading == Heading.KNOWN) {
-      return layout(portal, portal.prepared.asPromised(columns));
+  private RowFormat announce(
+      Portal portal, List<ResultColumn> columns, RowDescription description) {
+    if (description == RowDescription.OMIT) {
+      return format(portal, portal.prepared.asPromised(columns));
     }
     portal.prepared.promise(columns);
-    Layout layout = layout(portal, columns);
-    replies.describe(layout);
-    return layout;
+    RowFormat format = format(portal, columns);
+    replies.describe(format);
+    return format;
   }
 
   private Portal portalOf(Command.Execute execute, Portal outer) {
-    Prepared prepared = session.statements.get(execute.name());
-    if (!(prepared.command instanceof Command.Ask)
+    ParsedStatement prepared = session.statements.get(execute.name());
+    if (!(prepared.command instanceof Command.Select)
         || prepared.parameterTypes().size() != execute.arguments().size()) {
       throw new PgException(
           SqlState.SYNTAX_ERROR,
@@ -246,9 +249,9 @@ final class Executions {
     return new Portal(prepared, arguments, outer.binaryResults, false);
   }
 
-  /** True if the limit left rows unsent. */
-  private boolean show(@Nullable String name, Portal portal, long limit, Delivery delivery) {
-    delivery.start(columns(portal).orElseThrow(), List.of());
+  /** Sends the rows of SHOW, and returns whether the limit left some unsent. */
+  private boolean show(@Nullable String name, Portal portal, long limit, ResultSender sender) {
+    sender.start(columns(portal).orElseThrow(), List.of());
     List<Object[]> rows = new ArrayList<>();
     if (name == null) {
       settings()
@@ -258,8 +261,8 @@ final class Executions {
     } else {
       rows.add(new Object[] {settings().get(name)});
     }
-    rows.stream().skip(portal.rowsSent).limit(most(limit)).forEach(delivery::accept);
-    portal.rowsSent += delivery.rows();
+    rows.stream().skip(portal.rowsSent).limit(most(limit)).forEach(sender::accept);
+    portal.rowsSent += sender.rows();
     return portal.rowsSent < rows.size();
   }
 
@@ -285,11 +288,11 @@ final class Executions {
 
   /** A client may declare more parameters than the text uses. */
   private Query query(SqlText statement, List<Parameter> parameters) {
-    int used = Math.min(parameters.size(), Prepared.parameterCount(statement));
+    int used = Math.min(parameters.size(), ParsedStatement.parameterCount(statement));
     return new Query(statement, parameters.subList(0, used), settings().caller());
   }
 
-  private Settings settings() {
+  private SessionSettings settings() {
     return session.transaction.settings();
   }
 }

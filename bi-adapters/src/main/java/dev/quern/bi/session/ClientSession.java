@@ -3,7 +3,7 @@ package dev.quern.bi.session;
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
-import dev.quern.bi.session.Executions.Heading;
+import dev.quern.bi.session.PortalRunner.RowDescription;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
@@ -22,27 +22,27 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One client's conversation, in the steps of the protocol. Used by one thread. */
-public final class Session implements AutoCloseable {
-  private final SessionCommands state;
-  private final Executions executions;
+public final class ClientSession implements AutoCloseable {
+  private final SessionState state;
+  private final PortalRunner runner;
   private final Replies replies;
   private final RecentStatements recent = new RecentStatements();
   private final Map<String, String> reported = new HashMap<>();
-  private @Nullable Settings lastReported;
+  private @Nullable SessionSettings lastReported;
 
   /** {@code startup} are the settings that the client connected with, to which RESET returns. */
-  public Session(
-      Sources sources,
+  public ClientSession(
+      SharedResources sources,
       Account account,
       int processId,
       Map<String, String> startup,
       Replies replies) {
-    Settings settings = Settings.of(account, processId, sources);
+    SessionSettings settings = SessionSettings.of(account, processId, sources);
     for (Map.Entry<String, String> setting : startup.entrySet()) {
       settings = settings.with(setting.getKey(), setting.getValue());
     }
-    this.state = new SessionCommands(settings, replies);
-    this.executions = new Executions(sources, state, replies);
+    this.state = new SessionState(settings, replies);
+    this.runner = new PortalRunner(sources, state, replies);
     this.replies = replies;
   }
 
@@ -50,19 +50,19 @@ public final class Session implements AutoCloseable {
   public void query(String text, Cancellation cancellation) {
     state.statements.remove("");
     state.portals.remove("");
-    // All are parsed first, so that a slip in a later command runs none.
-    List<Prepared> statements =
-        recent.of(text).stream().map(each -> new Prepared(each, List.of())).toList();
+    // All are parsed first, so that a syntax error in a later command runs none.
+    List<ParsedStatement> statements =
+        recent.of(text).stream().map(each -> new ParsedStatement(each, List.of())).toList();
     if (statements.isEmpty()) {
       replies.emptyQuery();
     }
-    for (Prepared prepared : statements) {
+    for (ParsedStatement prepared : statements) {
       if (!prepared.parameterTypes().isEmpty()) {
         throw new PgException(
             SqlState.UNDEFINED_PARAMETER,
             "there is no parameter $" + prepared.parameterTypes().size());
       }
-      run(new Portal(prepared, List.of(), List.of(), false), 0, Heading.SENT, cancellation);
+      run(new Portal(prepared, List.of(), List.of(), false), 0, RowDescription.SEND, cancellation);
     }
   }
 
@@ -73,36 +73,39 @@ public final class Session implements AutoCloseable {
           SqlState.SYNTAX_ERROR, "cannot insert multiple commands into a prepared statement");
     }
     var prepared =
-        new Prepared(
+        new ParsedStatement(
             statements.isEmpty() ? SqlText.of("", Language.QUERY) : statements.get(0), declared);
     requireUsable(prepared.command);
     state.statements.add(name, prepared);
   }
 
-  public Prepared statement(String name) {
+  public ParsedStatement statement(String name) {
     return state.statements.get(name);
   }
 
   /** Plans a statement without values, which finds its faults and the types of its parameters. */
-  public Optional<Layout> describe(Prepared prepared) {
+  public Optional<RowFormat> describe(ParsedStatement prepared) {
     requireUsable(prepared.command);
-    Optional<List<ResultColumn>> columns = placed(prepared, () -> executions.describe(prepared));
-    return columns.map(found -> Layout.of(found, List.of(), settings()));
+    Optional<List<ResultColumn>> columns = placed(prepared, () -> runner.describe(prepared));
+    return columns.map(found -> RowFormat.of(found, List.of(), settings()));
   }
 
   /** Plans a statement only to find its faults. */
-  public void check(Prepared prepared) {
-    describe(new Prepared(prepared.statement, prepared.parameterTypes()));
+  public void check(ParsedStatement prepared) {
+    describe(new ParsedStatement(prepared.statement, prepared.parameterTypes()));
   }
 
   /** Describes a statement to the client, which may rely on that from then on. */
-  public void promise(Prepared prepared, Optional<Layout> layout) {
-    layout.ifPresent(found -> prepared.promise(found.columns()));
-    layout.ifPresentOrElse(replies::describe, replies::noData);
+  public void promise(ParsedStatement prepared, Optional<RowFormat> format) {
+    format.ifPresent(found -> prepared.promise(found.columns()));
+    format.ifPresentOrElse(replies::describe, replies::noData);
   }
 
   public void bind(
-      String portal, Prepared prepared, List<Parameter> parameters, List<Boolean> binaryResults) {
+      String portal,
+      ParsedStatement prepared,
+      List<Parameter> parameters,
+      List<Boolean> binaryResults) {
     requireUsable(prepared.command);
     state.open(portal, new Portal(prepared, parameters, binaryResults, false));
   }
@@ -112,23 +115,23 @@ public final class Session implements AutoCloseable {
     requireUsable(portal.prepared.command);
     promise(
         portal.prepared,
-        placed(portal.prepared, () -> executions.columns(portal))
-            .map(columns -> executions.layout(portal, columns)));
+        placed(portal.prepared, () -> runner.columns(portal))
+            .map(columns -> runner.format(portal, columns)));
   }
 
-  /** {@code limit} is 0 for all the rows. */
+  /** Runs a portal. A {@code limit} of 0 means all the rows. */
   public void execute(String name, long limit, Cancellation cancellation) {
-    run(state.portals.get(name), limit, Heading.KNOWN, cancellation);
+    run(state.portals.get(name), limit, RowDescription.OMIT, cancellation);
   }
 
-  /** The two steps in one, which plans the query once. */
+  /** Describes and runs a portal in one step, so that its query is planned only once. */
   public void describeAndExecute(String name, long limit, Cancellation cancellation) {
     Portal portal = state.portals.get(name);
-    if (portal.hasRun || !Executions.givesRows(portal.prepared.command)) {
+    if (portal.hasRun || !PortalRunner.givesRows(portal.prepared.command)) {
       describePortal(name);
       execute(name, limit, cancellation);
     } else {
-      run(portal, limit, Heading.SENT, cancellation);
+      run(portal, limit, RowDescription.SEND, cancellation);
     }
   }
 
@@ -150,7 +153,7 @@ public final class Session implements AutoCloseable {
     return state.transaction.status();
   }
 
-  /** The settings that the client follows, and has not been told of as they are now. */
+  /** Returns the reported settings that have changed since the client was last told. */
   public Map<String, String> unreportedSettings() {
     Map<String, String> news = new LinkedHashMap<>();
     if (!settings().equals(lastReported)) {
@@ -173,7 +176,7 @@ public final class Session implements AutoCloseable {
     return settings().charset();
   }
 
-  /** Whether the client is in the middle of a result, though no statement of its is running. */
+  /** Returns whether the client is in the middle of a result, even if no statement is running. */
   public boolean hasResultPartRead() {
     for (Portal portal : state.portals.all()) {
       if (portal.stream != null && portal.stream.isPartRead()) {
@@ -183,7 +186,7 @@ public final class Session implements AutoCloseable {
     return false;
   }
 
-  /** Zero for none. */
+  /** Returns the statement timeout, which is zero if there is none. */
   public Duration statementTimeout() {
     return settings().timeout();
   }
@@ -193,19 +196,20 @@ public final class Session implements AutoCloseable {
     state.portals.drop(null);
   }
 
-  private void run(Portal portal, long limit, Heading heading, Cancellation cancellation) {
+  private void run(
+      Portal portal, long limit, RowDescription description, Cancellation cancellation) {
     requireUsable(portal.prepared.command);
     try {
       cancellation.check();
-      executions.run(portal, limit, heading, cancellation);
+      runner.run(portal, limit, description, cancellation);
     } catch (RuntimeException failure) {
-      // Whatever a cancelled query died of, the reason for cancelling is what the client needs.
+      // However a cancelled query failed, the client needs the reason for cancelling it.
       cancellation.check();
       throw place(failure, portal.prepared);
     }
   }
 
-  private static <T> T placed(Prepared prepared, Supplier<T> step) {
+  private static <T> T placed(ParsedStatement prepared, Supplier<T> step) {
     try {
       return step.get();
     } catch (RuntimeException failure) {
@@ -213,7 +217,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private static PgException place(RuntimeException failure, Prepared prepared) {
+  private static PgException place(RuntimeException failure, ParsedStatement prepared) {
     if (failure instanceof PgException placed) {
       return placed;
     }
@@ -232,7 +236,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private Settings settings() {
+  private SessionSettings settings() {
     return state.transaction.settings();
   }
 }
