@@ -33,10 +33,10 @@ public record ImpactCheck(
     Clock clock) {
 
   /**
-   * Changes nothing.
+   * Returns what serving the files would do. Nothing is changed.
    *
    * @param files the text of every view, by its file's path in the project
-   * @param timezone of the edited project, if it is known
+   * @param timezone the edited project's time zone, if it is known
    * @param days how far back queries count as recent
    */
   public Impact run(Map<String, String> files, @Nullable ZoneId timezone, int days) {

@@ -15,15 +15,15 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds the partner of each of a table's columns, by names in which case, spaces and underscores do
- * not count.
+ * Matches a table's columns with those of a view or query by name, ignoring case, spaces and
+ * underscores.
  *
- * @param mapped the partner's name, by the name of a column of the table
+ * @param mapped the matches that the user gave, by the name of the table's column
  */
-public record ColumnMatcher(
+record ColumnMatcher(
     TableName table, List<Column> columns, Map<String, String> mapped, List<String> ignored) {
-  /** The partner among {@code offered} of each column that is not ignored, in the table's order. */
-  public Map<Column, String> match(List<String> offered, String owner) {
+  /** Returns the {@code offered} name for each column that is not ignored, in the table's order. */
+  Map<Column, String> match(List<String> offered, String owner) {
     Map<Column, String> wanted = new HashMap<>();
     mapped.forEach((column, name) -> wanted.put(column(column), name));
     Set<Column> skipped = new HashSet<>();
@@ -64,7 +64,7 @@ public record ColumnMatcher(
   }
 
   /** Fails if a query has a column that is neither matched nor ignored. */
-  public void requireAll(List<String> offered, Collection<String> matched) {
+  void requireAll(List<String> offered, Collection<String> matched) {
     List<String> left = new ArrayList<>(offered);
     left.removeAll(matched);
     ignored.forEach(name -> left.removeAll(alike(name, offered)));

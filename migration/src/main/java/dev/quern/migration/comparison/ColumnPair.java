@@ -8,34 +8,36 @@ import dev.quern.model.table.DataType;
  *
  * @param isKey whether it identifies a row, as a dimension does
  */
-public record ColumnPair(Column inTable, Column inQuery, boolean isKey) {
-  /** A numeric of no stated size may hold a quotient, of which about so many places are sure. */
+record ColumnPair(Column inTable, Column inQuery, boolean isKey) {
+  /**
+   * A decimal of no stated size may hold a quotient, of which about so many places are reliable.
+   */
   private static final int UNSIZED_PLACES = 9;
 
-  /** A decimal with as many places is a quotient, whose last digits each engine has its own of. */
+  /** A decimal with so many places is a quotient, whose last digits differ between engines. */
   private static final int QUOTIENT_PLACES = 19;
 
-  /** The type in which the query's values are compared: a double, unless they are exact. */
+  /** Returns the type in which the query's values are compared, which is double for a quotient. */
   DataType compared() {
     DataType type = inQuery.type();
     return !type.isUnsized() && type.scale() >= QUOTIENT_PLACES ? DataType.DOUBLE : type;
   }
 
-  /** The places to which the table may have rounded. */
-  public int places() {
+  /** Returns the number of places to which the table may have rounded. */
+  int places() {
     return inTable.type().isUnsized() ? UNSIZED_PLACES : inTable.type().scale();
   }
 
-  /** Whether the table's type has fewer places than the query's values may have. */
-  public boolean mayRound() {
+  /** Returns whether the table's type has fewer places than the query's values may have. */
+  boolean mayRound() {
     DataType exact = compared();
     return !isKey
         && inTable.type().isExactNumber()
         && (exact.is(DataType.Kind.DOUBLE) || (exact.isExactNumber() && exact.scale() > places()));
   }
 
-  /** Each engine keeps its own number of places of an average or a ratio. */
-  public boolean roundsByNature() {
+  /** Returns whether rounding is unavoidable, as it is when an average or a ratio is stored. */
+  boolean mustRound() {
     return inTable.type().isUnsized()
         || (mayRound() && compared().is(DataType.Kind.DOUBLE) && inTable.type().scale() > 0);
   }

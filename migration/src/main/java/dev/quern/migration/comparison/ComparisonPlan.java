@@ -7,16 +7,16 @@ import dev.quern.rewriter.view.MetricQuery;
 import java.util.List;
 
 /**
- * The two things to compare. Each relation has a field for each pairing.
+ * The expected and the actual rows of a comparison. Each relation has a field for each column pair.
  *
  * @param queries what {@code expected} asks of views
- * @param columns all of the table's, as they were when the sides were planned
+ * @param columns all the table's columns, as they were when this was planned
  */
-public record ComparisonPlan(
+record ComparisonPlan(
     Relation expected,
     List<MetricQuery> queries,
     Relation actual,
     TableName table,
     List<Column> columns,
-    List<ColumnPair> pairings,
+    List<ColumnPair> pairs,
     List<String> notices) {}

@@ -29,18 +29,18 @@ import java.util.Map;
 /**
  * Plans both sides of a comparison.
  *
- * @param views as the one who compares sees them
+ * @param views the views as the user who compares sees them
  * @param where a condition in the names of the view or the query; empty for none
  */
-public record ComparisonPlanner(
+record ComparisonPlanner(
     Planner planner,
     Views views,
     MetricView view,
     ColumnMatcher matcher,
     String where,
     Instant now) {
-  /** The view at the grain of the table's dimensions. */
-  public ComparisonPlan ofView() {
+  /** Compares the table with the view, grouped by the dimensions that the table has. */
+  ComparisonPlan ofView() {
     Map<Column, String> partners = matcher.match(view.columnNames(), "view " + view.name());
     List<String> names = partners.values().stream().distinct().toList();
     String keys =
@@ -62,11 +62,11 @@ public record ComparisonPlanner(
             + quoted(view.name())
             + whereClause()
             + (keys.isEmpty() ? "" : " GROUP BY " + keys);
-    return sides(plan(sql, views), names, partners);
+    return comparison(plan(sql, views), names, partners);
   }
 
-  /** A query's answer, whose columns that aggregate nothing are the grain. */
-  public ComparisonPlan ofQuery(String sql) {
+  /** Compares the table with a query. The columns that aggregate nothing are the key. */
+  ComparisonPlan ofQuery(String sql) {
     Plan plan = plan(sql, views);
     if (plan.isExplain()
         || plan.metricQueries().stream()
@@ -78,21 +78,21 @@ public record ComparisonPlanner(
     Map<Column, String> partners = matcher.match(names, "the query");
     matcher.requireAll(names, partners.values());
     String bare = SqlText.of(sql, Language.QUERY).statements().get(0).text();
-    return sides(
+    return comparison(
         where.isEmpty() ? plan : plan("SELECT * FROM (" + bare + "\n) AS q" + whereClause(), views),
         names,
         partners);
   }
 
-  private ComparisonPlan sides(Plan plan, List<String> names, Map<Column, String> partners) {
-    KeyColumns grain = new KeyColumns(plan);
-    List<ColumnPair> pairings = new ArrayList<>();
+  private ComparisonPlan comparison(Plan plan, List<String> names, Map<Column, String> partners) {
+    KeyColumns keys = new KeyColumns(plan);
+    List<ColumnPair> pairs = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     partners.forEach(
         (column, name) -> {
           int index = names.indexOf(name);
           Field field = plan.body().fields().get(index);
-          pairings.add(new ColumnPair(column, new Column(name, field.type()), grain.has(index)));
+          pairs.add(new ColumnPair(column, new Column(name, field.type()), keys.isKey(index)));
           fields.add(field);
         });
     List<Relation> fromSources =
@@ -103,21 +103,21 @@ public record ComparisonPlanner(
     return new ComparisonPlan(
         new Relation.Filled(plan.body(), fromSources).project(fields),
         plan.metricQueries(),
-        tableRows(pairings, notices),
+        tableRows(pairs, notices),
         matcher.table(),
         matcher.columns(),
-        pairings,
+        pairs,
         notices);
   }
 
-  /** The table is dressed as a view, so that the condition means the same on both sides. */
-  private Relation tableRows(List<ColumnPair> pairings, List<String> notices) {
+  /** Wraps the table in a view, so that the condition means the same on both sides. */
+  private Relation tableRows(List<ColumnPair> pairs, List<String> notices) {
     Map<String, Dimension> columns = new LinkedHashMap<>();
     List<String> selected = new ArrayList<>();
-    for (ColumnPair pairing : pairings) {
-      String partner = pairing.inQuery().name();
+    for (ColumnPair pair : pairs) {
+      String partner = pair.inQuery().name();
       String name = columns.containsKey(partner) ? partner + " " + columns.size() : partner;
-      var value = new SourceColumn(List.of(), pairing.inTable().name(), pairing.inTable().type());
+      var value = new SourceColumn(List.of(), pair.inTable().name(), pair.inTable().type());
       columns.put(name, new Dimension(name, value, Description.NONE));
       selected.add(quoted(name));
     }

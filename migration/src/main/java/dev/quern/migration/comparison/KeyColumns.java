@@ -20,7 +20,7 @@ final class KeyColumns {
     trace(plan.body());
   }
 
-  boolean has(int column) {
+  boolean isKey(int column) {
     return !aggregated.contains(plan.body().fields().get(column));
   }
 

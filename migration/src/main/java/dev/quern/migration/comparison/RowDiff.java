@@ -26,11 +26,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Has the engine pair the rows of two sides and judge each pair. Rows meet by grouping, in which
- * NULL keys are equal, and those that share a key are paired in the order of their values.
+ * Builds the query that pairs the expected rows with the table's and compares each pair. Rows are
+ * paired by grouping, so that NULL keys are equal. Rows that share a key are paired in the order of
+ * their values.
  */
 public final class RowDiff {
-  /** What became of a row. */
+  /** How a row compares. */
   public enum Outcome {
     EQUAL,
     /** The table lacks it. */
@@ -46,20 +47,20 @@ public final class RowDiff {
 
   private static final SortKey.Direction ASCENDING = new SortKey.Direction(false, false);
 
-  private final List<ColumnPair> pairings;
+  private final List<ColumnPair> pairs;
   private final SqlEnvironment environment;
   private final double tolerance;
 
-  public RowDiff(List<ColumnPair> pairings, ZoneId zone, double tolerance) {
-    this.pairings = pairings;
+  public RowDiff(List<ColumnPair> pairs, ZoneId zone, double tolerance) {
+    this.pairs = pairs;
     this.environment = SqlEnvironment.ofDefinition(zone);
     this.tolerance = tolerance;
   }
 
   /**
-   * Up to {@code sample} rows of each outcome. Each has the outcome's name; for each pairing the
-   * expected value, the actual one and their outcome; then the number of rows with its outcome, and
-   * for each pairing how many of those have it in that column.
+   * Returns up to {@code sample} rows of each outcome. A row starts with its outcome. Each column
+   * pair then adds its expected value, actual value and outcome. Last come the number of rows with
+   * that outcome and, for each column pair, how many of those rows have it in that column.
    */
   public Relation between(Relation expected, Relation actual, int sample) {
     Relation judged = judged(paired(expected, actual));
@@ -68,12 +69,12 @@ public final class RowDiff {
     List<Expr> totals =
         new ArrayList<>(List.of(new Window(Aggregate.ROW_COUNT, byOutcome, List.of(), null)));
     List<Expr> keys = new ArrayList<>();
-    for (int i = 0; i < pairings.size(); i++) {
+    for (int i = 0; i < pairs.size(); i++) {
       Expr toBlame =
           Calls.when(
               Calls.test(Builtin.EQUAL, fields.get(3 * i + 3), fields.get(0)), Literal.of(1));
       totals.add(new Window(AggregateFunctions.count(toBlame), byOutcome, List.of(), null));
-      if (pairings.get(i).isKey()) {
+      if (pairs.get(i).isKey()) {
         keys.add(fields.get(3 * i + 1));
       }
     }
@@ -92,8 +93,8 @@ public final class RowDiff {
   }
 
   /**
-   * The keys and the turn among rows of that key; then who has the row, and both sides of each
-   * value.
+   * Returns the keys, the row's number within its key, the sides that have it (1 for expected, 2
+   * for actual, 3 for both), and then each value on both sides.
    */
   private Relation paired(Relation expected, Relation actual) {
     Relation both =
@@ -102,8 +103,8 @@ public final class RowDiff {
             List.of(numbered(expected, 1), numbered(actual, 2)));
     List<Field> fields = both.fields();
     List<Expr> groups = new ArrayList<>(only(true, fields));
-    groups.add(fields.get(pairings.size()));
-    Field side = fields.get(pairings.size() + 1);
+    groups.add(fields.get(pairs.size()));
+    Field side = fields.get(pairs.size() + 1);
     List<Expr> values = new ArrayList<>(List.of(AggregateFunctions.sum(side)));
     for (Field value : only(false, fields)) {
       for (int of = 1; of <= 2; of++) {
@@ -117,11 +118,10 @@ public final class RowDiff {
   private Relation numbered(Relation side, int number) {
     Relation alike =
         side.project(
-            IntStream.range(0, pairings.size())
+            IntStream.range(0, pairs.size())
                 .mapToObj(
                     i ->
-                        Casts.explicit(
-                            side.fields().get(i), commonType(pairings.get(i)), environment))
+                        Casts.explicit(side.fields().get(i), commonType(pairs.get(i)), environment))
                 .toList());
     return alike.extend(
         Assignment.of(
@@ -132,14 +132,14 @@ public final class RowDiff {
 
   private Relation judged(Relation paired) {
     List<Field> fields = paired.fields();
-    int keys = (int) pairings.stream().filter(ColumnPair::isKey).count();
+    int keys = (int) pairs.stream().filter(ColumnPair::isKey).count();
     Iterator<Field> key = fields.iterator();
     Iterator<Field> value = fields.listIterator(keys + 2);
     List<Expr> outputs = new ArrayList<>();
     List<Expr> same = new ArrayList<>(List.of(Literal.TRUE));
     List<Expr> close = new ArrayList<>(List.of(Literal.TRUE));
-    for (ColumnPair pairing : pairings) {
-      if (pairing.isKey()) {
+    for (ColumnPair pair : pairs) {
+      if (pair.isKey()) {
         Field both = key.next();
         outputs.addAll(List.of(both, both, named(Outcome.EQUAL)));
         continue;
@@ -147,7 +147,7 @@ public final class RowDiff {
       Field expected = value.next();
       Field actual = value.next();
       Expr equal = agree(expected, actual, 0);
-      Expr rounded = pairing.mayRound() ? roundsTo(expected, actual, pairing.places()) : equal;
+      Expr rounded = pair.mayRound() ? roundsTo(expected, actual, pair.places()) : equal;
       same.add(equal);
       close.add(rounded);
       outputs.addAll(
@@ -207,7 +207,7 @@ public final class RowDiff {
         Arithmetic.add(
             new Literal(slack + tolerance, DataType.DOUBLE),
             Arithmetic.multiply(new Literal(tolerance, DataType.DOUBLE), abs(expected)));
-    // Strictly less, or an infinity would be close to everything.
+    // The test is strict, because otherwise an infinity would be close to everything.
     return Calls.test(
         Builtin.OR,
         same,
@@ -219,14 +219,14 @@ public final class RowDiff {
   }
 
   private List<Field> only(boolean keys, List<Field> fields) {
-    return IntStream.range(0, pairings.size())
-        .filter(i -> pairings.get(i).isKey() == keys)
+    return IntStream.range(0, pairs.size())
+        .filter(i -> pairs.get(i).isKey() == keys)
         .mapToObj(fields::get)
         .toList();
   }
 
-  private static DataType commonType(ColumnPair pairing) {
-    return CommonTypes.common(pairing.compared(), pairing.inTable().type())
+  private static DataType commonType(ColumnPair pair) {
+    return CommonTypes.common(pair.compared(), pair.inTable().type())
         .filter(type -> !type.is(DataType.Kind.OTHER))
         .orElse(DataType.TEXT);
   }

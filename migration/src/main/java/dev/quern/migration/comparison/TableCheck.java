@@ -27,7 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares a view with a table that it is to replace, for an admin whom policies keep from neither.
+ * Compares a view with a table that it is to replace. The admin who asks must be allowed to see all
+ * of both.
  */
 public record TableCheck(
     Path dir,
@@ -47,9 +48,9 @@ public record TableCheck(
   /**
    * What to compare.
    *
-   * @param query in place of the view at the table's grain; null for the project's own, if it has
-   *     one
-   * @param where empty for all rows
+   * @param query a query to compare instead of the view; null for the project's replacement query,
+   *     if it has one
+   * @param where a condition on the rows to compare; empty for all rows
    */
   public record Request(
       String view,
@@ -60,7 +61,7 @@ public record TableCheck(
       String where,
       TableVerifier.Rules rules) {}
 
-  /** {@code queryFile} names the project's file whose query was compared, if one was. */
+  /** The verdict, with the project's file whose query was compared, if there was one. */
   public record Result(TableVerdict comparison, @Nullable String queryFile) {}
 
   public Result run(Request request, Identity admin) {
@@ -96,7 +97,7 @@ public record TableCheck(
 
   private TableVerdict compare(
       Views views, Request request, TableName table, @Nullable String query, Identity admin) {
-    requireWhole(views.get(request.view()), admin);
+    requireFullAccess(views.get(request.view()), admin);
     requireReadable(table, views, admin);
     Views seen = views.seenBy(admin);
     MetricView view = seen.get(request.view());
@@ -104,12 +105,12 @@ public record TableCheck(
     var matcher = new ColumnMatcher(table, columns, request.map(), request.ignore());
     var planning =
         new ComparisonPlanner(planner, seen, view, matcher, request.where(), clock.instant());
-    ComparisonPlan sides = query == null ? planning.ofView() : planning.ofQuery(query);
-    sides.queries().forEach(part -> requireWhole(views.get(part.view().name()), admin));
-    return verifier.verify(view, sides, request.rules());
+    ComparisonPlan plan = query == null ? planning.ofView() : planning.ofQuery(query);
+    plan.queries().forEach(part -> requireFullAccess(views.get(part.view().name()), admin));
+    return verifier.verify(view, plan, request.rules());
   }
 
-  private static void requireWhole(MetricView view, Identity admin) {
+  private static void requireFullAccess(MetricView view, Identity admin) {
     if (!Policies.showAll(view, admin)) {
       throw new QuernException(
           ErrorCode.FORBIDDEN,
@@ -118,7 +119,10 @@ public record TableCheck(
     }
   }
 
-  /** A table has several spellings, so its last name decides. */
+  /**
+   * Refuses a table that a guarded view reads or writes. A table can be qualified in several ways,
+   * so only the last part of its name is compared.
+   */
   private static void requireReadable(TableName table, Views views, Identity admin) {
     String name = lastName(table);
     if (OWN_TABLE.matcher(name).matches()) {
@@ -134,7 +138,7 @@ public record TableCheck(
                   .map(TableCheck::lastName),
               view.declarations().stream().map(declared -> declared.definition().name().text()));
       if (related.anyMatch(name::equalsIgnoreCase)) {
-        requireWhole(view, admin);
+        requireFullAccess(view, admin);
       }
     }
   }

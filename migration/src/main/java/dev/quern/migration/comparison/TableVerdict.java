@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * How a table compares with a view or a query.
  *
  * @param equal whether it passes
- * @param rows how many have each outcome
- * @param examples some rows of each outcome but {@code equal}
+ * @param rows how many rows have each outcome
+ * @param examples some rows of each outcome other than {@code equal}
  */
 public record TableVerdict(
     String table,
@@ -18,7 +18,7 @@ public record TableVerdict(
     List<ColumnVerdict> columns,
     List<Example> examples,
     List<String> notices) {
-  /** See {@link RowDiff.Outcome}. */
+  /** The number of rows with each {@link RowDiff.Outcome}. */
   public record Counts(
       long equal, long missing, long extra, long duplicate, long different, long rounded) {}
 
@@ -31,7 +31,7 @@ public record TableVerdict(
   public record ColumnVerdict(
       String name, String matches, boolean key, long different, long rounded) {}
 
-  /** A row, with the values that are at fault. */
+  /** A row, with the values that differ. */
   public record Example(
       RowDiff.Outcome outcome, Map<String, @Nullable String> key, List<Cell> values) {}
 

@@ -29,46 +29,43 @@ public record TableVerifier(
   /**
    * How strictly to compare, and how much to show.
    *
-   * @param tolerance of doubles, as a share of one plus the expected value
+   * @param tolerance how far doubles may differ, as a share of one plus the expected value
    * @param sample how many rows to show of each outcome
    */
   public record Rules(double tolerance, boolean allowsRounding, int sample) {}
 
   /** Fails with {@code SOURCE_CHANGED} if a table moved meanwhile: plan and compare again. */
-  public TableVerdict verify(MetricView view, ComparisonPlan sides, Rules rules) {
+  public TableVerdict verify(MetricView view, ComparisonPlan plan, Rules rules) {
     Relation diff =
-        new RowDiff(sides.pairings(), view.zone(), rules.tolerance())
-            .between(sides.expected(), sides.actual(), rules.sample());
+        new RowDiff(plan.pairs(), view.zone(), rules.tolerance())
+            .between(plan.expected(), plan.actual(), rules.sample());
     return sessions.run(
         Work.background(Work.Purpose.AUDIT, view.name()),
         session -> {
-          var sources = PinnedSources.in(session, monitor, sides.queries());
+          var sources = PinnedSources.in(session, monitor, plan.queries());
           Map<TableName, Snapshot> read = new HashMap<>();
-          sides
-              .queries()
+          plan.queries()
               .forEach(
                   query ->
                       query.tables().forEach(table -> read.put(table, sources.snapshot(table))));
           Function<TableName, String> relations =
               table -> requireNonNull(read.get(table)).relation();
-          if (!read.computeIfAbsent(sides.table(), session::glance)
+          if (!read.computeIfAbsent(plan.table(), session::glance)
               .columns()
-              .equals(sides.columns())) {
+              .equals(plan.columns())) {
             throw new QuernException(
-                ErrorCode.SOURCE_CHANGED, "table " + sides.table() + " has changed its columns");
+                ErrorCode.SOURCE_CHANGED, "table " + plan.table() + " has changed its columns");
           }
-          sides
-              .queries()
-              .forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
+          plan.queries().forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
           String sql = writer.write(diff, relations, clock.instant()).text();
-          var findings = new VerdictBuilder(sides, rules);
+          var verdict = new VerdictBuilder(plan, rules);
           try (dev.quern.warehouse.Rows rows = session.query(sql, diff.types())) {
             for (var row = rows.next(); row != null; row = rows.next()) {
-              findings.add(row);
+              verdict.add(row);
             }
           }
           session.confirm(read.values());
-          return findings.verdict();
+          return verdict.verdict();
         });
   }
 }

@@ -16,19 +16,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a {@link RowDiff} into a verdict. */
 final class VerdictBuilder {
-  private final ComparisonPlan sides;
+  private final ComparisonPlan plan;
   private final TableVerifier.Rules rules;
   private final Map<Outcome, List<Long>> totals = new EnumMap<>(Outcome.class);
   private final List<TableVerdict.Example> examples = new ArrayList<>();
 
-  VerdictBuilder(ComparisonPlan sides, TableVerifier.Rules rules) {
-    this.sides = sides;
+  VerdictBuilder(ComparisonPlan plan, TableVerifier.Rules rules) {
+    this.plan = plan;
     this.rules = rules;
   }
 
   void add(@Nullable Object[] row) {
     Outcome outcome = Outcome.valueOf(String.valueOf(row[0]));
-    int width = sides.pairings().size();
+    int width = plan.pairs().size();
     totals.put(
         outcome,
         IntStream.rangeClosed(0, width)
@@ -40,9 +40,9 @@ final class VerdictBuilder {
     Map<String, @Nullable String> key = new LinkedHashMap<>();
     List<TableVerdict.Cell> values = new ArrayList<>();
     for (int i = 0; i < width; i++) {
-      ColumnPair pairing = sides.pairings().get(i);
-      String name = pairing.inTable().name();
-      if (pairing.isKey()) {
+      ColumnPair pair = plan.pairs().get(i);
+      String name = pair.inTable().name();
+      if (pair.isKey()) {
         key.put(name, text(row[3 * i + 1]));
       } else if (!Outcome.EQUAL.name().equals(row[3 * i + 3])) {
         values.add(new TableVerdict.Cell(name, text(row[3 * i + 1]), text(row[3 * i + 2])));
@@ -61,26 +61,26 @@ final class VerdictBuilder {
             total(Outcome.DIFFERENT, 0),
             total(Outcome.ROUNDED, 0));
     boolean passes = rows.missing() + rows.extra() + rows.duplicate() + rows.different() == 0;
-    List<String> notices = new ArrayList<>(sides.notices());
+    List<String> notices = new ArrayList<>(plan.notices());
     List<TableVerdict.ColumnVerdict> columns = new ArrayList<>();
-    for (ColumnPair pairing : sides.pairings()) {
-      Column column = pairing.inTable();
+    for (ColumnPair pair : plan.pairs()) {
+      Column column = pair.inTable();
       long rounded = total(Outcome.ROUNDED, columns.size() + 1);
       columns.add(
           new TableVerdict.ColumnVerdict(
               column.name(),
-              pairing.inQuery().name(),
-              pairing.isKey(),
+              pair.inQuery().name(),
+              pair.isKey(),
               total(Outcome.DIFFERENT, columns.size() + 1),
               rounded));
       if (rounded > 0) {
-        boolean accepted = rules.allowsRounding() || pairing.roundsByNature();
+        boolean accepted = rules.allowsRounding() || pair.mustRound();
         passes &= accepted;
         notices.add(
             "The table rounds %s to %s places, as its type is %s%s."
                 .formatted(
                     column.name(),
-                    pairing.places(),
+                    pair.places(),
                     column.type(),
                     accepted ? "" : "; --allow-rounding accepts that"));
       }
@@ -90,7 +90,7 @@ final class VerdictBuilder {
     }
     examples.sort(Comparator.comparing(TableVerdict.Example::outcome));
     return new TableVerdict(
-        sides.table().toString(), passes, rows, columns, passes ? List.of() : examples, notices);
+        plan.table().toString(), passes, rows, columns, passes ? List.of() : examples, notices);
   }
 
   private long total(Outcome outcome, int index) {

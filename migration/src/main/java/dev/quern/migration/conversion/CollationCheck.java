@@ -5,7 +5,7 @@ import dev.quern.migration.imports.Term;
 import dev.quern.model.table.DataType;
 import java.util.stream.Stream;
 
-/** Finds where a query's result rests on how text sorts, which PostgreSQL leaves to a collation. */
+/** Finds whether a query's result depends on how text sorts, which a collation may change. */
 final class CollationCheck {
   static final String NOTE =
       "It orders text, which Quern does by code point. Unless the column's collation is \"C\", the result may differ.";

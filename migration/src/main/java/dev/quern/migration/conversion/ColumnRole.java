@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 enum ColumnRole {
   DATE,
   TIME,
-  /** Something to group by. */
+  /** It is something to group by. */
   LABEL,
-  /** Names a thing, so it is counted and never summed. */
+  /** It names a thing, so it is counted and never summed. */
   IDENTIFIER,
-  /** A number whose average means something, but whose sum does not. */
+  /** Its average means something, but its sum does not. */
   LEVEL,
   AMOUNT,
   UNUSABLE;

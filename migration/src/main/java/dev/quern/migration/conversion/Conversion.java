@@ -34,10 +34,10 @@ import java.util.stream.Stream;
 /** Takes scripts one by one, and then drafts a view for each fact table that they aggregate. */
 public final class Conversion {
   private final Catalog catalog;
-  private final NativeSql engine;
+  private final NativeSql nativeSql;
   private final ViewDefaults defaults;
   private final JoinProbes probes;
-  private final Set<String> done;
+  private final Set<String> existingReplacements;
   private final Set<String> names = new HashSet<>();
   private final Map<List<Object>, AggregateTable> tables = new LinkedHashMap<>();
   private final Map<TableName, Location> filledAt = new HashMap<>();
@@ -55,14 +55,18 @@ public final class Conversion {
    * Starts with no queries.
    *
    * @param catalog describes the tables of the warehouse
-   * @param done the names of the replacements that exist already
+   * @param existingReplacements the names of the replacements that exist already
    */
-  public Conversion(Warehouse warehouse, Catalog catalog, ViewDefaults defaults, Set<String> done) {
+  public Conversion(
+      Warehouse warehouse,
+      Catalog catalog,
+      ViewDefaults defaults,
+      Set<String> existingReplacements) {
     this.catalog = catalog;
-    this.engine = warehouse.connector().nativeSql();
+    this.nativeSql = warehouse.connector().nativeSql();
     this.defaults = defaults;
     this.probes = new JoinProbes(warehouse);
-    this.done = done;
+    this.existingReplacements = existingReplacements;
   }
 
   /** Reads a script. A bare SELECT in it is named after the file. */
@@ -96,7 +100,7 @@ public final class Conversion {
   private void add(ScriptStatement statement, String title, Location location) {
     TableName target = statement.target();
     AggregateQuery query =
-        AggregateQuery.read(statement.sql(), catalog, engine, defaults.timezone())
+        AggregateQuery.read(statement.sql(), catalog, nativeSql, defaults.timezone())
             .named(columnNames(statement));
     // A script may create a table and then fill it with the same query.
     List<Object> identity =
@@ -116,7 +120,7 @@ public final class Conversion {
     String name =
         DraftNames.firstFree(
             target == null ? List.of(DraftNames.plain(title)) : namesFor(target), names::add);
-    if (done.contains(name)) {
+    if (existingReplacements.contains(name)) {
       throw refusal("A replacement named '" + name + "' exists already");
     }
     AggregateTable table =
@@ -128,7 +132,7 @@ public final class Conversion {
     tables.put(identity, table);
   }
 
-  /** What a table's replacement is called: the first of these that no other has. */
+  /** Returns the names that a table's replacement may have. It gets the first that is free. */
   public static List<String> namesFor(TableName table) {
     return List.of(DraftNames.of(table), DraftNames.plain(table.toString()));
   }
@@ -149,9 +153,9 @@ public final class Conversion {
     Map<TableName, List<AggregateTable>> byFact = new LinkedHashMap<>();
     for (AggregateTable table : tables.values()) {
       TableName fact = table.star().fact().source().table();
-      // Tried alone first, so that a failure is blamed on the query that causes it.
+      // Each query is tried alone first, so that a failure is blamed on the query that causes it.
       try {
-        fold(DraftNames.of(fact), List.of(table));
+        merge(DraftNames.of(fact), List.of(table));
         byFact.computeIfAbsent(fact, key -> new ArrayList<>()).add(table);
       } catch (QuernException e) {
         refuse(table.location(), e);
@@ -165,23 +169,23 @@ public final class Conversion {
                   DraftNames.firstFree(
                       List.of(DraftNames.of(fact), DraftNames.of(fact) + "_metrics"),
                       viewNames::add);
-          together(name, members).forEach(folding -> drafts.add(folding.draft(probes)));
+          together(name, members).forEach(drafter -> drafts.add(drafter.draft(probes)));
         });
     refused.sort(Comparator.comparing(Fault::location));
     return new Result(drafts, Stream.concat(unreadable.stream(), refused.stream()).toList());
   }
 
-  /** Queries that convert alone but not together, through some clash of names, get a view each. */
+  /** Drafts one view for all the queries, or one for each if their names clash. */
   private List<ViewDrafter> together(Supplier<String> name, List<AggregateTable> members) {
     try {
-      return List.of(fold(name.get(), members));
+      return List.of(merge(name.get(), members));
     } catch (QuernException clash) {
-      return members.stream().map(member -> fold(name.get(), List.of(member))).toList();
+      return members.stream().map(member -> merge(name.get(), List.of(member))).toList();
     }
   }
 
-  private ViewDrafter fold(String view, List<AggregateTable> members) {
-    return new ViewDrafter(view, members, catalog, engine, defaults);
+  private ViewDrafter merge(String view, List<AggregateTable> members) {
+    return new ViewDrafter(view, members, catalog, nativeSql, defaults);
   }
 
   private void refuse(Location location, QuernException reason) {

@@ -28,32 +28,32 @@ final class DraftColumns {
   private record Entry(String name, Term term) {}
 
   private final Map<String, Entry> entries = new LinkedHashMap<>();
-  private final TermNamer words;
+  private final TermNamer namer;
 
-  DraftColumns(TermNamer words) {
-    this.words = words;
+  DraftColumns(TermNamer namer) {
+    this.namer = namer;
   }
 
   /**
-   * The name for a column of a table. Where it already means something else, the table's is put
-   * before it.
+   * Defines a column of an old table. If its name already means something else, the table's name is
+   * put before it.
    */
-  String named(String wish, String table, Term term) {
-    return define(List.of(wish, table + "_" + wish), term);
+  String named(String wanted, String table, Term term) {
+    return define(List.of(wanted, table + "_" + wanted), term);
   }
 
-  /** The first name that the term has, or else a new one. */
+  /** Returns the first name that the term has, or else defines it under a new one. */
   String nameOf(Term term) {
-    return find(entries.values(), term).orElseGet(() -> define(List.of(words.of(term)), term));
+    return find(entries.values(), term).orElseGet(() -> define(List.of(namer.of(term)), term));
   }
 
-  private String define(List<String> wishes, Term term) {
+  private String define(List<String> candidates, Term term) {
     String name =
         DraftNames.firstFree(
-            wishes,
-            wish ->
+            candidates,
+            wanted ->
                 entries
-                    .computeIfAbsent(key(wish), key -> new Entry(wish, term))
+                    .computeIfAbsent(key(wanted), key -> new Entry(wanted, term))
                     .term
                     .value()
                     .equals(term.value()));

@@ -19,9 +19,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How one condition of WHERE is asked of the view, and what the rollup keeps apart to answer it.
- * Labels and whole periods stay open to other values. Anything else becomes a true-or-false
- * dimension, since storing each price or day would make the rollup far larger than the old table.
+ * How one condition of WHERE is asked of the view, and which dimension the rollup needs for it. A
+ * label or a whole period is stored as it is, so that other values can be asked for. Any other
+ * condition becomes a true-or-false dimension, since storing each price or day would make the
+ * rollup far larger than the old table.
  *
  * @param subject the dimension that the replacement tests, which may be the condition itself
  * @param grain the dimension that the rollup needs

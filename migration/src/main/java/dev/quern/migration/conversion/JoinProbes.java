@@ -31,7 +31,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the data what the SQL does not say about its joins. */
+/** Queries the data to learn whether join keys are unique, and how many rows lack a match. */
 final class JoinProbes {
   private record Key(TableName table, List<Expr> values, List<Expr> conditions) {}
 
@@ -43,8 +43,8 @@ final class JoinProbes {
   }
 
   /**
-   * Values that two of the table's rows share, among those that meet the conditions; empty if none
-   * do.
+   * Returns values that two of the table's rows share, among those that meet the conditions. The
+   * list is empty if the values are unique.
    */
   List<@Nullable Object> repeated(
       ViewSource.Table table, List<Term> values, List<Term> conditions) {
@@ -73,7 +73,7 @@ final class JoinProbes {
     return row.isEmpty() ? row : row.subList(0, values.size());
   }
 
-  /** For each condition, how many of the view's rows fail it. */
+  /** Counts, for each condition, the view's rows that fail it. */
   Map<Expr, Long> failing(MetricView view, List<Expr> conditions) {
     Map<Expr, Long> counts = new HashMap<>();
     if (!conditions.isEmpty()) {

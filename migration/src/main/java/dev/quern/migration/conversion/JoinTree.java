@@ -21,13 +21,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The joins of all queries on one fact table. Those that are alike are one, whatever their aliases.
- */
+/** The joins of all queries on one fact table. Equal joins are merged, whatever their aliases. */
 final class JoinTree {
   private static final List<String> SELF = List.of("#");
 
-  /** {@code on} has the paths of the view. */
+  /** A join, whose condition uses the paths of the view. */
   private record Node(List<String> path, ViewSource.Table source, List<Term> on) {}
 
   private record Identity(List<String> parent, TableName table, Set<Expr> on) {}
@@ -42,7 +40,7 @@ final class JoinTree {
     this.repeated = repeated;
   }
 
-  /** An empty forest that knows which tables the queries will join in more than one role. */
+  /** Returns an empty tree that knows which tables the queries will join in more than one role. */
   static JoinTree plannedFor(List<StarQuery> stars) {
     JoinTree trial = new JoinTree(stars.get(0).fact().source(), Set.of());
     stars.forEach(trial::add);
@@ -55,7 +53,7 @@ final class JoinTree {
             .collect(toSet()));
   }
 
-  /** Adds the query's joins, and gives the view's path for each of the query's. */
+  /** Adds the query's joins, and returns a map from the query's paths to the view's. */
   UnaryOperator<List<String>> add(StarQuery star) {
     Map<List<String>, List<String>> paths = new HashMap<>(Map.of(star.fact().path(), List.of()));
     UnaryOperator<List<String>> inView = path -> paths.getOrDefault(path, SELF);
@@ -83,7 +81,7 @@ final class JoinTree {
     return inView;
   }
 
-  /** After its table, and if that has several roles, after the key or the join that leads to it. */
+  /** Names a join after its table or, if that has several roles, after its key or its parent. */
   private String name(ViewSource.Table source, List<String> parent, Term key) {
     String table = DraftNames.of(source.table());
     String role =
@@ -93,14 +91,16 @@ final class JoinTree {
       return DraftNames.firstFree(List.of(table), taken::add);
     }
     // The region of customer_nation is customer_region.
-    String wish =
+    String wanted =
         parent.isEmpty()
             ? role
             : parent.get(parent.size() - 1).replaceFirst("_[^_]+$", "") + "_" + table;
-    return DraftNames.firstFree(List.of(wish, role), taken::add);
+    return DraftNames.firstFree(List.of(wanted, role), taken::add);
   }
 
-  /** The column's name without a prefix that all of its table's have, like {@code l_}. */
+  /**
+   * Returns a column's name without a prefix that all its table's columns have, such as {@code l_}.
+   */
   String stem(SourceColumn column) {
     ViewSource.Table table =
         nodes.values().stream()

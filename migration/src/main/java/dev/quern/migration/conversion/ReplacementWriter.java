@@ -36,7 +36,7 @@ final class ReplacementWriter {
   private final Set<String> measures = new LinkedHashSet<>();
   private final Set<Expr> formulas = new HashSet<>();
 
-  /** Claims the names of the query's columns, which go before the names that are made up later. */
+  /** Claims the names of the query's columns, so that no generated name takes them. */
   ReplacementWriter(String table, AggregateQuery query, DraftColumns columns) {
     this.query = query;
     this.columns = columns;
@@ -59,7 +59,7 @@ final class ReplacementWriter {
     }
   }
 
-  String sql(String view, List<FilterMapping> restrictions) {
+  String sql(String view, List<FilterMapping> filters) {
     query.groups().forEach(this::use);
     String having =
         query.having().stream()
@@ -67,8 +67,7 @@ final class ReplacementWriter {
             .collect(joining("\n  AND "));
     String order = query.order().stream().map(key -> ordering(view, key)).collect(joining(", "));
     String groups = dimensions.stream().map(ReplacementWriter::quoted).collect(joining(", "));
-    String where =
-        restrictions.stream().map(this::condition).distinct().collect(joining("\n  AND "));
+    String where = filters.stream().map(this::condition).distinct().collect(joining("\n  AND "));
     if (query.conditions().stream().anyMatch(condition -> condition.value().readsClock())) {
       query.outputs().forEach(output -> keepDistinctValues(output.term()));
       query.having().forEach(this::keepDistinctValues);
@@ -92,7 +91,7 @@ final class ReplacementWriter {
     return measures;
   }
 
-  /** What the measures must compute. */
+  /** Returns what the measures must compute. */
   Set<Expr> formulas() {
     return formulas;
   }
@@ -142,16 +141,16 @@ final class ReplacementWriter {
     }
   }
 
-  private String condition(FilterMapping restriction) {
-    dimensions.add(nameOf(restriction.grain()));
-    String subject = quoted(nameOf(restriction.subject()));
-    return new TermWriter(
-            Language.QUERY, part -> part.equals(restriction.subject()) ? subject : null)
-        .conjunct(restriction.condition());
+  private String condition(FilterMapping filter) {
+    dimensions.add(nameOf(filter.grain()));
+    String subject = quoted(nameOf(filter.subject()));
+    return new TermWriter(Language.QUERY, part -> part.equals(filter.subject()) ? subject : null)
+        .conjunct(filter.condition());
   }
 
   /**
-   * Tests and plain constants stay in the query. All that computes is the view's, with its rules.
+   * Keeps comparisons and constants in the query. Any computation becomes a column of the view, so
+   * that it follows the rules of definitions.
    */
   private @Nullable String inHaving(Term part) {
     return part.isConstant()

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the table of a query from which the data lets each other one be looked up. */
+/** Finds a query's fact table: the one from which the data shows every join to be many-to-one. */
 final class StarFinder {
   private final AggregateQuery query;
   private final JoinProbes probes;
@@ -86,7 +86,7 @@ final class StarFinder {
             + reasons.stream().distinct().collect(joining("; ")));
   }
 
-  /** As in TPC-H Q19, which repeats its join in each branch of an OR. */
+  /** Returns the joins that each branch of an OR repeats, as in TPC-H Q19. */
   private static List<Term> joinsInEveryBranch(Term condition) {
     if (!condition.is("OR")) {
       return List.of();
@@ -100,7 +100,7 @@ final class StarFinder {
         .toList();
   }
 
-  /** Gives the tables that cannot be reached. */
+  /** Joins all that it can to the fact table, and returns the tables that are left. */
   private List<Table> reachFrom(Table fact) {
     List<Table> left = new ArrayList<>(query.tables());
     left.remove(fact);
@@ -122,7 +122,8 @@ final class StarFinder {
   }
 
   /**
-   * The ways to join a table, simplest first. What a way leaves out stays a filter, as in a cycle.
+   * Returns the ways to join a table, simplest first. A condition that a way does not use, such as
+   * one that closes a cycle, stays a filter.
    */
   private List<Link> candidates(Table table) {
     List<Term> keys = new ArrayList<>();

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /**
  * A query as a fact table and many-to-one joins. The query keeps the conditions that no join needs.
  *
- * @param links each after those that it reads
+ * @param links the joins, each after those that it depends on
  */
 record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
   /**
@@ -31,8 +31,8 @@ record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
   }
 
   /**
-   * What makes the view's left joins inner ones: for each join whose unmatched rows nothing else
-   * drops, a test that it matched.
+   * Returns the conditions that turn the view's left joins into inner ones. A join needs none if
+   * another condition already drops its unmatched rows.
    */
   List<Term> matchTests(TermBuilder terms) {
     Set<List<String>> matched = new HashSet<>();
@@ -65,7 +65,7 @@ record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
     return List.copyOf(tests);
   }
 
-  /** Columns that are not NULL where the condition holds. */
+  /** Returns columns that cannot be NULL where the condition holds. */
   private static Stream<Term> neededBy(Term condition) {
     if (condition.is("IN", "IS NOT NULL")) {
       return nullIfAnyIs(condition.operand(0));

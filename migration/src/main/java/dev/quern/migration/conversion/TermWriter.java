@@ -41,7 +41,7 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
     return sql(term).text;
   }
 
-  /** As one of several conditions that are joined by AND. */
+  /** Writes a term as one of several conditions that are joined by AND. */
   String conjunct(Term term) {
     return sql(term).at(Level.NOT);
   }

@@ -39,7 +39,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Folds queries on one fact table into a view, and proves that it computes what they do. */
+/** Merges the queries on one fact table into a view, and proves that it computes what they do. */
 final class ViewDrafter {
   private record Part(
       AggregateTable table,
@@ -50,7 +50,7 @@ final class ViewDrafter {
 
   private final String name;
   private final ZoneId zone;
-  private final NativeSql engine;
+  private final NativeSql nativeSql;
   private final List<Part> parts = new ArrayList<>();
   private final String yaml;
   private final MetricView view;
@@ -63,11 +63,11 @@ final class ViewDrafter {
       String name,
       List<AggregateTable> tables,
       Catalog catalog,
-      NativeSql engine,
+      NativeSql nativeSql,
       ViewDefaults defaults) {
     this.name = name;
     this.zone = defaults.timezone();
-    this.engine = engine;
+    this.nativeSql = nativeSql;
     TermBuilder terms = new TermBuilder(catalog, zone);
     ViewSource.Table fact = tables.get(0).star().fact().source();
     JoinTree joins = JoinTree.plannedFor(tables.stream().map(AggregateTable::star).toList());
@@ -87,14 +87,14 @@ final class ViewDrafter {
               ""));
     }
     for (Part part : unwritten) {
-      List<FilterMapping> restrictions = FilterMapping.of(part.query, terms);
+      List<FilterMapping> filters = FilterMapping.of(part.query, terms);
       parts.add(
           new Part(
               part.table,
               part.query,
               part.matchTests,
               part.writer,
-              part.writer.sql(name, restrictions)));
+              part.writer.sql(name, filters)));
     }
     String joinList = joins.yaml();
     this.yaml =
@@ -113,7 +113,10 @@ final class ViewDrafter {
     parts.forEach(this::prove);
   }
 
-  /** With notes on inner joins that drop rows, and on text that may sort otherwise. */
+  /**
+   * Returns the draft, with notes on inner joins that drop rows and on text that may sort
+   * differently.
+   */
   DraftedView draft(JoinProbes probes) {
     Map<Expr, Long> unmatched =
         probes.failing(
@@ -126,7 +129,7 @@ final class ViewDrafter {
     List<DraftedView.Replacement> replacements = new ArrayList<>();
     for (Part part : parts) {
       List<String> notes = new ArrayList<>();
-      if (engine.has(Trait.TEXT_SORTS_BY_COLLATION)
+      if (nativeSql.has(Trait.TEXT_SORTS_BY_COLLATION)
           && CollationCheck.mattersTo(part.table.star().query())) {
         notes.add(CollationCheck.NOTE);
       }

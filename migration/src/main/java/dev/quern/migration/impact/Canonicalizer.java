@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Gives columns and rows values that are equal if they compute the same, in any version of a view.
- * A join is known by what it joins and how, so its name does not count.
+ * Puts expressions and sources in a form that can be compared across versions of a view. A join is
+ * identified by what it joins and how, so its name does not count.
  */
 final class Canonicalizer {
   private final SqlWriter writer;
@@ -34,7 +34,7 @@ final class Canonicalizer {
     return resolve(view.dataset(), expr, List.of());
   }
 
-  /** Conditions, in any order. */
+  /** Returns a set, since the order of conditions does not count. */
   Set<Expr> of(MetricView view, List<Expr> conditions) {
     return conditions.stream().map(condition -> of(view, condition)).collect(toSet());
   }
@@ -47,7 +47,7 @@ final class Canonicalizer {
         : source.toString();
   }
 
-  /** {@code own} is the path of the join whose condition this is, if it is one. */
+  /** For a join's condition, {@code own} is the path of that join. Otherwise it is empty. */
   private Expr resolve(Dataset rows, Expr expr, List<String> own) {
     return expr.replace(
         part -> part instanceof SourceColumn column ? resolve(rows, column, own) : null);

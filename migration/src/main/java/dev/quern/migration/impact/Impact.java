@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What edited definitions would do to a running server.
  *
- * @param faults of the edited files; views that have any are left out of the rest
- * @param broken recent queries that would fail, by the reason
+ * @param faults what is wrong with the edited files; faulty views are left out of the other lists
+ * @param broken recent queries that would fail, grouped by error
  * @param queriesChecked how many recent queries were looked at
  * @param queriesUnchecked how many of those could not be planned even on the present views
  */
@@ -41,7 +41,7 @@ public record Impact(
   /** Queries that would fail with one error. */
   public record Breakage(String error, String example, Use use) {}
 
-  /** A number of queries, and how many each user asked, the most first. */
+  /** A number of queries, and how many each user asked, in descending order. */
   public record Use(long queries, Map<String, Long> users) {
     static Use of(Stream<HistoryEntry> entries) {
       Map<String, Long> counts =

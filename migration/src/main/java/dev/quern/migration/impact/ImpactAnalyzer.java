@@ -46,7 +46,7 @@ public record ImpactAnalyzer(
     List<ViewChange> changes = changes(served, edited);
     List<String> notices = new ArrayList<>();
     List<HistoryEntry> recent = recent(days, notices);
-    var past =
+    var queries =
         new RecentQueries(
             planner,
             clock.instant(),
@@ -56,11 +56,11 @@ public record ImpactAnalyzer(
     Stream<MetricView> stillServed = served.stream().filter(view -> edited.isBroken(view.name()));
     return new Impact(
         faults.stream().map(Fault::toString).toList(),
-        changes.stream().map(change -> withUse(change, past)).toList(),
+        changes.stream().map(change -> withUse(change, queries)).toList(),
         rebuilds.apply(edited),
-        past.brokenBy(Stream.concat(edited.all().stream(), stillServed).toList()),
+        queries.brokenBy(Stream.concat(edited.all().stream(), stillServed).toList()),
         recent.size(),
-        past.unchecked(),
+        queries.unchecked(),
         notices);
   }
 
@@ -102,14 +102,16 @@ public record ImpactAnalyzer(
         .toList();
   }
 
-  private static Impact.Change withUse(ViewChange change, RecentQueries past) {
+  private static Impact.Change withUse(ViewChange change, RecentQueries queries) {
     boolean concernsQueries = change.kind() != Kind.ADDED && change.kind() != Kind.PUBLISHING;
     return new Impact.Change(
         change.view(),
         change.column(),
         change.kind(),
         change.detail(),
-        concernsQueries ? past.use(change.view(), change.column()) : Impact.Use.of(Stream.empty()));
+        concernsQueries
+            ? queries.use(change.view(), change.column())
+            : Impact.Use.of(Stream.empty()));
   }
 
   private static String publishing(MetricView view) {

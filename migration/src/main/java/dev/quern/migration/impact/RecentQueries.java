@@ -27,8 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Recent statements, planned again to learn what they use. Policies are set aside, and nothing is
- * run.
+ * Plans recent statements again to learn what they use. Policies are set aside, and nothing is run.
  */
 final class RecentQueries {
 
@@ -38,7 +37,7 @@ final class RecentQueries {
   private final Map<String, List<HistoryEntry>> bySql;
   private final long unchecked;
 
-  /** Keeps those of the entries that read a view with that name in {@code changed}. */
+  /** Keeps only the entries that read one of the {@code changed} views. */
   RecentQueries(
       Planner planner,
       Instant now,

@@ -3,7 +3,7 @@ package dev.quern.migration.impact;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way in which a view is to differ.
+ * One difference between a served view and its edited version.
  *
  * @param column the dimension or measure that it concerns; null for the whole view
  */

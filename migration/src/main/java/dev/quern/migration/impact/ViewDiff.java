@@ -22,42 +22,42 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds how two versions of a view differ once compiled. Spelling, order and comments do not count.
  */
-public final class ViewDiff {
+final class ViewDiff {
   /** A dimension or a measure. */
   private record Member(String name, String role, Expr value, RequiredRoles requiredRoles) {}
 
   private final MetricView before;
   private final MetricView after;
-  private final Canonicalizer meanings;
+  private final Canonicalizer canonical;
   private final List<ViewChange> changes = new ArrayList<>();
 
   private ViewDiff(MetricView before, MetricView after, Dialect dialect) {
     this.before = before;
     this.after = after;
-    this.meanings = new Canonicalizer(dialect);
+    this.canonical = new Canonicalizer(dialect);
   }
 
-  public static List<ViewChange> between(MetricView before, MetricView after, Dialect dialect) {
+  static List<ViewChange> between(MetricView before, MetricView after, Dialect dialect) {
     var diff = new ViewDiff(before, after, dialect);
     diff.compareRows();
     diff.compareMembers();
-    diff.compareUpkeep();
+    diff.compareFreshnessAndPublishing();
     return diff.changes;
   }
 
   private void compareRows() {
-    if (differs(view -> meanings.of(view.dataset().source()))) {
+    if (differs(view -> canonical.of(view.dataset().source()))) {
       add(null, Kind.MEANING, "its source changes, and with it every column");
     }
     if (differs(
         view ->
-            meanings.of(
+            canonical.of(
                 view,
                 Stream.concat(view.dataset().filter().stream(), view.perQueryFilter().stream())
                     .toList()))) {
       add(null, Kind.MEANING, "its filter changes, and with it every column");
     }
-    if (differs(view -> meanings.of(view, view.access().rowFilter()))) {
+    if (differs(view -> canonical.of(view, view.access().rowFilter()))) {
       add(
           null,
           Kind.POLICY,
@@ -78,13 +78,13 @@ public final class ViewDiff {
     for (Member was : old.values()) {
       Member is = next.get(was.name());
       if (is == null) {
-        String heir =
+        String renamed =
             added.stream()
                 .filter(other -> other.value().equals(was.value()))
                 .findFirst()
                 .map(other -> "; the new '" + other.name() + "' means the same")
                 .orElse("");
-        add(was.name(), Kind.REMOVED, "the " + was.role() + " is removed" + heir);
+        add(was.name(), Kind.REMOVED, "the " + was.role() + " is removed" + renamed);
       } else {
         compare(was, is);
       }
@@ -121,7 +121,7 @@ public final class ViewDiff {
     }
   }
 
-  private void compareUpkeep() {
+  private void compareFreshnessAndPublishing() {
     if (differs(MetricView::maxStaleness)) {
       add(
           null,
@@ -171,7 +171,7 @@ public final class ViewDiff {
                     new Member(
                         each.name(),
                         "dimension",
-                        meanings.of(view, each.expr()),
+                        canonical.of(view, each.expr()),
                         each.requiredRoles())));
     view.measures()
         .forEach(
@@ -181,7 +181,7 @@ public final class ViewDiff {
                     new Member(
                         each.name(),
                         "measure",
-                        meanings.of(view, each.formula()),
+                        canonical.of(view, each.formula()),
                         each.requiredRoles())));
     return members;
   }

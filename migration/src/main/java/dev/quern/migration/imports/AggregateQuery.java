@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * One aggregation over joined tables, with its subqueries and aliases resolved away. The path of
  * each {@link SourceColumn} in it is that of one of its tables.
  *
- * @param conditions those of WHERE and of inner joins, which are alike
- * @param groups including those that it does not select
+ * @param conditions the conditions of WHERE and of inner joins, which mean the same
+ * @param groups the grouping expressions, including those that it does not select
  */
 public record AggregateQuery(
     List<Table> tables,
@@ -48,19 +48,19 @@ public record AggregateQuery(
   public record Ordering(Term term, SortKey.Direction direction) {}
 
   /**
-   * Reads a SELECT in the dialect of the catalog's engine.
+   * Reads a SELECT in the warehouse's own dialect.
    *
    * @throws QuernException with the reason, if it is not such a query or cannot be restated exactly
    */
-  public static AggregateQuery read(String sql, Catalog catalog, NativeSql engine, ZoneId zone) {
-    return read(sql, 0, catalog, engine, zone);
+  public static AggregateQuery read(String sql, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
+    return read(sql, 0, catalog, nativeSql, zone);
   }
 
-  /** The same for a query with parameters, for which sample values stand. */
+  /** Reads a SELECT that has parameters, for which sample values stand in. */
   public static AggregateQuery read(
-      String sql, int parameters, Catalog catalog, NativeSql engine, ZoneId zone) {
+      String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
     try {
-      return QueryFlattener.flatten(sql, parameters, catalog, engine, zone);
+      return QueryFlattener.flatten(sql, parameters, catalog, nativeSql, zone);
     } catch (QuernException refusal) {
       throw ForeignAggregates.explain(refusal, sql, catalog);
     } catch (StackOverflowError e) {
@@ -68,7 +68,7 @@ public record AggregateQuery(
     }
   }
 
-  /** The same over tables that go by other paths, such as those of a view's joins. */
+  /** Returns this query with other paths for its tables, such as those of a view's joins. */
   public AggregateQuery moved(UnaryOperator<List<String>> paths) {
     UnaryOperator<List<Term>> move = terms -> terms.stream().map(it -> it.moved(paths)).toList();
     return new AggregateQuery(
@@ -88,7 +88,7 @@ public record AggregateQuery(
     return new AggregateQuery(tables, others, groups, outputs, having, order, limit, offset);
   }
 
-  /** The same with other names for its first columns. */
+  /** Returns this query with other names for its first columns. */
   public AggregateQuery named(List<String> names) {
     List<Output> renamed = new ArrayList<>(outputs);
     for (int i = 0; i < Math.min(names.size(), outputs.size()); i++) {

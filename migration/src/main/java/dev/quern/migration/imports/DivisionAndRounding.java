@@ -6,26 +6,28 @@ import dev.quern.warehouse.NativeSql;
 import dev.quern.warehouse.NativeSql.Trait;
 import java.util.List;
 
-/** Division, averages and rounding, in which each engine keeps other digits than a definition. */
-record DivisionAndRounding(NativeSql engine, TermBuilder terms) {
+/**
+ * Translates division, averages and rounding so that they keep the digits that the warehouse does.
+ */
+record DivisionAndRounding(NativeSql nativeSql, TermBuilder terms) {
   static boolean isWhole(Term number) {
     return (number.type().isExactNumber() && number.type().scale() == 0)
         || (number.is("floor", "ceil", "ceiling", "round") && number.operands().size() == 1);
   }
 
   Term quotient(Term dividend, Term divisor) {
-    if (engine.has(Trait.INTEGER_DIVISION) && isInteger(dividend) && isInteger(divisor)) {
+    if (nativeSql.has(Trait.INTEGER_DIVISION) && isInteger(dividend) && isInteger(divisor)) {
       return terms.call("div", dividend, divisor);
     }
     Term quotient = terms.call("/", dividend, divisor);
-    if (!engine.has(Trait.QUOTIENTS_KEEP_SCALE) || !isExact(dividend) || !isExact(divisor)) {
+    if (!nativeSql.has(Trait.QUOTIENTS_KEEP_SCALE) || !isExact(dividend) || !isExact(divisor)) {
       return quotient;
     }
     int scale = Math.max(dividend.type().scale(), divisor.type().scale());
     return terms.cast(quotient, DataType.decimal(DataType.MAX_PRECISION, scale));
   }
 
-  /** DuckDB's {@code //}, which drops the remainder only where both sides are integers there. */
+  /** Translates {@code //}, which drops the remainder only if the warehouse sees two integers. */
   Term wholeQuotient(List<Term> operands) {
     if (!operands.stream().allMatch(DivisionAndRounding::isMadeOfIntegers)) {
       throw QueryFlattener.refusal(
@@ -45,38 +47,45 @@ record DivisionAndRounding(NativeSql engine, TermBuilder terms) {
                 .allMatch(DivisionAndRounding::isMadeOfIntegers));
   }
 
-  /** On Trino the average of decimals has their type. */
+  /** Where quotients keep their scale, the average of decimals has their type. */
   Term average(Term average) {
     DataType type = average.operand(0).type();
-    return engine.has(Trait.QUOTIENTS_KEEP_SCALE) && type.is(DataType.Kind.DECIMAL)
+    return nativeSql.has(Trait.QUOTIENTS_KEEP_SCALE) && type.is(DataType.Kind.DECIMAL)
         ? terms.cast(average, type)
         : average;
   }
 
-  /** DuckDB rounds a double by its binary value, and a definition as it is spelt. */
+  /**
+   * A definition rounds a double as it is spelt, so rounding in binary is left to the warehouse.
+   */
   Term round(List<Term> operands) {
     if (operands.size() == 1) {
       return rounded(operands.get(0));
     }
     List<Term> own = operands.stream().map(this::asEngineComputes).toList();
     boolean isBinary =
-        engine.has(Trait.ROUNDS_DOUBLES_IN_BINARY) && own.get(0).type().is(DataType.Kind.DOUBLE);
+        nativeSql.has(Trait.ROUNDS_DOUBLES_IN_BINARY) && own.get(0).type().is(DataType.Kind.DOUBLE);
     return terms.of(new Form.Scalar(isBinary ? "engine.round" : "round"), own);
   }
 
-  /** PostgreSQL rounds the halves of doubles to even. Its average of integers is no double. */
+  /**
+   * Rounds to a whole number. Where doubles round to even, an average or quotient of exact numbers
+   * does not, because it is no double there.
+   */
   Term rounded(Term value) {
     boolean toEven =
-        engine.has(Trait.ROUNDS_DOUBLES_TO_EVEN)
+        nativeSql.has(Trait.ROUNDS_DOUBLES_TO_EVEN)
             && value.type().is(DataType.Kind.DOUBLE)
             && !(value.is("avg") && isExact(value.operand(0)))
             && !(value.is("/") && value.operands().stream().allMatch(DivisionAndRounding::isExact));
     return terms.call(toEven ? "rint" : "round", asEngineComputes(value));
   }
 
-  /** DuckDB divides and averages decimals as doubles, which shows once they are rounded. */
+  /**
+   * Where quotients are doubles, casts them so, because the difference shows once they are rounded.
+   */
   Term asEngineComputes(Term value) {
-    if (!engine.has(Trait.QUOTIENTS_ARE_DOUBLES) || !value.type().is(DataType.Kind.DECIMAL)) {
+    if (!nativeSql.has(Trait.QUOTIENTS_ARE_DOUBLES) || !value.type().is(DataType.Kind.DECIMAL)) {
       return value;
     }
     if (value.is("avg")) {
@@ -96,10 +105,10 @@ record DivisionAndRounding(NativeSql engine, TermBuilder terms) {
 
   private boolean isInteger(Term number) {
     return number.type().isInteger()
-        && !(engine.has(Trait.WHOLE_RESULTS_ARE_DECIMALS) && isWholeDecimal(number));
+        && !(nativeSql.has(Trait.WHOLE_RESULTS_ARE_DECIMALS) && isWholeDecimal(number));
   }
 
-  /** There EXTRACT, rounding and a sum of bigints give no integer, even of whole numbers. */
+  /** Returns whether the number is a decimal under {@link Trait#WHOLE_RESULTS_ARE_DECIMALS}. */
   private static boolean isWholeDecimal(Term number) {
     if (!number.type().isNumber() || number.form() instanceof Form.Cast || number.is("count")) {
       return false;
@@ -109,7 +118,10 @@ record DivisionAndRounding(NativeSql engine, TermBuilder terms) {
         || number.operands().stream().anyMatch(DivisionAndRounding::isWholeDecimal);
   }
 
-  /** Quern widens all integer arithmetic, and PostgreSQL none. */
+  /**
+   * Quern widens all integer arithmetic to bigint, but the warehouse does so only for a bigint
+   * operand.
+   */
   private static boolean isBigint(Term number) {
     return number.type().is(DataType.Kind.BIGINT)
         && (!(number.form() instanceof Form.Scalar)

@@ -16,7 +16,9 @@ import java.util.List;
 final class ForeignAggregates {
   private ForeignAggregates() {}
 
-  /** The truer reason why a query was refused, or else the one given. */
+  /**
+   * Returns a refusal that names such a function, if the query calls one, or else the given one.
+   */
   static QuernException explain(QuernException refusal, String sql, Catalog catalog) {
     if (refusal.code() == ErrorCode.UNKNOWN_TABLE
         || refusal.code().blame() == ErrorCode.Blame.WAREHOUSE) {

@@ -96,16 +96,16 @@ final class FunctionTranslator {
           "corr");
   private static final String SAME_DATE_PARTS = "isoyear|doy|isodow|week|epoch";
 
-  private final NativeSql engine;
+  private final NativeSql nativeSql;
   private final boolean isUtc;
   private final TermBuilder terms;
-  private final DivisionAndRounding fractions;
+  private final DivisionAndRounding arithmetic;
 
-  FunctionTranslator(Catalog catalog, NativeSql engine, ZoneId zone) {
-    this.engine = engine;
+  FunctionTranslator(Catalog catalog, NativeSql nativeSql, ZoneId zone) {
+    this.nativeSql = nativeSql;
     this.isUtc = zone.normalized().equals(ZoneOffset.UTC);
     this.terms = new TermBuilder(catalog, zone);
-    this.fractions = new DivisionAndRounding(engine, terms);
+    this.arithmetic = new DivisionAndRounding(nativeSql, terms);
   }
 
   static boolean isSameScalar(String name) {
@@ -145,7 +145,7 @@ final class FunctionTranslator {
     }
   }
 
-  /** PostgreSQL prints every IN list of a stored view as {@code = ANY (ARRAY[...])}. */
+  /** A warehouse may print each IN list of a stored view as {@code = ANY (ARRAY[...])}. */
   private Term among(Form.Among form, List<Term> operands) {
     Expr test = terms.binder().bind(form, Term.values(operands));
     if (!(test instanceof Call call)) {
@@ -161,25 +161,25 @@ final class FunctionTranslator {
         form.name().equals("median")
             && (operands.isEmpty() || operands.get(0).type().is(DataType.Kind.DECIMAL));
     if (!SAME_AGGREGATES.contains(form.name())
-        && (isDecimalMedian || !engine.sameFunctions().contains(form.name()))) {
+        && (isDecimalMedian || !nativeSql.sameFunctions().contains(form.name()))) {
       throw QueryFlattener.refusal(
           "It calls the aggregate "
               + form.name()
               + ", which no measure is sure to equal on this warehouse");
     }
     Term term = terms.of(form, operands);
-    if (term.is("count_if") && engine.has(Trait.COUNT_IF_IS_SUM)) {
+    if (term.is("count_if") && nativeSql.has(Trait.COUNT_IF_IS_SUM)) {
       List<Term> counted = new ArrayList<>(operands);
       counted.set(0, terms.cast(operands.get(0), DataType.INTEGER));
       return terms.of(new Form.Aggregation("sum", false, form.filtered()), counted);
     }
-    return term.is("avg") ? fractions.average(term) : term;
+    return term.is("avg") ? arithmetic.average(term) : term;
   }
 
   private Term cast(Term value, @Nullable DataType type) {
     if (type == null) {
-      return engine.unsizedDecimal() != null
-          ? cast(value, engine.unsizedDecimal())
+      return nativeSql.unsizedDecimal() != null
+          ? cast(value, nativeSql.unsizedDecimal())
           : terms.cast(
               value, NumberCasts.toUnsized(value.value(), terms.binder().environment()).type());
     }
@@ -190,15 +190,15 @@ final class FunctionTranslator {
       throw QueryFlattener.refusal(
           "Engines differ in how they print a " + value.type() + " as text");
     }
-    // Spark cuts the places off, where the engines round.
+    // A definition's cast cuts the fraction off, but a warehouse's cast rounds.
     if (type.isInteger() && value.type().isNumber() && !DivisionAndRounding.isWhole(value)) {
-      return terms.cast(fractions.rounded(value), type);
+      return terms.cast(arithmetic.rounded(value), type);
     }
     return terms.cast(value, type);
   }
 
   private Term scalar(String name, List<Term> operands) {
-    if (engine.has(Trait.DATE_DIFFERENCE_IS_INTERVAL)
+    if (nativeSql.has(Trait.DATE_DIFFERENCE_IS_INTERVAL)
         && name.equals("-")
         && operands.size() == 2
         && operands.get(1).type().isTemporal()) {
@@ -207,19 +207,21 @@ final class FunctionTranslator {
     }
     Term restated =
         switch (name) {
-          case "/" -> fractions.quotient(operands.get(0), operands.get(1));
+          case "/" -> arithmetic.quotient(operands.get(0), operands.get(1));
           case "div" ->
-              engine.has(Trait.DOUBLE_SLASH_DIVISION) ? fractions.wholeQuotient(operands) : null;
+              nativeSql.has(Trait.DOUBLE_SLASH_DIVISION)
+                  ? arithmetic.wholeQuotient(operands)
+                  : null;
           case "floor", "ceil", "ceiling" ->
-              same(name, operands.stream().map(fractions::asEngineComputes).toList());
-          case "round" -> fractions.round(operands);
+              same(name, operands.stream().map(arithmetic::asEngineComputes).toList());
+          case "round" -> arithmetic.round(operands);
           case "date_part", "extract" -> datePart(operands);
           case "LIKE", "ILIKE" -> like(name, operands);
           case "concat" -> concat(operands);
           case "greatest", "least" ->
-              engine.sameFunctions().contains(name) ? same(name, operands) : null;
+              nativeSql.sameFunctions().contains(name) ? same(name, operands) : null;
           case "trim", "ltrim", "rtrim" ->
-              engine.sameFunctions().contains(name) && operands.size() == 1
+              nativeSql.sameFunctions().contains(name) && operands.size() == 1
                   ? same(name, operands)
                   : null;
           case "substring", "substr", "left", "right" ->
@@ -264,7 +266,7 @@ final class FunctionTranslator {
         parts.stream()
             .map(
                 part ->
-                    !engine.has(Trait.CONCAT_SKIPS_NULLS)
+                    !nativeSql.has(Trait.CONCAT_SKIPS_NULLS)
                             || Literal.valueOf(part.value(), String.class).isPresent()
                         ? part
                         : terms.call("coalesce", part, TermBuilder.text("")))
@@ -273,7 +275,7 @@ final class FunctionTranslator {
 
   /** In a definition, a backslash is an escape unless another character is named. */
   private Term like(String name, List<Term> operands) {
-    if (engine.has(Trait.BACKSLASH_ESCAPES_LIKE) || operands.size() > 2) {
+    if (nativeSql.has(Trait.BACKSLASH_ESCAPES_LIKE) || operands.size() > 2) {
       return same(name, operands);
     }
     return Literal.valueOf(operands.get(1).value(), String.class)
@@ -292,7 +294,7 @@ final class FunctionTranslator {
             : "";
     if (part.matches("dow|day_of_week")) {
       Term fromMonday = terms.call("date_part", TermBuilder.text("isodow"), operands.get(1));
-      return engine.has(Trait.SUNDAY_IS_SEVEN)
+      return nativeSql.has(Trait.SUNDAY_IS_SEVEN)
           ? fromMonday
           : terms.call("%", fromMonday, TermBuilder.number(7));
     }

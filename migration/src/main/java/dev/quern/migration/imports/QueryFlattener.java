@@ -69,7 +69,7 @@ final class QueryFlattener implements TableResolver {
   private final Catalog catalog;
   private final ParsedSql parsed;
   private final List<Literal> constants;
-  private final FunctionTranslator dialect;
+  private final FunctionTranslator functions;
   private final List<Table> tables = new ArrayList<>();
   private final List<Term> conditions = new ArrayList<>();
   private final List<Term> having = new ArrayList<>();
@@ -79,24 +79,24 @@ final class QueryFlattener implements TableResolver {
   private long offset;
 
   private QueryFlattener(
-      String sql, int parameters, Catalog catalog, NativeSql engine, ZoneId zone) {
+      String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
     Tokens tokens = new Tokens(sql, Language.QUERY, UnboundParameter.placeholders(parameters));
     this.catalog = catalog;
-    this.parsed = ParsedSql.query(tokens, features(engine));
+    this.parsed = ParsedSql.query(tokens, features(nativeSql));
     this.constants = parsed.constants().in(tokens);
-    this.dialect = new FunctionTranslator(catalog, engine, zone);
+    this.functions = new FunctionTranslator(catalog, nativeSql, zone);
   }
 
   static AggregateQuery flatten(
-      String sql, int parameters, Catalog catalog, NativeSql engine, ZoneId zone) {
-    return new QueryFlattener(sql, parameters, catalog, engine, zone).query();
+      String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
+    return new QueryFlattener(sql, parameters, catalog, nativeSql, zone).query();
   }
 
-  private static Set<DialectFeature> features(NativeSql engine) {
+  private static Set<DialectFeature> features(NativeSql nativeSql) {
     Set<DialectFeature> features = EnumSet.of(DialectFeature.INTERVAL_PRECISION);
     FEATURES.forEach(
         (trait, feature) -> {
-          if (engine.has(trait)) {
+          if (nativeSql.has(trait)) {
             features.add(feature);
           }
         });
@@ -227,7 +227,7 @@ final class QueryFlattener implements TableResolver {
           FormOperator.formOf(call.getAggregation())
               .orElseThrow(() -> refusal("It calls GROUPING()"));
       List<Term> operands = call.getArgList().stream().map(input::get).toList();
-      columns.add(Binder.at(call.getParserPosition(), () -> dialect.restate(form, operands)));
+      columns.add(Binder.at(call.getParserPosition(), () -> functions.restate(form, operands)));
     }
     return columns;
   }
@@ -268,7 +268,7 @@ final class QueryFlattener implements TableResolver {
         return Term.leaf(constants.get(constant.index()));
       }
       List<Term> operands = call.getOperands().stream().map(each -> term(each, columns)).toList();
-      return Binder.at(call.getParserPosition(), () -> dialect.restate(form, operands));
+      return Binder.at(call.getParserPosition(), () -> functions.restate(form, operands));
     }
     throw refusal("It has a subquery in an expression; write it as a join");
   }

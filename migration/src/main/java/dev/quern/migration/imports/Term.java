@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An expression of a warehouse's query, restated with the functions of definitions.
  *
- * @param value equal to what a view compiles from the same expression
+ * @param value is equal to what a view compiles from the same expression
  * @param form how a definition would write it; null for a column or a constant
  */
 public record Term(Expr value, @Nullable Form form, List<Term> operands) {
@@ -33,7 +33,7 @@ public record Term(Expr value, @Nullable Form form, List<Term> operands) {
     return value.type();
   }
 
-  /** The name of its function or operator, or empty text if it has none. */
+  /** Returns the name of its function or operator, or empty text if it has none. */
   public String function() {
     if (form instanceof Form.Aggregation aggregation) {
       return aggregation.name();
@@ -53,17 +53,17 @@ public record Term(Expr value, @Nullable Form form, List<Term> operands) {
     return value.contains(Aggregate.class);
   }
 
-  /** Whether it is the same for all rows of a statement. */
+  /** Returns whether it is the same for all rows of a statement. */
   public boolean isConstant() {
     return !aggregates() && !value.contains(SourceColumn.class) && !value.isRandom();
   }
 
-  /** The paths of the tables that it reads. */
+  /** Returns the paths of the tables that it reads. */
   public Set<List<String>> paths() {
     return value.find(SourceColumn.class).stream().map(SourceColumn::path).collect(toSet());
   }
 
-  /** The conditions that must all hold for this one to. */
+  /** Splits a condition at its ANDs. */
   public List<Term> conjuncts() {
     if (value.equals(Literal.TRUE)) {
       return List.of();
@@ -73,7 +73,7 @@ public record Term(Expr value, @Nullable Form form, List<Term> operands) {
         : List.of(this);
   }
 
-  /** The same over tables that go by other paths. */
+  /** Returns this term with other paths for its tables. */
   public Term moved(UnaryOperator<List<String>> paths) {
     return new Term(
         value.replace(

@@ -49,7 +49,7 @@ public record TermBuilder(Binder binder) {
     return Term.leaf(Literal.untyped(value));
   }
 
-  /** The result of arithmetic on constants, in the type that its digits have when written out. */
+  /** Gives a folded constant the type that it would have if its digits were written out. */
   private static Literal asWritten(Literal folded) {
     if (folded.value() instanceof BigDecimal number && number.scale() > 0) {
       return Literal.of(number);
@@ -57,7 +57,7 @@ public record TermBuilder(Binder binder) {
     return folded.value() instanceof Long number && number >= 0 ? Literal.of(number) : folded;
   }
 
-  /** A sum or difference of two decimal constants, which queries use to spell a range. */
+  /** Folds a sum or difference of two decimal constants, which queries use to spell a range. */
   private static Optional<Expr> computed(Form form, List<Term> operands) {
     List<BigDecimal> numbers =
         operands.stream()

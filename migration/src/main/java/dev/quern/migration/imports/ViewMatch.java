@@ -32,7 +32,7 @@ public final class ViewMatch {
   private final MetricView view;
   private final AggregateQuery query;
 
-  /** The view's path for that of each table which has been placed. */
+  /** Maps the path of each table that has been matched to its path in the view. */
   private final Map<List<String>, List<String>> paths = new HashMap<>();
 
   private final List<Expr> joinConditions = new ArrayList<>();
@@ -43,9 +43,10 @@ public final class ViewMatch {
   }
 
   /**
-   * It takes an inner join for the view's left join, so it is for advice and not for answers.
+   * Restates a query over the view. An inner join counts as the view's left join, so the result is
+   * fit for advice but not for answers.
    *
-   * @throws Mismatch the reason, if the view's columns cannot say what the query does
+   * @throws Mismatch if the view's columns cannot express the query
    */
   public static MetricQuery of(AggregateQuery query, MetricView view, Instant now) {
     var match = new ViewMatch(view, query);
@@ -53,7 +54,7 @@ public final class ViewMatch {
     return match.restate(now);
   }
 
-  /** Whether a name may mean a view's table. A session's default schema saves writing all of it. */
+  /** Returns whether a name may mean a table, given that a session has a default schema. */
   public static boolean mayMean(TableName written, TableName table) {
     return Streams.zip(
             Lists.reverse(written.parts()).stream(),
@@ -196,7 +197,7 @@ public final class ViewMatch {
     return new Mismatch(stage, "view " + view.name() + " " + cause);
   }
 
-  /** What is compared, in order. */
+  /** The parts of a view, in the order in which they are compared. */
   public enum Stage {
     SOURCE,
     JOINS,
@@ -205,7 +206,7 @@ public final class ViewMatch {
     MEASURES
   }
 
-  /** Why a view does not fit a query, and how far it did. */
+  /** Says why a view does not fit a query, and at which stage that showed. */
   public static final class Mismatch extends QuernException {
     private static final long serialVersionUID = 1L;
     private final Stage stage;
