@@ -2,6 +2,7 @@ package dev.quern.sql.scan;
 
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlLexer;
+import java.util.Arrays;
 import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 
@@ -39,9 +40,9 @@ record Lexeme(Kind kind, String value, Token token) {
     return Character.isLetter(text.codePointAt(0)) || text.startsWith("_");
   }
 
-  /** Returns whether this is the given keyword, in lower case, or the given symbol. */
-  boolean is(String text) {
-    return (kind == Kind.WORD || kind == Kind.SYMBOL) && value.equals(text);
+  /** Returns whether this is one of the given keywords, in lower case, or symbols. */
+  boolean is(String... choices) {
+    return (kind == Kind.WORD || kind == Kind.SYMBOL) && Arrays.asList(choices).contains(value);
   }
 
   boolean isName() {

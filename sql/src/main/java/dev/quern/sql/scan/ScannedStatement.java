@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What the tokens of a statement say about it, whether or not it parses. */
 public final class ScannedStatement {
@@ -165,7 +164,7 @@ public final class ScannedStatement {
 
   /** Returns whether there is a word at the index, and it is one of these keywords or symbols. */
   boolean is(int index, String... choices) {
-    return index >= 0 && index < words.size() && Stream.of(choices).anyMatch(words.get(index)::is);
+    return index >= 0 && index < words.size() && words.get(index).is(choices);
   }
 
   Clause clause(int index) {
