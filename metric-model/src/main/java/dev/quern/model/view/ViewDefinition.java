@@ -5,41 +5,36 @@ import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One file of {@code views/}. Settings that are null follow the project's. */
+/** A metric view as its file in {@code views/} defines it. */
 public record ViewDefinition(
-    String name,
-    @Nullable String comment,
-    Snippet source,
-    @Nullable Snippet filter,
-    List<JoinDefinition> joins,
+    Metadata metadata,
+    From from,
     List<DimensionDefinition> dimensions,
     List<MeasureDefinition> measures,
     MaterializationPolicy materialization,
-    @Nullable Duration maxStaleness,
-    @Nullable RefreshMode refresh,
-    @Nullable ZoneId timezone,
-    @Nullable String owner,
-    List<String> tags,
+    Overrides overrides,
     AccessDefinition access,
     DefinitionVersion version) {
 
+  /** What the view is called, and how catalogs describe it. */
+  public record Metadata(
+      String name, @Nullable String comment, @Nullable String owner, List<String> tags) {}
+
+  /** The rows that the view aggregates. */
+  public record From(Snippet source, @Nullable Snippet filter, List<JoinDefinition> joins) {}
+
+  /** The view's own values for the {@link ViewDefaults}. One that is null follows the project's. */
+  public record Overrides(
+      @Nullable Duration maxStaleness, @Nullable RefreshMode refresh, @Nullable ZoneId timezone) {}
+
+  public String name() {
+    return metadata.name();
+  }
+
   /** Returns this definition with a version that also changes when its base view does. */
   public ViewDefinition builtOn(ViewDefinition base) {
+    var combined = version.on(new DefinitionVersion.Base(base.name(), base.version().id()));
     return new ViewDefinition(
-        name,
-        comment,
-        source,
-        filter,
-        joins,
-        dimensions,
-        measures,
-        materialization,
-        maxStaleness,
-        refresh,
-        timezone,
-        owner,
-        tags,
-        access,
-        version.on(new DefinitionVersion.Base(base.name(), base.version().id())));
+        metadata, from, dimensions, measures, materialization, overrides, access, combined);
   }
 }

@@ -66,19 +66,22 @@ public final class ViewReader {
     // It is built even without a source, since reading the other keys finds their faults.
     ViewDefinition definition =
         new ViewDefinition(
-            name,
-            view.text("comment").orElse(null),
-            source.orElseGet(view::unreadable),
-            view.get("filter").flatMap(YamlValue::sql).orElse(null),
-            JoinReader.joinsOf(view),
+            new ViewDefinition.Metadata(
+                name,
+                view.text("comment").orElse(null),
+                view.text("owner").orElse(null),
+                view.texts("tags")),
+            new ViewDefinition.From(
+                source.orElseGet(view::unreadable),
+                view.get("filter").flatMap(YamlValue::sql).orElse(null),
+                JoinReader.joinsOf(view)),
             view.get("dimensions", "fields").map(columns::dimensions).orElse(List.of()),
             view.get("measures").map(columns::measures).orElse(List.of()),
             MaterializationReader.policyOf(view),
-            view.get("max_staleness", Durations::parse).orElse(null),
-            view.choice("refresh", RefreshMode.class).orElse(null),
-            view.get("timezone", Scalars::zone).orElse(null),
-            view.text("owner").orElse(null),
-            view.texts("tags"),
+            new ViewDefinition.Overrides(
+                view.get("max_staleness", Durations::parse).orElse(null),
+                view.choice("refresh", RefreshMode.class).orElse(null),
+                view.get("timezone", Scalars::zone).orElse(null)),
             AccessReader.of(view),
             DefinitionVersion.of(text));
     return source.isPresent() ? Optional.of(definition) : Optional.empty();

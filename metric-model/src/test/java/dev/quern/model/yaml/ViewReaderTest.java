@@ -84,14 +84,14 @@ class ViewReaderTest {
   @Test
   void readsSourceAndSettings() {
     ViewDefinition view = valid(FULL);
-    assertThat(view.comment()).isEqualTo("Orders");
-    assertThat(view.source()).isEqualTo(at(3, "tpch.orders"));
-    assertThat(view.filter()).isEqualTo(at(4, "status <> 'X'"));
-    assertThat(view.maxStaleness()).hasSeconds(30);
-    assertThat(view.refresh()).isEqualTo(RefreshMode.MANUAL);
-    assertThat(view.timezone()).isEqualTo(ZoneId.of("Europe/Paris"));
-    assertThat(view.owner()).isEqualTo("finance");
-    assertThat(view.tags()).containsExactly("sales", "2024");
+    assertThat(view.metadata().comment()).isEqualTo("Orders");
+    assertThat(view.from().source()).isEqualTo(at(3, "tpch.orders"));
+    assertThat(view.from().filter()).isEqualTo(at(4, "status <> 'X'"));
+    assertThat(view.overrides().maxStaleness()).hasSeconds(30);
+    assertThat(view.overrides().refresh()).isEqualTo(RefreshMode.MANUAL);
+    assertThat(view.overrides().timezone()).isEqualTo(ZoneId.of("Europe/Paris"));
+    assertThat(view.metadata().owner()).isEqualTo("finance");
+    assertThat(view.metadata().tags()).containsExactly("sales", "2024");
   }
 
   @Test
@@ -105,7 +105,7 @@ class ViewReaderTest {
             JoinDefinition.Cardinality.ONE_TO_MANY,
             false,
             List.of());
-    assertThat(valid(FULL).joins())
+    assertThat(valid(FULL).from().joins())
         .containsExactly(
             new JoinDefinition(
                 at(6, "customer"),
@@ -199,8 +199,8 @@ class ViewReaderTest {
   @MethodSource("spellings")
   void snippetStartsWhereItsTextDoes(String spelling, int line) {
     String text = "source: t\ncomment: \uD83D\uDCC8\nfields: [{expr: a}]\nfilter: " + spelling;
-    assertThat(valid(text).filter()).isEqualTo(at(line, "a > 1"));
-    assertThat(valid(text.replace("\n", "\r\n")).filter()).isEqualTo(at(line, "a > 1"));
+    assertThat(valid(text).from().filter()).isEqualTo(at(line, "a > 1"));
+    assertThat(valid(text.replace("\n", "\r\n")).from().filter()).isEqualTo(at(line, "a > 1"));
   }
 
   @Test

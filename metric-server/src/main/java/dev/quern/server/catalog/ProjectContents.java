@@ -89,7 +89,7 @@ public final class ProjectContents implements CatalogContents {
   private static ViewInfo shown(MetricView view) {
     return new ViewInfo(
         view.name(),
-        view.definition().comment(),
+        view.definition().metadata().comment(),
         Stream.concat(
                 view.dimensions().stream()
                     .map(it -> field(it.name(), it.type(), false, it.description())),

@@ -127,7 +127,7 @@ class ProjectLoaderTest {
     Files.delete(data);
     Files.createSymbolicLink(data, Path.of("..2"));
     assertThat(ProjectLoader.stamp(project)).isNotEqualTo(before);
-    assertThat(load().views()).map(view -> view.source().text()).containsExactly("thés");
+    assertThat(load().views()).map(view -> view.from().source().text()).containsExactly("thés");
   }
 
   @Test

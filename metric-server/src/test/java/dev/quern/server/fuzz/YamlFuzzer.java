@@ -55,7 +55,7 @@ public final class YamlFuzzer {
     Files.write(Files.createDirectories(dir.resolve("views")).resolve("made.yaml"), input);
     ProjectFiles files = LOADER.load(dir);
     List<ViewDefinition> definitions = new ArrayList<>(files.views());
-    if (definitions.stream().anyMatch(view -> view.source().text().contains("shop"))) {
+    if (definitions.stream().anyMatch(view -> view.from().source().text().contains("shop"))) {
       definitions.add(SHOP);
     }
     Compilation compiled =

@@ -151,8 +151,8 @@ public final class StatementMatcher {
     definition.dimensions().forEach(each -> computed.add(each.expr().text()));
     definition.measures().forEach(each -> computed.add(each.expr().text()));
     List<String> filters = new ArrayList<>();
-    if (definition.filter() != null) {
-      filters.add(definition.filter().text());
+    if (definition.from().filter() != null) {
+      filters.add(definition.from().filter().text());
     }
     try {
       return overTables(PlaceholderFiller.fill(statement, computed, filters), view);

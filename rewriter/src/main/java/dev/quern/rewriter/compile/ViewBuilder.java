@@ -25,7 +25,7 @@ record ViewBuilder(
     JoinTree tree = new JoinTree(base.columns());
     List<Join> joins =
         new JoinCompiler(definition.name(), inner.joins(), tree, sources, faults)
-            .compile(definition.joins());
+            .compile(definition.from().joins());
     BranchRules branches =
         new BranchRules(new Dataset(inner.source(), joins, List.of(), List.of()));
     ViewScope names = new ViewScope(tree, base.measures(), sources.environment(), faults);
@@ -35,7 +35,7 @@ record ViewBuilder(
     definition
         .measures()
         .forEach(new MeasureCompiler(names, branches, sources.environment(), faults)::add);
-    Snippet filter = definition.filter();
+    Snippet filter = definition.from().filter();
     List<Expr> conditions = filter == null ? List.of() : dimensions.filter(filter);
 
     // Conditions that read the clock or the viewer are applied per query, so that a rollup outlasts

@@ -73,10 +73,13 @@ public final class ViewCompiler {
             new SourceResolver(
                 catalog,
                 SqlEnvironment.ofDefinition(
-                        Objects.requireNonNullElse(definition.timezone(), defaults.timezone()))
+                        Objects.requireNonNullElse(
+                            definition.overrides().timezone(), defaults.timezone()))
                     .withCatalog(catalog));
         view =
-            own.attempt(definition.source(), () -> base(definition.source().text(), sources))
+            own.attempt(
+                    definition.from().source(),
+                    () -> base(definition.from().source().text(), sources))
                 .map(base -> new ViewBuilder(definition, defaults, base, sources, own).build())
                 .filter(built -> own.isClean());
         view.ifPresent(built -> PublishingRules.check(built, published, own));

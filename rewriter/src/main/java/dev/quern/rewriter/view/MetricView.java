@@ -67,15 +67,16 @@ public record MetricView(
   }
 
   public Duration maxStaleness() {
-    return Objects.requireNonNullElse(definition.maxStaleness(), defaults.maxStaleness());
+    return Objects.requireNonNullElse(
+        definition.overrides().maxStaleness(), defaults.maxStaleness());
   }
 
   public RefreshMode refresh() {
-    return Objects.requireNonNullElse(definition.refresh(), defaults.refresh());
+    return Objects.requireNonNullElse(definition.overrides().refresh(), defaults.refresh());
   }
 
   public ZoneId zone() {
-    return Objects.requireNonNullElse(definition.timezone(), defaults.timezone());
+    return Objects.requireNonNullElse(definition.overrides().timezone(), defaults.timezone());
   }
 
   /** Returns the source's table, or the first that its SQL reads. */

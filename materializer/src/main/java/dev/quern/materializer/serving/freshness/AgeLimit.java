@@ -38,7 +38,8 @@ public final class AgeLimit {
   }
 
   private static boolean hasBound(MetricView view) {
-    return (view.definition().maxStaleness() != null || view.defaults().maxStalenessIsExplicit())
+    return (view.definition().overrides().maxStaleness() != null
+            || view.defaults().maxStalenessIsExplicit())
         && !view.maxStaleness().isZero();
   }
 }

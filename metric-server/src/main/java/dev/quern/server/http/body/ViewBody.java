@@ -30,9 +30,9 @@ public record ViewBody(
     ViewDefinition definition = view.definition();
     return new ViewBody(
         view.name(),
-        definition.comment(),
-        definition.owner(),
-        definition.tags(),
+        definition.metadata().comment(),
+        definition.metadata().owner(),
+        definition.metadata().tags(),
         view.dimensions().stream()
             .map(it -> field(it.name(), it.type(), it.description()))
             .toList(),
