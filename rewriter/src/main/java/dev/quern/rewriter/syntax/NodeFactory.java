@@ -53,7 +53,7 @@ final class NodeFactory {
         Suppliers.memoize(
             () ->
                 ParseTrees.findAll(root, QualifiedNameContext.class).stream()
-                    .map(name -> Quoting.name(name.getStop().getText()))
+                    .map(Quoting::lastPart)
                     .collect(toSet()));
   }
 
@@ -70,7 +70,8 @@ final class NodeFactory {
 
     List<Integer> builtIn =
         tokens.sql().tokens().stream()
-            .filter(token -> Tokens.isConstant(token) && !replaceable.contains(token))
+            .filter(
+                token -> dev.quern.sql.SqlText.isConstant(token) && !replaceable.contains(token))
             .map(Token::getTokenIndex)
             .toList();
     return new ParsedSql(tree, new Constants(sources, builtIn), tables, doubleQuoted, explain);
@@ -90,7 +91,7 @@ final class NodeFactory {
   }
 
   int indexOf(Token written) {
-    if (!Tokens.isConstant(written)) {
+    if (!dev.quern.sql.SqlText.isConstant(written)) {
       return indexOf(tokens.literal(written));
     }
     if (written.getText().startsWith("\"")) {

@@ -56,7 +56,7 @@ public final class Tokens {
     StringBuilder shape = new StringBuilder(sql.text().length());
     Map<Literal, Integer> seen = new HashMap<>();
     for (Token token : sql.tokens()) {
-      if (isConstant(token)) {
+      if (SqlText.isConstant(token)) {
         shape.append('\0').append(token.getType()).append(couldBePosition(token) ? '#' : ':');
         shape.append(seen.computeIfAbsent(literal(token), first -> seen.size()));
       } else {
@@ -77,11 +77,6 @@ public final class Tokens {
 
   SqlText sql() {
     return sql;
-  }
-
-  static boolean isConstant(Token token) {
-    int type = token.getType();
-    return type == SqlLexer.NUMBER || type == SqlLexer.STRING || type == SqlLexer.PARAMETER;
   }
 
   static boolean couldBePosition(Token token) {
@@ -123,22 +118,18 @@ public final class Tokens {
   private void bindParameters(List<Literal> values) {
     int marks = 0;
     int needed = 0;
-    for (Token token : sql.tokens()) {
-      if (token.getType() == SqlLexer.PARAMETER) {
-        String text = token.getText();
-        int number =
-            text.equals("?")
-                ? ++marks
-                : text.length() > 6 ? 0 : Integer.parseInt(text.substring(1));
-        if (number < 1 || number > values.size()) {
-          throw SqlErrors.at(
-              token,
-              ErrorCode.INVALID_REQUEST,
-              "No value for parameter " + text + "; " + values.size() + " given");
-        }
-        parameters.put(token, values.get(number - 1));
-        needed = Math.max(needed, number);
+    for (Map.Entry<Token, Integer> parameter : sql.parameters().entrySet()) {
+      Token token = parameter.getKey();
+      int number = parameter.getValue();
+      if (number < 1 || number > values.size()) {
+        throw SqlErrors.at(
+            token,
+            ErrorCode.INVALID_REQUEST,
+            "No value for parameter " + token.getText() + "; " + values.size() + " given");
       }
+      parameters.put(token, values.get(number - 1));
+      marks += token.getText().equals("?") ? 1 : 0;
+      needed = Math.max(needed, number);
     }
     if (marks > 0 && marks < parameters.size()) {
       throw new QuernException(ErrorCode.SYNTAX_ERROR, "Write parameters as ? or as $1, not both");
