@@ -2,7 +2,7 @@ package dev.quern.server.config;
 
 import dev.quern.bi.wire.WireLimits;
 import dev.quern.model.yaml.YamlLimits;
-import dev.quern.rewriter.syntax.SqlLimits;
+import dev.quern.sql.SqlLimits;
 import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.config.ConnectionConfig;
 import java.time.Duration;

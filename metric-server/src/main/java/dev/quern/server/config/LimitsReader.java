@@ -8,7 +8,7 @@ import dev.quern.model.yaml.InvalidValue;
 import dev.quern.model.yaml.Scalars;
 import dev.quern.model.yaml.YamlLimits;
 import dev.quern.model.yaml.YamlMapping;
-import dev.quern.rewriter.syntax.SqlLimits;
+import dev.quern.sql.SqlLimits;
 import dev.quern.warehouse.WarehouseConfig;
 
 /** Reads {@code limits}. */

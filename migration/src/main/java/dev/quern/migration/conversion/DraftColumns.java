@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.migration.imports.Term;
 import dev.quern.rewriter.algebra.SourceColumn;
-import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.syntax.Form;
+import dev.quern.sql.Language;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

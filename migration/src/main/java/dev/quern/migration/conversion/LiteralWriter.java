@@ -3,7 +3,7 @@ package dev.quern.migration.conversion;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.function.Language;
+import dev.quern.sql.Language;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -11,7 +11,7 @@ import dev.quern.migration.imports.TermBuilder;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
-import dev.quern.rewriter.function.Language;
+import dev.quern.sql.Language;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

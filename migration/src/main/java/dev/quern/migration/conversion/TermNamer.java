@@ -5,7 +5,7 @@ import static java.util.Map.entry;
 import dev.quern.migration.imports.Term;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.SourceColumn;
-import dev.quern.rewriter.function.Language;
+import dev.quern.sql.Language;
 import java.util.List;
 import java.util.Map;
 

@@ -129,9 +129,9 @@ final class FunctionTranslator {
       return cast(operands.get(0), cast.type());
     } else if (form instanceof Form.Condition || form instanceof Form.Value) {
       return operands.get(0);
-    } else if (form instanceof Form.Among among) {
-      refuseReal(among.elements());
-      return among(among, operands);
+    } else if (form instanceof Form.InArray inArray) {
+      refuseReal(inArray.elements());
+      return inArray(inArray, operands);
     } else if (form instanceof Form.Over) {
       throw QueryFlattener.refusal(
           "It has a window function; convert it without, and apply that to the MEASURE() query");
@@ -146,7 +146,7 @@ final class FunctionTranslator {
   }
 
   /** A warehouse may print each IN list of a stored view as {@code = ANY (ARRAY[...])}. */
-  private Term among(Form.Among form, List<Term> operands) {
+  private Term inArray(Form.InArray form, List<Term> operands) {
     Expr test = terms.binder().bind(form, Term.values(operands));
     if (!(test instanceof Call call)) {
       return Term.leaf(test);

@@ -15,17 +15,17 @@ import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.calcite.RelationalTrees;
 import dev.quern.rewriter.calcite.TableResolver;
-import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.plan.ExpressionConverter;
 import dev.quern.rewriter.plan.SourceQueries;
 import dev.quern.rewriter.plan.UnboundParameter;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
+import dev.quern.rewriter.syntax.ParameterizedSql;
 import dev.quern.rewriter.syntax.ParsedSql;
-import dev.quern.rewriter.syntax.Tokens;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.sql.DialectFeature;
+import dev.quern.sql.Language;
 import dev.quern.warehouse.NativeSql;
 import dev.quern.warehouse.NativeSql.Trait;
 import java.time.ZoneId;
@@ -80,7 +80,8 @@ final class QueryFlattener implements TableResolver {
 
   private QueryFlattener(
       String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
-    Tokens tokens = new Tokens(sql, Language.QUERY, UnboundParameter.placeholders(parameters));
+    ParameterizedSql tokens =
+        new ParameterizedSql(sql, Language.QUERY, UnboundParameter.placeholders(parameters));
     this.catalog = catalog;
     this.parsed = ParsedSql.query(tokens, features(nativeSql));
     this.constants = parsed.constants().in(tokens);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.error.Interruption;
 import dev.quern.rewriter.algebra.QueryErrors;
-import dev.quern.rewriter.syntax.Trees;
+import dev.quern.rewriter.syntax.TreeLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +80,7 @@ final class QueryValidator extends SqlValidatorImpl {
                 .mapToObj(i -> aliases.get(i).getFullyQualifiedNames().get(0))
                 .toList();
     new OutputAliases(select, name -> !tablesWith.apply(name).isEmpty()).resolve();
-    Trees.requireBounded(select);
+    TreeLimits.requireBounded(select);
     new UsingColumns(select.getFrom(), tablesWith).qualifyIn(select);
     super.validateWhereClause(select);
   }

@@ -8,14 +8,13 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Casts;
-import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
+import dev.quern.rewriter.syntax.ParameterizedSql;
 import dev.quern.rewriter.syntax.ParsedSql;
-import dev.quern.rewriter.syntax.SqlText;
-import dev.quern.rewriter.syntax.Tokens;
+import dev.quern.sql.Language;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +37,8 @@ final class DefinitionExpression {
   }
 
   DefinitionExpression(String text, Predicate<String> isName, SqlEnvironment environment) {
-    Tokens tokens = new Tokens(text, Language.DEFINITION, List.of());
-    this.parsed = SqlText.expression(tokens);
+    ParameterizedSql tokens = new ParameterizedSql(text, Language.DEFINITION, List.of());
+    this.parsed = ParsedSql.expression(tokens);
     this.binder = new Binder(parsed.constants().in(tokens), environment);
     parsed.rejectQuotedNames(isName);
   }

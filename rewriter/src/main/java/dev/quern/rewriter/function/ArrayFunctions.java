@@ -4,6 +4,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.sql.Language;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -9,6 +9,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.sql.Language;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

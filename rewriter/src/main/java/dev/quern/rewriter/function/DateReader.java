@@ -6,6 +6,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.DatePattern.Element;
+import dev.quern.sql.Language;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -5,6 +5,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
+import dev.quern.sql.Language;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,6 +6,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
+import dev.quern.sql.Language;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneId;

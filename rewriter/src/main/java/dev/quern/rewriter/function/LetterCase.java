@@ -2,6 +2,7 @@ package dev.quern.rewriter.function;
 
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.sql.Language;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;

@@ -6,6 +6,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TimeText;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.sql.Language;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;

@@ -3,6 +3,7 @@ package dev.quern.rewriter.function;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
+import dev.quern.sql.Language;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.RegexSearch.Piece;
+import dev.quern.sql.Language;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

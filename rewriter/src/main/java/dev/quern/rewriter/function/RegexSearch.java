@@ -9,6 +9,7 @@ import dev.quern.rewriter.function.RegexNode.Atom;
 import dev.quern.rewriter.function.RegexNode.Group;
 import dev.quern.rewriter.function.RegexNode.Repeat;
 import dev.quern.rewriter.function.RegexNode.Sequence;
+import dev.quern.sql.Language;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;

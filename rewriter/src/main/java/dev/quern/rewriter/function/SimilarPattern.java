@@ -1,6 +1,7 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.rewriter.algebra.QueryErrors;
+import dev.quern.sql.Language;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -6,6 +6,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.sql.Language;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

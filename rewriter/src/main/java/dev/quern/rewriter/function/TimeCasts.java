@@ -6,6 +6,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.sql.Language;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -4,6 +4,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.ZoneNames;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.sql.Language;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.sql.Language;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

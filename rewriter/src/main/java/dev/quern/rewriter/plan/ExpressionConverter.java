@@ -109,7 +109,7 @@ public final class ExpressionConverter {
   static boolean picksFirstRows(LogicalSort sort, RelFieldCollation key) {
     return sort.getInput() instanceof LogicalProject project
         && project.getProjects().get(key.getFieldIndex()) instanceof RexCall call
-        && FormOperator.formOf(call.getOperator()).orElse(null) instanceof Form.PlaceAmongEquals;
+        && FormOperator.formOf(call.getOperator()).orElse(null) instanceof Form.DistinctOnRank;
   }
 
   /** Calcite writes a few constants itself, such as the condition of a cross join. */

@@ -11,15 +11,15 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.calcite.TableResolver;
-import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.rollup.DecomposedQuery;
 import dev.quern.rewriter.syntax.Binder;
+import dev.quern.rewriter.syntax.ParameterizedSql;
 import dev.quern.rewriter.syntax.ParsedSql;
-import dev.quern.rewriter.syntax.SqlLimits;
-import dev.quern.rewriter.syntax.Tokens;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlLimits;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ public final class Planner {
   private Plan planWith(String sql, List<Literal> values, Views given, Instant now, ZoneId zone) {
     Views views = given.viewer().isPresent() ? given : given.seenBy(NOBODY);
     try {
-      Tokens statement = new Tokens(sql, Language.QUERY, values, limits);
+      ParameterizedSql statement = new ParameterizedSql(sql, Language.QUERY, values, limits);
       TableResolver tables = tables(views);
       Optional<TreeCache.Tree> known = trees.find(statement, tables);
       try {
@@ -106,7 +106,7 @@ public final class Planner {
   }
 
   private static Plan bind(
-      TreeCache.Tree tree, Tokens statement, Views views, Instant now, ZoneId zone) {
+      TreeCache.Tree tree, ParameterizedSql statement, Views views, Instant now, ZoneId zone) {
     ParsedSql parsed = tree.parsed();
     MetricQueries metricQueries = new MetricQueries(now);
     Binder binder =

@@ -14,13 +14,12 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.calcite.RelationalTrees;
 import dev.quern.rewriter.calcite.TableResolver;
-import dev.quern.rewriter.function.Language;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Binder;
+import dev.quern.rewriter.syntax.ParameterizedSql;
 import dev.quern.rewriter.syntax.ParsedSql;
-import dev.quern.rewriter.syntax.SqlText;
-import dev.quern.rewriter.syntax.Tokens;
 import dev.quern.rewriter.view.ViewSource;
+import dev.quern.sql.Language;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -44,8 +43,8 @@ public final class SourceQueries implements TableResolver {
 
   public static ViewSource compile(String sql, Catalog catalog, SqlEnvironment environment) {
     SourceQueries tables = new SourceQueries(catalog);
-    Tokens tokens = new Tokens(sql, Language.DEFINITION, List.of());
-    ParsedSql parsed = SqlText.query(tokens);
+    ParameterizedSql tokens = new ParameterizedSql(sql, Language.DEFINITION, List.of());
+    ParsedSql parsed = ParsedSql.query(tokens);
     RelRoot tree = RelationalTrees.convert(parsed, tables);
     Binder binder = new Binder(parsed.constants().in(tokens), environment);
     Function<String, StepResult> scans =

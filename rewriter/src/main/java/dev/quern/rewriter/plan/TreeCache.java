@@ -4,9 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.rewriter.calcite.RelationalTrees;
 import dev.quern.rewriter.calcite.TableResolver;
+import dev.quern.rewriter.syntax.ParameterizedSql;
 import dev.quern.rewriter.syntax.ParsedSql;
-import dev.quern.rewriter.syntax.SqlText;
-import dev.quern.rewriter.syntax.Tokens;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
@@ -21,7 +20,7 @@ final class TreeCache {
 
   /** What a shape's trees depend on: some constant tokens, and the columns of some tables. */
   private record Inputs(List<Integer> builtIn, List<List<String>> tables) {
-    Key key(String shape, Tokens statement, TableResolver seen) {
+    Key key(String shape, ParameterizedSql statement, TableResolver seen) {
       return new Key(
           shape,
           builtIn.stream().map(statement::text).toList(),
@@ -43,7 +42,7 @@ final class TreeCache {
           .<Key, Tree>weigher((key, tree) -> key.shape.length() + weight(tree.root.rel))
           .build();
 
-  Optional<Tree> find(Tokens statement, TableResolver tables) {
+  Optional<Tree> find(ParameterizedSql statement, TableResolver tables) {
     String shape = statement.shape();
     return Optional.ofNullable(inputsByShape.getIfPresent(shape))
         .map(inputs -> trees.getIfPresent(inputs.key(shape, statement, tables)));
@@ -56,8 +55,8 @@ final class TreeCache {
         + step.getInputs().stream().mapToInt(TreeCache::weight).sum();
   }
 
-  Tree convert(Tokens statement, TableResolver tables) {
-    ParsedSql parsed = SqlText.query(statement);
+  Tree convert(ParameterizedSql statement, TableResolver tables) {
+    ParsedSql parsed = ParsedSql.query(statement);
     Tree tree = new Tree(parsed, RelationalTrees.convert(parsed, tables));
     String shape = statement.shape();
     var inputs = new Inputs(parsed.constants().builtIn(), List.copyOf(parsed.tables().values()));

@@ -91,8 +91,8 @@ public final class UnboundParameter {
     if (operands.stream().allMatch(operand -> in(operand) == null)) {
       return binder.bind(form, operands);
     }
-    if (form instanceof Form.Among among) {
-      return among(among, resolve(operands.get(0), DataType.TEXT), operands.get(1));
+    if (form instanceof Form.InArray inArray) {
+      return inArray(inArray, resolve(operands.get(0), DataType.TEXT), operands.get(1));
     }
     QuernException first = null;
     for (List<Expr> attempt : attempts(form, operands)) {
@@ -109,7 +109,7 @@ public final class UnboundParameter {
     throw requireNonNull(first);
   }
 
-  private static Expr among(Form.Among form, Expr value, Expr array) {
+  private static Expr inArray(Form.InArray form, Expr value, Expr array) {
     UnboundParameter parameter = in(array);
     if (parameter != null) {
       parameter.isArray = true;

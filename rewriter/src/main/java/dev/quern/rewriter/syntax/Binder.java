@@ -67,13 +67,13 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
                   Casts.explicit(PaddedText.trimmed(operands.get(0)), type, environment), type),
               cast.bits(),
               environment);
-    } else if (form instanceof Form.Among among) {
-      return among(among, operands.get(0), operands.get(1));
+    } else if (form instanceof Form.InArray inArray) {
+      return inArray(inArray, operands.get(0), operands.get(1));
     } else if (form instanceof Form.Aggregation aggregation) {
       return aggregate(aggregation, operands);
     } else if (form instanceof Form.Over over) {
       return window(over, operands);
-    } else if (form instanceof Form.PlaceAmongEquals
+    } else if (form instanceof Form.DistinctOnRank
         && operands.get(0) instanceof Window place
         && place.partition().stream().anyMatch(Expr::isRandom)) {
       // The output column would be drawn again, and repeat.
@@ -119,7 +119,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
         : value;
   }
 
-  private Expr among(Form.Among form, Expr value, Expr array) {
+  private Expr inArray(Form.InArray form, Expr value, Expr array) {
     if (Literal.isNull(array)) {
       return Literal.nullOf(DataType.BOOLEAN);
     }

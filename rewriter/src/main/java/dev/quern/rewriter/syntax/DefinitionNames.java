@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.function.Language;
+import dev.quern.sql.Language;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -46,7 +46,7 @@ public final class DefinitionNames {
 
   private static boolean readsAsColumn(String word) {
     try {
-      return ParsedSql.expression(new Tokens(word, Language.DEFINITION, List.of())).tree()
+      return ParsedSql.expression(new ParameterizedSql(word, Language.DEFINITION, List.of())).tree()
           instanceof SqlIdentifier;
     } catch (QuernException keyword) {
       return false;

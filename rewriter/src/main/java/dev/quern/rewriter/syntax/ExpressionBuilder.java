@@ -98,7 +98,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
   /** In GROUP BY and ORDER BY a bare number is the position of an output column. */
   SqlNode keyOrPosition(ExpressionContext key) {
     return ParseTrees.unwrap(key) instanceof ConstantContext constant
-            && Tokens.couldBePosition(constant.getStart())
+            && ParameterizedSql.couldBePosition(constant.getStart())
         ? SqlLiteral.createExactNumeric(constant.getText(), NodeFactory.position(key))
         : visit(key);
   }
@@ -229,7 +229,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
       parts.addFirst(before.value(1));
       parts.addFirst(before.value(0));
     }
-    return Trees.chain(
+    return TreeLimits.chain(
         all(List.copyOf(parts)), (left, right) -> nodes.call("||", last, left, right));
   }
 

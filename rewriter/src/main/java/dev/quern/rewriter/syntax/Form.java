@@ -38,7 +38,7 @@ public sealed interface Form {
   record TryCast(Cast cast) implements Form {}
 
   /** A test of whether a value is in a constant array, whose elements may be cast first. */
-  record Among(@Nullable Cast elements) implements Form {}
+  record InArray(@Nullable Cast elements) implements Form {}
 
   /** An aggregate or window function. The condition of a filtered one is its last operand. */
   record Aggregation(String name, boolean distinct, boolean filtered) implements Form {}
@@ -54,7 +54,7 @@ public sealed interface Form {
       implements Form {}
 
   /** The last sort key under DISTINCT ON: each row's number, of which only 1 is kept. */
-  record PlaceAmongEquals() implements Form {}
+  record DistinctOnRank() implements Form {}
 
   /** A wrapper for its operand, in a place where Calcite insists on a boolean. */
   record Condition() implements Form {}

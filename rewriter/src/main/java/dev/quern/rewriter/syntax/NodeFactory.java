@@ -13,6 +13,7 @@ import dev.quern.sql.ParseTrees;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
 import dev.quern.sql.SqlParser.QualifiedNameContext;
+import dev.quern.sql.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,11 +35,11 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes the nodes of one syntax tree, and collects the constants and tables that it mentions. */
 final class NodeFactory {
-  private final Tokens tokens;
+  private final ParameterizedSql tokens;
   private final Set<DialectFeature> features;
   private final Supplier<Set<String>> names;
   private final Map<Constant, Integer> indexes = new HashMap<>();
-  private final List<Function<Tokens, Literal>> sources = new ArrayList<>();
+  private final List<Function<ParameterizedSql, Literal>> sources = new ArrayList<>();
   private final Set<Token> replaceable = new HashSet<>();
   private final Map<String, List<String>> tables = new LinkedHashMap<>();
   private final Set<String> doubleQuoted = new LinkedHashSet<>();
@@ -46,7 +47,7 @@ final class NodeFactory {
   /** A constant that the syntax implies stays apart from written ones, whose values may change. */
   private record Constant(Literal value, boolean isWritten) {}
 
-  NodeFactory(Tokens tokens, ParserRuleContext root, Set<DialectFeature> features) {
+  NodeFactory(ParameterizedSql tokens, ParserRuleContext root, Set<DialectFeature> features) {
     this.tokens = tokens;
     this.features = features;
     this.names =
@@ -66,15 +67,15 @@ final class NodeFactory {
   }
 
   ParsedSql finish(SqlNode tree, boolean explain) {
-    Trees.requireBounded(tree);
+    TreeLimits.requireBounded(tree);
 
     List<Integer> builtIn =
         tokens.sql().tokens().stream()
-            .filter(
-                token -> dev.quern.sql.SqlText.isConstant(token) && !replaceable.contains(token))
+            .filter(token -> SqlText.isConstant(token) && !replaceable.contains(token))
             .map(Token::getTokenIndex)
             .toList();
-    return new ParsedSql(tree, new Constants(sources, builtIn), tables, doubleQuoted, explain);
+    return new ParsedSql(
+        tree, new ConstantSources(sources, builtIn), tables, doubleQuoted, explain);
   }
 
   /** Returns whether the statement names a function, column or table so anywhere. */
@@ -91,7 +92,7 @@ final class NodeFactory {
   }
 
   int indexOf(Token written) {
-    if (!dev.quern.sql.SqlText.isConstant(written)) {
+    if (!SqlText.isConstant(written)) {
       return indexOf(tokens.literal(written));
     }
     if (written.getText().startsWith("\"")) {
@@ -103,7 +104,7 @@ final class NodeFactory {
         new Constant(tokens.literal(written), true), statement -> statement.literal(place));
   }
 
-  private int indexOf(Constant constant, Function<Tokens, Literal> source) {
+  private int indexOf(Constant constant, Function<ParameterizedSql, Literal> source) {
     if (indexes.putIfAbsent(constant, sources.size()) == null) {
       sources.add(source);
     }

@@ -24,23 +24,23 @@ import org.apache.calcite.sql.util.SqlBasicVisitor;
  */
 public record ParsedSql(
     SqlNode tree,
-    Constants constants,
+    ConstantSources constants,
     Map<String, List<String>> tables,
     Set<String> doubleQuoted,
     boolean isExplain) {
-  public static ParsedSql query(Tokens tokens) {
+  public static ParsedSql query(ParameterizedSql tokens) {
     return query(tokens, Set.of());
   }
 
   /** Reads a query that was written in a warehouse's dialect. */
-  public static ParsedSql query(Tokens tokens, Set<DialectFeature> features) {
+  public static ParsedSql query(ParameterizedSql tokens, Set<DialectFeature> features) {
     QueryStatementContext statement = tokens.sql().query(features);
     NodeFactory nodes = new NodeFactory(tokens, statement, features);
     return nodes.finish(
         new QueryBuilder(nodes).query(statement.query()), statement.EXPLAIN() != null);
   }
 
-  public static ParsedSql expression(Tokens tokens) {
+  public static ParsedSql expression(ParameterizedSql tokens) {
     ExpressionContext expression = tokens.sql().expression();
     NodeFactory nodes = new NodeFactory(tokens, expression, Set.of());
     return nodes.finish(new QueryBuilder(nodes).expression(expression), false);

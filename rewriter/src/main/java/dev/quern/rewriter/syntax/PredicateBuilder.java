@@ -132,7 +132,7 @@ final class PredicateBuilder {
     if (at.query() == null && array == null) {
       throw SqlErrors.unsupported("ALL of a computed array", at);
     }
-    SqlNode isMember = array == null ? in(value, at, at.query(), null) : among(value, at, array);
+    SqlNode isMember = array == null ? in(value, at, at.query(), null) : inArray(value, at, array);
     return at.ALL() == null ? isMember : nodes.call("NOT", at, isMember);
   }
 
@@ -237,12 +237,12 @@ final class PredicateBuilder {
     return nodes.call("AND", at, hasElements, nodes.call("array_contains", at, array, value));
   }
 
-  private SqlNode among(SqlNode value, PredicateContext at, WrittenArray array) {
+  private SqlNode inArray(SqlNode value, PredicateContext at, WrittenArray array) {
     TypeContext type = array.elementType();
     if (!(array.node() instanceof ArrayContext elements)) {
       Form.Cast cast = type == null ? null : TypeNames.form(type, nodes);
       SqlNode text = nodes.constant(array.node().getStart(), array.node());
-      return nodes.form(new Form.Among(cast), at, List.of(value, text));
+      return nodes.form(new Form.InArray(cast), at, List.of(value, text));
     }
     if (elements.list() == null) {
       return nodes.constant(Literal.FALSE, at);

@@ -183,7 +183,7 @@ final class QueryBuilder {
       terms.addFirst(before.queryTerm(1));
       terms.addFirst(before.queryTerm(0));
     }
-    return Trees.chain(
+    return TreeLimits.chain(
         terms.stream().map(this::term).toList(),
         (left, right) -> operator.createCall(NodeFactory.position(last), left, right));
   }

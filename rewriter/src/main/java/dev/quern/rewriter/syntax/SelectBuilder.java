@@ -125,8 +125,7 @@ final class SelectBuilder {
         Stream.concat(keys.expression().stream(), order.stream().map(SortItemContext::expression))
             .map(key -> outputOrValue(key, items))
             .toList();
-    return nodes.form(
-        new Form.PlaceAmongEquals(), keys, List.of(nodes.form(number, keys, operands)));
+    return nodes.form(new Form.DistinctOnRank(), keys, List.of(nodes.form(number, keys, operands)));
   }
 
   /** Resolves a key as ORDER BY does: first as the position or the name of an output column. */
@@ -223,7 +222,7 @@ final class SelectBuilder {
       }
       return new SqlNodeList(groupBy.groupItem().stream().map(this::groupItem).toList(), position);
     }
-    Trees.requireBounded(items);
+    TreeLimits.requireBounded(items);
     SqlNodeList keys = new SqlNodeList(position);
     for (int i = 0; i < items.size(); i++) {
       if (select.selectItem(i).star != null) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.calcite.TableResolver;
-import dev.quern.rewriter.function.Language;
-import dev.quern.rewriter.syntax.Tokens;
+import dev.quern.rewriter.syntax.ParameterizedSql;
+import dev.quern.sql.Language;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -22,8 +22,8 @@ class TreeCacheTest {
     assertThat(cache.find(statement(3), seeing("b", "a"))).isEmpty();
   }
 
-  private static Tokens statement(int value) {
-    return new Tokens("SELECT * FROM t WHERE a = " + value, Language.QUERY, List.of());
+  private static ParameterizedSql statement(int value) {
+    return new ParameterizedSql("SELECT * FROM t WHERE a = " + value, Language.QUERY, List.of());
   }
 
   private static TableResolver seeing(String... columns) {

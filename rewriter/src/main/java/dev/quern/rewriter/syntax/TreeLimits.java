@@ -9,11 +9,11 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps syntax trees within what can be walked. */
-public final class Trees {
+public final class TreeLimits {
   /** A shorter chain keeps the nesting that was written, which rollups have stored. */
   private static final int LONGEST_CHAIN = 256;
 
-  private Trees() {}
+  private TreeLimits() {}
 
   /** Refuses a tree whose shared nodes make it too large, as in a CASE on a CASE on a CASE. */
   public static void requireBounded(SqlNode tree) {

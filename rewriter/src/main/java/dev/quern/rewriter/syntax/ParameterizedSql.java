@@ -10,6 +10,7 @@ import dev.quern.sql.Language;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
 import dev.quern.sql.SqlLexer;
+import dev.quern.sql.SqlLimits;
 import dev.quern.sql.SqlText;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 
 /** SQL text cut into tokens, with a value for each of its parameters. */
-public final class Tokens {
+public final class ParameterizedSql {
 
   private static final Pattern POSITION = Pattern.compile("\\d{1,9}");
 
@@ -31,20 +32,16 @@ public final class Tokens {
   private final Map<Token, Literal> parameters = new HashMap<>();
 
   /** Binds the values to the parameters, which are written as {@code $1} or {@code ?}. */
-  public Tokens(String sql, dev.quern.rewriter.function.Language language, List<Literal> values) {
+  public ParameterizedSql(String sql, Language language, List<Literal> values) {
     this(sql, language, values, SqlLimits.DEFAULT);
   }
 
-  public Tokens(
-      String sql,
-      dev.quern.rewriter.function.Language language,
-      List<Literal> values,
-      SqlLimits limits) {
+  public ParameterizedSql(String sql, Language language, List<Literal> values, SqlLimits limits) {
     if (sql.indexOf('\0') >= 0) {
       throw new QuernException(ErrorCode.SYNTAX_ERROR, "SQL cannot contain a NUL character");
     }
-    this.sql = SqlText.of(sql, Language.valueOf(language.name()));
-    new dev.quern.sql.SqlLimits(limits.nesting(), limits.inList()).check(this.sql);
+    this.sql = SqlText.of(sql, language);
+    limits.check(this.sql);
     bindParameters(values);
   }
 

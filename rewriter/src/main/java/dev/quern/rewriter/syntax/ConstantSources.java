@@ -11,8 +11,9 @@ import java.util.function.Function;
  * @param sources for each {@link Form.Constant}, how to get its value
  * @param builtIn the constant tokens that shaped the tree itself, such as the 1 of GROUP BY 1
  */
-public record Constants(List<Function<Tokens, Literal>> sources, List<Integer> builtIn) {
-  public List<Literal> in(Tokens statement) {
+public record ConstantSources(
+    List<Function<ParameterizedSql, Literal>> sources, List<Integer> builtIn) {
+  public List<Literal> in(ParameterizedSql statement) {
     return sources.stream().map(source -> source.apply(statement)).toList();
   }
 }
