@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Competes for the lease, and keeps this server in step with the state that it shares. */
-final class LeaderElection implements AutoCloseable {
+final class LeaderElection implements Replica {
   private static final System.Logger LOG = System.getLogger(LeaderElection.class.getName());
   private static final Duration LONGEST_GAP = Duration.ofSeconds(1);
   private static final int GAPS_PER_LEASE = 5;
@@ -89,17 +89,19 @@ final class LeaderElection implements AutoCloseable {
     return role().leads();
   }
 
-  void advertise(String url) {
+  @Override
+  public void advertise(String url) {
     address = url;
   }
 
-  /** Returns the leader's URL, if another server leads and has advertised one. */
-  Optional<String> leadersAddress() {
+  @Override
+  public Optional<String> leadersAddress() {
     return lease.otherHolder().filter(url -> !url.isEmpty());
   }
 
   /** Reads the clock, so a server that has been frozen knows at once that it no longer leads. */
-  ReplicaRole role() {
+  @Override
+  public ReplicaRole role() {
     Inventory own = inventory;
     if (own != null && own.leads() && ledTerm.isPresent() && ledTerm.equals(lease.term())) {
       return ReplicaRole.LEADER;
@@ -107,7 +109,8 @@ final class LeaderElection implements AutoCloseable {
     return isCutOff ? ReplicaRole.CUT_OFF : ReplicaRole.FOLLOWER;
   }
 
-  synchronized void catchUp() {
+  @Override
+  public synchronized void catchUp() {
     isCutOff = !StateDatabase.unlessDown(this::takeRole);
     ReplicaRole now = role();
     if (now != reported) {
@@ -155,7 +158,7 @@ final class LeaderElection implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void leave() {
     MoreExecutors.shutdownAndAwaitTermination(threads, LONGEST_GAP.multipliedBy(2));
     lease.close();
   }

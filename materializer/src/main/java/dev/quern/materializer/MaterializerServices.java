@@ -56,7 +56,7 @@ public final class MaterializerServices implements AutoCloseable {
     var budget = new ComputeBudget(state, config.advisor().dailyCompute(), clock);
 
     this.state = state;
-    replica = new Replica(election);
+    replica = election == null ? Replica.ALONE : election;
     serving =
         new ServingService(
             warehouse, inventory, config.localTierBytes(), events::sourceColumnsChanged, clock);

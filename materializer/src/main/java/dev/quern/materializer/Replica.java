@@ -1,42 +1,25 @@
 package dev.quern.materializer;
 
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** This server's role among those that share its state. A server on its own always leads. */
-public final class Replica {
-  private final @Nullable LeaderElection election;
+/** This server's role among those that share its state. */
+public interface Replica {
+  /** A server that keeps its state to itself, and so always leads. */
+  Replica ALONE = () -> ReplicaRole.ALONE;
 
-  Replica(@Nullable LeaderElection election) {
-    this.election = election;
-  }
-
-  public ReplicaRole role() {
-    return election == null ? ReplicaRole.ALONE : election.role();
-  }
+  ReplicaRole role();
 
   /** Says where the other servers can reach this one over HTTP. */
-  public void advertise(String url) {
-    if (election != null) {
-      election.advertise(url);
-    }
-  }
+  default void advertise(String url) {}
 
   /** Returns the leader's URL, if another server leads and has advertised one. */
-  public Optional<String> leadersAddress() {
-    return election == null ? Optional.empty() : election.leadersAddress();
+  default Optional<String> leadersAddress() {
+    return Optional.empty();
   }
 
   /** Takes in the leader's changes now, rather than within the second. */
-  public void catchUp() {
-    if (election != null) {
-      election.catchUp();
-    }
-  }
+  default void catchUp() {}
 
-  void leave() {
-    if (election != null) {
-      election.close();
-    }
-  }
+  /** Gives up the lease, if this server holds it. */
+  default void leave() {}
 }

@@ -23,18 +23,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Retires the automatic rollups that no longer pay off, and flags declared ones that do not. */
-final class Retirement {
+record Retirement(Inventory inventory, SizeEstimator estimator, OverrideStore overrides) {
   private static final String UNUSED = "it serves no query of the last week";
-
-  private final Inventory inventory;
-  private final SizeEstimator estimator;
-  private final OverrideStore overrides;
-
-  Retirement(Inventory inventory, SizeEstimator estimator, OverrideStore overrides) {
-    this.inventory = inventory;
-    this.estimator = estimator;
-    this.overrides = overrides;
-  }
 
   /** Retires the rollups that could answer nothing, whatever the demand. */
   List<Advice> retireUseless() {

@@ -16,16 +16,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Records the audit events that are not statements. No method waits for the database. */
-public final class AuditRecorder {
-  private final AuditLog auditLog;
-  private final Predicate<String> isUser;
-  private final Clock clock;
-
-  public AuditRecorder(AuditLog auditLog, Predicate<String> isUser, Clock clock) {
-    this.isUser = isUser;
-    this.auditLog = auditLog;
-    this.clock = clock;
-  }
+public record AuditRecorder(AuditLog auditLog, Predicate<String> isUser, Clock clock) {
 
   /**
    * Records the rejection of a client that had not signed in. An unknown name may be a password in

@@ -31,90 +31,11 @@ import jakarta.inject.Singleton;
 final class Beans {
   private final OpenProject open = ServerLauncher.launch().project();
 
-  @Produces
-  ProjectConfig config() {
-    return open.config();
-  }
-
-  @Produces
-  LiveProject project() {
-    return open.project();
-  }
-
-  @Produces
-  RefreshService refresh() {
-    return open.materializer().refresh();
-  }
-
-  @Produces
-  AdvisorService advisor() {
-    return open.materializer().advisor();
-  }
-
-  @Produces
-  QueryHistory history() {
-    return open.materializer().history();
-  }
-
-  @Produces
-  BackgroundWork background() {
-    return open.materializer().background();
-  }
-
-  @Produces
-  MaterializationStatuses statuses() {
-    return open.materializer().statuses();
-  }
-
-  @Produces
-  Replica replica() {
-    return open.materializer().replica();
-  }
-
-  @Produces
-  AuditLog auditLog() {
-    return history().auditLog();
-  }
-
-  @Produces
-  WarehouseHealth health() {
-    return open.health();
-  }
-
-  @Produces
-  Catalog catalog() {
-    return open.catalog();
-  }
-
-  @Produces
-  Endpoints endpoints() {
-    return new Endpoints(ServerLauncher.launch().options().pgPort());
-  }
-
-  @Produces
-  AuditRecorder audit() {
-    return open.audit();
-  }
-
-  @Produces
-  TableCheck tableCheck() {
-    return open.tableCheck();
-  }
-
-  @Produces
-  ImpactCheck impactCheck() {
-    return open.impactCheck();
-  }
-
-  @Produces
-  CatalogAnswers catalogAnswers() {
-    return open.catalogAnswers();
-  }
-
-  @Produces
-  QueryService queries() {
-    return open.queries();
-  }
+  @Produces final AuditRecorder audit = open.audit();
+  @Produces final TableCheck tableCheck = open.tableCheck();
+  @Produces final ImpactCheck impactCheck = open.impactCheck();
+  @Produces final CatalogAnswers catalogAnswers = open.catalogAnswers();
+  @Produces final QueryService queries = open.queries();
 
   @Produces
   AccessControl access() {
@@ -129,5 +50,22 @@ final class Beans {
         .oidc()
         .<TokenVerifier>map(issuer -> new OidcTokenVerifier(issuer, quarkus.get()))
         .orElse(TokenVerifier.NONE);
+  }
+
+  @Produces final ProjectConfig config = open.config();
+  @Produces final LiveProject project = open.project();
+  @Produces final RefreshService refresh = open.materializer().refresh();
+  @Produces final AdvisorService advisor = open.materializer().advisor();
+  @Produces final QueryHistory history = open.materializer().history();
+  @Produces final BackgroundWork background = open.materializer().background();
+  @Produces final MaterializationStatuses statuses = open.materializer().statuses();
+  @Produces final Replica replica = open.materializer().replica();
+  @Produces final AuditLog auditLog = history.auditLog();
+  @Produces final WarehouseHealth health = open.health();
+  @Produces final Catalog catalog = open.catalog();
+
+  @Produces
+  Endpoints endpoints() {
+    return new Endpoints(ServerLauncher.launch().options().pgPort());
   }
 }

@@ -28,7 +28,6 @@ import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.engine.WarehouseHealth;
 import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.server.metrics.AdmissionMetrics;
-import dev.quern.server.metrics.AuditMetrics;
 import dev.quern.server.metrics.BackgroundReporter;
 import dev.quern.server.metrics.BudgetGauges;
 import dev.quern.server.metrics.QueryMetrics;
@@ -123,7 +122,7 @@ public final class OpenProject implements AutoCloseable {
       users = new LiveUsers(dir, loader, auth == null ? List.of() : auth.users());
       AuditLog auditLog = materializer.history().auditLog();
       audit = new AuditRecorder(auditLog, users::has, clock);
-      AuditMetrics.register(registry, auditLog);
+
       project =
           new LiveProject(
               dir, loader, config, warehouse, materializer::serve, audit::rejected, clock);
@@ -182,6 +181,7 @@ public final class OpenProject implements AutoCloseable {
               materializer.history(),
               clock);
       gauges = new StateGauges(registry, project, materializer.statuses(), clock);
+      gauges.watch(auditLog);
       gauges.watch(serving.localTier(), materializer.replica(), materializer.background());
       budgets = new BudgetGauges(registry, materializer.advisor(), config.materializer().advisor());
       usage = new UsageMetrics(registry, materializer.history()::usageSinceStart);

@@ -8,13 +8,4 @@ import java.nio.file.Path;
  * @param allowsAnonymous whether a project without sign-in may be served beyond this machine
  */
 public record ServeOptions(
-    Path dir, String host, int httpPort, int pgPort, boolean allowsAnonymous, LogOptions log) {
-
-  public ServeOptions(Path dir, String host, int httpPort, int pgPort, boolean allowsAnonymous) {
-    this(dir, host, httpPort, pgPort, allowsAnonymous, LogOptions.DEFAULT);
-  }
-
-  public ServeOptions(Path dir, String host, int httpPort, int pgPort) {
-    this(dir, host, httpPort, pgPort, false);
-  }
-}
+    Path dir, String host, int httpPort, int pgPort, boolean allowsAnonymous, LogOptions log) {}

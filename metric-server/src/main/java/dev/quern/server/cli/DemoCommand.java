@@ -1,5 +1,6 @@
 package dev.quern.server.cli;
 
+import dev.quern.server.boot.LogOptions;
 import dev.quern.server.boot.ServeOptions;
 import dev.quern.server.demo.Demo;
 import java.io.IOException;
@@ -53,7 +54,14 @@ final class DemoCommand extends Subcommand {
     }
     try (Demo demo = Demo.prepare(dir, scale, out(), Clock.systemUTC())) {
       int port = httpPort != null ? httpPort : Port.orAnyFree(Port.HTTP);
-      demo.serve(new ServeOptions(dir.toAbsolutePath(), HOST, port, Port.orAnyFree(Port.POSTGRES)));
+      demo.serve(
+          new ServeOptions(
+              dir.toAbsolutePath(),
+              HOST,
+              port,
+              Port.orAnyFree(Port.POSTGRES),
+              false,
+              LogOptions.DEFAULT));
     }
     return ExitCode.OK;
   }

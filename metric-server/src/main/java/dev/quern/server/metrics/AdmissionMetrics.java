@@ -8,12 +8,7 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 
 /** Reports how many queries run and wait in each lane. Refusals count among the other errors. */
-public final class AdmissionMetrics {
-  private final MeterRegistry registry;
-
-  public AdmissionMetrics(MeterRegistry registry) {
-    this.registry = registry;
-  }
+public record AdmissionMetrics(MeterRegistry registry) {
 
   public void watch(Admission admission) {
     for (Lane lane : Lane.values()) {

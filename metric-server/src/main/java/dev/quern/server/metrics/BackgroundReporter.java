@@ -17,20 +17,13 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** Counts and logs what background work has done, and reloads the views when it asks. */
-public final class BackgroundReporter implements MaterializerEvents {
+public record BackgroundReporter(MeterRegistry registry, Runnable reloadViews)
+    implements MaterializerEvents {
   private static final System.Logger LOG = System.getLogger(BackgroundReporter.class.getName());
   private static final Duration[] BUCKETS =
       LongStream.of(50, 250, 1_000, 5_000, 30_000, 120_000, 600_000, 3_600_000)
           .mapToObj(Duration::ofMillis)
           .toArray(Duration[]::new);
-
-  private final MeterRegistry registry;
-  private final Runnable reloadViews;
-
-  public BackgroundReporter(MeterRegistry registry, Runnable reloadViews) {
-    this.registry = registry;
-    this.reloadViews = reloadViews;
-  }
 
   @Override
   public void sourceColumnsChanged(String view) {

@@ -2,6 +2,8 @@ package dev.quern.server.metrics;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.quern.history.auditlog.AuditKind;
+import dev.quern.history.auditlog.AuditLog;
 import dev.quern.materializer.BackgroundWork;
 import dev.quern.materializer.MaterializationStatus;
 import dev.quern.materializer.MaterializationStatuses;
@@ -11,6 +13,7 @@ import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.project.LiveProject;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -62,6 +65,17 @@ public final class StateGauges {
     Gauge.builder("quern.views.broken", () -> project.lastLoaded().brokenViews().size())
         .description("Views whose files do not compile")
         .register(registry);
+  }
+
+  /** Counts the entries that the audit log has lost. */
+  public void watch(AuditLog auditLog) {
+    for (AuditKind kind : AuditKind.values()) {
+      FunctionCounter.builder(
+              "quern.audit.dropped", auditLog, it -> (double) it.droppedSinceStart(kind))
+          .description("Audit entries that could not be written")
+          .tag("kind", Labels.of(kind))
+          .register(registry);
+    }
   }
 
   public void watch(LocalTier tier, Replica replica, BackgroundWork background) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Logs a line for each statement, and passes it on. The SQL is left to the history, since logs have
  * more readers.
  */
-public final class StatementLog implements QueryListener {
+public record StatementLog(Scope scope, QueryListener next) implements QueryListener {
   private static final System.Logger LOG = System.getLogger(StatementLog.class.getName());
 
   /** Which statements get a line. */
@@ -25,14 +25,6 @@ public final class StatementLog implements QueryListener {
     ALL,
     FAILED,
     NONE
-  }
-
-  private final Scope scope;
-  private final QueryListener next;
-
-  public StatementLog(Scope scope, QueryListener next) {
-    this.scope = scope;
-    this.next = next;
   }
 
   @Override

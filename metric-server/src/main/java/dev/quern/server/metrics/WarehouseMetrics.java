@@ -9,12 +9,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 
 /** Reports whether the warehouse answers, and how its calls fail. */
-public final class WarehouseMetrics {
-  private final MeterRegistry registry;
-
-  public WarehouseMetrics(MeterRegistry registry) {
-    this.registry = registry;
-  }
+public record WarehouseMetrics(MeterRegistry registry) {
 
   public void watch(WarehouseHealth health) {
     Gauge.builder(

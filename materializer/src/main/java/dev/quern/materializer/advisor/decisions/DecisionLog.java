@@ -13,16 +13,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The most recent decisions of the advisor and of operators. */
-public final class DecisionLog {
-  private final StateDatabase state;
-  private final Supplier<UsageReport> usage;
-  private final Clock clock;
-
-  public DecisionLog(StateDatabase state, Supplier<UsageReport> usage, Clock clock) {
-    this.state = state;
-    this.usage = usage;
-    this.clock = clock;
-  }
+public record DecisionLog(StateDatabase state, Supplier<UsageReport> usage, Clock clock) {
 
   /** Returns the latest decisions, newest first. */
   public List<Decision> latest(int limit) {

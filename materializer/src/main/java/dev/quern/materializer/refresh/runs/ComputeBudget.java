@@ -6,18 +6,8 @@ import java.time.Clock;
 import java.time.Duration;
 
 /** Tracks the time that estimates, builds and refreshes of automatic rollups take in 24 hours. */
-public final class ComputeBudget {
+public record ComputeBudget(StateDatabase state, Duration limit, Clock clock) {
   private static final Duration WINDOW = Duration.ofDays(1);
-
-  private final StateDatabase state;
-  private final Duration limit;
-  private final Clock clock;
-
-  public ComputeBudget(StateDatabase state, Duration limit, Clock clock) {
-    this.state = state;
-    this.limit = limit;
-    this.clock = clock;
-  }
 
   public boolean isSpent() {
     return !covers(Duration.ZERO);

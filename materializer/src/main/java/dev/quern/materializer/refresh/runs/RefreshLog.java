@@ -14,14 +14,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The most recent refresh runs. */
-public final class RefreshLog {
+public record RefreshLog(StateDatabase state) {
   private static final int RUNS_KEPT = 10_000;
-
-  private final StateDatabase state;
-
-  public RefreshLog(StateDatabase state) {
-    this.state = state;
-  }
 
   /** Returns the latest runs, newest first. */
   public List<RefreshRun> latest(int limit) {
