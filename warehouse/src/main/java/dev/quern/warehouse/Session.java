@@ -28,8 +28,8 @@ public interface Session extends AutoCloseable {
   }
 
   /**
-   * Fails with {@code SOURCE_CHANGED} unless what this session has read through the snapshots is
-   * what their versions stand for. Call it after reading and before using the result.
+   * Throws {@code SourceChangedException} unless what this session has read through the snapshots
+   * is what their versions stand for. Call it after reading and before using the result.
    */
   void confirm(Collection<Snapshot> snapshots);
 

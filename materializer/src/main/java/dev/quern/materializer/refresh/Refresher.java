@@ -13,6 +13,8 @@ import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Retry;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.state.MaterializationKey;
 import java.time.Clock;
 import java.time.Duration;
@@ -38,11 +40,7 @@ final class Refresher {
   /** A failure says nothing about a later definition, hence the fingerprint. */
   private record LastFailure(String fingerprint, RefreshProgress.Failed failed) {}
 
-  private record Outcome(RefreshAttempt attempt, RefreshRun.@Nullable Failure failure) {
-    boolean lostRace() {
-      return failure != null && failure.code() == ErrorCode.SOURCE_CHANGED;
-    }
-  }
+  private record Outcome(RefreshAttempt attempt, @Nullable QuernException failure) {}
 
   private final Inventory inventory;
   private final GenerationBuilder builder;
@@ -123,27 +121,33 @@ final class Refresher {
 
   private Optional<RefreshRun> run(MaterializationKey key, RefreshRequest request) {
     Instant started = clock.instant();
-    for (int attempt = 1; ; attempt++) {
-      Optional<Materialization> current = inventory.find(key);
-      if (current.isEmpty()) {
-        return Optional.empty();
-      }
-      Outcome outcome = attempt(current.get(), request);
-      if (!outcome.lostRace() || attempt == ATTEMPTS) {
-        return Optional.of(record(current.get(), started, outcome));
-      }
-    }
+    return Retry.onSourceChange(
+        ATTEMPTS,
+        number -> {
+          Optional<Materialization> current = inventory.find(key);
+          if (current.isEmpty()) {
+            return Optional.empty();
+          }
+          Outcome outcome = attempt(current.get(), request);
+          // A refresh never throws its failure: that of the last attempt is recorded as its result.
+          if (number < ATTEMPTS && outcome.failure() instanceof SourceChangedException moved) {
+            throw moved;
+          }
+          return Optional.of(record(current.get(), started, outcome));
+        });
   }
 
   private Outcome attempt(Materialization materialization, RefreshRequest request) {
     Outcome outcome = attempt(materialization, request, null);
-    RefreshRun.Failure failure = outcome.failure();
+    QuernException failure = outcome.failure();
     // Anything but a rebuild from the source reads stored tables, which may be what is wrong.
     boolean readStored =
         outcome.attempt().strategy != RefreshStrategy.FULL || outcome.attempt().work < 0;
     return failure != null && readStored && SUGGESTS_DAMAGE.contains(failure.code())
         ? attempt(
-            materialization, request, "a refresh from what is stored failed: " + failure.message())
+            materialization,
+            request,
+            "a refresh from what is stored failed: " + failure.getMessage())
         : outcome;
   }
 
@@ -154,16 +158,18 @@ final class Refresher {
       builder.refresh(materialization, request, rebuildReason, attempt);
       return new Outcome(attempt, null);
     } catch (QuernException known) {
-      return new Outcome(attempt, new RefreshRun.Failure(known.code(), known.getMessage()));
+      return new Outcome(attempt, known);
     } catch (RuntimeException cause) {
       LOG.log(System.Logger.Level.ERROR, "A refresh failed unexpectedly", cause);
-      return new Outcome(attempt, new RefreshRun.Failure(ErrorCode.INTERNAL, cause.toString()));
+      return new Outcome(attempt, new QuernException(ErrorCode.INTERNAL, cause.toString()));
     }
   }
 
   private RefreshRun record(Materialization materialization, Instant started, Outcome outcome) {
     Instant ended = clock.instant();
-    RefreshRun.Failure failure = outcome.failure();
+    QuernException cause = outcome.failure();
+    RefreshRun.Failure failure =
+        cause == null ? null : new RefreshRun.Failure(cause.code(), cause.getMessage());
     if (failure == null) {
       lastFailures.remove(materialization.key());
     } else if (failure.code() != ErrorCode.CANCELLED) {

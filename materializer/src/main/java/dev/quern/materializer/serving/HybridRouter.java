@@ -8,8 +8,8 @@ import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.materializer.serving.inventory.StoredTables;
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.incremental.IncrementalMaintenance;
@@ -56,11 +56,11 @@ record HybridRouter(
           .flatMap(patch -> patch.read(fallback.query()))
           .filter(answer -> answer.doubts().stream().noneMatch(findsRow))
           .map(answer -> part(fallback.asHybrid(stale, answer), rollup, built));
+    } catch (SourceChangedException moved) {
+      return Optional.empty();
     } catch (QuernException failure) {
       // The query may not need what failed. If it does, the fallback reports it.
-      if (failure.code() != ErrorCode.SOURCE_CHANGED) {
-        changes.backOff(fact, failure);
-      }
+      changes.backOff(fact, failure);
       return Optional.empty();
     }
   }

@@ -8,6 +8,7 @@ import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.render.EngineSql;
 import dev.quern.rewriter.routing.RejectionCode;
@@ -35,7 +36,6 @@ public final class RoutedStatement implements AutoCloseable {
   /** Failures that reading the sources alone would not avoid. */
   private static final Set<ErrorCode> OF_ANY_ROUTE =
       Set.of(
-          ErrorCode.SOURCE_CHANGED,
           ErrorCode.CANCELLED,
           ErrorCode.TIMEOUT,
           ErrorCode.LIMIT_EXCEEDED,
@@ -143,8 +143,8 @@ public final class RoutedStatement implements AutoCloseable {
    * Checks the joins, runs the statement, and confirms that the sources did not change meanwhile.
    * What {@code consumer} makes of the rows may be trusted only once this has returned.
    *
-   * @throws QuernException with {@code SOURCE_CHANGED} if a source moved or a stored table was
-   *     broken; routing the plan again avoids the cause
+   * @throws SourceChangedException if a source moved or a stored table was broken; routing the plan
+   *     again avoids the cause
    */
   public <T> T run(Session session, Function<Rows, T> consumer) {
     Optional<Rows> local = executable.runLocally();
@@ -169,10 +169,10 @@ public final class RoutedStatement implements AutoCloseable {
       }
       session.confirm(sources.snapshots(read));
       return made;
+    } catch (SourceChangedException moved) {
+      sources.monitor().expire(read);
+      throw moved;
     } catch (QuernException failure) {
-      if (failure.code() == ErrorCode.SOURCE_CHANGED) {
-        sources.monitor().expire(read);
-      }
       throw blameHybrids(
           TableHolds.suggestsDamage(failure) ? blameStoredTables(failure, session) : failure);
     }
@@ -219,8 +219,7 @@ public final class RoutedStatement implements AutoCloseable {
       for (TableName table : part.versions().keySet()) {
         if (read.contains(table)
             && !version(part, table).equals(sources.snapshot(table).version())) {
-          throw new QuernException(
-              ErrorCode.SOURCE_CHANGED,
+          throw new SourceChangedException(
               "table " + table + " has moved on from a materialization read beside it; read again");
         }
       }
@@ -237,12 +236,14 @@ public final class RoutedStatement implements AutoCloseable {
             .map(RoutedPart::route)
             .filter(route -> route.kind() == Route.Kind.HYBRID)
             .toList();
-    if (hybrids.isEmpty() || OF_ANY_ROUTE.contains(failure.code())) {
+    if (hybrids.isEmpty()
+        || failure instanceof SourceChangedException
+        || OF_ANY_ROUTE.contains(failure.code())) {
       return failure;
     }
     hybrids.forEach(route -> changes.backOff(route.query().view().factTable(), failure));
-    return new QuernException(
-        ErrorCode.SOURCE_CHANGED, "a change to a source could not be read; read again", failure);
+    return new SourceChangedException(
+        "a change to a source could not be read; read again", failure);
   }
 
   private QuernException blameStoredTables(QuernException failure, Session session) {
@@ -251,8 +252,7 @@ public final class RoutedStatement implements AutoCloseable {
       String table = part.storedTable();
       if (table != null && holds.discardIfBroken(table, session)) {
         outcome =
-            new QuernException(
-                ErrorCode.SOURCE_CHANGED,
+            new SourceChangedException(
                 "a materialization of view %s is missing or broken and has been set aside; read again"
                     .formatted(part.route().query().view().name()),
                 failure);

@@ -11,6 +11,7 @@ import dev.quern.materializer.serving.freshness.ViewActivity;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.materializer.serving.tier.LocalTier;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.plan.Plan;
@@ -99,9 +100,8 @@ public final class ServingService {
    * Checks freshness, routes each aggregation, and holds the chosen tables until the statement is
    * closed.
    *
-   * @throws dev.quern.model.error.QuernException with {@code SOURCE_CHANGED} if a source no longer
-   *     has the columns that its view was compiled with; the view has been reloaded by then, so
-   *     plan again
+   * @throws SourceChangedException if a source no longer has the columns that its view was compiled
+   *     with; the view has been reloaded by then, so plan again
    */
   public RoutedStatement route(Plan plan, RoutingOptions options, Deadline deadline) {
     plan.metricQueries().forEach(query -> activity.touch(query.view()));

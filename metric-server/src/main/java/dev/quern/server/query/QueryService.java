@@ -9,6 +9,7 @@ import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Retry;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.plan.Plan;
@@ -167,16 +168,16 @@ public final class QueryService {
         request.caching() == QueryRequest.Caching.OFF
             ? request.options().uncached()
             : request.options();
-    for (int attempt = 1; ; attempt++) {
-      Planned planned = planner.plan(request);
-      try (RoutedStatement statement = serving.route(planned.plan(), options, deadline)) {
-        return use.apply(planned, statement);
-      } catch (QuernException e) {
-        if (e.code() != ErrorCode.SOURCE_CHANGED || attempt == MAX_ATTEMPTS) {
-          throw Redaction.of(e, planned.plan());
-        }
-      }
-    }
+    return Retry.onSourceChange(
+        MAX_ATTEMPTS,
+        attempt -> {
+          Planned planned = planner.plan(request);
+          try (RoutedStatement statement = serving.route(planned.plan(), options, deadline)) {
+            return use.apply(planned, statement);
+          } catch (QuernException e) {
+            throw Redaction.of(e, planned.plan());
+          }
+        });
   }
 
   /** Serves a statement that has been asked before, if nothing that it depended on has changed. */

@@ -4,6 +4,7 @@ import dev.quern.migration.conversion.Conversion;
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Retry;
 import dev.quern.model.error.Suggestions;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
@@ -78,20 +79,17 @@ public record TableCheck(
             : Optional.empty();
     String query = file.map(TableCheck::read).orElse(request.query());
     String fileName = file.map(found -> dir.relativize(found).toString()).orElse(null);
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return new Result(
-            served.apply(views -> compare(views, request, table, query, admin)), fileName);
-      } catch (QuernException failure) {
-        if (failure.code() != ErrorCode.SOURCE_CHANGED || attempt == ATTEMPTS) {
-          throw fileName == null
-              ? failure
-              : new QuernException(
-                  failure.code(),
-                  "comparing with " + fileName + ": " + failure.getMessage(),
-                  failure);
-        }
-      }
+    try {
+      return Retry.onSourceChange(
+          ATTEMPTS,
+          attempt ->
+              new Result(
+                  served.apply(views -> compare(views, request, table, query, admin)), fileName));
+    } catch (QuernException failure) {
+      throw fileName == null
+          ? failure
+          : new QuernException(
+              failure.code(), "comparing with " + fileName + ": " + failure.getMessage(), failure);
     }
   }
 

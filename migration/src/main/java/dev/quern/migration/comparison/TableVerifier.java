@@ -6,8 +6,7 @@ import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.JoinChecks;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
@@ -34,7 +33,7 @@ public record TableVerifier(
    */
   public record Rules(double tolerance, boolean allowsRounding, int sample) {}
 
-  /** Fails with {@code SOURCE_CHANGED} if a table moved meanwhile: plan and compare again. */
+  /** Throws {@code SourceChangedException} if a table moved meanwhile: plan and compare again. */
   public TableVerdict verify(MetricView view, ComparisonPlan plan, Rules rules) {
     Relation diff =
         new RowDiff(plan.pairs(), view.zone(), rules.tolerance())
@@ -53,8 +52,7 @@ public record TableVerifier(
           if (!read.computeIfAbsent(plan.table(), session::glance)
               .columns()
               .equals(plan.columns())) {
-            throw new QuernException(
-                ErrorCode.SOURCE_CHANGED, "table " + plan.table() + " has changed its columns");
+            throw new SourceChangedException("table " + plan.table() + " has changed its columns");
           }
           plan.queries().forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
           String sql = writer.write(diff, relations, clock.instant()).text();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
@@ -42,16 +43,14 @@ public record DataFile(Path path, String name, long bytes, String stamp) {
         path, name, (Long) requireNonNull(attributes.get("size")), stamp.toString());
   }
 
-  /** Throws {@code SOURCE_CHANGED} unless the file is still as it was listed. */
+  /** Throws {@code SourceChangedException} unless the file is still as it was listed. */
   public void confirm() {
     try {
       if (!stat(path, name).equals(this)) {
-        throw new QuernException(
-            ErrorCode.SOURCE_CHANGED, name + " changed while it was being read");
+        throw new SourceChangedException(name + " changed while it was being read");
       }
     } catch (IOException e) {
-      throw new QuernException(
-          ErrorCode.SOURCE_CHANGED, name + " was removed while it was being read", e);
+      throw new SourceChangedException(name + " was removed while it was being read", e);
     }
   }
 

@@ -15,7 +15,9 @@ public interface TableVersion extends Snapshot {
         : new Change.Untracked("its table format keeps no record of changes");
   }
 
-  /** Throws {@code SOURCE_CHANGED} if a file was rewritten or removed since it was listed. */
+  /**
+   * Throws {@code SourceChangedException} if a file was rewritten or removed since it was listed.
+   */
   default void confirm() {
     files().forEach(DataFile::confirm);
   }

@@ -2,6 +2,7 @@ package dev.quern.warehouse.remote;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.warehouse.config.ConnectionConfig.Login;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -73,6 +74,11 @@ final class RemoteErrors {
 
   /** Causes end up in logs, so one that quotes a secret is left out. */
   QuernException coded(ErrorCode code, String message, Throwable cause) {
+    if (code == ErrorCode.SOURCE_CHANGED) {
+      return quotesSecret(cause)
+          ? new SourceChangedException(message)
+          : new SourceChangedException(message, cause);
+    }
     return quotesSecret(cause)
         ? new QuernException(code, message)
         : new QuernException(code, message, cause);

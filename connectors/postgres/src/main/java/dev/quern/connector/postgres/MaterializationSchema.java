@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
@@ -123,8 +124,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
   /** Fails if the transaction read a table that is newer than itself, and so seemed empty. */
   void confirmReads(JdbcRunner statements) {
     if (!statements.lookUp(READ_TOO_NEW.formatted(Sql.text(name)), DataType.INTEGER).isEmpty()) {
-      throw new QuernException(
-          ErrorCode.SOURCE_CHANGED, "a materialization was replaced as it was being read");
+      throw new SourceChangedException("a materialization was replaced as it was being read");
     }
   }
 
@@ -134,8 +134,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
       statements.update("DO " + Sql.text(DROP.formatted(qualify(table))), "to own table " + table);
       String gone = "SELECT to_regclass(" + Sql.text(qualify(table)) + ") IS NULL";
       if (!statements.lookUp(gone, DataType.BOOLEAN).get(0).flag(0)) {
-        throw new QuernException(
-            ErrorCode.SOURCE_CHANGED, "table " + table + " is in use by an open transaction");
+        throw new SourceChangedException("table " + table + " is in use by an open transaction");
       }
     }
   }

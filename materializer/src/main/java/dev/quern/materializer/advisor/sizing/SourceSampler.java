@@ -9,6 +9,7 @@ import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
@@ -132,7 +133,7 @@ public final class SourceSampler {
           "Could not sample {0}: {1}",
           view.name(),
           failure.getMessage());
-      if (failure.code() != ErrorCode.SOURCE_CHANGED) {
+      if (!(failure instanceof SourceChangedException)) {
         failedUntil.put(
             new Attempt(view.name(), columns), clock.instant().plus(WAIT_AFTER_FAILURE));
       }

@@ -5,8 +5,8 @@ import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.materializer.serving.inventory.StoredTables;
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
@@ -46,8 +46,7 @@ final class BuildContext implements AutoCloseable {
   }
 
   static QuernException superseded() {
-    return new QuernException(
-        ErrorCode.SOURCE_CHANGED, "the materialization changed during its refresh");
+    return new SourceChangedException("the materialization changed during its refresh");
   }
 
   /** Keeps a generation's tables until the attempt ends. */

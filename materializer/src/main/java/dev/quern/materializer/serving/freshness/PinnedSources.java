@@ -1,8 +1,7 @@
 package dev.quern.materializer.serving.freshness;
 
 import dev.quern.materializer.serving.execution.Deadline;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.view.MetricQuery;
@@ -74,16 +73,15 @@ public final class PinnedSources {
       }
       if (!carried.relation(table).equals(relation(table))
           || !Column.areAlike(carried.snapshot(table).columns(), snapshot(table).columns())) {
-        throw new QuernException(
-            ErrorCode.SOURCE_CHANGED, "table " + table + " has been redefined; read again");
+        throw new SourceChangedException("table " + table + " has been redefined; read again");
       }
     }
     return carried;
   }
 
   /**
-   * Pins those of the tables that are not pinned yet, and fails with {@code SOURCE_CHANGED} unless
-   * all have the columns that the view was compiled with.
+   * Pins those of the tables that are not pinned yet, and throws {@code SourceChangedException}
+   * unless all have the columns that the view was compiled with.
    */
   public void pin(MetricView view, Collection<TableName> tables, Work work, Deadline deadline) {
     for (TableName table : tables) {

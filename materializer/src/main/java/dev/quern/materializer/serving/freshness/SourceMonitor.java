@@ -2,8 +2,8 @@ package dev.quern.materializer.serving.freshness;
 
 import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.inventory.Generation;
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.view.MetricView;
@@ -161,8 +161,7 @@ public final class SourceMonitor {
   /** Reports that a view is out of step with a table, and returns the error that ends the read. */
   QuernException columnsDiffer(MetricView view, TableName table) {
     columnsChanged.accept(view.name());
-    return new QuernException(
-        ErrorCode.SOURCE_CHANGED,
+    return new SourceChangedException(
         "the columns of %s have changed since view %s was loaded; read again"
             .formatted(table, view.name()));
   }

@@ -6,6 +6,8 @@ import dev.quern.connector.duckdb.folder.FileType;
 import dev.quern.connector.duckdb.folder.PathText;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Retry;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.config.FileOptions;
 import dev.quern.warehouse.format.DataFile;
@@ -48,15 +50,7 @@ public final class FileTables {
 
   /** Returns a table's current version, or empty if it does not exist or has never had files. */
   public Optional<TableVersion> pin(TableName table, MetadataQueries engine) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return pinOnce(table, engine);
-      } catch (QuernException e) {
-        if (e.code() != ErrorCode.SOURCE_CHANGED || attempt == ATTEMPTS) {
-          throw e;
-        }
-      }
-    }
+    return Retry.onSourceChange(ATTEMPTS, attempt -> pinOnce(table, engine));
   }
 
   private Optional<TableVersion> pinOnce(TableName table, MetadataQueries engine) {
@@ -97,8 +91,7 @@ public final class FileTables {
     String message = failure.getMessage();
     if (copies.hasLost(message)) {
       versions.forEach(version -> tables.remove(version.table()));
-      return new QuernException(
-          ErrorCode.SOURCE_CHANGED, "a file's copy in .quern was deleted; read again", failure);
+      return new SourceChangedException("a file's copy in .quern was deleted; read again", failure);
     }
     if (message.startsWith(DataFile.UNREADABLE)) {
       return new QuernException(ErrorCode.UNREADABLE_SOURCE, message, failure);

@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.connector.duckdb.folder.FileType;
 import dev.quern.connector.duckdb.folder.Folder;
 import dev.quern.connector.duckdb.folder.PathText;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.format.FileInspector.InspectedFile;
 import dev.quern.warehouse.format.TableLocation;
@@ -118,8 +117,7 @@ final class FileListing {
       if (Files.isSymbolicLink(path) && !Files.exists(path)) {
         throw DataFile.unreadable(pathName, "it is a link to a file that does not exist");
       }
-      throw new QuernException(
-          ErrorCode.SOURCE_CHANGED, pathName + " changed while it was being listed", e);
+      throw new SourceChangedException(pathName + " changed while it was being listed", e);
     } catch (IOException e) {
       throw DataFile.unreadable(pathName, e);
     }

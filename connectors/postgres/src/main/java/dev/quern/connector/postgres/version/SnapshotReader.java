@@ -5,6 +5,7 @@ import dev.quern.connector.postgres.catalog.QueryTree;
 import dev.quern.connector.postgres.catalog.SourceCatalog;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Snapshot;
@@ -43,8 +44,7 @@ public record SnapshotReader(
   private record Version(String text, @Nullable Long rows, @Nullable String epoch) {}
 
   public static QuernException changed(TableName table) {
-    return new QuernException(
-        ErrorCode.SOURCE_CHANGED, "table " + table + " changed as it was being read");
+    return new SourceChangedException("table " + table + " changed as it was being read");
   }
 
   public Snapshot withoutVersion(TableName table) {

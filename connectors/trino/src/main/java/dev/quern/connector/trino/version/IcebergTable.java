@@ -7,6 +7,7 @@ import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
@@ -153,7 +154,7 @@ public final class IcebergTable implements TrinoSource {
     try {
       return new IcebergFeed(this, old.get(), position, statements).read();
     } catch (QuernException e) {
-      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.SOURCE_CHANGED) {
+      if (e.code() == ErrorCode.CANCELLED || e instanceof SourceChangedException) {
         throw e;
       }
       // A rebuild needs no history, so it may well succeed.

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
@@ -31,8 +31,7 @@ public final class SourceFinder {
   private final Map<TrinoTableName, Long> lastSeenUnfiltered = new ConcurrentHashMap<>();
 
   public static QuernException changed(Object name) {
-    return new QuernException(
-        ErrorCode.SOURCE_CHANGED, name + " changed while it was being read; read again");
+    return new SourceChangedException(name + " changed while it was being read; read again");
   }
 
   /** Finds a source, or fails with {@code UNKNOWN_TABLE} if there is none of this name. */
