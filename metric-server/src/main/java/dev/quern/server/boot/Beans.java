@@ -31,6 +31,17 @@ import jakarta.inject.Singleton;
 final class Beans {
   private final OpenProject open = ServerLauncher.launch().project();
 
+  @Produces final ProjectConfig config = open.config();
+  @Produces final LiveProject project = open.project();
+  @Produces final RefreshService refresh = open.materializer().refresh();
+  @Produces final AdvisorService advisor = open.materializer().advisor();
+  @Produces final QueryHistory history = open.materializer().history();
+  @Produces final BackgroundWork background = open.materializer().background();
+  @Produces final MaterializationStatuses statuses = open.materializer().statuses();
+  @Produces final Replica replica = open.materializer().replica();
+  @Produces final AuditLog auditLog = history.auditLog();
+  @Produces final WarehouseHealth health = open.health();
+  @Produces final Catalog catalog = open.catalog();
   @Produces final AuditRecorder audit = open.audit();
   @Produces final TableCheck tableCheck = open.tableCheck();
   @Produces final ImpactCheck impactCheck = open.impactCheck();
@@ -51,18 +62,6 @@ final class Beans {
         .<TokenVerifier>map(issuer -> new OidcTokenVerifier(issuer, quarkus.get()))
         .orElse(TokenVerifier.NONE);
   }
-
-  @Produces final ProjectConfig config = open.config();
-  @Produces final LiveProject project = open.project();
-  @Produces final RefreshService refresh = open.materializer().refresh();
-  @Produces final AdvisorService advisor = open.materializer().advisor();
-  @Produces final QueryHistory history = open.materializer().history();
-  @Produces final BackgroundWork background = open.materializer().background();
-  @Produces final MaterializationStatuses statuses = open.materializer().statuses();
-  @Produces final Replica replica = open.materializer().replica();
-  @Produces final AuditLog auditLog = history.auditLog();
-  @Produces final WarehouseHealth health = open.health();
-  @Produces final Catalog catalog = open.catalog();
 
   @Produces
   Endpoints endpoints() {
