@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -65,7 +66,8 @@ final class QuernServer implements AutoCloseable {
   /** Opens a project in this process instead, and waits for its views to load. */
   static OpenProject inProcess(Path dir, Clock clock) {
     var limits = QueryLimits.forHeap(Runtime.getRuntime().maxMemory());
-    var opened = new OpenProject(dir, limits, new SimpleMeterRegistry(), clock);
+    var opened =
+        new OpenProject(dir, limits, new SimpleMeterRegistry(), StatementLog.Scope.NONE, clock);
     opened.project().requireViews();
     return opened;
   }

@@ -76,8 +76,9 @@ final class LeaderElection implements Replica {
     catchUp();
     long gap = Math.min(LONGEST_GAP.toMillis(), length.toMillis() / GAPS_PER_LEASE);
     threads.scheduleWithFixedDelay(
-        () -> survive(() -> lease.keep(address)), gap, gap, TimeUnit.MILLISECONDS);
-    threads.scheduleWithFixedDelay(() -> survive(this::catchUp), gap, gap, TimeUnit.MILLISECONDS);
+        () -> logFailures(() -> lease.keep(address)), gap, gap, TimeUnit.MILLISECONDS);
+    threads.scheduleWithFixedDelay(
+        () -> logFailures(this::catchUp), gap, gap, TimeUnit.MILLISECONDS);
   }
 
   /** Waits until this server leads, for as long as the lease of a crashed server could last. */
@@ -149,7 +150,7 @@ final class LeaderElection implements Replica {
     notified.catchUp(role());
   }
 
-  private static void survive(Runnable round) {
+  private static void logFailures(Runnable round) {
     try {
       StateDatabase.unlessDown(round);
     } catch (RuntimeException failure) {

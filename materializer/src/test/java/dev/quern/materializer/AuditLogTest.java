@@ -106,7 +106,7 @@ class AuditLogTest {
   }
 
   @Test
-  void filtersAndPagesStatementsAndEventsAsOneTrail() {
+  void filtersAndPagesStatementsAndEventsAsOneLog() {
     try (var shop = new Shop(dir, MANUAL, DECLARED)) {
       shop.clock.advance(Duration.ofHours(1));
       Instant start = shop.clock.instant();

@@ -119,7 +119,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   final FakeClock clock = new FakeClock();
-  final List<Verdict> audits = new ArrayList<>();
+  final List<Verdict> verdicts = new ArrayList<>();
   final Path dir;
   WatchedWarehouse warehouse;
   MaterializerServices materializer;
@@ -201,7 +201,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
 
   @Override
   public void verified(String view, Verdict verdict) {
-    audits.add(verdict);
+    verdicts.add(verdict);
   }
 
   @Override

@@ -50,13 +50,13 @@ class VerifyTest {
     try (var shop = new Shop(dir, Shop.MANUAL, daily)) {
       shop.refresh();
       idleFor(shop, 10);
-      assertThat(shop.audits).extracting(Verdict::outcome).containsExactly(Verdict.Outcome.EQUAL);
+      assertThat(shop.verdicts).extracting(Verdict::outcome).containsExactly(Verdict.Outcome.EQUAL);
 
       spoil(shop, "true");
       idleFor(shop, 9);
-      assertThat(shop.audits).hasSize(1);
+      assertThat(shop.verdicts).hasSize(1);
       idleFor(shop, 1);
-      assertThat(shop.audits.get(1).differing()).as("3 of 5 days, in 3 regions").isEqualTo(9);
+      assertThat(shop.verdicts.get(1).differing()).as("3 of 5 days, in 3 regions").isEqualTo(9);
       assertThat(shop.materializer.refresh().latestRuns(9))
           .extracting(RefreshRun::strategy)
           .containsExactly(RefreshStrategy.FULL, RefreshStrategy.FULL);
@@ -79,7 +79,7 @@ class VerifyTest {
 
       idleFor(shop, 10);
 
-      assertThat(shop.audits).extracting(Verdict::differing).containsExactly(lostGroups);
+      assertThat(shop.verdicts).extracting(Verdict::differing).containsExactly(lostGroups);
       shop.assertRoutedAndRight(Shop.BY_REGION);
     }
   }

@@ -51,7 +51,7 @@ final class Beans {
   @Produces
   AccessControl access() {
     boolean isLoopback = Loopback.isNamedBy(ServerLauncher.launch().options().host());
-    return new AccessControl(open.config().auth(), isLoopback, open.passwords(), open.rights());
+    return new AccessControl(open.config().auth(), isLoopback, open.passwords(), open.authorizer());
   }
 
   @Produces

@@ -61,7 +61,7 @@ public final class OpenProject implements AutoCloseable {
   @GuardedBy("this")
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
-  private Runnable keepLock = () -> {};
+  private Runnable renewLock = () -> {};
   private final ProjectConfig config;
   private final WatchedWarehouse warehouse;
   private final MaterializerServices materializer;
@@ -76,14 +76,9 @@ public final class OpenProject implements AutoCloseable {
   private final BudgetGauges budgets;
   private final LiveUsers users;
   private final PasswordVerifier passwords;
-  private final Authorizer rights;
+  private final Authorizer authorizer;
   private final TableCheck tableCheck;
   private final ImpactCheck impactCheck;
-
-  /** Opens a project that logs no statements. */
-  public OpenProject(Path dir, QueryLimits limits, MeterRegistry registry, Clock clock) {
-    this(dir, limits, registry, StatementLog.Scope.NONE, clock);
-  }
 
   /**
    * Opens the project's warehouse and state, and compiles its views.
@@ -104,7 +99,7 @@ public final class OpenProject implements AutoCloseable {
       if (config.materializer().state() == null || config.warehouse().connector().isEmbedded()) {
         FolderLock lock = FolderLock.take(stateDir);
         closers.push(lock::release);
-        keepLock = lock::keepUp;
+        renewLock = lock::keepUp;
       }
       WarehouseMetrics engine = new WarehouseMetrics(registry);
       warehouse =
@@ -144,7 +139,10 @@ public final class OpenProject implements AutoCloseable {
               config.queryTimeout(),
               clock);
       metrics.watch(queries.cache());
-      SystemCatalog catalog = SystemCatalog.open(new ProjectContents(project, materializer));
+      var contents =
+          new ProjectContents(
+              project, materializer.statuses(), materializer.refresh(), materializer.history());
+      SystemCatalog catalog = SystemCatalog.open(contents);
       systemCatalog =
           new CatalogService(catalog, admission, audit, warehouse, config.queryTimeout());
       closers.push(systemCatalog::close);
@@ -153,7 +151,7 @@ public final class OpenProject implements AutoCloseable {
       passwords = new PasswordVerifier(users, clock);
       closers.push(passwords::close);
       AuthConfig.Entitlements table = auth == null ? null : auth.entitlements();
-      rights =
+      authorizer =
           new Authorizer(
               users,
               table == null ? Entitlements.NONE : new EntitlementTable(table, warehouse, clock),
@@ -249,8 +247,8 @@ public final class OpenProject implements AutoCloseable {
     return impactCheck;
   }
 
-  public Authorizer rights() {
-    return rights;
+  public Authorizer authorizer() {
+    return authorizer;
   }
 
   public Catalog catalog() {
@@ -262,32 +260,33 @@ public final class OpenProject implements AutoCloseable {
   }
 
   void warmUp() {
-    survive(() -> WarmUp.planner(project.lastLoaded().views(), warehouse.connector().dialect()));
+    logFailures(
+        () -> WarmUp.planner(project.lastLoaded().views(), warehouse.connector().dialect()));
   }
 
   /** Starts refreshing, advising and watching the project's files and the warehouse. */
   synchronized void startBackgroundWork() {
     materializer.background().start();
-    List<Runnable> chores =
+    List<Runnable> jobs =
         List.of(
             project::keepUp,
             users::keepUp,
-            keepLock,
+            renewLock,
             health()::keepUp,
             gauges::update,
             usage::update,
             budgets::update);
     ScheduledExecutorService watcher =
-        Executors.newScheduledThreadPool(chores.size(), task -> new Thread(task, "quern-watcher"));
+        Executors.newScheduledThreadPool(jobs.size(), task -> new Thread(task, "quern-watcher"));
     closers.push(watcher::shutdown);
-    for (Runnable chore : chores) {
-      var unused = watcher.scheduleWithFixedDelay(() -> survive(chore), 0, 1, TimeUnit.SECONDS);
+    for (Runnable job : jobs) {
+      var unused = watcher.scheduleWithFixedDelay(() -> logFailures(job), 0, 1, TimeUnit.SECONDS);
     }
   }
 
-  private static void survive(Runnable chore) {
+  private static void logFailures(Runnable job) {
     try {
-      chore.run();
+      job.run();
     } catch (RuntimeException e) {
       LOG.log(System.Logger.Level.WARNING, "Background work failed; queries go on", e);
     }

@@ -34,7 +34,7 @@ public final class ServerLifecycle implements QuarkusApplication {
   private static final System.Logger LOG = System.getLogger(ServerLifecycle.class.getName());
 
   /** The time allowed for telling clients that their queries were stopped. */
-  private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+  private static final Duration NOTIFY_CLIENTS = Duration.ofSeconds(2);
 
   /** Closing waits for the engine, which cannot be interrupted in all that it does. */
   private static final Duration CLOSING = Duration.ofSeconds(7);
@@ -97,7 +97,7 @@ public final class ServerLifecycle implements QuarkusApplication {
     try {
       drain(server, grace);
       launch.project().admission().shut();
-      drain(server, LAST_WORDS);
+      drain(server, NOTIFY_CLIENTS);
     } finally {
       CompletableFuture.delayedExecutor(CLOSING.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
           .execute(ServerLifecycle::halt);

@@ -33,7 +33,8 @@ final class WireListener {
               config.timezone(),
               config.auth() == null
                   ? ViewBackend::trust
-                  : new WireSignIn(project.passwords(), tokens, project.rights(), project.audit()),
+                  : new WireSignIn(
+                      project.passwords(), tokens, project.authorizer(), project.audit()),
               new DisconnectAuditor(project.audit())),
           project.systemCatalog());
     } catch (IOException taken) {

@@ -10,7 +10,6 @@ import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.HistoryEntry;
 import dev.quern.history.QueryHistory;
 import dev.quern.materializer.MaterializationStatuses;
-import dev.quern.materializer.MaterializerServices;
 import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.model.access.Identity;
@@ -32,11 +31,15 @@ public final class ProjectContents implements CatalogContents {
   private final RefreshService refresh;
   private final QueryHistory history;
 
-  public ProjectContents(LiveProject project, MaterializerServices materializer) {
+  public ProjectContents(
+      LiveProject project,
+      MaterializationStatuses statuses,
+      RefreshService refresh,
+      QueryHistory history) {
     this.project = project;
-    this.statuses = materializer.statuses();
-    this.refresh = materializer.refresh();
-    this.history = materializer.history();
+    this.statuses = statuses;
+    this.refresh = refresh;
+    this.history = history;
   }
 
   /** Fails while the views are unknown, since a tool would take an empty list for the truth. */

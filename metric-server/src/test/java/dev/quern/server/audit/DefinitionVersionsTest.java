@@ -11,6 +11,7 @@ import dev.quern.model.access.Asker;
 import dev.quern.model.view.DefinitionVersion;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRequest;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -88,7 +89,11 @@ class DefinitionVersionsTest {
   private OpenProject open() {
     var project =
         new OpenProject(
-            dir, QueryLimits.forHeap(64 << 20), new SimpleMeterRegistry(), Clock.systemUTC());
+            dir,
+            QueryLimits.forHeap(64 << 20),
+            new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
+            Clock.systemUTC());
     project.project().requireViews();
     return project;
   }

@@ -9,6 +9,7 @@ import dev.quern.migration.conversion.DraftedView;
 import dev.quern.model.access.Identity;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.demo.TpchGenerator;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -120,7 +121,11 @@ abstract class ConversionContract {
     }
     try (OpenProject project =
         new OpenProject(
-            dir, QueryLimits.forHeap(64 << 20), new SimpleMeterRegistry(), Clock.systemUTC())) {
+            dir,
+            QueryLimits.forHeap(64 << 20),
+            new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
+            Clock.systemUTC())) {
       assertThat(
               requests.parallelStream()
                   .map(it -> project.tableCheck().run(it, Identity.unverified("root")).comparison())

@@ -12,6 +12,7 @@ import dev.quern.migration.impact.ViewChange.Kind;
 import dev.quern.model.access.Asker;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRequest;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -43,7 +44,11 @@ class ImpactCheckTest {
     shop.write("views/joined.yaml", JOINED);
     open =
         new OpenProject(
-            dir, QueryLimits.forHeap(64 << 20), new SimpleMeterRegistry(), Clock.systemUTC());
+            dir,
+            QueryLimits.forHeap(64 << 20),
+            new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
+            Clock.systemUTC());
     open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
     ask("ana", "SELECT MEASURE(total) FROM shop WHERE id > ?", 1L);
     ask("ana", "SELECT MEASURE(total) FROM shop WHERE id > ?", 2L);

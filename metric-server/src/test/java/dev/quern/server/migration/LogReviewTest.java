@@ -15,6 +15,7 @@ import dev.quern.migration.querylog.UnmatchedStatements;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayInputStream;
@@ -65,7 +66,11 @@ class LogReviewTest {
             .collect(joining("", Shop.HEADER, "")));
     open =
         new OpenProject(
-            dir, QueryLimits.forHeap(1 << 28), new SimpleMeterRegistry(), Clock.systemUTC());
+            dir,
+            QueryLimits.forHeap(1 << 28),
+            new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
+            Clock.systemUTC());
     open.project().requireViews();
   }
 

@@ -10,6 +10,7 @@ import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.access.Identity;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.query.QueryLimits;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
@@ -48,6 +49,7 @@ class TableCheckTest {
             shop.dir(),
             QueryLimits.forHeap(64 << 20),
             new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
             Clock.systemUTC());
   }
 

@@ -15,6 +15,7 @@ import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.Tier;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -60,7 +61,11 @@ class PolicyTest {
             .collect(joining("", Shop.HEADER, "")));
     open =
         new OpenProject(
-            dir, QueryLimits.forHeap(64 << 20), new SimpleMeterRegistry(), Clock.systemUTC());
+            dir,
+            QueryLimits.forHeap(64 << 20),
+            new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
+            Clock.systemUTC());
   }
 
   @AfterEach

@@ -11,6 +11,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.project.BrokenView;
 import dev.quern.server.query.QueryRequest.Caching;
 import dev.quern.server.query.ResultHeader.Source;
@@ -242,7 +243,8 @@ class QueryServiceTest {
 
   private OpenProject openProject() {
     var limits = new QueryLimits(1000, 100_000, 80_000);
-    return new OpenProject(shop.dir(), limits, new SimpleMeterRegistry(), Clock.systemUTC());
+    return new OpenProject(
+        shop.dir(), limits, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
   }
 
   private void addOrders(int count) {

@@ -14,6 +14,7 @@ import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.routing.Tier;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -52,6 +53,7 @@ class RepeatedQueryTest {
             dir,
             QueryLimits.forHeap(256 << 20),
             new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
             time.withZone(ZoneOffset.UTC));
   }
 

@@ -7,6 +7,7 @@ import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Asker;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -65,7 +66,12 @@ class TurnOfDayTest {
             Asker.unverified("test"),
             null);
     try (var open =
-        new OpenProject(dir, limits, new SimpleMeterRegistry(), time.withZone(ZoneOffset.UTC))) {
+        new OpenProject(
+            dir,
+            limits,
+            new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
+            time.withZone(ZoneOffset.UTC))) {
       open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
       assertThat(open.queries().answer(request).rows().get(0)[0]).hasToString("10.50");
       assertThat(open.queries().answer(request).header().source())

@@ -9,6 +9,7 @@ import dev.quern.bi.wire.WireOptions;
 import dev.quern.history.HistoryEntry;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
+import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -52,7 +53,11 @@ final class WireShop implements AutoCloseable {
         "source: numbers\ndimensions: [{name: n, expr: n}]\nmeasures: [{name: many, expr: COUNT(1)}]\n");
     project =
         new OpenProject(
-            dir, QueryLimits.forHeap(64 << 20), new SimpleMeterRegistry(), Clock.systemUTC());
+            dir,
+            QueryLimits.forHeap(64 << 20),
+            new SimpleMeterRegistry(),
+            StatementLog.Scope.NONE,
+            Clock.systemUTC());
     server =
         PgServer.start(
             options.apply(

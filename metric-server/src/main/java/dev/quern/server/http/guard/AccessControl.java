@@ -12,4 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param isLoopback whether only this machine can connect
  */
 public record AccessControl(
-    @Nullable AuthConfig auth, boolean isLoopback, PasswordVerifier passwords, Authorizer rights) {}
+    @Nullable AuthConfig auth,
+    boolean isLoopback,
+    PasswordVerifier passwords,
+    Authorizer authorizer) {}

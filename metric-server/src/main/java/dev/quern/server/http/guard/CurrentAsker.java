@@ -17,7 +17,7 @@ public final class CurrentAsker {
   /** Returns who is asking. It may wait for the entitlement table. */
   public Asker get() {
     RequestIdentity identity = RequestIdentity.of(request.getCurrent());
-    return identity.rights().asker(identity.credential(), identity.viewer());
+    return identity.authorizer().asker(identity.credential(), identity.viewer());
   }
 
   /** Returns where a statement comes from, and leaves its auditing to the query service. */

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Who sent a request, and the viewer that it names. */
-record RequestIdentity(Credential credential, @Nullable String viewer, Authorizer rights) {
+record RequestIdentity(Credential credential, @Nullable String viewer, Authorizer authorizer) {
   private static final String KEY = RequestIdentity.class.getName();
 
   static RequestIdentity of(RoutingContext request) {
@@ -30,7 +30,7 @@ record RequestIdentity(Credential credential, @Nullable String viewer, Authorize
   }
 
   void require(String role) {
-    Set<String> roles = rights.operatorRoles(credential, viewer);
+    Set<String> roles = authorizer.operatorRoles(credential, viewer);
     if (!role.equals(Allowed.VIEWERS) && !roles.contains(role) && !roles.contains(Identity.ADMIN)) {
       String needed = role.equals(Identity.ADMIN) ? role : role + " or " + Identity.ADMIN;
       throw new QuernException(

@@ -103,7 +103,8 @@ final class SignInGuard {
 
   private void admit(RoutingContext request, Credential credential) {
     try {
-      var identity = new RequestIdentity(credential, viewer(request.request()), access.rights());
+      var identity =
+          new RequestIdentity(credential, viewer(request.request()), access.authorizer());
       identity.require(roleFor(request.normalizedPath()));
       identity.attachTo(request);
     } catch (QuernException refusal) {
