@@ -42,8 +42,8 @@ public abstract class ForwardingSession implements Session {
   }
 
   @Override
-  public Snapshot glance(TableName table) {
-    return call(() -> session.glance(table));
+  public Snapshot pinWithoutScan(TableName table) {
+    return call(() -> session.pinWithoutScan(table));
   }
 
   @Override

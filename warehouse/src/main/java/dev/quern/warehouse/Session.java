@@ -23,7 +23,7 @@ public interface Session extends AutoCloseable {
   Snapshot pin(TableName table);
 
   /** Pins a table, but may leave the snapshot unversioned where a version costs a scan. */
-  default Snapshot glance(TableName table) {
+  default Snapshot pinWithoutScan(TableName table) {
     return pin(table);
   }
 

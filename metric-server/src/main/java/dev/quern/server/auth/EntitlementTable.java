@@ -97,7 +97,7 @@ public final class EntitlementTable implements Entitlements {
   }
 
   private Copy read(Session session, Instant asOf) {
-    Snapshot table = session.glance(config.table());
+    Snapshot table = session.pinWithoutScan(config.table());
     if (table.version().equals(copy.version())) {
       return new Copy(asOf, copy.version(), copy.byName());
     }

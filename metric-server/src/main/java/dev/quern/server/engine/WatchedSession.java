@@ -31,8 +31,8 @@ final class WatchedSession extends ForwardingSession {
   }
 
   @Override
-  public Snapshot glance(TableName table) {
-    return calls.ask(() -> session.glance(table));
+  public Snapshot pinWithoutScan(TableName table) {
+    return calls.ask(() -> session.pinWithoutScan(table));
   }
 
   @Override

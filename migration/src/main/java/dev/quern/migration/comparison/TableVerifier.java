@@ -49,7 +49,7 @@ public record TableVerifier(
                       query.tables().forEach(table -> read.put(table, sources.snapshot(table))));
           Function<TableName, String> relations =
               table -> requireNonNull(read.get(table)).relation();
-          if (!read.computeIfAbsent(plan.table(), session::glance)
+          if (!read.computeIfAbsent(plan.table(), session::pinWithoutScan)
               .columns()
               .equals(plan.columns())) {
             throw new SourceChangedException("table " + plan.table() + " has changed its columns");

@@ -101,7 +101,7 @@ final class JoinProbes {
           new SqlWriter(warehouse.connector().dialect())
               .write(
                   probe,
-                  table -> tables.computeIfAbsent(table, session::glance).relation(),
+                  table -> tables.computeIfAbsent(table, session::pinWithoutScan).relation(),
                   Instant.now())
               .text();
       try (Rows rows = session.query(sql, probe.types())) {

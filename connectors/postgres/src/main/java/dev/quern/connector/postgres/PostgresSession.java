@@ -60,7 +60,7 @@ final class PostgresSession implements Session {
   }
 
   @Override
-  public Snapshot glance(TableName table) {
+  public Snapshot pinWithoutScan(TableName table) {
     stopSpooling();
     return remember(reader.withoutVersion(table));
   }

@@ -69,7 +69,7 @@ public final class PinnedSources {
     for (TableName table : lapsed) {
       if (!versioned.contains(table)) {
         carried.pinned.put(
-            table, new Observation(session.glance(table), observation(table).began()));
+            table, new Observation(session.pinWithoutScan(table), observation(table).began()));
       }
       if (!carried.relation(table).equals(relation(table))
           || !Column.areAlike(carried.snapshot(table).columns(), snapshot(table).columns())) {
