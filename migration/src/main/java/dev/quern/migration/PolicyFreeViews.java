@@ -1,6 +1,7 @@
 package dev.quern.migration;
 
 import dev.quern.model.access.RequiredRoles;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import java.util.List;
@@ -23,19 +24,16 @@ public final class PolicyFreeViews {
   }
 
   private static MetricView strip(MetricView view, BiPredicate<MetricView, String> isKept) {
-    return new MetricView(
-        view.definition(),
-        view.defaults(),
-        view.dataset(),
+    return view.withColumns(
         view.perQueryFilter(),
         view.dimensions().stream()
             .filter(each -> isKept.test(view, each.name()))
-            .map(each -> each.needing(RequiredRoles.NONE))
+            .map(each -> each.requiring(RequiredRoles.NONE))
             .toList(),
         view.measures().stream()
             .filter(each -> isKept.test(view, each.name()))
-            .map(each -> each.needing(RequiredRoles.NONE))
+            .map(each -> each.requiring(RequiredRoles.NONE))
             .toList(),
-        List.of());
+        AccessPolicy.OPEN);
   }
 }

@@ -109,7 +109,7 @@ final class ScriptProject {
             answer.doubts().stream()
                 .filter(doubt -> !rows(doubt).isEmpty())
                 .findFirst()
-                .map(doubt -> Rejection.ofDoubt(candidate)));
+                .map(doubt -> Rejection.ofFailedGuard(candidate)));
   }
 
   List<List<Object>> run(Plan plan, Function<MetricQuery, Route> routing) {
@@ -156,7 +156,7 @@ final class ScriptProject {
     if (repeated.isEmpty()) {
       passedChecks.add(check.key());
     } else {
-      verify(check.closerLook().orElseThrow(() -> check.failure(repeated.get(0).toArray())));
+      verify(check.followUp().orElseThrow(() -> check.failure(repeated.get(0).toArray())));
     }
   }
 

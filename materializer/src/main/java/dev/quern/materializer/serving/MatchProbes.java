@@ -47,7 +47,7 @@ final class MatchProbes {
       boolean confirmed =
           match.doubts().stream()
               .anyMatch(search -> findsRow(search, TableName::toString, work, deadline));
-      return confirmed ? Optional.of(Rejection.ofDoubt(candidate)) : Optional.empty();
+      return confirmed ? Optional.of(Rejection.ofFailedGuard(candidate)) : Optional.empty();
     } catch (QuernException failure) {
       return Optional.of(
           new Rejection(

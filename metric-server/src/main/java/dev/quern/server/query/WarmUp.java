@@ -12,6 +12,7 @@ import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.Router;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
@@ -66,14 +67,11 @@ public final class WarmUp {
 
   /** Returns the view with one dimension, one measure and no policies. */
   private static MetricView withoutPolicies(MetricView view) {
-    return new MetricView(
-        view.definition(),
-        view.defaults(),
-        view.dataset(),
+    return view.withColumns(
         List.of(),
-        List.of(view.dimensions().get(0).needing(RequiredRoles.NONE)),
-        List.of(view.measures().get(0).needing(RequiredRoles.NONE)),
-        List.of());
+        List.of(view.dimensions().get(0).requiring(RequiredRoles.NONE)),
+        List.of(view.measures().get(0).requiring(RequiredRoles.NONE)),
+        AccessPolicy.OPEN);
   }
 
   private static List<String> typicalQueries(MetricView view) {

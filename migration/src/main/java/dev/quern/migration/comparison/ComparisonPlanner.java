@@ -2,6 +2,7 @@ package dev.quern.migration.comparison;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -12,6 +13,7 @@ import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.DecomposedQuery;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.MetricQuery;
@@ -118,7 +120,7 @@ record ComparisonPlanner(
       String partner = pair.inQuery().name();
       String name = columns.containsKey(partner) ? partner + " " + columns.size() : partner;
       var value = new SourceColumn(List.of(), pair.inTable().name(), pair.inTable().type());
-      columns.put(name, new Dimension(name, value, Description.NONE));
+      columns.put(name, new Dimension(name, value, Description.NONE, RequiredRoles.NONE));
       selected.add(quoted(name));
     }
     var rows =
@@ -130,14 +132,9 @@ record ComparisonPlanner(
     Views table =
         Views.of(
             List.of(
-                new MetricView(
-                    view.definition(),
-                    view.defaults(),
-                    rows,
-                    List.of(),
-                    List.copyOf(columns.values()),
-                    List.of(),
-                    List.of())));
+                view.withDataset(rows)
+                    .withColumns(
+                        List.of(), List.copyOf(columns.values()), List.of(), AccessPolicy.OPEN)));
     String all = "SELECT " + String.join(", ", selected) + " FROM " + quoted(view.name());
     Plan plan;
     try {

@@ -12,7 +12,6 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.rollup.Rollup;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +65,7 @@ record FilterMapping(Term condition, Term subject, Term grain) {
         Stream.concat(
                 query.outputs().stream().map(AggregateQuery.Output::term), query.having().stream())
             .flatMap(term -> term.value().find(Aggregate.class).stream())
-            .allMatch(Rollup::merges);
+            .allMatch(Aggregate::merges);
     if (!merges) {
       return flag;
     }

@@ -94,7 +94,8 @@ final class DimensionCompiler {
       return expand(wildcard.get()).stream()
           .map(
               each ->
-                  each.needing(RolesTracker.unlessStated(definition.roles(), each.requiredRoles())))
+                  each.requiring(
+                      RolesTracker.unlessStated(definition.roles(), each.requiredRoles())))
           .toList();
     }
     DefinitionExpression expression = names.parse(definition.expr());

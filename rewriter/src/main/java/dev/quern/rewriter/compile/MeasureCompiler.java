@@ -54,7 +54,7 @@ record MeasureCompiler(
         .filter(measure -> except.stream().noneMatch(measure.name()::equalsIgnoreCase))
         .map(
             measure ->
-                measure.needing(
+                measure.requiring(
                     RolesTracker.unlessStated(definition.roles(), measure.requiredRoles())))
         .toList();
   }

@@ -29,7 +29,7 @@ record TableScope(String owner, List<Dimension> all) {
 
   TableScope needing(RequiredRoles requiredRoles) {
     return new TableScope(
-        owner, all.stream().map(column -> column.needing(requiredRoles)).toList());
+        owner, all.stream().map(column -> column.requiring(requiredRoles)).toList());
   }
 
   Optional<Dimension> find(String name) {

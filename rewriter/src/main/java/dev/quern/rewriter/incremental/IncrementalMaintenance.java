@@ -81,13 +81,13 @@ public final class IncrementalMaintenance {
   }
 
   /** Returns what source rows had contributed, when joined to the tables as they were. */
-  public Relation taken(
+  public Relation removed(
       ViewSource rows, Map<List<String>, ViewSource> before, @Nullable Column part) {
     return contributions(rows, before, -1, part);
   }
 
   /** Reverses the contributions of some parts. The result belongs to no part. */
-  public Relation undone(Relation ledger, Set<Long> parts) {
+  public Relation reversed(Relation ledger, Set<Long> parts) {
     List<Expr> columns = new ArrayList<>(ledger.fields().subList(0, width()));
     Expr wasAdded = Calls.isPositive(ledger.field(width()));
     columns.add(
@@ -126,7 +126,7 @@ public final class IncrementalMaintenance {
   }
 
   /** Returns the keys of the partitions to recompute after the contributions are merged in. */
-  public Relation dirty(Relation stored, Relation contributions, Partitioning by) {
+  public Relation dirtyPartitions(Relation stored, Relation contributions, Partitioning by) {
     Relation groups = merges() ? retraction(stored, contributions).needingRepair() : contributions;
     List<Expr> keys = tracked.derive(by.keys(), groups.fields());
     // The constant keeps a rollup with no keys from yielding a row when nothing is dirty.

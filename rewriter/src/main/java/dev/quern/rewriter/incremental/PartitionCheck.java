@@ -30,7 +30,7 @@ public record PartitionCheck(Rollup rollup, String qualifiedTable) {
    * Returns a row if the rollup and the source count different numbers of source rows. Only this
    * reveals a partition of which nothing is stored.
    */
-  public Relation miscount() {
+  public Relation rowCountMismatch() {
     Relation both =
         BagAlgebra.union(
             List.of(

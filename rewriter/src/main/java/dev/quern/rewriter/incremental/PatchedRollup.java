@@ -126,7 +126,8 @@ public final class PatchedRollup {
     var upkeep = new IncrementalMaintenance(narrow);
     List<Relation> all = new ArrayList<>(List.of(narrowed(kept.get(), rollup, narrow)));
     added.forEach(rows -> all.add(narrowed(upkeep.added(rows, null), narrow, narrow)));
-    removed.forEach(rows -> all.add(narrowed(upkeep.taken(rows, Map.of(), null), narrow, narrow)));
+    removed.forEach(
+        rows -> all.add(narrowed(upkeep.removed(rows, Map.of(), null), narrow, narrow)));
     return BagAlgebra.union(all);
   }
 

@@ -84,7 +84,7 @@ public final class Provenance {
   }
 
   /** Wraps rows from {@link #read} as a source, to replace the one that they were read from. */
-  public ViewSource standIn(List<String> path, ViewSource original, Relation rows) {
+  public ViewSource asSource(List<String> path, ViewSource original, Relation rows) {
     return new ViewSource.Given(rows, columnsAt(path, original));
   }
 
@@ -94,7 +94,7 @@ public final class Provenance {
    * @param carried further columns of {@code source} to keep, after those that {@link #read} gives
    * @param changed by the path of their join, as {@link #read} gives them
    */
-  public ViewSource.Given reached(
+  public ViewSource.Given affectedRows(
       ViewSource source, List<Column> carried, Map<List<String>, Relation> changed) {
     List<Column> columns =
         Stream.concat(columnsAt(List.of(), source).stream(), carried.stream()).toList();
@@ -118,7 +118,7 @@ public final class Provenance {
             fields(join.path(), columnsAt(join.path(), join.source()), joined),
             fields(List.of(), columnsAt(List.of(), rows), keys),
             keys)
-        .map(test -> standIn(join.path(), join.source(), joined.filter(test)));
+        .map(test -> asSource(join.path(), join.source(), joined.filter(test)));
   }
 
   /** Returns a test of whether a row at {@code path} joins, at any depth, to a changed row. */

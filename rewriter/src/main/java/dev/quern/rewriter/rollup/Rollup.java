@@ -77,10 +77,6 @@ public final class Rollup {
     return declared;
   }
 
-  public static boolean merges(Aggregate aggregate) {
-    return aggregate.merges();
-  }
-
   public MetricView view() {
     return view;
   }

@@ -7,11 +7,8 @@ import dev.quern.rewriter.algebra.Expr;
 
 public record Dimension(
     String name, Expr expr, Description description, RequiredRoles requiredRoles) {
-  public Dimension(String name, Expr expr, Description description) {
-    this(name, expr, description, RequiredRoles.NONE);
-  }
 
-  public Dimension needing(RequiredRoles other) {
+  public Dimension requiring(RequiredRoles other) {
     return new Dimension(name, expr, description, other);
   }
 

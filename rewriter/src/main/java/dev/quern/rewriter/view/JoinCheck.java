@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * A search for a row that a many-to-one join matches twice.
  *
  * <p>The first search reads only the joined table, for a repeated key, and usually settles it. A
- * repeated key is harmless if no source row matches it twice, which {@link #closerLook()} decides.
+ * repeated key is harmless if no source row matches it twice, which {@link #followUp()} decides.
  */
 public final class JoinCheck {
   private final MetricView view;
@@ -144,7 +144,7 @@ public final class JoinCheck {
   }
 
   /** Returns the check to run, instead of failing, when this one's probe finds a row. */
-  public Optional<JoinCheck> closerLook() {
+  public Optional<JoinCheck> followUp() {
     return readsSource ? Optional.empty() : Optional.of(againstSource(view, join));
   }
 

@@ -18,7 +18,7 @@ public record Measure(
     Description description,
     RequiredRoles requiredRoles) {
 
-  public Measure needing(RequiredRoles other) {
+  public Measure requiring(RequiredRoles other) {
     return new Measure(name, formula, outerAggregate, description, other);
   }
 

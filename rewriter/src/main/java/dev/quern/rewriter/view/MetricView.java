@@ -32,26 +32,6 @@ public record MetricView(
     List<Declaration> declarations,
     AccessPolicy access) {
 
-  /** Without policies. */
-  public MetricView(
-      ViewDefinition definition,
-      ViewDefaults defaults,
-      Dataset dataset,
-      List<Expr> perQueryFilter,
-      List<Dimension> dimensions,
-      List<Measure> measures,
-      List<Declaration> declarations) {
-    this(
-        definition,
-        defaults,
-        dataset,
-        perQueryFilter,
-        dimensions,
-        measures,
-        declarations,
-        AccessPolicy.OPEN);
-  }
-
   /** Returns whether it is a viewer's own view, and withholds something that others see. */
   public boolean isRestricted() {
     return access.withheld() != AccessPolicy.Withheld.NOTHING;
@@ -60,6 +40,12 @@ public record MetricView(
   public MetricView withDataset(Dataset other) {
     return new MetricView(
         definition, defaults, other, perQueryFilter, dimensions, measures, declarations, access);
+  }
+
+  /** Returns a view of the same rows with other columns and policies, and no declarations. */
+  public MetricView withColumns(
+      List<Expr> filter, List<Dimension> groups, List<Measure> values, AccessPolicy policy) {
+    return new MetricView(definition, defaults, dataset, filter, groups, values, List.of(), policy);
   }
 
   public String name() {

@@ -50,28 +50,21 @@ public final class Policies {
                 ? AccessPolicy.Withheld.DATA
                 : AccessPolicy.Withheld.NOTHING;
     return Optional.of(
-        new MetricView(
-            view.definition(),
-            view.defaults(),
-            fold(view.dataset(), folding),
-            MoreLists.concat(rowFilter, folding.conditions(view.perQueryFilter())),
-            dimensions.stream().map(each -> fold(each, folding)).toList(),
-            measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
-            List.of(),
-            new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
+        view.withDataset(fold(view.dataset(), folding))
+            .withColumns(
+                MoreLists.concat(rowFilter, folding.conditions(view.perQueryFilter())),
+                dimensions.stream().map(each -> fold(each, folding)).toList(),
+                measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
+                new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
   }
 
   /** Folds the view's masks for anyone with exactly these roles, and removes no row or column. */
   public static MetricView masked(MetricView view, Set<String> roles) {
     ViewerFolding folding = ViewerFolding.ofRoles(roles, view.zone());
-    return new MetricView(
-        view.definition(),
-        view.defaults(),
-        view.dataset(),
+    return view.withColumns(
         view.perQueryFilter(),
         view.dimensions().stream().map(each -> fold(each, folding)).toList(),
         view.measures().stream().map(each -> fold(each, view.dataset(), folding)).toList(),
-        List.of(),
         view.access());
   }
 

@@ -67,7 +67,8 @@ public final class SizeEstimator {
       SourceSample sample, List<Expr> grain, List<Aggregate> components, long copiedRows) {
     long rows = sample.groups(grain);
     long ledgerRows = 0;
-    if (sample.has(List.of(SourceSampler.PART)) && components.stream().allMatch(Rollup::merges)) {
+    if (sample.has(List.of(SourceSampler.PART))
+        && components.stream().allMatch(Aggregate::merges)) {
       long byPart =
           sample.groups(Stream.concat(grain.stream(), Stream.of(SourceSampler.PART)).toList());
       ledgerRows = AuxiliaryTables.keepsLedger(byPart, rows) ? byPart : 0;

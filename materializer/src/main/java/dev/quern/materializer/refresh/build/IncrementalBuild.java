@@ -118,7 +118,8 @@ final class IncrementalBuild {
     if (contributions.isPresent() && (!onlyAdds || !upkeep.merges())) {
       dirty.addAll(
           context.fetch(
-              upkeep.dirty(stored, contributions.get(), by), Partitioning.MAX_PARTITIONS + 1));
+              upkeep.dirtyPartitions(stored, contributions.get(), by),
+              Partitioning.MAX_PARTITIONS + 1));
     }
     if (own.isUntracked()) {
       dirty.addAll(refingerprinted());
@@ -199,14 +200,14 @@ final class IncrementalBuild {
         .ifPresent(
             rows -> signed.add(upkeep.added(rows, joins.narrowedTo(rows, own.rowsToRead()), part)));
     Optional.ofNullable(own.removed())
-        .ifPresent(rows -> signed.add(upkeep.taken(rows, joins.before(), part)));
+        .ifPresent(rows -> signed.add(upkeep.removed(rows, joins.before(), part)));
     if (!own.lostParts().isEmpty()) {
-      signed.add(upkeep.undone(BagAlgebra.union(auxiliaryTables.ledger()), own.lostParts()));
+      signed.add(upkeep.reversed(BagAlgebra.union(auxiliaryTables.ledger()), own.lostParts()));
     }
     reached.ifPresent(
         rows ->
             signed.addAll(
-                List.of(upkeep.added(rows, part), upkeep.taken(rows, joins.before(), part))));
+                List.of(upkeep.added(rows, part), upkeep.removed(rows, joins.before(), part))));
     if (signed.isEmpty() || (onlyAdds && part == null)) {
       return signed.stream().findFirst();
     }
@@ -232,13 +233,13 @@ final class IncrementalBuild {
     }
     ViewSource now = part == null ? source : source.over(context.fact().relationByPart(), carried);
     ViewSource.Given reached =
-        provenance.reached(requireNonNullElse(own.kept(), now), carried, joins.differing());
+        provenance.affectedRows(requireNonNullElse(own.kept(), now), carried, joins.differing());
     ViewSource added = own.added();
     Relation old =
         added == null || own.kept() != null
             ? reached.rows()
             : BagAlgebra.minus(
-                reached.rows(), provenance.reached(added, carried, joins.differing()).rows());
+                reached.rows(), provenance.affectedRows(added, carried, joins.differing()).rows());
     StoredTable staged = context.write(old);
     rowsRead += staged.size().rows();
     return staged.size().rows() == 0

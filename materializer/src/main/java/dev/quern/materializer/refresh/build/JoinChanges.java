@@ -118,7 +118,7 @@ final class JoinChanges {
 
   private void note(Join join, Relation rows, Relation old, long changedRows) {
     differing.put(join.path(), rows);
-    before.put(join.path(), provenance.standIn(join.path(), join.source(), old));
+    before.put(join.path(), provenance.asSource(join.path(), join.source(), old));
     shareChanged += (double) changedRows / Math.max(1, rowsOf(join));
   }
 

@@ -78,7 +78,7 @@ public record RollupVerifier(
                 || Router.serves(materialization.rollup(), other.rollup().spec()),
         (table, fetch) -> {
           var spot = new PartitionCheck(materialization.rollup(), table);
-          return fetch.apply(spot.miscount()).isEmpty()
+          return fetch.apply(spot.rowCountMismatch()).isEmpty()
               ? spot.differences(fetch.apply(spot.partitions(SAMPLED_PARTITIONS)))
               : allDifferences(materialization.rollup(), table);
         });

@@ -38,7 +38,7 @@ public final class JoinChecks {
     for (JoinCheck check : checks) {
       List<@Nullable Object> duplicate = find(check, sources, session).duplicate();
       if (!duplicate.isEmpty()) {
-        JoinCheck closer = check.closerLook().orElseThrow(() -> check.failure(duplicate.toArray()));
+        JoinCheck closer = check.followUp().orElseThrow(() -> check.failure(duplicate.toArray()));
         require(List.of(closer), sources, session);
       }
     }
