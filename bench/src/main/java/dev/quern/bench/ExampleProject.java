@@ -4,7 +4,7 @@ import dev.quern.history.QueryRecord;
 import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.MaterializerServices;
 import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.query.QueryRequest;
@@ -93,7 +93,7 @@ final class ExampleProject implements AutoCloseable {
         ZoneOffset.UTC,
         QueryRequest.Caching.OFF,
         new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "bench"),
-        Asker.unverified("bench"),
+        Requester.unverified("bench"),
         null);
   }
 

@@ -1,7 +1,7 @@
 package dev.quern.history.auditlog;
 
-import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
+import dev.quern.model.access.Requester;
 import dev.quern.state.StoredText;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,8 @@ public record Actor(@Nullable String account, @Nullable String viewer, @Nullable
     viewer = StoredText.orNull(viewer, LONGEST_NAME);
   }
 
-  public static Actor of(Asker asker, @Nullable Peer peer) {
-    return new Actor(asker.account(), asker.viewer().name(), peer);
+  public static Actor of(Requester requester, @Nullable Peer peer) {
+    return new Actor(requester.account(), requester.viewer().name(), peer);
   }
 
   public @Nullable String protocol() {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
-import dev.quern.model.access.Asker;
 import dev.quern.model.access.Identity;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.config.AuthConfig;
@@ -48,10 +48,10 @@ public final class Authorizer {
   }
 
   /** Returns the identity that policies see. A viewer inherits nothing from the acting account. */
-  public Asker asker(Credential credential, @Nullable String viewer) {
+  public Requester requester(Credential credential, @Nullable String viewer) {
     String name = requireNonNullElse(viewer, credential.name());
     if (credential instanceof Credential.Unverified) {
-      return new Asker(credential.name(), Identity.unverified(name));
+      return new Requester(credential.name(), Identity.unverified(name));
     }
     Identity own = own(credential);
     if (credential instanceof Credential.Password) {
@@ -59,7 +59,7 @@ public final class Authorizer {
       requireNoBrokenEdit(name);
     }
     if (isSelf(credential, viewer)) {
-      return Asker.of(
+      return Requester.of(
           entitlements
               .of(name)
               .map(listed -> merge(own, withoutOperatorRoles(listed)))
@@ -78,7 +78,7 @@ public final class Authorizer {
                         "viewer '"
                             + name
                             + "' is neither in auth.users nor in an entitlement table"));
-    return new Asker(credential.name(), withoutOperatorRoles(named));
+    return new Requester(credential.name(), withoutOperatorRoles(named));
   }
 
   /**

@@ -86,7 +86,7 @@ public final class ProjectContents implements CatalogContents {
   }
 
   private static Identity viewer(Account account) {
-    return ServerAccount.of(account).asker().viewer();
+    return ServerAccount.of(account).requester().viewer();
   }
 
   private static ViewInfo shown(MetricView view) {

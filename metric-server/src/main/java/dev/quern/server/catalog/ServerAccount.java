@@ -2,7 +2,7 @@ package dev.quern.server.catalog;
 
 import dev.quern.bi.backend.Account;
 import dev.quern.history.auditlog.Actor;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 
 /** An account as this server makes them. Every account that reaches a query is one. */
 public interface ServerAccount extends Account {
@@ -11,7 +11,7 @@ public interface ServerAccount extends Account {
   }
 
   /** Returns the rights that the account has now. Looking them up may wait, or fail. */
-  Asker asker();
+  Requester requester();
 
   /** Returns who the audit trail says is asking. It looks nothing up. */
   Actor actor();

@@ -10,7 +10,7 @@ import dev.quern.server.http.body.RefreshBody;
 import dev.quern.server.http.body.UsageBody;
 import dev.quern.server.http.format.UrlParameters;
 import dev.quern.server.http.guard.Allowed;
-import dev.quern.server.http.guard.CurrentAsker;
+import dev.quern.server.http.guard.CurrentRequester;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -26,11 +26,14 @@ public final class HistoryResource {
   private final QueryHistory history;
   private final RefreshService refresh;
   private final AdvisorService advisor;
-  private final CurrentAsker asker;
+  private final CurrentRequester requester;
 
   HistoryResource(
-      QueryHistory history, RefreshService refresh, AdvisorService advisor, CurrentAsker asker) {
-    this.asker = asker;
+      QueryHistory history,
+      RefreshService refresh,
+      AdvisorService advisor,
+      CurrentRequester requester) {
+    this.requester = requester;
     this.history = history;
     this.refresh = refresh;
     this.advisor = advisor;
@@ -51,7 +54,7 @@ public final class HistoryResource {
   @Allowed(Allowed.VIEWERS)
   public QueryList history(@QueryParam("limit") @DefaultValue(DEFAULT_LIMIT) String limit) {
     return new QueryList(
-        history.latest(UrlParameters.limit(limit), asker.get().viewer()).stream()
+        history.latest(UrlParameters.limit(limit), requester.get().viewer()).stream()
             .map(PastQueryBody::of)
             .toList());
   }

@@ -2,7 +2,7 @@ package dev.quern.server.http;
 
 import dev.quern.model.access.Identity;
 import dev.quern.server.http.guard.Allowed;
-import dev.quern.server.http.guard.CurrentAsker;
+import dev.quern.server.http.guard.CurrentRequester;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import java.util.List;
@@ -12,10 +12,10 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 @Path("/api/v1/me")
 @Allowed(Allowed.VIEWERS)
 public final class IdentityResource {
-  private final CurrentAsker asker;
+  private final CurrentRequester requester;
 
-  IdentityResource(CurrentAsker asker) {
-    this.asker = asker;
+  IdentityResource(CurrentRequester requester) {
+    this.requester = requester;
   }
 
   /** The viewer, as policies see them. */
@@ -24,7 +24,7 @@ public final class IdentityResource {
   @GET
   @Operation(summary = "Get the viewer's name and roles")
   public Me me() {
-    Identity viewer = asker.get().viewer();
+    Identity viewer = requester.get().viewer();
     return new Me(viewer.name(), viewer.roles().stream().sorted().toList());
   }
 }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.quern.bi.backend.HeapShare;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.RoutingOptions.Materializations;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.config.ProjectConfig;
@@ -17,7 +17,7 @@ import dev.quern.server.http.format.ErrorResponses;
 import dev.quern.server.http.format.JsonBody;
 import dev.quern.server.http.format.JsonValues;
 import dev.quern.server.http.guard.Allowed;
-import dev.quern.server.http.guard.CurrentAsker;
+import dev.quern.server.http.guard.CurrentRequester;
 import dev.quern.server.http.guard.LoadGuard;
 import dev.quern.server.http.guard.UnreadAnswers;
 import dev.quern.server.http.structured.StructuredQuery;
@@ -51,7 +51,7 @@ public final class QueryResource {
   private final CatalogAnswers catalog;
   private final LiveProject project;
   private final ProjectConfig config;
-  private final CurrentAsker asker;
+  private final CurrentRequester requester;
   private final UnreadAnswers unread;
 
   QueryResource(
@@ -59,10 +59,10 @@ public final class QueryResource {
       CatalogAnswers catalog,
       LiveProject project,
       ProjectConfig config,
-      CurrentAsker asker,
+      CurrentRequester requester,
       UnreadAnswers unread) {
     this.unread = unread;
-    this.asker = asker;
+    this.requester = requester;
     this.queries = queries;
     this.catalog = catalog;
     this.project = project;
@@ -94,7 +94,7 @@ public final class QueryResource {
   @Operation(summary = "Answer a query given as measures, dimensions and filters")
   @APIResponseSchema(AnswerBody.class)
   public Response query(StructuredQuery query, HttpHeaders headers, RoutingContext call) {
-    MetricView view = project.view(required(query.view(), "view"), asker.get().viewer());
+    MetricView view = project.view(required(query.view(), "view"), requester.get().viewer());
     StructuredSql.Statement written = StructuredSql.of(query, view);
     var sql =
         new SqlQuery(written.sql(), written.params(), query.cache(), query.materializations());
@@ -119,7 +119,7 @@ public final class QueryResource {
         requireNonNullElse(query.materializations(), true)
             ? Materializations.ALLOWED
             : Materializations.DISABLED;
-    Asker who = asker.get();
+    Requester who = requester.get();
     var request =
         new QueryRequest(
             required(query.sql(), "sql"),
@@ -128,7 +128,7 @@ public final class QueryResource {
             requireNonNullElse(query.cache(), true) ? Caching.ON : Caching.OFF,
             new RoutingOptions(materializations, who.viewer().name()),
             who,
-            asker.handOverStatement());
+            requester.handOverStatement());
     call.response().putHeader("Quern-Query-Id", request.id());
     return request;
   }

@@ -9,7 +9,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.http.format.JsonBody;
 import dev.quern.server.http.format.JsonValues;
-import dev.quern.server.http.guard.CurrentAsker;
+import dev.quern.server.http.guard.CurrentRequester;
 import dev.quern.server.migration.ImpactCheck;
 import dev.quern.server.project.LiveProject;
 import jakarta.ws.rs.POST;
@@ -34,13 +34,14 @@ public final class ReviewResource {
   private final LiveProject project;
   private final TableCheck tables;
   private final ImpactCheck impact;
-  private final CurrentAsker asker;
+  private final CurrentRequester requester;
 
-  ReviewResource(LiveProject project, TableCheck tables, ImpactCheck impact, CurrentAsker asker) {
+  ReviewResource(
+      LiveProject project, TableCheck tables, ImpactCheck impact, CurrentRequester requester) {
     this.project = project;
     this.tables = tables;
     this.impact = impact;
-    this.asker = asker;
+    this.requester = requester;
   }
 
   /** A view, the table to compare it with, and how. */
@@ -81,7 +82,7 @@ public final class ReviewResource {
             requireNonNullElse(body.where(), "").strip(),
             new TableVerifier.Rules(
                 tolerance, requireNonNullElse(body.allowRounding(), false), sample)),
-        asker.get().viewer());
+        requester.get().viewer());
   }
 
   /** The text of every view, by its file's path, and how many days of queries to check. */

@@ -18,7 +18,7 @@ import dev.quern.server.http.body.ViewBody;
 import dev.quern.server.http.format.ErrorResponses;
 import dev.quern.server.http.format.JsonBody;
 import dev.quern.server.http.guard.Allowed;
-import dev.quern.server.http.guard.CurrentAsker;
+import dev.quern.server.http.guard.CurrentRequester;
 import dev.quern.server.http.guard.OnLeader;
 import dev.quern.server.project.LiveProject;
 import jakarta.ws.rs.GET;
@@ -36,10 +36,11 @@ public final class ViewResource {
   private final LiveProject project;
   private final AuditLog auditLog;
   private final RefreshService refresh;
-  private final CurrentAsker asker;
+  private final CurrentRequester requester;
 
-  ViewResource(LiveProject project, AuditLog auditLog, RefreshService refresh, CurrentAsker asker) {
-    this.asker = asker;
+  ViewResource(
+      LiveProject project, AuditLog auditLog, RefreshService refresh, CurrentRequester requester) {
+    this.requester = requester;
     this.project = project;
     this.auditLog = auditLog;
     this.refresh = refresh;
@@ -65,7 +66,7 @@ public final class ViewResource {
   @Allowed(Allowed.VIEWERS)
   public ViewList views() {
     return new ViewList(
-        project.listed().seenBy(asker.get().viewer()).all().stream()
+        project.listed().seenBy(requester.get().viewer()).all().stream()
             .sorted(Comparator.comparing(MetricView::name, String.CASE_INSENSITIVE_ORDER))
             .map(ViewBody::of)
             .toList());
@@ -76,7 +77,7 @@ public final class ViewResource {
   @Operation(summary = "Describe one view")
   @Allowed(Allowed.VIEWERS)
   public ViewBody view(@PathParam("name") String name) {
-    Identity viewer = asker.get().viewer();
+    Identity viewer = requester.get().viewer();
     return ViewBody.of(ErrorResponses.namedInPath(() -> project.view(name, viewer)));
   }
 
@@ -85,7 +86,7 @@ public final class ViewResource {
   @Operation(summary = "Show the tables and source columns behind a view's columns")
   @Allowed(Allowed.VIEWERS)
   public Lineage lineage(@PathParam("name") String name) {
-    Identity viewer = asker.get().viewer();
+    Identity viewer = requester.get().viewer();
     MetricView view = ErrorResponses.namedInPath(() -> project.view(name, viewer));
     return Lineage.of(view, project.listed().seenBy(viewer), viewer);
   }

@@ -12,7 +12,7 @@ import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.auditlog.Actor;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -59,8 +59,8 @@ public final class CatalogAnswers {
   }
 
   private static Query query(SqlText statement, QueryRequest request) {
-    String user = request.asker().account();
-    var account = new RequestAccount(request.asker(), request.actor());
+    String user = request.requester().account();
+    var account = new RequestAccount(request.requester(), request.actor());
     return new Query(
         statement,
         request.params().stream().map(value -> new Parameter(parameterType(value), value)).toList(),
@@ -84,10 +84,10 @@ public final class CatalogAnswers {
   }
 
   /** The one who sent a request, whose rights were looked up when it came. */
-  private record RequestAccount(Asker asker, Actor actor) implements ServerAccount {
+  private record RequestAccount(Requester requester, Actor actor) implements ServerAccount {
     @Override
     public String name() {
-      return asker.viewer().name();
+      return requester.viewer().name();
     }
 
     @Override

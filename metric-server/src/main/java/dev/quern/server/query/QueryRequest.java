@@ -2,8 +2,8 @@ package dev.quern.server.query;
 
 import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
+import dev.quern.model.access.Requester;
 import dev.quern.rewriter.view.Views;
 import java.time.ZoneId;
 import java.util.HexFormat;
@@ -23,7 +23,7 @@ public record QueryRequest(
     ZoneId zone,
     Caching caching,
     RoutingOptions options,
-    Asker asker,
+    Requester requester,
     @Nullable Peer peer,
     String id) {
 
@@ -34,7 +34,7 @@ public record QueryRequest(
       ZoneId zone,
       Caching caching,
       RoutingOptions options,
-      Asker asker,
+      Requester requester,
       @Nullable Peer peer) {
     this(
         sql,
@@ -42,18 +42,18 @@ public record QueryRequest(
         zone,
         caching,
         options,
-        asker,
+        requester,
         peer,
         HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
   }
 
   /** Returns the views as the viewer sees them, with their policies applied. */
   Views visible(Views views) {
-    return views.seenBy(asker.viewer());
+    return views.seenBy(requester.viewer());
   }
 
   Actor actor() {
-    return Actor.of(asker, peer);
+    return Actor.of(requester, peer);
   }
 
   /** Whether the result cache is read and filled. */

@@ -96,7 +96,7 @@ public final class QueryService {
 
   /** Gives the rows to {@code sink} as the engine produces them, on the calling thread. */
   public void stream(QueryRequest request, RowSink sink, Cancellation cancellation) {
-    Ticket ticket = admission.ticket(request.asker().viewer().name(), cancellation);
+    Ticket ticket = admission.ticket(request.requester().viewer().name(), cancellation);
     QueryTrace trace = new QueryTrace(request, sink, ticket, clock);
     QueryRecord record;
     try (ticket) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.bi.backend.Account;
 import dev.quern.history.auditlog.Actor;
-import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.audit.AuditRecorder;
@@ -27,8 +27,8 @@ record SignedInAccount(
     AuditRecorder audit)
     implements ServerAccount {
   @Override
-  public Asker asker() {
-    return askerFor(viewer);
+  public Requester requester() {
+    return requesterFor(viewer);
   }
 
   @Override
@@ -43,7 +43,8 @@ record SignedInAccount(
 
   @Override
   public Account actingFor(String other) {
-    return new SignedInAccount(credential, rights, askerFor(other).viewer().name(), peer, audit);
+    return new SignedInAccount(
+        credential, rights, requesterFor(other).viewer().name(), peer, audit);
   }
 
   @Override
@@ -51,9 +52,9 @@ record SignedInAccount(
     return rights.hasLapsed(credential);
   }
 
-  private Asker askerFor(@Nullable String other) {
+  private Requester requesterFor(@Nullable String other) {
     try {
-      return rights.asker(credential, other);
+      return rights.requester(credential, other);
     } catch (QuernException why) {
       if (why.code() == ErrorCode.FORBIDDEN) {
         audit.refused(

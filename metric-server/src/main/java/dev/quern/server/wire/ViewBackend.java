@@ -12,8 +12,8 @@ import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.RoutingOptions.Materializations;
-import dev.quern.model.access.Asker;
 import dev.quern.model.access.Peer;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -127,7 +127,7 @@ public final class ViewBackend implements Backend {
                 ? Materializations.ALLOWED
                 : Materializations.DISABLED,
             caller.account().name()),
-        account.asker(),
+        account.requester(),
         account.actor().peer());
   }
 
@@ -150,8 +150,8 @@ public final class ViewBackend implements Backend {
 
   private record Anyone(String name, Peer peer) implements ServerAccount {
     @Override
-    public Asker asker() {
-      return Asker.unverified(name);
+    public Requester requester() {
+      return Requester.unverified(name);
     }
 
     @Override

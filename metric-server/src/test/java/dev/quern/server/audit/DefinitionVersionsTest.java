@@ -7,7 +7,7 @@ import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.auditlog.AuditKind;
 import dev.quern.history.auditlog.ServedVersion;
 import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.model.view.DefinitionVersion;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
@@ -109,7 +109,7 @@ class DefinitionVersionsTest {
                 ZoneOffset.UTC,
                 QueryRequest.Caching.ON,
                 options,
-                Asker.unverified(options.user()),
+                Requester.unverified(options.user()),
                 null));
     return project
         .materializer()

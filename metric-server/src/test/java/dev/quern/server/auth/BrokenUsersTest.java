@@ -42,19 +42,20 @@ class BrokenUsersTest {
   void aFaultElsewhereStopsOnlyTheEditedUser(String fault) {
     String edited = USERS.replace(", EUROPE", "");
     write(edited + fault);
-    assertThat(rights.asker(as("root"), null).viewer().isAdmin()).isTrue();
-    assertThatThrownBy(() -> rights.asker(as("ana"), null)).hasMessageContaining("has faults");
-    assertThatThrownBy(() -> rights.asker(as("root"), "ana")).hasMessageContaining("'ana'");
+    assertThat(rights.requester(as("root"), null).viewer().isAdmin()).isTrue();
+    assertThatThrownBy(() -> rights.requester(as("ana"), null)).hasMessageContaining("has faults");
+    assertThatThrownBy(() -> rights.requester(as("root"), "ana")).hasMessageContaining("'ana'");
     assertThatThrownBy(() -> rights.operatorRoles(as("ana"), null)).hasMessageContaining("'ana'");
 
     write(edited);
-    assertThat(rights.asker(as("ana"), null).viewer().attribute("region")).containsExactly("ASIA");
+    assertThat(rights.requester(as("ana"), null).viewer().attribute("region"))
+        .containsExactly("ASIA");
   }
 
   @Test
   void unreadableUsersStopEveryQueryButNotTheAdminsRoutes() {
     write(USERS.replace(", EUROPE]", ""));
-    assertThatThrownBy(() -> rights.asker(as("root"), null)).hasMessageContaining("has faults");
+    assertThatThrownBy(() -> rights.requester(as("root"), null)).hasMessageContaining("has faults");
     assertThat(rights.operatorRoles(as("root"), null)).containsExactly("admin");
   }
 

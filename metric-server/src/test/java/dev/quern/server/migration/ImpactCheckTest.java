@@ -9,7 +9,7 @@ import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.migration.impact.Impact;
 import dev.quern.migration.impact.ViewChange.Kind;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
@@ -137,7 +137,7 @@ class ImpactCheckTest {
                 ZoneOffset.UTC,
                 QueryRequest.Caching.ON,
                 new RoutingOptions(RoutingOptions.Materializations.ALLOWED, user),
-                Asker.unverified(user),
+                Requester.unverified(user),
                 null));
   }
 }

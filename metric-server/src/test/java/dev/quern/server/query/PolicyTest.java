@@ -7,8 +7,8 @@ import static org.assertj.core.api.InstanceOfAssertFactories.ARRAY;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.model.access.Asker;
 import dev.quern.model.access.Identity;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.routing.Route;
@@ -240,7 +240,7 @@ class PolicyTest {
   private static QueryRequest request(Identity user, String sql) {
     var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, user.name());
     return new QueryRequest(
-        sql, List.of(), ZoneOffset.UTC, QueryRequest.Caching.ON, options, Asker.of(user), null);
+        sql, List.of(), ZoneOffset.UTC, QueryRequest.Caching.ON, options, Requester.of(user), null);
   }
 
   private static String value(Answer answer) {

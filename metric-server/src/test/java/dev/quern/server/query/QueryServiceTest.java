@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.quern.history.HistoryEntry;
 import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -293,6 +293,12 @@ class QueryServiceTest {
   private static QueryRequest request(String sql, Caching caching) {
     var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test");
     return new QueryRequest(
-        sql, List.of(), ZoneOffset.UTC, caching, options, Asker.unverified(options.user()), null);
+        sql,
+        List.of(),
+        ZoneOffset.UTC,
+        caching,
+        options,
+        Requester.unverified(options.user()),
+        null);
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
@@ -192,7 +192,7 @@ class RepeatedQueryTest {
         ZoneOffset.UTC,
         QueryRequest.Caching.ON,
         new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test"),
-        Asker.unverified("test"),
+        Requester.unverified("test"),
         null);
   }
 }

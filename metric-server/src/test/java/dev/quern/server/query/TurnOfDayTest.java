@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.model.access.Asker;
+import dev.quern.model.access.Requester;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
@@ -63,7 +63,7 @@ class TurnOfDayTest {
             ZoneOffset.UTC,
             QueryRequest.Caching.ON,
             new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test"),
-            Asker.unverified("test"),
+            Requester.unverified("test"),
             null);
     try (var open =
         new OpenProject(

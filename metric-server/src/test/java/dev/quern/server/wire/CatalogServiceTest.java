@@ -10,9 +10,9 @@ import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.auditlog.AuditKind;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.RoutingOptions.Materializations;
-import dev.quern.model.access.Asker;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.Peer;
+import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
@@ -178,7 +178,7 @@ class CatalogServiceTest {
             ZoneOffset.UTC,
             QueryRequest.Caching.ON,
             new RoutingOptions(Materializations.ALLOWED, "ana"),
-            Asker.of(new Identity("ana", roles, Map.of())),
+            Requester.of(new Identity("ana", roles, Map.of())),
             Peer.overHttp("127.0.0.1"));
     try (HeapShare.Claim claim = wire.project.queries().answers().claim()) {
       return wire.project.catalogAnswers().answer(request, new Cancellation(), claim);

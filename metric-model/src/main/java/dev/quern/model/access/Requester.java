@@ -6,12 +6,12 @@ package dev.quern.model.access;
  * @param account the name that signed in
  * @param viewer the account's own identity, or that of someone whom it acts for
  */
-public record Asker(String account, Identity viewer) {
-  public static Asker of(Identity self) {
-    return new Asker(self.name(), self);
+public record Requester(String account, Identity viewer) {
+  public static Requester of(Identity self) {
+    return new Requester(self.name(), self);
   }
 
-  public static Asker unverified(String name) {
+  public static Requester unverified(String name) {
     return of(Identity.unverified(name));
   }
 }
