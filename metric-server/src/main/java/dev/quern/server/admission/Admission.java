@@ -73,7 +73,7 @@ public final class Admission {
   }
 
   /** Stops every query that runs or waits, and admits no more. */
-  public void shut() {
+  public void shutDown() {
     List<Ticket> running;
     synchronized (this) {
       isShutDown = true;

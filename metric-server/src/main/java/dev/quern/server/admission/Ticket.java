@@ -44,7 +44,7 @@ public final class Ticket implements AutoCloseable {
   }
 
   /** Sends a row to the client. A client that blocks for too long may cost the query its slot. */
-  public <T> void handOver(T row, Consumer<T> client) {
+  public <T> void send(T row, Consumer<T> client) {
     long step = steps.getPlain();
     steps.lazySet(step + 1);
     try {

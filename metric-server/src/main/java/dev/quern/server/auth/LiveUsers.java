@@ -34,7 +34,7 @@ public final class LiveUsers {
   }
 
   /** Reloads the users if the file has changed. A file without {@code auth} changes nothing. */
-  public synchronized void keepUp() {
+  public synchronized void poll() {
     String now = ProjectLoader.stamp(dir);
     if (now.equals(stamp)) {
       return;

@@ -109,7 +109,7 @@ public final class OpenProject implements AutoCloseable {
               clock);
       closers.push(warehouse::close);
       engine.watch(warehouse.health());
-      var events = new BackgroundReporter(registry, () -> project().followTables());
+      var events = new BackgroundReporter(registry, () -> project().reloadTables());
       materializer =
           MaterializerServices.open(stateDir, warehouse, config.materializer(), clock, events);
       closers.push(materializer::close);
@@ -269,8 +269,8 @@ public final class OpenProject implements AutoCloseable {
     materializer.background().start();
     List<Runnable> jobs =
         List.of(
-            project::keepUp,
-            users::keepUp,
+            project::poll,
+            users::poll,
             renewLock,
             health()::keepUp,
             gauges::update,

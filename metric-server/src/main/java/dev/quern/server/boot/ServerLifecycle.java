@@ -96,7 +96,7 @@ public final class ServerLifecycle implements QuarkusApplication {
         LimitText.time(grace));
     try {
       drain(server, grace);
-      launch.project().admission().shut();
+      launch.project().admission().shutDown();
       drain(server, NOTIFY_CLIENTS);
     } finally {
       CompletableFuture.delayedExecutor(CLOSING.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)

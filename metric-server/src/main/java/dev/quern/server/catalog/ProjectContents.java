@@ -45,7 +45,7 @@ public final class ProjectContents implements CatalogContents {
   /** Fails while the views are unknown, since a tool would take an empty list for the truth. */
   @Override
   public List<ViewInfo> views(Account account) {
-    return project.listed().seenBy(viewer(account)).all().stream()
+    return project.listViews().seenBy(viewer(account)).all().stream()
         .sorted(Comparator.comparing(MetricView::name))
         .map(ProjectContents::shown)
         .toList();

@@ -46,7 +46,7 @@ public final class AdvisorResource {
   @OnLeader
   public DecisionBody order(
       @PathParam("name") String name, @PathParam("order") String order, @Nullable Target target) {
-    project.inspectLoaded();
+    project.awaitFirstLoad();
     OverrideAction known = OverrideAction.valueOf(order.toUpperCase(Locale.ROOT));
     String view = target == null ? null : target.view();
     return DecisionBody.of(ErrorResponses.namedInPath(() -> advisor.override(known, name, view)));

@@ -71,7 +71,7 @@ public final class OperationsResource {
   @Path("/materializations")
   @Operation(summary = "List the materializations")
   public MaterializationList materializations() {
-    project.inspectLoaded();
+    project.awaitFirstLoad();
     return new MaterializationList(statuses.all());
   }
 

@@ -66,7 +66,7 @@ public final class ViewResource {
   @Allowed(Allowed.VIEWERS)
   public ViewList views() {
     return new ViewList(
-        project.listed().seenBy(requester.get().viewer()).all().stream()
+        project.listViews().seenBy(requester.get().viewer()).all().stream()
             .sorted(Comparator.comparing(MetricView::name, String.CASE_INSENSITIVE_ORDER))
             .map(ViewBody::of)
             .toList());
@@ -88,7 +88,7 @@ public final class ViewResource {
   public Lineage lineage(@PathParam("name") String name) {
     Identity viewer = requester.get().viewer();
     MetricView view = ErrorResponses.namedInPath(() -> project.view(name, viewer));
-    return Lineage.of(view, project.listed().seenBy(viewer), viewer);
+    return Lineage.of(view, project.listViews().seenBy(viewer), viewer);
   }
 
   @GET

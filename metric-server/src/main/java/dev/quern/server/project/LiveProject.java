@@ -56,8 +56,8 @@ public final class LiveProject implements AutoCloseable {
       Consumer<BrokenView> onBreak,
       Clock clock) {
     this.reloader = new Reloader(dir, loader, config, catalog, onLoad, onBreak);
-    this.edits = new SharedTask(thread, reloader::followEdits);
-    this.tables = new SharedTask(thread, reloader::followTables);
+    this.edits = new SharedTask(thread, reloader::reloadFiles);
+    this.tables = new SharedTask(thread, reloader::reloadTables);
     this.policy = ReloadPolicy.of(config.warehouse());
     this.clock = clock;
     this.tablesCheckedAt = clock.instant();
@@ -76,7 +76,7 @@ public final class LiveProject implements AutoCloseable {
 
   /** Returns the state after a brief check of the files, and of the tables if a view is broken. */
   public ProjectState inspect() {
-    followEdits(policy.briefWait());
+    reloadFiles(policy.briefWait());
     recheckBrokenViews(policy.briefWait());
     return lastLoaded();
   }
@@ -92,12 +92,12 @@ public final class LiveProject implements AutoCloseable {
         awaitEdits();
       } while (policy.holdsBackAllEdits() && reloader.servable().isPartial());
     } else {
-      followEdits(policy.briefWait());
+      reloadFiles(policy.briefWait());
     }
   }
 
   /** Waits for the first load, but only briefly for later edits. */
-  public void inspectLoaded() {
+  public void awaitFirstLoad() {
     if (reloader.state().isEmpty()) {
       awaitEdits();
     }
@@ -105,8 +105,8 @@ public final class LiveProject implements AutoCloseable {
   }
 
   /** Returns the views to list. One that is slow to load is left out until it has loaded. */
-  public Views listed() {
-    inspectLoaded();
+  public Views listViews() {
+    awaitFirstLoad();
     return reloader.servable().views();
   }
 
@@ -114,7 +114,7 @@ public final class LiveProject implements AutoCloseable {
   public <T> T withViews(Function<Views, T> use) {
     inUse = true;
     if (lastLoaded().views().size() <= MAX_VIEWS_CHECKED_PER_REQUEST && fileChecks.tryAcquire()) {
-      followEdits(policy.holdsBackAllEdits() ? Duration.ZERO : policy.briefWait());
+      reloadFiles(policy.holdsBackAllEdits() ? Duration.ZERO : policy.briefWait());
     }
     for (boolean isFirst = true; ; isFirst = false) {
       Reloader.Servable now = reloader.servable();
@@ -147,8 +147,8 @@ public final class LiveProject implements AutoCloseable {
   }
 
   /** Polls the files, and also the tables if the project has been used since their last check. */
-  public void keepUp() {
-    followEdits(policy.briefWait());
+  public void poll() {
+    reloadFiles(policy.briefWait());
     if (inUse && tablesAreDue(policy.routineInterval())) {
       inUse = false;
       checkTables().awaitUntilAge(policy.briefWait());
@@ -156,11 +156,11 @@ public final class LiveProject implements AutoCloseable {
   }
 
   /** Reloads, since a source table is known to have changed its columns. */
-  public void followTables() {
+  public void reloadTables() {
     requireSuccess(checkTables());
   }
 
-  private void followEdits(Duration wait) {
+  private void reloadFiles(Duration wait) {
     if (reloader.isBehindFiles()) {
       edits.request().awaitUntilAge(wait);
     }

@@ -118,14 +118,14 @@ final class Reloader {
   }
 
   /** Loads if a project file has been added, edited or removed. */
-  void followEdits() {
+  void reloadFiles() {
     if (isBehindFiles()) {
       unlessOutage(this::loadEdits);
     }
   }
 
   /** Loads if a source table has appeared, gone or changed its columns. */
-  void followTables() {
+  void reloadTables() {
     Loaded last = loaded;
     if (last != null) {
       unlessOutage(() -> last.tables().updated().ifPresent(tables -> load(loadable(), tables)));

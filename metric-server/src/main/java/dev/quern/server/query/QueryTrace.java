@@ -57,7 +57,7 @@ final class QueryTrace implements RowSink {
   @Override
   public void accept(@Nullable Object[] row) {
     rows++;
-    ticket.handOver(row, sink::accept);
+    ticket.send(row, sink::accept);
   }
 
   /** Time in a queue is left out, or the advisor would take it for a cost of the query. */

@@ -85,9 +85,9 @@ class AdmissionTest {
   void onlyAnUnreadResultLosesItsPlace() {
     admission = limited(3, NEVER, AT_ONCE);
     Ticket busy = enter("ana", Lane.BASE);
-    busy.handOver("row", row -> {});
+    busy.send("row", row -> {});
     Ticket idle = enter("ana", Lane.BASE);
-    idle.handOver("row", row -> enter("ana", Lane.BASE));
+    idle.send("row", row -> enter("ana", Lane.BASE));
     assertThatThrownBy(idle.cancellation::check).hasMessageContaining("limits.idle_result_timeout");
     idle.close();
     assertThat(busy.cancellation.isCancelled()).isFalse();
@@ -99,7 +99,7 @@ class AdmissionTest {
     Ticket running = enter("ana", Lane.BASE);
     enter("ana", Lane.BASE);
     Future<Ticket> waiting = queue("ana", Lane.BASE);
-    admission.shut();
+    admission.shutDown();
     assertRefused(waiting, ErrorCode.SHUTTING_DOWN, "limits.shutdown_grace");
     assertThat(running.cancellation.isCancelled()).isTrue();
   }

@@ -61,7 +61,7 @@ class BrokenUsersTest {
 
   private void write(String settings) {
     shop.write("quern.yaml", settings);
-    users.keepUp();
+    users.poll();
   }
 
   private Credential as(String name) {

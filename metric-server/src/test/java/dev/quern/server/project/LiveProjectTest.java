@@ -49,12 +49,12 @@ class LiveProjectTest {
       for (int second = 1; second < 60; second++) {
         now = now.plusSeconds(1);
         project.view("copy");
-        project.keepUp();
+        project.poll();
       }
       assertThat(lookUps.availablePermits()).isZero();
 
       now = now.plusSeconds(1);
-      project.keepUp();
+      project.poll();
       lookUps.acquire();
     }
   }
@@ -72,7 +72,7 @@ class LiveProjectTest {
       shop.write("views/added.yaml", "source: slow\nmeasures: [{name: n, expr: COUNT(*)}]\n");
       assertThat(project.view("shop").name()).isEqualTo("shop");
       shop.write("views/other.yaml", Shop.VIEW + "access: {roles: boss}\n");
-      assertThat(project.listed().all()).extracting(MetricView::name).containsExactly("shop");
+      assertThat(project.listViews().all()).extracting(MetricView::name).containsExactly("shop");
       assertThat(project.isLoading()).isTrue();
 
       slowTable.complete(null);
@@ -95,7 +95,7 @@ class LiveProjectTest {
       var waiting =
           CompletableFuture.supplyAsync(
               () -> project.view("upper"), task -> new Thread(task).start());
-      assertThat(project.listed().all()).extracting(MetricView::name).containsExactly("shop");
+      assertThat(project.listViews().all()).extracting(MetricView::name).containsExactly("shop");
 
       shop.write("views/quick.yaml", counting("small"));
       shop.write("views/typo.yaml", counting("smal"));
@@ -103,7 +103,7 @@ class LiveProjectTest {
       assertThat(project.view("quick").name()).isEqualTo("quick");
       assertThat(project.view("shop").access().requiredRoles()).isNotEqualTo(RequiredRoles.NONE);
       assertThatThrownBy(() -> project.view("typo")).hasMessageContaining("smal");
-      assertThat(project.listed().all())
+      assertThat(project.listViews().all())
           .extracting(MetricView::name)
           .containsExactly("quick", "shop");
       assertThat(project.lastLoaded().brokenViews())

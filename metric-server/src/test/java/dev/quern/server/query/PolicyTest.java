@@ -103,7 +103,7 @@ class PolicyTest {
 
     shop.write(
         "views/shop.yaml", Shop.VIEW + "access: {row_filter: amount < 1}\nmax_staleness: 1h\n");
-    open.project().keepUp();
+    open.project().poll();
     assertThat(value(ask(WEB, TOTAL))).isEqualTo("0.25");
   }
 
