@@ -1,7 +1,6 @@
 package dev.quern.rewriter.function;
 
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
@@ -68,8 +67,7 @@ final class FormatFunctions {
       return ofConstant.apply(reader);
     }
     Expr message = Formulas.concat(Literal.text("does not fit " + args.name() + ": "), text);
-    return Calls.cast(
-        Calls.of(Builtin.COALESCE, DataType.TEXT, reader.isoText(type), message), type);
+    return Calls.cast(Formulas.coalesceText(reader.isoText(type), message), type);
   }
 
   private static Expr format(Arguments args) {

@@ -62,8 +62,12 @@ final class Formulas {
     return texts.size() == 1 ? texts.get(0) : Calls.of(Builtin.CONCAT, DataType.TEXT, texts);
   }
 
+  static Expr coalesceText(Expr... texts) {
+    return Calls.of(Builtin.COALESCE, DataType.TEXT, texts);
+  }
+
   static Expr orEmpty(Expr text) {
-    return Calls.of(Builtin.COALESCE, DataType.TEXT, text, EMPTY);
+    return coalesceText(text, EMPTY);
   }
 
   /** Returns the result, or NULL if any of the inputs is NULL. */

@@ -302,21 +302,24 @@ final class RegexSearch {
 
   /** Returns whether each {@code $} is reached only at the very end, as in {@code \s+$}. */
   private boolean swallowsLineBreak() {
-    return tree.all()
-        .filter(Sequence.class::isInstance)
-        .map(RegexNode::children)
-        .allMatch(
-            items ->
-                IntStream.range(0, items.size())
-                    .filter(i -> items.get(i) == Anchor.LAST_LINE_END)
-                    .allMatch(
-                        i ->
-                            i > 0
-                                && items.get(i - 1) instanceof Repeat repeat
-                                && !repeat.isLazy()
-                                && repeat.most() == RegexNode.UNBOUNDED
-                                && repeat.item() instanceof Atom atom
-                                && Stream.of("\n", "\r").allMatch(atom.test(flags))));
+    for (RegexNode sequence : tree.all().filter(Sequence.class::isInstance).toList()) {
+      List<? extends RegexNode> items = sequence.children();
+      for (int i = 0; i < items.size(); i++) {
+        if (items.get(i) == Anchor.LAST_LINE_END
+            && (i == 0 || !takesLineBreaks(items.get(i - 1)))) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean takesLineBreaks(RegexNode node) {
+    return node instanceof Repeat repeat
+        && !repeat.isLazy()
+        && repeat.most() == RegexNode.UNBOUNDED
+        && repeat.item() instanceof Atom atom
+        && Stream.of("\n", "\r").allMatch(atom.test(flags));
   }
 
   private Expr withoutFinalLineBreak(Expr value) {

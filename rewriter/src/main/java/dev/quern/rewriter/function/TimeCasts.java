@@ -217,12 +217,8 @@ final class TimeCasts {
     Expr isPlain = Calls.test(Builtin.LIKE, text, Literal.text("____-__-__"), Formulas.EMPTY);
     Expr other =
         environment.isQuery()
-            ? Calls.of(
-                Builtin.COALESCE,
-                DataType.TEXT,
-                Calls.when(matches(POSTGRES_MOMENT), day()),
-                withLongYear())
-            : Calls.of(Builtin.COALESCE, DataType.TEXT, day(), errorText());
+            ? Formulas.coalesceText(Calls.when(matches(POSTGRES_MOMENT), day()), withLongYear())
+            : Formulas.coalesceText(day(), errorText());
     return Calls.cast(Formulas.ifElse(isPlain, text, other), DataType.DATE);
   }
 
@@ -282,9 +278,7 @@ final class TimeCasts {
       Literal dash = Literal.text("-");
       return Formulas.concat(group(day, 1), dash, group(day, 2), dash, group(day, 3));
     }
-    return Calls.of(
-        Builtin.COALESCE,
-        DataType.TEXT,
+    return Formulas.coalesceText(
         group(whole(SPARK_YEAR + "-" + PART + "-" + PART + ")(?:[ T].*)?"), 1),
         Formulas.concat(group(whole(SPARK_YEAR + "-" + PART + ")"), 1), Literal.text("-1")),
         Formulas.concat(group(whole(SPARK_YEAR + ")"), 1), Literal.text("-1-1")));
@@ -292,7 +286,7 @@ final class TimeCasts {
 
   /** Spark cuts off what is finer than a microsecond, and PostgreSQL rounds it as a double. */
   private Expr fraction() {
-    Expr digits = Calls.of(Builtin.COALESCE, DataType.TEXT, group(CLOCK, 4), Literal.text(".0"));
+    Expr digits = Formulas.coalesceText(group(CLOCK, 4), Literal.text(".0"));
     if (environment.isQuery()) {
       return Calls.cast(
           Formulas.times(Calls.cast(digits, DataType.DOUBLE), Intervals.MICROS_PER_SECOND),

@@ -22,12 +22,14 @@ final class Retraction {
   private final RollupSpec spec;
   private final Relation rows;
   private final Field sign;
+  private final Expr isPositive;
 
   /** {@code rows} have the rollup's columns and a sign. The stored rows count as positive. */
   Retraction(RollupSpec spec, Relation rows) {
     this.spec = spec;
     this.rows = rows;
     this.sign = rows.lastField();
+    this.isPositive = Calls.isPositive(sign);
   }
 
   static boolean subtracts(Aggregate component) {
@@ -49,7 +51,7 @@ final class Retraction {
           subtracts(component)
               ? Calls.cast(Arithmetic.subtract(Literal.of(0), value), value.type())
               : Literal.nullOf(value.type());
-      columns.add(Calls.of(Builtin.CASE, value.type(), isPositive(), value, ifNegative));
+      columns.add(Calls.of(Builtin.CASE, value.type(), isPositive, value, ifNegative));
     }
     return rows.project(columns);
   }
@@ -81,7 +83,7 @@ final class Retraction {
       Expr isRestored =
           Calls.test(Builtin.NOT_DISTINCT, Calls.test(beyond, added, removed), Literal.TRUE);
       return Calls.and(
-          Calls.test(beyond, removed, extreme.where(List.of(isPositive()))), Calls.not(isRestored));
+          Calls.test(beyond, removed, extreme.where(List.of(isPositive))), Calls.not(isRestored));
     }
     if (!subtracts(component)) {
       return Calls.isPositive(Aggregate.ROW_COUNT.where(negative));
@@ -95,12 +97,8 @@ final class Retraction {
     Aggregate sum = AggregateFunctions.sum(field(component));
     Expr removed = sum.where(List.of(Calls.isNegative(sign)));
     return Arithmetic.subtract(
-        sum.where(List.of(isPositive())),
+        sum.where(List.of(isPositive)),
         Calls.of(Builtin.COALESCE, sum.type(), removed, Calls.cast(Literal.of(0), sum.type())));
-  }
-
-  private Expr isPositive() {
-    return Calls.isPositive(sign);
   }
 
   private List<Field> grain() {

@@ -5,6 +5,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Subquery;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,11 +16,8 @@ final class GroupConstants {
 
   static List<Expr> of(List<Expr> groups, List<Expr> conditions) {
     // A condition is itself true in every row that it lets through.
-    return Stream.of(
-            groups.stream(),
-            conditions.stream(),
-            conditions.stream().flatMap(GroupConstants::fixedBy))
-        .flatMap(values -> values)
+    List<Expr> fixed = conditions.stream().flatMap(GroupConstants::fixedBy).toList();
+    return MoreLists.concat(groups, conditions, fixed).stream()
         .flatMap(GroupConstants::withUncast)
         .toList();
   }

@@ -11,6 +11,8 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.function.ScalarFunctions;
+import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.view.LookupJoin;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -109,7 +112,7 @@ final class WindowMeasurePlan {
             isAnchored(frame)
                 ? field.apply(anchor(frame))
                 : anchored.derive(frame.order()).orElseThrow();
-        on.addAll(FrameBounds.of(frame, at, cell.apply(frame.order())));
+        on.addAll(inFrame(frame, at, cell.apply(frame.order())));
       }
     }
     if (!window.conditions().isEmpty()) {
@@ -186,5 +189,28 @@ final class WindowMeasurePlan {
 
   private Aggregate matchingRows() {
     return Aggregate.ROW_COUNT.where(window.conditions());
+  }
+
+  /** Returns the conditions for an order value to lie in a frame, which is a range of values. */
+  private static List<Expr> inFrame(WindowMeasure.Frame frame, Expr anchor, Expr value) {
+    SqlEnvironment environment = SqlEnvironment.ofDefinition(frame.zone());
+    Expr shifted = anchor;
+    for (Expr offset : frame.offsets()) {
+      shifted = ScalarFunctions.call("+", List.of(shifted, offset), environment);
+    }
+    Expr at = shifted;
+    Function<String, Expr> moved =
+        sign -> ScalarFunctions.call(sign, List.of(at, frame.length()), environment);
+    BiFunction<String, Expr, Expr> is =
+        (comparison, bound) -> ScalarFunctions.call(comparison, List.of(value, bound), environment);
+    return switch (frame.range()) {
+      case ALL -> List.of();
+      case CURRENT -> List.of(is.apply("=", at));
+      case CUMULATIVE -> List.of(is.apply("<=", at));
+      case TRAILING -> List.of(is.apply(">=", moved.apply("-")), is.apply("<", at));
+      case TRAILING_INCLUSIVE -> List.of(is.apply(">", moved.apply("-")), is.apply("<=", at));
+      case LEADING -> List.of(is.apply(">", at), is.apply("<=", moved.apply("+")));
+      case LEADING_INCLUSIVE -> List.of(is.apply(">=", at), is.apply("<", moved.apply("+")));
+    };
   }
 }

@@ -1,7 +1,6 @@
 package dev.quern.rewriter.view;
 
-import static java.util.function.Function.identity;
-
+import com.google.common.collect.Streams;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.algebra.Aggregate;
@@ -70,14 +69,13 @@ public final class Policies {
 
   private static Stream<Expr> expressions(MetricView view) {
     Dataset rows = view.dataset();
-    return Stream.of(
-            view.perQueryFilter().stream(),
-            view.dimensions().stream().map(Dimension::expr),
-            view.measures().stream().map(Measure::formula),
-            rows.filter().stream(),
-            rows.joins().stream().map(Join::condition),
-            rows.windows().stream().<Expr>map(WindowColumn::window))
-        .flatMap(identity());
+    return Streams.concat(
+        view.perQueryFilter().stream(),
+        view.dimensions().stream().map(Dimension::expr),
+        view.measures().stream().map(Measure::formula),
+        rows.filter().stream(),
+        rows.joins().stream().map(Join::condition),
+        rows.windows().stream().map(WindowColumn::window));
   }
 
   private static Dimension fold(Dimension dimension, ViewerFolding folding) {
