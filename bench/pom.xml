@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
+      <artifactId>connector-duckdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
       <artifactId>connector-postgres</artifactId>
     </dependency>
     <dependency>
