@@ -1,7 +1,5 @@
 package dev.quern.migration.comparison;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -27,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /**
  * Plans both sides of a comparison.
@@ -45,25 +44,17 @@ record ComparisonPlanner(
   ComparisonPlan ofView() {
     Map<Column, String> partners = matcher.match(view.columnNames(), "view " + view.name());
     List<String> names = partners.values().stream().distinct().toList();
-    String keys =
-        names.stream()
-            .filter(name -> view.measure(name).isEmpty())
-            .map(ComparisonPlanner::quoted)
-            .collect(joining(", "));
-    String list =
-        names.stream()
-            .map(
-                name ->
-                    (view.measure(name).isEmpty() ? "%1$s" : "MEASURE(%1$s) AS %1$s")
-                        .formatted(quoted(name)))
-            .collect(joining(", "));
-    String sql =
-        "SELECT "
-            + list
-            + " FROM "
-            + quoted(view.name())
-            + whereClause()
-            + (keys.isEmpty() ? "" : " GROUP BY " + keys);
+    StringJoiner items = new StringJoiner(", ", "SELECT ", "");
+    StringJoiner groups = new StringJoiner(", ", " GROUP BY ", "").setEmptyValue("");
+    for (String name : names) {
+      if (view.measure(name).isPresent()) {
+        items.add("MEASURE(%1$s) AS %1$s".formatted(quoted(name)));
+      } else {
+        items.add(quoted(name));
+        groups.add(quoted(name));
+      }
+    }
+    String sql = items + " FROM " + quoted(view.name()) + whereClause() + groups;
     return comparison(plan(sql, views), names, partners);
   }
 

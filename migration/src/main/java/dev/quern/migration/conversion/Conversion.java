@@ -100,7 +100,7 @@ public final class Conversion {
   private void add(ScriptStatement statement, String title, Location location) {
     TableName target = statement.target();
     AggregateQuery query =
-        AggregateQuery.read(statement.sql(), catalog, nativeSql, defaults.timezone())
+        AggregateQuery.read(statement.sql(), 0, catalog, nativeSql, defaults.timezone())
             .named(columnNames(statement));
     // A script may create a table and then fill it with the same query.
     List<Object> identity =

@@ -60,25 +60,18 @@ final class JoinTree {
     for (StarQuery.Link link : star.links()) {
       List<String> parent = inView.apply(link.parent());
       List<Term> on = link.on().stream().map(it -> it.moved(inView)).toList();
-      Node node =
-          nodes.computeIfAbsent(
-              new Identity(parent, link.table().source().table(), Set.copyOf(Term.values(on))),
-              identity -> {
-                List<String> path =
-                    Stream.concat(
-                            parent.stream(),
-                            Stream.of(name(link.table().source(), parent, on.get(0))))
-                        .toList();
-                return new Node(
-                    path,
-                    link.table().source(),
-                    on.stream()
-                        .map(it -> it.moved(other -> other.equals(SELF) ? path : other))
-                        .toList());
-              });
+      ViewSource.Table source = link.table().source();
+      var identity = new Identity(parent, source.table(), Set.copyOf(Term.values(on)));
+      Node node = nodes.computeIfAbsent(identity, unseen -> node(source, parent, on));
       paths.put(link.table().path(), node.path);
     }
     return inView;
+  }
+
+  private Node node(ViewSource.Table source, List<String> parent, List<Term> on) {
+    var path = Stream.concat(parent.stream(), Stream.of(name(source, parent, on.get(0)))).toList();
+    UnaryOperator<List<String>> named = other -> other.equals(SELF) ? path : other;
+    return new Node(path, source, on.stream().map(it -> it.moved(named)).toList());
   }
 
   /** Names a join after its table or, if that has several roles, after its key or its parent. */
@@ -124,17 +117,11 @@ final class JoinTree {
     nodes.forEach(
         (identity, node) -> {
           if (identity.parent.equals(parent)) {
+            String source = DefinitionNames.written(node.source.table());
+            String on = node.on.stream().map(writer::conjunct).collect(joining(" AND "));
             text.append(indent + "  - name: " + scalar(node.path.get(parent.size())) + "\n")
-                .append(
-                    indent
-                        + "    source: "
-                        + scalar(DefinitionNames.written(node.source.table()))
-                        + "\n")
-                .append(
-                    indent
-                        + "    on: "
-                        + scalar(node.on.stream().map(writer::conjunct).collect(joining(" AND ")))
-                        + "\n")
+                .append(indent + "    source: " + scalar(source) + "\n")
+                .append(indent + "    on: " + scalar(on) + "\n")
                 .append(yaml(node.path));
           }
         });

@@ -35,6 +35,7 @@ final class ReplacementWriter {
   private final Set<String> dimensions = new LinkedHashSet<>();
   private final Set<String> measures = new LinkedHashSet<>();
   private final Set<Expr> formulas = new HashSet<>();
+  private String sql = "";
 
   /** Claims the names of the query's columns, so that no generated name takes them. */
   ReplacementWriter(String table, AggregateQuery query, DraftColumns columns) {
@@ -59,7 +60,8 @@ final class ReplacementWriter {
     }
   }
 
-  String sql(String view, List<FilterMapping> filters) {
+  /** Writes the query, and adds the columns that its other clauses need to the draft. */
+  void write(String view, List<FilterMapping> filters) {
     query.groups().forEach(this::use);
     String having =
         query.having().stream()
@@ -72,15 +74,20 @@ final class ReplacementWriter {
       query.outputs().forEach(output -> keepDistinctValues(output.term()));
       query.having().forEach(this::keepDistinctValues);
     }
-    return "SELECT\n  "
-        + String.join(",\n  ", items)
-        + clause("FROM", quoted(view))
-        + clause("WHERE", where)
-        + clause("GROUP BY", groups)
-        + clause("HAVING", having)
-        + clause("ORDER BY", order)
-        + (query.limit().isPresent() ? "\nLIMIT " + query.limit().getAsLong() : "")
-        + (query.offset() > 0 ? "\nOFFSET " + query.offset() : "");
+    sql =
+        "SELECT\n  "
+            + String.join(",\n  ", items)
+            + clause("FROM", quoted(view))
+            + clause("WHERE", where)
+            + clause("GROUP BY", groups)
+            + clause("HAVING", having)
+            + clause("ORDER BY", order)
+            + (query.limit().isPresent() ? "\nLIMIT " + query.limit().getAsLong() : "")
+            + (query.offset() > 0 ? "\nOFFSET " + query.offset() : "");
+  }
+
+  String sql() {
+    return sql;
   }
 
   Set<String> dimensions() {
@@ -96,9 +103,9 @@ final class ReplacementWriter {
     return formulas;
   }
 
-  private void select(String sql, String heading) {
+  private void select(String value, String heading) {
     headings.add(heading);
-    items.add(sql.equals(quoted(heading)) ? sql : sql + " AS " + quoted(heading));
+    items.add(value.equals(quoted(heading)) ? value : value + " AS " + quoted(heading));
   }
 
   private String use(Term term) {
@@ -163,18 +170,16 @@ final class ReplacementWriter {
   private String ordering(String view, AggregateQuery.Ordering key) {
     int output =
         query.outputs().stream().map(it -> it.term().value()).toList().indexOf(key.term().value());
-    String sql;
-    if (output >= 0) {
-      String heading = headings.get(output);
-      sql =
-          Collections.frequency(headings, heading) == 1
-              ? quoted(heading)
-              : String.valueOf(output + 1);
+    String value;
+    if (output < 0) {
+      value = (key.term().aggregates() ? "" : quoted(view) + ".") + use(key.term());
+    } else if (Collections.frequency(headings, headings.get(output)) == 1) {
+      value = quoted(headings.get(output));
     } else {
-      sql = (key.term().aggregates() ? "" : quoted(view) + ".") + use(key.term());
+      value = String.valueOf(output + 1);
     }
     SortKey.Direction direction = key.direction();
-    return sql
+    return value
         + (direction.descending() ? " DESC" : "")
         + (direction.nullsFirst() == direction.descending()
             ? ""

@@ -36,10 +36,7 @@ record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
    */
   List<Term> matchTests(TermBuilder terms) {
     Set<List<String>> matched = new HashSet<>();
-    query
-        .conditions()
-        .forEach(
-            condition -> neededBy(condition).forEach(column -> matched.addAll(column.paths())));
+    addMatched(query.conditions(), matched);
     Deque<Term> tests = new ArrayDeque<>();
     for (int i = links.size() - 1; i >= 0; i--) {
       Link link = links.get(i);
@@ -57,12 +54,14 @@ record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
         tests.addFirst(terms.call("IS NOT NULL", key));
       }
       if (matched.contains(link.table.path())) {
-        link.on()
-            .forEach(
-                condition -> neededBy(condition).forEach(column -> matched.addAll(column.paths())));
+        addMatched(link.on(), matched);
       }
     }
     return List.copyOf(tests);
+  }
+
+  private static void addMatched(List<Term> conditions, Set<List<String>> matched) {
+    conditions.stream().flatMap(StarQuery::neededBy).forEach(it -> matched.addAll(it.paths()));
   }
 
   /** Returns columns that cannot be NULL where the condition holds. */
@@ -81,21 +80,8 @@ record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
     }
     boolean passesNull =
         value.form() instanceof Form.Cast
-            || value.is(
-                "+",
-                "-",
-                "*",
-                "||",
-                "lower",
-                "upper",
-                "trim",
-                "engine.trim",
-                "substring",
-                "substr",
-                "date",
-                "date_trunc",
-                "date_part",
-                "year");
+            || value.is("+", "-", "*", "||", "date", "date_trunc", "date_part", "year")
+            || value.is("lower", "upper", "trim", "engine.trim", "substring", "substr");
     return passesNull ? value.operands().stream().flatMap(StarQuery::nullIfAnyIs) : Stream.empty();
   }
 }

@@ -45,8 +45,7 @@ final class ViewDrafter {
       AggregateTable table,
       AggregateQuery query,
       List<Term> matchTests,
-      ReplacementWriter writer,
-      String sql) {}
+      ReplacementWriter writer) {}
 
   private final String name;
   private final ZoneId zone;
@@ -72,30 +71,20 @@ final class ViewDrafter {
     ViewSource.Table fact = tables.get(0).star().fact().source();
     JoinTree joins = JoinTree.plannedFor(tables.stream().map(AggregateTable::star).toList());
     DraftColumns columns = new DraftColumns(new TermNamer(joins));
-    List<Part> unwritten = new ArrayList<>();
     for (AggregateTable table : tables) {
       UnaryOperator<List<String>> paths = joins.add(table.star());
       AggregateQuery query = table.star().query().moved(paths);
       List<Term> tests =
           table.star().matchTests(terms).stream().map(test -> test.moved(paths)).toList();
-      unwritten.add(
+      parts.add(
           new Part(
               table,
               query.where(Stream.concat(query.conditions().stream(), tests.stream()).toList()),
               tests,
-              new ReplacementWriter(table.name(), query, columns),
-              ""));
+              new ReplacementWriter(table.name(), query, columns)));
     }
-    for (Part part : unwritten) {
-      List<FilterMapping> filters = FilterMapping.of(part.query, terms);
-      parts.add(
-          new Part(
-              part.table,
-              part.query,
-              part.matchTests,
-              part.writer,
-              part.writer.sql(name, filters)));
-    }
+    // Names are generated only now, when every old column has claimed its own.
+    parts.forEach(part -> part.writer.write(name, FilterMapping.of(part.query, terms)));
     String joinList = joins.yaml();
     this.yaml =
         "# Drafted from the queries that the rollups below replace.\nversion: 1.1\n"
@@ -143,7 +132,11 @@ final class ViewDrafter {
       }
       replacements.add(
           new DraftedView.Replacement(
-              part.table.name(), part.table.target(), part.table.location(), part.sql, notes));
+              part.table.name(),
+              part.table.target(),
+              part.table.location(),
+              part.writer.sql(),
+              notes));
     }
     return new DraftedView(name, yaml, replacements);
   }
@@ -179,7 +172,7 @@ final class ViewDrafter {
         exprs -> exprs.map(expr -> Calls.at(now, expr)).collect(toSet());
     MetricQuery planned =
         new Planner()
-            .plan(part.sql, List.of(), Views.of(List.of(view)), now, zone)
+            .plan(part.writer.sql(), List.of(), Views.of(List.of(view)), now, zone)
             .metricQueries()
             .get(0);
     Stream<Term> keys =

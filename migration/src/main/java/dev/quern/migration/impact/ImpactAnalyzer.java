@@ -77,13 +77,11 @@ public record ImpactAnalyzer(
       }
     }
     Views present = Views.of(served);
-    next.all().stream()
-        .filter(view -> present.find(view.name()).isEmpty())
-        .forEach(
-            view ->
-                changes.add(
-                    new ViewChange(
-                        view.name(), null, Kind.ADDED, "a new view" + publishing(view))));
+    for (MetricView view : next.all()) {
+      if (present.find(view.name()).isEmpty()) {
+        changes.add(new ViewChange(view.name(), null, Kind.ADDED, "a new view" + publishing(view)));
+      }
+    }
     return changes;
   }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.quern.history.HistoryEntry;
 import dev.quern.migration.PolicyFreeViews;
 import dev.quern.model.error.QuernException;
@@ -82,21 +84,14 @@ final class RecentQueries {
 
   List<Impact.Breakage> brokenBy(List<MetricView> edited) {
     Views next = PolicyFreeViews.of(edited);
-    Map<String, List<HistoryEntry>> byError = new LinkedHashMap<>();
-    bySql.forEach(
-        (sql, runs) ->
-            failure(sql, next)
-                .ifPresent(
-                    error ->
-                        byError.computeIfAbsent(error, first -> new ArrayList<>()).addAll(runs)));
-    return byError.entrySet().stream()
-        .map(
-            each ->
-                new Impact.Breakage(
-                    each.getKey(),
-                    each.getValue().get(0).sql(),
-                    Impact.Use.of(each.getValue().stream())))
-        .toList();
+    ListMultimap<String, HistoryEntry> byError = LinkedListMultimap.create();
+    bySql.forEach((sql, runs) -> failure(sql, next).ifPresent(why -> byError.putAll(why, runs)));
+    List<Impact.Breakage> broken = new ArrayList<>();
+    for (String error : byError.keySet()) {
+      List<HistoryEntry> runs = byError.get(error);
+      broken.add(new Impact.Breakage(error, runs.get(0).sql(), Impact.Use.of(runs.stream())));
+    }
+    return broken;
   }
 
   private Optional<String> failure(String sql, Views views) {

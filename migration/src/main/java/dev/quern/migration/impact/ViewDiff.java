@@ -8,6 +8,8 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.rollup.PublishedRollup;
+import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
 import java.util.ArrayList;
@@ -98,13 +100,8 @@ final class ViewDiff {
     } else if (!was.value().equals(is.value())) {
       DataType from = was.value().type();
       DataType to = is.value().type();
-      add(
-          was.name(),
-          Kind.MEANING,
-          "the "
-              + was.role()
-              + " is computed differently"
-              + (from.equals(to) ? "" : ", and its type goes from " + from + " to " + to));
+      String types = from.equals(to) ? "" : ", and its type goes from " + from + " to " + to;
+      add(was.name(), Kind.MEANING, "the " + was.role() + " is computed differently" + types);
       if (was.value().readsViewer() || is.value().readsViewer()) {
         add(
             was.name(),
@@ -138,51 +135,29 @@ final class ViewDiff {
     }
     Map<String, List<Column>> old = published(before);
     Map<String, List<Column>> next = published(after);
-    old.forEach(
-        (name, columns) -> {
-          if (!columns.equals(next.get(name))) {
-            add(
-                null,
-                Kind.PUBLISHING,
-                name
-                    + (next.containsKey(name)
-                        ? " changes its columns"
-                        : " is no longer published"));
-          }
-        });
-    Sets.difference(next.keySet(), old.keySet())
-        .forEach(
-            name ->
-                add(
-                    null,
-                    Kind.PUBLISHING,
-                    name
-                        + " is published"
-                        + (Policies.guard(after) ? ", without the view's policies" : "")));
+    for (String name : old.keySet()) {
+      if (!next.containsKey(name)) {
+        add(null, Kind.PUBLISHING, name + " is no longer published");
+      } else if (!next.get(name).equals(old.get(name))) {
+        add(null, Kind.PUBLISHING, name + " changes its columns");
+      }
+    }
+    String warning = Policies.guard(after) ? ", without the view's policies" : "";
+    for (String name : Sets.difference(next.keySet(), old.keySet())) {
+      add(null, Kind.PUBLISHING, name + " is published" + warning);
+    }
   }
 
   private Map<String, Member> members(MetricView view) {
     Map<String, Member> members = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    view.dimensions()
-        .forEach(
-            each ->
-                members.put(
-                    each.name(),
-                    new Member(
-                        each.name(),
-                        "dimension",
-                        canonical.of(view, each.expr()),
-                        each.requiredRoles())));
-    view.measures()
-        .forEach(
-            each ->
-                members.put(
-                    each.name(),
-                    new Member(
-                        each.name(),
-                        "measure",
-                        canonical.of(view, each.formula()),
-                        each.requiredRoles())));
+    for (Dimension each : view.dimensions()) {
+      Expr value = canonical.of(view, each.expr());
+      members.put(each.name(), new Member(each.name(), "dimension", value, each.requiredRoles()));
+    }
+    for (Measure each : view.measures()) {
+      Expr value = canonical.of(view, each.formula());
+      members.put(each.name(), new Member(each.name(), "measure", value, each.requiredRoles()));
+    }
     return members;
   }
 

@@ -48,19 +48,14 @@ public record AggregateQuery(
   public record Ordering(Term term, SortKey.Direction direction) {}
 
   /**
-   * Reads a SELECT in the warehouse's own dialect.
+   * Reads a SELECT in the warehouse's own dialect. Sample values stand in for its parameters.
    *
    * @throws QuernException with the reason, if it is not such a query or cannot be restated exactly
    */
-  public static AggregateQuery read(String sql, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
-    return read(sql, 0, catalog, nativeSql, zone);
-  }
-
-  /** Reads a SELECT that has parameters, for which sample values stand in. */
   public static AggregateQuery read(
       String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
     try {
-      return QueryFlattener.flatten(sql, parameters, catalog, nativeSql, zone);
+      return new QueryFlattener(sql, parameters, catalog, nativeSql, zone).query();
     } catch (QuernException refusal) {
       throw ForeignAggregates.explain(refusal, sql, catalog);
     } catch (StackOverflowError e) {

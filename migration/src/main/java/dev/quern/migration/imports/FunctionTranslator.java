@@ -1,5 +1,6 @@
 package dev.quern.migration.imports;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.DataType;
@@ -24,76 +25,22 @@ import org.jspecify.annotations.Nullable;
  * not known to mean the same in both stays the engine's own.
  */
 final class FunctionTranslator {
+  /** These mean the same in a definition as in every warehouse. */
   private static final Set<String> SAME_SCALARS =
-      Set.of(
-          "=",
-          "<>",
-          "<",
-          "<=",
-          ">",
-          ">=",
-          "IS NOT DISTINCT FROM",
-          "IS NULL",
-          "IS NOT NULL",
-          "IN",
-          "BETWEEN",
-          "AND",
-          "OR",
-          "NOT",
-          "CASE",
-          "+",
-          "-",
-          "*",
-          "%",
-          "||",
-          "if",
-          "coalesce",
-          "ifnull",
-          "nullif",
-          "abs",
-          "sign",
-          "mod",
-          "sqrt",
-          "power",
-          "pow",
-          "exp",
-          "ln",
-          "lower",
-          "upper",
-          "length",
-          "strpos",
-          "date",
-          "date_trunc",
-          "year",
-          "quarter",
-          "month",
-          "day",
-          "hour",
-          "minute",
-          "now",
-          "current_date",
-          "current_timestamp",
-          "localtimestamp");
+      names(
+          """
+          =, <>, <, <=, >, >=, IS NOT DISTINCT FROM, IS NULL, IS NOT NULL, IN, BETWEEN,
+          AND, OR, NOT, CASE, if, coalesce, ifnull, nullif,
+          +, -, *, %, abs, sign, mod, sqrt, power, pow, exp, ln,
+          ||, lower, upper, length, strpos,
+          date, date_trunc, year, quarter, month, day, hour, minute,
+          now, current_date, current_timestamp, localtimestamp""");
+
   private static final Set<String> SAME_AGGREGATES =
-      Set.of(
-          "count",
-          "sum",
-          "min",
-          "max",
-          "avg",
-          "count_if",
-          "bool_and",
-          "bool_or",
-          "every",
-          "stddev",
-          "stddev_samp",
-          "stddev_pop",
-          "variance",
-          "var_samp",
-          "var_pop",
-          "covar_samp",
-          "covar_pop",
-          "corr");
+      names(
+          """
+          count, sum, min, max, avg, count_if, bool_and, bool_or, every,
+          stddev, stddev_samp, stddev_pop, variance, var_samp, var_pop, covar_samp, covar_pop, corr""");
   private static final String SAME_DATE_PARTS = "isoyear|doy|isodow|week|epoch";
 
   private final NativeSql nativeSql;
@@ -106,6 +53,10 @@ final class FunctionTranslator {
     this.isUtc = zone.normalized().equals(ZoneOffset.UTC);
     this.terms = new TermBuilder(catalog, zone);
     this.arithmetic = new DivisionAndRounding(nativeSql, terms);
+  }
+
+  private static Set<String> names(String list) {
+    return Set.copyOf(Splitter.on(',').trimResults().splitToList(list));
   }
 
   static boolean isSameScalar(String name) {

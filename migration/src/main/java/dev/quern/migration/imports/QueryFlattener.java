@@ -2,6 +2,7 @@ package dev.quern.migration.imports;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.quern.migration.imports.AggregateQuery.Ordering;
 import dev.quern.migration.imports.AggregateQuery.Output;
 import dev.quern.migration.imports.AggregateQuery.Table;
@@ -78,8 +79,7 @@ final class QueryFlattener implements TableResolver {
   private OptionalLong limit = OptionalLong.empty();
   private long offset;
 
-  private QueryFlattener(
-      String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
+  QueryFlattener(String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
     ParameterizedSql tokens =
         new ParameterizedSql(sql, Language.QUERY, UnboundParameter.placeholders(parameters));
     this.catalog = catalog;
@@ -88,19 +88,9 @@ final class QueryFlattener implements TableResolver {
     this.functions = new FunctionTranslator(catalog, nativeSql, zone);
   }
 
-  static AggregateQuery flatten(
-      String sql, int parameters, Catalog catalog, NativeSql nativeSql, ZoneId zone) {
-    return new QueryFlattener(sql, parameters, catalog, nativeSql, zone).query();
-  }
-
   private static Set<DialectFeature> features(NativeSql nativeSql) {
     Set<DialectFeature> features = EnumSet.of(DialectFeature.INTERVAL_PRECISION);
-    FEATURES.forEach(
-        (trait, feature) -> {
-          if (nativeSql.has(trait)) {
-            features.add(feature);
-          }
-        });
+    features.addAll(Maps.filterKeys(FEATURES, nativeSql::has).values());
     return features;
   }
 
@@ -108,7 +98,7 @@ final class QueryFlattener implements TableResolver {
     return new QuernException(ErrorCode.UNSUPPORTED, reason);
   }
 
-  private AggregateQuery query() {
+  AggregateQuery query() {
     RelRoot root = RelationalTrees.convert(parsed, this);
     List<Term> columns = columns(root.rel);
     if (groups == null) {

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Finds what a query over raw tables would ask of a view over the same tables and joins. */
 public final class ViewMatch {
@@ -95,18 +96,10 @@ public final class ViewMatch {
     if (join.kind() == Join.Kind.ONE_TO_MANY || !reads(table, join.source())) {
       return false;
     }
-    List<Expr> written =
-        (table.isLeftJoined() ? table.leftJoinOn() : query.conditions())
-            .stream()
-                .map(
-                    term ->
-                        term.moved(
-                                path ->
-                                    path.equals(table.path())
-                                        ? join.path()
-                                        : paths.getOrDefault(path, path))
-                            .value())
-                .toList();
+    UnaryOperator<List<String>> inView =
+        path -> path.equals(table.path()) ? join.path() : paths.getOrDefault(path, path);
+    List<Term> conditions = table.isLeftJoined() ? table.leftJoinOn() : query.conditions();
+    List<Expr> written = conditions.stream().map(term -> term.moved(inView).value()).toList();
     List<Expr> own = Calls.conjuncts(join.condition());
     return own.stream().allMatch(condition -> isAmong(condition, written))
         && (!table.isLeftJoined() || written.size() == own.size());
@@ -162,7 +155,7 @@ public final class ViewMatch {
         .grouping(groups, aggregates);
   }
 
-  /** A view drops the rows that an inner join would by requiring the joined table's key. */
+  /** A view gets the effect of an inner join by filtering on the joined table's key. */
   private static boolean isInnerJoin(Expr filter, AggregateQuery moved) {
     return moved.conditions().stream()
         .map(Term::value)

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.IOUtils;
 
 /** Reads a log, and fails before a single entry can fill the memory. */
 final class BoundedLogReader extends FilterReader {
@@ -37,10 +38,7 @@ final class BoundedLogReader extends FilterReader {
   List<String> peek() throws IOException {
     char[] start = new char[1 << 15];
     in.mark(start.length + 1);
-    int length = Math.max(0, in.read(start));
-    for (int more = 0; more >= 0 && length < start.length; length += Math.max(0, more)) {
-      more = in.read(start, length, start.length - length);
-    }
+    int length = IOUtils.read(in, start);
     in.reset();
     return new String(start, 0, length).lines().toList();
   }

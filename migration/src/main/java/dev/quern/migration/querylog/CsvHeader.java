@@ -1,5 +1,6 @@
 package dev.quern.migration.querylog;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Locale;
@@ -11,45 +12,19 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
   private static final int MOST_TITLE_LINES = 20;
   private static final Pattern SQL = Pattern.compile("(?i)\\s*(\\(|--|/\\*|(select|with)\\b).*");
   private static final List<String> TEXT =
-      List.of(
-          "query",
-          "query_text",
-          "querytext",
-          "sql",
-          "sql_text",
-          "statement",
-          "statement_text",
-          "query_sql",
-          "metadata_query",
-          "query_string",
-          "text");
+      columns(
+          """
+          query query_text querytext sql sql_text statement statement_text query_sql
+          metadata_query query_string text""");
 
   /** Lists the best first. Except for the means, each covers all of a row's calls together. */
   private static final List<String> DURATION =
-      List.of(
-          "total_exec_time",
-          "total_time",
-          "mean_exec_time",
-          "mean_time",
-          "avg_exec_time",
-          "avg_time",
-          "total_duration",
-          "mean_duration",
-          "avg_duration",
-          "duration",
-          "query_duration",
-          "total_elapsed_time",
-          "elapsed_time",
-          "elapsed",
-          "wall_time",
-          "statistics_wall_time",
-          "execution_time",
-          "exec_time",
-          "query_time",
-          "run_time",
-          "runtime",
-          "latency",
-          "time");
+      columns(
+          """
+          total_exec_time total_time mean_exec_time mean_time avg_exec_time avg_time
+          total_duration mean_duration avg_duration duration query_duration total_elapsed_time
+          elapsed_time elapsed wall_time statistics_wall_time execution_time exec_time
+          query_time run_time runtime latency time""");
 
   /**
    * The column of durations.
@@ -97,26 +72,19 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
   }
 
   int calls() {
-    return first(List.of("calls", "count", "executions", "execution_count", "query_count", "runs"));
+    return first(columns("calls count executions execution_count query_count runs"));
   }
 
   int state() {
-    return first(List.of("state", "query_state", "execution_status", "status"));
+    return first(columns("state query_state execution_status status"));
   }
 
   int start() {
-    return first(
-        List.of(
-            "started",
-            "execution_start_time",
-            "start_time",
-            "started_at",
-            "created",
-            "create_time"));
+    return first(columns("started execution_start_time start_time started_at created create_time"));
   }
 
   int end() {
-    return first(List.of("end", "end_time", "ended", "ended_at", "finished", "finished_at"));
+    return first(columns("end end_time ended ended_at finished finished_at"));
   }
 
   Optional<Timing> timing() {
@@ -139,19 +107,15 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
 
   /** Says where durations are read, since a unit that was assumed may be wrong. */
   String describe() {
-    return "CSV, with "
-        + timing()
-            .map(
-                timing ->
-                    "durations in column "
-                        + names.get(timing.column())
-                        + (DURATION.contains(names.get(timing.column()))
-                            ? ", as milliseconds unless they name a unit"
-                            : ""))
-            .orElse(
-                start() >= 0 && end() >= 0
-                    ? "durations from column " + names.get(start()) + " to " + names.get(end())
-                    : "no durations");
+    Optional<String> column = timing().map(timing -> names.get(timing.column()));
+    if (column.isPresent()) {
+      return "CSV, with durations in column "
+          + column.get()
+          + (DURATION.contains(column.get()) ? ", as milliseconds unless they name a unit" : "");
+    }
+    return start() >= 0 && end() >= 0
+        ? "CSV, with durations from column " + names.get(start()) + " to " + names.get(end())
+        : "CSV, with no durations";
   }
 
   private int first(List<String> known) {
@@ -160,5 +124,9 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
         .filter(column -> column >= 0)
         .findFirst()
         .orElse(-1);
+  }
+
+  private static List<String> columns(String names) {
+    return Splitter.on(CharMatcher.whitespace()).splitToList(names);
   }
 }

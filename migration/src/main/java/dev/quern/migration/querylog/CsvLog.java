@@ -122,13 +122,9 @@ final class CsvLog {
   private double millis(CSVRecord row, long count, long line) {
     if (timing.isPresent()) {
       CsvHeader.Timing from = timing.get();
-      return cell(
-                  row,
-                  from.column(),
-                  line,
-                  "a duration",
-                  cell -> CsvValues.millis(cell, from.unit(), header.delimiter()))
-              .orElse(0.0)
+      Function<String, Double> millis =
+          cell -> CsvValues.millis(cell, from.unit(), header.delimiter());
+      return cell(row, from.column(), line, "a duration", millis).orElse(0.0)
           * (from.isMean() ? count : 1);
     }
     String time = "a time such as 2025-01-31 14:00:00";

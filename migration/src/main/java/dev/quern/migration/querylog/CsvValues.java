@@ -37,11 +37,8 @@ final class CsvValues {
 
   /** A count has no fraction, so {@code 1.234} is over a thousand. */
   static long count(String cell) {
-    return (long)
-        bounded(
-            (double)
-                Long.parseLong(
-                    digits(cell).replaceFirst("[.,]0{1,2}$", "").replaceAll("[.,](?=\\d{3})", "")));
+    String whole = digits(cell).replaceFirst("[.,]0{1,2}$", "").replaceAll("[.,](?=\\d{3})", "");
+    return (long) bounded((double) Long.parseLong(whole));
   }
 
   /** Parses a duration such as {@code 230}, {@code 1.5s}, {@code 00:00:01.5} or {@code PT1.5S}. */

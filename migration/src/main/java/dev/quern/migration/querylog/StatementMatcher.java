@@ -28,9 +28,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -77,24 +79,14 @@ public final class StatementMatcher {
     List<MetricQuery> queries = queriesOf(new ScannedStatement(logged.sql()));
     List<LoggedShape> shapes = new ArrayList<>();
     Duration each = logged.time().dividedBy(queries.size());
+    Set<List<Object>> seen = new HashSet<>();
     for (MetricQuery query : queries) {
-      RollupSpec.serving(query)
-          .filter(
-              shape ->
-                  shapes.stream()
-                      .noneMatch(
-                          other ->
-                              other.view().equals(query.view()) && other.shape().equals(shape)))
-          .ifPresent(
-              shape ->
-                  shapes.add(
-                      new LoggedShape(
-                          query.view(),
-                          shape,
-                          logged.calls(),
-                          each,
-                          logged.sql(),
-                          List.of(query))));
+      MetricView view = query.view();
+      RollupSpec shape = RollupSpec.serving(query).orElse(null);
+      if (shape != null && seen.add(List.of(view.name(), shape))) {
+        shapes.add(
+            new LoggedShape(view, shape, logged.calls(), each, logged.sql(), List.of(query)));
+      }
     }
     if (shapes.isEmpty()) {
       throw unmatched(
@@ -110,15 +102,7 @@ public final class StatementMatcher {
     List<MetricView> overItsTables =
         statement.calls("measure") || statement.calls("agg")
             ? List.of()
-            : views.all().stream()
-                .filter(
-                    view ->
-                        view.dataset().source().tables().keySet().stream()
-                            .anyMatch(
-                                table ->
-                                    statement.mentions(
-                                        table.parts().get(table.parts().size() - 1))))
-                .toList();
+            : views.all().stream().filter(view -> mentionsSource(statement, view)).toList();
     List<QuernException> refusals = new ArrayList<>();
     List<MetricQuery> plain = new ArrayList<>();
     for (MetricView view : overItsTables) {
@@ -145,6 +129,11 @@ public final class StatementMatcher {
     }
   }
 
+  private static boolean mentionsSource(ScannedStatement statement, MetricView view) {
+    return view.dataset().source().tables().keySet().stream()
+        .anyMatch(table -> statement.mentions(table.parts().get(table.parts().size() - 1)));
+  }
+
   private MetricQuery overTables(ScannedStatement statement, MetricView view) {
     ViewDefinition definition = view.definition();
     List<String> computed = new ArrayList<>();
@@ -167,15 +156,10 @@ public final class StatementMatcher {
   }
 
   private MetricQuery overTables(PlaceholderFiller.Filled filled, MetricView view) {
+    var catalog = new ViewCatalog(view, warehouse, probed);
     AggregateQuery query;
     try {
-      query =
-          AggregateQuery.read(
-              filled.sql(),
-              filled.open(),
-              new ViewCatalog(view, warehouse, probed),
-              nativeSql,
-              view.zone());
+      query = AggregateQuery.read(filled.sql(), filled.open(), catalog, nativeSql, view.zone());
     } catch (QuernException refusal) {
       throw refusal.code() == ErrorCode.UNKNOWN_TABLE
           ? new QuernException(refusal.code(), refusal.getMessage() + " in view " + view.name())

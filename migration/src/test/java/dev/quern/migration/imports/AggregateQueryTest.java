@@ -132,6 +132,7 @@ class AggregateQueryTest {
             () ->
                 AggregateQuery.read(
                     sql,
+                    0,
                     new Shops(),
                     Engine.POSTGRES.connector().nativeSql(),
                     ZoneId.of("Asia/Tokyo")))
@@ -195,6 +196,6 @@ class AggregateQueryTest {
   }
 
   private static AggregateQuery read(Engine engine, String sql) {
-    return AggregateQuery.read(sql, new Shops(), engine.connector().nativeSql(), ZoneOffset.UTC);
+    return AggregateQuery.read(sql, 0, new Shops(), engine.connector().nativeSql(), ZoneOffset.UTC);
   }
 }
