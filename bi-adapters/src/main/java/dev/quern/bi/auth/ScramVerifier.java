@@ -9,6 +9,7 @@ import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
@@ -54,16 +55,14 @@ public final class ScramVerifier {
 
   public static Optional<ScramVerifier> parse(String text) {
     Matcher parts = TEXT.matcher(text);
-    Base64.Decoder base64 = Base64.getDecoder();
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    IntFunction<byte[]> bytes = group -> Base64.getDecoder().decode(parts.group(group));
     try {
-      return parts.matches()
-          ? Optional.of(
-              new ScramVerifier(
-                  Integer.parseInt(parts.group(1)),
-                  base64.decode(parts.group(2)),
-                  base64.decode(parts.group(3)),
-                  base64.decode(parts.group(4))))
-          : Optional.empty();
+      int iterations = Integer.parseInt(parts.group(1));
+      return Optional.of(
+          new ScramVerifier(iterations, bytes.apply(2), bytes.apply(3), bytes.apply(4)));
     } catch (IllegalArgumentException notBase64) {
       return Optional.empty();
     }
@@ -83,29 +82,26 @@ public final class ScramVerifier {
 
   /** Checks a client's proof. {@code exchange} is what RFC 5802 calls the AuthMessage. */
   public boolean accepts(byte[] proof, String exchange) {
-    byte[] clientKey = hmac(storedKey).doFinal(exchange.getBytes(UTF_8));
+    byte[] clientKey = hmac(storedKey, exchange);
     if (proof.length != clientKey.length) {
       return false;
     }
-    xorInto(clientKey, proof);
+    for (int i = 0; i < proof.length; i++) {
+      clientKey[i] ^= proof[i];
+    }
     return MessageDigest.isEqual(storedKey, sha256(clientKey));
   }
 
   /** Proves to the client that the server knows the password too. */
   public byte[] sign(String exchange) {
-    return hmac(serverKey).doFinal(exchange.getBytes(UTF_8));
+    return hmac(serverKey, exchange);
   }
 
   /** Returns the stored form, which is kept out of {@link #toString} and so out of logs. */
   public String text() {
     Base64.Encoder base64 = Base64.getEncoder();
-    return "%s%d:%s$%s:%s"
-        .formatted(
-            PREFIX,
-            iterations,
-            salt(),
-            base64.encodeToString(storedKey),
-            base64.encodeToString(serverKey));
+    String keys = base64.encodeToString(storedKey) + ":" + base64.encodeToString(serverKey);
+    return PREFIX + iterations + ":" + salt() + "$" + keys;
   }
 
   private static ScramVerifier of(String password, int iterations, byte[] salt) {
@@ -116,21 +112,18 @@ public final class ScramVerifier {
           SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
               .generateSecret(new PBEKeySpec(prepared.toCharArray(), salt, iterations, 256))
               .getEncoded();
-      return new ScramVerifier(
-          iterations,
-          salt,
-          sha256(hmac(salted).doFinal("Client Key".getBytes(UTF_8))),
-          hmac(salted).doFinal("Server Key".getBytes(UTF_8)));
+      byte[] clientKey = hmac(salted, "Client Key");
+      return new ScramVerifier(iterations, salt, sha256(clientKey), hmac(salted, "Server Key"));
     } catch (GeneralSecurityException everyJdkHasIt) {
       throw new IllegalStateException(everyJdkHasIt);
     }
   }
 
-  private static Mac hmac(byte[] key) {
+  private static byte[] hmac(byte[] key, String message) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(key, "HmacSHA256"));
-      return mac;
+      return mac.doFinal(message.getBytes(UTF_8));
     } catch (GeneralSecurityException everyJdkHasIt) {
       throw new IllegalStateException(everyJdkHasIt);
     }
@@ -141,12 +134,6 @@ public final class ScramVerifier {
       return MessageDigest.getInstance("SHA-256").digest(bytes);
     } catch (GeneralSecurityException everyJdkHasIt) {
       throw new IllegalStateException(everyJdkHasIt);
-    }
-  }
-
-  private static void xorInto(byte[] target, byte[] other) {
-    for (int i = 0; i < target.length; i++) {
-      target[i] ^= other[i];
     }
   }
 

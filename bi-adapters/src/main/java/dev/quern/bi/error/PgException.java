@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +34,24 @@ public final class PgException extends RuntimeException {
     this.position = position;
   }
 
-  /** Converts a statement's failure, with its place. An unexpected one is logged but not shown. */
-  public static PgException of(RuntimeException failure, String sql) {
+  /** Converts a failure that belongs to no statement. An unexpected one is logged but not shown. */
+  public static PgException of(RuntimeException failure) {
+    return of(failure, SqlText.of("", Language.QUERY));
+  }
+
+  /**
+   * Converts a statement's failure, and counts its position from the start of the client's text.
+   */
+  public static PgException of(RuntimeException failure, SqlText statement) {
     if (failure instanceof PgException known) {
       return known;
     }
     if (failure instanceof QuernException known) {
-      int position = known.position().map(place -> offset(place, sql)).orElse(0);
+      int position =
+          known
+              .position()
+              .map(place -> statement.offset() + offset(place, statement.text()))
+              .orElse(0);
       return new PgException(SqlState.of(known), known.getMessage(), position, detail(known));
     }
     LOG.log(System.Logger.Level.ERROR, "A statement failed unexpectedly", failure);
@@ -65,13 +78,6 @@ public final class PgException extends RuntimeException {
   /** Returns the position in characters, counted from 1, or 0 if the error has none. */
   public int position() {
     return position;
-  }
-
-  /** Returns this error with its position moved past the characters that precede its statement. */
-  public PgException after(int characters) {
-    return position == 0
-        ? this
-        : new PgException(state, getMessage(), position + characters, detail);
   }
 
   @Override

@@ -38,7 +38,7 @@ public final class ClientSession implements AutoCloseable {
       Map<String, String> startup,
       Replies replies) {
     SessionSettings settings = SessionSettings.of(account, processId, sources);
-    for (Map.Entry<String, String> setting : startup.entrySet()) {
+    for (var setting : startup.entrySet()) {
       settings = settings.with(setting.getKey(), setting.getValue());
     }
     this.state = new SessionState(settings, replies);
@@ -205,7 +205,7 @@ public final class ClientSession implements AutoCloseable {
     } catch (RuntimeException failure) {
       // However a cancelled query failed, the client needs the reason for cancelling it.
       cancellation.check();
-      throw place(failure, portal.prepared);
+      throw PgException.of(failure, portal.prepared.statement);
     }
   }
 
@@ -213,15 +213,8 @@ public final class ClientSession implements AutoCloseable {
     try {
       return step.get();
     } catch (RuntimeException failure) {
-      throw place(failure, prepared);
+      throw PgException.of(failure, prepared.statement);
     }
-  }
-
-  private static PgException place(RuntimeException failure, ParsedStatement prepared) {
-    if (failure instanceof PgException placed) {
-      return placed;
-    }
-    return PgException.of(failure, prepared.statement.text()).after(prepared.statement.offset());
   }
 
   private void requireUsable(Command command) {

@@ -1,12 +1,12 @@
 package dev.quern.bi.session;
 
-import dev.quern.bi.type.BinaryOutput;
 import dev.quern.bi.type.Encodings;
 import dev.quern.bi.type.TextOutput;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +35,7 @@ sealed interface CopyFormat {
       row.writeBytes(ByteBuffer.allocate(2).putShort((short) values.length).array());
       for (int i = 0; i < values.length; i++) {
         Object value = values[i];
-        byte[] bytes =
-            value == null
-                ? new byte[0]
-                : BinaryOutput.of(
-                    value, layout.columns().get(i).type(), layout.zone(), layout.charset());
+        byte[] bytes = value == null ? new byte[0] : layout.encode(i, value);
         row.writeBytes(ByteBuffer.allocate(4).putInt(value == null ? -1 : bytes.length).array());
         row.writeBytes(bytes);
       }
@@ -57,23 +53,19 @@ sealed interface CopyFormat {
       implements CopyFormat {
     @Override
     public byte[] header(RowFormat layout) {
-      return hasHeader
-          ? line(
-              layout.columns().stream().map(column -> field(column.name(), false, layout)), layout)
-          : new byte[0];
+      Stream<String> names = layout.columns().stream().map(it -> field(it.name(), false, layout));
+      return hasHeader ? line(names, layout) : new byte[0];
     }
 
     @Override
     public byte[] row(@Nullable Object[] values, RowFormat layout) {
       boolean isForced = quotes != null && quotes.isForced();
-      return line(
-          Arrays.stream(values)
-              .map(
-                  value ->
-                      value == null
-                          ? forNull
-                          : field(TextOutput.of(value, layout.zone()), isForced, layout)),
-          layout);
+      Function<@Nullable Object, String> field =
+          value ->
+              value == null
+                  ? forNull
+                  : field(TextOutput.of(value, layout.zone()), isForced, layout);
+      return line(Arrays.stream(values).map(field), layout);
     }
 
     private byte[] line(Stream<String> fields, RowFormat layout) {

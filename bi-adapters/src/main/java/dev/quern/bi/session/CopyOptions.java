@@ -82,11 +82,10 @@ final class CopyOptions {
       case "csv" -> {
         allowOnly(OF_CSV, name);
         char quote = character("quote", '"', "");
-        return lines(
-            character("delimiter", ',', Pattern.quote(String.valueOf(quote))),
-            "",
-            new CopyFormat.Quotes(
-                quote, character("escape", quote, ""), options.containsKey("force_quote")));
+        char delimiter = character("delimiter", ',', Pattern.quote(String.valueOf(quote)));
+        char escape = character("escape", quote, "");
+        boolean isForced = options.containsKey("force_quote");
+        return lines(delimiter, "", new CopyFormat.Quotes(quote, escape, isForced));
       }
       default -> throw invalid("format");
     }

@@ -113,7 +113,7 @@ public final class KnownSettings {
         || (lower.contains(".") && !lower.startsWith("quern."));
   }
 
-  static PgException unknown(String name) {
+  public static PgException unknown(String name) {
     return new PgException(
         SqlState.UNDEFINED_OBJECT, "unrecognized configuration parameter \"" + name + "\"");
   }
@@ -140,15 +140,7 @@ public final class KnownSettings {
               TextInput.readBoolean(value).map(on -> on ? "on" : "off");
           case "standard_conforming_strings" ->
               TextInput.readBoolean(value).filter(on -> on).map(on -> "on");
-          case "datestyle" ->
-              Optional.of(value.toUpperCase(Locale.ROOT))
-                  .filter(style -> style.matches("((ISO|MDY|DMY|YMD|US|EURO|EUROPEAN)[, ]*){1,2}"))
-                  .map(
-                      style ->
-                          "ISO, "
-                              + (style.contains("DMY")
-                                  ? "DMY"
-                                  : style.contains("YMD") ? "YMD" : "MDY"));
+          case "datestyle" -> dateStyle(value.toUpperCase(Locale.ROOT));
           default -> Optional.of(value);
         };
     return accepted.orElseThrow(
@@ -158,14 +150,19 @@ public final class KnownSettings {
                 "invalid or unsupported value for parameter \"" + name + "\": \"" + value + "\""));
   }
 
+  private static Optional<String> dateStyle(String style) {
+    String order = style.contains("DMY") ? "DMY" : style.contains("YMD") ? "YMD" : "MDY";
+    boolean isKnown = style.matches("((ISO|MDY|DMY|YMD|US|EURO|EUROPEAN)[, ]*){1,2}");
+    return isKnown ? Optional.of("ISO, " + order) : Optional.empty();
+  }
+
   static Optional<Duration> timeout(String text) {
     Matcher time = TIME.matcher(text.strip());
-    return time.matches()
-        ? Optional.of(
-            Duration.ofMillis(
-                Long.parseLong(time.group(1))
-                    * (time.group(2) == null ? 1 : requireNonNull(MILLIS.get(time.group(2))))))
-        : Optional.empty();
+    if (!time.matches()) {
+      return Optional.empty();
+    }
+    long unit = time.group(2) == null ? 1 : requireNonNull(MILLIS.get(time.group(2)));
+    return Optional.of(Duration.ofMillis(Long.parseLong(time.group(1)) * unit));
   }
 
   private static SortedMap<String, String> table(String text) {

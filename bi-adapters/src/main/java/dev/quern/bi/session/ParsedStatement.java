@@ -58,14 +58,13 @@ public final class ParsedStatement {
   }
 
   void infer(List<PgType> inferred) {
-    parameterTypes =
-        IntStream.range(0, parameterTypes.size())
-            .mapToObj(
-                i ->
-                    parameterTypes.get(i) != PgType.UNKNOWN
-                        ? parameterTypes.get(i)
-                        : i < inferred.size() ? inferred.get(i) : PgType.TEXT)
-            .toList();
+    List<PgType> types = new ArrayList<>(parameterTypes);
+    for (int i = 0; i < types.size(); i++) {
+      if (types.get(i) == PgType.UNKNOWN) {
+        types.set(i, i < inferred.size() ? inferred.get(i) : PgType.TEXT);
+      }
+    }
+    parameterTypes = List.copyOf(types);
   }
 
   void promise(List<ResultColumn> columns) {

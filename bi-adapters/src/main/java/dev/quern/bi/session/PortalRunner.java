@@ -10,8 +10,10 @@ import dev.quern.bi.type.ResultColumn;
 import dev.quern.bi.type.TextInput;
 import dev.quern.model.error.Cancellation;
 import dev.quern.sql.SqlText;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -160,18 +162,14 @@ final class PortalRunner {
     if (!declare.isHeld()) {
       session.transaction.requireBlock("DECLARE CURSOR");
     }
-    var cursor =
-        new Portal(
-            new ParsedStatement(declare.query(), List.of()),
-            parameters,
-            List.of(declare.isBinary()),
-            declare.isHeld());
-    session.open(declare.name(), cursor);
+    var query = new ParsedStatement(declare.query(), List.of());
+    List<Boolean> formats = List.of(declare.isBinary());
+    session.open(declare.name(), new Portal(query, parameters, formats, declare.isHeld()));
     try {
       cursor(declare.name(), cancellation).header().notices().forEach(replies::notice);
     } catch (RuntimeException failure) {
       session.portals.remove(declare.name());
-      throw PgException.of(failure, declare.query().text()).after(declare.query().offset());
+      throw PgException.of(failure, declare.query());
     }
     replies.complete("DECLARE CURSOR");
   }
@@ -182,7 +180,7 @@ final class PortalRunner {
       new CopyOut(replies, copy.format(), settings())
           .run(sources.of(target), query(target, parameters), cancellation);
     } catch (RuntimeException failure) {
-      throw PgException.of(failure, target.text()).after(target.offset());
+      throw PgException.of(failure, target);
     }
   }
 
@@ -236,15 +234,12 @@ final class PortalRunner {
           "\"%s\" is not a query of %d parameters"
               .formatted(execute.name(), execute.arguments().size()));
     }
+    ZoneId zone = settings().caller().zone();
     List<Parameter> arguments = new ArrayList<>();
     for (Parameter given : execute.arguments()) {
       PgType type = prepared.parameterTypes().get(arguments.size());
-      arguments.add(
-          new Parameter(
-              type,
-              given.value() instanceof String text
-                  ? TextInput.of(text, type, settings().caller().zone())
-                  : null));
+      Object value = given.value() instanceof String text ? TextInput.of(text, type, zone) : null;
+      arguments.add(new Parameter(type, value));
     }
     return new Portal(prepared, arguments, outer.binaryResults, false);
   }
@@ -254,10 +249,8 @@ final class PortalRunner {
     sender.start(columns(portal).orElseThrow(), List.of());
     List<Object[]> rows = new ArrayList<>();
     if (name == null) {
-      settings()
-          .caller()
-          .settings()
-          .forEach((key, value) -> rows.add(new Object[] {key, value, ""}));
+      Map<String, String> all = settings().caller().settings();
+      all.forEach((key, value) -> rows.add(new Object[] {key, value, ""}));
     } else {
       rows.add(new Object[] {settings().get(name)});
     }

@@ -2,7 +2,10 @@ package dev.quern.bi.session;
 
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
+import dev.quern.bi.type.BinaryOutput;
+import dev.quern.bi.type.Encodings;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.bi.type.TextOutput;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.BitSet;
@@ -29,5 +32,11 @@ public record RowFormat(List<ResultColumn> columns, BitSet binary, ZoneId zone, 
       binary.set(column, formats.get(formats.size() == 1 ? 0 : column));
     }
     return new RowFormat(columns, binary, settings.caller().zone(), settings.charset());
+  }
+
+  public byte[] encode(int column, Object value) {
+    return binary.get(column)
+        ? BinaryOutput.of(value, columns.get(column).type(), zone, charset)
+        : Encodings.encode(TextOutput.of(value, zone), charset);
   }
 }

@@ -32,12 +32,9 @@ final class SessionState {
   /** Runs a command that gives no rows, and returns its completion tag. */
   String run(Command command) {
     if (command instanceof Command.Set set) {
-      change(
-          set.scope(),
-          now ->
-              set.value() == null
-                  ? now.reset(set.name(), initial)
-                  : now.with(set.name(), set.value()));
+      String name = set.name();
+      String value = set.value();
+      change(set.scope(), now -> value == null ? now.reset(name, initial) : now.with(name, value));
       return set.tag();
     } else if (command instanceof Command.ResetAll) {
       transaction.change(now -> now.resetAll(initial));

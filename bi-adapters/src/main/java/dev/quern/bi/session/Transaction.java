@@ -13,21 +13,11 @@ import java.util.function.UnaryOperator;
 public final class Transaction {
   private static final int MOST_SAVEPOINTS = 10_000;
 
-  /** The states of a transaction, each with its letter in the protocol. */
+  /** Whether a transaction block is open, and whether a statement in it has failed. */
   public enum Status {
-    IDLE('I'),
-    IN_BLOCK('T'),
-    FAILED('E');
-
-    private final char letter;
-
-    Status(char letter) {
-      this.letter = letter;
-    }
-
-    public char letter() {
-      return letter;
-    }
+    IDLE,
+    IN_BLOCK,
+    FAILED
   }
 
   /** {@code lasting} lacks what SET LOCAL has done. */
@@ -66,10 +56,8 @@ public final class Transaction {
 
   void change(UnaryOperator<SessionSettings> change) {
     SessionSettings current = change.apply(state.current());
-    state =
-        new State(
-            current,
-            state.current().equals(state.lasting()) ? current : change.apply(state.lasting()));
+    boolean hasLocals = !state.current().equals(state.lasting());
+    state = new State(current, hasLocals ? change.apply(state.lasting()) : current);
   }
 
   void changeLocally(UnaryOperator<SessionSettings> change) {

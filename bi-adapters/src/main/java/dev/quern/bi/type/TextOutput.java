@@ -28,8 +28,8 @@ public final class TextOutput {
       return decimal.toPlainString();
     } else if (value instanceof Double || value instanceof Float) {
       return floating((Number) value);
-    } else if (value instanceof Boolean readBoolean) {
-      return readBoolean ? "t" : "f";
+    } else if (value instanceof Boolean truth) {
+      return truth ? "t" : "f";
     } else if (value instanceof LocalDate date) {
       return date(date) + era(date);
     } else if (value instanceof LocalDateTime time) {
@@ -63,11 +63,8 @@ public final class TextOutput {
 
   private static String date(LocalDate date) {
     int year = date.getYear() > 0 ? date.getYear() : 1 - date.getYear();
-    return padded(year, 4)
-        + "-"
-        + padded(date.getMonthValue(), 2)
-        + "-"
-        + padded(date.getDayOfMonth(), 2);
+    String month = padded(date.getMonthValue(), 2);
+    return padded(year, 4) + "-" + month + "-" + padded(date.getDayOfMonth(), 2);
   }
 
   private static String era(LocalDate date) {

@@ -8,11 +8,8 @@ import dev.quern.bi.session.ParsedStatement;
 import dev.quern.bi.session.Replies;
 import dev.quern.bi.session.RowFormat;
 import dev.quern.bi.session.Transaction;
-import dev.quern.bi.type.BinaryOutput;
-import dev.quern.bi.type.Encodings;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
-import dev.quern.bi.type.TextOutput;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,11 +47,7 @@ final class BackendMessages implements Replies {
       if (value == null) {
         out.int32(-1);
       } else {
-        byte[] bytes =
-            format.binary().get(i)
-                ? BinaryOutput.of(
-                    value, format.columns().get(i).type(), format.zone(), format.charset())
-                : Encodings.encode(TextOutput.of(value, format.zone()), format.charset());
+        byte[] bytes = format.encode(i, value);
         out.int32(bytes.length).bytes(bytes);
       }
     }
@@ -148,7 +141,13 @@ final class BackendMessages implements Replies {
   }
 
   void ready(Transaction.Status status) {
-    out.begin('Z').letter(status.letter()).end();
+    char letter =
+        switch (status) {
+          case IDLE -> 'I';
+          case IN_BLOCK -> 'T';
+          case FAILED -> 'E';
+        };
+    out.begin('Z').letter(letter).end();
     out.flush();
   }
 

@@ -27,7 +27,7 @@ final class ClientConnection {
   private static final String SHUTTING_DOWN = "the server is shutting down";
   private static final Duration WATCH_EVERY = Duration.ofSeconds(1);
   private static final Duration WATCH_AFTER = Duration.ofMillis(100);
-  private static final Duration LAST_WORDS_LIMIT = Duration.ofSeconds(2);
+  private static final Duration CLOSING_LIMIT = Duration.ofSeconds(2);
   private static final SecureRandom RANDOM = new SecureRandom();
 
   /** What a connection needs of the others. */
@@ -112,15 +112,15 @@ final class ClientConnection {
     } catch (IOException gone) {
       LOG.log(System.Logger.Level.DEBUG, "A client went away", gone);
       if (isDismissed) {
-        sayLastWords(new PgException(SqlState.ADMIN_SHUTDOWN, SHUTTING_DOWN));
+        sendFatalError(new PgException(SqlState.ADMIN_SHUTDOWN, SHUTTING_DOWN));
       }
     } catch (FatalException fatal) {
-      sayLastWords(fatal.reason);
+      sendFatalError(fatal.reason);
       if (fatal.reason.state() == SqlState.PROGRAM_LIMIT_EXCEEDED) {
         discardInput();
       }
     } catch (RuntimeException failure) {
-      sayLastWords(PgException.of(failure, ""));
+      sendFatalError(PgException.of(failure));
     } finally {
       drop();
     }
@@ -185,10 +185,9 @@ final class ClientConnection {
   }
 
   private boolean isOverdue() {
+    Duration stall = activity.wasEvicted() ? CLOSING_LIMIT : options.limits().stall();
     return isSignedIn
-        ? channel
-            .out()
-            .isStalled(activity.wasEvicted() ? LAST_WORDS_LIMIT : options.limits().stall())
+        ? channel.out().isStalled(stall)
         : System.nanoTime() - openedAt > SIGN_IN_LIMIT.toNanos();
   }
 
@@ -260,11 +259,9 @@ final class ClientConnection {
     return channel.socket() instanceof SSLSocket;
   }
 
-  private void sayLastWords(PgException reason) {
-    sources
-        .backend()
-        .disconnected(
-            new Backend.Disconnect(claimedUser, plain.getInetAddress(), provedAccount, reason));
+  private void sendFatalError(PgException reason) {
+    var end = new Backend.Disconnect(claimedUser, plain.getInetAddress(), provedAccount, reason);
+    sources.backend().disconnected(end);
     try {
       new BackendMessages(channel.out()).fatal(reason);
     } catch (QuernException gone) {
@@ -274,11 +271,11 @@ final class ClientConnection {
 
   /** A client that is still sending an oversized message would see only a reset, not the reason. */
   private void discardInput() {
-    long end = System.nanoTime() + LAST_WORDS_LIMIT.toNanos();
+    long end = System.nanoTime() + CLOSING_LIMIT.toNanos();
     byte[] unwanted = new byte[1 << 16];
     try {
       plain.shutdownOutput();
-      plain.setSoTimeout((int) LAST_WORDS_LIMIT.toMillis());
+      plain.setSoTimeout((int) CLOSING_LIMIT.toMillis());
       for (int read = 0; read >= 0 && System.nanoTime() - end < 0; ) {
         read = plain.getInputStream().read(unwanted);
       }

@@ -55,7 +55,7 @@ final class Dispatcher {
     } catch (FatalException fatal) {
       throw fatal;
     } catch (RuntimeException failure) {
-      report(PgException.of(failure, ""));
+      report(PgException.of(failure));
       isSkippingToSync = true;
     }
     if (message.type == 'S' || message.type == 'Q' || message.type == 'F') {

@@ -10,11 +10,7 @@ final class FatalException extends RuntimeException {
   final PgException reason;
 
   FatalException(SqlState state, String message) {
-    this(new PgException(state, message));
-  }
-
-  FatalException(PgException reason) {
-    super(reason);
-    this.reason = reason;
+    super(message);
+    this.reason = new PgException(state, message);
   }
 }

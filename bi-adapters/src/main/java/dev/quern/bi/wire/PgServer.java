@@ -4,6 +4,7 @@ import dev.quern.bi.backend.Backend;
 import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.session.SharedResources;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
@@ -60,11 +61,9 @@ public final class PgServer implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // it runs until the timer is shut down
   public static PgServer start(WireOptions options, Backend backend, SystemCatalog catalog)
       throws IOException {
-    var listener =
-        new ServerSocket(
-            options.address().getPort(),
-            options.limits().connections(),
-            options.address().getAddress());
+    InetSocketAddress address = options.address();
+    int backlog = options.limits().connections();
+    var listener = new ServerSocket(address.getPort(), backlog, address.getAddress());
     var server = new PgServer(listener, options, backend, catalog);
     server.threads.execute(server::acceptAll);
     server.timer.scheduleWithFixedDelay(

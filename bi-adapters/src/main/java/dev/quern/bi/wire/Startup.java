@@ -11,9 +11,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a client sends before it signs in, and the socket on which it goes on. */
+/** What a client sends before it signs in. */
 sealed interface Startup {
   int MOST_BYTES = 10_000;
   int CANCEL_REQUEST = 1234 << 16 | 5678;
@@ -60,23 +61,17 @@ sealed interface Startup {
      */
     Map<String, String> settings() {
       Map<String, String> settings = new LinkedHashMap<>();
-      ARGUMENT
-          .matcher(fields.getOrDefault("options", ""))
-          .results()
-          .map(
-              argument -> argument.group().replaceAll("\\\\(.)", "$1").replaceFirst("^(-c|--)", ""))
-          .filter(argument -> !argument.isEmpty())
-          .forEach(
-              argument -> {
-                int equals = argument.indexOf('=');
-                if (equals < 1) {
-                  throw new FatalException(
-                      SqlState.SYNTAX_ERROR, "write options as -c name=value, not " + argument);
-                }
-                settings.put(
-                    argument.substring(0, equals).replace('-', '_'),
-                    argument.substring(equals + 1));
-              });
+      Matcher arguments = ARGUMENT.matcher(fields.getOrDefault("options", ""));
+      while (arguments.find()) {
+        String option = arguments.group().replaceAll("\\\\(.)", "$1").replaceFirst("^(-c|--)", "");
+        int equals = option.indexOf('=');
+        if (equals > 0) {
+          settings.put(option.substring(0, equals).replace('-', '_'), option.substring(equals + 1));
+        } else if (!option.isEmpty()) {
+          throw new FatalException(
+              SqlState.SYNTAX_ERROR, "write options as -c name=value, not " + option);
+        }
+      }
       settings.putAll(fields);
       settings.keySet().removeAll(NOT_SETTINGS);
       protocolOptions().forEach(settings::remove);

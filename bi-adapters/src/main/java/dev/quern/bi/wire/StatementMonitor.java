@@ -27,10 +27,8 @@ final class StatementMonitor {
   void run(Duration timeout, Consumer<Cancellation> work) {
     var cancellation = new Cancellation();
     // Cancelling can wait on the engine, so it gets a thread other than the timer's.
-    Runnable expire =
-        () ->
-            threads.execute(
-                () -> cancellation.cancel("canceling statement due to statement timeout"));
+    Runnable cancel = () -> cancellation.cancel("canceling statement due to statement timeout");
+    Runnable expire = () -> threads.execute(cancel);
     Future<?> alarm =
         timeout.isZero() ? null : timer.schedule(expire, timeout.toMillis(), TimeUnit.MILLISECONDS);
     running = new Running(cancellation, System.nanoTime());
@@ -55,10 +53,7 @@ final class StatementMonitor {
   boolean wasEvicted() {
     Running now = running;
     return now != null
-        && now.cancellation()
-            .cause()
-            .filter(cause -> cause.code() == ErrorCode.OVERLOADED)
-            .isPresent();
+        && now.cancellation().cause().filter(it -> it.code() == ErrorCode.OVERLOADED).isPresent();
   }
 
   boolean hasRunFor(Duration time) {

@@ -7,9 +7,7 @@ import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.catalog.contents.CatalogContents;
-import dev.quern.bi.catalog.contents.MaterializationInfo;
-import dev.quern.bi.catalog.contents.QueryInfo;
-import dev.quern.bi.catalog.contents.RefreshInfo;
+import dev.quern.bi.catalog.contents.CatalogRow;
 import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
@@ -74,17 +72,17 @@ final class Echo implements Backend, CatalogContents {
   }
 
   @Override
-  public List<MaterializationInfo> materializations(Account account) {
+  public List<CatalogRow> materializations(Account account) {
     return List.of();
   }
 
   @Override
-  public List<RefreshInfo> refreshes(Account account) {
+  public List<CatalogRow> refreshes(Account account) {
     return List.of();
   }
 
   @Override
-  public List<QueryInfo> queries(Account account) {
+  public List<CatalogRow> queries(Account account) {
     return List.of();
   }
 }

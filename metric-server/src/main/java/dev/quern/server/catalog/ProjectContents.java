@@ -2,13 +2,12 @@ package dev.quern.server.catalog;
 
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.catalog.contents.CatalogContents;
-import dev.quern.bi.catalog.contents.MaterializationInfo;
-import dev.quern.bi.catalog.contents.QueryInfo;
-import dev.quern.bi.catalog.contents.RefreshInfo;
+import dev.quern.bi.catalog.contents.CatalogRow;
 import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.HistoryEntry;
 import dev.quern.history.QueryHistory;
+import dev.quern.materializer.MaterializationStatus;
 import dev.quern.materializer.MaterializationStatuses;
 import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.RefreshRun;
@@ -52,26 +51,15 @@ public final class ProjectContents implements CatalogContents {
   }
 
   @Override
-  public List<MaterializationInfo> materializations(Account account) {
+  public List<CatalogRow> materializations(Account account) {
     if (!viewer(account).isAdmin()) {
       return List.of();
     }
-    return statuses.all().stream()
-        .map(
-            it ->
-                new MaterializationInfo(
-                    it.view(),
-                    it.name(),
-                    word(it.origin()),
-                    it.pinned(),
-                    new MaterializationInfo.Columns(it.dimensions(), it.measures()),
-                    new MaterializationInfo.Status(word(it.state()), it.asOf(), it.failure()),
-                    new MaterializationInfo.Stats(it.rows(), it.bytes(), it.hits())))
-        .toList();
+    return statuses.all().stream().map(ProjectContents::shown).toList();
   }
 
   @Override
-  public List<RefreshInfo> refreshes(Account account) {
+  public List<CatalogRow> refreshes(Account account) {
     if (!viewer(account).isAdmin()) {
       return List.of();
     }
@@ -79,7 +67,7 @@ public final class ProjectContents implements CatalogContents {
   }
 
   @Override
-  public List<QueryInfo> queries(Account account) {
+  public List<CatalogRow> queries(Account account) {
     return history.latest(MOST_PAST_ROWS, viewer(account)).stream()
         .map(ProjectContents::shown)
         .toList();
@@ -107,31 +95,47 @@ public final class ProjectContents implements CatalogContents {
         ResultColumn.of(name, type), isMeasure, about.displayName(), about.comment());
   }
 
-  private static RefreshInfo shown(RefreshRun run) {
-    RefreshRun.Failure failure = run.failure();
-    return new RefreshInfo(
-        run.view(),
-        run.materialization(),
-        run.startedAt(),
-        word(run.strategy()),
-        run.reason(),
-        run.duration(),
-        run.sourceRowsRead(),
-        failure == null ? null : failure.message());
+  private static CatalogRow shown(MaterializationStatus status) {
+    return CatalogRow.of("view_name", status.view())
+        .and("name", status.name())
+        .and("origin", word(status.origin()))
+        .and("state", word(status.state()))
+        .and("dimensions", status.dimensions())
+        .and("measures", status.measures())
+        .and("row_count", status.rows())
+        .and("bytes", status.bytes())
+        .and("hits", status.hits())
+        .and("as_of", status.asOf())
+        .and("pinned", status.pinned())
+        .and("failure", status.failure());
   }
 
-  private static QueryInfo shown(HistoryEntry entry) {
+  private static CatalogRow shown(RefreshRun run) {
+    RefreshRun.Failure failure = run.failure();
+    return CatalogRow.of("view_name", run.view())
+        .and("materialization", run.materialization())
+        .and("started_at", run.startedAt())
+        .and("strategy", word(run.strategy()))
+        .and("reason", run.reason())
+        .and("duration_ms", run.duration().toNanos() / 1e6)
+        .and("source_rows_read", run.sourceRowsRead())
+        .and("failure", failure == null ? null : failure.message());
+  }
+
+  private static CatalogRow shown(HistoryEntry entry) {
     List<HistoryEntry.PastRoute> routes = entry.routes();
-    return new QueryInfo(
-        entry.id(),
-        entry.startedAt(),
-        entry.user(),
-        entry.sql(),
-        new QueryInfo.Routes(
-            routes.stream().map(HistoryEntry.PastRoute::view).toList(),
-            routes.stream().map(route -> word(route.kind())).toList(),
-            routes.stream().flatMap(route -> Stream.ofNullable(route.materialization())).toList()),
-        new QueryInfo.Outcome(entry.duration(), entry.rows(), entry.cached(), entry.error()));
+    var used = routes.stream().flatMap(route -> Stream.ofNullable(route.materialization()));
+    return CatalogRow.of("id", entry.id())
+        .and("started_at", entry.startedAt())
+        .and("user_name", entry.user())
+        .and("sql", entry.sql())
+        .and("views", routes.stream().map(HistoryEntry.PastRoute::view).toList())
+        .and("routes", routes.stream().map(route -> word(route.kind())).toList())
+        .and("materializations", used.toList())
+        .and("duration_ms", entry.duration().toNanos() / 1e6)
+        .and("row_count", entry.rows())
+        .and("cached", entry.cached())
+        .and("error", entry.error());
   }
 
   /** Spells a value as the HTTP API does. */

@@ -196,6 +196,19 @@ class JdbcTest {
   }
 
   @Test
+  void anErrorInTheCatalogQueryOfACursorPointsIntoTheText() throws SQLException {
+    String sql = "DECLARE c CURSOR WITH HOLD FOR SELECT TRY_CAST(oid AS int) FROM pg_class";
+    try (Connection connection = wire.connect("preferQueryMode=simple")) {
+      assertThatThrownBy(() -> connection.createStatement().execute(sql))
+          .isInstanceOfSatisfying(
+              PSQLException.class,
+              failure ->
+                  assertThat(failure.getServerErrorMessage().getPosition())
+                      .isEqualTo(sql.indexOf("TRY_CAST") + 1));
+    }
+  }
+
+  @Test
   void aLargeResultIsFetchedInPartsAndMayBeAbandoned() throws Exception {
     try (Connection connection = wire.connect("");
         Statement statement = connection.createStatement()) {

@@ -5,14 +5,15 @@ import java.util.List;
 
 /**
  * Lists what an account may see. It is asked anew for each statement, and is safe for concurrent
- * use.
+ * use. The rows have the columns that {@code relations.txt} gives the tables of schema {@code
+ * quern}.
  */
 public interface CatalogContents {
   List<ViewInfo> views(Account account);
 
-  List<MaterializationInfo> materializations(Account account);
+  List<CatalogRow> materializations(Account account);
 
-  List<RefreshInfo> refreshes(Account account);
+  List<CatalogRow> refreshes(Account account);
 
-  List<QueryInfo> queries(Account account);
+  List<CatalogRow> queries(Account account);
 }

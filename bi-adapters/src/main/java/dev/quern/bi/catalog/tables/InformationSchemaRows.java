@@ -1,6 +1,7 @@
 package dev.quern.bi.catalog.tables;
 
 import dev.quern.bi.backend.Caller;
+import dev.quern.bi.catalog.contents.CatalogRow;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

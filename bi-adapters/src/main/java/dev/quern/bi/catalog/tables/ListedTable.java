@@ -17,11 +17,10 @@ record ListedTable(
 
   static ListedTable of(SystemTable relation) {
     List<Attribute> attributes = new ArrayList<>();
-    relation
-        .columns()
-        .forEach(
-            (name, type) ->
-                attributes.add(new Attribute(attributes.size() + 1, name, type, -1, null)));
+    for (var column : relation.columns().entrySet()) {
+      attributes.add(
+          new Attribute(attributes.size() + 1, column.getKey(), column.getValue(), -1, null));
+    }
     return new ListedTable(relation.oid(), relation.schema(), relation.name(), null, attributes);
   }
 
@@ -29,13 +28,9 @@ record ListedTable(
     List<Attribute> attributes = new ArrayList<>();
     for (ViewInfo.Field field : view.fields()) {
       ResultColumn column = field.column();
-      attributes.add(
-          new Attribute(
-              attributes.size() + 1,
-              column.name(),
-              SystemType.of(column.type()),
-              column.modifier(),
-              comment(field)));
+      SystemType type = SystemType.of(column.type());
+      int number = attributes.size() + 1;
+      attributes.add(new Attribute(number, column.name(), type, column.modifier(), comment(field)));
     }
     return new ListedTable(oid, PUBLIC, view.name(), view.comment(), attributes);
   }

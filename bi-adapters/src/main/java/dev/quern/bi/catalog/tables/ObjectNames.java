@@ -1,5 +1,6 @@
 package dev.quern.bi.catalog.tables;
 
+import dev.quern.bi.catalog.contents.CatalogRow;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Converts between oids and names for {@code regclass} and similar types. */
 public final class ObjectNames {
@@ -47,18 +47,15 @@ public final class ObjectNames {
     return shown.getOrDefault(new Id(kind.name(), oid), oid == 0 ? "-" : Long.toString(oid));
   }
 
-  Stream<CatalogRow> rows(SystemTable relation) {
-    return oids.entrySet().stream()
-        .map(
-            each -> {
-              String kind = each.getKey().kind();
-              return CatalogRow.inOrder(
-                  relation,
-                  kind,
-                  each.getValue(),
-                  shown.get(new Id(kind, each.getValue())),
-                  each.getKey().name());
-            });
+  List<CatalogRow> rows() {
+    return oids.entrySet().stream().map(each -> row(each.getKey(), each.getValue())).toList();
+  }
+
+  private CatalogRow row(Key key, long oid) {
+    return CatalogRow.of("#kind", key.kind())
+        .and("#oid", oid)
+        .and("#name", shown.get(new Id(key.kind(), oid)))
+        .and("#key", key.name());
   }
 
   /** An object is shown by the first of its names. */

@@ -1,9 +1,14 @@
 package dev.quern.bi.catalog.tables;
 
+import static dev.quern.bi.catalog.tables.CatalogSnapshot.OWNER;
+import static dev.quern.bi.catalog.tables.CatalogSnapshot.OWNER_NAME;
+
 import dev.quern.bi.backend.Caller;
+import dev.quern.bi.catalog.contents.CatalogRow;
 import dev.quern.bi.type.PgType;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -24,41 +29,12 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
       case "pg_attribute" ->
           tables.flatMap(table -> table.attributes().stream().map(each -> attribute(table, each)));
       case "pg_description" -> tables.flatMap(PgCatalogRows::descriptions);
-      case "pg_tables" ->
-          tables
-              .filter(table -> !table.isView())
-              .map(
-                  table ->
-                      CatalogRow.of("schemaname", table.schema())
-                          .and("tablename", table.name())
-                          .and("tableowner", CatalogSnapshot.OWNER_NAME));
-      case "pg_views" ->
-          tables
-              .filter(ListedTable::isView)
-              .map(
-                  table ->
-                      CatalogRow.of("schemaname", table.schema())
-                          .and("viewname", table.name())
-                          .and("viewowner", CatalogSnapshot.OWNER_NAME)
-                          .and("definition", CatalogSnapshot.DEFINITION));
+      case "pg_tables" -> tables.filter(table -> !table.isView()).map(PgCatalogRows::table);
+      case "pg_views" -> tables.filter(ListedTable::isView).map(PgCatalogRows::view);
       case "pg_type" -> SystemType.ALL.stream().map(PgCatalogRows::type);
       case "pg_proc" -> each(CatalogSnapshot.FUNCTIONS, PgCatalogRows::function);
-      case "pg_namespace" ->
-          each(
-              CatalogSnapshot.SCHEMAS,
-              (name, oid) ->
-                  CatalogRow.of("oid", oid)
-                      .and("nspname", name)
-                      .and("nspowner", CatalogSnapshot.OWNER));
-      case "pg_roles" ->
-          each(
-              snapshot.roles(),
-              (name, oid) ->
-                  CatalogRow.of("oid", oid)
-                      .and("rolname", name)
-                      .and("rolinherit", true)
-                      .and("rolcanlogin", name.equals(snapshot.user()))
-                      .and("rolconnlimit", -1));
+      case "pg_namespace" -> each(CatalogSnapshot.SCHEMAS, PgCatalogRows::namespace);
+      case "pg_roles" -> each(snapshot.roles(), this::role);
       case "pg_user" ->
           each(
               snapshot.roles(), (name, oid) -> CatalogRow.of("usesysid", oid).and("usename", name));
@@ -66,22 +42,20 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
       case "pg_database" -> Stream.of(database());
       case "pg_tablespace" ->
           Stream.of(
-              CatalogRow.of("oid", TABLESPACE)
-                  .and("spcname", "pg_default")
-                  .and("spcowner", CatalogSnapshot.OWNER));
+              CatalogRow.of("oid", TABLESPACE).and("spcname", "pg_default").and("spcowner", OWNER));
       case "pg_am" ->
           Stream.of(CatalogRow.of("oid", HEAP).and("amname", "heap").and("amtype", "t"));
       case "pg_language" ->
           Stream.of(
               CatalogRow.of("oid", INTERNAL_LANGUAGE)
                   .and("lanname", "internal")
-                  .and("lanowner", CatalogSnapshot.OWNER));
+                  .and("lanowner", OWNER));
       case "pg_collation" ->
           Stream.of(
               CatalogRow.of("oid", 100)
                   .and("collname", "default")
                   .and("collnamespace", CATALOG)
-                  .and("collowner", CatalogSnapshot.OWNER)
+                  .and("collowner", OWNER)
                   .and("collprovider", "d")
                   .and("collisdeterministic", true)
                   .and("collencoding", -1));
@@ -96,11 +70,36 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
     return entries.entrySet().stream().map(entry -> row.apply(entry.getKey(), entry.getValue()));
   }
 
+  private static CatalogRow table(ListedTable table) {
+    return CatalogRow.of("schemaname", table.schema())
+        .and("tablename", table.name())
+        .and("tableowner", OWNER_NAME);
+  }
+
+  private static CatalogRow view(ListedTable view) {
+    return CatalogRow.of("schemaname", view.schema())
+        .and("viewname", view.name())
+        .and("viewowner", OWNER_NAME)
+        .and("definition", CatalogSnapshot.DEFINITION);
+  }
+
+  private static CatalogRow namespace(String name, int oid) {
+    return CatalogRow.of("oid", oid).and("nspname", name).and("nspowner", OWNER);
+  }
+
+  private CatalogRow role(String name, int oid) {
+    return CatalogRow.of("oid", oid)
+        .and("rolname", name)
+        .and("rolinherit", true)
+        .and("rolcanlogin", name.equals(snapshot.user()))
+        .and("rolconnlimit", -1);
+  }
+
   private static CatalogRow pgClass(ListedTable table) {
     return CatalogRow.of("oid", table.oid())
         .and("relname", table.name())
         .and("relnamespace", CatalogSnapshot.SCHEMAS.get(table.schema()))
-        .and("relowner", CatalogSnapshot.OWNER)
+        .and("relowner", OWNER)
         .and("relam", table.isView() ? 0 : HEAP)
         .and("reltuples", -1)
         .and("relpersistence", "p")
@@ -108,7 +107,7 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
         .and("relnatts", table.attributes().size())
         .and("relispopulated", true)
         .and("relreplident", table.isView() ? "n" : "d")
-        .and("relacl", List.of("=r/" + CatalogSnapshot.OWNER_NAME));
+        .and("relacl", List.of("=r/" + OWNER_NAME));
   }
 
   private static CatalogRow attribute(ListedTable table, ListedTable.Attribute attribute) {
@@ -130,13 +129,12 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
   }
 
   private static Stream<CatalogRow> descriptions(ListedTable table) {
-    return Stream.concat(
-            Stream.of(CatalogRow.of("objsubid", 0).and("description", table.comment())),
-            table.attributes().stream()
-                .map(
-                    each ->
-                        CatalogRow.of("objsubid", each.number())
-                            .and("description", each.comment())))
+    List<CatalogRow> rows = new ArrayList<>();
+    rows.add(CatalogRow.of("objsubid", 0).and("description", table.comment()));
+    for (ListedTable.Attribute each : table.attributes()) {
+      rows.add(CatalogRow.of("objsubid", each.number()).and("description", each.comment()));
+    }
+    return rows.stream()
         .filter(row -> row.get("description") != null)
         .map(row -> row.and("objoid", table.oid()).and("classoid", PG_CLASS));
   }
@@ -146,7 +144,7 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
     return CatalogRow.of("oid", type.oid())
         .and("typname", type.name())
         .and("typnamespace", CATALOG)
-        .and("typowner", CatalogSnapshot.OWNER)
+        .and("typowner", OWNER)
         .and("typlen", type.length())
         .and("typbyval", isByValue(type))
         .and("typtype", type.category().equals("X") ? "p" : "b")
@@ -170,7 +168,7 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
     return CatalogRow.of("oid", oid)
         .and("proname", name)
         .and("pronamespace", CATALOG)
-        .and("proowner", CatalogSnapshot.OWNER)
+        .and("proowner", OWNER)
         .and("prolang", INTERNAL_LANGUAGE)
         .and("prokind", "f")
         .and("provolatile", "i")
@@ -190,7 +188,7 @@ record PgCatalogRows(CatalogSnapshot snapshot, Caller caller) {
   private static CatalogRow database() {
     return CatalogRow.of("oid", CatalogSnapshot.DATABASE)
         .and("datname", Caller.DATABASE)
-        .and("datdba", CatalogSnapshot.OWNER)
+        .and("datdba", OWNER)
         .and("encoding", 6)
         .and("datlocprovider", "c")
         .and("datallowconn", true)

@@ -36,17 +36,8 @@ public record SystemType(
   /** Types whose functions are named like {@code date_recv}. ADBC knows a type by that name. */
   private static final Set<String> UNDERSCORED =
       Set.of(
-          "json",
-          "jsonb",
-          "pg_node_tree",
-          "inet",
-          "date",
-          "time",
-          "timestamp",
-          "timestamptz",
-          "interval",
-          "numeric",
-          "uuid");
+          "json jsonb pg_node_tree inet date time timestamp timestamptz interval numeric uuid"
+              .split(" "));
 
   private static final Map<String, SystemType> BY_NAME = byName();
 
@@ -55,10 +46,11 @@ public record SystemType(
   }
 
   public static SystemType named(String name) {
-    return find(name)
-        .orElseThrow(
-            () ->
-                new PgException(SqlState.UNDEFINED_OBJECT, "type \"" + name + "\" does not exist"));
+    SystemType type = BY_NAME.get(name);
+    if (type == null) {
+      throw new PgException(SqlState.UNDEFINED_OBJECT, "type \"" + name + "\" does not exist");
+    }
+    return type;
   }
 
   public static SystemType named(String name, @Nullable TimeZoneContext zone) {
@@ -93,6 +85,10 @@ public record SystemType(
     return element == null ? named("_" + name) : this;
   }
 
+  public boolean isText() {
+    return category.equals("S");
+  }
+
   public boolean isArray() {
     return category.equals("A");
   }
@@ -108,7 +104,7 @@ public record SystemType(
   }
 
   int collation() {
-    return !(element == null ? this : element).category.equals("S") ? 0 : 100;
+    return (element == null ? this : element).isText() ? 100 : 0;
   }
 
   /**
@@ -121,27 +117,17 @@ public record SystemType(
 
   private static Stream<SystemType> parse(String line) {
     String[] cells = line.split(" \\| ", -1);
-    var type =
-        new SystemType(
-            cells[0],
-            Integer.parseInt(cells[1]),
-            Integer.parseInt(cells[2]),
-            Integer.parseInt(cells[3]),
-            cells[4],
-            List.of(cells[5].split(", ", -1)),
-            null);
-    return type.arrayOid == 0
-        ? Stream.of(type)
-        : Stream.of(
-            type,
-            new SystemType(
-                "_" + type.name,
-                type.arrayOid,
-                0,
-                -1,
-                "A",
-                type.spellings.stream().map(each -> each + "[]").toList(),
-                type));
+    String name = cells[0];
+    int oid = Integer.parseInt(cells[1]);
+    int arrayOid = Integer.parseInt(cells[2]);
+    int length = Integer.parseInt(cells[3]);
+    List<String> spellings = List.of(cells[5].split(", ", -1));
+    var type = new SystemType(name, oid, arrayOid, length, cells[4], spellings, null);
+    if (arrayOid == 0) {
+      return Stream.of(type);
+    }
+    List<String> ofArray = spellings.stream().map(each -> each + "[]").toList();
+    return Stream.of(type, new SystemType("_" + name, arrayOid, 0, -1, "A", ofArray, type));
   }
 
   private static Map<String, SystemType> byName() {

@@ -1,5 +1,7 @@
 package dev.quern.connector.pgcatalog;
 
+import com.google.common.base.Suppliers;
+import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.Caller;
 import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.backend.Query;
@@ -8,7 +10,7 @@ import dev.quern.bi.catalog.QueryKind;
 import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.catalog.contents.CatalogContents;
 import dev.quern.bi.catalog.tables.CatalogRows;
-import dev.quern.bi.catalog.tables.LazySnapshot;
+import dev.quern.bi.catalog.tables.CatalogSnapshot;
 import dev.quern.bi.catalog.tables.ObjectNames;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.connector.pgcatalog.sandbox.CatalogResult;
@@ -20,7 +22,6 @@ import dev.quern.model.error.Cancellation;
 import dev.quern.sql.SqlText;
 import java.security.Signature;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -84,13 +85,14 @@ public final class PgCatalog implements SystemCatalog {
       Query query, boolean runs, Cancellation cancellation, HeapShare.Claim claim) {
     Optional<Ping> ping = Ping.of(query.statement());
     if (ping.isPresent()) {
-      return new CatalogResult(
-          List.of(),
-          List.of(ping.get().column()),
-          Collections.singletonList(new Object[] {ping.get().value()}));
+      Object[] row = {ping.get().value()};
+      return new CatalogResult(List.of(), List.of(ping.get().column()), List.<Object[]>of(row));
     }
     Caller caller = query.caller();
-    var snapshot = new LazySnapshot(contents, caller.account());
+    Account account = caller.account();
+    // Listing the views can wait, so it is done at most once, and only if the statement needs them.
+    Supplier<CatalogSnapshot> snapshot =
+        Suppliers.memoize(() -> new CatalogSnapshot(account.name(), contents.views(account)));
     Supplier<ObjectNames> names = () -> snapshot.get().names();
     Translation translation = Translation.of(query, names);
     CatalogRows rows =
@@ -98,7 +100,7 @@ public final class PgCatalog implements SystemCatalog {
             ? null
             : new CatalogRows(snapshot.get(), caller, contents);
     return sandbox.run(
-        caller.account(),
+        account,
         cancellation,
         workspace -> {
           workspace.useZone(caller.zone());

@@ -5,9 +5,7 @@ import dev.quern.bi.backend.Caller;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.catalog.contents.CatalogContents;
-import dev.quern.bi.catalog.contents.MaterializationInfo;
-import dev.quern.bi.catalog.contents.QueryInfo;
-import dev.quern.bi.catalog.contents.RefreshInfo;
+import dev.quern.bi.catalog.contents.CatalogRow;
 import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.session.KnownSettings;
 import dev.quern.bi.type.Parameter;
@@ -100,33 +98,33 @@ final class Library implements CatalogContents, AutoCloseable {
   }
 
   @Override
-  public List<MaterializationInfo> materializations(Account account) {
+  public List<CatalogRow> materializations(Account account) {
     return List.of(
-        new MaterializationInfo(
-            "loans",
-            "daily",
-            "declared",
-            false,
-            new MaterializationInfo.Columns(List.of("a \"b\", 'c' [d] \\", "NULL", ""), List.of()),
-            new MaterializationInfo.Status("fresh", Instant.parse("2024-01-01T20:00:00Z"), null),
-            new MaterializationInfo.Stats(1, 2, 3)));
+        CatalogRow.of("view_name", "loans")
+            .and("name", "daily")
+            .and("origin", "declared")
+            .and("state", "fresh")
+            .and("dimensions", List.of("a \"b\", 'c' [d] \\", "NULL", ""))
+            .and("measures", List.of())
+            .and("row_count", 1)
+            .and("bytes", 2)
+            .and("hits", 3)
+            .and("as_of", Instant.parse("2024-01-01T20:00:00Z"))
+            .and("pinned", false));
   }
 
   @Override
-  public List<RefreshInfo> refreshes(Account account) {
+  public List<CatalogRow> refreshes(Account account) {
     return List.of();
   }
 
   @Override
-  public List<QueryInfo> queries(Account account) {
+  public List<CatalogRow> queries(Account account) {
     return List.of(
-        new QueryInfo(
-            1,
-            Instant.EPOCH,
-            account.name(),
-            "SELECT 'by " + account.name() + "'",
-            new QueryInfo.Routes(List.of(), List.of(), List.of()),
-            new QueryInfo.Outcome(Duration.ZERO, 1, false, null)));
+        CatalogRow.of("id", 1)
+            .and("started_at", Instant.EPOCH)
+            .and("user_name", account.name())
+            .and("sql", "SELECT 'by " + account.name() + "'"));
   }
 
   @Override

@@ -17,7 +17,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,11 +121,7 @@ final class ResultReader {
 
   private static PgType typeOf(String stored) {
     if (stored.endsWith("[]")) {
-      PgType element = typeOf(stored.substring(0, stored.length() - 2));
-      return Arrays.stream(PgType.values())
-          .filter(type -> type.element() == element)
-          .findFirst()
-          .orElse(PgType.TEXT_ARRAY);
+      return typeOf(stored.substring(0, stored.length() - 2)).array();
     }
     return switch (stored) {
       case "BOOLEAN" -> PgType.BOOL;

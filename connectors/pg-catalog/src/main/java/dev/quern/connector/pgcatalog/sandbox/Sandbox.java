@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -79,18 +78,15 @@ public final class Sandbox implements AutoCloseable {
     awaitTurn(cancellation, deadline);
     try {
       Workspace workspace = borrow(account);
-      // The interrupt is repeated, since DuckDB forgets an interrupt that comes just before a query
-      // starts.
+      Runnable check =
+          () -> {
+            if (isClosed || cancellation.isCancelled() || System.nanoTime() - deadline > 0) {
+              workspace.interrupt();
+            }
+          };
+      // The interrupt is repeated, since DuckDB forgets one that comes just before a query starts.
       Future<?> watching =
-          watch.scheduleWithFixedDelay(
-              () -> {
-                if (isClosed || cancellation.isCancelled() || System.nanoTime() - deadline > 0) {
-                  workspace.interrupt();
-                }
-              },
-              WATCH_MILLIS,
-              WATCH_MILLIS,
-              TimeUnit.MILLISECONDS);
+          watch.scheduleWithFixedDelay(check, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
       try {
         return onWorker(job, workspace);
       } finally {
@@ -163,20 +159,12 @@ public final class Sandbox implements AutoCloseable {
 
   private static DuckDBConnection start() throws SQLException {
     var settings = new Properties();
-    settings.putAll(
-        Map.of(
-            "threads",
-            "1",
-            "memory_limit",
-            "256MB",
-            "autoinstall_known_extensions",
-            "false",
-            "autoload_known_extensions",
-            "false",
-            "allow_community_extensions",
-            "false",
-            DuckDBDriver.JDBC_STREAM_RESULTS,
-            "true"));
+    settings.put("threads", "1");
+    settings.put("memory_limit", "256MB");
+    settings.put("autoinstall_known_extensions", "false");
+    settings.put("autoload_known_extensions", "false");
+    settings.put("allow_community_extensions", "false");
+    settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     var connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     try (Statement statement = connection.createStatement()) {
       for (String setting : LOCKDOWN) {

@@ -2,8 +2,8 @@ package dev.quern.connector.pgcatalog.sandbox;
 
 import dev.quern.bi.backend.Account;
 import dev.quern.bi.backend.HeapShare;
+import dev.quern.bi.catalog.contents.CatalogRow;
 import dev.quern.bi.catalog.contents.ViewInfo;
-import dev.quern.bi.catalog.tables.CatalogRow;
 import dev.quern.bi.catalog.tables.CatalogRows;
 import dev.quern.bi.catalog.tables.ObjectNames;
 import dev.quern.bi.catalog.tables.PgQuoting;
@@ -139,20 +139,17 @@ public final class Workspace {
   private void load(SystemTable relation, List<CatalogRow> rows) throws SQLException {
     List<String> columns = new ArrayList<>();
     List<Object[]> arrays = new ArrayList<>();
-    relation
-        .columns()
-        .forEach(
-            (name, type) -> {
-              String blank = text(relation.blank(type));
-              String value = blank == null ? "NULL" : PgQuoting.text(blank);
-              if (rows.stream().anyMatch(row -> row.get(name) != null)) {
-                arrays.add(rows.stream().map(row -> text(row.get(name))).toArray());
-                value = "coalesce(unnest(CAST(? AS VARCHAR[])), " + value + ")";
-              }
-              columns.add(
-                  "CAST(%s AS %s) AS %s"
-                      .formatted(value, StorageNames.of(type), PgQuoting.name(name)));
-            });
+    for (var column : relation.columns().entrySet()) {
+      String name = column.getKey();
+      String blank = text(relation.blank(column.getValue()));
+      String value = blank == null ? "NULL" : PgQuoting.text(blank);
+      if (rows.stream().anyMatch(row -> row.get(name) != null)) {
+        arrays.add(rows.stream().map(row -> text(row.get(name))).toArray());
+        value = "coalesce(unnest(CAST(? AS VARCHAR[])), " + value + ")";
+      }
+      String type = StorageNames.of(column.getValue());
+      columns.add("CAST(%s AS %s) AS %s".formatted(value, type, PgQuoting.name(name)));
+    }
     String sql =
         "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s LIMIT %d"
             .formatted(

@@ -7,10 +7,12 @@ import dev.quern.bi.catalog.tables.SystemTable;
 import dev.quern.bi.catalog.tables.SystemType;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.error.SqlState;
+import dev.quern.bi.session.KnownSettings;
 import dev.quern.bi.type.PgType;
 import dev.quern.sql.ParseTrees;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlParser.CallContext;
+import dev.quern.sql.SqlParser.QualifiedNameContext;
 import dev.quern.sql.SqlParser.WindowContext;
 import java.lang.management.ManagementFactory;
 import java.time.Instant;
@@ -40,11 +42,9 @@ record CallTranslator(TranslationContext context) {
   private static final long STARTED = ManagementFactory.getRuntimeMXBean().getStartTime();
 
   Fragment written(CallContext written) {
+    QualifiedNameContext path = written.qualifiedName();
     String name =
-        Quoting.name(
-            written.qualifiedName() == null
-                ? written.getStart().getText()
-                : written.qualifiedName().getStop().getText());
+        path == null ? Quoting.name(written.getStart().getText()) : Quoting.lastPart(path);
     List<Fragment> arguments =
         written.list() == null ? List.of() : context.translate(written.list().expression());
     String distinct = written.DISTINCT() == null ? "" : "DISTINCT ";
@@ -54,9 +54,8 @@ record CallTranslator(TranslationContext context) {
     if ((distinct + order + clauses).isEmpty()) {
       call = plain(name, arguments);
     } else if (CatalogFunctions.find(name, arguments.size()).template() == null) {
-      call =
-          builtIn(
-              name, arguments, "(" + distinct + Fragment.joined(arguments) + order + ")" + clauses);
+      String list = distinct + Fragment.joined(arguments) + order;
+      call = builtIn(name, arguments, "(" + list + ")" + clauses);
     } else {
       throw new PgException(
           SqlState.FEATURE_NOT_SUPPORTED, name + " takes only plain arguments in a catalog query");
@@ -93,7 +92,7 @@ record CallTranslator(TranslationContext context) {
           .append(')');
     }
     if (call.filter != null) {
-      sql.append(" FILTER (WHERE ").append(context.translate(call.filter).sql()).append(')');
+      sql.append(" FILTER (WHERE ").append(context.sql(call.filter)).append(')');
     }
     if (call.name() != null) {
       throw context.unsupported("A named window", call.name());
@@ -192,11 +191,9 @@ record CallTranslator(TranslationContext context) {
           context.casts.reference(arguments.get(0), SystemType.named(name.substring(3)), false));
     }
     if (name.equals("pg_typeof") && arguments.size() == 1) {
+      SystemType regtype = SystemType.named("regtype");
       return Optional.ofNullable(arguments.get(0).type())
-          .map(
-              type ->
-                  context.casts.reference(
-                      Fragment.text(type.name()), SystemType.named("regtype"), true));
+          .map(type -> context.casts.reference(Fragment.text(type.name()), regtype, true));
     }
     if (arguments.isEmpty() || !(arguments.get(0).constant() instanceof String first)) {
       return Optional.empty();
@@ -217,8 +214,7 @@ record CallTranslator(TranslationContext context) {
   private Fragment setting(String name, boolean mayBeMissing) {
     String value = context.caller.settings().get(name);
     if (value == null && !mayBeMissing) {
-      throw new PgException(
-          SqlState.UNDEFINED_OBJECT, "unrecognized configuration parameter \"" + name + "\"");
+      throw KnownSettings.unknown(name);
     }
     return context.casts.cast(
         value == null ? Fragment.NULL : Fragment.text(value), SystemType.of(PgType.TEXT));

@@ -11,6 +11,7 @@ import dev.quern.bi.error.SqlState;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.TextInput;
 import dev.quern.sql.SqlParser.TypeContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -25,13 +26,10 @@ record CastTranslator(TranslationContext context) {
     List<Integer> modifiers = modifiers(written);
     Fragment cast;
     if (type.name().equals("numeric") && !modifiers.isEmpty()) {
-      cast =
-          Fragment.of(
-              "CAST(%s AS DECIMAL(%d, %d))"
-                  .formatted(
-                      value.sql(), modifiers.get(0), modifiers.size() > 1 ? modifiers.get(1) : 0),
-              type);
-    } else if (type.category().equals("S") && !modifiers.isEmpty()) {
+      int scale = modifiers.size() > 1 ? modifiers.get(1) : 0;
+      String sql = "CAST(%s AS DECIMAL(%d, %d))".formatted(value.sql(), modifiers.get(0), scale);
+      cast = Fragment.of(sql, type);
+    } else if (type.isText() && !modifiers.isEmpty()) {
       cast = Fragment.of("left(%s, %d)".formatted(cast(value, type).sql(), modifiers.get(0)), type);
     } else {
       cast = cast(value, type);
@@ -61,16 +59,12 @@ record CastTranslator(TranslationContext context) {
           element != null && element.isReference()
               ? references(elements, element)
               : Fragment.list(elements);
-    } else if (type.category().equals("S")) {
+    } else if (type.isText()) {
       source = printed(value);
     }
-    boolean keepsValue = type.category().equals("S") && source.constant() instanceof String;
-    return new Fragment(
-        "CAST(" + source.sql() + " AS " + StorageNames.of(type) + ")",
-        Fragment.UNNAMED,
-        type,
-        keepsValue ? source.constant() : null,
-        0);
+    String sql = "CAST(" + source.sql() + " AS " + StorageNames.of(type) + ")";
+    boolean keepsValue = type.isText() && source.constant() instanceof String;
+    return new Fragment(sql, Fragment.UNNAMED, type, keepsValue ? source.constant() : null, 0);
   }
 
   /** Turns a {@code regclass} or the like into its name, and leaves anything else as it is. */
@@ -111,14 +105,11 @@ record CastTranslator(TranslationContext context) {
   }
 
   private Fragment references(List<?> names, SystemType kind) {
-    List<Fragment> oids =
-        names.stream()
-            .map(
-                name ->
-                    name == null
-                        ? Fragment.NULL
-                        : reference(Fragment.text(name.toString()), kind, true))
-            .toList();
+    List<Fragment> oids = new ArrayList<>();
+    for (Object name : names) {
+      oids.add(
+          name == null ? Fragment.NULL : reference(Fragment.text(name.toString()), kind, true));
+    }
     return Fragment.of("[" + Fragment.joined(oids) + "]");
   }
 

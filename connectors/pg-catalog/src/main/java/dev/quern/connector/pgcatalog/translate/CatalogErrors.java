@@ -12,19 +12,13 @@ final class CatalogErrors {
   static PgException syntax(Token token, SqlText statement) {
     String place =
         token.getType() == Token.EOF ? "end of input" : "or near \"" + token.getText() + "\"";
-    return at(
-        token,
-        statement,
-        SqlState.SYNTAX_ERROR,
-        "syntax error at " + place + " of a catalog query");
+    String message = "syntax error at " + place + " of a catalog query";
+    return new PgException(SqlState.SYNTAX_ERROR, message, position(token, statement));
   }
 
   static PgException unsupported(String what, Token token, SqlText statement) {
-    return at(
-        token,
-        statement,
-        SqlState.FEATURE_NOT_SUPPORTED,
-        what + " is not supported in a catalog query");
+    String message = what + " is not supported in a catalog query";
+    return new PgException(SqlState.FEATURE_NOT_SUPPORTED, message, position(token, statement));
   }
 
   static PgException tooDeep() {
@@ -32,7 +26,7 @@ final class CatalogErrors {
         SqlState.PROGRAM_LIMIT_EXCEEDED, "the catalog query is nested too deeply");
   }
 
-  private static PgException at(Token token, SqlText statement, SqlState state, String message) {
-    return new PgException(state, message, statement.offset() + token.getStartIndex() + 1);
+  private static int position(Token token, SqlText statement) {
+    return statement.offset() + token.getStartIndex() + 1;
   }
 }

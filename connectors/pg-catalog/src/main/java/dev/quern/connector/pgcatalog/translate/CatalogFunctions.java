@@ -1,5 +1,7 @@
 package dev.quern.connector.pgcatalog.translate;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.quern.bi.catalog.tables.CatalogFile;
 import dev.quern.bi.catalog.tables.PgQuoting;
 import dev.quern.bi.catalog.tables.SystemType;
@@ -13,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that catalog queries may call, as {@code functions.txt} defines them. */
@@ -88,18 +90,13 @@ final class CatalogFunctions {
   }
 
   private static Definition definition(Matcher entry, String section) {
-    String type = entry.group(3);
-    return new Definition(
+    Set<Integer> arities =
         entry.group(2).equals("*")
             ? Set.of()
-            : Arrays.stream(entry.group(2).split(",", -1))
-                .map(Integer::valueOf)
-                .collect(Collectors.toSet()),
-        SystemType.find(type).orElse(null),
-        entry.group(4),
-        !section.contains("rows")
-            ? Shape.VALUE
-            : type.equals("record") ? Shape.RECORDS : Shape.VALUES,
-        section.contains("system"));
+            : Stream.of(entry.group(2).split(",", -1)).map(Integer::valueOf).collect(toSet());
+    SystemType type = SystemType.find(entry.group(3)).orElse(null);
+    Shape ofRows = entry.group(3).equals("record") ? Shape.RECORDS : Shape.VALUES;
+    Shape shape = section.contains("rows") ? ofRows : Shape.VALUE;
+    return new Definition(arities, type, entry.group(4), shape, section.contains("system"));
   }
 }

@@ -8,7 +8,6 @@ import dev.quern.bi.backend.Caller;
 import dev.quern.bi.catalog.QueryKind;
 import dev.quern.bi.catalog.tables.SystemTable;
 import dev.quern.bi.catalog.tables.SystemType;
-import dev.quern.bi.error.PgException;
 import dev.quern.sql.ParseTrees;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlLexer;
@@ -57,7 +56,10 @@ public final class CatalogQueryDetector {
             .collect(joining("\0"));
     QueryKind kind = byShape.getIfPresent(shape);
     if (kind == null) {
-      kind = classify(statement);
+      kind =
+          Translation.tryParse(statement)
+              .map(CatalogQueryDetector::classify)
+              .orElse(QueryKind.VIEWS);
       byShape.put(shape, kind);
     }
     return kind;
@@ -80,13 +82,7 @@ public final class CatalogQueryDetector {
     return false;
   }
 
-  private static QueryKind classify(SqlText statement) {
-    QueryContext query;
-    try {
-      query = Translation.parse(statement);
-    } catch (PgException invalid) {
-      return QueryKind.VIEWS;
-    }
+  private static QueryKind classify(QueryContext query) {
     List<List<String>> tables = tables(query);
     if (!tables.isEmpty()) {
       return tables.stream().anyMatch(CatalogQueryDetector::isSystemTable)

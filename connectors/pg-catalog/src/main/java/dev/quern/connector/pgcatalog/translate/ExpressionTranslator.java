@@ -85,7 +85,7 @@ final class ExpressionTranslator extends SqlParserBaseVisitor<Fragment> {
   @Override
   public Fragment visitNegation(NegationContext negation) {
     return negation.negation() != null
-        ? Fragment.of("(NOT " + context.translate(negation.negation()).sql() + ")", BOOL)
+        ? Fragment.of("(NOT " + context.sql(negation.negation()) + ")", BOOL)
         : context.operators.predicates(visit(negation.value()), negation.predicate());
   }
 
@@ -96,8 +96,7 @@ final class ExpressionTranslator extends SqlParserBaseVisitor<Fragment> {
 
   @Override
   public Fragment visitSign(SignContext sign) {
-    return Fragment.of(
-        "(" + sign.operator.getText() + " " + context.translate(sign.value()).sql() + ")");
+    return Fragment.of("(" + sign.operator.getText() + " " + context.sql(sign.value()) + ")");
   }
 
   @Override
@@ -141,10 +140,7 @@ final class ExpressionTranslator extends SqlParserBaseVisitor<Fragment> {
   @Override
   public Fragment visitSubscript(SubscriptContext subscript) {
     Fragment array = visit(subscript.value());
-    String bounds =
-        context.translate(subscript.expression()).stream()
-            .map(Fragment::sql)
-            .collect(joining(" : "));
+    String bounds = subscript.expression().stream().map(context::sql).collect(joining(" : "));
     SystemType type = subscript.COLON() == null ? array.elementType() : array.type();
     return Fragment.of("(%s)[%s]".formatted(array.sql(), bounds), type).named(array.name());
   }
@@ -237,10 +233,10 @@ final class ExpressionTranslator extends SqlParserBaseVisitor<Fragment> {
   @Override
   public Fragment visitCase(CaseContext choice) {
     var sql = new StringBuilder("CASE ");
-    sql.append(choice.subject == null ? "" : context.translate(choice.subject).sql());
+    sql.append(choice.subject == null ? "" : context.sql(choice.subject));
     List<Fragment> results = new ArrayList<>();
     for (int i = 0; i < choice.when.size(); i++) {
-      sql.append(" WHEN ").append(context.translate(choice.when.get(i)).sql());
+      sql.append(" WHEN ").append(context.sql(choice.when.get(i)));
       results.add(context.translate(choice.then.get(i)));
       sql.append(" THEN ").append(results.get(i).sql());
     }
@@ -299,9 +295,7 @@ final class ExpressionTranslator extends SqlParserBaseVisitor<Fragment> {
         extract.name() == null
             ? string(extract.STRING())
             : Fragment.text(Quoting.name(extract.name()));
-    return context
-        .calls
-        .apply("date_part", List.of(field, context.translate(extract.expression())))
-        .named("extract");
+    Fragment time = context.translate(extract.expression());
+    return context.calls.apply("date_part", List.of(field, time)).named("extract");
   }
 }

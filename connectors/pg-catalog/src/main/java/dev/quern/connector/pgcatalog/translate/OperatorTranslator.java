@@ -39,6 +39,7 @@ import org.antlr.v4.runtime.Token;
 record OperatorTranslator(TranslationContext context) {
   private static final SystemType BOOL = SystemType.of(PgType.BOOL);
   private static final String DEFAULT_ESCAPE = "'\\'";
+  private static final Pattern SIMILAR_SYNTAX = Pattern.compile("\\\\.|\\[[^]]*]?|[%_.^$]");
   private static final Set<String> OPERATORS =
       Set.of(
           "= <> != < > <= >= + - * / % ^ || & | << >> @> <@ && -> ->> ~ ~* !~ !~* ~~ ~~* !~~ !~~*"
@@ -81,14 +82,11 @@ record OperatorTranslator(TranslationContext context) {
     } else if (predicate instanceof NullTestContext test) {
       return negated(test.NOTNULL() != null, left.sql() + " IS NULL");
     } else if (predicate instanceof DistinctFromContext distinct) {
-      return negated(
-          not, left.sql() + " IS DISTINCT FROM " + context.translate(distinct.value()).sql());
+      return negated(not, left.sql() + " IS DISTINCT FROM " + context.sql(distinct.value()));
     } else if (predicate instanceof BetweenContext between && between.SYMMETRIC() == null) {
-      return negated(
-          not,
-          "%s BETWEEN %s AND %s"
-              .formatted(
-                  left.sql(), operand(between.value(0), left), operand(between.value(1), left)));
+      String low = operand(between.value(0), left);
+      String high = operand(between.value(1), left);
+      return negated(not, left.sql() + " BETWEEN " + low + " AND " + high);
     } else if (predicate instanceof InContext in) {
       return negated(not, left.sql() + " IN " + choices(left, in));
     } else if (predicate instanceof SimilarContext similar && similar.ESCAPE() == null) {
@@ -96,8 +94,7 @@ record OperatorTranslator(TranslationContext context) {
     } else if (predicate instanceof LikeContext like
         && like.RLIKE() == null
         && like.REGEXP() == null) {
-      String escape =
-          like.ESCAPE() == null ? DEFAULT_ESCAPE : context.translate(like.value(1)).sql();
+      String escape = like.ESCAPE() == null ? DEFAULT_ESCAPE : context.sql(like.value(1));
       return applyFitted(left, like(not, like.operator), context.translate(like.value(0)), escape);
     } else if (predicate instanceof MatchContext match) {
       return binary(left, match.operator.getText(), match.value());
@@ -180,10 +177,8 @@ record OperatorTranslator(TranslationContext context) {
 
   private Fragment concatenation(Fragment left, Fragment right) {
     if (left.isArray() || right.isArray()) {
-      return context
-          .calls
-          .apply("array_cat", List.of(asList(fitted(left, right)), asList(fitted(right, left))))
-          .typed(left.isArray() ? left.type() : right.type());
+      var lists = List.of(asList(fitted(left, right)), asList(fitted(right, left)));
+      return context.calls.apply("array_cat", lists).typed((left.isArray() ? left : right).type());
     }
     return context.calls.apply(
         "textcat", List.of(context.casts.printed(left), context.casts.printed(right)));
@@ -246,19 +241,17 @@ record OperatorTranslator(TranslationContext context) {
       throw new PgException(
           SqlState.FEATURE_NOT_SUPPORTED, "SIMILAR TO needs a constant pattern in a catalog query");
     }
-    String regex =
-        Pattern.compile("\\\\.|\\[[^]]*]?|[%_.^$]")
-            .matcher(pattern)
-            .replaceAll(
-                found ->
-                    Matcher.quoteReplacement(
-                        switch (found.group()) {
-                          case "%" -> ".*";
-                          case "_" -> ".";
-                          case ".", "^", "$" -> "\\" + found.group();
-                          default -> found.group();
-                        }));
+    String regex = SIMILAR_SYNTAX.matcher(pattern).replaceAll(found -> inRegex(found.group()));
     return "regexp_full_match(%s, %s)".formatted(left.sql(), PgQuoting.text(regex));
+  }
+
+  private static String inRegex(String similar) {
+    return switch (similar) {
+      case "%" -> ".*";
+      case "_" -> ".";
+      case ".", "^", "$" -> Matcher.quoteReplacement("\\" + similar);
+      default -> Matcher.quoteReplacement(similar);
+    };
   }
 
   private static Fragment negated(boolean not, String test) {

@@ -1,13 +1,11 @@
 package dev.quern.connector.pgcatalog.translate;
 
-import dev.quern.bi.error.PgException;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.sql.Language;
 import dev.quern.sql.ParseTrees;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlLexer;
-import dev.quern.sql.SqlParser.QueryContext;
 import dev.quern.sql.SqlParser.SelectContext;
 import dev.quern.sql.SqlParser.SelectItemContext;
 import dev.quern.sql.SqlText;
@@ -23,16 +21,11 @@ public record Ping(ResultColumn column, Object value) {
     if (statement.tokens().size() > MOST_TOKENS) {
       return Optional.empty();
     }
-    QueryContext query;
-    try {
-      query = Translation.parse(statement);
-    } catch (PgException invalid) {
-      return Optional.empty();
-    }
     // A SELECT with two children has the keyword and one item.
-    return ParseTrees.unwrap(query) instanceof SelectContext select && select.getChildCount() == 2
-        ? of(select.selectItem(0))
-        : Optional.empty();
+    return Translation.tryParse(statement)
+        .map(ParseTrees::unwrap)
+        .filter(query -> query instanceof SelectContext && query.getChildCount() == 2)
+        .flatMap(select -> of(((SelectContext) select).selectItem(0)));
   }
 
   private static Optional<Ping> of(SelectItemContext item) {

@@ -81,7 +81,7 @@ record QueryTranslator(TranslationContext context) {
   String sortKey(SortItemContext item) {
     boolean descends = item.DESC() != null;
     boolean nullsFirst = item.NULLS() == null ? descends : item.FIRST() != null;
-    return context.translate(item.expression()).sql()
+    return context.sql(item.expression())
         + (descends ? " DESC" : "")
         + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
   }
@@ -122,10 +122,7 @@ record QueryTranslator(TranslationContext context) {
     List<Fragment> columns = new ArrayList<>(first.columns());
     for (SetTermContext set : chain) {
       Selection other = term(set.queryTerm(1));
-      sql.append(' ')
-          .append(set.operator.getText())
-          .append(set.ALL() == null ? " " : " ALL ")
-          .append(other.sql());
+      sql.append(" " + set.operator.getText() + (set.ALL() == null ? " " : " ALL ") + other.sql());
       for (int i = 0; i < columns.size(); i++) {
         Fragment theirs = i < other.columns().size() ? other.columns().get(i) : Fragment.of("");
         columns.set(i, columns.get(i).typed(Fragment.commonType(List.of(columns.get(i), theirs))));
@@ -158,16 +155,11 @@ record QueryTranslator(TranslationContext context) {
       sql.append("ON (").append(list(select.distinctKeys.expression())).append(") ");
     }
     List<Fragment> items = select.selectItem().stream().map(this::item).toList();
-    sql.append(
-        items.stream()
-            .map(
-                item ->
-                    isStar(item) ? item.sql() : item.sql() + " AS " + PgQuoting.name(item.name()))
-            .collect(joining(", ")));
+    sql.append(items.stream().map(QueryTranslator::aliased).collect(joining(", ")));
     sql.append(from.isEmpty() ? "" : " FROM " + from);
-    sql.append(select.where == null ? "" : " WHERE " + context.translate(select.where).sql());
+    sql.append(select.where == null ? "" : " WHERE " + context.sql(select.where));
     sql.append(select.groupBy() == null ? "" : " GROUP BY " + groupBy(select.groupBy()));
-    sql.append(select.having == null ? "" : " HAVING " + context.translate(select.having).sql());
+    sql.append(select.having == null ? "" : " HAVING " + context.sql(select.having));
     return new Selection(sql.toString(), items.stream().takeWhile(item -> !isStar(item)).toList());
   }
 
@@ -183,6 +175,10 @@ record QueryTranslator(TranslationContext context) {
       return Fragment.of(value.sql() + "." + STAR);
     }
     return alias(item).map(value::named).orElse(value);
+  }
+
+  private static String aliased(Fragment item) {
+    return isStar(item) ? item.sql() : item.sql() + " AS " + PgQuoting.name(item.name());
   }
 
   private static boolean isStar(Fragment item) {

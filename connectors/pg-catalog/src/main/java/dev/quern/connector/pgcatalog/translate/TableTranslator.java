@@ -42,7 +42,7 @@ record TableTranslator(TranslationContext context) {
       if (join.USING() != null) {
         sql.append(" USING ").append(columnNames(join.nameList()));
       } else if (join.ON() != null) {
-        sql.append(" ON ").append(context.translate(join.expression()).sql());
+        sql.append(" ON ").append(context.sql(join.expression()));
       }
     }
     return sql.toString();

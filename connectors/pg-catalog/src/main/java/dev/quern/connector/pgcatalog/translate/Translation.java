@@ -13,6 +13,7 @@ import dev.quern.sql.SqlParser;
 import dev.quern.sql.SqlParser.QueryContext;
 import dev.quern.sql.SqlText;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,16 @@ public record Translation(
             index < columns.size() ? columns.get(index).type() : context.columnTypes.get(name));
   }
 
-  static QueryContext parse(SqlText statement) {
+  /** Returns empty for text that is no valid catalog query. */
+  static Optional<QueryContext> tryParse(SqlText statement) {
+    try {
+      return Optional.of(parse(statement));
+    } catch (PgException invalid) {
+      return Optional.empty();
+    }
+  }
+
+  private static QueryContext parse(SqlText statement) {
     if (statement.tokens().size() > MOST_TOKENS) {
       throw new PgException(SqlState.PROGRAM_LIMIT_EXCEEDED, "the catalog query is too long");
     }

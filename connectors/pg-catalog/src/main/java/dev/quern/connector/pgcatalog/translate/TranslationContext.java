@@ -66,20 +66,20 @@ final class TranslationContext {
   }
 
   Fragment translate(ParserRuleContext expression) {
-    return nested(() -> expressions.visit(expression));
+    if (++depth > DEEPEST) {
+      throw CatalogErrors.tooDeep();
+    }
+    Fragment result = expressions.visit(expression);
+    depth--;
+    return result;
   }
 
   List<Fragment> translate(List<? extends ParserRuleContext> expressions) {
     return expressions.stream().map(this::translate).toList();
   }
 
-  <T> T nested(Supplier<T> step) {
-    if (++depth > DEEPEST) {
-      throw CatalogErrors.tooDeep();
-    }
-    T result = step.get();
-    depth--;
-    return result;
+  String sql(ParserRuleContext expression) {
+    return translate(expression).sql();
   }
 
   PgException unsupported(String what, ParserRuleContext at) {
@@ -110,9 +110,9 @@ final class TranslationContext {
             : value instanceof List<?> list
                 ? Fragment.list(list)
                 : Fragment.text(TextOutput.of(value, caller.zone()));
-    if (parameter.type() != PgType.UNKNOWN
-        && !SystemType.of(parameter.type()).category().equals("S")) {
-      term = casts.cast(term, SystemType.of(parameter.type()));
+    SystemType type = SystemType.of(parameter.type());
+    if (parameter.type() != PgType.UNKNOWN && !type.isText()) {
+      term = casts.cast(term, type);
     }
     return new Fragment(term.sql(), Fragment.UNNAMED, term.type(), term.constant(), number);
   }
