@@ -106,7 +106,7 @@ final class ScriptProject {
         query,
         candidates.get(query.view().name()),
         (candidate, answer) ->
-            answer.doubts().stream()
+            answer.guards().stream()
                 .filter(doubt -> !rows(doubt).isEmpty())
                 .findFirst()
                 .map(doubt -> Rejection.ofFailedGuard(candidate)));

@@ -54,7 +54,7 @@ record HybridRouter(
           .between(built.mark(fact), sources.snapshot(fact), work, deadline)
           .flatMap(pending -> patch(stale, built, pending, findsRow))
           .flatMap(patch -> patch.read(fallback.query()))
-          .filter(answer -> answer.doubts().stream().noneMatch(findsRow))
+          .filter(answer -> answer.guards().stream().noneMatch(findsRow))
           .map(answer -> part(fallback.asHybrid(stale, answer), rollup, built));
     } catch (SourceChangedException moved) {
       return Optional.empty();
@@ -140,7 +140,7 @@ record HybridRouter(
     return new RoutedPart(
         route,
         built.table(),
-        rollup.demand(),
+        rollup.query(),
         needed.stream().collect(toMap(identity(), table -> sources.snapshot(table).version())),
         Set.of(),
         sources.asOf(needed));

@@ -45,7 +45,7 @@ final class MatchProbes {
   Optional<Rejection> probe(Candidate candidate, Match.Found match, Work work, Deadline deadline) {
     try {
       boolean confirmed =
-          match.doubts().stream()
+          match.guards().stream()
               .anyMatch(search -> findsRow(search, TableName::toString, work, deadline));
       return confirmed ? Optional.of(Rejection.ofFailedGuard(candidate)) : Optional.empty();
     } catch (QuernException failure) {

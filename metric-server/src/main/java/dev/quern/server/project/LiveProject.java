@@ -122,7 +122,7 @@ public final class LiveProject implements AutoCloseable {
         return use.apply(now.views());
       } catch (QuernException e) {
         boolean isUnserved = e.code() == ErrorCode.INVALID_DEFINITION;
-        if (isUnserved && now.isPartial() && Views.isAwaited(e)) {
+        if (isUnserved && now.isPartial() && Views.isStillLoading(e)) {
           awaitEdits();
         } else if (!RETRYABLE.contains(e.code()) || !isFirst) {
           throw e;

@@ -27,7 +27,7 @@ final class PolicyChangeDetector {
     Set<String> maybeGuarded = files.viewNames();
     for (MetricView view : known) {
       guardedColumns.addAll(Policies.guardedColumns(view));
-      if (!Policies.guard(view) && text(view).equals(Optional.of(before(view)))) {
+      if (!Policies.isGuarded(view) && text(view).equals(Optional.of(before(view)))) {
         maybeGuarded.remove(view.name());
       }
     }
@@ -47,7 +47,7 @@ final class PolicyChangeDetector {
     List<String> others = new ArrayList<>(guardedViews);
     others.removeIf(view.name()::equalsIgnoreCase);
     return !PolicyText.lines(before, others).equals(PolicyText.lines(after, others))
-        || (Policies.guard(view) && !meansTheSame(before, after));
+        || (Policies.isGuarded(view) && !meansTheSame(before, after));
   }
 
   private boolean meansTheSame(String before, String after) {

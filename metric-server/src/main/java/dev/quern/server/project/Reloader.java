@@ -114,7 +114,7 @@ final class Reloader {
         now.stamp().equals(last.read().stamp())
             ? Set.of()
             : PendingEdits.heldBack(views, last.read().files(), now.files(), config);
-    return new Servable(held.isEmpty() ? views : views.awaiting(held), !held.isEmpty());
+    return new Servable(held.isEmpty() ? views : views.withLoading(held), !held.isEmpty());
   }
 
   /** Loads if a project file has been added, edited or removed. */

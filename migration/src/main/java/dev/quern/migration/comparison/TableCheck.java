@@ -109,7 +109,7 @@ public record TableCheck(
   }
 
   private static void requireFullAccess(MetricView view, Identity admin) {
-    if (!Policies.showAll(view, admin)) {
+    if (!Policies.hideNothingFrom(view, admin)) {
       throw new QuernException(
           ErrorCode.FORBIDDEN,
           "the policies of view %s keep rows, columns or values from %s; compare as an admin who has the roles to see all of it"

@@ -142,7 +142,7 @@ final class ViewDiff {
         add(null, Kind.PUBLISHING, name + " changes its columns");
       }
     }
-    String warning = Policies.guard(after) ? ", without the view's policies" : "";
+    String warning = Policies.isGuarded(after) ? ", without the view's policies" : "";
     for (String name : Sets.difference(next.keySet(), old.keySet())) {
       add(null, Kind.PUBLISHING, name + " is published" + warning);
     }

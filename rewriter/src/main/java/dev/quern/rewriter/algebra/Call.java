@@ -32,9 +32,8 @@ public final class Call implements Expr {
     this.depth = 1 + deepest(args);
     if (depth > MAX_DEPTH) {
       throw QueryErrors.limitExceeded(
-          "An expression nests too deeply: more than "
-              + MAX_DEPTH
-              + " operators are within each other");
+          "An expression nests too deeply: more than %d operators are within each other"
+              .formatted(MAX_DEPTH));
     }
     if (size > ExpansionLimit.MAX_TERMS) {
       throw QueryErrors.limitExceeded(

@@ -1,50 +1,41 @@
 package dev.quern.rewriter.algebra;
 
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalField;
 
 /** A number that can be read off a date or time. */
 public enum DatePart {
-  YEAR,
-  QUARTER,
-  MONTH,
-  ISO_YEAR,
-  ISO_WEEK,
-  DAY,
-  DAY_OF_YEAR,
+  YEAR(DateUnit.YEAR, ChronoField.YEAR),
+  QUARTER(DateUnit.QUARTER, IsoFields.QUARTER_OF_YEAR),
+  MONTH(DateUnit.MONTH, ChronoField.MONTH_OF_YEAR),
+  ISO_YEAR(DateUnit.WEEK, IsoFields.WEEK_BASED_YEAR),
+  ISO_WEEK(DateUnit.WEEK, IsoFields.WEEK_OF_WEEK_BASED_YEAR),
+  DAY(DateUnit.DAY, ChronoField.DAY_OF_MONTH),
+  DAY_OF_YEAR(DateUnit.DAY, ChronoField.DAY_OF_YEAR),
   /** Monday is 1 and Sunday 7. */
-  ISO_WEEKDAY,
-  HOUR,
-  MINUTE,
-  SECOND;
+  ISO_WEEKDAY(DateUnit.DAY, ChronoField.DAY_OF_WEEK),
+  HOUR(DateUnit.HOUR, ChronoField.HOUR_OF_DAY),
+  MINUTE(DateUnit.MINUTE, ChronoField.MINUTE_OF_HOUR),
+  SECOND(DateUnit.SECOND, ChronoField.SECOND_OF_MINUTE);
+
+  private final DateUnit unit;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The JDK's fields are immutable.
+  private final TemporalField field;
+
+  DatePart(DateUnit unit, TemporalField field) {
+    this.unit = unit;
+    this.field = field;
+  }
 
   /** Returns the coarsest unit throughout which the part stays the same. */
   public DateUnit unit() {
-    return switch (this) {
-      case YEAR -> DateUnit.YEAR;
-      case QUARTER -> DateUnit.QUARTER;
-      case MONTH -> DateUnit.MONTH;
-      case ISO_YEAR, ISO_WEEK -> DateUnit.WEEK;
-      case DAY, DAY_OF_YEAR, ISO_WEEKDAY -> DateUnit.DAY;
-      case HOUR -> DateUnit.HOUR;
-      case MINUTE -> DateUnit.MINUTE;
-      case SECOND -> DateUnit.SECOND;
-    };
+    return unit;
   }
 
   public long of(LocalDateTime time) {
-    return switch (this) {
-      case YEAR -> time.getYear();
-      case QUARTER -> time.get(IsoFields.QUARTER_OF_YEAR);
-      case MONTH -> time.getMonthValue();
-      case ISO_YEAR -> time.get(IsoFields.WEEK_BASED_YEAR);
-      case ISO_WEEK -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
-      case DAY -> time.getDayOfMonth();
-      case DAY_OF_YEAR -> time.getDayOfYear();
-      case ISO_WEEKDAY -> time.getDayOfWeek().getValue();
-      case HOUR -> time.getHour();
-      case MINUTE -> time.getMinute();
-      case SECOND -> time.getSecond();
-    };
+    return time.getLong(field);
   }
 }

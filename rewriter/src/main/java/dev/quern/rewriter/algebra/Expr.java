@@ -86,16 +86,23 @@ public sealed interface Expr
 
   /** Returns whether two evaluations within one statement may differ. */
   default boolean isRandom() {
-    return anyMatch(part -> part instanceof Call call && call.operator().isRandom());
+    return calls(Operator::isRandom);
+  }
+
+  default boolean readsNoJoin() {
+    return !anyMatch(part -> part instanceof SourceColumn column && !column.path().isEmpty());
   }
 
   default boolean readsClock() {
-    return anyMatch(part -> part instanceof Call call && call.is(Builtin.NOW));
+    return calls(Builtin.NOW::equals);
   }
 
   default boolean readsViewer() {
-    return anyMatch(
-        part -> part instanceof Call call && call.operator() instanceof Operator.OfViewer);
+    return calls(Operator.OfViewer.class::isInstance);
+  }
+
+  private boolean calls(Predicate<Operator> test) {
+    return anyMatch(part -> part instanceof Call call && test.test(call.operator()));
   }
 
   /** Returns the roles that it tests the viewer for. */

@@ -23,7 +23,7 @@ final class PublishingRules {
         faults.add(as, "Materialization " + earlier + " is also published as " + target);
       } else if (view.tables().containsKey(target)) {
         faults.add(as, "Cannot publish as " + target + ", which the view reads");
-      } else if (Policies.guard(view) && !values.publishing().unprotected()) {
+      } else if (Policies.isGuarded(view) && !values.publishing().unprotected()) {
         faults.add(
             as,
             "The view has access rules, column roles or masks, and none would apply to "

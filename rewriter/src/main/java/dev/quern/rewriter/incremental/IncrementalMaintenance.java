@@ -118,11 +118,8 @@ public final class IncrementalMaintenance {
 
   /** Returns one row with the number of rows that pass the view's filter. */
   public Relation count(ViewSource rows) {
-    MetricView view =
-        rollup.view().withDataset(rollup.view().dataset().withSources(rows, Map.of()));
-    return MetricQuery.over(view, List.of())
-        .grouping(List.of(), List.of(Aggregate.ROW_COUNT))
-        .overSource();
+    MetricQuery all = rollup.view().allRows(rows, Map.of());
+    return all.grouping(List.of(), List.of(Aggregate.ROW_COUNT)).overSource();
   }
 
   /** Returns the keys of the partitions to recompute after the contributions are merged in. */
@@ -169,21 +166,19 @@ public final class IncrementalMaintenance {
     }
     MetricView unjoined =
         rollup.view().withDataset(new Dataset(source, List.of(), List.of(), List.of()));
-    return MetricQuery.over(unjoined, List.of())
-        .grouping(partitioning.ofSourceAlone().keys(), sums)
-        .overSource();
+    return unjoined.allRows().grouping(partitioning.ofSourceAlone().keys(), sums).overSource();
   }
 
   private Relation contributions(
       ViewSource rows, Map<List<String>, ViewSource> joined, int sign, @Nullable Column part) {
-    MetricView view = rollup.view().withDataset(rollup.view().dataset().withSources(rows, joined));
+
     Expr partOfRow =
         part == null
             ? Literal.nullOf(DataType.BIGINT)
             : new SourceColumn(List.of(), part.name(), part.type());
     List<Expr> groups = MoreLists.concat(List.of(partOfRow), tracked.grain());
     Relation grouped =
-        MetricQuery.over(view, List.of()).grouping(groups, tracked.components()).overSource();
+        rollup.view().allRows(rows, joined).grouping(groups, tracked.components()).overSource();
     List<Expr> columns = new ArrayList<>(grouped.fields().subList(1, width() + 1));
     columns.addAll(List.of(Literal.of(sign), grouped.field(0)));
     return grouped.project(columns);
@@ -196,9 +191,8 @@ public final class IncrementalMaintenance {
   }
 
   private Expr isIn(Relation ledger, Set<Long> parts) {
-    List<Expr> operands = new ArrayList<>(List.of(ledger.field(width() + 1)));
-    parts.stream().sorted().forEach(part -> operands.add(Literal.bigint(part)));
-    return parts.isEmpty() ? Literal.FALSE : Calls.of(Builtin.IN, DataType.BOOLEAN, operands);
+    return Partitioning.isIn(
+        ledger.field(width() + 1), parts.stream().sorted().map(Literal::bigint).toList());
   }
 
   private int width() {

@@ -9,6 +9,7 @@ import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The keys by which parts of a rollup are recomputed. No table is physically split by them. */
@@ -36,22 +38,18 @@ public record Partitioning(List<Expr> keys) {
    * joining.
    */
   public static Partitioning of(Rollup rollup) {
-    List<Expr> asked = rollup.layout().partitionBy().stream().filter(rollup::determines).toList();
+    List<Expr> asked = rollup.partitionKeys();
     if (!asked.isEmpty()) {
       return new Partitioning(asked);
     }
     Comparator<Expr> best =
-        Comparator.comparing(Partitioning::readsTime).thenComparing(Partitioning::readsOnlySource);
-    return new Partitioning(
+        Comparator.comparing(Partitioning::readsTime).thenComparing(Expr::readsNoJoin);
+    Optional<Expr> key =
         rollup.spec().grain().stream()
-            .filter(
-                expr ->
-                    !expr.type().is(DataType.Kind.OTHER)
-                        && !expr.type().is(DataType.Kind.TEXT_ARRAY))
-            .max(best)
-            .map(Partitioning::coarsened)
-            .stream()
-            .toList());
+            .filter(expr -> !expr.type().is(DataType.Kind.OTHER))
+            .filter(expr -> !expr.type().is(DataType.Kind.TEXT_ARRAY))
+            .max(best);
+    return new Partitioning(key.map(Partitioning::coarsened).stream().toList());
   }
 
   private static Expr coarsened(Expr value) {
@@ -64,10 +62,6 @@ public record Partitioning(List<Expr> keys) {
     return expr.anyMatch(part -> part instanceof SourceColumn && part.type().isTemporal());
   }
 
-  private static boolean readsOnlySource(Expr expr) {
-    return expr.find(SourceColumn.class).stream().allMatch(column -> column.path().isEmpty());
-  }
-
   public String layoutKey() {
     return keys.stream()
         .map(key -> SpecCodec.encode(RollupSpec.of(List.of(key), List.of())))
@@ -76,7 +70,7 @@ public record Partitioning(List<Expr> keys) {
 
   /** Returns this partitioning without the keys that need a join. */
   public Partitioning ofSourceAlone() {
-    return new Partitioning(keys.stream().filter(Partitioning::readsOnlySource).toList());
+    return new Partitioning(keys.stream().filter(Expr::readsNoJoin).toList());
   }
 
   /**
@@ -119,12 +113,10 @@ public record Partitioning(List<Expr> keys) {
           .flatMap(year -> Literal.valueOf(year, Long.class).stream())
           .forEach(year -> starts.add(LocalDate.of(year.intValue(), 1, 1).atStartOfDay()));
     }
-    values.forEach(
-        value ->
-            Literal.valueOf(value, LocalDate.class)
-                .map(LocalDate::atStartOfDay)
-                .or(() -> Literal.valueOf(value, LocalDateTime.class))
-                .ifPresent(starts::add));
+    for (Literal value : values) {
+      Literal.valueOf(value, LocalDate.class).ifPresent(day -> starts.add(day.atStartOfDay()));
+      Literal.valueOf(value, LocalDateTime.class).ifPresent(starts::add);
+    }
     if (starts.isEmpty() || (time.equals(key) && !key.type().is(DataType.Kind.DATE))) {
       return List.of();
     }
@@ -141,12 +133,15 @@ public record Partitioning(List<Expr> keys) {
   }
 
   private static Expr among(Expr key, List<Literal> values) {
-    List<Expr> operands = new ArrayList<>(List.of(key));
-    values.stream().filter(value -> !Literal.isNull(value)).forEach(operands::add);
-    Expr listed =
-        operands.size() == 1 ? Literal.FALSE : Calls.of(Builtin.IN, DataType.BOOLEAN, operands);
+    Expr listed = isIn(key, values.stream().filter(value -> !Literal.isNull(value)).toList());
     return values.stream().anyMatch(Literal::isNull)
         ? Calls.or(Calls.isNull(key), listed)
         : Calls.and(Calls.isNotNull(key), listed);
+  }
+
+  static Expr isIn(Expr key, List<Literal> values) {
+    return values.isEmpty()
+        ? Literal.FALSE
+        : Calls.of(Builtin.IN, DataType.BOOLEAN, MoreLists.concat(List.of(key), values));
   }
 }

@@ -78,12 +78,12 @@ public final class PatchedRollup {
       Set<Long> lostParts,
       List<ViewSource> added,
       Predicate<Relation> findsRow) {
-    var upkeep = new IncrementalMaintenance(rollup);
+    var maintenance = new IncrementalMaintenance(rollup);
     Supplier<Relation> remaining =
         () ->
-            upkeep.without(
+            maintenance.without(
                 BagAlgebra.union(
-                    qualifiedSegments.stream().map(upkeep::storedContributions).toList()),
+                    qualifiedSegments.stream().map(maintenance::storedContributions).toList()),
                 lostParts);
     // A change to a joined table leaves retractions, and with them extremes that are gone.
     Relation rows = remaining.get();
@@ -105,7 +105,7 @@ public final class PatchedRollup {
     if (!(narrow.read(query, () -> merged(narrow)) instanceof Match.Found found)) {
       return Optional.empty();
     }
-    List<Relation> probes = new ArrayList<>(found.doubts());
+    List<Relation> probes = new ArrayList<>(found.guards());
     if (retracts
         && narrow.spec().components().stream()
             .anyMatch(component -> component.function() == AggregateFunction.SUM)) {
@@ -123,11 +123,11 @@ public final class PatchedRollup {
   }
 
   private Relation signed(Rollup narrow) {
-    var upkeep = new IncrementalMaintenance(narrow);
+    var maintenance = new IncrementalMaintenance(narrow);
     List<Relation> all = new ArrayList<>(List.of(narrowed(kept.get(), rollup, narrow)));
-    added.forEach(rows -> all.add(narrowed(upkeep.added(rows, null), narrow, narrow)));
+    added.forEach(rows -> all.add(narrowed(maintenance.added(rows, null), narrow, narrow)));
     removed.forEach(
-        rows -> all.add(narrowed(upkeep.removed(rows, Map.of(), null), narrow, narrow)));
+        rows -> all.add(narrowed(maintenance.removed(rows, Map.of(), null), narrow, narrow)));
     return BagAlgebra.union(all);
   }
 

@@ -2,11 +2,11 @@ package dev.quern.rewriter.incremental;
 
 import dev.quern.model.table.Column;
 import dev.quern.rewriter.algebra.Assignment;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Subquery;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Traces which columns a rollup reads, and which source rows a change to a join affects. */
 public final class Provenance {
@@ -33,7 +32,7 @@ public final class Provenance {
 
   public Provenance(Rollup rollup) {
     this.dataset = rollup.view().dataset();
-    List<Expr> exprs = new ArrayList<>(rollup.demand().expressions());
+    List<Expr> exprs = new ArrayList<>(rollup.query().expressions());
     this.joins = dataset.joinsFor(exprs);
     this.readsWindows = !dataset.windowsFor(exprs).isEmpty();
     exprs.addAll(dataset.filter());
@@ -96,8 +95,7 @@ public final class Provenance {
    */
   public ViewSource.Given affectedRows(
       ViewSource source, List<Column> carried, Map<List<String>, Relation> changed) {
-    List<Column> columns =
-        Stream.concat(columnsAt(List.of(), source).stream(), carried.stream()).toList();
+    List<Column> columns = MoreLists.concat(columnsAt(List.of(), source), carried);
     Relation rows = source.read(Field.ofColumns(columns));
     return new ViewSource.Given(
         rows.filter(reaches(List.of(), columns, rows, changed).orElse(Literal.FALSE)), columns);
@@ -114,7 +112,7 @@ public final class Provenance {
     Relation joined = read(join.path(), join.source());
     Relation keys = read(List.of(), rows);
     return sharesKey(
-            join.condition(),
+            join,
             fields(join.path(), columnsAt(join.path(), join.source()), joined),
             fields(List.of(), columnsAt(List.of(), rows), keys),
             keys)
@@ -135,37 +133,26 @@ public final class Provenance {
             .ifPresent(test -> candidates.add(current.filter(test)));
         if (!candidates.isEmpty()) {
           Relation below = BagAlgebra.union(candidates);
+          Map<Expr, Field> outer = fields(path, columns, rows);
+          Map<Expr, Field> inner = fields(join.path(), own, below);
           tests.add(
-              matches(
-                  join.condition(),
-                  fields(path, columns, rows),
-                  fields(join.path(), own, below),
-                  below));
+              sharesKey(join, outer, inner, below)
+                  .orElseGet(() -> exists(join.condition(), outer, inner, below)));
         }
       }
     }
     return tests.isEmpty() ? Optional.empty() : Optional.of(Calls.or(tests));
   }
 
-  private static Expr matches(
-      Expr condition, Map<Expr, Field> above, Map<Expr, Field> below, Relation rows) {
-    return sharesKey(condition, above, below, rows)
-        .orElseGet(() -> exists(condition, above, below, rows));
-  }
-
   /** Tests any one equality as an IN, which engines hash. Extra rows only cost time. */
   private static Optional<Expr> sharesKey(
-      Expr condition, Map<Expr, Field> above, Map<Expr, Field> below, Relation rows) {
-    for (Expr conjunct : Calls.conjuncts(condition)) {
-      for (int side = 0;
-          side < 2 && conjunct instanceof Call equal && equal.is(Builtin.EQUAL);
-          side++) {
-        if (readsOnly(equal.arg(side), above) && readsOnly(equal.arg(1 - side), below)) {
-          Relation keys = rows.project(List.of(equal.arg(1 - side).replace(below::get)));
-          return Optional.of(
-              new Subquery(
-                  Subquery.Kind.IN, List.of(equal.arg(side).replace(above::get)), keys, List.of()));
-        }
+      Join join, Map<Expr, Field> above, Map<Expr, Field> below, Relation rows) {
+
+    for (Call equal : join.equalities()) {
+      if (readsOnly(equal.arg(0), above) && readsOnly(equal.arg(1), below)) {
+        List<Expr> operand = List.of(equal.arg(0).replace(above::get));
+        Relation keys = rows.project(List.of(equal.arg(1).replace(below::get)));
+        return Optional.of(new Subquery(Subquery.Kind.IN, operand, keys, List.of()));
       }
     }
     return Optional.empty();

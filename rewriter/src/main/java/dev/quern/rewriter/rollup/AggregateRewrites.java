@@ -54,11 +54,8 @@ final class AggregateRewrites {
     if (!isPlainSum(aggregate) || !isZero(choice.arg(2))) {
       return Optional.empty();
     }
-    return Optional.of(
-        orZero(
-            filtered,
-            aggregate,
-            Calls.not(Calls.test(Builtin.NOT_DISTINCT, condition, Literal.TRUE))));
+    Expr takesElse = Calls.not(Calls.test(Builtin.NOT_DISTINCT, condition, Literal.TRUE));
+    return Optional.of(orZero(filtered, aggregate, takesElse));
   }
 
   /** Makes a NULL sum zero if any row meets the condition, as the zeros of those rows would. */

@@ -8,6 +8,7 @@ import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -89,14 +90,10 @@ final class Components {
       BiFunction<Field, Field, Expr> overallMean) {
     List<Field> auxiliaries = auxiliaries(component).stream().map(fields).toList();
     Field count = auxiliaries.get(0);
-    List<Expr> shifts =
-        auxiliaries.stream()
-            .skip(1)
-            .map(
-                sum ->
-                    Arithmetic.subtract(
-                        Arithmetic.divide(sum, count), overallMean.apply(sum, count)))
-            .toList();
+    List<Expr> shifts = new ArrayList<>();
+    for (Field sum : auxiliaries.subList(1, auxiliaries.size())) {
+      shifts.add(Arithmetic.subtract(Arithmetic.divide(sum, count), overallMean.apply(sum, count)));
+    }
     Expr between = Arithmetic.multiply(shifts.get(0), shifts.get(shifts.size() - 1));
     Expr spread = Arithmetic.multiply(count, Arithmetic.add(fields.apply(component), between));
     return Arithmetic.divide(AggregateFunctions.sum(spread), AggregateFunctions.sum(count));

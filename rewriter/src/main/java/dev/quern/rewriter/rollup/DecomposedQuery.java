@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a metric query into plain aggregations, which the source or a rollup can answer, and puts
@@ -31,10 +32,8 @@ public final class DecomposedQuery {
     this.query = query;
     Map<List<Object>, List<WindowMeasure>> byFrames = new LinkedHashMap<>();
     for (WindowMeasure measure : Expr.findIn(query.formulas(), WindowMeasure.class)) {
-      byFrames
-          .computeIfAbsent(
-              List.of(measure.frames(), measure.conditions()), key -> new ArrayList<>())
-          .add(measure);
+      List<Object> frames = List.of(measure.frames(), measure.conditions());
+      byFrames.computeIfAbsent(frames, key -> new ArrayList<>()).add(measure);
     }
     byFrames.values().forEach(alike -> windows.add(new WindowMeasurePlan(query, alike)));
     if (!windows.isEmpty()) {
@@ -87,14 +86,10 @@ public final class DecomposedQuery {
     }
     Function<Expr, Expr> field = fieldOf(held, rows);
     List<Expr> columns = new ArrayList<>(rows.fields().subList(0, query.groups().size()));
-    for (Expr formula : query.formulas()) {
-      columns.add(
-          formula.replace(
-              part ->
-                  part instanceof Aggregate || part instanceof WindowMeasure
-                      ? field.apply(part)
-                      : null));
-    }
+    Function<Expr, @Nullable Expr> ofLeaf =
+        part ->
+            part instanceof Aggregate || part instanceof WindowMeasure ? field.apply(part) : null;
+    query.formulas().forEach(formula -> columns.add(formula.replace(ofLeaf)));
     return rows.project(columns);
   }
 

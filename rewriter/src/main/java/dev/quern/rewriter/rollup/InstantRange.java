@@ -23,13 +23,8 @@ record InstantRange(Call call, Instant boundary) {
     if (!(expr instanceof Call call)) {
       return Optional.empty();
     }
-    return TimeUse.stepToBoundary(call)
-        .flatMap(
-            step ->
-                Literal.valueOf(call.arg(1), Instant.class)
-                    .map(
-                        constant ->
-                            new InstantRange(call, constant.plus(step, ChronoUnit.MICROS))));
+    return TimeUse.boundary(call, Instant.class, ChronoUnit.MICROS)
+        .map(boundary -> new InstantRange(call, boundary));
   }
 
   Expr instant() {

@@ -12,10 +12,10 @@ public sealed interface Match {
    * The rollup answers the query.
    *
    * @param exact whether each row of the answer is one stored row
-   * @param doubts queries that must find no row for the answer to be right, such as a search for
+   * @param guards queries that must find no row for the answer to be right, such as a search for
    *     times from before a zone was offset by whole hours
    */
-  record Found(Relation relation, boolean exact, List<Relation> doubts) implements Match {}
+  record Found(Relation relation, boolean exact, List<Relation> guards) implements Match {}
 
   /** A group or filter needs a value that is not stored. */
   record MissingGrain(Expr value) implements Match {}

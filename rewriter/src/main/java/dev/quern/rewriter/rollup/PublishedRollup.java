@@ -18,7 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** A declared rollup as other programs read it: its dimensions, then the values of its measures. */
 public record PublishedRollup(MetricView view, Declaration declaration) {
@@ -39,9 +39,8 @@ public record PublishedRollup(MetricView view, Declaration declaration) {
   }
 
   public List<Column> columns() {
-    return Stream.concat(
-            declaration.dimensions().stream().map(each -> new Column(each.name(), each.type())),
-            declaration.measures().stream().map(each -> new Column(each.name(), each.type())))
+    return declaration.columns().stream()
+        .map(each -> new Column(each.name(), each.type()))
         .distinct()
         .toList();
   }
@@ -52,31 +51,21 @@ public record PublishedRollup(MetricView view, Declaration declaration) {
    */
   public Optional<Match.Found> read(Rollup rollup, String qualifiedTable, Instant now) {
     MetricView masked = Policies.masked(view, Set.of());
-    List<Expr> groups =
-        declaration.dimensions().stream()
-            .distinct()
-            .map(
-                each ->
-                    Calls.at(now, masked.dimensions().get(view.dimensions().indexOf(each)).expr()))
-            .toList();
-    List<Expr> formulas =
-        declaration.measures().stream()
-            .distinct()
-            .map(each -> Calls.at(now, masked.measure(each.name()).orElseThrow().formula()))
-            .toList();
-    List<Expr> filter =
-        view.perQueryFilter().stream().map(condition -> Calls.at(now, condition)).toList();
-    MetricQuery query = MetricQuery.over(masked, filter).grouping(groups, formulas);
+    UnaryOperator<List<Expr>> atNow =
+        exprs -> exprs.stream().map(expr -> Calls.at(now, expr)).toList();
+    MetricQuery query =
+        MetricQuery.over(masked, atNow.apply(view.perQueryFilter()))
+            .grouping(
+                atNow.apply(masked.exprsOf(declaration.dimensions())),
+                atNow.apply(masked.exprsOf(declaration.measures())));
     if (query.expressions().stream().anyMatch(Expr::readsViewer)
         || !(rollup.read(query, qualifiedTable) instanceof Match.Found found)) {
       return Optional.empty();
     }
+    Relation rows = found.relation();
     Relation typed =
-        found
-            .relation()
-            .project(
-                found.relation().fields().stream().map(PublishedRollup::castToOwnType).toList());
-    return Optional.of(new Match.Found(typed, found.exact(), found.doubts()));
+        rows.project(rows.fields().stream().map(PublishedRollup::castToOwnType).toList());
+    return Optional.of(new Match.Found(typed, found.exact(), found.guards()));
   }
 
   /** An engine may widen a sum to a type that readers do not expect. */

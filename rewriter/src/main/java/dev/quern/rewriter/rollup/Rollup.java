@@ -1,5 +1,7 @@
 package dev.quern.rewriter.rollup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import dev.quern.model.table.DataType;
@@ -9,6 +11,7 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
@@ -22,7 +25,6 @@ import dev.quern.rewriter.view.JoinCheck;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** A spec together with the view whose rows it aggregates. */
 public final class Rollup {
@@ -38,19 +39,22 @@ public final class Rollup {
   private final RollupSpec spec;
   private final List<Join> joins;
 
-  private final RollupLayout layout;
+  private final List<Dimension> partitionBy;
+  private final List<Dimension> clusterBy;
   private final Supplier<String> fingerprint = Suppliers.memoize(this::computeFingerprint);
 
-  private Rollup(MetricView view, RollupSpec spec, RollupLayout layout) {
-    this.layout = layout;
+  private Rollup(
+      MetricView view, RollupSpec spec, List<Dimension> partitionBy, List<Dimension> clusterBy) {
     this.view = view;
     this.spec = spec;
+    this.partitionBy = partitionBy;
+    this.clusterBy = clusterBy;
     this.joins = view.dataset().joinsFor(spec.columns());
   }
 
   /** Returns empty if the view lacks one of the spec's columns, or the contents are not stable. */
   public static Optional<Rollup> of(MetricView view, RollupSpec spec) {
-    Rollup rollup = new Rollup(view, spec, RollupLayout.NONE);
+    Rollup rollup = new Rollup(view, spec, List.of(), List.of());
     boolean fits =
         Expr.findIn(spec.columns(), SourceColumn.class).stream().allMatch(view.dataset()::has)
             && view.dataset().isStableFor(spec.columns())
@@ -59,12 +63,11 @@ public final class Rollup {
   }
 
   public static Optional<Rollup> of(MetricView view, Declaration declaration) {
-    RollupLayout layout =
-        new RollupLayout(
-            declaration.partitionBy().stream().map(Dimension::expr).toList(),
-            declaration.clusterBy().stream().map(Dimension::expr).toList());
+
     return of(view, SpecBuilder.declared(view, declaration))
-        .map(rollup -> new Rollup(view, rollup.spec, layout));
+        .map(
+            rollup ->
+                new Rollup(view, rollup.spec, declaration.partitionBy(), declaration.clusterBy()));
   }
 
   /** Returns the view's own materializations, by the names that it gives them. */
@@ -85,8 +88,13 @@ public final class Rollup {
     return spec;
   }
 
-  public RollupLayout layout() {
-    return layout;
+  /** Returns the keys of {@code partition_by}. The layout never affects the contents. */
+  public List<Expr> partitionKeys() {
+    return storedAmong(partitionBy);
+  }
+
+  private List<Expr> storedAmong(List<Dimension> dimensions) {
+    return dimensions.stream().map(Dimension::expr).filter(this::determines).toList();
   }
 
   public boolean determines(Expr value) {
@@ -108,15 +116,11 @@ public final class Rollup {
           join.name() + " " + join.source() + " " + many + SpecCodec.encode(join.condition()));
     }
     List<Expr> conditions = joins.stream().map(Join::condition).toList();
-    if (Stream.of(spec.columns(), view.dataset().filter(), conditions)
-        .flatMap(List::stream)
+    if (MoreLists.concat(spec.columns(), view.dataset().filter(), conditions).stream()
         .anyMatch(expr -> expr.anyMatch(Rollup::isRevised))) {
       parts.add("revision 2");
     }
-    return Hashing.sha256()
-        .hashString(String.join("\n", parts), StandardCharsets.UTF_8)
-        .toString()
-        .substring(0, 32);
+    return Hashing.sha256().hashString(String.join("\n", parts), UTF_8).toString().substring(0, 32);
   }
 
   /**
@@ -133,16 +137,16 @@ public final class Rollup {
   }
 
   /** Returns the query whose answer it stores. */
-  public MetricQuery demand() {
+  public MetricQuery query() {
     return spec.asQuery(view);
   }
 
   public Set<TableName> tables() {
-    return demand().tables();
+    return query().tables();
   }
 
   public List<JoinCheck> joinChecks() {
-    return demand().joinChecks();
+    return query().joinChecks();
   }
 
   public List<String> dimensionNames() {
@@ -164,21 +168,20 @@ public final class Rollup {
 
   /** Computes the rows to store for the groups that meet some conditions. */
   public Relation buildWhere(List<Expr> conditions) {
-    return withoutEmptyGroups(demand().withFilters(conditions).overSource());
+    return withoutEmptyGroups(query().withFilters(conditions).overSource());
   }
 
   /** Computes the rows to store from another rollup of the view, if that one suffices. */
   public Optional<Relation> buildFrom(Rollup finer, String qualifiedTable) {
-    return finer.read(demand(), qualifiedTable) instanceof Match.Found found
-            && found.doubts().isEmpty()
+    return finer.read(query(), qualifiedTable) instanceof Match.Found found
+            && found.guards().isEmpty()
         ? Optional.of(withoutEmptyGroups(found.relation()))
         : Optional.empty();
   }
 
   /** Sorts rows to store in the order of {@code cluster_by}. */
   public Relation clustered(Relation rows) {
-    List<Expr> keys =
-        spec.derive(layout.clusterBy().stream().filter(this::determines).toList(), rows.fields());
+    List<Expr> keys = spec.derive(storedAmong(clusterBy), rows.fields());
 
     return keys.isEmpty()
         ? rows
@@ -187,7 +190,7 @@ public final class Rollup {
 
   /** Returns one row with the number of source rows that the rollup should cover. */
   public Relation countSourceRows() {
-    return demand().grouping(List.of(), List.of(Aggregate.ROW_COUNT)).overSource();
+    return query().grouping(List.of(), List.of(Aggregate.ROW_COUNT)).overSource();
   }
 
   /** Returns one row with the number of source rows that some stored rows cover. */
@@ -202,7 +205,7 @@ public final class Rollup {
   /** Merges rows in which a group may occur several times. Every component must merge. */
   public Relation merge(Relation rows) {
     return withoutEmptyGroups(
-        ((Match.Found) new RollupReader(spec, rows.fields(), rows, demand()).read()).relation());
+        ((Match.Found) new RollupReader(spec, rows.fields(), rows, query()).read()).relation());
   }
 
   public Match read(MetricQuery query, String qualifiedTable) {
@@ -224,14 +227,14 @@ public final class Rollup {
     return new Match.Found(
         parts.combine(answers.stream().map(Match.Found::relation).toList()),
         answers.size() == 1 && answers.get(0).exact(),
-        answers.stream().flatMap(answer -> answer.doubts().stream()).toList());
+        answers.stream().flatMap(answer -> answer.guards().stream()).toList());
   }
 
   public Relation stored(String qualifiedTable) {
     List<Field> fields = new ArrayList<>();
-    spec.columns()
-        .forEach(
-            column -> fields.add(new Field(SqlWriter.columnName(fields.size()), column.type())));
+    for (Expr column : spec.columns()) {
+      fields.add(new Field(SqlWriter.columnName(fields.size()), column.type()));
+    }
     return new Relation.Stored(qualifiedTable, fields);
   }
 

@@ -60,9 +60,7 @@ final class RollupReader {
     Optional<List<Expr>> joins = derivation.deriveAll(query.lookupConditions());
     if (groups.isEmpty() || filters.isEmpty() || joins.isEmpty()) {
       return mismatch(
-          groups.isEmpty()
-              ? query.groups()
-              : filters.isEmpty() ? query.conditions() : query.lookupConditions());
+          MoreLists.concat(query.groups(), query.conditions(), query.lookupConditions()));
     }
     int restrictions = query.restrictions().size();
     Relation filtered =

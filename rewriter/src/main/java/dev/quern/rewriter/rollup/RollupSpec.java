@@ -59,11 +59,8 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
   public Optional<RollupSpec> withDistinctKeysInGrain() {
     List<Expr> keys = new ArrayList<>(grain);
     components.stream().filter(Aggregate::distinct).forEach(each -> keys.addAll(each.children()));
-    return Optional.of(
-            of(
-                Derivation.minimalCover(keys),
-                components.stream().filter(each -> !each.distinct()).toList()))
-        .filter(RollupSpec::merges);
+    List<Aggregate> rest = components.stream().filter(each -> !each.distinct()).toList();
+    return Optional.of(of(Derivation.minimalCover(keys), rest)).filter(RollupSpec::merges);
   }
 
   /** Returns the stored columns, in order. */
@@ -80,7 +77,10 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
 
   /** Returns the query whose answer it stores. */
   public MetricQuery asQuery(MetricView view) {
-    MetricQuery rows = MetricQuery.over(view, List.of());
+    return askedOf(view.allRows());
+  }
+
+  MetricQuery askedOf(MetricQuery rows) {
     return isAggregated() ? rows.grouping(grain, components) : rows.listing(grain);
   }
 }

@@ -8,7 +8,6 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.view.Declaration;
-import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
@@ -21,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Collects the grain and components that some dimensions, filters and measures need. */
 final class SpecBuilder {
@@ -49,15 +47,8 @@ final class SpecBuilder {
     }
     for (MetricView masked : maskedVariants(view, declaration)) {
       SpecBuilder own = new SpecBuilder(masked);
-      for (Dimension each : declaration.dimensions()) {
-        own.addGrain(masked.dimensions().get(view.dimensions().indexOf(each)).expr());
-      }
-      List<Expr> formulas =
-          declaration.measures().stream()
-              .map(each -> masked.measure(each.name()).orElseThrow().formula())
-              .toList();
-      own.add(
-          MetricQuery.over(masked, List.of()).grouping(List.of(), formulas), aggregate -> false);
+      masked.exprsOf(declaration.dimensions()).forEach(own::addGrain);
+      own.addMeasures(masked.exprsOf(declaration.measures()));
       spec.grain.addAll(own.grain);
       spec.components.addAll(own.components);
     }
@@ -67,11 +58,7 @@ final class SpecBuilder {
   /** Returns the view masked for each combination of the roles that the declared columns test. */
   private static List<MetricView> maskedVariants(MetricView view, Declaration declaration) {
     Set<String> roles = new TreeSet<>();
-    Stream.concat(
-            declaration.dimensions().stream().map(Dimension::expr),
-            declaration.measures().stream().map(Measure::formula))
-        .flatMap(Expr::rolesTested)
-        .forEach(roles::add);
+    declaration.columns().forEach(column -> column.expr().rolesTested().forEach(roles::add));
     return roles.isEmpty() || roles.size() > MAX_MASKING_ROLES
         ? List.of(view)
         : Sets.powerSet(roles).stream().map(mix -> Policies.masked(view, mix)).toList();
@@ -80,9 +67,7 @@ final class SpecBuilder {
   /** Returns what declaring a measure adds to a materialization. */
   static RollupSpec of(MetricView view, Measure measure) {
     SpecBuilder spec = new SpecBuilder(view);
-    spec.add(
-        MetricQuery.over(view, List.of()).grouping(List.of(), List.of(measure.formula())),
-        aggregate -> false);
+    spec.addMeasures(List.of(measure.formula()));
     return RollupSpec.of(spec.grain, spec.components);
   }
 
@@ -109,6 +94,10 @@ final class SpecBuilder {
             query.view(), RollupSpec.of(Derivation.minimalCover(spec.grain), spec.components))
         .filter(rollup -> rollup.read(query, "") instanceof Match.Found)
         .map(Rollup::spec);
+  }
+
+  private void addMeasures(List<Expr> formulas) {
+    add(view.allRows().grouping(List.of(), formulas), aggregate -> false);
   }
 
   private void add(MetricQuery query, Predicate<Aggregate> inGrain) {

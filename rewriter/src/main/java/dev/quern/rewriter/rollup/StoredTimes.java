@@ -4,9 +4,13 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.function.Calls;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -74,17 +78,43 @@ final class StoredTimes {
         .filter(bucket -> bucket.time().equals(time) && serves.test(bucket.unit()))
         .findFirst()
         .map(TimeBucket::start)
-        .or(() -> TimeTransform.of(time).flatMap(move -> startAfter(move, serves)))
-        .or(
-            () ->
-                time instanceof Call clock && clock.is(Builtin.TO_LOCAL)
-                    ? startOnClock(clock, serves)
-                    : Optional.empty());
+        .or(() -> time instanceof Call call ? startThrough(call, serves) : Optional.empty());
   }
 
-  private Optional<Expr> startAfter(TimeTransform move, Predicate<DateUnit> serves) {
-    return startOf(move.call().arg(0), serves.and(move.keeps()))
-        .map(start -> move.call().withArg(0, start));
+  private Optional<Expr> startThrough(Call call, Predicate<DateUnit> serves) {
+    if (call.is(Builtin.TO_LOCAL)) {
+      return startOnClock(call, serves);
+    }
+    if (!TimeUse.isLocalTime(call) || !TimeUse.takesLocalTime(call)) {
+      return Optional.empty();
+    }
+    return startOf(call.arg(0), serves.and(unit -> keepsBuckets(call, unit)))
+        .map(start -> call.withArg(0, start));
+  }
+
+  /** Returns whether a call maps each bucket of a unit into one bucket, and start to start. */
+  private static boolean keepsBuckets(Call call, DateUnit unit) {
+    if (call.operator() instanceof Operator.Truncate truncate) {
+      return truncate.unit().nestsIn(unit);
+    }
+    if (call.is(Builtin.CAST)) {
+      return DateUnit.DAY.nestsIn(unit);
+    }
+    if (call.children().size() != 2
+        || !(call.arg(1) instanceof Literal shift && shift.value() instanceof Long amount)) {
+      return false;
+    }
+    if (call.is(Builtin.ADD_MONTHS)) {
+      return unit.nestsIn(DateUnit.MONTH)
+          || (unit == DateUnit.QUARTER && amount % 3 == 0)
+          || (unit == DateUnit.YEAR && amount % 12 == 0);
+    }
+    if (call.is(Builtin.ADD_DAYS)) {
+      return unit.nestsIn(DateUnit.DAY) || (unit == DateUnit.WEEK && amount % 7 == 0);
+    }
+    return call.is(Builtin.ADD_MICROS)
+        && unit.nestsIn(DateUnit.DAY)
+        && unit.startsAt(LocalDate.EPOCH.atStartOfDay().plus(amount, ChronoUnit.MICROS));
   }
 
   private Optional<Expr> startOnClock(Call clock, Predicate<DateUnit> serves) {
@@ -99,16 +129,14 @@ final class StoredTimes {
   }
 
   private Optional<Expr> fromRange(InstantRange range) {
-    Stream<ZoneId> ofLocal =
-        local.stream()
-            .flatMap(
-                bucket ->
-                    bucket.time() instanceof Call clock && clock.is(Builtin.TO_LOCAL)
-                        ? Stream.of(InstantBucket.zoneOf(clock))
-                        : Stream.empty());
-    Stream<Expr> onClocks =
-        Stream.concat(ofLocal, instants.stream().map(InstantBucket::zone))
-            .flatMap(zone -> range.onClockOf(zone).stream());
+    Set<ZoneId> zones = new LinkedHashSet<>();
+    for (TimeBucket bucket : local) {
+      if (bucket.time() instanceof Call clock && clock.is(Builtin.TO_LOCAL)) {
+        zones.add(InstantBucket.zoneOf(clock));
+      }
+    }
+    instants.forEach(bucket -> zones.add(bucket.zone()));
+    Stream<Expr> onClocks = zones.stream().flatMap(zone -> range.onClockOf(zone).stream());
     return Stream.concat(range.withoutZone().stream(), onClocks)
         .flatMap(test -> TimeUse.of(test).flatMap(this::fromLocalTime).stream())
         .findFirst();

@@ -21,9 +21,7 @@ import java.util.Optional;
  */
 record TimeBucket(Expr time, DateUnit unit, Expr start) {
   static Optional<TimeBucket> of(Expr stored, Expr value) {
-    if (!(stored instanceof Call call)
-        || call.children().isEmpty()
-        || !TimeUse.isLocalTime(call.arg(0))) {
+    if (!(stored instanceof Call call) || !TimeUse.takesLocalTime(call)) {
       return Optional.empty();
     }
     Expr time = call.arg(0);
@@ -54,10 +52,8 @@ record TimeBucket(Expr time, DateUnit unit, Expr start) {
       Expr number =
           stored.get(new Call(new Operator.Extract(part), List.of(time), DataType.INTEGER));
       if (number != null) {
-        Expr months =
-            Arithmetic.multiply(
-                Arithmetic.subtract(number, Literal.of(1)),
-                Literal.of(part == DatePart.MONTH ? 1 : 3));
+        Literal length = Literal.of(part == DatePart.MONTH ? 1 : 3);
+        Expr months = Arithmetic.multiply(Arithmetic.subtract(number, Literal.of(1)), length);
         return new TimeBucket(time, part.unit(), Calls.addMonths(start, months));
       }
     }

@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.Operator;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,7 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
       List.of(DateUnit.MONTH, DateUnit.DAY, DateUnit.HOUR);
 
   static Optional<TimeUse> of(Expr expr) {
-    if (!(expr instanceof Call call) || call.children().isEmpty() || !isLocalTime(call.arg(0))) {
+    if (!(expr instanceof Call call) || !takesLocalTime(call)) {
       return Optional.empty();
     }
     if (call.operator() instanceof Operator.Truncate truncate) {
@@ -45,7 +46,9 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
     if (call.is(Builtin.IS_NULL)) {
       return Optional.of(new TimeUse(call, unit -> true));
     }
-    return boundary(call)
+    return boundary(call, LocalDate.class, ChronoUnit.DAYS)
+        .map(LocalDate::atStartOfDay)
+        .or(() -> boundary(call, LocalDateTime.class, ChronoUnit.MICROS))
         .map(moment -> new TimeUse(call, unit -> cutsBetweenSpans(call.arg(0), moment, unit)));
   }
 
@@ -62,30 +65,21 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
     return expr.type().is(DataType.Kind.DATE) || expr.type().is(DataType.Kind.TIMESTAMP);
   }
 
+  static boolean takesLocalTime(Call call) {
+    return !call.children().isEmpty() && isLocalTime(call.arg(0));
+  }
+
   private static TimeUse needing(Call call, DateUnit needed) {
     return new TimeUse(call, unit -> unit.nestsIn(needed));
   }
 
   /** Returns the first moment on the later side of a comparison with a constant. */
-  private static Optional<LocalDateTime> boundary(Call call) {
-    return stepToBoundary(call)
-        .flatMap(
-            step ->
-                Literal.valueOf(call.arg(1), LocalDate.class)
-                    .map(date -> date.plusDays(step).atStartOfDay())
-                    .or(
-                        () ->
-                            Literal.valueOf(call.arg(1), LocalDateTime.class)
-                                .map(time -> time.plus(step, ChronoUnit.MICROS))));
-  }
-
-  /** Returns 0 if a comparison's later side starts at its constant, 1 if just after, else empty. */
-  static Optional<Integer> stepToBoundary(Call call) {
-    if (call.is(Builtin.LESS) || call.is(Builtin.GREATER_OR_EQUAL)) {
-      return Optional.of(0);
+  static <T extends Temporal> Optional<T> boundary(Call call, Class<T> kind, ChronoUnit step) {
+    if (call.is(Builtin.LESS_OR_EQUAL) || call.is(Builtin.GREATER)) {
+      return Literal.valueOf(call.arg(1), kind).map(last -> kind.cast(last.plus(1, step)));
     }
-    return call.is(Builtin.LESS_OR_EQUAL) || call.is(Builtin.GREATER)
-        ? Optional.of(1)
+    return call.is(Builtin.LESS) || call.is(Builtin.GREATER_OR_EQUAL)
+        ? Literal.valueOf(call.arg(1), kind)
         : Optional.empty();
   }
 

@@ -62,10 +62,7 @@ final class WindowMeasurePlan {
         query.lookups().stream()
             .map(lookup -> followsFromOrder(lookup.condition()) ? lookup.optional() : lookup)
             .toList();
-    MetricQuery rows = query.withFilters(framedFilters).withLookups(lookups);
-    return spec.isAggregated()
-        ? rows.grouping(spec.grain(), spec.components())
-        : rows.listing(spec.grain());
+    return spec.askedOf(query.withFilters(framedFilters).withLookups(lookups));
   }
 
   /** Returns the aggregates over an output row's own source rows that position its frames. */
@@ -122,8 +119,7 @@ final class WindowMeasurePlan {
     Expr notEmpty = Aggregate.of(AggregateFunction.MAX, DataType.BOOLEAN, present.field());
     List<Expr> formulas =
         measures.stream().map(measure -> Calls.when(notEmpty, measure.formula())).toList();
-    MetricQuery sum =
-        MetricQuery.over(query.view(), List.of()).grouping(List.copyOf(rows.fields()), formulas);
+    MetricQuery sum = query.view().allRows().grouping(List.copyOf(rows.fields()), formulas);
     return ((Match.Found) new RollupReader(spec, cells.fields(), framed, sum).read()).relation();
   }
 

@@ -1,5 +1,13 @@
 package dev.quern.rewriter.routing;
 
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.rollup.DisplayNames;
+import dev.quern.rewriter.rollup.Match;
+import dev.quern.rewriter.view.Measure;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import java.util.List;
+
 /** A materialization that was passed over, and why. */
 public record Rejection(String materialization, RejectionCode code, String message) {
   /** Rejects a candidate because one of its match's guards found a row. */
@@ -8,5 +16,84 @@ public record Rejection(String materialization, RejectionCode code, String messa
         candidate.name(),
         RejectionCode.GRAIN_TOO_COARSE,
         "It holds times from when the query's time zone was offset by odd minutes; store them by that zone's days");
+  }
+
+  /** Says why a rollup does not match, by the names in the view, and what would fix it. */
+  static Rejection ofMismatch(Candidate candidate, MetricQuery query, Match miss) {
+    MetricView view = query.view();
+    String name = candidate.name();
+    if (miss instanceof Match.MissingGrain missing) {
+      String value = DisplayNames.ofValue(view, missing.value());
+      return new Rejection(
+          name,
+          RejectionCode.MISSING_DIMENSION,
+          missing.value().isRandom()
+              ? "'"
+                  + value
+                  + "' is drawn anew for each source row, so no materialization can hold it"
+              : "It does not store '" + value + "'; add that to its dimensions");
+    }
+    if (miss instanceof Match.CoarseGrain coarse) {
+      return new Rejection(
+          name,
+          RejectionCode.GRAIN_TOO_COARSE,
+          "The query's use of '%s' does not align with the %ss that it stores; add that to its dimensions"
+              .formatted(DisplayNames.ofValue(view, coarse.time()), coarse.stored().sqlName()));
+    }
+    if (miss instanceof Match.MissingComponent missing) {
+      return new Rejection(
+          name,
+          RejectionCode.MISSING_MEASURE,
+          "It cannot compute %s; add that to its measures"
+              .formatted(describe(query, missing.aggregate())));
+    }
+    if (miss instanceof Match.NotMergeable unmergeable) {
+      return new Rejection(
+          name,
+          RejectionCode.NOT_MERGEABLE,
+          "It holds %s only by %s, and groups of it cannot be merged; materialize it at the query's own grain"
+              .formatted(
+                  describe(query, unmergeable.aggregate()),
+                  String.join(", ", candidate.rollup().dimensionNames())));
+    }
+    if (miss instanceof Match.UnrestrictedWindow) {
+      return new Rejection(
+          name,
+          RejectionCode.MISSING_DIMENSION,
+          "A dimension with a window function must be computed over just the rows that this query may see");
+    }
+    return new Rejection(
+        name,
+        RejectionCode.NOT_AGGREGATED,
+        "The query lists source rows, which only type: unaggregated stores");
+  }
+
+  static Rejection costlier(Candidate candidate, Candidate chosen) {
+    return new Rejection(
+        candidate.name(),
+        RejectionCode.COSTLIER,
+        "'" + chosen.name() + "' also serves, from " + chosen.rows() + " rows");
+  }
+
+  /** Drops the details, which name columns, count rows and quote errors that a policy may hide. */
+  Rejection withoutDetail() {
+    String plain =
+        switch (code) {
+          case MISSING_DIMENSION ->
+              "It lacks a dimension that the query or the view's policy needs";
+          case MISSING_MEASURE -> "It lacks a measure that the query needs";
+          case GRAIN_TOO_COARSE -> "It stores time more coarsely than the query uses it";
+          case NOT_MERGEABLE -> "Its groups cannot be merged for one of the query's measures";
+          case COSTLIER -> "A smaller one also serves";
+          case UNAVAILABLE -> "It could not be read";
+          case NOT_AGGREGATED, NOT_BUILT, STALE, UNVERSIONED, DISABLED -> message;
+        };
+    return new Rejection(materialization, code, plain);
+  }
+
+  private static String describe(MetricQuery query, Aggregate aggregate) {
+    List<Measure> asked =
+        query.measureNames().stream().flatMap(name -> query.view().measure(name).stream()).toList();
+    return DisplayNames.ofAggregate(query.view(), asked, aggregate);
   }
 }

@@ -35,9 +35,9 @@ public final class Router {
     for (Candidate candidate : candidates.stream().sorted(CHEAPEST_FIRST).toList()) {
       Match match = candidate.rollup().read(query, candidate.qualifiedTable());
       if (!(match instanceof Match.Found found)) {
-        rejected.add(Rejections.of(candidate, query, match));
+        rejected.add(Rejection.ofMismatch(candidate, query, match));
       } else if (chosen != null) {
-        rejected.add(Rejections.costlier(candidate, chosen));
+        rejected.add(Rejection.costlier(candidate, chosen));
       } else {
         Optional<Rejection> rejection = unusable.apply(candidate, found);
         rejection.ifPresent(rejected::add);
@@ -48,7 +48,7 @@ public final class Router {
       }
     }
     if (query.view().isRestricted()) {
-      rejected.replaceAll(Rejections::withoutDetail);
+      rejected.replaceAll(Rejection::withoutDetail);
     }
     return chosen == null || answer == null
         ? new Route(query, Route.Kind.BASE, null, rejected, new DecomposedQuery(query).overSource())

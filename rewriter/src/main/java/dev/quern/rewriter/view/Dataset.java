@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -86,7 +85,7 @@ public record Dataset(
   }
 
   /** Returns this dataset with other rows for the source, and for the joins at some paths. */
-  public Dataset withSources(ViewSource rows, Map<List<String>, ViewSource> joined) {
+  Dataset withSources(ViewSource rows, Map<List<String>, ViewSource> joined) {
     List<Join> others = new ArrayList<>();
     for (Join join : joins) {
       ViewSource other = joined.getOrDefault(join.path(), join.source());
@@ -97,15 +96,12 @@ public record Dataset(
 
   /** Returns whether it has the column, with that type. */
   public boolean has(SourceColumn column) {
-    Optional<ViewSource> holder =
-        column.path().isEmpty()
-            ? Optional.of(source)
-            : joins.stream()
+    Column wanted = new Column(column.name(), column.type());
+    return column.path().isEmpty()
+        ? source.columns().contains(wanted)
+        : windows.stream().anyMatch(window -> window.column().equals(column))
+            || joins.stream()
                 .filter(join -> join.path().equals(column.path()))
-                .map(Join::source)
-                .findFirst();
-    return holder
-        .map(table -> table.columns().contains(new Column(column.name(), column.type())))
-        .orElseGet(() -> windows.stream().anyMatch(window -> window.column().equals(column)));
+                .anyMatch(join -> join.source().columns().contains(wanted));
   }
 }

@@ -1,7 +1,11 @@
 package dev.quern.rewriter.view;
 
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.function.Calls;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,6 +38,18 @@ public record Join(List<String> path, ViewSource source, Expr condition, Join.Ki
 
   public boolean readsOnlyParent() {
     return othersRead().size() <= 1;
+  }
+
+  /** Returns the equalities that its condition requires, each also with its sides swapped. */
+  public List<Call> equalities() {
+    List<Call> equalities = new ArrayList<>();
+    for (Expr part : Calls.conjuncts(condition)) {
+      if (part instanceof Call equal && equal.is(Builtin.EQUAL)) {
+        equalities.add(equal);
+        equalities.add(equal.withChildren(List.of(equal.arg(1), equal.arg(0))));
+      }
+    }
+    return equalities;
   }
 
   private Set<List<String>> othersRead() {

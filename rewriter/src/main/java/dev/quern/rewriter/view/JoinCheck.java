@@ -8,7 +8,6 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
-import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
@@ -47,18 +46,12 @@ public final class JoinCheck {
   }
 
   static JoinCheck of(MetricView view, Join join) {
-    List<Expr> keys = new ArrayList<>();
-    for (Expr condition : Calls.conjuncts(join.condition())) {
-      if (condition instanceof Call equal && equal.is(Builtin.EQUAL)) {
-        for (int side = 0; side < 2; side++) {
-          if (readsOnly(join, equal.arg(side))
-              && ownColumns(join, equal.arg(1 - side)).isEmpty()
-              && !takesCollationFromOtherSide(equal.arg(side))) {
-            keys.add(equal.arg(side));
-          }
-        }
-      }
-    }
+    List<Expr> keys =
+        join.equalities().stream()
+            .filter(equal -> ownColumns(join, equal.arg(1)).isEmpty())
+            .map(equal -> equal.arg(0))
+            .filter(key -> readsOnly(join, key) && !takesCollationFromOtherSide(key))
+            .toList();
     return keys.isEmpty() ? againstSource(view, join) : new JoinCheck(view, join, keys, false);
   }
 
@@ -104,7 +97,7 @@ public final class JoinCheck {
     Dataset all = view.dataset();
     List<Expr> filter =
         all.windows().isEmpty()
-            ? all.filter().stream().filter(JoinCheck::readsNoJoin).toList()
+            ? all.filter().stream().filter(Expr::readsNoJoin).toList()
             : List.of();
     SourceRows source =
         new SourceRows(
@@ -184,10 +177,6 @@ public final class JoinCheck {
 
   private static List<Expr> bind(List<Expr> exprs, Map<Expr, Field> fields) {
     return exprs.stream().map(expr -> expr.replace(fields::get)).toList();
-  }
-
-  private static boolean readsNoJoin(Expr expr) {
-    return expr.find(SourceColumn.class).stream().allMatch(column -> column.path().isEmpty());
   }
 
   private static boolean readsOnly(Join join, Expr expr) {

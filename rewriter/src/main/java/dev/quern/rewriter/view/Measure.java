@@ -1,7 +1,6 @@
 package dev.quern.rewriter.view;
 
 import dev.quern.model.access.RequiredRoles;
-import dev.quern.model.table.DataType;
 import dev.quern.model.view.Description;
 import dev.quern.rewriter.algebra.Expr;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +15,19 @@ public record Measure(
     Expr formula,
     @Nullable String outerAggregate,
     Description description,
-    RequiredRoles requiredRoles) {
+    RequiredRoles requiredRoles)
+    implements ViewColumn {
 
   public Measure requiring(RequiredRoles other) {
     return new Measure(name, formula, outerAggregate, description, other);
   }
 
-  public DataType type() {
-    return formula.type();
+  Measure withFormula(Expr other) {
+    return new Measure(name, other, outerAggregate, description, requiredRoles);
+  }
+
+  @Override
+  public Expr expr() {
+    return formula;
   }
 }

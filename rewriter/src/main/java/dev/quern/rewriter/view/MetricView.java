@@ -6,6 +6,7 @@ import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +40,16 @@ public record MetricView(
   public MetricView withDataset(Dataset other) {
     return new MetricView(
         definition, defaults, other, perQueryFilter, dimensions, measures, declarations, access);
+  }
+
+  /** Returns a query for all its rows, before the per-query filter. */
+  public MetricQuery allRows() {
+    return MetricQuery.over(this, List.of());
+  }
+
+  /** Does the same over other rows for the source, and for the joins at some paths. */
+  public MetricQuery allRows(ViewSource rows, Map<List<String>, ViewSource> joined) {
+    return withDataset(dataset.withSources(rows, joined)).allRows();
   }
 
   /** Returns a view of the same rows with other columns and policies, and no declarations. */
@@ -87,14 +97,23 @@ public record MetricView(
   }
 
   /** Returns the columns that queries see: dimensions, then measures. */
+  public List<ViewColumn> columns() {
+    return MoreLists.concat(dimensions, measures);
+  }
+
   public List<String> columnNames() {
-    return Stream.concat(
-            dimensions.stream().map(Dimension::name), measures.stream().map(Measure::name))
-        .toList();
+    return columns().stream().map(ViewColumn::name).toList();
   }
 
   public Optional<Measure> measure(String name) {
     return measures.stream().filter(measure -> measure.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** Returns the expressions that it has for some columns of the view that it is a copy of. */
+  public List<Expr> exprsOf(List<? extends ViewColumn> others) {
+    List<String> names = columnNames();
+    List<ViewColumn> own = columns();
+    return others.stream().distinct().map(it -> own.get(names.indexOf(it.name())).expr()).toList();
   }
 
   public Optional<Dimension> dimensionOf(Expr expr) {

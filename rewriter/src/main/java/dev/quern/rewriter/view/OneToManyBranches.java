@@ -51,20 +51,13 @@ final class OneToManyBranches {
                 .mapToObj(i -> rowsOf(i, branches.get(i), columns))
                 .toList());
     Function<Expr, Expr> field = column -> stacked.field(1 + columns.indexOf(column));
+    Map<Expr, Expr> fields = new HashMap<>();
+    branches.forEach(own -> inputs(own).forEach(input -> fields.put(input, field.apply(input))));
     Map<Expr, Expr> bound = new HashMap<>();
     for (int i = 0; i < branches.size(); i++) {
       List<Expr> inBranch = List.of(Calls.equal(stacked.field(0), Literal.of(i)));
       for (Aggregate aggregate : branches.get(i)) {
-        bound.put(
-            aggregate,
-            aggregate
-                .where(inBranch)
-                .replace(
-                    part ->
-                        (part instanceof SourceColumn || part instanceof Field)
-                                && columns.contains(part)
-                            ? field.apply(part)
-                            : null));
+        bound.put(aggregate, aggregate.where(inBranch).replace(fields::get));
       }
     }
     return SecurityBarriers.beforeComputing(query, stacked)

@@ -3,10 +3,10 @@ package dev.quern.rewriter.view;
 import com.google.common.collect.Streams;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
-import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Window;
+import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.ViewerFolding;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class Policies {
         view.dimensions().stream().filter(each -> each.requiredRoles().admits(viewer)).toList();
     List<Measure> measures =
         view.measures().stream().filter(each -> each.requiredRoles().admits(viewer)).toList();
-    boolean hidesColumns = dimensions.size() + measures.size() < view.columnNames().size();
+    boolean hidesColumns = dimensions.size() + measures.size() < view.columns().size();
     boolean hasMasks = expressions(view).anyMatch(Expr::readsViewer);
     if (!hidesColumns && !hasMasks && access.rowFilter().isEmpty()) {
       return Optional.of(view);
@@ -52,7 +52,7 @@ public final class Policies {
         view.withDataset(fold(view.dataset(), folding))
             .withColumns(
                 MoreLists.concat(rowFilter, folding.conditions(view.perQueryFilter())),
-                dimensions.stream().map(each -> fold(each, folding)).toList(),
+                dimensions.stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
                 measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
                 new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
   }
@@ -62,7 +62,7 @@ public final class Policies {
     ViewerFolding folding = ViewerFolding.ofRoles(roles, view.zone());
     return view.withColumns(
         view.perQueryFilter(),
-        view.dimensions().stream().map(each -> fold(each, folding)).toList(),
+        view.dimensions().stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
         view.measures().stream().map(each -> fold(each, view.dataset(), folding)).toList(),
         view.access());
   }
@@ -71,38 +71,22 @@ public final class Policies {
     Dataset rows = view.dataset();
     return Streams.concat(
         view.perQueryFilter().stream(),
-        view.dimensions().stream().map(Dimension::expr),
-        view.measures().stream().map(Measure::formula),
+        view.columns().stream().map(ViewColumn::expr),
         rows.filter().stream(),
         rows.joins().stream().map(Join::condition),
         rows.windows().stream().map(WindowColumn::window));
   }
 
-  private static Dimension fold(Dimension dimension, ViewerFolding folding) {
-    return new Dimension(
-        dimension.name(),
-        folding.fold(dimension.expr()),
-        dimension.description(),
-        dimension.requiredRoles());
-  }
-
   /** An aggregate's columns decide which branch it ranges over, so folding must keep them. */
   private static Measure fold(Measure measure, Dataset rows, ViewerFolding folding) {
     Expr inBranches =
-        measure
-            .formula()
-            .replace(
-                part ->
-                    part instanceof Aggregate
-                            && !rows.branchOf(part).equals(rows.branchOf(folding.fold(part)))
-                        ? folding.keepingColumns().fold(part)
-                        : null);
-    return new Measure(
-        measure.name(),
-        folding.fold(inBranches),
-        measure.outerAggregate(),
-        measure.description(),
-        measure.requiredRoles());
+        AggregateFunctions.mapAggregates(
+            measure.formula(),
+            part ->
+                rows.branchOf(part).equals(rows.branchOf(folding.fold(part)))
+                    ? part
+                    : folding.keepingColumns().fold(part));
+    return measure.withFormula(folding.fold(inBranches));
   }
 
   private static Dataset fold(Dataset rows, ViewerFolding folding) {
@@ -122,7 +106,7 @@ public final class Policies {
   }
 
   /** Returns whether any two viewers may see it differently. */
-  public static boolean guard(MetricView view) {
+  public static boolean isGuarded(MetricView view) {
     return !view.access().requiredRoles().equals(RequiredRoles.NONE)
         || !view.access().rowFilter().isEmpty()
         || !guardedColumns(view).isEmpty()
@@ -131,22 +115,15 @@ public final class Policies {
 
   /** Returns the names of the columns that are masked, or closed to some who may query it. */
   public static List<String> guardedColumns(MetricView view) {
-    return Stream.concat(
-            view.dimensions().stream()
-                .filter(each -> isGuarded(each.requiredRoles(), each.expr()))
-                .map(Dimension::name),
-            view.measures().stream()
-                .filter(each -> isGuarded(each.requiredRoles(), each.formula()))
-                .map(Measure::name))
+    return view.columns().stream()
+        .filter(
+            each -> !each.requiredRoles().equals(RequiredRoles.NONE) || each.expr().readsViewer())
+        .map(ViewColumn::name)
         .toList();
   }
 
-  private static boolean isGuarded(RequiredRoles needed, Expr value) {
-    return !needed.equals(RequiredRoles.NONE) || value.readsViewer();
-  }
-
   /** Returns whether a viewer sees every row and column, and has a role that lifts each mask. */
-  public static boolean showAll(MetricView view, Identity viewer) {
+  public static boolean hideNothingFrom(MetricView view, Identity viewer) {
     return apply(view, viewer).filter(own -> !own.isRestricted()).isPresent()
         && ViewerFolding.of(viewer, view.zone()).conditions(viewerFilters(view)).isEmpty()
         && expressions(view)

@@ -2,7 +2,6 @@ package dev.quern.rewriter.view;
 
 import static dev.quern.rewriter.view.Leakproofness.anyMayFail;
 import static dev.quern.rewriter.view.Leakproofness.mayFail;
-import static java.util.stream.Collectors.partitioningBy;
 
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
@@ -12,8 +11,8 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,15 +39,11 @@ public final class SecurityBarriers {
           .filter(MoreLists.concat(restrictions, filters));
     }
     Set<Field> own = Set.copyOf(rows.fields());
-    Map<Boolean, List<Expr>> goesBelow =
-        filters.stream()
-            .collect(
-                partitioningBy(each -> !mayFail(each) && own.containsAll(each.find(Field.class))));
+    Predicate<Expr> goesBelow = each -> !mayFail(each) && own.containsAll(each.find(Field.class));
     Relation visible =
-        new Relation.Barrier(
-            rows.filter(restrictions).filter(goesBelow.getOrDefault(true, List.of())));
-    return LookupJoin.joinAll(visible, query.lookups(), joins)
-        .filter(goesBelow.getOrDefault(false, List.of()));
+        rows.filter(restrictions).filter(filters.stream().filter(goesBelow).toList());
+    return LookupJoin.joinAll(new Relation.Barrier(visible), query.lookups(), joins)
+        .filter(filters.stream().filter(goesBelow.negate()).toList());
   }
 
   /**
@@ -89,14 +84,13 @@ public final class SecurityBarriers {
         Relations.steps(body)
             .filter(step -> step instanceof Relation.Filter || step instanceof Relation.Join)
             .toList();
+    Predicate<MetricQuery> mayFail =
+        query ->
+            anyMayFail(query.groups())
+                || conditionsMayFail(query, query.lookupConditions(), query.filters());
     return (queries.size() > 1 || !conditional.isEmpty())
         && (conditional.stream().anyMatch(Leakproofness::mayFail)
-            || queries.stream()
-                .anyMatch(
-                    query ->
-                        anyMayFail(query.groups())
-                            || conditionsMayFail(
-                                query, query.lookupConditions(), query.filters())));
+            || queries.stream().anyMatch(mayFail));
   }
 
   private static boolean conditionsMayFail(

@@ -24,7 +24,9 @@ public sealed interface ViewSource {
   Relation read(List<Field> fields);
 
   /** Returns whether its rows change only when its tables do. */
-  boolean isStable();
+  default boolean isStable() {
+    return true;
+  }
 
   /** Returns whether each row comes from one row of one table, independently of other rows. */
   boolean isRowByRow();
@@ -70,11 +72,6 @@ public sealed interface ViewSource {
     }
 
     @Override
-    public boolean isStable() {
-      return true;
-    }
-
-    @Override
     public boolean isRowByRow() {
       return false;
     }
@@ -89,11 +86,6 @@ public sealed interface ViewSource {
     @Override
     public Relation read(List<Field> fields) {
       return new Relation.Scan(table, fields);
-    }
-
-    @Override
-    public boolean isStable() {
-      return true;
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class Views {
   }
 
   /** Returns these views, with some withheld from serving until they have been loaded. */
-  public Views awaiting(Set<String> names) {
+  public Views withLoading(Set<String> names) {
     SortedMap<String, MetricView> served = new TreeMap<>(byName);
     NavigableSet<String> awaited = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     awaited.addAll(Sets.union(names, loading));
@@ -76,7 +76,7 @@ public final class Views {
   }
 
   /** Returns whether a failure was caused by a view that has yet to be loaded. */
-  public static boolean isAwaited(QuernException failure) {
+  public static boolean isStillLoading(QuernException failure) {
     return failure.getCause() instanceof StillLoading;
   }
 

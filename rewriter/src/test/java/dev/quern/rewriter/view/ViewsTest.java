@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 class ViewsTest {
   @Test
   void aQueryTellsAViewThatIsLoadingFromABrokenOne() {
-    Views views = Views.of(List.of(), Map.of("broken", "no table")).awaiting(Set.of("sales"));
+    Views views = Views.of(List.of(), Map.of("broken", "no table")).withLoading(Set.of("sales"));
 
     assertThat(refusal(views, "sales"))
         .hasMessage("view 'sales' is being loaded")
-        .matches(e -> Views.isAwaited((QuernException) e));
-    assertThat(Views.isAwaited(refusal(views, "broken"))).isFalse();
+        .matches(e -> Views.isStillLoading((QuernException) e));
+    assertThat(Views.isStillLoading(refusal(views, "broken"))).isFalse();
   }
 
   private static QuernException refusal(Views views, String view) {

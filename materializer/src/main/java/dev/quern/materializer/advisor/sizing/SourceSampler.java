@@ -10,12 +10,16 @@ import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.function.FunctionTable;
 import dev.quern.rewriter.render.SqlWriter;
-import dev.quern.rewriter.rollup.Sampling;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.ViewSource;
@@ -157,11 +161,23 @@ public final class SourceSampler {
           } else if (values.isEmpty()) {
             values.add(Literal.TRUE);
           }
-          Relation drawn = Sampling.of(view, source, values, share, 4L * ROWS);
+          Relation drawn =
+              view.allRows(sampled(source, share), Map.of())
+                  .listing(values)
+                  .overSource()
+                  .limit(4L * ROWS);
           String sql = writer.write(drawn, sources::relation, clock.instant()).text();
           try (Rows rows = session.query(sql, drawn.types())) {
             return new SourceSample(values, rows, share);
           }
         });
+  }
+
+  /** Returns a random share of the source's rows. They are drawn before any join. */
+  private static ViewSource sampled(ViewSource source, double share) {
+    Expr isDrawn =
+        Calls.test(Builtin.LESS, FunctionTable.call("random"), new Literal(share, DataType.DOUBLE));
+    return new ViewSource.Given(
+        source.read(Field.ofColumns(source.columns())).filter(isDrawn), source.columns());
   }
 }

@@ -67,7 +67,7 @@ public final class GenerationBuilder {
     sessions.run(
         Work.background(Work.Purpose.REFRESH, rollup.view().name()).on(materialization.name()),
         session -> {
-          session.requestChangeColumns(Relations.columnsRead(rollup.demand().overSource()));
+          session.requestChangeColumns(Relations.columnsRead(rollup.query().overSource()));
           var sources = PinnedSources.in(session, monitor, rollup.view(), rollup.tables());
           try (var context = new BuildContext(materialization, session, sources, tables, writer)) {
             BuildResult result =

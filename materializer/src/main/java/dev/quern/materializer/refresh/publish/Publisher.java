@@ -208,7 +208,7 @@ public final class Publisher {
           if (contents.equals(before) && session.isPublished(target, values.columns(), sql)) {
             return contents;
           }
-          for (Relation doubt : rows.doubts()) {
+          for (Relation doubt : rows.guards()) {
             try (Rows found = session.query(sql(doubt), doubt.types())) {
               if (found.next() != null) {
                 throw underivable();

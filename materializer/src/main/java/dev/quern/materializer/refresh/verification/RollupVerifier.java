@@ -16,9 +16,8 @@ import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Window;
-import dev.quern.rewriter.incremental.PartitionCheck;
+import dev.quern.rewriter.incremental.RollupDiff;
 import dev.quern.rewriter.rollup.Rollup;
-import dev.quern.rewriter.rollup.RollupDiff;
 import dev.quern.rewriter.routing.Router;
 import dev.quern.state.MaterializationKey;
 import dev.quern.warehouse.Rows;
@@ -57,11 +56,7 @@ public record RollupVerifier(
     return check(
         materialization,
         other -> other.key().equals(materialization.key()),
-        (table, fetch) -> allDifferences(materialization.rollup(), table));
-  }
-
-  private static Relation allDifferences(Rollup rollup, String table) {
-    return RollupDiff.between(rollup.spec(), rollup.stored(table), rollup.build());
+        (table, fetch) -> new RollupDiff(materialization.rollup(), table).differences());
   }
 
   /**
@@ -77,10 +72,10 @@ public record RollupVerifier(
                 || Router.serves(other.rollup(), materialization.rollup().spec())
                 || Router.serves(materialization.rollup(), other.rollup().spec()),
         (table, fetch) -> {
-          var spot = new PartitionCheck(materialization.rollup(), table);
-          return fetch.apply(spot.rowCountMismatch()).isEmpty()
-              ? spot.differences(fetch.apply(spot.partitions(SAMPLED_PARTITIONS)))
-              : allDifferences(materialization.rollup(), table);
+          var diff = new RollupDiff(materialization.rollup(), table);
+          return fetch.apply(diff.rowCountMismatch()).isEmpty()
+              ? diff.differences(fetch.apply(diff.partitions(SAMPLED_PARTITIONS)))
+              : diff.differences();
         });
   }
 
