@@ -1,5 +1,6 @@
 package dev.quern.warehouse;
 
+import com.google.common.base.Suppliers;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
@@ -10,32 +11,50 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One engine as a plug-in. Each is a module of its own, which {@link Connectors} finds through
  * {@code META-INF/services}. Every optional feature is off until the connector declares it.
  */
-public sealed interface Connector {
-  /** Returns the {@code warehouse.type} that chooses this engine, in lower case. */
-  String name();
+public abstract sealed class Connector {
+  private final String name;
+  private final Supplier<Dialect> dialect;
+  private final Set<Capability> capabilities;
+  private final @Nullable NativeSql nativeSql;
 
-  Dialect dialect();
+  private Connector(
+      String name,
+      Supplier<Dialect> dialect,
+      Set<Capability> capabilities,
+      @Nullable NativeSql nativeSql) {
+    this.name = name;
+    // The dialect is made on first use, because reading its function table takes time.
+    this.dialect = Suppliers.memoize(dialect::get);
+    this.capabilities = capabilities;
+    this.nativeSql = nativeSql;
+  }
+
+  /** Returns the {@code warehouse.type} that chooses this engine, in lower case. */
+  public String name() {
+    return name;
+  }
+
+  public Dialect dialect() {
+    return dialect.get();
+  }
 
   /**
    * Opens the warehouse of a project that is to be served. A remote engine need not be up.
    *
    * @param localTierBytes memory that an engine in this process must leave free
    */
-  Warehouse open(WarehouseConfig config, Path projectDir, long localTierBytes);
+  public abstract Warehouse open(WarehouseConfig config, Path projectDir, long localTierBytes);
 
   /** Opens the warehouse without writing to the project, so that a server can run beside it. */
-  default Warehouse inspect(WarehouseConfig config, Path projectDir) {
+  public Warehouse inspect(WarehouseConfig config, Path projectDir) {
     return open(config, projectDir, 0);
-  }
-
-  default Set<Capability> capabilities() {
-    return Set.of();
   }
 
   /**
@@ -43,9 +62,12 @@ public sealed interface Connector {
    *
    * @throws QuernException with {@code UNSUPPORTED} unless the connector declares it
    */
-  default NativeSql nativeSql() {
-    throw new QuernException(
-        ErrorCode.UNSUPPORTED, "Quern cannot read SQL that was written for " + name());
+  public NativeSql nativeSql() {
+    if (nativeSql == null) {
+      throw new QuernException(
+          ErrorCode.UNSUPPORTED, "Quern cannot read SQL that was written for " + name);
+    }
+    return nativeSql;
   }
 
   /**
@@ -54,37 +76,54 @@ public sealed interface Connector {
    *
    * @param versionsOnly whether to note only that a table changed, and not its rows
    */
-  default Optional<String> captureScript(List<String> tables, boolean versionsOnly) {
+  public Optional<String> captureScript(List<String> tables, boolean versionsOnly) {
     return Optional.empty();
   }
 
-  default boolean supports(Capability capability) {
-    return capabilities().contains(capability);
+  public boolean supports(Capability capability) {
+    return capabilities.contains(capability);
   }
 
   /** Whether the engine runs in this process, where no other server can reach its tables. */
-  default boolean isEmbedded() {
+  public boolean isEmbedded() {
     return this instanceof Embedded;
   }
 
   /** An engine that is reached over JDBC. */
-  non-sealed interface Jdbc extends Connector {
-    /** Returns how each of its URLs starts, such as {@code jdbc:example:}. */
-    String urlPrefix();
+  public abstract static non-sealed class Jdbc extends Connector {
+    protected Jdbc(
+        String name,
+        Supplier<Dialect> dialect,
+        Set<Capability> capabilities,
+        @Nullable NativeSql nativeSql) {
+      super(name, dialect, capabilities, nativeSql);
+    }
 
-    /** Returns a URL for messages, with placeholders in capitals. */
-    String exampleUrl();
+    /** Returns a URL for messages, such as {@code jdbc:example://HOST:1234/DATABASE}. */
+    public abstract String exampleUrl();
+
+    /** Whether a URL names the same driver as the example does. */
+    boolean accepts(String url) {
+      return url.startsWith(
+          exampleUrl().substring(0, exampleUrl().indexOf(':', "jdbc:".length()) + 1));
+    }
   }
 
   /** The engine in Quern's own process. It is the default warehouse, and runs the local tier. */
-  non-sealed interface Embedded extends Connector {
+  public abstract static non-sealed class Embedded extends Connector {
+    protected Embedded(
+        String name, Supplier<Dialect> dialect, Set<Capability> capabilities, NativeSql nativeSql) {
+      super(name, dialect, capabilities, nativeSql);
+    }
+
     /** Whether values of a type mean on this engine just what they do on any other. */
-    boolean holds(DataType type);
+    public abstract boolean holds(DataType type);
 
     /** Starts an empty engine that will store at most {@code tableBytes} in memory. */
-    LocalEngine openLocal(long tableBytes);
+    public abstract LocalEngine openLocal(long tableBytes);
 
     /** Writes rows as a Parquet file, using one thread. */
-    void writeParquet(Path file, List<Column> columns, Iterator<@Nullable Object[]> rows);
+    public abstract void writeParquet(
+        Path file, List<Column> columns, Iterator<@Nullable Object[]> rows);
   }
 }

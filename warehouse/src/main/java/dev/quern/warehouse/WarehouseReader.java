@@ -140,12 +140,12 @@ public final class WarehouseReader {
 
   private static String url(String text, Connector.Jdbc engine) {
     String url = text.strip();
-    if (url.startsWith(engine.urlPrefix())) {
+    if (engine.accepts(url)) {
       return url;
     }
     throw new InvalidValue(
         Connectors.ofKind(Connector.Jdbc.class)
-            .filter(other -> url.startsWith(other.urlPrefix()))
+            .filter(other -> other.accepts(url))
             .findFirst()
             .map(other -> "it is for " + other.name() + ", but 'type' is " + engine.name())
             .orElse("expected a JDBC URL such as " + engine.exampleUrl()));

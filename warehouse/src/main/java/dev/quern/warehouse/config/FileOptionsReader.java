@@ -6,6 +6,7 @@ import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.InvalidValue;
 import dev.quern.model.yaml.YamlMapping;
 import dev.quern.model.yaml.YamlValue;
+import dev.quern.warehouse.jdbc.Sql;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -18,8 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the {@code tables} block of {@code quern.yaml}. */
 public final class FileOptionsReader {
@@ -36,28 +35,22 @@ public final class FileOptionsReader {
           "footer_rows",
           "null_values",
           "columns");
-  private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d\\d?), *(\\d\\d?)\\)");
+  private static final String TYPE_HINT =
+      "use text, bigint, 'decimal(18,2)', double, boolean, date, timestamp or timestamptz";
   private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("2024-01-31T22:30:00Z");
 
   private FileOptionsReader() {}
 
   public static Map<TableName, FileOptions> read(YamlValue tables) {
     Map<TableName, FileOptions> options = new HashMap<>();
-    tables
-        .entries()
-        .forEach(
-            (name, value) ->
-                value
-                    .block(KEYS)
-                    .ifPresent(
-                        block -> {
-                          TableName table =
-                              new TableName(
-                                  List.of(name.toLowerCase(Locale.ROOT).split("\\.", -1)));
-                          if (options.put(table, table(block)) != null) {
-                            value.fault("repeats table " + table);
-                          }
-                        }));
+    for (Map.Entry<String, YamlValue> entry : tables.entries().entrySet()) {
+      TableName table =
+          new TableName(List.of(entry.getKey().toLowerCase(Locale.ROOT).split("\\.", -1)));
+      YamlMapping block = entry.getValue().block(KEYS).orElse(null);
+      if (block != null && options.put(table, table(block)) != null) {
+        entry.getValue().fault("repeats table " + table);
+      }
+    }
     return Map.copyOf(options);
   }
 
@@ -85,31 +78,22 @@ public final class FileOptionsReader {
 
   private static Map<String, DataType> columns(YamlValue columns) {
     Map<String, DataType> types = new HashMap<>();
-    columns
-        .entries()
-        .forEach(
-            (name, value) ->
-                value
-                    .as(FileOptionsReader::type)
-                    .ifPresent(type -> types.put(name.toLowerCase(Locale.ROOT), type)));
+    for (Map.Entry<String, YamlValue> entry : columns.entries().entrySet()) {
+      String name = entry.getKey().toLowerCase(Locale.ROOT);
+      entry.getValue().as(FileOptionsReader::type).ifPresent(type -> types.put(name, type));
+    }
     return types;
   }
 
   private static DataType type(String text) {
     String name = text.toLowerCase(Locale.ROOT);
-    Matcher decimal = DECIMAL.matcher(name);
-    if (decimal.matches()) {
-      return DataType.decimal(
-          Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
-    }
+
     return switch (name) {
       case "text", "string", "varchar" -> DataType.TEXT;
       case "bigint", "integer", "int" -> DataType.BIGINT;
       case "double", "boolean", "date", "timestamp", "timestamptz" ->
           DataType.of(DataType.Kind.valueOf(name.toUpperCase(Locale.ROOT)));
-      default ->
-          throw new InvalidValue(
-              "use text, bigint, 'decimal(18,2)', double, boolean, date, timestamp or timestamptz");
+      default -> Sql.decimalType(name).orElseThrow(() -> new InvalidValue(TYPE_HINT));
     };
   }
 

@@ -5,7 +5,9 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,7 @@ public final class JdbcRows implements Rows {
     void checkRunning();
 
     /** Runs after the last row, and throws if the result ended early. */
-    void finish() throws SQLException;
+    default void finish() throws SQLException {}
 
     QuernException failure(SQLException cause);
 
@@ -27,17 +29,31 @@ public final class JdbcRows implements Rows {
   }
 
   private final ResultSet result;
-  private final List<ValueReader> readers;
+  private final List<ValueReader> readers = new ArrayList<>();
   private final Owner owner;
   private boolean exhausted;
 
-  /** {@code driver} gives the reader for an engine's type, with dates and times as java.time. */
+  /**
+   * Starts to read a result.
+   *
+   * @param types the columns' types; empty to read them as {@link MetadataRow} expects
+   * @param driver gives the reader for an engine's type, with dates and times as java.time
+   */
   public JdbcRows(
       ResultSet result, List<DataType> types, Function<String, ValueReader> driver, Owner owner)
       throws SQLException {
     this.result = result;
-    this.readers = ValueReaders.of(result.getMetaData(), types, driver);
     this.owner = owner;
+    ResultSetMetaData columns = result.getMetaData();
+    int count = columns.getColumnCount();
+    if (!types.isEmpty() && count != types.size()) {
+      throw new SQLException("expected " + types.size() + " columns but the query has " + count);
+    }
+    for (int i = 1; i <= count; i++) {
+      DataType type =
+          types.isEmpty() ? MetadataRow.typeOf(columns.getColumnType(i)) : types.get(i - 1);
+      readers.add(driver.apply(columns.getColumnTypeName(i)).as(type));
+    }
   }
 
   @Override

@@ -2,7 +2,10 @@ package dev.quern.warehouse.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
+import java.math.BigDecimal;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +18,7 @@ public final class MetadataRow {
     this.values = values;
   }
 
-  /** Reads a small result to its end, and closes it. */
+  /** Reads the result of a query that was given no types to its end, and closes it. */
   public static List<MetadataRow> readAll(Rows result) {
     List<MetadataRow> all = new ArrayList<>();
     try (result) {
@@ -24,6 +27,15 @@ public final class MetadataRow {
       }
     }
     return all;
+  }
+
+  /** Returns the type as which a JDBC type is read. Numbers keep the engine's own spelling. */
+  static DataType typeOf(int jdbcType) {
+    return switch (jdbcType) {
+      case Types.BOOLEAN, Types.BIT -> DataType.BOOLEAN;
+      case Types.ARRAY -> DataType.TEXT_ARRAY;
+      default -> DataType.TEXT;
+    };
   }
 
   public boolean isNull(int column) {
@@ -43,7 +55,7 @@ public final class MetadataRow {
   }
 
   public long number(int column) {
-    return ((Number) requireNonNull(values[column])).longValue();
+    return new BigDecimal(text(column)).longValue();
   }
 
   public boolean flag(int column) {

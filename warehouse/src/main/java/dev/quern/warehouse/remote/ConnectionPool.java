@@ -17,30 +17,26 @@ final class ConnectionPool implements AutoCloseable {
   /** This is HikariCP's shortest wait. It sits out a longer one even if the engine is down. */
   private static final Duration SLICE = Duration.ofMillis(250);
 
-  private final DriverAdapter adapter;
-  private final ConnectionConfig config;
-  private final ConnectionFactory connector;
-  private final RemoteErrors errors;
+  final DriverAdapter adapter;
+  final ConnectionConfig config;
+  final RemoteErrors errors;
+  private final ConnectionFactory factory;
   private final HikariDataSource connections;
 
   ConnectionPool(String name, DriverAdapter adapter, ConnectionConfig config, Login login) {
     this.adapter = adapter;
     this.config = config;
-    this.connector = new ConnectionFactory(adapter, config, login);
+    this.factory = new ConnectionFactory(adapter, config, login);
     this.errors = new RemoteErrors(adapter, config.url(), login);
     HikariConfig settings = new HikariConfig();
     settings.setPoolName("quern-" + name);
-    settings.setDataSource(connector);
+    settings.setDataSource(factory);
     settings.setMaximumPoolSize(config.maxConnections());
     settings.setMinimumIdle(0);
     settings.setInitializationFailTimeout(-1);
     settings.setConnectionTimeout(SLICE.toMillis());
     settings.setValidationTimeout(housekeepingMillis());
     this.connections = new HikariDataSource(settings);
-  }
-
-  RemoteErrors errors() {
-    return errors;
   }
 
   /** Waits for a connection; {@code checkRunning} ends the wait by throwing. */
@@ -51,7 +47,7 @@ final class ConnectionPool implements AutoCloseable {
       try {
         return connections.getConnection();
       } catch (SQLTransientConnectionException stillWaiting) {
-        Optional<SQLException> refusal = connector.failure();
+        Optional<SQLException> refusal = factory.failure();
         if (refusal.isPresent()) {
           throw errors.ofConnecting(refusal.get());
         }

@@ -30,14 +30,10 @@ public record Diagnosis(Kind kind, String detail) {
     CANCELLED(ErrorCode.CANCELLED),
     OTHER(ErrorCode.INTERNAL);
 
-    private final ErrorCode code;
+    final ErrorCode code;
 
     Kind(ErrorCode code) {
       this.code = code;
-    }
-
-    ErrorCode code() {
-      return code;
     }
   }
 }

@@ -22,13 +22,10 @@ public interface DriverAdapter {
   Map<String, String> defaults(ConnectionConfig config);
 
   /** Sets up a new connection once, for example by setting its time zone. */
-  void initialize(Connection connection) throws SQLException;
+  default void initialize(Connection connection) throws SQLException {}
 
-  /**
-   * Prepares a connection each time that it is taken from the pool. If this turns auto-commit off,
-   * a write that has the connection to itself is committed, and all else is rolled back.
-   */
-  void prepare(Connection connection, Work work) throws SQLException;
+  /** Prepares a connection each time that it is taken from the pool. */
+  default void prepare(Connection connection, Work work) throws SQLException {}
 
   /** Makes a statement that is about to run report each increase in its cost, on any thread. */
   default void reportCost(Statement statement, Consumer<Cost> increments) throws SQLException {}

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
-import dev.quern.warehouse.config.ConnectionConfig;
+import dev.quern.warehouse.Work;
 import dev.quern.warehouse.jdbc.MetadataRow;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -25,31 +28,54 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcRunner implements AutoCloseable {
   private static final String READ = "the privilege to read each table of the view";
+  private static final int MAX_TAG_VALUE_LENGTH = 200;
 
-  private final SessionResources resources;
-  private final ConnectionConfig config;
+  final ConnectionPool pool;
+  final ConnectionLeases leases;
+
+  /** This comment leads each statement, so that the engine's logs say whose it is. */
+  final String tag;
+
+  private final Watchdog watchdog;
   private final Set<RemoteStatement> running = ConcurrentHashMap.newKeySet();
   private final AtomicReference<Cost> cost = new AtomicReference<>(Cost.NONE);
   private volatile boolean cancelled;
 
-  JdbcRunner(SessionResources resources, ConnectionConfig config) {
-    this.resources = resources;
-    this.config = config;
+  JdbcRunner(
+      ConnectionPool pool, Watchdog watchdog, Work work, RemoteEngine.@Nullable Begin begin) {
+    this.pool = pool;
+    this.watchdog = watchdog;
+    this.leases = new ConnectionLeases(pool, work, begin);
+    String purpose = work.purpose().name().toLowerCase(Locale.ROOT);
+    this.tag =
+        "/* quern purpose='%s',view='%s',user='%s' */ "
+            .formatted(purpose, encode(work.view()), encode(work.user()));
+  }
+
+  /** Percent-encoding leaves no slash, quote or line break that could end the comment. */
+  private static String encode(String text) {
+    String start = text.substring(0, Math.min(text.length(), MAX_TAG_VALUE_LENGTH));
+    return URLEncoder.encode(start, StandardCharsets.UTF_8).replace("+", "%20");
   }
 
   /** Streams a result, for as long as a refresh may take. */
   public Rows query(String sql, List<DataType> types) {
-    return new Read(sql, types, config.refreshTimeout());
+    return new Read(sql, types, pool.config.refreshTimeout());
   }
 
   /** Reads a small result whole, such as metadata, within the time allowed for connecting. */
-  public List<MetadataRow> lookUp(String sql, DataType... types) {
-    return MetadataRow.readAll(new Read(sql, List.of(types), config.connectTimeout()));
+  public List<MetadataRow> lookUp(String sql) {
+    return MetadataRow.readAll(new Read(sql, List.of(), pool.config.connectTimeout()));
+  }
+
+  /** Looks up the first column of a small result. */
+  public List<String> lookUpTexts(String sql) {
+    return lookUp(sql).stream().map(row -> row.text(0)).toList();
   }
 
   /** Reads the one row of a query that may scan a table, within the time allowed for a refresh. */
-  public MetadataRow aggregate(String sql, DataType... types) {
-    return MetadataRow.readAll(query(sql, List.of(types))).get(0);
+  public MetadataRow aggregate(String sql) {
+    return MetadataRow.readAll(query(sql, List.of())).get(0);
   }
 
   /**
@@ -59,13 +85,13 @@ public final class JdbcRunner implements AutoCloseable {
    */
   public long update(String sql, String privilege) {
     try (RemoteStatement statement = start(privilege)) {
-      return statement.update(sql, config.refreshTimeout());
+      return statement.update(sql, pool.config.refreshTimeout());
     }
   }
 
   /** Returns the number of the session's open transaction, from 1, or 0 if none is open. */
   public int transaction() {
-    return resources.leases().transaction();
+    return leases.transaction();
   }
 
   /** Closes open results and commits the open transaction, if there is one. */
@@ -73,15 +99,15 @@ public final class JdbcRunner implements AutoCloseable {
     checkRunning();
     closeResults();
     try {
-      resources.leases().commit();
+      leases.commit();
     } catch (SQLException e) {
-      throw resources.pool().errors().of(e, "the privilege to write");
+      throw pool.errors.of(e, "the privilege to write");
     }
   }
 
   /** Runs an action later, on another thread. */
   public Future<?> after(Duration delay, Runnable action) {
-    return resources.watchdog().after(delay, action);
+    return watchdog.after(delay, action);
   }
 
   /** Returns what the engine has reported of the cost of these statements. */
@@ -99,7 +125,7 @@ public final class JdbcRunner implements AutoCloseable {
   @Override
   public void close() {
     closeResults();
-    resources.leases().close();
+    leases.close();
   }
 
   private void closeResults() {
@@ -110,7 +136,7 @@ public final class JdbcRunner implements AutoCloseable {
   private RemoteStatement start(String privilege) {
     running.removeIf(RemoteStatement::isClosed);
     RemoteStatement statement =
-        new RemoteStatement(resources, privilege, rise -> cost.accumulateAndGet(rise, Cost::plus));
+        new RemoteStatement(this, privilege, rise -> cost.accumulateAndGet(rise, Cost::plus));
     // The statement is registered before the check, so that a concurrent cancel is never missed.
     running.add(statement);
     checkRunning();

@@ -13,30 +13,26 @@ public final class RemoteEngine implements AutoCloseable {
     void on(Connection connection) throws SQLException;
   }
 
-  private final DriverAdapter adapter;
-  private final ConnectionConfig config;
   private final ConnectionPool queries;
   private final ConnectionPool background;
   private final Watchdog watchdog = new Watchdog();
 
   public RemoteEngine(DriverAdapter adapter, ConnectionConfig config) {
-    this.adapter = adapter;
-    this.config = config;
     this.queries = new ConnectionPool("queries", adapter, config, config.queries());
     this.background = new ConnectionPool("background", adapter, config, config.background());
   }
 
   /** Returns a runner whose statements each take a connection, and commit, on their own. */
   public JdbcRunner statements(Work work) {
-    return open(work, new ConnectionLeases.Separate(poolFor(work), adapter, work));
+    return new JdbcRunner(poolFor(work), watchdog, work, null);
   }
 
   /**
    * Returns a runner whose statements share one transaction, which the first of them begins. {@link
-   * StatementRunner#commit()} or a failed statement ends it, and the next statement begins another.
+   * JdbcRunner#commit()} or a failed statement ends it, and the next statement begins another.
    */
   public JdbcRunner transaction(Work work, Begin begin) {
-    return open(work, new ConnectionLeases.Shared(poolFor(work), adapter, work, begin));
+    return new JdbcRunner(poolFor(work), watchdog, work, begin);
   }
 
   @Override
@@ -44,11 +40,6 @@ public final class RemoteEngine implements AutoCloseable {
     queries.close();
     background.close();
     watchdog.close();
-  }
-
-  private JdbcRunner open(Work work, ConnectionLeases leases) {
-    return new JdbcRunner(
-        new SessionResources(adapter, poolFor(work), leases, watchdog, QueryTag.of(work)), config);
   }
 
   private ConnectionPool poolFor(Work work) {

@@ -52,7 +52,7 @@ final class RemoteErrors {
           case OTHER -> engine + " failed: ";
           case MISSING_TABLE, UNREADABLE_SOURCE, SOURCE_CHANGED, INVALID_DATA -> "";
         };
-    return coded(fault.kind().code(), lead + summary(fault.detail()), cause);
+    return coded(fault.kind().code, lead + summary(fault.detail()), cause);
   }
 
   /**
@@ -73,7 +73,7 @@ final class RemoteErrors {
   }
 
   /** Causes end up in logs, so one that quotes a secret is left out. */
-  QuernException coded(ErrorCode code, String message, Throwable cause) {
+  private QuernException coded(ErrorCode code, String message, Throwable cause) {
     if (code == ErrorCode.SOURCE_CHANGED) {
       return quotesSecret(cause)
           ? new SourceChangedException(message)

@@ -1,13 +1,12 @@
 package dev.quern.warehouse.remote;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.JdbcRows;
+import dev.quern.warehouse.remote.ConnectionLeases.Outcome;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,7 +24,7 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   private static final Duration BETWEEN_INTERRUPTS = Duration.ofMillis(50);
   private static final Duration GRACE = Duration.ofSeconds(2);
 
-  private final SessionResources resources;
+  private final JdbcRunner runner;
   private final String privilege;
   private final Consumer<Cost> costIncrements;
   private final AtomicReference<@Nullable QuernException> stopped = new AtomicReference<>();
@@ -34,11 +33,11 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   private volatile @Nullable Statement statement;
   private volatile boolean closed;
   private @Nullable Future<?> deadline;
-  private ConnectionLeases.Outcome outcome = ConnectionLeases.Outcome.SUCCEEDED;
+  private Outcome outcome = Outcome.SUCCEEDED;
   private boolean disconnected;
 
-  RemoteStatement(SessionResources resources, String privilege, Consumer<Cost> costIncrements) {
-    this.resources = resources;
+  RemoteStatement(JdbcRunner runner, String privilege, Consumer<Cost> costIncrements) {
+    this.runner = runner;
     this.privilege = privilege;
     this.costIncrements = costIncrements;
   }
@@ -47,8 +46,8 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
     try {
       Statement started = start(limit);
       started.setFetchSize(FETCH_SIZE);
-      ResultSet result = started.executeQuery(resources.tag() + sql);
-      return new JdbcRows(result, types, resources.adapter()::reader, this);
+      ResultSet result = started.executeQuery(runner.tag + sql);
+      return new JdbcRows(result, types, runner.pool.adapter::reader, this);
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -57,12 +56,10 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   long update(String sql, Duration limit) {
     try {
       Statement started = start(limit);
-      started.execute(resources.tag() + sql);
+      started.execute(runner.tag + sql);
       // A driver may return from a cancelled statement as though it had finished.
       checkRunning();
-      long count = started.getLargeUpdateCount();
-      resources.leases().written(requireNonNull(connection));
-      return count;
+      return started.getLargeUpdateCount();
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -89,17 +86,14 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   }
 
   @Override
-  public void finish() {}
-
-  @Override
   public QuernException failure(SQLException cause) {
-    RemoteErrors errors = resources.pool().errors();
+    RemoteErrors errors = runner.pool.errors;
     QuernException reason = stopped.get();
     disconnected = reason == null && errors.isDisconnection(cause);
-    outcome = disconnected ? ConnectionLeases.Outcome.UNUSABLE : ConnectionLeases.Outcome.FAILED;
+    outcome = disconnected ? Outcome.UNUSABLE : Outcome.FAILED;
     close();
     if (disconnected) {
-      resources.pool().evictIdle();
+      runner.pool.evictIdle();
     }
     return reason == null ? errors.of(cause, privilege) : reason;
   }
@@ -120,35 +114,33 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
         statement.close();
       }
     } catch (SQLException e) {
-      outcome = ConnectionLeases.Outcome.UNUSABLE;
+      outcome = Outcome.UNUSABLE;
     }
     if (connection != null) {
-      resources
-          .leases()
-          .release(connection, stopped.get() == null ? outcome : ConnectionLeases.Outcome.UNUSABLE);
+      runner.leases.release(connection, stopped.get() == null ? outcome : Outcome.UNUSABLE);
     }
   }
 
   private Statement start(Duration limit) throws SQLException {
-    Connection taken = resources.leases().take(this::checkRunning, given -> watch(given, limit));
+    Connection taken = runner.leases.take(this::checkRunning, given -> watch(given, limit));
     connection = taken;
     Statement created = taken.createStatement();
     statement = created;
     created.setEscapeProcessing(false);
-    resources.adapter().reportCost(created, costIncrements);
+    runner.pool.adapter.reportCost(created, costIncrements);
     checkRunning();
     return created;
   }
 
   private void watch(Connection given, Duration limit) {
     watched = given;
-    deadline = resources.watchdog().after(limit, () -> stop(timedOut(limit)));
+    deadline = runner.after(limit, () -> stop(timedOut(limit)));
   }
 
   private synchronized void stop(QuernException reason) {
     if (!closed && stopped.compareAndSet(null, reason)) {
-      var unused = resources.watchdog().after(Duration.ZERO, this::interrupt);
-      unused = resources.watchdog().after(GRACE, this::abort);
+      var unused = runner.after(Duration.ZERO, this::interrupt);
+      unused = runner.after(GRACE, this::abort);
     }
   }
 
@@ -162,7 +154,7 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
       if (running != null) {
         running.cancel();
       }
-      var unused = resources.watchdog().after(BETWEEN_INTERRUPTS, this::interrupt);
+      var unused = runner.after(BETWEEN_INTERRUPTS, this::interrupt);
     } catch (SQLException e) {
       abort();
     }
@@ -183,6 +175,6 @@ final class RemoteStatement implements JdbcRows.Owner, AutoCloseable {
   private QuernException timedOut(Duration limit) {
     return new QuernException(
         ErrorCode.TIMEOUT,
-        resources.adapter().name() + " did not finish within " + limit.toMillis() + " ms");
+        runner.pool.adapter.name() + " did not finish within " + limit.toMillis() + " ms");
   }
 }

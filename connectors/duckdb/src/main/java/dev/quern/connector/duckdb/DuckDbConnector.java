@@ -1,10 +1,8 @@
 package dev.quern.connector.duckdb;
 
-import com.google.common.base.Suppliers;
 import dev.quern.connector.duckdb.dialect.DuckDbDialect;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.render.Dialect;
 import dev.quern.warehouse.Capability;
 import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.LocalEngine;
@@ -17,11 +15,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The connector for DuckDB, which runs in this process over a project's data folder. */
-public final class DuckDbConnector implements Connector.Embedded {
+public final class DuckDbConnector extends Connector.Embedded {
   private static final Set<Capability> CAPABILITIES =
       Set.of(
           Capability.LOCAL_TIER,
@@ -43,27 +40,8 @@ public final class DuckDbConnector implements Connector.Embedded {
           Set.of("median", "greatest", "least"),
           DataType.decimal(18, 3));
 
-  /** The dialect is made on first use, because reading its function table takes time. */
-  private final Supplier<Dialect> dialect = Suppliers.memoize(DuckDbDialect::new);
-
-  @Override
-  public String name() {
-    return "duckdb";
-  }
-
-  @Override
-  public Dialect dialect() {
-    return dialect.get();
-  }
-
-  @Override
-  public Set<Capability> capabilities() {
-    return CAPABILITIES;
-  }
-
-  @Override
-  public NativeSql nativeSql() {
-    return NATIVE_SQL;
+  public DuckDbConnector() {
+    super("duckdb", DuckDbDialect::new, CAPABILITIES, NATIVE_SQL);
   }
 
   @Override

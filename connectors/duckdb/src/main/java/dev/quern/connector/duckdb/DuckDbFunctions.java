@@ -61,16 +61,13 @@ record DuckDbFunctions(MetadataQueries queries) {
   }
 
   private List<Traits> reachedFrom(String name) {
-    DataType flag = DataType.BOOLEAN;
-    return queries
-        .lookUp(REACHED.formatted(Sql.text(name)), DataType.TEXT, flag, flag, flag)
-        .stream()
+    return queries.lookUp(REACHED.formatted(Sql.text(name))).stream()
         .map(row -> new Traits(row.text(0), row.flag(1), row.flag(2), row.flag(3)))
         .toList();
   }
 
   private DataType typeOf(String query) {
     String describe = "SELECT column_type FROM (DESCRIBE " + query + ")";
-    return DuckDbTypes.portable(queries.lookUp(describe, DataType.TEXT).get(0).text(0));
+    return DuckDbTypes.portable(queries.lookUp(describe).get(0).text(0));
   }
 }

@@ -107,7 +107,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
         "SELECT table_name FROM duckdb_tables() WHERE database_name = "
             + Sql.text(DuckDbStorage.CATALOG);
     try (DuckDbStatement execution = new DuckDbStatement(database)) {
-      return MetadataRow.readAll(execution.query(sql, List.of(DataType.TEXT))).stream()
+      return MetadataRow.readAll(execution.query(sql, List.of())).stream()
           .map(row -> row.text(0))
           .collect(toUnmodifiableSet());
     }

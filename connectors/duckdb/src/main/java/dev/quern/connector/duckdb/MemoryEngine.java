@@ -98,7 +98,7 @@ final class MemoryEngine implements LocalEngine {
     String sql =
         "SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE tag IN ('IN_MEMORY_TABLE', 'OVERFLOW_STRINGS')";
     try (Query query = newQuery()) {
-      return MetadataRow.readAll(query.run(sql, List.of(DataType.BIGINT))).get(0).number(0);
+      return MetadataRow.readAll(query.run(sql, List.of())).get(0).number(0);
     }
   }
 

@@ -37,8 +37,7 @@ final class CitextOperators {
     if (!areNeeded) {
       return;
     }
-    for (MetadataRow schema :
-        statements.lookUp(APPEND, DataType.BOOLEAN, DataType.TEXT, DataType.TEXT)) {
+    for (MetadataRow schema : statements.lookUp(APPEND)) {
       if (!schema.flag(0)) {
         throw new QuernException(
             ErrorCode.MISSING_PRIVILEGE,

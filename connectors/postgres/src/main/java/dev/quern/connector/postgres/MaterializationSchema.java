@@ -1,11 +1,8 @@
 package dev.quern.connector.postgres;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
@@ -87,7 +84,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
       share(statements, table, reader);
     }
     String size = "SELECT pg_table_size(" + Sql.text(qualify(table)) + ")";
-    return new TableSize(rows, statements.lookUp(size, DataType.BIGINT).get(0).number(0));
+    return new TableSize(rows, statements.lookUp(size).get(0).number(0));
   }
 
   /** Readies the transaction for a query that reads sources or stored tables. */
@@ -111,8 +108,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     if (named.isEmpty()) {
       return;
     }
-    List<MetadataRow> lost =
-        statements.lookUp(LOST.formatted(Sql.texts(named), HAS_ROWS), DataType.TEXT);
+    List<MetadataRow> lost = statements.lookUp(LOST.formatted(Sql.texts(named), HAS_ROWS));
     if (!lost.isEmpty()) {
       throw new QuernException(
           ErrorCode.UNKNOWN_TABLE,
@@ -123,7 +119,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
 
   /** Fails if the transaction read a table that is newer than itself, and so seemed empty. */
   void confirmReads(JdbcRunner statements) {
-    if (!statements.lookUp(READ_TOO_NEW.formatted(Sql.text(name)), DataType.INTEGER).isEmpty()) {
+    if (!statements.lookUp(READ_TOO_NEW.formatted(Sql.text(name))).isEmpty()) {
       throw new SourceChangedException("a materialization was replaced as it was being read");
     }
   }
@@ -133,7 +129,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
     if (tables(statements).contains(table)) {
       statements.update("DO " + Sql.text(DROP.formatted(qualify(table))), "to own table " + table);
       String gone = "SELECT to_regclass(" + Sql.text(qualify(table)) + ") IS NULL";
-      if (!statements.lookUp(gone, DataType.BOOLEAN).get(0).flag(0)) {
+      if (!statements.lookUp(gone).get(0).flag(0)) {
         throw new SourceChangedException("table " + table + " is in use by an open transaction");
       }
     }
@@ -144,14 +140,14 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
         "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
             + " WHERE relkind = 'r' AND nspname = "
             + Sql.text(name);
-    return statements.lookUp(sql, DataType.TEXT).stream().map(row -> row.text(0)).collect(toSet());
+    return Set.copyOf(statements.lookUpTexts(sql));
   }
 
   private void share(JdbcRunner statements, String table, String login) {
     // Behind a pooler or a proxy, a login's name may not be that of a role.
     String role =
         "SELECT 1 FROM pg_roles WHERE rolname <> current_user AND rolname = " + Sql.text(login);
-    if (statements.lookUp(role, DataType.INTEGER).isEmpty()) {
+    if (statements.lookUp(role).isEmpty()) {
       return;
     }
     statements.update("GRANT SELECT ON " + qualify(table) + " TO " + Sql.name(login), toWrite());
@@ -171,7 +167,7 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
   private boolean canEnter(JdbcRunner statements, String login) {
     String sql =
         "SELECT has_schema_privilege(%s, %s, 'USAGE')".formatted(Sql.text(login), Sql.text(name));
-    return statements.lookUp(sql, DataType.BOOLEAN).get(0).flag(0);
+    return statements.lookUp(sql).get(0).flag(0);
   }
 
   private String toWrite() {

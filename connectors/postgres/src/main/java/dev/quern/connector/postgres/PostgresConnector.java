@@ -1,9 +1,9 @@
 package dev.quern.connector.postgres;
 
-import com.google.common.base.Suppliers;
+import static java.util.stream.Collectors.joining;
+
 import dev.quern.connector.postgres.dialect.PostgresDialect;
 import dev.quern.connector.postgres.version.CaptureScripts;
-import dev.quern.rewriter.render.Dialect;
 import dev.quern.warehouse.Capability;
 import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.NativeSql;
@@ -15,10 +15,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** The connector for PostgreSQL. It has no hybrid answers: snapshots end with a transaction. */
-public final class PostgresConnector implements Connector.Jdbc {
+public final class PostgresConnector extends Connector.Jdbc {
   private static final Set<Capability> CAPABILITIES =
       Set.of(Capability.LOCAL_TIER, Capability.NAN_IS_GREATEST);
 
@@ -34,37 +33,13 @@ public final class PostgresConnector implements Connector.Jdbc {
           Set.of("percentile_cont", "greatest", "least", "trim", "ltrim", "rtrim"),
           null);
 
-  /** The dialect is made on first use, because reading its function table takes time. */
-  private final Supplier<Dialect> dialect = Suppliers.memoize(PostgresDialect::new);
-
-  @Override
-  public String name() {
-    return "postgres";
-  }
-
-  @Override
-  public Dialect dialect() {
-    return dialect.get();
-  }
-
-  @Override
-  public Set<Capability> capabilities() {
-    return CAPABILITIES;
-  }
-
-  @Override
-  public NativeSql nativeSql() {
-    return NATIVE_SQL;
-  }
-
-  @Override
-  public String urlPrefix() {
-    return "jdbc:postgresql:";
+  public PostgresConnector() {
+    super("postgres", PostgresDialect::new, CAPABILITIES, NATIVE_SQL);
   }
 
   @Override
   public String exampleUrl() {
-    return urlPrefix() + "//HOST:5432/DATABASE";
+    return "jdbc:postgresql://HOST:5432/DATABASE";
   }
 
   @Override
@@ -74,13 +49,10 @@ public final class PostgresConnector implements Connector.Jdbc {
 
   @Override
   public Optional<String> captureScript(List<String> tables, boolean versionsOnly) {
-    var script = new StringBuilder(CaptureScripts.installSql());
-    for (String table : tables) {
-      script
-          .append('\n')
-          .append(versionsOnly ? CaptureScripts.watchSql(table) : CaptureScripts.captureSql(table))
-          .append(';');
-    }
-    return Optional.of(script.toString());
+    return Optional.of(
+        tables.stream()
+            .map(versionsOnly ? CaptureScripts::watchSql : CaptureScripts::captureSql)
+            .map(call -> "\n" + call + ";")
+            .collect(joining("", CaptureScripts.installSql(), "")));
   }
 }

@@ -1,11 +1,9 @@
 package dev.quern.connector.postgres;
 
-import dev.quern.warehouse.Work;
 import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.jdbc.ValueReader;
 import dev.quern.warehouse.remote.Diagnosis;
 import dev.quern.warehouse.remote.DriverAdapter;
-import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -47,12 +45,6 @@ final class PostgresDriverAdapter implements DriverAdapter {
         "tcpKeepAlive",
         "true");
   }
-
-  @Override
-  public void initialize(Connection connection) {}
-
-  @Override
-  public void prepare(Connection connection, Work work) {}
 
   @Override
   public ValueReader reader(String engineType) {

@@ -3,7 +3,6 @@ package dev.quern.connector.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.table.Column;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
@@ -104,8 +103,7 @@ record PostgresPublisher(
     change("SET LOCAL idle_in_transaction_session_timeout = '15s'");
     statements.lookUp(
         "SELECT true FROM pg_advisory_xact_lock(hashtext('quern outlet'), hashtext(%s))"
-            .formatted(Sql.text(name())),
-        DataType.BOOLEAN);
+            .formatted(Sql.text(name())));
     target.requireLead().run();
   }
 
@@ -158,7 +156,7 @@ record PostgresPublisher(
   }
 
   private boolean holds(String condition) {
-    return statements.lookUp("SELECT " + condition, DataType.BOOLEAN).get(0).flag(0);
+    return statements.lookUp("SELECT " + condition).get(0).flag(0);
   }
 
   private Optional<String> comment() {
@@ -169,9 +167,7 @@ record PostgresPublisher(
   private Optional<String> commentOn(String relation, char kind) {
     String sql =
         "SELECT coalesce(CASE relkind WHEN '%s' THEN obj_description(oid, 'pg_class') END, '') FROM pg_class WHERE oid = to_regclass(%s)";
-    return statements.lookUp(sql.formatted(kind, Sql.text(relation)), DataType.TEXT).stream()
-        .map(row -> row.text(0))
-        .findFirst();
+    return statements.lookUpTexts(sql.formatted(kind, Sql.text(relation))).stream().findFirst();
   }
 
   private void change(String sql) {

@@ -3,7 +3,6 @@ package dev.quern.connector.postgres;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.io.IOException;
@@ -143,7 +142,7 @@ final class SpooledRows implements Rows {
   private boolean drain() throws IOException {
     while (!isDrained && isWatched && !lock.hasQueuedThreads()) {
       if (file.unreadBytes() >= maxBytes) {
-        if (!statements.lookUp(BLOCKED, DataType.INTEGER).isEmpty()) {
+        if (!statements.lookUp(BLOCKED).isEmpty()) {
           throw new QuernException(
               ErrorCode.OVERLOADED,
               "a large result lay unread while PostgreSQL needed its tables for a change; ask again");

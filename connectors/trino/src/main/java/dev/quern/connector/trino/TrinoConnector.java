@@ -1,9 +1,7 @@
 package dev.quern.connector.trino;
 
-import com.google.common.base.Suppliers;
 import dev.quern.connector.trino.dialect.TrinoDialect;
 import dev.quern.model.table.DataType;
-import dev.quern.rewriter.render.Dialect;
 import dev.quern.warehouse.Capability;
 import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.NativeSql;
@@ -13,10 +11,9 @@ import dev.quern.warehouse.WarehouseConfig;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** The connector for Trino, which stores materializations in Iceberg. */
-public final class TrinoConnector implements Connector.Jdbc {
+public final class TrinoConnector extends Connector.Jdbc {
   private static final Set<Capability> CAPABILITIES =
       Set.of(
           Capability.LOCAL_TIER,
@@ -35,37 +32,13 @@ public final class TrinoConnector implements Connector.Jdbc {
           Set.of(),
           DataType.decimal(DataType.MAX_PRECISION, 0));
 
-  /** The dialect is made on first use, because reading its function table takes time. */
-  private final Supplier<Dialect> dialect = Suppliers.memoize(TrinoDialect::new);
-
-  @Override
-  public String name() {
-    return "trino";
-  }
-
-  @Override
-  public Dialect dialect() {
-    return dialect.get();
-  }
-
-  @Override
-  public Set<Capability> capabilities() {
-    return CAPABILITIES;
-  }
-
-  @Override
-  public NativeSql nativeSql() {
-    return NATIVE_SQL;
-  }
-
-  @Override
-  public String urlPrefix() {
-    return "jdbc:trino:";
+  public TrinoConnector() {
+    super("trino", TrinoDialect::new, CAPABILITIES, NATIVE_SQL);
   }
 
   @Override
   public String exampleUrl() {
-    return urlPrefix() + "//HOST:8080/CATALOG";
+    return "jdbc:trino://HOST:8080/CATALOG";
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.quern.connector.trino.catalog.TrinoSchema;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.PublishTarget;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
@@ -107,9 +106,7 @@ record TrinoPublisher(
 
   /** Returns the comment on a table or view, or empty if nothing has the name. */
   private Optional<String> commentOn(TrinoTableName name) {
-    return statements.lookUp(commentQuery(name), DataType.TEXT).stream()
-        .map(row -> row.text(0))
-        .findFirst();
+    return statements.lookUpTexts(commentQuery(name)).stream().findFirst();
   }
 
   private static String commentQuery(TrinoTableName name) {
@@ -125,7 +122,7 @@ record TrinoPublisher(
     String sql =
         "SELECT 1 FROM %s.information_schema.schemata WHERE schema_name = %s"
             .formatted(Sql.name(schema.catalog()), Sql.text(schema.name()));
-    return !statements.lookUp(sql, DataType.INTEGER).isEmpty();
+    return !statements.lookUp(sql).isEmpty();
   }
 
   private void change(String sql) {

@@ -1,14 +1,11 @@
 package dev.quern.connector.trino;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import dev.quern.connector.trino.catalog.TableStatistics;
 import dev.quern.connector.trino.catalog.TrinoSchema;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.connector.trino.version.IcebergTable;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Set;
@@ -44,9 +41,7 @@ record TrinoStorage(TrinoSchema schema) {
 
   Set<String> tables(JdbcRunner statements) {
     String sql = "SELECT table_name" + schema.listedIn("tables") + " AND table_type = 'BASE TABLE'";
-    return statements.lookUp(sql, DataType.TEXT).stream()
-        .map(row -> row.text(0))
-        .collect(toUnmodifiableSet());
+    return Set.copyOf(statements.lookUpTexts(sql));
   }
 
   /** Trino skips the ORDER BY of a query that it stores, unless a limit or an offset follows. */

@@ -12,7 +12,6 @@ import dev.quern.connector.trino.version.TrinoView;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.DataType;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
@@ -124,12 +123,9 @@ public final class TrinoWarehouse implements Warehouse {
     String closest =
         "SELECT schema_name FROM %s.information_schema.schemata ORDER BY levenshtein_distance(schema_name, %s) LIMIT 1"
             .formatted(Sql.name(catalog), Sql.text(name.schema().name()));
-    TrinoSchema schema =
-        new TrinoSchema(catalog, statements.lookUp(closest, DataType.TEXT).get(0).text(0));
+    TrinoSchema schema = new TrinoSchema(catalog, statements.lookUp(closest).get(0).text(0));
     String sql = "SELECT table_name" + schema.listedIn("tables") + " LIMIT " + MAX_SUGGESTIONS;
-    return statements.lookUp(sql, DataType.TEXT).stream()
-        .map(row -> schema.table(row.text(0)))
-        .toList();
+    return statements.lookUp(sql).stream().map(row -> schema.table(row.text(0))).toList();
   }
 
   /** Returns a name with as many parts as the user wrote, unless that would name another table. */

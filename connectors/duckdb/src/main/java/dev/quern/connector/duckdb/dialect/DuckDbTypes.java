@@ -2,12 +2,10 @@ package dev.quern.connector.duckdb.dialect;
 
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.NestedType;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import dev.quern.warehouse.jdbc.Sql;
 
 /** Translates between DuckDB's types and the portable ones. */
 public final class DuckDbTypes {
-  private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
 
   private DuckDbTypes() {}
 
@@ -16,11 +14,7 @@ public final class DuckDbTypes {
   }
 
   private static DataType unnested(String engineType) {
-    Matcher decimal = DECIMAL.matcher(engineType);
-    if (decimal.matches()) {
-      return DataType.decimal(
-          Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
-    }
+
     return switch (engineType) {
       case "BOOLEAN" -> DataType.BOOLEAN;
       case "TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT" -> DataType.INTEGER;
@@ -33,7 +27,10 @@ public final class DuckDbTypes {
       case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> DataType.TIMESTAMP;
       case "TIMESTAMP WITH TIME ZONE" -> DataType.TIMESTAMPTZ;
       case "\"NULL\"" -> DataType.UNKNOWN;
-      default -> engineType.matches("(?s)ENUM\\(.*\\)") ? DataType.TEXT : DataType.OTHER;
+      default ->
+          engineType.matches("(?s)ENUM\\(.*\\)")
+              ? DataType.TEXT
+              : Sql.decimalType(engineType).orElse(DataType.OTHER);
     };
   }
 

@@ -12,11 +12,11 @@ public interface MetadataQueries {
   /** Throws {@code CANCELLED} if the work is no longer wanted. */
   void checkRunning();
 
-  default List<MetadataRow> lookUp(String sql, DataType... types) {
-    return MetadataRow.readAll(query(sql, List.of(types)));
+  default List<MetadataRow> lookUp(String sql) {
+    return MetadataRow.readAll(query(sql, List.of()));
   }
 
   default long count(String sql) {
-    return lookUp(sql, DataType.BIGINT).get(0).number(0);
+    return lookUp(sql).get(0).number(0);
   }
 }

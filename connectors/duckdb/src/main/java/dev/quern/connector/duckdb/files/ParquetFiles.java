@@ -121,7 +121,7 @@ final class ParquetFiles {
         "SELECT column_name, column_type FROM (DESCRIBE FROM "
             + ParquetScan.read(ScanSql.literal(file.path()))
             + ")";
-    return engine.lookUp(describe, DataType.TEXT, DataType.TEXT).stream()
+    return engine.lookUp(describe).stream()
         .map(row -> FileColumn.declared(row.text(0), row.text(1)))
         .toList();
   }

@@ -38,11 +38,7 @@ public record PostgresFunctions(JdbcRunner statements) {
   /** Unless one overload has exactly these types, any may be picked, so all must qualify. */
   public Optional<EngineFunction> find(FunctionCall call) {
     List<MetadataRow> overloads =
-        statements.lookUp(
-            OVERLOADS.formatted(IS_DETERMINISTIC, Sql.text(call.name())),
-            DataType.BOOLEAN,
-            DataType.BOOLEAN,
-            DataType.TEXT);
+        statements.lookUp(OVERLOADS.formatted(IS_DETERMINISTIC, Sql.text(call.name())));
     if (overloads.isEmpty()) {
       return Optional.empty();
     }
@@ -63,10 +59,7 @@ public record PostgresFunctions(JdbcRunner statements) {
   }
 
   private DataType typeOf(String query) {
-    MetadataRow type =
-        statements
-            .lookUp(TYPE.formatted(query), DataType.TEXT, DataType.TEXT, DataType.INTEGER)
-            .get(0);
+    MetadataRow type = statements.lookUp(TYPE.formatted(query)).get(0);
     return PortableColumn.of(
             new PortableColumn.Native(
                 "result", type.text(0), type.text(1), false, null, (int) type.number(2), List.of()))

@@ -2,7 +2,6 @@ package dev.quern.connector.postgres.catalog;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
@@ -44,8 +43,7 @@ public record QueryTree(String text) {
       return Optional.empty();
     }
     String oids = oids(FUNCTION).stream().map(String::valueOf).collect(joining(","));
-    List<MetadataRow> functions =
-        statements.lookUp(FUNCTIONS.replace("OIDS", oids), DataType.BOOLEAN, DataType.TEXT);
+    List<MetadataRow> functions = statements.lookUp(FUNCTIONS.replace("OIDS", oids));
     return functions.stream().allMatch(row -> row.flag(0))
         ? Optional.of(functions.stream().map(row -> row.text(1)).collect(joining(",")))
         : Optional.empty();

@@ -1,10 +1,5 @@
 package dev.quern.connector.postgres.catalog;
 
-import static dev.quern.model.table.DataType.BIGINT;
-import static dev.quern.model.table.DataType.BOOLEAN;
-import static dev.quern.model.table.DataType.TEXT;
-import static dev.quern.model.table.DataType.TEXT_ARRAY;
-
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
@@ -82,9 +77,7 @@ public record SourceCatalog(JdbcRunner statements) {
 
   /** Lists tables to suggest, with as many parts in their names as {@code table} if possible. */
   public List<TableName> near(TableName table, String ownSchema) {
-    return statements
-        .lookUp(NEAR.formatted(RELATIONS, Sql.text(ownSchema)), TEXT, TEXT, BOOLEAN)
-        .stream()
+    return statements.lookUp(NEAR.formatted(RELATIONS, Sql.text(ownSchema))).stream()
         .map(
             row ->
                 row.flag(2) && table.parts().size() == 1
@@ -107,13 +100,11 @@ public record SourceCatalog(JdbcRunner statements) {
     }
     String sql =
         CANDIDATES.formatted(count == 1 ? 1 : 0, RELATIONS, Sql.text(parts.get(count - 1)), place);
-    return statements.lookUp(sql, BIGINT, TEXT, BIGINT);
+    return statements.lookUp(sql);
   }
 
   private List<PortableColumn> columns(long oid) {
-    return statements
-        .lookUp(COLUMNS.formatted(oid), TEXT, TEXT, TEXT, BOOLEAN, BIGINT, TEXT, TEXT_ARRAY)
-        .stream()
+    return statements.lookUp(COLUMNS.formatted(oid)).stream()
         .map(
             row ->
                 new PortableColumn.Native(

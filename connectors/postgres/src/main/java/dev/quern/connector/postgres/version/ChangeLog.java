@@ -1,6 +1,5 @@
 package dev.quern.connector.postgres.version;
 
-import static dev.quern.model.table.DataType.BIGINT;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.connector.postgres.catalog.PortableColumn;
@@ -51,7 +50,7 @@ record ChangeLog(
     String complete =
         now.logsWholeRows() ? "true" : "jsonb_exists_all(contents, " + Sql.texts(needed) + ")";
     String sql = COUNT_ENTRIES.formatted(members(), snapshot(), complete);
-    MetadataRow found = statements.aggregate(sql, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT);
+    MetadataRow found = statements.aggregate(sql);
     var counts =
         new EntryCounts(
             found.number(0), found.number(1), found.number(2), found.number(3), found.number(4));
@@ -135,7 +134,7 @@ record ChangeLog(
   }
 
   private long count(String from) {
-    return statements.aggregate("SELECT count(*) FROM " + from, BIGINT).number(0);
+    return statements.aggregate("SELECT count(*) FROM " + from).number(0);
   }
 
   private static String rows(long count) {

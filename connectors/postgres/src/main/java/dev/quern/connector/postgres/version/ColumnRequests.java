@@ -1,7 +1,6 @@
 package dev.quern.connector.postgres.version;
 
 import dev.quern.connector.postgres.catalog.SourceCatalog;
-import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
@@ -38,7 +37,7 @@ public record ColumnRequests(JdbcRunner statements) {
 
   /** Requests columns and commits, so that writers see the request before a snapshot is taken. */
   public void make(Map<TableName, Set<String>> columns) {
-    if (!statements.lookUp(IS_INSTALLED, DataType.INTEGER).isEmpty()) {
+    if (!statements.lookUp(IS_INSTALLED).isEmpty()) {
       columns.forEach(this::make);
     }
     statements.commit();

@@ -1,6 +1,5 @@
 package dev.quern.connector.postgres.version;
 
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Map;
@@ -28,7 +27,7 @@ public final class RowScans {
         && visible.surelySeesSameCommitsAs(known.visible())) {
       return known.scan();
     }
-    MetadataRow row = statements.aggregate(SCAN + table.name(), DataType.BIGINT, DataType.TEXT);
+    MetadataRow row = statements.aggregate(SCAN + table.name());
     var scan = new Scan(row.number(0), row.text(1));
     latest.put(table.oid(), new Remembered(visible, hierarchy.bytes(), scan));
     return scan;

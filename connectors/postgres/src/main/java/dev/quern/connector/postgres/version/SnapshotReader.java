@@ -6,7 +6,6 @@ import dev.quern.connector.postgres.catalog.SourceCatalog;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
-import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.TableSize;
@@ -98,12 +97,7 @@ public record SnapshotReader(
                 () ->
                     new QuernException(
                         ErrorCode.UNKNOWN_TABLE, "table " + table + " does not exist"));
-    List<String> plan =
-        statements
-            .lookUp("EXPLAIN SELECT * FROM " + source.relation() + " t", DataType.TEXT)
-            .stream()
-            .map(line -> line.text(0))
-            .toList();
+    List<String> plan = statements.lookUpTexts("EXPLAIN SELECT * FROM " + source.relation() + " t");
     List<TableHierarchy> hierarchies = hierarchiesUnder(source.oid(), table);
     Matcher estimate = ESTIMATE.matcher(plan.get(0));
     boolean found = estimate.find();

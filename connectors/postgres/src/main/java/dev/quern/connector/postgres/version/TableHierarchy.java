@@ -1,8 +1,5 @@
 package dev.quern.connector.postgres.version;
 
-import static dev.quern.model.table.DataType.BIGINT;
-import static dev.quern.model.table.DataType.BOOLEAN;
-import static dev.quern.model.table.DataType.TEXT;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.warehouse.jdbc.MetadataRow;
@@ -79,14 +76,7 @@ record TableHierarchy(List<Member> members) {
 
   static TableHierarchy of(long root, JdbcRunner statements) {
     String sql = QUERY.replace(":root", Long.toString(root));
-    return new TableHierarchy(
-        statements
-            .lookUp(
-                sql, BIGINT, TEXT, TEXT, BOOLEAN, TEXT, TEXT, BOOLEAN, BOOLEAN, BOOLEAN, BOOLEAN,
-                BIGINT, TEXT, TEXT, BOOLEAN, TEXT, BIGINT, BOOLEAN, BOOLEAN, BOOLEAN)
-            .stream()
-            .map(TableHierarchy::member)
-            .toList());
+    return new TableHierarchy(statements.lookUp(sql).stream().map(TableHierarchy::member).toList());
   }
 
   Member root() {
@@ -164,7 +154,7 @@ record TableHierarchy(List<Member> members) {
             .formatted(
                 root().triggers().logsWholeRows() ? "''" : "min(since) || ' ' || sum(bypasses)",
                 members.stream().map(member -> Long.toString(member.oid())).collect(joining(",")));
-    MetadataRow sum = statements.lookUp(sql, TEXT, TEXT).get(0);
+    MetadataRow sum = statements.lookUp(sql).get(0);
     return sum.isNull(0)
         ? Optional.empty()
         : Optional.of(

@@ -1,6 +1,5 @@
 package dev.quern.connector.postgres.version;
 
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.JdbcRunner;
 
@@ -20,8 +19,7 @@ record TransactionSnapshot(String snapshot, String started, Server server) {
       "SELECT pg_current_snapshot()::text, pg_postmaster_start_time()::text, pg_is_in_recovery()";
 
   static TransactionSnapshot of(JdbcRunner statements) {
-    MetadataRow row =
-        statements.lookUp(QUERY, DataType.TEXT, DataType.TEXT, DataType.BOOLEAN).get(0);
+    MetadataRow row = statements.lookUp(QUERY).get(0);
     return new TransactionSnapshot(
         row.text(0), row.text(1), row.flag(2) ? Server.STANDBY : Server.PRIMARY);
   }

@@ -1,6 +1,5 @@
 package dev.quern.connector.trino.catalog;
 
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.JdbcRunner;
@@ -15,18 +14,14 @@ public final class TableStatistics {
   private TableStatistics() {}
 
   public static TableSize size(TrinoTableName table, JdbcRunner statements) {
-    DataType text = DataType.TEXT;
-    DataType number = DataType.DOUBLE;
-    List<MetadataRow> statistics =
-        statements.lookUp(
-            "SHOW STATS FOR " + table.sql(), text, number, number, number, number, text, text);
+    List<MetadataRow> statistics = statements.lookUp("SHOW STATS FOR " + table.sql());
     String count = "SELECT count(*) FROM " + table.sql();
     long rows =
         statistics.stream()
             .filter(row -> !row.isNull(ROW_COUNT))
             .mapToLong(row -> row.number(ROW_COUNT))
             .findFirst()
-            .orElseGet(() -> statements.aggregate(count, DataType.BIGINT).number(0));
+            .orElseGet(() -> statements.aggregate(count).number(0));
     long bytes =
         statistics.stream()
             .filter(row -> !row.isNull(COLUMN_NAME))

@@ -7,19 +7,16 @@ import dev.quern.model.table.TextOrigin;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A column with the type that Trino gives it. */
 public record TrinoColumn(String name, String engineType) {
-  private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d+), ?(\\d+)\\)");
   private static final Pattern NEEDS_NO_CAST =
       Pattern.compile("boolean|\\w*int|integer|double|date|timestamp\\(6\\)|(?:decimal|varchar).*");
   private static final Pattern FINER_THAN_MICROS = Pattern.compile("timestamp\\((?:[7-9]|1\\d)\\)");
 
   public static List<TrinoColumn> of(TrinoTableName table, JdbcRunner statements) {
-    DataType text = DataType.TEXT;
-    return statements.lookUp("DESCRIBE " + table.sql(), text, text, text, text).stream()
+    return statements.lookUp("DESCRIBE " + table.sql()).stream()
         .map(row -> new TrinoColumn(row.text(0), row.text(1)))
         .toList();
   }
@@ -67,11 +64,7 @@ public record TrinoColumn(String name, String engineType) {
   }
 
   private static DataType unnested(String engineType) {
-    Matcher decimal = DECIMAL.matcher(engineType);
-    if (decimal.matches()) {
-      return DataType.decimal(
-          Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
-    }
+
     return switch (engineType.replaceAll("\\(\\d+\\)", "")) {
       case "boolean" -> DataType.BOOLEAN;
       case "tinyint", "smallint", "integer" -> DataType.INTEGER;
@@ -84,7 +77,7 @@ public record TrinoColumn(String name, String engineType) {
       case "date" -> DataType.DATE;
       case "timestamp" -> DataType.TIMESTAMP;
       case "timestamp with time zone" -> DataType.TIMESTAMPTZ;
-      default -> DataType.OTHER;
+      default -> Sql.decimalType(engineType).orElse(DataType.OTHER);
     };
   }
 

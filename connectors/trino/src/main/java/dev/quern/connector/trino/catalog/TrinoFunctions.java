@@ -51,13 +51,11 @@ public record TrinoFunctions(JdbcRunner statements) {
   }
 
   private List<MetadataRow> show(String pattern) {
-    DataType text = DataType.TEXT;
-    return statements.lookUp(
-        "SHOW FUNCTIONS LIKE " + Sql.text(pattern), text, text, text, text, DataType.BOOLEAN, text);
+    return statements.lookUp("SHOW FUNCTIONS LIKE " + Sql.text(pattern));
   }
 
   private DataType typeOf(String query) {
-    String type = statements.lookUp("SELECT typeof((" + query + "))", DataType.TEXT).get(0).text(0);
+    String type = statements.lookUp("SELECT typeof((" + query + "))").get(0).text(0);
     return new TrinoColumn("result", type).column().type();
   }
 

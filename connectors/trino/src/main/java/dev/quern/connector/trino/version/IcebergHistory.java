@@ -3,7 +3,6 @@ package dev.quern.connector.trino.version;
 import static java.util.stream.Collectors.toMap;
 
 import dev.quern.connector.trino.catalog.TrinoTableName;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.JdbcRunner;
@@ -40,9 +39,8 @@ record IcebergHistory(Map<Long, Commit> commits) {
                 count("deleted-data-files"),
                 count("added-delete-files"),
                 table.metadata("snapshots"));
-    DataType number = DataType.BIGINT;
     return new IcebergHistory(
-        statements.lookUp(sql, number, number, DataType.TEXT, number).stream()
+        statements.lookUp(sql).stream()
             .map(IcebergHistory::commitIn)
             .collect(toMap(Commit::id, commit -> commit)));
   }
@@ -52,7 +50,7 @@ record IcebergHistory(Map<Long, Commit> commits) {
     String sql =
         "SELECT %s, %s FROM %s WHERE snapshot_id = %s"
             .formatted(ROWS, total("total-files-size"), table.metadata("snapshots"), snapshot);
-    return statements.lookUp(sql, DataType.BIGINT, DataType.BIGINT).stream()
+    return statements.lookUp(sql).stream()
         .filter(row -> !row.isNull(0) && !row.isNull(1))
         .map(row -> new TableSize(Math.max(0, row.number(0)), row.number(1)))
         .findFirst();

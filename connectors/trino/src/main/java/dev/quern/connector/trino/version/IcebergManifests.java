@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.connector.trino.version.IcebergHistory.Commit;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
@@ -74,11 +73,7 @@ record IcebergManifests(TrinoTableName table, JdbcRunner statements) {
 
   List<Entry> entriesOf(List<Commit> commits) {
     String sql = ENTRIES.formatted(table.metadata("all_entries"), ids(commits), MAX_ENTRIES);
-    DataType number = DataType.BIGINT;
-    DataType text = DataType.TEXT;
-    return statements.lookUp(sql, number, text, text, number, text).stream()
-        .map(IcebergManifests::entryIn)
-        .toList();
+    return statements.lookUp(sql).stream().map(IcebergManifests::entryIn).toList();
   }
 
   /** Returns the row count of each data file in the partitions whose delete files changed. */
@@ -91,7 +86,7 @@ record IcebergManifests(TrinoTableName table, JdbcRunner statements) {
     String sql =
         BESIDE_DELETES.formatted(
             partitioned ? "data_file.partition" : "0", ids(commits), entries, MAX_ENTRIES);
-    return statements.lookUp(sql, DataType.TEXT, DataType.BIGINT).stream()
+    return statements.lookUp(sql).stream()
         .collect(toMap(row -> row.text(0), row -> row.number(1), Math::max));
   }
 

@@ -8,7 +8,6 @@ import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.jdbc.MetadataRow;
@@ -186,7 +185,7 @@ public final class IcebergTable implements TrinoSource {
 
   /** Only the plan shows ids, and only ids show that a column was dropped and added again. */
   private static List<String> columnIds(String table, JdbcRunner statements) {
-    MetadataRow plan = statements.lookUp("EXPLAIN SELECT * FROM " + table, DataType.TEXT).get(0);
+    MetadataRow plan = statements.lookUp("EXPLAIN SELECT * FROM " + table).get(0);
     return PLANNED_COLUMN.matcher(plan.text(0)).results().map(id -> id.group(1)).sorted().toList();
   }
 }

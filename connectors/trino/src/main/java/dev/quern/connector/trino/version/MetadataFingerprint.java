@@ -2,7 +2,6 @@ package dev.quern.connector.trino.version;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Optional;
 
@@ -15,7 +14,7 @@ record MetadataFingerprint(String expression, String value) {
   /** Returns empty if the expression reads a table that is missing, or hidden from the user. */
   static Optional<MetadataFingerprint> read(String expression, JdbcRunner statements) {
     try {
-      String value = statements.lookUp("SELECT " + expression, DataType.TEXT).get(0).text(0);
+      String value = statements.lookUp("SELECT " + expression).get(0).text(0);
       return Optional.of(new MetadataFingerprint(expression, value));
     } catch (QuernException e) {
       if (e.code() == ErrorCode.UNKNOWN_TABLE || e.code() == ErrorCode.MISSING_PRIVILEGE) {

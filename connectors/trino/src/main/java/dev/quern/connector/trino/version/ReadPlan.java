@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.connector.trino.catalog.TrinoFunctions;
 import dev.quern.connector.trino.catalog.TrinoSchema;
 import dev.quern.connector.trino.catalog.TrinoTableName;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.Collections;
@@ -70,7 +69,7 @@ public record ReadPlan(TrinoTableName source, String text) {
         FROM UNNEST(CAST(json_extract(%s, '$.inputTableColumnInfos') AS array(json))) AS t (input)\
         """
             .formatted(Sql.text(explain("TYPE IO, FORMAT JSON", source, statements)));
-    return statements.lookUp(sql, DataType.TEXT, DataType.TEXT, DataType.TEXT).stream()
+    return statements.lookUp(sql).stream()
         .map(row -> new TrinoSchema(row.text(0), row.text(1)).table(row.text(2)))
         .sorted(Comparator.comparing(TrinoTableName::sql))
         .toList();
@@ -78,6 +77,6 @@ public record ReadPlan(TrinoTableName source, String text) {
 
   private static String explain(String options, TrinoTableName source, JdbcRunner statements) {
     String sql = "EXPLAIN (" + options + ") SELECT * FROM " + source.sql();
-    return statements.lookUp(sql, DataType.TEXT).get(0).text(0);
+    return statements.lookUp(sql).get(0).text(0);
   }
 }

@@ -6,7 +6,6 @@ import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
-import dev.quern.model.table.DataType;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.time.Duration;
@@ -116,7 +115,7 @@ public final class SourceFinder {
     String sql =
         "SELECT 1%s AND table_name = %s AND NOT regexp_like(view_definition, %s)"
             .formatted(name.schema().listedIn("views"), Sql.text(name.table()), Sql.text(CLOCK));
-    return !statements.lookUp(sql, DataType.INTEGER).isEmpty();
+    return !statements.lookUp(sql).isEmpty();
   }
 
   /** Returns SQL for a checksum of a view's definition, which is blank for any other source. */
