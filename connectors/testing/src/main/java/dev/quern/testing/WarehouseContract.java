@@ -205,15 +205,7 @@ public abstract class WarehouseContract {
     LocalDateTime time = LocalDateTime.parse(text.replace(' ', 'T'));
     String literal = "TIMESTAMP '" + text + "'";
     String sql =
-        "SELECT CAST("
-            + literal
-            + " AS DATE), "
-            + literal
-            + ", CAST("
-            + literal
-            + " AS "
-            + instantType()
-            + ")";
+        "SELECT CAST(%1$s AS DATE), %1$s, CAST(%1$s AS %2$s)".formatted(literal, instantType());
     TimeZone zone = TimeZone.getDefault();
     TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
     try {

@@ -78,11 +78,7 @@ final class EmbeddedSession implements Session, MetadataQueries {
 
   @Override
   public void dropTable(String storedTable) {
-    try (DuckDbStatement execution = new DuckDbStatement(database)) {
-      execution.inTransaction(
-          statement ->
-              statement.execute("DROP TABLE IF EXISTS " + DuckDbStorage.qualify(storedTable)));
-    }
+    DuckDbStatement.dropTable(database, storedTable);
   }
 
   @Override

@@ -43,7 +43,7 @@ final class EmbeddedWarehouse implements Warehouse {
   static EmbeddedWarehouse open(
       Path projectDir, Map<TableName, FileOptions> tables, long memoryBytes) {
     DuckDbInstance database =
-        DuckDbInstance.open(DatabaseFile.in(projectDir), limitedTo(memoryBytes));
+        new DuckDbInstance(new DatabaseFile(projectDir), limitedTo(memoryBytes));
     return new EmbeddedWarehouse(
         database, projectDir, tables, CopyFolder.at(projectDir.resolve(".quern/csv")));
   }
@@ -51,7 +51,7 @@ final class EmbeddedWarehouse implements Warehouse {
   /** Writes nothing in the project, and so can run beside a server. */
   static EmbeddedWarehouse inMemory(Path projectDir, Map<TableName, FileOptions> tables) {
     return new EmbeddedWarehouse(
-        DuckDbInstance.open(new DuckDbStorage.Memory(), limitedTo(DefaultMemoryLimit.beside(0))),
+        new DuckDbInstance(new DuckDbStorage.Memory(), limitedTo(DefaultMemoryLimit.beside(0))),
         projectDir,
         tables,
         CopyFolder.temporary());
@@ -63,7 +63,7 @@ final class EmbeddedWarehouse implements Warehouse {
 
   @Override
   public Connector connector() {
-    return Connectors.get(DuckDbConnector.class);
+    return Connectors.embedded();
   }
 
   @Override

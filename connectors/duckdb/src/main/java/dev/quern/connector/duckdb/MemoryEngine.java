@@ -30,7 +30,7 @@ final class MemoryEngine implements LocalEngine {
   /** Starts an engine in which the caller will store at most {@code tableBytes}. */
   MemoryEngine(long tableBytes) {
     database =
-        DuckDbInstance.open(
+        new DuckDbInstance(
             new DuckDbStorage.Memory(),
             Map.of(
                 DuckDBDriver.JDBC_STREAM_RESULTS,
@@ -71,11 +71,13 @@ final class MemoryEngine implements LocalEngine {
   }
 
   private long append(String table, List<Column> columns, Rows rows) {
-    String definition = TypedAppender.definitions(columns);
+    String create =
+        "CREATE TABLE " + qualify(table) + " (" + TypedAppender.definitions(columns) + ")";
     try (DuckDbStatement execution = new DuckDbStatement(database)) {
       return execution.inTransaction(
+          "",
           statement -> {
-            statement.execute("CREATE TABLE " + qualify(table) + " (" + definition + ")");
+            statement.execute(create);
             long digest = 0;
             try (var appender =
                 ((DuckDBConnection) statement.getConnection())
@@ -104,37 +106,16 @@ final class MemoryEngine implements LocalEngine {
 
   @Override
   public void drop(String table) {
-    try (DuckDbStatement execution = new DuckDbStatement(database)) {
-      execution.inTransaction(
-          statement -> statement.execute("DROP TABLE IF EXISTS " + qualify(table)));
-    }
+    DuckDbStatement.dropTable(database, table);
   }
 
   @Override
   public Query newQuery() {
-    return new MemoryQuery(new DuckDbStatement(database));
+    return new DuckDbStatement(database);
   }
 
   @Override
   public void close() {
     database.close();
-  }
-
-  private record MemoryQuery(DuckDbStatement execution) implements Query {
-
-    @Override
-    public Rows run(String sql, List<DataType> types) {
-      return execution.queryWhole(sql, types);
-    }
-
-    @Override
-    public void cancel() {
-      execution.cancel();
-    }
-
-    @Override
-    public void close() {
-      execution.close();
-    }
   }
 }

@@ -5,6 +5,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TableName;
+import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.Sql;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -75,7 +76,7 @@ record PublishedFile(Path projectDir, TableName name, Function<String, DuckDbSta
         "SELECT 1 FROM parquet_kv_metadata(%s) WHERE key = '%s' AND %s"
             .formatted(Sql.text(literal), MARK, condition);
     try (DuckDbStatement execution = running.apply(sql);
-        dev.quern.warehouse.Rows rows = execution.query(sql, List.of(DataType.INTEGER))) {
+        Rows rows = execution.query(sql, List.of(DataType.INTEGER))) {
       return rows.next() != null;
     } catch (QuernException failure) {
       if (failure.code() == ErrorCode.CANCELLED

@@ -1,16 +1,21 @@
 package dev.quern.connector.postgres;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlLexer;
+import dev.quern.sql.SqlText;
 import dev.quern.warehouse.TableSize;
-import dev.quern.warehouse.jdbc.MetadataRow;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,23 +103,30 @@ record MaterializationSchema(String name, @Nullable String reader, CitextOperato
    * read. A later crash ends the transaction, so the query itself is safe.
    */
   private void requireIntact(JdbcRunner statements, String query) {
-    List<String> named =
-        Pattern.compile(Pattern.quote(Sql.name(name) + ".") + "\"\\w+\"")
-            .matcher(query)
-            .results()
-            .map(MatchResult::group)
-            .distinct()
-            .toList();
+    Set<String> named = tablesNamedIn(query);
     if (named.isEmpty()) {
       return;
     }
-    List<MetadataRow> lost = statements.lookUp(LOST.formatted(Sql.texts(named), HAS_ROWS));
+    List<String> lost = statements.lookUpTexts(LOST.formatted(Sql.texts(named), HAS_ROWS));
     if (!lost.isEmpty()) {
       throw new QuernException(
           ErrorCode.UNKNOWN_TABLE,
           "the rows of table %s were lost when PostgreSQL crashed or changed servers"
-              .formatted(lost.get(0).text(0)));
+              .formatted(lost.get(0)));
     }
+  }
+
+  /** Returns the names in a query that {@link #qualify} wrote. */
+  private Set<String> tablesNamedIn(String query) {
+    List<Token> tokens = SqlText.of(query, Language.QUERY).tokens();
+    String schema = Sql.name(name);
+    return IntStream.range(2, tokens.size())
+        .filter(
+            i ->
+                tokens.get(i - 1).getType() == SqlLexer.DOT
+                    && tokens.get(i - 2).getText().equals(schema))
+        .mapToObj(i -> schema + "." + tokens.get(i).getText())
+        .collect(toCollection(LinkedHashSet::new));
   }
 
   /** Fails if the transaction read a table that is newer than itself, and so seemed empty. */

@@ -35,15 +35,11 @@ final class PostgresDriverAdapter implements DriverAdapter {
   @Override
   public Map<String, String> defaults(ConnectionConfig config) {
     String seconds = Long.toString(Math.max(1, config.connectTimeout().toSeconds()));
-    return Map.of(
-        "ApplicationName",
-        "quern",
-        "connectTimeout",
-        seconds,
-        "loginTimeout",
-        seconds,
-        "tcpKeepAlive",
-        "true");
+    return Map.ofEntries(
+        Map.entry("ApplicationName", "quern"),
+        Map.entry("connectTimeout", seconds),
+        Map.entry("loginTimeout", seconds),
+        Map.entry("tcpKeepAlive", "true"));
   }
 
   @Override
@@ -51,11 +47,7 @@ final class PostgresDriverAdapter implements DriverAdapter {
     return switch (engineType) {
       case "date" -> (row, column) -> row.getObject(column, LocalDate.class);
       case "timestamp" -> (row, column) -> row.getObject(column, LocalDateTime.class);
-      case "timestamptz" ->
-          (row, column) -> {
-            OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
-            return time == null ? null : instant(time);
-          };
+      case "timestamptz" -> PostgresDriverAdapter::instant;
       case "numeric" -> PostgresDriverAdapter::numeric;
       default -> ResultSet::getObject;
     };
@@ -82,7 +74,11 @@ final class PostgresDriverAdapter implements DriverAdapter {
   }
 
   /** The driver's infinities have offsets that put them outside the calendar in UTC. */
-  private static Instant instant(OffsetDateTime time) {
+  private static @Nullable Instant instant(ResultSet row, int column) throws SQLException {
+    OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+    if (time == null) {
+      return null;
+    }
     boolean infinite = time.equals(OffsetDateTime.MAX) || time.equals(OffsetDateTime.MIN);
     return (infinite ? time.withOffsetSameLocal(ZoneOffset.UTC) : time).toInstant();
   }

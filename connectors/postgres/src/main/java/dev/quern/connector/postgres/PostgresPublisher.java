@@ -113,13 +113,12 @@ record PostgresPublisher(
   }
 
   private void dropTablesBut(String kept) {
-    schema.tables(statements).stream()
-        .filter(table -> target.owns(table) && !table.equals(kept))
-        .forEach(
-            table -> {
-              change("DROP MATERIALIZED VIEW IF EXISTS " + copyOf(table));
-              change("DROP TABLE " + schema.qualify(table));
-            });
+    for (String table : schema.tables(statements)) {
+      if (target.owns(table) && !table.equals(kept)) {
+        change("DROP MATERIALIZED VIEW IF EXISTS " + copyOf(table));
+        change("DROP TABLE " + schema.qualify(table));
+      }
+    }
   }
 
   private String copyOf(String table) {

@@ -40,7 +40,7 @@ public final class PostgresWarehouse implements Warehouse {
 
   @Override
   public Optional<List<Column>> columns(TableName table) {
-    try (JdbcRunner statements = transaction(DESCRIBING)) {
+    try (JdbcRunner statements = new Transactions(remote, DESCRIBING).open()) {
       return new SourceCatalog(statements)
           .find(table)
           .map(PostgresTable::columns)
@@ -50,14 +50,14 @@ public final class PostgresWarehouse implements Warehouse {
 
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
-    try (JdbcRunner statements = transaction(DESCRIBING)) {
+    try (JdbcRunner statements = new Transactions(remote, DESCRIBING).open()) {
       return new PostgresFunctions(statements).find(call);
     }
   }
 
   @Override
   public List<TableName> tablesNear(TableName table) {
-    try (JdbcRunner statements = transaction(DESCRIBING)) {
+    try (JdbcRunner statements = new Transactions(remote, DESCRIBING).open()) {
       return new SourceCatalog(statements).near(table, schema.name());
     }
   }
@@ -75,9 +75,5 @@ public final class PostgresWarehouse implements Warehouse {
   @Override
   public void close() {
     remote.close();
-  }
-
-  private JdbcRunner transaction(Work work) {
-    return new Transactions(remote, work).open();
   }
 }

@@ -2,6 +2,7 @@ package dev.quern.connector.trino;
 
 import dev.quern.connector.trino.catalog.TableNameResolver;
 import dev.quern.connector.trino.catalog.TrinoTableName;
+import dev.quern.connector.trino.version.SourceFinder;
 import dev.quern.connector.trino.version.TrinoSnapshot;
 import dev.quern.connector.trino.version.TrinoSource;
 import dev.quern.model.error.ErrorCode;
@@ -48,7 +49,7 @@ final class TrinoSession implements Session {
   public Snapshot pin(TableName table) {
     TrinoTableName name = names.resolve(table).orElseThrow(() -> names.unknown(table));
     try {
-      return new TrinoSnapshot(table, sources.apply(name, statements), newRunner);
+      return TrinoSnapshot.of(table, sources.apply(name, statements), newRunner);
     } catch (QuernException e) {
       throw e.code() == ErrorCode.UNKNOWN_TABLE ? names.unknown(table) : e;
     }
@@ -56,7 +57,11 @@ final class TrinoSession implements Session {
 
   @Override
   public void confirm(Collection<Snapshot> snapshots) {
-    snapshots.forEach(snapshot -> ((TrinoSnapshot) snapshot).confirm(statements));
+    for (Snapshot snapshot : snapshots) {
+      if (!((TrinoSnapshot) snapshot).source().isUnchanged(statements)) {
+        throw SourceFinder.changed(snapshot.table());
+      }
+    }
   }
 
   @Override
@@ -131,7 +136,7 @@ final class TrinoSession implements Session {
 
   @Override
   public Change changes(Snapshot now, String checkpoint) {
-    return ((TrinoSnapshot) now).changesSince(checkpoint, statements);
+    return ((TrinoSnapshot) now).source().changesSince(checkpoint, statements);
   }
 
   /** Does nothing, because each table was committed as it was created. */

@@ -125,7 +125,7 @@ public final class TrinoWarehouse implements Warehouse {
             .formatted(Sql.name(catalog), Sql.text(name.schema().name()));
     TrinoSchema schema = new TrinoSchema(catalog, statements.lookUp(closest).get(0).text(0));
     String sql = "SELECT table_name" + schema.listedIn("tables") + " LIMIT " + MAX_SUGGESTIONS;
-    return statements.lookUp(sql).stream().map(row -> schema.table(row.text(0))).toList();
+    return statements.lookUpTexts(sql).stream().map(schema::table).toList();
   }
 
   /** Returns a name with as many parts as the user wrote, unless that would name another table. */

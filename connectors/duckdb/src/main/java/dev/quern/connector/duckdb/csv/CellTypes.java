@@ -82,11 +82,11 @@ public final class CellTypes {
       return DataType.TEXT;
     }
     if (kinds.contains(Kind.TIMESTAMPTZ)) {
-      throw new MalformedCsvException(
+      throw new MalformedFileException(
           "column '"
               + column
               + "' mixes times with and without a time zone; correct them, or give it the type text under 'columns'"
-              + MalformedCsvException.WHERE);
+              + MalformedFileException.WHERE);
     }
     return DataType.TIMESTAMP;
   }
@@ -172,7 +172,7 @@ public final class CellTypes {
   private DataType numberType(String column) {
     if (kinds.contains(Kind.DOUBLE)) {
       if (wholeDigits > DOUBLE_DIGITS) {
-        throw new MalformedCsvException(
+        throw new MalformedFileException(
             "column '" + column + "' mixes scientific notation with numbers too long for a double");
       }
       return DataType.DOUBLE;
@@ -181,7 +181,7 @@ public final class CellTypes {
       if (scale == 0) {
         return DataType.TEXT;
       }
-      throw new MalformedCsvException(
+      throw new MalformedFileException(
           "column '%s' needs %s digits and a decimal holds %s"
               .formatted(column, wholeDigits + scale, DataType.MAX_PRECISION));
     }

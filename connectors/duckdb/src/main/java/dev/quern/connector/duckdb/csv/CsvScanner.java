@@ -60,9 +60,8 @@ public final class CsvScanner {
       throws IOException {
     CsvDialect dialect = DialectDetector.detect(file, options);
     long line = 0;
-    try (PaddingDetector text = new PaddingDetector(dialect.open(file), dialect.delimiter());
-        QuoteTracker quotes = new QuoteTracker(text, dialect.delimiter());
-        CSVParser parser = dialect.parse(quotes)) {
+    try (TrackingReader text = new TrackingReader(dialect.open(file), dialect.delimiter());
+        CSVParser parser = dialect.parse(text)) {
       Iterator<CSVRecord> records = parser.iterator();
       CSVRecord header = records.hasNext() ? records.next() : null;
       if (header == null || CsvDialect.isBlank(header)) {
@@ -74,7 +73,7 @@ public final class CsvScanner {
           records.hasNext();
           line = parser.getCurrentLineNumber()) {
         CSVRecord row = records.next();
-        scanner.hold(row, quotes.quotedIn(row), dialect.preamble() + line + 1);
+        scanner.hold(row, text.quotedIn(row), dialect.preamble() + line + 1);
         scanner.tidy &= parser.getCurrentLineNumber() <= row.getRecordNumber();
         checkRunning.run();
       }
@@ -82,7 +81,7 @@ public final class CsvScanner {
       return scanner.finish();
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CSVException) {
-        throw new MalformedCsvException(
+        throw new MalformedFileException(
             "the double quotes from line "
                 + (dialect.preamble() + line + 1)
                 + " on do not pair up; correct them, unless the file is still being written");
@@ -95,7 +94,7 @@ public final class CsvScanner {
     Set<String> seen = new HashSet<>();
     for (ColumnProfile column : columns) {
       if (column.name.indexOf('\0') >= 0 || column.name.startsWith("PK\3\4")) {
-        throw MalformedCsvException.settledBy(
+        throw MalformedFileException.settledBy(
             "line 1 is not text; save the file as CSV", "'encoding'");
       }
       if (!column.name.isEmpty() && !seen.add(column.key())) {
@@ -115,7 +114,7 @@ public final class CsvScanner {
       if (options.layout().footerRows() == null
           && TOTAL.matcher(above.cells().get(0)).matches()
           && isTotal(above)) {
-        throw MalformedCsvException.settledBy(
+        throw MalformedFileException.settledBy(
             "line " + above.line() + " is a total with more rows below it; remove it",
             "'footer_rows'");
       }
@@ -128,14 +127,14 @@ public final class CsvScanner {
     if (cells.size() != header.size()) {
       tidy = false;
       if (!differsByTrailingDelimiters(cells)) {
-        throw MalformedCsvException.settledBy(
+        throw MalformedFileException.settledBy(
             "line %s has %s fields but the header has %s; unless the file is still being written, correct the line"
                 .formatted(row.line(), cells.size(), header.size()),
             "'delimiter', 'header_row' or 'footer_rows'");
       }
     }
     if (header.size() > 1 && cells.get(0).endsWith(header.get(0)) && repeatsHeader(cells)) {
-      throw new MalformedCsvException("line " + row.line() + " repeats the header; remove it");
+      throw new MalformedFileException("line " + row.line() + " repeats the header; remove it");
     }
     for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
       columns.get(i).add(cells.get(i), row.quoted().get(i), row.line());
@@ -179,7 +178,7 @@ public final class CsvScanner {
       return false;
     }
     if (first == 0 && isNote(cells)) {
-      throw MalformedCsvException.settledBy(
+      throw MalformedFileException.settledBy(
           "line " + row.line() + " looks like a note below the rows", "'footer_rows'");
     }
     boolean labelled = TOTAL.matcher(cells.get(first)).matches();
@@ -201,7 +200,7 @@ public final class CsvScanner {
     if (labelled
         ? sums > 0 || hasNewGap || columns.get(first).isTyped()
         : sums > 0 && first > 0 && hasNewGap && onlyValues) {
-      throw MalformedCsvException.settledBy(
+      throw MalformedFileException.settledBy(
           "line "
               + row.line()
               + " looks like a total, which would be counted twice, but may be a row like the others",
@@ -229,8 +228,8 @@ public final class CsvScanner {
         && names.stream().anyMatch(name -> !name.matches("(19|20)\\d\\d"));
   }
 
-  private MalformedCsvException headerFault(String cause) {
-    return MalformedCsvException.settledBy(
+  private MalformedFileException headerFault(String cause) {
+    return MalformedFileException.settledBy(
         "line " + (dialect.preamble() + 1) + " " + cause + "; the header must name the columns",
         "'header_row'");
   }

@@ -42,18 +42,7 @@ public final class CsvSchemaInference {
 
   /** Returns how the columns of one of the table's files are read. */
   public List<CsvColumn> of(CsvProfile file) {
-    return file.columns().stream()
-        .map(
-            column -> {
-              ValueKind kind = kinds.get(column.key());
-              return kind == null ? text(column) : typed(file, column, kind);
-            })
-        .toList();
-  }
-
-  /** Whether the engine can read a file as it is, or needs a {@link CleanCopy}. */
-  public static boolean isClean(CsvProfile file, List<CsvColumn> columns) {
-    return file.tidy() && columns.stream().noneMatch(CsvColumn::rewrites);
+    return file.columns().stream().map(column -> read(file, column)).toList();
   }
 
   private CsvColumn text(ColumnProfile column) {
@@ -71,7 +60,11 @@ public final class CsvSchemaInference {
         null);
   }
 
-  private CsvColumn typed(CsvProfile file, ColumnProfile column, ValueKind kind) {
+  private CsvColumn read(CsvProfile file, ColumnProfile column) {
+    ValueKind kind = kinds.get(column.key());
+    if (kind == null) {
+      return text(column);
+    }
     NotationCandidates candidates = column.as(kind);
     OptionalInt choice = candidates.leader();
     if (choice.isEmpty()) {
@@ -83,7 +76,7 @@ public final class CsvSchemaInference {
     DataType type;
     try {
       type = declared == null ? stats.types.type(column.name) : declared;
-    } catch (MalformedCsvException e) {
+    } catch (MalformedFileException e) {
       return faulty(
           column,
           kind == ValueKind.DATE ? DataType.TIMESTAMP : DataType.DOUBLE,
@@ -107,7 +100,7 @@ public final class CsvSchemaInference {
                 + "; correct it, or list it in 'null_values', or give the column the type text under 'columns',";
     DataType shown = type.equals(DataType.UNKNOWN) && kind == ValueKind.DATE ? DataType.DATE : type;
     return faulty(
-        column, shown, culprit.describe(column.name) + cause + MalformedCsvException.WHERE);
+        column, shown, culprit.describe(column.name) + cause + MalformedFileException.WHERE);
   }
 
   private static CsvColumn faulty(ColumnProfile column, DataType shown, String fault) {

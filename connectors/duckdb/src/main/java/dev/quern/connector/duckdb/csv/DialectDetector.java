@@ -77,7 +77,7 @@ final class DialectDetector {
     if (candidates.size() > 1
         && best.evenRows() > 0
         && best.evenRows() == candidates.get(1).evenRows()) {
-      throw MalformedCsvException.settledBy(
+      throw MalformedFileException.settledBy(
           "on line %s both %s and %s could be its delimiter"
               .formatted(best.dialect().preamble() + 1, name(best), name(candidates.get(1))),
           "'delimiter'");

@@ -26,21 +26,16 @@ public final class DatabaseFile implements DuckDbStorage {
 
   private final Path file;
 
-  private DatabaseFile(Path file) {
-    this.file = file;
-  }
-
-  public static DatabaseFile in(Path projectDir) {
+  public DatabaseFile(Path projectDir) {
     Path folder = projectDir.resolve(".quern");
     try {
-      Path file = Files.createDirectories(folder).toRealPath().resolve("materializations.duckdb");
-      if (!OPEN.add(file)) {
-        throw inUse(file);
-      }
-      return new DatabaseFile(file);
+      file = Files.createDirectories(folder).toRealPath().resolve("materializations.duckdb");
     } catch (IOException e) {
       throw new QuernException(
           ErrorCode.WAREHOUSE_UNAVAILABLE, "cannot create " + folder + ": " + e, e);
+    }
+    if (!OPEN.add(file)) {
+      throw inUse(file);
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.quern.connector.duckdb.database;
 
+import com.google.common.base.Verify;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.sql.SQLException;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -70,12 +70,7 @@ public final class DuckDbErrors {
       case "INTERRUPT" -> cancelled();
       case "Conversion", "Out of Range", "Invalid Input", "Decimal", "Divide by Zero" ->
           new QuernException(ErrorCode.INVALID_DATA, summary, cause);
-      default ->
-          storageFailure(cause)
-              .orElseGet(
-                  () ->
-                      new QuernException(
-                          ErrorCode.INTERNAL, "the engine failed: " + summary, cause));
+      default -> otherFailure(summary, cause);
     };
   }
 
@@ -102,17 +97,17 @@ public final class DuckDbErrors {
             cause);
   }
 
-  private static Optional<QuernException> storageFailure(SQLException cause) {
-    String summary = summary(cause);
-    String why;
+  private static QuernException otherFailure(String summary, SQLException cause) {
     if (NO_ROOM.matcher(summary).find()) {
-      why = "the disk is full: ";
-    } else if (isFatal(cause) ? !summary.contains("INTERNAL") : summary.contains(".quern")) {
-      why = "the engine cannot use its files in .quern: ";
-    } else {
-      return Optional.empty();
+      return new QuernException(ErrorCode.STORAGE_FAILURE, "the disk is full: " + summary, cause);
     }
-    return Optional.of(new QuernException(ErrorCode.STORAGE_FAILURE, why + summary, cause));
+    if (isFatal(cause) ? !summary.contains("INTERNAL") : summary.contains(".quern")) {
+      return new QuernException(
+          ErrorCode.STORAGE_FAILURE,
+          "the engine cannot use its files in .quern: " + summary,
+          cause);
+    }
+    return new QuernException(ErrorCode.INTERNAL, "the engine failed: " + summary, cause);
   }
 
   /** Returns the first line of the message. Later lines hold the statement and hints about it. */
@@ -127,9 +122,7 @@ public final class DuckDbErrors {
 
   private static Matcher headline(SQLException cause) {
     Matcher headline = HEADLINE.matcher(String.valueOf(cause.getMessage()));
-    if (!headline.lookingAt()) {
-      throw new IllegalStateException("the pattern matches any text", cause);
-    }
+    Verify.verify(headline.lookingAt(), "the pattern matches any text");
     return headline;
   }
 }

@@ -23,7 +23,7 @@ public final class DuckDbInstance implements AutoCloseable {
   private static final int MAX_IDLE = 32;
 
   private final DuckDbStorage storage;
-  private final Properties settings;
+  private final Properties settings = new Properties();
 
   @GuardedBy("this")
   private final Deque<Connection> idle = new ArrayDeque<>();
@@ -40,17 +40,15 @@ public final class DuckDbInstance implements AutoCloseable {
   @GuardedBy("this")
   private boolean closed;
 
-  private DuckDbInstance(DuckDbStorage storage, Properties settings) {
+  public DuckDbInstance(DuckDbStorage storage, Map<String, String> overrides) {
     this.storage = storage;
-    this.settings = settings;
-    this.root = start(storage, settings);
-  }
-
-  public static DuckDbInstance open(DuckDbStorage storage, Map<String, String> overrides) {
-    Properties settings = settings();
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("allow_community_extensions", "false");
     settings.putAll(overrides);
     try {
-      return new DuckDbInstance(storage, settings);
+      this.root = start(storage, settings);
     } catch (QuernException e) {
       storage.release();
       throw e;
@@ -79,15 +77,6 @@ public final class DuckDbInstance implements AutoCloseable {
       disconnect(root);
       throw e instanceof SQLException failure ? cannotStart(failure) : (QuernException) e;
     }
-  }
-
-  private static Properties settings() {
-    Properties settings = new Properties();
-    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
-    settings.setProperty("autoinstall_known_extensions", "false");
-    settings.setProperty("autoload_known_extensions", "false");
-    settings.setProperty("allow_community_extensions", "false");
-    return settings;
   }
 
   synchronized Connection lease() throws SQLException {

@@ -2,23 +2,29 @@ package dev.quern.connector.duckdb.database;
 
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
+import dev.quern.warehouse.LocalEngine;
 import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.jdbc.JdbcRows;
+import dev.quern.warehouse.jdbc.ValueReader;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement on a connection of its own. DuckDB ends a connection's open result when the next
  * statement starts, so sharing one would cut results short.
  */
-public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
+public final class DuckDbStatement implements JdbcRows.Owner, LocalEngine.Query {
   private static final Executor SOON = CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS);
 
   private final DuckDbInstance database;
@@ -64,7 +70,8 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
   }
 
   /** Runs a query without streaming, which needs no transaction to reveal its failures. */
-  public Rows queryWhole(String sql, List<DataType> types) {
+  @Override
+  public Rows run(String sql, List<DataType> types) {
     committed = true;
     try {
       return rows(sql, types);
@@ -75,7 +82,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
 
   private Rows rows(String sql, List<DataType> types) throws SQLException {
     ResultSet result = runner.run(sql, () -> statement.executeQuery(sql));
-    return new JdbcRows(result, types, DuckDbReaders::of, this);
+    return new JdbcRows(result, types, DuckDbStatement::reader, this);
   }
 
   /**
@@ -105,8 +112,11 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     runner.run(query, () -> statement.execute("EXPLAIN ANALYZE " + query));
   }
 
-  public <T> T inTransaction(Transaction<T> steps) {
-    return inTransaction("", steps);
+  public static void dropTable(DuckDbInstance database, String storedTable) {
+    String sql = "DROP TABLE IF EXISTS " + DuckDbStorage.qualify(storedTable);
+    try (DuckDbStatement execution = new DuckDbStatement(database)) {
+      execution.inTransaction(sql, statement -> statement.execute(sql));
+    }
   }
 
   /** Runs steps in a transaction, on a large stack if the query {@code sql} among them is long. */
@@ -124,6 +134,7 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
   }
 
   /** Keeps interrupting, since DuckDB forgets an interrupt that comes before it starts. */
+  @Override
   public synchronized void cancel() {
     if (closed && !runner.isRunning()) {
       return;
@@ -181,5 +192,23 @@ public final class DuckDbStatement implements JdbcRows.Owner, AutoCloseable {
     } catch (SQLException e) {
       return false;
     }
+  }
+
+  /** Picks the one getter of the driver that is right for all the values of a type. */
+  private static ValueReader reader(String engineType) {
+    return switch (engineType) {
+      // Read as an object, it passes through the JVM's zone and is an hour off when clocks go back.
+      case "TIMESTAMP WITH TIME ZONE" -> DuckDbStatement::instant;
+      case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
+          (row, column) -> row.getObject(column, LocalDateTime.class);
+      // This covers dates too: asking for LocalDate by class would use the Julian calendar before
+      // 1582.
+      default -> ResultSet::getObject;
+    };
+  }
+
+  private static @Nullable Instant instant(ResultSet row, int column) throws SQLException {
+    long micros = row.getLong(column);
+    return row.wasNull() ? null : Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 }

@@ -82,10 +82,7 @@ public final class DuckDbDialect extends Dialect {
 
   @Override
   public String builtin(Builtin builtin, Call call, List<String> args) {
-    if (builtin == Builtin.LIKE) {
-      return like(call, args);
-    }
-    return super.builtin(builtin, call, args);
+    return builtin == Builtin.LIKE ? like(call, args) : super.builtin(builtin, call, args);
   }
 
   /** Prefers a plain LIKE, the only form that DuckDB turns into a prefix or substring search. */

@@ -120,12 +120,8 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
   }
 
   private String scaled(String integer, DataType type, String cast) {
-    return cast
-        + "("
-        + withPoint(integer, type.scale(), cast)
-        + " AS "
-        + dialect.typeName(type)
-        + ")";
+    return "%s(%s AS %s)"
+        .formatted(cast, withPoint(integer, type.scale(), cast), dialect.typeName(type));
   }
 
   private String withPoint(String integer, int places, String cast) {

@@ -1,6 +1,5 @@
 package dev.quern.connector.duckdb.files;
 
-import dev.quern.connector.duckdb.csv.CleanCopy;
 import dev.quern.connector.duckdb.csv.CsvColumn;
 import dev.quern.connector.duckdb.csv.CsvProfile;
 import dev.quern.connector.duckdb.csv.CsvScanner;
@@ -77,7 +76,7 @@ final class CsvFile {
         bigints.add(key);
       }
     }
-    boolean clean = profile.rows() == 0 || CsvSchemaInference.isClean(profile, columns);
+    boolean clean = profile.isClean(columns);
     CsvScan scan =
         new CsvScan(clean ? profile.delimiter() : ',', keys, bigints, profile.hasQuotedEmpty());
     String literal = clean ? ScanSql.literal(file.path()) : copy(columns, engine);
@@ -92,13 +91,19 @@ final class CsvFile {
             .map(column -> String.valueOf(column.variant()))
             .collect(Collectors.joining());
     return new FileContents(
-        file, fields, profile.rows(), scan, literal, reading.matches("0*") ? "" : reading);
+        file,
+        fields,
+        profile.rows(),
+        scan,
+        literal,
+        reading.matches("0*") ? "" : reading,
+        Map.of());
   }
 
   private String copy(List<CsvColumn> columns, MetadataQueries engine) throws IOException {
     Path copy = folder.newFile();
     copies.add(copy);
-    CleanCopy.write(file.path(), profile, columns, copy, engine::checkRunning);
+    profile.writeCleanCopy(file.path(), columns, copy, engine::checkRunning);
     return ScanSql.literal(copy);
   }
 }

@@ -4,7 +4,9 @@ import dev.quern.connector.duckdb.dialect.DuckDbTypes;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,10 @@ record FileColumn(
   /** Returns the key by which the columns of different files are matched. */
   String key() {
     return name.toLowerCase(Locale.ROOT);
+  }
+
+  Optional<FileColumn> findIn(List<FileColumn> others) {
+    return others.stream().filter(other -> other.key().equals(key())).findFirst();
   }
 
   Column column() {

@@ -20,15 +20,6 @@ record FileContents(
     String literal,
     String interpretation,
     Map<String, Partitions.Value> folders) {
-  FileContents(
-      DataFile file,
-      List<FileColumn> fields,
-      long rows,
-      FileScan scan,
-      String literal,
-      String interpretation) {
-    this(file, fields, rows, scan, literal, interpretation, Map.of());
-  }
 
   FileContents within(Map<String, Partitions.Value> values, String folderInterpretation) {
     return new FileContents(

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.files;
 
+import com.google.common.collect.Maps;
 import dev.quern.connector.duckdb.csv.CsvSchemaInference;
 import dev.quern.connector.duckdb.folder.FileType;
 import dev.quern.model.error.ErrorCode;
@@ -70,14 +71,8 @@ final class FileContentsCache {
   }
 
   private void forgetAllBut(Set<DataFile> present) {
-    csv.keySet().stream()
-        .filter(file -> !present.contains(file))
-        .map(csv::get)
-        .forEach(CsvFile::discard);
-    json.keySet().stream()
-        .filter(file -> !present.contains(file))
-        .map(json::get)
-        .forEach(JsonFile::discard);
+    Maps.filterKeys(csv, file -> !present.contains(file)).values().forEach(CsvFile::discard);
+    Maps.filterKeys(json, file -> !present.contains(file)).values().forEach(JsonFile::discard);
     json.keySet().retainAll(present);
     csv.keySet().retainAll(present);
     parquet.keySet().retainAll(present);

@@ -2,9 +2,8 @@ package dev.quern.connector.duckdb.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.connector.duckdb.csv.MalformedCsvException;
+import dev.quern.connector.duckdb.csv.MalformedFileException;
 import dev.quern.connector.duckdb.folder.PathText;
-import dev.quern.connector.duckdb.json.MalformedJsonException;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.text.MalformedTextException;
 import dev.quern.warehouse.format.DataFile;
@@ -29,7 +28,7 @@ final class FileErrors {
   static <T> T reading(DataFile file, Step<T> step) {
     try {
       return step.run();
-    } catch (MalformedCsvException | MalformedJsonException e) {
+    } catch (MalformedFileException e) {
       throw file.unreadable(String.valueOf(e.getMessage()));
     } catch (UncheckedIOException e) {
       throw unreadable(file, requireNonNull(e.getCause()));
@@ -55,7 +54,7 @@ final class FileErrors {
   private static QuernException unreadable(DataFile file, IOException cause) {
     if (cause instanceof MalformedTextException) {
       return file.unreadable(
-          cause.getMessage() + "; you can set 'encoding'" + MalformedCsvException.WHERE);
+          cause.getMessage() + "; you can set 'encoding'" + MalformedFileException.WHERE);
     }
     return cause instanceof EOFException || cause instanceof ZipException
         ? file.unreadable("it is not a complete gzip file; it may still be being written")

@@ -7,6 +7,7 @@ import dev.quern.warehouse.config.FileOptions;
 import dev.quern.warehouse.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a JSON file, which is scanned once, with a clean copy if the engine needs one. */
@@ -28,7 +29,7 @@ record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) 
   }
 
   FileContents contents(JsonScan table) {
-    return new FileContents(file, table.fields(), rows, table, literal(), "");
+    return new FileContents(file, table.fields(), rows, table, literal(), "", Map.of());
   }
 
   void discard() {
@@ -42,12 +43,8 @@ record JsonFile(DataFile file, JsonShape shape, long rows, @Nullable Path copy) 
       JsonScanner.copy(file.path(), copy, options, engine::checkRunning);
     }
     // One parser checked the file and another will read it, so they must find the same rows.
-    if (rows > 0
-        && engine.count(
-                "SELECT count(*) FROM read_ndjson_objects("
-                    + literal()
-                    + ", hive_partitioning = false)")
-            != rows) {
+    String count = "SELECT count(*) FROM read_ndjson_objects(%s, hive_partitioning = false)";
+    if (rows > 0 && engine.count(count.formatted(literal())) != rows) {
       throw file.unreadable("its line ends leave unclear where rows end");
     }
     return this;

@@ -1,7 +1,5 @@
 package dev.quern.connector.duckdb.files;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.quern.connector.duckdb.json.JsonShape;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.config.FileOptions;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
  * Reads all the JSON files of a table. A key that an object lacks is NULL, so each file has all the
@@ -35,39 +34,35 @@ record JsonScan(List<FileColumn> fields, Set<String> stated) implements FileScan
     DataType stated = options.columns().get(key.name().toLowerCase(Locale.ROOT));
     FileColumn field =
         FileColumn.of(key.name(), stated == null ? key.type() : stated, FileColumn.Origin.DECLARED);
-    return key.fault(stated != null)
-        .map(
-            fault ->
-                FileColumn.of(
-                        key.name(), field.isOpaque() ? DataType.TEXT : field.type(), field.origin())
-                    .failing(DataFile.UNREADABLE + fault.message()))
-        .orElse(field);
+    String fault = key.fault(stated != null).orElse(null);
+    if (fault == null) {
+      return field;
+    }
+    DataType shown = field.isOpaque() ? DataType.TEXT : field.type();
+    return FileColumn.of(key.name(), shown, field.origin()).failing(DataFile.UNREADABLE + fault);
   }
 
   @Override
   public String from(String paths, List<FileColumn> table) {
-    String columns =
-        fields.stream()
-            .map(
-                field ->
-                    Sql.text(field.name())
-                        + ": "
-                        + Sql.text(stated.contains(field.key()) ? "VARCHAR" : field.engineType()))
-            .collect(joining(", ", "{", "}"));
+    var columns = new StringJoiner(", ", "{", "}");
+    for (FileColumn field : fields) {
+      String type = stated.contains(field.key()) ? "VARCHAR" : field.engineType();
+      columns.add(Sql.text(field.name()) + ": " + Sql.text(type));
+    }
     return "read_json(%s, columns = %s, format = 'newline_delimited', records = true, hive_partitioning = false)"
         .formatted(paths, columns);
   }
 
   @Override
   public Optional<String> select(FileColumn column) {
-    return fields.stream()
-        .filter(field -> field.key().equals(column.key()))
-        .findFirst()
-        .map(
-            field -> {
-              String sql = Sql.name(field.name());
-              return StoredValue.plain(field.type())
-                  .as(stated.contains(field.key()) ? field.cast(sql) : sql, column);
-            });
+    return column
+        .findIn(fields)
+        .map(field -> StoredValue.plain(field.type()).as(read(field), column));
+  }
+
+  private String read(FileColumn field) {
+    return stated.contains(field.key())
+        ? field.cast(Sql.name(field.name()))
+        : Sql.name(field.name());
   }
 }

@@ -81,13 +81,9 @@ final class ParquetFiles {
     }
     ParquetScan scan =
         new ParquetScan(footer.schema(), sources, !footer.writer().startsWith("DuckDB"));
+    String path = ScanSql.literal(file.path());
     return new FileContents(
-        file,
-        fields,
-        footer.rows(),
-        scans.computeIfAbsent(scan, same -> same),
-        ScanSql.literal(file.path()),
-        "");
+        file, fields, footer.rows(), scans.computeIfAbsent(scan, same -> same), path, "", Map.of());
   }
 
   private ParquetFooter footer(DataFile file, MetadataQueries engine) {
@@ -110,17 +106,13 @@ final class ParquetFiles {
   }
 
   private static boolean hasRow(DataFile file, String condition, MetadataQueries engine) {
-    return engine.count(
-            "SELECT count(*) FROM (SELECT 1 FROM %s WHERE %s LIMIT 1)"
-                .formatted(ParquetScan.read(ScanSql.literal(file.path())), condition))
-        > 0;
+    String sql = "SELECT count(*) FROM (SELECT 1 FROM %s WHERE %s LIMIT 1)";
+    return engine.count(sql.formatted(ParquetScan.read(file), condition)) > 0;
   }
 
   private static List<FileColumn> asRead(DataFile file, MetadataQueries engine) {
     String describe =
-        "SELECT column_name, column_type FROM (DESCRIBE FROM "
-            + ParquetScan.read(ScanSql.literal(file.path()))
-            + ")";
+        "SELECT column_name, column_type FROM (DESCRIBE FROM " + ParquetScan.read(file) + ")";
     return engine.lookUp(describe).stream()
         .map(row -> FileColumn.declared(row.text(0), row.text(1)))
         .toList();

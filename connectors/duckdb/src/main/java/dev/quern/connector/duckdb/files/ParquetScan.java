@@ -25,10 +25,7 @@ record ParquetScan(
   /** Reads the whole file, so use it only to explain a failure. */
   static boolean isDamaged(DataFile file, MetadataQueries engine) {
     try {
-      engine.count(
-          "SELECT count(hash(whole_row)) FROM "
-              + read(ScanSql.literal(file.path()))
-              + " AS whole_row");
+      engine.count("SELECT count(hash(whole_row)) FROM " + read(file) + " AS whole_row");
       return false;
     } catch (QuernException e) {
       engine.checkRunning();
@@ -47,8 +44,12 @@ record ParquetScan(
         .map(source -> source.value().as(source.sql(), column));
   }
 
+  static String read(DataFile file) {
+    return read(ScanSql.literal(file.path()));
+  }
+
   /** Most writers leave NaN out of their statistics, so DuckDB must not skip rows by them. */
-  static String read(String paths) {
+  private static String read(String paths) {
     return "read_parquet(" + paths + ", hive_partitioning = false, can_have_nan = true)";
   }
 }

@@ -2,8 +2,10 @@ package dev.quern.connector.duckdb.files;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.quern.connector.duckdb.csv.CellTypes;
-import dev.quern.connector.duckdb.csv.MalformedCsvException;
+import dev.quern.connector.duckdb.csv.MalformedFileException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
 import dev.quern.model.table.TableName;
@@ -53,37 +55,31 @@ final class Partitions {
   static List<FileContents> assign(TableName table, List<FileContents> files, FileOptions options) {
     List<Map<String, Segment>> folders =
         files.stream().map(file -> foldersOf(table, file)).toList();
+    ListMultimap<String, Segment> byKey = ArrayListMultimap.create();
+    folders.forEach(above -> above.forEach(byKey::put));
     Map<String, FileColumn> fields = new HashMap<>();
     Set<String> withHiveNull = new HashSet<>();
-    folders.stream()
-        .flatMap(above -> above.entrySet().stream())
-        .collect(
-            Collectors.groupingBy(
-                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
-        .forEach(
-            (key, all) -> {
-              fields.put(key, field(all, options.columns().get(key)));
-              if (all.stream().anyMatch(folder -> folder.text().equals(HIVE_NULL))) {
-                withHiveNull.add(key);
-              }
-            });
+    for (String key : byKey.keySet()) {
+      fields.put(key, field(byKey.get(key), options.columns().get(key)));
+      if (byKey.get(key).stream().anyMatch(folder -> folder.text().equals(HIVE_NULL))) {
+        withHiveNull.add(key);
+      }
+    }
     List<FileContents> assigned = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       FileContents file = files.get(i);
       Map<String, Value> values = new LinkedHashMap<>();
       StringBuilder reading = new StringBuilder();
-      folders
-          .get(i)
-          .forEach(
-              (key, folder) -> {
-                boolean isNull = folder.text().equals(HIVE_NULL);
-                if (NULL_WORDS.contains(folder.text())) {
-                  isNull = !file.scan().followsHive() && !withHiveNull.contains(key);
-                  reading.append(isNull ? 'n' : 't');
-                }
-                values.put(
-                    key, new Value(requireNonNull(fields.get(key)), isNull ? null : folder.text()));
-              });
+      for (Map.Entry<String, Segment> folder : folders.get(i).entrySet()) {
+        String key = folder.getKey();
+        String text = folder.getValue().text();
+        boolean isNull = text.equals(HIVE_NULL);
+        if (NULL_WORDS.contains(text)) {
+          isNull = !file.scan().followsHive() && !withHiveNull.contains(key);
+          reading.append(isNull ? 'n' : 't');
+        }
+        values.put(key, new Value(requireNonNull(fields.get(key)), isNull ? null : text));
+      }
       assigned.add(file.within(values, reading.toString()));
     }
     return assigned;
@@ -137,7 +133,7 @@ final class Partitions {
       return values < texts.size() || onlyWords || (type.is(Kind.DECIMAL) && areVersions(texts))
           ? DataType.TEXT
           : type;
-    } catch (MalformedCsvException noOtherTypeHoldsAll) {
+    } catch (MalformedFileException noOtherTypeHoldsAll) {
       return DataType.TEXT;
     }
   }

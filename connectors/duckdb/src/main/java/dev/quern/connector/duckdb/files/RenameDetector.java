@@ -1,6 +1,6 @@
 package dev.quern.connector.duckdb.files;
 
-import dev.quern.connector.duckdb.csv.MalformedCsvException;
+import dev.quern.connector.duckdb.csv.MalformedFileException;
 import dev.quern.warehouse.config.FileOptions;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ final class RenameDetector {
           String cause =
               "its header has column '%s' and lacks '%s', which %s has; give them one name or, if they are two columns, list both under 'columns'"
                       .formatted(gained.name(), lost.name(), earlier.file().name())
-                  + MalformedCsvException.WHERE;
+                  + MalformedFileException.WHERE;
           both.forEach(key -> faults.putIfAbsent(key, FileErrors.columnFault(later.file(), cause)));
         }
       }
@@ -60,9 +60,6 @@ final class RenameDetector {
   }
 
   private static List<FileColumn> only(FileContents file, FileContents other) {
-    return file.fields().stream()
-        .filter(
-            field -> other.fields().stream().noneMatch(found -> found.key().equals(field.key())))
-        .toList();
+    return file.fields().stream().filter(field -> field.findIn(other.fields()).isEmpty()).toList();
   }
 }

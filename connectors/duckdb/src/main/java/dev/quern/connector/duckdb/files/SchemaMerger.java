@@ -78,14 +78,11 @@ final class SchemaMerger {
 
   private static FileColumn settle(FileColumn column, List<FileColumn> lastKnown) {
     if (column.type().is(Kind.UNKNOWN)) {
-      return lastKnown.stream()
-          .filter(known -> known.key().equals(column.key()))
-          .findFirst()
-          .map(
-              known ->
-                  new FileColumn(
-                      known.name(), known.type(), known.engineType(), known.origin(), null))
-          .orElse(FileColumn.of(column.name(), DataType.TEXT, column.origin()));
+      FileColumn known =
+          column
+              .findIn(lastKnown)
+              .orElse(FileColumn.of(column.name(), DataType.TEXT, column.origin()));
+      return new FileColumn(known.name(), known.type(), known.engineType(), known.origin(), null);
     }
     if (column.isOpaque()) {
       return column;

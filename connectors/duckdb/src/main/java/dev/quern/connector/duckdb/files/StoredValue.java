@@ -1,7 +1,5 @@
 package dev.quern.connector.duckdb.files;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.quern.connector.duckdb.dialect.DuckDbTypes;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -10,8 +8,8 @@ import dev.quern.model.table.NestedType;
 import dev.quern.warehouse.format.DataFile;
 import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,22 +76,21 @@ record StoredValue(
                   each,
                   members.get(0).as(field(each, "key"), member.apply(0), depth + 1),
                   members.get(1).as(field(each, "value"), member.apply(1), depth + 1));
-      case STRUCT ->
-          IntStream.range(0, wanted.members().size())
-              .mapToObj(
-                  i -> {
-                    String name = wanted.members().get(i).name();
-                    return Sql.text(name)
-                        + ": "
-                        + own.find(name)
-                            .map(
-                                found ->
-                                    members
-                                        .get(own.members().indexOf(found))
-                                        .as(field(sql, found.name()), member.apply(i), depth))
-                            .orElse(member.apply(i).cast("NULL"));
-                  })
-              .collect(joining(", ", "CASE WHEN " + sql + " IS NOT NULL THEN {", "} END"));
+      case STRUCT -> {
+        var fields = new StringJoiner(", ", "CASE WHEN " + sql + " IS NOT NULL THEN {", "} END");
+        for (int i = 0; i < wanted.members().size(); i++) {
+          String name = wanted.members().get(i).name();
+          Column found = own.find(name).orElse(null);
+          String value =
+              found == null
+                  ? member.apply(i).cast("NULL")
+                  : members
+                      .get(own.members().indexOf(found))
+                      .as(field(sql, found.name()), member.apply(i), depth);
+          fields.add(Sql.text(name) + ": " + value);
+        }
+        yield fields.toString();
+      }
     };
   }
 

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.quern.connector.duckdb.csv.CellTypes;
 import dev.quern.connector.duckdb.csv.Gzip;
-import dev.quern.connector.duckdb.csv.MalformedCsvException;
+import dev.quern.connector.duckdb.csv.MalformedFileException;
 import dev.quern.connector.duckdb.json.JsonShape.ValueType;
 import dev.quern.model.table.DataType;
 import dev.quern.model.text.MalformedTextException;
@@ -65,15 +65,15 @@ public final class JsonScanner {
       Result result = new JsonScanner(parser, name, options).rows(checkRunning);
       return new Result(result.shape(), result.rows(), result.tidy() && startsAsPlainUtf8(file));
     } catch (MalformedTextException e) {
-      throw new MalformedJsonException(e.getMessage() + "; save the file as UTF-8");
+      throw new MalformedFileException(e.getMessage() + "; save the file as UTF-8");
     } catch (JsonEOFException e) {
-      throw new MalformedJsonException(
+      throw new MalformedFileException(
           "line "
               + e.getLocation().getLineNr()
               + " is cut short; the file may still be being written");
     } catch (JsonProcessingException e) {
       JsonLocation place = e.getLocation();
-      throw new MalformedJsonException(
+      throw new MalformedFileException(
           (place == null ? "it" : "line " + place.getLineNr())
               + " is not valid JSON in UTF-8: "
               + e.getOriginalMessage()
@@ -129,7 +129,7 @@ public final class JsonScanner {
       }
       long line = place().line();
       if (token != JsonToken.START_OBJECT) {
-        throw new MalformedJsonException(
+        throw new MalformedFileException(
             "line " + line + " is not an object; each row must be one");
       }
       object(shape);
@@ -137,14 +137,14 @@ public final class JsonScanner {
       lastLine = line;
       rows++;
       if (shape.hasTooManyKeys()) {
-        throw new MalformedJsonException(
+        throw new MalformedFileException(
             "by line %s its rows have more than %s different keys"
                 .formatted(line, JsonShape.MAX_KEYS));
       }
       checkRunning.run();
     }
     if (rows == 1 && !oneOnEachLine && !hasArray) {
-      throw new MalformedJsonException(
+      throw new MalformedFileException(
           "it is one document and not JSON Lines; write each row on a line of its own, or start its name with _ to leave it out");
     }
     boolean hasStatedTypes = shape.fields().stream().anyMatch(field -> statedType(field) != null);
@@ -164,7 +164,7 @@ public final class JsonScanner {
             place(),
             "has a value in '%s' that is not of type %s; correct it, or change 'columns'"
                     .formatted(key, stated)
-                + MalformedCsvException.WHERE);
+                + MalformedFileException.WHERE);
       }
       value(field, token);
     }
@@ -179,7 +179,7 @@ public final class JsonScanner {
       value.add(valueType, place());
     }
     if (token.isStructStart() && parser.getParsingContext().getNestingDepth() > MAX_DEPTH) {
-      throw new MalformedJsonException(
+      throw new MalformedFileException(
           "line " + place().line() + " nests more than " + MAX_DEPTH + " deep");
     }
     if (token == JsonToken.START_OBJECT) {

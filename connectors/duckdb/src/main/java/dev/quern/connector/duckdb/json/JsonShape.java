@@ -2,7 +2,7 @@ package dev.quern.connector.duckdb.json;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.connector.duckdb.csv.MalformedCsvException;
+import dev.quern.connector.duckdb.csv.MalformedFileException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.NestedType;
@@ -48,12 +48,9 @@ public final class JsonShape {
     }
   }
 
-  public record Place(String file, long line) {}
-
-  /** Says why a column cannot be read, and where. */
-  public record Fault(Place place, String cause) {
-    public String message() {
-      return place.file() + ": line " + place.line() + " " + cause;
+  record Place(String file, long line) {
+    String describe(String cause) {
+      return file + ": line " + line + " " + cause;
     }
   }
 
@@ -67,7 +64,7 @@ public final class JsonShape {
 
   private @Nullable JsonShape element;
   private @Nullable Place firstSeen;
-  private @Nullable Fault fault;
+  private @Nullable String fault;
   private boolean hasTooManyKeys;
 
   /** Holds the number of the last object that had this key, to detect a repeated key. */
@@ -118,7 +115,7 @@ public final class JsonShape {
   }
 
   /** Returns why this cannot be a column. The scan has checked the values of a stated type. */
-  public Optional<Fault> fault(boolean hasStatedType) {
+  public Optional<String> fault(boolean hasStatedType) {
     if (fault != null
         || hasStatedType
         || scalarType(valueTypes.keySet()).isPresent()
@@ -139,12 +136,12 @@ public final class JsonShape {
             ? ""
             : " but line %s of %s has %s, and no type holds both exactly"
                 .formatted(first.line(), first.file(), seen.get(0).noun);
+    String cause =
+        "has %s in '%s'%s; correct it, or give the column a type under 'columns'"
+            .formatted(seen.get(culprit).noun, name, rival);
     return Optional.of(
-        new Fault(
-            requireNonNull(valueTypes.get(seen.get(culprit))),
-            "has %s in '%s'%s; correct it, or give the column a type under 'columns'"
-                    .formatted(seen.get(culprit).noun, name, rival)
-                + MalformedCsvException.WHERE));
+        requireNonNull(valueTypes.get(seen.get(culprit)))
+            .describe(cause + MalformedFileException.WHERE));
   }
 
   boolean has(ValueType valueType) {
@@ -157,7 +154,7 @@ public final class JsonShape {
 
   void fail(Place place, String cause) {
     if (fault == null) {
-      fault = new Fault(place, cause);
+      fault = place.describe(cause);
     }
   }
 
@@ -199,10 +196,9 @@ public final class JsonShape {
   private void absorb(JsonShape other) {
     other.valueTypes.forEach(valueTypes::putIfAbsent);
     fault = fault == null ? other.fault : fault;
-    other
-        .fields
-        .values()
-        .forEach(field -> field(field.name, () -> requireNonNull(field.firstSeen)).absorb(field));
+    for (JsonShape field : other.fields.values()) {
+      field(field.name, () -> requireNonNull(field.firstSeen)).absorb(field);
+    }
     hasTooManyKeys |= other.hasTooManyKeys;
     if (other.element != null) {
       element().absorb(other.element);

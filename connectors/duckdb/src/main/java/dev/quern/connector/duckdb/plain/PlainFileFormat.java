@@ -55,7 +55,7 @@ public final class PlainFileFormat implements TableFormat {
       listing.refuseUnfinishedWrite(last == null ? List.of() : last.contents());
       Optional<Inspection> found = engine.inspect(files);
       if (found.isPresent()) {
-        PlainFileVersion version = new PlainFileVersion(location.table(), found.get());
+        PlainFileVersion version = PlainFileVersion.of(location.table(), found.get());
         latest = version;
         return Optional.of(version);
       }

@@ -16,50 +16,24 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One version of a table of plain files. A change is a set of added and lost files. */
-final class PlainFileVersion implements TableVersion {
-  private final TableName table;
-  private final Inspection inspection;
-  private final List<Column> columns;
-  private final List<InspectedFile> contents;
-  private final List<DataFile> files;
-  private final FileCheckpoint checkpoint;
-  private final String version;
-  private final String relation;
-
-  PlainFileVersion(TableName table, Inspection inspection) {
-    this.table = table;
-    this.inspection = inspection;
-    this.columns = inspection.columns();
-    this.contents = inspection.files();
-    this.files = contents.stream().map(InspectedFile::file).toList();
-    this.checkpoint = FileCheckpoint.of(inspection);
-    this.version = checkpoint.version();
-    this.relation = inspection.relation(version);
-  }
-
-  @Override
-  public List<DataFile> files() {
-    return files;
-  }
-
-  @Override
-  public TableName table() {
-    return table;
-  }
-
-  @Override
-  public String version() {
-    return version;
-  }
-
-  @Override
-  public List<Column> columns() {
-    return columns;
-  }
-
-  @Override
-  public String relation() {
-    return relation;
+record PlainFileVersion(
+    TableName table,
+    Inspection inspection,
+    List<Column> columns,
+    List<InspectedFile> contents,
+    List<DataFile> files,
+    FileCheckpoint state,
+    String version,
+    String relation)
+    implements TableVersion {
+  static PlainFileVersion of(TableName table, Inspection inspection) {
+    List<InspectedFile> contents = inspection.files();
+    List<DataFile> files = contents.stream().map(InspectedFile::file).toList();
+    FileCheckpoint state = FileCheckpoint.of(inspection);
+    String version = state.version();
+    String relation = inspection.relation(version);
+    return new PlainFileVersion(
+        table, inspection, inspection.columns(), contents, files, state, version, relation);
   }
 
   @Override
@@ -69,7 +43,7 @@ final class PlainFileVersion implements TableVersion {
 
   @Override
   public String checkpoint() {
-    return checkpoint.text();
+    return state.text();
   }
 
   @Override
@@ -97,10 +71,10 @@ final class PlainFileVersion implements TableVersion {
   private Change compare(FileCheckpoint earlier) {
     List<InspectedFile> added = contents.stream().filter(file -> earlier.lacks(file)).toList();
     Map<String, String> lost = new TreeMap<>(earlier.stamps());
-    lost.entrySet().removeAll(checkpoint.stamps().entrySet());
+    lost.entrySet().removeAll(state.stamps().entrySet());
     // A change of columns is ignored here, since a rollup that reads a changed column is rebuilt
     // anyway.
-    if (!earlier.options().equals(checkpoint.options())) {
+    if (!earlier.options().equals(state.options())) {
       return new Change.Unknown("the read options of " + table + " changed");
     }
     if (lost.isEmpty()) {
@@ -121,7 +95,7 @@ final class PlainFileVersion implements TableVersion {
             .map(file -> FileCheckpoint.part(file.getKey(), file.getValue()))
             .collect(Collectors.toSet()),
         first
-            + (checkpoint.stamps().containsKey(first) ? " was rewritten" : " was removed")
+            + (state.stamps().containsKey(first) ? " was rewritten" : " was removed")
             + (others > 0 ? ", and " + others + " more changed" : ""));
   }
 
@@ -131,10 +105,6 @@ final class PlainFileVersion implements TableVersion {
       parts.put(file.file(), FileCheckpoint.part(file.file().name(), FileCheckpoint.stamp(file)));
     }
     return new Change.Slice(inspection.relationByPart(version, parts), rows(some));
-  }
-
-  List<InspectedFile> contents() {
-    return contents;
   }
 
   private static long rows(List<InspectedFile> some) {

@@ -20,7 +20,7 @@ class DuckDbInstanceTest {
 
   @BeforeEach
   void open(@TempDir Path dir) {
-    database = DuckDbInstance.open(DatabaseFile.in(dir), Map.of());
+    database = new DuckDbInstance(new DatabaseFile(dir), Map.of());
   }
 
   @AfterEach
@@ -66,7 +66,7 @@ class DuckDbInstanceTest {
 
   private void change(String sql) {
     try (DuckDbStatement execution = new DuckDbStatement(database)) {
-      execution.inTransaction(statement -> statement.execute(sql));
+      execution.inTransaction("", statement -> statement.execute(sql));
     }
   }
 

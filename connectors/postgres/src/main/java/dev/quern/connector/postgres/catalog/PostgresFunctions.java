@@ -60,11 +60,10 @@ public record PostgresFunctions(JdbcRunner statements) {
 
   private DataType typeOf(String query) {
     MetadataRow type = statements.lookUp(TYPE.formatted(query)).get(0);
-    return PortableColumn.of(
-            new PortableColumn.Native(
-                "result", type.text(0), type.text(1), false, null, (int) type.number(2), List.of()))
-        .column()
-        .type();
+    var result =
+        new PortableColumn.Native(
+            "result", type.text(0), type.text(1), false, null, (int) type.number(2), List.of());
+    return PortableColumn.of(result).column().type();
   }
 
   private static String typeName(DataType type) {

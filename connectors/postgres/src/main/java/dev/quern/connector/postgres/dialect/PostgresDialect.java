@@ -114,11 +114,8 @@ public final class PostgresDialect extends Dialect {
           case DOUBLE ->
               "CASE WHEN abs({0}) < 2.5e-324 THEN 0 WHEN abs({0}) <= 1.7976931348623158e308 THEN {0} END";
           case DECIMAL ->
-              "CASE WHEN abs(round({0}, "
-                  + to.scale()
-                  + ")) < 1e"
-                  + (to.precision() - to.scale())
-                  + " THEN {0} END";
+              "CASE WHEN abs(round({0}, %s)) < 1e%s THEN {0} END"
+                  .formatted(to.scale(), to.wholeDigits());
           case INTEGER ->
               "CASE WHEN round({0}) >= -2147483648 AND round({0}) < 2147483648 THEN {0} END";
           default ->
@@ -202,10 +199,8 @@ public final class PostgresDialect extends Dialect {
       case DISCRETE_PERCENTILE -> percentile("percentile_disc", aggregate, args, suffix);
       case MODE ->
           inDefaultCollation(
-              "mode() WITHIN GROUP (ORDER BY "
-                  + ordered(args.get(0), aggregate.type())
-                  + ")"
-                  + suffix,
+              "mode() WITHIN GROUP (ORDER BY %s)%s"
+                  .formatted(ordered(args.get(0), aggregate.type()), suffix),
               aggregate.type());
       case JOINED -> inDefaultCollation(super.aggregate(aggregate, args, suffix), aggregate.type());
       case MIN_BY -> firstInOrder("ASC", aggregate, args, suffix);
@@ -252,12 +247,9 @@ public final class PostgresDialect extends Dialect {
   private static String percentile(
       String name, Aggregate aggregate, List<String> args, String suffix) {
     String over = name + "(" + args.get(1) + ") WITHIN GROUP (ORDER BY ";
+    String values = aggregateCall("array_agg", aggregate, args.subList(0, 1), suffix);
     return aggregate.distinct()
-        ? "(SELECT "
-            + over
-            + "v) FROM unnest("
-            + aggregateCall("array_agg", aggregate, args.subList(0, 1), suffix)
-            + ") AS v)"
+        ? "(SELECT " + over + "v) FROM unnest(" + values + ") AS v)"
         : over + args.get(0) + ")" + suffix;
   }
 

@@ -3,6 +3,7 @@ package dev.quern.connector.postgres.version;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether the rows that change in a source are logged. */
@@ -28,22 +29,18 @@ sealed interface CaptureState {
       return new Absent("a crash emptied its log, which begins again with the next write");
     }
     List<Long> members = hierarchy.each(TableHierarchy.Member::oid);
-    return new Captured(
-        members,
-        CaptureCheckpoint.of(
-            visible.snapshot(),
-            precondition ->
-                switch (precondition) {
-                  case SERVER -> visible.started() + epoch;
-                  case PARTITIONS -> members;
-                  case COLUMNS ->
-                      List.of(
-                          hierarchy.root().storage().layout(),
-                          hierarchy.root().storage().columnsEver());
-                  case TRIGGERS ->
-                      hierarchy.each(member -> String.valueOf(member.triggers().capture()));
-                  case STORAGE -> hierarchy.definition();
-                }),
-        hierarchy.root().triggers().logsWholeRows());
+    TableHierarchy.Storage storage = hierarchy.root().storage();
+    Function<CaptureCheckpoint.Precondition, Object> state =
+        precondition ->
+            switch (precondition) {
+              case SERVER -> visible.started() + epoch;
+              case PARTITIONS -> members;
+              case COLUMNS -> List.of(storage.layout(), storage.columnsEver());
+              case TRIGGERS ->
+                  hierarchy.each(member -> String.valueOf(member.triggers().capture()));
+              case STORAGE -> hierarchy.definition();
+            };
+    CaptureCheckpoint checkpoint = CaptureCheckpoint.of(visible.snapshot(), state);
+    return new Captured(members, checkpoint, hierarchy.root().triggers().logsWholeRows());
   }
 }

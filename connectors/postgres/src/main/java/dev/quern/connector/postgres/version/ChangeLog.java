@@ -23,9 +23,6 @@ record ChangeLog(
   private static final int REMOVED = -1;
 
   /** Counts the log's entries, before additions and removals have cancelled out. */
-  private record EntryCounts(
-      long pruned, long throughOtherPartitions, long added, long removed, long incomplete) {}
-
   private static final String COUNT_ENTRIES =
       """
       SELECT coalesce(sum(entries) FILTER (WHERE sign = 0), 0),
@@ -50,23 +47,25 @@ record ChangeLog(
     String complete =
         now.logsWholeRows() ? "true" : "jsonb_exists_all(contents, " + Sql.texts(needed) + ")";
     String sql = COUNT_ENTRIES.formatted(members(), snapshot(), complete);
-    MetadataRow found = statements.aggregate(sql);
-    var counts =
-        new EntryCounts(
-            found.number(0), found.number(1), found.number(2), found.number(3), found.number(4));
-    if (counts.pruned() > 0) {
+    MetadataRow counts = statements.aggregate(sql);
+    long pruned = counts.number(0);
+    long throughOtherPartitions = counts.number(1);
+    long added = counts.number(2);
+    long removed = counts.number(3);
+    long incomplete = counts.number(4);
+    if (pruned > 0) {
       return new Change.Unknown(
           "its log was pruned since the last refresh; refresh more often, or raise quern_watch.retention");
     }
-    if (counts.throughOtherPartitions() > 0) {
+    if (throughOtherPartitions > 0) {
       return new Change.Unknown(CaptureCheckpoint.Precondition.PARTITIONS.violation);
     }
-    if (counts.incomplete() > 0) {
+    if (incomplete > 0) {
       return new Change.Unknown(
           "some changes were logged before a refresh had asked for these columns");
     }
-    long cancelled = counts.removed() == 0 ? 0 : counts.added() - count(net(ADDED));
-    return change(counts.added() - cancelled, counts.removed() - cancelled);
+    long cancelled = removed == 0 ? 0 : added - count(net(ADDED));
+    return change(added - cancelled, removed - cancelled);
   }
 
   private Change change(long added, long removed) {

@@ -64,12 +64,9 @@ public record PostgresSnapshot(
   public Change changesSince(String checkpoint, Set<String> columns, JdbcRunner statements) {
     Optional<CaptureCheckpoint> logged = CaptureCheckpoint.parse(checkpoint);
     if (capture instanceof CaptureState.Captured captured) {
+      List<String> needed = columns.stream().sorted().toList();
       return logged
-          .map(
-              since ->
-                  new ChangeLog(
-                          statements, source, columns.stream().sorted().toList(), captured, since)
-                      .read())
+          .map(since -> new ChangeLog(statements, source, needed, captured, since).read())
           .orElseGet(() -> new Change.Unknown("its capture began after the last refresh"));
     }
     String reason = ((CaptureState.Absent) capture).reason();

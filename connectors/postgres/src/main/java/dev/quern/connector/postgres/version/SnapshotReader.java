@@ -46,6 +46,10 @@ public record SnapshotReader(
     return new SourceChangedException("table " + table + " changed as it was being read");
   }
 
+  private static QuernException unknown(TableName table) {
+    return new QuernException(ErrorCode.UNKNOWN_TABLE, "table " + table + " does not exist");
+  }
+
   public Snapshot withoutVersion(TableName table) {
     return unversioned(table, lock(table));
   }
@@ -91,12 +95,7 @@ public record SnapshotReader(
    */
   private Locked lock(TableName table) {
     PostgresTable source =
-        new SourceCatalog(statements)
-            .find(table)
-            .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.UNKNOWN_TABLE, "table " + table + " does not exist"));
+        new SourceCatalog(statements).find(table).orElseThrow(() -> unknown(table));
     List<String> plan = statements.lookUpTexts("EXPLAIN SELECT * FROM " + source.relation() + " t");
     List<TableHierarchy> hierarchies = hierarchiesUnder(source.oid(), table);
     Matcher estimate = ESTIMATE.matcher(plan.get(0));

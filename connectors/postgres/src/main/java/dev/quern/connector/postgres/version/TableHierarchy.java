@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A relation, listed first, with its partitions or children and the parents that write to them. */
@@ -121,12 +122,10 @@ record TableHierarchy(List<Member> members) {
     if (!members.stream().allMatch(Member::isRead)) {
       return Optional.of("it can be written through a parent table; capture and use that one");
     }
-    if (members.stream().anyMatch(member -> member.triggers().isReplicated())) {
+    if (anyTriggers(Triggers::isReplicated)) {
       return Optional.of("logical replication may write to it, which capture does not see");
     }
-    if (members.stream()
-        .anyMatch(
-            member -> member.triggers().capture() == null || member.triggers().watch() == null)) {
+    if (anyTriggers(triggers -> triggers.capture() == null || triggers.watch() == null)) {
       return Optional.of(
           "its changes are not captured; have its owner run the output of: quern watch-sql "
               + root().name());
@@ -144,9 +143,7 @@ record TableHierarchy(List<Member> members) {
 
   /** Returns empty if a write can bypass the trigger, or a crash has left its log empty. */
   Optional<Commits> commits(JdbcRunner statements) {
-    if (members.stream()
-        .anyMatch(
-            member -> member.triggers().watch() == null || member.triggers().isReplicated())) {
+    if (anyTriggers(triggers -> triggers.watch() == null || triggers.isReplicated())) {
       return Optional.empty();
     }
     String sql =
@@ -161,6 +158,10 @@ record TableHierarchy(List<Member> members) {
             new Commits(
                 sum.text(0) + members.stream().map(member -> member.triggers().watch()).toList(),
                 sum.text(1)));
+  }
+
+  private boolean anyTriggers(Predicate<Triggers> test) {
+    return members.stream().map(Member::triggers).anyMatch(test);
   }
 
   private static Member member(MetadataRow row) {

@@ -19,7 +19,6 @@ import dev.quern.rewriter.render.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 
@@ -94,14 +93,9 @@ public final class TrinoDialect extends Dialect {
   /** An array made by {@code sequence} holds 10,000 values at most. */
   @Override
   public String numbers(long count, String column) {
-    return "SELECT n AS "
-        + column
-        + " FROM UNNEST(sequence(0, "
-        + (count - 1)
-        + ", 10000)) AS blocks(b)"
-        + " CROSS JOIN UNNEST(sequence(b, least(b + 9999, "
-        + (count - 1)
-        + "))) AS numbers(n)";
+    return "SELECT n AS %s FROM UNNEST(sequence(0, %s, 10000)) AS blocks(b)"
+            .formatted(column, count - 1)
+        + " CROSS JOIN UNNEST(sequence(b, least(b + 9999, %s))) AS numbers(n)".formatted(count - 1);
   }
 
   @Override
@@ -159,11 +153,9 @@ public final class TrinoDialect extends Dialect {
       case ADD_MICROS -> addMicros(call);
       case DAYS_BETWEEN -> "date_diff('day', {0}, {1})";
       case MICROS_BETWEEN ->
-          "("
-              + epochMicros("{1}", call.arg(1).type())
-              + " - "
-              + epochMicros("{0}", call.arg(0).type())
-              + ")";
+          "(%s - %s)"
+              .formatted(
+                  epochMicros("{1}", call.arg(1).type()), epochMicros("{0}", call.arg(0).type()));
       case YEAR_START -> "date_add('year', {0} - 2000, DATE '2000-01-01')";
       case TO_LOCAL -> cast("at_timezone({0}, {1})", call.type());
       case FROM_LOCAL ->
@@ -207,54 +199,48 @@ public final class TrinoDialect extends Dialect {
 
   @Override
   public String aggregate(Aggregate aggregate, List<String> args, String suffix) {
-    if (aggregate.function() == AggregateFunction.PERCENTILE) {
-      String values = aggregateCall("array_agg", aggregate, args.subList(0, 1), suffix);
-      return Template.fill(
-          let("array_sort(filter({0}, x -> x IS NOT NULL))", INTERPOLATED),
-          List.of(values, args.get(1)));
-    }
-    if (aggregate.function() == AggregateFunction.DISCRETE_PERCENTILE) {
-      String values = aggregateCall("array_agg", aggregate, args.subList(0, 1), suffix);
-      return "element_at(array_sort("
-          + values
-          + "), "
-          + discreteRank(aggregate, args, suffix)
-          + ")";
-    }
-    if (aggregate.function() == AggregateFunction.MODE) {
-      return "array_min(transform(map_entries("
-          + aggregateCall("histogram", aggregate, args, suffix)
-          + "), e -> ROW(-e[2], e[1])))[2]";
-    }
-    if (aggregate.function() == AggregateFunction.JOINED) {
-      String values =
-          aggregateCall(
-              "array_agg",
-              aggregate,
-              List.of(joinedValue(args) + joinOrder(aggregate, args)),
-              suffix);
-      return Template.fill(
-          let("filter({0}, x -> x IS NOT NULL)", "IF(cardinality(v) > 0, array_join(v, {1}))"),
-          List.of(values, args.get(1)));
-    }
-    if (aggregate.function() == AggregateFunction.SKETCH) {
-      DataType hashed =
-          aggregate.args().get(0).type().isInteger() ? DataType.BIGINT : DataType.TEXT;
-      return sketchAsText("approx_set(" + cast(args.get(0), hashed) + ")" + suffix);
-    }
-    if (aggregate.function() == AggregateFunction.SKETCH_UNION) {
-      return sketchAsText("merge(" + sketch(args.get(0)) + ")" + suffix);
-    }
-    Optional<String> extreme = numbers.extreme(aggregate, args, suffix);
-    if (extreme.isPresent()) {
-      return extreme.get();
-    }
+    return switch (aggregate.function()) {
+      case PERCENTILE ->
+          Template.fill(
+              let("array_sort(filter({0}, x -> x IS NOT NULL))", INTERPOLATED),
+              List.of(asArray(aggregate, args.get(0), suffix), args.get(1)));
+      case DISCRETE_PERCENTILE ->
+          "element_at(array_sort(%s), %s)"
+              .formatted(
+                  asArray(aggregate, args.get(0), suffix), discreteRank(aggregate, args, suffix));
+      case MODE ->
+          "array_min(transform(map_entries(%s), e -> ROW(-e[2], e[1])))[2]"
+              .formatted(aggregateCall("histogram", aggregate, args, suffix));
+      case JOINED -> {
+        String values = asArray(aggregate, joinedValue(args) + joinOrder(aggregate, args), suffix);
+        yield Template.fill(
+            let("filter({0}, x -> x IS NOT NULL)", "IF(cardinality(v) > 0, array_join(v, {1}))"),
+            List.of(values, args.get(1)));
+      }
+      case SKETCH -> {
+        DataType hashed =
+            aggregate.args().get(0).type().isInteger() ? DataType.BIGINT : DataType.TEXT;
+        yield sketchAsText("approx_set(" + cast(args.get(0), hashed) + ")" + suffix);
+      }
+      case SKETCH_UNION -> sketchAsText("merge(" + sketch(args.get(0)) + ")" + suffix);
+      default ->
+          numbers
+              .extreme(aggregate, args, suffix)
+              .orElseGet(() -> super.aggregate(aggregate, widened(aggregate, args), suffix));
+    };
+  }
+
+  private static String asArray(Aggregate aggregate, String value, String suffix) {
+    return aggregateCall("array_agg", aggregate, List.of(value), suffix);
+  }
+
+  /** Casts the argument of an aggregate that Trino would compute in a narrower type. */
+  private List<String> widened(Aggregate aggregate, List<String> args) {
     boolean computesInItsType =
         aggregate.function() == AggregateFunction.VARIANCE
             || (aggregate.function() == AggregateFunction.SUM
                 && aggregate.args().get(0).type().isInteger());
-    return super.aggregate(
-        aggregate, computesInItsType ? List.of(cast(args.get(0), aggregate.type())) : args, suffix);
+    return computesInItsType ? List.of(cast(args.get(0), aggregate.type())) : args;
   }
 
   private static String sketch(String text) {

@@ -28,8 +28,6 @@ final class TrinoValues {
           .toFormatter(Locale.ROOT);
   private static final int POINT_AND_MICROS = 7;
 
-  private TrinoValues() {}
-
   static ValueReader reader(String engineType) {
     if (engineType.equals("date")) {
       return TEXT.map(text -> LocalDate.parse((String) text, DATE));

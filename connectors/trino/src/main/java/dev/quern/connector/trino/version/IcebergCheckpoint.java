@@ -14,12 +14,12 @@ record IcebergCheckpoint(long snapshot, String columns, boolean isPinned) {
   private static final Pattern TEXT = Pattern.compile("(-?\\d{1,19})/([\\w-]+)(/pinned)?");
 
   static Optional<IcebergCheckpoint> parse(String checkpoint) {
-    return Optional.of(TEXT.matcher(checkpoint))
-        .filter(Matcher::matches)
-        .map(
-            text ->
-                new IcebergCheckpoint(
-                    Long.parseLong(text.group(1)), text.group(2), text.group(3) != null));
+    Matcher text = TEXT.matcher(checkpoint);
+    return text.matches()
+        ? Optional.of(
+            new IcebergCheckpoint(
+                Long.parseLong(text.group(1)), text.group(2), text.group(3) != null))
+        : Optional.empty();
   }
 
   String version() {

@@ -6,13 +6,18 @@ import dev.quern.connector.trino.catalog.TrinoColumn;
 import dev.quern.connector.trino.catalog.TrinoTableName;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
+import dev.quern.sql.Language;
+import dev.quern.sql.SqlText;
 import dev.quern.warehouse.jdbc.Sql;
 import dev.quern.warehouse.remote.JdbcRunner;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -23,7 +28,8 @@ public final class SourceFinder {
    */
   private static final Duration POLICY_CHECK_INTERVAL = Duration.ofMinutes(1);
 
-  private static final String CLOCK = "(?i)\\b((current_|local)(date|time|timestamp)\\b|now\\()";
+  private static final Set<String> CLOCK_WORDS =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
 
   private final Map<TrinoTableName, IcebergTable> tables = new ConcurrentHashMap<>();
   private final Map<TrinoTableName, TrinoView> views = new ConcurrentHashMap<>();
@@ -113,9 +119,18 @@ public final class SourceFinder {
   /** A view that reads the clock gets no version, so that its rollups may be served by age. */
   private static boolean isViewWithoutClock(TrinoTableName name, JdbcRunner statements) {
     String sql =
-        "SELECT 1%s AND table_name = %s AND NOT regexp_like(view_definition, %s)"
-            .formatted(name.schema().listedIn("views"), Sql.text(name.table()), Sql.text(CLOCK));
-    return !statements.lookUp(sql).isEmpty();
+        "SELECT view_definition%s AND table_name = %s AND view_definition IS NOT NULL"
+            .formatted(name.schema().listedIn("views"), Sql.text(name.table()));
+    return statements.lookUpTexts(sql).stream().anyMatch(view -> !readsClock(view));
+  }
+
+  private static boolean readsClock(String query) {
+    List<String> words =
+        SqlText.of(query, Language.QUERY).tokens().stream()
+            .map(token -> token.getText().toLowerCase(Locale.ROOT))
+            .toList();
+    return !Collections.disjoint(words, CLOCK_WORDS)
+        || Collections.indexOfSubList(words, List.of("now", "(")) >= 0;
   }
 
   /** Returns SQL for a checksum of a view's definition, which is blank for any other source. */

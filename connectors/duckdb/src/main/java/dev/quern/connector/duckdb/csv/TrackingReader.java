@@ -6,8 +6,8 @@ import java.io.Reader;
 import java.util.BitSet;
 import org.apache.commons.csv.CSVRecord;
 
-/** Tells which fields of a row were in quotes, which the parser does not. */
-final class QuoteTracker extends FilterReader {
+/** Notices what the parser drops without telling: quotes, and spaces at the edge of a field. */
+final class TrackingReader extends FilterReader {
   private static final int KEPT = 1 << 16;
 
   private final char delimiter;
@@ -16,8 +16,10 @@ final class QuoteTracker extends FilterReader {
   private final StringBuilder text = new StringBuilder();
 
   private long dropped;
+  private char previous = '\n';
+  private boolean sawPadding;
 
-  QuoteTracker(Reader text, char delimiter) {
+  TrackingReader(Reader text, char delimiter) {
     super(text);
     this.delimiter = delimiter;
   }
@@ -26,6 +28,11 @@ final class QuoteTracker extends FilterReader {
   public int read(char[] buffer, int offset, int length) throws IOException {
     int count = super.read(buffer, offset, length);
     text.append(buffer, offset, Math.max(count, 0));
+    for (int i = offset; i < offset + count; i++) {
+      char next = buffer[i];
+      sawPadding |= (isEdge(previous) && isPadding(next)) || (isEdge(next) && isPadding(previous));
+      previous = next;
+    }
     return count;
   }
 
@@ -39,24 +46,34 @@ final class QuoteTracker extends FilterReader {
     }
     BitSet quoted = new BitSet(0);
     for (int i = 0; i < row.size(); i++) {
-      while (at < text.length() && isPadding(text.charAt(at))) {
-        at++;
-      }
+      at = afterPadding(at);
       String value = row.get(i);
       if (at < text.length() && text.charAt(at) == '"') {
         quoted.set(i);
         at += 2 + (int) (value.indexOf('"') < 0 ? 0 : value.chars().filter(c -> c == '"').count());
       }
-      at += value.length();
-      while (at < text.length() && isPadding(text.charAt(at))) {
-        at++;
-      }
-      at++;
+      at = afterPadding(at + value.length()) + 1;
     }
     return quoted;
   }
 
+  boolean sawPadding() {
+    return sawPadding || isPadding(previous);
+  }
+
+  private int afterPadding(int start) {
+    int at = start;
+    while (at < text.length() && isPadding(text.charAt(at))) {
+      at++;
+    }
+    return at;
+  }
+
+  private boolean isEdge(char c) {
+    return c == delimiter || c == '\n' || c == '\r';
+  }
+
   private boolean isPadding(char c) {
-    return c != delimiter && c != '\n' && c != '\r' && Character.isWhitespace(c);
+    return !isEdge(c) && Character.isWhitespace(c);
   }
 }
