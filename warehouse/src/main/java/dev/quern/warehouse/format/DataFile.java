@@ -35,9 +35,8 @@ public record DataFile(Path path, String name, long bytes, String stamp) {
     Map<String, Object> attributes = new TreeMap<>(Files.readAttributes(path, ATTRIBUTES));
     StringBuilder stamp = new StringBuilder();
     for (Object value : attributes.values()) {
-      stamp
-          .append(value instanceof FileTime time ? time.to(TimeUnit.NANOSECONDS) : value)
-          .append(':');
+      Object part = value instanceof FileTime time ? time.to(TimeUnit.NANOSECONDS) : value;
+      stamp.append(part).append(':');
     }
     return new DataFile(
         path, name, (Long) requireNonNull(attributes.get("size")), stamp.toString());

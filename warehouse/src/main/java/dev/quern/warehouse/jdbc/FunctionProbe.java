@@ -10,13 +10,30 @@ import java.util.function.Function;
 
 /** Calls a function on placeholder arguments, so that an engine can tell the type of its result. */
 public final class FunctionProbe {
-  private final FunctionCall call;
-  private final List<String> arguments = new ArrayList<>();
-  private final List<String> columns = new ArrayList<>(List.of("1 AS one"));
+  private FunctionProbe() {}
+
+  /**
+   * Returns the type of a call, and blames the call if the engine refuses it.
+   *
+   * @param typeOf asks the engine for the type of the one column of a query without rows
+   */
+  public static DataType resultType(
+      FunctionCall call, Function<DataType, String> typeNames, Function<String, DataType> typeOf) {
+    try {
+      return typeOf.apply(query(call, typeNames));
+    } catch (QuernException e) {
+      if (e.code().blame() == ErrorCode.Blame.WAREHOUSE || e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      throw new QuernException(
+          ErrorCode.TYPE_MISMATCH, "The warehouse refuses " + call + ": " + e.getMessage(), e);
+    }
+  }
 
   /** Columns stand for the values, since an engine may fold a call on NULL and lose its type. */
-  public FunctionProbe(FunctionCall call, Function<DataType, String> typeNames) {
-    this.call = call;
+  private static String query(FunctionCall call, Function<DataType, String> typeNames) {
+    List<String> arguments = new ArrayList<>();
+    List<String> columns = new ArrayList<>(List.of("1 AS one"));
     for (FunctionCall.Argument argument : call.arguments()) {
       String type = typeNames.apply(argument.type());
       if (argument.type().equals(DataType.OTHER)) {
@@ -29,25 +46,8 @@ public final class FunctionProbe {
         arguments.add(column);
       }
     }
-  }
-
-  /** Returns a query without rows whose one column is the call. */
-  private String query() {
     return "SELECT %s(%s) AS result FROM (SELECT %s) AS arguments WHERE false"
         .formatted(Sql.name(call.name()), String.join(", ", arguments), String.join(", ", columns));
-  }
-
-  /** Asks the engine about the query, and blames the call if the engine refuses it. */
-  public <T> T ask(Function<String, T> question) {
-    try {
-      return question.apply(query());
-    } catch (QuernException e) {
-      if (e.code().blame() == ErrorCode.Blame.WAREHOUSE || e.code() == ErrorCode.CANCELLED) {
-        throw e;
-      }
-      throw new QuernException(
-          ErrorCode.TYPE_MISMATCH, "The warehouse refuses " + call + ": " + e.getMessage(), e);
-    }
   }
 
   public static QuernException notScalar(FunctionCall call) {

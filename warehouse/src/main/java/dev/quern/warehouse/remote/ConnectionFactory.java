@@ -1,9 +1,11 @@
 package dev.quern.warehouse.remote;
 
+import com.google.common.collect.Maps;
 import dev.quern.warehouse.config.ConnectionConfig;
 import dev.quern.warehouse.config.ConnectionConfig.Login;
 import java.io.PrintWriter;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Optional;
@@ -15,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Makes a pool's connections, and remembers how the latest attempt went. */
 final class ConnectionFactory implements DataSource {
   private final DriverAdapter adapter;
+  private final Driver driver;
   private final String url;
   private final Properties properties = new Properties();
   private volatile @Nullable SQLException failure;
 
   ConnectionFactory(DriverAdapter adapter, ConnectionConfig config, Login login) {
     this.adapter = adapter;
+    this.driver = adapter.newDriver();
     this.url = config.url();
-    adapter.defaults(config).entrySet().stream()
-        .filter(setting -> !urlHas(setting.getKey()))
-        .forEach(setting -> properties.setProperty(setting.getKey(), setting.getValue()));
+    properties.putAll(Maps.filterKeys(adapter.defaults(config), setting -> !urlHas(setting)));
     login.properties().forEach(properties::setProperty);
     if (login.user() != null) {
       properties.setProperty("user", login.user());
@@ -57,7 +59,7 @@ final class ConnectionFactory implements DataSource {
   }
 
   private Connection connect() throws SQLException {
-    Connection connection = adapter.driver().connect(url, properties);
+    Connection connection = driver.connect(url, properties);
     if (connection == null) {
       throw new SQLException("warehouse.url is not a JDBC URL of " + adapter.name());
     }
@@ -95,7 +97,7 @@ final class ConnectionFactory implements DataSource {
 
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-    return adapter.driver().getParentLogger();
+    return driver.getParentLogger();
   }
 
   @Override

@@ -16,7 +16,7 @@ public interface DriverAdapter {
   /** Returns the engine's name for messages. */
   String name();
 
-  Driver driver();
+  Driver newDriver();
 
   /** Returns the driver's settings that apply unless the URL or the login has its own. */
   Map<String, String> defaults(ConnectionConfig config);

@@ -1,5 +1,6 @@
 package dev.quern.warehouse.remote;
 
+import com.google.common.collect.Maps;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
@@ -8,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -61,15 +63,11 @@ final class RemoteErrors {
    */
   QuernException ofConnecting(SQLException cause) {
     QuernException failure = of(cause, "the right to connect");
+    String reason =
+        "cannot connect to " + adapter.name() + ": " + summary(adapter.diagnose(cause).detail());
     return failure.code() == ErrorCode.WAREHOUSE_UNAVAILABLE
         ? failure
-        : coded(
-            ErrorCode.WAREHOUSE_UNAVAILABLE,
-            "cannot connect to "
-                + adapter.name()
-                + ": "
-                + summary(adapter.diagnose(cause).detail()),
-            cause);
+        : coded(ErrorCode.WAREHOUSE_UNAVAILABLE, reason, cause);
   }
 
   /** Causes end up in logs, so one that quotes a secret is left out. */
@@ -103,14 +101,12 @@ final class RemoteErrors {
     if (login.password() != null) {
       found.add(login.password());
     }
-    login.properties().entrySet().stream()
-        .filter(setting -> SECRET_KEY.matcher(setting.getKey()).find())
-        .forEach(setting -> found.add(setting.getValue()));
-    URL_SETTING
-        .matcher(url)
-        .results()
-        .filter(setting -> SECRET_KEY.matcher(setting.group(1)).find())
-        .forEach(setting -> found.add(setting.group(2)));
+    found.addAll(Maps.filterKeys(login.properties(), SECRET_KEY.asPredicate()::test).values());
+    for (Matcher setting = URL_SETTING.matcher(url); setting.find(); ) {
+      if (SECRET_KEY.matcher(setting.group(1)).find()) {
+        found.add(setting.group(2));
+      }
+    }
     return found.stream()
         .filter(secret -> !secret.isEmpty())
         .sorted(Comparator.comparingInt(String::length).reversed())

@@ -55,9 +55,8 @@ record DuckDbFunctions(MetadataQueries queries) {
         reached.stream()
             .allMatch(
                 each -> each.consistent() && !SESSION_DEPENDENT.matcher(each.name()).matches());
-    return Optional.of(
-        new EngineFunction(
-            new FunctionProbe(call, DuckDbTypes::sql).ask(this::typeOf), deterministic));
+    DataType type = FunctionProbe.resultType(call, DuckDbTypes::sql, this::typeOf);
+    return Optional.of(new EngineFunction(type, deterministic));
   }
 
   private List<Traits> reachedFrom(String name) {

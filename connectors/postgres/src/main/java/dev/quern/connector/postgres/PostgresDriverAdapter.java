@@ -20,7 +20,6 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Adapts the PostgreSQL driver's settings, values and errors. */
 final class PostgresDriverAdapter implements DriverAdapter {
-  private final Driver driver = new org.postgresql.Driver();
 
   @Override
   public String name() {
@@ -28,8 +27,8 @@ final class PostgresDriverAdapter implements DriverAdapter {
   }
 
   @Override
-  public Driver driver() {
-    return driver;
+  public Driver newDriver() {
+    return new org.postgresql.Driver();
   }
 
   @Override

@@ -126,22 +126,16 @@ record TrinoPublisher(
   }
 
   private void change(String sql) {
-    statements.update(
-        sql,
-        "the privilege to create and drop view "
-            + name()
-            + ", and tables in schema "
-            + storage.schema());
+    String privilege = "the privilege to create and drop view %s, and tables in schema %s";
+    statements.update(sql, privilege.formatted(name(), storage.schema()));
   }
 
   private TrinoTableName name() {
     List<String> parts = target.name().parts();
-    return parts.size() == 1
-        ? storage.schema().table(parts.get(0))
-        : names
-            .resolve(target.name())
-            .orElseGet(
-                () ->
-                    new TrinoSchema(storage.schema().catalog(), parts.get(0)).table(parts.get(1)));
+    if (parts.size() == 1) {
+      return storage.schema().table(parts.get(0));
+    }
+    var inOwnCatalog = new TrinoSchema(storage.schema().catalog(), parts.get(0));
+    return names.resolve(target.name()).orElse(inOwnCatalog.table(parts.get(1)));
   }
 }

@@ -3,7 +3,6 @@ package dev.quern.connector.duckdb.csv;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.config.FileOptions;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -76,13 +75,12 @@ final class ColumnProfile {
 
   /** Whether a cell is the sum of at least {@code leastValues} values so far, after rounding. */
   boolean sumsTo(String cell, int leastValues) {
-    List<NotationStats> notations = as(ValueKind.NUMBER).notations;
-    for (int i = 0; i < notations.size() && !cell.isEmpty(); i++) {
-      String number = notations.get(i).notation.standardize(cell);
+    for (NotationCandidates.Stats stats : as(ValueKind.NUMBER).notations) {
+      String number = cell.isEmpty() ? null : stats.notation.standardize(cell);
       if (number != null
           && !CellTypes.isNonFinite(number)
-          && notations.get(i).fits >= leastValues
-          && notations.get(i).types.sumsTo(number, notations.get(i).fits)) {
+          && stats.fits >= leastValues
+          && stats.types.sumsTo(number, stats.fits)) {
         return true;
       }
     }

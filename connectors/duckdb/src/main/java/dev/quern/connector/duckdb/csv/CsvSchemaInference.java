@@ -71,7 +71,7 @@ public final class CsvSchemaInference {
       choice =
           candidates.firstAmbiguous == null ? OptionalInt.of(0) : settle(file, candidates, kind);
     }
-    NotationStats stats = candidates.notations.get(choice.orElse(0));
+    NotationCandidates.Stats stats = candidates.notations.get(choice.orElse(0));
     DataType declared = options.columns().get(column.key());
     DataType type;
     try {

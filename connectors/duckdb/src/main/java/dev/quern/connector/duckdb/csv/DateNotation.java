@@ -76,13 +76,9 @@ enum DateNotation implements Notation {
       Matcher parts = spelling.matcher(value);
       if (parts.matches()) {
         boolean swapped = this == MONTH_FIRST && spelling.equals(YEAR_LAST);
-        String iso =
-            parts.group("year")
-                + "-"
-                + month(parts.group(swapped ? "day" : "month"))
-                + "-"
-                + twoDigits(parts.group(swapped ? "month" : "day"))
-                + time(parts);
+        String month = month(parts.group(swapped ? "day" : "month"));
+        String day = twoDigits(parts.group(swapped ? "month" : "day"));
+        String iso = parts.group("year") + "-" + month + "-" + day + time(parts);
         return CellTypes.isTime(iso) ? iso : null;
       }
     }
@@ -111,12 +107,9 @@ enum DateNotation implements Notation {
     if (half != null && hour <= 12) {
       hour = hour % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0);
     }
-    return " "
-        + twoDigits(String.valueOf(hour))
-        + ":"
-        + parts.group("minute")
-        + Objects.requireNonNullElse(parts.group("second"), ":00").replace(',', '.')
-        + Objects.requireNonNullElse(parts.group("zone"), "").replace("UTC", "Z");
+    String second = Objects.requireNonNullElse(parts.group("second"), ":00").replace(',', '.');
+    String zone = Objects.requireNonNullElse(parts.group("zone"), "").replace("UTC", "Z");
+    return " " + twoDigits(String.valueOf(hour)) + ":" + parts.group("minute") + second + zone;
   }
 
   private static String month(String text) {

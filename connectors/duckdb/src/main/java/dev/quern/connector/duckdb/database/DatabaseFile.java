@@ -92,10 +92,8 @@ public final class DatabaseFile implements DuckDbStorage {
   private static void setAside(Path damaged) {
     try {
       if (Files.exists(damaged)) {
-        Files.move(
-            damaged,
-            damaged.resolveSibling(damaged.getFileName() + ".corrupt"),
-            StandardCopyOption.REPLACE_EXISTING);
+        Path aside = damaged.resolveSibling(damaged.getFileName() + ".corrupt");
+        Files.move(damaged, aside, StandardCopyOption.REPLACE_EXISTING);
       }
     } catch (IOException e) {
       throw new QuernException(

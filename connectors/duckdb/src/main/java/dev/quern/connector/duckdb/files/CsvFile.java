@@ -4,6 +4,7 @@ import dev.quern.connector.duckdb.csv.CsvColumn;
 import dev.quern.connector.duckdb.csv.CsvProfile;
 import dev.quern.connector.duckdb.csv.CsvScanner;
 import dev.quern.connector.duckdb.csv.CsvSchemaInference;
+import dev.quern.connector.duckdb.files.FileColumn.Origin;
 import dev.quern.model.table.DataType;
 import dev.quern.warehouse.config.FileOptions;
 import dev.quern.warehouse.format.DataFile;
@@ -64,10 +65,7 @@ final class CsvFile {
       keys.add(key);
       String fault = column.fault();
       if (!key.isEmpty()) {
-        FileColumn.Origin origin =
-            options.columns().containsKey(key)
-                ? FileColumn.Origin.DECLARED
-                : FileColumn.Origin.INFERRED;
+        Origin origin = options.columns().containsKey(key) ? Origin.DECLARED : Origin.INFERRED;
         fields.add(
             FileColumn.of(column.name(), column.type(), origin)
                 .failing(fault == null ? null : FileErrors.columnFault(file, fault)));

@@ -39,13 +39,8 @@ record ParquetColumn(
     int leaf = 0;
     for (Node node : nodes) {
       List<ParquetFooter.Element> leaves = node.leaves().toList();
-      columns.add(
-          new ParquetColumn(
-              footer,
-              read.get(columns.size()),
-              leaves,
-              leaf,
-              repeated.contains(node.key()) || node.repeatsAName()));
+      boolean isAmbiguous = repeated.contains(node.key()) || node.repeatsAName();
+      columns.add(new ParquetColumn(footer, read.get(columns.size()), leaves, leaf, isAmbiguous));
       leaf += leaves.size();
     }
     return columns;
@@ -109,16 +104,12 @@ record ParquetColumn(
    */
   StoredValue value(boolean bytesAreText, boolean wallClock) {
     // A variant is one value to the engine, and several leaves.
-    if (leafCount(read.type()) != leaves.size()) {
+    if (leafCount(read.type()) != leaves.size() || (read.isOpaque() && !hasBytes())) {
       return new StoredValue(DataType.OTHER, read.engineType(), null, List.of());
     }
-    Iterator<StoredValue> values =
-        IntStream.range(0, leaves.size())
-            .mapToObj(i -> leaf(i, bytesAreText, wallClock))
-            .iterator();
-    return read.isOpaque() && !hasBytes()
-        ? new StoredValue(DataType.OTHER, read.engineType(), null, List.of())
-        : assemble(read.type(), values);
+    IntStream indexes = IntStream.range(0, leaves.size());
+    return assemble(
+        read.type(), indexes.mapToObj(i -> leaf(i, bytesAreText, wallClock)).iterator());
   }
 
   private StoredValue leaf(int index, boolean bytesAreText, boolean wallClock) {
@@ -130,11 +121,8 @@ record ParquetColumn(
     } else if (isBytes(leaf) && bytesAreText) {
       type = DataType.TEXT;
     }
-    return new StoredValue(
-        type,
-        leaf.engineType(),
-        rebased ? footer.rebase(firstLeaf + index, leaf) : null,
-        List.of());
+    JulianRebase rebase = rebased ? footer.rebase(firstLeaf + index, leaf) : null;
+    return new StoredValue(type, leaf.engineType(), rebase, List.of());
   }
 
   private static StoredValue assemble(DataType read, Iterator<StoredValue> leaves) {
@@ -154,11 +142,10 @@ record ParquetColumn(
   }
 
   private static int leafCount(DataType type) {
-    return NestedType.of(type)
-        .map(
-            nesting ->
-                nesting.members().stream().mapToInt(member -> leafCount(member.type())).sum())
-        .orElse(1);
+    NestedType nesting = NestedType.of(type).orElse(null);
+    return nesting == null
+        ? 1
+        : nesting.members().stream().mapToInt(member -> leafCount(member.type())).sum();
   }
 
   private static boolean isBytes(ParquetFooter.Element leaf) {

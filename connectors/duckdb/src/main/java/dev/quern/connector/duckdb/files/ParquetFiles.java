@@ -2,6 +2,7 @@ package dev.quern.connector.duckdb.files;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.quern.connector.duckdb.files.FileColumn.Origin;
 import dev.quern.connector.duckdb.folder.FileType;
 import dev.quern.connector.duckdb.folder.PathText;
 import dev.quern.model.error.QuernException;
@@ -60,9 +61,9 @@ final class ParquetFiles {
           !column.hasValues().orElseGet(() -> hasRow(file, sql + " IS NOT NULL", engine));
       boolean wallClock = DataType.TIMESTAMP.equals(options.columns().get(column.read().key()));
       StoredValue value = column.value(true, wallClock);
-      FileColumn field = column.field(value, FileColumn.Origin.DECLARED);
+      FileColumn field = column.field(value, Origin.DECLARED);
       if (allNull) {
-        field = column.field(value, FileColumn.Origin.ALL_NULL);
+        field = column.field(value, Origin.ALL_NULL);
       } else if (column.fault().isPresent()) {
         field = field.failing(FileErrors.columnFault(file, column.fault().get()));
       } else if (column.hasBytes()) {
@@ -70,10 +71,7 @@ final class ParquetFiles {
             file, sql + " IS NOT NULL AND try(" + value.as(sql, field) + ") IS NULL", engine)) {
           value = column.value(false, wallClock);
         }
-        field =
-            column.field(
-                value,
-                value.type().is(Kind.TEXT) ? FileColumn.Origin.BYTES : FileColumn.Origin.DECLARED);
+        field = column.field(value, value.type().is(Kind.TEXT) ? Origin.BYTES : Origin.DECLARED);
       }
       fields.add(field);
       sources.put(

@@ -1,6 +1,5 @@
 package dev.quern.connector.duckdb.files;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.connector.duckdb.folder.PathText;
@@ -40,10 +39,8 @@ record ScanSql(List<FileColumn> columns) {
         alike -> {
           List<String> numbers =
               alike.stream().map(file -> "'" + parts.get(file.file()) + "'").toList();
-          return ", "
-              + byFile(numbers.isEmpty() ? List.of("NULL") : numbers, "BIGINT")
-              + " AS "
-              + Sql.name(Snapshot.PART.name());
+          String part = byFile(numbers.isEmpty() ? List.of("NULL") : numbers, "BIGINT");
+          return ", " + part + " AS " + Sql.name(Snapshot.PART.name());
         });
   }
 
@@ -68,15 +65,13 @@ record ScanSql(List<FileColumn> columns) {
 
   /** Wraps the union, which computes its first column even if rows are only counted. */
   private String withFaults(String query) {
-    List<String> failing =
-        columns.stream()
-            .filter(column -> column.fault() != null)
-            .map(
-                column ->
-                    column.cast("error(" + Sql.text(requireNonNull(column.fault())) + ")")
-                        + " AS "
-                        + Sql.name(column.name()))
-            .toList();
+    List<String> failing = new ArrayList<>();
+    for (FileColumn column : columns) {
+      if (column.fault() != null) {
+        String error = column.cast("error(" + Sql.text(column.fault()) + ")");
+        failing.add(error + " AS " + Sql.name(column.name()));
+      }
+    }
     return failing.isEmpty()
         ? query
         : "SELECT * REPLACE (" + String.join(", ", failing) + ") FROM (" + query + ")";

@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.files;
 
+import dev.quern.connector.duckdb.files.FileColumn.Origin;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.DataType.Kind;
@@ -29,8 +30,7 @@ final class TypeWidening {
           first.type().equals(second.type()) && first.engineType().equals(second.engineType());
       return alike || holdsBytesOf(first, second) ? Optional.of(first) : Optional.empty();
     }
-    FileColumn.Origin origin =
-        first.origin() == second.origin() ? first.origin() : FileColumn.Origin.DECLARED;
+    Origin origin = first.origin() == second.origin() ? first.origin() : Origin.DECLARED;
     return widen(first, second)
         .or(() -> widen(second, first))
         .or(() -> mergeNested(first.type(), second.type()))
@@ -39,21 +39,18 @@ final class TypeWidening {
 
   /** Widens an inferred type, so that a new file with larger values does not change it. */
   static DataType withHeadroom(DataType type) {
+    boolean isCompact = type.precision() <= COMPACT_DECIMAL_DIGITS;
     return switch (type.kind()) {
       case INTEGER -> DataType.BIGINT;
       case DECIMAL ->
           DataType.decimal(
-              type.precision() <= COMPACT_DECIMAL_DIGITS
-                  ? COMPACT_DECIMAL_DIGITS
-                  : DataType.MAX_PRECISION,
-              type.scale());
+              isCompact ? COMPACT_DECIMAL_DIGITS : DataType.MAX_PRECISION, type.scale());
       default -> type;
     };
   }
 
   private static boolean holdsBytesOf(FileColumn binary, FileColumn text) {
-    return binary.engineType().equals(StoredValue.BINARY)
-        && text.origin() == FileColumn.Origin.BYTES;
+    return binary.engineType().equals(StoredValue.BINARY) && text.origin() == Origin.BYTES;
   }
 
   /** A member whose types conflict becomes opaque, so that the others can still be read. */
@@ -66,7 +63,7 @@ final class TypeWidening {
     Map<String, FileColumn> members = new LinkedHashMap<>();
     for (NestedType nesting : List.of(known, added)) {
       for (Column member : nesting.members()) {
-        FileColumn field = FileColumn.of(member.name(), member.type(), FileColumn.Origin.DECLARED);
+        FileColumn field = FileColumn.of(member.name(), member.type(), Origin.DECLARED);
         members.merge(
             field.key(),
             field,
@@ -98,9 +95,7 @@ final class TypeWidening {
           case TIMESTAMP -> from.is(Kind.DATE);
           // Codes may happen to be all digits in one file. Text among amounts or dates is a fault.
           case TEXT ->
-              narrow.origin() == FileColumn.Origin.INFERRED
-                  && from.isExactNumber()
-                  && from.scale() == 0;
+              narrow.origin() == Origin.INFERRED && from.isExactNumber() && from.scale() == 0;
           default -> false;
         };
     return fits || from.equals(to) ? Optional.of(to) : Optional.empty();

@@ -101,11 +101,8 @@ final class SparkLog {
         return file.get();
       }
     }
-    throw table.unreadable(
-        FOLDER
-            + " lists "
-            + String.join("/", parts.subList(first, parts.size()))
-            + ", which is not there");
+    String logged = String.join("/", parts.subList(first, parts.size()));
+    throw table.unreadable(FOLDER + " lists " + logged + ", which is not there");
   }
 
   private static Optional<DataFile> below(Folder table, String escaped) throws IOException {

@@ -57,9 +57,7 @@ public record PortableColumn(Column column, String sql, String loggedType) {
       // The direct cast would turn 0.1 into 0.10000000149.
       case "float4" ->
           new PortableColumn(
-              from,
-              DataType.DOUBLE,
-              "CAST(CAST(" + Sql.name(from.name()) + " AS text) AS double precision)");
+              from, DataType.DOUBLE, "CAST(" + asText(from) + " AS double precision)");
       case "float8" -> cast(from, DataType.DOUBLE, "double precision");
       case "numeric" -> numeric(from);
       case "money" -> decimal(from, MONEY_PRECISION, from.moneyScale());
@@ -79,10 +77,11 @@ public record PortableColumn(Column column, String sql, String loggedType) {
     String collation = from.looseCollation();
     return collation == null
         ? cast(from, DataType.TEXT.from(origin(from)), "text")
-        : new PortableColumn(
-            from,
-            DataType.COLLATED_TEXT,
-            "CAST(" + Sql.name(from.name()) + " AS text) COLLATE " + collation);
+        : new PortableColumn(from, DataType.COLLATED_TEXT, asText(from) + " COLLATE " + collation);
+  }
+
+  private static String asText(Native from) {
+    return "CAST(" + Sql.name(from.name()) + " AS text)";
   }
 
   private static TextOrigin origin(Native from) {

@@ -52,10 +52,8 @@ public record PostgresFunctions(JdbcRunner statements) {
     if (!candidates.stream().allMatch(row -> row.flag(0))) {
       throw FunctionProbe.notScalar(call);
     }
-    return Optional.of(
-        new EngineFunction(
-            new FunctionProbe(call, PostgresFunctions::typeName).ask(this::typeOf),
-            candidates.stream().allMatch(row -> row.flag(1))));
+    DataType type = FunctionProbe.resultType(call, PostgresFunctions::typeName, this::typeOf);
+    return Optional.of(new EngineFunction(type, candidates.stream().allMatch(row -> row.flag(1))));
   }
 
   private DataType typeOf(String query) {

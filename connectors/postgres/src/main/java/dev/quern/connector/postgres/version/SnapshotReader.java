@@ -17,7 +17,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -77,16 +76,11 @@ public record SnapshotReader(
       // version.
       text.append("captured");
     }
+    String version = CaptureCheckpoint.digest(text.toString());
+    TableSize size =
+        counted == null ? locked.estimate() : new TableSize(counted, locked.estimate().bytes());
     return new PostgresSnapshot(
-        table,
-        locked.source(),
-        CaptureCheckpoint.digest(text.toString()),
-        true,
-        new TableSize(
-            Objects.requireNonNullElse(counted, locked.estimate().rows()),
-            locked.estimate().bytes()),
-        capture,
-        replayedUpTo.get());
+        table, locked.source(), version, true, size, capture, replayedUpTo.get());
   }
 
   /**
@@ -161,13 +155,9 @@ public record SnapshotReader(
   }
 
   private Snapshot unversioned(TableName table, Locked locked) {
+    String unique = UUID.randomUUID().toString();
+    var capture = new CaptureState.Absent("it has no version");
     return new PostgresSnapshot(
-        table,
-        locked.source(),
-        UUID.randomUUID().toString(),
-        false,
-        locked.estimate(),
-        new CaptureState.Absent("it has no version"),
-        replayedUpTo.get());
+        table, locked.source(), unique, false, locked.estimate(), capture, replayedUpTo.get());
   }
 }

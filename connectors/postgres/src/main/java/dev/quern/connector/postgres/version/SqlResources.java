@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Reads the SQL files of this package. */
-public final class SqlResources {
+final class SqlResources {
   private SqlResources() {}
 
-  public static String read(String name) {
+  static String read(String name) {
     try {
       return Resources.toString(Resources.getResource(SqlResources.class, name), UTF_8);
     } catch (IOException e) {

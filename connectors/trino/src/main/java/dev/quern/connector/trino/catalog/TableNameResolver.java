@@ -37,15 +37,14 @@ public record TableNameResolver(@Nullable String catalog, @Nullable String schem
   /** Resolves the schema that {@code warehouse.schema} names. */
   public TrinoSchema storageSchema(String setting) {
     List<String> parts = List.of(setting.toLowerCase(Locale.ROOT).split("\\.", -1));
-    return owner(parts)
-        .filter(found -> !parts.contains(""))
-        .orElseThrow(
-            () ->
-                new QuernException(
-                    ErrorCode.INVALID_DEFINITION,
-                    "warehouse.schema must be catalog.schema, or a schema of the catalog in"
-                        + " warehouse.url, but is "
-                        + setting));
+    Optional<TrinoSchema> found = owner(parts);
+    if (found.isEmpty() || parts.contains("")) {
+      throw new QuernException(
+          ErrorCode.INVALID_DEFINITION,
+          "warehouse.schema must be catalog.schema, or a schema of the catalog in warehouse.url, but is "
+              + setting);
+    }
+    return found.get();
   }
 
   public QuernException unknown(TableName name) {

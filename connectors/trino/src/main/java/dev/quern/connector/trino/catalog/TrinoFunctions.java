@@ -33,9 +33,8 @@ public record TrinoFunctions(JdbcRunner statements) {
       throw FunctionProbe.notScalar(call);
     }
     boolean deterministic = overloads.stream().noneMatch(TrinoFunctions::varies);
-    return Optional.of(
-        new EngineFunction(
-            new FunctionProbe(call, TrinoFunctions::typeName).ask(this::typeOf), deterministic));
+    DataType type = FunctionProbe.resultType(call, TrinoFunctions::typeName, this::typeOf);
+    return Optional.of(new EngineFunction(type, deterministic));
   }
 
   /** Returns the names of the functions that may give another result for the same arguments. */

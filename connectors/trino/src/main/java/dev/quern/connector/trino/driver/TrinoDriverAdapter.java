@@ -24,7 +24,6 @@ public final class TrinoDriverAdapter implements DriverAdapter {
   /** A healthy Trino holds each request for results for up to a second. */
   private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(2);
 
-  private final Driver driver = new TrinoDriver();
   private final int timeoutMillis;
 
   public TrinoDriverAdapter(ConnectionConfig config) {
@@ -38,8 +37,8 @@ public final class TrinoDriverAdapter implements DriverAdapter {
   }
 
   @Override
-  public Driver driver() {
-    return driver;
+  public Driver newDriver() {
+    return new TrinoDriver();
   }
 
   @Override
@@ -70,11 +69,8 @@ public final class TrinoDriverAdapter implements DriverAdapter {
         .unwrap(TrinoStatement.class)
         .setProgressMonitor(
             stats -> {
-              var total =
-                  new Cost(
-                      Duration.ZERO,
-                      Duration.ofMillis(stats.getCpuTimeMillis()),
-                      stats.getPhysicalInputBytes());
+              Duration cpu = Duration.ofMillis(stats.getCpuTimeMillis());
+              var total = new Cost(Duration.ZERO, cpu, stats.getPhysicalInputBytes());
               increments.accept(total.minus(reported.getAndSet(total)));
             });
   }

@@ -111,21 +111,15 @@ final class IcebergFeed {
         || entries.size() < span.stream().mapToLong(Commit::files).sum()) {
       return everything(start, span);
     }
+    Slice added = slice(end(span), without(touched, entries, Effect.REMOVED));
+    Slice removed = slice(start, without(touched, entries, Effect.ADDED));
     return edit(
-        start,
-        span,
-        slice(end(span), without(touched, entries, Effect.REMOVED)),
-        slice(start, without(touched, entries, Effect.ADDED)),
-        "rows changed in " + counted(touched.size(), "data file"));
+        start, span, added, removed, "rows changed in " + counted(touched.size(), "data file"));
   }
 
   private Change everything(long start, List<Commit> span) {
-    return edit(
-        start,
-        span,
-        whole(end(span)),
-        whole(start),
-        "its changed files are too many to list, or no longer on record");
+    String summary = "its changed files are too many to list, or no longer on record";
+    return edit(start, span, whole(end(span)), whole(start), summary);
   }
 
   private Change edit(long start, List<Commit> span, Slice added, Slice removed, String summary) {
