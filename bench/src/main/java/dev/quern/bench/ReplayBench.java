@@ -69,7 +69,7 @@ final class ReplayBench implements Callable<Integer> {
               report.retired().size(),
               rollups.size(),
               100.0
-                  * project.materializer().serving().inventory().automaticBytes()
+                  * project.materializer().advisor().budgetUse().orElseThrow().bytes()
                   / sourceBytes(tpch),
               seconds);
         }

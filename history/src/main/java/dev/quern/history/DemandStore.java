@@ -1,5 +1,9 @@
 package dev.quern.history;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.flatMapping;
+import static java.util.stream.Collectors.toUnmodifiableList;
+
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.rollup.SpecCodec;
 import dev.quern.rewriter.routing.Candidate;
@@ -50,19 +54,22 @@ final class DemandStore {
   }
 
   void write(Handle db, Map<String, String> specsById) {
-    for (Demand latest : added.values()) {
-      Demand total =
-          db.select(
-                  "SELECT * FROM demand WHERE view_name = ? AND shape = ? AND seen_at >= ?",
-                  latest.view(),
-                  latest.id(),
-                  latest.count().asOf().minus(Demand.MEMORY).toEpochMilli())
-              .map((row, context) -> read(row, latest.shape()).plus(latest))
-              .findOne()
-              .orElse(latest);
-      Duration baseTime = total.baseTime();
-      db.execute(
-          """
+    added.values().forEach(latest -> add(db, latest, requireNonNull(specsById.get(latest.id()))));
+  }
+
+  private static void add(Handle db, Demand latest, String spec) {
+    Demand total =
+        db.select(
+                "SELECT * FROM demand WHERE view_name = ? AND shape = ? AND seen_at >= ?",
+                latest.view(),
+                latest.id(),
+                latest.count().asOf().minus(Demand.MEMORY).toEpochMilli())
+            .map((row, context) -> read(row, latest.shape()).plus(latest))
+            .findOne()
+            .orElse(latest);
+    Duration baseTime = total.baseTime();
+    db.execute(
+        """
           INSERT INTO demand
             (view_name, shape, spec, queries, lasting, recent, seen_at, served_by, base_duration)
           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (view_name, shape)
@@ -70,16 +77,15 @@ final class DemandStore {
             recent = excluded.recent, seen_at = excluded.seen_at, served_by = excluded.served_by,
             base_duration = excluded.base_duration
           """,
-          total.view(),
-          total.id(),
-          specsById.get(total.id()),
-          total.queries(),
-          total.count().lasting(),
-          total.count().recent(),
-          total.count().asOf().toEpochMilli(),
-          total.servedBy(),
-          baseTime == null ? null : Micros.of(baseTime));
-    }
+        total.view(),
+        total.id(),
+        spec,
+        total.queries(),
+        total.count().lasting(),
+        total.count().recent(),
+        total.count().asOf().toEpochMilli(),
+        total.servedBy(),
+        baseTime == null ? null : Micros.of(baseTime));
   }
 
   /**
@@ -97,10 +103,7 @@ final class DemandStore {
     if (all.queries() <= seeded) {
       return 0;
     }
-    var ledger = new DemandStore();
-    ledger.added.put(
-        new Key(all.view(), all.id()), logged.demand(all.queries() - seeded, now, null));
-    ledger.write(db, Map.of(all.id(), SpecCodec.encode(all.shape())));
+    add(db, logged.demand(all.queries() - seeded, now, null), SpecCodec.encode(all.shape()));
     db.execute(
         "UPDATE demand SET seeded = ? WHERE view_name = ? AND shape = ?",
         all.queries(),
@@ -122,23 +125,20 @@ final class DemandStore {
 
   /** Returns the current demand, without rare shapes that no materialization has served. */
   static List<Demand> current(Handle db, Instant now, int minQueries) {
-    return db
-        .select(
+    return db.select(
             """
             SELECT * FROM demand WHERE seen_at >= ? AND (queries >= ? OR served_by IS NOT NULL)
             ORDER BY queries DESC, view_name, shape
             """,
             now.minus(Demand.MEMORY).toEpochMilli(),
             minQueries)
-        .map(
-            (row, context) -> {
-              Optional<RollupSpec> shape = SpecCodec.decode(row.getString("spec"));
-              return shape.isEmpty() ? List.<Demand>of() : List.of(read(row, shape.get()));
-            })
-        .list()
-        .stream()
-        .flatMap(List::stream)
-        .toList();
+        .map((row, context) -> read(row))
+        .collect(flatMapping(Optional::stream, toUnmodifiableList()));
+  }
+
+  private static Optional<Demand> read(ResultSet row) throws SQLException {
+    Optional<RollupSpec> shape = SpecCodec.decode(row.getString("spec"));
+    return shape.isEmpty() ? Optional.empty() : Optional.of(read(row, shape.get()));
   }
 
   private static Demand read(ResultSet row, RollupSpec shape) throws SQLException {

@@ -1,10 +1,11 @@
 package dev.quern.history;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
+import static com.google.common.collect.ImmutableListMultimap.toImmutableListMultimap;
+import static java.util.stream.Collectors.flatMapping;
 import static java.util.stream.Collectors.toUnmodifiableList;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import com.google.common.collect.ListMultimap;
 import dev.quern.history.HistoryEntry.PastRoute;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.rollup.SpecCodec;
@@ -18,8 +19,8 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.result.ResultIterable;
 
 /** Reads past queries back, with their routes and rejections, and totals over them. */
 final class HistoryReader {
@@ -52,13 +53,9 @@ final class HistoryReader {
 
   /** Failed queries are left out, and cached ones count in full. */
   static List<RollupSpec> shapes(Handle db, String view, Instant after, int minQueries) {
-    return db
-        .select(SHAPES, view, after.toEpochMilli(), minQueries)
-        .mapTo(String.class)
-        .list()
-        .stream()
-        .flatMap(spec -> SpecCodec.decode(spec).stream())
-        .toList();
+    return db.select(SHAPES, view, after.toEpochMilli(), minQueries)
+        .map((row, context) -> SpecCodec.decode(row.getString("spec")))
+        .collect(flatMapping(Optional::stream, toUnmodifiableList()));
   }
 
   static Map<MaterializationKey, Long> hits(Handle db) {
@@ -73,27 +70,27 @@ final class HistoryReader {
 
   private static List<HistoryEntry> read(Handle db, String which, Object... arguments) {
     String ofThose = " WHERE query_id IN (SELECT id FROM queries" + which + ")";
-    Map<PartId, List<Rejection>> rejections =
-        group(
-            db.select("SELECT * FROM query_rejections" + ofThose + " ORDER BY ordinal", arguments)
-                .map((row, context) -> Map.entry(PartId.of(row), rejection(row))));
-    Map<Long, List<PastRoute>> routes =
-        group(
-            db.select("SELECT * FROM query_routes" + ofThose + " ORDER BY part", arguments)
-                .map((row, context) -> Map.entry(row.getLong("query_id"), route(row, rejections))));
+    ListMultimap<PartId, Rejection> rejections =
+        db.select("SELECT * FROM query_rejections" + ofThose + " ORDER BY ordinal", arguments)
+            .map((row, context) -> Map.entry(PartId.of(row), rejection(row)))
+            .collect(toImmutableListMultimap(Map.Entry::getKey, Map.Entry::getValue));
+    ListMultimap<Long, PastRoute> routes =
+        db.select("SELECT * FROM query_routes" + ofThose + " ORDER BY part", arguments)
+            .map((row, context) -> Map.entry(row.getLong("query_id"), route(row, rejections)))
+            .collect(toImmutableListMultimap(Map.Entry::getKey, Map.Entry::getValue));
     return db.select("SELECT * FROM queries" + which, arguments)
         .map((row, context) -> entry(row, routes))
         .list();
   }
 
-  private static HistoryEntry entry(ResultSet row, Map<Long, List<PastRoute>> routes)
+  private static HistoryEntry entry(ResultSet row, ListMultimap<Long, PastRoute> routes)
       throws SQLException {
     return new HistoryEntry(
         row.getLong("id"),
         Instant.ofEpochMilli(row.getLong("started_at")),
         row.getString("user_name"),
         row.getString("sql_text"),
-        routes.getOrDefault(row.getLong("id"), List.of()),
+        routes.get(row.getLong("id")),
         Micros.toDuration(row.getLong("duration")),
         row.getLong("row_count"),
         row.getBoolean("cached"),
@@ -101,7 +98,7 @@ final class HistoryReader {
         row.getString("statement_id"));
   }
 
-  private static PastRoute route(ResultSet row, Map<PartId, List<Rejection>> rejections)
+  private static PastRoute route(ResultSet row, ListMultimap<PartId, Rejection> rejections)
       throws SQLException {
     return new PastRoute(
         row.getString("view_name"),
@@ -109,7 +106,7 @@ final class HistoryReader {
         row.getString("materialization"),
         Instant.ofEpochMilli(row.getLong("as_of")),
         row.getString("shape"),
-        rejections.getOrDefault(PartId.of(row), List.of()));
+        rejections.get(PartId.of(row)));
   }
 
   private static Rejection rejection(ResultSet row) throws SQLException {
@@ -117,10 +114,5 @@ final class HistoryReader {
         row.getString("materialization"),
         RejectionCode.valueOf(row.getString("code")),
         row.getString("message"));
-  }
-
-  private static <K, V> Map<K, List<V>> group(ResultIterable<Map.Entry<K, V>> rows) {
-    return rows.collect(
-        groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toUnmodifiableList())));
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.history;
 
+import com.google.common.collect.FluentIterable;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.history.auditlog.AuditConfig;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
@@ -89,13 +89,11 @@ public final class QueryHistory implements AutoCloseable {
   /** Adds a log to the demand and to nothing else. Returns how many of its queries were new. */
   public synchronized long seed(List<LoggedShape> log) {
     Instant now = clock.instant();
-    var added = new AtomicLong();
-    state.write(
+    return state.transaction(
         db -> {
           DemandStore.prune(db, now);
-          added.set(log.stream().mapToLong(shape -> DemandStore.seed(db, shape, now)).sum());
+          return log.stream().mapToLong(shape -> DemandStore.seed(db, shape, now)).sum();
         });
-    return added.get();
   }
 
   /** Returns a view's shapes that were answered at least this often after an instant. */
@@ -111,12 +109,8 @@ public final class QueryHistory implements AutoCloseable {
 
   /** Returns, in lower case, the views that any server has aggregated since then. */
   public List<String> viewsAskedSince(Instant then) {
-    return state.transaction(
-        db ->
-            db.select(
-                    "SELECT DISTINCT view_name FROM demand WHERE seen_at > ?", then.toEpochMilli())
-                .mapTo(String.class)
-                .list());
+    String sql = "SELECT DISTINCT view_name FROM demand WHERE seen_at > ?";
+    return state.list(sql, (row, context) -> row.getString(1), then.toEpochMilli());
   }
 
   /** Returns the latest queries that a user may see: their own, or everyone's for an admin. */
@@ -167,10 +161,7 @@ public final class QueryHistory implements AutoCloseable {
     isStateDown = false;
     WriteQueue.Batch batch = queue.take();
     List<QueryRecord> queries =
-        batch.entries().stream()
-            .filter(QueryRecord.class::isInstance)
-            .map(QueryRecord.class::cast)
-            .toList();
+        FluentIterable.from(batch.entries()).filter(QueryRecord.class).toList();
     try {
       write(batch);
       ledger.post(QueryCharges.of(queries, new BaselineCosts(state)));

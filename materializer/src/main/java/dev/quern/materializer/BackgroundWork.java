@@ -3,8 +3,10 @@ package dev.quern.materializer;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.materializer.refresh.RefreshService;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.state.StateDatabase;
@@ -24,53 +26,47 @@ public final class BackgroundWork {
   private static final ThreadFactory THREADS =
       new ThreadFactoryBuilder().setNameFormat("quern-background").setDaemon(true).build();
 
-  private final ServingService serving;
+  private final Inventory inventory;
+  private final SourceMonitor sources;
+  private final LocalTier localTier;
   private final RefreshService refresh;
   private final AdvisorService advisor;
   private final BackgroundSessions sessions;
-  private final PauseSwitch pause;
   private final Replica replica;
   private final Duration adviseEvery;
   private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(7, THREADS);
   private final ExecutorService refreshers;
 
   BackgroundWork(
-      ServingService serving,
+      Inventory inventory,
+      SourceMonitor sources,
+      LocalTier localTier,
       RefreshService refresh,
       AdvisorService advisor,
-      PauseSwitch pause,
+      BackgroundSessions sessions,
       Replica replica,
       MaterializerConfig config) {
-    this.serving = serving;
+    this.inventory = inventory;
+    this.sources = sources;
+    this.localTier = localTier;
     this.refresh = refresh;
     this.advisor = advisor;
-    this.sessions = serving.sessions();
-    this.pause = pause;
+    this.sessions = sessions;
     this.replica = replica;
     this.adviseEvery = config.advisor().interval();
     this.refreshers = Executors.newFixedThreadPool(config.maxConcurrentRefreshes(), THREADS);
-    StateDatabase.unlessDown(this::followPauseSwitch);
-  }
-
-  /** Applies the stored pause switch, which another server may have changed. */
-  synchronized void followPauseSwitch() {
-    if (!pause.isOn()) {
-      sessions.resume();
-    } else if (!sessions.isPaused()) {
-      sessions.pause();
-    }
   }
 
   /** Starts refreshing on change or schedule, and advising at the configured interval. */
   public void start() {
     repeat(asLeader(this::startRefreshes), Duration.ZERO, LOOK_EVERY);
     repeat(asLeader(advisor::runRound), adviseEvery, adviseEvery);
-    repeat(asLeader(refresh.spotChecker()::checkIfDue), LOOK_EVERY, LOOK_EVERY);
-    repeat(unlessPaused(serving.sources()::checkAhead), LOOK_EVERY, LOOK_EVERY);
-    repeat(unlessPaused(serving.localTier()::fill), LOOK_EVERY, LOOK_EVERY);
+    repeat(asLeader(refresh::spotCheckIfDue), LOOK_EVERY, LOOK_EVERY);
+    repeat(unlessPaused(sources::checkAhead), LOOK_EVERY, LOOK_EVERY);
+    repeat(unlessPaused(localTier::fill), LOOK_EVERY, LOOK_EVERY);
     repeat(asLeader(refresh.publisher()::publishWhatIsDue), LOOK_EVERY, LOOK_EVERY);
     // This runs while paused too, or refreshes on request would fill the disk.
-    repeat(serving.inventory()::sweep, Duration.ZERO, LOOK_EVERY);
+    repeat(inventory::sweep, Duration.ZERO, LOOK_EVERY);
   }
 
   /** Each refresh records its own failure, so nothing waits for them. */
@@ -82,19 +78,12 @@ public final class BackgroundWork {
    * Cancels background work and starts none until {@link #resume}, even after a restart. Requests
    * are still carried out.
    */
-  public synchronized void pause() {
-    pause.turnOn();
-    sessions.pause();
+  public void pause() {
+    sessions.setPaused(true);
   }
 
-  public synchronized void resume() {
-    pause.turnOff();
-    sessions.resume();
-  }
-
-  void stopLeading() {
-    sessions.cancelRunning();
-    refresh.publisher().forget();
+  public void resume() {
+    sessions.setPaused(false);
   }
 
   public boolean isPaused() {
@@ -103,18 +92,16 @@ public final class BackgroundWork {
 
   /** Runs one round of spot checks, refreshes, publishing and clean-up, and waits for it. */
   void refreshWhatIsDue() {
-    unlessPaused(refresh.spotChecker()::checkIfDue).run();
+    unlessPaused(refresh::spotCheckIfDue).run();
     queueRefreshes().join();
     unlessPaused(refresh.publisher()::publishWhatIsDue).run();
-    serving.inventory().sweep();
+    inventory.sweep();
   }
 
   private CompletableFuture<Void> queueRefreshes() {
-    return refresh
-        .scheduler()
-        .queueWhatIsDue(
-            task -> refreshers.execute(() -> sessions.runPausable(task)),
-            () -> isWanted() && replica.role().leads());
+    return refresh.queueWhatIsDue(
+        task -> refreshers.execute(() -> sessions.runPausable(task)),
+        () -> isWanted() && replica.role().leads());
   }
 
   private boolean isWanted() {

@@ -6,12 +6,14 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.quern.materializer.serving.inventory.DropPolicy;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.MaterializationStore;
+import dev.quern.materializer.serving.inventory.StoredTables;
 import dev.quern.state.Lease;
 import dev.quern.state.StateConfig;
 import dev.quern.state.StateDatabase;
+import dev.quern.warehouse.Warehouse;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -28,24 +30,16 @@ final class LeaderElection implements Replica {
   private static final int LEASES_OF_GRACE = 4;
   private static final int LEASES_BETWEEN_RECONCILING = 20;
 
-  /** Keeps whatever else depends on shared state up to date, besides the inventory. */
-  interface Listener {
-    /** Is called in every round, with the role that this server has. */
-    void catchUp(ReplicaRole role);
-
-    void leadLost();
-  }
-
   private final Lease lease;
   private final Duration length;
   private final MaterializationStore store;
+  private final Inventory inventory;
   private final ScheduledExecutorService threads =
       Executors.newScheduledThreadPool(
           2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("quern-lease").build());
-  private volatile @Nullable Inventory inventory;
 
   @GuardedBy("this")
-  private @Nullable Listener listener;
+  private @Nullable ReplicaSync sync;
 
   private volatile String address = "";
   private volatile OptionalLong ledTerm = OptionalLong.empty();
@@ -57,21 +51,23 @@ final class LeaderElection implements Replica {
   @GuardedBy("this")
   private long reconciledAt;
 
-  LeaderElection(StateConfig config, StateDatabase state) {
+  LeaderElection(StateConfig config, StateDatabase state, Warehouse warehouse, Clock clock) {
     this.lease = new Lease(config);
     this.length = config.lease();
     this.store = new MaterializationStore(state);
+    Duration grace = length.multipliedBy(LEASES_OF_GRACE);
+    this.inventory =
+        new Inventory(new StoredTables(warehouse, state, () -> role().leads(), grace), clock);
   }
 
-  DropPolicy dropPolicy() {
-    return new DropPolicy(() -> role().leads(), length.multipliedBy(LEASES_OF_GRACE));
+  Inventory inventory() {
+    return inventory;
   }
 
   /** Starts competing for the lease. It tolerates an outage, but fails on a refused login. */
   @SuppressWarnings("FutureReturnValueIgnored") // each round reports its own failure
-  synchronized void start(Inventory own, Listener notified) {
-    inventory = own;
-    listener = notified;
+  synchronized void start(ReplicaSync notified) {
+    sync = notified;
     StateDatabase.unlessDown(() -> lease.keep(address));
     catchUp();
     long gap = Math.min(LONGEST_GAP.toMillis(), length.toMillis() / GAPS_PER_LEASE);
@@ -103,8 +99,7 @@ final class LeaderElection implements Replica {
   /** Reads the clock, so a server that has been frozen knows at once that it no longer leads. */
   @Override
   public ReplicaRole role() {
-    Inventory own = inventory;
-    if (own != null && own.leads() && ledTerm.isPresent() && ledTerm.equals(lease.term())) {
+    if (inventory.leads() && ledTerm.isPresent() && ledTerm.equals(lease.term())) {
       return ReplicaRole.LEADER;
     }
     return isCutOff ? ReplicaRole.CUT_OFF : ReplicaRole.FOLLOWER;
@@ -127,25 +122,23 @@ final class LeaderElection implements Replica {
   }
 
   private synchronized void takeRole() {
-    Inventory own = requireNonNull(inventory);
-    Listener notified = requireNonNull(listener);
+    ReplicaSync notified = requireNonNull(sync);
     if (ledTerm.isPresent() && role() != ReplicaRole.LEADER) {
       ledTerm = OptionalLong.empty();
       notified.leadLost();
     }
     OptionalLong term = lease.term();
     if (term.isEmpty()) {
-      own.follow(store);
+      inventory.follow(store);
     } else if (ledTerm.isEmpty()) {
-      // This comes first, so that the advisor never runs without the pins, and nothing runs while
-      // paused.
+      // This comes first, so that the pins and the pause apply before any background work runs.
       notified.catchUp(ReplicaRole.FOLLOWER);
-      own.lead(store.fenced(db -> lease.fence(db, term.getAsLong())));
+      inventory.lead(store.fenced(db -> lease.fence(db, term.getAsLong())));
       ledTerm = term;
     } else if (System.nanoTime() - reconciledAt
         > length.multipliedBy(LEASES_BETWEEN_RECONCILING).toNanos()) {
       reconciledAt = System.nanoTime();
-      own.reconcileSoon();
+      inventory.reconcileSoon();
     }
     notified.catchUp(role());
   }

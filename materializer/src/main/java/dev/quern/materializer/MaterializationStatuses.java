@@ -6,7 +6,6 @@ import dev.quern.materializer.advisor.overrides.OverrideStore;
 import dev.quern.materializer.refresh.RefreshProgress;
 import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.RefreshRun;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.freshness.AgeLimit;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
@@ -27,12 +26,13 @@ public final class MaterializationStatuses {
   private final QueryHistory history;
 
   MaterializationStatuses(
-      ServingService serving,
+      Inventory inventory,
+      SourceMonitor sources,
       RefreshService refresh,
       OverrideStore overrides,
       QueryHistory history) {
-    this.inventory = serving.inventory();
-    this.sources = serving.sources();
+    this.inventory = inventory;
+    this.sources = sources;
     this.refresh = refresh;
     this.overrides = overrides;
     this.history = history;

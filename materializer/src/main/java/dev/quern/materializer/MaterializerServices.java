@@ -1,33 +1,36 @@
 package dev.quern.materializer;
 
 import dev.quern.history.QueryHistory;
-import dev.quern.history.usage.CostMeter;
+import dev.quern.history.usage.MeteredWarehouse;
 import dev.quern.history.usage.UsageLedger;
 import dev.quern.materializer.advisor.AdvisorService;
+import dev.quern.materializer.advisor.sizing.SizeEstimator;
 import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
 import dev.quern.materializer.serving.ServingService;
-import dev.quern.materializer.serving.inventory.DropPolicy;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Inventory;
-import dev.quern.materializer.serving.inventory.MaterializationStore;
-import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.state.StateConfig;
 import dev.quern.state.StateDatabase;
-import dev.quern.state.StateFolder;
 import dev.quern.warehouse.Connector;
 import dev.quern.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.time.Clock;
-import org.jspecify.annotations.Nullable;
 
 /** Opens and closes the services of one project. A caller takes only the one that it needs. */
 public final class MaterializerServices implements AutoCloseable {
   private final StateDatabase state;
   private final Replica replica;
+  private final Inventory inventory;
+  private final SourceMonitor sources;
+  private final BackgroundSessions sessions;
+  private final LocalTier localTier;
   private final ServingService serving;
   private final RefreshService refresh;
   private final AdvisorService advisor;
@@ -36,38 +39,37 @@ public final class MaterializerServices implements AutoCloseable {
 
   private MaterializerServices(
       StateDatabase state,
-      @Nullable LeaderElection election,
-      Warehouse unmetered,
+      MeteredWarehouse warehouse,
       MaterializerConfig config,
       Clock clock,
       MaterializerEvents events) {
-    var meter = new CostMeter();
-    Warehouse warehouse = meter.around(unmetered);
-    var tables =
-        new StoredTables(
-            warehouse,
-            state::projectId,
-            election == null ? DropPolicy.AT_ONCE : election.dropPolicy());
-    Inventory inventory =
-        election == null
-            ? Inventory.recover(new MaterializationStore(state), tables, clock)
-            : new Inventory(tables, clock);
-    var ledger = new UsageLedger(state, meter, new ServedAccounts(inventory), clock);
-    var budget = new ComputeBudget(state, config.advisor().dailyCompute(), clock);
-
     this.state = state;
+    StateConfig shared = config.state();
+    LeaderElection election =
+        shared == null ? null : new LeaderElection(shared, state, warehouse, clock);
     replica = election == null ? Replica.ALONE : election;
-    serving =
-        new ServingService(
-            warehouse, inventory, config.localTierBytes(), events::sourceColumnsChanged, clock);
+    inventory =
+        election == null ? Inventory.recover(state, warehouse, clock) : election.inventory();
+    sources = new SourceMonitor(warehouse, clock, events::sourceColumnsChanged);
+    sessions = new BackgroundSessions(warehouse, state);
+    localTier =
+        new LocalTier(inventory, sessions, warehouse.connector(), config.localTierBytes(), clock);
+    serving = new ServingService(warehouse, inventory, sources, localTier, clock);
+
+    var budget = new ComputeBudget(state, config.advisor().dailyCompute(), clock);
+    int atOnce = config.maxConcurrentRefreshes();
     refresh =
-        new RefreshService(state, serving, budget, config.maxConcurrentRefreshes(), events, clock);
+        new RefreshService(state, inventory, sources, sessions, budget, atOnce, events, clock);
+
+    var ledger = new UsageLedger(state, warehouse::takeCosts, new ServedAccounts(inventory), clock);
     history = new QueryHistory(state, ledger, config.audit(), clock);
+    var estimator = new SizeEstimator(state, sources, sessions, budget, clock);
     advisor =
         new AdvisorService(
-            config.advisor(), state, serving, refresh, history, budget, events, clock);
+            config.advisor(), state, inventory, refresh, history, estimator, events, clock);
     background =
-        new BackgroundWork(serving, refresh, advisor, new PauseSwitch(state), replica, config);
+        new BackgroundWork(
+            inventory, sources, localTier, refresh, advisor, sessions, replica, config);
   }
 
   /**
@@ -83,18 +85,18 @@ public final class MaterializerServices implements AutoCloseable {
     StateConfig shared = config.state();
     StateDatabase state =
         shared == null ? StateDatabase.open(stateDir) : StateDatabase.shared(shared);
-    LeaderElection election = shared == null ? null : new LeaderElection(shared, state);
     MaterializerServices opened;
     try {
       if (shared == null && !warehouse.connector().isEmbedded()) {
-        StateFolder.claim(stateDir, state);
+        state.claimFolder(stateDir);
       }
-      opened = new MaterializerServices(state, election, warehouse, config, clock, events);
+      opened =
+          new MaterializerServices(state, new MeteredWarehouse(warehouse), config, clock, events);
     } catch (RuntimeException failure) {
       state.close();
       throw failure;
     }
-    if (election != null) {
+    if (opened.replica instanceof LeaderElection election) {
       opened.join(election, warehouse.connector(), clock);
     }
     return opened;
@@ -103,8 +105,14 @@ public final class MaterializerServices implements AutoCloseable {
   private void join(LeaderElection election, Connector engine, Clock clock) {
     try {
       election.start(
-          serving.inventory(),
-          new ReplicaSync(serving, advisor.overrides(), background, history, clock));
+          new ReplicaSync(
+              inventory,
+              sources,
+              sessions,
+              refresh.publisher(),
+              advisor.overrides(),
+              history,
+              clock));
       if (engine.isEmbedded() && replica.role() == ReplicaRole.FOLLOWER && !election.awaitLead()) {
         throw new QuernException(
             ErrorCode.INVALID_REQUEST,
@@ -148,16 +156,32 @@ public final class MaterializerServices implements AutoCloseable {
   }
 
   public MaterializationStatuses statuses() {
-    return new MaterializationStatuses(serving, refresh, advisor.overrides(), history);
+    return new MaterializationStatuses(inventory, sources, refresh, advisor.overrides(), history);
+  }
+
+  public LocalTier localTier() {
+    return localTier;
+  }
+
+  public SourceMonitor sources() {
+    return sources;
+  }
+
+  public BackgroundSessions sessions() {
+    return sessions;
+  }
+
+  Inventory inventory() {
+    return inventory;
   }
 
   @Override
   public void close() {
     background.stop();
     refresh.stop();
-    serving.localTier().close();
+    localTier.close();
     history.close();
-    serving.inventory().tables().dropUnheld();
+    inventory.tables().dropUnheld();
     replica.leave();
     state.close();
   }

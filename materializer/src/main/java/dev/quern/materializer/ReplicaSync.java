@@ -2,34 +2,38 @@ package dev.quern.materializer;
 
 import dev.quern.history.QueryHistory;
 import dev.quern.materializer.advisor.overrides.OverrideStore;
-import dev.quern.materializer.serving.ServingService;
+import dev.quern.materializer.refresh.publish.Publisher;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
+import dev.quern.materializer.serving.inventory.Inventory;
 import java.time.Clock;
 import java.time.Duration;
 
 /** Brings in what operators and users have done on other servers. */
 record ReplicaSync(
-    ServingService serving,
+    Inventory inventory,
+    SourceMonitor sources,
+    BackgroundSessions sessions,
+    Publisher publisher,
     OverrideStore overrides,
-    BackgroundWork background,
     QueryHistory history,
-    Clock clock)
-    implements LeaderElection.Listener {
+    Clock clock) {
   /** This is generous, since a query is dated by its start and written after its end. */
   private static final Duration LATELY = Duration.ofMinutes(5);
 
-  @Override
-  public void catchUp(ReplicaRole role) {
+  /** Runs in every round of the election, with the role that this server has. */
+  void catchUp(ReplicaRole role) {
     overrides.load();
-    background.followPauseSwitch();
+    sessions.loadPause();
     if (role.leads()) {
       for (String name : history.viewsAskedSince(clock.instant().minus(LATELY))) {
-        serving.inventory().views().find(name).ifPresent(serving.sources().activity()::touch);
+        inventory.views().find(name).ifPresent(sources::touch);
       }
     }
   }
 
-  @Override
-  public void leadLost() {
-    background.stopLeading();
+  void leadLost() {
+    sessions.cancelRunning();
+    publisher.forget();
   }
 }

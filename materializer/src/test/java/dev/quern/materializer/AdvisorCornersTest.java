@@ -121,13 +121,13 @@ class AdvisorCornersTest {
       long bytes = shop.materializer.advisor().advise().created().get(0).bytes();
       assertThat(shop.status().bytes())
           .isEqualTo(bytes)
-          .isEqualTo(shop.materializer.serving().inventory().automaticBytes());
+          .isEqualTo(shop.materializer.inventory().automaticBytes());
 
       Files.delete(dir.resolve("views/old.yaml"));
       shop.write("quern.yaml", EAGER.replace("10MB", bytes * 3 / 2 + "B"));
       shop.restart();
       assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
-      assertThat(shop.materializer.serving().inventory().automaticBytes()).isEqualTo(bytes);
+      assertThat(shop.materializer.inventory().automaticBytes()).isEqualTo(bytes);
 
       shop.ask(BY_REGION);
       assertThat(shop.materializer.advisor().advise().retired())
@@ -146,21 +146,20 @@ class AdvisorCornersTest {
       shop.ask(byLabel);
       shop.ask(BY_DAY);
       assertThat(shop.materializer.advisor().advise().created()).hasSize(2);
-      long budget = shop.materializer.serving().inventory().automaticBytes() * 2;
+      long budget = shop.materializer.inventory().automaticBytes() * 2;
       shop.write("quern.yaml", EAGER.replace("10MB", budget + "B"));
       shop.restart();
 
       shop.writeOrders("growth", 100, 20_000);
       shop.materializer.refresh().refresh("shop", RefreshRequest.AUTO);
-      assertThat(shop.materializer.serving().inventory().automaticBytes()).isGreaterThan(budget);
+      assertThat(shop.materializer.inventory().automaticBytes()).isGreaterThan(budget);
 
       assertThat(shop.materializer.advisor().advise().retired())
           .singleElement()
           .extracting(Advice::reason)
           .asString()
           .contains("budget");
-      assertThat(shop.materializer.serving().inventory().automaticBytes())
-          .isLessThanOrEqualTo(budget);
+      assertThat(shop.materializer.inventory().automaticBytes()).isLessThanOrEqualTo(budget);
       shop.assertRoutedAndRight(BY_DAY);
       assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
     }

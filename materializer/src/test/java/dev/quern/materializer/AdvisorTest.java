@@ -196,8 +196,7 @@ class AdvisorTest {
       askThrice(shop, byDay);
       shop.materializer.advisor().advise();
       shop.assertRoutedAndRight(byDay);
-      assertThat(shop.materializer.serving().inventory().automaticBytes())
-          .isLessThanOrEqualTo(bytes);
+      assertThat(shop.materializer.inventory().automaticBytes()).isLessThanOrEqualTo(bytes);
       assertThat(shop.materializer.advisor().advise()).isEqualTo(AdvisorReport.EMPTY);
     }
   }

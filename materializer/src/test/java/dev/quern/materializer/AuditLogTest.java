@@ -16,7 +16,6 @@ import dev.quern.history.auditlog.AuditEvent;
 import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.auditlog.AuditKind;
 import dev.quern.history.usage.Accounts;
-import dev.quern.history.usage.CostMeter;
 import dev.quern.history.usage.UsageAccount;
 import dev.quern.history.usage.UsageLedger;
 import dev.quern.model.access.Peer;
@@ -191,7 +190,7 @@ class AuditLogTest {
           }
         };
     return new QueryHistory(
-        state, new UsageLedger(state, new CostMeter(), none, clock), AuditConfig.DEFAULT, clock);
+        state, new UsageLedger(state, Map::of, none, clock), AuditConfig.DEFAULT, clock);
   }
 
   private static AuditFilter latest(AuditKind kind, int limit) {

@@ -28,9 +28,9 @@ class EmbeddedEngineTest extends EngineContract {
         shop.refresh();
         shop.ask(Shop.BY_REGION);
         shop.ask(Shop.BY_REGION);
-        shop.materializer.serving().localTier().fill();
+        shop.materializer.localTier().fill();
         assertThat(shop.ask(Shop.BY_REGION).tier()).isEqualTo(Tier.WAREHOUSE);
-        assertThat(shop.materializer.serving().localTier().bytes()).isZero();
+        assertThat(shop.materializer.localTier().bytes()).isZero();
       }
     }
   }

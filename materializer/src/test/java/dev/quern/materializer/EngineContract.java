@@ -128,9 +128,9 @@ abstract class EngineContract {
     try (var shop = open(TEN_SECONDS, DECLARED)) {
       shop.refresh();
       Answer remote = shop.ask(BY_REGION);
-      shop.materializer.serving().localTier().fill();
+      shop.materializer.localTier().fill();
       assertThat(shop.ask(BY_REGION).tier()).as("read once").isEqualTo(Tier.WAREHOUSE);
-      shop.materializer.serving().localTier().fill();
+      shop.materializer.localTier().fill();
 
       Answer local = shop.ask(BY_REGION);
       assertThat(local.tier()).isEqualTo(Tier.LOCAL);
@@ -141,14 +141,12 @@ abstract class EngineContract {
       assertThat(shop.ask(SOLD).value()).isEqualTo(107L);
       shop.refresh();
       assertThat(shop.ask(SOLD).tier()).isEqualTo(Tier.WAREHOUSE);
-      long oneCopy = shop.materializer.serving().localTier().bytes();
-      shop.materializer.serving().localTier().fill();
+      long oneCopy = shop.materializer.localTier().bytes();
+      shop.materializer.localTier().fill();
       shop.dropStoredTables();
       assertThat(shop.ask(SOLD).tier()).isEqualTo(Tier.LOCAL);
       assertThat(shop.ask(SOLD).value()).isEqualTo(107L);
-      assertThat(shop.materializer.serving().localTier().bytes())
-          .isPositive()
-          .isLessThan(2 * oneCopy);
+      assertThat(shop.materializer.localTier().bytes()).isPositive().isLessThan(2 * oneCopy);
     }
   }
 

@@ -236,7 +236,7 @@ class PostgresTypesTest {
         assertThat(assertAgrees(shop, sql).isRouted()).as(sql).isTrue();
       }
       assertThat(shop.ask("SELECT MEASURE(top) FROM shop").value()).isEqualTo("high");
-      shop.materializer.serving().localTier().fill();
+      shop.materializer.localTier().fill();
       for (String sql : queries) {
         Tier tier = assertAgrees(shop, sql).tier();
         if (!sql.contains("~") && !sql.contains("upper")) {

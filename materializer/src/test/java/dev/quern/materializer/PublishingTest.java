@@ -114,7 +114,7 @@ class PublishingTest {
         }
         assertThat(shop.refresh().failure()).isNull();
         shop.restart();
-        shop.materializer.serving().inventory().sweep();
+        shop.materializer.inventory().sweep();
         assertThat(read(outside, name)).containsExactly("channel=web sold=2 mean=1.0");
 
         shop.define(published(name, "total"));

@@ -175,7 +175,7 @@ abstract class RemoteEngineContract extends EngineContract {
       shop.refresh();
       shop.ask(SOLD);
       shop.ask(SOLD);
-      shop.materializer.serving().localTier().fill();
+      shop.materializer.localTier().fill();
       assertThat(shop.ask(SOLD).tier()).isEqualTo(Tier.LOCAL);
       for (String value :
           List.of(
@@ -205,9 +205,9 @@ abstract class RemoteEngineContract extends EngineContract {
       shop.refresh();
       shop.ask(SOLD);
       shop.ask(SOLD);
-      shop.materializer.serving().localTier().fill();
+      shop.materializer.localTier().fill();
       assertThat(shop.ask(inZone).tier()).isEqualTo(Tier.WAREHOUSE);
-      shop.materializer.serving().localTier().fill();
+      shop.materializer.localTier().fill();
       assertThat(shop.ask(inZone).tier()).isEqualTo(Tier.LOCAL);
       shop.assertRoutedAndRight(inZone);
     }
@@ -231,7 +231,7 @@ abstract class RemoteEngineContract extends EngineContract {
       assertThat(shop.refresh().failure()).isNull();
       shop.ask(high);
       shop.ask(high);
-      shop.materializer.serving().localTier().fill();
+      shop.materializer.localTier().fill();
       shop.assertRoutedAndRight(high);
     }
   }

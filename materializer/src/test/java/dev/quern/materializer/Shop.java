@@ -326,7 +326,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
 
   /** Those that are left once background work has dropped what nobody holds. */
   Set<String> keptTables() {
-    materializer.serving().inventory().sweep();
+    materializer.inventory().sweep();
     return storedTables();
   }
 

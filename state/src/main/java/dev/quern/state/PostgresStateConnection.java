@@ -76,7 +76,7 @@ final class PostgresStateConnection implements StateConnection {
     if (handle == null) {
       if (!isMigrated) {
         requireUnpublished();
-        StateMigrations.apply(source, config.schema());
+        StateConnection.migrate(source, config.schema());
         isMigrated = true;
       }
       Handle opened = Jdbi.create(source).open();

@@ -34,7 +34,7 @@ final class SqliteStateConnection implements StateConnection {
     Path file = stateDir.resolve("state.db");
     try {
       Files.createDirectories(stateDir);
-      StateMigrations.apply(sqlite(file));
+      StateConnection.migrate(sqlite(file));
       return new SqliteStateConnection(file);
     } catch (IOException | FlywayException | JdbiException failure) {
       throw new QuernException(

@@ -41,8 +41,8 @@ public record StateConfig(
   public static Optional<StateConfig> read(YamlMapping state) {
     Optional<String> url = state.require("url").flatMap(value -> value.secret(StateConfig::url));
     ConnectionConfig.Login login = WarehouseReader.login(state);
-    String schema = state.get("schema", StateConfig::schema).orElse(StateConfig.DEFAULT_SCHEMA);
-    Duration lease = state.get("lease", StateConfig::lease).orElse(StateConfig.DEFAULT_LEASE);
+    String schema = state.get("schema", StateConfig::schema).orElse(DEFAULT_SCHEMA);
+    Duration lease = state.get("lease", StateConfig::lease).orElse(DEFAULT_LEASE);
     URI advertised = state.get("advertised_url", StateConfig::address).orElse(null);
     return url.map(found -> new StateConfig(found, login, schema, lease, advertised));
   }

@@ -23,12 +23,11 @@ public record AuditConfig(
           "'audit'", "keep_queries", "max_queries", "keep_events", "max_events", "max_versions");
 
   public static AuditConfig read(YamlMapping audit) {
-    AuditConfig defaults = AuditConfig.DEFAULT;
     return new AuditConfig(
-        audit.get("keep_queries", Durations::positive).orElse(defaults.keepQueries()),
-        audit.get("max_queries", Scalars::count).orElse(defaults.maxQueries()),
-        audit.get("keep_events", Durations::positive).orElse(defaults.keepEvents()),
-        audit.get("max_events", Scalars::count).orElse(defaults.maxEvents()),
-        audit.get("max_versions", Scalars::count).orElse(defaults.maxVersions()));
+        audit.get("keep_queries", Durations::positive).orElse(DEFAULT.keepQueries()),
+        audit.get("max_queries", Scalars::count).orElse(DEFAULT.maxQueries()),
+        audit.get("keep_events", Durations::positive).orElse(DEFAULT.keepEvents()),
+        audit.get("max_events", Scalars::count).orElse(DEFAULT.maxEvents()),
+        audit.get("max_versions", Scalars::count).orElse(DEFAULT.maxVersions()));
   }
 }

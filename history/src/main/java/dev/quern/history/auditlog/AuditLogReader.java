@@ -1,15 +1,16 @@
 package dev.quern.history.auditlog;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toUnmodifiableList;
+import static com.google.common.collect.ImmutableListMultimap.toImmutableListMultimap;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.quern.history.auditlog.AuditEvent.Use;
 import dev.quern.model.access.Peer;
 import dev.quern.rewriter.routing.Route;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -49,16 +50,12 @@ final class AuditLogReader {
   AuditPage page() {
     List<AuditEntry> found = matches();
     List<AuditEntry> page = found.subList(0, Math.min(found.size(), filter.limit()));
-    Map<Long, List<Use>> uses = uses(page.stream().map(AuditEntry::id).toList());
-    return new AuditPage(
-        page.stream()
-            .map(
-                entry ->
-                    new AuditEntry(
-                        entry.id(), entry.event().about(uses.getOrDefault(entry.id(), List.of()))))
-            .toList(),
-        found.size() > page.size(),
-        tallies(db, "dropped"));
+    ListMultimap<Long, Use> uses = uses(page.stream().map(AuditEntry::id).toList());
+    List<AuditEntry> entries = new ArrayList<>();
+    for (AuditEntry entry : page) {
+      entries.add(new AuditEntry(entry.id(), entry.event().about(uses.get(entry.id()))));
+    }
+    return new AuditPage(entries, found.size() > page.size(), tallies(db, "dropped"));
   }
 
   static Map<AuditKind, Long> tallies(Handle db, String column) {
@@ -67,10 +64,8 @@ final class AuditLogReader {
       tallies.put(kind, 0L);
     }
     db.select("SELECT * FROM audit_tallies")
-        .map(
-            (row, context) ->
-                Map.entry(AuditKind.valueOf(row.getString("kind")), row.getLong(column)))
-        .forEach(tally -> tallies.put(tally.getKey(), tally.getValue()));
+        .map((row, context) -> Map.entry(row.getString("kind"), row.getLong(column)))
+        .forEach(tally -> tallies.put(AuditKind.valueOf(tally.getKey()), tally.getValue()));
     return tallies;
   }
 
@@ -110,14 +105,13 @@ final class AuditLogReader {
     return " AND " + condition;
   }
 
-  private Map<Long, List<Use>> uses(List<Long> ids) {
+  private ListMultimap<Long, Use> uses(List<Long> ids) {
     return ids.isEmpty()
-        ? Map.of()
+        ? ImmutableListMultimap.of()
         : db.createQuery(USES)
             .bindList("ids", ids)
             .map((row, context) -> Map.entry(row.getLong("audit_id"), use(row)))
-            .collect(
-                groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toUnmodifiableList())));
+            .collect(toImmutableListMultimap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private static Use use(ResultSet row) throws SQLException {

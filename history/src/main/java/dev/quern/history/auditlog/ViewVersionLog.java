@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 
@@ -83,12 +82,10 @@ public final class ViewVersionLog {
 
   private List<AuditEvent> replace(Handle db, List<ViewDefinition> views, Instant now) {
     keepUp(db);
-    Map<String, String> before =
-        db.select("SELECT view_name, view_version FROM view_versions WHERE serving")
-            .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
-            .collect(
-                Collectors.toMap(
-                    Map.Entry::getKey, Map.Entry::getValue, (a, b) -> a, TreeMap::new));
+    Map<String, String> before = new TreeMap<>();
+    db.select("SELECT view_name, view_version FROM view_versions WHERE serving")
+        .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
+        .forEach(served -> before.putIfAbsent(served.getKey(), served.getValue()));
     List<AuditEvent> changes = new ArrayList<>();
     for (ViewDefinition view : views) {
       String id = view.version().id();

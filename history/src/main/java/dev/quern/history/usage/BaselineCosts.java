@@ -23,8 +23,8 @@ public record BaselineCosts(StateDatabase state) {
       """;
   private static final String ADD =
       """
-      INSERT INTO base_runs VALUES (:view, :kind, :id, :duration,
-        coalesce((SELECT row_count FROM source_sizes WHERE view_name = :view), 0))
+      INSERT INTO base_runs VALUES (?, ?, ?, ?,
+        coalesce((SELECT row_count FROM source_sizes WHERE view_name = ?), 0))
       """;
 
   private enum Kind {
@@ -70,12 +70,7 @@ public record BaselineCosts(StateDatabase state) {
             .mapTo(Long.class)
             .one();
     for (Duration time : times.subList(Math.max(0, times.size() - RUNS_KEPT), times.size())) {
-      db.createUpdate(ADD)
-          .bind("view", view)
-          .bind("kind", kind.name())
-          .bind("id", ++id)
-          .bind("duration", Micros.of(time))
-          .execute();
+      db.execute(ADD, view, kind.name(), ++id, Micros.of(time), view);
     }
     db.execute(
         "DELETE FROM base_runs WHERE view_name = ? AND kind = ? AND id <= ?",

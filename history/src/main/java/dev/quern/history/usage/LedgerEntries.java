@@ -4,6 +4,7 @@ import dev.quern.warehouse.Work.Purpose;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Adds up tallies by account and purpose. It is not thread-safe. */
 public final class LedgerEntries {
@@ -19,10 +20,6 @@ public final class LedgerEntries {
         .merge(purpose, tally, Tally::plus);
   }
 
-  void addAll(LedgerEntries others) {
-    others.forEach(this::add);
-  }
-
   void forEach(Visitor visitor) {
     sums.forEach(
         (account, tallies) ->
@@ -33,8 +30,12 @@ public final class LedgerEntries {
     return sums.isEmpty();
   }
 
-  void forget(UsageAccount account) {
-    sums.remove(account);
+  void forget(Predicate<UsageAccount> gone) {
+    sums.keySet().removeIf(gone);
+  }
+
+  void addAll(LedgerEntries others) {
+    others.forEach(this::add);
   }
 
   /** Returns a balance for each account that has entries or stores something. */

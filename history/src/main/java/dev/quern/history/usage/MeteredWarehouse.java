@@ -1,21 +1,45 @@
 package dev.quern.history.usage;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
 import dev.quern.warehouse.Connector;
+import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** A warehouse that reports the cost of every session to a meter. */
-record MeteredWarehouse(Warehouse warehouse, CostMeter meter) implements Warehouse {
+/** A warehouse that adds up what its sessions cost, in memory, until the ledger takes the sums. */
+public final class MeteredWarehouse implements Warehouse {
+  private final Warehouse warehouse;
+
+  @GuardedBy("this")
+  private Map<Work, Cost> costs = new HashMap<>();
+
+  public MeteredWarehouse(Warehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  /** Returns the costs of the sessions that have closed since the last call. */
+  public synchronized Map<Work, Cost> takeCosts() {
+    Map<Work, Cost> taken = costs;
+    costs = new HashMap<>();
+    return taken;
+  }
+
+  private synchronized void add(Work work, Cost cost) {
+    costs.merge(work, cost, Cost::plus);
+  }
+
   @Override
   public Session open(Work work) {
-    return new MeteredSession(warehouse.open(work), cost -> meter.add(work, cost));
+    return new MeteredSession(warehouse.open(work), cost -> add(work, cost));
   }
 
   @Override

@@ -30,20 +30,17 @@ public record AdvisorConfig(
   private static final Pattern SHARE = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,18})?) *%");
 
   public static AdvisorConfig read(YamlMapping advisor) {
-    AdvisorConfig defaults = AdvisorConfig.DEFAULT;
     return new AdvisorConfig(
-        advisor.get("mode", AdvisorConfig::mode).orElse(defaults.mode()),
-        advisor.get("interval", Durations::positive).orElse(defaults.interval()),
-        advisor.get("min_queries", Scalars::count).orElse(defaults.minQueries()),
-        advisor.get("budget", AdvisorConfig::budget).orElse(defaults.budget()),
-        advisor.get("daily_compute", Durations::parse).orElse(defaults.dailyCompute()));
+        advisor.get("mode", AdvisorConfig::mode).orElse(DEFAULT.mode()),
+        advisor.get("interval", Durations::positive).orElse(DEFAULT.interval()),
+        advisor.get("min_queries", Scalars::count).orElse(DEFAULT.minQueries()),
+        advisor.get("budget", AdvisorConfig::budget).orElse(DEFAULT.budget()),
+        advisor.get("daily_compute", Durations::parse).orElse(DEFAULT.dailyCompute()));
   }
 
   /** YAML 1.1 tools, Helm among them, rewrite an unquoted {@code off} as {@code false}. */
-  private static AdvisorConfig.Mode mode(String text) {
-    return text.equals("false")
-        ? AdvisorConfig.Mode.OFF
-        : Scalars.choice(text, AdvisorConfig.Mode.class);
+  private static Mode mode(String text) {
+    return text.equals("false") ? Mode.OFF : Scalars.choice(text, Mode.class);
   }
 
   private static StorageBudget budget(String text) {

@@ -1,26 +1,51 @@
 package dev.quern.materializer.advisor;
 
+import dev.quern.history.Demand;
+import dev.quern.history.LoggedShape;
 import dev.quern.history.QueryHistory;
+import dev.quern.materializer.advisor.CandidateSelector.Choice;
 import dev.quern.materializer.advisor.decisions.AdvisorReport;
+import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
 import dev.quern.materializer.advisor.decisions.Decision;
 import dev.quern.materializer.advisor.decisions.DecisionLog;
+import dev.quern.materializer.advisor.decisions.Forecast;
 import dev.quern.materializer.advisor.overrides.OverrideAction;
 import dev.quern.materializer.advisor.overrides.OverrideStore;
 import dev.quern.materializer.advisor.overrides.Overrides;
+import dev.quern.materializer.advisor.sizing.SizeEstimator;
 import dev.quern.materializer.refresh.RefreshService;
-import dev.quern.materializer.refresh.runs.ComputeBudget;
-import dev.quern.materializer.serving.ServingService;
+import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.MaterializationRow;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.state.MaterializationKey;
 import dev.quern.state.StateDatabase;
+import dev.quern.warehouse.TableSize;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses, builds and retires automatic rollups, and lets operators overrule those choices. */
+/** Builds the rollups that recent queries call for, within the budget, and retires the others. */
 public final class AdvisorService {
+  /** A build reveals a rollup's true size, which may change the choice in a further pass. */
+  private static final int MOST_PASSES = 4;
+
+  private final AdvisorConfig config;
   private final Inventory inventory;
-  private final Advisor advisor;
+  private final QueryHistory history;
+  private final SizeEstimator estimator;
+  private final RefreshService refresh;
+  private final Clock clock;
+  private final ViewProfiler profiler;
+  private final CandidateGenerator generator;
+  private final Retirement retirement;
   private final OverrideStore store;
   private final Overrides overrides;
   private final DecisionLog decisions;
@@ -34,19 +59,26 @@ public final class AdvisorService {
   public AdvisorService(
       AdvisorConfig config,
       StateDatabase state,
-      ServingService serving,
+      Inventory inventory,
       RefreshService refresh,
       QueryHistory history,
-      ComputeBudget budget,
+      SizeEstimator estimator,
       Listener listener,
       Clock clock) {
-    this.inventory = serving.inventory();
+    this.config = config;
+    this.inventory = inventory;
+    this.refresh = refresh;
+    this.history = history;
+    this.estimator = estimator;
     this.listener = listener;
+    this.clock = clock;
     this.store = new OverrideStore(state, clock);
-    this.advisor = new Advisor(config, state, serving, refresh, history, budget, store, clock);
     this.decisions = new DecisionLog(state, history::usage, clock);
     this.overrides =
         new Overrides(config.minQueries(), inventory, history, store, decisions, clock);
+    this.profiler = new ViewProfiler(config, inventory, estimator, refresh, store);
+    this.generator = new CandidateGenerator(estimator, store, clock);
+    this.retirement = new Retirement(inventory, estimator, store);
   }
 
   /** Runs the advisor on every query recorded so far, and waits for what it builds. */
@@ -58,7 +90,12 @@ public final class AdvisorService {
   /** Runs the advisor for a caller that has just found this server to be the leader. */
   public synchronized AdvisorReport runRound() {
     overrides.beforeRound();
-    AdvisorReport report = advisor.run();
+    AdvisorReport report =
+        switch (config.mode()) {
+          case OFF -> AdvisorReport.EMPTY;
+          case RECOMMEND -> new Run(clock.instant()).recommend();
+          case AUTO -> new Run(clock.instant()).act();
+        };
     if (overrides.afterRound(report)) {
       listener.advised(report);
     }
@@ -76,16 +113,190 @@ public final class AdvisorService {
     return decisions.latest(limit);
   }
 
-  /** Asks no source and waits for no run. It is empty while the state database is down. */
-  public Optional<BudgetUse> budgetUse() {
-    return advisor.budgetUse();
-  }
-
   public OverrideStore overrides() {
     return store;
   }
 
-  public LogAdvisor logAdvisor() {
-    return advisor;
+  /** Adds a query log to the demand. Returns how many of its queries no log had added before. */
+  public long seed(List<LoggedShape> log) {
+    return history.seed(log);
+  }
+
+  /** Returns what the advisor would choose for a log alone. It may sample, but builds nothing. */
+  public synchronized LogAdvice consider(List<LoggedShape> log) {
+    Instant now = clock.instant();
+    Run run = new Run(now, log.stream().map(shape -> shape.asDemand(now)).toList());
+    return LogAdvice.of(log, inventory.all(), run.recommend().recommended(), this::whyUnserved);
+  }
+
+  /** Asks no source and waits for no run. It is empty while the state database is down. */
+  public Optional<BudgetUse> budgetUse() {
+    return StateDatabase.readUnlessDown(refresh.computeBudget()::spent)
+        .map(spent -> new BudgetUse(inventory.automaticBytes(), profiler.budgetBytes(), spent));
+  }
+
+  private String whyUnserved(LoggedShape asked) {
+    if (asked.queries() < config.minQueries()) {
+      return "rarer than min_queries";
+    } else if (!asked.view().definition().materialization().auto()) {
+      return "the view takes no automatic rollups";
+    }
+    return refresh.computeBudget().isSpent()
+        ? "daily_compute is spent"
+        : "no rollup pays within the budget";
+  }
+
+  /** One run. All its passes see the demand as it was at its start. */
+  private final class Run {
+    private final Instant now;
+    private final List<Demand> demand;
+    private final Map<MaterializationKey, Advice> created = new LinkedHashMap<>();
+    private final List<Advice> retired = new ArrayList<>();
+    private final List<Advice> recommended = new ArrayList<>();
+    private List<ViewProfile> profiles = List.of();
+
+    Run(Instant now) {
+      this(now, history.demand(now, config.minQueries()));
+    }
+
+    Run(Instant now, List<Demand> demand) {
+      this.now = now;
+      this.demand = demand;
+    }
+
+    AdvisorReport recommend() {
+      profiles = profiler.profiles(demand, now);
+      choose().forEach(choice -> recommended.add(advice(choice, choice.size(), "")));
+      return report();
+    }
+
+    AdvisorReport act() {
+      retired.addAll(retirement.retireUseless());
+      rebuildLost();
+      profiles = profiler.profiles(demand, now);
+      boolean hasChanged = true;
+      for (int pass = 0; hasChanged && pass < MOST_PASSES; pass++) {
+        recommended.clear();
+        hasChanged = buildAll(choose());
+        hasChanged |= retireUnchosen();
+      }
+      List<MaterializationRow> orphaned = profiler.orphaned();
+      if (!orphaned.isEmpty()) {
+        retired.addAll(retirement.retireOrphaned(orphaned, profiler.excess()));
+      }
+      inventory.sweep();
+      return report();
+    }
+
+    private AdvisorReport report() {
+      if (refresh.computeBudget().isSpent()) {
+        profiles.stream()
+            .flatMap(profile -> generator.unsized(profile).stream())
+            .map(choice -> advice(choice, choice.size(), "; not sized, as daily_compute is spent"))
+            .forEach(recommended::add);
+      }
+      return new AdvisorReport(
+          List.copyOf(created.values()),
+          List.copyOf(retired),
+          List.copyOf(recommended),
+          Retirement.flag(profiles, now));
+    }
+
+    private List<Choice> choose() {
+      return isIdle()
+          ? List.of()
+          : new CandidateSelector(profiles, generator::of, profiler.room(profiles))
+              .toBuild(generator);
+    }
+
+    private boolean isIdle() {
+      return profiles.stream().allMatch(profile -> profile.workload.shapes().isEmpty());
+    }
+
+    private boolean buildAll(List<Choice> choices) {
+      Duration upkeep =
+          ViewCosts.duration(
+              profiles.stream()
+                  .flatMap(profile -> profile.automatic.stream())
+                  .mapToDouble(RollupCandidate::refreshPerDay)
+                  .sum());
+      boolean any = false;
+      for (Choice choice : choices) {
+        Forecast forecast = choice.forecast();
+        if (!refresh.computeBudget().covers(forecast.buildTime())) {
+          recommended.add(advice(choice, choice.size(), "; its build would exceed daily_compute"));
+        } else if (upkeep.plus(forecast.refreshPerDay()).compareTo(config.dailyCompute()) > 0) {
+          recommended.add(
+              advice(choice, choice.size(), "; its refreshes would exceed daily_compute"));
+        } else if (build(choice)) {
+          upkeep = upkeep.plus(forecast.refreshPerDay());
+          any = true;
+        }
+      }
+      if (any) {
+        profiles = profiler.profiles(demand, now);
+      }
+      return any;
+    }
+
+    private boolean retireUnchosen() {
+      List<Advice> gone =
+          retirement.retireUnchosen(profiles, isIdle() ? 0 : profiler.room(profiles));
+      // A rollup that was built and retired in the same run only served to measure its size.
+      gone.stream().filter(advice -> created.remove(advice.key()) == null).forEach(retired::add);
+      if (!gone.isEmpty()) {
+        profiles = profiler.profiles(demand, now);
+      }
+      return !gone.isEmpty();
+    }
+
+    private boolean build(Choice choice) {
+      Optional<MaterializationKey> added = inventory.addAutomatic(choice.rollup());
+      if (added.isEmpty()) {
+        return false;
+      }
+      Optional<RefreshRun.Failure> failure = refresh.build(added.get()).map(RefreshRun::failure);
+      Optional<Materialization> built =
+          inventory.find(added.get()).filter(found -> found.generation() != null);
+      if (built.isEmpty()) {
+        inventory.remove(added.get());
+        // A build that a pause cancelled is no reason to back off from the rollup.
+        if (failure.filter(why -> why.code() == ErrorCode.CANCELLED).isEmpty()) {
+          generator.backOff(choice.rollup());
+        }
+        return false;
+      }
+      TableSize size = built.get().row().footprint();
+      estimator.learn(choice.rollup(), choice.size(), size);
+      Advice advice = advice(choice, size, "");
+      created.put(advice.key(), advice);
+      return true;
+    }
+
+    /**
+     * Rebuilds rollups that lost their table or whose definition changed. Under {@code refresh:
+     * manual} nothing else would.
+     */
+    private void rebuildLost() {
+      for (Materialization rollup : inventory.automatic()) {
+        if (rollup.generation() == null
+            && refresh.progress(rollup).allowsStart(now)
+            && !refresh.computeBudget().isSpent()) {
+          refresh.build(rollup.key());
+        }
+      }
+    }
+  }
+
+  private Advice advice(Choice choice, TableSize size, String obstacle) {
+    Forecast forecast = choice.forecast();
+    String reason =
+        "serves %d recent queries of %d %s%s"
+            .formatted(
+                forecast.queriesServed(),
+                forecast.shapesServed(),
+                forecast.shapesServed() == 1 ? "shape" : "shapes",
+                obstacle);
+    return Advice.of(choice.rollup(), inventory.views(), size, reason, forecast);
   }
 }

@@ -43,9 +43,8 @@ final class CandidateGenerator {
   private final Clock clock;
   private final Map<Grain, Instant> backOffUntil = new HashMap<>();
 
-  CandidateGenerator(
-      SourceSampler sampler, SizeEstimator estimator, OverrideStore overrides, Clock clock) {
-    this.sampler = sampler;
+  CandidateGenerator(SizeEstimator estimator, OverrideStore overrides, Clock clock) {
+    this.sampler = estimator.sampler();
     this.estimator = estimator;
     this.overrides = overrides;
     this.clock = clock;

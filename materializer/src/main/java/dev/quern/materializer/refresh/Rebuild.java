@@ -52,8 +52,12 @@ public record Rebuild(
       String view = each.view().name();
       Optional<Rollup> successor = next.find(view).flatMap(edited -> successor(each, edited));
       long bytes = each.row().footprint().bytes();
+      String fingerprint = each.rollup().fingerprint();
       if (successor.isEmpty() && !next.isBroken(view)) {
         all.add(new Rebuild(view, each.name(), each.origin(), Action.DROP, null, bytes));
+      } else if (successor.isPresent() && !successor.get().fingerprint().equals(fingerprint)) {
+        Long estimate = estimate(view, each.name(), runs);
+        all.add(new Rebuild(view, each.name(), each.origin(), Action.REBUILD, estimate, bytes));
       } else if (successor
           .filter(rollup -> !rollup.fingerprint().equals(each.rollup().fingerprint()))
           .isPresent()) {
@@ -69,18 +73,12 @@ public record Rebuild(
     }
     Set<MaterializationKey> known = present.stream().map(Materialization::key).collect(toSet());
     for (MetricView view : next.all()) {
-      Rollup.declaredBy(view).keySet().stream()
-          .filter(name -> !known.contains(new MaterializationKey(view.name(), name)))
-          .forEach(
-              name ->
-                  all.add(
-                      new Rebuild(
-                          view.name(),
-                          name,
-                          Origin.DECLARED,
-                          Action.BUILD,
-                          estimate(view.name(), name, runs),
-                          0)));
+      for (String name : Rollup.declaredBy(view).keySet()) {
+        if (!known.contains(new MaterializationKey(view.name(), name))) {
+          Long estimate = estimate(view.name(), name, runs);
+          all.add(new Rebuild(view.name(), name, Origin.DECLARED, Action.BUILD, estimate, 0));
+        }
+      }
     }
     return all;
   }
@@ -95,11 +93,8 @@ public record Rebuild(
   private static @Nullable Long estimate(String view, String name, List<RefreshRun> runs) {
     Map<String, Long> lastBuilds = new HashMap<>();
     runs.stream()
-        .filter(
-            run ->
-                run.view().equalsIgnoreCase(view)
-                    && run.strategy() == RefreshStrategy.FULL
-                    && run.failure() == null)
+        .filter(run -> run.view().equalsIgnoreCase(view))
+        .filter(run -> run.strategy() == RefreshStrategy.FULL && run.failure() == null)
         .forEach(run -> lastBuilds.putIfAbsent(run.materialization(), run.duration().toMillis()));
     return lastBuilds.isEmpty()
         ? null

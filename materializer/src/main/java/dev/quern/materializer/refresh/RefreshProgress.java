@@ -6,23 +6,15 @@ import java.time.Instant;
 /** Whether a materialization is being refreshed, or has failed to be. */
 public sealed interface RefreshProgress {
   /** Whether background work may start a refresh now. */
-  boolean allowsStart(Instant now);
+  default boolean allowsStart(Instant now) {
+    return this instanceof Idle;
+  }
 
   /** The last refresh, if there was one, went well. */
-  record Idle() implements RefreshProgress {
-    @Override
-    public boolean allowsStart(Instant now) {
-      return true;
-    }
-  }
+  record Idle() implements RefreshProgress {}
 
   /** A refresh is under way. */
-  record Running() implements RefreshProgress {
-    @Override
-    public boolean allowsStart(Instant now) {
-      return false;
-    }
-  }
+  record Running() implements RefreshProgress {}
 
   /** The last {@code times} refreshes failed. The wait before the next doubles each time. */
   record Failed(String message, int times, Instant at) implements RefreshProgress {

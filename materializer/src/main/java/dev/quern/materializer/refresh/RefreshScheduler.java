@@ -4,10 +4,8 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.refresh.build.FinerRollups;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.freshness.AgeLimit;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
-import dev.quern.materializer.serving.freshness.ViewActivity;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
@@ -25,7 +23,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +31,7 @@ import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 
 /** Refreshes, in views with {@code refresh: auto}, what is unbuilt, scheduled or out of date. */
-public final class RefreshScheduler {
+final class RefreshScheduler {
   private static final System.Logger LOG = System.getLogger(RefreshScheduler.class.getName());
   private static final long SHORTEST_POLL_SECONDS = 1;
   private static final long LONGEST_POLL_SECONDS = 60;
@@ -42,23 +39,25 @@ public final class RefreshScheduler {
   private final Inventory inventory;
   private final Refresher refresher;
   private final SourceMonitor monitor;
-  private final ViewActivity activity;
   private final ComputeBudget computeBudget;
   private final Clock clock;
   private final RefreshDebouncer debouncer;
   private final Set<MaterializationKey> quarantined = ConcurrentHashMap.newKeySet();
 
   @GuardedBy("this")
-  private final Map<MaterializationKey, CompletableFuture<Void>> queued = new HashMap<>();
+  private final Map<MaterializationKey, CompletableFuture<Boolean>> queued = new HashMap<>();
 
   private final Map<MaterializationKey, Instant> lastEnded = new ConcurrentHashMap<>();
 
   RefreshScheduler(
-      ServingService serving, Refresher refresher, ComputeBudget computeBudget, Clock clock) {
-    this.inventory = serving.inventory();
+      Inventory inventory,
+      SourceMonitor monitor,
+      Refresher refresher,
+      ComputeBudget computeBudget,
+      Clock clock) {
+    this.inventory = inventory;
     this.refresher = refresher;
-    this.monitor = serving.sources();
-    this.activity = serving.sources().activity();
+    this.monitor = monitor;
     this.computeBudget = computeBudget;
     this.clock = clock;
     this.debouncer = new RefreshDebouncer(monitor, clock);
@@ -75,36 +74,25 @@ public final class RefreshScheduler {
    * @param wanted asked before each view is looked at, and before each refresh starts
    * @return done when all that is queued has ended
    */
-  public synchronized CompletableFuture<Void> queueWhatIsDue(
-      Executor workers, BooleanSupplier wanted) {
+  synchronized CompletableFuture<Void> queueWhatIsDue(Executor workers, BooleanSupplier wanted) {
     queued.values().removeIf(CompletableFuture::isDone);
     quarantined.removeIf(key -> inventory.find(key).isEmpty());
     for (MetricView view : inventory.views().all()) {
       Set<MaterializationKey> due = wanted.getAsBoolean() ? dueIn(view) : Set.of();
       if (!due.isEmpty()) {
-        queue(FinerRollups.finestFirst(inventory.of(view)), due, workers, wanted);
+        FinerRollups.queue(
+            inventory.of(view),
+            next -> due.contains(next.key()),
+            queued,
+            next -> refresh(next, wanted),
+            workers);
       }
     }
     return CompletableFuture.allOf(queued.values().toArray(CompletableFuture<?>[]::new));
   }
 
-  @GuardedBy("this")
-  private void queue(
-      List<Materialization> finestFirst,
-      Set<MaterializationKey> due,
-      Executor workers,
-      BooleanSupplier wanted) {
-    for (Materialization next : finestFirst) {
-      if (due.contains(next.key())) {
-        queued.put(
-            next.key(),
-            FinerRollups.finerDone(finestFirst, next, queued)
-                .thenRunAsync(() -> refresh(next, wanted), workers));
-      }
-    }
-  }
-
-  private void refresh(Materialization due, BooleanSupplier wanted) {
+  /** Returns whether it ran. */
+  private boolean refresh(Materialization due, BooleanSupplier wanted) {
     try {
       // While it waited, a request or a reload may have dealt with it.
       boolean isStillDue =
@@ -117,9 +105,11 @@ public final class RefreshScheduler {
         StateDatabase.unlessDown(() -> refresher.refresh(due.key(), RefreshRequest.AUTO));
         lastEnded.put(due.key(), clock.instant());
       }
+      return isStillDue;
     } catch (RuntimeException | Error failure) {
       // The future would swallow the failure.
       LOG.log(System.Logger.Level.ERROR, "A background refresh failed", failure);
+      return false;
     }
   }
 
@@ -171,12 +161,12 @@ public final class RefreshScheduler {
           .filter(next -> !next.isAfter(clock.instant()))
           .isPresent();
     }
-    return activity.isActive(view)
-        && (needsRetry(materialization) || hasAged(materialization, built));
+    boolean hasFailed = refresher.progress(materialization) instanceof RefreshProgress.Failed;
+    return monitor.isActive(view) && (hasFailed || hasAged(materialization, built));
   }
 
   private boolean followsChanges(MetricView view) {
-    return view.definition().materialization().schedule() == null && activity.isActive(view);
+    return view.definition().materialization().schedule() == null && monitor.isActive(view);
   }
 
   /**
@@ -191,10 +181,6 @@ public final class RefreshScheduler {
         && !monitor.isWithin(built.asOf(), refreshInterval)
         && !monitor.isWithin(
             lastEnded.getOrDefault(materialization.key(), built.asOf()), refreshInterval);
-  }
-
-  private boolean needsRetry(Materialization materialization) {
-    return refresher.progress(materialization) instanceof RefreshProgress.Failed;
   }
 
   private boolean hasChanged(MetricView view, Generation built) {

@@ -13,7 +13,7 @@ import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.verification.RollupVerifier;
 import dev.quern.materializer.refresh.verification.SpotChecker;
 import dev.quern.materializer.refresh.verification.Verdict;
-import dev.quern.materializer.serving.ServingService;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
@@ -28,14 +28,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Builds, verifies and publishes materializations, and hands each new generation to serving. */
 public final class RefreshService {
   private final Inventory inventory;
   private final SourceMonitor sources;
+  private final ComputeBudget budget;
   private final int atOnce;
   private final RefreshLog log;
   private final Refresher refresher;
@@ -56,31 +59,30 @@ public final class RefreshService {
   /** A request refreshes at most {@code atOnce} materializations at a time. */
   public RefreshService(
       StateDatabase state,
-      ServingService serving,
+      Inventory inventory,
+      SourceMonitor sources,
+      BackgroundSessions sessions,
       ComputeBudget budget,
       int atOnce,
       Listener listener,
       Clock clock) {
-    this.inventory = serving.inventory();
-    this.sources = serving.sources();
+    this.inventory = inventory;
+    this.sources = sources;
+    this.budget = budget;
     this.atOnce = atOnce;
     this.log = new RefreshLog(state);
+    var builder = new GenerationBuilder(inventory, sources, sessions, log);
     Consumer<RefreshRun> calibrate =
         new BaselineCalibration(new BaselineCosts(state), inventory, sources)::refreshed;
     this.refresher =
         new Refresher(
-            inventory,
-            new GenerationBuilder(serving, log),
-            log,
-            budget,
-            clock,
-            calibrate.andThen(listener::refreshed));
-    this.scheduler = new RefreshScheduler(serving, refresher, budget, clock);
+            inventory, builder, log, budget, clock, calibrate.andThen(listener::refreshed));
+    this.scheduler = new RefreshScheduler(inventory, sources, refresher, budget, clock);
     this.verifier =
         new RollupVerifier(
-            inventory, sources, serving.sessions(), scheduler::rebuildSoon, listener::verified);
-    this.spotChecker = new SpotChecker(serving, verifier, budget, clock);
-    this.publisher = new Publisher(state, serving, clock);
+            inventory, sources, sessions, scheduler::rebuildSoon, listener::verified);
+    this.spotChecker = new SpotChecker(inventory, sources, verifier, budget, clock);
+    this.publisher = new Publisher(state, inventory, sources, sessions, clock);
   }
 
   /**
@@ -90,7 +92,7 @@ public final class RefreshService {
   public List<RefreshRun> refresh(String viewName, RefreshRequest request) {
     inventory.requireLead();
     MetricView view = inventory.views().get(viewName);
-    sources.activity().touch(view);
+    sources.touch(view);
     sources.expire(view.tables().keySet());
     return refreshAll(inventory.of(view), request).stream().map(this::publish).toList();
   }
@@ -120,12 +122,18 @@ public final class RefreshService {
     return refresher.progress(materialization);
   }
 
-  public RefreshScheduler scheduler() {
-    return scheduler;
+  /** Returns the budget that the builds and refreshes of automatic rollups are charged to. */
+  public ComputeBudget computeBudget() {
+    return budget;
   }
 
-  public SpotChecker spotChecker() {
-    return spotChecker;
+  /** Hands what is due to the workers, for as long as it is wanted. */
+  public CompletableFuture<Void> queueWhatIsDue(Executor workers, BooleanSupplier wanted) {
+    return scheduler.queueWhatIsDue(workers, wanted);
+  }
+
+  public void spotCheckIfDue() {
+    spotChecker.checkIfDue();
   }
 
   public Publisher publisher() {
@@ -144,14 +152,9 @@ public final class RefreshService {
             atOnce,
             new ThreadFactoryBuilder().setNameFormat("quern-refresh").setDaemon(true).build());
     try {
-      List<Materialization> order = FinerRollups.finestFirst(ofOneView);
       Map<MaterializationKey, CompletableFuture<Optional<RefreshRun>>> runs = new LinkedHashMap<>();
-      for (Materialization next : order) {
-        runs.put(
-            next.key(),
-            FinerRollups.finerDone(order, next, runs)
-                .thenApplyAsync(done -> refresher.refresh(next.key(), request), workers));
-      }
+      FinerRollups.queue(
+          ofOneView, next -> true, runs, next -> refresher.refresh(next.key(), request), workers);
       CompletableFuture.allOf(runs.values().toArray(CompletableFuture<?>[]::new)).join();
       return runs.values().stream().flatMap(run -> run.join().stream()).toList();
     } catch (CompletionException wrapped) {

@@ -40,8 +40,6 @@ final class Refresher {
   /** A failure says nothing about a later definition, hence the fingerprint. */
   private record LastFailure(String fingerprint, RefreshProgress.Failed failed) {}
 
-  private record Outcome(RefreshAttempt attempt, @Nullable QuernException failure) {}
-
   private final Inventory inventory;
   private final GenerationBuilder builder;
   private final RefreshLog log;
@@ -123,51 +121,44 @@ final class Refresher {
     Instant started = clock.instant();
     return Retry.onSourceChange(
         ATTEMPTS,
-        number -> {
-          Optional<Materialization> current = inventory.find(key);
-          if (current.isEmpty()) {
-            return Optional.empty();
-          }
-          Outcome outcome = attempt(current.get(), request);
-          // A refresh never throws its failure: that of the last attempt is recorded as its result.
-          if (number < ATTEMPTS && outcome.failure() instanceof SourceChangedException moved) {
-            throw moved;
-          }
-          return Optional.of(record(current.get(), started, outcome));
-        });
+        number -> inventory.find(key).map(current -> run(current, request, started, number)));
   }
 
-  private Outcome attempt(Materialization materialization, RefreshRequest request) {
-    Outcome outcome = attempt(materialization, request, null);
-    QuernException failure = outcome.failure();
+  private RefreshRun run(
+      Materialization current, RefreshRequest request, Instant started, int number) {
+    RefreshAttempt attempt = attempt(current, request, null);
+    QuernException failure = attempt.failure;
     // Anything but a rebuild from the source reads stored tables, which may be what is wrong.
-    boolean readStored =
-        outcome.attempt().strategy != RefreshStrategy.FULL || outcome.attempt().work < 0;
-    return failure != null && readStored && SUGGESTS_DAMAGE.contains(failure.code())
-        ? attempt(
-            materialization,
-            request,
-            "a refresh from what is stored failed: " + failure.getMessage())
-        : outcome;
+    boolean readStored = attempt.strategy != RefreshStrategy.FULL || attempt.work < 0;
+    if (failure != null && readStored && SUGGESTS_DAMAGE.contains(failure.code())) {
+      String reason = "a refresh from what is stored failed: " + failure.getMessage();
+      attempt = attempt(current, request, reason);
+    }
+    // A refresh never throws its failure: that of the last attempt is recorded as its result.
+    if (number < ATTEMPTS && attempt.failure instanceof SourceChangedException moved) {
+      throw moved;
+    }
+    return record(current, started, attempt);
   }
 
-  private Outcome attempt(
+  private RefreshAttempt attempt(
       Materialization materialization, RefreshRequest request, @Nullable String rebuildReason) {
     RefreshAttempt attempt = new RefreshAttempt();
     try {
       builder.refresh(materialization, request, rebuildReason, attempt);
-      return new Outcome(attempt, null);
     } catch (QuernException known) {
-      return new Outcome(attempt, known);
+      attempt.failure = known;
     } catch (RuntimeException cause) {
       LOG.log(System.Logger.Level.ERROR, "A refresh failed unexpectedly", cause);
-      return new Outcome(attempt, new QuernException(ErrorCode.INTERNAL, cause.toString()));
+      attempt.failure = new QuernException(ErrorCode.INTERNAL, cause.toString());
     }
+    return attempt;
   }
 
-  private RefreshRun record(Materialization materialization, Instant started, Outcome outcome) {
+  private RefreshRun record(
+      Materialization materialization, Instant started, RefreshAttempt attempt) {
     Instant ended = clock.instant();
-    QuernException cause = outcome.failure();
+    QuernException cause = attempt.failure;
     RefreshRun.Failure failure =
         cause == null ? null : new RefreshRun.Failure(cause.code(), cause.getMessage());
     if (failure == null) {
@@ -183,13 +174,13 @@ final class Refresher {
             materialization.view().name(),
             materialization.name(),
             started,
-            outcome.attempt().strategy,
-            outcome.attempt().reason,
+            attempt.strategy,
+            attempt.reason,
             Duration.between(started, ended),
-            outcome.attempt().sourceRowsRead,
-            outcome.attempt().estimates,
+            attempt.sourceRowsRead,
+            attempt.estimates,
             failure);
-    log.add(run, materialization.row().fingerprint(), outcome.attempt().work);
+    log.add(run, materialization.row().fingerprint(), attempt.work);
     if (materialization.origin() == Origin.AUTO) {
       computeBudget.spend(run.duration());
     }

@@ -1,5 +1,7 @@
 package dev.quern.materializer.serving;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.materializer.serving.freshness.Observation;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Inventory;
@@ -13,8 +15,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /**
  * Records what a statement's routes depended on: the versions of its sources, and the list of
@@ -26,9 +28,9 @@ public final class CacheValidator {
   record Entry(ServedRoute route, List<Materialization> listed, List<Snapshot> sources) {}
 
   private final List<Entry> entries;
-  private final Function<TableName, Duration> bounds;
+  private final Map<TableName, Duration> bounds;
 
-  CacheValidator(List<Entry> entries, Function<TableName, Duration> bounds) {
+  CacheValidator(List<Entry> entries, Map<TableName, Duration> bounds) {
     this.entries = entries;
     this.bounds = bounds;
   }
@@ -48,8 +50,8 @@ public final class CacheValidator {
       }
       Instant asOf = Instant.MAX;
       for (Snapshot then : entry.sources()) {
-        Observation now =
-            monitor.recent(then.table(), bounds.apply(then.table()), view.name()).orElse(null);
+        Duration bound = requireNonNull(bounds.get(then.table()));
+        Observation now = monitor.recent(then.table(), bound, view.name()).orElse(null);
         if (now == null || !isSame(now.snapshot(), then)) {
           return Optional.empty();
         }

@@ -7,7 +7,7 @@ import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.StoredTable;
-import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
@@ -20,7 +20,6 @@ import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Change;
 import dev.quern.warehouse.Work;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +29,6 @@ import java.util.stream.Stream;
 /** Answers from a stale materialization and the change to its source, at the pinned versions. */
 record HybridRouter(
     PendingChanges changes,
-    StoredTables tables,
     PinnedSources sources,
     TableHolds holds,
     MatchProbes probes,
@@ -86,23 +84,23 @@ record HybridRouter(
       Predicate<Relation> findsRow) {
     Rollup rollup = stale.rollup();
     Change change = pending.change();
-    List<Change.Slice> added = new ArrayList<>();
-    List<Change.Slice> removed = new ArrayList<>();
+    List<Change.Slice> added = List.of();
+    List<Change.Slice> removed = List.of();
     if (change instanceof Change.Replaced replaced) {
       var upkeep = new IncrementalMaintenance(rollup);
       List<StoredTable> ledger = upkeep.merges() ? built.ledger(upkeep.layoutKey()) : List.of();
       if (ledger.isEmpty() || !pays(ledger, replaced.added().rows(), pending) || !hold(ledger)) {
         return Optional.empty();
       }
-      List<String> segments = ledger.stream().map(table -> tables.qualify(table.name())).toList();
+      List<String> segments = ledger.stream().map(table -> holds.qualify(table.name())).toList();
       List<ViewSource> rows = rows(rollup, List.of(replaced.added()));
       return Optional.of(
           PatchedRollup.ofLedger(rollup, segments, replaced.lostParts(), rows, findsRow));
     } else if (change instanceof Change.Appended appended) {
-      added.add(appended.added());
+      added = List.of(appended.added());
     } else if (change instanceof Change.Edited edited) {
-      added.add(edited.added());
-      removed.add(edited.removed());
+      added = List.of(edited.added());
+      removed = List.of(edited.removed());
     } else if (!(change instanceof Change.None)) {
       return Optional.empty();
     }

@@ -12,7 +12,7 @@ import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
-import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.routing.Candidate;
@@ -26,18 +26,20 @@ import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Routes the aggregations of one statement, deciding which materializations are fresh enough. */
 final class QueryRouter {
   /** Which source versions a materialization may reflect. */
-  enum Versions {
+  private enum Versions {
     /** It may reflect any version that its view's freshness settings allow. */
     FRESH_ENOUGH,
     /** It must reflect the versions pinned for the statement, so that all its parts agree. */
@@ -47,7 +49,6 @@ final class QueryRouter {
   }
 
   private final Inventory inventory;
-  private final StoredTables tables;
   private final SourceMonitor monitor;
   private final PinnedSources sources;
   private final TableHolds holds;
@@ -70,16 +71,43 @@ final class QueryRouter {
     this.probes = probes;
 
     this.inventory = inventory;
-    this.tables = inventory.tables();
     this.monitor = sources.monitor();
     this.sources = sources;
     this.holds = holds;
     this.options = options;
     this.deadline = deadline;
-    this.hybrids = new HybridRouter(changes, tables, sources, holds, probes, deadline);
+    this.hybrids = new HybridRouter(changes, sources, holds, probes, deadline);
   }
 
-  RoutedPart route(MetricQuery query, Versions accepted) {
+  /** Routes each query. If the parts would reflect different versions, it routes them again. */
+  List<RoutedPart> route(List<MetricQuery> queries, boolean versionsMatter) {
+    Versions accepted = versionsMatter ? Versions.FRESH_ENOUGH : Versions.NONE;
+    List<RoutedPart> parts = queries.stream().map(query -> route(query, accepted)).toList();
+    return agreeOnVersions(parts)
+        ? parts
+        : queries.stream().map(query -> route(query, Versions.PINNED)).toList();
+  }
+
+  private static boolean agreeOnVersions(List<RoutedPart> parts) {
+    if (parts.size() < 2) {
+      return true;
+    }
+    Map<TableName, String> first = new HashMap<>();
+    parts.forEach(part -> part.versions().forEach(first::putIfAbsent));
+    Set<TableName> moving =
+        parts.stream()
+            .filter(RoutedPart::readsSources)
+            .flatMap(part -> part.unversioned().stream())
+            .collect(toSet());
+    return parts.stream()
+        .allMatch(
+            part ->
+                first.entrySet().containsAll(part.versions().entrySet())
+                    && (part.readsSources()
+                        || Collections.disjoint(moving, part.versions().keySet())));
+  }
+
+  private RoutedPart route(MetricQuery query, Versions accepted) {
     List<Materialization> listed = inventory.of(query.view());
     RoutedPart part = route(query, listed, accepted);
     if (part.storedTable() != null) {
@@ -120,7 +148,7 @@ final class QueryRouter {
                       null,
                       query,
                       versions(query, table -> sources.snapshot(table).version()),
-                      unversioned(query),
+                      unversioned(query, table -> sources.snapshot(table).isVersioned()),
                       sources.asOf(tablesOf(query))));
     }
     Generation generation = requireNonNull(built.get(chosen.name()));
@@ -129,7 +157,7 @@ final class QueryRouter {
         generation.table(),
         null,
         versions(query, table -> generation.mark(table).version()),
-        unversioned(query, generation),
+        unversioned(query, table -> generation.mark(table).isVersioned()),
         monitor.lastSeenCurrent(generation, tablesOf(query)));
   }
 
@@ -137,18 +165,12 @@ final class QueryRouter {
   private Optional<RoutedPart> hybrid(
       Route fallback, List<Candidate> candidates, Map<String, Generation> built) {
     Map<String, Candidate> byName = candidates.stream().collect(toMap(Candidate::name, identity()));
+    Work work = check(fallback.query());
     return fallback.rejected().stream()
         .filter(rejection -> rejection.code() == RejectionCode.STALE)
-        .map(Rejection::materialization)
-        .flatMap(
-            name ->
-                hybrids
-                    .route(
-                        fallback,
-                        requireNonNull(byName.get(name)),
-                        requireNonNull(built.get(name)),
-                        check(fallback.query()))
-                    .stream())
+        .map(rejection -> requireNonNull(byName.get(rejection.materialization())))
+        .map(stale -> hybrids.route(fallback, stale, requireNonNull(built.get(stale.name())), work))
+        .flatMap(Optional::stream)
         .findFirst();
   }
 
@@ -167,7 +189,7 @@ final class QueryRouter {
   private Candidate candidate(String name, Rollup rollup, @Nullable Generation generation) {
     return generation == null
         ? new Candidate(name, rollup, "", 0)
-        : new Candidate(name, rollup, tables.qualify(generation.table()), generation.size().rows());
+        : new Candidate(name, rollup, holds.qualify(generation.table()), generation.size().rows());
   }
 
   private Optional<Rejection> obstacle(
@@ -236,16 +258,8 @@ final class QueryRouter {
             : cause + ", and the refresh of " + seen + " is older than max_staleness");
   }
 
-  private Set<TableName> unversioned(MetricQuery query) {
-    return tablesOf(query).stream()
-        .filter(table -> !sources.snapshot(table).isVersioned())
-        .collect(toSet());
-  }
-
-  private Set<TableName> unversioned(MetricQuery query, Generation generation) {
-    return tablesOf(query).stream()
-        .filter(table -> !generation.mark(table).isVersioned())
-        .collect(toSet());
+  private Set<TableName> unversioned(MetricQuery query, Predicate<TableName> isVersioned) {
+    return tablesOf(query).stream().filter(isVersioned.negate()).collect(toSet());
   }
 
   private Set<TableName> tablesOf(MetricQuery query) {

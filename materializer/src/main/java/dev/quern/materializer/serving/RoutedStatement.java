@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.SourceChangedException;
@@ -117,7 +118,7 @@ public final class RoutedStatement implements AutoCloseable {
           new CacheValidator.Entry(
               served(part), listed.get(entries.size()), sources.snapshots(tables)));
     }
-    return Optional.of(new CacheValidator(entries, table -> requireNonNull(bounds.get(table))));
+    return Optional.of(new CacheValidator(entries, bounds));
   }
 
   /** Tells whether a better route may open though no version and no materialization changes. */

@@ -1,15 +1,13 @@
 package dev.quern.materializer.serving;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
-import dev.quern.materializer.serving.freshness.ViewActivity;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.materializer.serving.tier.LocalTier;
 import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
@@ -18,7 +16,6 @@ import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.ServedRoute;
-import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.state.MaterializationKey;
@@ -28,69 +25,43 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
 
 /**
- * Routes statements to what is built and fresh. Refresh publishes to its {@link #inventory}, and it
- * knows nothing of refresh. Routing takes no shared lock and does not touch the state database.
+ * Routes statements to what is built and fresh. It knows nothing of refresh, which publishes to the
+ * inventory. Routing takes no shared lock and does not touch the state database.
  */
 public final class ServingService {
   private static final Duration ANY_AGE = ChronoUnit.FOREVER.getDuration();
 
   private final Inventory inventory;
-  private final BackgroundSessions sessions;
   private final SourceMonitor monitor;
-  private final ViewActivity activity;
 
   private final MatchProbes probes;
   private final PendingChanges changes;
   private final LocalTier tier;
   private final SqlWriter writer;
 
-  /** {@code onColumnsChanged} is given the name of a view that has to be compiled again. */
   public ServingService(
       Warehouse warehouse,
       Inventory inventory,
-      long localTierBytes,
-      Consumer<String> onColumnsChanged,
+      SourceMonitor monitor,
+      LocalTier tier,
       Clock clock) {
     this.inventory = inventory;
-    this.sessions = new BackgroundSessions(warehouse);
-    this.writer = sessions.writer();
-    this.monitor = new SourceMonitor(warehouse, clock, onColumnsChanged);
-    this.activity = monitor.activity();
+    this.monitor = monitor;
+    this.tier = tier;
+    this.writer = new SqlWriter(warehouse.connector().dialect());
     this.probes = new MatchProbes(warehouse, writer);
     this.changes = new PendingChanges(warehouse, clock);
-    this.tier = new LocalTier(inventory, sessions, warehouse.connector(), localTierBytes, clock);
-  }
-
-  public Inventory inventory() {
-    return inventory;
-  }
-
-  public SourceMonitor sources() {
-    return monitor;
-  }
-
-  public BackgroundSessions sessions() {
-    return sessions;
-  }
-
-  public LocalTier localTier() {
-    return tier;
   }
 
   /** Sets the views to serve. A new view counts as in use. */
   public void serve(Views views) {
     for (MetricView view : views.all()) {
       if (inventory.views().find(view.name()).isEmpty()) {
-        activity.touch(view);
+        monitor.touch(view);
       }
     }
     inventory.serve(views);
@@ -104,7 +75,7 @@ public final class ServingService {
    *     with; the view has been reloaded by then, so plan again
    */
   public RoutedStatement route(Plan plan, RoutingOptions options, Deadline deadline) {
-    plan.metricQueries().forEach(query -> activity.touch(query.view()));
+    plan.metricQueries().forEach(query -> monitor.touch(query.view()));
     boolean versionsMatter =
         options.result() == RoutingOptions.Result.CACHED || couldUseStoredTables(plan, options);
     var required = new RequiredTables(plan.metricQueries());
@@ -120,14 +91,7 @@ public final class ServingService {
     try {
       var router =
           new QueryRouter(inventory, sources, holds, probes, changes, options, required, deadline);
-      List<RoutedPart> parts =
-          routeAll(
-              plan,
-              router,
-              versionsMatter ? QueryRouter.Versions.FRESH_ENOUGH : QueryRouter.Versions.NONE);
-      if (!agreeOnVersions(parts)) {
-        parts = routeAll(plan, router, QueryRouter.Versions.PINNED);
-      }
+      List<RoutedPart> parts = router.route(plan.metricQueries(), versionsMatter);
       return new RoutedStatement(
           versionsMatter ? parts : parts.stream().map(part -> asRead(part, plan.now())).toList(),
           listed,
@@ -145,7 +109,7 @@ public final class ServingService {
   /** Returns a cached answer's routes as of now, if they still hold. It never waits. */
   public Optional<List<ServedRoute>> revalidate(CacheValidator validator) {
     Optional<List<ServedRoute>> routes = validator.revalidate(inventory, monitor);
-    routes.ifPresent(served -> served.forEach(each -> activity.touch(each.route().query().view())));
+    routes.ifPresent(served -> served.forEach(each -> monitor.touch(each.route().query().view())));
     return routes;
   }
 
@@ -184,33 +148,5 @@ public final class ServingService {
         ? new RoutedPart(
             part.route(), null, part.onSources(), part.versions(), part.unversioned(), began)
         : part;
-  }
-
-  private static List<RoutedPart> routeAll(
-      Plan plan, QueryRouter router, QueryRouter.Versions accepted) {
-    List<RoutedPart> parts = new ArrayList<>();
-    for (MetricQuery query : plan.metricQueries()) {
-      parts.add(router.route(query, accepted));
-    }
-    return parts;
-  }
-
-  private static boolean agreeOnVersions(List<RoutedPart> parts) {
-    if (parts.size() < 2) {
-      return true;
-    }
-    Map<TableName, String> first = new HashMap<>();
-    parts.forEach(part -> part.versions().forEach(first::putIfAbsent));
-    Set<TableName> moving =
-        parts.stream()
-            .filter(RoutedPart::readsSources)
-            .flatMap(part -> part.unversioned().stream())
-            .collect(toSet());
-    return parts.stream()
-        .allMatch(
-            part ->
-                first.entrySet().containsAll(part.versions().entrySet())
-                    && (part.readsSources()
-                        || Collections.disjoint(moving, part.versions().keySet())));
   }
 }

@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.history.auditlog.AuditLog;
 import dev.quern.materializer.MaterializerServices;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.migration.comparison.TableCheck;
 import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.error.ErrorCode;
@@ -159,13 +158,12 @@ public final class OpenProject implements AutoCloseable {
       // Reviews have their own planner, so that they do not push the queries' trees out of the
       // planner's cache.
       var reviewPlanner = new Planner(config.limits().sql());
-      ServingService serving = materializer.serving();
       var verifier =
           new TableVerifier(
-              serving.sources(),
-              serving.sessions(),
-              serving.sources().joinChecks(),
-              serving.sessions().writer(),
+              materializer.sources(),
+              materializer.sessions(),
+              materializer.sources().joinChecks(),
+              materializer.sessions().writer(),
               clock);
       tableCheck =
           new TableCheck(dir, project::withViews, warehouse, reviewPlanner, verifier, clock);
@@ -180,7 +178,7 @@ public final class OpenProject implements AutoCloseable {
               clock);
       gauges = new StateGauges(registry, project, materializer.statuses(), clock);
       gauges.watch(auditLog);
-      gauges.watch(serving.localTier(), materializer.replica(), materializer.background());
+      gauges.watch(materializer.localTier(), materializer.replica(), materializer.background());
       budgets = new BudgetGauges(registry, materializer.advisor(), config.materializer().advisor());
       usage = new UsageMetrics(registry, materializer.history()::usageSinceStart);
     } catch (RuntimeException e) {

@@ -61,7 +61,7 @@ public final class QueryLogResource {
               new Planner(config.limits().sql()),
               config.timezone(),
               Instant.now());
-      return LogReviewBody.of(LogReview.of(log, seed, matcher, advisor.logAdvisor()));
+      return LogReviewBody.of(LogReview.of(log, seed, matcher, advisor));
     } catch (ZipException | EOFException broken) {
       throw new QuernException(ErrorCode.INVALID_REQUEST, "the log is a damaged gzip file", broken);
     } finally {

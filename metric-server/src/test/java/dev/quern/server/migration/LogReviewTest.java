@@ -201,6 +201,6 @@ class LogReviewTest {
         new ByteArrayInputStream(log.getBytes(UTF_8)),
         seed,
         matcher,
-        open.materializer().advisor().logAdvisor());
+        open.materializer().advisor());
   }
 }

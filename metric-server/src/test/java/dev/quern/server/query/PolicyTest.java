@@ -89,7 +89,7 @@ class PolicyTest {
     open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
 
     for (int round = 0; round < 4; round++) {
-      open.materializer().serving().localTier().fill();
+      open.materializer().localTier().fill();
       List<Answer> answers = Stream.of(BOSS, WEB, ODD).map(user -> ask(user, TOTAL)).toList();
       assertThat(answers).extracting(PolicyTest::value).containsExactly("335.75", "30.50", "5.00");
     }

@@ -155,7 +155,7 @@ class RepeatedQueryTest {
     String endless =
         "WITH t AS (SELECT id FROM shop GROUP BY 1) SELECT max(a.id * b.id + c.id * d.id) FROM t a, t b, t c, t d";
     open.queries().explain(request(endless));
-    open.materializer().serving().localTier().fill();
+    open.materializer().localTier().fill();
     assertThat(open.queries().explain(request(endless)).routes())
         .extracting(ServedRoute::tier)
         .containsOnly(Tier.LOCAL);

@@ -1,8 +1,8 @@
 package dev.quern.migration.querylog;
 
 import dev.quern.history.LoggedShape;
+import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.materializer.advisor.LogAdvice;
-import dev.quern.materializer.advisor.LogAdvisor;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.rollup.RollupSpec;
 import java.io.IOException;
@@ -28,7 +28,7 @@ public record LogReview(
   private record Key(String view, RollupSpec shape) {}
 
   public static LogReview of(
-      InputStream bytes, boolean seed, StatementMatcher matcher, LogAdvisor advisor)
+      InputStream bytes, boolean seed, StatementMatcher matcher, AdvisorService advisor)
       throws IOException {
     var unmatched = new UnmatchedStatements();
     QueryLog log = QueryLog.read(bytes, unmatched);

@@ -11,8 +11,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
 
 /** Stores the operators' pins and vetoes. Readers see a copy in memory, and never wait. */
 public final class OverrideStore {
@@ -48,21 +46,18 @@ public final class OverrideStore {
   }
 
   public void pin(MaterializationKey key) {
-    change(
-        db ->
-            db.execute(
-                "INSERT INTO pins VALUES (?, ?) ON CONFLICT DO NOTHING", key.view(), key.name()));
+    change("INSERT INTO pins VALUES (?, ?) ON CONFLICT DO NOTHING", key);
   }
 
   public void unpin(MaterializationKey key) {
-    change(db -> db.execute("DELETE FROM pins" + WHERE_KEY, key.view(), key.name()));
+    change("DELETE FROM pins" + WHERE_KEY, key);
   }
 
   /** Replaces any veto of the same name. */
-  public void addVeto(Veto veto) {
+  public synchronized void addVeto(Veto veto) {
     MaterializationKey key = veto.key();
     Instant until = veto.until();
-    change(
+    state.write(
         db -> {
           db.execute("DELETE FROM vetoes WHERE ends_at <= ?", clock.millis());
           db.execute("DELETE FROM vetoes" + WHERE_KEY, key.view(), key.name());
@@ -74,33 +69,26 @@ public final class OverrideStore {
               .bind("until", until == null ? null : until.toEpochMilli())
               .execute();
         });
+    load();
   }
 
   public void removeVeto(MaterializationKey key) {
-    change(db -> db.execute("DELETE FROM vetoes" + WHERE_KEY, key.view(), key.name()));
+    change("DELETE FROM vetoes" + WHERE_KEY, key);
   }
 
-  private synchronized void change(Consumer<Handle> work) {
-    state.write(work);
+  private synchronized void change(String sql, MaterializationKey key) {
+    state.execute(sql, key.view(), key.name());
     load();
   }
 
   /** Takes in what another server may have changed. */
   public synchronized void load() {
-    pins =
-        Set.copyOf(
-            state.transaction(
-                db -> db.select("SELECT * FROM pins").map((row, context) -> key(row)).list()));
+    pins = Set.copyOf(state.list("SELECT * FROM pins", (row, context) -> key(row)));
+    String oldestFirst = "SELECT * FROM vetoes ORDER BY started_at, view_name, name";
     vetoes =
-        state.transaction(
-            db ->
-                db
-                    .select("SELECT * FROM vetoes ORDER BY started_at, view_name, name")
-                    .map((row, context) -> veto(row))
-                    .list()
-                    .stream()
-                    .flatMap(Optional::stream)
-                    .toList());
+        state.list(oldestFirst, (row, context) -> veto(row)).stream()
+            .flatMap(Optional::stream)
+            .toList();
   }
 
   private static MaterializationKey key(ResultSet row) throws SQLException {

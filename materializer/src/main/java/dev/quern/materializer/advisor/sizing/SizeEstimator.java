@@ -1,6 +1,8 @@
 package dev.quern.materializer.advisor.sizing;
 
 import dev.quern.materializer.refresh.build.AuxiliaryTables;
+import dev.quern.materializer.refresh.runs.ComputeBudget;
+import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.AgeLimit;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.model.error.QuernException;
@@ -12,10 +14,10 @@ import dev.quern.rewriter.view.MetricView;
 import dev.quern.state.StateDatabase;
 import dev.quern.warehouse.TableSize;
 import dev.quern.warehouse.Work;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -30,12 +32,23 @@ public final class SizeEstimator {
 
   private final StateDatabase state;
   private final SourceMonitor monitor;
+  private final SourceSampler sampler;
   private double modelledBytes = PRIOR_BYTES;
   private double actualBytes = PRIOR_BYTES;
 
-  public SizeEstimator(StateDatabase state, SourceMonitor monitor) {
+  public SizeEstimator(
+      StateDatabase state,
+      SourceMonitor monitor,
+      BackgroundSessions sessions,
+      ComputeBudget budget,
+      Clock clock) {
     this.state = state;
     this.monitor = monitor;
+    this.sampler = new SourceSampler(sessions, monitor, budget, clock);
+  }
+
+  public SourceSampler sampler() {
+    return sampler;
   }
 
   /** Returns a table's size when it was last seen, or nothing if it is unreadable. */
@@ -55,7 +68,10 @@ public final class SizeEstimator {
 
   /** Returns false if a source has no version and the view accepts no answer on its age alone. */
   public boolean couldServe(MetricView view, Collection<TableName> tables) {
-    return AgeLimit.isStated(view) || !monitor.anyUnversioned(tables);
+    return AgeLimit.isStated(view)
+        || tables.stream()
+            .flatMap(table -> monitor.latest(table).stream())
+            .allMatch(seen -> seen.snapshot().isVersioned());
   }
 
   /**
@@ -87,19 +103,17 @@ public final class SizeEstimator {
 
   public void remember(Rollup rollup, TableSize actual) {
     long sourceRows = sourceRows(rollup);
-    Map<String, Long> amounts = Map.of("rows ", actual.rows(), "bytes ", actual.bytes());
-    state.write(
-        db ->
-            amounts.forEach(
-                (kind, amount) ->
-                    db.execute(
-                        """
-                        INSERT INTO rollup_sizes VALUES (?, ?, ?) ON CONFLICT (subject)
-                        DO UPDATE SET amount = excluded.amount, source_rows = excluded.source_rows
-                        """,
-                        kind + rollup.fingerprint(),
-                        amount,
-                        sourceRows)));
+    state.execute(
+        """
+        INSERT INTO rollup_sizes VALUES (?, ?, ?), (?, ?, ?) ON CONFLICT (subject)
+        DO UPDATE SET amount = excluded.amount, source_rows = excluded.source_rows
+        """,
+        "rows " + rollup.fingerprint(),
+        actual.rows(),
+        sourceRows,
+        "bytes " + rollup.fingerprint(),
+        actual.bytes(),
+        sourceRows);
   }
 
   /** Returns its size when it was last built, unless the source has doubled or halved since. */
@@ -112,15 +126,9 @@ public final class SizeEstimator {
   }
 
   private Optional<Long> recall(String subject, long sourceRows) {
-    return state.transaction(
-        db ->
-            db.select(
-                    "SELECT amount FROM rollup_sizes WHERE subject = ? AND source_rows BETWEEN ? AND ?",
-                    subject,
-                    sourceRows / 2,
-                    sourceRows * 2)
-                .mapTo(Long.class)
-                .findOne());
+    String sql =
+        "SELECT amount FROM rollup_sizes WHERE subject = ? AND source_rows BETWEEN ? AND ?";
+    return state.value(sql, Long.class, subject, sourceRows / 2, sourceRows * 2);
   }
 
   private long sourceRows(Rollup rollup) {

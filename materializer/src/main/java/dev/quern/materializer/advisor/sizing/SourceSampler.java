@@ -3,7 +3,6 @@ package dev.quern.materializer.advisor.sizing;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
@@ -19,7 +18,6 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.FunctionTable;
-import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.ViewSource;
@@ -55,7 +53,6 @@ public final class SourceSampler {
   private final BackgroundSessions sessions;
   private final SourceMonitor monitor;
   private final ComputeBudget computeBudget;
-  private final SqlWriter writer;
   private final Clock clock;
   private final Map<Attempt, Instant> failedUntil = new HashMap<>();
   private final Cache<String, Drawn> samples =
@@ -65,11 +62,14 @@ public final class SourceSampler {
           .<String, Drawn>weigher((view, drawn) -> drawn.sample().cells())
           .build();
 
-  public SourceSampler(ServingService serving, ComputeBudget computeBudget, Clock clock) {
-    this.sessions = serving.sessions();
-    this.monitor = serving.sources();
+  SourceSampler(
+      BackgroundSessions sessions,
+      SourceMonitor monitor,
+      ComputeBudget computeBudget,
+      Clock clock) {
+    this.sessions = sessions;
+    this.monitor = monitor;
     this.computeBudget = computeBudget;
-    this.writer = serving.sessions().writer();
     this.clock = clock;
   }
 
@@ -166,7 +166,7 @@ public final class SourceSampler {
                   .listing(values)
                   .overSource()
                   .limit(4L * ROWS);
-          String sql = writer.write(drawn, sources::relation, clock.instant()).text();
+          String sql = sessions.writer().write(drawn, sources::relation, clock.instant()).text();
           try (Rows rows = session.query(sql, drawn.types())) {
             return new SourceSample(values, rows, share);
           }

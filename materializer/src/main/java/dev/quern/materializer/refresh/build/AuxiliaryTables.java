@@ -4,8 +4,6 @@ import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.incremental.IncrementalMaintenance;
-import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Snapshot;
@@ -28,18 +26,10 @@ public final class AuxiliaryTables {
   private static final long FREE_LEDGER_ROWS = 100_000;
 
   private final BuildContext context;
-  private final IncrementalMaintenance upkeep;
-  private final Provenance provenance;
   private final Map<String, StoredTable> tables;
 
-  AuxiliaryTables(
-      BuildContext context,
-      IncrementalMaintenance upkeep,
-      Provenance provenance,
-      Map<String, StoredTable> inherited) {
+  AuxiliaryTables(BuildContext context, Map<String, StoredTable> inherited) {
     this.context = context;
-    this.upkeep = upkeep;
-    this.provenance = provenance;
     this.tables = new TreeMap<>(inherited);
     // A ledger of another layout would miss this change, and be trusted if its layout came back.
     String ownLedger = ledgerRole();
@@ -62,7 +52,9 @@ public final class AuxiliaryTables {
   List<Relation> ledger() {
     return tables.entrySet().stream()
         .filter(auxiliary -> auxiliary.getKey().startsWith(ledgerRole()))
-        .map(auxiliary -> upkeep.storedContributions(context.qualify(auxiliary.getValue())))
+        .map(
+            auxiliary ->
+                context.maintenance.storedContributions(context.qualify(auxiliary.getValue())))
         .toList();
   }
 
@@ -92,9 +84,8 @@ public final class AuxiliaryTables {
             && read.get(0).feed() == Snapshot.Feed.ROWS)) {
       return false;
     }
-    long rows = read.stream().mapToLong(table -> table.size().rows()).sum();
     boolean declared = context.materialization.origin() == Origin.DECLARED;
-    return rows
+    return context.rowsOf(join)
         <= (declared
             ? Math.max(DECLARED_ROWS, context.fact().size().rows() / MAX_SHARE_OF_SOURCE)
             : SMALL_ROWS);
@@ -111,30 +102,34 @@ public final class AuxiliaryTables {
 
   Optional<Relation> fingerprints() {
     return Optional.ofNullable(tables.get(fingerprintRole()))
-        .map(table -> context.read(table, upkeep.fingerprints(provenance).types()));
+        .map(table -> context.read(table, currentFingerprints().types()));
   }
 
   void takeFingerprints() {
-    tables.put(fingerprintRole(), context.write(upkeep.fingerprints(provenance)));
+    tables.put(fingerprintRole(), context.write(currentFingerprints()));
+  }
+
+  private Relation currentFingerprints() {
+    return context.maintenance.fingerprints(context.provenance);
   }
 
   Relation current(Join join) {
-    return provenance.read(join.path(), join.source());
+    return context.provenance.read(join.path(), join.source());
   }
 
   private String ledgerRole() {
-    return Generation.role("ledger", upkeep.layoutKey());
+    return Generation.role("ledger", context.maintenance.layoutKey());
   }
 
   private String copyRole(Join join) {
-    return Generation.role("copy", join.name() + provenance.columnsAt(join.path(), join.source()));
+    return Generation.role(
+        "copy", join.name() + context.provenance.columnsAt(join.path(), join.source()));
   }
 
   private String fingerprintRole() {
-    ViewSource source = context.rollup.view().dataset().source();
     return Generation.role(
         "fingerprints",
-        upkeep.partitioning().ofSourceAlone().layoutKey()
-            + provenance.columnsAt(List.of(), source));
+        context.maintenance.partitioning().ofSourceAlone().layoutKey()
+            + context.provenance.columnsAt(List.of(), context.source()));
   }
 }

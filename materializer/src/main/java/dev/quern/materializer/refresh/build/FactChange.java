@@ -26,29 +26,17 @@ record FactChange(
         slice -> slice.rows() == 0 ? null : source.over(slice.relation(), carried);
     if (change instanceof Change.Appended appended) {
       String before = appended.before();
+      ViewSource kept = before == null ? null : source.over(before, carried);
       return new FactChange(
-          rows.apply(appended.added()),
-          null,
-          before == null ? null : source.over(before, carried),
-          Set.of(),
-          appended.added().rows(),
-          false);
+          rows.apply(appended.added()), null, kept, Set.of(), appended.added().rows(), false);
     } else if (change instanceof Change.Edited edited) {
+      long count = edited.added().rows() + edited.removed().rows();
       return new FactChange(
-          rows.apply(edited.added()),
-          rows.apply(edited.removed()),
-          null,
-          Set.of(),
-          edited.added().rows() + edited.removed().rows(),
-          false);
+          rows.apply(edited.added()), rows.apply(edited.removed()), null, Set.of(), count, false);
     } else if (change instanceof Change.Replaced replaced) {
+      Change.Slice added = replaced.added();
       return new FactChange(
-          rows.apply(replaced.added()),
-          null,
-          null,
-          replaced.lostParts(),
-          replaced.added().rows(),
-          false);
+          rows.apply(added), null, null, replaced.lostParts(), added.rows(), false);
     }
     return new FactChange(null, null, null, Set.of(), 0, change instanceof Change.Untracked);
   }

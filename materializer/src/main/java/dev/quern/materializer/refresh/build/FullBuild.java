@@ -3,8 +3,6 @@ package dev.quern.materializer.refresh.build;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.incremental.IncrementalMaintenance;
-import dev.quern.rewriter.incremental.Provenance;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.warehouse.Snapshot;
@@ -13,58 +11,47 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** Computes a materialization from its sources, along with what later refreshes will need. */
-record FullBuild(BuildContext context, IncrementalMaintenance upkeep, Provenance provenance) {
+record FullBuild(BuildContext context) {
   /** {@code unchanged} tells whether a join's copy among the {@code earlier} tables still holds. */
   BuildResult run(String reason, Map<String, StoredTable> earlier, Predicate<Join> unchanged) {
-    AuxiliaryTables auxiliaryTables = new AuxiliaryTables(context, upkeep, provenance, Map.of());
-    boolean traceable = provenance.obstacle().isEmpty();
+    AuxiliaryTables auxiliary = new AuxiliaryTables(context, Map.of());
+    boolean traceable = context.provenance.obstacle().isEmpty();
     if (traceable) {
       // The copies are taken first. If a source cannot be pinned and changes meanwhile, the next
       // refresh then sees the change.
-      AuxiliaryTables old = new AuxiliaryTables(context, upkeep, provenance, earlier);
-      provenance.joins().stream()
-          .filter(auxiliaryTables::needsCopy)
-          .forEach(
-              join -> {
-                if (unchanged.test(join) && old.copyOf(join).isPresent()) {
-                  auxiliaryTables.keepCopy(join, old);
-                } else {
-                  auxiliaryTables.copy(join);
-                }
-              });
+      AuxiliaryTables old = new AuxiliaryTables(context, earlier);
+      for (Join join : context.provenance.joins().stream().filter(auxiliary::needsCopy).toList()) {
+        if (unchanged.test(join) && old.copyOf(join).isPresent()) {
+          auxiliary.keepCopy(join, old);
+        } else {
+          auxiliary.copy(join);
+        }
+      }
       if (context.fact().feed() == Snapshot.Feed.NONE && context.fact().isVersioned()) {
-        auxiliaryTables.takeFingerprints();
+        auxiliary.takeFingerprints();
       }
     }
     StoredTable contents =
         traceable && context.fact().feed() == Snapshot.Feed.PARTS
-            ? throughLedger(auxiliaryTables)
-            : context.write(context.rollup.clustered(context.rollup.build()));
-    Reconciliation.withSource(context, contents);
+            ? throughLedger(auxiliary)
+            : context.writeContents(context.rollup.build());
+    context.reconcile(contents, context.rollup.countSourceRows());
     return new BuildResult(
-        RefreshStrategy.FULL,
-        reason,
-        contents,
-        auxiliaryTables.tables(),
-        context.fact().size().rows());
+        RefreshStrategy.FULL, reason, contents, auxiliary.tables(), context.fact().size().rows());
   }
 
-  private StoredTable throughLedger(AuxiliaryTables auxiliaryTables) {
+  private StoredTable throughLedger(AuxiliaryTables auxiliary) {
     ViewSource byPart =
-        context
-            .rollup
-            .view()
-            .dataset()
-            .source()
-            .over(context.fact().relationByPart(), List.of(Snapshot.PART));
-    StoredTable ledger = context.write(upkeep.added(byPart, Snapshot.PART));
+        context.source().over(context.fact().relationByPart(), List.of(Snapshot.PART));
+    StoredTable ledger = context.write(context.maintenance.added(byPart, Snapshot.PART));
     Relation rows =
-        upkeep.merges()
-            ? upkeep.sum(upkeep.storedContributions(context.qualify(ledger)))
+        context.maintenance.merges()
+            ? context.maintenance.sum(
+                context.maintenance.storedContributions(context.qualify(ledger)))
             : context.rollup.build();
-    StoredTable contents = context.write(context.rollup.clustered(rows));
+    StoredTable contents = context.writeContents(rows);
     if (AuxiliaryTables.keepsLedger(ledger.size().rows(), contents.size().rows())) {
-      auxiliaryTables.addToLedger(ledger);
+      auxiliary.addToLedger(ledger);
     }
     return contents;
   }

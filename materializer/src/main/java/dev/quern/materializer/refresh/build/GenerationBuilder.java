@@ -3,7 +3,6 @@ package dev.quern.materializer.refresh.build;
 import dev.quern.materializer.refresh.runs.RefreshLog;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.JoinChecks;
 import dev.quern.materializer.serving.freshness.PinnedSources;
@@ -11,13 +10,10 @@ import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
-import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relations;
-import dev.quern.rewriter.incremental.IncrementalMaintenance;
 import dev.quern.rewriter.incremental.Partitioning;
-import dev.quern.rewriter.incremental.Provenance;
-import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.JoinCheck;
 import dev.quern.warehouse.Change;
@@ -33,22 +29,19 @@ import org.jspecify.annotations.Nullable;
 /** Makes one attempt at a refresh: pins, picks a strategy, writes, checks, confirms, publishes. */
 public final class GenerationBuilder {
   private final Inventory inventory;
-  private final StoredTables tables;
   private final SourceMonitor monitor;
   private final BackgroundSessions sessions;
   private final JoinChecks joinChecks;
   private final RefreshLog log;
-  private final SqlWriter writer;
   private final Map<String, Object> joinCheckLocks = new ConcurrentHashMap<>();
 
-  public GenerationBuilder(ServingService serving, RefreshLog log) {
-    this.inventory = serving.inventory();
-    this.tables = inventory.tables();
-    this.monitor = serving.sources();
-    this.sessions = serving.sessions();
+  public GenerationBuilder(
+      Inventory inventory, SourceMonitor monitor, BackgroundSessions sessions, RefreshLog log) {
+    this.inventory = inventory;
+    this.monitor = monitor;
+    this.sessions = sessions;
     this.joinChecks = monitor.joinChecks();
     this.log = log;
-    this.writer = serving.sessions().writer();
   }
 
   /**
@@ -69,7 +62,9 @@ public final class GenerationBuilder {
         session -> {
           session.requestChangeColumns(Relations.columnsRead(rollup.query().overSource()));
           var sources = PinnedSources.in(session, monitor, rollup.view(), rollup.tables());
-          try (var context = new BuildContext(materialization, session, sources, tables, writer)) {
+          try (var holds = new TableHolds(inventory)) {
+            var context =
+                new BuildContext(materialization, session, sources, holds, sessions.writer());
             BuildResult result =
                 rebuildReason == null
                     ? build(context, request, attempt)
@@ -123,39 +118,31 @@ public final class GenerationBuilder {
         joinCheckLocks.computeIfAbsent(context.rollup.view().name(), any -> new Object())) {
       checkJoins(context, current, changes);
     }
-    var upkeep = new IncrementalMaintenance(context.rollup);
-    var provenance = new Provenance(context.rollup);
-    var incremental = new IncrementalBuild(context, upkeep, provenance, current, changes);
+    var incremental = new IncrementalBuild(context, current, changes);
     long sourceRows = context.fact().size().rows();
-    Optional<String> against = incremental.prepare();
-    if (against.isEmpty()) {
+    String obstacle = incremental.prepare().orElse(null);
+    if (obstacle == null) {
       long work = Math.round(incremental.work() * sourceRows);
       attempt.estimates =
           log.costModel(context.materialization).rank(incremental.strategy(), work, sourceRows);
       if (request == RefreshRequest.AUTO
-          && attempt.estimates.stream()
-              .limit(1)
-              .anyMatch(best -> best.strategy() == RefreshStrategy.FULL)) {
-        against =
-            Optional.of("a rebuild was estimated to be quicker; mode: incremental overrules that");
+          && !attempt.estimates.isEmpty()
+          && attempt.estimates.get(0).strategy() == RefreshStrategy.FULL) {
+        obstacle = "a rebuild was estimated to be quicker; mode: incremental overrules that";
       } else {
         attempt.choose(incremental.strategy(), changes.description(), work);
         Optional<BuildResult> result = incremental.run();
         if (result.isPresent()) {
           return result.get();
         }
+        obstacle =
+            "more than %s partitions changed; choose coarser ones with partition_by"
+                .formatted(Partitioning.MAX_PARTITIONS);
       }
     }
-    String reason =
-        against.orElse(
-                "more than "
-                    + Partitioning.MAX_PARTITIONS
-                    + " partitions changed; choose coarser ones with partition_by")
-            + " ("
-            + changes.description()
-            + ")";
+    String reason = obstacle + " (" + changes.description() + ")";
     attempt.choose(RefreshStrategy.FULL, reason, sourceRows);
-    return new FullBuild(context, upkeep, provenance)
+    return new FullBuild(context)
         .run(reason, current.auxiliaryTables(), join -> !changes.touch(join.source()));
   }
 
@@ -164,13 +151,9 @@ public final class GenerationBuilder {
     for (JoinCheck check : checks) {
       for (TableName table : check.tables()) {
         if (changes.of(table) instanceof Change.Appended grown) {
+          String version = current.mark(table).version();
           joinChecks.carryOver(
-              check,
-              table,
-              current.mark(table).version(),
-              grown.added().relation(),
-              context.sources,
-              context.session);
+              check, table, version, grown.added().relation(), context.sources, context.session);
         }
       }
     }
@@ -180,9 +163,7 @@ public final class GenerationBuilder {
   private BuildResult rebuild(BuildContext context, String reason, RefreshAttempt attempt) {
     attempt.choose(RefreshStrategy.FULL, reason, context.fact().size().rows());
     joinChecks.require(context.rollup.joinChecks(), context.sources, context.session);
-    return new FullBuild(
-            context, new IncrementalMaintenance(context.rollup), new Provenance(context.rollup))
-        .run(reason, Map.of(), join -> false);
+    return new FullBuild(context).run(reason, Map.of(), join -> false);
   }
 
   private void publish(BuildContext context, BuildResult result) {

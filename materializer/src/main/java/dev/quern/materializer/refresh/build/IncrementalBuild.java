@@ -38,11 +38,11 @@ final class IncrementalBuild {
   private static final double FINGERPRINT_COST = 0.4;
 
   private final BuildContext context;
-  private final IncrementalMaintenance upkeep;
+  private final IncrementalMaintenance maintenance;
   private final Provenance provenance;
   private final Generation current;
   private final SourceChanges changes;
-  private final AuxiliaryTables auxiliaryTables;
+  private final AuxiliaryTables auxiliary;
   private final JoinChanges joins;
   private final ViewSource source;
   private final @Nullable Column part;
@@ -50,33 +50,24 @@ final class IncrementalBuild {
   private final FactChange own;
   private long rowsRead;
 
-  IncrementalBuild(
-      BuildContext context,
-      IncrementalMaintenance upkeep,
-      Provenance provenance,
-      Generation current,
-      SourceChanges changes) {
+  IncrementalBuild(BuildContext context, Generation current, SourceChanges changes) {
+
     this.context = context;
-    this.upkeep = upkeep;
-    this.provenance = provenance;
+    this.maintenance = context.maintenance;
+    this.provenance = context.provenance;
     this.current = current;
     this.changes = changes;
-    this.auxiliaryTables =
-        new AuxiliaryTables(context, upkeep, provenance, current.auxiliaryTables());
-    this.joins = new JoinChanges(context, provenance, auxiliaryTables);
-    this.source = context.rollup.view().dataset().source();
+    this.auxiliary = new AuxiliaryTables(context, current.auxiliaryTables());
+    this.joins = new JoinChanges(context, auxiliary);
+    this.source = context.source();
     this.part =
-        auxiliaryTables.ledger().isEmpty() || context.fact().feed() != Snapshot.Feed.PARTS
+        auxiliary.ledger().isEmpty() || context.fact().feed() != Snapshot.Feed.PARTS
             ? null
             : Snapshot.PART;
     this.carried = part == null ? List.of() : List.of(part);
-    this.own =
-        FactChange.of(
-            provenance.obstacle().isPresent()
-                ? new Change.None()
-                : changes.of(context.fact().table()),
-            source,
-            carried);
+    Change change =
+        provenance.obstacle().isPresent() ? new Change.None() : changes.of(context.fact().table());
+    this.own = FactChange.of(change, source, carried);
   }
 
   /** Sizes up the changes, or says what stands in the way and how to remove it. */
@@ -93,7 +84,7 @@ final class IncrementalBuild {
   }
 
   RefreshStrategy strategy() {
-    return upkeep.merges() && !own.isUntracked()
+    return maintenance.merges() && !own.isUntracked()
         ? RefreshStrategy.DELTA
         : RefreshStrategy.PARTITION;
   }
@@ -108,17 +99,17 @@ final class IncrementalBuild {
   /** Applies the change. It returns nothing if the change touches too many partitions to list. */
   Optional<BuildResult> run() {
     rowsRead = own.rowsToRead();
-    Relation stored = context.rollup.stored(context.qualify(current.contents()));
+    Relation stored = context.readContents(current.contents());
     Optional<ViewSource> reached = reachedRows();
     boolean onlyAdds = own.removed() == null && own.lostParts().isEmpty() && reached.isEmpty();
     Optional<Relation> contributions = contributions(reached, onlyAdds);
     Partitioning by =
-        own.isUntracked() ? upkeep.partitioning().ofSourceAlone() : upkeep.partitioning();
+        own.isUntracked() ? maintenance.partitioning().ofSourceAlone() : maintenance.partitioning();
     List<List<Literal>> dirty = new ArrayList<>();
-    if (contributions.isPresent() && (!onlyAdds || !upkeep.merges())) {
+    if (contributions.isPresent() && (!onlyAdds || !maintenance.merges())) {
       dirty.addAll(
           context.fetch(
-              upkeep.dirtyPartitions(stored, contributions.get(), by),
+              maintenance.dirtyPartitions(stored, contributions.get(), by),
               Partitioning.MAX_PARTITIONS + 1));
     }
     if (own.isUntracked()) {
@@ -132,44 +123,35 @@ final class IncrementalBuild {
       return Optional.of(
           result(RefreshStrategy.NONE, "nothing that it reads has changed", current.contents()));
     }
-    Relation merged = contributions.map(signed -> upkeep.merged(stored, signed)).orElse(stored);
-    StoredTable contents =
-        context.write(context.rollup.clustered(upkeep.repaired(merged, by, dirty)));
+    Relation merged =
+        contributions.map(signed -> maintenance.merged(stored, signed)).orElse(stored);
+    StoredTable contents = context.writeContents(maintenance.repaired(merged, by, dirty));
     if (part != null
         && source instanceof ViewSource.Table
         && context.rollup.view().dataset().filter().isEmpty()) {
       // Files say exactly how many rows they have, which checks the feed as well.
-      Reconciliation.withChange(
-          context,
-          contents,
-          new Relation.OneRow().project(List.of(Literal.bigint(context.fact().size().rows()))));
+      Literal rows = Literal.bigint(context.fact().size().rows());
+      context.reconcile(contents, new Relation.OneRow().project(List.of(rows)));
     } else if (own.isUntracked() || contributions.isEmpty()) {
-      Reconciliation.withSource(context, contents);
+      context.reconcile(contents, context.rollup.countSourceRows());
     } else {
       ViewSource added = own.added();
       Relation net =
-          added != null && onlyAdds ? upkeep.count(added) : upkeep.netRows(contributions.get());
-      Reconciliation.withChange(
-          context, contents, Reconciliation.sourceRows(context, current.contents()), net);
+          added != null && onlyAdds
+              ? maintenance.count(added)
+              : maintenance.netRows(contributions.get());
+      context.reconcile(contents, context.rollup.sourceRowsOf(stored), net);
     }
     if (dirty.isEmpty()) {
       return Optional.of(result(strategy(), "merged the change", contents));
     }
     rowsRead +=
-        context.total(
-            List.of(
-                upkeep.sourceRowsIn(context.rollup.stored(context.qualify(contents)), by, dirty)));
-    String recomputed =
-        "recomputed "
-            + dirty.stream().map(row -> row.subList(0, by.keys().size())).distinct().count()
-            + " of its partitions";
-    return Optional.of(
-        result(
-            strategy(),
-            strategy() == RefreshStrategy.DELTA
-                ? "merged the change and " + recomputed
-                : recomputed,
-            contents));
+        context.total(List.of(maintenance.sourceRowsIn(context.readContents(contents), by, dirty)));
+    long partitions =
+        dirty.stream().map(row -> row.subList(0, by.keys().size())).distinct().count();
+    String what =
+        strategy() == RefreshStrategy.DELTA ? "merged the change and recomputed " : "recomputed ";
+    return Optional.of(result(strategy(), what + partitions + " of its partitions", contents));
   }
 
   private Optional<String> sourceObstacle() {
@@ -178,7 +160,7 @@ final class IncrementalBuild {
     if (change instanceof Change.Unknown) {
       return Optional.of("what changed in " + table + " cannot be told");
     }
-    if (own.isUntracked() && auxiliaryTables.fingerprints().isEmpty()) {
+    if (own.isUntracked() && auxiliary.fingerprints().isEmpty()) {
       return Optional.of("it has no fingerprints of " + table + " yet; this rebuild takes them");
     }
     if (change instanceof Change.Replaced && part == null) {
@@ -196,18 +178,22 @@ final class IncrementalBuild {
    */
   private Optional<Relation> contributions(Optional<ViewSource> reached, boolean onlyAdds) {
     List<Relation> signed = new ArrayList<>();
-    Optional.ofNullable(own.added())
-        .ifPresent(
-            rows -> signed.add(upkeep.added(rows, joins.narrowedTo(rows, own.rowsToRead()), part)));
-    Optional.ofNullable(own.removed())
-        .ifPresent(rows -> signed.add(upkeep.removed(rows, joins.before(), part)));
+    ViewSource added = own.added();
+    if (added != null) {
+      signed.add(maintenance.added(added, joins.narrowedTo(added, own.rowsToRead()), part));
+    }
+    if (own.removed() != null) {
+      signed.add(maintenance.removed(own.removed(), joins.before(), part));
+    }
     if (!own.lostParts().isEmpty()) {
-      signed.add(upkeep.reversed(BagAlgebra.union(auxiliaryTables.ledger()), own.lostParts()));
+      signed.add(maintenance.reversed(BagAlgebra.union(auxiliary.ledger()), own.lostParts()));
     }
     reached.ifPresent(
         rows ->
             signed.addAll(
-                List.of(upkeep.added(rows, part), upkeep.removed(rows, joins.before(), part))));
+                List.of(
+                    maintenance.added(rows, part),
+                    maintenance.removed(rows, joins.before(), part))));
     if (signed.isEmpty() || (onlyAdds && part == null)) {
       return signed.stream().findFirst();
     }
@@ -216,14 +202,14 @@ final class IncrementalBuild {
       return Optional.empty();
     }
     if (part != null) {
-      auxiliaryTables.addToLedger(staged);
-      if (!own.lostParts().isEmpty() || auxiliaryTables.ledger().size() > MAX_LEDGER_SEGMENTS) {
-        auxiliaryTables.replaceLedger(
+      auxiliary.addToLedger(staged);
+      if (!own.lostParts().isEmpty() || auxiliary.ledger().size() > MAX_LEDGER_SEGMENTS) {
+        auxiliary.replaceLedger(
             context.write(
-                upkeep.without(BagAlgebra.union(auxiliaryTables.ledger()), own.lostParts())));
+                maintenance.without(BagAlgebra.union(auxiliary.ledger()), own.lostParts())));
       }
     }
-    return Optional.of(upkeep.storedContributions(context.qualify(staged)));
+    return Optional.of(maintenance.storedContributions(context.qualify(staged)));
   }
 
   /** Returns the source rows that were there before, and that a changed join reaches. */
@@ -249,12 +235,12 @@ final class IncrementalBuild {
 
   /** Returns the partitions whose fingerprints have changed. */
   private List<List<Literal>> refingerprinted() {
-    Relation old = auxiliaryTables.fingerprints().orElseThrow();
-    auxiliaryTables.takeFingerprints();
+    Relation old = auxiliary.fingerprints().orElseThrow();
+    auxiliary.takeFingerprints();
     rowsRead += context.fact().size().rows();
     // A changed partition differs twice, once on each side.
     return context.fetch(
-        BagAlgebra.differing(auxiliaryTables.fingerprints().orElseThrow(), old),
+        BagAlgebra.differing(auxiliary.fingerprints().orElseThrow(), old),
         Partitioning.MAX_PARTITIONS + 1);
   }
 
@@ -263,7 +249,7 @@ final class IncrementalBuild {
         strategy,
         what + " (" + changes.description() + ")",
         contents,
-        auxiliaryTables.tables(),
+        auxiliary.tables(),
         rowsRead);
   }
 }

@@ -24,16 +24,16 @@ final class JoinChanges {
 
   private final BuildContext context;
   private final Provenance provenance;
-  private final AuxiliaryTables auxiliaryTables;
+  private final AuxiliaryTables auxiliary;
   private final Map<List<String>, Relation> differing = new LinkedHashMap<>();
   private final Map<List<String>, ViewSource> before = new HashMap<>();
   private final List<Join> outdatedCopies = new ArrayList<>();
   private double shareChanged;
 
-  JoinChanges(BuildContext context, Provenance provenance, AuxiliaryTables auxiliaryTables) {
+  JoinChanges(BuildContext context, AuxiliaryTables auxiliary) {
     this.context = context;
-    this.provenance = provenance;
-    this.auxiliaryTables = auxiliaryTables;
+    this.provenance = context.provenance;
+    this.auxiliary = auxiliary;
   }
 
   /** Takes in a join whose table has changed, or says why its old rows cannot be had. */
@@ -42,13 +42,13 @@ final class JoinChanges {
     if (untraceable.isPresent()) {
       return untraceable;
     }
-    Optional<Relation> copy = auxiliaryTables.copyOf(join);
+    Optional<Relation> copy = auxiliary.copyOf(join);
     Change change =
         join.source() instanceof ViewSource.Table table
             ? changes.of(table.table())
             : new Change.Unknown("");
     if (copy.isPresent()) {
-      Relation comparison = BagAlgebra.differing(auxiliaryTables.current(join), copy.get());
+      Relation comparison = BagAlgebra.differing(auxiliary.current(join), copy.get());
       StoredTable found = context.write(comparison);
       if (found.size().rows() > 0) {
         note(join, context.read(found, comparison.types()), copy.get(), found.size().rows());
@@ -60,7 +60,7 @@ final class JoinChanges {
       note(
           join,
           added,
-          old == null ? BagAlgebra.minus(auxiliaryTables.current(join), added) : read(join, old),
+          old == null ? BagAlgebra.minus(auxiliary.current(join), added) : read(join, old),
           0);
     } else if (change instanceof Change.Edited edited) {
       Relation added = read(join, edited.added().relation());
@@ -68,8 +68,7 @@ final class JoinChanges {
       String old = edited.before();
       Relation whole =
           old == null
-              ? BagAlgebra.union(
-                  List.of(BagAlgebra.minus(auxiliaryTables.current(join), added), removed))
+              ? BagAlgebra.union(List.of(BagAlgebra.minus(auxiliary.current(join), added), removed))
               : read(join, old);
       note(
           join,
@@ -100,7 +99,7 @@ final class JoinChanges {
   Map<List<String>, ViewSource> narrowedTo(ViewSource rows, long count) {
     Map<List<String>, ViewSource> narrowed = new HashMap<>();
     for (Join join : provenance.joins()) {
-      if (rowsOf(join) > count * NARROWING_RATIO) {
+      if (context.rowsOf(join) > count * NARROWING_RATIO) {
         provenance.narrowedTo(rows, join).ifPresent(few -> narrowed.put(join.path(), few));
       }
     }
@@ -113,19 +112,13 @@ final class JoinChanges {
   }
 
   void renewCopies() {
-    outdatedCopies.forEach(auxiliaryTables::copy);
+    outdatedCopies.forEach(auxiliary::copy);
   }
 
   private void note(Join join, Relation rows, Relation old, long changedRows) {
     differing.put(join.path(), rows);
     before.put(join.path(), provenance.asSource(join.path(), join.source(), old));
-    shareChanged += (double) changedRows / Math.max(1, rowsOf(join));
-  }
-
-  private long rowsOf(Join join) {
-    return context.sources.snapshots(join.source().tables().keySet()).stream()
-        .mapToLong(table -> table.size().rows())
-        .sum();
+    shareChanged += (double) changedRows / Math.max(1, context.rowsOf(join));
   }
 
   private Relation read(Join join, String fromItem) {

@@ -2,10 +2,13 @@ package dev.quern.materializer.refresh.build;
 
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.refresh.runs.StrategyEstimate;
+import dev.quern.model.error.QuernException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Notes what an attempt at a refresh has chosen so far, so that a failure can be logged too. */
+/** One attempt at a refresh: what it has chosen so far, and how it ended. */
 public final class RefreshAttempt {
+  public @Nullable QuernException failure;
   public RefreshStrategy strategy = RefreshStrategy.FULL;
   public String reason = "its sources could not be checked";
   public List<StrategyEstimate> estimates = List.of();

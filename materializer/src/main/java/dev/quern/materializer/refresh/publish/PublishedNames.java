@@ -1,7 +1,5 @@
 package dev.quern.materializer.refresh.publish;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.table.TableName;
 import dev.quern.state.StateDatabase;
@@ -37,17 +35,15 @@ final class PublishedNames {
 
   synchronized void add(TableName name, String view) {
 
-    state.write(
-        db ->
-            db.execute(
-                "INSERT INTO outlets VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET view_name = excluded.view_name",
-                name.toString(),
-                view));
+    state.execute(
+        "INSERT INTO outlets VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET view_name = excluded.view_name",
+        name.toString(),
+        view);
     views().put(name, view);
   }
 
   synchronized void remove(TableName name) {
-    state.write(db -> db.execute("DELETE FROM outlets WHERE name = ?", name.toString()));
+    state.execute("DELETE FROM outlets WHERE name = ?", name.toString());
     views().remove(name);
   }
 
@@ -60,21 +56,14 @@ final class PublishedNames {
   private Map<TableName, String> views() {
     if (views == null || !clock.instant().isBefore(readAt.plus(trustedFor))) {
       readAt = clock.instant();
-      views =
-          state.transaction(
-              db ->
-                  db.select("SELECT name, view_name FROM outlets")
-                      .map(
-                          (row, context) ->
-                              Map.entry(
-                                  TableName.of(row.getString(1).split("\\.", -1)),
-                                  row.getString(2)))
-                      .collect(
-                          toMap(
-                              Map.Entry::getKey,
-                              Map.Entry::getValue,
-                              (first, second) -> first,
-                              HashMap::new)));
+      Map<TableName, String> stored = new HashMap<>();
+      state
+          .list(
+              "SELECT name, view_name FROM outlets",
+              (row, context) -> Map.entry(row.getString(1), row.getString(2)))
+          .forEach(
+              each -> stored.put(TableName.of(each.getKey().split("\\.", -1)), each.getValue()));
+      views = stored;
     }
     return views;
   }

@@ -3,18 +3,16 @@ package dev.quern.materializer.refresh.publish;
 import com.google.common.base.Suppliers;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.refresh.runs.RefreshRun;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
-import dev.quern.materializer.serving.freshness.ViewActivity;
+import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
-import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Match;
 import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.rollup.Rollup;
@@ -63,13 +61,11 @@ public final class Publisher {
       RefreshRun.@Nullable Failure failure) {}
 
   private final Inventory inventory;
-  private final StoredTables tables;
   private final BackgroundSessions sessions;
-  private final ViewActivity activity;
-  private final SqlWriter writer;
+  private final SourceMonitor sources;
   private final Clock clock;
   private final Supplier<String> owner;
-  private final PublishedNames log;
+  private final PublishedNames names;
   private final Map<TableName, PublishAttempt> attempts = new ConcurrentHashMap<>();
 
   @GuardedBy("this")
@@ -78,15 +74,18 @@ public final class Publisher {
   private final AtomicInteger leadsLost = new AtomicInteger();
   private volatile @Nullable List<PublishedRollup> wanted;
 
-  public Publisher(StateDatabase state, ServingService serving, Clock clock) {
-    this.inventory = serving.inventory();
-    this.tables = inventory.tables();
-    this.sessions = serving.sessions();
-    this.activity = serving.sources().activity();
-    this.writer = serving.sessions().writer();
+  public Publisher(
+      StateDatabase state,
+      Inventory inventory,
+      SourceMonitor sources,
+      BackgroundSessions sessions,
+      Clock clock) {
+    this.inventory = inventory;
+    this.sessions = sessions;
+    this.sources = sources;
     this.clock = clock;
     this.owner = Suppliers.memoize(state::projectId);
-    this.log = new PublishedNames(state, clock, RETRY_INTERVAL);
+    this.names = new PublishedNames(state, clock, RETRY_INTERVAL);
   }
 
   /** Sets what to publish. Until this has been called, nothing is withdrawn. */
@@ -99,7 +98,7 @@ public final class Publisher {
   public void forget() {
     leadsLost.incrementAndGet();
     attempts.clear();
-    log.forget();
+    names.forget();
   }
 
   public synchronized void publishWhatIsDue() {
@@ -107,13 +106,13 @@ public final class Publisher {
     if (all == null) {
       return;
     }
-    Map<TableName, String> unwanted = new HashMap<>(log.all());
+    Map<TableName, String> unwanted = new HashMap<>(names.all());
     all.forEach(values -> unwanted.remove(values.publishing().target()));
     withdrawals.keySet().retainAll(unwanted.keySet());
     unwanted.forEach(this::withdrawIfDue);
     for (PublishedRollup values : all) {
       // Quern does not see its readers, so its sources are watched as if it were being queried.
-      activity.touch(values.view());
+      sources.touch(values.view());
       publish(values, false);
     }
   }
@@ -151,26 +150,22 @@ public final class Publisher {
         last != null
             && last.view().equals(values.view())
             && (last.failure() != null || last.table().equals(built.table()));
-    if ((last != null && isSame && clock.instant().isBefore(last.at().plus(RETRY_INTERVAL)))
-        || !tables.hold(built.table())) {
+    if (last != null && isSame && clock.instant().isBefore(last.at().plus(RETRY_INTERVAL))) {
       return;
     }
-    try {
-      String contents =
-          write(
-              values,
-              current.rollup(),
-              built.table(),
-              requireLead,
-              last == null ? "" : last.contents());
-      attempts.put(
-          target,
-          new PublishAttempt(built.table(), values.view(), clock.instant(), contents, null));
+    String contents = "";
+    RefreshRun.Failure failure = null;
+    try (var holds = new TableHolds(inventory)) {
+      if (!holds.hold(built.table())) {
+        return;
+      }
+      String before = last == null ? "" : last.contents();
+      contents = write(values, current.rollup(), holds.qualify(built.table()), requireLead, before);
     } catch (QuernException cause) {
       if (cause.code() == ErrorCode.CANCELLED || StateDatabase.isOutage(cause)) {
         throw cause;
       }
-      var failure =
+      failure =
           new RefreshRun.Failure(
               cause.code(), "cannot publish it as " + target + ": " + cause.getMessage());
       if (last == null || !failure.equals(last.failure())) {
@@ -181,11 +176,10 @@ public final class Publisher {
             values.view().name(),
             failure.message());
       }
-      attempts.put(
-          target, new PublishAttempt(built.table(), values.view(), clock.instant(), "", failure));
-    } finally {
-      tables.release(built.table());
     }
+    attempts.put(
+        target,
+        new PublishAttempt(built.table(), values.view(), clock.instant(), contents, failure));
   }
 
   /**
@@ -196,10 +190,8 @@ public final class Publisher {
   private String write(
       PublishedRollup values, Rollup rollup, String table, Runnable requireLead, String before) {
     Match.Found rows =
-        values
-            .read(rollup, tables.qualify(table), clock.instant())
-            .orElseThrow(Publisher::underivable);
-    String sql = sql(rows.relation());
+        values.read(rollup, table, clock.instant()).orElseThrow(Publisher::underivable);
+    String sql = sessions.sql(rows.relation(), clock.instant());
     String contents = values.columns() + sql;
     var target = new PublishTarget(values.publishing().target(), owner.get(), requireLead);
     return sessions.run(
@@ -208,19 +200,18 @@ public final class Publisher {
           if (contents.equals(before) && session.isPublished(target, values.columns(), sql)) {
             return contents;
           }
-          for (Relation doubt : rows.guards()) {
-            try (Rows found = session.query(sql(doubt), doubt.types())) {
+          for (Relation guard : rows.guards()) {
+            try (Rows found = session.query(sessions.sql(guard, clock.instant()), guard.types())) {
               if (found.next() != null) {
                 throw underivable();
               }
             }
           }
-          log.add(target.name(), values.view().name());
+          names.add(target.name(), values.view().name());
           requireLead.run();
           session.publish(target, values.columns(), sql);
-          // The name is recorded again, as the next leader may have withdrawn the name before the
-          // write arrived.
-          log.add(target.name(), values.view().name());
+          // The next leader may have withdrawn the name before the write arrived.
+          names.add(target.name(), values.view().name());
           return contents;
         });
   }
@@ -249,7 +240,7 @@ public final class Publisher {
             session.unpublish(new PublishTarget(name, owner.get(), requireLead));
             return name;
           });
-      log.remove(name);
+      names.remove(name);
     } catch (QuernException failure) {
       LOG.log(
           System.Logger.Level.WARNING,
@@ -271,10 +262,6 @@ public final class Publisher {
         throw Lease.lost();
       }
     };
-  }
-
-  private String sql(Relation stored) {
-    return writer.write(stored, TableName::toString, clock.instant()).text();
   }
 
   private static MaterializationKey key(PublishedRollup values) {

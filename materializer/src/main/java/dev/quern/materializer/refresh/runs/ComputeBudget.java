@@ -20,15 +20,8 @@ public record ComputeBudget(StateDatabase state, Duration limit, Clock clock) {
 
   /** Returns the time spent in the last 24 hours. */
   public Duration spent() {
-    long micros =
-        state.transaction(
-            db ->
-                db.select(
-                        "SELECT coalesce(sum(duration), 0) FROM compute_spending WHERE spent_at > ?",
-                        windowStart())
-                    .mapTo(Long.class)
-                    .one());
-    return Micros.toDuration(micros);
+    String sum = "SELECT coalesce(sum(duration), 0) FROM compute_spending WHERE spent_at > ?";
+    return Micros.toDuration(state.value(sum, Long.class, windowStart()).orElseThrow());
   }
 
   public void spend(Duration time) {

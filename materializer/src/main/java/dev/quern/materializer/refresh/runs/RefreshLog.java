@@ -19,45 +19,27 @@ public record RefreshLog(StateDatabase state) {
 
   /** Returns the latest runs, newest first. */
   public List<RefreshRun> latest(int limit) {
-    return state.transaction(
-        db ->
-            db.select("SELECT * FROM refresh_runs ORDER BY id DESC LIMIT ?", Math.max(0, limit))
-                .map((row, context) -> read(row))
-                .list());
+    String sql = "SELECT * FROM refresh_runs ORDER BY id DESC LIMIT ?";
+    return state.list(sql, (row, context) -> read(row), Math.max(0, limit));
   }
 
   public RefreshCostModel costModel(Materialization materialization) {
     // The last rebuilds stay in sight however many incremental runs follow them.
     String recent =
-        "SELECT * FROM (SELECT * FROM refresh_runs WHERE fingerprint = :print AND work >= 0 AND failure IS NULL AND strategy %s 'FULL' ORDER BY id DESC LIMIT 20) r";
+        "SELECT * FROM (SELECT * FROM refresh_runs WHERE fingerprint = ? AND work >= 0 AND failure IS NULL AND strategy %s 'FULL' ORDER BY id DESC LIMIT 20) r";
+    String sql =
+        recent.formatted("=") + " UNION ALL " + recent.formatted("<>") + " ORDER BY id DESC";
+    String fingerprint = materialization.row().fingerprint();
     return new RefreshCostModel(
-        state.transaction(
-            db ->
-                db.select(
-                        recent.replace("%s", "=")
-                            + " UNION ALL "
-                            + recent.replace("%s", "<>")
-                            + " ORDER BY id DESC")
-                    .bind("print", materialization.row().fingerprint())
-                    .map(
-                        (row, context) ->
-                            new RefreshCostModel.Sample(
-                                RefreshStrategy.valueOf(row.getString("strategy")),
-                                row.getLong("work"),
-                                Micros.toDuration(row.getLong("duration"))))
-                    .list()));
+        state.list(sql, (row, context) -> sample(row), fingerprint, fingerprint));
   }
 
   /** Returns the strategy of the materialization's last successful run. */
   public Optional<RefreshStrategy> lastChange(Materialization materialization) {
-    return state.transaction(
-        db ->
-            db.select(
-                    "SELECT strategy FROM refresh_runs WHERE fingerprint = ? AND failure IS NULL ORDER BY id DESC LIMIT 1",
-                    materialization.row().fingerprint())
-                .mapTo(String.class)
-                .findOne()
-                .map(RefreshStrategy::valueOf));
+    return state.value(
+        "SELECT strategy FROM refresh_runs WHERE fingerprint = ? AND failure IS NULL ORDER BY id DESC LIMIT 1",
+        RefreshStrategy.class,
+        materialization.row().fingerprint());
   }
 
   public void add(RefreshRun run, String fingerprint, long work) {
@@ -87,6 +69,13 @@ public record RefreshLog(StateDatabase state) {
                   .collect(joining(",")));
           db.execute("DELETE FROM refresh_runs WHERE id <= ?", id - RUNS_KEPT);
         });
+  }
+
+  private static RefreshCostModel.Sample sample(ResultSet row) throws SQLException {
+    return new RefreshCostModel.Sample(
+        RefreshStrategy.valueOf(row.getString("strategy")),
+        row.getLong("work"),
+        Micros.toDuration(row.getLong("duration")));
   }
 
   private static RefreshRun read(ResultSet row) throws SQLException {

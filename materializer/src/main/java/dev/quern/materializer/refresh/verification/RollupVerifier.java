@@ -11,6 +11,7 @@ import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Literal;
@@ -94,10 +95,10 @@ public record RollupVerifier(
     if (built == null) {
       return new Verdict(materialization.name(), Verdict.Outcome.NOT_BUILT, 0, 0, List.of());
     }
-    if (!inventory.tables().hold(built.table())) {
-      return stale(materialization);
-    }
-    try {
+    try (var holds = new TableHolds(inventory)) {
+      if (!holds.hold(built.table())) {
+        return stale(materialization);
+      }
       Verdict verdict =
           sessions.run(
               Work.background(Work.Purpose.AUDIT, materialization.view().name())
@@ -111,8 +112,6 @@ public record RollupVerifier(
       }
       listener.accept(materialization.view().name(), verdict);
       return verdict;
-    } finally {
-      inventory.tables().release(built.table());
     }
   }
 
@@ -158,11 +157,7 @@ public record RollupVerifier(
   }
 
   private static Verdict stale(Materialization materialization) {
-    return new Verdict(
-        materialization.name(),
-        Verdict.Outcome.STALE,
-        materialization.row().size().rows(),
-        0,
-        List.of());
+    long rows = materialization.row().size().rows();
+    return new Verdict(materialization.name(), Verdict.Outcome.STALE, rows, 0, List.of());
   }
 }

@@ -2,7 +2,6 @@ package dev.quern.materializer.refresh.verification;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
-import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
@@ -40,10 +39,14 @@ public final class SpotChecker {
   private Instant next;
 
   public SpotChecker(
-      ServingService serving, RollupVerifier verifier, ComputeBudget computeBudget, Clock clock) {
-    this.inventory = serving.inventory();
+      Inventory inventory,
+      SourceMonitor sources,
+      RollupVerifier verifier,
+      ComputeBudget computeBudget,
+      Clock clock) {
+    this.inventory = inventory;
     this.verifier = verifier;
-    this.sources = serving.sources();
+    this.sources = sources;
     this.computeBudget = computeBudget;
     this.clock = clock;
     this.next = clock.instant().plus(SHORTEST_INTERVAL);
@@ -74,7 +77,7 @@ public final class SpotChecker {
     Generation built = materialization.generation();
     return built != null
         && built.isVersioned()
-        && sources.activity().isActive(materialization.view())
+        && sources.isActive(materialization.view())
         && !sources.hasSeenChangeSince(built)
         && (materialization.origin() == Origin.DECLARED || !computeBudget.isSpent());
   }

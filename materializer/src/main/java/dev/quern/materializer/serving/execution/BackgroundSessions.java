@@ -2,10 +2,14 @@ package dev.quern.materializer.serving.execution;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.state.StateDatabase;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
+import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -13,6 +17,7 @@ import java.util.function.Function;
 /** Opens sessions for long work, and cancels them on closing so that a shutdown need not wait. */
 public final class BackgroundSessions implements AutoCloseable {
   private final Warehouse warehouse;
+  private final StateDatabase state;
   private final SqlWriter writer;
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
   private final Set<Session> openPausable = ConcurrentHashMap.newKeySet();
@@ -20,14 +25,21 @@ public final class BackgroundSessions implements AutoCloseable {
   private volatile boolean paused;
   private volatile boolean closed;
 
-  public BackgroundSessions(Warehouse warehouse) {
+  public BackgroundSessions(Warehouse warehouse, StateDatabase state) {
     this.warehouse = warehouse;
+    this.state = state;
     this.writer = new SqlWriter(warehouse.connector().dialect());
+    StateDatabase.unlessDown(this::loadPause);
   }
 
   /** Writes SQL in the dialect of these sessions. */
   public SqlWriter writer() {
     return writer;
+  }
+
+  /** Writes a statement that reads no source table. */
+  public String sql(Relation stored, Instant now) {
+    return writer.write(stored, TableName::toString, now).text();
   }
 
   public <T> T run(Work work, Function<Session, T> steps) {
@@ -62,18 +74,31 @@ public final class BackgroundSessions implements AutoCloseable {
     }
   }
 
-  public void pause() {
-    paused = true;
-    openPausable.forEach(Session::cancel);
+  /** Pauses or resumes. A pause is stored, so it outlives a restart and reaches other servers. */
+  public synchronized void setPaused(boolean wanted) {
+    state.execute(
+        wanted ? "INSERT INTO pause VALUES (1) ON CONFLICT DO NOTHING" : "DELETE FROM pause");
+    apply(wanted);
+  }
+
+  /** Applies the stored pause, which another server may have changed. */
+  public synchronized void loadPause() {
+    boolean stored = state.value("SELECT only_row FROM pause", Integer.class).isPresent();
+    if (stored != paused) {
+      apply(stored);
+    }
+  }
+
+  private void apply(boolean pause) {
+    paused = pause;
+    if (pause) {
+      openPausable.forEach(Session::cancel);
+    }
   }
 
   /** Cancels every open session, including those of requests. */
   public void cancelRunning() {
     open.forEach(Session::cancel);
-  }
-
-  public void resume() {
-    paused = false;
   }
 
   public boolean isPaused() {

@@ -69,21 +69,17 @@ public final class JoinChecks {
 
   private Finding find(JoinCheck check, PinnedSources sources, Session session) {
     if (!sources.snapshots(check.tables()).stream().allMatch(Snapshot::isVersioned)) {
-      return new Finding(Map.of(), probe(check, sources, session));
+      return new Finding(Map.of(), run(check.probe(), check, sources, session));
     }
     Map<TableName, String> versions = new HashMap<>();
     check.tables().forEach(table -> versions.put(table, sources.snapshot(table).version()));
     String key = check.key();
     Finding finding = findings.get(key);
     if (finding == null || !finding.versions().equals(versions)) {
-      finding = new Finding(versions, probe(check, sources, session));
+      finding = new Finding(versions, run(check.probe(), check, sources, session));
       findings.put(key, finding);
     }
     return finding;
-  }
-
-  private List<@Nullable Object> probe(JoinCheck check, PinnedSources sources, Session session) {
-    return run(check.probe(), check, sources, session);
   }
 
   private List<@Nullable Object> run(

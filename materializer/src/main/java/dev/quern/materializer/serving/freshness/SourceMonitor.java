@@ -31,12 +31,14 @@ public final class SourceMonitor {
 
   private static final Duration LONGEST_BOUND_AHEAD = Duration.ofDays(1);
 
+  private static final Duration IDLE_AFTER = Duration.ofMinutes(15);
+
   private record Use(Duration bound, String view) {}
 
   private final Map<TableName, Use> inUse = new ConcurrentHashMap<>();
+  private final Map<String, Instant> lastUseByView = new ConcurrentHashMap<>();
   private final Warehouse warehouse;
   private final Clock clock;
-  private final ViewActivity activity;
   private final JoinChecks joinChecks;
   private final Consumer<String> columnsChanged;
   private final Map<TableName, TableWatch> watches = new ConcurrentHashMap<>();
@@ -46,13 +48,18 @@ public final class SourceMonitor {
     this.warehouse = warehouse;
     this.clock = clock;
     this.columnsChanged = columnsChanged;
-    this.activity = new ViewActivity(clock);
     this.joinChecks = new JoinChecks(new SqlWriter(warehouse.connector().dialect()), clock);
   }
 
-  /** Says which views are in use, and so whose sources are worth polling. */
-  public ViewActivity activity() {
-    return activity;
+  /** Notes that a view was loaded, queried or refreshed. */
+  public void touch(MetricView view) {
+    lastUseByView.put(view.name(), clock.instant());
+  }
+
+  /** Tells whether a view was used lately. Only the sources of such views are polled. */
+  public boolean isActive(MetricView view) {
+    Instant last = lastUseByView.get(view.name());
+    return last != null && clock.instant().isBefore(last.plus(IDLE_AFTER));
   }
 
   /** Knows, for each version of a source, whether joins to it match at most once. */
@@ -137,13 +144,6 @@ public final class SourceMonitor {
 
   public boolean isWithin(Instant then, Duration bound) {
     return TableWatch.isWithin(then, bound, clock);
-  }
-
-  /** Tells whether one of the tables had no version when it was last seen. */
-  public boolean anyUnversioned(Collection<TableName> tables) {
-    return tables.stream()
-        .flatMap(table -> latest(table).stream())
-        .anyMatch(seen -> !seen.snapshot().isVersioned());
   }
 
   /**

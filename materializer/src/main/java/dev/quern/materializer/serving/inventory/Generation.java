@@ -1,5 +1,6 @@
 package dev.quern.materializer.serving.inventory;
 
+import com.google.common.collect.Maps;
 import dev.quern.model.table.TableName;
 import dev.quern.state.Ids;
 import dev.quern.warehouse.Snapshot;
@@ -50,9 +51,11 @@ public record Generation(
 
   /** Returns every table that it keeps from being dropped. */
   public List<String> tables() {
-    return Stream.concat(Stream.of(contents), auxiliaryTables.values().stream())
-        .map(StoredTable::name)
-        .toList();
+    return storedTables().map(StoredTable::name).toList();
+  }
+
+  Stream<StoredTable> storedTables() {
+    return Stream.concat(Stream.of(contents), auxiliaryTables.values().stream());
   }
 
   public boolean isVersioned() {
@@ -70,11 +73,8 @@ public record Generation(
   /** Returns the segments of the ledger with this layout, or nothing if none is kept. */
   public List<StoredTable> ledger(String layout) {
     String prefix = role("ledger", layout);
-    return new TreeMap<>(auxiliaryTables)
-        .entrySet().stream()
-            .filter(table -> table.getKey().startsWith(prefix))
-            .map(Map.Entry::getValue)
-            .toList();
+    return List.copyOf(
+        Maps.filterKeys(new TreeMap<>(auxiliaryTables), role -> role.startsWith(prefix)).values());
   }
 
   /** Returns the stored name of an auxiliary table's role. */

@@ -12,6 +12,7 @@ import dev.quern.state.Ids;
 import dev.quern.state.Lease;
 import dev.quern.state.MaterializationKey;
 import dev.quern.state.StateDatabase;
+import dev.quern.warehouse.Warehouse;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,11 +60,12 @@ public final class Inventory {
   }
 
   /** Loads the stored rows, and reconciles them with the engine's tables as soon as it answers. */
-  public static Inventory recover(MaterializationStore store, StoredTables tables, Clock clock) {
-    var inventory = new Inventory(tables, clock);
-    inventory.lead(store);
+  public static Inventory recover(StateDatabase state, Warehouse warehouse, Clock clock) {
+    var inventory =
+        new Inventory(new StoredTables(warehouse, state, () -> true, Duration.ZERO), clock);
+    inventory.lead(new MaterializationStore(state));
     // A remote engine could hold up the start, so it waits for the first sweep.
-    if (tables.areEmbedded()) {
+    if (warehouse.connector().isEmbedded()) {
       inventory.cleanUpTables();
     }
     return inventory;
@@ -263,8 +265,7 @@ public final class Inventory {
    * engine failed.
    */
   private boolean reconcile() {
-    // These are listed first, since a table published later could be missing from the engine's
-    // list.
+    // These are listed first, since the engine's list may miss a table that is published later.
     List<String> published = publishedTables();
     Set<String> existing;
     try {
@@ -282,15 +283,12 @@ public final class Inventory {
   }
 
   private synchronized void forgetDormantBefore(Instant limit) {
-    rows.all().stream()
-        .filter(row -> row.dormantSince() != null && row.dormantSince().isBefore(limit))
-        .map(MaterializationRow::key)
-        .toList()
-        .forEach(
-            key -> {
-              delete(key);
-              updateSnapshot();
-            });
+    for (MaterializationRow row : rows.all()) {
+      if (row.dormantSince() != null && row.dormantSince().isBefore(limit)) {
+        delete(row.key());
+        updateSnapshot();
+      }
+    }
   }
 
   @GuardedBy("this")

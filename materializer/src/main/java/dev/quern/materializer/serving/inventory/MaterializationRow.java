@@ -34,13 +34,11 @@ public record MaterializationRow(
 
   /** Returns its rows, and the bytes of all the tables that it keeps. */
   public TableSize footprint() {
-    long auxiliaryTables =
-        generation == null
-            ? 0
-            : generation.auxiliaryTables().values().stream()
-                .mapToLong(auxiliary -> auxiliary.size().bytes())
-                .sum();
-    return new TableSize(size().rows(), size().bytes() + auxiliaryTables);
+    if (generation == null) {
+      return size();
+    }
+    long bytes = generation.storedTables().mapToLong(table -> table.size().bytes()).sum();
+    return new TableSize(size().rows(), bytes);
   }
 
   public MaterializationRow withGeneration(@Nullable Generation next) {

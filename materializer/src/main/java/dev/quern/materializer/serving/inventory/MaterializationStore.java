@@ -1,8 +1,8 @@
 package dev.quern.materializer.serving.inventory;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import dev.quern.materializer.serving.inventory.Generation.SourceMark;
 import dev.quern.model.table.TableName;
@@ -15,10 +15,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
@@ -63,33 +64,30 @@ public final class MaterializationStore {
   public Map<MaterializationKey, MaterializationRow> since(
       Map<MaterializationKey, MaterializationRow> known) {
     return state.transaction(
-        db -> {
-          Map<MaterializationKey, MaterializationRow> rows = new LinkedHashMap<>();
-          db.select(
-                  "SELECT view_name, name, revision FROM materializations ORDER BY created_at, name")
-              .map(
-                  (row, context) ->
-                      Map.entry(
-                          new MaterializationKey(row.getString(1), row.getString(2)),
-                          row.getString(3)))
-              .list()
-              .forEach(
-                  entry -> {
-                    MaterializationRow same = known.get(entry.getKey());
-                    rows.put(
-                        entry.getKey(),
-                        same != null && same.revision().equals(entry.getValue())
-                            ? same
-                            : read(db, entry.getKey()));
-                  });
-          return rows;
-        });
+        db ->
+            db.select(
+                    "SELECT view_name, name, revision FROM materializations ORDER BY created_at, name")
+                .map((row, context) -> read(db, key(row), row.getString("revision"), known))
+                .collect(toImmutableMap(MaterializationRow::key, row -> row)));
   }
 
-  private static MaterializationRow read(Handle db, MaterializationKey key) {
-    return db.select("SELECT * FROM materializations" + WHERE_KEY, key.view(), key.name())
-        .map((row, context) -> read(db, row))
-        .one();
+  private static MaterializationRow read(
+      Handle db,
+      MaterializationKey key,
+      String revision,
+      Map<MaterializationKey, MaterializationRow> known) {
+    MaterializationRow same = known.get(key);
+    return same != null && same.revision().equals(revision)
+        ? same
+        : select(db, "materializations", key).map((row, context) -> read(db, row)).one();
+  }
+
+  private static Query select(Handle db, String table, MaterializationKey key) {
+    return db.select("SELECT * FROM " + table + WHERE_KEY, key.view(), key.name());
+  }
+
+  private static MaterializationKey key(ResultSet row) throws SQLException {
+    return new MaterializationKey(row.getString("view_name"), row.getString("name"));
   }
 
   public void insert(MaterializationRow row) {
@@ -128,12 +126,8 @@ public final class MaterializationStore {
     Generation built = row.generation();
     Instant dormantSince = row.dormantSince();
     return update
-        .bind("view", row.key().view())
-        .bind("name", row.key().name())
-        .bind("revision", row.revision())
-        .bind("origin", row.origin().name())
-        .bind("spec", row.spec())
-        .bind("fingerprint", row.fingerprint())
+        .bindMethods(row)
+        .bindMethods(row.key())
         .bind("createdAt", row.createdAt().toEpochMilli())
         .bind("dormantSince", dormantSince == null ? null : dormantSince.toEpochMilli())
         .bind("table", built == null ? null : built.table())
@@ -147,29 +141,22 @@ public final class MaterializationStore {
     if (built == null) {
       return;
     }
+    MaterializationKey key = row.key();
+    PreparedBatch marks = db.prepareBatch("INSERT INTO source_marks VALUES (?, ?, ?, ?, ?)");
     built
         .sources()
         .forEach(
             (table, mark) ->
-                db.execute(
-                    "INSERT INTO source_marks VALUES (?, ?, ?, ?, ?)",
-                    row.key().view(),
-                    row.key().name(),
-                    encode(table),
-                    mark.version(),
-                    mark.checkpoint()));
-    built
-        .auxiliaryTables()
-        .forEach(
-            (role, auxiliary) ->
-                db.execute(
-                    "INSERT INTO aid_tables VALUES (?, ?, ?, ?, ?, ?)",
-                    row.key().view(),
-                    row.key().name(),
-                    role,
-                    auxiliary.name(),
-                    auxiliary.size().rows(),
-                    auxiliary.size().bytes()));
+                marks.add(
+                    key.view(), key.name(), encode(table), mark.version(), mark.checkpoint()));
+    marks.execute();
+    PreparedBatch tables = db.prepareBatch("INSERT INTO aid_tables VALUES (?, ?, ?, ?, ?, ?)");
+    for (var auxiliary : built.auxiliaryTables().entrySet()) {
+      String table = auxiliary.getValue().name();
+      TableSize size = auxiliary.getValue().size();
+      tables.add(key.view(), key.name(), auxiliary.getKey(), table, size.rows(), size.bytes());
+    }
+    tables.execute();
   }
 
   private static StoredTable readTable(ResultSet row) throws SQLException {
@@ -179,7 +166,7 @@ public final class MaterializationStore {
   }
 
   private static MaterializationRow read(Handle db, ResultSet row) throws SQLException {
-    var key = new MaterializationKey(row.getString("view_name"), row.getString("name"));
+    MaterializationKey key = key(row);
     return new MaterializationRow(
         key,
         row.getString("revision"),
@@ -201,18 +188,18 @@ public final class MaterializationStore {
     return new Generation(
         readTable(row),
         Instant.ofEpochMilli(row.getLong("as_of")),
-        db.select("SELECT * FROM source_marks" + WHERE_KEY, key.view(), key.name())
+        select(db, "source_marks", key)
             .map(
                 (mark, context) ->
-                    Map.entry(
-                        decode(mark.getString("source_table")),
-                        new SourceMark(mark.getString("version"), mark.getString("checkpoint"))))
-            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)),
-        db.select("SELECT * FROM aid_tables" + WHERE_KEY, key.view(), key.name())
-            .map(
-                (auxiliary, context) ->
-                    Map.entry(auxiliary.getString("role"), readTable(auxiliary)))
-            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                    Map.entry(decode(mark.getString("source_table")), readMark(mark)))
+            .collectToMap(Map.Entry::getKey, Map.Entry::getValue),
+        select(db, "aid_tables", key)
+            .map((table, context) -> Map.entry(table.getString("role"), readTable(table)))
+            .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  private static SourceMark readMark(ResultSet row) throws SQLException {
+    return new SourceMark(row.getString("version"), row.getString("checkpoint"));
   }
 
   /** A part of a name may hold a dot, or any other separator. */

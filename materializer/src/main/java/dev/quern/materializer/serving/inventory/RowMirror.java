@@ -140,9 +140,6 @@ final class RowMirror {
   }
 
   private static List<String> tablesOf(@Nullable MaterializationRow row) {
-    return Optional.ofNullable(row)
-        .map(MaterializationRow::generation)
-        .map(Generation::tables)
-        .orElse(List.of());
+    return row == null || row.generation() == null ? List.of() : row.generation().tables();
   }
 }

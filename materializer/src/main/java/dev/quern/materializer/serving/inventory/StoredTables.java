@@ -3,13 +3,16 @@ package dev.quern.materializer.serving.inventory;
 import com.google.common.base.Suppliers;
 import dev.quern.model.error.QuernException;
 import dev.quern.state.Ids;
+import dev.quern.state.StateDatabase;
 import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -22,30 +25,38 @@ public final class StoredTables {
 
   private final Warehouse warehouse;
   private final Supplier<String> prefix;
-  private final DropPolicy rule;
+  private final BooleanSupplier managedHere;
+  private final Duration grace;
   private final Map<String, Integer> holds = new ConcurrentHashMap<>();
   private final Map<String, Long> unheldSince = new ConcurrentHashMap<>();
 
-  /** The project's id is asked for only when a table is first made or looked for. */
-  public StoredTables(Warehouse warehouse, Supplier<String> projectId, DropPolicy rule) {
+  /**
+   * Creates the counts. The project's id is read only when a table is first made or looked for.
+   *
+   * @param managedHere tells whether this server is the one that drops tables
+   * @param grace how long the queries of other servers may still read a released table
+   */
+  public StoredTables(
+      Warehouse warehouse, StateDatabase state, BooleanSupplier managedHere, Duration grace) {
     this.warehouse = warehouse;
-    this.rule = rule;
-    this.prefix = Suppliers.memoize(() -> "q" + projectId.get() + "_");
+    this.managedHere = managedHere;
+    this.grace = grace;
+    this.prefix = Suppliers.memoize(() -> "q" + state.projectId() + "_");
   }
 
   /** Returns the name for a table yet to be made, held once by the caller. */
-  public String reserve() {
+  String reserve() {
     String table = prefix.get() + Ids.random();
     holds.put(table, 1);
     return table;
   }
 
   /** Keeps a table until it is released, unless it is too late for that. */
-  public boolean hold(String table) {
+  boolean hold(String table) {
     return holds.computeIfPresent(table, (name, count) -> count + 1) != null;
   }
 
-  public void release(String table) {
+  void release(String table) {
     if (holds.computeIfPresent(table, (name, count) -> count == 1 ? null : count - 1) == null
         && areManagedHere()) {
       unheldSince.put(table, System.nanoTime());
@@ -54,11 +65,7 @@ public final class StoredTables {
 
   /** Tells whether this server is the one that changes and drops the tables at this moment. */
   boolean areManagedHere() {
-    return rule.allowed().getAsBoolean();
-  }
-
-  boolean areEmbedded() {
-    return warehouse.connector().isEmbedded();
+    return managedHere.getAsBoolean();
   }
 
   public String qualify(String table) {
@@ -82,11 +89,10 @@ public final class StoredTables {
     for (var entry : List.copyOf(unheldSince.entrySet())) {
       String table = entry.getKey();
       // The lead is checked for each table, and the next leader finds the rest by itself. The
-      // prefix is checked because a copied state names tables of the project that it was copied
-      // from.
+      // prefix is checked because a copied state names the tables of the original project.
       if (holds.containsKey(table) || !areManagedHere() || !table.startsWith(prefix.get())) {
         unheldSince.remove(table, entry.getValue());
-      } else if (System.nanoTime() - entry.getValue() >= rule.grace().toNanos()) {
+      } else if (System.nanoTime() - entry.getValue() >= grace.toNanos()) {
         try (Session session = warehouse.open(UPKEEP)) {
           session.dropTable(table);
           unheldSince.remove(table);

@@ -9,11 +9,14 @@ import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.materializer.serving.inventory.StoredTables;
+import dev.quern.materializer.serving.inventory.TableHolds;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Relations;
+import dev.quern.rewriter.render.EngineSql;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.state.MaterializationKey;
 import dev.quern.warehouse.Capability;
@@ -33,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +72,6 @@ public final class LocalTier implements AutoCloseable {
   private final ReadFrequency frequency;
   private final AgreedTimeZones zones;
   private final EngineDifferences differences;
-  private final SqlWriter reader;
   private final Connector.Embedded local = Connectors.embedded();
   private final SqlWriter writer = new SqlWriter(local.dialect());
   private final Map<String, Long> copies = new ConcurrentHashMap<>();
@@ -99,7 +102,6 @@ public final class LocalTier implements AutoCloseable {
     this.frequency = new ReadFrequency(clock);
     this.zones = new AgreedTimeZones(clock);
     this.differences = new EngineDifferences(warehouse, zones);
-    this.reader = sessions.writer();
   }
 
   /** Notes that a query was routed to a materialization. */
@@ -109,16 +111,27 @@ public final class LocalTier implements AutoCloseable {
     }
   }
 
-  /** Returns the statement over copies, if each of the stored tables that it reads has one. */
+  /** Writes a statement for the copies, if it is portable and each of its tables has a copy. */
   public Optional<LocalStatement> statement(
       Relation statement, Collection<String> storedTables, Instant now) {
     LocalEngine open = engine;
     if (open == null || storedTables.isEmpty() || !copies.keySet().containsAll(storedTables)) {
       return Optional.empty();
     }
+    List<Relation> steps = Relations.steps(statement).toList();
+    if (steps.stream().anyMatch(step -> !Relations.isPortable(step) || differences.touches(step))) {
+      return Optional.empty();
+    }
+    // Only a join gives more rows than the small tables that it reads.
+    Relation bounded =
+        steps.stream().anyMatch(Relation.Join.class::isInstance)
+            ? new Relation.Limit(statement, OptionalLong.of(LocalStatement.MOST_ROWS + 1), 0)
+            : statement;
     Map<String, String> names = new HashMap<>();
     storedTables.forEach(table -> names.put(tables.qualify(table), open.qualify(table)));
-    return LocalStatement.of(statement, names, open, writer, differences, now);
+    EngineSql sql =
+        writer.write(bounded, TableName::toString, name -> requireNonNull(names.get(name)), now);
+    return Optional.of(new LocalStatement(open, sql, statement.types()));
   }
 
   public long bytes() {
@@ -131,15 +144,8 @@ public final class LocalTier implements AutoCloseable {
     keepOnly(wanted);
     for (Wanted each : wanted) {
       String table = each.generation().table();
-      if (!closed
-          && !copies.containsKey(table)
-          && !backOffUntil.containsKey(table)
-          && tables.hold(table)) {
-        try {
-          copy(each);
-        } finally {
-          tables.release(table);
-        }
+      if (!closed && !copies.containsKey(table) && !backOffUntil.containsKey(table)) {
+        copy(each);
       }
     }
     if (!closed && !wanted.isEmpty()) {
@@ -150,7 +156,7 @@ public final class LocalTier implements AutoCloseable {
 
   private boolean isSameOnBoth(Relation number, String payingView) {
     Instant now = clock.instant();
-    String remoteSql = reader.write(number, TableName::toString, now).text();
+    String remoteSql = sessions.sql(number, now);
     String localSql = writer.write(number, TableName::toString, now).text();
     try (LocalEngine.Query query = engine().newQuery();
         Rows here = query.run(localSql, number.types())) {
@@ -233,11 +239,14 @@ public final class LocalTier implements AutoCloseable {
     Relation stored = materialization.rollup().stored(tables.qualify(table));
     List<Column> columns =
         stored.fields().stream().map(field -> new Column(field.name(), field.type())).toList();
-    String sql = reader.write(stored, TableName::toString, clock.instant()).text();
+    String sql = sessions.sql(stored, clock.instant());
     var work =
         Work.background(Work.Purpose.REFRESH, materialization.view().name())
             .on(materialization.name());
-    try {
+    try (var holds = new TableHolds(inventory)) {
+      if (!holds.hold(table)) {
+        return;
+      }
       long bytes =
           sessions.run(
               work,
