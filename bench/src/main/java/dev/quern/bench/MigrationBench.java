@@ -153,7 +153,7 @@ final class MigrationBench implements Callable<Integer> {
       }
       Set<String> rollups = Rollup.declaredBy(view).keySet();
       for (TableName table : tables) {
-        if (rollups.contains(table.parts().get(table.parts().size() - 1))) {
+        if (rollups.contains(table.lastPart())) {
           var request =
               new TableCheck.Request(
                   view.name(),

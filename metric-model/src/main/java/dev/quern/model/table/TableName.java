@@ -13,6 +13,11 @@ public record TableName(List<String> parts) {
     return new TableName(List.of(parts));
   }
 
+  /** Returns the name without its schema and catalog. */
+  public String lastPart() {
+    return parts.get(parts.size() - 1);
+  }
+
   @Override
   public String toString() {
     return String.join(".", parts);

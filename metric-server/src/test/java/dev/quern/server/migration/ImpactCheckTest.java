@@ -8,7 +8,7 @@ import dev.quern.materializer.refresh.Rebuild;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.migration.impact.Impact;
-import dev.quern.migration.impact.ViewChange.Kind;
+import dev.quern.migration.impact.Impact.Kind;
 import dev.quern.model.access.Requester;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;

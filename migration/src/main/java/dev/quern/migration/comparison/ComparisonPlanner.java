@@ -20,6 +20,7 @@ import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.Views;
 import dev.quern.sql.Language;
 import dev.quern.sql.SqlText;
+import dev.quern.warehouse.jdbc.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,13 +49,13 @@ record ComparisonPlanner(
     StringJoiner groups = new StringJoiner(", ", " GROUP BY ", "").setEmptyValue("");
     for (String name : names) {
       if (view.measure(name).isPresent()) {
-        items.add("MEASURE(%1$s) AS %1$s".formatted(quoted(name)));
+        items.add("MEASURE(%1$s) AS %1$s".formatted(Sql.name(name)));
       } else {
-        items.add(quoted(name));
-        groups.add(quoted(name));
+        items.add(Sql.name(name));
+        groups.add(Sql.name(name));
       }
     }
-    String sql = items + " FROM " + quoted(view.name()) + whereClause() + groups;
+    String sql = items + " FROM " + Sql.name(view.name()) + whereClause() + groups;
     return comparison(plan(sql, views), names, partners);
   }
 
@@ -71,10 +72,8 @@ record ComparisonPlanner(
     Map<Column, String> partners = matcher.match(names, "the query");
     matcher.requireAll(names, partners.values());
     String bare = SqlText.of(sql, Language.QUERY).statements().get(0).text();
-    return comparison(
-        where.isEmpty() ? plan : plan("SELECT * FROM (" + bare + "\n) AS q" + whereClause(), views),
-        names,
-        partners);
+    String narrowed = "SELECT * FROM (" + bare + "\n) AS q" + whereClause();
+    return comparison(where.isEmpty() ? plan : plan(narrowed, views), names, partners);
   }
 
   private ComparisonPlan comparison(Plan plan, List<String> names, Map<Column, String> partners) {
@@ -112,21 +111,14 @@ record ComparisonPlanner(
       String name = columns.containsKey(partner) ? partner + " " + columns.size() : partner;
       var value = new SourceColumn(List.of(), pair.inTable().name(), pair.inTable().type());
       columns.put(name, new Dimension(name, value, Description.NONE, RequiredRoles.NONE));
-      selected.add(quoted(name));
+      selected.add(Sql.name(name));
     }
-    var rows =
-        new Dataset(
-            new ViewSource.Table(matcher.table(), matcher.columns()),
-            List.of(),
-            List.of(),
-            List.of());
-    Views table =
-        Views.of(
-            List.of(
-                view.withDataset(rows)
-                    .withColumns(
-                        List.of(), List.copyOf(columns.values()), List.of(), AccessPolicy.OPEN)));
-    String all = "SELECT " + String.join(", ", selected) + " FROM " + quoted(view.name());
+    var source = new ViewSource.Table(matcher.table(), matcher.columns());
+    MetricView wrapper =
+        view.withDataset(new Dataset(source, List.of(), List.of(), List.of()))
+            .withColumns(List.of(), List.copyOf(columns.values()), List.of(), AccessPolicy.OPEN);
+    Views table = Views.of(List.of(wrapper));
+    String all = "SELECT " + String.join(", ", selected) + " FROM " + Sql.name(view.name());
     Plan plan;
     try {
       plan = plan(all + whereClause(), table);
@@ -148,9 +140,5 @@ record ComparisonPlanner(
 
   private String whereClause() {
     return where.isEmpty() ? "" : " WHERE (" + where + "\n)";
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

@@ -47,12 +47,8 @@ final class KeyColumns {
     } else if (step instanceof Relation.Join join) {
       trace(join.left());
       trace(join.right());
-    } else if (step instanceof Relation.Filter filter) {
-      trace(filter.input());
-    } else if (step instanceof Relation.Sort sort) {
-      trace(sort.input());
-    } else if (step instanceof Relation.Limit limit) {
-      trace(limit.input());
+    } else if (step instanceof Relation.Unary unary) {
+      trace(unary.input());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.quern.migration.comparison;
 
+import com.google.common.collect.ImmutableMap;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
@@ -23,6 +24,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -79,17 +81,10 @@ public final class RowDiff {
       }
     }
     Assignment place = Assignment.of(rowNumber(byOutcome, keys));
-    return new Relation.Sort(
-        judged
-            .extend(Assignment.of(totals))
-            .extend(List.of(place))
-            .filter(
-                List.of(
-                    Calls.test(
-                        Builtin.LESS_OR_EQUAL,
-                        place.field(),
-                        Literal.bigint(Math.max(1, sample))))),
-        List.of(new SortKey(place.field(), ASCENDING)));
+    Expr isSampled =
+        Calls.test(Builtin.LESS_OR_EQUAL, place.field(), Literal.bigint(Math.max(1, sample)));
+    Relation rows = judged.extend(Assignment.of(totals)).extend(List.of(place)).filter(isSampled);
+    return new Relation.Sort(rows, List.of(new SortKey(place.field(), ASCENDING)));
   }
 
   /**
@@ -97,10 +92,7 @@ public final class RowDiff {
    * for actual, 3 for both), and then each value on both sides.
    */
   private Relation paired(Relation expected, Relation actual) {
-    Relation both =
-        Relation.SetOperation.of(
-            Relation.SetOperation.Kind.UNION_ALL,
-            List.of(numbered(expected, 1), numbered(actual, 2)));
+    Relation both = Relation.unionAll(List.of(numbered(expected, 1), numbered(actual, 2)));
     List<Field> fields = both.fields();
     List<Expr> groups = new ArrayList<>(only(true, fields));
     groups.add(fields.get(pairs.size()));
@@ -116,18 +108,13 @@ public final class RowDiff {
   }
 
   private Relation numbered(Relation side, int number) {
-    Relation alike =
-        side.project(
-            IntStream.range(0, pairs.size())
-                .mapToObj(
-                    i ->
-                        Casts.explicit(side.fields().get(i), commonType(pairs.get(i)), environment))
-                .toList());
-    return alike.extend(
-        Assignment.of(
-            List.of(
-                rowNumber(only(true, alike.fields()), only(false, alike.fields())),
-                Literal.of(number))));
+    List<Expr> casts = new ArrayList<>();
+    for (int i = 0; i < pairs.size(); i++) {
+      casts.add(Casts.explicit(side.field(i), commonType(pairs.get(i)), environment));
+    }
+    Relation alike = side.project(casts);
+    Expr place = rowNumber(only(true, alike.fields()), only(false, alike.fields()));
+    return alike.extend(Assignment.of(List.of(place, Literal.of(number))));
   }
 
   private Relation judged(Relation paired) {
@@ -150,37 +137,27 @@ public final class RowDiff {
       Expr rounded = pair.mayRound() ? roundsTo(expected, actual, pair.places()) : equal;
       same.add(equal);
       close.add(rounded);
-      outputs.addAll(
-          List.of(
-              expected,
-              actual,
-              Calls.of(
-                  Builtin.CASE,
-                  DataType.TEXT,
-                  equal,
-                  named(Outcome.EQUAL),
-                  rounded,
-                  named(Outcome.ROUNDED),
-                  named(Outcome.DIFFERENT))));
+      Expr outcome = firstOutcome(ImmutableMap.of(Outcome.EQUAL, equal, Outcome.ROUNDED, rounded));
+      outputs.addAll(List.of(expected, actual, outcome));
     }
     Field sides = fields.get(keys + 1);
-    outputs.add(
-        0,
-        Calls.of(
-            Builtin.CASE,
-            DataType.TEXT,
-            is(sides, 1),
-            named(Outcome.MISSING),
-            Calls.and(List.of(is(sides, 2), is(fields.get(keys), 1))),
-            named(Outcome.EXTRA),
-            is(sides, 2),
-            named(Outcome.DUPLICATE),
-            Calls.and(same),
-            named(Outcome.EQUAL),
-            Calls.and(close),
-            named(Outcome.ROUNDED),
-            named(Outcome.DIFFERENT)));
+    Map<Outcome, Expr> tests =
+        ImmutableMap.of(
+            Outcome.MISSING, is(sides, 1),
+            Outcome.EXTRA, Calls.and(List.of(is(sides, 2), is(fields.get(keys), 1))),
+            Outcome.DUPLICATE, is(sides, 2),
+            Outcome.EQUAL, Calls.and(same),
+            Outcome.ROUNDED, Calls.and(close));
+    outputs.add(0, firstOutcome(tests));
     return paired.project(outputs);
+  }
+
+  /** Returns a CASE that gives the first outcome whose test holds, or else DIFFERENT. */
+  private static Expr firstOutcome(Map<Outcome, Expr> tests) {
+    List<Expr> branches = new ArrayList<>();
+    tests.forEach((outcome, test) -> branches.addAll(List.of(test, named(outcome))));
+    branches.add(named(Outcome.DIFFERENT));
+    return Calls.of(Builtin.CASE, DataType.TEXT, branches.toArray(Expr[]::new));
   }
 
   private Expr roundsTo(Expr expected, Expr actual, int places) {
@@ -188,14 +165,9 @@ public final class RowDiff {
       return agree(expected, actual, 0.5 * Math.pow(10, -places));
     }
     // Engines differ on which way a half goes.
-    Expr half = Literal.of(BigDecimal.valueOf(5, places + 1));
-    return Calls.test(
-        Builtin.OR,
-        agree(expected, actual, 0),
-        Calls.test(
-            Builtin.LESS_OR_EQUAL,
-            abs(Arithmetic.subtract(expected, actual)),
-            Calls.cast(half, expected.type())));
+    Expr half = Calls.cast(Literal.of(BigDecimal.valueOf(5, places + 1)), expected.type());
+    Expr isNear = Calls.test(Builtin.LESS_OR_EQUAL, distance(expected, actual), half);
+    return Calls.test(Builtin.OR, agree(expected, actual, 0), isNear);
   }
 
   private Expr agree(Expr expected, Expr actual, double slack) {
@@ -209,9 +181,11 @@ public final class RowDiff {
             Arithmetic.multiply(new Literal(tolerance, DataType.DOUBLE), abs(expected)));
     // The test is strict, because otherwise an infinity would be close to everything.
     return Calls.test(
-        Builtin.OR,
-        same,
-        Calls.test(Builtin.LESS, abs(Arithmetic.subtract(expected, actual)), allowed));
+        Builtin.OR, same, Calls.test(Builtin.LESS, distance(expected, actual), allowed));
+  }
+
+  private Expr distance(Expr from, Expr to) {
+    return abs(Arithmetic.subtract(from, to));
   }
 
   private Expr abs(Expr number) {

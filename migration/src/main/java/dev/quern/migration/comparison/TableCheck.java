@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,13 +67,10 @@ public record TableCheck(
   public record Result(TableVerdict comparison, @Nullable String queryFile) {}
 
   public Result run(Request request, Identity admin) {
+    String fault = "'" + request.table() + "' is not a table's name";
     TableName table =
         DefinitionNames.table(request.table().replace('"', '`'))
-            .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.INVALID_REQUEST,
-                        "'" + request.table() + "' is not a table's name"));
+            .orElseThrow(() -> new QuernException(ErrorCode.INVALID_REQUEST, fault));
     Optional<Path> file =
         request.query() == null
             ? replacingQuery("replacements", table).or(() -> replacingQuery("queries", table))
@@ -80,11 +78,10 @@ public record TableCheck(
     String query = file.map(TableCheck::read).orElse(request.query());
     String fileName = file.map(found -> dir.relativize(found).toString()).orElse(null);
     try {
-      return Retry.onSourceChange(
-          ATTEMPTS,
-          attempt ->
-              new Result(
-                  served.apply(views -> compare(views, request, table, query, admin)), fileName));
+      Function<Views, TableVerdict> comparison =
+          views -> compare(views, request, table, query, admin);
+      return new Result(
+          Retry.onSourceChange(ATTEMPTS, attempt -> served.apply(comparison)), fileName);
     } catch (QuernException failure) {
       throw fileName == null
           ? failure
@@ -122,20 +119,17 @@ public record TableCheck(
    * so only the last part of its name is compared.
    */
   private static void requireReadable(TableName table, Views views, Identity admin) {
-    String name = lastName(table);
+    String name = table.lastPart();
     if (OWN_TABLE.matcher(name).matches()) {
       throw new QuernException(ErrorCode.FORBIDDEN, table + " is one of Quern's own tables");
     }
     for (MetricView view : views.all()) {
-      Stream<String> related =
-          Stream.concat(
-              Stream.concat(
-                      view.tables().keySet().stream(),
-                      PublishedRollup.publishedBy(view).stream()
-                          .map(values -> values.publishing().target()))
-                  .map(TableCheck::lastName),
-              view.declarations().stream().map(declared -> declared.definition().name().text()));
-      if (related.anyMatch(name::equalsIgnoreCase)) {
+      List<String> related = new ArrayList<>();
+      view.tables().keySet().forEach(source -> related.add(source.lastPart()));
+      PublishedRollup.publishedBy(view)
+          .forEach(it -> related.add(it.publishing().target().lastPart()));
+      view.declarations().forEach(declared -> related.add(declared.definition().name().text()));
+      if (related.stream().anyMatch(name::equalsIgnoreCase)) {
         requireFullAccess(view, admin);
       }
     }
@@ -150,17 +144,11 @@ public record TableCheck(
     try (Stream<Path> listing = Files.list(folder)) {
       List<Path> files = listing.sorted().toList();
       List<String> drafted = Conversion.namesFor(table);
-      return Stream.of(
-              table.toString(),
-              String.join("_", table.parts()),
-              drafted.get(1),
-              lastName(table),
-              drafted.get(0))
+      String joined = String.join("_", table.parts());
+      return Stream.of(table.toString(), joined, drafted.get(1), table.lastPart(), drafted.get(0))
+          .map(name -> name + ".sql")
           .flatMap(
-              name ->
-                  files.stream()
-                      .filter(
-                          file -> file.getFileName().toString().equalsIgnoreCase(name + ".sql")))
+              name -> files.stream().filter(it -> name.equalsIgnoreCase(it.toFile().getName())))
           .findFirst();
     } catch (IOException failure) {
       throw unreadable(folder, failure);
@@ -185,9 +173,5 @@ public record TableCheck(
     return new QuernException(
         ErrorCode.UNKNOWN_TABLE,
         "table " + table + " does not exist" + Suggestions.didYouMean(table.toString(), near));
-  }
-
-  private static String lastName(TableName table) {
-    return table.parts().get(table.parts().size() - 1);
   }
 }

@@ -10,7 +10,9 @@ import dev.quern.model.error.SourceChangedException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.warehouse.Rows;
 import dev.quern.warehouse.Snapshot;
 import dev.quern.warehouse.Work;
 import java.time.Clock;
@@ -43,21 +45,19 @@ public record TableVerifier(
         session -> {
           var sources = PinnedSources.in(session, monitor, plan.queries());
           Map<TableName, Snapshot> read = new HashMap<>();
-          plan.queries()
-              .forEach(
-                  query ->
-                      query.tables().forEach(table -> read.put(table, sources.snapshot(table))));
+          for (MetricQuery query : plan.queries()) {
+            query.tables().forEach(table -> read.put(table, sources.snapshot(table)));
+          }
           Function<TableName, String> relations =
               table -> requireNonNull(read.get(table)).relation();
-          if (!read.computeIfAbsent(plan.table(), session::pinWithoutScan)
-              .columns()
-              .equals(plan.columns())) {
+          Snapshot actual = read.computeIfAbsent(plan.table(), session::pinWithoutScan);
+          if (!actual.columns().equals(plan.columns())) {
             throw new SourceChangedException("table " + plan.table() + " has changed its columns");
           }
           plan.queries().forEach(query -> joinChecks.require(query.joinChecks(), sources, session));
           String sql = writer.write(diff, relations, clock.instant()).text();
           var verdict = new VerdictBuilder(plan, rules);
-          try (dev.quern.warehouse.Rows rows = session.query(sql, diff.types())) {
+          try (Rows rows = session.query(sql, diff.types())) {
             for (var row = rows.next(); row != null; row = rows.next()) {
               verdict.add(row);
             }

@@ -3,6 +3,7 @@ package dev.quern.migration.comparison;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.migration.comparison.RowDiff.Outcome;
+import dev.quern.migration.comparison.TableVerdict.ColumnVerdict;
 import dev.quern.model.table.Column;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -62,27 +63,20 @@ final class VerdictBuilder {
             total(Outcome.ROUNDED, 0));
     boolean passes = rows.missing() + rows.extra() + rows.duplicate() + rows.different() == 0;
     List<String> notices = new ArrayList<>(plan.notices());
-    List<TableVerdict.ColumnVerdict> columns = new ArrayList<>();
+    List<ColumnVerdict> columns = new ArrayList<>();
     for (ColumnPair pair : plan.pairs()) {
       Column column = pair.inTable();
       long rounded = total(Outcome.ROUNDED, columns.size() + 1);
-      columns.add(
-          new TableVerdict.ColumnVerdict(
-              column.name(),
-              pair.inQuery().name(),
-              pair.isKey(),
-              total(Outcome.DIFFERENT, columns.size() + 1),
-              rounded));
+      long different = total(Outcome.DIFFERENT, columns.size() + 1);
+      String partner = pair.inQuery().name();
+      columns.add(new ColumnVerdict(column.name(), partner, pair.isKey(), different, rounded));
       if (rounded > 0) {
         boolean accepted = rules.allowsRounding() || pair.mustRound();
         passes &= accepted;
+        String hint = accepted ? "" : "; --allow-rounding accepts that";
         notices.add(
             "The table rounds %s to %s places, as its type is %s%s."
-                .formatted(
-                    column.name(),
-                    pair.places(),
-                    column.type(),
-                    accepted ? "" : "; --allow-rounding accepts that"));
+                .formatted(column.name(), pair.places(), column.type(), hint));
       }
     }
     if (totals.isEmpty()) {

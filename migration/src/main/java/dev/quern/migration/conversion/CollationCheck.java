@@ -3,6 +3,8 @@ package dev.quern.migration.conversion;
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.Term;
 import dev.quern.model.table.DataType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Finds whether a query's result depends on how text sorts, which a collation may change. */
@@ -14,15 +16,11 @@ final class CollationCheck {
 
   static boolean mattersTo(AggregateQuery query) {
     boolean isCut = query.limit().isPresent() || query.offset() > 0;
+    List<Term> terms = new ArrayList<>(query.outputTerms());
+    Stream.of(query.conditions(), query.groups(), query.having()).forEach(terms::addAll);
+    query.tables().forEach(table -> terms.addAll(table.leftJoinOn()));
     return (isCut && query.order().stream().anyMatch(key -> isText(key.term())))
-        || Stream.of(
-                query.conditions().stream(),
-                query.tables().stream().flatMap(table -> table.leftJoinOn().stream()),
-                query.groups().stream(),
-                query.having().stream(),
-                query.outputs().stream().map(AggregateQuery.Output::term))
-            .flatMap(terms -> terms)
-            .anyMatch(CollationCheck::ordersText);
+        || terms.stream().anyMatch(CollationCheck::ordersText);
   }
 
   private static boolean ordersText(Term term) {

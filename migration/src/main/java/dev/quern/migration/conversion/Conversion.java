@@ -1,5 +1,6 @@
 package dev.quern.migration.conversion;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.migration.imports.AggregateQuery;
@@ -111,11 +112,8 @@ public final class Conversion {
     Location other = target == null ? null : filledAt.putIfAbsent(target, location);
     if (other != null) {
       throw refusal(
-          "Another query fills "
-              + target
-              + " at "
-              + other
-              + "; a replacement gives only that one's rows");
+          "Another query fills %s at %s; a replacement gives only that one's rows"
+              .formatted(target, other));
     }
     String name =
         DraftNames.firstFree(
@@ -123,13 +121,8 @@ public final class Conversion {
     if (existingReplacements.contains(name)) {
       throw refusal("A replacement named '" + name + "' exists already");
     }
-    AggregateTable table =
-        new AggregateTable(
-            name,
-            target,
-            location,
-            StarFinder.find(query, probes, new TermBuilder(catalog, defaults.timezone())));
-    tables.put(identity, table);
+    StarQuery star = StarFinder.find(query, probes, new TermBuilder(catalog, defaults.timezone()));
+    tables.put(identity, new AggregateTable(name, target, location, star));
   }
 
   /** Returns the names that a table's replacement may have. It gets the first that is free. */
@@ -162,15 +155,12 @@ public final class Conversion {
       }
     }
     List<DraftedView> drafts = new ArrayList<>();
-    byFact.forEach(
-        (fact, members) -> {
-          Supplier<String> name =
-              () ->
-                  DraftNames.firstFree(
-                      List.of(DraftNames.of(fact), DraftNames.of(fact) + "_metrics"),
-                      viewNames::add);
-          together(name, members).forEach(drafter -> drafts.add(drafter.draft(probes)));
-        });
+    for (List<AggregateTable> members : byFact.values()) {
+      String fact = DraftNames.of(members.get(0).star().fact().source().table());
+      Supplier<String> name =
+          () -> DraftNames.firstFree(List.of(fact, fact + "_metrics"), viewNames::add);
+      together(name, members).forEach(drafter -> drafts.add(drafter.draft(probes)));
+    }
     refused.sort(Comparator.comparing(Fault::location));
     return new Result(drafts, Stream.concat(unreadable.stream(), refused.stream()).toList());
   }
@@ -193,9 +183,5 @@ public final class Conversion {
       throw reason;
     }
     refused.add(new Fault(location, reason.getMessage()));
-  }
-
-  static QuernException refusal(String reason) {
-    return new QuernException(ErrorCode.UNSUPPORTED, reason);
   }
 }

@@ -1,7 +1,5 @@
 package dev.quern.migration.conversion;
 
-import static dev.quern.model.yaml.YamlQuoting.scalar;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.migration.imports.Term;
@@ -17,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,16 +48,10 @@ final class DraftColumns {
   }
 
   private String define(List<String> candidates, Term term) {
-    String name =
-        DraftNames.firstFree(
-            candidates,
-            wanted ->
-                entries
-                    .computeIfAbsent(key(wanted), key -> new Entry(wanted, term))
-                    .term
-                    .value()
-                    .equals(term.value()));
-    return requireNonNull(entries.get(key(name))).name;
+    Function<String, Entry> claim =
+        name -> entries.computeIfAbsent(key(name), free -> new Entry(name, term));
+    Predicate<String> fits = name -> claim.apply(name).term.value().equals(term.value());
+    return claim.apply(DraftNames.firstFree(candidates, fits)).name;
   }
 
   String yaml() {
@@ -77,7 +71,7 @@ final class DraftColumns {
       String sql =
           new TermWriter(Language.DEFINITION, part -> reference(part, entry, earlier))
               .write(entry.term);
-      text.append("  - name: " + scalar(entry.name) + "\n    expr: " + scalar(sql) + "\n");
+      text.append(TableDraft.entry(entry.name, sql));
       earlier.add(entry);
     }
     return text.isEmpty() ? "" : "\n" + key + ":\n" + text;

@@ -12,7 +12,7 @@ final class DraftNames {
   private DraftNames() {}
 
   static String of(TableName table) {
-    return plain(table.parts().get(table.parts().size() - 1));
+    return plain(table.lastPart());
   }
 
   /** Returns the text's words in lower case, joined by underscores. */

@@ -33,12 +33,9 @@ record FilterMapping(Term condition, Term subject, Term grain) {
       FilterMapping whole = of(condition, query, terms);
       if (condition.is("BETWEEN") && whole.subject.equals(condition)) {
         // The planner takes it apart, so one dimension for both bounds would never match.
-        for (Term bound :
-            List.of(
-                terms.call(">=", condition.operand(0), condition.operand(1)),
-                terms.call("<=", condition.operand(0), condition.operand(2)))) {
-          all.add(new FilterMapping(bound, bound, bound));
-        }
+        Term from = terms.call(">=", condition.operand(0), condition.operand(1));
+        Term to = terms.call("<=", condition.operand(0), condition.operand(2));
+        all.addAll(List.of(new FilterMapping(from, from, from), new FilterMapping(to, to, to)));
       } else {
         all.add(whole);
       }
@@ -62,8 +59,7 @@ record FilterMapping(Term condition, Term subject, Term grain) {
       return direct;
     }
     boolean merges =
-        Stream.concat(
-                query.outputs().stream().map(AggregateQuery.Output::term), query.having().stream())
+        Stream.concat(query.outputTerms().stream(), query.having().stream())
             .flatMap(term -> term.value().find(Aggregate.class).stream())
             .allMatch(Aggregate::merges);
     if (!merges) {
@@ -72,20 +68,15 @@ record FilterMapping(Term condition, Term subject, Term grain) {
     if (condition.is("IN") || (subject.is("year", "date_part") && !test.is("IS NULL"))) {
       return direct;
     }
-    return Stream.of(DateUnit.YEAR, DateUnit.MONTH)
-        .filter(
-            unit ->
-                subject.type().is(DataType.Kind.DATE)
-                    && Calls.conjuncts(condition.value()).stream()
-                        .allMatch(bound -> cutsBetween(unit, bound)))
-        .map(
-            unit ->
-                new FilterMapping(
-                    condition,
-                    subject,
-                    terms.call("date_trunc", TermBuilder.text(unit.sqlName()), subject)))
-        .findFirst()
-        .orElse(flag);
+    List<Expr> bounds = Calls.conjuncts(condition.value());
+    for (DateUnit unit : List.of(DateUnit.YEAR, DateUnit.MONTH)) {
+      if (subject.type().is(DataType.Kind.DATE)
+          && bounds.stream().allMatch(bound -> cutsBetween(unit, bound))) {
+        Term period = terms.call("date_trunc", TermBuilder.text(unit.sqlName()), subject);
+        return new FilterMapping(condition, subject, period);
+      }
+    }
+    return flag;
   }
 
   private static boolean suitsAQuery(Term term) {

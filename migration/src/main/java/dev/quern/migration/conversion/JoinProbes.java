@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,22 +55,16 @@ final class JoinProbes {
 
   private List<@Nullable Object> search(ViewSource.Table table, Key key) {
     Map<Expr, Field> fields = new LinkedHashMap<>();
+    Function<SourceColumn, Field> field =
+        column -> fields.computeIfAbsent(column, it -> new Field(column.name(), column.type()));
     UnaryOperator<Expr> bind =
-        expr ->
-            expr.replace(
-                part ->
-                    part instanceof SourceColumn column
-                        ? fields.computeIfAbsent(
-                            column, it -> new Field(column.name(), column.type()))
-                        : null);
+        expr -> expr.replace(part -> part instanceof SourceColumn it ? field.apply(it) : null);
     List<Expr> values = key.values.stream().map(bind).toList();
     List<Expr> conditions =
         Stream.concat(key.conditions.stream().map(bind), values.stream().map(Calls::isNotNull))
             .toList();
-    List<@Nullable Object> row =
-        firstRow(
-            JoinCheck.repeated(
-                table.read(List.copyOf(fields.values())).filter(conditions), values));
+    Relation rows = table.read(List.copyOf(fields.values())).filter(conditions);
+    List<@Nullable Object> row = firstRow(JoinCheck.repeated(rows, values));
     return row.isEmpty() ? row : row.subList(0, values.size());
   }
 
@@ -97,13 +92,10 @@ final class JoinProbes {
   private List<@Nullable Object> firstRow(Relation probe) {
     try (Session session = warehouse.open(Work.background(Work.Purpose.AUDIT, ""))) {
       Map<TableName, Snapshot> tables = new HashMap<>();
-      String sql =
-          new SqlWriter(warehouse.connector().dialect())
-              .write(
-                  probe,
-                  table -> tables.computeIfAbsent(table, session::pinWithoutScan).relation(),
-                  Instant.now())
-              .text();
+      Function<TableName, String> pinned =
+          table -> tables.computeIfAbsent(table, session::pinWithoutScan).relation();
+      var writer = new SqlWriter(warehouse.connector().dialect());
+      String sql = writer.write(probe, pinned, Instant.now()).text();
       try (Rows rows = session.query(sql, probe.types())) {
         var row = rows.next();
         return row == null ? List.of() : Arrays.asList(row);

@@ -4,6 +4,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.sql.Language;
+import dev.quern.warehouse.jdbc.Sql;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -27,11 +28,9 @@ final class LiteralWriter {
     if (value == null) {
       return literal.equals(Literal.NULL) ? "NULL" : "CAST(NULL AS " + type + ")";
     } else if (value instanceof String text) {
-      return "'"
-          + (language == Language.QUERY
-              ? text.replace("'", "''")
-              : text.replace("\\", "\\\\").replace("'", "\\'"))
-          + "'";
+      return language == Language.QUERY
+          ? Sql.text(text)
+          : "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
     } else if (value instanceof Long number) {
       return number < 0 || literal.equals(Literal.of(number))
           ? number.toString()

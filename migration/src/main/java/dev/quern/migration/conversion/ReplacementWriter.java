@@ -1,5 +1,6 @@
 package dev.quern.migration.conversion;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -14,6 +15,7 @@ import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.sql.Language;
+import dev.quern.warehouse.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -71,7 +73,7 @@ final class ReplacementWriter {
     String groups = dimensions.stream().map(ReplacementWriter::quoted).collect(joining(", "));
     String where = filters.stream().map(this::condition).distinct().collect(joining("\n  AND "));
     if (query.conditions().stream().anyMatch(condition -> condition.value().readsClock())) {
-      query.outputs().forEach(output -> keepDistinctValues(output.term()));
+      query.outputTerms().forEach(this::keepDistinctValues);
       query.having().forEach(this::keepDistinctValues);
     }
     sql =
@@ -118,10 +120,9 @@ final class ReplacementWriter {
       return quoted(name);
     }
     if (mixesInGroups(term)) {
-      throw Conversion.refusal(
-          "'"
-              + name
-              + "' computes with both aggregates and grouping columns, which a measure cannot");
+      throw refusal(
+          "'%s' computes with both aggregates and grouping columns, which a measure cannot"
+              .formatted(name));
     }
     measures.add(name);
     formulas.add(term.value());
@@ -168,8 +169,7 @@ final class ReplacementWriter {
   }
 
   private String ordering(String view, AggregateQuery.Ordering key) {
-    int output =
-        query.outputs().stream().map(it -> it.term().value()).toList().indexOf(key.term().value());
+    int output = Term.values(query.outputTerms()).indexOf(key.term().value());
     String value;
     if (output < 0) {
       value = (key.term().aggregates() ? "" : quoted(view) + ".") + use(key.term());
@@ -193,6 +193,6 @@ final class ReplacementWriter {
   private static String quoted(String name) {
     return DefinitionNames.written(name).equals(name.toLowerCase(Locale.ROOT))
         ? name
-        : '"' + name.replace("\"", "\"\"") + '"';
+        : Sql.name(name);
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.migration.conversion;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -44,9 +45,7 @@ final class StarFinder {
   }
 
   static StarQuery find(AggregateQuery query, JoinProbes probes, TermBuilder terms) {
-    Set<Aggregate> aggregates =
-        Expr.findIn(
-            query.outputs().stream().map(it -> it.term().value()).toList(), Aggregate.class);
+    Set<Aggregate> aggregates = Expr.findIn(Term.values(query.outputTerms()), Aggregate.class);
     Set<List<String>> measured =
         Expr.findIn(aggregates, SourceColumn.class).stream()
             .map(SourceColumn::path)
@@ -81,7 +80,7 @@ final class StarFinder {
     if (!stars.isEmpty()) {
       return stars.get(0);
     }
-    throw Conversion.refusal(
+    throw refusal(
         "Its joins are not many-to-one from any table: "
             + reasons.stream().distinct().collect(joining("; ")));
   }
@@ -180,13 +179,11 @@ final class StarFinder {
           new TermWriter(
               Language.DEFINITION,
               term -> term.value() instanceof SourceColumn column ? column.name() : null);
-      obstacles.put(
-          link.table(),
-          link.table().source()
-              + " has several rows with "
-              + IntStream.range(0, keys.size())
-                  .mapToObj(i -> writer.write(keys.get(i)) + " = " + repeated.get(i))
-                  .collect(joining(", ")));
+      String key =
+          IntStream.range(0, keys.size())
+              .mapToObj(i -> writer.write(keys.get(i)) + " = " + repeated.get(i))
+              .collect(joining(", "));
+      obstacles.put(link.table(), link.table().source() + " has several rows with " + key);
     }
     return repeated.isEmpty();
   }

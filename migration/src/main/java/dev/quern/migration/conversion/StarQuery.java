@@ -1,5 +1,7 @@
 package dev.quern.migration.conversion;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
+
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.AggregateQuery.Table;
 import dev.quern.migration.imports.Term;
@@ -41,16 +43,10 @@ record StarQuery(AggregateQuery query, Table fact, List<Link> links) {
     for (int i = links.size() - 1; i >= 0; i--) {
       Link link = links.get(i);
       if (!link.table.isLeftJoined() && matched.add(link.table.path())) {
-        Term key =
-            link.keys.stream()
-                .flatMap(it -> nullIfAnyIs(it.operand(1)))
-                .findFirst()
-                .orElseThrow(
-                    () ->
-                        Conversion.refusal(
-                            "No column shows whether the join to "
-                                + link.table.source()
-                                + " has matched"));
+        String fault =
+            "No column shows whether the join to " + link.table.source() + " has matched";
+        Stream<Term> keys = link.keys.stream().flatMap(it -> nullIfAnyIs(it.operand(1)));
+        Term key = keys.findFirst().orElseThrow(() -> refusal(fault));
         tests.addFirst(terms.call("IS NOT NULL", key));
       }
       if (matched.contains(link.table.path())) {

@@ -28,7 +28,7 @@ public final class TableDraft {
 
   /** Returns the name that a view on the table gets unless the user chooses one. */
   public static String viewName(TableName table) {
-    return DraftNames.snakeCase(table.parts().get(table.parts().size() - 1));
+    return DraftNames.snakeCase(table.lastPart());
   }
 
   public static String yaml(TableName table, List<Column> columns) {
@@ -95,7 +95,7 @@ public final class TableDraft {
     return entries.isEmpty() ? "" : "\n" + heading + entries;
   }
 
-  private static String entry(String name, String expr) {
+  static String entry(String name, String expr) {
     return "  - name: " + scalar(name) + "\n    expr: " + scalar(expr) + "\n";
   }
 }

@@ -54,11 +54,8 @@ record TermNamer(JoinTree joins) {
     if (term.is("date_trunc", "date_part")) {
       return operands.get(1) + " " + operands.get(0) + (term.is("date_trunc") ? " start" : "");
     } else if (term.is("IN", "BETWEEN", "IS NULL")) {
-      return operands.get(0)
-          + " "
-          + term.function()
-          + " "
-          + String.join(" ", operands.subList(1, operands.size()));
+      String rest = String.join(" ", operands.subList(1, operands.size()));
+      return operands.get(0) + " " + term.function() + " " + rest;
     } else if (term.is("<", ">") && term.operand(0).type().isTemporal()) {
       return String.join(term.is("<") ? " before " : " after ", operands);
     }

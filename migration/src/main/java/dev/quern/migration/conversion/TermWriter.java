@@ -52,12 +52,8 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
       return atom(name);
     }
     if (term.form() instanceof Form.Cast cast) {
-      return atom(
-          "CAST("
-              + write(term.operand(0))
-              + " AS "
-              + LiteralWriter.type(requireNonNull(cast.type()), language)
-              + ")");
+      String type = LiteralWriter.type(requireNonNull(cast.type()), language);
+      return atom("CAST(" + write(term.operand(0)) + " AS " + type + ")");
     }
     if (term.form() instanceof Form.Aggregation aggregation) {
       return atom(aggregate(aggregation, term.operands()));
@@ -66,7 +62,8 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
   }
 
   private Sql scalar(Term term) {
-    return switch (term.function()) {
+    String name = term.function();
+    return switch (name) {
       case "OR" -> infix(term, Level.OR, Level.AND);
       case "AND" -> infix(term, Level.AND, Level.NOT);
       case "NOT" ->
@@ -74,35 +71,20 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
                   && names.apply(term.operand(0)) == null
               ? test(term.operand(0), "NOT ")
               : new Sql("NOT " + sql(term.operand(0)).at(Level.ATOM), Level.NOT);
-      case "=",
-          "<>",
-          "<",
-          "<=",
-          ">",
-          ">=",
-          "IS NOT DISTINCT FROM",
-          "IN",
-          "BETWEEN",
-          "LIKE",
-          "ILIKE",
-          "IS NULL" ->
-          test(term, "");
+      case "=", "<>", "<", "<=", ">", ">=", "IS NOT DISTINCT FROM" -> test(term, "");
+      case "IN", "BETWEEN", "LIKE", "ILIKE", "IS NULL" -> test(term, "");
       case "IS NOT NULL" -> new Sql(side(term, 0) + " IS NOT NULL", Level.TEST);
       case "||" -> infix(term, Level.CONCAT, Level.ATOM);
       case "+", "-" ->
           term.operands().size() == 1
-              ? new Sql(term.function() + "(" + write(term.operand(0)) + ")", Level.SUM)
+              ? new Sql(name + "(" + write(term.operand(0)) + ")", Level.SUM)
               : infix(term, Level.SUM, Level.PRODUCT);
       case "*", "/", "%", "div" -> infix(term, Level.PRODUCT, Level.ATOM);
       case "CASE" -> atom(choice(term.operands()));
       case "date_part" -> atom(datePart(term));
-      case "current_date", "current_timestamp", "localtimestamp" -> atom(upper(term.function()));
+      case "current_date", "current_timestamp", "localtimestamp" -> atom(upper(name));
       default ->
-          atom(
-              (term.function().contains(".") ? term.function() : upper(term.function()))
-                  + "("
-                  + list(term.operands())
-                  + ")");
+          atom((name.contains(".") ? name : upper(name)) + "(" + list(term.operands()) + ")");
     };
   }
 
@@ -120,12 +102,10 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
           case "IS NULL" -> "IS " + not + "NULL";
           case "IN" -> not + "IN (" + list(term.operands().subList(1, size)) + ")";
           case "BETWEEN" -> not + "BETWEEN " + side(term, 1) + " AND " + side(term, 2);
-          default ->
-              not
-                  + term.function()
-                  + " "
-                  + side(term, 1)
-                  + (size > 2 ? " ESCAPE " + side(term, 2) : "");
+          default -> {
+            String escape = size > 2 ? " ESCAPE " + side(term, 2) : "";
+            yield not + term.function() + " " + side(term, 1) + escape;
+          }
         };
     return new Sql(side(term, 0) + " " + rest, Level.TEST);
   }
@@ -133,10 +113,7 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
   private String choice(List<Term> operands) {
     StringBuilder text = new StringBuilder("CASE");
     for (int i = 0; i + 1 < operands.size(); i += 2) {
-      text.append(" WHEN ")
-          .append(write(operands.get(i)))
-          .append(" THEN ")
-          .append(write(operands.get(i + 1)));
+      text.append(" WHEN " + write(operands.get(i)) + " THEN " + write(operands.get(i + 1)));
     }
     Term otherwise = operands.get(operands.size() - 1);
     return text
@@ -146,11 +123,8 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
 
   private String datePart(Term term) {
     String part = upper(Literal.valueOf(term.operand(0).value(), String.class).orElseThrow());
-    return (part.matches("YEAR|QUARTER|MONTH|DAY|HOUR|MINUTE")
-            ? part + "("
-            : "EXTRACT(" + part + " FROM ")
-        + write(term.operand(1))
-        + ")";
+    boolean hasFunction = part.matches("YEAR|QUARTER|MONTH|DAY|HOUR|MINUTE");
+    return (hasFunction ? part + "(" : "EXTRACT(" + part + " FROM ") + write(term.operand(1)) + ")";
   }
 
   private String aggregate(Form.Aggregation form, List<Term> operands) {
@@ -164,11 +138,10 @@ record TermWriter(Language language, Function<Term, @Nullable String> names) {
               + write(arguments.get(1))
               + (arguments.get(2).value().equals(Literal.TRUE) ? " DESC" : "");
     }
-    return upper(form.name())
-        + "("
-        + inside
-        + ")"
-        + (form.filtered() ? " FILTER (WHERE " + write(operands.get(arguments.size())) + ")" : "");
+    String call = upper(form.name()) + "(" + inside + ")";
+    return form.filtered()
+        ? call + " FILTER (WHERE " + write(operands.get(arguments.size())) + ")"
+        : call;
   }
 
   private String side(Term test, int index) {

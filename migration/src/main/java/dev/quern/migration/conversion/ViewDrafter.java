@@ -1,10 +1,12 @@
 package dev.quern.migration.conversion;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
 import static dev.quern.model.yaml.YamlQuoting.scalar;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.quern.migration.conversion.DraftedView.Replacement;
 import dev.quern.migration.imports.AggregateQuery;
 import dev.quern.migration.imports.Term;
 import dev.quern.migration.imports.TermBuilder;
@@ -76,12 +78,9 @@ final class ViewDrafter {
       AggregateQuery query = table.star().query().moved(paths);
       List<Term> tests =
           table.star().matchTests(terms).stream().map(test -> test.moved(paths)).toList();
-      parts.add(
-          new Part(
-              table,
-              query.where(Stream.concat(query.conditions().stream(), tests.stream()).toList()),
-              tests,
-              new ReplacementWriter(table.name(), query, columns)));
+      var conditions = Stream.concat(query.conditions().stream(), tests.stream()).toList();
+      var writer = new ReplacementWriter(table.name(), query, columns);
+      parts.add(new Part(table, query.where(conditions), tests, writer));
     }
     // Names are generated only now, when every old column has claimed its own.
     parts.forEach(part -> part.writer.write(name, FilterMapping.of(part.query, terms)));
@@ -107,15 +106,9 @@ final class ViewDrafter {
    * differently.
    */
   DraftedView draft(JoinProbes probes) {
-    Map<Expr, Long> unmatched =
-        probes.failing(
-            view,
-            parts.stream()
-                .flatMap(part -> part.matchTests.stream())
-                .map(Term::value)
-                .distinct()
-                .toList());
-    List<DraftedView.Replacement> replacements = new ArrayList<>();
+    Stream<Term> tests = parts.stream().flatMap(part -> part.matchTests.stream());
+    Map<Expr, Long> unmatched = probes.failing(view, tests.map(Term::value).distinct().toList());
+    List<Replacement> replacements = new ArrayList<>();
     for (Part part : parts) {
       List<String> notes = new ArrayList<>();
       if (nativeSql.has(Trait.TEXT_SORTS_BY_COLLATION)
@@ -130,13 +123,9 @@ final class ViewDrafter {
                   .formatted(String.join(".", test.paths().iterator().next()), rows));
         }
       }
+      AggregateTable old = part.table;
       replacements.add(
-          new DraftedView.Replacement(
-              part.table.name(),
-              part.table.target(),
-              part.table.location(),
-              part.writer.sql(),
-              notes));
+          new Replacement(old.name(), old.target(), old.location(), part.writer.sql(), notes));
     }
     return new DraftedView(name, yaml, replacements);
   }
@@ -160,7 +149,7 @@ final class ViewDrafter {
     Optional<Fault> fault =
         Stream.concat(read.faults().stream(), compiled.faults().stream()).findFirst();
     if (fault.isPresent()) {
-      throw Conversion.refusal("A view cannot express it: " + fault.get().message());
+      throw refusal("A view cannot express it: " + fault.get().message());
     }
     return compiled.views().get(0);
   }
@@ -175,26 +164,20 @@ final class ViewDrafter {
             .plan(part.writer.sql(), List.of(), Views.of(List.of(view)), now, zone)
             .metricQueries()
             .get(0);
-    Stream<Term> keys =
-        Stream.of(
-                part.query.groups().stream(),
-                part.query.outputs().stream()
-                    .map(AggregateQuery.Output::term)
-                    .filter(it -> !it.aggregates() && !it.isConstant()))
-            .flatMap(it -> it);
+    Stream<Term> plainOutputs =
+        part.query.outputTerms().stream().filter(it -> !it.aggregates() && !it.isConstant());
+    Stream<Term> keys = Stream.concat(part.query.groups().stream(), plainOutputs);
+    Stream<Expr> conditions =
+        part.query.conditions().stream().flatMap(it -> Calls.conjuncts(it.value()).stream());
     boolean isSame =
         planned.groups().containsAll(atNow.apply(keys.map(Term::value).map(Casts::toColumn)))
             && Set.copyOf(planned.formulas()).equals(atNow.apply(part.writer.formulas().stream()))
-            && Set.copyOf(planned.conditions())
-                .equals(
-                    atNow.apply(
-                        part.query.conditions().stream()
-                            .flatMap(it -> Calls.conjuncts(it.value()).stream())));
+            && Set.copyOf(planned.conditions()).equals(atNow.apply(conditions));
     if (!isSame) {
-      throw Conversion.refusal("The drafted view could not be shown to compute the same");
+      throw refusal("The drafted view could not be shown to compute the same");
     }
     if (!Router.serves(requireNonNull(Rollup.declaredBy(view).get(part.table.name())), planned)) {
-      throw Conversion.refusal("No rollup at its grain could answer it");
+      throw refusal("No rollup at its grain could answer it");
     }
   }
 }

@@ -34,9 +34,29 @@ public record Impact(
         faults, changes, materializations, broken, queriesChecked, queriesUnchecked, all);
   }
 
-  /** A {@link ViewChange}, with the recent queries that use what it changes. */
-  public record Change(
-      String view, @Nullable String column, ViewChange.Kind kind, String detail, Use use) {}
+  /**
+   * One difference between a served view and its edited version.
+   *
+   * @param column the dimension or measure that it concerns; null for the whole view
+   * @param use the recent queries that use what it changes
+   */
+  public record Change(String view, @Nullable String column, Kind kind, String detail, Use use) {
+    Change(String view, @Nullable String column, Kind kind, String detail) {
+      this(view, column, kind, detail, Use.of(Stream.empty()));
+    }
+  }
+
+  /** What a change does to those who query the view. */
+  public enum Kind {
+    ADDED,
+    REMOVED,
+    /** The same query may give other values. */
+    MEANING,
+    /** Someone may see more, or less. */
+    POLICY,
+    FRESHNESS,
+    PUBLISHING
+  }
 
   /** Queries that would fail with one error. */
   public record Breakage(String error, String example, Use use) {}

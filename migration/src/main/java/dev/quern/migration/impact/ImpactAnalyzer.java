@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.quern.history.HistoryEntry;
 import dev.quern.materializer.refresh.Rebuild;
-import dev.quern.migration.impact.ViewChange.Kind;
+import dev.quern.migration.impact.Impact.Change;
+import dev.quern.migration.impact.Impact.Kind;
 import dev.quern.model.error.Fault;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.render.Dialect;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -43,16 +45,11 @@ public record ImpactAnalyzer(
    * @param days how far back queries count as recent
    */
   public Impact analyze(List<MetricView> served, Views edited, List<Fault> faults, int days) {
-    List<ViewChange> changes = changes(served, edited);
+    List<Change> changes = changes(served, edited);
     List<String> notices = new ArrayList<>();
     List<HistoryEntry> recent = recent(days, notices);
-    var queries =
-        new RecentQueries(
-            planner,
-            clock.instant(),
-            served,
-            recent,
-            changes.stream().map(ViewChange::view).collect(toSet()));
+    Set<String> changed = changes.stream().map(Change::view).collect(toSet());
+    var queries = new RecentQueries(planner, clock.instant(), served, recent, changed);
     Stream<MetricView> stillServed = served.stream().filter(view -> edited.isBroken(view.name()));
     return new Impact(
         faults.stream().map(Fault::toString).toList(),
@@ -64,22 +61,21 @@ public record ImpactAnalyzer(
         notices);
   }
 
-  private List<ViewChange> changes(List<MetricView> served, Views next) {
-    List<ViewChange> changes = new ArrayList<>();
+  private List<Change> changes(List<MetricView> served, Views next) {
+    List<Change> changes = new ArrayList<>();
     for (MetricView view : served) {
       Optional<MetricView> edited = next.find(view.name());
       if (edited.isPresent()) {
         changes.addAll(ViewDiff.between(view, edited.get(), dialect));
       } else if (!next.isBroken(view.name())) {
         changes.add(
-            new ViewChange(
-                view.name(), null, Kind.REMOVED, "the view is removed" + publishing(view)));
+            new Change(view.name(), null, Kind.REMOVED, "the view is removed" + publishing(view)));
       }
     }
     Views present = Views.of(served);
     for (MetricView view : next.all()) {
       if (present.find(view.name()).isEmpty()) {
-        changes.add(new ViewChange(view.name(), null, Kind.ADDED, "a new view" + publishing(view)));
+        changes.add(new Change(view.name(), null, Kind.ADDED, "a new view" + publishing(view)));
       }
     }
     return changes;
@@ -100,16 +96,12 @@ public record ImpactAnalyzer(
         .toList();
   }
 
-  private static Impact.Change withUse(ViewChange change, RecentQueries queries) {
-    boolean concernsQueries = change.kind() != Kind.ADDED && change.kind() != Kind.PUBLISHING;
-    return new Impact.Change(
-        change.view(),
-        change.column(),
-        change.kind(),
-        change.detail(),
-        concernsQueries
-            ? queries.use(change.view(), change.column())
-            : Impact.Use.of(Stream.empty()));
+  private static Change withUse(Change change, RecentQueries queries) {
+    if (change.kind() == Kind.ADDED || change.kind() == Kind.PUBLISHING) {
+      return change;
+    }
+    Impact.Use use = queries.use(change.view(), change.column());
+    return new Change(change.view(), change.column(), change.kind(), change.detail(), use);
   }
 
   private static String publishing(MetricView view) {

@@ -37,7 +37,7 @@ final class RecentQueries {
   private final Instant now;
   private final List<MetricView> served;
   private final Map<String, List<HistoryEntry>> bySql;
-  private final long unchecked;
+  private long unchecked;
 
   /** Keeps only the entries that read one of the {@code changed} views. */
   RecentQueries(
@@ -56,9 +56,9 @@ final class RecentQueries {
     Views present = PolicyFreeViews.of(served);
     List<String> unplannable =
         bySql.keySet().stream().filter(sql -> failure(sql, present).isPresent()).toList();
-    this.unchecked =
-        unplannable.stream().mapToLong(sql -> requireNonNull(bySql.get(sql)).size()).sum();
-    unplannable.forEach(bySql::remove);
+    for (String sql : unplannable) {
+      unchecked += requireNonNull(bySql.remove(sql)).size();
+    }
   }
 
   long unchecked() {

@@ -1,7 +1,8 @@
 package dev.quern.migration.impact;
 
 import com.google.common.collect.Sets;
-import dev.quern.migration.impact.ViewChange.Kind;
+import dev.quern.migration.impact.Impact.Change;
+import dev.quern.migration.impact.Impact.Kind;
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -31,7 +32,7 @@ final class ViewDiff {
   private final MetricView before;
   private final MetricView after;
   private final Canonicalizer canonical;
-  private final List<ViewChange> changes = new ArrayList<>();
+  private final List<Change> changes = new ArrayList<>();
 
   private ViewDiff(MetricView before, MetricView after, Dialect dialect) {
     this.before = before;
@@ -39,7 +40,7 @@ final class ViewDiff {
     this.canonical = new Canonicalizer(dialect);
   }
 
-  static List<ViewChange> between(MetricView before, MetricView after, Dialect dialect) {
+  static List<Change> between(MetricView before, MetricView after, Dialect dialect) {
     var diff = new ViewDiff(before, after, dialect);
     diff.compareRows();
     diff.compareMembers();
@@ -51,25 +52,21 @@ final class ViewDiff {
     if (differs(view -> canonical.of(view.dataset().source()))) {
       add(null, Kind.MEANING, "its source changes, and with it every column");
     }
-    if (differs(
-        view ->
-            canonical.of(
-                view,
-                Stream.concat(view.dataset().filter().stream(), view.perQueryFilter().stream())
-                    .toList()))) {
+    if (differs(view -> canonical.of(view, filters(view)))) {
       add(null, Kind.MEANING, "its filter changes, and with it every column");
     }
     if (differs(view -> canonical.of(view, view.access().rowFilter()))) {
-      add(
-          null,
-          Kind.POLICY,
-          before.access().rowFilter().isEmpty()
-              ? "it gains a row filter"
-              : after.access().rowFilter().isEmpty()
-                  ? "it loses its row filter"
-                  : "its row filter changes");
+      String how =
+          after.access().rowFilter().isEmpty()
+              ? "it loses its row filter"
+              : "its row filter changes";
+      add(null, Kind.POLICY, before.access().rowFilter().isEmpty() ? "it gains a row filter" : how);
     }
     compareRoles(null, before.access().requiredRoles(), after.access().requiredRoles());
+  }
+
+  private static List<Expr> filters(MetricView view) {
+    return Stream.concat(view.dataset().filter().stream(), view.perQueryFilter().stream()).toList();
   }
 
   private void compareMembers() {
@@ -103,10 +100,8 @@ final class ViewDiff {
       String types = from.equals(to) ? "" : ", and its type goes from " + from + " to " + to;
       add(was.name(), Kind.MEANING, "the " + was.role() + " is computed differently" + types);
       if (was.value().readsViewer() || is.value().readsViewer()) {
-        add(
-            was.name(),
-            Kind.POLICY,
-            is.value().readsViewer() ? "its mask is new or changed" : "it loses its mask");
+        String how = is.value().readsViewer() ? "its mask is new or changed" : "it loses its mask";
+        add(was.name(), Kind.POLICY, how);
       }
     }
     compareRoles(was.name(), was.requiredRoles(), is.requiredRoles());
@@ -120,18 +115,13 @@ final class ViewDiff {
 
   private void compareFreshnessAndPublishing() {
     if (differs(MetricView::maxStaleness)) {
-      add(
-          null,
-          Kind.FRESHNESS,
-          "max_staleness goes from %ss to %ss"
-              .formatted(before.maxStaleness().toSeconds(), after.maxStaleness().toSeconds()));
+      long from = before.maxStaleness().toSeconds();
+      long to = after.maxStaleness().toSeconds();
+      add(null, Kind.FRESHNESS, "max_staleness goes from " + from + "s to " + to + "s");
     }
     if (differs(view -> view.definition().materialization().mode())) {
-      add(
-          null,
-          Kind.FRESHNESS,
-          "its mode becomes "
-              + after.definition().materialization().mode().name().toLowerCase(Locale.ROOT));
+      String mode = after.definition().materialization().mode().name();
+      add(null, Kind.FRESHNESS, "its mode becomes " + mode.toLowerCase(Locale.ROOT));
     }
     Map<String, List<Column>> old = published(before);
     Map<String, List<Column>> next = published(after);
@@ -166,7 +156,7 @@ final class ViewDiff {
   }
 
   private void add(@Nullable String column, Kind kind, String detail) {
-    changes.add(new ViewChange(before.name(), column, kind, detail));
+    changes.add(new Change(before.name(), column, kind, detail));
   }
 
   private static Map<String, List<Column>> published(MetricView view) {

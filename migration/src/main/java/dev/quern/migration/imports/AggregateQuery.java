@@ -63,6 +63,11 @@ public record AggregateQuery(
     }
   }
 
+  /** Returns the error for a query that cannot be converted. */
+  public static QuernException refusal(String reason) {
+    return new QuernException(ErrorCode.UNSUPPORTED, reason);
+  }
+
   /** Returns this query with other paths for its tables, such as those of a view's joins. */
   public AggregateQuery moved(UnaryOperator<List<String>> paths) {
     UnaryOperator<List<Term>> move = terms -> terms.stream().map(it -> it.moved(paths)).toList();
@@ -77,6 +82,10 @@ public record AggregateQuery(
         order.stream().map(it -> new Ordering(it.term.moved(paths), it.direction)).toList(),
         limit,
         offset);
+  }
+
+  public List<Term> outputTerms() {
+    return outputs.stream().map(Output::term).toList();
   }
 
   public AggregateQuery where(List<Term> others) {

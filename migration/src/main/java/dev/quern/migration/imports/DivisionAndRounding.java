@@ -1,5 +1,7 @@
 package dev.quern.migration.imports;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
+
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.warehouse.NativeSql;
@@ -30,10 +32,9 @@ record DivisionAndRounding(NativeSql nativeSql, TermBuilder terms) {
   /** Translates {@code //}, which drops the remainder only if the warehouse sees two integers. */
   Term wholeQuotient(List<Term> operands) {
     if (!operands.stream().allMatch(DivisionAndRounding::isMadeOfIntegers)) {
-      throw QueryFlattener.refusal(
-          "Its // divides something other than integers; cast both sides, or use /");
+      throw refusal("Its // divides something other than integers; cast both sides, or use /");
     }
-    return terms.of(new Form.Scalar("div"), operands);
+    return terms.call("div", operands);
   }
 
   private static boolean isMadeOfIntegers(Term number) {
@@ -65,7 +66,7 @@ record DivisionAndRounding(NativeSql nativeSql, TermBuilder terms) {
     List<Term> own = operands.stream().map(this::asEngineComputes).toList();
     boolean isBinary =
         nativeSql.has(Trait.ROUNDS_DOUBLES_IN_BINARY) && own.get(0).type().is(DataType.Kind.DOUBLE);
-    return terms.of(new Form.Scalar(isBinary ? "engine.round" : "round"), own);
+    return terms.call(isBinary ? "engine.round" : "round", own);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.quern.migration.imports;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
+
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
@@ -19,28 +21,22 @@ final class ForeignAggregates {
   /**
    * Returns a refusal that names such a function, if the query calls one, or else the given one.
    */
-  static QuernException explain(QuernException refusal, String sql, Catalog catalog) {
-    if (refusal.code() == ErrorCode.UNKNOWN_TABLE
-        || refusal.code().blame() == ErrorCode.Blame.WAREHOUSE) {
-      return refusal;
+  static QuernException explain(QuernException given, String sql, Catalog catalog) {
+    if (given.code() == ErrorCode.UNKNOWN_TABLE
+        || given.code().blame() == ErrorCode.Blame.WAREHOUSE) {
+      return given;
     }
     // The query may not even parse, since such functions often have syntax of their own.
-    return new ScannedStatement(sql)
-        .calledFunctions().stream()
-            .filter(
-                name ->
-                    !FunctionTranslator.isSameScalar(name)
-                        && !AggregateFunctions.isAggregate(name)
-                        && WindowFunctions.named(name).isEmpty())
-            .filter(name -> takesOrGivesManyRows(name, catalog))
-            .findFirst()
-            .map(
-                name ->
-                    QueryFlattener.refusal(
-                        "It calls "
-                            + name
-                            + ", an aggregate or table function that metric views lack"))
-            .orElse(refusal);
+    for (String name : new ScannedStatement(sql).calledFunctions()) {
+      if (!FunctionTranslator.isSameScalar(name)
+          && !AggregateFunctions.isAggregate(name)
+          && WindowFunctions.named(name).isEmpty()
+          && takesOrGivesManyRows(name, catalog)) {
+        return refusal(
+            "It calls " + name + ", an aggregate or table function that metric views lack");
+      }
+    }
+    return given;
   }
 
   private static boolean takesOrGivesManyRows(String name, Catalog catalog) {

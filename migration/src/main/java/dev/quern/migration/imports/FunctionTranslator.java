@@ -1,7 +1,8 @@
 package dev.quern.migration.imports;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
+
 import com.google.common.base.Splitter;
-import com.google.common.collect.Streams;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Call;
@@ -65,12 +66,10 @@ final class FunctionTranslator {
 
   Term restate(Form form, List<Term> given) {
     List<Expr> values = UnboundParameter.settled(form, Term.values(given), terms.binder());
-    List<Term> operands =
-        Streams.zip(
-                given.stream(),
-                values.stream(),
-                (term, value) -> new Term(value, term.form(), term.operands()))
-            .toList();
+    List<Term> operands = new ArrayList<>();
+    for (Term term : given) {
+      operands.add(new Term(values.get(operands.size()), term.form(), term.operands()));
+    }
     if (form instanceof Form.Scalar scalar) {
       return scalar(scalar.name(), operands);
     } else if (form instanceof Form.Aggregation aggregation) {
@@ -84,15 +83,15 @@ final class FunctionTranslator {
       refuseReal(inArray.elements());
       return inArray(inArray, operands);
     } else if (form instanceof Form.Over) {
-      throw QueryFlattener.refusal(
+      throw refusal(
           "It has a window function; convert it without, and apply that to the MEASURE() query");
     }
-    throw QueryFlattener.refusal("What TRY_CAST accepts differs between engines");
+    throw refusal("What TRY_CAST accepts differs between engines");
   }
 
   private static void refuseReal(Form.@Nullable Cast cast) {
     if (cast != null && cast.bits() == Float.SIZE) {
-      throw QueryFlattener.refusal("It casts to a float of 32 bits, which Quern does not have");
+      throw refusal("It casts to a float of 32 bits, which Quern does not have");
     }
   }
 
@@ -104,7 +103,7 @@ final class FunctionTranslator {
     }
     List<Term> list = new ArrayList<>(List.of(operands.get(0)));
     call.children().stream().skip(1).forEach(choice -> list.add(Term.leaf(choice)));
-    return terms.of(new Form.Scalar("IN"), list);
+    return terms.call("IN", list);
   }
 
   private Term aggregate(Form.Aggregation form, List<Term> operands) {
@@ -113,7 +112,7 @@ final class FunctionTranslator {
             && (operands.isEmpty() || operands.get(0).type().is(DataType.Kind.DECIMAL));
     if (!SAME_AGGREGATES.contains(form.name())
         && (isDecimalMedian || !nativeSql.sameFunctions().contains(form.name()))) {
-      throw QueryFlattener.refusal(
+      throw refusal(
           "It calls the aggregate "
               + form.name()
               + ", which no measure is sure to equal on this warehouse");
@@ -138,8 +137,7 @@ final class FunctionTranslator {
         && (value.type().is(DataType.Kind.DOUBLE)
             || value.type().is(DataType.Kind.TIMESTAMP)
             || value.type().is(DataType.Kind.TIMESTAMPTZ))) {
-      throw QueryFlattener.refusal(
-          "Engines differ in how they print a " + value.type() + " as text");
+      throw refusal("Engines differ in how they print a " + value.type() + " as text");
     }
     // A definition's cast cuts the fraction off, but a warehouse's cast rounds.
     if (type.isInteger() && value.type().isNumber() && !DivisionAndRounding.isWhole(value)) {
@@ -153,8 +151,7 @@ final class FunctionTranslator {
         && name.equals("-")
         && operands.size() == 2
         && operands.get(1).type().isTemporal()) {
-      throw QueryFlattener.refusal(
-          "It subtracts times, which gives an interval on this warehouse; use date_diff");
+      throw refusal("It subtracts times, which gives an interval on this warehouse; use date_diff");
     }
     Term restated =
         switch (name) {
@@ -164,39 +161,34 @@ final class FunctionTranslator {
                   ? arithmetic.wholeQuotient(operands)
                   : null;
           case "floor", "ceil", "ceiling" ->
-              same(name, operands.stream().map(arithmetic::asEngineComputes).toList());
+              terms.call(name, operands.stream().map(arithmetic::asEngineComputes).toList());
           case "round" -> arithmetic.round(operands);
           case "date_part", "extract" -> datePart(operands);
           case "LIKE", "ILIKE" -> like(name, operands);
           case "concat" -> concat(operands);
           case "greatest", "least" ->
-              nativeSql.sameFunctions().contains(name) ? same(name, operands) : null;
+              nativeSql.sameFunctions().contains(name) ? terms.call(name, operands) : null;
           case "trim", "ltrim", "rtrim" ->
               nativeSql.sameFunctions().contains(name) && operands.size() == 1
-                  ? same(name, operands)
+                  ? terms.call(name, operands)
                   : null;
           case "substring", "substr", "left", "right" ->
-              countsForwards(operands) ? same(name, operands) : null;
-          default -> SAME_SCALARS.contains(name) ? same(name, operands) : null;
+              countsForwards(operands) ? terms.call(name, operands) : null;
+          default -> SAME_SCALARS.contains(name) ? terms.call(name, operands) : null;
         };
     if (restated != null) {
       return restated;
     }
     if (!name.matches("[a-z_]\\w*")) {
-      throw QueryFlattener.refusal(
-          "A definition has nothing that is sure to equal the warehouse's " + name);
+      throw refusal("A definition has nothing that is sure to equal the warehouse's " + name);
     }
     if (!isUtc && operands.stream().anyMatch(it -> it.type().is(DataType.Kind.TIMESTAMPTZ))) {
-      throw QueryFlattener.refusal(
+      throw refusal(
           "The warehouse's "
               + name
               + " would read a time in UTC, and not in the project's time zone; cast it to timestamp first");
     }
-    return same("engine." + name, operands);
-  }
-
-  private Term same(String name, List<Term> operands) {
-    return terms.of(new Form.Scalar(name), operands);
+    return terms.call("engine." + name, operands);
   }
 
   private static boolean countsForwards(List<Term> operands) {
@@ -208,26 +200,23 @@ final class FunctionTranslator {
   /** In a definition, a NULL part makes the whole NULL. */
   private @Nullable Term concat(List<Term> parts) {
     if (!parts.stream()
-        .allMatch(
-            part -> part.type().is(DataType.Kind.TEXT) || part.type().is(DataType.Kind.UNKNOWN))) {
+        .map(Term::type)
+        .allMatch(type -> type.is(DataType.Kind.TEXT) || type.is(DataType.Kind.UNKNOWN))) {
       return null;
     }
-    return same(
-        "concat",
-        parts.stream()
-            .map(
-                part ->
-                    !nativeSql.has(Trait.CONCAT_SKIPS_NULLS)
-                            || Literal.valueOf(part.value(), String.class).isPresent()
-                        ? part
-                        : terms.call("coalesce", part, TermBuilder.text("")))
-            .toList());
+    boolean skipsNulls = nativeSql.has(Trait.CONCAT_SKIPS_NULLS);
+    return terms.call("concat", skipsNulls ? parts.stream().map(this::orEmpty).toList() : parts);
+  }
+
+  private Term orEmpty(Term text) {
+    boolean isConstant = Literal.valueOf(text.value(), String.class).isPresent();
+    return isConstant ? text : terms.call("coalesce", text, TermBuilder.text(""));
   }
 
   /** In a definition, a backslash is an escape unless another character is named. */
   private Term like(String name, List<Term> operands) {
     if (nativeSql.has(Trait.BACKSLASH_ESCAPES_LIKE) || operands.size() > 2) {
-      return same(name, operands);
+      return terms.call(name, operands);
     }
     return Literal.valueOf(operands.get(1).value(), String.class)
         .map(
@@ -250,7 +239,7 @@ final class FunctionTranslator {
           : terms.call("%", fromMonday, TermBuilder.number(7));
     }
     if (!part.matches("(year|quarter|month|day|hour|minute)s?|" + SAME_DATE_PARTS)) {
-      throw QueryFlattener.refusal("Engines differ in the part '" + part + "' of a time");
+      throw refusal("Engines differ in the part '" + part + "' of a time");
     }
     return terms.call("date_part", TermBuilder.text(part), operands.get(1));
   }

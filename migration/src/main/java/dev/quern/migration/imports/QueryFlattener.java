@@ -1,12 +1,12 @@
 package dev.quern.migration.imports;
 
+import static dev.quern.migration.imports.AggregateQuery.refusal;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.quern.migration.imports.AggregateQuery.Ordering;
 import dev.quern.migration.imports.AggregateQuery.Output;
 import dev.quern.migration.imports.AggregateQuery.Table;
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
@@ -94,10 +94,6 @@ final class QueryFlattener implements TableResolver {
     return features;
   }
 
-  static QuernException refusal(String reason) {
-    return new QuernException(ErrorCode.UNSUPPORTED, reason);
-  }
-
   AggregateQuery query() {
     RelRoot root = RelationalTrees.convert(parsed, this);
     List<Term> columns = columns(root.rel);
@@ -108,9 +104,8 @@ final class QueryFlattener implements TableResolver {
     List<Output> outputs = new ArrayList<>();
     for (Map.Entry<Integer, String> field : root.fields) {
       String name = names.get(outputs.size());
-      outputs.add(
-          new Output(
-              name.matches("\\?column\\?|EXPR\\$\\d+") ? null : name, columns.get(field.getKey())));
+      boolean isUnnamed = name.matches("\\?column\\?|EXPR\\$\\d+");
+      outputs.add(new Output(isUnnamed ? null : name, columns.get(field.getKey())));
     }
     return new AggregateQuery(tables, conditions, groups, outputs, having, order, limit, offset);
   }
@@ -225,16 +220,12 @@ final class QueryFlattener implements TableResolver {
 
   private List<Term> sort(LogicalSort sort) {
     List<Term> input = unlimited(sort.getInput());
-    order =
-        sort.getCollation().getFieldCollations().stream()
-            .map(
-                key ->
-                    new Ordering(
-                        input.get(key.getFieldIndex()),
-                        new SortKey.Direction(
-                            key.direction.isDescending(),
-                            key.nullDirection == RelFieldCollation.NullDirection.FIRST)))
-            .toList();
+    order = new ArrayList<>();
+    for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
+      boolean nullsFirst = key.nullDirection == RelFieldCollation.NullDirection.FIRST;
+      var direction = new SortKey.Direction(key.direction.isDescending(), nullsFirst);
+      order.add(new Ordering(input.get(key.getFieldIndex()), direction));
+    }
     limit = rowCount(sort.fetch);
     offset = rowCount(sort.offset).orElse(0);
     return input;

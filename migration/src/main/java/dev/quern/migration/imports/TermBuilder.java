@@ -34,7 +34,11 @@ public record TermBuilder(Binder binder) {
   }
 
   public Term call(String function, Term... operands) {
-    return of(new Form.Scalar(function), List.of(operands));
+    return call(function, List.of(operands));
+  }
+
+  Term call(String function, List<Term> operands) {
+    return of(new Form.Scalar(function), operands);
   }
 
   Term cast(Term value, DataType type) {
@@ -63,16 +67,13 @@ public record TermBuilder(Binder binder) {
         operands.stream()
             .flatMap(it -> Literal.valueOf(it.value(), BigDecimal.class).stream())
             .toList();
-    if (operands.size() != 2
-        || numbers.size() != 2
-        || !(form instanceof Form.Scalar scalar)
-        || !scalar.name().matches("[+-]")) {
+    if (operands.size() != 2 || numbers.size() != 2 || !(form instanceof Form.Scalar scalar)) {
       return Optional.empty();
     }
-    return Optional.of(
-        Literal.of(
-            numbers
-                .get(0)
-                .add(scalar.name().equals("+") ? numbers.get(1) : numbers.get(1).negate())));
+    return switch (scalar.name()) {
+      case "+" -> Optional.of(Literal.of(numbers.get(0).add(numbers.get(1))));
+      case "-" -> Optional.of(Literal.of(numbers.get(0).subtract(numbers.get(1))));
+      default -> Optional.empty();
+    };
   }
 }

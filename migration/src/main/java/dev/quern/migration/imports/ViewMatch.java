@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Finds what a query over raw tables would ask of a view over the same tables and joins. */
 public final class ViewMatch {
@@ -72,14 +73,13 @@ public final class ViewMatch {
             .orElseThrow(() -> mismatch(Stage.SOURCE, "has another source"));
     paths.put(fact.path(), List.of());
     for (Join join : view.dataset().joins()) {
-      query.tables().stream()
-          .filter(table -> !paths.containsKey(table.path()) && joins(table, join))
-          .findFirst()
-          .ifPresent(
-              table -> {
-                paths.put(table.path(), join.path());
-                joinConditions.addAll(Calls.conjuncts(join.condition()));
-              });
+      for (Table table : query.tables()) {
+        if (!paths.containsKey(table.path()) && joins(table, join)) {
+          paths.put(table.path(), join.path());
+          joinConditions.addAll(Calls.conjuncts(join.condition()));
+          break;
+        }
+      }
     }
     for (Table table : query.tables()) {
       if (!paths.containsKey(table.path())) {
@@ -124,7 +124,7 @@ public final class ViewMatch {
             .map(each -> Calls.at(now, each.value()))
             .toList();
     List<Term> results = new ArrayList<>(moved.having());
-    moved.outputs().forEach(output -> results.add(output.term()));
+    results.addAll(moved.outputTerms());
     moved.order().forEach(key -> results.add(key.term()));
     List<Aggregate> aggregates = List.copyOf(Expr.findIn(Term.values(results), Aggregate.class));
 
@@ -133,12 +133,8 @@ public final class ViewMatch {
             view.dimensions().stream().map(each -> Calls.at(now, each.expr())).toList(), List.of());
     for (Expr value : Iterables.concat(groups, filters)) {
       if (!columns.determines(value)) {
-        throw mismatch(
-            Stage.DIMENSIONS,
-            "has no dimension for "
-                + value.find(SourceColumn.class).stream()
-                    .map(SourceColumn::name)
-                    .collect(joining(" and ")));
+        Stream<String> names = value.find(SourceColumn.class).stream().map(SourceColumn::name);
+        throw mismatch(Stage.DIMENSIONS, "has no dimension for " + names.collect(joining(" and ")));
       }
     }
     for (Aggregate aggregate : aggregates) {
@@ -165,15 +161,14 @@ public final class ViewMatch {
   }
 
   private boolean isMeasured(Aggregate wanted, RollupSpec columns) {
+    List<Expr> conditions = wanted.conditions();
     return view.measures().stream()
         .flatMap(measure -> measure.formula().find(Aggregate.class).stream())
+        .filter(own -> own.withConditions(conditions).equals(wanted))
+        .map(Aggregate::conditions)
+        .filter(conditions::containsAll)
         .anyMatch(
-            own ->
-                own.withConditions(wanted.conditions()).equals(wanted)
-                    && wanted.conditions().containsAll(own.conditions())
-                    && wanted.conditions().stream()
-                        .allMatch(
-                            each -> own.conditions().contains(each) || columns.determines(each)));
+            own -> conditions.stream().allMatch(it -> own.contains(it) || columns.determines(it)));
   }
 
   private static boolean isAmong(Expr condition, List<Expr> others) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The header of a CSV log. It finds each column under the names that warehouses give it. */
 record CsvHeader(int linesAbove, char delimiter, List<String> names) {
@@ -40,11 +41,8 @@ record CsvHeader(int linesAbove, char delimiter, List<String> names) {
         break;
       }
       for (char delimiter : ",;\t|".toCharArray()) {
-        var header =
-            new CsvHeader(
-                i,
-                delimiter,
-                Splitter.on(delimiter).splitToStream(lines.get(i)).map(CsvHeader::plain).toList());
+        Stream<String> names = Splitter.on(delimiter).splitToStream(lines.get(i));
+        var header = new CsvHeader(i, delimiter, names.map(CsvHeader::plain).toList());
         if (header.text() >= 0) {
           return Optional.of(header);
         }

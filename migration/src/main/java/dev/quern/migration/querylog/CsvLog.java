@@ -94,19 +94,15 @@ final class CsvLog {
   private void add(CSVRecord row, long line) {
     if (row.size() <= text
         || row.stream().skip(header.names().size()).anyMatch(cell -> !cell.isBlank())) {
+      String whole = String.join(String.valueOf(header.delimiter()), row);
       counter.skip(
           "the row's fields do not fit the header",
-          new LoggedStatement(
-              String.join(String.valueOf(header.delimiter()), row), line, 1, Duration.ZERO));
+          new LoggedStatement(whole, line, 1, Duration.ZERO));
       return;
     }
     long count = cell(row, calls, line, "a count", CsvValues::count).orElse(1L);
-    var run =
-        new LoggedStatement(
-            row.get(text),
-            line,
-            count,
-            Duration.of(Math.round(1e3 * millis(row, count, line)), ChronoUnit.MICROS));
+    Duration time = Duration.of(Math.round(1e3 * millis(row, count, line)), ChronoUnit.MICROS);
+    var run = new LoggedStatement(row.get(text), line, count, time);
     if (count == 0) {
       return;
     }
@@ -128,13 +124,11 @@ final class CsvLog {
           * (from.isMean() ? count : 1);
     }
     String time = "a time such as 2025-01-31 14:00:00";
-    return cell(row, end, line, time, CsvValues::time)
-        .flatMap(
-            ended ->
-                cell(row, start, line, time, CsvValues::time)
-                    .map(started -> Duration.between(started, ended)))
-        .map(taken -> (double) Math.max(0, taken.toMillis()))
-        .orElse(0.0);
+    var ended = cell(row, end, line, time, CsvValues::time);
+    var started = ended.flatMap(any -> cell(row, start, line, time, CsvValues::time));
+    return started.isEmpty()
+        ? 0
+        : (double) Math.max(0, Duration.between(started.get(), ended.orElseThrow()).toMillis());
   }
 
   private <T> Optional<T> cell(

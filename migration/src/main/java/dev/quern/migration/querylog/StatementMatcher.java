@@ -119,19 +119,18 @@ public final class StatementMatcher {
     try {
       return overViews(statement);
     } catch (QuernException refusal) {
+      boolean meansView =
+          views.all().stream().anyMatch(view -> statement.mentions(view.name()))
+              || statement.calls("measure");
       throw refusals.stream()
           .max(NEAREST_LAST)
-          .orElse(
-              views.all().stream().anyMatch(view -> statement.mentions(view.name()))
-                      || statement.calls("measure")
-                  ? refusal
-                  : unmatched("it reads no view, nor the source of one"));
+          .orElse(meansView ? refusal : unmatched("it reads no view, nor the source of one"));
     }
   }
 
   private static boolean mentionsSource(ScannedStatement statement, MetricView view) {
     return view.dataset().source().tables().keySet().stream()
-        .anyMatch(table -> statement.mentions(table.parts().get(table.parts().size() - 1)));
+        .anyMatch(table -> statement.mentions(table.lastPart()));
   }
 
   private MetricQuery overTables(ScannedStatement statement, MetricView view) {

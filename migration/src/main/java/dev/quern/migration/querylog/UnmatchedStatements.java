@@ -15,14 +15,11 @@ public final class UnmatchedStatements {
 
   private final Map<String, LoggedStatement> byReason = new LinkedHashMap<>();
 
-  void add(String reason, LoggedStatement statement) {
+  void add(String reason, LoggedStatement run) {
     String why = shorten(reason);
     boolean fits = byReason.size() < MOST_REASONS || byReason.containsKey(why);
-    byReason.merge(
-        fits ? why : "other reasons",
-        new LoggedStatement(
-            shorten(statement.sql()), statement.line(), statement.calls(), statement.time()),
-        LoggedStatement::plus);
+    var brief = new LoggedStatement(shorten(run.sql()), run.line(), run.calls(), run.time());
+    byReason.merge(fits ? why : "other reasons", brief, LoggedStatement::plus);
   }
 
   /** Returns the reasons, the most frequent first. */
