@@ -37,29 +37,21 @@ final class CubeServer implements AutoCloseable {
     this.database = database;
     install();
     Files.writeString(HOME.resolve("server.js"), resource("server.js"));
+    String rollups =
+        SalesRollup.DECLARED.stream().map(CubeServer::declaration).collect(joining("\n"));
     Files.writeString(
         Files.createDirectories(HOME.resolve("model")).resolve("sales.js"),
-        resource("sales.js")
-            .replace("@LINES@", SalesRollup.LINES)
-            .replace(
-                "@ROLLUPS@",
-                SalesRollup.DECLARED.stream().map(CubeServer::declaration).collect(joining("\n"))));
+        resource("sales.js").replace("@LINES@", SalesRollup.LINES).replace("@ROLLUPS@", rollups));
     ProcessBuilder node = new ProcessBuilder("node", "server.js").directory(HOME.toFile());
     try (Connection connection = database.connect()) {
       URI server = URI.create(connection.getMetaData().getURL().substring("jdbc:".length()));
-      node.environment()
-          .putAll(
-              Map.of(
-                  "NODE_ENV", "production",
-                  "PORT", Integer.toString(port),
-                  "DATABASE_URL",
-                      "postgresql://"
-                          + connection.getMetaData().getUserName()
-                          + "@"
-                          + server.getAuthority()
-                          + server.getPath(),
-                  "SOURCE_SCHEMA", database.schema(),
-                  "ROLLUP_SCHEMA", rollupSchema()));
+      String login = connection.getMetaData().getUserName() + "@" + server.getAuthority();
+      Map<String, String> environment = node.environment();
+      environment.put("NODE_ENV", "production");
+      environment.put("PORT", Integer.toString(port));
+      environment.put("DATABASE_URL", "postgresql://" + login + server.getPath());
+      environment.put("SOURCE_SCHEMA", database.schema());
+      environment.put("ROLLUP_SCHEMA", rollupSchema());
     }
     process = new ChildProcess(node, HOME.resolve("server.log"));
     process.awaitReady(port, API + "/meta");
@@ -114,26 +106,19 @@ final class CubeServer implements AutoCloseable {
     try (KeepAliveClient http = new KeepAliveClient(port)) {
       for (TileQuery question : questions) {
         String request = request(question);
-        String sql =
-            KeepAliveClient.JSON
-                .readTree(http.send("POST", API + "/sql", request))
-                .at("/sql/sql/0")
-                .asText();
+        String sql = http.json("POST", API + "/sql", request).at("/sql/sql/0").asText();
         if (!sql.contains(rollupSchema() + ".sales_") || sql.contains("lineitem")) {
           throw new IllegalStateException("Cube uses no rollup for " + request + ": " + sql);
         }
         JsonNode answer;
         do {
-          answer = KeepAliveClient.JSON.readTree(http.send("POST", API + "/load", request));
+          answer = http.json("POST", API + "/load", request);
         } while (answer.path("error").asText().equals("Continue wait"));
       }
     }
     try (JdbcClient postgres = new JdbcClient(database.connect())) {
-      for (var table :
-          postgres.rows(
-              "SELECT format('%I.%I', schemaname, tablename) FROM pg_tables WHERE schemaname = '"
-                  + rollupSchema()
-                  + "'")) {
+      String tables = "SELECT format('%I.%I', schemaname, tablename) FROM pg_tables";
+      for (var table : postgres.rows(tables + " WHERE schemaname = '" + rollupSchema() + "'")) {
         postgres.execute("VACUUM ANALYZE " + table.get(0));
       }
     }
@@ -182,13 +167,8 @@ final class CubeServer implements AutoCloseable {
 
   private static void addFilter(
       ObjectNode query, String dimension, String operator, List<?> values) {
-    ArrayNode list =
-        query
-            .withArray("filters")
-            .addObject()
-            .put("member", member(dimension))
-            .put("operator", operator)
-            .putArray("values");
+    ObjectNode filter = query.withArray("filters").addObject().put("member", member(dimension));
+    ArrayNode list = filter.put("operator", operator).putArray("values");
     values.forEach(value -> list.add(value.toString()));
   }
 

@@ -1,5 +1,6 @@
 package dev.quern.bench;
 
+import static com.google.common.base.Preconditions.checkState;
 import static dev.quern.bench.Metric.AVG_DISCOUNT;
 import static dev.quern.bench.Metric.LATE_LINES;
 import static dev.quern.bench.Metric.LATE_RATE;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Generates seeded streams of queries on the sales view, in which none comes twice. */
 final class Dashboard {
@@ -77,14 +79,18 @@ final class Dashboard {
     CHARTS.forEach(chart -> shapes.add(chart.shape()));
   }
 
+  /** Returns the queries of one load of the dashboard. */
+  List<TileQuery> load() {
+    return Stream.generate(this::next).limit(TILES).toList();
+  }
+
   /** Returns the next tile's query, going round the dashboard. */
   TileQuery next() {
     long load = asked / TILES;
     Chart chart = CHARTS.get((int) (asked++ % TILES));
-    if (load >= chart.settings().size()) {
-      throw new IllegalStateException(
-          "A tile has run out of new filter values; ask for a shorter run");
-    }
+    checkState(
+        load < chart.settings().size(),
+        "A tile has run out of new filter values; ask for a shorter run");
     return chart.ask(firstSetting + load * STRIDE);
   }
 
@@ -99,13 +105,9 @@ final class Dashboard {
   TileQuery newShape() {
     for (int tries = 0; tries < 1000; tries++) {
       Chart like = CHARTS.get(random.nextInt(TILES));
-      Chart chart =
-          new Chart(
-              like.rollup(),
-              some(like.rollup().dimensions(), random.nextInt(3)),
-              some(List.of(Metric.values()), 1 + random.nextInt(5)),
-              0,
-              like.controls());
+      List<String> groups = some(like.rollup().dimensions(), random.nextInt(3));
+      List<Metric> metrics = some(List.of(Metric.values()), 1 + random.nextInt(5));
+      Chart chart = new Chart(like.rollup(), groups, metrics, 0, like.controls());
       if (shapes.add(chart.shape())) {
         return chart.ask(random.nextInt(Integer.MAX_VALUE));
       }
@@ -134,20 +136,13 @@ final class Dashboard {
 
     TileQuery ask(long setting) {
       List<List<Filter>> all = settings();
-      return new TileQuery(
-          "sales",
-          rollup,
-          groups,
-          metrics,
-          List.copyOf(all.get(Math.floorMod(setting, all.size()))),
-          top);
+      List<Filter> filters = List.copyOf(all.get(Math.floorMod(setting, all.size())));
+      return new TileQuery("sales", rollup, groups, metrics, filters, top);
     }
 
     List<Object> shape() {
-      return List.of(
-          Set.copyOf(groups),
-          Set.copyOf(metrics),
-          controls.stream().map(choices -> choices.get(0)).toList());
+      List<Filter> kinds = controls.stream().map(choices -> choices.get(0)).toList();
+      return List.of(Set.copyOf(groups), Set.copyOf(metrics), kinds);
     }
   }
 

@@ -120,7 +120,7 @@ final class DashboardBench implements Callable<Integer> {
       InterleavedRunner runner = runner(reference);
       server.refresh("sales", "auto");
       runner.warmUp(dashboard::next, server.http(), server.pgjdbc());
-      card.note(server.describe(InterleavedRunner.draw(dashboard::next, Dashboard.TILES)));
+      card.note(server.describe(dashboard.load()));
       try (DirectBaseline baseline = new DirectBaseline(server, project)) {
         runner.warmUp(dashboard::next, baseline.contender(), warmUp / 10, Duration.ZERO);
         EmbeddedMeasures measures =

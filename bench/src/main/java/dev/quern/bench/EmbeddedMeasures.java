@@ -77,7 +77,7 @@ record EmbeddedMeasures(
 
   /** PostgreSQL gets a table for each tile's answer, and need not even sort it. */
   void cached() throws Exception {
-    List<TileQuery> tiles = InterleavedRunner.draw(dashboard::next, Dashboard.TILES);
+    List<TileQuery> tiles = dashboard.load();
     try (ScratchDatabase postgres = ScratchDatabase.require(Engine.POSTGRES)) {
       for (int i = 0; i < tiles.size(); i++) {
         postgres.execute(
@@ -132,7 +132,7 @@ record EmbeddedMeasures(
                 });
         int loads = 0;
         do {
-          busy.run(InterleavedRunner.draw(dashboard::next, Dashboard.TILES));
+          busy.run(dashboard.load());
           loads++;
         } while (!refresh.isDone());
         refresh.get();

@@ -54,18 +54,7 @@ final class ExampleProject implements AutoCloseable {
     List<ServedRoute> routes = route(sql);
     boolean isRouted = routes.stream().allMatch(served -> served.route().candidate() != null);
     if (!isRouted && onSource++ % RUN_ONE_IN != 0) {
-      materializer()
-          .history()
-          .record(
-              new QueryRecord(
-                  new QueryRecord.Submission(
-                      "0", now(), "bench", new Actor("bench", "bench", null), sql),
-                  routes,
-                  lastOnSource,
-                  1,
-                  false,
-                  Cost.of(lastOnSource),
-                  null));
+      record(sql, routes, lastOnSource);
       return routes;
     }
     long start = System.nanoTime();
@@ -74,11 +63,20 @@ final class ExampleProject implements AutoCloseable {
     return routes;
   }
 
+  /** Adds a query to the history without running it. */
+  void record(String sql, List<ServedRoute> routes, Duration time) {
+    var asked =
+        new QueryRecord.Submission("0", now(), "bench", new Actor("bench", "bench", null), sql);
+    materializer()
+        .history()
+        .record(new QueryRecord(asked, routes, time, 1, false, Cost.of(time), null));
+  }
+
   List<ServedRoute> route(String sql) {
     return project.queries().explain(request(sql)).routes();
   }
 
-  Instant now() {
+  private Instant now() {
     return Instant.now().plus(skipped.get());
   }
 

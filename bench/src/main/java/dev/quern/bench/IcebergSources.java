@@ -2,7 +2,6 @@ package dev.quern.bench;
 
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,8 +12,7 @@ final class IcebergSources implements TpchSources {
   private final ScratchDatabase database = ScratchDatabase.require(Engine.TRINO);
 
   IcebergSources(double scale) {
-    String tpch =
-        "tpch.\"sf" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString() + "\"";
+    String tpch = WarehouseTables.trinoSchema(scale);
     database.execute(
         """
         CREATE TABLE lineitem WITH (partitioning = ARRAY['month(l_shipdate)']) AS
@@ -24,15 +22,12 @@ final class IcebergSources implements TpchSources {
         FROM $.lineitem
         """
             .replace("$", tpch),
-        "CREATE TABLE orders AS SELECT orderkey AS o_orderkey, custkey AS o_custkey FROM "
-            + tpch
-            + ".orders",
-        "CREATE TABLE customer AS SELECT custkey AS c_custkey, nationkey AS c_nationkey, mktsegment AS c_mktsegment FROM "
-            + tpch
-            + ".customer",
-        "CREATE TABLE nation AS SELECT nationkey AS n_nationkey, name AS n_name FROM "
-            + tpch
-            + ".nation");
+        "CREATE TABLE orders AS SELECT orderkey AS o_orderkey, custkey AS o_custkey FROM %s.orders"
+            .formatted(tpch),
+        "CREATE TABLE customer AS SELECT custkey AS c_custkey, nationkey AS c_nationkey, mktsegment AS c_mktsegment FROM %s.customer"
+            .formatted(tpch),
+        "CREATE TABLE nation AS SELECT nationkey AS n_nationkey, name AS n_name FROM %s.nation"
+            .formatted(tpch));
   }
 
   @Override

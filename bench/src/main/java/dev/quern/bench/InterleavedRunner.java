@@ -24,12 +24,9 @@ record InterleavedRunner(ReferenceAnswers reference, Duration duration, int warm
 
   /** Warms up for both the count and the duration, since the JIT needs calls and then time. */
   void warmUp(Supplier<TileQuery> questions, Contender... contenders) throws Exception {
+    int count = contenders.length;
     for (Contender contender : contenders) {
-      warmUp(
-          questions,
-          contender,
-          warmUpQueries / contenders.length,
-          duration.dividedBy(contenders.length));
+      warmUp(questions, contender, warmUpQueries / count, duration.dividedBy(count));
     }
   }
 

@@ -68,6 +68,10 @@ final class KeepAliveClient implements Closeable {
     return row;
   }
 
+  JsonNode json(String method, String path, String json) throws IOException {
+    return JSON.readTree(send(method, path, json));
+  }
+
   /** Sends a request and returns the response's body. Any status but 200 is a failure. */
   byte[] send(String method, String path, String json) throws IOException {
     byte[] request = json.getBytes(UTF_8);

@@ -1,10 +1,10 @@
 package dev.quern.bench;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.math.Quantiles;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -126,74 +125,50 @@ final class MigrationBench implements Callable<Integer> {
   }
 
   private static List<RefreshRun> refresh(OpenProject quern) {
-    List<RefreshRun> runs =
-        quern.project().lastLoaded().views().all().stream()
-            .flatMap(
-                view ->
-                    quern
-                        .materializer()
-                        .refresh()
-                        .refresh(view.name(), RefreshRequest.AUTO)
-                        .stream())
-            .toList();
-    if (runs.stream().anyMatch(run -> run.failure() != null)) {
-      throw new IllegalStateException(runs.toString());
+    List<RefreshRun> runs = new ArrayList<>();
+    for (MetricView view : quern.project().lastLoaded().views().all()) {
+      runs.addAll(quern.materializer().refresh().refresh(view.name(), RefreshRequest.AUTO));
     }
+    checkState(runs.stream().allMatch(run -> run.failure() == null), runs);
     return runs;
   }
 
   private static void requireEqual(OpenProject quern, Set<TableName> tables) {
     TableCheck check = quern.tableCheck();
+    var rules = new TableVerifier.Rules(1e-10, false, 3);
     Set<TableName> unchecked = new HashSet<>(tables);
     for (MetricView view : quern.project().lastLoaded().views().all()) {
       for (Verdict verdict : quern.materializer().refresh().verify(view.name())) {
-        if (verdict.outcome() != Verdict.Outcome.EQUAL) {
-          throw new IllegalStateException(verdict.toString());
-        }
+        checkState(verdict.outcome() == Verdict.Outcome.EQUAL, verdict);
       }
       Set<String> rollups = Rollup.declaredBy(view).keySet();
       for (TableName table : tables) {
         if (rollups.contains(table.lastPart())) {
           var request =
               new TableCheck.Request(
-                  view.name(),
-                  table.toString(),
-                  null,
-                  Map.of(),
-                  List.of(),
-                  "",
-                  new TableVerifier.Rules(1e-10, false, 3));
+                  view.name(), table.toString(), null, Map.of(), List.of(), "", rules);
           TableVerdict verdict = check.run(request, Identity.unverified("bench")).comparison();
-          if (!verdict.equal()) {
-            throw new IllegalStateException(verdict.toString());
-          }
+          checkState(verdict.equal(), verdict);
           unchecked.remove(table);
         }
       }
     }
-    if (!unchecked.isEmpty()) {
-      throw new IllegalStateException("No rollup replaces " + unchecked);
-    }
+    checkState(unchecked.isEmpty(), "No rollup replaces %s", unchecked);
   }
 
   private static void print(List<RefreshRun> runs) {
     System.out.println("| Rollup | Strategy | Median | Last reason |\n|---|---|--:|---|");
-    runs.stream()
-        .collect(
-            groupingBy(
-                run -> run.view() + "." + run.materialization(), LinkedHashMap::new, toList()))
-        .forEach(
-            (name, own) ->
-                System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %s | %,.0f ms | %s |%n",
-                    name,
-                    own.stream()
-                        .map(run -> run.strategy().name().toLowerCase(Locale.ROOT))
-                        .distinct()
-                        .collect(joining(", ")),
-                    Quantiles.median()
-                        .compute(own.stream().map(run -> run.duration().toMillis()).toList()),
-                    own.get(own.size() - 1).reason()));
+    ListMultimap<String, RefreshRun> byRollup =
+        Multimaps.index(runs, run -> run.view() + "." + run.materialization());
+    for (String name : byRollup.keySet()) {
+      List<RefreshRun> own = byRollup.get(name);
+      System.out.printf(
+          Locale.ROOT,
+          "| %s | %s | %,.0f ms | %s |%n",
+          name,
+          RefreshBench.strategies(own.stream()),
+          Quantiles.median().compute(own.stream().map(run -> run.duration().toMillis()).toList()),
+          own.get(own.size() - 1).reason());
+    }
   }
 }

@@ -73,13 +73,10 @@ final class OptimumBench implements Callable<Integer> {
 
   private Case draw(Random random, long sourceRows) {
     int[] grains = new int[SHAPES];
-    Arrays.setAll(
-        grains,
-        shape ->
-            random
-                .ints(1 + random.nextInt(4), 0, DIMENSIONS.size())
-                .map(bit -> 1 << bit)
-                .reduce(0, (a, b) -> a | b));
+    for (int shape = 0; shape < SHAPES; shape++) {
+      IntStream dimensions = random.ints(1 + random.nextInt(4), 0, DIMENSIONS.size());
+      grains[shape] = dimensions.reduce(0, (grain, bit) -> grain | 1 << bit);
+    }
     double[] perDay = IntStream.rangeClosed(1, SHAPES).mapToDouble(rank -> 100.0 / rank).toArray();
     long all = Arrays.stream(grains).mapToLong(this::rows).sum();
     long budget = (long) (all * Math.pow(10, random.nextDouble(-2, 0.5)));
@@ -170,22 +167,17 @@ final class OptimumBench implements Callable<Integer> {
 
   /** Counts the groups at every grain, and returns the number of source rows. */
   private long countGroups(Tpch tpch) throws SQLException {
-    try (JdbcClient duck = JdbcClient.inMemory()) {
+    try (JdbcClient duck = tpch.open()) {
       String hashed =
           IntStream.range(0, DIMENSIONS.size())
               .mapToObj(bit -> "hash(" + DIMENSIONS.get(bit) + ") AS d" + bit)
               .collect(joining(", "));
       duck.execute(
           """
-          CREATE TABLE lines AS SELECT %s FROM %s JOIN %s ON l_orderkey = o_orderkey
-          JOIN %s ON o_custkey = c_custkey JOIN %s ON l_partkey = p_partkey
+          CREATE TABLE lines AS SELECT %s FROM lineitem JOIN orders ON l_orderkey = o_orderkey
+          JOIN customer ON o_custkey = c_custkey JOIN part ON l_partkey = p_partkey
           """
-              .formatted(
-                  hashed,
-                  tpch.table("lineitem"),
-                  tpch.table("orders"),
-                  tpch.table("customer"),
-                  tpch.table("part")));
+              .formatted(hashed));
       for (int grain = 1; grain < 1 << DIMENSIONS.size(); grain++) {
         String columns =
             BitSet.valueOf(new long[] {grain}).stream()

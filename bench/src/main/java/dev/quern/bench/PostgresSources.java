@@ -6,25 +6,20 @@ import dev.quern.testing.ScratchDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** PostgreSQL tables with primary keys and row capture. */
 final class PostgresSources implements TpchSources {
-  private static final Map<String, List<String>> TABLES =
+  private static final Map<String, String> TABLES =
       Map.of(
           "lineitem",
-              List.of(
-                  "l_orderkey bigint",
-                  "l_shipdate date",
-                  "l_quantity numeric(15, 2)",
-                  "l_extendedprice numeric(15, 2)",
-                  "l_discount numeric(15, 2)"),
-          "orders", List.of("o_orderkey bigint PRIMARY KEY", "o_custkey bigint"),
-          "customer",
-              List.of("c_custkey bigint PRIMARY KEY", "c_nationkey bigint", "c_mktsegment text"),
-          "nation", List.of("n_nationkey bigint PRIMARY KEY", "n_name text"));
+              """
+              l_orderkey bigint, l_shipdate date, l_quantity numeric(15,2), \
+              l_extendedprice numeric(15,2), l_discount numeric(15,2)""",
+          "orders", "o_orderkey bigint PRIMARY KEY, o_custkey bigint",
+          "customer", "c_custkey bigint PRIMARY KEY, c_nationkey bigint, c_mktsegment text",
+          "nation", "n_nationkey bigint PRIMARY KEY, n_name text");
 
   private final ScratchDatabase database = ScratchDatabase.require(Engine.POSTGRES);
 

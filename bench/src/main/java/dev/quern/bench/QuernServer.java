@@ -1,9 +1,11 @@
 package dev.quern.bench;
 
+import static dev.quern.bench.KeepAliveClient.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
@@ -19,7 +21,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The packaged server as a process of its own, started with {@code JAVA_OPTS}. */
 final class QuernServer implements AutoCloseable {
+  private static final String JAR = "metric-server/target/quarkus-app/quarkus-run.jar";
   private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
 
   private final int httpPort = ChildProcess.freePort();
@@ -38,18 +40,11 @@ final class QuernServer implements AutoCloseable {
 
   QuernServer(Path project, String... javaOptions) throws IOException, InterruptedException {
     List<String> command =
-        new ArrayList<>(List.of(JDK.resolve("java").toString(), "-Dfile.encoding=UTF-8"));
-    Splitter.on(' ')
-        .omitEmptyStrings()
-        .split(System.getenv().getOrDefault("JAVA_OPTS", ""))
-        .forEach(command::add);
+        Lists.newArrayList(JDK.resolve("java").toString(), "-Dfile.encoding=UTF-8");
+    String options = System.getenv().getOrDefault("JAVA_OPTS", "");
+    command.addAll(Splitter.on(' ').omitEmptyStrings().splitToList(options));
     command.addAll(List.of(javaOptions));
-    command.addAll(
-        List.of(
-            "-jar",
-            "metric-server/target/quarkus-app/quarkus-run.jar",
-            "serve",
-            project.toString()));
+    command.addAll(List.of("-jar", JAR, "serve", project.toString()));
     command.addAll(List.of("--http-port=" + httpPort, "--pg-port=" + pgPort));
     long start = System.nanoTime();
     process = new ChildProcess(new ProcessBuilder(command), project.resolve("server.log"));
@@ -76,7 +71,7 @@ final class QuernServer implements AutoCloseable {
   static Path project(Path dir, String warehouse, Map<String, String> views) throws IOException {
     Path folder = Files.createDirectories(dir.resolve("views"));
     Files.writeString(dir.resolve("quern.yaml"), warehouse + "advisor: {mode: \"off\"}\n");
-    for (Map.Entry<String, String> view : views.entrySet()) {
+    for (var view : views.entrySet()) {
       Files.writeString(folder.resolve(view.getKey() + ".yaml"), view.getValue());
     }
     return dir;
@@ -96,19 +91,16 @@ final class QuernServer implements AutoCloseable {
   }
 
   Contender pgjdbc(String name, String... settings) {
-    return new Contender(
-        name,
-        () -> {
-          JdbcClient client =
-              new JdbcClient(
-                  DriverManager.getConnection(
-                      "jdbc:postgresql://127.0.0.1:" + pgPort + "/quern?user=bench"));
-          for (String setting : settings) {
-            client.execute("SET " + setting);
-          }
-          return client;
-        },
-        TileQuery::forQuern);
+    return new Contender(name, () -> connect(settings), TileQuery::forQuern);
+  }
+
+  private JdbcClient connect(String[] settings) throws SQLException {
+    String url = "jdbc:postgresql://127.0.0.1:" + pgPort + "/quern?user=bench";
+    var client = new JdbcClient(DriverManager.getConnection(url));
+    for (String setting : settings) {
+      client.execute("SET " + setting);
+    }
+    return client;
   }
 
   /** Returns an HTTP contender with the result cache off. */
@@ -120,11 +112,7 @@ final class QuernServer implements AutoCloseable {
   }
 
   private static String uncached(TileQuery question) {
-    return KeepAliveClient.JSON
-        .createObjectNode()
-        .put("sql", question.forQuern())
-        .put("cache", false)
-        .toString();
+    return JSON.createObjectNode().put("sql", question.forQuern()).put("cache", false).toString();
   }
 
   private static List<List<@Nullable Object>> rows(JsonNode answer) {
@@ -133,7 +121,7 @@ final class QuernServer implements AutoCloseable {
 
   /** Returns the engine's SQL. Fails unless the query is routed exactly when a rollup fits it. */
   String engineSql(TileQuery question) throws IOException {
-    JsonNode plan = post("/explain", uncached(question));
+    JsonNode plan = http.json("POST", "/api/v1/explain", uncached(question));
     if (plan.at("/routes/0/kind").asText().equals("base")
         == SalesRollup.DECLARED.contains(question.rollup())) {
       throw new IllegalStateException("Unexpected route for " + question.forQuern() + ": " + plan);
@@ -147,14 +135,12 @@ final class QuernServer implements AutoCloseable {
   Map<String, Integer> routes(List<TileQuery> questions) throws IOException {
     Map<String, Integer> counts = new TreeMap<>();
     for (TileQuery question : questions) {
-      JsonNode route = post("/sql", uncached(question)).at("/routes/0");
+      JsonNode route = http.json("POST", "/api/v1/sql", uncached(question)).at("/routes/0");
       if (!route.hasNonNull("materialization")) {
         throw new IllegalStateException("No rollup answered " + question.forQuern() + ": " + route);
       }
-      counts.merge(
-          (route.path("kind").asText() + " " + route.path("tier").asText("")).strip(),
-          1,
-          Integer::sum);
+      String kind = route.path("kind").asText() + " " + route.path("tier").asText("");
+      counts.merge(kind.strip(), 1, Integer::sum);
     }
     return counts;
   }
@@ -173,17 +159,11 @@ final class QuernServer implements AutoCloseable {
   /** Returns how many rows each built materialization has. */
   List<Long> rollupSizes() throws IOException {
     return Streams.stream(
-            KeepAliveClient.JSON
-                .readTree(http.send("GET", "/api/v1/materializations", ""))
-                .required("materializations"))
+            http.json("GET", "/api/v1/materializations", "").required("materializations"))
         .map(each -> each.path("rows").asLong())
         .filter(rows -> rows > 0)
         .sorted()
         .toList();
-  }
-
-  private JsonNode post(String path, String json) throws IOException {
-    return KeepAliveClient.JSON.readTree(http.send("POST", "/api/v1" + path, json));
   }
 
   Connection connect(String user, String password) throws SQLException {
@@ -222,10 +202,8 @@ final class QuernServer implements AutoCloseable {
   }
 
   double residentMegabytes() throws IOException, InterruptedException {
-    return Long.parseLong(
-            ChildProcess.output("ps", "-o", "rss=", "-p", Long.toString(process.pid())))
-        * 1024
-        / 1e6;
+    String kilobytes = ChildProcess.output("ps", "-o", "rss=", "-p", Long.toString(process.pid()));
+    return Long.parseLong(kilobytes) * 1024 / 1e6;
   }
 
   @Override

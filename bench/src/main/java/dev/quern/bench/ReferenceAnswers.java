@@ -14,11 +14,7 @@ final class ReferenceAnswers implements AutoCloseable {
   private final JdbcClient duck;
 
   ReferenceAnswers(Tpch tpch) throws SQLException {
-    duck = JdbcClient.inMemory();
-    for (String table :
-        List.of("lineitem", "orders", "customer", "nation", "region", "part", "supplier")) {
-      duck.execute("CREATE VIEW " + table + " AS FROM " + tpch.table(table));
-    }
+    duck = tpch.open();
   }
 
   List<List<@Nullable Object>> answer(TileQuery question) throws SQLException {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.math.Quantiles;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
+import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.testing.Engine;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -71,20 +73,21 @@ final class RefreshBench implements Callable<Integer> {
       }
       rebuilds.add(sales.refresh(RefreshRequest.FULL));
     }
-    String strategies =
-        refreshes.stream()
-            .skip(warmUp)
-            .map(timed -> timed.run().strategy().name().toLowerCase(Locale.ROOT))
-            .distinct()
-            .collect(joining(", "));
+
     System.out.printf(
         Locale.ROOT,
         "| %s | %s | %,.0f ms | %,.0f ms | %.1fx |%n",
         name,
-        strategies,
+        strategies(refreshes.stream().skip(warmUp).map(RefreshProject.Timed::run)),
         median(refreshes),
         median(rebuilds),
         median(rebuilds) / median(refreshes));
+  }
+
+  static String strategies(Stream<RefreshRun> runs) {
+    return runs.map(run -> run.strategy().name().toLowerCase(Locale.ROOT))
+        .distinct()
+        .collect(joining(", "));
   }
 
   private double median(List<RefreshProject.Timed> runs) {

@@ -1,5 +1,7 @@
 package dev.quern.bench;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.verification.Verdict;
@@ -55,17 +57,13 @@ final class RefreshProject implements AutoCloseable {
     long start = System.nanoTime();
     RefreshRun run = project.materializer().refresh().refresh("sales", request).get(0);
     double millis = (System.nanoTime() - start) / 1e6;
-    if (run.failure() != null) {
-      throw new IllegalStateException(run.toString());
-    }
+    checkState(run.failure() == null, run);
     return new Timed(run, millis);
   }
 
   void requireEqualToSource() {
     Verdict verdict = project.materializer().refresh().verify("sales").get(0);
-    if (verdict.outcome() != Verdict.Outcome.EQUAL) {
-      throw new IllegalStateException(verdict.toString());
-    }
+    checkState(verdict.outcome() == Verdict.Outcome.EQUAL, verdict);
   }
 
   @Override

@@ -60,6 +60,7 @@ final class ReplayBench implements Callable<Integer> {
           AdvisorReport report = project.materializer().advisor().advise();
           double seconds = (System.nanoTime() - start) / 1e9;
           List<MaterializationStatus> rollups = project.materializer().statuses().all();
+          long bytes = project.materializer().advisor().budgetUse().orElseThrow().bytes();
           System.out.printf(
               Locale.ROOT,
               "| %d | %.1f%% | %d | %d | %d | %.2f%% | %.2f s |%n",
@@ -68,9 +69,7 @@ final class ReplayBench implements Callable<Integer> {
               report.created().size(),
               report.retired().size(),
               rollups.size(),
-              100.0
-                  * project.materializer().advisor().budgetUse().orElseThrow().bytes()
-                  / sourceBytes(tpch),
+              100.0 * bytes / sourceBytes(tpch),
               seconds);
         }
       }
@@ -97,13 +96,13 @@ final class ReplayBench implements Callable<Integer> {
 
   /** Returns a query of a new shape, since a shape that comes three times is no one-off. */
   private String oneOff(ExampleProject project, Random random) {
-    return Stream.generate(() -> Tile.adHoc(random).sql(random))
-        .filter(
-            sql ->
-                oneOffs.add(
-                    RollupSpec.serving(project.route(sql).get(0).route().query()).orElseThrow()))
-        .findFirst()
-        .orElseThrow();
+    while (true) {
+      String sql = Tile.adHoc(random).sql(random);
+      var shape = RollupSpec.serving(project.route(sql).get(0).route().query()).orElseThrow();
+      if (oneOffs.add(shape)) {
+        return sql;
+      }
+    }
   }
 
   /** Draws a tile's rank by Zipf's law. */

@@ -1,11 +1,8 @@
 package dev.quern.bench;
 
 import com.google.common.math.Quantiles;
-import dev.quern.history.QueryRecord;
-import dev.quern.history.auditlog.Actor;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.routing.ServedRoute;
-import dev.quern.warehouse.Cost;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -71,19 +68,7 @@ final class SelectionBench implements Callable<Integer> {
       ExampleProject project, List<List<ServedRoute>> shapes, Random random) {
     for (int query = 0; query < BATCH; query++) {
       List<ServedRoute> routes = shapes.get((int) (SHAPES * Math.pow(random.nextDouble(), 2)));
-      project
-          .materializer()
-          .history()
-          .record(
-              new QueryRecord(
-                  new QueryRecord.Submission(
-                      "0", project.now(), "bench", new Actor("bench", "bench", null), ""),
-                  routes,
-                  Duration.ofMillis(250),
-                  1,
-                  false,
-                  Cost.of(Duration.ofMillis(250)),
-                  null));
+      project.record("", routes, Duration.ofMillis(250));
     }
     // Reading waits for the writer, which would otherwise drop what it cannot keep up with.
     project.materializer().history().latest(1);

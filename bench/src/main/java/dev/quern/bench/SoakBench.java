@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,6 +31,9 @@ import picocli.CommandLine.Option;
 final class SoakBench implements Callable<Integer> {
   private static final int CONNECTIONS = 200;
   private static final int SAMPLES = 10;
+  private static final Pattern SHOWN_METRICS =
+      Pattern.compile(
+          "quern_(queries_total|cache_hits|queue_wait|query_errors|refreshes_total|refresh_duration_seconds_count|http_conn).*");
   private static final long BURST_EVERY = TimeUnit.SECONDS.toNanos(60);
 
   @Option(names = "--seconds", description = "Default: ${DEFAULT-VALUE}.")
@@ -66,14 +70,10 @@ final class SoakBench implements Callable<Integer> {
       for (Future<?> each : work) {
         each.get();
       }
-      send(
-              server.request("/q/metrics", SoakProject.ADMIN, project.password),
-              SoakClient.Http.newClient())
+      var metrics = server.request("/q/metrics", SoakProject.ADMIN, project.password);
+      send(metrics, SoakClient.Http.newClient())
           .lines()
-          .filter(
-              line ->
-                  line.matches(
-                      "quern_(queries_total|cache_hits|queue_wait|query_errors|refreshes_total|refresh_duration_seconds_count|http_conn).*"))
+          .filter(SHOWN_METRICS.asMatchPredicate())
           .forEach(System.out::println);
       int exit = server.stop();
       boolean level = isLevel(samples);
@@ -133,8 +133,7 @@ final class SoakBench implements Callable<Integer> {
         BURST_EVERY - Math.floorMod(System.nanoTime(), BURST_EVERY));
   }
 
-  private @Nullable Void disturb(SoakProject project, QuernServer server)
-      throws InterruptedException, IOException {
+  private @Nullable Void disturb(SoakProject project, QuernServer server) throws Exception {
     Random random = new Random(1);
     HttpClient http = SoakClient.Http.newClient();
     for (int step = 1; !over.await(5, TimeUnit.SECONDS); step++) {
@@ -144,11 +143,9 @@ final class SoakBench implements Callable<Integer> {
       }
       if (step % 3 == 0) {
         String mode = step % 2 == 0 ? "full" : "incremental";
-        send(
-            server
-                .request("/api/v1/views/sales/refresh", SoakProject.ADMIN, project.password)
-                .POST(BodyPublishers.ofString("{\"mode\": \"" + mode + "\"}")),
-            http);
+        var refresh =
+            server.request("/api/v1/views/sales/refresh", SoakProject.ADMIN, project.password);
+        send(refresh.POST(BodyPublishers.ofString("{\"mode\": \"" + mode + "\"}")), http);
       }
     }
     return null;

@@ -1,11 +1,10 @@
 package dev.quern.bench;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -97,21 +95,10 @@ final class SoakProject {
     final long[] sold = new long[CELLS];
   }
 
-  SoakProject() throws IOException {
+  SoakProject() throws Exception {
     Files.createDirectories(dir.resolve("data/sales"));
     Files.createDirectories(dir.resolve("views"));
-    String users =
-        IntStream.range(0, USERS)
-            .mapToObj(
-                user ->
-                    "    - {name: %s, password: %s, %s}\n"
-                        .formatted(
-                            name(user),
-                            password,
-                            regions(user).isEmpty()
-                                ? "roles: [hq]"
-                                : "attributes: {region: " + regions(user) + "}"))
-            .collect(joining());
+    String users = IntStream.range(0, USERS).mapToObj(this::declaration).collect(joining());
     Files.writeString(
         dir.resolve("quern.yaml"),
         """
@@ -124,8 +111,16 @@ final class SoakProject {
         """
                 .formatted(STALENESS.toSeconds(), ADMIN, password)
             + users);
-    IntStream.range(0, FILES / 2).forEach(this::writeFile);
+    for (int file = 0; file < FILES / 2; file++) {
+      writeFile(file);
+    }
     editView();
+  }
+
+  private String declaration(int user) {
+    List<Long> regions = regions(user);
+    String access = regions.isEmpty() ? "roles: [hq]" : "attributes: {region: " + regions + "}";
+    return "    - {name: %s, password: %s, %s}\n".formatted(name(user), password, access);
   }
 
   static String name(int user) {
@@ -141,21 +136,21 @@ final class SoakProject {
   }
 
   /** Adds, replaces or deletes one file. */
-  void changeData(Random random) {
+  void changeData(Random random) throws Exception {
     int file = random.nextInt(FILES);
     if (file > 0 && batchInFile.containsKey(file) && random.nextBoolean()) {
       batchInFile.remove(file);
-      data.change(cells(), () -> unchecked(() -> Files.deleteIfExists(path(file))));
+      data.change(cells(), () -> Files.deleteIfExists(path(file)));
     } else {
       writeFile(file);
     }
   }
 
   /** Changes a measure, which its rollup must then no longer answer. */
-  void editView() {
+  void editView() throws Exception {
     Path partial = dir.resolve(".partial");
-    unchecked(() -> Files.writeString(partial, VIEW.formatted(++fee)));
-    fees.change(fee, () -> move(partial, dir.resolve("views/sales.yaml")));
+    Files.writeString(partial, VIEW.formatted(++fee));
+    fees.change(fee, () -> Files.move(partial, dir.resolve("views/sales.yaml"), ATOMIC_MOVE));
   }
 
   /** Returns whether some recent enough version of the files and the view gives the rows. */
@@ -184,7 +179,7 @@ final class SoakProject {
         .toList();
   }
 
-  private void writeFile(int file) {
+  private void writeFile(int file) throws Exception {
     Path partial = dir.resolve(".partial");
     batchInFile.put(file, ++batches);
     String dimensions =
@@ -194,7 +189,7 @@ final class SoakProject {
     Tpch.run(
         "COPY (SELECT %s, (i * 31 + %d) %% 997 + %d AS amount FROM range(%d) t(i)) TO %s (FORMAT parquet)"
             .formatted(dimensions, batches, batches, ROWS, Tpch.quote(partial)));
-    data.change(cells(), () -> move(partial, path(file)));
+    data.change(cells(), () -> Files.move(partial, path(file), ATOMIC_MOVE));
   }
 
   private Cells cells() {
@@ -210,17 +205,5 @@ final class SoakProject {
 
   private Path path(int file) {
     return dir.resolve("data/sales/" + file + ".parquet");
-  }
-
-  private static void move(Path from, Path to) {
-    unchecked(() -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
-  }
-
-  private static void unchecked(Callable<?> step) {
-    try {
-      step.call();
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -7,36 +7,20 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** A shape of query on the example's sales view. Its filter values change with every request. */
 record Tile(List<String> groups, List<String> filters, List<String> measures) {
   private static final List<String> GROUPS =
-      List.of(
-          "ship_year",
-          "ship_month",
-          "ship_mode",
-          "priority",
-          "segment",
-          "nation",
-          "region",
-          "brand",
-          "supplier_nation");
+      names("ship_year ship_month ship_mode priority segment nation region brand supplier_nation");
   private static final List<String> FILTERS =
-      List.of("ship_year", "ship_date", "ship_mode", "priority", "segment", "region");
+      names("ship_year ship_date ship_mode priority segment region");
   private static final List<String> MEASURES =
-      List.of(
-          "revenue",
-          "units",
-          "lines",
-          "avg_discount",
-          "returned_lines",
-          "late_lines",
-          "promo_revenue",
-          "unit_price",
-          "return_rate",
-          "late_rate",
-          "promo_share");
+      names(
+          """
+          revenue units lines avg_discount returned_lines late_lines promo_revenue \
+          unit_price return_rate late_rate promo_share""");
   private static final Map<String, List<String>> VALUES =
       Map.of(
           "ship_mode", List.of("AIR", "FOB", "MAIL", "RAIL", "REG AIR", "SHIP", "TRUCK"),
@@ -67,13 +51,11 @@ record Tile(List<String> groups, List<String> filters, List<String> measures) {
   }
 
   String sql(Random random) {
+    var where = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+    filters.forEach(name -> where.add(filter(name, random)));
     return Stream.concat(groups.stream(), measures.stream().map(name -> "MEASURE(" + name + ")"))
             .collect(joining(", ", "SELECT ", " FROM sales"))
-        + (filters.isEmpty()
-            ? ""
-            : filters.stream()
-                .map(name -> filter(name, random))
-                .collect(joining(" AND ", " WHERE ", "")))
+        + where
         + (groups.isEmpty() ? "" : " GROUP BY " + String.join(", ", groups));
   }
 
@@ -90,5 +72,9 @@ record Tile(List<String> groups, List<String> filters, List<String> measures) {
 
   private static List<String> some(List<String> all, int count, Random random) {
     return random.ints(0, all.size()).distinct().limit(count).sorted().mapToObj(all::get).toList();
+  }
+
+  private static List<String> names(String list) {
+    return List.of(list.split(" "));
   }
 }

@@ -2,6 +2,7 @@ package dev.quern.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -32,13 +33,9 @@ record TileQuery(
   }
 
   private String sql(String table, Function<Metric, String> aggregate) {
-    StringBuilder sql = new StringBuilder("SELECT ");
-    groups.forEach(group -> sql.append(group).append(", "));
-    sql.append(
-        metrics.stream()
-            .map(metric -> aggregate.apply(metric) + " AS " + metric.id())
-            .collect(joining(", ")));
-    sql.append(" FROM ").append(table);
+    List<String> items = new ArrayList<>(groups);
+    metrics.forEach(metric -> items.add(aggregate.apply(metric) + " AS " + metric.id()));
+    var sql = new StringBuilder("SELECT " + String.join(", ", items) + " FROM " + table);
     sql.append(filters.stream().map(Filter::sql).collect(joining(" AND ", " WHERE ", "")));
     if (!groups.isEmpty()) {
       String keys = String.join(", ", groups);

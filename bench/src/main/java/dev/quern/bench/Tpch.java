@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 
 /** TPC-H as Parquet under {@code target/bench}, generated once for each scale. */
 record Tpch(Path dir) {
@@ -25,6 +26,16 @@ record Tpch(Path dir) {
   /** Returns a table as a FROM item for DuckDB. */
   String table(String name) {
     return quote(dir.resolve(name).resolve("*.parquet"));
+  }
+
+  /** Opens a DuckDB in this process, with a view for each table that the sales view reads. */
+  JdbcClient open() throws SQLException {
+    JdbcClient duck = JdbcClient.inMemory();
+    for (String name :
+        List.of("lineitem", "orders", "customer", "nation", "region", "part", "supplier")) {
+      duck.execute("CREATE VIEW " + name + " AS FROM " + table(name));
+    }
+    return duck;
   }
 
   static String quote(Path path) {

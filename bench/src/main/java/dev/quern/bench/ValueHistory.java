@@ -3,6 +3,7 @@ package dev.quern.bench;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /** The values that something has had, and when each may have been seen. */
 final class ValueHistory<T> {
@@ -13,11 +14,11 @@ final class ValueHistory<T> {
   @GuardedBy("this")
   private final List<Long> settledAt = new ArrayList<>();
 
-  void change(T value, Runnable putInPlace) {
+  void change(T value, Callable<?> putInPlace) throws Exception {
     synchronized (this) {
       values.add(value);
     }
-    putInPlace.run();
+    putInPlace.call();
     synchronized (this) {
       settledAt.add(System.nanoTime());
     }

@@ -43,7 +43,7 @@ record WarehouseMeasures(
       WarehouseTables.loadPostgres(postgres, tpch);
       try (CubeServer cube = new CubeServer(postgres);
           QuernServer server = serve(postgres)) {
-        cube.buildRollups(InterleavedRunner.draw(dashboard::next, Dashboard.TILES));
+        cube.buildRollups(dashboard.load());
         runner.warmUp(dashboard::next, cube.http(), runner.warmUpQueries() / 5, runner.duration());
         warmUp(server, server.http(), dashboard);
         card.note(
@@ -80,11 +80,10 @@ record WarehouseMeasures(
   private void warmUp(QuernServer server, Contender quern, Dashboard dashboard) throws Exception {
     server.refresh("sales", "auto");
     runner.warmUp(dashboard::next, quern.slow(), 3 * Dashboard.TILES, Duration.ofSeconds(3));
-    Map<String, Integer> routes =
-        server.routes(InterleavedRunner.draw(dashboard::next, Dashboard.TILES));
+    Map<String, Integer> routes = server.routes(dashboard.load());
     boolean isLocal = routes.keySet().stream().allMatch(route -> route.endsWith("local"));
     runner.warmUp(
         dashboard::next, quern, runner.warmUpQueries() / (isLocal ? 1 : 20), runner.duration());
-    card.note(server.describe(InterleavedRunner.draw(dashboard::next, Dashboard.TILES)));
+    card.note(server.describe(dashboard.load()));
   }
 }
