@@ -3,7 +3,6 @@ package dev.quern.bench;
 import dev.quern.history.QueryRecord;
 import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.MaterializerServices;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Requester;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.boot.OpenProject;
@@ -85,12 +84,10 @@ final class ExampleProject implements AutoCloseable {
   }
 
   private static QueryRequest request(String sql) {
-    return new QueryRequest(
+    return QueryRequest.of(
         sql,
         List.of(),
-        ZoneOffset.UTC,
-        QueryRequest.Caching.OFF,
-        new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "bench"),
+        new QueryRequest.Settings(ZoneOffset.UTC, false, true),
         Requester.unverified("bench"),
         null);
   }

@@ -9,7 +9,6 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
-import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.URI;
@@ -60,9 +59,8 @@ final class QuernServer implements AutoCloseable {
 
   /** Opens a project in this process instead, and waits for its views to load. */
   static OpenProject inProcess(Path dir, Clock clock) {
-    var limits = QueryLimits.forHeap(Runtime.getRuntime().maxMemory());
-    var opened =
-        new OpenProject(dir, limits, new SimpleMeterRegistry(), StatementLog.Scope.NONE, clock);
+
+    var opened = new OpenProject(dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, clock);
     opened.project().requireViews();
     return opened;
   }

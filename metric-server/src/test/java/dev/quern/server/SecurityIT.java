@@ -82,7 +82,7 @@ class SecurityIT {
       for (String path : List.of("/q/metrics", "/q/health", "/status", "/history", "/audit")) {
         shown.append(server.get(path, as("root")).text());
       }
-      shown.append(new ProjectLoader(Map.of()).settings(dir).orElseThrow());
+      shown.append(new ProjectLoader(dir, Map.of()).settings().orElseThrow());
       assertThat(shown).doesNotContain(SECRET, ROOT_HASH, "eyJ", "\"aud\"");
     } finally {
       server.close();

@@ -9,8 +9,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tls null to refuse encryption
  */
-public record WireOptions(InetSocketAddress address, @Nullable SSLContext tls, WireLimits limits) {
-  public WireOptions withTls(SSLContext context) {
-    return new WireOptions(address, context, limits);
-  }
-}
+public record WireOptions(InetSocketAddress address, @Nullable SSLContext tls, WireLimits limits) {}

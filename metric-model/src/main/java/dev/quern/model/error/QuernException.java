@@ -33,6 +33,10 @@ public class QuernException extends RuntimeException {
     this.queryId = queryId;
   }
 
+  public static QuernException invalidRequest(String message) {
+    return new QuernException(ErrorCode.INVALID_REQUEST, message);
+  }
+
   /** Returns this error at a position in the SQL, unless it has one, which is more precise. */
   public QuernException at(Position place) {
     return position == null

@@ -172,11 +172,8 @@ public final class Admission {
 
   private boolean awaitTurn(Waiter waiter) {
     try {
-      waiter
-          .turn()
-          .get(
-              Math.min(IDLE_SCAN_NANOS, TimeUnit.NANOSECONDS.convert(limits.queueTimeout())),
-              TimeUnit.NANOSECONDS);
+      long nanos = Math.min(IDLE_SCAN_NANOS, TimeUnit.NANOSECONDS.convert(limits.queueTimeout()));
+      waiter.turn().get(nanos, TimeUnit.NANOSECONDS);
       return true;
     } catch (TimeoutException notYet) {
       return false;
@@ -191,11 +188,8 @@ public final class Admission {
 
   private synchronized void timeOut(Waiter waiter) {
     if (queue.remove(waiter)) {
-      throw refusal(
-          waiter.owner(),
-          "none ended in "
-              + LimitText.time(limits.queueTimeout())
-              + LimitText.key("queue_timeout"));
+      String limit = LimitText.time(limits.queueTimeout()) + LimitText.key("queue_timeout");
+      throw refusal(waiter.owner(), "none ended in " + limit);
     }
   }
 
@@ -224,13 +218,12 @@ public final class Admission {
    * Cancels a query and frees its slot at once, since its thread may stay blocked on the client.
    */
   private void evict(Ticket ticket) {
+    String why =
+        "the result lay unread for "
+            + LimitText.time(limits.idleResult())
+            + " while other queries waited";
     ticket.cancellation.cancel(
-        new QuernException(
-            ErrorCode.OVERLOADED,
-            "the result lay unread for "
-                + LimitText.time(limits.idleResult())
-                + " while other queries waited"
-                + LimitText.key("idle_result_timeout")));
+        new QuernException(ErrorCode.OVERLOADED, why + LimitText.key("idle_result_timeout")));
     leave(ticket);
   }
 

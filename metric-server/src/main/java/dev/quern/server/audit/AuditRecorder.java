@@ -11,7 +11,6 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.server.project.BrokenView;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,25 +22,20 @@ public record AuditRecorder(AuditLog auditLog, Predicate<String> isUser, Clock c
    * the wrong field, so it is not kept.
    */
   public void turnedAway(@Nullable String name, Peer peer, ErrorCode code, String why) {
-    String account = name != null && isUser.test(name) ? name : null;
-    auditLog.record(
-        AuditEvent.of(
-                AuditKind.SIGN_IN, clock.instant(), new Actor(account, null, peer), "sign_in", null)
-            .failedWith(code.name(), why));
+    Actor actor = new Actor(name != null && isUser.test(name) ? name : null, null, peer);
+    record(event(AuditKind.SIGN_IN, actor, "sign_in", null).failedWith(code.name(), why));
   }
 
   public void refused(
       Actor actor, String action, @Nullable String detail, ErrorCode code, String why) {
-    auditLog.record(
-        AuditEvent.of(AuditKind.REFUSAL, clock.instant(), actor, action, detail)
-            .failedWith(code.name(), why));
+    record(event(AuditKind.REFUSAL, actor, action, detail).failedWith(code.name(), why));
   }
 
   /** Records an edit that does not load, or a view that its tables no longer fit. */
   public void rejected(BrokenView view) {
     String faults = view.faults().stream().map(Fault::toString).collect(joining("\n"));
-    auditLog.record(
-        AuditEvent.of(AuditKind.DEFINITION, clock.instant(), Actor.SERVER, "reject", null)
+    record(
+        event(AuditKind.DEFINITION, Actor.SERVER, "reject", null)
             .about(AuditEvent.Use.only(view.name(), null))
             .failedWith(ErrorCode.INVALID_DEFINITION.name(), faults));
   }
@@ -50,7 +44,8 @@ public record AuditRecorder(AuditLog auditLog, Predicate<String> isUser, Clock c
     auditLog.record(event);
   }
 
-  public Instant now() {
-    return clock.instant();
+  /** Returns an event that happens now, without recording it. */
+  public AuditEvent event(AuditKind kind, Actor actor, String action, @Nullable String detail) {
+    return AuditEvent.of(kind, clock.instant(), actor, action, detail);
   }
 }

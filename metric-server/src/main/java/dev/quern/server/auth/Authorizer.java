@@ -59,26 +59,18 @@ public final class Authorizer {
       requireNoBrokenEdit(name);
     }
     if (isSelf(credential, viewer)) {
-      return Requester.of(
-          entitlements
-              .of(name)
-              .map(listed -> merge(own, withoutOperatorRoles(listed)))
-              .orElse(own));
+      Optional<Identity> listed = entitlements.of(name).map(Authorizer::withoutOperatorRoles);
+      return Requester.of(listed.map(more -> merge(own, more)).orElse(own));
     }
     requireMayActFor(credential, name);
-    Identity named =
-        Stream.concat(
-                users.current().find(name).map(AuthConfig.User::identity).stream(),
-                entitlements.of(name).stream())
-            .reduce(Authorizer::merge)
-            .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.FORBIDDEN,
-                        "viewer '"
-                            + name
-                            + "' is neither in auth.users nor in an entitlement table"));
-    return new Requester(credential.name(), withoutOperatorRoles(named));
+    Optional<Identity> configured = users.current().find(name).map(AuthConfig.User::identity);
+    Optional<Identity> named =
+        Stream.concat(configured.stream(), entitlements.of(name).stream())
+            .reduce(Authorizer::merge);
+    if (named.isEmpty()) {
+      throw forbidden("viewer '" + name + "' is neither in auth.users nor in an entitlement table");
+    }
+    return new Requester(credential.name(), withoutOperatorRoles(named.get()));
   }
 
   /**
@@ -94,13 +86,9 @@ public final class Authorizer {
    * Refuses a user whom a broken edit may have changed, since it may have meant to revoke rights.
    */
   private void requireNoBrokenEdit(String name) {
-    if (users
-        .current()
-        .find(name)
-        .filter(user -> users.areUnreadable() || users.isEdited(user))
-        .isPresent()) {
-      throw new QuernException(
-          ErrorCode.FORBIDDEN,
+    AuthConfig.User user = users.current().find(name).orElse(null);
+    if (user != null && (users.areUnreadable() || users.isEdited(user))) {
+      throw forbidden(
           "quern.yaml has faults, and may change the rights of '"
               + name
               + "', who has none until it is fixed; quern validate lists the faults");
@@ -130,6 +118,10 @@ public final class Authorizer {
         .filter(user -> proved.password().equals(user.password()));
   }
 
+  private static QuernException forbidden(String why) {
+    return new QuernException(ErrorCode.FORBIDDEN, why);
+  }
+
   private static QuernException lapsed() {
     return new QuernException(
         ErrorCode.UNAUTHENTICATED, "the token or password is no longer valid; sign in again");
@@ -138,13 +130,9 @@ public final class Authorizer {
   private void requireMayActFor(Credential credential, String viewer) {
     if (!(credential instanceof Credential.Password password
         && user(password).filter(it -> it.mayActFor(viewer)).isPresent())) {
-      throw new QuernException(
-          ErrorCode.FORBIDDEN,
-          "'"
-              + credential.name()
-              + "' may not act for '"
-              + viewer
-              + "'; see acts_for in auth.users");
+      throw forbidden(
+          "'%s' may not act for '%s'; see acts_for in auth.users"
+              .formatted(credential.name(), viewer));
     }
   }
 
@@ -156,14 +144,12 @@ public final class Authorizer {
   private static Identity merge(Identity one, Identity other) {
 
     Map<String, List<String>> attributes = new HashMap<>(one.attributes());
-    other
-        .attributes()
-        .forEach(
-            (key, values) ->
-                attributes.merge(
-                    key,
-                    values,
-                    (a, b) -> Stream.concat(a.stream(), b.stream()).distinct().toList()));
+    for (var attribute : other.attributes().entrySet()) {
+      attributes.merge(
+          attribute.getKey(),
+          attribute.getValue(),
+          (a, b) -> Stream.concat(a.stream(), b.stream()).distinct().toList());
+    }
     return new Identity(one.name(), Sets.union(one.roles(), other.roles()), attributes);
   }
 }

@@ -1,5 +1,7 @@
 package dev.quern.server.auth;
 
+import static java.lang.System.Logger.Level.WARNING;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
@@ -72,20 +74,13 @@ public final class EntitlementTable implements Entitlements {
     try {
       if (isTooOld(askedAt)) {
         Instant asOf = clock.instant();
-        copy =
-            warehouse.inSession(
-                Work.background(Work.Purpose.FRESHNESS, ""),
-                TIMEOUT,
-                session -> read(session, asOf));
+        Work work = Work.background(Work.Purpose.FRESHNESS, "");
+        copy = warehouse.inSession(work, TIMEOUT, session -> read(session, asOf));
       }
     } catch (QuernException failure) {
       failedAt = clock.instant();
-      LOG.log(
-          System.Logger.Level.WARNING,
-          "Cannot read the entitlements in "
-              + config.table()
-              + ": "
-              + failure.getMessage().replaceAll("\\p{Cntrl}", " "));
+      String cause = failure.getMessage().replaceAll("\\p{Cntrl}", " ");
+      LOG.log(WARNING, "Cannot read the entitlements in " + config.table() + ": " + cause);
       throw unavailable();
     }
   }
@@ -102,11 +97,9 @@ public final class EntitlementTable implements Entitlements {
       return new Copy(asOf, copy.version(), copy.byName());
     }
     String select = COLUMNS.stream().map(name -> asText(table, name)).collect(joining(", "));
+    String sql = "SELECT " + select + " FROM " + table.relation() + " AS t";
     Map<String, Identity> byName;
-    try (Rows rows =
-        session.query(
-            "SELECT " + select + " FROM " + table.relation() + " AS t",
-            Collections.nCopies(COLUMNS.size(), DataType.TEXT))) {
+    try (Rows rows = session.query(sql, Collections.nCopies(COLUMNS.size(), DataType.TEXT))) {
       byName = identities(rows);
     }
     session.confirm(List.of(table));
@@ -114,16 +107,13 @@ public final class EntitlementTable implements Entitlements {
   }
 
   private static String asText(Snapshot table, String name) {
-    return table.columns().stream()
-        .map(Column::name)
-        .filter(name::equalsIgnoreCase)
-        .findFirst()
-        .map(column -> "CAST(t.\"" + column + "\" AS VARCHAR)")
-        .orElseThrow(
-            () ->
-                new QuernException(
-                    ErrorCode.INVALID_DEFINITION,
-                    "it needs the columns " + String.join(", ", COLUMNS)));
+    for (Column column : table.columns()) {
+      if (name.equalsIgnoreCase(column.name())) {
+        return "CAST(t.\"" + column.name() + "\" AS VARCHAR)";
+      }
+    }
+    throw new QuernException(
+        ErrorCode.INVALID_DEFINITION, "it needs the columns " + String.join(", ", COLUMNS));
   }
 
   private static Map<String, Identity> identities(Rows rows) {
@@ -140,9 +130,7 @@ public final class EntitlementTable implements Entitlements {
         listed.computeIfAbsent(viewer, key -> TreeMultimap.create()).put(attribute, value);
       }
     }
-    Map<String, Identity> byName = new HashMap<>();
-    listed.forEach((name, values) -> byName.put(name, identity(name, values)));
-    return byName;
+    return Maps.toMap(listed.keySet(), name -> identity(name, requireNonNull(listed.get(name))));
   }
 
   private static Identity identity(String name, Multimap<String, String> attributes) {

@@ -4,14 +4,13 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.server.config.AuthConfig;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows edits to {@code auth.users}. It needs no warehouse, so an outage delays no removal. */
 public final class LiveUsers {
-  private final Path dir;
+
   private final ProjectLoader loader;
 
   @GuardedBy("this")
@@ -25,8 +24,8 @@ public final class LiveUsers {
   /** The users in the file as it is now, even if it has faults, or null if they cannot be read. */
   private volatile @Nullable Set<AuthConfig.User> written;
 
-  public LiveUsers(Path dir, ProjectLoader loader, List<AuthConfig.User> configured) {
-    this.dir = dir;
+  public LiveUsers(ProjectLoader loader, List<AuthConfig.User> configured) {
+
     this.loader = loader;
     this.configured = configured;
     this.current = new UserSnapshot(configured);
@@ -35,14 +34,14 @@ public final class LiveUsers {
 
   /** Reloads the users if the file has changed. A file without {@code auth} changes nothing. */
   public synchronized void poll() {
-    String now = ProjectLoader.stamp(dir);
+    String now = loader.stamp();
     if (now.equals(stamp)) {
       return;
     }
     stamp = now;
-    ProjectConfig settings = loader.settings(dir).orElse(null);
+    ProjectConfig settings = loader.settings().orElse(null);
     if (settings == null) {
-      written = loader.usersDespiteFaults(dir).map(Set::copyOf).orElse(null);
+      written = loader.usersDespiteFaults().map(Set::copyOf).orElse(null);
       return;
     }
     AuthConfig auth = settings.auth();

@@ -1,5 +1,7 @@
 package dev.quern.server.auth;
 
+import static java.lang.System.Logger.Level.INFO;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.bi.auth.ScramVerifier;
@@ -115,9 +117,7 @@ public final class PasswordVerifier implements AutoCloseable {
       // An unknown name may be a password typed into the wrong field.
       String who =
           users.current().find(client.name()).isPresent() ? client.name() : "an unknown user";
-      LOG.log(
-          System.Logger.Level.INFO,
-          "A sign-in as " + who + " from " + client.address() + " failed");
+      LOG.log(INFO, "A sign-in as " + who + " from " + client.address() + " failed");
     }
     return outcome;
   }

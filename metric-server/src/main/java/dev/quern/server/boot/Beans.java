@@ -14,9 +14,8 @@ import dev.quern.server.auth.OidcTokenVerifier;
 import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.engine.WarehouseHealth;
-import dev.quern.server.http.EndpointResource.Endpoints;
+import dev.quern.server.http.DiscoveryResource.Endpoints;
 import dev.quern.server.http.guard.AccessControl;
-import dev.quern.server.http.guard.Loopback;
 import dev.quern.server.migration.ImpactCheck;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.CatalogAnswers;
@@ -29,6 +28,7 @@ import jakarta.inject.Singleton;
 /** Offers the parts of the open project to the HTTP resources. */
 @Singleton
 final class Beans {
+  private final ServeOptions options = ServerLauncher.launch().options();
   private final OpenProject open = ServerLauncher.launch().project();
 
   @Produces final ProjectConfig config = open.config();
@@ -40,31 +40,25 @@ final class Beans {
   @Produces final MaterializationStatuses statuses = open.materializer().statuses();
   @Produces final Replica replica = open.materializer().replica();
   @Produces final AuditLog auditLog = history.auditLog();
-  @Produces final WarehouseHealth health = open.health();
-  @Produces final Catalog catalog = open.catalog();
+  @Produces final WarehouseHealth health = open.warehouse().health();
+  @Produces final Catalog catalog = open.warehouse();
   @Produces final AuditRecorder audit = open.audit();
   @Produces final TableCheck tableCheck = open.tableCheck();
   @Produces final ImpactCheck impactCheck = open.impactCheck();
   @Produces final CatalogAnswers catalogAnswers = open.catalogAnswers();
   @Produces final QueryService queries = open.queries();
+  @Produces final Endpoints endpoints = new Endpoints(options.pgPort());
 
   @Produces
-  AccessControl access() {
-    boolean isLoopback = Loopback.isNamedBy(ServerLauncher.launch().options().host());
-    return new AccessControl(open.config().auth(), isLoopback, open.passwords(), open.authorizer());
-  }
+  final AccessControl access =
+      new AccessControl(config.auth(), options.isLoopback(), open.passwords(), open.authorizer());
 
   @Produces
   @Singleton
   TokenVerifier tokens(Instance<TenantIdentityProvider> quarkus) {
-    return open.config()
+    return config
         .oidc()
         .<TokenVerifier>map(issuer -> new OidcTokenVerifier(issuer, quarkus.get()))
         .orElse(TokenVerifier.NONE);
-  }
-
-  @Produces
-  Endpoints endpoints() {
-    return new Endpoints(ServerLauncher.launch().options().pgPort());
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.server.boot;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
@@ -21,14 +22,10 @@ final class FolderLock {
   @GuardedBy("this")
   private FileChannel file;
 
-  private FolderLock(Path path) {
-    this.path = path;
+  /** Takes the lock. The system lets go of it when the process ends, however it ends. */
+  FolderLock(Path folder) {
+    this.path = folder.resolve("server.lock");
     this.file = lock(path);
-  }
-
-  /** The system lets go of the lock when the process ends, however it ends. */
-  static FolderLock take(Path folder) {
-    return new FolderLock(folder.resolve("server.lock"));
   }
 
   /** Takes the lock again if its file was deleted. Call it at intervals. */
@@ -52,8 +49,7 @@ final class FolderLock {
     } catch (IOException e) {
       throw new QuernException(ErrorCode.INTERNAL, "cannot write to " + folder + ": " + e, e);
     }
-    throw new QuernException(
-        ErrorCode.INVALID_REQUEST,
+    throw invalidRequest(
         folder
             + " is in use by another process; stop the Quern server that already serves this project");
   }

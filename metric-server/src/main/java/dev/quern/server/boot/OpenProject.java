@@ -2,14 +2,14 @@ package dev.quern.server.boot;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.bi.catalog.SystemCatalog;
-import dev.quern.history.auditlog.AuditLog;
+import dev.quern.history.QueryHistory;
 import dev.quern.materializer.MaterializerServices;
+import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.migration.comparison.TableCheck;
 import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
-import dev.quern.model.table.Catalog;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.admission.Admission;
 import dev.quern.server.audit.AuditRecorder;
@@ -21,27 +21,27 @@ import dev.quern.server.auth.PasswordVerifier;
 import dev.quern.server.catalog.CatalogService;
 import dev.quern.server.catalog.ProjectContents;
 import dev.quern.server.config.AuthConfig;
+import dev.quern.server.config.Limits;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
-import dev.quern.server.engine.WarehouseHealth;
 import dev.quern.server.engine.WatchedWarehouse;
-import dev.quern.server.metrics.AdmissionMetrics;
 import dev.quern.server.metrics.BackgroundReporter;
 import dev.quern.server.metrics.BudgetGauges;
+import dev.quern.server.metrics.Meters;
 import dev.quern.server.metrics.QueryMetrics;
+import dev.quern.server.metrics.ServerMetrics;
 import dev.quern.server.metrics.StateGauges;
 import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.metrics.UsageMetrics;
-import dev.quern.server.metrics.WarehouseMetrics;
 import dev.quern.server.migration.ImpactCheck;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.CatalogAnswers;
-import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRecorder;
 import dev.quern.server.query.QueryService;
 import dev.quern.server.query.StatementPlanner;
 import dev.quern.server.query.WarmUp;
+import dev.quern.warehouse.Warehouse;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ public final class OpenProject implements AutoCloseable {
   private final Admission admission;
   private final QueryService queries;
   private final CatalogService systemCatalog;
-  private final CatalogAnswers catalogAnswers;
+
   private final StateGauges gauges;
   private final UsageMetrics usage;
   private final BudgetGauges budgets;
@@ -84,80 +84,62 @@ public final class OpenProject implements AutoCloseable {
    *
    * @throws QuernException if it is no project, its settings are faulty or another server has it
    */
-  public OpenProject(
-      Path dir,
-      QueryLimits limits,
-      MeterRegistry registry,
-      StatementLog.Scope logged,
-      Clock clock) {
-    ProjectLoader loader = new ProjectLoader(System.getenv());
-    config = settings(dir, loader.load(dir));
+  public OpenProject(Path dir, MeterRegistry registry, StatementLog.Scope logged, Clock clock) {
+
+    ProjectLoader loader = new ProjectLoader(dir, System.getenv());
+    config = settings(dir, loader.load());
     try {
       Path stateDir = dir.resolve(".quern");
       // With shared state and a remote warehouse, nothing is written to the folder.
       if (config.materializer().state() == null || config.warehouse().connector().isEmbedded()) {
-        FolderLock lock = FolderLock.take(stateDir);
+        FolderLock lock = new FolderLock(stateDir);
         closers.push(lock::release);
         renewLock = lock::keepUp;
       }
-      WarehouseMetrics engine = new WarehouseMetrics(registry);
-      warehouse =
-          new WatchedWarehouse(
-              config.warehouse().open(dir, config.materializer().localTierBytes()),
-              engine::failed,
-              clock);
+      var meters = new Meters(registry);
+      var metrics = new ServerMetrics(meters);
+      Warehouse engine = config.warehouse().open(dir, config.materializer().localTierBytes());
+      warehouse = new WatchedWarehouse(engine, metrics::warehouseFailed, clock);
       closers.push(warehouse::close);
-      engine.watch(warehouse.health());
-      var events = new BackgroundReporter(registry, () -> project().reloadTables());
+
+      var events = new BackgroundReporter(meters, () -> project().reloadTables());
       materializer =
           MaterializerServices.open(stateDir, warehouse, config.materializer(), clock, events);
       closers.push(materializer::close);
+      RefreshService refresh = materializer.refresh();
+      QueryHistory history = materializer.history();
+
       AuthConfig auth = config.auth();
-      users = new LiveUsers(dir, loader, auth == null ? List.of() : auth.users());
-      AuditLog auditLog = materializer.history().auditLog();
-      audit = new AuditRecorder(auditLog, users::has, clock);
+      users = new LiveUsers(loader, auth == null ? List.of() : auth.users());
+
+      audit = new AuditRecorder(history.auditLog(), users::has, clock);
 
       project =
-          new LiveProject(
-              dir, loader, config, warehouse, materializer::serve, audit::rejected, clock);
+          new LiveProject(loader, config, warehouse, materializer::serve, audit::rejected, clock);
       closers.push(project::close);
-      AdmissionMetrics queues = new AdmissionMetrics(registry);
-      admission = new Admission(config.limits().queries(), queues::waited);
-      queues.watch(admission);
-      QueryMetrics metrics = new QueryMetrics(registry);
-      QueryLimits stated = limits.under(config.limits().heap());
+      Limits limits = config.limits();
+      admission = new Admission(limits.queries(), metrics::queryWaited);
+      var planner = new StatementPlanner(project, limits, clock);
+      var listener = new QueryMetrics(meters).andThen(new StatementLog(logged));
+      var recorder = new QueryRecorder(history, audit, listener);
       queries =
           new QueryService(
-              new StatementPlanner(
-                  project, new Planner(config.limits().sql()), stated.sqlLength(), clock),
-              materializer.serving(),
-              warehouse,
-              admission,
-              new QueryRecorder(materializer.history(), new StatementLog(logged, metrics), clock),
-              stated,
-              config.queryTimeout(),
-              clock);
-      metrics.watch(queries.cache());
-      var contents =
-          new ProjectContents(
-              project, materializer.statuses(), materializer.refresh(), materializer.history());
+              planner, materializer.serving(), warehouse, admission, recorder, config, clock);
+      var contents = new ProjectContents(project, materializer.statuses(), refresh, history);
       SystemCatalog catalog = SystemCatalog.open(contents);
       systemCatalog =
           new CatalogService(catalog, admission, audit, warehouse, config.queryTimeout());
       closers.push(systemCatalog::close);
-      catalogAnswers = new CatalogAnswers(systemCatalog, stated);
 
       passwords = new PasswordVerifier(users, clock);
       closers.push(passwords::close);
       AuthConfig.Entitlements table = auth == null ? null : auth.entitlements();
-      authorizer =
-          new Authorizer(
-              users,
-              table == null ? Entitlements.NONE : new EntitlementTable(table, warehouse, clock),
-              clock);
+      var entitlements =
+          table == null ? Entitlements.NONE : new EntitlementTable(table, warehouse, clock);
+      authorizer = new Authorizer(users, entitlements, clock);
       // Reviews have their own planner, so that they do not push the queries' trees out of the
       // planner's cache.
-      var reviewPlanner = new Planner(config.limits().sql());
+      var reviewPlanner = new Planner(limits.sql());
       var verifier =
           new TableVerifier(
               materializer.sources(),
@@ -168,19 +150,15 @@ public final class OpenProject implements AutoCloseable {
       tableCheck =
           new TableCheck(dir, project::withViews, warehouse, reviewPlanner, verifier, clock);
       impactCheck =
-          new ImpactCheck(
-              project,
-              warehouse,
-              config,
-              reviewPlanner,
-              materializer.refresh(),
-              materializer.history(),
-              clock);
-      gauges = new StateGauges(registry, project, materializer.statuses(), clock);
-      gauges.watch(auditLog);
-      gauges.watch(materializer.localTier(), materializer.replica(), materializer.background());
-      budgets = new BudgetGauges(registry, materializer.advisor(), config.materializer().advisor());
-      usage = new UsageMetrics(registry, materializer.history()::usageSinceStart);
+          new ImpactCheck(project, warehouse, config, reviewPlanner, refresh, history, clock);
+
+      metrics.watch(warehouse.health());
+      metrics.watch(admission);
+      metrics.watch(queries.cache());
+      metrics.watch(materializer);
+      gauges = new StateGauges(meters, project, materializer.statuses(), clock);
+      budgets = new BudgetGauges(meters, materializer.advisor(), config.materializer().advisor());
+      usage = new UsageMetrics(registry, history::usageSinceStart);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -192,13 +170,10 @@ public final class OpenProject implements AutoCloseable {
       return files.config();
     }
     List<Fault> faults = files.faults();
-    Fault first = faults.get(0);
-    throw new QuernException(
-        ErrorCode.INVALID_DEFINITION,
-        (files.configBroken() ? first.toString() : first.message())
-            + (faults.size() > 1
-                ? " (quern validate lists all " + faults.size() + " faults)"
-                : ""));
+    String first = files.configBroken() ? faults.get(0).toString() : faults.get(0).message();
+    String more =
+        faults.size() > 1 ? " (quern validate lists all " + faults.size() + " faults)" : "";
+    throw new QuernException(ErrorCode.INVALID_DEFINITION, first + more);
   }
 
   public ProjectConfig config() {
@@ -226,7 +201,7 @@ public final class OpenProject implements AutoCloseable {
   }
 
   public CatalogAnswers catalogAnswers() {
-    return catalogAnswers;
+    return new CatalogAnswers(systemCatalog, config.limits().heap());
   }
 
   public Admission admission() {
@@ -249,12 +224,8 @@ public final class OpenProject implements AutoCloseable {
     return authorizer;
   }
 
-  public Catalog catalog() {
+  public WatchedWarehouse warehouse() {
     return warehouse;
-  }
-
-  public WarehouseHealth health() {
-    return warehouse.health();
   }
 
   void warmUp() {
@@ -270,7 +241,7 @@ public final class OpenProject implements AutoCloseable {
             project::poll,
             users::poll,
             renewLock,
-            health()::keepUp,
+            warehouse.health()::keepUp,
             gauges::update,
             usage::update,
             budgets::update);

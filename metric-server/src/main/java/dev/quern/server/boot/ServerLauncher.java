@@ -1,5 +1,6 @@
 package dev.quern.server.boot;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.model.error.ErrorCode;
@@ -9,8 +10,6 @@ import dev.quern.server.auth.OidcTokenVerifier;
 import dev.quern.server.config.Limits;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
-import dev.quern.server.http.guard.Loopback;
-import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
@@ -45,42 +44,41 @@ public final class ServerLauncher {
       AtomicReference<@Nullable RuntimeException> failure) {}
 
   /**
-   * Serves a project until the process is told to stop or {@link #stop} is called.
+   * Serves a project until the process is told to stop.
    *
    * @param whenReady runs on the calling thread once queries are answered
    * @throws QuernException with a one-line cause if the server cannot start; whatever {@code
    *     whenReady} throws stops the server and is thrown on
    */
   public static void serve(ServeOptions options, Runnable whenReady) {
-    if (!Loopback.isNamedBy(options.host()) && !options.allowsAnonymous()) {
+    if (!options.isLoopback() && !options.allowsAnonymous()) {
       // A file with faults is reported when the project is opened.
-      new ProjectLoader(System.getenv())
-          .settings(options.dir())
+      new ProjectLoader(options.dir(), System.getenv())
+          .settings()
           .ifPresent(config -> requireSignIn(options, config));
     }
     checkAddress(options.host(), options.httpPort(), "--http-port");
     checkAddress(options.host(), options.pgPort(), "--pg-port");
     // Until Quarkus has read its settings, every logger would trace.
     Logger.getLogger("").setLevel(Level.WARNING);
-    if (options.log().format() == LogOptions.Format.JSON) {
+    if (options.logsJson()) {
       System.setProperty("quarkus.log.console.json.enabled", "true");
     }
     System.setProperty("quarkus.http.host", options.host());
     System.setProperty("quarkus.http.port", Integer.toString(options.httpPort()));
 
     var meters = new CompositeMeterRegistry();
-    var limits = QueryLimits.forHeap(Runtime.getRuntime().maxMemory());
+
     var failure = new AtomicReference<@Nullable RuntimeException>();
     try (var project =
-        new OpenProject(
-            options.dir(), limits, meters, options.log().queries(), Clock.systemUTC())) {
-      requireSignIn(options, project.config());
-      project
-          .config()
+        new OpenProject(options.dir(), meters, options.loggedQueries(), Clock.systemUTC())) {
+      ProjectConfig config = project.config();
+      requireSignIn(options, config);
+      config
           .oidc()
           .map(OidcTokenVerifier::quarkusSettings)
           .ifPresent(System.getProperties()::putAll);
-      sizeHttpServer(project.config().limits());
+      sizeHttpServer(config.limits());
       var warmedUp = CompletableFuture.runAsync(project::warmUp);
       launch = new Launch(options, project, meters, warmedUp, whenReady, failure);
       Quarkus.run(
@@ -109,22 +107,16 @@ public final class ServerLauncher {
         Integer.toString(limits.http().connections() + SPARE));
   }
 
-  /** Makes {@link #serve} shut the server down and return. */
-  public static void stop() {
-    Quarkus.asyncExit();
-  }
-
   static Launch launch() {
     return requireNonNull(launch, "Quarkus was started without ServerLauncher");
   }
 
   private static void requireSignIn(ServeOptions options, ProjectConfig config) {
-    String host = options.host();
-    if (config.auth() == null && !Loopback.isNamedBy(host) && !options.allowsAnonymous()) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST,
+
+    if (config.auth() == null && !options.isLoopback() && !options.allowsAnonymous()) {
+      throw invalidRequest(
           "cannot listen on '"
-              + host
+              + options.host()
               + "': with no sign-in, only 127.0.0.1, ::1 or localhost is safe; add auth to quern.yaml, or pass --allow-anonymous");
     }
   }

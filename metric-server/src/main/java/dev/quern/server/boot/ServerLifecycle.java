@@ -1,12 +1,18 @@
 package dev.quern.server.boot;
 
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import com.google.common.net.InetAddresses;
 import dev.quern.bi.wire.PgServer;
+import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.LimitText;
+import dev.quern.model.error.QuernException;
 import dev.quern.server.auth.TokenVerifier;
 import dev.quern.server.boot.ServerLauncher.Launch;
 import dev.quern.server.http.guard.LoadGuard;
+import dev.quern.server.metrics.Meters;
 import dev.quern.state.StateConfig;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
@@ -17,7 +23,9 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +48,8 @@ public final class ServerLifecycle implements QuarkusApplication {
   private static final Duration CLOSING = Duration.ofSeconds(7);
 
   private final Launch launch = ServerLauncher.launch();
+  private final ServeOptions options = launch.options();
+  private final OpenProject project = launch.project();
   private final MeterRegistry prometheus;
   private final Vertx vertx;
   private final TokenVerifier tokens;
@@ -70,33 +80,28 @@ public final class ServerLifecycle implements QuarkusApplication {
   private void getReady() {
     launch.meters().add(prometheus);
     launch.warmedUp().join();
-    PgServer server = WireListener.start(launch.options(), launch.project(), tokens, vertx);
+    PgServer server = WireListener.start(options, project, tokens, vertx);
     wire = server;
-    Gauge.builder("quern.pg.connections", server, PgServer::sessions)
-        .description("Open connections over the PostgreSQL protocol")
-        .register(prometheus);
+    String help = "Open connections over the PostgreSQL protocol";
+    new Meters(prometheus).gauge("quern.pg.connections", help, server::sessions);
     advertise();
-    launch.project().startBackgroundWork();
+    project.startBackgroundWork();
     ready = true;
     TerminationSignal.onSignal(() -> drainAndExit(server));
-    LOG.log(
-        System.Logger.Level.INFO,
-        "Serving %s at %s and jdbc:postgresql://%s:%d/quern"
-            .formatted(launch.options().dir().normalize(), url(), host(), server.port()));
-    LOG.log(System.Logger.Level.INFO, "The console is at " + url() + "/");
+    String url = "http://" + host() + ":" + options.httpPort();
+    String jdbc = "jdbc:postgresql://" + host() + ":" + server.port() + "/quern";
+    LOG.log(INFO, "Serving " + options.dir().normalize() + " at " + url + " and " + jdbc);
+    LOG.log(INFO, "The console is at " + url + "/");
   }
 
   private void drainAndExit(PgServer server) {
     ready = false;
     http.refuseNewRequests();
-    Duration grace = launch.project().config().limits().shutdownGrace();
-    LOG.log(
-        System.Logger.Level.INFO,
-        "Shutting down; running queries have {0} to finish",
-        LimitText.time(grace));
+    Duration grace = project.config().limits().shutdownGrace();
+    LOG.log(INFO, "Shutting down; running queries have {0} to finish", LimitText.time(grace));
     try {
       drain(server, grace);
-      launch.project().admission().shutDown();
+      project.admission().shutDown();
       drain(server, NOTIFY_CLIENTS);
     } finally {
       CompletableFuture.delayedExecutor(CLOSING.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
@@ -107,7 +112,7 @@ public final class ServerLifecycle implements QuarkusApplication {
 
   /** What is stored survives a crash, so it survives this. */
   private static void halt() {
-    LOG.log(System.Logger.Level.WARNING, "The engine does not stop; exiting without it");
+    LOG.log(WARNING, "The engine does not stop; exiting without it");
     Runtime.getRuntime().halt(0);
   }
 
@@ -122,28 +127,35 @@ public final class ServerLifecycle implements QuarkusApplication {
   /** After a signal the process ends when Quarkus has stopped, before the launcher could close. */
   void close(@Observes ShutdownEvent event) {
     Optional.ofNullable(wire).ifPresent(PgServer::close);
-    launch.project().close();
+    project.close();
   }
 
   private void advertise() {
-    StateConfig state = launch.project().config().materializer().state();
+    StateConfig state = project.config().materializer().state();
     if (state != null) {
       URI stated = state.advertisedUrl();
-      launch
-          .project()
-          .materializer()
-          .replica()
-          .advertise(stated == null ? AdvertisedAddress.of(launch.options()) : stated.toString());
+      project.materializer().replica().advertise(stated == null ? ownAddress() : stated.toString());
+    }
+  }
+
+  /** A server that listens on every address gives the one that its host's name resolves to. */
+  private String ownAddress() {
+    try {
+      InetAddress listening = InetAddress.getByName(options.host());
+      InetAddress reachable =
+          listening.isAnyLocalAddress() ? InetAddress.getLocalHost() : listening;
+      return "http://" + InetAddresses.toUriString(reachable) + ":" + options.httpPort();
+    } catch (UnknownHostException e) {
+      throw new QuernException(
+          ErrorCode.INVALID_DEFINITION,
+          "this host's name does not resolve; set state.advertised_url",
+          e);
     }
   }
 
   private String host() {
-    String host = launch.options().host();
+    String host = options.host();
     return host.startsWith(":") ? "[" + host + "]" : host;
-  }
-
-  private String url() {
-    return "http://" + host() + ":" + launch.options().httpPort();
   }
 
   /**

@@ -17,6 +17,7 @@ import dev.quern.server.admission.Ticket;
 import dev.quern.server.audit.AuditRecorder;
 import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.sql.SqlText;
+import java.security.Signature;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -127,8 +128,8 @@ public final class CatalogService implements SystemCatalog {
   }
 
   private AuditEvent event(AuditKind kind, String action, Query query) {
-    return AuditEvent.of(
-        kind, audit.now(), ServerAccount.of(query.caller().account()).actor(), action, query.sql());
+    return audit.event(
+        kind, ServerAccount.of(query.caller().account()).actor(), action, query.sql());
   }
 
   private static ErrorCode code(RuntimeException failure) {

@@ -57,8 +57,7 @@ final class AdviseCommand extends ClientCommand {
     try (InputStream bytes = Files.newInputStream(file)) {
       review = server().upload(seed ? "/advisor/seed" : "/advisor/log", bytes);
     }
-    LogReviewText.printShapes(review, out());
-    LogReviewText.printUnmatched(review, out());
+    LogReviewText.print(review, out());
     out().println();
     review.path("recommended").forEach(advice -> print("recommended", advice));
     long seeded = review.path("seeded").asLong();

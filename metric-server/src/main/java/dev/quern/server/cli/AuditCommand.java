@@ -1,5 +1,6 @@
 package dev.quern.server.cli;
 
+import static dev.quern.server.client.JsonText.cell;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
@@ -97,35 +98,29 @@ final class AuditCommand extends ClientCommand {
   }
 
   private void print(JsonNode entries) {
-    var table =
-        new TextTable(
-            TextTable.number("id"),
-            TextTable.text("at"),
-            TextTable.text("who"),
-            TextTable.text("from"),
-            TextTable.text("action"),
-            TextTable.text("error"),
-            TextTable.text("views"),
-            TextTable.text("detail"));
-    for (JsonNode entry : entries) {
-      String account = entry.path("account").asText("");
-      String viewer = entry.path("viewer").asText(account);
-      table.add(
-          entry.path("id").asText(),
-          entry.path("at").asText(),
-          viewer.equals(account) ? account : account + " for " + viewer,
-          words(entry, "protocol", "address"),
-          entry.path("action").asText(),
-          entry.path("code").asText(entry.hasNonNull("error") ? "failed" : ""),
-          entry
-              .path("views")
-              .valueStream()
-              .map(use -> words(use, "view", "version", "route"))
-              .distinct()
-              .collect(joining(", ")),
-          brief(entry.path("detail").asText(entry.path("error").asText(""))));
-    }
-    table.print(out());
+    new TextTable<>(entries)
+        .number("id", cell("{id}"))
+        .text("at", cell("{at}"))
+        .text("who", AuditCommand::who)
+        .text("from", entry -> words(entry, "protocol", "address"))
+        .text("action", cell("{action}"))
+        .text(
+            "error", entry -> entry.path("code").asText(entry.hasNonNull("error") ? "failed" : ""))
+        .text("views", AuditCommand::views)
+        .text("detail", entry -> brief(entry.path("detail").asText(entry.path("error").asText(""))))
+        .lines()
+        .forEach(this::say);
+  }
+
+  private static String who(JsonNode entry) {
+    String account = entry.path("account").asText("");
+    String viewer = entry.path("viewer").asText(account);
+    return viewer.equals(account) ? account : account + " for " + viewer;
+  }
+
+  private static String views(JsonNode entry) {
+    var uses = entry.path("views").valueStream().map(use -> words(use, "view", "version", "route"));
+    return uses.distinct().collect(joining(", "));
   }
 
   private static String words(JsonNode node, String... fields) {

@@ -38,20 +38,14 @@ abstract class ClientCommand extends Subcommand {
           && address.getFragment() == null) {
         return new ApiClient(address, signIn.headers(), this::elapsedTimer);
       }
-    } catch (URISyntaxException e) {
-      throw notAnAddress(given);
+    } catch (URISyntaxException malformed) {
+      // It is refused below.
     }
-    throw notAnAddress(given);
+    throw wrongUsage("'" + given + "' is not a server's address, such as " + DEFAULT_URL);
   }
 
   private ElapsedTimer elapsedTimer() {
-    return new ElapsedTimer(
-        err(),
-        Progress.Style.ofStandardOutput(),
-        "quern " + commandLine().getCommandName() + ": the server is working");
-  }
-
-  private RuntimeException notAnAddress(String given) {
-    return wrongUsage("'" + given + "' is not a server's address, such as " + DEFAULT_URL);
+    String label = "quern " + commandLine().getCommandName() + ": the server is working";
+    return new ElapsedTimer(err(), Progress.Style.ofStandardOutput(), label);
   }
 }

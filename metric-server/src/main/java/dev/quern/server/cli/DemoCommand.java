@@ -1,11 +1,10 @@
 package dev.quern.server.cli;
 
-import dev.quern.server.boot.LogOptions;
 import dev.quern.server.boot.ServeOptions;
 import dev.quern.server.demo.Demo;
+import dev.quern.server.metrics.StatementLog.Scope;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -52,16 +51,11 @@ final class DemoCommand extends Subcommand {
     if (!(scale >= MIN_SCALE && scale <= MAX_SCALE)) {
       throw wrongUsage("--scale must be from " + MIN_SCALE + " to " + MAX_SCALE);
     }
-    try (Demo demo = Demo.prepare(dir, scale, out(), Clock.systemUTC())) {
+    try (Demo demo = Demo.prepare(dir, scale, out())) {
       int port = httpPort != null ? httpPort : Port.orAnyFree(Port.HTTP);
+      int pgPort = Port.orAnyFree(Port.POSTGRES);
       demo.serve(
-          new ServeOptions(
-              dir.toAbsolutePath(),
-              HOST,
-              port,
-              Port.orAnyFree(Port.POSTGRES),
-              false,
-              LogOptions.DEFAULT));
+          new ServeOptions(dir.toAbsolutePath(), HOST, port, pgPort, false, false, Scope.NONE));
     }
     return ExitCode.OK;
   }

@@ -1,8 +1,6 @@
 package dev.quern.server.cli;
 
 import dev.quern.model.error.QuernException;
-import dev.quern.server.client.ApiException;
-import dev.quern.server.demo.DemoException;
 import dev.quern.server.terminal.TerminalText;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
@@ -45,10 +43,8 @@ final class ErrorReporter implements IParameterExceptionHandler, IExecutionExcep
   }
 
   private static String describe(Exception failure) {
-    if (failure instanceof QuernException
-        || failure instanceof ApiException
-        || failure instanceof DemoException
-        || failure instanceof ParameterException) {
+    if (failure instanceof QuernException || failure instanceof ParameterException) {
+
       return String.valueOf(failure.getMessage());
     }
     if (failure instanceof AccessDeniedException denied) {

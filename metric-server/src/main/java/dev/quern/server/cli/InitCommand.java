@@ -64,9 +64,10 @@ final class InitCommand extends Subcommand {
     int converted = 0;
     for (DraftedView view : result.views()) {
       for (DraftedView.Replacement replacement : view.replacements()) {
+        Object replaced = requireNonNullElse(replacement.table(), replacement.rollup());
         say(
             "-- "
-                + requireNonNullElse(replacement.table(), replacement.rollup())
+                + replaced
                 + " ("
                 + replacement.origin()
                 + ") becomes "

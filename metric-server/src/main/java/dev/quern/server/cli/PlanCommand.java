@@ -1,11 +1,10 @@
 package dev.quern.server.cli;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Fault;
-import dev.quern.model.error.QuernException;
 import dev.quern.server.client.ImpactText;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
@@ -66,15 +65,14 @@ final class PlanCommand extends ClientCommand {
 
   /** Builds the request. It leaves out the settings, since they hold secrets. */
   private Map<String, ?> edits(Path dir) {
-    ProjectFiles files = new ProjectLoader(System.getenv()).load(dir);
+    var loader = new ProjectLoader(dir, System.getenv());
+    ProjectFiles files = loader.load();
     List<Fault> unreadable = new ArrayList<>();
     Map<String, @Nullable Object> body = new HashMap<>();
-    body.put("files", ProjectLoader.viewTexts(dir, files.config(), unreadable));
+    body.put("files", loader.viewTexts(files.config(), unreadable));
     body.put("days", days);
     if (!unreadable.isEmpty()) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST,
-          unreadable.stream().map(Fault::toString).collect(joining("\n")));
+      throw invalidRequest(unreadable.stream().map(Fault::toString).collect(joining("\n")));
     }
     if (files.configBroken()) {
       err()

@@ -1,7 +1,7 @@
 package dev.quern.server.cli;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import static dev.quern.model.error.QuernException.invalidRequest;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
@@ -19,7 +19,7 @@ final class ProjectArgument {
     if (!Files.isDirectory(dir)) {
       String problem =
           Files.exists(dir) ? "is a file; name the project's folder" : "does not exist";
-      throw new QuernException(ErrorCode.INVALID_REQUEST, dir + " " + problem);
+      throw invalidRequest(dir + " " + problem);
     }
     return dir.toAbsolutePath();
   }

@@ -1,17 +1,27 @@
 package dev.quern.server.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.net.URL;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
 
-/** The top of the command line: its subcommands and the rules that they share. */
+/**
+ * The entry point, with the subcommands and their shared rules. Only some of them start Quarkus.
+ */
+@QuarkusMain
 @Command(
     name = "quern",
     description = "A metric server that makes itself fast.",
     mixinStandardHelpOptions = true,
-    versionProvider = VersionProvider.class,
+    versionProvider = QuernCommand.VersionProvider.class,
     scope = ScopeType.INHERIT,
     usageHelpAutoWidth = true,
     sortOptions = false,
@@ -19,7 +29,7 @@ import picocli.CommandLine.ScopeType;
     commandListHeading = "%nCommands:%n",
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {"0:Done", "1:Failed, or found faults", "2:Wrong usage"})
-final class QuernCommand {
+public final class QuernCommand {
   private static final String FIRST_STEPS =
       """
 
@@ -31,6 +41,12 @@ final class QuernCommand {
       """;
 
   private QuernCommand() {}
+
+  public static void main(String[] args) {
+    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    System.exit(run(System.in, out, err, args));
+  }
 
   /** Runs one command and returns its exit status. */
   static int run(InputStream in, PrintWriter out, PrintWriter err, String... args) {
@@ -72,5 +88,21 @@ final class QuernCommand {
     out.flush();
     err.flush();
     return status;
+  }
+
+  @Command(
+      name = "export",
+      description = "Write the views in a BI tool's own format.",
+      synopsisSubcommandLabel = "TOOL",
+      commandListHeading = "%nTools:%n")
+  static final class ExportCommand {}
+
+  /** The version that the build wrote into the jar. */
+  static final class VersionProvider implements IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      URL file = Resources.getResource(VersionProvider.class, "version.txt");
+      return new String[] {"quern " + Resources.toString(file, UTF_8).strip()};
+    }
   }
 }

@@ -1,9 +1,10 @@
 package dev.quern.server.cli;
 
+import static dev.quern.server.client.JsonText.fill;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.quern.server.client.ApiException;
+import dev.quern.model.error.QuernException;
 import dev.quern.server.terminal.Quantities;
 import dev.quern.server.terminal.TerminalText;
 import java.io.IOException;
@@ -59,7 +60,7 @@ final class QueryCommand extends ClientCommand {
         printAnswer(server().post("/sql", Map.of("sql", sql)));
       }
       return ExitCode.OK;
-    } catch (ApiException e) {
+    } catch (QuernException e) {
       ErrorReporter.print(err(), e);
       e.position().ifPresent(position -> Caret.under(sql, position).forEach(err()::println));
       return ExitCode.SOFTWARE;
@@ -92,9 +93,9 @@ final class QueryCommand extends ClientCommand {
     String rows = Quantities.count(answer.path("rows").size(), "row");
     err().println("(" + rows + (answer.path("cached").asBoolean() ? ", cached)" : ")"));
     answer.path("routes").forEach(route -> printRoute(route, err()));
-    answer
-        .path("notices")
-        .forEach(n -> err().println("notice: " + TerminalText.printable(n.asText())));
+    for (JsonNode notice : answer.path("notices")) {
+      err().println("notice: " + TerminalText.printable(notice.asText()));
+    }
   }
 
   private void printPlan(JsonNode plan) {
@@ -105,8 +106,7 @@ final class QueryCommand extends ClientCommand {
     for (JsonNode route : plan.path("routes")) {
       printRoute(route, out());
       for (JsonNode rejected : route.path("rejected")) {
-        String name = rejected.path("materialization").asText();
-        say("  not " + name + ": " + rejected.path("message").asText());
+        say(fill("  not {materialization}: {message}", rejected));
       }
     }
     out().println();
@@ -114,13 +114,8 @@ final class QueryCommand extends ClientCommand {
   }
 
   private static void printRoute(JsonNode route, PrintWriter to) {
-    String line = "route: " + route.path("view").asText() + " from " + route.path("kind").asText();
-    if (route.hasNonNull("materialization")) {
-      line += " " + route.path("materialization").asText();
-    }
-    if (route.hasNonNull("as_of")) {
-      line += ", as of " + route.path("as_of").asText();
-    }
-    to.println(TerminalText.printable(line));
+    String name = route.hasNonNull("materialization") ? " {materialization}" : "";
+    String age = route.hasNonNull("as_of") ? ", as of {as_of}" : "";
+    to.println(TerminalText.printable(fill("route: {view} from {kind}" + name + age, route)));
   }
 }

@@ -35,7 +35,7 @@ final class RefreshCommand extends ClientCommand {
     if (runs.isEmpty()) {
       out().println(view + " has no materializations to refresh.");
     } else {
-      ListText.refreshes(runs).print(out());
+      ListText.refreshes(runs).forEach(this::say);
     }
     return ExitCode.OK;
   }

@@ -1,5 +1,7 @@
 package dev.quern.server.cli;
 
+import static dev.quern.server.client.JsonText.fill;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.materializer.advisor.overrides.OverrideAction;
 import dev.quern.server.client.ApiClient;
@@ -37,17 +39,10 @@ final class RollupCommand extends ClientCommand {
 
   @Override
   public Integer call() {
-    String path =
-        "/materializations/%s/%s"
-            .formatted(ApiClient.segment(name), order.name().toLowerCase(Locale.ROOT));
+    String action = order.name().toLowerCase(Locale.ROOT);
+    String path = "/materializations/" + ApiClient.segment(name) + "/" + action;
     JsonNode decision = server().post(path, view == null ? Map.of() : Map.of("view", view));
-    say(
-        "%s of %s is %s: %s."
-            .formatted(
-                decision.path("name").asText(),
-                decision.path("view").asText(),
-                decision.path("action").asText(),
-                decision.path("reason").asText()));
+    say(fill("{name} of {view} is {action}: {reason}.", decision));
     return ExitCode.OK;
   }
 }

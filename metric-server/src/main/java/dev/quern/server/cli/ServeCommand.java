@@ -1,9 +1,8 @@
 package dev.quern.server.cli;
 
-import dev.quern.server.boot.LogOptions;
 import dev.quern.server.boot.ServeOptions;
 import dev.quern.server.boot.ServerLauncher;
-import dev.quern.server.metrics.StatementLog;
+import dev.quern.server.metrics.StatementLog.Scope;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +13,11 @@ import picocli.CommandLine.Option;
 
 @Command(name = "serve", description = "Serve a project folder until stopped.")
 final class ServeCommand extends Subcommand {
+  private enum LogFormat {
+    TEXT,
+    JSON
+  }
+
   @Mixin private ProjectArgument project = new ProjectArgument();
 
   @Option(
@@ -47,26 +51,23 @@ final class ServeCommand extends Subcommand {
       names = "--log-format",
       paramLabel = "FORMAT",
       description = "text or json. Default: text.")
-  private LogOptions.Format logFormat = LogOptions.Format.TEXT;
+  private LogFormat logFormat = LogFormat.TEXT;
 
   @Option(
       names = "--log-queries",
       paramLabel = "WHICH",
       description = "Log all, failed or none. Default: all with json, else none.")
-  private StatementLog.@Nullable Scope logQueries;
+  private @Nullable Scope logQueries;
 
   @Override
   public Integer call() throws IOException {
     int wirePort = pgPort != null ? pgPort : Port.orAnyFree(Port.POSTGRES);
-    ServerLauncher.serve(
-        new ServeOptions(project.existing(), host, httpPort, wirePort, allowsAnonymous, log()),
-        () -> {});
+    boolean json = logFormat == LogFormat.JSON;
+    var logged = Objects.requireNonNullElse(logQueries, json ? Scope.ALL : Scope.NONE);
+    var options =
+        new ServeOptions(
+            project.existing(), host, httpPort, wirePort, allowsAnonymous, json, logged);
+    ServerLauncher.serve(options, () -> {});
     return ExitCode.OK;
-  }
-
-  private LogOptions log() {
-    var usual =
-        logFormat == LogOptions.Format.JSON ? StatementLog.Scope.ALL : StatementLog.Scope.NONE;
-    return new LogOptions(logFormat, Objects.requireNonNullElse(logQueries, usual));
   }
 }

@@ -1,9 +1,8 @@
 package dev.quern.server.cli;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.server.client.ApiClient;
 import java.util.Base64;
 import java.util.HashMap;
@@ -44,8 +43,7 @@ final class SignInOptions {
     String bearer = orVariable(token, "QUERN_TOKEN").strip();
     if (!bearer.isEmpty() && (token != null || user == null)) {
       if (!bearer.matches("\\p{Graph}+")) {
-        throw new QuernException(
-            ErrorCode.INVALID_REQUEST, "the token has characters that no token has");
+        throw invalidRequest("the token has characters that no token has");
       }
       headers.put("Authorization", "Bearer " + bearer);
     } else if (!name.isEmpty()) {

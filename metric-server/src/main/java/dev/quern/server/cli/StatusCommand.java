@@ -1,5 +1,7 @@
 package dev.quern.server.cli;
 
+import static dev.quern.server.client.JsonText.fill;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.Location;
@@ -26,7 +28,11 @@ final class StatusCommand extends ClientCommand {
   private void printProject(JsonNode status) {
     say("Serving " + Quantities.count(status.path("views").asLong(), "view") + ".");
     printReplicaRole(status.path("replica").asText());
-    printWarehouse(status.path("warehouse"));
+    if (status.path("warehouse").hasNonNull("message")) {
+      say(
+          fill(
+              "The warehouse has been {state} since {since}: {message}", status.path("warehouse")));
+    }
     if (status.path("loading").asBoolean()) {
       say("The view files wait for the warehouse to describe their tables.");
     }
@@ -54,27 +60,9 @@ final class StatusCommand extends ClientCommand {
     }
   }
 
-  private void printWarehouse(JsonNode warehouse) {
-    if (warehouse.hasNonNull("message")) {
-      say(
-          "The warehouse has been %s since %s: %s"
-              .formatted(
-                  warehouse.path("state").asText(),
-                  warehouse.path("since").asText(),
-                  warehouse.path("message").asText()));
-    }
-  }
-
   private void printVeto(JsonNode veto) {
-    say(
-        "%s of %s (%s) is %s."
-            .formatted(
-                veto.path("name").asText(),
-                veto.path("view").asText(),
-                ListText.names(veto.path("dimensions")),
-                veto.hasNonNull("until")
-                    ? "dropped until demand is new, or " + veto.path("until").asText()
-                    : "vetoed"));
+    String state = veto.hasNonNull("until") ? "dropped until demand is new, or {until}" : "vetoed";
+    say(fill("{name} of {view} ({dimensions:list}) is " + state + ".", veto));
   }
 
   private void printMaterializations(JsonNode materializations) {
@@ -83,15 +71,10 @@ final class StatusCommand extends ClientCommand {
       return;
     }
     out().println();
-    ListText.materializations(materializations).print(out());
+    ListText.materializations(materializations).forEach(this::say);
     for (JsonNode stored : materializations) {
       if (stored.hasNonNull("failure")) {
-        say(
-            stored.path("name").asText()
-                + " of "
-                + stored.path("view").asText()
-                + " failed: "
-                + stored.path("failure").asText());
+        say(fill("{name} of {view} failed: {failure}", stored));
       }
     }
   }

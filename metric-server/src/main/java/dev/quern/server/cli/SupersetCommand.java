@@ -1,15 +1,15 @@
 package dev.quern.server.cli;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.bi.superset.SupersetBundle;
 import dev.quern.bi.superset.SupersetDatabase;
 import dev.quern.bi.superset.SupersetDataset;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.view.Description;
+import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.client.ApiClient;
+import dev.quern.server.http.ViewResource;
 import dev.quern.server.http.body.ViewBody;
 import dev.quern.server.project.ProjectCheck;
 import dev.quern.server.terminal.Quantities;
@@ -17,7 +17,6 @@ import dev.quern.server.terminal.TerminalText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -74,17 +73,15 @@ final class SupersetCommand extends ClientCommand {
     checkOptions();
     SupersetBundle bundle = dir == null ? ofServer(server()) : ofProject(dir);
     if (bundle.datasets().isEmpty()) {
-      throw new QuernException(ErrorCode.INVALID_REQUEST, "there are no views to export");
+      throw invalidRequest("there are no views to export");
     }
     Files.createDirectories(file.toAbsolutePath().getParent());
     Files.write(file, bundle.zip());
     bundle.omissions().stream().map(TerminalText::printable).forEach(err()::println);
+    String datasets = Quantities.count(bundle.datasets().size(), "dataset");
     say(
         "Wrote %s: %s on %s. Import it on Superset's Datasets page."
-            .formatted(
-                file,
-                Quantities.count(bundle.datasets().size(), "dataset"),
-                bundle.database().address()));
+            .formatted(file, datasets, bundle.database().address()));
     return ExitCode.OK;
   }
 
@@ -104,17 +101,13 @@ final class SupersetCommand extends ClientCommand {
   }
 
   private SupersetBundle ofProject(Path project) {
-    return bundle(
-        ProjectCheck.views(ProjectArgument.existing(project)).stream().map(ViewBody::of).toList(),
-        "127.0.0.1",
-        Port.POSTGRES);
+    List<MetricView> views = ProjectCheck.views(ProjectArgument.existing(project));
+    return bundle(views.stream().map(ViewBody::of).toList(), "127.0.0.1", Port.POSTGRES);
   }
 
   private SupersetBundle ofServer(ApiClient server) {
-    List<ViewBody> views = new ArrayList<>();
-    for (JsonNode view : server.get("/views").path("views")) {
-      views.add(ApiClient.bind(view, ViewBody.class));
-    }
+    List<ViewBody> views =
+        ApiClient.bind(server.get("/views"), ViewResource.ViewList.class).views();
     return bundle(
         views, server.address("").getHost(), server.get("/endpoints").path("pg_port").asInt());
   }

@@ -32,10 +32,8 @@ final class VerifyCommand extends ClientCommand {
   }
 
   private int verifyMaterializations() {
-    JsonNode verdicts =
-        server()
-            .post("/views/" + ApiClient.segment(view) + "/verify", Map.of())
-            .path("materializations");
+    String path = "/views/" + ApiClient.segment(view) + "/verify";
+    JsonNode verdicts = server().post(path, Map.of()).path("materializations");
     if (verdicts.isEmpty()) {
       out().println(view + " has no materializations to verify.");
     }
@@ -45,10 +43,7 @@ final class VerifyCommand extends ClientCommand {
         out().println("  " + group.asText().replaceAll("\\p{Cntrl}", " "));
       }
     }
-    boolean allEqual =
-        verdicts
-            .valueStream()
-            .allMatch(verdict -> verdict.path("outcome").asText().equals("equal"));
+    boolean allEqual = verdicts.findValuesAsText("outcome").stream().allMatch("equal"::equals);
     return allEqual ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 

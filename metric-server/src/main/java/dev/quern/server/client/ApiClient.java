@@ -1,5 +1,6 @@
 package dev.quern.server.client;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -8,7 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.base.Enums;
+import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
+import dev.quern.model.error.QuernException;
 import dev.quern.server.terminal.ElapsedTimer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +30,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Sends JSON requests to one server. Every failure is an {@link ApiException}. */
+/** Sends JSON requests to one server. Every failure is a {@link QuernException}. */
 public final class ApiClient {
   private static final JsonMapper JSON =
       JsonMapper.builder()
@@ -44,11 +48,6 @@ public final class ApiClient {
           .version(HttpClient.Version.HTTP_1_1)
           .connectTimeout(Duration.ofSeconds(10))
           .build();
-
-  /** Creates a client that neither signs in nor shows anything while it waits. */
-  public ApiClient(URI url) {
-    this(url, Map.of(), () -> null);
-  }
 
   /** Creates a client that sends {@code headers}, and runs a timer during each request. */
   public ApiClient(URI url, Map<String, String> headers, Supplier<@Nullable ElapsedTimer> timers) {
@@ -95,13 +94,13 @@ public final class ApiClient {
       headers.forEach(request::header);
       return read(http.send(request.build(), BodyHandlers.ofString()));
     } catch (ConnectException | HttpConnectTimeoutException e) {
-      throw new ApiException(
+      throw invalidRequest(
           "no server at " + url + "; start one with `quern serve DIR`, or set --url or QUERN_URL");
     } catch (IOException e) {
-      throw new ApiException("the request to " + url + " failed: " + e.getMessage());
+      throw invalidRequest("the request to " + url + " failed: " + e.getMessage());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new ApiException("interrupted while waiting for " + url);
+      throw new QuernException(ErrorCode.CANCELLED, "interrupted while waiting for " + url);
     }
   }
 
@@ -119,18 +118,19 @@ public final class ApiClient {
     if (!error.hasNonNull("message")) {
       throw notQuern(response);
     }
-    throw new ApiException(
-        error.path("message").asText()
-            + (response.statusCode() == 401
-                ? "; set --user and QUERN_PASSWORD, or QUERN_TOKEN"
-                : ""),
-        error.hasNonNull("line")
-            ? new Position(error.path("line").asInt(), error.path("column").asInt())
-            : null);
+    String hint =
+        response.statusCode() == 401 ? "; set --user and QUERN_PASSWORD, or QUERN_TOKEN" : "";
+    var code = Enums.getIfPresent(ErrorCode.class, error.path("code").asText());
+    var failure =
+        new QuernException(
+            code.or(ErrorCode.INVALID_REQUEST), error.path("message").asText() + hint);
+    throw error.hasNonNull("line")
+        ? failure.at(new Position(error.path("line").asInt(), error.path("column").asInt()))
+        : failure;
   }
 
-  private ApiException notQuern(HttpResponse<String> response) {
-    return new ApiException(
+  private QuernException notQuern(HttpResponse<String> response) {
+    return invalidRequest(
         "%s gave an unexpected answer (HTTP %s); is it a Quern server?"
             .formatted(url, response.statusCode()));
   }

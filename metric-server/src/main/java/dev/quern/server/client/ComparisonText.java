@@ -19,22 +19,15 @@ public final class ComparisonText {
     JsonNode rows = verdict.path("rows");
     String table = verdict.path("table").asText();
     String other = answer.hasNonNull("query_file") ? answer.path("query_file").asText() : view;
-    String grain =
-        verdict
-            .path("columns")
-            .valueStream()
-            .filter(column -> column.path("key").asBoolean())
-            .map(column -> column.path("name").asText())
-            .collect(joining(", "));
+    String grain = columns(verdict, "key", "{name}");
     String by = grain.isEmpty() ? "in total" : "by " + grain;
     List<String> lines = new ArrayList<>();
     if (verdict.path("equal").asBoolean()) {
       long all = rows.path("equal").asLong() + rows.path("rounded").asLong();
       lines.add("%s equals %s, %s: %s".formatted(table, other, by, Quantities.count(all, "row")));
     } else {
-      lines.add(
-          "%s differs from %s, %s: %s equal"
-              .formatted(table, other, by, Quantities.count(rows.path("equal").asLong(), "row")));
+      String equal = Quantities.count(rows.path("equal").asLong(), "row");
+      lines.add("%s differs from %s, %s: %s equal".formatted(table, other, by, equal));
       MISMATCHES.stream()
           .filter(mismatch -> rows.path(mismatch).asLong() > 0)
           .forEach(mismatch -> lines.addAll(section(verdict, mismatch)));
@@ -45,18 +38,7 @@ public final class ComparisonText {
 
   private static List<String> section(JsonNode verdict, String mismatch) {
     long count = verdict.path("rows").path(mismatch).asLong();
-    String columns =
-        verdict
-            .path("columns")
-            .valueStream()
-            .filter(column -> column.path(mismatch).asLong() > 0)
-            .map(
-                column ->
-                    column.path("name").asText()
-                        + " ("
-                        + Quantities.count(column.path(mismatch).asLong())
-                        + ")")
-            .collect(joining(", "));
+    String columns = columns(verdict, mismatch, "{name} ({" + mismatch + ":count})");
     String heading =
         switch (mismatch) {
           case "missing" -> "missing from the table";
@@ -76,6 +58,16 @@ public final class ComparisonText {
       lines.add("  and " + Quantities.count(count - shown) + " more");
     }
     return lines;
+  }
+
+  /** Lists the columns in which a flag is set, or a count is above zero. */
+  private static String columns(JsonNode verdict, String field, String template) {
+    return verdict
+        .path("columns")
+        .valueStream()
+        .filter(column -> column.path(field).asLong() > 0)
+        .map(JsonText.cell(template))
+        .collect(joining(", "));
   }
 
   private static String example(JsonNode row, String mismatch) {

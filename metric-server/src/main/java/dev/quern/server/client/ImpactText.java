@@ -1,10 +1,10 @@
 package dev.quern.server.client;
 
+import static dev.quern.server.client.JsonText.fill;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.server.terminal.Quantities;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,12 +30,10 @@ public final class ImpactText {
     }
     if (!impact.path("changes").isEmpty()) {
       long unchecked = impact.path("queries_unchecked").asLong();
-      closing.add(
-          "Recent queries checked: "
-              + Quantities.count(impact.path("queries_checked").asLong() - unchecked)
-              + (unchecked == 0
-                  ? "."
-                  : "; " + Quantities.count(unchecked) + " more could not be planned again."));
+      String checked = Quantities.count(impact.path("queries_checked").asLong() - unchecked);
+      String rest =
+          unchecked == 0 ? "" : "; {queries_unchecked:count} more could not be planned again";
+      closing.add("Recent queries checked: " + checked + fill(rest, impact) + ".");
     }
     impact.path("notices").forEach(notice -> closing.add(notice.asText()));
   }
@@ -74,38 +72,22 @@ public final class ImpactText {
 
   private static String breakage(JsonNode broken) {
     String sql = broken.path("example").asText().replaceAll("\\s+", " ");
-    return broken.path("error").asText()
-        + use(broken.path("use"))
-        + ", as in: "
-        + (sql.length() > EXAMPLE_LENGTH ? sql.substring(0, EXAMPLE_LENGTH) + "..." : sql);
+    String example = sql.length() > EXAMPLE_LENGTH ? sql.substring(0, EXAMPLE_LENGTH) + "..." : sql;
+    return broken.path("error").asText() + use(broken.path("use")) + ", as in: " + example;
   }
 
   private static String change(JsonNode change) {
-    String column = change.hasNonNull("column") ? "." + change.path("column").asText() : "";
-    return "%s: %s%s: %s%s"
-        .formatted(
-            change.path("kind").asText(),
-            change.path("view").asText(),
-            column,
-            change.path("detail").asText(),
-            use(change.path("use")));
+    String what = change.hasNonNull("column") ? "{view}.{column}" : "{view}";
+    return fill("{kind}: " + what + ": {detail}", change) + use(change.path("use"));
   }
 
   private static String rebuild(JsonNode each) {
-    String action = each.path("action").asText();
-    String cost =
-        action.equals("drop")
-            ? "frees " + Quantities.bytes(each.path("bytes").asLong())
-            : each.hasNonNull("estimate_ms")
-                ? "about " + Quantities.time(Duration.ofMillis(each.path("estimate_ms").asLong()))
-                : "no earlier build to estimate from";
-    return "%s: %s of %s (%s), %s"
-        .formatted(
-            action,
-            each.path("materialization").asText(),
-            each.path("view").asText(),
-            each.path("origin").asText(),
-            cost);
+    String estimate =
+        each.hasNonNull("estimate_ms")
+            ? "about {estimate_ms:time}"
+            : "no earlier build to estimate from";
+    String cost = each.path("action").asText().equals("drop") ? "frees {bytes:bytes}" : estimate;
+    return fill("{action}: {materialization} of {view} ({origin}), " + cost, each);
   }
 
   private static String use(JsonNode use) {
@@ -117,13 +99,9 @@ public final class ImpactText {
             .limit(USERS_NAMED)
             .map(user -> user.getKey() + " " + user.getValue().asLong())
             .collect(joining(", "));
-    return queries == 0
-        ? ""
-        : " (%s recent %s: %s%s)"
-            .formatted(
-                Quantities.count(queries),
-                queries == 1 ? "query" : "queries",
-                users,
-                others > 0 ? ", and " + others + " more" : "");
+    String more = others > 0 ? ", and " + others + " more" : "";
+    String recent =
+        Quantities.count(queries) + (queries == 1 ? " recent query" : " recent queries");
+    return queries == 0 ? "" : " (" + recent + ": " + users + more + ")";
   }
 }

@@ -1,63 +1,38 @@
 package dev.quern.server.client;
 
-import static dev.quern.server.terminal.TextTable.number;
-import static dev.quern.server.terminal.TextTable.text;
-import static java.util.stream.Collectors.joining;
+import static dev.quern.server.client.JsonText.cell;
+import static dev.quern.server.client.JsonText.fill;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.quern.server.terminal.Quantities;
 import dev.quern.server.terminal.TextTable;
+import java.util.List;
 
-/** Formats the API's lists. */
+/** Formats the API's lists as tables. */
 public final class ListText {
   private ListText() {}
 
-  /** Joins a list of names with commas. */
-  public static String names(JsonNode names) {
-    return names.valueStream().map(JsonNode::asText).collect(joining(", "));
+  public static List<String> materializations(JsonNode materializations) {
+    return new TextTable<>(materializations)
+        .text("materialization", cell("{name}"))
+        .text("view", cell("{view}"))
+        .text(
+            "origin",
+            it -> fill(it.path("pinned").asBoolean() ? "{origin}, pinned" : "{origin}", it))
+        .text("state", cell("{state}"))
+        .number("rows", cell("{rows:count}"))
+        .number("size", cell("{bytes:bytes}"))
+        .number("hits", cell("{hits:count}"))
+        .text("as of", cell("{as_of}"))
+        .lines();
   }
 
-  public static TextTable materializations(JsonNode materializations) {
-    TextTable table =
-        new TextTable(
-            text("materialization"),
-            text("view"),
-            text("origin"),
-            text("state"),
-            number("rows"),
-            number("size"),
-            number("hits"),
-            text("as of"));
-    for (JsonNode stored : materializations) {
-      table.add(
-          stored.path("name").asText(),
-          stored.path("view").asText(),
-          stored.path("origin").asText() + (stored.path("pinned").asBoolean() ? ", pinned" : ""),
-          stored.path("state").asText(),
-          Quantities.count(stored.path("rows").asLong()),
-          Quantities.bytes(stored.path("bytes").asLong()),
-          Quantities.count(stored.path("hits").asLong()),
-          stored.path("as_of").asText(""));
-    }
-    return table;
-  }
-
-  public static TextTable refreshes(JsonNode runs) {
-    TextTable table =
-        new TextTable(
-            text("materialization"),
-            text("strategy"),
-            number("rows read"),
-            number("time"),
-            text("reason"));
-    for (JsonNode run : runs) {
-      table.add(
-          run.path("materialization").asText(),
-          run.path("strategy").asText(),
-          Quantities.count(run.path("source_rows_read").asLong()),
-          Quantities.count(run.path("duration_ms").asLong()) + " ms",
-          run.path("reason").asText());
-    }
-    return table;
+  public static List<String> refreshes(JsonNode runs) {
+    return new TextTable<>(runs)
+        .text("materialization", cell("{materialization}"))
+        .text("strategy", cell("{strategy}"))
+        .number("rows read", cell("{source_rows_read:count}"))
+        .number("time", cell("{duration_ms:count} ms"))
+        .text("reason", cell("{reason}"))
+        .lines();
   }
 }

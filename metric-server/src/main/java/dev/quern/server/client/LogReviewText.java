@@ -1,11 +1,14 @@
 package dev.quern.server.client;
 
+import static dev.quern.server.client.JsonText.cell;
+import static dev.quern.server.client.JsonText.fill;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import dev.quern.server.terminal.Quantities;
 import dev.quern.server.terminal.TextTable;
 import java.io.PrintWriter;
-import java.util.List;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Prints the review of a query log. */
 public final class LogReviewText {
@@ -13,86 +16,58 @@ public final class LogReviewText {
 
   private LogReviewText() {}
 
-  public static void printShapes(JsonNode review, PrintWriter out) {
-    out.printf(
-        "Read as %s.%n%s of %s queries match a view, in %s.%n",
-        review.path("format").asText(),
-        count(review, "matched"),
-        count(review, "queries"),
-        Quantities.count(review.path("shapes").size(), "shape"));
-    print(
-        review.path("shapes"),
-        out,
-        new TextTable(
-            TextTable.number("queries"),
-            TextTable.number("time"),
-            TextTable.text("view"),
-            TextTable.text("dimensions"),
-            TextTable.text("measures"),
-            TextTable.text("served by")),
-        shape ->
-            List.of(
-                count(shape, "queries"),
-                time(shape),
-                shape.path("view").asText(),
-                ListText.names(shape.path("dimensions")),
-                ListText.names(shape.path("measures")),
-                shape.hasNonNull("rollup")
-                    ? shape.path("rollup").asText()
-                    : "nothing: " + shape.path("reason").asText()));
-    print(
-        review.path("existing"),
-        out,
-        new TextTable(
-            TextTable.text("existing rollup"),
-            TextTable.text("view"),
-            TextTable.number("rows"),
-            TextTable.number("size"),
-            TextTable.text("state")),
-        rollup ->
-            List.of(
-                rollup.path("name").asText(),
-                rollup.path("view").asText(),
-                count(rollup, "rows"),
-                Quantities.bytes(rollup.path("bytes").asLong()),
-                rollup.path("reason").asText()));
-  }
-
-  public static void printUnmatched(JsonNode review, PrintWriter out) {
-    print(
-        review.path("unmatched"),
-        out,
-        new TextTable(
-            TextTable.number("queries"),
-            TextTable.number("time"),
-            TextTable.number("first on line"),
-            TextTable.text("not matched")),
-        reason ->
-            List.of(
-                count(reason, "queries"),
-                time(reason),
-                reason.path("line").asText(),
-                reason.path("reason").asText()));
+  public static void print(JsonNode review, PrintWriter out) {
+    String shapes = Quantities.count(review.path("shapes").size(), "shape");
+    out.println(fill("Read as {format}.", review));
+    out.println(
+        fill("{matched:count} of {queries:count} queries match a view, in ", review)
+            + shapes
+            + ".");
+    print(review.path("shapes"), LogReviewText::shapes, out);
+    print(review.path("existing"), LogReviewText::existing, out);
+    print(review.path("unmatched"), LogReviewText::unmatched, out);
   }
 
   private static void print(
-      JsonNode rows, PrintWriter out, TextTable table, Function<JsonNode, List<String>> cells) {
-    if (rows.isEmpty()) {
-      return;
+      JsonNode rows, UnaryOperator<TextTable<JsonNode>> columns, PrintWriter out) {
+    if (!rows.isEmpty()) {
+      out.println();
+      columns.apply(new TextTable<>(Iterables.limit(rows, MAX_ROWS))).lines().forEach(out::println);
     }
-    rows.valueStream().limit(MAX_ROWS).map(cells).forEach(table::add);
-    out.println();
-    table.print(out);
     if (rows.size() > MAX_ROWS) {
       out.println("and " + Quantities.count(rows.size() - MAX_ROWS) + " more");
     }
   }
 
-  private static String count(JsonNode row, String field) {
-    return Quantities.count(row.path(field).asLong());
+  private static TextTable<JsonNode> shapes(TextTable<JsonNode> table) {
+    return demand(table)
+        .text("view", cell("{view}"))
+        .text("dimensions", cell("{dimensions:list}"))
+        .text("measures", cell("{measures:list}"))
+        .text(
+            "served by",
+            it -> fill(it.hasNonNull("rollup") ? "{rollup}" : "nothing: {reason}", it));
   }
 
-  private static String time(JsonNode row) {
-    return row.path("total_ms").asDouble() == 0 ? "-" : AdviceText.time(row.path("total_ms"));
+  private static TextTable<JsonNode> existing(TextTable<JsonNode> table) {
+    return table
+        .text("existing rollup", cell("{name}"))
+        .text("view", cell("{view}"))
+        .number("rows", cell("{rows:count}"))
+        .number("size", cell("{bytes:bytes}"))
+        .text("state", cell("{reason}"));
+  }
+
+  private static TextTable<JsonNode> unmatched(TextTable<JsonNode> table) {
+    return demand(table)
+        .number("first on line", cell("{line}"))
+        .text("not matched", cell("{reason}"));
+  }
+
+  private static TextTable<JsonNode> demand(TextTable<JsonNode> table) {
+    return table
+        .number("queries", cell("{queries:count}"))
+        .number(
+            "time", it -> it.path("total_ms").asDouble() == 0 ? "-" : fill("{total_ms:time}", it));
   }
 }

@@ -67,9 +67,9 @@ final class ConfigReader {
     return inside.or(() -> outside);
   }
 
-  private static Optional<TlsConfig> tls(YamlMapping tls) {
+  private static Optional<ProjectConfig.Tls> tls(YamlMapping tls) {
     Optional<String> certificate = tls.require("certificate").flatMap(YamlValue::text);
     Optional<String> key = tls.require("key").flatMap(YamlValue::text);
-    return certificate.flatMap(chain -> key.map(secret -> new TlsConfig(chain, secret)));
+    return certificate.flatMap(chain -> key.map(secret -> new ProjectConfig.Tls(chain, secret)));
   }
 }

@@ -6,7 +6,6 @@ import dev.quern.sql.SqlLimits;
 import dev.quern.warehouse.WarehouseConfig;
 import dev.quern.warehouse.config.ConnectionConfig;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** What clients and files may ask of the server. Each refusal names its key in {@code limits}. */
 public record Limits(
@@ -29,10 +28,14 @@ public record Limits(
         Duration.ofSeconds(25));
   }
 
-  /** What a statement may hold in memory. The server chooses those that are not stated. */
-  public record Heap(
-      @Nullable Integer sqlLength, @Nullable Long resultBytes, @Nullable Long cacheBytes) {
-    public static final Heap DEFAULT = new Heap(null, null, null);
+  /**
+   * What a statement may hold in memory. Sizes are estimates of heap use.
+   *
+   * @param resultBytes the size of an answer that is held whole; streamed ones have no limit
+   */
+  public record Heap(int sqlLength, long resultBytes, long cacheBytes) {
+    private static final long SHARE = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8);
+    public static final Heap DEFAULT = new Heap(1_000_000, SHARE, SHARE);
   }
 
   /** The number of HTTP connections, and the size of a request's body. */

@@ -51,9 +51,11 @@ final class LimitsReader {
             buffer(limits, "yaml_size", defaults.yaml().bytes()),
             count(limits, "yaml_values", defaults.yaml().values())),
         new Limits.Heap(
-            limits.get("sql_length", Scalars::count).orElse(null),
-            limits.get("http_result_size", LimitsReader::size).orElse(null),
-            limits.get("cache_size", LimitsReader::size).orElse(null)),
+            count(limits, "sql_length", defaults.heap().sqlLength()),
+            limits
+                .get("http_result_size", LimitsReader::size)
+                .orElse(defaults.heap().resultBytes()),
+            limits.get("cache_size", LimitsReader::size).orElse(defaults.heap().cacheBytes())),
         new WireLimits(
             count(limits, "pg_connections", defaults.wire().connections()),
             buffer(limits, "pg_message_size", defaults.wire().messageBytes()),

@@ -15,8 +15,11 @@ public record ProjectConfig(
     MaterializerConfig materializer,
     Duration queryTimeout,
     Limits limits,
-    @Nullable TlsConfig tls,
+    @Nullable Tls tls,
     @Nullable AuthConfig auth) {
+  /** PEM files, by paths that are absolute or relative to the project folder. */
+  public record Tls(String certificate, String key) {}
+
   public static final ProjectConfig DEFAULT =
       new ProjectConfig(
           WarehouseConfig.EMBEDDED,

@@ -66,7 +66,7 @@ public record ProjectFiles(
   public ProjectFiles withEarlier(Set<String> names, ProjectFiles earlier) {
     Predicate<Fault> isTheirs =
         fault ->
-            fault.location().file().startsWith(ProjectLayout.VIEWS + "/")
+            fault.location().file().startsWith(ProjectLoader.VIEWS + "/")
                 && names.contains(ProjectLoader.viewName(fault.location().file()));
     return new ProjectFiles(
         config,
@@ -83,6 +83,6 @@ public record ProjectFiles(
 
   /** Returns whether {@code quern.yaml} has faults. */
   public boolean configBroken() {
-    return faults.stream().anyMatch(fault -> fault.location().file().equals(ProjectLayout.CONFIG));
+    return faults.stream().anyMatch(fault -> fault.location().file().equals(ProjectLoader.CONFIG));
   }
 }

@@ -1,6 +1,7 @@
 package dev.quern.server.config;
 
 import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.Location;
 import dev.quern.model.view.ViewDefinition;
@@ -10,6 +11,7 @@ import dev.quern.model.yaml.ViewReader;
 import dev.quern.model.yaml.YamlLimits;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,17 +25,27 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads {@code quern.yaml} and {@code views/}. Bad input gives faults, never an exception. */
 public final class ProjectLoader {
-  private static final Location VIEWS_FOLDER = new Location(ProjectLayout.VIEWS, 1);
+  static final String CONFIG = "quern.yaml";
+  static final String VIEWS = "views";
+  private static final String MISNAMED_CONFIG = "quern.yml";
+
+  /** Hidden files, and the locks and autosaves of editors, start with one of these characters. */
+  private static final Pattern VIEW_FILE = Pattern.compile("(?is)[^.#~].*\\.ya?ml");
+
+  private static final Location VIEWS_FOLDER = new Location(VIEWS, 1);
   private static final Pattern AUTH_SECTION = Pattern.compile("(?ms)^auth:.*?(?=^\\w|\\z)");
 
+  private final Path dir;
   private final VariableExpander variables;
 
   /** Takes the value of each {@code ${NAME}} in the settings from {@code environment}. */
-  public ProjectLoader(Map<String, String> environment) {
+  public ProjectLoader(Path dir, Map<String, String> environment) {
+    this.dir = dir;
     this.variables = new VariableExpander(Map.copyOf(environment));
   }
 
@@ -41,21 +53,40 @@ public final class ProjectLoader {
    * Returns a value that changes when a project file is added, edited or removed. It opens no file.
    * Take it before {@link #load}, so that an edit made during the load is not missed.
    */
-  public static String stamp(Path projectDir) {
-    return new ProjectLayout(projectDir).stamp();
+  public String stamp() {
+    List<Path> files = new ArrayList<>(List.of(dir.resolve(CONFIG), dir.resolve(MISNAMED_CONFIG)));
+    try {
+      files.addAll(viewFiles());
+    } catch (IOException e) {
+      files.add(dir.resolve(VIEWS));
+    }
+    return files.stream().map(file -> file + stamp(file)).collect(Collectors.joining("\n"));
   }
 
-  public ProjectFiles load(Path projectDir) {
-    if (!Files.isDirectory(projectDir)) {
-      String problem = Files.exists(projectDir) ? "is a file, not a folder" : "does not exist";
-      Fault missing = new Fault(VIEWS_FOLDER, "the project folder '" + projectDir + "' " + problem);
+  private String stamp(Path file) {
+    // The change time also moves when a copy keeps the size and the modification time.
+    String attributes =
+        dir.getFileSystem().supportedFileAttributeViews().contains("unix")
+            ? "unix:size,lastModifiedTime,fileKey,ctime"
+            : "size,lastModifiedTime,fileKey";
+    try {
+      return Files.readAttributes(file, attributes).toString();
+    } catch (IOException e) {
+      return isPresent(file) ? " unreadable" : " absent";
+    }
+  }
+
+  public ProjectFiles load() {
+    if (!Files.isDirectory(dir)) {
+      String problem = Files.exists(dir) ? "is a file, not a folder" : "does not exist";
+      Fault missing = new Fault(VIEWS_FOLDER, "the project folder '" + dir + "' " + problem);
       return new ProjectFiles(
           ProjectConfig.DEFAULT, List.of(), List.of(missing), Set.of(), Map.of());
     }
-    FileFaults configFaults = new FileFaults(ProjectLayout.CONFIG);
-    ProjectConfig config = readConfig(projectDir, configFaults);
+    FileFaults configFaults = new FileFaults(CONFIG);
+    ProjectConfig config = readConfig(configFaults);
     List<Fault> faults = new ArrayList<>(configFaults.all());
-    return views(texts(projectDir, config, faults), config, faults);
+    return views(texts(config, faults), config, faults);
   }
 
   /** Reads views from their texts, which are keyed by the paths of their files in a project. */
@@ -65,11 +96,9 @@ public final class ProjectLoader {
   }
 
   /** Returns the texts that {@link #parse} takes. An unreadable file adds a fault instead. */
-  public static Map<String, String> viewTexts(
-      Path projectDir, ProjectConfig config, List<Fault> faults) {
+  public Map<String, String> viewTexts(ProjectConfig config, List<Fault> faults) {
     Map<String, String> texts = new TreeMap<>();
-    texts(projectDir, config, faults)
-        .forEach((file, text) -> text.ifPresent(found -> texts.put(file, found)));
+    texts(config, faults).forEach((file, text) -> text.ifPresent(found -> texts.put(file, found)));
     return texts;
   }
 
@@ -79,14 +108,21 @@ public final class ProjectLoader {
   }
 
   /** Reads each view's file. One that cannot be read adds a fault, and has no text. */
-  private static Map<String, Optional<String>> texts(
-      Path projectDir, ProjectConfig config, List<Fault> faults) {
+  private Map<String, Optional<String>> texts(ProjectConfig config, List<Fault> faults) {
     Map<String, Optional<String>> files = new LinkedHashMap<>();
-    for (Path path : viewFiles(projectDir, faults)) {
-      String file = ProjectLayout.VIEWS + "/" + path.getFileName();
-      FileFaults found = new FileFaults(file);
-      files.put(file, TextFile.read(path, config.limits().yaml(), found));
-      faults.addAll(found.all());
+    try {
+      for (Path path : viewFiles()) {
+        String file = VIEWS + "/" + path.getFileName();
+        FileFaults found = new FileFaults(file);
+        files.put(file, TextFile.read(path, config.limits().yaml(), found));
+        faults.addAll(found.all());
+      }
+    } catch (IOException e) {
+      String problem =
+          Files.isDirectory(dir.resolve(VIEWS))
+              ? "the views folder cannot be read: " + TextFile.reason(e)
+              : "'" + dir + "' has no views folder; put each metric view in views/NAME.yaml";
+      faults.add(new Fault(VIEWS_FOLDER, problem));
     }
     return files;
   }
@@ -122,35 +158,32 @@ public final class ProjectLoader {
   }
 
   /** Reads only the settings, or returns empty if they have faults. */
-  public Optional<ProjectConfig> settings(Path projectDir) {
-    FileFaults faults = new FileFaults(ProjectLayout.CONFIG);
-    return Optional.of(readConfig(projectDir, faults)).filter(config -> faults.all().isEmpty());
+  public Optional<ProjectConfig> settings() {
+    FileFaults faults = new FileFaults(CONFIG);
+    return Optional.of(readConfig(faults)).filter(config -> faults.all().isEmpty());
   }
 
   /**
    * Reads what it can of {@code auth.users} from settings that have faults. If the whole file is
    * not valid YAML, it parses that section alone.
    */
-  public Optional<List<AuthConfig.User>> usersDespiteFaults(Path projectDir) {
-    FileFaults ignored = new FileFaults(ProjectLayout.CONFIG);
-    return TextFile.read(projectDir.resolve(ProjectLayout.CONFIG), YamlLimits.DEFAULT, ignored)
-        .stream()
-        .flatMap(
-            text ->
-                Stream.concat(
-                    Stream.of(text), AUTH_SECTION.matcher(text).results().map(MatchResult::group)))
+  public Optional<List<AuthConfig.User>> usersDespiteFaults() {
+    FileFaults ignored = new FileFaults(CONFIG);
+    Optional<String> file = TextFile.read(dir.resolve(CONFIG), YamlLimits.DEFAULT, ignored);
+    Stream<MatchResult> sections = AUTH_SECTION.matcher(file.orElse("")).results();
+    return Stream.concat(file.stream(), sections.map(MatchResult::group))
         .flatMap(text -> ConfigReader.read(text, variables, ignored).stream())
         .findFirst()
         .map(ProjectConfig::auth)
         .map(AuthConfig::users);
   }
 
-  private ProjectConfig readConfig(Path projectDir, FileFaults faults) {
-    Path file = projectDir.resolve(ProjectLayout.CONFIG);
-    if (ProjectLayout.isPresent(projectDir.resolve(ProjectLayout.MISNAMED_CONFIG))) {
+  private ProjectConfig readConfig(FileFaults faults) {
+    Path file = dir.resolve(CONFIG);
+    if (isPresent(dir.resolve(MISNAMED_CONFIG))) {
       faults.add(1, "quern.yml is not read; settings belong in quern.yaml");
     }
-    if (!ProjectLayout.isPresent(file)) {
+    if (!isPresent(file)) {
       return ProjectConfig.DEFAULT;
     }
     return TextFile.read(file, YamlLimits.DEFAULT, faults)
@@ -158,16 +191,16 @@ public final class ProjectLoader {
         .orElse(ProjectConfig.DEFAULT);
   }
 
-  private static List<Path> viewFiles(Path projectDir, List<Fault> faults) {
-    try {
-      return new ProjectLayout(projectDir).viewFiles();
-    } catch (IOException e) {
-      String problem =
-          Files.isDirectory(projectDir.resolve(ProjectLayout.VIEWS))
-              ? "the views folder cannot be read: " + TextFile.reason(e)
-              : "'" + projectDir + "' has no views folder; put each metric view in views/NAME.yaml";
-      faults.add(new Fault(VIEWS_FOLDER, problem));
-      return List.of();
-    }
+  /** Returns the view files, sorted by name. */
+  private List<Path> viewFiles() throws IOException {
+    return MoreFiles.listFiles(dir.resolve(VIEWS)).stream()
+        .filter(file -> VIEW_FILE.matcher(file.getFileName().toString()).matches())
+        .sorted()
+        .toList();
+  }
+
+  /** Returns true for a dangling link too, since that is a fault rather than an absent file. */
+  private static boolean isPresent(Path file) {
+    return !Files.notExists(file, LinkOption.NOFOLLOW_LINKS);
   }
 }

@@ -8,25 +8,22 @@ import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Clock;
 
 /** A generated TPC-H project, ready to be served and shown. */
 public final class Demo implements AutoCloseable {
   private final DemoFolder folder;
   private final StepPrinter printer;
-  private final Clock clock;
 
-  private Demo(DemoFolder folder, StepPrinter printer, Clock clock) {
+  private Demo(DemoFolder folder, StepPrinter printer) {
     this.folder = folder;
     this.printer = printer;
-    this.clock = clock;
   }
 
   /** Puts the example project in {@code dir}, with data of that scale and no history. */
-  public static Demo prepare(Path dir, double scale, PrintWriter out, Clock clock)
+  public static Demo prepare(Path dir, double scale, PrintWriter out)
       throws IOException, InterruptedException {
     StepPrinter printer = new StepPrinter(out, Progress.Style.ofStandardOutput());
-    DemoFolder folder = DemoFolder.claim(dir);
+    DemoFolder folder = new DemoFolder(dir);
     try {
       String scaleText = BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
       printer.heading("TPC-H at scale " + scaleText + " in " + dir);
@@ -41,7 +38,7 @@ public final class Demo implements AutoCloseable {
         }
         folder.recordData(scale);
       }
-      return new Demo(folder, printer, clock);
+      return new Demo(folder, printer);
     } catch (IOException | InterruptedException | RuntimeException e) {
       folder.close();
       throw e;
@@ -54,7 +51,7 @@ public final class Demo implements AutoCloseable {
     System.getProperties().putIfAbsent("quarkus.log.console.level", "WARN");
     URI url = URI.create("http://" + options.host() + ":" + options.httpPort());
     ServerLauncher.serve(
-        options, () -> new Walkthrough(url, options.pgPort(), folder, printer, clock).run());
+        options, () -> new Walkthrough(url, options.pgPort(), folder, printer).run());
   }
 
   @Override

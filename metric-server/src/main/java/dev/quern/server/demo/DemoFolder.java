@@ -1,5 +1,6 @@
 package dev.quern.server.demo;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -24,27 +25,22 @@ final class DemoFolder implements AutoCloseable {
   private final Path demoDir;
   private final FileChannel lock;
 
-  private DemoFolder(Path root, Path demoDir, FileChannel lock) {
+  /** Claims the folder, unless it holds something else or another demo has it. */
+  DemoFolder(Path root) throws IOException {
     this.root = root;
-    this.demoDir = demoDir;
-    this.lock = lock;
-  }
-
-  static DemoFolder claim(Path root) throws IOException {
-    Path demoDir = root.resolve(".quern-demo");
+    demoDir = root.resolve(".quern-demo");
     boolean isEmpty = Files.isDirectory(root) && MoreFiles.listFiles(root).isEmpty();
     if (Files.exists(root) && !Files.isDirectory(demoDir) && !isEmpty) {
-      throw new DemoException(
+      throw invalidRequest(
           root
               + " was not made by the demo, which will not overwrite it; give a new folder with --dir");
     }
     Files.createDirectories(demoDir);
-    FileChannel lock = FileChannel.open(demoDir.resolve("lock"), CREATE, WRITE);
+    lock = FileChannel.open(demoDir.resolve("lock"), CREATE, WRITE);
     if (lock.tryLock() == null) {
       lock.close();
-      throw new DemoException("another demo is running in " + root + "; stop it, or use --dir");
+      throw invalidRequest("another demo is running in " + root + "; stop it, or use --dir");
     }
-    return new DemoFolder(root, demoDir, lock);
   }
 
   Path tables() {
@@ -117,7 +113,7 @@ final class DemoFolder implements AutoCloseable {
       if (Files.isRegularFile(file)) {
         try (FileChannel probe = FileChannel.open(file, WRITE)) {
           if (probe.tryLock() == null) {
-            throw new DemoException("a server is running in " + root + "; stop it, or use --dir");
+            throw invalidRequest("a server is running in " + root + "; stop it, or use --dir");
           }
         }
       }
@@ -139,7 +135,7 @@ final class DemoFolder implements AutoCloseable {
       files.addAll(tree(tables().resolve(source.name())));
     }
     for (Path file : files) {
-      if (Files.isRegularFile(file) && !isHidden(file)) {
+      if (Files.isRegularFile(file) && !file.getFileName().toString().startsWith(".")) {
         manifest.append(root.relativize(file)).append(' ').append(Files.size(file)).append('\n');
       }
     }
@@ -152,10 +148,6 @@ final class DemoFolder implements AutoCloseable {
         .filter(Files::notExists)
         .findFirst()
         .orElseThrow();
-  }
-
-  private static boolean isHidden(Path file) {
-    return file.getFileName().toString().startsWith(".");
   }
 
   private static void deleteTree(Path top) throws IOException {

@@ -6,6 +6,7 @@ import dev.quern.server.client.ApiClient;
 import dev.quern.server.terminal.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
@@ -25,7 +26,7 @@ final class Replay {
   static final int STEPS = (WARM_UP_PASSES + TIMED_LOADS) * DemoTile.DASHBOARD.size();
 
   /** The timed answers to one tile. */
-  record Timings(DemoTile tile, List<TimedAnswer> answers) {
+  record Timings(String title, List<TimedAnswer> answers) {
     Duration median() {
       return answers.stream().map(TimedAnswer::time).sorted().toList().get(answers.size() / 2);
     }
@@ -43,14 +44,13 @@ final class Replay {
 
   List<Timings> run(Progress progress) {
     warmUp(progress);
-    List<List<TimedAnswer>> loads = new ArrayList<>();
+    List<Timings> timings =
+        DemoTile.DASHBOARD.stream()
+            .map(tile -> new Timings(tile.title(), new ArrayList<>()))
+            .toList();
     for (int load = 0; load < TIMED_LOADS; load++) {
-      loads.add(load(load, progress));
-    }
-    List<Timings> timings = new ArrayList<>();
-    for (DemoTile tile : DemoTile.DASHBOARD) {
-      int place = timings.size();
-      timings.add(new Timings(tile, loads.stream().map(load -> load.get(place)).toList()));
+      Iterator<TimedAnswer> answers = load(load, progress).iterator();
+      timings.forEach(tile -> tile.answers().add(answers.next()));
     }
     return timings;
   }

@@ -1,9 +1,8 @@
 package dev.quern.server.demo;
 
 import dev.quern.server.terminal.Progress;
-import dev.quern.server.terminal.TextTable;
 import java.io.PrintWriter;
-import java.io.StringWriter;
+import java.util.List;
 
 /** Prints the demo as numbered steps. */
 final class StepPrinter {
@@ -27,10 +26,8 @@ final class StepPrinter {
     text.lines().forEach(line -> out.println(line.isEmpty() ? line : INDENT + line));
   }
 
-  void show(TextTable table) {
-    StringWriter text = new StringWriter();
-    table.print(new PrintWriter(text));
-    say("\n" + text + "\n");
+  void show(List<String> table) {
+    say("\n" + String.join("\n", table) + "\n\n");
   }
 
   Progress progress(String label, long steps) {

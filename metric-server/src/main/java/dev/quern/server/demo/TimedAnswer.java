@@ -1,6 +1,8 @@
 package dev.quern.server.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
 import java.time.Duration;
 
 /** One answer to a query, and how long the client waited for it. */
@@ -50,8 +52,9 @@ record TimedAnswer(String sql, JsonNode answer, Duration time) {
     return expected.decimalValue().compareTo(actual.decimalValue()) == 0;
   }
 
-  private DemoException difference(String what, Object expected, Object actual) {
-    return new DemoException(
+  private QuernException difference(String what, Object expected, Object actual) {
+    return new QuernException(
+        ErrorCode.INTERNAL,
         """
         WRONG ANSWER, which is a bug in Quern: two routes disagree on the %s of
         %s

@@ -3,6 +3,8 @@ package dev.quern.server.demo;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterators;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
 import dev.quern.server.terminal.Progress;
 import dev.quern.warehouse.Connectors;
 import io.trino.tpch.Distributions;
@@ -49,10 +51,8 @@ public final class TpchGenerator {
   public static void writeAll(double scale, Path tables) throws InterruptedException {
     TpchGenerator generator = new TpchGenerator(scale);
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
-    generator.write(
-        tables,
-        tables.resolve("lineitem/last.parquet"),
-        new Progress(nowhere, Progress.Style.MARKS, "", generator.steps()));
+    Progress unseen = new Progress(nowhere, Progress.Style.MARKS, "", generator.steps());
+    generator.write(tables, tables.resolve("lineitem/last.parquet"), unseen);
   }
 
   /** Returns how far {@link #write} advances its progress. */
@@ -73,7 +73,8 @@ public final class TpchGenerator {
       }
     } catch (ExecutionException e) {
       Throwable cause = requireNonNullElse(e.getCause(), e);
-      throw new DemoException("cannot write the data in " + tables + ": " + cause, cause);
+      throw new QuernException(
+          ErrorCode.STORAGE_FAILURE, "cannot write the data in " + tables + ": " + cause, cause);
     } finally {
       cores.shutdownNow();
     }

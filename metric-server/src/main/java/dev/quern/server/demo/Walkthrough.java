@@ -1,11 +1,12 @@
 package dev.quern.server.demo;
 
+import static dev.quern.server.client.JsonText.cell;
 import static dev.quern.server.terminal.Quantities.count;
 import static dev.quern.server.terminal.Quantities.millis;
-import static dev.quern.server.terminal.TextTable.number;
-import static dev.quern.server.terminal.TextTable.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
 import dev.quern.server.client.ApiClient;
 import dev.quern.server.client.ListText;
 import dev.quern.server.demo.Replay.Timings;
@@ -14,9 +15,9 @@ import dev.quern.server.terminal.Quantities;
 import dev.quern.server.terminal.TextTable;
 import java.io.IOException;
 import java.net.URI;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -34,16 +35,14 @@ final class Walkthrough {
   private final Replay replay;
   private final DemoFolder folder;
   private final StepPrinter printer;
-  private final Clock clock;
 
-  Walkthrough(URI url, int pgPort, DemoFolder folder, StepPrinter printer, Clock clock) {
+  Walkthrough(URI url, int pgPort, DemoFolder folder, StepPrinter printer) {
     this.pgPort = pgPort;
     this.url = url;
-    this.server = new ApiClient(url);
+    this.server = new ApiClient(url, Map.of(), () -> null);
     this.replay = new Replay(server);
     this.folder = folder;
     this.printer = printer;
-    this.clock = clock;
   }
 
   void run() {
@@ -87,9 +86,12 @@ final class Walkthrough {
   }
 
   private void showBefore(List<Timings> before) {
-    TextTable table = new TextTable(text("tile"), number("time"), text("route"));
-    before.forEach(tile -> table.add(tile.tile().title(), millis(tile.median()), tile.routes()));
-    printer.show(table);
+    printer.show(
+        new TextTable<>(before)
+            .text("tile", Timings::title)
+            .number("time", tile -> millis(tile.median()))
+            .text("route", Timings::routes)
+            .lines());
     printer.say(
         "Median of %s loads over HTTP, each for another region and year, with the result cache off."
             .formatted(Replay.TIMED_LOADS));
@@ -97,43 +99,34 @@ final class Walkthrough {
 
   /** Waits until every tile has a rollup, or for far longer than building them could take. */
   private void awaitAdvisor(Duration baseLoad) {
-    Instant deadline = clock.instant().plusSeconds(30).plus(baseLoad.multipliedBy(30));
+    Instant deadline = Instant.now().plusSeconds(30).plus(baseLoad.multipliedBy(30));
     long served = 0;
     try (Progress progress = printer.progress("Tiles with a rollup", DemoTile.DASHBOARD.size())) {
-      while (served < DemoTile.DASHBOARD.size() && clock.instant().isBefore(deadline)) {
+      while (served < DemoTile.DASHBOARD.size() && Instant.now().isBefore(deadline)) {
         LockSupport.parkNanos(POLL.toNanos());
         long now = DemoTile.DASHBOARD.stream().filter(this::hasRollup).count();
         progress.advance(now - served);
         served = now;
       }
     }
-    TextTable table = new TextTable(text("rollup"), number("rows"), text("grouped by"));
-    for (JsonNode rollup : server.get("/materializations").path("materializations")) {
-      table.add(
-          rollup.path("name").asText(),
-          count(rollup.path("rows").asLong()),
-          ListText.names(rollup.path("dimensions")));
-    }
-    printer.show(table);
+    printer.show(
+        new TextTable<>(server.get("/materializations").path("materializations"))
+            .text("rollup", cell("{name}"))
+            .number("rows", cell("{rows:count}"))
+            .text("grouped by", cell("{dimensions:list}"))
+            .lines());
     printer.say("They serve " + served + " of " + count(DemoTile.DASHBOARD.size(), "tile") + ".");
   }
 
   private boolean hasRollup(DemoTile tile) {
-    return server
-        .post("/explain", Map.of("sql", tile.sql(0)))
-        .at("/routes/0/materialization")
-        .isTextual();
+    JsonNode plan = server.post("/explain", Map.of("sql", tile.sql(0)));
+    return plan.at("/routes/0/materialization").isTextual();
   }
 
+  private record Change(String title, Duration before, String from, Duration after, String to) {}
+
   private void showAfter(List<Timings> before, List<Timings> after) {
-    TextTable table =
-        new TextTable(
-            text("tile"),
-            number("before"),
-            text("route"),
-            number("after"),
-            text("route"),
-            number("speed-up"));
+    List<Change> changes = new ArrayList<>();
     int rows = 0;
     for (int i = 0; i < before.size(); i++) {
       Timings base = before.get(i);
@@ -141,22 +134,19 @@ final class Walkthrough {
       for (int load = 0; load < Replay.TIMED_LOADS; load++) {
         rows += routed.answers().get(load).requireSameRowsAs(base.answers().get(load));
       }
-      table.add(
-          base.tile().title(),
-          millis(base.median()),
-          base.routes(),
-          millis(routed.median()),
-          routed.routes(),
-          speedUp(base.median(), routed.median()));
+      changes.add(
+          new Change(base.title(), base.median(), base.routes(), routed.median(), routed.routes()));
     }
-    table.add(
-        "All tiles",
-        millis(total(before)),
-        "",
-        millis(total(after)),
-        "",
-        speedUp(total(before), total(after)));
-    printer.show(table);
+    changes.add(new Change("All tiles", total(before), "", total(after), ""));
+    printer.show(
+        new TextTable<>(changes)
+            .text("tile", Change::title)
+            .number("before", change -> millis(change.before()))
+            .text("route", Change::from)
+            .number("after", change -> millis(change.after()))
+            .text("route", Change::to)
+            .number("speed-up", change -> speedUp(change.before(), change.after()))
+            .lines());
     printer.say(
         "All " + count(rows, "row") + " equal those from the base tables (doubles to 1e-9).");
   }
@@ -167,14 +157,15 @@ final class Walkthrough {
     try {
       printer.say("Added " + folder.addLateFile() + "; refreshing.");
     } catch (IOException e) {
-      throw new DemoException("cannot add the file: " + e, e);
+      throw new QuernException(ErrorCode.STORAGE_FAILURE, "cannot add the file: " + e, e);
     }
     JsonNode runs = server.post("/views/sales/refresh", Map.of()).path("runs");
     server.post("/resume", Map.of());
     printer.show(ListText.refreshes(runs));
     long added = countLines() - linesBefore;
     if (added <= 0) {
-      throw new DemoException("WRONG ANSWER, which is a bug in Quern: the new file is not counted");
+      throw new QuernException(
+          ErrorCode.INTERNAL, "WRONG ANSWER, which is a bug in Quern: the new file is not counted");
     }
     for (DemoTile tile : DemoTile.DASHBOARD) {
       replay.routed(tile.sql(0)).requireSameRowsAs(replay.fromBaseTables(tile.sql(0)));

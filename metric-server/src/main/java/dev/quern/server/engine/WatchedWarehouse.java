@@ -3,6 +3,8 @@ package dev.quern.server.engine;
 import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.Interruption;
+import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
@@ -18,6 +20,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -27,14 +32,18 @@ public final class WatchedWarehouse implements Warehouse {
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(10);
 
   private final Warehouse warehouse;
-  private final TimeLimits limits = new TimeLimits();
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, DaemonThreads.named("quern-timeouts"));
   private final WarehouseHealth health;
+  private final MonitoredCalls schemaCalls;
 
   /** Takes over {@code warehouse}, and closes it in the end. */
   public WatchedWarehouse(
       Warehouse warehouse, BiConsumer<Work.Purpose, ErrorCode> onError, Clock clock) {
     this.warehouse = warehouse;
     this.health = new WarehouseHealth(this::ping, onError, clock);
+    this.schemaCalls = new MonitoredCalls(health, Work.Purpose.FRESHNESS);
+    timer.setRemoveOnCancelPolicy(true);
   }
 
   public WarehouseHealth health() {
@@ -48,7 +57,29 @@ public final class WatchedWarehouse implements Warehouse {
    * @throws QuernException with {@code TIMEOUT} at the limit, or with the cause of the cancellation
    */
   public <T> T within(Duration limit, Cancellation cancellation, Function<Deadline, T> work) {
-    return limits.guard(limit, cancellation, work);
+    TimeLimit deadline = new TimeLimit();
+    cancellation.onCancel(deadline::expire);
+    Future<?> alarm = timer.schedule(deadline::expire, limit.toNanos(), TimeUnit.NANOSECONDS);
+
+    try {
+      return work.apply(deadline);
+    } catch (QuernException e) {
+      cancellation.check();
+      if (!deadline.hasExpired()) {
+        throw e;
+      }
+
+      throw new QuernException(
+          ErrorCode.TIMEOUT,
+          (Interruption.caused(e) ? "planning did not end in " : "the warehouse gave no answer in ")
+              + LimitText.time(limit)
+              + ", so the query was cancelled"
+              + LimitText.key("query_timeout"),
+          e);
+    } finally {
+      alarm.cancel(false);
+      deadline.lift();
+    }
   }
 
   /** Runs {@code steps} in a session of their own, which is cancelled at the limit. */
@@ -68,19 +99,17 @@ public final class WatchedWarehouse implements Warehouse {
 
   @Override
   public Optional<List<Column>> columns(TableName table) {
-    return new MonitoredCalls(health, Work.Purpose.FRESHNESS).ask(() -> warehouse.columns(table));
+    return schemaCalls.ask(() -> warehouse.columns(table));
   }
 
   @Override
   public Optional<EngineFunction> function(FunctionCall call) {
-    return new MonitoredCalls(health, Work.Purpose.FRESHNESS)
-        .attempt(() -> warehouse.function(call));
+    return schemaCalls.attempt(() -> warehouse.function(call));
   }
 
   @Override
   public List<TableName> tablesNear(TableName table) {
-    return new MonitoredCalls(health, Work.Purpose.FRESHNESS)
-        .attempt(() -> warehouse.tablesNear(table));
+    return schemaCalls.attempt(() -> warehouse.tablesNear(table));
   }
 
   @Override
@@ -108,7 +137,7 @@ public final class WatchedWarehouse implements Warehouse {
   @Override
   public void close() {
     health.close();
-    limits.close();
+    timer.shutdownNow();
     warehouse.close();
   }
 }

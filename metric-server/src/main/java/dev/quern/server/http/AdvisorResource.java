@@ -3,31 +3,57 @@ package dev.quern.server.http;
 import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.materializer.advisor.overrides.OverrideAction;
 import dev.quern.materializer.advisor.overrides.Veto;
+import dev.quern.migration.querylog.LogReview;
+import dev.quern.migration.querylog.StatementMatcher;
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
+import dev.quern.model.table.Catalog;
+import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.server.config.ProjectConfig;
+import dev.quern.server.http.body.AdvisorBody;
 import dev.quern.server.http.body.DecisionBody;
+import dev.quern.server.http.body.LogReviewBody;
 import dev.quern.server.http.format.ErrorResponses;
 import dev.quern.server.http.format.JsonBody;
+import dev.quern.server.http.format.UrlParameters;
 import dev.quern.server.http.guard.OnLeader;
 import dev.quern.server.project.LiveProject;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.QueryParam;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.zip.ZipException;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** The routes by which an operator overrules the advisor. */
+/**
+ * The routes that run and overrule the advisor, and that give it a query log as it was exported.
+ */
 @Path("/api/v1")
 public final class AdvisorResource {
   private final LiveProject project;
   private final AdvisorService advisor;
+  private final Catalog warehouse;
+  private final ProjectConfig config;
 
-  AdvisorResource(LiveProject project, AdvisorService advisor) {
+  AdvisorResource(
+      LiveProject project, AdvisorService advisor, Catalog warehouse, ProjectConfig config) {
     this.project = project;
     this.advisor = advisor;
+    this.warehouse = warehouse;
+    this.config = config;
   }
 
   /** Which view is meant, where several have a rollup of the name. */
@@ -39,6 +65,26 @@ public final class AdvisorResource {
 
   /** The vetoes, oldest first. */
   public record VetoList(List<VetoBody> vetoes) {}
+
+  /** Decisions, newest first. */
+  public record DecisionList(List<DecisionBody> decisions) {}
+
+  @POST
+  @Path("/advisor/run")
+  @Operation(summary = "Run the advisor, and wait for what it builds")
+  @OnLeader
+  public AdvisorBody advise() {
+    project.requireViews();
+    return AdvisorBody.of(advisor.advise());
+  }
+
+  @GET
+  @Path("/advisor/decisions")
+  @Operation(summary = "List the latest decisions of the advisor and of operators")
+  public DecisionList decisions(@QueryParam("limit") @DefaultValue("100") String limit) {
+    return new DecisionList(
+        advisor.decisions(UrlParameters.limit(limit)).stream().map(DecisionBody::of).toList());
+  }
 
   @POST
   @Path("/materializations/{name}/{order:pin|unpin|drop|veto|unveto}")
@@ -60,15 +106,46 @@ public final class AdvisorResource {
   }
 
   private VetoBody describe(Veto veto) {
+    Optional<MetricView> view = project.inspect().views().find(veto.key().view());
     List<String> dimensions =
-        project
-            .inspect()
-            .views()
-            .find(veto.key().view())
-            .flatMap(view -> Rollup.of(view, veto.spec()))
+        view.flatMap(it -> Rollup.of(it, veto.spec()))
             .map(Rollup::dimensionNames)
             .orElse(List.of());
     return new VetoBody(
         veto.key().name(), veto.key().view(), dimensions, veto.since(), veto.until());
+  }
+
+  @POST
+  @Path("/advisor/log")
+  @Operation(summary = "Rank the shapes of a query log, and say which rollups would serve them")
+  public LogReviewBody review(InputStream log) throws IOException {
+    return read(log, false);
+  }
+
+  @POST
+  @Path("/advisor/seed")
+  @Operation(summary = "Review a query log, and add it to the demand that the advisor builds for")
+  public LogReviewBody seed(InputStream log) throws IOException {
+    return read(log, true);
+  }
+
+  private LogReviewBody read(InputStream log, boolean seed) throws IOException {
+    try {
+      project.requireViews();
+      var matcher =
+          new StatementMatcher(
+              project.lastLoaded().views(),
+              warehouse,
+              config.warehouse().connector().nativeSql(),
+              new Planner(config.limits().sql()),
+              config.timezone(),
+              Instant.now());
+      return LogReviewBody.of(LogReview.of(log, seed, matcher, advisor));
+    } catch (ZipException | EOFException broken) {
+      throw new QuernException(ErrorCode.INVALID_REQUEST, "the log is a damaged gzip file", broken);
+    } finally {
+      // Many clients look for an answer only once they have sent it all.
+      log.transferTo(OutputStream.nullOutputStream());
+    }
   }
 }

@@ -1,9 +1,10 @@
 package dev.quern.server.http;
 
 import dev.quern.history.QueryHistory;
-import dev.quern.materializer.advisor.AdvisorService;
+import dev.quern.history.auditlog.AuditFilter;
+import dev.quern.history.auditlog.AuditKind;
 import dev.quern.materializer.refresh.RefreshService;
-import dev.quern.server.http.body.DecisionBody;
+import dev.quern.server.http.body.AuditBody;
 import dev.quern.server.http.body.OverviewBody;
 import dev.quern.server.http.body.PastQueryBody;
 import dev.quern.server.http.body.RefreshBody;
@@ -17,33 +18,27 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jspecify.annotations.Nullable;
 
-/** The routes that list past queries, refreshes and decisions, and what they cost. */
+/** The routes that list past queries, refreshes and audit entries, and what the work cost. */
 @Path("/api/v1")
 public final class HistoryResource {
   private static final String DEFAULT_LIMIT = "100";
 
   private final QueryHistory history;
   private final RefreshService refresh;
-  private final AdvisorService advisor;
+
   private final CurrentRequester requester;
 
-  HistoryResource(
-      QueryHistory history,
-      RefreshService refresh,
-      AdvisorService advisor,
-      CurrentRequester requester) {
+  HistoryResource(QueryHistory history, RefreshService refresh, CurrentRequester requester) {
+
     this.requester = requester;
     this.history = history;
     this.refresh = refresh;
-    this.advisor = advisor;
   }
 
   /** Statements, newest first. */
   public record QueryList(List<PastQueryBody> queries) {}
-
-  /** Decisions, newest first. */
-  public record DecisionList(List<DecisionBody> decisions) {}
 
   /** Refresh runs, newest first. */
   public record RefreshList(List<RefreshBody> refreshes) {}
@@ -53,10 +48,8 @@ public final class HistoryResource {
   @Operation(summary = "List the latest queries: everyone's for an admin, else the viewer's own")
   @Allowed(Allowed.VIEWERS)
   public QueryList history(@QueryParam("limit") @DefaultValue(DEFAULT_LIMIT) String limit) {
-    return new QueryList(
-        history.latest(UrlParameters.limit(limit), requester.get().viewer()).stream()
-            .map(PastQueryBody::of)
-            .toList());
+    var latest = history.latest(UrlParameters.limit(limit), requester.get().viewer());
+    return new QueryList(latest.stream().map(PastQueryBody::of).toList());
   }
 
   @GET
@@ -75,17 +68,36 @@ public final class HistoryResource {
   }
 
   @GET
-  @Path("/advisor/decisions")
-  @Operation(summary = "List the latest decisions of the advisor and of operators")
-  public DecisionList decisions(@QueryParam("limit") @DefaultValue(DEFAULT_LIMIT) String limit) {
-    return new DecisionList(
-        advisor.decisions(UrlParameters.limit(limit)).stream().map(DecisionBody::of).toList());
-  }
-
-  @GET
   @Path("/usage")
   @Operation(summary = "Show queries, costs and savings by view, measure and materialization")
   public UsageBody usage() {
     return UsageBody.of(history.usage());
+  }
+
+  @GET
+  @Path("/audit")
+  @Operation(summary = "List audit entries: the newest first, or with 'after' the oldest")
+  public AuditBody audit(
+      @QueryParam("kind") @Nullable String kind,
+      @QueryParam("user") @Nullable String user,
+      @QueryParam("view") @Nullable String view,
+      @QueryParam("query_id") @Nullable String queryId,
+      @QueryParam("since") @Nullable String since,
+      @QueryParam("until") @Nullable String until,
+      @QueryParam("before") @Nullable String before,
+      @QueryParam("after") @Nullable String after,
+      @QueryParam("limit") @DefaultValue(DEFAULT_LIMIT) String limit) {
+    var filter =
+        new AuditFilter(
+            UrlParameters.choice("kind", kind, AuditKind.class),
+            user,
+            view,
+            UrlParameters.time("since", since),
+            UrlParameters.time("until", until),
+            UrlParameters.id("before", before),
+            UrlParameters.id("after", after),
+            UrlParameters.limit(limit),
+            queryId);
+    return AuditBody.of(history.auditLog().page(filter));
   }
 }

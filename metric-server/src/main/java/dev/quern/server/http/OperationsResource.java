@@ -4,11 +4,8 @@ import dev.quern.materializer.BackgroundWork;
 import dev.quern.materializer.MaterializationStatus;
 import dev.quern.materializer.MaterializationStatuses;
 import dev.quern.materializer.Replica;
-import dev.quern.materializer.advisor.AdvisorService;
 import dev.quern.server.engine.WarehouseHealth;
-import dev.quern.server.http.body.AdvisorBody;
 import dev.quern.server.http.body.StatusBody;
-import dev.quern.server.http.guard.OnLeader;
 import dev.quern.server.project.LiveProject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -23,7 +20,7 @@ public final class OperationsResource {
   private final Replica replica;
   private final BackgroundWork background;
   private final MaterializationStatuses statuses;
-  private final AdvisorService advisor;
+
   private final WarehouseHealth health;
 
   OperationsResource(
@@ -31,14 +28,12 @@ public final class OperationsResource {
       Replica replica,
       BackgroundWork background,
       MaterializationStatuses statuses,
-      AdvisorService advisor,
       WarehouseHealth health) {
     this.health = health;
     this.project = project;
     this.replica = replica;
     this.background = background;
     this.statuses = statuses;
-    this.advisor = advisor;
   }
 
   /** Declared and automatic materializations, built or not. */
@@ -73,14 +68,5 @@ public final class OperationsResource {
   public MaterializationList materializations() {
     project.awaitFirstLoad();
     return new MaterializationList(statuses.all());
-  }
-
-  @POST
-  @Path("/advisor/run")
-  @Operation(summary = "Run the advisor, and wait for what it builds")
-  @OnLeader
-  public AdvisorBody advise() {
-    project.requireViews();
-    return AdvisorBody.of(advisor.advise());
   }
 }

@@ -4,8 +4,6 @@ import static dev.quern.server.http.format.JsonValues.required;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.bi.backend.HeapShare;
-import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.rewriter.view.MetricView;
@@ -26,7 +24,6 @@ import dev.quern.server.project.LiveProject;
 import dev.quern.server.query.Answer;
 import dev.quern.server.query.CatalogAnswers;
 import dev.quern.server.query.QueryRequest;
-import dev.quern.server.query.QueryRequest.Caching;
 import dev.quern.server.query.QueryService;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
@@ -115,20 +112,15 @@ public final class QueryResource {
    * Builds the request, and puts its id in a header at once so that CSV and failures have it too.
    */
   private QueryRequest request(SqlQuery query, RoutingContext call) {
-    Materializations materializations =
-        requireNonNullElse(query.materializations(), true)
-            ? Materializations.ALLOWED
-            : Materializations.DISABLED;
-    Requester who = requester.get();
-    var request =
-        new QueryRequest(
-            required(query.sql(), "sql"),
-            JsonValues.parameters(requireNonNullElse(query.params(), List.of()), "params"),
+    var settings =
+        new QueryRequest.Settings(
             config.timezone(),
-            requireNonNullElse(query.cache(), true) ? Caching.ON : Caching.OFF,
-            new RoutingOptions(materializations, who.viewer().name()),
-            who,
-            requester.handOverStatement());
+            requireNonNullElse(query.cache(), true),
+            requireNonNullElse(query.materializations(), true));
+    Requester who = requester.get();
+    String sql = required(query.sql(), "sql");
+    var params = JsonValues.parameters(requireNonNullElse(query.params(), List.of()));
+    var request = QueryRequest.of(sql, params, settings, who, requester.handOverStatement());
     call.response().putHeader("Quern-Query-Id", request.id());
     return request;
   }

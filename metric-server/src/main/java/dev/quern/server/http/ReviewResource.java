@@ -1,5 +1,6 @@
 package dev.quern.server.http;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.migration.comparison.TableCheck;
@@ -109,7 +110,7 @@ public final class ReviewResource {
 
   private static void require(boolean holds, String otherwise) {
     if (!holds) {
-      throw new QuernException(ErrorCode.INVALID_REQUEST, otherwise);
+      throw invalidRequest(otherwise);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.server.metrics;
 
+import static dev.quern.server.metrics.Meters.label;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
@@ -9,21 +10,14 @@ import dev.quern.materializer.advisor.decisions.AdvisorReport.Advice;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.refresh.verification.Verdict;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Timer;
-import java.time.Duration;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** Counts and logs what background work has done, and reloads the views when it asks. */
-public record BackgroundReporter(MeterRegistry registry, Runnable reloadViews)
+public record BackgroundReporter(Meters meters, Runnable reloadViews)
     implements MaterializerEvents {
   private static final System.Logger LOG = System.getLogger(BackgroundReporter.class.getName());
-  private static final Duration[] BUCKETS =
-      LongStream.of(50, 250, 1_000, 5_000, 30_000, 120_000, 600_000, 3_600_000)
-          .mapToObj(Duration::ofMillis)
-          .toArray(Duration[]::new);
+  private static final List<Integer> BUCKET_MILLIS =
+      List.of(50, 250, 1_000, 5_000, 30_000, 120_000, 600_000, 3_600_000);
 
   @Override
   public void sourceColumnsChanged(String view) {
@@ -33,18 +27,14 @@ public record BackgroundReporter(MeterRegistry registry, Runnable reloadViews)
   @Override
   public void refreshed(RefreshRun run) {
     RefreshRun.Failure failure = run.failure();
-    String strategy = Labels.of(run.strategy());
+    String strategy = label(run.strategy());
     String outcome = failure == null ? "success" : "failure";
-    Counter.builder("quern.refreshes")
-        .description("Refresh runs")
-        .tags("view", run.view(), "strategy", strategy, "outcome", outcome)
-        .register(registry)
-        .increment();
-    Timer.builder("quern.refresh.duration")
-        .description("Time to refresh one materialization")
-        .tags("strategy", strategy, "outcome", outcome)
-        .serviceLevelObjectives(BUCKETS)
-        .register(registry)
+    String[] tags = {"view", run.view(), "strategy", strategy, "outcome", outcome};
+    meters.counter("quern.refreshes", "Refresh runs", tags).increment();
+    String help = "Time to refresh one materialization";
+    meters
+        .timer(
+            "quern.refresh.duration", help, BUCKET_MILLIS, "strategy", strategy, "outcome", outcome)
         .record(run.duration());
 
     String name = run.view() + "." + run.materialization();
@@ -58,10 +48,9 @@ public record BackgroundReporter(MeterRegistry registry, Runnable reloadViews)
 
   @Override
   public void verified(String view, Verdict verdict) {
-    Counter.builder("quern.audits")
-        .description("Comparisons of a materialization with its source")
-        .tags("view", view, "outcome", Labels.of(verdict.outcome()))
-        .register(registry)
+    String[] tags = {"view", view, "outcome", label(verdict.outcome())};
+    meters
+        .counter("quern.audits", "Comparisons of a materialization with its source", tags)
         .increment();
     if (verdict.outcome() == Verdict.Outcome.DIFFERENT) {
       log(
@@ -78,16 +67,11 @@ public record BackgroundReporter(MeterRegistry registry, Runnable reloadViews)
   }
 
   private void decided(String action, List<Advice> rollups) {
-    Counter.builder("quern.advisor.actions")
-        .description("Rollups that the advisor created and retired")
-        .tag("action", action)
-        .register(registry)
-        .increment(rollups.size());
+    String help = "Rollups that the advisor created and retired";
+    meters.counter("quern.advisor.actions", help, "action", action).increment(rollups.size());
     for (Advice rollup : rollups) {
-      log(
-          INFO,
-          "The advisor %s %s.%s: %s"
-              .formatted(action, rollup.view(), rollup.name(), rollup.reason()));
+      String name = rollup.view() + "." + rollup.name();
+      log(INFO, "The advisor " + action + " " + name + ": " + rollup.reason());
     }
   }
 

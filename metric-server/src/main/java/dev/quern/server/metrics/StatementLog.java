@@ -1,23 +1,26 @@
 package dev.quern.server.metrics;
 
+import static dev.quern.server.metrics.Meters.label;
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
 import dev.quern.history.QueryRecord;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
-import dev.quern.server.query.QueryListener;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jboss.logging.MDC;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Logs a line for each statement, and passes it on. The SQL is left to the history, since logs have
- * more readers.
- */
-public record StatementLog(Scope scope, QueryListener next) implements QueryListener {
+/** Logs a line for each statement. The SQL is left to the history, since logs have more readers. */
+public record StatementLog(Scope scope) implements Consumer<QueryRecord> {
   private static final System.Logger LOG = System.getLogger(StatementLog.class.getName());
 
   /** Which statements get a line. */
@@ -28,39 +31,27 @@ public record StatementLog(Scope scope, QueryListener next) implements QueryList
   }
 
   @Override
-  public void ended(QueryRecord query) {
-    next.ended(query);
+  public void accept(QueryRecord query) {
     ErrorCode code = query.code();
     if (code == null && scope == Scope.ALL) {
-      log(System.Logger.Level.INFO, query, "was answered");
+      log(INFO, query, "was answered");
     } else if (code != null && scope != Scope.NONE) {
-      boolean isCallers = code.blame() == ErrorCode.Blame.CALLER;
-      log(
-          isCallers ? System.Logger.Level.INFO : System.Logger.Level.WARNING,
-          query,
-          "failed with " + code);
+      log(code.blame() == ErrorCode.Blame.CALLER ? INFO : WARNING, query, "failed with " + code);
     }
   }
 
   private static void log(System.Logger.Level level, QueryRecord query, String outcome) {
-    Map<String, String> fields = fields(query);
-    fields.forEach(MDC::put);
+    Map<String, @Nullable Object> fields = Maps.filterValues(fields(query), Objects::nonNull);
+    fields.forEach((name, value) -> MDC.put(name, String.valueOf(value)));
     try {
-      LOG.log(
-          level,
-          "Query "
-              + query.submission().queryId()
-              + " "
-              + outcome
-              + " in "
-              + query.duration().toMillis()
-              + " ms");
+      String id = query.submission().queryId();
+      LOG.log(level, "Query " + id + " " + outcome + " in " + query.duration().toMillis() + " ms");
     } finally {
       fields.keySet().forEach(MDC::remove);
     }
   }
 
-  private static Map<String, String> fields(QueryRecord query) {
+  private static Map<String, @Nullable Object> fields(QueryRecord query) {
     Map<String, @Nullable Object> all = new HashMap<>();
     all.put("query_id", query.submission().queryId());
     all.put("account", query.submission().actor().account());
@@ -70,22 +61,12 @@ public record StatementLog(Scope scope, QueryListener next) implements QueryList
     all.put("rows", query.rows());
     all.put("cached", query.cached());
     all.put("views", each(query, route -> route.query().view().name()));
-    all.put("routes", each(query, route -> Labels.of(route.kind())));
+    all.put("routes", each(query, route -> label(route.kind())));
     all.put("code", query.code());
-    Map<String, String> present = new HashMap<>();
-    all.forEach(
-        (name, value) -> {
-          if (value != null) {
-            present.put(name, value.toString());
-          }
-        });
-    return present;
+    return all;
   }
 
   private static String each(QueryRecord query, Function<Route, String> part) {
-    return query.routes().stream()
-        .map(ServedRoute::route)
-        .map(part)
-        .collect(Collectors.joining(","));
+    return query.routes().stream().map(ServedRoute::route).map(part).collect(joining(","));
   }
 }

@@ -1,11 +1,11 @@
 package dev.quern.server.migration;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
+
 import dev.quern.migration.conversion.Conversion;
 import dev.quern.migration.conversion.DraftFiles;
 import dev.quern.migration.conversion.DraftedView;
 import dev.quern.migration.conversion.TableDraft;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.SourceQueries;
@@ -24,7 +24,7 @@ public record ProjectDrafts(Path dir) {
   public Path fromTable(String view, TableName table) throws IOException {
     ProjectFiles project = project();
     if (project.viewNames().contains(view)) {
-      throw refusal("view '" + view + "' already exists; choose another name with --name");
+      throw invalidRequest("view '" + view + "' already exists; choose another name with --name");
     }
     try (Warehouse warehouse = warehouse(project)) {
       List<Column> columns =
@@ -61,26 +61,22 @@ public record ProjectDrafts(Path dir) {
 
   /** Loads the project, and fails if views cannot be added to it. */
   private ProjectFiles project() {
-    ProjectFiles files = new ProjectLoader(System.getenv()).load(dir);
+    ProjectFiles files = new ProjectLoader(dir, System.getenv()).load();
     if (files.configBroken()) {
-      throw refusal("the settings have a fault: " + files.faults().get(0));
+      throw invalidRequest("the settings have a fault: " + files.faults().get(0));
     }
     Path views = dir.resolve("views");
     if (Files.isRegularFile(views)) {
-      throw refusal(views + " is a file, but views belong in a folder of that name");
+      throw invalidRequest(views + " is a file, but views belong in a folder of that name");
     }
     return files;
   }
 
   private Warehouse warehouse(ProjectFiles files) {
     if (files.config().warehouse().connector().isEmbedded() && !Files.exists(dir.resolve("data"))) {
-      throw refusal(
+      throw invalidRequest(
           dir + " has no tables; put files in its data folder, or name a warehouse in quern.yaml");
     }
     return files.config().warehouse().inspect(dir);
-  }
-
-  private static QuernException refusal(String message) {
-    return new QuernException(ErrorCode.INVALID_REQUEST, message);
   }
 }

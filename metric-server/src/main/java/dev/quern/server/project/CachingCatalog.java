@@ -1,5 +1,8 @@
 package dev.quern.server.project;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * any has changed. An outage is not cached: it ends the compilation with {@code
  * WAREHOUSE_UNAVAILABLE}.
  */
-public final class CachingCatalog implements Catalog {
+public class CachingCatalog implements Catalog {
   private final Catalog live;
   private final Map<TableName, Lookup> inherited;
   private final Map<TableName, Lookup> lookups = new HashMap<>();
@@ -84,13 +87,10 @@ public final class CachingCatalog implements Catalog {
 
   /** Returns a catalog with new schemas, if a table has appeared, gone or changed its columns. */
   Optional<CachingCatalog> updated() {
-    Map<TableName, Lookup> now = new HashMap<>();
-    boolean same = true;
-    for (Map.Entry<TableName, Lookup> asked : lookups.entrySet()) {
-      Lookup answer = lookUp(asked.getKey());
-      now.put(asked.getKey(), answer);
-      same &= answer.isSameAs(asked.getValue());
-    }
+    Map<TableName, Lookup> now = Maps.toMap(lookups.keySet(), this::lookUp);
+    boolean same =
+        lookups.entrySet().stream()
+            .allMatch(old -> requireNonNull(now.get(old.getKey())).isSameAs(old.getValue()));
     return same ? Optional.empty() : Optional.of(new CachingCatalog(live, now));
   }
 

@@ -10,7 +10,6 @@ import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.engine.DaemonThreads;
 import dev.quern.server.engine.SharedTask;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,14 +47,13 @@ public final class LiveProject implements AutoCloseable {
    * onBreak} sees each view that has new faults.
    */
   public LiveProject(
-      Path dir,
       ProjectLoader loader,
       ProjectConfig config,
       Catalog catalog,
       Consumer<Views> onLoad,
       Consumer<BrokenView> onBreak,
       Clock clock) {
-    this.reloader = new Reloader(dir, loader, config, catalog, onLoad, onBreak);
+    this.reloader = new Reloader(loader, config, catalog, onLoad, onBreak);
     this.edits = new SharedTask(thread, reloader::reloadFiles);
     this.tables = new SharedTask(thread, reloader::reloadTables);
     this.policy = ReloadPolicy.of(config.warehouse());

@@ -1,5 +1,6 @@
 package dev.quern.server.project;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.error.ErrorCode;
@@ -41,8 +42,7 @@ public final class ProjectCheck {
   public static List<MetricView> views(Path dir) {
     Compilation project = compile(dir);
     if (!project.faults().isEmpty()) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST,
+      throw invalidRequest(
           project.faults().stream()
               .map(Fault::toString)
               .collect(joining("\n", "the project has faults:\n", "")));
@@ -56,25 +56,27 @@ public final class ProjectCheck {
   public static Compilation compile(
       Map<String, String> texts, Catalog catalog, ProjectConfig config) {
     ProjectFiles files = ProjectLoader.parse(texts, config);
-    Compilation compiled =
-        new ViewCompiler(new CachingCatalog(catalog), config.views())
-            .compile(files.views(), files.brokenViews());
-    return new Compilation(
+    Compilation compiled = compile(files, catalog);
+    List<MetricView> valid =
         compiled.views().stream()
             .filter(view -> !files.brokenViews().contains(view.name()))
-            .toList(),
-        faults(files, compiled));
+            .toList();
+    return new Compilation(valid, compiled.faults());
+  }
+
+  private static Compilation compile(ProjectFiles files, Catalog catalog) {
+    var compiler = new ViewCompiler(new CachingCatalog(catalog), files.config().views());
+    Compilation compiled = compiler.compile(files.views(), files.brokenViews());
+    return new Compilation(compiled.views(), faults(files, compiled));
   }
 
   private static Compilation compile(Path dir) {
-    ProjectFiles files = new ProjectLoader(System.getenv()).load(dir);
+    ProjectFiles files = new ProjectLoader(dir, System.getenv()).load();
     if (files.views().isEmpty() || isWarehouseInDoubt(dir, files)) {
       return new Compilation(List.of(), files.faults());
     }
     try (Warehouse warehouse = files.config().warehouse().inspect(dir)) {
-      var compiler = new ViewCompiler(new CachingCatalog(warehouse), files.config().views());
-      Compilation compiled = compiler.compile(files.views(), files.brokenViews());
-      return new Compilation(compiled.views(), faults(files, compiled));
+      return compile(files, warehouse);
     } catch (QuernException e) {
       if (e.code() != ErrorCode.WAREHOUSE_UNAVAILABLE) {
         throw e;

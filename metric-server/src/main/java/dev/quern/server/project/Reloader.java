@@ -7,11 +7,12 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
+import dev.quern.model.view.DefinitionVersion;
+import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class Reloader {
   private static final System.Logger LOG = System.getLogger(Reloader.class.getName());
 
-  private final Path dir;
   private final ProjectLoader loader;
   private final ProjectCompiler compiler;
   private final SlowTableProbe slowTables;
@@ -33,6 +33,7 @@ final class Reloader {
   private final Consumer<Views> onLoad;
   private final Consumer<BrokenView> onBreak;
   private final ProjectConfig config;
+  private final boolean holdsBackAllEdits;
   private volatile @Nullable FileSnapshot latest;
   private volatile @Nullable Loaded loaded;
   private volatile Servable servable = new Servable(ProjectState.NOT_LOADED.views(), false);
@@ -46,15 +47,15 @@ final class Reloader {
   record Servable(Views views, boolean isPartial) {}
 
   Reloader(
-      Path dir,
       ProjectLoader loader,
       ProjectConfig config,
       Catalog catalog,
       Consumer<Views> onLoad,
       Consumer<BrokenView> onBreak) {
-    this.dir = dir;
+
     this.loader = loader;
     this.config = config;
+    this.holdsBackAllEdits = ReloadPolicy.of(config.warehouse()).holdsBackAllEdits();
     this.compiler = new ProjectCompiler(config);
     this.slowTables = new SlowTableProbe(catalog, config);
     this.catalog = catalog;
@@ -86,14 +87,14 @@ final class Reloader {
   /** Returns the files as they are now. This needs no warehouse, so any thread may call it. */
   private FileSnapshot read() {
     FileSnapshot last = latest;
-    return last != null && last.stamp().equals(ProjectLoader.stamp(dir)) ? last : readAgain();
+    return last != null && last.stamp().equals(loader.stamp()) ? last : readAgain();
   }
 
   private synchronized FileSnapshot readAgain() {
-    String stamp = ProjectLoader.stamp(dir);
+    String stamp = loader.stamp();
     FileSnapshot read = latest;
     if (read == null || !read.stamp().equals(stamp)) {
-      read = new FileSnapshot(stamp, loader.load(dir));
+      read = new FileSnapshot(stamp, loader.load());
       Loaded last = loaded;
       if (last != null) {
         servable = servable(last, read);
@@ -113,8 +114,33 @@ final class Reloader {
     Set<String> held =
         now.stamp().equals(last.read().stamp())
             ? Set.of()
-            : PendingEdits.heldBack(views, last.read().files(), now.files(), config);
+            : heldBack(views, last.read().files(), now.files());
     return new Servable(held.isEmpty() ? views : views.withLoading(held), !held.isEmpty());
+  }
+
+  /**
+   * Returns the views that must not answer until newer files have loaded: the new and edited ones,
+   * and those built on them. A remote warehouse may be down for long, so there an edited view keeps
+   * answering if its policies are sure to be unchanged.
+   */
+  private Set<String> heldBack(Views views, ProjectFiles before, ProjectFiles now) {
+    Set<String> held = now.editedSince(before);
+    if (!holdsBackAllEdits) {
+      var edits = new PolicyChangeDetector(views.all(), now, config.limits().yaml());
+      held.removeIf(name -> views.find(name).filter(view -> !edits.mayChange(view)).isPresent());
+    }
+    for (MetricView view : views.all()) {
+      if (isBuiltOnAny(view, held, views)) {
+        held.add(view.name());
+      }
+    }
+    return held;
+  }
+
+  private static boolean isBuiltOnAny(MetricView view, Set<String> names, Views views) {
+    DefinitionVersion.Base base = view.definition().version().base();
+    return base != null
+        && (names.contains(base.view()) || isBuiltOnAny(views.get(base.view()), names, views));
   }
 
   /** Loads if a project file has been added, edited or removed. */
@@ -128,7 +154,8 @@ final class Reloader {
   void reloadTables() {
     Loaded last = loaded;
     if (last != null) {
-      unlessOutage(() -> last.tables().updated().ifPresent(tables -> load(loadable(), tables)));
+      unlessOutage(
+          () -> last.tables().updated().ifPresent(tables -> publish(compile(loadable(), tables))));
     }
   }
 
@@ -140,7 +167,7 @@ final class Reloader {
       return;
     }
     if (last == null || config.warehouse().connector().isEmbedded()) {
-      load(read, new CachingCatalog(catalog));
+      publish(compile(read, new CachingCatalog(catalog)));
     } else {
       Loaded next = compile(read, last.tables().successor());
       boolean valid = next.state().brokenViews().isEmpty();
@@ -156,7 +183,7 @@ final class Reloader {
   private FileSnapshot loadable() {
     FileSnapshot read = read();
     Loaded last = loaded;
-    if (last == null || !ReloadPolicy.of(config.warehouse()).holdsBackAllEdits()) {
+    if (last == null || !holdsBackAllEdits) {
       return read;
     }
     Set<String> edited = read.files().editedSince(last.read().files());
@@ -170,7 +197,7 @@ final class Reloader {
     boolean inseparable =
         slow.stream()
             .flatMap(name -> views.find(name).stream())
-            .anyMatch(view -> PendingEdits.isBuiltOnAny(view, edited, views));
+            .anyMatch(view -> isBuiltOnAny(view, edited, views));
     return edited.isEmpty() || inseparable
         ? last.read()
         : new FileSnapshot(
@@ -187,10 +214,6 @@ final class Reloader {
       }
       outage = e.getMessage();
     }
-  }
-
-  private void load(FileSnapshot read, CachingCatalog tables) {
-    publish(compile(read, tables));
   }
 
   private Loaded compile(FileSnapshot read, CachingCatalog tables) {

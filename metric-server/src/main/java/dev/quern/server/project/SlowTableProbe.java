@@ -2,8 +2,6 @@ package dev.quern.server.project;
 
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
-import dev.quern.model.table.EngineFunction;
-import dev.quern.model.table.FunctionCall;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.compile.ViewCompiler;
@@ -46,7 +44,7 @@ final class SlowTableProbe {
 
   /** Returns the edited views that need a slow table, directly or through their base view. */
   Set<String> slowViews(Set<String> edited, ProjectFiles files) {
-    var compiler = new ViewCompiler(new CachingCatalog(new NonBlockingCatalog()), config.views());
+    var compiler = new ViewCompiler(new NonBlockingCatalog(), config.views());
     Set<String> slow = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (ViewDefinition view : files.views()) {
       if (edited.contains(view.name())) {
@@ -75,8 +73,12 @@ final class SlowTableProbe {
     private static final long serialVersionUID = 1L;
   }
 
-  private final class NonBlockingCatalog implements Catalog {
+  private final class NonBlockingCatalog extends CachingCatalog {
     private Duration wait = LATER_WAIT;
+
+    NonBlockingCatalog() {
+      super(catalog);
+    }
 
     @Override
     public Optional<List<Column>> columns(TableName table) {
@@ -88,22 +90,7 @@ final class SlowTableProbe {
         wait = Duration.ZERO;
         throw new StillScanning();
       }
-      return catalog.columns(table);
-    }
-
-    @Override
-    public boolean hasSketches() {
-      return catalog.hasSketches();
-    }
-
-    @Override
-    public List<TableName> tablesNear(TableName table) {
-      return catalog.tablesNear(table);
-    }
-
-    @Override
-    public Optional<EngineFunction> function(FunctionCall call) {
-      return catalog.function(call);
+      return super.columns(table);
     }
   }
 }

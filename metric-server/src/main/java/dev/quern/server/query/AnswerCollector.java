@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a whole answer, and stops the query as soon as that is too large. */
 final class AnswerCollector implements RowSink {
+  private static final String KEY = LimitText.key("http_result_size");
+
   private final HeapShare.Claim claim;
   private final long maxBytes;
   private @Nullable ResultHeader header;
@@ -31,19 +33,14 @@ final class AnswerCollector implements RowSink {
   public void accept(@Nullable Object[] row) {
     buffer.add(row);
     if (buffer.hasOverflowed()) {
+      String problem = "the result is larger than " + LimitText.size(maxBytes);
       throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "the result is larger than "
-              + LimitText.size(maxBytes)
-              + LimitText.key("http_result_size")
-              + "; add a filter or a LIMIT");
+          ErrorCode.LIMIT_EXCEEDED, problem + KEY + "; add a filter or a LIMIT");
     }
     if (!claim.growTo(buffer.bytes())) {
       throw new QuernException(
           ErrorCode.OVERLOADED,
-          "too many large results are being gathered or sent"
-              + LimitText.key("http_result_size")
-              + "; try again shortly");
+          "too many large results are being gathered or sent" + KEY + "; try again shortly");
     }
   }
 

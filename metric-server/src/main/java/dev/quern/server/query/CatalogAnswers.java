@@ -20,9 +20,11 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.server.catalog.CatalogService;
 import dev.quern.server.catalog.ServerAccount;
+import dev.quern.server.config.Limits;
 import dev.quern.sql.Language;
 import dev.quern.sql.SqlText;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -32,9 +34,9 @@ import org.jspecify.annotations.Nullable;
 /** Answers the catalog queries that come over HTTP, in the types that other answers have. */
 public final class CatalogAnswers {
   private final CatalogService catalog;
-  private final QueryLimits limits;
+  private final Limits.Heap limits;
 
-  public CatalogAnswers(CatalogService catalog, QueryLimits limits) {
+  public CatalogAnswers(CatalogService catalog, Limits.Heap limits) {
     this.catalog = catalog;
     this.limits = limits;
   }
@@ -61,10 +63,11 @@ public final class CatalogAnswers {
   private static Query query(SqlText statement, QueryRequest request) {
     String user = request.requester().account();
     var account = new RequestAccount(request.requester(), request.actor());
+    ZoneId zone = request.settings().zone();
     return new Query(
         statement,
         request.params().stream().map(value -> new Parameter(parameterType(value), value)).toList(),
-        new Caller(account, user, 0, request.zone(), KnownSettings.initial(user, request.zone())));
+        new Caller(account, user, 0, zone, KnownSettings.initial(user, zone)));
   }
 
   private static PgType parameterType(@Nullable Object value) {
@@ -100,14 +103,9 @@ public final class CatalogAnswers {
   private record Converter(RowSink sink) implements ResultSink {
     @Override
     public void start(List<ResultColumn> columns, List<String> notices) {
-      sink.start(
-          new ResultHeader(
-              columns.stream()
-                  .map(column -> new Column(column.name(), type(column.type())))
-                  .toList(),
-              List.of(),
-              notices,
-              ResultHeader.Source.ENGINE));
+      List<Column> converted =
+          columns.stream().map(column -> new Column(column.name(), type(column.type()))).toList();
+      sink.start(new ResultHeader(converted, List.of(), notices, ResultHeader.Source.ENGINE));
     }
 
     @Override

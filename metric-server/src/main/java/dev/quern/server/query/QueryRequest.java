@@ -2,6 +2,7 @@ package dev.quern.server.query;
 
 import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.serving.RoutingOptions;
+import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Peer;
 import dev.quern.model.access.Requester;
 import dev.quern.rewriter.view.Views;
@@ -14,37 +15,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement to answer.
  *
- * @param zone applies to its own expressions, not to definitions
  * @param id names it in its answer, the history, the audit log and the server's log
  */
 public record QueryRequest(
     String sql,
     List<@Nullable Object> params,
-    ZoneId zone,
-    Caching caching,
-    RoutingOptions options,
+    Settings settings,
     Requester requester,
     @Nullable Peer peer,
     String id) {
 
+  /**
+   * What the client has chosen for its session or request.
+   *
+   * @param zone applies to the statement's own expressions, not to definitions
+   * @param cache whether the result cache is read and filled
+   * @param materializations whether they may answer
+   */
+  public record Settings(ZoneId zone, boolean cache, boolean materializations) {}
+
   /** Creates a request with a new id of 64 random bits, so that servers need not agree on ids. */
-  public QueryRequest(
+  public static QueryRequest of(
       String sql,
       List<@Nullable Object> params,
-      ZoneId zone,
-      Caching caching,
-      RoutingOptions options,
+      Settings settings,
       Requester requester,
       @Nullable Peer peer) {
-    this(
-        sql,
-        params,
-        zone,
-        caching,
-        options,
-        requester,
-        peer,
-        HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+    String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    return new QueryRequest(sql, params, settings, requester, peer, id);
   }
 
   /** Returns the views as the viewer sees them, with their policies applied. */
@@ -52,13 +50,17 @@ public record QueryRequest(
     return views.seenBy(requester.viewer());
   }
 
+  String viewer() {
+    return requester.viewer().name();
+  }
+
   Actor actor() {
     return Actor.of(requester, peer);
   }
 
-  /** Whether the result cache is read and filled. */
-  public enum Caching {
-    ON,
-    OFF
+  RoutingOptions routingOptions() {
+    var use = settings.materializations() ? Materializations.ALLOWED : Materializations.DISABLED;
+    var options = new RoutingOptions(use, viewer());
+    return settings.cache() ? options : options.uncached();
   }
 }

@@ -3,7 +3,6 @@ package dev.quern.server.query;
 import dev.quern.bi.backend.HeapShare;
 import dev.quern.history.QueryRecord;
 import dev.quern.materializer.serving.RoutedStatement;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.ServingService;
 import dev.quern.materializer.serving.execution.Deadline;
 import dev.quern.model.error.Cancellation;
@@ -17,14 +16,17 @@ import dev.quern.rewriter.plan.StatementSignature;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.admission.Admission;
 import dev.quern.server.admission.Ticket;
+import dev.quern.server.config.Limits;
+import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.server.query.ResultHeader.Source;
 import dev.quern.server.query.StatementPlanner.Planned;
+import dev.quern.server.query.StatementRunner.Attempt;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans, routes and runs statements, through the result cache. It is safe for concurrent use. */
@@ -40,7 +42,7 @@ public final class QueryService {
   private final WatchedWarehouse warehouse;
   private final Admission admission;
   private final QueryRecorder recorder;
-  private final QueryLimits limits;
+  private final Limits.Heap limits;
   private final Duration timeout;
   private final Clock clock;
   private final HeapShare answers;
@@ -54,16 +56,15 @@ public final class QueryService {
       WatchedWarehouse warehouse,
       Admission admission,
       QueryRecorder recorder,
-      QueryLimits limits,
-      Duration timeout,
+      ProjectConfig config,
       Clock clock) {
     this.planner = planner;
     this.serving = serving;
     this.warehouse = warehouse;
     this.admission = admission;
     this.recorder = recorder;
-    this.limits = limits;
-    this.timeout = timeout;
+    this.limits = config.limits().heap();
+    this.timeout = config.queryTimeout();
     this.clock = clock;
     this.answers =
         new HeapShare(
@@ -73,7 +74,7 @@ public final class QueryService {
     this.runner = new StatementRunner(warehouse, cache);
   }
 
-  /** Returns the whole answer, if it is within {@link QueryLimits#resultBytes}. */
+  /** Returns the whole answer, if it is within {@link Limits.Heap#resultBytes}. */
   public Answer answer(QueryRequest request) {
     try (HeapShare.Claim claim = answers.claim()) {
       return answer(request, new Cancellation(), claim);
@@ -96,21 +97,14 @@ public final class QueryService {
 
   /** Gives the rows to {@code sink} as the engine produces them, on the calling thread. */
   public void stream(QueryRequest request, RowSink sink, Cancellation cancellation) {
-    Ticket ticket = admission.ticket(request.requester().viewer().name(), cancellation);
+    Ticket ticket = admission.ticket(request.viewer(), cancellation);
     QueryTrace trace = new QueryTrace(request, sink, ticket, clock);
     QueryRecord record;
     try (ticket) {
       record =
           replay(request, trace)
               ? trace.answered()
-              : limited(
-                  cancellation,
-                  deadline ->
-                      routed(
-                          request,
-                          deadline,
-                          (planned, statement) ->
-                              deliver(request, planned, statement, trace, deadline)));
+              : routed(request, cancellation, attempt -> deliver(attempt, trace));
     } catch (RuntimeException e) {
       ErrorCode code = e instanceof QuernException known ? known.code() : ErrorCode.INTERNAL;
       recorder.ended(trace.failed(code, e.getMessage()));
@@ -122,25 +116,18 @@ public final class QueryService {
   /** Routes a statement without running it. */
   public Explanation explain(QueryRequest request) {
     return recorder.explaining(
-        request,
-        () ->
-            limited(new Cancellation(), deadline -> routed(request, deadline, this::explanation)));
+        request, () -> routed(request, new Cancellation(), this::explanation));
   }
 
   /** Returns the columns of a statement's result. It only plans the statement. */
   public List<Column> columns(QueryRequest request) {
-    Plan plan =
-        recorder.describing(
-            request, () -> limited(new Cancellation(), deadline -> planner.plan(request).plan()));
+    Plan plan = described(request, () -> planner.plan(request).plan());
     return plan.isExplain() ? Explanation.COLUMNS : plan.columns();
   }
 
   /** Infers the types of a statement's parameters and columns, given those that were declared. */
   public StatementSignature describe(QueryRequest request, List<DataType> declared) {
-    StatementSignature signature =
-        recorder.describing(
-            request,
-            () -> limited(new Cancellation(), deadline -> planner.describe(request, declared)));
+    StatementSignature signature = described(request, () -> planner.describe(request, declared));
     return signature.isExplain()
         ? new StatementSignature(signature.parameters(), Explanation.COLUMNS, true)
         : signature;
@@ -148,6 +135,12 @@ public final class QueryService {
 
   public ResultCache cache() {
     return cache;
+  }
+
+  /** Drivers describe most statements before they run them, so only a refusal is audited. */
+  private <T> T described(QueryRequest request, Supplier<T> planning) {
+    return recorder.auditingRefusal(
+        "describe", request, () -> limited(new Cancellation(), deadline -> planning.get()));
   }
 
   private <T> T limited(Cancellation cancellation, Function<Deadline, T> work) {
@@ -162,27 +155,25 @@ public final class QueryService {
   }
 
   /** Plans and routes a statement for {@code use}, and starts over if a source changes under it. */
-  private <T> T routed(
-      QueryRequest request, Deadline deadline, BiFunction<Planned, RoutedStatement, T> use) {
-    RoutingOptions options =
-        request.caching() == QueryRequest.Caching.OFF
-            ? request.options().uncached()
-            : request.options();
-    return Retry.onSourceChange(
-        MAX_ATTEMPTS,
-        attempt -> {
-          Planned planned = planner.plan(request);
-          try (RoutedStatement statement = serving.route(planned.plan(), options, deadline)) {
-            return use.apply(planned, statement);
-          } catch (QuernException e) {
-            throw Redaction.of(e, planned.plan());
-          }
-        });
+  private <T> T routed(QueryRequest request, Cancellation cancellation, Function<Attempt, T> use) {
+    return limited(
+        cancellation,
+        deadline -> Retry.onSourceChange(MAX_ATTEMPTS, n -> attempt(request, deadline, use)));
+  }
+
+  private <T> T attempt(QueryRequest request, Deadline deadline, Function<Attempt, T> use) {
+    Planned planned = planner.plan(request);
+    Plan plan = planned.plan();
+    try (RoutedStatement statement = serving.route(plan, request.routingOptions(), deadline)) {
+      return use.apply(new Attempt(plan, planned.views(), statement, deadline));
+    } catch (QuernException e) {
+      throw Redaction.of(e, plan);
+    }
   }
 
   /** Serves a statement that has been asked before, if nothing that it depended on has changed. */
   private boolean replay(QueryRequest request, QueryTrace trace) {
-    if (request.caching() == QueryRequest.Caching.OFF) {
+    if (!request.settings().cache()) {
       return false;
     }
     StatementCache.Entry found =
@@ -203,41 +194,31 @@ public final class QueryService {
     return true;
   }
 
-  private QueryRecord deliver(
-      QueryRequest request,
-      Planned planned,
-      RoutedStatement statement,
-      QueryTrace trace,
-      Deadline deadline) {
-    Plan plan = planned.plan();
+  private QueryRecord deliver(Attempt attempt, QueryTrace trace) {
+    Plan plan = attempt.plan();
+    RoutedStatement statement = attempt.statement();
     if (plan.isExplain()) {
       // Its routes stay out of the trace, as do those of a probe: they must not sway the advisor.
-      explanation(planned, statement).writeTo(trace);
+      explanation(attempt).writeTo(trace);
       return trace.answered();
     }
     if (!plan.isProbe()) {
       trace.routed(statement.routes());
     }
     // Most statements never come again, so one is remembered only after a hit in the result cache.
-    runner
-        .deliver(request, plan, statement, trace, deadline)
-        .filter(key -> plan.isTimeless())
-        .flatMap(
-            key ->
-                statement
-                    .validator()
-                    .map(
-                        validator ->
-                            new StatementCache.Entry(plan, plan.isProbe(), validator, key)))
-        .ifPresent(answer -> statements.put(request, planned.views(), answer));
+    ResultCache.Key key = runner.deliver(attempt, trace).orElse(null);
+    if (key != null && plan.isTimeless()) {
+      statement
+          .validator()
+          .map(validator -> new StatementCache.Entry(plan, plan.isProbe(), validator, key))
+          .ifPresent(entry -> statements.put(trace.request(), attempt.views(), entry));
+    }
     return trace.answered();
   }
 
-  private Explanation explanation(Planned planned, RoutedStatement statement) {
-    Plan plan = planned.plan();
-    return new Explanation(
-        statement.routes(),
-        plan.notices(),
-        Redaction.engineSql(plan, statement, warehouse.connector().dialect()));
+  private Explanation explanation(Attempt attempt) {
+    String sql =
+        Redaction.engineSql(attempt.plan(), attempt.statement(), warehouse.connector().dialect());
+    return new Explanation(attempt.statement().routes(), attempt.plan().notices(), sql);
   }
 }

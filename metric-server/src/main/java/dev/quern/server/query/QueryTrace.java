@@ -35,6 +35,10 @@ final class QueryTrace implements RowSink {
     this.startedAt = clock.instant();
   }
 
+  QueryRequest request() {
+    return request;
+  }
+
   void routed(List<ServedRoute> chosen) {
     routes = chosen;
   }
@@ -79,7 +83,7 @@ final class QueryTrace implements RowSink {
     String kept = sql.length() > KEPT_SQL_LENGTH ? sql.substring(0, KEPT_SQL_LENGTH) + "…" : sql;
     return new QueryRecord(
         new QueryRecord.Submission(
-            request.id(), startedAt, request.options().user(), request.actor(), kept),
+            request.id(), startedAt, request.viewer(), request.actor(), kept),
         routes,
         elapsed(),
         failure == null ? rows : 0,

@@ -1,5 +1,7 @@
 package dev.quern.server.query;
 
+import static java.lang.System.Logger.Level.INFO;
+
 import dev.quern.materializer.serving.RoutedStatement;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -32,7 +34,7 @@ final class Redaction {
       return failure;
     }
     LOG.log(
-        System.Logger.Level.INFO,
+        INFO,
         "Withheld from a restricted user: {0}",
         failure.getMessage().replaceAll("\\p{Cntrl}", " "));
     return new QuernException(

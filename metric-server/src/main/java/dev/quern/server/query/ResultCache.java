@@ -2,8 +2,6 @@ package dev.quern.server.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.stats.CacheStats;
-import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +17,7 @@ public final class ResultCache {
   private final long capacity;
   private final Cache<Key, RowBuffer> results;
 
-  record Key(String engineSql, List<DataType> types, String sourceVersions) {
-    static Key of(String engineSql, List<Column> columns, String sourceVersions) {
-      return new Key(engineSql, columns.stream().map(Column::type).toList(), sourceVersions);
-    }
-  }
+  record Key(String engineSql, List<DataType> types, String sourceVersions) {}
 
   ResultCache(long capacity) {
     this.capacity = capacity;
@@ -50,8 +44,12 @@ public final class ResultCache {
     }
   }
 
-  public CacheStats stats() {
-    return results.stats();
+  public long hits() {
+    return results.stats().hitCount();
+  }
+
+  public long misses() {
+    return results.stats().missCount();
   }
 
   public long bytes() {

@@ -12,17 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Tracks the statements that are filling the cache, so that identical ones can wait for them. */
 final class SingleFlight {
-  private final Map<ResultCache.Key, CompletableFuture<Optional<List<@Nullable Object[]>>>>
-      running = new ConcurrentHashMap<>();
+  private final Map<ResultCache.Key, Flight> running = new ConcurrentHashMap<>();
 
   /**
    * Waits for the rows of an identical statement that is running. It returns nothing if there is
    * none, or it fails or has too many rows.
    */
   Optional<List<@Nullable Object[]>> await(ResultCache.Key key) {
-    var outcome = running.get(key);
+    Flight flight = running.get(key);
     try {
-      return outcome == null ? Optional.empty() : outcome.get();
+      return flight == null ? Optional.empty() : flight.outcome.get();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new QuernException(
@@ -34,26 +33,23 @@ final class SingleFlight {
 
   /** Registers a run that others may wait for, unless another was registered first. */
   Optional<Flight> lead(ResultCache.Key key) {
-    var outcome = new CompletableFuture<Optional<List<@Nullable Object[]>>>();
-    return running.putIfAbsent(key, outcome) == null
-        ? Optional.of(new Flight(key, outcome))
-        : Optional.empty();
+    Flight flight = new Flight(key);
+    return running.putIfAbsent(key, flight) == null ? Optional.of(flight) : Optional.empty();
   }
 
   /** Returns a run that nobody waits for. */
   Flight alone(ResultCache.Key key) {
-    return new Flight(key, new CompletableFuture<>());
+    return new Flight(key);
   }
 
   /** One run. If it is closed without rows, those who wait for it run the statement themselves. */
   final class Flight implements AutoCloseable {
     private final ResultCache.Key key;
-    private final CompletableFuture<Optional<List<@Nullable Object[]>>> outcome;
+    private final CompletableFuture<Optional<List<@Nullable Object[]>>> outcome =
+        new CompletableFuture<>();
 
-    private Flight(
-        ResultCache.Key key, CompletableFuture<Optional<List<@Nullable Object[]>>> outcome) {
+    private Flight(ResultCache.Key key) {
       this.key = key;
-      this.outcome = outcome;
     }
 
     void complete(List<@Nullable Object[]> rows) {
@@ -63,7 +59,7 @@ final class SingleFlight {
 
     @Override
     public void close() {
-      running.remove(key, outcome);
+      running.remove(key, this);
       outcome.complete(Optional.empty());
     }
   }

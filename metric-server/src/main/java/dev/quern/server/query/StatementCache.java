@@ -3,10 +3,8 @@ package dev.quern.server.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.quern.materializer.serving.CacheValidator;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.view.Views;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,20 +16,7 @@ final class StatementCache {
 
   /** {@code views} are one viewer's and are replaced by any reload, so they compare by identity. */
   private record Key(
-      Views views,
-      String sql,
-      List<@Nullable Object> params,
-      ZoneId zone,
-      RoutingOptions.Materializations materializations) {
-    static Key of(QueryRequest request, Views views) {
-      return new Key(
-          views,
-          request.sql(),
-          request.params(),
-          request.zone(),
-          request.options().materializations());
-    }
-  }
+      Views views, String sql, List<@Nullable Object> params, QueryRequest.Settings settings) {}
 
   /** {@code isProbe} is copied from the plan, so that it is worked out only once. */
   record Entry(Plan plan, boolean isProbe, CacheValidator validator, ResultCache.Key rows) {}
@@ -63,6 +48,6 @@ final class StatementCache {
       served = views;
       known.invalidateAll();
     }
-    return Key.of(request, request.visible(views));
+    return new Key(request.visible(views), request.sql(), request.params(), request.settings());
   }
 }

@@ -8,8 +8,10 @@ import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.plan.StatementSignature;
 import dev.quern.rewriter.view.Views;
+import dev.quern.server.config.Limits;
 import dev.quern.server.project.LiveProject;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
 
@@ -24,10 +26,10 @@ public final class StatementPlanner {
   /** A plan, and the views that were being served when it was made. */
   record Planned(Plan plan, Views views) {}
 
-  public StatementPlanner(LiveProject project, Planner planner, int longestSql, Clock clock) {
+  public StatementPlanner(LiveProject project, Limits limits, Clock clock) {
     this.project = project;
-    this.planner = planner;
-    this.longestSql = longestSql;
+    this.planner = new Planner(limits.sql());
+    this.longestSql = limits.heap().sqlLength();
     this.clock = clock;
   }
 
@@ -37,25 +39,19 @@ public final class StatementPlanner {
   }
 
   Planned plan(QueryRequest request) {
-    return onViews(
-        request,
-        views ->
-            new Planned(
-                planner.plan(
-                    request.sql(),
-                    request.params(),
-                    request.visible(views),
-                    clock.instant(),
-                    request.zone()),
-                views));
+    ZoneId zone = request.settings().zone();
+    Function<Views, Plan> planning =
+        views -> planner.plan(request.sql(), request.params(), views, clock.instant(), zone);
+    return onViews(request, views -> new Planned(planning.apply(request.visible(views)), views));
   }
 
   StatementSignature describe(QueryRequest request, List<DataType> declared) {
+    ZoneId zone = request.settings().zone();
     return onViews(
         request,
         views ->
             planner.describe(
-                request.sql(), declared, request.visible(views), clock.instant(), request.zone()));
+                request.sql(), declared, request.visible(views), clock.instant(), zone));
   }
 
   private <T> T onViews(QueryRequest request, Function<Views, T> planning) {

@@ -16,6 +16,7 @@ import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.warehouse.jdbc.Sql;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -76,19 +77,14 @@ public final class WarmUp {
 
   private static List<String> typicalQueries(MetricView view) {
     Object[] names =
-        Stream.concat(view.columnNames().stream(), Stream.of(view.name()))
-            .map(QuotedNames::quote)
-            .toArray();
+        Stream.concat(view.columnNames().stream(), Stream.of(view.name())).map(Sql::name).toArray();
     return SHAPES.stream().map(shape -> shape.formatted(names)).toList();
   }
 
   private static Route overOwnShape(MetricQuery query) {
+    Optional<Rollup> own = RollupSpec.serving(query).flatMap(spec -> Rollup.of(query.view(), spec));
     List<Candidate> imagined =
-        RollupSpec.serving(query)
-            .flatMap(spec -> Rollup.of(query.view(), spec))
-            .map(rollup -> new Candidate("", rollup, "t", 1))
-            .stream()
-            .toList();
+        own.stream().map(rollup -> new Candidate("", rollup, "t", 1)).toList();
     return Router.route(query, imagined, (candidate, match) -> Optional.empty());
   }
 }

@@ -18,6 +18,10 @@ public final class Quantities {
     return count(count) + " " + noun + (count == 1 ? "" : "s");
   }
 
+  public static String queries(long count) {
+    return count(count) + (count == 1 ? " query" : " queries");
+  }
+
   public static String bytes(long bytes) {
     double size = bytes / 1000.0;
     int unit = 0;

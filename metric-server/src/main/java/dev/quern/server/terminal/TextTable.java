@@ -1,69 +1,48 @@
 package dev.quern.server.terminal;
 
-import java.io.PrintWriter;
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Rows of text in aligned columns under a ruled heading. */
-public final class TextTable {
-  /** A column's title and alignment. */
-  public record Heading(String title, Alignment alignment) {}
+/** Rows of text in aligned columns under a ruled heading. It is built one column at a time. */
+public final class TextTable<T> {
+  private final List<T> rows;
+  private final List<StringJoiner> lines;
 
-  /** Text is aligned left, and numbers right. */
-  public enum Alignment {
-    LEFT,
-    RIGHT
+  public TextTable(Iterable<T> rows) {
+    this.rows = ImmutableList.copyOf(rows);
+    this.lines =
+        Stream.generate(() -> new StringJoiner("  ")).limit(this.rows.size() + 2L).toList();
   }
 
-  private final List<Heading> headings;
-  private final List<List<String>> rows = new ArrayList<>();
-
-  public TextTable(List<Heading> headings) {
-    this.headings = List.copyOf(headings);
+  /** Adds a column that is aligned left. */
+  public TextTable<T> text(String title, Function<T, String> cell) {
+    return column(title, cell, (text, padding) -> text + padding);
   }
 
-  public TextTable(Heading... headings) {
-    this(List.of(headings));
+  /** Adds a column that is aligned right. */
+  public TextTable<T> number(String title, Function<T, String> cell) {
+    return column(title, cell, (text, padding) -> padding + text);
   }
 
-  public static Heading text(String title) {
-    return new Heading(title, Alignment.LEFT);
+  public List<String> lines() {
+    return lines.stream().map(line -> line.toString().stripTrailing()).toList();
   }
 
-  public static Heading number(String title) {
-    return new Heading(title, Alignment.RIGHT);
-  }
-
-  public void add(String... cells) {
-    add(List.of(cells));
-  }
-
-  public void add(List<String> cells) {
-    rows.add(cells.stream().map(TerminalText::printable).toList());
-  }
-
-  public void print(PrintWriter out) {
-    List<String> titles = headings.stream().map(h -> TerminalText.printable(h.title())).toList();
-    int[] widths = titles.stream().mapToInt(TerminalText::width).toArray();
-    for (List<String> row : rows) {
-      for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], TerminalText.width(row.get(i)));
-      }
+  private TextTable<T> column(
+      String title, Function<T, String> cell, BinaryOperator<String> align) {
+    List<String> cells = new ArrayList<>(List.of(TerminalText.printable(title)));
+    rows.forEach(row -> cells.add(TerminalText.printable(cell.apply(row))));
+    int width = cells.stream().mapToInt(TerminalText::width).max().orElseThrow();
+    cells.add(1, "-".repeat(width));
+    for (int i = 0; i < cells.size(); i++) {
+      String padding = " ".repeat(width - TerminalText.width(cells.get(i)));
+      lines.get(i).add(align.apply(cells.get(i), padding));
     }
-    out.println(line(titles, widths));
-    out.println(line(IntStream.of(widths).mapToObj("-"::repeat).toList(), widths));
-    rows.forEach(row -> out.println(line(row, widths)));
-  }
-
-  private String line(List<String> cells, int[] widths) {
-    StringJoiner line = new StringJoiner("  ");
-    for (int i = 0; i < widths.length; i++) {
-      String cell = cells.get(i);
-      String padding = " ".repeat(widths[i] - TerminalText.width(cell));
-      line.add(headings.get(i).alignment() == Alignment.RIGHT ? padding + cell : cell + padding);
-    }
-    return line.toString().stripTrailing();
+    return this;
   }
 }

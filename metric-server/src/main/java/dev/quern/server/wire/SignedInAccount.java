@@ -57,12 +57,8 @@ record SignedInAccount(
       return rights.requester(credential, other);
     } catch (QuernException why) {
       if (why.code() == ErrorCode.FORBIDDEN) {
-        audit.refused(
-            new Actor(credential.name(), other, peer),
-            "act_for",
-            null,
-            why.code(),
-            why.getMessage());
+        Actor actor = new Actor(credential.name(), other, peer);
+        audit.refused(actor, "act_for", null, why.code(), why.getMessage());
       }
       throw why;
     }

@@ -10,8 +10,6 @@ import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.auditlog.Actor;
-import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Peer;
 import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
@@ -29,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the protocol's queries on metric views. */
@@ -75,17 +72,14 @@ public final class ViewBackend implements Backend {
     List<PgType> declared = query.parameters().stream().map(Parameter::type).toList();
     var found =
         queries.describe(request(query), declared.stream().map(ViewBackend::dataType).toList());
-    List<PgType> types =
-        IntStream.range(0, declared.size())
-            .mapToObj(
-                i -> {
-                  var parameter = found.parameters().get(i);
-                  PgType inferred = PgType.of(parameter.type());
-                  return declared.get(i) != PgType.UNKNOWN
-                      ? declared.get(i)
-                      : parameter.isArray() ? inferred.array() : inferred;
-                })
-            .toList();
+    List<PgType> types = new ArrayList<>(declared);
+    for (int i = 0; i < types.size(); i++) {
+      if (types.get(i) == PgType.UNKNOWN) {
+        var inferred = found.parameters().get(i);
+        PgType type = PgType.of(inferred.type());
+        types.set(i, inferred.isArray() ? type.array() : type);
+      }
+    }
     return new Signature(types, columns(found.columns()));
   }
 
@@ -96,20 +90,7 @@ public final class ViewBackend implements Backend {
 
   @Override
   public void run(Query query, ResultSink sink, Cancellation cancellation) {
-    queries.stream(
-        request(query),
-        new RowSink() {
-          @Override
-          public void start(ResultHeader heading) {
-            sink.start(columns(heading.columns()), heading.notices());
-          }
-
-          @Override
-          public void accept(@Nullable Object[] row) {
-            sink.accept(row);
-          }
-        },
-        cancellation);
+    queries.stream(request(query), new WireRows(sink), cancellation);
   }
 
   private static QueryRequest request(Query query) {
@@ -117,18 +98,11 @@ public final class ViewBackend implements Backend {
     ServerAccount account = ServerAccount.of(caller.account());
     List<@Nullable Object> values = new ArrayList<>();
     query.parameters().forEach(parameter -> values.add(value(parameter)));
-    return new QueryRequest(
-        query.sql(),
-        values,
-        caller.zone(),
-        caller.isOn(Caller.CACHE) ? QueryRequest.Caching.ON : QueryRequest.Caching.OFF,
-        new RoutingOptions(
-            caller.isOn(Caller.MATERIALIZATIONS)
-                ? Materializations.ALLOWED
-                : Materializations.DISABLED,
-            caller.account().name()),
-        account.requester(),
-        account.actor().peer());
+    var settings =
+        new QueryRequest.Settings(
+            caller.zone(), caller.isOn(Caller.CACHE), caller.isOn(Caller.MATERIALIZATIONS));
+    return QueryRequest.of(
+        query.sql(), values, settings, account.requester(), account.actor().peer());
   }
 
   private static @Nullable Object value(Parameter parameter) {
@@ -146,6 +120,18 @@ public final class ViewBackend implements Backend {
 
   private static List<ResultColumn> columns(List<Column> columns) {
     return columns.stream().map(column -> ResultColumn.of(column.name(), column.type())).toList();
+  }
+
+  private record WireRows(ResultSink sink) implements RowSink {
+    @Override
+    public void start(ResultHeader header) {
+      sink.start(columns(header.columns()), header.notices());
+    }
+
+    @Override
+    public void accept(@Nullable Object[] row) {
+      sink.accept(row);
+    }
   }
 
   private record Anyone(String name, Peer peer) implements ServerAccount {

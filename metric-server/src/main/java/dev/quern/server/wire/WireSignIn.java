@@ -11,7 +11,6 @@ import dev.quern.server.auth.Credential;
 import dev.quern.server.auth.PasswordVerifier;
 import dev.quern.server.auth.TokenVerifier;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
@@ -38,12 +37,7 @@ public final class WireSignIn implements Function<Backend.ConnectRequest, SignIn
     if (client.isEncrypted() && !tokens.equals(TokenVerifier.NONE)) {
       // SCRAM never shows the server the secret, which it must see if that may be a token.
       return new SignIn.Secret(
-          secret ->
-              await(
-                      TokenVerifier.looksLikeOne(secret)
-                          ? tokens.check(secret)
-                          : passwords.check(address, client.user(), secret))
-                  .map(credential -> account(credential, peer)));
+          secret -> check(address, client.user(), secret).map(proved -> account(proved, peer)));
     }
     PasswordVerifier.Challenge challenge = passwords.challenge(address, client.user());
     return new SignIn.Scram(
@@ -54,9 +48,11 @@ public final class WireSignIn implements Function<Backend.ConnectRequest, SignIn
     return new SignedInAccount(credential, rights, null, peer, audit);
   }
 
-  private static Optional<Credential> await(CompletableFuture<Optional<Credential>> check) {
+  private Optional<Credential> check(String address, String user, String secret) {
     try {
-      return check.join();
+      return TokenVerifier.looksLikeOne(secret)
+          ? tokens.check(secret).join()
+          : passwords.check(address, user, secret).join();
     } catch (CompletionException failure) {
       throw failure.getCause() instanceof QuernException known ? known : failure;
     }

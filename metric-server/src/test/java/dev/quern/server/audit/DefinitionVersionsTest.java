@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.auditlog.AuditKind;
 import dev.quern.history.auditlog.ServedVersion;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Requester;
 import dev.quern.model.view.DefinitionVersion;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
-import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRequest;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -88,28 +86,21 @@ class DefinitionVersionsTest {
 
   private OpenProject open() {
     var project =
-        new OpenProject(
-            dir,
-            QueryLimits.forHeap(64 << 20),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            Clock.systemUTC());
+        new OpenProject(dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
+
     project.project().requireViews();
     return project;
   }
 
   private static String askTop(OpenProject project) {
-    var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "ana");
     project
         .queries()
         .answer(
-            new QueryRequest(
+            QueryRequest.of(
                 "SELECT MEASURE(total) FROM top",
                 List.of(),
-                ZoneOffset.UTC,
-                QueryRequest.Caching.ON,
-                options,
-                Requester.unverified(options.user()),
+                new QueryRequest.Settings(ZoneOffset.UTC, true, true),
+                Requester.unverified("ana"),
                 null));
     return project
         .materializer()

@@ -32,8 +32,8 @@ class BrokenUsersTest {
   void start(@TempDir Path dir) {
     shop = new Shop(dir);
     shop.write("quern.yaml", USERS);
-    var loader = new ProjectLoader(Map.of());
-    users = new LiveUsers(dir, loader, loader.settings(dir).orElseThrow().auth().users());
+    var loader = new ProjectLoader(dir, Map.of());
+    users = new LiveUsers(loader, loader.settings().orElseThrow().auth().users());
     rights = new Authorizer(users, Entitlements.NONE, Clock.systemUTC());
   }
 

@@ -17,8 +17,7 @@ import org.junit.jupiter.api.Test;
 class PasswordVerifierTest {
   private final LiveUsers users =
       new LiveUsers(
-          Path.of("unread"),
-          new ProjectLoader(Map.of()),
+          new ProjectLoader(Path.of("unread"), Map.of()),
           List.of(
               new AuthConfig.User(
                   new Identity("ana", Set.of(), Map.of()),

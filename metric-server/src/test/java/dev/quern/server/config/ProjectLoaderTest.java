@@ -30,7 +30,7 @@ class ProjectLoaderTest {
   }
 
   private ProjectFiles load() {
-    return new ProjectLoader(Map.of()).load(project);
+    return new ProjectLoader(project, Map.of()).load();
   }
 
   @Test
@@ -111,7 +111,7 @@ class ProjectLoaderTest {
   @Test
   void missingFoldersAreFaults() {
     assertThat(load().faults()).singleElement().asString().contains("has no views folder");
-    assertThat(new ProjectLoader(Map.of()).load(project.resolve("typo")).faults())
+    assertThat(new ProjectLoader(project.resolve("typo"), Map.of()).load().faults())
         .singleElement()
         .asString()
         .contains("typo' does not exist");
@@ -123,25 +123,29 @@ class ProjectLoaderTest {
     write("views/..2/v.yaml", VIEW.replace("café", "thés"));
     Path data = Files.createSymbolicLink(project.resolve("views/..data"), Path.of("..1"));
     Files.createSymbolicLink(project.resolve("views/v.yaml"), Path.of("..data/v.yaml"));
-    String before = ProjectLoader.stamp(project);
+    String before = stamp();
     Files.delete(data);
     Files.createSymbolicLink(data, Path.of("..2"));
-    assertThat(ProjectLoader.stamp(project)).isNotEqualTo(before);
+    assertThat(stamp()).isNotEqualTo(before);
     assertThat(load().views()).map(view -> view.from().source().text()).containsExactly("thés");
   }
 
   @Test
   void stampFollowsProjectFilesOnly() throws IOException {
-    List<String> stamps = new ArrayList<>(List.of(ProjectLoader.stamp(project)));
+    List<String> stamps = new ArrayList<>(List.of(stamp()));
     for (String file : List.of("views/a.yaml", "views/b.yml", "views/a.yaml", "quern.yaml")) {
       write(file, "#".repeat(stamps.size()));
-      stamps.add(ProjectLoader.stamp(project));
+      stamps.add(stamp());
     }
     Files.delete(project.resolve("views/b.yml"));
-    String last = ProjectLoader.stamp(project);
+    String last = stamp();
     assertThat(stamps).doesNotHaveDuplicates().doesNotContain(last);
     write("views/.a.yaml.swp", "x");
     write("data/t.csv", "x");
-    assertThat(ProjectLoader.stamp(project)).isEqualTo(last);
+    assertThat(stamp()).isEqualTo(last);
+  }
+
+  private String stamp() {
+    return new ProjectLoader(project, Map.of()).stamp();
   }
 }

@@ -12,7 +12,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Clock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +56,7 @@ class DemoTest {
 
   @Test
   void dataIsReusedOnlyIfWholeAndOfTheSameScale() throws Exception {
-    try (DemoFolder folder = DemoFolder.claim(dir)) {
+    try (DemoFolder folder = new DemoFolder(dir)) {
       assertThat(folder.holds(SCALE)).isTrue();
       assertThat(folder.holds(2 * SCALE)).isFalse();
       Files.delete(dir.resolve("data/tpch/lineitem/part-003.parquet"));
@@ -67,12 +66,12 @@ class DemoTest {
 
   private String prepare() throws IOException, InterruptedException {
     StringWriter out = new StringWriter();
-    Demo.prepare(dir, SCALE, new PrintWriter(out), Clock.systemUTC()).close();
+    Demo.prepare(dir, SCALE, new PrintWriter(out)).close();
     return out.toString();
   }
 
   private void addLateFile() throws IOException {
-    try (DemoFolder folder = DemoFolder.claim(dir)) {
+    try (DemoFolder folder = new DemoFolder(dir)) {
       folder.addLateFile();
     }
   }

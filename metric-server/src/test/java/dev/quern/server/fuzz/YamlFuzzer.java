@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * compiles. See scripts/fuzz.sh.
  */
 public final class YamlFuzzer {
-  private static final ProjectLoader LOADER = new ProjectLoader(Map.of("SECRET", "value"));
+  private static final Map<String, String> ENVIRONMENT = Map.of("SECRET", "value");
   private static final Planner PLANNER = new Planner();
   private static final ViewDefinition SHOP = Office.shop();
   private static final Pattern YAML_IN_DOCS = Pattern.compile("(?s)```yaml\n(.*?)```");
@@ -53,7 +53,7 @@ public final class YamlFuzzer {
   static List<Fault> load(Path dir, byte[] input) throws IOException {
     Files.write(dir.resolve("quern.yaml"), input);
     Files.write(Files.createDirectories(dir.resolve("views")).resolve("made.yaml"), input);
-    ProjectFiles files = LOADER.load(dir);
+    ProjectFiles files = new ProjectLoader(dir, ENVIRONMENT).load();
     List<ViewDefinition> definitions = new ArrayList<>(files.views());
     if (definitions.stream().anyMatch(view -> view.from().source().text().contains("shop"))) {
       definitions.add(SHOP);

@@ -10,7 +10,6 @@ import dev.quern.model.access.Identity;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.demo.TpchGenerator;
 import dev.quern.server.metrics.StatementLog;
-import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,11 +120,7 @@ abstract class ConversionContract {
     }
     try (OpenProject project =
         new OpenProject(
-            dir,
-            QueryLimits.forHeap(64 << 20),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            Clock.systemUTC())) {
+            dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC())) {
       assertThat(
               requests.parallelStream()
                   .map(it -> project.tableCheck().run(it, Identity.unverified("root")).comparison())

@@ -6,14 +6,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.quern.materializer.MaterializationStatus;
 import dev.quern.materializer.refresh.Rebuild;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.migration.impact.Impact;
 import dev.quern.migration.impact.Impact.Kind;
 import dev.quern.model.access.Requester;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
-import dev.quern.server.query.QueryLimits;
 import dev.quern.server.query.QueryRequest;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
@@ -43,12 +41,8 @@ class ImpactCheckTest {
     shop.write("data/channels.csv", "name,alias,owner\nweb,www,ana\n");
     shop.write("views/joined.yaml", JOINED);
     open =
-        new OpenProject(
-            dir,
-            QueryLimits.forHeap(64 << 20),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            Clock.systemUTC());
+        new OpenProject(dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
+
     open.materializer().refresh().refresh("shop", RefreshRequest.AUTO);
     ask("ana", "SELECT MEASURE(total) FROM shop WHERE id > ?", 1L);
     ask("ana", "SELECT MEASURE(total) FROM shop WHERE id > ?", 2L);
@@ -131,12 +125,10 @@ class ImpactCheckTest {
   private void ask(String user, String sql, Object... params) {
     open.queries()
         .answer(
-            new QueryRequest(
+            QueryRequest.of(
                 sql,
                 List.of(params),
-                ZoneOffset.UTC,
-                QueryRequest.Caching.ON,
-                new RoutingOptions(RoutingOptions.Materializations.ALLOWED, user),
+                new QueryRequest.Settings(ZoneOffset.UTC, true, true),
                 Requester.unverified(user),
                 null));
   }

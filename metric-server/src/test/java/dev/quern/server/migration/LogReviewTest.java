@@ -16,7 +16,6 @@ import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
-import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -65,12 +64,8 @@ class LogReviewTest {
             .mapToObj(id -> id + ",2024-03-01,web,1.50\n")
             .collect(joining("", Shop.HEADER, "")));
     open =
-        new OpenProject(
-            dir,
-            QueryLimits.forHeap(1 << 28),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            Clock.systemUTC());
+        new OpenProject(dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
+
     open.project().requireViews();
   }
 
@@ -192,7 +187,7 @@ class LogReviewTest {
     var matcher =
         new StatementMatcher(
             open.project().lastLoaded().views(),
-            open.catalog(),
+            open.warehouse(),
             open.config().warehouse().connector().nativeSql(),
             new Planner(),
             open.config().timezone(),

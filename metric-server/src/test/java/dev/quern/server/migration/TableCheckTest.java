@@ -11,7 +11,6 @@ import dev.quern.model.access.Identity;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
-import dev.quern.server.query.QueryLimits;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -46,11 +45,7 @@ class TableCheckTest {
   private void start() {
     open =
         new OpenProject(
-            shop.dir(),
-            QueryLimits.forHeap(64 << 20),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            Clock.systemUTC());
+            shop.dir(), new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
   }
 
   @AfterEach

@@ -142,9 +142,9 @@ class LiveProjectTest {
   }
 
   private LiveProject open(Path dir, Catalog files, Clock clock) {
-    var loader = new ProjectLoader(Map.of());
+    var loader = new ProjectLoader(dir, Map.of());
     return new LiveProject(
-        dir, loader, loader.load(dir).config(), asRemote(files), views -> {}, view -> {}, clock);
+        loader, loader.load().config(), asRemote(files), views -> {}, view -> {}, clock);
   }
 
   private Catalog asRemote(Catalog files) {

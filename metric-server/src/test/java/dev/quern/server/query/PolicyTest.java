@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.InstanceOfAssertFactories.ARRAY;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.Requester;
 import dev.quern.model.error.ErrorCode;
@@ -60,12 +59,7 @@ class PolicyTest {
             .mapToObj(id -> id + ",2024-03-01,secret,1.00\n")
             .collect(joining("", Shop.HEADER, "")));
     open =
-        new OpenProject(
-            dir,
-            QueryLimits.forHeap(64 << 20),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            Clock.systemUTC());
+        new OpenProject(dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
   }
 
   @AfterEach
@@ -238,9 +232,12 @@ class PolicyTest {
   }
 
   private static QueryRequest request(Identity user, String sql) {
-    var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, user.name());
-    return new QueryRequest(
-        sql, List.of(), ZoneOffset.UTC, QueryRequest.Caching.ON, options, Requester.of(user), null);
+    return QueryRequest.of(
+        sql,
+        List.of(),
+        new QueryRequest.Settings(ZoneOffset.UTC, true, true),
+        Requester.of(user),
+        null);
   }
 
   private static String value(Answer answer) {

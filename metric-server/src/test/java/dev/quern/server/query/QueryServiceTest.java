@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.quern.history.HistoryEntry;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
@@ -13,10 +12,11 @@ import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
 import dev.quern.server.project.BrokenView;
-import dev.quern.server.query.QueryRequest.Caching;
 import dev.quern.server.query.ResultHeader.Source;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -83,7 +83,7 @@ class QueryServiceTest {
 
   @Test
   void withCachingOffNeitherReadsNorFills() {
-    QueryRequest uncached = request(TOTAL, Caching.OFF);
+    QueryRequest uncached = request(TOTAL, false);
     open.queries().answer(uncached);
 
     assertThat(ask(TOTAL).header().source()).isEqualTo(Source.ENGINE);
@@ -242,9 +242,15 @@ class QueryServiceTest {
   }
 
   private OpenProject openProject() {
-    var limits = new QueryLimits(1000, 100_000, 80_000);
+    String limits = "limits: {sql_length: 1000, http_result_size: 100kB, cache_size: 80kB}\n";
+    try {
+      String settings = Files.readString(shop.dir().resolve("quern.yaml"));
+      shop.write("quern.yaml", settings.endsWith(limits) ? settings : settings + limits);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return new OpenProject(
-        shop.dir(), limits, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
+        shop.dir(), new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
   }
 
   private void addOrders(int count) {
@@ -270,7 +276,7 @@ class QueryServiceTest {
             rows.add(row);
           }
         };
-    open.queries().stream(request(sql, Caching.OFF), sink, new Cancellation());
+    open.queries().stream(request(sql, false), sink, new Cancellation());
     return rows;
   }
 
@@ -287,18 +293,15 @@ class QueryServiceTest {
   }
 
   private Answer ask(String sql) {
-    return open.queries().answer(request(sql, Caching.ON));
+    return open.queries().answer(request(sql, true));
   }
 
-  private static QueryRequest request(String sql, Caching caching) {
-    var options = new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test");
-    return new QueryRequest(
+  private static QueryRequest request(String sql, boolean cache) {
+    return QueryRequest.of(
         sql,
         List.of(),
-        ZoneOffset.UTC,
-        caching,
-        options,
-        Requester.unverified(options.user()),
+        new QueryRequest.Settings(ZoneOffset.UTC, cache, true),
+        Requester.unverified("test"),
         null);
   }
 }

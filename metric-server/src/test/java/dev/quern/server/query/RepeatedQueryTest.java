@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.rewriter.routing.Route;
@@ -50,11 +49,7 @@ class RepeatedQueryTest {
     InstantSource time = () -> now;
     open =
         new OpenProject(
-            dir,
-            QueryLimits.forHeap(256 << 20),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            time.withZone(ZoneOffset.UTC));
+            dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, time.withZone(ZoneOffset.UTC));
   }
 
   @AfterEach
@@ -186,12 +181,10 @@ class RepeatedQueryTest {
   }
 
   private static QueryRequest request(String sql) {
-    return new QueryRequest(
+    return QueryRequest.of(
         sql,
         List.of(),
-        ZoneOffset.UTC,
-        QueryRequest.Caching.ON,
-        new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test"),
+        new QueryRequest.Settings(ZoneOffset.UTC, true, true),
         Requester.unverified("test"),
         null);
   }

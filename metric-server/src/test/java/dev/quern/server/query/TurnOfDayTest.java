@@ -3,7 +3,6 @@ package dev.quern.server.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.materializer.refresh.runs.RefreshRequest;
-import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.model.access.Requester;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
@@ -55,20 +54,17 @@ class TurnOfDayTest {
     Shop.in(dir).write("views/shop.yaml", VIEW.formatted(zone, filter));
     var now = new AtomicReference<>(midnight.minusSeconds(1));
     InstantSource time = now::get;
-    var limits = new QueryLimits(1000, 100_000, 80_000);
+
     var request =
-        new QueryRequest(
+        QueryRequest.of(
             "SELECT " + select,
             List.of(),
-            ZoneOffset.UTC,
-            QueryRequest.Caching.ON,
-            new RoutingOptions(RoutingOptions.Materializations.ALLOWED, "test"),
+            new QueryRequest.Settings(ZoneOffset.UTC, true, true),
             Requester.unverified("test"),
             null);
     try (var open =
         new OpenProject(
             dir,
-            limits,
             new SimpleMeterRegistry(),
             StatementLog.Scope.NONE,
             time.withZone(ZoneOffset.UTC))) {

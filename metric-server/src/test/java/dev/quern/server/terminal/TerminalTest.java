@@ -1,11 +1,10 @@
 package dev.quern.server.terminal;
 
-import static dev.quern.server.terminal.TextTable.number;
-import static dev.quern.server.terminal.TextTable.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TerminalTest {
@@ -14,13 +13,12 @@ class TerminalTest {
 
   @Test
   void tablesStayAlignedWhateverTheirCellsHold() {
-    TextTable table = new TextTable(text("city"), number("n"));
-    table.add("東京", "7");
-    table.add("a\nb\u001b", "120");
+    var table =
+        new TextTable<>(List.of(List.of("東京", "7"), List.of("a\nb\u001b", "120")))
+            .text("city", row -> row.get(0))
+            .number("n", row -> row.get(1));
 
-    table.print(out);
-
-    assertThat(printed.toString().lines())
+    assertThat(table.lines())
         .containsExactly("city        n", "--------  ---", "東京        7", "a\\nb\\x1b  120");
   }
 

@@ -8,8 +8,6 @@ import dev.quern.bi.backend.HeapShare;
 import dev.quern.history.auditlog.AuditEntry;
 import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.auditlog.AuditKind;
-import dev.quern.materializer.serving.RoutingOptions;
-import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.Peer;
 import dev.quern.model.access.Requester;
@@ -172,12 +170,10 @@ class CatalogServiceTest {
 
   private Optional<Answer> overHttp(Set<String> roles, String sql, Object... parameters) {
     var request =
-        new QueryRequest(
+        QueryRequest.of(
             sql,
             List.of(parameters),
-            ZoneOffset.UTC,
-            QueryRequest.Caching.ON,
-            new RoutingOptions(Materializations.ALLOWED, "ana"),
+            new QueryRequest.Settings(ZoneOffset.UTC, true, true),
             Requester.of(new Identity("ana", roles, Map.of())),
             Peer.overHttp("127.0.0.1"));
     try (HeapShare.Claim claim = wire.project.queries().answers().claim()) {

@@ -11,6 +11,7 @@ import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.backend.SignIn;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.bi.wire.WireOptions;
 import dev.quern.model.error.Cancellation;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -47,7 +48,11 @@ class SignInTest {
     certificate = SelfSigned.forLoopback(dir.resolve("server"));
     stranger = SelfSigned.forLoopback(dir.resolve("stranger"));
     SSLContext tls = certificate.context();
-    wire = new WireShop(dir, options -> options.withTls(tls), Guarded::new);
+    wire =
+        new WireShop(
+            dir,
+            options -> new WireOptions(options.address(), tls, options.limits()),
+            Guarded::new);
   }
 
   @AfterAll

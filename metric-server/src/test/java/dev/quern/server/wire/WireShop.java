@@ -10,7 +10,6 @@ import dev.quern.history.HistoryEntry;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
-import dev.quern.server.query.QueryLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -52,12 +51,8 @@ final class WireShop implements AutoCloseable {
         "views/numbers.yaml",
         "source: numbers\ndimensions: [{name: n, expr: n}]\nmeasures: [{name: many, expr: COUNT(1)}]\n");
     project =
-        new OpenProject(
-            dir,
-            QueryLimits.forHeap(64 << 20),
-            new SimpleMeterRegistry(),
-            StatementLog.Scope.NONE,
-            Clock.systemUTC());
+        new OpenProject(dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC());
+
     server =
         PgServer.start(
             options.apply(

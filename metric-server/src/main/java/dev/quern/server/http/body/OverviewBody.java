@@ -9,7 +9,6 @@ import dev.quern.rewriter.routing.Route;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -85,17 +84,15 @@ public record OverviewBody(
   }
 
   private static List<Latency> latencies(List<HistoryEntry> answered) {
-    List<Latency> latencies = new ArrayList<>();
-    answered.stream()
-        .collect(groupingBy(OverviewBody::route))
-        .forEach(
-            (route, queries) -> {
-              List<Duration> times = queries.stream().map(HistoryEntry::duration).sorted().toList();
-              latencies.add(
-                  new Latency(route, times.size(), percentile(times, 50), percentile(times, 95)));
-            });
-    latencies.sort(Comparator.comparing(Latency::medianMs));
-    return latencies;
+    return answered.stream().collect(groupingBy(OverviewBody::route)).entrySet().stream()
+        .map(route -> latency(route.getKey(), route.getValue()))
+        .sorted(Comparator.comparing(Latency::medianMs))
+        .toList();
+  }
+
+  private static Latency latency(String route, List<HistoryEntry> queries) {
+    List<Duration> times = queries.stream().map(HistoryEntry::duration).sorted().toList();
+    return new Latency(route, times.size(), percentile(times, 50), percentile(times, 95));
   }
 
   /** Returns the percentile by nearest rank, so that it is a time that some query took. */

@@ -22,24 +22,20 @@ public record ErrorBody(Detail error) {
   }
 
   static ErrorBody of(QuernException failure) {
-    return new ErrorBody(
-        new Detail(
-            failure.code().name(),
-            failure.getMessage(),
-            null,
-            null,
-            null,
-            failure.queryId().orElse(null)));
+    return of(failure, null, null, null);
   }
 
   static ErrorBody of(QuernException failure, Position place, String sql) {
+    return of(failure, place.offsetIn(sql), place.line(), place.column());
+  }
+
+  private static ErrorBody of(
+      QuernException failure,
+      @Nullable Integer at,
+      @Nullable Integer line,
+      @Nullable Integer column) {
+    String id = failure.queryId().orElse(null);
     return new ErrorBody(
-        new Detail(
-            failure.code().name(),
-            failure.getMessage(),
-            place.offsetIn(sql),
-            place.line(),
-            place.column(),
-            failure.queryId().orElse(null)));
+        new Detail(failure.code().name(), failure.getMessage(), at, line, column, id));
   }
 }

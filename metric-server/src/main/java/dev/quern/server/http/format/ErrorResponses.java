@@ -42,10 +42,8 @@ public final class ErrorResponses {
   @ServerExceptionMapper
   public Response known(QuernException failure) {
     if (failure.code().blame() == ErrorCode.Blame.SERVER) {
-      LOG.log(
-          System.Logger.Level.ERROR,
-          failure.queryId().map(id -> "Query " + id).orElse("A request") + " failed",
-          failure);
+      String what = failure.queryId().map(id -> "Query " + id).orElse("A request");
+      LOG.log(System.Logger.Level.ERROR, what + " failed", failure);
     }
     Response response = response(status(failure.code()), ErrorBody.of(failure));
     return failure.code().blame() == ErrorCode.Blame.LOAD

@@ -1,5 +1,6 @@
 package dev.quern.server.http.format;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
@@ -89,12 +90,12 @@ public final class JsonBodyReader implements MessageBodyReader<JsonBody> {
     } catch (UnrecognizedPropertyException e) {
       List<String> known = e.getKnownPropertyIds().stream().map(String::valueOf).sorted().toList();
       String hint = Suggestions.didYouMean(e.getPropertyName(), known);
-      throw invalid(
+      throw invalidRequest(
           "unknown field '" + path(e) + "'" + (hint.isEmpty() ? "; expected " + known : hint));
     } catch (MismatchedInputException e) {
-      throw invalid("'" + path(e) + "' must be " + describe(e.getTargetType()));
+      throw invalidRequest("'" + path(e) + "' must be " + describe(e.getTargetType()));
     } catch (JsonMappingException e) {
-      throw invalid("'" + path(e) + "' has a value that cannot be used");
+      throw invalidRequest("'" + path(e) + "' has a value that cannot be used");
     }
   }
 
@@ -115,23 +116,23 @@ public final class JsonBodyReader implements MessageBodyReader<JsonBody> {
       tree = JSON.readTree(body);
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
-      throw invalid(
+      throw invalidRequest(
           "the body is not valid JSON"
               + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
               + ": "
               + withoutAdviceForProgrammers(e.getOriginalMessage()));
     } catch (CharConversionException | NumberFormatException e) {
-      throw invalid("the body is not valid JSON: " + e.getMessage());
+      throw invalidRequest("the body is not valid JSON: " + e.getMessage());
     }
     if (tree.isMissingNode()) {
       return JSON.createObjectNode();
     }
     if (!tree.isObject()) {
-      throw invalid("the body must be a JSON object");
+      throw invalidRequest("the body must be a JSON object");
     }
     // The engine would read half a character as '?', and so match the wrong rows.
     if (!UTF_8.newEncoder().canEncode(tree.toString())) {
-      throw invalid("the body holds half of a surrogate pair");
+      throw invalidRequest("the body holds half of a surrogate pair");
     }
     return tree;
   }
@@ -166,9 +167,5 @@ public final class JsonBodyReader implements MessageBodyReader<JsonBody> {
       return "true or false";
     }
     return type == String.class ? "text" : "a whole number";
-  }
-
-  private static QuernException invalid(String message) {
-    return new QuernException(ErrorCode.INVALID_REQUEST, message);
   }
 }

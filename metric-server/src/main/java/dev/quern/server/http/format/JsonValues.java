@@ -1,5 +1,7 @@
 package dev.quern.server.http.format;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
+
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
@@ -15,15 +17,15 @@ public final class JsonValues {
 
   public static <T> T required(@Nullable T value, String field) {
     if (value == null) {
-      throw new QuernException(ErrorCode.INVALID_REQUEST, "'" + field + "' is required");
+      throw invalidRequest("'" + field + "' is required");
     }
     return value;
   }
 
-  public static List<@Nullable Object> parameters(List<@Nullable Object> values, String field) {
+  public static List<@Nullable Object> parameters(List<@Nullable Object> values) {
     List<@Nullable Object> parameters = new ArrayList<>();
     for (Object value : values) {
-      String place = field + "[" + parameters.size() + "]";
+      String place = "params[" + parameters.size() + "]";
       parameters.add(
           value instanceof List<?> array ? elements(array, place) : parameter(value, place));
     }
@@ -52,8 +54,7 @@ public final class JsonValues {
     if (value instanceof Number integer) {
       return integer.longValue();
     }
-    throw new QuernException(
-        ErrorCode.INVALID_REQUEST, "'" + field + "' must be text, a number, true, false or null");
+    throw invalidRequest("'" + field + "' must be text, a number, true, false or null");
   }
 
   /** Returns a decimal if the value fits one, or else a double if that loses no digit. */

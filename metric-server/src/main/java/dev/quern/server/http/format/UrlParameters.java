@@ -1,6 +1,7 @@
 package dev.quern.server.http.format;
 
-import dev.quern.model.error.ErrorCode;
+import static dev.quern.model.error.QuernException.invalidRequest;
+
 import dev.quern.model.error.QuernException;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -56,6 +57,6 @@ public final class UrlParameters {
   }
 
   private static QuernException invalid(String name, String expected) {
-    return new QuernException(ErrorCode.INVALID_REQUEST, "'" + name + "' must be " + expected);
+    return invalidRequest("'" + name + "' must be " + expected);
   }
 }

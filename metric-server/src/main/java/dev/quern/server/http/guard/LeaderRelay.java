@@ -86,15 +86,13 @@ public final class LeaderRelay {
         return answer;
       }
       if (System.nanoTime() > end) {
-        throw new QuernException(
-            ErrorCode.STATE_UNAVAILABLE,
-            leader
-                .map(
-                    at ->
-                        "the leader cannot be reached at "
-                            + at
-                            + "; check its state.advertised_url")
-                .orElse("no server holds the lease; try again shortly"));
+        String why =
+            leader.isEmpty()
+                ? "no server holds the lease; try again shortly"
+                : "the leader cannot be reached at "
+                    + leader.get()
+                    + "; check its state.advertised_url";
+        throw new QuernException(ErrorCode.STATE_UNAVAILABLE, why);
       }
       Thread.sleep(LOOK_EVERY_MILLIS);
     }
@@ -106,23 +104,18 @@ public final class LeaderRelay {
       throws InterruptedException {
     history.flush();
     URI asked = call.getUriInfo().getRequestUri();
+    String query = asked.getRawQuery() == null ? "" : "?" + asked.getRawQuery();
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(
-                URI.create(
-                    leader
-                        + asked.getRawPath()
-                        + (asked.getRawQuery() == null ? "" : "?" + asked.getRawQuery())))
+        HttpRequest.newBuilder(URI.create(leader + asked.getRawPath() + query))
             .method(call.getMethod(), HttpRequest.BodyPublishers.ofByteArray(body))
             .header(RELAYED, "true");
-    PASSED_ON.forEach(
-        name ->
-            Optional.ofNullable(call.getHeaderString(name))
-                .ifPresent(value -> request.header(name, value)));
+    for (String name : PASSED_ON) {
+      Optional.ofNullable(call.getHeaderString(name))
+          .ifPresent(value -> request.header(name, value));
+    }
     try {
-      HttpResponse<byte[]> answer =
-          await(
-              http.get().sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()),
-              leader);
+      var sent = http.get().sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+      HttpResponse<byte[]> answer = await(sent, leader);
       return Optional.of(
           Response.status(answer.statusCode())
               .type(answer.headers().firstValue("Content-Type").orElse(MediaType.APPLICATION_JSON))

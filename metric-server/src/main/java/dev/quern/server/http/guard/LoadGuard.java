@@ -7,8 +7,7 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.LimitText;
 import dev.quern.model.error.QuernException;
 import dev.quern.server.config.ProjectConfig;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
+import dev.quern.server.metrics.Meters;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.HttpConnection;
@@ -35,18 +34,19 @@ public final class LoadGuard {
 
   private final int maxConnections;
   private final RequestRejector rejector;
-  private final MeterRegistry meters;
+  private final Meters meters;
   private final Set<HttpConnection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicInteger unanswered = new AtomicInteger();
   private volatile boolean isDraining;
 
-  LoadGuard(ProjectConfig config, RequestRejector rejector, MeterRegistry meters) {
+  LoadGuard(ProjectConfig config, RequestRejector rejector, MeterRegistry registry) {
     this.maxConnections = config.limits().http().connections();
     this.rejector = rejector;
-    this.meters = meters;
-    Gauge.builder("quern.http.connections", connections::size)
-        .description("Open connections that have called the HTTP API")
-        .register(meters);
+    this.meters = new Meters(registry);
+    meters.gauge(
+        "quern.http.connections",
+        "Open connections that have called the HTTP API",
+        connections::size);
   }
 
   /** Returns the cancellation that fires if the client goes away, which frees its query's slot. */
@@ -129,11 +129,8 @@ public final class LoadGuard {
   }
 
   private void refuse(RoutingContext request, ErrorCode code, String why) {
-    Counter.builder("quern.http.refusals")
-        .description("Requests refused for the connection limit or a shutdown")
-        .tag("code", code.name())
-        .register(meters)
-        .increment();
+    String help = "Requests refused for the connection limit or a shutdown";
+    meters.counter("quern.http.refusals", help, "code", code.name()).increment();
     if (request.request().version() != HttpVersion.HTTP_2) {
       request.response().putHeader("Connection", "close");
     }

@@ -86,7 +86,8 @@ public final class RequestAudit {
             names.getFirst("order"), requireNonNullElse(route.getMethodName(), "request"));
     Actor actor = RequestIdentity.of(request).actor(peer(request));
     AuditEvent event =
-        AuditEvent.of(kind, audit.now(), actor, action, line(request))
+        audit
+            .event(kind, actor, action, line(request))
             .about(view == null ? List.of() : AuditEvent.Use.only(view, null));
     audit.record(error == null ? event : event.failedWith(error.code(), error.message()));
   }

@@ -1,5 +1,6 @@
 package dev.quern.server.http.guard;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -72,15 +73,14 @@ final class SignInGuard {
       Future.fromCompletionStage(signIn(request.request()), request.vertx().getOrCreateContext())
           .map(proved -> proved.orElseThrow(() -> refusal(request.request())))
           .onSuccess(credential -> admit(request, credential))
-          .onFailure(
-              failure ->
-                  rejector.turnAway(
-                      request,
-                      claimedName(request.request()),
-                      failure instanceof CompletionException
-                          ? requireNonNull(failure.getCause())
-                          : failure));
+          .onFailure(failure -> turnAway(request, failure));
     }
+  }
+
+  private void turnAway(RoutingContext request, Throwable failure) {
+    Throwable cause =
+        failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
+    rejector.turnAway(request, basic(request.request()).get(0), cause);
   }
 
   private static boolean isOpen(String path, AuthConfig auth) {
@@ -131,8 +131,7 @@ final class SignInGuard {
   private static @Nullable String viewer(HttpServerRequest request) {
     List<String> named = request.headers().getAll(VIEWER_HEADER);
     if (named.size() > 1 || named.contains("")) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST, VIEWER_HEADER + " must name exactly one viewer");
+      throw invalidRequest(VIEWER_HEADER + " must name exactly one viewer");
     }
     return named.isEmpty() ? null : unescape(named.get(0));
   }
@@ -143,40 +142,37 @@ final class SignInGuard {
       return URLDecoder.decode(
           new String(header.getBytes(ISO_8859_1), UTF_8).replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException malformed) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST, "in " + VIEWER_HEADER + ", write % as %25");
+      throw invalidRequest("in " + VIEWER_HEADER + ", write % as %25");
     }
   }
 
   private CompletableFuture<Optional<Credential>> signIn(HttpServerRequest request) {
-    Matcher header =
-        AUTHORIZATION.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
-    if (header.matches()) {
-      if (header.group(1).equalsIgnoreCase("Bearer")) {
-        return tokens.check(header.group(2));
-      }
-      String[] pair = decode(header.group(2)).split(":", 2);
-      if (pair.length == 2) {
-        return access.passwords().check(request.remoteAddress().hostAddress(), pair[0], pair[1]);
-      }
+    String token = authorization(request, "Bearer");
+    if (token != null) {
+      return tokens.check(token);
     }
-    return CompletableFuture.completedFuture(Optional.empty());
+    List<String> basic = basic(request);
+    return basic.size() == 2
+        ? access
+            .passwords()
+            .check(request.remoteAddress().hostAddress(), basic.get(0), basic.get(1))
+        : CompletableFuture.completedFuture(Optional.empty());
   }
 
-  private static @Nullable String claimedName(HttpServerRequest request) {
-    Matcher header =
-        AUTHORIZATION.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
-    return header.matches() && header.group(1).equalsIgnoreCase("Basic")
-        ? decode(header.group(2)).split(":", 2)[0]
-        : null;
-  }
-
-  private static String decode(String base64) {
+  /** Returns the name and password of a Basic header, or as much of them as it has. */
+  private static List<String> basic(HttpServerRequest request) {
+    String base64 = requireNonNullElse(authorization(request, "Basic"), "");
     try {
-      return new String(Base64.getDecoder().decode(base64), UTF_8);
+      return List.of(new String(Base64.getDecoder().decode(base64), UTF_8).split(":", 2));
     } catch (IllegalArgumentException malformed) {
-      return "";
+      return List.of("");
     }
+  }
+
+  private static @Nullable String authorization(HttpServerRequest request, String scheme) {
+    Matcher header =
+        AUTHORIZATION.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
+    return header.matches() && header.group(1).equalsIgnoreCase(scheme) ? header.group(2) : null;
   }
 
   private static QuernException refusal(HttpServerRequest request) {

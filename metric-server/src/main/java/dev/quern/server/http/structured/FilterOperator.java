@@ -1,7 +1,8 @@
 package dev.quern.server.http.structured;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
+import static dev.quern.model.error.QuernException.invalidRequest;
+
+import com.google.common.collect.Range;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -23,15 +24,17 @@ enum FilterOperator {
   IS_NOT_NULL("is_not_null", Operands.NONE);
 
   private enum Operands {
-    NONE("no value"),
-    ONE("one value"),
-    TWO("a list of two values"),
-    MANY("a list of one or more values");
+    NONE("no value", Range.singleton(0)),
+    ONE("one value", Range.singleton(1)),
+    TWO("a list of two values", Range.singleton(2)),
+    MANY("a list of one or more values", Range.atLeast(1));
 
     private final String wanted;
+    private final Range<Integer> count;
 
-    Operands(String wanted) {
+    Operands(String wanted, Range<Integer> count) {
       this.wanted = wanted;
+      this.count = count;
     }
   }
 
@@ -51,23 +54,13 @@ enum FilterOperator {
       }
     }
     List<String> known = Arrays.stream(values()).map(operator -> operator.spelling).toList();
-    throw new QuernException(
-        ErrorCode.INVALID_REQUEST, "'" + place + ".op' must be one of " + known);
+    throw invalidRequest("'" + place + ".op' must be one of " + known);
   }
 
   /** Returns the SQL that follows the field. */
   String applyTo(List<String> placeholders, String place) {
-    int count = placeholders.size();
-    boolean fits =
-        switch (operands) {
-          case NONE -> count == 0;
-          case ONE -> count == 1;
-          case TWO -> count == 2;
-          case MANY -> count > 0;
-        };
-    if (!fits) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST, "'" + place + "': " + spelling + " takes " + operands.wanted);
+    if (!operands.count.contains(placeholders.size())) {
+      throw invalidRequest("'" + place + "': " + spelling + " takes " + operands.wanted);
     }
     String keyword = spelling.replace('_', ' ').toUpperCase(Locale.ROOT);
     return switch (operands) {

@@ -1,10 +1,8 @@
 package dev.quern.server.http.structured;
 
+import static dev.quern.model.error.QuernException.invalidRequest;
 import static dev.quern.server.http.format.JsonValues.required;
-import static dev.quern.server.query.QuotedNames.quote;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.http.format.JsonValues;
 import dev.quern.server.http.structured.StructuredQuery.Direction;
@@ -12,6 +10,7 @@ import dev.quern.server.http.structured.StructuredQuery.Filter;
 import dev.quern.server.http.structured.StructuredQuery.Group;
 import dev.quern.server.http.structured.StructuredQuery.Order;
 import dev.quern.server.http.structured.ViewFields.Field;
+import dev.quern.warehouse.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -43,7 +42,7 @@ public final class StructuredSql {
     List<Field> values = each(query.measures(), "measures", (name, at) -> fields.measure(name));
     List<Field> selected = Stream.concat(groups.stream(), values.stream()).distinct().toList();
     if (selected.isEmpty()) {
-      throw invalid("name at least one measure or dimension");
+      throw invalidRequest("name at least one measure or dimension");
     }
     List<String> where = new ArrayList<>();
     List<String> having = new ArrayList<>();
@@ -53,7 +52,7 @@ public final class StructuredSql {
     List<String> order = each(query.order(), "order", (key, at) -> sortKey(key, at, selected));
     List<String> outputs = selected.stream().map(Field::output).toList();
     String sql =
-        ("SELECT " + String.join(", ", outputs) + " FROM " + quote(view.name()))
+        ("SELECT " + String.join(", ", outputs) + " FROM " + Sql.name(view.name()))
             + clause(" WHERE ", " AND ", where)
             + clause(" GROUP BY ", ", ", groups.stream().map(Field::sql).toList())
             + clause(" HAVING ", " AND ", having)
@@ -75,7 +74,7 @@ public final class StructuredSql {
     List<String> placeholders = new ArrayList<>();
     for (Object value : values) {
       if (value == null) {
-        throw invalid("'" + place + ".value' holds null, which equals nothing; use is_null");
+        throw invalidRequest("'" + place + ".value' holds null, which equals nothing; use is_null");
       }
       params.add(JsonValues.parameter(value, place + ".value"));
       placeholders.add("$" + params.size());
@@ -94,7 +93,7 @@ public final class StructuredSql {
       index = selected.stream().map(Field::source).toList().indexOf(field.name());
     }
     if (index < 0 && !field.isMeasure()) {
-      throw invalid(
+      throw invalidRequest(
           "'" + place + "' sorts by '" + field.name() + "', which is not in 'dimensions'");
     }
     return (index < 0 ? field.sql() : Integer.toString(index + 1))
@@ -103,7 +102,7 @@ public final class StructuredSql {
 
   private static String limit(@Nullable Long limit) {
     if (limit != null && limit < 0) {
-      throw invalid("'limit' must not be negative");
+      throw invalidRequest("'limit' must not be negative");
     }
     return limit == null ? "" : " LIMIT " + limit;
   }
@@ -120,9 +119,5 @@ public final class StructuredSql {
 
   private static String clause(String keyword, String separator, List<String> items) {
     return items.isEmpty() ? "" : keyword + String.join(separator, items);
-  }
-
-  private static QuernException invalid(String message) {
-    return new QuernException(ErrorCode.INVALID_REQUEST, message);
   }
 }

@@ -1,6 +1,6 @@
 package dev.quern.server.http.structured;
 
-import static dev.quern.server.query.QuotedNames.quote;
+import static dev.quern.model.error.QuernException.invalidRequest;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
@@ -9,6 +9,7 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.warehouse.jdbc.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,7 +30,7 @@ record ViewFields(MetricView view) {
    */
   record Field(String name, String source, String sql, boolean isMeasure) {
     String output() {
-      return sql.equals(quote(name)) ? sql : sql + " AS " + quote(name);
+      return sql.equals(Sql.name(name)) ? sql : sql + " AS " + Sql.name(name);
     }
   }
 
@@ -44,22 +45,21 @@ record ViewFields(MetricView view) {
   }
 
   Field any(String name) {
+    Stream<String> known = Stream.concat(dimensionNames(), measureNames());
     return plainDimension(name)
         .or(() -> plainMeasure(name))
         .or(() -> truncated(name))
-        .orElseThrow(
-            () ->
-                unknown(
-                    "dimension or measure", name, Stream.concat(dimensionNames(), measureNames())));
+        .orElseThrow(() -> unknown("dimension or measure", name, known));
   }
 
   private Optional<Field> plainDimension(String name) {
-    return named(name, dimensionNames()).map(found -> new Field(found, found, quote(found), false));
+    return named(name, dimensionNames())
+        .map(found -> new Field(found, found, Sql.name(found), false));
   }
 
   private Optional<Field> plainMeasure(String name) {
     return named(name, measureNames())
-        .map(found -> new Field(found, found, "MEASURE(" + quote(found) + ")", true));
+        .map(found -> new Field(found, found, "MEASURE(" + Sql.name(found) + ")", true));
   }
 
   private Optional<Field> truncated(String name) {
@@ -73,16 +73,14 @@ record ViewFields(MetricView view) {
   private static Field truncate(Dimension time, String grain) {
     String name = time.name() + "." + grain;
     if (!TIMES.contains(time.type())) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST,
+      throw invalidRequest(
           "'%s': only a date or timestamp has grains, and '%s' is %s"
               .formatted(name, time.name(), time.type()));
     }
     if (!GRAINS.contains(grain)) {
-      throw new QuernException(
-          ErrorCode.INVALID_REQUEST, "'%s': the grain must be one of %s".formatted(name, GRAINS));
+      throw invalidRequest("'%s': the grain must be one of %s".formatted(name, GRAINS));
     }
-    String sql = "DATE_TRUNC('%s', %s)".formatted(grain, quote(time.name()));
+    String sql = "DATE_TRUNC('%s', %s)".formatted(grain, Sql.name(time.name()));
     return new Field(name, time.name(), sql, false);
   }
 
