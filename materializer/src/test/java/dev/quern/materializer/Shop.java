@@ -28,6 +28,7 @@ import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.rewriter.routing.Tier;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.SqlLimits;
 import dev.quern.testing.TestSettings;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Rows;
@@ -184,7 +185,8 @@ final class Shop implements AutoCloseable, MaterializerEvents {
                         .definition()
                         .stream())
             .toList();
-    return new ViewCompiler(warehouse, ViewReader.defaults(settings())).compile(definitions);
+    return new ViewCompiler(warehouse, ViewReader.defaults(settings()))
+        .compile(definitions, Set.of());
   }
 
   private YamlMapping settings() {
@@ -246,12 +248,13 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   StatementSignature describe(String sql, List<DataType> declared) {
-    return new Planner().describe(sql, declared, views, clock.instant(), ZoneOffset.UTC);
+    return new Planner(SqlLimits.DEFAULT)
+        .describe(sql, declared, views, clock.instant(), ZoneOffset.UTC);
   }
 
   RoutedStatement read(String sql, RoutingOptions options, Object... parameters) {
     var plan =
-        new Planner()
+        new Planner(SqlLimits.DEFAULT)
             .plan(
                 sql,
                 List.of(parameters),

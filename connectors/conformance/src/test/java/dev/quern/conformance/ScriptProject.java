@@ -22,6 +22,7 @@ import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.JoinCheck;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.SqlLimits;
 import dev.quern.warehouse.Connectors;
 import dev.quern.warehouse.LocalEngine;
 import dev.quern.warehouse.Session;
@@ -47,7 +48,7 @@ import java.util.stream.Stream;
 final class ScriptProject {
   static final Instant NOW = Instant.parse("2024-03-15T10:30:00Z");
 
-  private final Planner planner = new Planner();
+  private final Planner planner = new Planner(SqlLimits.DEFAULT);
   private final Warehouse warehouse;
   private final Map<String, ViewDefinition> definitions = new LinkedHashMap<>();
   private final Map<String, List<Candidate>> candidates = new HashMap<>();
@@ -67,7 +68,8 @@ final class ScriptProject {
     Map<String, ViewDefinition> all = new LinkedHashMap<>(definitions);
     read.definition().ifPresent(definition -> all.put(name, definition));
     Compilation compiled =
-        new ViewCompiler(warehouse, ViewDefaults.DEFAULT).compile(List.copyOf(all.values()));
+        new ViewCompiler(warehouse, ViewDefaults.DEFAULT)
+            .compile(List.copyOf(all.values()), Set.of());
     List<Fault> faults = Stream.concat(read.faults().stream(), compiled.faults().stream()).toList();
     if (faults.isEmpty()) {
       definitions.putAll(all);

@@ -25,6 +25,11 @@ public record RequiredRoles(Set<Set<String>> choices) {
             Stream.concat(choices.stream(), other.choices.stream()).collect(toUnmodifiableSet()));
   }
 
+  /** Returns a column's own roles if it states any, or else these, which it inherits. */
+  public RequiredRoles unlessStated(Collection<String> roles) {
+    return roles.isEmpty() ? this : anyOf(roles);
+  }
+
   public boolean admits(Identity identity) {
     return choices.stream().noneMatch(roles -> Collections.disjoint(roles, identity.roles()));
   }

@@ -93,20 +93,14 @@ public record DataType(
     return new DataType(kind, 0, 0, Equality.EXACT, null);
   }
 
-  /**
-   * Returns a decimal, capped at the widest that every engine has unless it is {@link #NUMERIC}.
-   */
+  /** Returns a decimal, capped at the widest that every engine has, or else {@link #NUMERIC}. */
   public static DataType decimal(int precision, int scale) {
     if (precision >= NUMERIC.wholeDigits() || scale >= NUMERIC.scale) {
       return NUMERIC;
     }
     int places = Math.min(scale, MAX_PRECISION);
-    return new DataType(
-        Kind.DECIMAL,
-        Math.min(Math.max(precision, Math.max(1, places)), MAX_PRECISION),
-        places,
-        Equality.EXACT,
-        null);
+    int digits = Math.min(Math.max(precision, Math.max(1, places)), MAX_PRECISION);
+    return new DataType(Kind.DECIMAL, digits, places, Equality.EXACT, null);
   }
 
   public DataType from(TextOrigin source) {

@@ -41,9 +41,7 @@ public record TextOrigin(Type type, int size, List<String> labels) {
     return new TextOrigin(type, 0, labels);
   }
 
-  /**
-   * Returns the origin of a value that comes from either, as in a CASE. The first string type wins.
-   */
+  /** Returns the origin of a value from either, as in a CASE. The first string type wins. */
   public TextOrigin or(TextOrigin other) {
     if (equals(other)) {
       return this;

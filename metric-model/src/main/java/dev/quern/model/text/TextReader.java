@@ -16,7 +16,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
@@ -119,11 +118,6 @@ public final class TextReader extends Reader {
       return UTF_8;
     }
     return start[0] == 0 ? UTF_16BE : UTF_16LE;
-  }
-
-  /** Returns the rest of the text. */
-  public String readAll() throws IOException {
-    return IOUtils.toString(this);
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 
 /** Reads a whole YAML or SQL file, and reports what prevents that as a fault of the file. */
 public final class TextFile {
@@ -61,7 +62,7 @@ public final class TextFile {
 
   private static Optional<String> decode(byte[] bytes, FileFaults faults) throws IOException {
     try (TextReader text = TextReader.open(new ByteArrayInputStream(bytes))) {
-      return Optional.of(text.readAll());
+      return Optional.of(IOUtils.toString(text));
     } catch (MalformedTextException e) {
       faults.add((int) e.line(), "this line is " + e.problem() + "; save the file as UTF-8");
       return Optional.empty();

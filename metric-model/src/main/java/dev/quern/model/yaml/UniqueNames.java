@@ -17,13 +17,11 @@ public final class UniqueNames {
     }
     int here = name.location().line();
     int there = other.location().line();
+    String hint = other.text().equals(name.text()) ? "" : " (names ignore case)";
     faults.add(
         Math.max(here, there),
-        "duplicate name "
-            + FileFaults.quote(name.text())
-            + ", first used on line "
-            + Math.min(here, there)
-            + (other.text().equals(name.text()) ? "" : " (names ignore case)"));
+        "duplicate name %s, first used on line %s%s"
+            .formatted(FileFaults.quote(name.text()), Math.min(here, there), hint));
     return false;
   }
 }

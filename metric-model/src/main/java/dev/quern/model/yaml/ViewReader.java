@@ -2,6 +2,8 @@ package dev.quern.model.yaml;
 
 import dev.quern.model.error.Fault;
 import dev.quern.model.view.DefinitionVersion;
+import dev.quern.model.view.JoinDefinition;
+import dev.quern.model.view.JoinDefinition.Cardinality;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.Snippet;
 import dev.quern.model.view.ViewDefaults;
@@ -31,6 +33,9 @@ public final class ViewReader {
               "tags",
               "access")
           .refusing("parameters");
+  private static final AllowedKeys JOIN =
+      AllowedKeys.of("a join", "name", "source", "on", "using", "cardinality", "rely", "joins");
+  private static final AllowedKeys RELY = AllowedKeys.of("'rely'", "at_most_one_match");
 
   private ViewReader() {}
 
@@ -74,7 +79,7 @@ public final class ViewReader {
             new ViewDefinition.From(
                 source.orElseGet(view::unreadable),
                 view.get("filter").flatMap(YamlValue::sql).orElse(null),
-                JoinReader.joinsOf(view)),
+                joinsOf(view)),
             view.get("dimensions", "fields").map(columns::dimensions).orElse(List.of()),
             view.get("measures").map(columns::measures).orElse(List.of()),
             MaterializationReader.policyOf(view),
@@ -84,7 +89,46 @@ public final class ViewReader {
                 view.get("timezone", Scalars::zone).orElse(null)),
             AccessReader.of(view),
             DefinitionVersion.of(text));
-    return source.isPresent() ? Optional.of(definition) : Optional.empty();
+    return source.map(found -> definition);
+  }
+
+  private static List<JoinDefinition> joinsOf(YamlMapping parent) {
+    UniqueNames siblings = new UniqueNames();
+    return parent.each("joins", JOIN, join -> join(join, siblings));
+  }
+
+  private static Optional<JoinDefinition> join(YamlMapping join, UniqueNames siblings) {
+    Optional<Snippet> name = join.uniqueName(siblings);
+    if (name.filter(found -> found.text().equalsIgnoreCase("source")).isPresent()) {
+      join.faultAt("name", "a join cannot be named 'source', which means the view's own source");
+      name = Optional.empty();
+    }
+    Optional<Snippet> source = join.require("source").flatMap(YamlValue::sql);
+    Optional<Snippet> on = join.get("on").flatMap(YamlValue::sql);
+    List<Snippet> using = join.names("using");
+    join.requireAny("'on' or 'using'", "on", "using");
+    if (on.isPresent() && !using.isEmpty()) {
+      join.faultAt("using", "a join takes 'on' or 'using', not both");
+    }
+    Cardinality cardinality =
+        join.choice("cardinality", Cardinality.class).orElse(Cardinality.MANY_TO_ONE);
+    boolean reliesOnOneMatch =
+        join.block("rely", RELY)
+            .flatMap(rely -> rely.get("at_most_one_match", Scalars::flag))
+            .orElse(false);
+    List<JoinDefinition> nested = joinsOf(join);
+    if (name.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new JoinDefinition(
+            name.get(),
+            source.orElseGet(join::unreadable),
+            using.isEmpty() ? on.orElseGet(join::unreadable) : on.orElse(null),
+            on.isPresent() ? List.of() : using,
+            cardinality,
+            reliesOnOneMatch,
+            nested));
   }
 
   /** Reads the keys of a view that a project's settings may state for all views. */

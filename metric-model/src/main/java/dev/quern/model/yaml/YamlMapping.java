@@ -12,9 +12,7 @@ import java.util.function.Function;
 
 /** A YAML mapping. Creating one records a fault for each key that is not allowed. */
 public final class YamlMapping {
-  /**
-   * These keys are read even when misspelt, or each use of what they define would be a fault too.
-   */
+  /** These keys are read even when misspelt, or each use of what they define would be a fault. */
   private static final Set<String> DEFINING =
       Set.of("source", "joins", "dimensions", "fields", "measures", "name", "expr");
 
@@ -24,19 +22,12 @@ public final class YamlMapping {
   private final FileFaults faults;
   private final Map<String, YamlNode.Entry> misspelt = new HashMap<>();
 
-  private YamlMapping(
-      YamlValue owner, YamlNode.Mapping mapping, AllowedKeys keys, FileFaults faults) {
+  YamlMapping(YamlValue owner, YamlNode.Mapping mapping, AllowedKeys keys, FileFaults faults) {
     this.owner = owner;
     this.mapping = mapping;
     this.keys = keys;
     this.faults = faults;
-  }
-
-  static YamlMapping checked(
-      YamlValue owner, YamlNode.Mapping mapping, AllowedKeys keys, FileFaults faults) {
-    YamlMapping block = new YamlMapping(owner, mapping, keys, faults);
-    mapping.entries().forEach(block::check);
-    return block;
+    mapping.entries().forEach(this::check);
   }
 
   /** Returns the value of an optional key. YAML's null counts as leaving the key out. */
@@ -156,9 +147,7 @@ public final class YamlMapping {
     }
   }
 
-  /**
-   * Detects {@code {password:abc}} and {@code {password: a,bc}}, which turn a secret into a key.
-   */
+  /** Detects {@code {password:abc}} and {@code {password: a,bc}}, which make a secret a key. */
   private boolean mayBePartOfASecret(String key, YamlNode.Entry entry) {
     return keys.known().contains("password")
         && !keys.known().contains(key)

@@ -21,6 +21,17 @@ final class YamlNodeBuilder {
   private int values;
   private int characters;
 
+  /** Stops the reading of a file that is past a limit. */
+  static final class LimitExceeded extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    final int line;
+
+    LimitExceeded(int line, String reason) {
+      super(reason);
+      this.line = line;
+    }
+  }
+
   YamlNodeBuilder(SourceText source, YamlLimits limits, FileFaults faults) {
     this.limits = limits;
     this.source = source;
@@ -92,10 +103,8 @@ final class YamlNodeBuilder {
         if (first != null) {
           faults.add(
               key.line(),
-              "duplicate key "
-                  + FileFaults.quote(name.text())
-                  + ", first given on line "
-                  + first.line());
+              "duplicate key %s, first given on line %s"
+                  .formatted(FileFaults.quote(name.text()), first.line()));
         }
       }
     }

@@ -40,8 +40,8 @@ public final class YamlParser {
     SourceText source = new SourceText(content);
     try {
       return document(source, limits, faults);
-    } catch (LimitExceeded e) {
-      e.reportTo(faults);
+    } catch (YamlNodeBuilder.LimitExceeded e) {
+      faults.add(e.line, String.valueOf(e.getMessage()));
     } catch (MarkedYamlEngineException e) {
       SyntaxErrors.report(e, source, faults);
     } catch (ReaderException e) {
@@ -77,7 +77,7 @@ public final class YamlParser {
         .setCodePointLimit(Integer.MAX_VALUE)
         // Read it all at once, since refilling a small buffer takes quadratic time on long scalars.
         .setBufferSize(source.text().length() + 1)
-        // TreeBuilder limits what aliases expand to, which their number says little about.
+        // The builder limits what aliases expand to, which their number hardly tells.
         .setMaxAliasesForCollections(Integer.MAX_VALUE)
         .setAllowNonScalarKeys(true)
         .build();

@@ -3,6 +3,8 @@ package dev.quern.model.yaml;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -27,12 +29,8 @@ public final class YamlQuoting {
 
   private static String quoted(String text) {
     String escaped = text.replace("\\", "\\\\").replace("\"", "\\\"");
-    return '"'
-        + UNPRINTABLE
-            .matcher(escaped)
-            .replaceAll(
-                found ->
-                    Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0))))
-        + '"';
+    Function<MatchResult, String> escape =
+        found -> Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0)));
+    return '"' + UNPRINTABLE.matcher(escaped).replaceAll(escape) + '"';
   }
 }

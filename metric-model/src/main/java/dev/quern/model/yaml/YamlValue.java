@@ -116,7 +116,7 @@ public final class YamlValue {
   /** Reads a mapping with the given keys. Any other key is a fault. */
   public Optional<YamlMapping> block(AllowedKeys keys) {
     if (tree instanceof YamlNode.Mapping mapping) {
-      return Optional.of(YamlMapping.checked(this, mapping, keys, faults));
+      return Optional.of(new YamlMapping(this, mapping, keys, faults));
     }
     fault("must be a mapping with keys such as '" + keys.known().get(0) + ": ...', not " + shape());
     return Optional.empty();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,7 +35,7 @@ class TextReaderTest {
   void aLenientReaderGarblesOnlyTheBadByte() throws IOException {
     var bytes = new ByteArrayInputStream("café au lait".getBytes(ISO_8859_1));
 
-    assertThat(TextReader.openLenient(bytes).readAll()).isEqualTo("caf\uFFFD au lait");
+    assertThat(IOUtils.toString(TextReader.openLenient(bytes))).isEqualTo("caf\uFFFD au lait");
   }
 
   @Test
@@ -64,7 +65,7 @@ class TextReaderTest {
 
   private static String read(byte[] bytes) throws IOException {
     try (TextReader text = TextReader.open(new ByteArrayInputStream(bytes))) {
-      return text.readAll();
+      return IOUtils.toString(text);
     }
   }
 }

@@ -207,7 +207,7 @@ public final class QueryService {
     }
     // Most statements never come again, so one is remembered only after a hit in the result cache.
     ResultCache.Key key = runner.deliver(attempt, trace).orElse(null);
-    if (key != null && plan.isTimeless()) {
+    if (key != null && plan.dependsOnlyOnTables()) {
       statement
           .validator()
           .map(validator -> new StatementCache.Entry(plan, plan.isProbe(), validator, key))

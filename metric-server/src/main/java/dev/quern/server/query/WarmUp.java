@@ -16,6 +16,7 @@ import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.SqlLimits;
 import dev.quern.warehouse.jdbc.Sql;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -58,7 +59,8 @@ public final class WarmUp {
 
   private static void rehearse(String sql, Views views, Dialect dialect) {
     try {
-      Plan plan = new Planner().plan(sql, List.of(), views, Instant.EPOCH, ZoneOffset.UTC);
+      Plan plan =
+          new Planner(SqlLimits.DEFAULT).plan(sql, List.of(), views, Instant.EPOCH, ZoneOffset.UTC);
       List<Route> routes = plan.metricQueries().stream().map(WarmUp::overOwnShape).toList();
       new SqlWriter(dialect).write(plan.assemble(routes), TableName::toString, Instant.EPOCH);
     } catch (QuernException unfitForThisView) {

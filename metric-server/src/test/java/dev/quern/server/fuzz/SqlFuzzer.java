@@ -11,6 +11,7 @@ import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.SqlLimits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -19,13 +20,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 
 /** Takes text through the planner and the router to each engine's SQL. See scripts/fuzz.sh. */
 public final class SqlFuzzer {
   /** Starts an input that is read as {@link Choices}, not as text. */
   private static final char CHOICES = 1;
 
-  private static final Planner PLANNER = new Planner();
+  private static final Planner PLANNER = new Planner(SqlLimits.DEFAULT);
   private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
   private static final List<Object> PARAMETERS = List.of("2024-01-05", 7L);
   private static final Views VIEWS = compile();
@@ -87,7 +89,8 @@ public final class SqlFuzzer {
 
   private static Views compile() {
     Compilation compiled =
-        new ViewCompiler(new Office(), ViewDefaults.DEFAULT).compile(List.of(Office.shop()));
+        new ViewCompiler(new Office(), ViewDefaults.DEFAULT)
+            .compile(List.of(Office.shop()), Set.of());
     if (!compiled.faults().isEmpty()) {
       throw new IllegalStateException(compiled.faults().toString());
     }

@@ -14,6 +14,7 @@ import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
+import dev.quern.sql.SqlLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  */
 public final class YamlFuzzer {
   private static final Map<String, String> ENVIRONMENT = Map.of("SECRET", "value");
-  private static final Planner PLANNER = new Planner();
+  private static final Planner PLANNER = new Planner(SqlLimits.DEFAULT);
   private static final ViewDefinition SHOP = Office.shop();
   private static final Pattern YAML_IN_DOCS = Pattern.compile("(?s)```yaml\n(.*?)```");
 

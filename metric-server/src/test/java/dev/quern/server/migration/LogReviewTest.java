@@ -16,6 +16,7 @@ import dev.quern.rewriter.plan.Planner;
 import dev.quern.server.Shop;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.metrics.StatementLog;
+import dev.quern.sql.SqlLimits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -189,7 +190,7 @@ class LogReviewTest {
             open.project().lastLoaded().views(),
             open.warehouse(),
             open.config().warehouse().connector().nativeSql(),
-            new Planner(),
+            new Planner(SqlLimits.DEFAULT),
             open.config().timezone(),
             Instant.now());
     return LogReview.of(

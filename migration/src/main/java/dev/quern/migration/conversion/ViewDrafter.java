@@ -28,6 +28,7 @@ import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.Views;
+import dev.quern.sql.SqlLimits;
 import dev.quern.warehouse.NativeSql;
 import dev.quern.warehouse.NativeSql.Trait;
 import java.time.Instant;
@@ -145,7 +146,7 @@ final class ViewDrafter {
   private MetricView compile(Catalog catalog, ViewDefaults defaults) {
     ViewReader.Result read = ViewReader.read(name, name + ".yaml", yaml);
     Compilation compiled =
-        new ViewCompiler(catalog, defaults).compile(read.definition().stream().toList());
+        new ViewCompiler(catalog, defaults).compile(read.definition().stream().toList(), Set.of());
     Optional<Fault> fault =
         Stream.concat(read.faults().stream(), compiled.faults().stream()).findFirst();
     if (fault.isPresent()) {
@@ -160,7 +161,7 @@ final class ViewDrafter {
     Function<Stream<Expr>, Set<Expr>> atNow =
         exprs -> exprs.map(expr -> Calls.at(now, expr)).collect(toSet());
     MetricQuery planned =
-        new Planner()
+        new Planner(SqlLimits.DEFAULT)
             .plan(part.writer.sql(), List.of(), Views.of(List.of(view)), now, zone)
             .metricQueries()
             .get(0);

@@ -65,7 +65,7 @@ final class FunctionTranslator {
   }
 
   Term restate(Form form, List<Term> given) {
-    List<Expr> values = UnboundParameter.settled(form, Term.values(given), terms.binder());
+    List<Expr> values = UnboundParameter.withSamples(form, Term.values(given), terms.binder());
     List<Term> operands = new ArrayList<>();
     for (Term term : given) {
       operands.add(new Term(values.get(operands.size()), term.form(), term.operands()));

@@ -18,4 +18,8 @@ public final class QueryErrors {
   public static QuernException invalidQuery(String message) {
     return new QuernException(ErrorCode.INVALID_QUERY, message);
   }
+
+  public static QuernException invalidDefinition(String message) {
+    return new QuernException(ErrorCode.INVALID_DEFINITION, message);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.rewriter.algebra.Aggregate;
@@ -17,7 +18,7 @@ record BranchRules(Dataset dataset) {
   Expr ofSourceRow(Expr expr) {
     List<Join> branch = dataset.branchOf(expr);
     if (!branch.isEmpty()) {
-      throw FaultCollector.invalid(
+      throw invalidDefinition(
           "Join '"
               + branch.get(0).name()
               + "' is one_to_many, so its columns have no single value for a source row; use them inside a measure's aggregate");
@@ -30,7 +31,7 @@ record BranchRules(Dataset dataset) {
       List<Join> branch = dataset.branchOf(aggregate);
       if (!branch.isEmpty()
           && !dataset.branchOf(branch.get(branch.size() - 1).condition()).equals(branch)) {
-        throw FaultCollector.invalid(
+        throw invalidDefinition(
             "One aggregate cannot mix the one_to_many joins "
                 + branch.stream().map(join -> "'" + join.name() + "'").collect(joining(" and "))
                 + "; aggregate each apart, and combine the results");
@@ -42,14 +43,11 @@ record BranchRules(Dataset dataset) {
       // An aggregate that cannot merge would need the branch's own rows in a window's cells, but
       // those hold the source's rows.
       Predicate<Aggregate> inBranch = each -> !dataset.branchOf(each).isEmpty();
+      boolean anyInBranch = aggregates.stream().anyMatch(inBranch);
       if (aggregates.stream()
-          .anyMatch(
-              each ->
-                  !each.merges()
-                      && (each.ignoresRepeats()
-                          ? inBranch.test(each)
-                          : aggregates.stream().anyMatch(inBranch)))) {
-        throw FaultCollector.invalid(
+          .filter(each -> !each.merges())
+          .anyMatch(each -> each.ignoresRepeats() ? inBranch.test(each) : anyInBranch)) {
+        throw invalidDefinition(
             "A window over a one_to_many join cannot hold a distinct count or a percentile");
       }
     }

@@ -1,5 +1,7 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Aggregate;
@@ -29,13 +31,6 @@ final class DefinitionExpression {
   private final ParsedSql parsed;
   private final Binder binder;
 
-  /** Resolves the names in a measure, which mean one thing in an aggregate and another outside. */
-  interface MeasureScope {
-    Expr rowValue(List<String> name);
-
-    Expr measure(List<String> name);
-  }
-
   DefinitionExpression(String text, Predicate<String> isName, SqlEnvironment environment) {
     ParameterizedSql tokens = new ParameterizedSql(text, Language.DEFINITION, List.of());
     this.parsed = ParsedSql.expression(tokens);
@@ -61,7 +56,7 @@ final class DefinitionExpression {
   Expr rowValue(Function<List<String>, Expr> columns) {
     Expr value = Casts.toColumn(bind(parsed.tree(), columns));
     if (value.contains(Aggregate.class)) {
-      throw FaultCollector.invalid("Only a measure can hold an aggregate");
+      throw invalidDefinition("Only a measure can hold an aggregate");
     }
     return value;
   }
@@ -70,11 +65,11 @@ final class DefinitionExpression {
     return Casts.toCondition(withoutWindow(rowValue(columns)), binder.environment());
   }
 
-  Expr formula(MeasureScope scope) {
+  Expr formula(ViewScope scope) {
     return withoutWindow(Casts.toColumn(formula(parsed.tree(), scope)));
   }
 
-  private Expr formula(SqlNode node, MeasureScope scope) {
+  private Expr formula(SqlNode node, ViewScope scope) {
     return Binder.at(
         node.getParserPosition(),
         () -> {
@@ -95,7 +90,7 @@ final class DefinitionExpression {
   }
 
   /** Binds the operands. In {@code SUMM(amount)} it blames the function, not the bare column. */
-  private List<Expr> operands(SqlCall call, MeasureScope scope) {
+  private List<Expr> operands(SqlCall call, ViewScope scope) {
     try {
       return call.getOperandList().stream().map(operand -> formula(operand, scope)).toList();
     } catch (QuernException ofOperand) {
@@ -114,12 +109,12 @@ final class DefinitionExpression {
     }
   }
 
-  private Expr measureCall(SqlCall call, Form.Aggregation form, MeasureScope scope) {
+  private Expr measureCall(SqlCall call, Form.Aggregation form, ViewScope scope) {
     int expected = form.filtered() ? 2 : 1;
     if (call.operandCount() != expected
         || form.distinct()
         || !(call.operand(0) instanceof SqlIdentifier name)) {
-      throw FaultCollector.invalid("MEASURE() takes the name of an earlier measure");
+      throw invalidDefinition("MEASURE() takes the name of an earlier measure");
     }
     List<Expr> conditions =
         form.filtered() ? List.of(bind(call.operand(1), scope::rowValue)) : List.of();
@@ -137,7 +132,7 @@ final class DefinitionExpression {
           Form form = form(call);
           if (form instanceof Form.Aggregation aggregation
               && AggregateFunctions.MEASURE.contains(aggregation.name())) {
-            throw FaultCollector.invalid("MEASURE() belongs in a measure, outside any aggregate");
+            throw invalidDefinition("MEASURE() belongs in a measure, outside any aggregate");
           }
           return binder.bind(
               form, call.getOperandList().stream().map(operand -> bind(operand, columns)).toList());
@@ -148,13 +143,13 @@ final class DefinitionExpression {
     return FormOperator.formOf(call.getOperator())
         .orElseThrow(
             () ->
-                FaultCollector.invalid(
+                invalidDefinition(
                     "An expression cannot hold a subquery or GROUPING(); use a join instead"));
   }
 
   private static Expr withoutWindow(Expr value) {
     if (value.contains(Window.class)) {
-      throw FaultCollector.invalid(
+      throw invalidDefinition(
           "Only a dimension can hold a window function; a measure has the key window instead");
     }
     return value;

@@ -1,5 +1,7 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+
 import dev.quern.model.view.DimensionDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Expr;
@@ -12,6 +14,7 @@ import dev.quern.rewriter.view.WindowColumn;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -39,15 +42,12 @@ final class DimensionCompiler {
   }
 
   void add(DimensionDefinition definition) {
-    Snippet name = definition.name();
-    Optional<List<Dimension>> compiled =
-        faults.attempt(definition.expr(), () -> compile(definition));
-    if (compiled.isEmpty()) {
-      names.addBroken(name);
-    }
-    compiled
-        .orElse(List.of())
-        .forEach(dimension -> names.add(dimension, name == null ? definition.expr() : name));
+    Snippet at = Objects.requireNonNullElse(definition.name(), definition.expr());
+    faults
+        .attempt(definition.expr(), () -> compile(definition))
+        .ifPresentOrElse(
+            dimensions -> dimensions.forEach(dimension -> names.add(dimension, at)),
+            () -> names.addBroken(definition.name()));
   }
 
   /** Compiles the view's filter. It applies before dimensions, so a column's name wins. */
@@ -73,11 +73,11 @@ final class DimensionCompiler {
   private List<Expr> compileRowFilter(Snippet filter) {
     Expr condition = branches.ofSourceRow(names.parse(filter).condition(names::rowValue));
     if (WindowColumn.isIn(condition)) {
-      throw FaultCollector.invalid(
+      throw invalidDefinition(
           "The row filter applies before window functions, so it cannot read a dimension that holds one");
     }
     if (condition.isRandom()) {
-      throw FaultCollector.invalid("The row filter must be deterministic");
+      throw invalidDefinition("The row filter must be deterministic");
     }
     return Calls.conjuncts(condition);
   }
@@ -88,33 +88,25 @@ final class DimensionCompiler {
     Optional<Wildcard> wildcard = Wildcard.parse(definition.expr().text());
     if (wildcard.isPresent()) {
       if (given != null) {
-        throw FaultCollector.invalid(
-            "A wildcard stands for several dimensions, so it takes no name");
+        throw invalidDefinition("A wildcard stands for several dimensions, so it takes no name");
       }
       return expand(wildcard.get()).stream()
-          .map(
-              each ->
-                  each.requiring(
-                      RolesTracker.unlessStated(definition.roles(), each.requiredRoles())))
+          .map(each -> each.requiring(each.requiredRoles().unlessStated(definition.roles())))
           .toList();
     }
     DefinitionExpression expression = names.parse(definition.expr());
-    String name =
-        given != null
-            ? given.text()
-            : expression
-                .columnName()
-                .orElseThrow(
-                    () ->
-                        FaultCollector.invalid(
-                            "A dimension that is not just a column needs a name"));
+    Optional<String> name =
+        Optional.ofNullable(given).map(Snippet::text).or(expression::columnName);
+    if (name.isEmpty()) {
+      throw invalidDefinition("A dimension that is not just a column needs a name");
+    }
     Expr value = branches.ofSourceRow(expression.rowValue(names::rowValue));
     return List.of(
         new Dimension(
-            name,
+            name.get(),
             value.replace(part -> part instanceof Window window ? column(window) : null),
             definition.description(),
-            RolesTracker.unlessStated(definition.roles(), tree.roles.required())));
+            tree.roles.required().unlessStated(definition.roles())));
   }
 
   private List<Dimension> expand(Wildcard wildcard) {

@@ -55,8 +55,4 @@ final class FaultCollector {
     }
     return Optional.empty();
   }
-
-  static QuernException invalid(String message) {
-    return new QuernException(ErrorCode.INVALID_DEFINITION, message);
-  }
 }

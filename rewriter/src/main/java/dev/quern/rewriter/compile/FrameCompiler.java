@@ -1,5 +1,7 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+
 import dev.quern.model.table.DataType;
 import dev.quern.model.view.Snippet;
 import dev.quern.model.view.WindowDefinition;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads one entry of a measure's {@code window}. */
 record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector faults) {
@@ -26,18 +29,17 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
   private static final Pattern AMOUNT = Pattern.compile("([+-]?) ?(\\d{1,9})(?: (\\w+))?");
 
   Optional<WindowMeasure.Frame> compile(WindowDefinition entry) {
-    return faults
-        .attempt(entry.order(), () -> names.dimensionNamed(entry.order()))
-        .flatMap(
-            order -> {
-              Snippet offset = entry.offset();
-              List<Expr> offsets =
-                  offset == null
-                      ? List.of()
-                      : faults.attempt(offset, () -> amount(words(offset), order)).stream()
-                          .toList();
-              return faults.attempt(entry.range(), () -> frame(entry, order, offsets));
-            });
+    return names.dimensionsNamed(List.of(entry.order())).stream()
+        .findFirst()
+        .flatMap(order -> compile(entry, order));
+  }
+
+  private Optional<WindowMeasure.Frame> compile(WindowDefinition entry, Dimension order) {
+    List<Expr> offsets =
+        Stream.ofNullable(entry.offset())
+            .flatMap(offset -> faults.attempt(offset, () -> amount(words(offset), order)).stream())
+            .toList();
+    return faults.attempt(entry.range(), () -> frame(entry, order, offsets));
   }
 
   private WindowMeasure.Frame frame(WindowDefinition entry, Dimension order, List<Expr> offsets) {
@@ -49,7 +51,7 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
       length = amount(span.group(2), order);
       range = span.group(1) + ("inclusive".equals(span.group(3)) ? "_inclusive" : "");
     } else if (!Set.of("current", "cumulative", "all").contains(text)) {
-      throw FaultCollector.invalid(
+      throw invalidDefinition(
           "'"
               + text
               + "' is not a range; write current, cumulative, all, or for example trailing 7 day or leading 3 month inclusive");
@@ -67,20 +69,20 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
   private Expr amount(String text, Dimension order) {
     Matcher amount = AMOUNT.matcher(text);
     if (!amount.matches()) {
-      throw FaultCollector.invalid("'" + text + "' is not an amount; write for example -1 month");
+      throw invalidDefinition("'" + text + "' is not an amount; write for example -1 month");
     }
     String number = amount.group(1) + amount.group(2);
     String unit = amount.group(3);
     if (order.type().isTemporal()) {
       if (unit == null) {
-        throw FaultCollector.invalid(
+        throw invalidDefinition(
             "'%s' is a %s, so %s needs a unit, such as day or month"
                 .formatted(order.name(), order.type(), number));
       }
       return Casts.explicit(Literal.untyped(number + " " + unit), DataType.INTERVAL, environment);
     }
     if (!order.type().isExactNumber()) {
-      throw FaultCollector.invalid(
+      throw invalidDefinition(
           "'%s' is %s; only a date, a time or an exact number has distances"
               .formatted(order.name(), order.type()));
     }
@@ -88,7 +90,7 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
         order.expr() instanceof Call call
             && call.operator().equals(new Operator.Extract(DatePart.YEAR));
     if (unit != null && !(countsYears && unit.matches("years?"))) {
-      throw FaultCollector.invalid(
+      throw invalidDefinition(
           "'%s' is a number, so write %s without '%s', or order by a date"
               .formatted(order.name(), number, unit));
     }

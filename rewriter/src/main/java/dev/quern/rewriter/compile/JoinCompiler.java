@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Compiles a view's joins into a flat list, each after the ones that it may refer to. */
 final class JoinCompiler {
@@ -89,14 +90,10 @@ final class JoinCompiler {
     List<Expr> equalities = new ArrayList<>();
     for (Snippet column : definition.using()) {
       String name = column.text().replace("`", "");
+      Supplier<List<Expr>> sides =
+          () -> List.of(tree.column(parent, name), tree.column(path, name));
       faults
-          .attempt(
-              column,
-              () ->
-                  ScalarFunctions.call(
-                      "=",
-                      List.of(tree.column(parent, name), tree.column(path, name)),
-                      sources.environment()))
+          .attempt(column, () -> ScalarFunctions.call("=", sides.get(), sources.environment()))
           .ifPresent(equalities::add);
     }
     return equalities.size() < definition.using().size()

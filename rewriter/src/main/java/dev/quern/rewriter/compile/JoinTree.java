@@ -1,5 +1,6 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -95,12 +96,8 @@ final class JoinTree {
     List<List<String>> matches = paths(names);
     String name = String.join(".", names);
     if (matches.isEmpty()) {
-      throw FaultCollector.invalid(
-          "Unknown join '"
-              + name
-              + "'"
-              + Suggestions.didYouMean(
-                  name, tables.keySet().stream().map(JoinTree::name).toList()));
+      List<String> known = tables.keySet().stream().map(JoinTree::name).toList();
+      throw invalidDefinition("Unknown join '" + name + "'" + Suggestions.didYouMean(name, known));
     }
     if (matches.size() > 1) {
       throw ambiguous(name, matches.stream().map(JoinTree::name));
@@ -117,10 +114,8 @@ final class JoinTree {
       return List.of(List.copyOf(path));
     }
     return tables.keySet().stream()
-        .filter(
-            other ->
-                other.size() > path.size()
-                    && other.subList(other.size() - path.size(), other.size()).equals(path))
+        .filter(other -> other.size() > path.size())
+        .filter(other -> other.subList(other.size() - path.size(), other.size()).equals(path))
         .toList();
   }
 
@@ -132,7 +127,7 @@ final class JoinTree {
   }
 
   private static QuernException ambiguous(String name, Stream<String> meanings) {
-    return FaultCollector.invalid(
+    return invalidDefinition(
         "'" + name + "' could be " + meanings.collect(joining(" or ")) + "; write which");
   }
 

@@ -1,5 +1,7 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+
 import dev.quern.model.error.Suggestions;
 import dev.quern.model.view.MeasureDefinition;
 import dev.quern.model.view.Snippet;
@@ -39,30 +41,27 @@ record MeasureCompiler(
   /** Expands a wildcard to the measures of the base view. A table has none. */
   private List<Measure> expand(MeasureDefinition definition) {
     if (!definition.window().isEmpty()) {
-      throw FaultCollector.invalid("A wildcard stands for several measures, so it takes no window");
+      throw invalidDefinition("A wildcard stands for several measures, so it takes no window");
     }
     List<String> except = Wildcard.parse(definition.expr().text()).orElseThrow().except();
     List<String> known = names.inherited().stream().map(Measure::name).toList();
     for (String excluded : except) {
       if (known.stream().noneMatch(excluded::equalsIgnoreCase)) {
-        throw FaultCollector.invalid(
+        throw invalidDefinition(
             "The source has no measure named '%s'%s"
                 .formatted(excluded, Suggestions.didYouMean(excluded, known)));
       }
     }
     return names.inherited().stream()
         .filter(measure -> except.stream().noneMatch(measure.name()::equalsIgnoreCase))
-        .map(
-            measure ->
-                measure.requiring(
-                    RolesTracker.unlessStated(definition.roles(), measure.requiredRoles())))
+        .map(each -> each.requiring(each.requiredRoles().unlessStated(definition.roles())))
         .toList();
   }
 
   private Measure compile(
       Snippet name, MeasureDefinition definition, List<WindowMeasure.Frame> frames) {
     if (Wildcard.parse(definition.expr().text()).isPresent()) {
-      throw FaultCollector.invalid("A wildcard stands for several measures, so it takes no name");
+      throw invalidDefinition("A wildcard stands for several measures, so it takes no name");
     }
     DefinitionExpression expression = names.parse(definition.expr());
     Expr formula = expression.formula(names);
@@ -79,7 +78,7 @@ record MeasureCompiler(
         windowed,
         outer,
         definition.description(),
-        RolesTracker.unlessStated(definition.roles(), names.roles().required()));
+        names.roles().required().unlessStated(definition.roles()));
   }
 
   /** Applies frames to a formula, pushing them into any window measures that it holds. */
@@ -114,7 +113,7 @@ record MeasureCompiler(
         combined.replaceAll(
             frame -> related.test(frame) ? frame.shiftedBy(around.offsets()) : frame);
       } else {
-        throw FaultCollector.invalid(
+        throw invalidDefinition(
             "This window cannot be laid over a window measure that is ordered by the same column; write all the entries, with their offsets, on the plain measure");
       }
     }

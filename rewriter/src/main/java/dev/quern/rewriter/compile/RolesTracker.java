@@ -2,22 +2,15 @@ package dev.quern.rewriter.compile;
 
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.view.Dimension;
-import dev.quern.rewriter.view.Measure;
-import java.util.List;
+import dev.quern.rewriter.view.ViewColumn;
 
 /** Collects the roles required by the columns that an expression reads, which it inherits. */
 final class RolesTracker {
   private RequiredRoles required = RequiredRoles.NONE;
 
-  Expr track(Dimension dimension) {
-    required = required.and(dimension.requiredRoles());
-    return dimension.expr();
-  }
-
-  Expr track(Measure measure) {
-    required = required.and(measure.requiredRoles());
-    return measure.formula();
+  Expr track(ViewColumn column) {
+    required = required.and(column.requiredRoles());
+    return column.expr();
   }
 
   void reset() {
@@ -27,10 +20,5 @@ final class RolesTracker {
   /** Returns the roles required by the columns tracked since the last reset. */
   RequiredRoles required() {
     return required;
-  }
-
-  /** Returns a column's own roles if it states any, or else the inherited ones. */
-  static RequiredRoles unlessStated(List<String> roles, RequiredRoles inherited) {
-    return roles.isEmpty() ? inherited : RequiredRoles.anyOf(roles);
   }
 }

@@ -1,25 +1,65 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+
 import dev.quern.model.access.RequiredRoles;
+import dev.quern.model.view.MaterializationDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dataset;
+import dev.quern.rewriter.view.Declaration;
 import dev.quern.rewriter.view.Join;
+import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.WindowColumn;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles one view on its base. */
 record ViewBuilder(
     ViewDefinition definition,
     ViewDefaults defaults,
-    ViewBase base,
+    Base base,
     SourceResolver sources,
     FaultCollector faults) {
+
+  /** What a view is built on: a source, or another view whose definitions it inherits. */
+  record Base(
+      Dataset dataset,
+      List<Expr> perQueryFilter,
+      TableScope columns,
+      List<Measure> measures,
+      AccessPolicy access,
+      @Nullable ViewDefinition view) {
+    static Base of(ViewSource source) {
+      if (source.tables().isEmpty()) {
+        throw invalidDefinition("The source must read a table");
+      }
+      return new Base(
+          new Dataset(source, List.of(), List.of(), List.of()),
+          List.of(),
+          TableScope.of(source, List.of()),
+          List.of(),
+          AccessPolicy.OPEN,
+          null);
+    }
+
+    static Base of(MetricView view) {
+      return new Base(
+          view.dataset(),
+          view.perQueryFilter(),
+          new TableScope("view " + view.name(), view.dimensions()),
+          view.measures(),
+          view.access(),
+          view.definition());
+    }
+  }
+
   MetricView build() {
     Dataset inner = base.dataset();
     JoinTree tree = new JoinTree(base.columns());
@@ -42,7 +82,7 @@ record ViewBuilder(
     // the day. They then run before all windows, so they cannot be deferred if they must follow
     // inherited windows.
     boolean hasWindows = !inner.windows().isEmpty();
-    List<Expr> perQuery = new ArrayList<>(base.changingFilter());
+    List<Expr> perQuery = new ArrayList<>(base.perQueryFilter());
     List<Expr> stable = new ArrayList<>(inner.filter());
     List<Expr> afterWindows = new ArrayList<>();
     for (Expr condition : conditions) {
@@ -57,20 +97,24 @@ record ViewBuilder(
     stable.addAll(afterWindows);
 
     ViewDefinition baseView = base.view();
-    MetricView view =
-        new MetricView(
-            baseView == null ? definition : definition.builtOn(baseView),
-            defaults,
-            new Dataset(inner.source(), joins, stable, windows),
-            perQuery,
-            names.dimensions(),
-            names.measures(),
-            new DeclarationCompiler(names, faults).compile(definition.materialization().declared()),
-            access(dimensions));
-    if (faults.isClean()) {
-      DeclarationCompiler.checkStorable(view, faults);
-    }
-    return view;
+    return new MetricView(
+        baseView == null ? definition : definition.builtOn(baseView),
+        defaults,
+        new Dataset(inner.source(), joins, stable, windows),
+        perQuery,
+        names.dimensions(),
+        names.measures(),
+        definition.materialization().declared().stream().map(each -> resolve(each, names)).toList(),
+        access(dimensions));
+  }
+
+  private Declaration resolve(MaterializationDefinition declared, ViewScope names) {
+    return new Declaration(
+        declared,
+        names.dimensionsNamed(declared.dimensions()),
+        names.measuresNamed(declared.measures()),
+        names.dimensionsNamed(declared.partitionBy()),
+        names.dimensionsNamed(declared.clusterBy()));
   }
 
   /** Combines the view's own policies with those of its base. */

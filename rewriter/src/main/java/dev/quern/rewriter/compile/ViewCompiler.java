@@ -1,21 +1,24 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.function.Predicate.not;
 
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.TableName;
+import dev.quern.model.view.Snippet;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.view.MetricView;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -29,10 +32,6 @@ public final class ViewCompiler {
   public ViewCompiler(Catalog catalog, ViewDefaults defaults) {
     this.catalog = catalog;
     this.defaults = defaults;
-  }
-
-  public Compilation compile(List<ViewDefinition> definitions) {
-    return compile(definitions, Set.of());
   }
 
   /** Compiles all definitions. No view can be built on one that {@code broken} names. */
@@ -67,56 +66,51 @@ public final class ViewCompiler {
     Optional<MetricView> view(ViewDefinition definition) {
       Optional<MetricView> view = compiled.get(definition.name());
       if (view == null) {
-        FaultCollector own = new FaultCollector();
         inProgress.add(definition.name());
-        SourceResolver sources =
-            new SourceResolver(
-                catalog,
-                SqlEnvironment.ofDefinition(
-                        Objects.requireNonNullElse(
-                            definition.overrides().timezone(), defaults.timezone()))
-                    .withCatalog(catalog));
-        view =
-            own.attempt(
-                    definition.from().source(),
-                    () -> base(definition.from().source().text(), sources))
-                .map(base -> new ViewBuilder(definition, defaults, base, sources, own).build())
-                .filter(built -> own.isClean());
-        view.ifPresent(built -> PublishingRules.check(built, published, own));
-        view = view.filter(built -> own.isClean());
+        view = build(definition);
         inProgress.remove(definition.name());
         compiled.put(definition.name(), view);
-        faults.addAll(own.all());
       }
       return view;
     }
 
+    private Optional<MetricView> build(ViewDefinition definition) {
+      FaultCollector own = new FaultCollector();
+      ZoneId zone = requireNonNullElse(definition.overrides().timezone(), defaults.timezone());
+      var sources =
+          new SourceResolver(catalog, SqlEnvironment.ofDefinition(zone).withCatalog(catalog));
+      Snippet source = definition.from().source();
+      Optional<MetricView> view =
+          own.attempt(source, () -> base(source.text(), sources))
+              .map(base -> new ViewBuilder(definition, defaults, base, sources, own).build());
+      view.ifPresent(built -> DeclarationRules.check(built, published, own));
+      faults.addAll(own.all());
+      return view.filter(built -> own.isClean());
+    }
+
     /** Resolves a base. A table wins over a view of the same name, whose qualifiers are ignored. */
-    private ViewBase base(String text, SourceResolver sources) {
+    private ViewBuilder.Base base(String text, SourceResolver sources) {
       Optional<String> viewName =
           DefinitionNames.table(text)
               .filter(name -> catalog.columns(name).isEmpty())
-              .filter(
-                  name ->
-                      name.parts().size() == 1
-                          || !last(name.parts()).equalsIgnoreCase(last(inProgress)))
-              .map(name -> last(name.parts()));
+              .map(TableName::parts)
+              .filter(name -> name.size() == 1 || !last(name).equalsIgnoreCase(last(inProgress)))
+              .map(Run::last);
       if (viewName.filter(broken::contains).filter(not(this::isInProgress)).isPresent()) {
         throw builtOnFaults(viewName.get());
       }
       Optional<ViewDefinition> inner = viewName.map(definitions::get);
       if (inner.isEmpty()) {
-        return ViewBase.of(sources.resolve(text, definitions.keySet()));
+        return ViewBuilder.Base.of(sources.resolve(text, definitions.keySet()));
       }
       String name = inner.get().name();
       if (inProgress.contains(name)) {
-        String cycle =
-            String.join(" -> ", inProgress.subList(inProgress.indexOf(name), inProgress.size()));
-        throw FaultCollector.invalid(
+        List<String> cycle = inProgress.subList(inProgress.indexOf(name), inProgress.size());
+        throw invalidDefinition(
             "No table is named '%s', and a view cannot be built on itself: %s -> %s"
-                .formatted(text.strip(), cycle, name));
+                .formatted(text.strip(), String.join(" -> ", cycle), name));
       }
-      return ViewBase.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
+      return ViewBuilder.Base.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
     }
 
     private boolean isInProgress(String name) {
@@ -128,7 +122,7 @@ public final class ViewCompiler {
     }
 
     private static QuernException builtOnFaults(String view) {
-      return FaultCollector.invalid("It is built on view '" + view + "', which has faults");
+      return invalidDefinition("It is built on view '" + view + "', which has faults");
     }
   }
 }

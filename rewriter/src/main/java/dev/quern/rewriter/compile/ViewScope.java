@@ -1,5 +1,7 @@
 package dev.quern.rewriter.compile;
 
+import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.model.view.Snippet;
@@ -8,6 +10,7 @@ import dev.quern.rewriter.function.NestedFunctions;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves names against the dimensions and measures that have been compiled so far. */
-final class ViewScope implements DefinitionExpression.MeasureScope {
+final class ViewScope {
   private final JoinTree tree;
   private final SqlEnvironment environment;
   private final FaultCollector faults;
@@ -87,8 +90,8 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
         .findFirst();
   }
 
-  @Override
-  public Expr rowValue(List<String> names) {
+  /** Resolves a name that stands for a value of each row, as it does inside an aggregate. */
+  Expr rowValue(List<String> names) {
     String name = names.get(0);
     Dimension dimension = dimensions.get(key(name));
     if (names.size() > 1) {
@@ -105,7 +108,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
 
   private RuntimeException unknownColumn(String name) {
     if (measures.containsKey(key(name)) || inherited.containsKey(key(name))) {
-      return FaultCollector.invalid(
+      return invalidDefinition(
           "'%1$s' is a measure, which cannot be aggregated again; write MEASURE(%1$s)"
               .formatted(name));
     }
@@ -116,8 +119,8 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
         : unlessBroken(name, source.unknown(name, dimensions.keySet()));
   }
 
-  @Override
-  public Expr measure(List<String> names) {
+  /** Resolves a name in a measure, outside any aggregate. */
+  Expr measure(List<String> names) {
     String name = String.join(".", names);
     boolean ofSource = names.size() == 2 && names.get(0).equalsIgnoreCase(JoinTree.SOURCE);
     Measure measure =
@@ -128,27 +131,34 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
     if (names.size() > 1 || dimensions.containsKey(key(name)) || tree.hasColumn(name)) {
       String message =
           "'%1$s' is not a measure, so it must be inside an aggregate such as SUM(%1$s)";
-      throw unlessBroken(name, FaultCollector.invalid(message.formatted(name)));
+      throw unlessBroken(name, invalidDefinition(message.formatted(name)));
     }
     Set<String> known = new HashSet<>(measures.keySet());
     known.addAll(inherited.keySet());
     throw unknown(name, "measure", known);
   }
 
-  Measure measureNamed(Snippet name) {
-    return named(name, measures, "measure");
+  /** Finds measures, and records a fault for each name that is unknown. */
+  List<Measure> measuresNamed(List<Snippet> names) {
+    return named(names, measures, "measure");
   }
 
-  Dimension dimensionNamed(Snippet name) {
-    return named(name, dimensions, "dimension");
+  List<Dimension> dimensionsNamed(List<Snippet> names) {
+    return named(names, dimensions, "dimension");
   }
 
-  private <T> T named(Snippet written, Map<String, T> columns, String kind) {
-    String text = written.text().strip();
-    boolean isQuoted = text.length() > 1 && text.startsWith("`") && text.endsWith("`");
-    String name = isQuoted ? text.substring(1, text.length() - 1) : text;
-    return Optional.ofNullable(columns.get(key(name)))
-        .orElseThrow(() -> unknown(name, kind, columns.keySet()));
+  private <T> List<T> named(List<Snippet> names, Map<String, T> columns, String kind) {
+    List<T> found = new ArrayList<>();
+    for (Snippet written : names) {
+      String text = written.text().strip();
+      boolean isQuoted = text.length() > 1 && text.startsWith("`") && text.endsWith("`");
+      String name = isQuoted ? text.substring(1, text.length() - 1) : text;
+      Optional<T> column = Optional.ofNullable(columns.get(key(name)));
+      faults
+          .attempt(written, () -> column.orElseThrow(() -> unknown(name, kind, columns.keySet())))
+          .ifPresent(found::add);
+    }
+    return found;
   }
 
   private RuntimeException unknown(String name, String kind, Set<String> known) {
@@ -156,8 +166,7 @@ final class ViewScope implements DefinitionExpression.MeasureScope {
       return new FaultCollector.AlreadyReported();
     }
     String message = "No " + kind + " named '" + name + "' is defined before this";
-    return unlessBroken(
-        name, FaultCollector.invalid(message + Suggestions.didYouMean(name, known)));
+    return unlessBroken(name, invalidDefinition(message + Suggestions.didYouMean(name, known)));
   }
 
   private RuntimeException unlessBroken(String name, QuernException error) {

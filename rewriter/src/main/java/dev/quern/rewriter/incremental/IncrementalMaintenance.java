@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * away. A contribution has the tracked columns, a sign, and the source part that its rows are in.
  *
  * <p>A rollup that merges tracks its own columns. Any other tracks only row counts by partition,
- * which tell what to recompute.
+ * which tell what to recompute. A ledger is the stored contributions of each part of the source.
  */
 public final class IncrementalMaintenance {
   /** The sign of positive rows that may hold a removed extreme, and so cannot restore one. */

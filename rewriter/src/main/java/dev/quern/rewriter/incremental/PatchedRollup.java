@@ -23,32 +23,16 @@ import java.util.function.Supplier;
  * A rollup with a change to its source laid over it, for a query to read without a refresh. Only
  * the components that come out exactly right are offered, so a query that needs others finds no
  * match.
+ *
+ * @param kept supplies rows with the rollup's columns, then a sign
+ * @param retracts whether any of the rows to merge are negative
  */
-public final class PatchedRollup {
-
-  private final Rollup rollup;
-
-  /** Supplies rows with the rollup's columns, then a sign. */
-  private final Supplier<Relation> kept;
-
-  /** Whether any of the rows to merge are negative. */
-  private final boolean retracts;
-
-  private final List<ViewSource> added;
-  private final List<ViewSource> removed;
-
-  private PatchedRollup(
-      Rollup rollup,
-      Supplier<Relation> kept,
-      boolean keptRetracts,
-      List<ViewSource> added,
-      List<ViewSource> removed) {
-    this.rollup = rollup;
-    this.kept = kept;
-    this.retracts = keptRetracts || !removed.isEmpty();
-    this.added = added;
-    this.removed = removed;
-  }
+public record PatchedRollup(
+    Rollup rollup,
+    Supplier<Relation> kept,
+    boolean retracts,
+    List<ViewSource> added,
+    List<ViewSource> removed) {
 
   /** Returns whether each row of the changed table contributes independently of the others. */
   public static boolean fits(Rollup rollup, TableName changed) {
@@ -63,8 +47,8 @@ public final class PatchedRollup {
   /** Patches the stored rows with source rows that were added and removed. */
   public static PatchedRollup ofStored(
       Rollup rollup, String qualifiedTable, List<ViewSource> added, List<ViewSource> removed) {
-    return new PatchedRollup(
-        rollup, () -> BagAlgebra.signed(rollup.stored(qualifiedTable), 1), false, added, removed);
+    Supplier<Relation> stored = () -> BagAlgebra.signed(rollup.stored(qualifiedTable), 1);
+    return new PatchedRollup(rollup, stored, !removed.isEmpty(), added, removed);
   }
 
   /**
@@ -105,14 +89,14 @@ public final class PatchedRollup {
     if (!(narrow.read(query, () -> merged(narrow)) instanceof Match.Found found)) {
       return Optional.empty();
     }
-    List<Relation> probes = new ArrayList<>(found.guards());
+    List<Relation> guards = new ArrayList<>(found.guards());
     if (retracts
         && narrow.spec().components().stream()
             .anyMatch(component -> component.function() == AggregateFunction.SUM)) {
       // A sum that has become zero may have become NULL.
-      probes.add(new Retraction(narrow.spec(), signed(narrow)).needingRepair().anyRow());
+      guards.add(new Retraction(narrow.spec(), signed(narrow)).needingRepair().anyRow());
     }
-    return Optional.of(new Match.Found(found.relation(), false, probes));
+    return Optional.of(new Match.Found(found.relation(), false, guards));
   }
 
   private Relation merged(Rollup narrow) {

@@ -8,6 +8,7 @@ import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
+import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.algebra.Subquery;
 import dev.quern.rewriter.function.Casts;
@@ -162,11 +163,8 @@ public final class ExpressionConverter {
     step.getVariablesSet().forEach(outerRows::remove);
     Relations.bounded(rows.relation());
     if (query.getKind() == SqlKind.EXISTS) {
-      return new Subquery(
-          Subquery.Kind.EXISTS,
-          List.of(),
-          rows.withColumns(List.of()).toRelation(),
-          outer.parameters);
+      Relation noColumns = rows.withColumns(List.of()).toRelation();
+      return new Subquery(Subquery.Kind.EXISTS, List.of(), noColumns, outer.parameters);
     }
     if (query.getKind() == SqlKind.SCALAR_QUERY) {
       return new Subquery(Subquery.Kind.SCALAR, List.of(), rows.toRelation(), outer.parameters);

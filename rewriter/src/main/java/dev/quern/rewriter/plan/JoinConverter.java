@@ -13,14 +13,13 @@ import java.util.function.Function;
 record JoinConverter(
     MetricQueries metricQueries, Relation.Join.Kind kind, Function<List<Expr>, Expr> condition) {
   StepResult join(StepResult left, StepResult right) {
-    Relation.Join.Kind lookup = kind == Relation.Join.Kind.INNER ? kind : Relation.Join.Kind.LEFT;
     if (left instanceof StepResult.OfView view && canBeLookedUp(right, Relation.Join.Kind.LEFT)) {
       StepResult.Computed other = computed(right);
-      return withLookup(view, lookup, other, columns(view, other));
+      return withLookup(view, other, columns(view, other));
     }
     if (right instanceof StepResult.OfView view && canBeLookedUp(left, Relation.Join.Kind.RIGHT)) {
       StepResult.Computed other = computed(left);
-      return withLookup(view, lookup, other, columns(other, view));
+      return withLookup(view, other, columns(other, view));
     }
     StepResult.Computed first = computed(left);
     StepResult.Computed second = computed(right);
@@ -38,10 +37,8 @@ record JoinConverter(
   }
 
   private StepResult withLookup(
-      StepResult.OfView view,
-      Relation.Join.Kind lookup,
-      StepResult.Computed other,
-      List<Expr> columns) {
+      StepResult.OfView view, StepResult.Computed other, List<Expr> columns) {
+    Relation.Join.Kind lookup = kind == Relation.Join.Kind.INNER ? kind : Relation.Join.Kind.LEFT;
     List<LookupJoin> lookups = new ArrayList<>(view.source().lookups());
     lookups.add(new LookupJoin(lookup, other.relation(), condition.apply(columns)));
     return new StepResult.OfView(view.source().withLookups(lookups), columns);

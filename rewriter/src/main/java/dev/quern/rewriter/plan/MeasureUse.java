@@ -17,6 +17,7 @@ import dev.quern.rewriter.rollup.DisplayNames;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.view.Measure;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -125,18 +126,16 @@ final class MeasureUse {
           "A CASE around measure '%1$s' may give only it or NULL; leave out the ELSE, or compute with MEASURE(%1$s) FILTER (WHERE ...)"
               .formatted(measure.name()));
     }
-    List<Expr> test =
-        IntStream.range(0, parts.size())
-            .mapToObj(
-                i ->
-                    !isResult.test(i)
-                        ? evaluated(parts.get(i))
-                        : Literal.isNull(parts.get(i)) ? Literal.FALSE : Literal.TRUE)
-            .toList();
+    List<Expr> test = new ArrayList<>();
+    for (Expr part : parts) {
+      Literal givesMeasure = Literal.isNull(part) ? Literal.FALSE : Literal.TRUE;
+      test.add(isResult.test(test.size()) ? givesMeasure : evaluated(part));
+    }
     boolean isFirstBranchOnly =
-        IntStream.range(2, test.size())
+        IntStream.range(2, parts.size())
             .filter(isResult)
-            .allMatch(i -> test.get(i).equals(Literal.FALSE));
+            .mapToObj(parts::get)
+            .allMatch(Literal::isNull);
     Expr chosen = isFirstBranchOnly ? test.get(0) : Calls.of(Builtin.CASE, DataType.BOOLEAN, test);
     return AggregateFunctions.filtered(expand(results.get(0), measure), chosen);
   }

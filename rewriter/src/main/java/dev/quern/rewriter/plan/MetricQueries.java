@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The metric queries of one statement, each of which gets a slot in its plan. */
 final class MetricQueries {
@@ -24,7 +25,7 @@ final class MetricQueries {
 
   private final ExpansionLimit aggregations = new ExpansionLimit(MAX_QUERIES, "reads of views");
   private final Instant now;
-  private boolean readClock;
+  private boolean hasReadClock;
   private final List<MetricQuery> queries = new ArrayList<>();
 
   MetricQueries(Instant now) {
@@ -45,17 +46,17 @@ final class MetricQueries {
   }
 
   Expr bindClock(Expr definition) {
-    readClock |= definition.readsClock();
+    hasReadClock |= definition.readsClock();
     return Calls.at(now, definition);
   }
 
   void noteClockRead() {
-    readClock = true;
+    hasReadClock = true;
   }
 
   /** Returns whether the statement might plan differently at another time. */
-  boolean readClock() {
-    return readClock;
+  boolean hasReadClock() {
+    return hasReadClock;
   }
 
   Relation add(MetricQuery query, List<Field> fields) {
@@ -71,13 +72,10 @@ final class MetricQueries {
     }
     Map<Expr, Field> listed = new LinkedHashMap<>();
     List<Expr> columns = new ArrayList<>();
+    Function<Expr, Field> list =
+        part -> listed.computeIfAbsent(part, value -> Field.holding(List.of(value)));
     for (Expr column : rows.columns()) {
-      columns.add(
-          column.replace(
-              part ->
-                  isRowValue(part)
-                      ? listed.computeIfAbsent(part, value -> Field.holding(List.of(value)))
-                      : null));
+      columns.add(column.replace(part -> isRowValue(part) ? list.apply(part) : null));
     }
     MetricQuery query = ofView.source().listing(List.copyOf(listed.keySet()));
     // Tools ask for no rows to learn the columns.

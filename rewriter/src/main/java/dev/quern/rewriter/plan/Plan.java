@@ -30,7 +30,7 @@ public record Plan(
     boolean ignoresClock) {
 
   /** Returns whether only the tables change its answer. A join or a source may read the clock. */
-  public boolean isTimeless() {
+  public boolean dependsOnlyOnTables() {
     return ignoresClock && metricQueries.stream().allMatch(Plan::readsStableRows);
   }
 

@@ -23,11 +23,12 @@ import dev.quern.sql.SqlLimits;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelRoot;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +40,6 @@ public final class Planner {
 
   private final TreeCache trees = new TreeCache();
   private final SqlLimits limits;
-
-  public Planner() {
-    this(SqlLimits.DEFAULT);
-  }
 
   public Planner(SqlLimits limits) {
     this.limits = limits;
@@ -118,7 +115,7 @@ public final class Planner {
         key ->
             metricQueries.rowsOf(
                 find(views, requireNonNull(parsed.tables().get(key))).orElseThrow());
-    List<String> notices = new ArrayList<>();
+    Set<String> notices = new LinkedHashSet<>();
     Relation body;
     try {
       body = new TreeConverter(binder, scans, metricQueries).result(tree.root(), notices::add);
@@ -128,18 +125,15 @@ public final class Planner {
               ? parsed.firstMention(use.measure)
               : new Position(1, 1));
     }
-    Stream<String> ofWindows =
-        metricQueries.all().stream()
-            .flatMap(query -> new DecomposedQuery(query).notices().stream());
-    List<String> all = Stream.concat(notices.stream(), ofWindows).distinct().toList();
+    metricQueries.all().forEach(query -> notices.addAll(new DecomposedQuery(query).notices()));
     return new Plan(
         columns(tree.root(), body),
         body,
         metricQueries.all(),
-        all,
+        List.copyOf(notices),
         parsed.isExplain(),
         now,
-        !metricQueries.readClock());
+        !metricQueries.hasReadClock());
   }
 
   static List<Column> columns(RelRoot tree, Relation body) {

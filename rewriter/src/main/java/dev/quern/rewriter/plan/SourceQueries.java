@@ -10,6 +10,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.calcite.RelationalTrees;
@@ -60,16 +61,14 @@ public final class SourceQueries implements TableResolver {
     if (Relations.steps(relation)
         .flatMap(step -> Relations.expressions(step).stream())
         .anyMatch(Expr::readsViewer)) {
-      throw new QuernException(
-          ErrorCode.INVALID_DEFINITION,
+      throw QueryErrors.invalidDefinition(
           "A source query is the same for all users; ask who is looking in access.row_filter or in a column");
     }
     List<Column> columns = Planner.columns(tree, relation);
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Column column : columns) {
       if (!names.add(column.name())) {
-        throw new QuernException(
-            ErrorCode.INVALID_DEFINITION,
+        throw QueryErrors.invalidDefinition(
             "The source has two columns named '" + column.name() + "'; give one an alias");
       }
     }

@@ -162,20 +162,15 @@ final class TreeConverter {
             series
                 .map(call -> SeriesCalls.asColumn(column, call, given.columns().size()))
                 .orElse(column);
-    StepResult rows =
-        input.withColumns(
-            only(
-                needed,
-                exprs.size(),
-                i -> expressions.convert(rewritten.apply(exprs.get(i)), project, input.columns())));
+    IntFunction<Expr> output =
+        i -> expressions.convert(rewritten.apply(exprs.get(i)), project, input.columns());
+    StepResult rows = input.withColumns(only(needed, exprs.size(), output));
     // Windows and random values must be computed here and once: later steps would change a window's
     // rows, or draw again.
     boolean computedHere =
-        rows.columns().stream()
-            .anyMatch(
-                column ->
-                    column.contains(Window.class)
-                        || (column.isRandom() && rows instanceof StepResult.Computed));
+        rows.columns().stream().anyMatch(column -> column.contains(Window.class))
+            || (rows instanceof StepResult.Computed
+                && rows.columns().stream().anyMatch(Expr::isRandom));
     return computedHere ? metricQueries.compute(rows).materialized() : rows;
   }
 
@@ -231,10 +226,8 @@ final class TreeConverter {
         continue;
       }
       boolean nullsFirst = key.nullDirection == RelFieldCollation.NullDirection.FIRST;
-      keys.add(
-          new SortKey(
-              EnumOrder.key(value),
-              new SortKey.Direction(key.direction.isDescending(), nullsFirst)));
+      var direction = new SortKey.Direction(key.direction.isDescending(), nullsFirst);
+      keys.add(new SortKey(EnumOrder.key(value), direction));
     }
     Relation sorted = keys.isEmpty() ? kept : new Relation.Sort(kept, keys);
     OptionalLong count = rowCount(sort.fetch);
@@ -246,22 +239,19 @@ final class TreeConverter {
   }
 
   private OptionalLong rowCount(@Nullable RexNode index) {
-    Expr count =
-        index == null
-            ? Literal.NULL
-            : UnboundParameter.resolve(
-                binder.constants().get(((RexDynamicParam) index).getIndex()), DataType.BIGINT);
+    Expr given =
+        index == null ? Literal.NULL : binder.constants().get(((RexDynamicParam) index).getIndex());
+    Expr count = UnboundParameter.resolve(given, DataType.BIGINT);
     if (Literal.isNull(count)) {
       return OptionalLong.empty();
     }
-    return OptionalLong.of(
-        Literal.valueOf(Casts.explicit(count, DataType.BIGINT, binder.environment()), Long.class)
-            .filter(rows -> rows >= 0)
-            .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.INVALID_VALUE,
-                        "LIMIT and OFFSET take a number of rows, 0 or more")));
+    Expr whole = Casts.explicit(count, DataType.BIGINT, binder.environment());
+    long rows = Literal.valueOf(whole, Long.class).orElse(-1L);
+    if (rows < 0) {
+      throw new QuernException(
+          ErrorCode.INVALID_VALUE, "LIMIT and OFFSET take a number of rows, 0 or more");
+    }
+    return OptionalLong.of(rows);
   }
 
   private StepResult join(LogicalJoin join, ImmutableBitSet needed) {

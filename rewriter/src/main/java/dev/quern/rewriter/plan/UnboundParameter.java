@@ -60,7 +60,7 @@ public final class UnboundParameter {
   }
 
   /** Returns the operands of a call, with a suitable sample in place of each placeholder. */
-  public static List<Expr> settled(Form form, List<Expr> operands, Binder binder) {
+  public static List<Expr> withSamples(Form form, List<Expr> operands, Binder binder) {
     if (operands.stream().allMatch(operand -> in(operand) == null)) {
       return operands;
     }
@@ -141,15 +141,14 @@ public final class UnboundParameter {
 
   private static List<Expr> substituted(
       List<Expr> operands, String text, IntFunction<DataType> guess) {
-    return IntStream.range(0, operands.size())
-        .mapToObj(
-            i -> {
-              UnboundParameter parameter = in(operands.get(i));
-              return parameter == null
-                  ? operands.get(i)
-                  : sample(parameter.isOpen() ? guess.apply(i) : parameter.type, text);
-            })
-        .toList();
+    List<Expr> samples = new ArrayList<>(operands);
+    for (int i = 0; i < samples.size(); i++) {
+      UnboundParameter parameter = in(operands.get(i));
+      if (parameter != null) {
+        samples.set(i, sample(parameter.isOpen() ? guess.apply(i) : parameter.type, text));
+      }
+    }
+    return samples;
   }
 
   private static Optional<DataType> implied(Form form, List<Expr> operands, int index) {

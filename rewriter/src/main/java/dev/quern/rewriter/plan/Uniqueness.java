@@ -41,7 +41,7 @@ record Uniqueness(List<MetricQuery> slots) {
     if (call.is(Builtin.OR) && call.children().size() == 2) {
       for (int side = 0; side < 2; side++) {
         List<Expr> sides = equatedBy(call.arg(side));
-        List<Expr> bothNull = sides.stream().map(value -> Calls.isNull(value)).toList();
+        List<Expr> bothNull = sides.stream().map(Calls::isNull).toList();
         if (!sides.isEmpty() && Calls.conjuncts(call.arg(1 - side)).containsAll(bothNull)) {
           return sides;
         }
@@ -49,8 +49,7 @@ record Uniqueness(List<MetricQuery> slots) {
       // Tableau compares booleans as: a AND b OR NOT a AND NOT b.
       List<Expr> both = Calls.conjuncts(call.arg(0));
       if (both.size() == 2
-          && Calls.conjuncts(call.arg(1))
-              .equals(both.stream().map(value -> Calls.not(value)).toList())) {
+          && Calls.conjuncts(call.arg(1)).equals(both.stream().map(Calls::not).toList())) {
         return both;
       }
     }
@@ -77,10 +76,8 @@ record Uniqueness(List<MetricQuery> slots) {
           .filter(output -> bound.contains(output.field()))
           .forEach(output -> fieldBehind(output.value()).ifPresent(inputs::add));
       return isUnique(project.input(), inputs);
-    } else if (relation instanceof Relation.Filter filter) {
-      return isUnique(filter.input(), bound);
-    } else if (relation instanceof Relation.Sort sort) {
-      return isUnique(sort.input(), bound);
+    } else if (relation instanceof Relation.Filter || relation instanceof Relation.Sort) {
+      return isUnique(((Relation.Unary) relation).input(), bound);
     } else if (relation instanceof Relation.Limit limit) {
       return limit.count().orElse(Long.MAX_VALUE) <= 1 || isUnique(limit.input(), bound);
     } else if (relation instanceof Relation.Aggregation aggregation) {
@@ -127,8 +124,7 @@ record Uniqueness(List<MetricQuery> slots) {
   /** Returns whether it lists constants, as tools do for groups and filters, with no key twice. */
   private static boolean listsDistinctConstants(Relation.SetOperation union, Set<Field> bound) {
     List<Expr> key = union.fields().stream().filter(bound::contains).map(Expr.class::cast).toList();
-    Set<List<Expr>> seen = new HashSet<>();
-    return key.stream().allMatch(Uniqueness::isExact) && addsNewKeys(union, key, seen);
+    return key.stream().allMatch(Uniqueness::isExact) && addsNewKeys(union, key, new HashSet<>());
   }
 
   private static boolean addsNewKeys(Relation rows, List<Expr> key, Set<List<Expr>> seen) {

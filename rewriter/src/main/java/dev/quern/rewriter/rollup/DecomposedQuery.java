@@ -64,7 +64,7 @@ public final class DecomposedQuery {
 
   /** Returns warnings for the user about how groups and filters cut the window frames. */
   public List<String> notices() {
-    return windows.stream().flatMap(window -> window.notices().stream()).distinct().toList();
+    return windows.stream().flatMap(window -> window.notices().stream()).toList();
   }
 
   public Relation overSource() {

@@ -4,13 +4,19 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
-import dev.quern.rewriter.rollup.DefinitionSql.Written;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -34,10 +40,13 @@ final class MissingDefinitions {
 
   private final MetricView view;
   private final @Nullable MissingDefinitions inner;
-  private final DefinitionSql sql;
+
   private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<Expr, Written> dimensions = new LinkedHashMap<>();
   private final List<Written> measures = new ArrayList<>();
+
+  /** An expression as a view's file would define it, with a suitable name. */
+  private record Written(String name, String sql) {}
 
   /** {@code others} must include the views that this one is built on. */
   MissingDefinitions(MetricView view, Views others) {
@@ -47,7 +56,7 @@ final class MissingDefinitions {
             .flatMap(base -> others.find(base.view()))
             .map(base -> new MissingDefinitions(base, others))
             .orElse(null);
-    this.sql = new DefinitionSql(view, this::inherited);
+
     // A new name must not hide a column from the expressions that use it.
     taken.addAll(view.columnNames());
     view.tables().values().forEach(table -> table.forEach(column -> taken.add(column.name())));
@@ -62,7 +71,7 @@ final class MissingDefinitions {
     if (known.isPresent()) {
       return known;
     }
-    Optional<Written> added = sql.value(value).map(this::withFreeName);
+    Optional<Written> added = value(value).map(this::withFreeName);
     added.ifPresent(written -> dimensions.put(value, written));
     return added.map(Written::name);
   }
@@ -75,8 +84,8 @@ final class MissingDefinitions {
             .filter(measure -> measure.formula().equals(component))
             .findFirst()
             .map(Measure::name)
-            .map(name -> new Written(name, "MEASURE(" + DefinitionSql.ofSource(name) + ")"))
-            .or(() -> sql.aggregate(component))
+            .map(name -> new Written(name, "MEASURE(" + ofSource(name) + ")"))
+            .or(() -> aggregate(component))
             .map(this::withFreeName);
     added.ifPresent(measures::add);
     return added.map(Written::name);
@@ -110,7 +119,7 @@ final class MissingDefinitions {
   private Optional<Written> inherited(Expr value) {
     return inner == null || !inner.offers(value)
         ? Optional.empty()
-        : inner.dimension(value).map(name -> new Written(name, DefinitionSql.ofSource(name)));
+        : inner.dimension(value).map(name -> new Written(name, ofSource(name)));
   }
 
   /** Returns whether the value is a source column, or a dimension of this view or of its base. */
@@ -136,5 +145,87 @@ final class MissingDefinitions {
   /** Quotes text unless YAML reads it back unchanged. A JSON string is also a YAML string. */
   static String scalar(String text) {
     return PLAIN_SCALAR.matcher(text).matches() ? text : new TextNode(text).toString();
+  }
+
+  /** Writes a dimension, a column, or a truncation of one. Returns empty for anything else. */
+  private Optional<Written> value(Expr expr) {
+    return view.dimensionOf(expr)
+        .map(dimension -> new Written(dimension.name(), quoted(dimension.name())))
+        .or(() -> inherited(expr))
+        .or(() -> InstantBucket.of(expr, expr).flatMap(this::instantBucket))
+        .or(() -> expr instanceof SourceColumn source ? Optional.of(column(source)) : time(expr));
+  }
+
+  /** Writes a plain COUNT, SUM, MIN or MAX of such a value. Returns empty for anything else. */
+  private Optional<Written> aggregate(Aggregate aggregate) {
+    if (aggregate.equals(Aggregate.ROW_COUNT)) {
+      return Optional.of(new Written("row_count", "COUNT(*)"));
+    }
+    if (aggregate.args().size() != 1 || !aggregate.conditions().isEmpty()) {
+      return Optional.empty();
+    }
+    String function = aggregate.function().name();
+    String name = function + (aggregate.distinct() ? "_distinct_" : "_");
+    String call = function + (aggregate.distinct() ? "(DISTINCT " : "(");
+    return switch (aggregate.function()) {
+      case COUNT, SUM, MIN, MAX ->
+          value(aggregate.args().get(0))
+              .map(arg -> new Written(name + arg.name(), call + arg.sql() + ")"));
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<Written> time(Expr expr) {
+    if (!(expr instanceof Call call)) {
+      return Optional.empty();
+    }
+    if (call.operator() instanceof Operator.Truncate truncate) {
+      return truncated(truncate.unit(), call.arg(0));
+    }
+    if (!call.is(Builtin.TO_LOCAL)) {
+      return Optional.empty();
+    }
+    // In any view zone but UTC, from_utc_timestamp adds that zone's offset too.
+    ZoneId zone = InstantBucket.zoneOf(call);
+    ZoneId posix =
+        zone instanceof ZoneOffset east ? ZoneOffset.ofTotalSeconds(-east.getTotalSeconds()) : zone;
+    String local =
+        view.zone().normalized().equals(ZoneOffset.UTC)
+            ? "from_utc_timestamp(%s, '" + zone.getId() + "')"
+            : "(%s AT TIME ZONE '" + posix + "')";
+    return value(call.arg(0)).map(time -> new Written(time.name(), local.formatted(time.sql())));
+  }
+
+  /** A definition truncates on the view's clock, whose hours need not be those of the bucket. */
+  private Optional<Written> instantBucket(InstantBucket bucket) {
+    boolean aligned = bucket.alignedSince(view.zone()).isPresent();
+    return truncated(aligned ? bucket.unit() : DateUnit.MINUTE, bucket.instant());
+  }
+
+  private Optional<Written> truncated(DateUnit unit, Expr time) {
+    String name = unit.sqlName();
+    return value(time)
+        .map(
+            it ->
+                new Written(
+                    it.name() + "_" + name, "date_trunc('" + name + "', " + it.sql() + ")"));
+  }
+
+  private Written column(SourceColumn column) {
+    // The view's name sets its joins apart from those of the view under it.
+    List<String> path = column.path().stream().dropWhile((view.name() + ":")::equals).toList();
+    List<String> table = path.isEmpty() ? List.of("source") : path;
+    List<String> names = MoreLists.concat(table, List.of(column.name()));
+    return new Written(
+        String.join("_", names),
+        names.stream().map(MissingDefinitions::quoted).collect(joining(".")));
+  }
+
+  private static String ofSource(String name) {
+    return "source." + quoted(name);
+  }
+
+  private static String quoted(String name) {
+    return "`" + name.replace("`", "``") + "`";
   }
 }

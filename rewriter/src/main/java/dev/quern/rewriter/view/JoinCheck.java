@@ -32,18 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The first search reads only the joined table, for a repeated key, and usually settles it. A
  * repeated key is harmless if no source row matches it twice, which {@link #followUp()} decides.
  */
-public final class JoinCheck {
-  private final MetricView view;
-  private final Join join;
-  private final List<Expr> keys;
-  private final boolean readsSource;
-
-  private JoinCheck(MetricView view, Join join, List<Expr> keys, boolean readsSource) {
-    this.view = view;
-    this.join = join;
-    this.keys = keys;
-    this.readsSource = readsSource;
-  }
+public record JoinCheck(MetricView view, Join join, List<Expr> keys, boolean readsSource) {
 
   static JoinCheck of(MetricView view, Join join) {
     List<Expr> keys =
