@@ -21,10 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Reads past queries back, with their routes and rejections, and totals over them. */
 final class HistoryReader {
-  private static final String LATEST = " ORDER BY id DESC LIMIT ?";
 
   private static final String SHAPES =
       """
@@ -43,14 +43,6 @@ final class HistoryReader {
 
   private HistoryReader() {}
 
-  static List<HistoryEntry> latest(Handle db, int limit) {
-    return read(db, LATEST, limit);
-  }
-
-  static List<HistoryEntry> latestOf(Handle db, String user, int limit) {
-    return read(db, " WHERE user_name = ?" + LATEST, user, limit);
-  }
-
   /** Failed queries are left out, and cached ones count in full. */
   static List<RollupSpec> shapes(Handle db, String view, Instant after, int minQueries) {
     return db.select(SHAPES, view, after.toEpochMilli(), minQueries)
@@ -68,7 +60,10 @@ final class HistoryReader {
         .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  private static List<HistoryEntry> read(Handle db, String which, Object... arguments) {
+  /** Returns the latest queries of one user, or everyone's if {@code user} is null. */
+  static List<HistoryEntry> latest(Handle db, @Nullable String user, int limit) {
+    String which = (user == null ? "" : " WHERE user_name = ?") + " ORDER BY id DESC LIMIT ?";
+    Object[] arguments = user == null ? new Object[] {limit} : new Object[] {user, limit};
     String ofThose = " WHERE query_id IN (SELECT id FROM queries" + which + ")";
     ListMultimap<PartId, Rejection> rejections =
         db.select("SELECT * FROM query_rejections" + ofThose + " ORDER BY ordinal", arguments)

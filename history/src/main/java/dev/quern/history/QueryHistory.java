@@ -37,7 +37,8 @@ public final class QueryHistory implements AutoCloseable {
 
   private final StateDatabase state;
 
-  private final HistoryWriter writer;
+  private final AuditConfig config;
+  private final ShapeCache shapes = new ShapeCache();
 
   private final UsageLedger ledger;
   private final Clock clock;
@@ -60,7 +61,7 @@ public final class QueryHistory implements AutoCloseable {
     this.ledger = ledger;
     this.state = state;
     this.clock = clock;
-    this.writer = new HistoryWriter(config);
+    this.config = config;
     this.auditLog = new AuditLog(state, config, queue, this::flush, clock);
     thread.scheduleWithFixedDelay(this::flushUnasked, 0, WRITE_EVERY_MILLIS, TimeUnit.MILLISECONDS);
   }
@@ -76,7 +77,7 @@ public final class QueryHistory implements AutoCloseable {
 
   /** Returns the latest queries, newest first. */
   public List<HistoryEntry> latest(int limit) {
-    return read(db -> HistoryReader.latest(db, Math.max(0, limit)));
+    return read(db -> HistoryReader.latest(db, null, Math.max(0, limit)));
   }
 
   /**
@@ -117,7 +118,7 @@ public final class QueryHistory implements AutoCloseable {
   public List<HistoryEntry> latest(int limit, Identity reader) {
     return reader.isAdmin()
         ? latest(limit)
-        : read(db -> HistoryReader.latestOf(db, reader.name(), Math.max(0, limit)));
+        : read(db -> HistoryReader.latest(db, reader.name(), Math.max(0, limit)));
   }
 
   /** Returns the totals since the start of all that is still served. They lag by a moment. */
@@ -182,7 +183,7 @@ public final class QueryHistory implements AutoCloseable {
       return;
     }
     try {
-      state.write(db -> writer.write(db, batch));
+      state.write(db -> new HistoryWriter(db, config, shapes).write(batch));
     } catch (RuntimeException failure) {
       queue.giveUp(batch);
       throw failure;
@@ -202,7 +203,7 @@ public final class QueryHistory implements AutoCloseable {
       nextExpiry = now.plus(EXPIRE_EVERY);
       state.write(
           db -> {
-            writer.expire(db, now);
+            HistoryWriter.expire(db, config, now);
             auditLog.versions().keepUp(db);
           });
     }

@@ -5,7 +5,7 @@ import dev.quern.materializer.MaterializationStatus.State;
 import dev.quern.materializer.advisor.overrides.OverrideStore;
 import dev.quern.materializer.refresh.RefreshProgress;
 import dev.quern.materializer.refresh.RefreshService;
-import dev.quern.materializer.refresh.runs.RefreshRun;
+import dev.quern.materializer.refresh.runs.RefreshRun.Failure;
 import dev.quern.materializer.serving.freshness.AgeLimit;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.materializer.serving.inventory.Generation;
@@ -47,7 +47,12 @@ public final class MaterializationStatuses {
 
   private MaterializationStatus status(Materialization materialization, long hits) {
     RefreshProgress progress = refresh.progress(materialization);
-    String failure = failure(materialization, progress);
+    String failure = progress instanceof RefreshProgress.Failed failed ? failed.message() : null;
+    if (progress instanceof RefreshProgress.Idle) {
+      // The last refresh went well, but its result may not have been published.
+      failure =
+          refresh.publisher().failure(materialization.key()).map(Failure::message).orElse(null);
+    }
     Generation built = materialization.generation();
     return new MaterializationStatus(
         materialization.name(),
@@ -64,18 +69,6 @@ public final class MaterializationStatuses {
         built == null ? null : sources.lastSeenCurrent(built, built.sources().keySet()),
         failure,
         overrides.isPinned(materialization.key()));
-  }
-
-  /** Returns why the last refresh failed, or else why its result could not be published. */
-  private @Nullable String failure(Materialization materialization, RefreshProgress progress) {
-    if (progress instanceof RefreshProgress.Idle) {
-      return refresh
-          .publisher()
-          .failure(materialization.key())
-          .map(RefreshRun.Failure::message)
-          .orElse(null);
-    }
-    return progress instanceof RefreshProgress.Failed failed ? failed.message() : null;
   }
 
   private State freshness(MetricView view, @Nullable Generation built) {

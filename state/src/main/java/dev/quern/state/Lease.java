@@ -3,6 +3,7 @@ package dev.quern.state;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
@@ -42,18 +43,14 @@ public final class Lease implements AutoCloseable {
   /** Renews it, or takes it if it has run out. */
   public void keep(String address) {
     long asked = System.nanoTime();
-    held =
-        connection
-            .inTransaction(
-                db ->
-                    db.createQuery(TAKE_OR_RENEW)
-                        .bind("me", me)
-                        .bind("address", address)
-                        .bind("millis", length.toMillis())
-                        .mapTo(Long.class)
-                        .findOne())
-            .map(term -> new Held(term, asked + length.toNanos()))
-            .orElse(null);
+    Optional<Long> term =
+        connection.inTransaction(
+            db ->
+                db.createQuery(TAKE_OR_RENEW)
+                    .bindMap(Map.of("me", me, "address", address, "millis", length.toMillis()))
+                    .mapTo(Long.class)
+                    .findOne());
+    held = term.isEmpty() ? null : new Held(term.get(), asked + length.toNanos());
   }
 
   /** Returns the term, or nothing unless this server holds the lease now. */
@@ -78,15 +75,8 @@ public final class Lease implements AutoCloseable {
    * taking over until the transaction has ended.
    */
   public void fence(Handle db, long term) {
-    if (db.select(
-            "SELECT term FROM lease WHERE holder = ? AND term = ? AND expires_at > "
-                + NOW
-                + " FOR SHARE",
-            me,
-            term)
-        .mapTo(Long.class)
-        .findOne()
-        .isEmpty()) {
+    String sql = "SELECT term FROM lease WHERE holder = ? AND term = ? AND expires_at > " + NOW;
+    if (db.select(sql + " FOR SHARE", me, term).mapTo(Long.class).findOne().isEmpty()) {
       throw lost();
     }
   }

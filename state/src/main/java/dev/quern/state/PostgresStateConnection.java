@@ -81,8 +81,7 @@ final class PostgresStateConnection implements StateConnection {
       }
       Handle opened = Jdbi.create(source).open();
       handle = opened;
-      // A server that freezes in a transaction must not hold up the others for longer than its
-      // lease.
+      // A server that freezes in a transaction may hold up the others only for its lease.
       opened.execute(
           "SELECT set_config('search_path', ?, false), set_config('idle_in_transaction_session_timeout', ?, false), set_config('lock_timeout', '20s', false)",
           config.schema(),
@@ -96,16 +95,12 @@ final class PostgresStateConnection implements StateConnection {
    * use unlogged tables to stay out of a publication.
    */
   private void requireUnpublished() {
+    String sql =
+        "SELECT pubname FROM pg_publication WHERE puballtables"
+            + " AND NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = ?)";
     Optional<String> publication =
         Jdbi.create(source)
-            .withHandle(
-                db ->
-                    db.select(
-                            "SELECT pubname FROM pg_publication WHERE puballtables"
-                                + " AND NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = ?)",
-                            config.schema())
-                        .mapTo(String.class)
-                        .findFirst());
+            .withHandle(db -> db.select(sql, config.schema()).mapTo(String.class).findFirst());
     if (publication.isPresent()) {
       throw new QuernException(
           ErrorCode.INVALID_DEFINITION,

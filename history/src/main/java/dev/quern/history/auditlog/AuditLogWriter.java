@@ -1,18 +1,20 @@
 package dev.quern.history.auditlog;
 
+import dev.quern.state.BatchInsert;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** Numbers and writes the entries of one transaction. */
 public final class AuditLogWriter {
   private final Handle db;
   private final AuditConfig config;
-  private final PreparedBatch events;
+  private final BatchInsert events =
+      new BatchInsert(
+          "INSERT INTO audit_events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   private final Map<AuditKind, Long> written;
   private final Set<AuditKind> touched = EnumSet.noneOf(AuditKind.class);
   private long lastId;
@@ -20,10 +22,7 @@ public final class AuditLogWriter {
   public AuditLogWriter(Handle db, AuditConfig config) {
     this.db = db;
     this.config = config;
-    events =
-        db.prepareBatch(
-            "INSERT INTO audit_events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-    written = AuditLogReader.tallies(db, "written");
+    written = AuditLog.tallies(db, "written");
     lastId = written.values().stream().mapToLong(Long::longValue).sum();
   }
 
@@ -36,28 +35,27 @@ public final class AuditLogWriter {
 
   public void add(AuditEvent event) {
     Optional<AuditEvent.Use> view = event.views().stream().findFirst();
-    events
-        .bind(0, nextId(event.kind()))
-        .bind(1, event.kind().name())
-        .bind(2, written.get(event.kind()))
-        .bind(3, event.at().toEpochMilli())
-        .bind(4, event.actor().account())
-        .bind(5, event.actor().viewer())
-        .bind(6, event.actor().protocol())
-        .bind(7, event.actor().address())
-        .bind(8, event.action())
-        .bind(9, view.map(AuditEvent.Use::view).orElse(null))
-        .bind(10, view.map(AuditEvent.Use::version).orElse(null))
-        .bind(11, event.detail())
-        .bind(12, event.code())
-        .bind(13, event.error())
-        .bind(14, event.queryId())
-        .add();
+    events.add(
+        nextId(event.kind()),
+        event.kind().name(),
+        written.get(event.kind()),
+        event.at().toEpochMilli(),
+        event.actor().account(),
+        event.actor().viewer(),
+        event.actor().protocol(),
+        event.actor().address(),
+        event.action(),
+        view.map(AuditEvent.Use::view).orElse(null),
+        view.map(AuditEvent.Use::version).orElse(null),
+        event.detail(),
+        event.code(),
+        event.error(),
+        event.queryId());
   }
 
   /** Writes the entries and their counts, and deletes the oldest of each kind beyond the limit. */
   public void finish(Map<AuditKind, Long> dropped) {
-    events.execute();
+    events.execute(db);
     touched.addAll(dropped.keySet());
     for (AuditKind kind : touched) {
       long count = written.getOrDefault(kind, 0L);

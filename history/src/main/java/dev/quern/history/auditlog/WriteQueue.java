@@ -1,8 +1,9 @@
 package dev.quern.history.auditlog;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ public final class WriteQueue {
   public record Batch(List<Auditable> entries, Map<AuditKind, Long> dropped) {}
 
   @GuardedBy("this")
-  private final int[] waitingByKind = new int[AuditKind.values().length];
+  private final Multiset<AuditKind> waitingByKind = EnumMultiset.create(AuditKind.class);
 
   @GuardedBy("this")
   private final Map<AuditKind, Long> droppedSinceStart = new EnumMap<>(AuditKind.class);
@@ -27,11 +28,10 @@ public final class WriteQueue {
   private Map<AuditKind, Long> dropped = new EnumMap<>(AuditKind.class);
 
   /** Adds an entry without waiting. If the queue is full, the entry is dropped and counted. */
-  @SuppressWarnings("EnumOrdinal") // as an index that is never stored
   public synchronized void add(Auditable entry) {
     AuditKind kind = entry.kind();
-    if (waitingByKind[kind.ordinal()] < MOST_OF_A_KIND) {
-      waitingByKind[kind.ordinal()]++;
+    if (waitingByKind.count(kind) < MOST_OF_A_KIND) {
+      waitingByKind.add(kind);
       waiting.add(entry);
     } else {
       drop(kind);
@@ -42,7 +42,7 @@ public final class WriteQueue {
     var batch = new Batch(waiting, dropped);
     waiting = new ArrayList<>();
     dropped = new EnumMap<>(AuditKind.class);
-    Arrays.fill(waitingByKind, 0);
+    waitingByKind.clear();
     return batch;
   }
 

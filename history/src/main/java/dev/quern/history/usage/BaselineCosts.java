@@ -62,13 +62,8 @@ public record BaselineCosts(StateDatabase state) {
   }
 
   private static void add(Handle db, String view, Kind kind, List<Duration> times) {
-    long id =
-        db.select(
-                "SELECT coalesce(max(id), 0) FROM base_runs WHERE view_name = ? AND kind = ?",
-                view,
-                kind.name())
-            .mapTo(Long.class)
-            .one();
+    String last = "SELECT coalesce(max(id), 0) FROM base_runs WHERE view_name = ? AND kind = ?";
+    long id = db.select(last, view, kind.name()).mapTo(Long.class).one();
     for (Duration time : times.subList(Math.max(0, times.size() - RUNS_KEPT), times.size())) {
       db.execute(ADD, view, kind.name(), ++id, Micros.of(time), view);
     }

@@ -26,7 +26,23 @@ public final class MeteredSession extends ForwardingSession {
 
   @Override
   public Rows query(String sql, List<DataType> types) {
-    return new MeteredRows(super.query(sql, types));
+    Rows rows = super.query(sql, types);
+    return new Rows() {
+      @Override
+      public @Nullable Object @Nullable [] next() {
+        long began = System.nanoTime();
+        try {
+          return rows.next();
+        } finally {
+          nanos += System.nanoTime() - began;
+        }
+      }
+
+      @Override
+      public void close() {
+        run(rows::close);
+      }
+    };
   }
 
   @Override
@@ -55,29 +71,6 @@ public final class MeteredSession extends ForwardingSession {
       return call.get();
     } finally {
       nanos += System.nanoTime() - began;
-    }
-  }
-
-  private final class MeteredRows implements Rows {
-    private final Rows rows;
-
-    MeteredRows(Rows rows) {
-      this.rows = rows;
-    }
-
-    @Override
-    public @Nullable Object @Nullable [] next() {
-      long began = System.nanoTime();
-      try {
-        return rows.next();
-      } finally {
-        nanos += System.nanoTime() - began;
-      }
-    }
-
-    @Override
-    public void close() {
-      run(rows::close);
     }
   }
 }

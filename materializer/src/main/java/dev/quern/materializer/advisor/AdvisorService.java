@@ -90,12 +90,12 @@ public final class AdvisorService {
   /** Runs the advisor for a caller that has just found this server to be the leader. */
   public synchronized AdvisorReport runRound() {
     overrides.beforeRound();
-    AdvisorReport report =
-        switch (config.mode()) {
-          case OFF -> AdvisorReport.EMPTY;
-          case RECOMMEND -> new Run(clock.instant()).recommend();
-          case AUTO -> new Run(clock.instant()).act();
-        };
+    AdvisorReport report = AdvisorReport.EMPTY;
+    if (config.mode() != AdvisorConfig.Mode.OFF) {
+      Instant now = clock.instant();
+      Run run = new Run(now, history.demand(now, config.minQueries()));
+      report = config.mode() == AdvisorConfig.Mode.AUTO ? run.act() : run.recommend();
+    }
     if (overrides.afterRound(report)) {
       listener.advised(report);
     }
@@ -146,7 +146,7 @@ public final class AdvisorService {
         : "no rollup pays within the budget";
   }
 
-  /** One run. All its passes see the demand as it was at its start. */
+  /** One run, under the advisor's lock. All its passes see the demand as it was at its start. */
   private final class Run {
     private final Instant now;
     private final List<Demand> demand;
@@ -154,10 +154,6 @@ public final class AdvisorService {
     private final List<Advice> retired = new ArrayList<>();
     private final List<Advice> recommended = new ArrayList<>();
     private List<ViewProfile> profiles = List.of();
-
-    Run(Instant now) {
-      this(now, history.demand(now, config.minQueries()));
-    }
 
     Run(Instant now, List<Demand> demand) {
       this.now = now;
@@ -290,13 +286,11 @@ public final class AdvisorService {
 
   private Advice advice(Choice choice, TableSize size, String obstacle) {
     Forecast forecast = choice.forecast();
+    int shapes = forecast.shapesServed();
     String reason =
         "serves %d recent queries of %d %s%s"
             .formatted(
-                forecast.queriesServed(),
-                forecast.shapesServed(),
-                forecast.shapesServed() == 1 ? "shape" : "shapes",
-                obstacle);
+                forecast.queriesServed(), shapes, shapes == 1 ? "shape" : "shapes", obstacle);
     return Advice.of(choice.rollup(), inventory.views(), size, reason, forecast);
   }
 }

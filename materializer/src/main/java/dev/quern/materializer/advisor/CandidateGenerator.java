@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 
-/** Proposes new rollups for a view, priced from a sample, and validates those that are chosen. */
+/** Proposes rollups, priced from a sample, and validates those chosen. It is not thread-safe. */
 final class CandidateGenerator {
   private static final Duration BACK_OFF = Duration.ofHours(1);
   private static final int MOST_UNSIZED = 3;
@@ -85,21 +85,18 @@ final class CandidateGenerator {
    * the router would send to it.
    */
   Optional<RollupCandidate> validate(ViewProfile profile, RollupCandidate chosen, BitSet reliedOn) {
-    Optional<Rollup> allowed = allowed(profile, chosen);
-    return allowed.map(
-        rollup -> {
-          BitSet serves = (BitSet) chosen.serves().clone();
-          reliedOn.stream()
-              .filter(shape -> !Router.serves(rollup, profile.workload.shapes().get(shape).shape()))
-              .forEach(serves::clear);
-          double refresh =
-              profile.costs.refreshPerDay(Inventory.automaticName(rollup), rollup.spec());
-          return chosen
-              .serving(serves)
-              .priced(
-                  estimator.recall(rollup).orElse(chosen.size()),
-                  Math.max(refresh, chosen.refreshPerDay()));
-        });
+    Rollup rollup = allowed(profile, chosen).orElse(null);
+    if (rollup == null) {
+      return Optional.empty();
+    }
+    BitSet serves = (BitSet) chosen.serves().clone();
+    reliedOn.stream()
+        .filter(shape -> !Router.serves(rollup, profile.spec(shape)))
+        .forEach(serves::clear);
+    double measured = profile.costs.refreshPerDay(Inventory.automaticName(rollup), rollup.spec());
+    double refresh = Math.max(measured, chosen.refreshPerDay());
+    TableSize size = estimator.recall(rollup).orElse(chosen.size());
+    return Optional.of(new RollupCandidate(chosen.spec(), serves, size, refresh, null));
   }
 
   /** Returns an exact rollup for each of the hottest underserved shapes that no sample covers. */
@@ -109,24 +106,21 @@ final class CandidateGenerator {
     }
     Optional<SourceSample> kept = sampler.kept(profile.view, profile.costs.sourceRows());
     double[] times = profile.times(profile.built());
-    return profile.underserved().stream()
-        .mapToObj(
-            shape -> {
-              RollupSpec spec = profile.workload.shapes().get(shape).shape();
-              BitSet itself = new BitSet();
-              itself.set(shape);
-              return new RollupCandidate(
-                  spec, itself, UNSIZED, profile.costs.refreshPerDay(spec), null);
-            })
-        .filter(alone -> kept.filter(sample -> sample.has(alone.spec().grain())).isEmpty())
-        .filter(alone -> couldServe(profile.view, alone.spec()))
-        .flatMap(
-            alone ->
-                allowed(profile, alone)
-                    .map(rollup -> new Choice(rollup, UNSIZED, profile.forecast(alone, times)))
-                    .stream())
-        .limit(MOST_UNSIZED)
-        .toList();
+    List<Choice> choices = new ArrayList<>();
+    for (int shape : profile.underserved().stream().toArray()) {
+      RollupSpec spec = profile.spec(shape);
+      boolean isSampled = kept.isPresent() && kept.get().has(spec.grain());
+      if (choices.size() < MOST_UNSIZED && !isSampled && couldServe(profile.view, spec)) {
+        BitSet itself = new BitSet();
+        itself.set(shape);
+        var alone =
+            new RollupCandidate(spec, itself, UNSIZED, profile.costs.refreshPerDay(spec), null);
+        allowed(profile, alone)
+            .ifPresent(
+                rollup -> choices.add(new Choice(rollup, UNSIZED, profile.forecast(alone, times))));
+      }
+    }
+    return choices;
   }
 
   private Optional<Rollup> allowed(ViewProfile profile, RollupCandidate candidate) {
@@ -142,8 +136,7 @@ final class CandidateGenerator {
   private List<RollupCandidate> price(ViewProfile profile, Lattice lattice, SourceSample sample) {
     BitSet open =
         BitSets.where(
-            profile.workload.shapes().size(),
-            shape -> profile.workload.shapes().get(shape).shape().isAggregated());
+            profile.workload.shapes().size(), shape -> profile.spec(shape).isAggregated());
     profile.pending.forEach(rollup -> open.andNot(rollup.serves()));
     ToLongFunction<BitSet> rowsAt =
         grain -> {

@@ -66,8 +66,7 @@ final class GrainMerger {
       groups = cluster(groups, Math.min(limit, mostRows));
       grains.addAll(groups);
     }
-    // Distinct counts and percentiles stay apart, or they would cost the others their delta
-    // refresh.
+    // Distinct counts and percentiles stay apart, so that the others keep their delta refresh.
     unmergeable.forEach((grain, components) -> nodes.add(new Node(grain, components)));
     grains.forEach(grain -> nodes.add(lattice.widest(grain)));
     return nodes;

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,34 +40,22 @@ final class Lattice {
   private final Map<Aggregate, Integer> componentIndexes = new LinkedHashMap<>();
   private final List<Expr> columns;
   private final List<Aggregate> components;
-  private final List<BitSet> settled = new ArrayList<>();
-  private final List<Shape> shapes;
+  private final List<BitSet> determined = new ArrayList<>();
+  private final List<Shape> shapes = new ArrayList<>();
 
   Lattice(MetricView view, List<RollupSpec> specs) {
-    List<Optional<RollupSpec>> merging =
-        specs.stream()
-            .map(
-                spec ->
-                    spec.merges()
-                        ? Optional.of(spec)
-                        : spec.withDistinctKeysInGrain()
-                            .filter(keyed -> Rollup.of(view, keyed).isPresent()))
-            .toList();
+    List<Optional<RollupSpec>> merging = specs.stream().map(spec -> merging(view, spec)).toList();
     Stream.concat(specs.stream(), merging.stream().flatMap(Optional::stream)).forEach(this::index);
     columns = List.copyOf(columnIndexes.keySet());
     components = List.copyOf(componentIndexes.keySet());
     for (Expr column : columns) {
       var alone = new RollupSpec(List.of(column), List.of());
-      settled.add(BitSets.where(columns.size(), other -> alone.determines(columns.get(other))));
+      determined.add(BitSets.where(columns.size(), other -> alone.determines(columns.get(other))));
     }
-    shapes =
-        IntStream.range(0, specs.size())
-            .mapToObj(
-                i ->
-                    new Shape(
-                        merging.get(i).map(this::node).orElse(null),
-                        specs.get(i).merges() ? null : node(specs.get(i))))
-            .toList();
+    for (int i = 0; i < specs.size(); i++) {
+      Node exact = specs.get(i).merges() ? null : node(specs.get(i));
+      shapes.add(new Shape(merging.get(i).map(this::node).orElse(null), exact));
+    }
   }
 
   List<Expr> columns() {
@@ -119,7 +106,7 @@ final class Lattice {
     BitSet kept = (BitSet) grain.clone();
     for (int column : grain.stream().toArray()) {
       kept.clear(column);
-      kept.set(column, kept.stream().noneMatch(other -> settled.get(other).get(column)));
+      kept.set(column, kept.stream().noneMatch(other -> determined.get(other).get(column)));
     }
     return kept.stream().mapToObj(columns::get).toList();
   }
@@ -130,6 +117,12 @@ final class Lattice {
         stored(node.grain()), node.components().stream().mapToObj(components::get).toList());
   }
 
+  private static Optional<RollupSpec> merging(MetricView view, RollupSpec spec) {
+    return spec.merges()
+        ? Optional.of(spec)
+        : spec.withDistinctKeysInGrain().filter(keyed -> Rollup.of(view, keyed).isPresent());
+  }
+
   private void index(RollupSpec spec) {
     spec.grain().forEach(column -> columnIndexes.putIfAbsent(column, columnIndexes.size()));
     spec.components().forEach(each -> componentIndexes.putIfAbsent(each, componentIndexes.size()));
@@ -138,7 +131,8 @@ final class Lattice {
   private Node node(RollupSpec spec) {
     var node = new Node(new BitSet(), new BitSet());
     spec.grain()
-        .forEach(column -> node.grain().or(settled.get(requireNonNull(columnIndexes.get(column)))));
+        .forEach(
+            column -> node.grain().or(determined.get(requireNonNull(columnIndexes.get(column)))));
     spec.components()
         .forEach(each -> node.components().set(requireNonNull(componentIndexes.get(each))));
     return node;

@@ -45,11 +45,8 @@ public record LogAdvice(List<Served> shapes, List<Advice> existing, List<Advice>
     List<Offer> offers = new ArrayList<>();
     for (Materialization each : existing) {
       boolean isBuilt = each.generation() != null;
-      offers.add(
-          new Offer(
-              each.rollup(),
-              Advice.of(each, isBuilt ? "built" : "not built yet", Forecast.NONE),
-              isBuilt));
+      Advice advice = Advice.of(each, isBuilt ? "built" : "not built yet", Forecast.NONE);
+      offers.add(new Offer(each.rollup(), advice, isBuilt));
     }
     Map<String, MetricView> views = new HashMap<>();
     log.forEach(asked -> views.put(asked.view().name(), asked.view()));
@@ -63,13 +60,8 @@ public record LogAdvice(List<Served> shapes, List<Advice> existing, List<Advice>
 
     List<Served> shapes = new ArrayList<>();
     Set<Advice> used = new LinkedHashSet<>();
-    for (LoggedShape asked :
-        log.stream()
-            .sorted(
-                Comparator.comparing(LoggedShape::time)
-                    .thenComparingLong(LoggedShape::queries)
-                    .reversed())
-            .toList()) {
+    var byCost = Comparator.comparing(LoggedShape::time).thenComparingLong(LoggedShape::queries);
+    for (LoggedShape asked : log.stream().sorted(byCost.reversed()).toList()) {
       Optional<Advice> best =
           offers.stream()
               .filter(offer -> asked.isServedBy(offer.rollup()))

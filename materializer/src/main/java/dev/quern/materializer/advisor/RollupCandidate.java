@@ -18,13 +18,4 @@ record RollupCandidate(
     BitSet serves,
     TableSize size,
     double refreshPerDay,
-    @Nullable Materialization existing) {
-
-  RollupCandidate serving(BitSet shapes) {
-    return new RollupCandidate(spec, shapes, size, refreshPerDay, existing);
-  }
-
-  RollupCandidate priced(TableSize actual, double refresh) {
-    return new RollupCandidate(spec, serves, actual, refresh, existing);
-  }
-}
+    @Nullable Materialization existing) {}

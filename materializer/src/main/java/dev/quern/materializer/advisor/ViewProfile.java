@@ -2,7 +2,6 @@ package dev.quern.materializer.advisor;
 
 import dev.quern.materializer.advisor.decisions.Forecast;
 import dev.quern.materializer.advisor.selection.Portfolio;
-import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
@@ -33,16 +32,6 @@ final class ViewProfile {
     this.costs = costs;
   }
 
-  RollupCandidate candidateOf(Materialization existing, BitSet serves) {
-    RollupSpec spec = existing.rollup().spec();
-    return new RollupCandidate(
-        spec,
-        serves,
-        existing.row().footprint(),
-        costs.refreshPerDay(existing.name(), spec),
-        existing);
-  }
-
   /** Returns the time of one query of each shape, given the source and some rollups. */
   double[] times(Collection<RollupCandidate> rollups) {
     double[] times =
@@ -52,6 +41,10 @@ final class ViewProfile {
       rollup.serves().stream().forEach(shape -> times[shape] = Math.min(times[shape], time));
     }
     return times;
+  }
+
+  RollupSpec spec(int shape) {
+    return workload.shapes().get(shape).shape();
   }
 
   double timeOn(RollupCandidate rollup) {
@@ -77,8 +70,7 @@ final class ViewProfile {
     pending.forEach(rollup -> underserved.andNot(rollup.serves()));
     for (RollupCandidate rollup : built()) {
       rollup.serves().stream()
-          .filter(
-              shape -> workload.shapes().get(shape).shape().grain().equals(rollup.spec().grain()))
+          .filter(shape -> spec(shape).grain().equals(rollup.spec().grain()))
           .forEach(underserved::clear);
     }
     return underserved;

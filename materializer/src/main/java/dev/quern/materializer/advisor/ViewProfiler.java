@@ -14,10 +14,12 @@ import dev.quern.materializer.serving.inventory.MaterializationRow;
 import dev.quern.materializer.serving.inventory.Origin;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.warehouse.TableSize;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -126,8 +128,7 @@ final class ViewProfiler {
       shareOfSources = OptionalLong.of(budget);
     }
     long room = budget - others;
-    // An unreadable source, or one of a broken view, counts as empty, which must not evict
-    // anything.
+    // An unreadable source or a broken view's counts as empty, which must not evict anything.
     return isKnown ? room : Math.max(room, ifUnknown);
   }
 
@@ -141,8 +142,11 @@ final class ViewProfiler {
   private void classify(Materialization existing, ViewProfile profile) {
     Map<String, Boolean> known =
         routerAnswers.computeIfAbsent(existing.rollup(), any -> new HashMap<>());
-    RollupCandidate candidate =
-        profile.candidateOf(existing, profile.workload.servedBy(existing.rollup(), known));
+    BitSet serves = profile.workload.servedBy(existing.rollup(), known);
+    RollupSpec spec = existing.rollup().spec();
+    double refreshes = profile.costs.refreshPerDay(existing.name(), spec);
+    var candidate =
+        new RollupCandidate(spec, serves, existing.row().footprint(), refreshes, existing);
     if (existing.generation() == null) {
       boolean isFailing = refresh.progress(existing) instanceof RefreshProgress.Failed;
       if (!isFailing) {

@@ -1,6 +1,7 @@
 package dev.quern.materializer.advisor;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.quern.history.Demand;
 import dev.quern.materializer.serving.inventory.Materialization;
@@ -16,7 +17,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,14 +43,11 @@ final class ViewWorkload {
       int minQueries,
       Instant now) {
     this.view = view;
-    Set<Expr> measured = new HashSet<>();
-    view.measures()
-        .forEach(
-            measure ->
-                measure
-                    .formula()
-                    .find(Aggregate.class)
-                    .forEach(part -> measured.addAll(part.args())));
+    Set<Expr> measured =
+        view.measures().stream()
+            .flatMap(measure -> measure.formula().find(Aggregate.class).stream())
+            .flatMap(part -> part.args().stream())
+            .collect(toSet());
     demand.stream()
         .filter(asked -> asked.queries() >= minQueries && isStillDefined(asked.shape(), measured))
         .map(
@@ -67,13 +64,10 @@ final class ViewWorkload {
     for (Materialization used : existing) {
       List<Demand> rare = rareByRollup.get(used.name());
       if (rare != null) {
+        long queries = rare.stream().mapToLong(Demand::queries).sum();
+        double perDay = rare.stream().mapToDouble(asked -> asked.count().perDay(now)).sum();
         shapes.add(
-            new Asked(
-                used.row().fingerprint(),
-                used.rollup().spec(),
-                rare.stream().mapToLong(Demand::queries).sum(),
-                rare.stream().mapToDouble(asked -> asked.count().perDay(now)).sum(),
-                false));
+            new Asked(used.row().fingerprint(), used.rollup().spec(), queries, perDay, false));
       }
     }
     grainColumns =

@@ -122,10 +122,9 @@ final class RefreshScheduler {
       Generation built = each.generation();
       if (built != null && quarantined.contains(each.key())) {
         // It is looked up again, since it may have been quarantined after the list was made.
-        inventory
-            .find(each.key())
-            .map(Materialization::generation)
-            .ifPresent(rebuilt -> quarantined.remove(each.key()));
+        if (inventory.find(each.key()).map(Materialization::generation).isPresent()) {
+          quarantined.remove(each.key());
+        }
       }
       if (queued.containsKey(each.key()) || !mayStart(each)) {
         continue;

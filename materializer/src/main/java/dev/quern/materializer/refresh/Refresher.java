@@ -77,7 +77,12 @@ final class Refresher {
       if (stopped) {
         throw new QuernException(ErrorCode.SHUTTING_DOWN, "the server is shutting down");
       }
-      return refreshUnderLock(key, request);
+      Optional<RefreshRun> run;
+      synchronized (locks.computeIfAbsent(key, any -> new Object())) {
+        run = run(key, request);
+      }
+      run.ifPresent(listener);
+      return run;
     } finally {
       underWay.readLock().unlock();
     }
@@ -94,20 +99,6 @@ final class Refresher {
     }
   }
 
-  private Optional<RefreshRun> refreshUnderLock(MaterializationKey key, RefreshRequest request) {
-    Optional<RefreshRun> run;
-    synchronized (locks.computeIfAbsent(key, any -> new Object())) {
-      running.add(key);
-      try {
-        run = run(key, request);
-      } finally {
-        running.remove(key);
-      }
-    }
-    run.ifPresent(listener);
-    return run;
-  }
-
   RefreshProgress progress(Materialization materialization) {
     if (running.contains(materialization.key())) {
       return new RefreshProgress.Running();
@@ -119,9 +110,14 @@ final class Refresher {
 
   private Optional<RefreshRun> run(MaterializationKey key, RefreshRequest request) {
     Instant started = clock.instant();
-    return Retry.onSourceChange(
-        ATTEMPTS,
-        number -> inventory.find(key).map(current -> run(current, request, started, number)));
+    running.add(key);
+    try {
+      return Retry.onSourceChange(
+          ATTEMPTS,
+          number -> inventory.find(key).map(current -> run(current, request, started, number)));
+    } finally {
+      running.remove(key);
+    }
   }
 
   private RefreshRun run(

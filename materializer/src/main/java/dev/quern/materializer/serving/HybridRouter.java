@@ -4,6 +4,7 @@ import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
 import dev.quern.materializer.serving.execution.Deadline;
+import dev.quern.materializer.serving.freshness.FactChange;
 import dev.quern.materializer.serving.freshness.PinnedSources;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.StoredTable;
@@ -73,8 +74,7 @@ record HybridRouter(
             now ->
                 now.isVersioned()
                     && now.outlivesSession()
-                    && (now.table().equals(fact)
-                        || now.version().equals(built.mark(now.table()).version())));
+                    && (now.table().equals(fact) || built.reflects(now)));
   }
 
   private Optional<PatchedRollup> patch(
@@ -84,33 +84,26 @@ record HybridRouter(
       Predicate<Relation> findsRow) {
     Rollup rollup = stale.rollup();
     Change change = pending.change();
-    List<Change.Slice> added = List.of();
-    List<Change.Slice> removed = List.of();
-    if (change instanceof Change.Replaced replaced) {
-      var upkeep = new IncrementalMaintenance(rollup);
-      List<StoredTable> ledger = upkeep.merges() ? built.ledger(upkeep.layoutKey()) : List.of();
-      if (ledger.isEmpty() || !pays(ledger, replaced.added().rows(), pending) || !hold(ledger)) {
+    if (change instanceof Change.Untracked || change instanceof Change.Unknown) {
+      return Optional.empty();
+    }
+    FactChange rows = FactChange.of(change, rollup.view().dataset().source(), List.of());
+    List<ViewSource> added = Stream.ofNullable(rows.added()).toList();
+    if (change instanceof Change.Replaced) {
+      var maintenance = new IncrementalMaintenance(rollup);
+      List<StoredTable> ledger =
+          maintenance.merges() ? built.ledger(maintenance.layoutKey()) : List.of();
+      if (ledger.isEmpty() || !pays(ledger, rows.rowsToRead(), pending) || !hold(ledger)) {
         return Optional.empty();
       }
       List<String> segments = ledger.stream().map(table -> holds.qualify(table.name())).toList();
-      List<ViewSource> rows = rows(rollup, List.of(replaced.added()));
       return Optional.of(
-          PatchedRollup.ofLedger(rollup, segments, replaced.lostParts(), rows, findsRow));
-    } else if (change instanceof Change.Appended appended) {
-      added = List.of(appended.added());
-    } else if (change instanceof Change.Edited edited) {
-      added = List.of(edited.added());
-      removed = List.of(edited.removed());
-    } else if (!(change instanceof Change.None)) {
-      return Optional.empty();
+          PatchedRollup.ofLedger(rollup, segments, rows.lostParts(), added, findsRow));
     }
-    long changed =
-        Stream.concat(added.stream(), removed.stream()).mapToLong(Change.Slice::rows).sum();
     List<StoredTable> contents = List.of(built.contents());
-    return pays(contents, changed, pending) && hold(contents)
-        ? Optional.of(
-            PatchedRollup.ofStored(
-                rollup, stale.qualifiedTable(), rows(rollup, added), rows(rollup, removed)))
+    List<ViewSource> removed = Stream.ofNullable(rows.removed()).toList();
+    return pays(contents, rows.rowsToRead(), pending) && hold(contents)
+        ? Optional.of(PatchedRollup.ofStored(rollup, stale.qualifiedTable(), added, removed))
         : Optional.empty();
   }
 
@@ -123,14 +116,6 @@ record HybridRouter(
 
   private boolean hold(List<StoredTable> stored) {
     return stored.stream().map(StoredTable::name).allMatch(holds::hold);
-  }
-
-  private static List<ViewSource> rows(Rollup rollup, List<Change.Slice> slices) {
-    ViewSource source = rollup.view().dataset().source();
-    return slices.stream()
-        .filter(slice -> slice.rows() > 0)
-        .<ViewSource>map(slice -> source.over(slice.relation(), List.of()))
-        .toList();
   }
 
   private RoutedPart part(Route route, Rollup rollup, Generation built) {

@@ -12,6 +12,7 @@ import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.RejectionCode;
 import dev.quern.warehouse.Rows;
+import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
 import java.time.Instant;
@@ -49,27 +50,21 @@ final class MatchProbes {
               .anyMatch(search -> findsRow(search, TableName::toString, work, deadline));
       return confirmed ? Optional.of(Rejection.ofFailedGuard(candidate)) : Optional.empty();
     } catch (QuernException failure) {
-      return Optional.of(
-          new Rejection(
-              candidate.name(),
-              RejectionCode.UNAVAILABLE,
-              "it could not be read: " + failure.getMessage()));
+      String message = "it could not be read: " + failure.getMessage();
+      return Optional.of(new Rejection(candidate.name(), RejectionCode.UNAVAILABLE, message));
     }
   }
 
   /** {@code sources} must name versions that never change. */
   boolean findsRow(
       Relation search, Function<TableName, String> sources, Work work, Deadline deadline) {
-    return found.get(
-        writer.write(search, sources, Instant.EPOCH).text(),
-        sql ->
-            deadline.inSession(
-                warehouse,
-                work,
-                session -> {
-                  try (Rows rows = session.query(sql, search.types())) {
-                    return rows.next() != null;
-                  }
-                }));
+    String sql = writer.write(search, sources, Instant.EPOCH).text();
+    Function<Session, Boolean> probe =
+        session -> {
+          try (Rows rows = session.query(sql, search.types())) {
+            return rows.next() != null;
+          }
+        };
+    return found.get(sql, any -> deadline.inSession(warehouse, work, probe));
   }
 }

@@ -140,16 +140,7 @@ final class QueryRouter {
     Candidate chosen = route.candidate();
     if (chosen == null) {
       pin(query);
-      return hybrid(route, candidates, built)
-          .orElseGet(
-              () ->
-                  new RoutedPart(
-                      route,
-                      null,
-                      query,
-                      versions(query, table -> sources.snapshot(table).version()),
-                      unversioned(query, table -> sources.snapshot(table).isVersioned()),
-                      sources.asOf(tablesOf(query))));
+      return hybrid(route, candidates, built).orElseGet(() -> onSources(route, query));
     }
     Generation generation = requireNonNull(built.get(chosen.name()));
     return new RoutedPart(
@@ -159,6 +150,16 @@ final class QueryRouter {
         versions(query, table -> generation.mark(table).version()),
         unversioned(query, table -> generation.mark(table).isVersioned()),
         monitor.lastSeenCurrent(generation, tablesOf(query)));
+  }
+
+  private RoutedPart onSources(Route route, MetricQuery query) {
+    return new RoutedPart(
+        route,
+        null,
+        query,
+        versions(query, table -> sources.snapshot(table).version()),
+        unversioned(query, table -> sources.snapshot(table).isVersioned()),
+        sources.asOf(tablesOf(query)));
   }
 
   /** Returns a hybrid route over the cheapest stale materialization that allows one. */
@@ -228,7 +229,7 @@ final class QueryRouter {
         if (!lenient || !AgeLimit.admits(view, seen, monitor)) {
           return Optional.of(unverifiable(view, name, table, seen, accepted));
         }
-      } else if (!generation.mark(table).version().equals(now.version())
+      } else if (!generation.reflects(now)
           && !(lenient && monitor.isWithin(seen, view.maxStaleness()))) {
         return reject(
             name,

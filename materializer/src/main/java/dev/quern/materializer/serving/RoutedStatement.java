@@ -101,16 +101,9 @@ public final class RoutedStatement implements AutoCloseable {
     Map<TableName, Duration> bounds = new HashMap<>();
     for (RoutedPart part : parts) {
       Set<TableName> tables = part.versions().keySet();
-      boolean isCurrent =
-          part.unversioned().isEmpty()
-              && !isProvisional(part.route())
-              && tables.stream()
-                  .allMatch(
-                      table ->
-                          sources.isPinned(table)
-                              && sources.snapshot(table).isVersioned()
-                              && version(part, table).equals(sources.snapshot(table).version()));
-      if (!isCurrent) {
+      if (!part.unversioned().isEmpty()
+          || isProvisional(part.route())
+          || !tables.stream().allMatch(table -> isAtPinnedVersion(part, table))) {
         return Optional.empty();
       }
       tables.forEach(table -> bounds.put(table, sources.bound(table)));
@@ -119,6 +112,12 @@ public final class RoutedStatement implements AutoCloseable {
               served(part), listed.get(entries.size()), sources.snapshots(tables)));
     }
     return Optional.of(new CacheValidator(entries, bounds));
+  }
+
+  private boolean isAtPinnedVersion(RoutedPart part, TableName table) {
+    return sources.isPinned(table)
+        && sources.snapshot(table).isVersioned()
+        && version(part, table).equals(sources.snapshot(table).version());
   }
 
   /** Tells whether a better route may open though no version and no materialization changes. */

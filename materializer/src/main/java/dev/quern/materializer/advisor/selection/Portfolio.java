@@ -103,8 +103,7 @@ public final class Portfolio {
   }
 
   boolean isBetterThan(Portfolio other) {
-    // The gain is summed as differences, since a table's small cost would vanish beside the total
-    // saving.
+    // The gain is summed as differences, or a table's small cost would vanish in the total.
     double gain = other.cost() - cost();
     for (int need = 0; need < fastest.length; need++) {
       if (fastest[need] < other.fastest[need]) {

@@ -4,6 +4,7 @@ import dev.quern.materializer.refresh.build.AuxiliaryTables;
 import dev.quern.materializer.refresh.runs.ComputeBudget;
 import dev.quern.materializer.serving.execution.BackgroundSessions;
 import dev.quern.materializer.serving.freshness.AgeLimit;
+import dev.quern.materializer.serving.freshness.Observation;
 import dev.quern.materializer.serving.freshness.SourceMonitor;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
@@ -21,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Knows the sizes of sources, and what builds have taught about those of rollups. */
+/** Estimates the sizes of sources and rollups, and learns from builds. It is not thread-safe. */
 public final class SizeEstimator {
   private static final double BYTES_PER_KEY = 2;
   private static final double BYTES_PER_COMPONENT = 5;
@@ -55,12 +56,9 @@ public final class SizeEstimator {
   public Optional<TableSize> sourceSize(MetricView view, TableName table) {
     try {
       Work work = Work.background(Work.Purpose.ESTIMATE, view.name());
-      return Optional.of(
-          monitor
-              .latest(table)
-              .orElseGet(() -> monitor.observe(table, Duration.ZERO, work))
-              .snapshot()
-              .size());
+      Observation seen =
+          monitor.latest(table).orElseGet(() -> monitor.observe(table, Duration.ZERO, work));
+      return Optional.of(seen.snapshot().size());
     } catch (QuernException unreadable) {
       return Optional.empty();
     }

@@ -35,7 +35,7 @@ import java.util.Optional;
 
 /**
  * Samples a view with one scan, which then sizes any number of rollups. A sample is kept until its
- * source has grown or shrunk by half, or a column is wanted that it lacks.
+ * source has grown or shrunk by half, or a column is wanted that it lacks. It is not thread-safe.
  */
 public final class SourceSampler {
   /** The file that a row is in. A rollup over files keeps its groups for each, to undo them. */
@@ -102,14 +102,10 @@ public final class SourceSampler {
   /** Returns the last sample, if it still stands for the source. */
   public Optional<SourceSample> kept(MetricView view, long sourceRows) {
     return Optional.ofNullable(samples.getIfPresent(view.name()))
-        .filter(drawn -> isCurrent(drawn, view, sourceRows))
+        .filter(drawn -> drawn.dataset().equals(view.dataset()))
+        .filter(drawn -> 2 * sourceRows >= drawn.sourceRows())
+        .filter(drawn -> 2 * sourceRows <= 3 * drawn.sourceRows())
         .map(Drawn::sample);
-  }
-
-  private static boolean isCurrent(Drawn kept, MetricView view, long sourceRows) {
-    return kept.dataset().equals(view.dataset())
-        && 2 * sourceRows >= kept.sourceRows()
-        && 2 * sourceRows <= 3 * kept.sourceRows();
   }
 
   private boolean hasFailed(MetricView view, List<Expr> columns) {

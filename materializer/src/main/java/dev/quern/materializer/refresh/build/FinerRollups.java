@@ -99,9 +99,6 @@ public record FinerRollups(Inventory inventory, RefreshLog log) {
 
   private static boolean isAtPinnedVersions(Generation built, BuildContext context) {
     return built.sources().keySet().containsAll(context.rollup.tables())
-        && context.rollup.tables().stream()
-            .allMatch(
-                table ->
-                    built.mark(table).version().equals(context.sources.snapshot(table).version()));
+        && context.sources.snapshots(context.rollup.tables()).stream().allMatch(built::reflects);
   }
 }

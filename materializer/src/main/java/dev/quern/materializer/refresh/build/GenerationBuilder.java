@@ -69,10 +69,8 @@ public final class GenerationBuilder {
                 rebuildReason == null
                     ? build(context, request, attempt)
                     : rebuild(context, rebuildReason, attempt);
-            attempt.choose(
-                result.strategy(),
-                result.reason(),
-                result.strategy() == RefreshStrategy.NONE ? -1 : attempt.work);
+            long work = result.strategy() == RefreshStrategy.NONE ? -1 : attempt.work;
+            attempt.choose(result.strategy(), result.reason(), work);
             attempt.sourceRowsRead = result.sourceRowsRead();
             publish(context, result);
             return result;

@@ -3,6 +3,7 @@ package dev.quern.materializer.refresh.build;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
+import dev.quern.materializer.serving.freshness.FactChange;
 import dev.quern.materializer.serving.inventory.Generation;
 import dev.quern.materializer.serving.inventory.StoredTable;
 import dev.quern.model.table.Column;

@@ -1,7 +1,7 @@
 package dev.quern.materializer.refresh.build;
 
+import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
-import dev.quern.materializer.refresh.runs.StrategyEstimate;
 import dev.quern.model.error.QuernException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ public final class RefreshAttempt {
   public @Nullable QuernException failure;
   public RefreshStrategy strategy = RefreshStrategy.FULL;
   public String reason = "its sources could not be checked";
-  public List<StrategyEstimate> estimates = List.of();
+  public List<RefreshRun.Estimate> estimates = List.of();
   public long sourceRowsRead;
 
   /** The cost model's measure of the run; negative for one that it should not learn from. */

@@ -17,11 +17,9 @@ import java.util.TreeMap;
 record SourceChanges(Map<TableName, Change> byTable) {
   static SourceChanges since(Generation generation, BuildContext context) {
     Map<TableName, Change> changes = new TreeMap<>(Comparator.comparing(TableName::toString));
-    generation
-        .sources()
-        .forEach(
-            (table, mark) ->
-                changes.put(table, change(mark, context.sources.snapshot(table), context.session)));
+    for (Snapshot now : context.sources.snapshots(generation.sources().keySet())) {
+      changes.put(now.table(), change(generation.mark(now.table()), now, context.session));
+    }
     changes.values().removeIf(Change.None.class::isInstance);
     return new SourceChanges(changes);
   }

@@ -26,7 +26,7 @@ public record RefreshCostModel(List<RefreshCostModel.Sample> newestFirst) {
   record Sample(RefreshStrategy strategy, long work, Duration duration) {}
 
   /** Returns both estimates, the better first, or none if it was never built from its source. */
-  public List<StrategyEstimate> rank(RefreshStrategy incremental, long work, long sourceRows) {
+  public List<RefreshRun.Estimate> rank(RefreshStrategy incremental, long work, long sourceRows) {
     List<Double> rebuilds =
         newestFirst.stream()
             .filter(sample -> sample.strategy == RefreshStrategy.FULL)
@@ -39,11 +39,9 @@ public record RefreshCostModel(List<RefreshCostModel.Sample> newestFirst) {
     }
     // This takes the lower median, since runs are often slowed down and never sped up.
     double rebuild = rebuilds.get((rebuilds.size() - 1) / 2);
-    StrategyEstimate full =
-        new StrategyEstimate(RefreshStrategy.FULL, Duration.ofNanos((long) rebuild));
-    StrategyEstimate partial =
-        new StrategyEstimate(
-            incremental, Duration.ofNanos((long) fitted(work, sourceRows + 1.0, rebuild)));
+    var full = new RefreshRun.Estimate(RefreshStrategy.FULL, Duration.ofNanos((long) rebuild));
+    double update = fitted(work, sourceRows + 1.0, rebuild);
+    var partial = new RefreshRun.Estimate(incremental, Duration.ofNanos((long) update));
     return full.duration().plus(NOISE).compareTo(partial.duration()) < 0
         ? List.of(full, partial)
         : List.of(partial, full);

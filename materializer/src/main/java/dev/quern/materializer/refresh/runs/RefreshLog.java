@@ -11,11 +11,14 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** The most recent refresh runs. */
 public record RefreshLog(StateDatabase state) {
   private static final int RUNS_KEPT = 10_000;
+  private static final String NEXT_ID = "SELECT coalesce(max(id), 0) + 1 FROM refresh_runs";
+  private static final Pattern ESTIMATE = Pattern.compile("(\\w+)=(\\d+)");
 
   /** Returns the latest runs, newest first. */
   public List<RefreshRun> latest(int limit) {
@@ -46,10 +49,7 @@ public record RefreshLog(StateDatabase state) {
     RefreshRun.Failure failure = run.failure();
     state.write(
         db -> {
-          long id =
-              db.select("SELECT coalesce(max(id), 0) + 1 FROM refresh_runs")
-                  .mapTo(Long.class)
-                  .one();
+          long id = db.select(NEXT_ID).mapTo(Long.class).one();
           db.execute(
               "INSERT INTO refresh_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
               id,
@@ -88,21 +88,15 @@ public record RefreshLog(StateDatabase state) {
         row.getString("reason"),
         Micros.toDuration(row.getLong("duration")),
         row.getLong("source_rows_read"),
-        estimates(row.getString("estimates")),
+        ESTIMATE.matcher(row.getString("estimates")).results().map(RefreshLog::estimate).toList(),
         code == null
             ? null
             : new RefreshRun.Failure(ErrorCode.valueOf(code), row.getString("failure")));
   }
 
-  private static List<StrategyEstimate> estimates(String text) {
-    return Pattern.compile("(\\w+)=(\\d+)")
-        .matcher(text)
-        .results()
-        .map(
-            each ->
-                new StrategyEstimate(
-                    RefreshStrategy.valueOf(each.group(1)),
-                    Micros.toDuration(Long.parseLong(each.group(2)))))
-        .toList();
+  private static RefreshRun.Estimate estimate(MatchResult listed) {
+    return new RefreshRun.Estimate(
+        RefreshStrategy.valueOf(listed.group(1)),
+        Micros.toDuration(Long.parseLong(listed.group(2))));
   }
 }

@@ -21,11 +21,14 @@ public record RefreshRun(
     String reason,
     Duration duration,
     long sourceRowsRead,
-    List<StrategyEstimate> estimates,
+    List<Estimate> estimates,
     @Nullable Failure failure) {
 
   /** What went wrong, in words fit for the user. */
   public record Failure(ErrorCode code, String message) {}
+
+  /** How long a strategy was expected to take. */
+  public record Estimate(RefreshStrategy strategy, Duration duration) {}
 
   public RefreshRun failedBy(Failure cause) {
     return new RefreshRun(

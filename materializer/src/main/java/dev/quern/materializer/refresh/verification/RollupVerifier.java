@@ -32,7 +32,6 @@ import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,17 +46,14 @@ public record RollupVerifier(
 
   private static final int SAMPLED_PARTITIONS = 3;
 
-  /** Finds the groups that differ, among all or some. */
-  private interface Search {
-    Relation differences(String qualifiedTable, Function<Relation, List<List<Literal>>> fetch);
+  private enum Scope {
+    WHOLE,
+    SAMPLE
   }
 
   /** Compares all of a materialization, and quarantines it if it differs. */
   public Verdict verify(Materialization materialization) {
-    return check(
-        materialization,
-        other -> other.key().equals(materialization.key()),
-        (table, fetch) -> new RollupDiff(materialization.rollup(), table).differences());
+    return check(materialization, Scope.WHOLE);
   }
 
   /**
@@ -66,18 +62,7 @@ public record RollupVerifier(
    * and those are quarantined too.
    */
   void sample(Materialization materialization) {
-    check(
-        materialization,
-        other ->
-            other.key().equals(materialization.key())
-                || Router.serves(other.rollup(), materialization.rollup().spec())
-                || Router.serves(materialization.rollup(), other.rollup().spec()),
-        (table, fetch) -> {
-          var diff = new RollupDiff(materialization.rollup(), table);
-          return fetch.apply(diff.rowCountMismatch()).isEmpty()
-              ? diff.differences(fetch.apply(diff.partitions(SAMPLED_PARTITIONS)))
-              : diff.differences();
-        });
+    check(materialization, Scope.SAMPLE);
   }
 
   /** Stops serving it, and asks for a rebuild. */
@@ -89,8 +74,7 @@ public record RollupVerifier(
     }
   }
 
-  private Verdict check(
-      Materialization materialization, Predicate<Materialization> suspect, Search search) {
+  private Verdict check(Materialization materialization, Scope scope) {
     Generation built = materialization.generation();
     if (built == null) {
       return new Verdict(materialization.name(), Verdict.Outcome.NOT_BUILT, 0, 0, List.of());
@@ -103,11 +87,15 @@ public record RollupVerifier(
           sessions.run(
               Work.background(Work.Purpose.AUDIT, materialization.view().name())
                   .on(materialization.name()),
-              session -> compare(materialization, built, search, session));
+              session -> compare(materialization, built, scope, session));
       if (verdict.outcome() == Verdict.Outcome.DIFFERENT) {
         // They are listed again, since a refresh may have carried the fault into a newer table.
         FinerRollups.finestFirst(inventory.of(materialization.view())).stream()
-            .filter(suspect)
+            .filter(
+                other ->
+                    other.key().equals(materialization.key())
+                        || (scope == Scope.SAMPLE
+                            && areRelated(other.rollup(), materialization.rollup())))
             .forEach(this::quarantine);
       }
       listener.accept(materialization.view().name(), verdict);
@@ -115,22 +103,27 @@ public record RollupVerifier(
     }
   }
 
+  private static boolean areRelated(Rollup one, Rollup other) {
+    return Router.serves(one, other.spec()) || Router.serves(other, one.spec());
+  }
+
   private Verdict compare(
-      Materialization materialization, Generation built, Search search, Session session) {
+      Materialization materialization, Generation built, Scope scope, Session session) {
     Rollup rollup = materialization.rollup();
     var sources = PinnedSources.in(session, monitor, rollup.view(), rollup.tables());
     List<Snapshot> read = sources.snapshots(rollup.tables());
-    if (read.stream()
-        .anyMatch(
-            now -> now.isVersioned() && !now.version().equals(built.mark(now.table()).version()))) {
+    if (read.stream().anyMatch(now -> now.isVersioned() && !built.reflects(now))) {
       return stale(materialization);
     }
     Function<Relation, String> sql =
         rows -> sessions.writer().write(rows, sources::relation, built.asOf()).text();
+    Function<Relation, List<List<Literal>>> fetch =
+        rows -> LiteralRows.read(session, sql.apply(rows), rows.types());
+    var diff = new RollupDiff(rollup, inventory.tables().qualify(built.table()));
     Relation groups =
-        search.differences(
-            inventory.tables().qualify(built.table()),
-            rows -> LiteralRows.read(session, sql.apply(rows), rows.types()));
+        scope == Scope.SAMPLE && fetch.apply(diff.rowCountMismatch()).isEmpty()
+            ? diff.differences(fetch.apply(diff.partitions(SAMPLED_PARTITIONS)))
+            : diff.differences();
     Relation counted =
         groups.extend(
             List.of(Assignment.of(new Window(Aggregate.ROW_COUNT, List.of(), List.of(), null))));

@@ -1,5 +1,6 @@
 package dev.quern.materializer.serving.execution;
 
+import com.google.common.collect.Maps;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
@@ -10,6 +11,7 @@ import dev.quern.warehouse.Session;
 import dev.quern.warehouse.Warehouse;
 import dev.quern.warehouse.Work;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -19,8 +21,10 @@ public final class BackgroundSessions implements AutoCloseable {
   private final Warehouse warehouse;
   private final StateDatabase state;
   private final SqlWriter writer;
-  private final Set<Session> open = ConcurrentHashMap.newKeySet();
-  private final Set<Session> openPausable = ConcurrentHashMap.newKeySet();
+
+  /** This says of each open session whether a pause cancels it. */
+  private final Map<Session, Boolean> open = new ConcurrentHashMap<>();
+
   private final Set<Thread> pausableThreads = ConcurrentHashMap.newKeySet();
   private volatile boolean paused;
   private volatile boolean closed;
@@ -44,11 +48,8 @@ public final class BackgroundSessions implements AutoCloseable {
 
   public <T> T run(Work work, Function<Session, T> steps) {
     try (Session session = warehouse.open(work)) {
-      open.add(session);
       boolean isPausable = pausableThreads.contains(Thread.currentThread());
-      if (isPausable) {
-        openPausable.add(session);
-      }
+      open.put(session, isPausable);
       try {
         if (isPausable && paused) {
           throw new QuernException(ErrorCode.CANCELLED, "background work is paused");
@@ -59,7 +60,6 @@ public final class BackgroundSessions implements AutoCloseable {
         return steps.apply(session);
       } finally {
         open.remove(session);
-        openPausable.remove(session);
       }
     }
   }
@@ -92,13 +92,13 @@ public final class BackgroundSessions implements AutoCloseable {
   private void apply(boolean pause) {
     paused = pause;
     if (pause) {
-      openPausable.forEach(Session::cancel);
+      Maps.filterValues(open, isPausable -> isPausable).keySet().forEach(Session::cancel);
     }
   }
 
   /** Cancels every open session, including those of requests. */
   public void cancelRunning() {
-    open.forEach(Session::cancel);
+    open.keySet().forEach(Session::cancel);
   }
 
   public boolean isPaused() {

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -56,14 +57,11 @@ public final class JoinChecks {
       PinnedSources sources,
       Session session) {
     if (new Finding(Map.of(table, oldVersion), List.of()).equals(findings.get(check.key()))) {
-      check
-          .probeAmong(addedRows)
-          .filter(probe -> run(probe, check, sources, session).isEmpty())
-          .ifPresent(
-              passed ->
-                  findings.put(
-                      check.key(),
-                      new Finding(Map.of(table, sources.snapshot(table).version()), List.of())));
+      Optional<Relation> probe = check.probeAmong(addedRows);
+      if (probe.isPresent() && run(probe.get(), check, sources, session).isEmpty()) {
+        String version = sources.snapshot(table).version();
+        findings.put(check.key(), new Finding(Map.of(table, version), List.of()));
+      }
     }
   }
 

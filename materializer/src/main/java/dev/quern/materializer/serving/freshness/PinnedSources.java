@@ -44,10 +44,8 @@ public final class PinnedSources {
   public static PinnedSources in(
       Session session, SourceMonitor monitor, List<MetricQuery> queries) {
     var sources = new PinnedSources(monitor, table -> Duration.ZERO);
-    sources.pinned.putAll(
-        monitor.observeIn(
-            session,
-            queries.stream().flatMap(query -> query.tables().stream()).distinct().toList()));
+    var tables = queries.stream().flatMap(query -> query.tables().stream()).distinct().toList();
+    sources.pinned.putAll(monitor.observeIn(session, tables));
     queries.forEach(
         query -> query.tables().forEach(table -> sources.requireFit(query.view(), table)));
     return sources;

@@ -154,8 +154,7 @@ public final class SourceMonitor {
     return generation.sources().keySet().stream()
         .flatMap(table -> latest(table).stream())
         .map(Observation::snapshot)
-        .filter(Snapshot::isVersioned)
-        .anyMatch(now -> !now.version().equals(generation.mark(now.table()).version()));
+        .anyMatch(now -> now.isVersioned() && !generation.reflects(now));
   }
 
   /** Reports that a view is out of step with a table, and returns the error that ends the read. */

@@ -70,6 +70,11 @@ public record Generation(
     return mark;
   }
 
+  /** Tells whether it was built from this very version of a source. */
+  public boolean reflects(Snapshot source) {
+    return mark(source.table()).version().equals(source.version());
+  }
+
   /** Returns the segments of the ledger with this layout, or nothing if none is kept. */
   public List<StoredTable> ledger(String layout) {
     String prefix = role("ledger", layout);

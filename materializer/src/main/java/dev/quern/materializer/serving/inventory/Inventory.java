@@ -168,10 +168,10 @@ public final class Inventory {
   private synchronized void registerAll() {
     rollups.clear();
     for (MetricView view : views.all()) {
-      Rollup.declaredBy(view)
-          .forEach(
-              (name, rollup) ->
-                  register(new MaterializationKey(view.name(), name), Origin.DECLARED, rollup));
+      for (var declared : Rollup.declaredBy(view).entrySet()) {
+        var key = new MaterializationKey(view.name(), declared.getKey());
+        register(key, Origin.DECLARED, declared.getValue());
+      }
     }
     for (MaterializationRow row : rows.all()) {
       if (!rollups.containsKey(row.key())) {

@@ -1,5 +1,6 @@
 package dev.quern.materializer.serving.tier;
 
+import com.google.common.collect.Iterables;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
@@ -67,16 +68,14 @@ final class AgreedTimeZones {
     Instant now = clock.instant();
     comparedAt.values().removeIf(now.minus(RECHECK_AFTER)::isAfter);
     asked.removeAll(comparedAt.keySet());
-    asked.stream()
-        .findAny()
-        .ifPresent(
-            zone -> {
-              agreed.remove(zone);
-              if (sameOnBoth.test(checksumOfOffsets(zone))) {
-                agreed.add(zone);
-              }
-              comparedAt.put(zone, now);
-            });
+    String zone = Iterables.getFirst(asked, null);
+    if (zone != null) {
+      agreed.remove(zone);
+      if (sameOnBoth.test(checksumOfOffsets(zone))) {
+        agreed.add(zone);
+      }
+      comparedAt.put(zone, now);
+    }
   }
 
   private static Relation checksumOfOffsets(String zone) {

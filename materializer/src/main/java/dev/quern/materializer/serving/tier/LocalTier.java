@@ -60,8 +60,7 @@ public final class LocalTier implements AutoCloseable {
 
   private static final Duration BACK_OFF = Duration.ofMinutes(1);
 
-  private record Wanted(
-      Materialization materialization, Generation generation, long bytes, double worth) {}
+  private record Wanted(Materialization materialization, String table, long bytes, double worth) {}
 
   private final Inventory inventory;
   private final StoredTables tables;
@@ -143,8 +142,7 @@ public final class LocalTier implements AutoCloseable {
     List<Wanted> wanted = wanted();
     keepOnly(wanted);
     for (Wanted each : wanted) {
-      String table = each.generation().table();
-      if (!closed && !copies.containsKey(table) && !backOffUntil.containsKey(table)) {
+      if (!closed && !copies.containsKey(each.table()) && !backOffUntil.containsKey(each.table())) {
         copy(each);
       }
     }
@@ -183,9 +181,7 @@ public final class LocalTier implements AutoCloseable {
         .forEach(
             (key, reads) ->
                 inventory.find(key).flatMap(found -> rank(found, reads)).ifPresent(ranked::add));
-    measured
-        .keySet()
-        .retainAll(ranked.stream().map(each -> each.generation().table()).collect(toSet()));
+    measured.keySet().retainAll(ranked.stream().map(Wanted::table).collect(toSet()));
     ranked.sort(Comparator.comparingDouble(Wanted::worth).reversed());
     List<Wanted> fitting = new ArrayList<>();
     long room = budget;
@@ -207,7 +203,7 @@ public final class LocalTier implements AutoCloseable {
     List<Expr> columns = materialization.rollup().spec().columns();
     boolean isCopied = copies.containsKey(generation.table());
     if (!isCopied
-        && (!ReadFrequency.isHot(reads)
+        && (reads < ReadFrequency.HOT
             || !columns.stream().map(Expr::type).allMatch(local::holds))) {
       return Optional.empty();
     }
@@ -216,14 +212,13 @@ public final class LocalTier implements AutoCloseable {
             generation.size().bytes(),
             (generation.size().rows() + 1) * columns.size() * GUESSED_BYTES_PER_VALUE);
     long bytes = measured.getOrDefault(generation.table(), guess);
-    return Optional.of(
-        new Wanted(
-            materialization, generation, bytes, reads * (isCopied ? INCUMBENCY : 1) / bytes));
+    double worth = reads * (isCopied ? INCUMBENCY : 1) / bytes;
+    return Optional.of(new Wanted(materialization, generation.table(), bytes, worth));
   }
 
   @GuardedBy("this")
   private void keepOnly(List<Wanted> wanted) {
-    Set<String> kept = wanted.stream().map(each -> each.generation().table()).collect(toSet());
+    Set<String> kept = wanted.stream().map(Wanted::table).collect(toSet());
     for (String table : List.copyOf(copies.keySet())) {
       if (!kept.contains(table) && !closed) {
         copies.remove(table);
@@ -235,7 +230,7 @@ public final class LocalTier implements AutoCloseable {
   @GuardedBy("this")
   private void copy(Wanted wanted) {
     Materialization materialization = wanted.materialization();
-    String table = wanted.generation().table();
+    String table = wanted.table();
     Relation stored = materialization.rollup().stored(tables.qualify(table));
     List<Column> columns =
         stored.fields().stream().map(field -> new Column(field.name(), field.type())).toList();

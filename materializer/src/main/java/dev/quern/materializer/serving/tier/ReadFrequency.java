@@ -14,7 +14,7 @@ final class ReadFrequency {
   private static final Duration HALF_LIFE = Duration.ofHours(1);
 
   /** Two reads in quick succession reach this count, and a dashboard stays above it overnight. */
-  private static final double HOT = 1.5;
+  static final double HOT = 1.5;
 
   private static final double COLD = 0.01;
 
@@ -46,9 +46,5 @@ final class ReadFrequency {
     faded.values().removeIf(reads -> reads < COLD);
     fresh.keySet().retainAll(faded.keySet());
     return faded;
-  }
-
-  static boolean isHot(double reads) {
-    return reads >= HOT;
   }
 }

@@ -1,4 +1,4 @@
-package dev.quern.materializer.refresh.build;
+package dev.quern.materializer.serving.freshness;
 
 import dev.quern.model.table.Column;
 import dev.quern.rewriter.view.ViewSource;
@@ -9,11 +9,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change to the rows of a view's own source, in the terms of contributions.
+ * The rows that a change adds to a view's own source, and those that it removes.
  *
  * @param kept the rows that were there before and still are, if the feed can name them
  */
-record FactChange(
+public record FactChange(
     @Nullable ViewSource added,
     @Nullable ViewSource removed,
     @Nullable ViewSource kept,
@@ -21,7 +21,7 @@ record FactChange(
     long rowsToRead,
     boolean isUntracked) {
   /** {@code carried} are the columns that the change's rows have beyond the source's own. */
-  static FactChange of(Change change, ViewSource source, List<Column> carried) {
+  public static FactChange of(Change change, ViewSource source, List<Column> carried) {
     Function<Change.Slice, @Nullable ViewSource> rows =
         slice -> slice.rows() == 0 ? null : source.over(slice.relation(), carried);
     if (change instanceof Change.Appended appended) {
