@@ -127,7 +127,7 @@ public final class SourceFinder {
   private static boolean readsClock(String query) {
     List<String> words =
         SqlText.of(query, Language.QUERY).tokens().stream()
-            .map(token -> token.getText().toLowerCase(Locale.ROOT))
+            .map(token -> token.getText().replace("\"", "").toLowerCase(Locale.ROOT))
             .toList();
     return !Collections.disjoint(words, CLOCK_WORDS)
         || Collections.indexOfSubList(words, List.of("now", "(")) >= 0;
