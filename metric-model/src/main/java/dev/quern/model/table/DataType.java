@@ -2,6 +2,9 @@ package dev.quern.model.table;
 
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,9 @@ public record DataType(
     @Nullable NestedType nesting,
     TextOrigin origin) {
   public static final int MAX_PRECISION = 38;
+
+  private static final Pattern DECIMAL_NAME =
+      Pattern.compile("(?i)decimal\\((\\d\\d?), *(\\d\\d?)\\)");
 
   public static final DataType BOOLEAN = of(Kind.BOOLEAN);
   public static final DataType INTEGER = of(Kind.INTEGER);
@@ -101,6 +107,14 @@ public record DataType(
     int places = Math.min(scale, MAX_PRECISION);
     int digits = Math.min(Math.max(precision, Math.max(1, places)), MAX_PRECISION);
     return new DataType(Kind.DECIMAL, digits, places, Equality.EXACT, null);
+  }
+
+  /** Returns the type that a name such as {@code decimal(18,2)} stands for. */
+  public static Optional<DataType> parseDecimal(String name) {
+    Matcher size = DECIMAL_NAME.matcher(name);
+    return size.matches()
+        ? Optional.of(decimal(Integer.parseInt(size.group(1)), Integer.parseInt(size.group(2))))
+        : Optional.empty();
   }
 
   public DataType from(TextOrigin source) {

@@ -6,7 +6,6 @@ import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.InvalidValue;
 import dev.quern.model.yaml.YamlMapping;
 import dev.quern.model.yaml.YamlValue;
-import dev.quern.warehouse.jdbc.Sql;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -93,7 +92,7 @@ public final class FileOptionsReader {
       case "bigint", "integer", "int" -> DataType.BIGINT;
       case "double", "boolean", "date", "timestamp", "timestamptz" ->
           DataType.of(DataType.Kind.valueOf(name.toUpperCase(Locale.ROOT)));
-      default -> Sql.decimalType(name).orElseThrow(() -> new InvalidValue(TYPE_HINT));
+      default -> DataType.parseDecimal(name).orElseThrow(() -> new InvalidValue(TYPE_HINT));
     };
   }
 

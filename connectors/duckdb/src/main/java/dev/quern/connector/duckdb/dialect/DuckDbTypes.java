@@ -2,7 +2,6 @@ package dev.quern.connector.duckdb.dialect;
 
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.NestedType;
-import dev.quern.warehouse.jdbc.Sql;
 
 /** Translates between DuckDB's types and the portable ones. */
 public final class DuckDbTypes {
@@ -30,7 +29,7 @@ public final class DuckDbTypes {
       default ->
           engineType.matches("(?s)ENUM\\(.*\\)")
               ? DataType.TEXT
-              : Sql.decimalType(engineType).orElse(DataType.OTHER);
+              : DataType.parseDecimal(engineType).orElse(DataType.OTHER);
     };
   }
 

@@ -77,7 +77,7 @@ public record TrinoColumn(String name, String engineType) {
       case "date" -> DataType.DATE;
       case "timestamp" -> DataType.TIMESTAMP;
       case "timestamp with time zone" -> DataType.TIMESTAMPTZ;
-      default -> Sql.decimalType(engineType).orElse(DataType.OTHER);
+      default -> DataType.parseDecimal(engineType).orElse(DataType.OTHER);
     };
   }
 
