@@ -201,7 +201,7 @@ public final class OpenProject implements AutoCloseable {
   }
 
   public CatalogAnswers catalogAnswers() {
-    return new CatalogAnswers(systemCatalog, config.limits().heap());
+    return new CatalogAnswers(systemCatalog, project, config.limits().heap());
   }
 
   public Admission admission() {

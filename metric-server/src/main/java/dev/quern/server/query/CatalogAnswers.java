@@ -6,22 +6,29 @@ import dev.quern.bi.backend.HeapShare;
 import dev.quern.bi.backend.Query;
 import dev.quern.bi.backend.ResultSink;
 import dev.quern.bi.catalog.QueryKind;
+import dev.quern.bi.catalog.tables.SystemTable;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.session.KnownSettings;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.auditlog.Actor;
+import dev.quern.model.access.Identity;
 import dev.quern.model.access.Requester;
 import dev.quern.model.error.Cancellation;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.view.Views;
 import dev.quern.server.catalog.CatalogService;
 import dev.quern.server.catalog.ServerAccount;
 import dev.quern.server.config.Limits;
+import dev.quern.server.project.LiveProject;
 import dev.quern.sql.Language;
+import dev.quern.sql.ParseTrees;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlParser.TableContext;
 import dev.quern.sql.SqlText;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -34,10 +41,12 @@ import org.jspecify.annotations.Nullable;
 /** Answers the catalog queries that come over HTTP, in the types that other answers have. */
 public final class CatalogAnswers {
   private final CatalogService catalog;
+  private final LiveProject project;
   private final Limits.Heap limits;
 
-  public CatalogAnswers(CatalogService catalog, Limits.Heap limits) {
+  public CatalogAnswers(CatalogService catalog, LiveProject project, Limits.Heap limits) {
     this.catalog = catalog;
+    this.project = project;
     this.limits = limits;
   }
 
@@ -48,7 +57,8 @@ public final class CatalogAnswers {
       return Optional.empty();
     }
     SqlText statement = SqlText.of(request.sql(), Language.QUERY);
-    if (catalog.kindOf(statement) != QueryKind.CATALOG) {
+    if (catalog.kindOf(statement) != QueryKind.CATALOG
+        || readsView(statement, request.requester().viewer())) {
       return Optional.empty();
     }
     var collector = new AnswerCollector(limits.resultBytes(), claim);
@@ -58,6 +68,21 @@ public final class CatalogAnswers {
       throw failure.toQuernException(request.sql()).inQuery(request.id());
     }
     return Optional.of(collector.answer());
+  }
+
+  /** A view may be named like a system table. Over HTTP, the bare name then means the view. */
+  private boolean readsView(SqlText statement, Identity viewer) {
+    for (TableContext table : ParseTrees.findAll(statement.query(), TableContext.class)) {
+      List<String> path =
+          table.qualifiedName() == null ? List.of() : Quoting.parts(table.qualifiedName());
+      if (path.size() == 1 && SystemTable.find(path).isPresent()) {
+        Views views = project.listViews().seenBy(viewer);
+        if (views.find(path.get(0)).isPresent() || views.isBroken(path.get(0))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static Query query(SqlText statement, QueryRequest request) {

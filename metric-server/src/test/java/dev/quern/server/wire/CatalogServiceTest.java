@@ -57,6 +57,8 @@ class CatalogServiceTest {
         measures: [{name: secret, expr: COUNT(1), roles: [payroll]}]
         access: {roles: [staff]}
         """);
+    Files.writeString(
+        dir.resolve("views/pg_user.yaml"), "source: numbers\ndimensions: [{name: n, expr: n}]");
     wire = new WireShop(dir);
   }
 
@@ -99,6 +101,12 @@ class CatalogServiceTest {
         List.of("SELECT 1", "SELECT current_user, is_member('a')", "SELECT n FROM numbers")) {
       assertThat(overHttp(Set.of(), sql)).as(sql).isEmpty();
     }
+  }
+
+  @Test
+  void aRequestReadsAViewThatIsNamedLikeASystemTable() {
+    assertThat(overHttp(Set.of(), "SELECT count(*) FROM pg_user")).isEmpty();
+    assertThat(overHttp(Set.of(), "SELECT count(*) FROM pg_catalog.pg_user")).isPresent();
   }
 
   @Test
