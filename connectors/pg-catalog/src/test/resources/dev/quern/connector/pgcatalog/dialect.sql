@@ -84,3 +84,8 @@ FROM pg_am
 -- A join has a join on its right, and a statement may end in semicolons
 SELECT count(*) FROM pg_am a JOIN pg_am b JOIN pg_am c ON b.oid = c.oid ON a.oid = b.oid;
 > 1
+
+-- IS DISTINCT FROM binds after a comparison, and a comparison after a pattern with ANY
+SELECT true IS DISTINCT FROM 1 = 2, NULL IS DISTINCT FROM true = NULL, true IS DISTINCT FROM 1 = ANY (ARRAY[1]), true = 'a' LIKE ANY (ARRAY['a'])
+FROM pg_am
+> t|f|f|t

@@ -13,6 +13,7 @@ import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlLexer;
 import dev.quern.sql.SqlParser.BetweenContext;
 import dev.quern.sql.SqlParser.CallContext;
+import dev.quern.sql.SqlParser.ComparatorContext;
 import dev.quern.sql.SqlParser.ComparisonContext;
 import dev.quern.sql.SqlParser.DistinctFromContext;
 import dev.quern.sql.SqlParser.ExpressionContext;
@@ -45,21 +46,32 @@ record OperatorTranslator(TranslationContext context) {
           "= <> != < > <= >= + - * / % ^ || & | << >> @> <@ && -> ->> ~ ~* !~ !~* ~~ ~~* !~~ !~~*"
               .split(" ", -1));
 
+  private enum Precedence {
+    NONE,
+    IS,
+    COMPARISON,
+    PATTERN
+  }
+
   /**
    * Applies the predicates that follow a value. The tree lists them from left to right, but in
    * PostgreSQL {@code a = b LIKE c} means {@code a = (b LIKE c)}.
    */
   Fragment predicates(Fragment value, List<PredicateContext> predicates) {
+    return applyAbove(Precedence.NONE, value, new ArrayDeque<>(predicates));
+  }
+
+  private Fragment applyAbove(Precedence floor, Fragment value, Deque<PredicateContext> pending) {
     Fragment left = value;
-    Deque<PredicateContext> pending = new ArrayDeque<>(predicates);
-    while (!pending.isEmpty()) {
+    while (!pending.isEmpty() && precedence(pending.getFirst()).compareTo(floor) > 0) {
       PredicateContext next = pending.pop();
       if (next instanceof ComparisonContext comparison) {
-        Fragment right = context.translate(comparison.value());
-        while (!pending.isEmpty() && bindsBeforeComparison(pending.getFirst())) {
-          right = predicate(right, pending.pop());
-        }
+        Fragment right =
+            applyAbove(Precedence.COMPARISON, context.translate(comparison.value()), pending);
         left = binary(left, known(comparison.comparator().getText(), comparison), right);
+      } else if (next instanceof DistinctFromContext distinct) {
+        Fragment right = applyAbove(Precedence.IS, context.translate(distinct.value()), pending);
+        left = negated(distinct.NOT() != null, left.sql() + " IS DISTINCT FROM " + right.sql());
       } else {
         left = predicate(left, next);
       }
@@ -67,12 +79,13 @@ record OperatorTranslator(TranslationContext context) {
     return left;
   }
 
-  private static boolean bindsBeforeComparison(PredicateContext predicate) {
-    return predicate instanceof BetweenContext
-        || predicate instanceof InContext
-        || predicate instanceof LikeContext
-        || predicate instanceof SimilarContext
-        || predicate instanceof MatchContext;
+  private static Precedence precedence(PredicateContext predicate) {
+    if (predicate.getStart().getType() == SqlLexer.IS || predicate instanceof NullTestContext) {
+      return Precedence.IS;
+    }
+    return predicate.getChild(0) instanceof ComparatorContext
+        ? Precedence.COMPARISON
+        : Precedence.PATTERN;
   }
 
   private Fragment predicate(Fragment left, PredicateContext predicate) {
@@ -81,8 +94,6 @@ record OperatorTranslator(TranslationContext context) {
       return negated(not, left.sql() + " IS " + is.getStop().getText());
     } else if (predicate instanceof NullTestContext test) {
       return negated(test.NOTNULL() != null, left.sql() + " IS NULL");
-    } else if (predicate instanceof DistinctFromContext distinct) {
-      return negated(not, left.sql() + " IS DISTINCT FROM " + context.sql(distinct.value()));
     } else if (predicate instanceof BetweenContext between && between.SYMMETRIC() == null) {
       String low = operand(between.value(0), left);
       String high = operand(between.value(1), left);
