@@ -75,6 +75,8 @@ STRING
 QUOTED_NAME: 'u&'? '"' {!spark}? (~'"' | '""')+ '"' | '`' (~'`' | '``')+ '`';
 // The second quote must not open a name, which would swallow the statements after it.
 EMPTY_NAME: ('""' | '``') -> type(UNRECOGNIZED);
+// If it is never closed, E'a\' must not read as a name and a plain string.
+OPEN_ESCAPE_STRING: 'e\'' {!spark}? {unclosed();};
 WORD options { caseInsensitive = false; }: [\p{L}_] [\p{L}\p{M}\p{N}_$]*;
 
 COMMENT: '--' ~[\r\n]* -> skip;

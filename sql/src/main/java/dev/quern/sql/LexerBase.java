@@ -16,7 +16,8 @@ public abstract class LexerBase extends Lexer {
   /** Spark's strings take either quote and backslash escapes. */
   boolean spark;
 
-  private boolean commentsNest = true;
+  /** This turns false at the first block comment whose marks do not balance. */
+  boolean commentsNest = true;
 
   LexerBase(CharStream input) {
     super(input);
@@ -92,7 +93,7 @@ public abstract class LexerBase extends Lexer {
   }
 
   /** Turns the rest of the text into one bad token, which reads as its opening mark. */
-  private void unclosed() {
+  void unclosed() {
     setText(getText());
     setType(SqlLexer.UNRECOGNIZED);
     consume(_input.size() - _input.index());

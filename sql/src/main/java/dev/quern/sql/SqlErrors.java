@@ -47,7 +47,7 @@ public final class SqlErrors {
     String text = token.getText();
     return Optional.ofNullable(
         switch (text) {
-          case "'" -> "quoted string";
+          case "'", "e'", "E'" -> "quoted string";
           case "\"", "`" -> "quoted identifier";
           case "/*" -> "/* comment";
           default -> text.startsWith("$") && text.length() > 1 ? "dollar-quoted string" : null;

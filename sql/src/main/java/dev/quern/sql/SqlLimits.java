@@ -12,10 +12,14 @@ public record SqlLimits(int nesting, int inList) {
   /** This nests deeper than any tool writes, and stays far from the end of a thread's stack. */
   public static final SqlLimits DEFAULT = new SqlLimits(100, 100_000);
 
+  /** The parser takes quadratic time over the parts of one name. */
+  private static final int MOST_DOTS = 100;
+
   /** Refuses text that is over a limit, before the parser spends time or stack on it. */
   public void check(SqlText sql) {
     List<Token> tokens = sql.tokens();
     Deque<Bracket> open = new ArrayDeque<>();
+    int dots = 0;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       switch (token.getType()) {
@@ -36,6 +40,12 @@ public record SqlLimits(int nesting, int inList) {
                 token,
                 ErrorCode.LIMIT_EXCEEDED,
                 "An IN list has more than " + inList + " items" + LimitText.key("in_list"));
+          }
+        }
+        case SqlLexer.DOT -> {
+          dots = i > 1 && tokens.get(i - 2).getType() == SqlLexer.DOT ? dots + 1 : 1;
+          if (dots > MOST_DOTS) {
+            throw SqlErrors.at(token, ErrorCode.LIMIT_EXCEEDED, "A name has too many parts");
           }
         }
         default -> {}

@@ -43,7 +43,11 @@ public final class SqlText {
   /** The last one is EOF. */
   private final List<Token> tokens;
 
-  private SqlText(String text, Language language, int offset, List<Token> tokens) {
+  private final boolean commentsBalance;
+
+  private SqlText(
+      String text, Language language, int offset, List<Token> tokens, boolean commentsBalance) {
+    this.commentsBalance = commentsBalance;
     this.text = text;
     this.language = language;
     this.offset = offset;
@@ -55,10 +59,11 @@ public final class SqlText {
   }
 
   private static SqlText lex(String text, Language language, int offset) {
-    var stream = new CommonTokenStream(LexerBase.create(text, language));
+    SqlLexer lexer = LexerBase.create(text, language);
+    var stream = new CommonTokenStream(lexer);
     stream.fill();
     readKeywordsInPathsAsNames(stream.getTokens());
-    return new SqlText(text, language, offset, stream.getTokens());
+    return new SqlText(text, language, offset, stream.getTokens(), lexer.commentsNest);
   }
 
   /** In {@code order.end}, neither word can be a keyword. */
@@ -119,7 +124,7 @@ public final class SqlText {
         return SqlErrors.unclosed(token);
       }
     }
-    return Optional.empty();
+    return commentsBalance ? Optional.empty() : Optional.of("/* comment");
   }
 
   /** Returns whether a token is a number, a string or a parameter. */
@@ -161,7 +166,7 @@ public final class SqlText {
     eof.setText("<EOF>");
     List<Token> kept = new ArrayList<>(tokens.subList(0, end.getTokenIndex()));
     kept.add(eof);
-    return new SqlText(substring(0, end.getStartIndex()), language, offset, kept);
+    return new SqlText(substring(0, end.getStartIndex()), language, offset, kept, commentsBalance);
   }
 
   private SqlText cut(int start, int end) {

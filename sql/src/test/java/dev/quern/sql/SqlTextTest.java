@@ -60,6 +60,13 @@ class SqlTextTest {
   }
 
   @Test
+  void namesWhatIsNeverClosed() {
+    assertThat(sql("SELECT E'a\\'; SELECT 2").unclosed()).contains("quoted string");
+    assertThat(sql("SELECT 1 /* a /* b */; SELECT 2").unclosed()).contains("/* comment");
+    assertThat(sql("SELECT e'', date'a\\' /* a /* b */ */").unclosed()).isEmpty();
+  }
+
+  @Test
   void decodesNames() {
     assertThat(
             Quoting.parts(
@@ -101,7 +108,7 @@ class SqlTextTest {
     var limits = new SqlLimits(2, 3);
     limits.check(sql("a IN (f(1, 2, 3, 4), 2, 3)"));
 
-    for (String text : List.of("(((1)))", "a IN (1, 2, 3, 4)")) {
+    for (String text : List.of("(((1)))", "a IN (1, 2, 3, 4)", "a" + ".a".repeat(101))) {
       assertThatThrownBy(() -> limits.check(sql(text)))
           .isInstanceOfSatisfying(
               QuernException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.LIMIT_EXCEEDED));
