@@ -15,6 +15,10 @@ public record Literal(@Nullable Object value, DataType type) implements Expr {
     return new Literal(null, type);
   }
 
+  public static Literal of(boolean value) {
+    return value ? TRUE : FALSE;
+  }
+
   public static Literal of(long value) {
     return new Literal(value, value == (int) value ? DataType.INTEGER : DataType.BIGINT);
   }

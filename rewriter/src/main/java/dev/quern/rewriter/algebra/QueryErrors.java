@@ -22,4 +22,16 @@ public final class QueryErrors {
   public static QuernException invalidDefinition(String message) {
     return new QuernException(ErrorCode.INVALID_DEFINITION, message);
   }
+
+  public static QuernException invalidValue(String message) {
+    return new QuernException(ErrorCode.INVALID_VALUE, message);
+  }
+
+  public static QuernException typeMismatch(String message) {
+    return new QuernException(ErrorCode.TYPE_MISMATCH, message);
+  }
+
+  public static QuernException unknownFunction(String message) {
+    return new QuernException(ErrorCode.UNKNOWN_FUNCTION, message);
+  }
 }

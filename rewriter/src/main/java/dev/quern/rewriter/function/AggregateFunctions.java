@@ -37,18 +37,13 @@ public final class AggregateFunctions {
     FORMULAS.add("min", args -> extreme(AggregateFunction.MIN, args));
     FORMULAS.add("max", args -> extreme(AggregateFunction.MAX, args));
     FORMULAS.add(List.of("avg", "mean", "try_avg"), AggregateFunctions::average);
-    FORMULAS.add("string_agg", Rewrite.inQueries(OrderedAggregates::joined));
-    FORMULAS.add("mode", Rewrite.inQueries(OrderedAggregates::mode));
-    FORMULAS.add("regr_count", args -> count(BivariateStatistics.of(args).x()));
-    FORMULAS.add("regr_avgy", args -> mean(BivariateStatistics.of(args).x()));
-    FORMULAS.add("regr_avgx", args -> mean(BivariateStatistics.of(args).y()));
-    FORMULAS.add("regr_slope", args -> BivariateStatistics.of(args).slope());
-    FORMULAS.add("regr_intercept", args -> BivariateStatistics.of(args).intercept());
-    FORMULAS.add("regr_r2", args -> BivariateStatistics.of(args).determination());
-    FORMULAS.add("var_pop", AggregateFunctions::populationVariance);
+
+    FORMULAS.add("var_pop", AggregateFunctions::variance);
     FORMULAS.add(List.of("var_samp", "variance"), AggregateFunctions::sampleVariance);
-    FORMULAS.add("stddev_pop", args -> FunctionTable.call("sqrt", populationVariance(args)));
-    FORMULAS.add(List.of("stddev_samp", "stddev", "std"), AggregateFunctions::sampleDeviation);
+    FORMULAS.add("stddev_pop", args -> FunctionTable.call("sqrt", variance(args)));
+    FORMULAS.add(
+        List.of("stddev_samp", "stddev", "std"),
+        args -> FunctionTable.call("sqrt", sampleVariance(args)));
     FORMULAS.add("try_sum", AggregateFunctions::totalOrNull);
     FORMULAS.add("count_if", args -> filtered(Aggregate.ROW_COUNT, args.expect(1).condition(0)));
     FORMULAS.add("approx_count_distinct", AggregateFunctions::approximateCount);
@@ -58,14 +53,8 @@ public final class AggregateFunctions {
     FORMULAS.add("max_by", args -> atExtreme(AggregateFunction.MAX_BY, args));
     FORMULAS.add(List.of("bool_and", "every"), args -> truth(AggregateFunction.MIN, args));
     FORMULAS.add(List.of("bool_or", "any", "some"), args -> truth(AggregateFunction.MAX, args));
-    FORMULAS.add("covar_pop", args -> BivariateStatistics.of(args).populationCovariance());
-    FORMULAS.add("covar_samp", args -> BivariateStatistics.of(args).sampleCovariance());
-    FORMULAS.add("corr", args -> BivariateStatistics.of(args).correlation());
-    FORMULAS.add("median", Percentiles::median);
-    FORMULAS.add("percentile", Percentiles::exact);
-    FORMULAS.add(List.of("percentile_approx", "approx_percentile"), Percentiles::approximate);
-    FORMULAS.add("percentile_cont", Percentiles::continuous);
-    FORMULAS.add("percentile_disc", Percentiles::discrete);
+    OrderedAggregates.register(FORMULAS);
+    BivariateStatistics.register(FORMULAS);
   }
 
   private AggregateFunctions() {}
@@ -103,19 +92,14 @@ public final class AggregateFunctions {
 
   /** Applies DISTINCT to each aggregate of a formula. */
   public static Expr distinct(Expr formula) {
-    Set<Aggregate> parts = formula.find(Aggregate.class);
-    if (parts.stream()
-        .anyMatch(
-            part ->
-                OrderedAggregates.sortsByOtherKeys(part)
-                    || part.function() == AggregateFunction.MODE)) {
-      throw QueryErrors.invalidQuery(
-          "With DISTINCT, string_agg can only sort by its value; mode takes no DISTINCT");
-    }
-    if (parts.stream()
-        .anyMatch(
-            part -> part.args().isEmpty() || part.function() == AggregateFunction.COVARIANCE)) {
-      throw QueryErrors.invalidQuery("DISTINCT does not apply to count_if, corr or a covariance");
+    for (Aggregate part : formula.find(Aggregate.class)) {
+      if (OrderedAggregates.sortsByOtherKeys(part) || part.function() == AggregateFunction.MODE) {
+        throw QueryErrors.invalidQuery(
+            "With DISTINCT, string_agg can only sort by its value; mode takes no DISTINCT");
+      }
+      if (part.args().isEmpty() || part.function() == AggregateFunction.COVARIANCE) {
+        throw QueryErrors.invalidQuery("DISTINCT does not apply to count_if, corr or a covariance");
+      }
     }
     return mapAggregates(
         formula,
@@ -156,24 +140,20 @@ public final class AggregateFunctions {
   }
 
   private static Expr count(Arguments args) {
-    return Aggregate.of(
-        AggregateFunction.COUNT,
-        DataType.BIGINT,
-        args.values().stream().map(Casts::toColumn).toArray(Expr[]::new));
+    Expr[] columns = args.values().stream().map(Casts::toColumn).toArray(Expr[]::new);
+    return Aggregate.of(AggregateFunction.COUNT, DataType.BIGINT, columns);
   }
 
   /** Counts exactly, unless the engine has sketches that are as precise as the call asks. */
   private static Expr approximateCount(Arguments args) {
     Expr value = Casts.toColumn(args.expect(1, 2).get(0));
     boolean toleratesSketch =
-        args.size() == 1 || Percentiles.fraction(args, 1).doubleValue() >= SKETCH_ERROR;
+        args.size() == 1 || OrderedAggregates.fraction(args, 1).doubleValue() >= SKETCH_ERROR;
     boolean hashes =
         !value.type().is(DataType.Kind.TEXT_ARRAY) && !value.type().is(DataType.Kind.OTHER);
+    Expr sketch = Aggregate.of(AggregateFunction.SKETCH, DataType.TEXT, value);
     return toleratesSketch && hashes && args.environment().hasSketches()
-        ? Calls.of(
-            Builtin.SKETCH_COUNT,
-            DataType.BIGINT,
-            Aggregate.of(AggregateFunction.SKETCH, DataType.TEXT, value))
+        ? Calls.of(Builtin.SKETCH_COUNT, DataType.BIGINT, sketch)
         : distinct(count(value));
   }
 
@@ -203,7 +183,7 @@ public final class AggregateFunctions {
 
   private static Expr average(Arguments args) {
     Expr value = args.expect(1).get(0);
-    if (ArithmeticOperators.isInterval(value)) {
+    if (Intervals.isInterval(value)) {
       return Intervals.divide(Intervals.sum(value), count(Intervals.micros(value)));
     }
     Expr number = args.number(0);
@@ -214,7 +194,7 @@ public final class AggregateFunctions {
   }
 
   private static Expr total(Arguments args) {
-    if (ArithmeticOperators.isInterval(args.expect(1).get(0))) {
+    if (args.expect(1).isInterval(0)) {
       return Intervals.sum(args.get(0));
     }
     Expr number = args.expect(1).number(0);
@@ -226,26 +206,23 @@ public final class AggregateFunctions {
   /** PostgreSQL sums bigints as a decimal, but arithmetic on small integers makes no bigint. */
   private static boolean isBigintInPostgres(Expr integer) {
     return integer.type().is(DataType.Kind.BIGINT)
-        && (!(integer instanceof Call)
-            || integer.anyMatch(
-                part ->
-                    NumberCasts.isMarked(part, DataType.Kind.BIGINT)
-                        || ((part instanceof Field || part instanceof SourceColumn)
-                            && part.type().is(DataType.Kind.BIGINT))
-                        || Literal.valueOf(part, Long.class)
-                            .filter(n -> n != n.intValue())
-                            .isPresent()));
+        && (!(integer instanceof Call) || integer.anyMatch(AggregateFunctions::isDeclaredBigint));
+  }
+
+  private static boolean isDeclaredBigint(Expr part) {
+    boolean isColumn = part instanceof Field || part instanceof SourceColumn;
+    return NumberCasts.isMarked(part, DataType.Kind.BIGINT)
+        || (isColumn && part.type().is(DataType.Kind.BIGINT))
+        || Literal.valueOf(part, Long.class).filter(n -> n != n.intValue()).isPresent();
   }
 
   private static Expr extreme(AggregateFunction function, Arguments args) {
     Optional<Expr> elapsed =
-        Optional.of(args.expect(1).get(0))
-            .filter(ArithmeticOperators::isInterval)
-            .flatMap(Intervals::elapsed);
+        args.expect(1).isInterval(0) ? Intervals.elapsed(args.get(0)) : Optional.empty();
     if (elapsed.isPresent()) {
       return Intervals.ofMicros(Aggregate.of(function, DataType.BIGINT, elapsed.get()));
     }
-    Expr value = Casts.toColumn(args.expect(1).get(0));
+    Expr value = Casts.toColumn(args.get(0));
     return Aggregate.of(function, value.type(), value);
   }
 
@@ -254,31 +231,30 @@ public final class AggregateFunctions {
     return Arithmetic.divide(sum(number), count(number));
   }
 
-  private static Expr populationVariance(Arguments args) {
+  private static Expr variance(Arguments args) {
     return Aggregate.of(AggregateFunction.VARIANCE, DataType.DOUBLE, args.expect(1).number(0));
   }
 
   private static Expr sampleVariance(Arguments args) {
-    Expr count = count(args.number(0));
-    return Arithmetic.divide(
-        Arithmetic.multiply(populationVariance(args), count),
-        Arithmetic.subtract(count, Literal.of(1)));
+    return ofSample(args.number(0), variance(args));
   }
 
-  private static Expr sampleDeviation(Arguments args) {
-    return FunctionTable.call("sqrt", sampleVariance(args));
+  /** Applies Bessel's correction to a variance or covariance of the whole population. */
+  static Expr ofSample(Expr number, Expr moment) {
+    Expr count = count(number);
+    return Arithmetic.divide(
+        Arithmetic.multiply(moment, count), Arithmetic.subtract(count, Literal.of(1)));
   }
 
   /** Rewrites {@code COUNT(1)} as the row count, which every rollup stores. */
   public static Expr canonical(Expr formula) {
     return mapAggregates(
-        formula,
-        part ->
-            part.function() == AggregateFunction.COUNT
-                    && !part.distinct()
-                    && part.args().stream()
-                        .allMatch(a -> a instanceof Literal && !Literal.isNull(a))
-                ? Aggregate.ROW_COUNT.where(part.conditions())
-                : part);
+        formula, part -> countsRows(part) ? Aggregate.ROW_COUNT.where(part.conditions()) : part);
+  }
+
+  private static boolean countsRows(Aggregate part) {
+    return part.function() == AggregateFunction.COUNT
+        && !part.distinct()
+        && part.args().stream().allMatch(arg -> arg instanceof Literal && !Literal.isNull(arg));
   }
 }

@@ -1,13 +1,16 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.sql.Language;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The arguments of one call as the user wrote it, with the checks that functions share. */
 record Arguments(String name, List<Expr> values, SqlEnvironment environment) {
@@ -20,6 +23,24 @@ record Arguments(String name, List<Expr> values, SqlEnvironment environment) {
       throw mismatch();
     }
     return values.get(index);
+  }
+
+  DataType type(int index) {
+    return get(index).type();
+  }
+
+  boolean isInterval(int index) {
+    return Intervals.isInterval(get(index));
+  }
+
+  /** Returns one expression for each argument's index. */
+  List<Expr> map(IntFunction<Expr> conversion) {
+    return IntStream.range(0, size()).mapToObj(conversion).toList();
+  }
+
+  /** Calls another function, in the same environment. */
+  Expr call(String function, Expr... operands) {
+    return ScalarFunctions.call(function, List.of(operands), environment);
   }
 
   Arguments expect(int count) {
@@ -52,17 +73,17 @@ record Arguments(String name, List<Expr> values, SqlEnvironment environment) {
 
   /** Returns an argument as a bigint. Spark truncates a fraction where it needs an integer. */
   Expr whole(int index) {
-    return get(index).type().isNumber() && !environment.isQuery()
+    return type(index).isNumber() && !environment.isQuery()
         ? cast(index, DataType.BIGINT)
         : as(index, DataType.BIGINT);
   }
 
   Expr date(int index) {
-    return get(index).type().isTemporal() ? cast(index, DataType.DATE) : as(index, DataType.DATE);
+    return type(index).isTemporal() ? cast(index, DataType.DATE) : as(index, DataType.DATE);
   }
 
   Expr time(int index) {
-    return get(index).type().isTemporal() ? get(index) : as(index, DataType.TIMESTAMP);
+    return type(index).isTemporal() ? get(index) : as(index, DataType.TIMESTAMP);
   }
 
   Expr localTime(int index) {
@@ -71,7 +92,7 @@ record Arguments(String name, List<Expr> values, SqlEnvironment environment) {
 
   /** Returns an argument to take a date part from. Spark ignores the time and offset in text. */
   Expr localDay(int index) {
-    return get(index).type().isTemporal() ? localTime(index) : date(index);
+    return type(index).isTemporal() ? localTime(index) : date(index);
   }
 
   Expr condition(int index) {
@@ -113,13 +134,17 @@ record Arguments(String name, List<Expr> values, SqlEnvironment environment) {
     return new Arguments(name, List.copyOf(others), environment);
   }
 
+  /** Appends an optional last argument, if the call has only the ones before it. */
+  Arguments withDefault(int index, Expr value) {
+    return size() == index ? with(MoreLists.concat(values, List.of(value))) : this;
+  }
+
   QuernException mismatch() {
     return CommonTypes.mismatch(name, values);
   }
 
   QuernException notConstant(int index, String kind) {
-    return new QuernException(
-        ErrorCode.INVALID_VALUE,
+    return QueryErrors.invalidValue(
         "Argument " + (index + 1) + " of " + name + " must be a constant " + kind);
   }
 }

@@ -42,13 +42,10 @@ public final class Arithmetic {
   public static Expr multiply(Expr left, Expr right) {
     int digits = wholeDigits(left) + wholeDigits(right);
     int exact = left.type().scale() + right.type().scale();
+    int finer = Math.max(left.type().scale(), right.type().scale());
     int kept =
         Ints.max(
-            PRODUCT_PLACES,
-            DataType.MAX_PRECISION - digits,
-            left.type().scale(),
-            right.type().scale(),
-            exact - MAX_DROPPED_PLACES);
+            PRODUCT_PLACES, DataType.MAX_PRECISION - digits, finer, exact - MAX_DROPPED_PLACES);
     Optional<Expr> undivided =
         exact > kept
             ? Division.times(left, right).or(() -> Division.times(right, left))
@@ -92,11 +89,8 @@ public final class Arithmetic {
       int scale = Math.max(0, places);
       type = DataType.decimal(type.wholeDigits() + 1 + scale, scale);
     }
-    return Calls.of(
-        Builtin.ROUND,
-        type,
-        type.isInteger() ? Calls.cast(value, type) : value,
-        Literal.of(places));
+    Expr operand = type.isInteger() ? Calls.cast(value, type) : value;
+    return Calls.of(Builtin.ROUND, type, operand, Literal.of(places));
   }
 
   private static Expr apply(Builtin operator, Expr left, Expr right, int digits, int scale) {

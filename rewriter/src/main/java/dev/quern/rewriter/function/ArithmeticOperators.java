@@ -29,26 +29,24 @@ final class ArithmeticOperators {
     if (args.size() == 1) {
       return args.number(0);
     }
-    Expr left = args.get(0);
-    Expr right = args.get(1);
-    if (left.type().isTemporal()) {
-      return shift(args, left, amount(args));
+    if (args.type(0).isTemporal()) {
+      return shift(args, args.get(0), amount(args));
     }
-    if (right.type().isTemporal() || (isInterval(right) && !isInterval(left))) {
-      return plus(
-          args.with(
-              args.time(right.type().isTemporal() ? 1 : 0),
-              right.type().isTemporal() ? left : right));
+    if (args.type(1).isTemporal()) {
+      return plus(args.with(args.get(1), args.get(0)));
     }
-    return isInterval(left)
-        ? Intervals.add(left, args.as(1, DataType.INTERVAL))
+    if (args.isInterval(0)) {
+      return Intervals.add(args.get(0), args.as(1, DataType.INTERVAL));
+    }
+    return args.isInterval(1)
+        ? plus(args.with(args.time(0), args.get(1)))
         : Arithmetic.add(operand(args, 0), operand(args, 1));
   }
 
   private static Expr minus(Arguments args) {
     Expr left = args.get(0);
     if (args.size() == 1) {
-      return isInterval(left) ? negated(left) : Arithmetic.negate(args.number(0));
+      return negated(args.isInterval(0) ? left : args.number(0));
     }
     Expr right = args.get(1);
     boolean quotedTime =
@@ -59,27 +57,23 @@ final class ArithmeticOperators {
       // Spark subtracts local times, not instants.
       boolean onClock = !args.isQuery() && !args.zone().getRules().isFixedOffset();
       return difference(
-          args.unified().stream()
-              .map(time -> onClock ? Zones.local(time, args.zone()) : time)
-              .toList());
+          args.unified().stream().map(t -> onClock ? Zones.local(t, args.zone()) : t).toList());
     }
-    if (left.type().isTemporal() || isInterval(right)) {
-      Expr amount = amount(args);
-      return plus(
-          args.with(left, isInterval(amount) ? negated(amount) : Arithmetic.negate(amount)));
+    if (left.type().isTemporal() || args.isInterval(1)) {
+      return plus(args.with(left, negated(amount(args))));
     }
     return Arithmetic.subtract(operand(args, 0), operand(args, 1));
   }
 
   /** Returns what is added to a time: an interval, or for a date also a number of days. */
   private static Expr amount(Arguments args) {
-    return args.get(0).type().is(DataType.Kind.DATE) && CommonTypes.isWhole(args.get(1).type())
+    return args.type(0).is(DataType.Kind.DATE) && CommonTypes.isWhole(args.type(1))
         ? args.as(1, DataType.BIGINT)
         : args.as(1, DataType.INTERVAL);
   }
 
   private static Expr shift(Arguments args, Expr time, Expr amount) {
-    if (!isInterval(amount)) {
+    if (!Intervals.isInterval(amount)) {
       return Calls.addDays(time, amount);
     }
     // A date plus an interval is a time stamp in PostgreSQL, and stays a date in Spark.
@@ -100,17 +94,17 @@ final class ArithmeticOperators {
   }
 
   private static Expr times(Arguments args) {
-    if (isInterval(args.get(0))) {
+    if (args.isInterval(0)) {
       return Intervals.scale(args.get(0), args.number(1), args.language());
     }
-    return isInterval(args.get(1))
+    return args.isInterval(1)
         ? Intervals.scale(args.get(1), args.number(0), args.language())
         : Arithmetic.multiply(operand(args, 0), operand(args, 1));
   }
 
   private static Expr divide(Arguments args) {
     Expr divisor = args.number(1);
-    if (isInterval(args.get(0))) {
+    if (args.isInterval(0)) {
       return Intervals.divide(args.get(0), divisor, args.language());
     }
     Expr dividend = args.number(0);
@@ -148,16 +142,12 @@ final class ArithmeticOperators {
 
   /** Spark reads text next to an integer as an integer, since a double would lose digits. */
   private static Expr operand(Arguments args, int index) {
-    return args.get(index).type().is(DataType.Kind.TEXT) && args.get(1 - index).type().isInteger()
+    return args.type(index).is(DataType.Kind.TEXT) && args.type(1 - index).isInteger()
         ? args.as(index, DataType.BIGINT)
         : args.number(index);
   }
 
-  private static Expr negated(Expr interval) {
-    return Intervals.scale(interval, Literal.of(-1));
-  }
-
-  static boolean isInterval(Expr value) {
-    return value.type().is(DataType.Kind.INTERVAL);
+  private static Expr negated(Expr amount) {
+    return Intervals.isInterval(amount) ? Intervals.negate(amount) : Arithmetic.negate(amount);
   }
 }

@@ -1,13 +1,14 @@
 package dev.quern.rewriter.function;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.sql.Language;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The functions that split text into arrays, and that read and join their elements. */
 final class ArrayFunctions {
@@ -29,9 +30,13 @@ final class ArrayFunctions {
   }
 
   private static Expr element(Arguments args, int first) {
-    Expr index = Formulas.within(args.expect(2).whole(1), first, Integer.MAX_VALUE - 1L);
-    return FunctionTable.call(
-        "element_at", args.as(0, DataType.TEXT_ARRAY), Formulas.plus(index, 1L - first));
+    Expr place = place(args.expect(2), first);
+    return FunctionTable.call("element_at", args.as(0, DataType.TEXT_ARRAY), place);
+  }
+
+  /** Converts a subscript that counts from {@code first} to one from 1, or NULL if out of range. */
+  static Expr place(Arguments args, int first) {
+    return Formulas.plus(Formulas.within(args.whole(1), first, Integer.MAX_VALUE - 1L), 1L - first);
   }
 
   /** Implements {@code array_length}. An array has one dimension, and an empty one has none. */
@@ -42,55 +47,47 @@ final class ArrayFunctions {
         : Literal.nullOf(DataType.INTEGER);
   }
 
-  private static Expr parts(Arguments args) {
-    return FunctionTable.call("split_at_text", args.expect(3).text(0), args.text(1));
-  }
-
   private static Expr splitPart(Arguments args) {
     Expr index = args.whole(2);
     if (index.equals(Literal.bigint(0))) {
       throw Literals.invalid("0", "part for split_part; the first is 1 and the last is -1");
     }
+    String problem = "Not a valid part for split_part";
     Expr checked =
         index instanceof Literal
             ? index
-            : Formulas.failIf(
-                Calls.equal(index, Literal.of(0)), "Not a valid part for split_part", index);
-    Expr part = FunctionTable.call("element_at", parts(args), checked);
+            : Formulas.failIf(Calls.equal(index, Literal.of(0)), problem, index);
+    Expr parts = FunctionTable.call("split_at_text", args.expect(3).text(0), args.text(1));
+    Expr part = FunctionTable.call("element_at", parts, checked);
     return Formulas.strict(Formulas.orEmpty(part), args.text(0), args.text(1), index);
   }
 
   private static Expr substringIndex(Arguments args) {
     Expr separator = args.expect(3).text(1);
-    Expr text =
-        args.whole(2).equals(Literal.bigint(1))
-            ? args.text(0)
-            : withoutOverlaps(args.text(0), separator);
-    Expr kept =
+    Expr count = args.whole(2);
+    Expr text = args.text(0);
+    Expr checked = count.equals(Literal.bigint(1)) ? text : withoutOverlaps(text, separator);
+    Expr parts = FunctionTable.call("split_at_text", checked, separator);
+    Expr joined =
         FunctionTable.call(
-            "outer_elements", parts(args.with(text, separator, args.get(2))), args.whole(2));
-    Expr joined = FunctionTable.call("array_join", kept, separator);
-    return Formulas.strict(
-        Formulas.ifElse(Calls.equal(separator, Formulas.EMPTY), Formulas.EMPTY, joined),
-        args.text(0),
-        args.whole(2));
+            "array_join", FunctionTable.call("outer_elements", parts, count), separator);
+    Expr result = Formulas.ifElse(Calls.equal(separator, Formulas.EMPTY), Formulas.EMPTY, joined);
+    return Formulas.strict(result, text, count);
   }
 
   /** Fails on overlapping separators: Spark counts two '--' in '---', which no split does. */
   private static Expr withoutOverlaps(Expr text, Expr separator) {
     String known = Literal.valueOf(separator, String.class).orElse("");
-    return IntStream.range(1, known.length())
-        .filter(shift -> known.regionMatches(shift, known, 0, known.length() - shift))
-        .limit(MAX_OVERLAPS)
-        .mapToObj(shift -> Regex.quote(known.substring(0, shift) + known))
-        .reduce((left, right) -> left + "|" + right)
-        .map(
-            overlap ->
-                Formulas.failIf(
-                    RegexFunctions.matches(text, new Regex(overlap, "s")),
-                    "substring_index cannot count separators that overlap",
-                    text))
-        .orElse(text);
+    String overlaps =
+        IntStream.range(1, known.length())
+            .filter(shift -> known.regionMatches(shift, known, 0, known.length() - shift))
+            .limit(MAX_OVERLAPS)
+            .mapToObj(shift -> Regex.quote(known.substring(0, shift) + known))
+            .collect(joining("|"));
+    String problem = "substring_index cannot count separators that overlap";
+    return overlaps.isEmpty()
+        ? text
+        : Formulas.failIf(RegexSearch.test(text, Regex.of(overlaps)), problem, text);
   }
 
   static boolean hasArray(Arguments args) {
@@ -99,48 +96,30 @@ final class ArrayFunctions {
 
   /** Concatenates arrays. PostgreSQL skips a NULL array, while Spark returns NULL. */
   static Expr concat(Arguments args) {
-    Expr[] arrays =
-        IntStream.range(0, args.size())
-            .mapToObj(i -> args.as(i, DataType.TEXT_ARRAY))
-            .toArray(Expr[]::new);
+    List<Expr> arrays = args.map(i -> args.as(i, DataType.TEXT_ARRAY));
     Expr all =
-        Stream.of(arrays)
-            .reduce((left, right) -> FunctionTable.call("concat_arrays", left, right))
-            .orElseThrow();
-    return args.isQuery() ? all : Formulas.strict(all, arrays);
-  }
-
-  static Expr asText(Expr array, Language language) {
-    return FunctionTable.call(language == Language.QUERY ? "in_braces" : "in_brackets", array);
+        arrays.stream().reduce((a, b) -> FunctionTable.call("concat_arrays", a, b)).orElseThrow();
+    return args.isQuery() ? all : Formulas.strict(all, arrays.toArray(Expr[]::new));
   }
 
   /** Puts the separator before each value that is not NULL, and cuts off the first. */
   private static Expr concatWithSeparator(Arguments args) {
     Expr separator = args.expect(2, Integer.MAX_VALUE).text(0);
-    List<Expr> parts =
-        IntStream.range(1, args.size())
-            .mapToObj(
-                i ->
-                    args.get(i).type().is(DataType.Kind.TEXT_ARRAY) && !args.isQuery()
-                        ? joined(args.get(i), separator)
-                        : FormatFunctions.printed(args, i))
-            .map(part -> Formulas.orEmpty(Formulas.concat(separator, part)))
-            .toList();
-    return FunctionTable.call(
-        "substring",
-        Formulas.concat(parts),
-        Formulas.plus(FunctionTable.call("length", separator), 1));
+    List<Expr> parts = new ArrayList<>();
+    for (int i = 1; i < args.size(); i++) {
+      boolean isList = args.type(i).is(DataType.Kind.TEXT_ARRAY) && !args.isQuery();
+      Expr part = isList ? joined(args.get(i), separator) : FormatFunctions.printed(args, i);
+      parts.add(Formulas.orEmpty(Formulas.concat(separator, part)));
+    }
+    Expr start = Formulas.plus(FunctionTable.call("length", separator), 1);
+    return FunctionTable.call("substring", Formulas.concat(parts), start);
   }
 
   /** Joins an array's elements, or gives NULL if they are all NULL. */
   private static Expr joined(Expr array, Expr separator) {
-    Expr hasText =
-        Calls.or(
-            FunctionTable.call("array_contains", array, Formulas.EMPTY),
-            Calls.test(
-                Builtin.NOT_EQUAL,
-                FunctionTable.call("array_join", array, Formulas.EMPTY),
-                Formulas.EMPTY));
+    Expr hasEmpty = FunctionTable.call("array_contains", array, Formulas.EMPTY);
+    Expr all = FunctionTable.call("array_join", array, Formulas.EMPTY);
+    Expr hasText = Calls.or(hasEmpty, Calls.test(Builtin.NOT_EQUAL, all, Formulas.EMPTY));
     return Calls.when(hasText, FunctionTable.call("array_join", array, separator));
   }
 }

@@ -9,43 +9,49 @@ import dev.quern.rewriter.algebra.Literal;
 
 /** Statistics of two numbers, over the rows that have both. */
 record BivariateStatistics(Expr x, Expr y) {
-  static BivariateStatistics of(Arguments args) {
+  static void register(FunctionRegistry functions) {
+    functions.add("covar_pop", args -> of(args).covariance());
+    functions.add(
+        "covar_samp", args -> AggregateFunctions.ofSample(of(args).x, of(args).covariance()));
+    functions.add("corr", args -> of(args).correlation());
+    functions.add("regr_count", args -> AggregateFunctions.count(of(args).x));
+    functions.add("regr_avgy", args -> AggregateFunctions.mean(of(args).x));
+    functions.add("regr_avgx", args -> AggregateFunctions.mean(of(args).y));
+    functions.add("regr_slope", args -> of(args).slope());
+    functions.add("regr_intercept", args -> of(args).intercept());
+    functions.add("regr_r2", args -> of(args).determination());
+  }
+
+  private static BivariateStatistics of(Arguments args) {
     Expr x = args.expect(2).number(0);
     Expr y = args.number(1);
     return new BivariateStatistics(
         Calls.when(Calls.isNotNull(y), x), Calls.when(Calls.isNotNull(x), y));
   }
 
-  Expr populationCovariance() {
+  private Expr covariance() {
     return Aggregate.of(AggregateFunction.COVARIANCE, DataType.DOUBLE, x, y);
   }
 
-  Expr sampleCovariance() {
-    Expr count = AggregateFunctions.count(x);
-    return Arithmetic.divide(
-        Arithmetic.multiply(populationCovariance(), count),
-        Arithmetic.subtract(count, Literal.of(1)));
-  }
-
   /** The merged variance of a constant can be rounding noise, so MIN and MAX detect constants. */
-  Expr correlation() {
+  private Expr correlation() {
     return Calls.when(
         Calls.and(varies(x), varies(y)),
-        Arithmetic.divide(populationCovariance(), Arithmetic.multiply(deviation(x), deviation(y))));
+        Arithmetic.divide(covariance(), Arithmetic.multiply(deviation(x), deviation(y))));
   }
 
   /** Returns the slope of the line that predicts the first number from the second. */
-  Expr slope() {
-    return Calls.when(varies(y), Arithmetic.divide(populationCovariance(), variance(y)));
+  private Expr slope() {
+    return Calls.when(varies(y), Arithmetic.divide(covariance(), variance(y)));
   }
 
-  Expr intercept() {
+  private Expr intercept() {
     return Arithmetic.subtract(
         AggregateFunctions.mean(x), Arithmetic.multiply(slope(), AggregateFunctions.mean(y)));
   }
 
   /** Returns R squared. It is 1 for a constant, which a horizontal line fits perfectly. */
-  Expr determination() {
+  private Expr determination() {
     Expr squared = Arithmetic.multiply(correlation(), correlation());
     return Calls.when(
         varies(y), Formulas.ifElse(varies(x), squared, new Literal(1.0, DataType.DOUBLE)));

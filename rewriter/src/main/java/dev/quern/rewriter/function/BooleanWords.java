@@ -29,14 +29,13 @@ record BooleanWords(List<String> yes, List<String> no) {
     if (!yes.contains(word) && !no.contains(word)) {
       throw Literals.invalid(text, "boolean");
     }
-    return yes.contains(word) ? Literal.TRUE : Literal.FALSE;
+    return Literal.of(yes.contains(word));
   }
 
   /** Converts text to a boolean, or to NULL if it is none of the words. */
   Expr read(Expr text) {
-    Expr word =
-        FunctionTable.call(
-            "lower_letters", FunctionTable.call("trim", text, Literal.text(" \t\n\013\f\r")));
+    Expr trimmed = FunctionTable.call("trim", text, Literal.text(" \t\n\013\f\r"));
+    Expr word = FunctionTable.call("lower_letters", trimmed);
     return Calls.of(
         Builtin.CASE,
         DataType.BOOLEAN,
@@ -48,9 +47,7 @@ record BooleanWords(List<String> yes, List<String> no) {
   }
 
   private static Expr isOneOf(Expr word, List<String> words) {
-    return Calls.of(
-        Builtin.IN,
-        DataType.BOOLEAN,
-        Stream.concat(Stream.of(word), words.stream().map(Literal::text)).toList());
+    Stream<Expr> operands = Stream.concat(Stream.of(word), words.stream().map(Literal::text));
+    return Calls.of(Builtin.IN, DataType.BOOLEAN, operands.toList());
   }
 }

@@ -7,7 +7,6 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** Removes the branches of a call that its constant operands rule out. */
 final class BranchPruning {
@@ -23,13 +22,9 @@ final class BranchPruning {
     return switch (builtin) {
       case AND -> args.contains(Literal.FALSE) ? Literal.FALSE : call;
       case OR -> args.contains(Literal.TRUE) ? Literal.TRUE : call;
-      case NOT ->
-          Literal.isNull(args.get(0))
-              ? UNKNOWN
-              : Literal.valueOf(args.get(0), Boolean.class)
-                  .map(holds -> truth(!holds))
-                  .orElse(call);
-      case IS_NULL -> args.get(0) instanceof Literal value ? truth(value.value() == null) : call;
+      case NOT -> args.get(0) instanceof Literal value ? negation(value) : call;
+      case IS_NULL ->
+          args.get(0) instanceof Literal value ? Literal.of(value.value() == null) : call;
       case EQUAL, NOT_EQUAL, IN -> equality(call);
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
           args.stream().anyMatch(Literal::isNull) ? UNKNOWN : call;
@@ -39,24 +34,24 @@ final class BranchPruning {
     };
   }
 
+  private static Expr negation(Literal value) {
+    return value.value() instanceof Boolean holds ? Literal.of(!holds) : UNKNOWN;
+  }
+
   private static Expr equality(Call call) {
     List<Expr> others = call.children().subList(1, call.children().size());
     if (Literal.isNull(call.arg(0)) || others.stream().allMatch(Literal::isNull)) {
       return UNKNOWN;
     }
-    boolean comparesAsJavaDoes =
+    List<Object> values =
         call.children().stream()
-            .allMatch(
-                arg ->
-                    arg instanceof Literal each
-                        && (each.value() instanceof String || each.value() instanceof Boolean));
-    Literal sought = comparesAsJavaDoes ? (Literal) call.arg(0) : null;
-    return sought == null
+            .flatMap(arg -> Literal.valueOf(arg, Object.class).stream())
+            .filter(value -> value instanceof String || value instanceof Boolean)
+            .toList();
+    // Only text and booleans compare as they do in Java.
+    return values.size() < call.children().size()
         ? call
-        : truth(
-            others.stream()
-                    .anyMatch(other -> Objects.equals(((Literal) other).value(), sought.value()))
-                != call.is(Builtin.NOT_EQUAL));
+        : Literal.of((values.lastIndexOf(values.get(0)) > 0) != call.is(Builtin.NOT_EQUAL));
   }
 
   private static Expr coalesce(Call call) {
@@ -79,9 +74,5 @@ final class BranchPruning {
     }
     kept.add(call.arg(Math.min(next + 1, call.children().size() - 1)));
     return kept.size() == 1 ? kept.get(0) : call.withChildren(kept);
-  }
-
-  private static Expr truth(boolean holds) {
-    return holds ? Literal.TRUE : Literal.FALSE;
   }
 }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 final class CalendarFunctions {
   private static final int LAST_YEAR = 9999;
   private static final int LONGEST_MONTH = 31;
+  private static final long LONGEST_MONTH_MICROS = LONGEST_MONTH * Intervals.MICROS_PER_DAY;
 
   private CalendarFunctions() {}
 
@@ -41,18 +42,13 @@ final class CalendarFunctions {
   static Expr makeDate(Arguments args) {
     Expr month = args.expect(3).whole(1);
     Expr day = args.whole(2);
+    Expr year = args.whole(0);
     if (args.values().stream().allMatch(part -> Literal.valueOf(part, Object.class).isPresent())) {
-      return dateOf(args.whole(0), month, day);
+      return dateOf(year, month, day);
     }
-    Expr date =
-        dateOf(
-            args.whole(0), Formulas.within(month, 1, 12), Formulas.within(day, 1, LONGEST_MONTH));
+    Expr date = dateOf(year, Formulas.within(month, 1, 12), Formulas.within(day, 1, LONGEST_MONTH));
     Literal comma = Literal.text(", ");
-    Expr parts =
-        Formulas.concat(
-            Stream.of(args.whole(0), comma, month, comma, day)
-                .map(part -> Calls.cast(part, DataType.TEXT))
-                .toList());
+    Expr parts = Formulas.concatAsText(List.of(year, comma, month, comma, day));
     return Formulas.orFail(date, "make_date knows no such day", parts);
   }
 
@@ -61,31 +57,24 @@ final class CalendarFunctions {
    * an error if it is a constant.
    */
   static Expr dateOf(Expr year, Expr month, Expr day) {
-    List<Long> constants =
+    Object[] constants =
         Stream.of(year, month, day)
             .flatMap(part -> Literal.valueOf(part, Long.class).stream())
-            .toList();
-    if (constants.size() == 3) {
-      return Literals.parse(
-          String.format(
-              Locale.ROOT, "%04d-%02d-%02d", constants.get(0), constants.get(1), constants.get(2)),
-          DataType.DATE,
-          ZoneOffset.UTC);
+            .toArray();
+    if (constants.length == 3) {
+      String text = String.format(Locale.ROOT, "%04d-%02d-%02d", constants);
+      return Literals.parse(text, DataType.DATE, ZoneOffset.UTC);
     }
-    Expr january =
-        Calls.of(
-            Builtin.YEAR_START,
-            DataType.DATE,
-            Calls.cast(Formulas.within(year, 1, LAST_YEAR), DataType.INTEGER));
+    Expr validYear = Calls.cast(Formulas.within(year, 1, LAST_YEAR), DataType.INTEGER);
+    Expr january = Calls.of(Builtin.YEAR_START, DataType.DATE, validYear);
     Expr first = Calls.addMonths(january, Formulas.plus(month, -1));
     Expr date = Calls.addDays(first, Formulas.plus(day, -1));
-    return Calls.when(Calls.equal(TimeFunctions.extract(DatePart.DAY, date), day), date);
+    return Calls.when(Calls.equal(dayOfMonth(date), day), date);
   }
 
   static Expr lastDay(Expr date) {
-    return Calls.addDays(
-        Calls.addMonths(Calls.truncate(DateUnit.MONTH, date), Literal.bigint(1)),
-        Literal.bigint(-1));
+    Expr nextMonth = Calls.addMonths(Calls.truncate(DateUnit.MONTH, date), Literal.bigint(1));
+    return Calls.addDays(nextMonth, Literal.bigint(-1));
   }
 
   private static Expr nextDay(Arguments args) {
@@ -95,17 +84,14 @@ final class CalendarFunctions {
             .filter(day -> name.length() >= 2 && day.name().startsWith(name))
             .findFirst()
             .orElseThrow(() -> Literals.invalid(args.constantText(1), "day of the week"));
-    Expr ahead =
-        Arithmetic.subtract(
-            Literal.of(wanted.getValue() + 6L),
-            TimeFunctions.extract(DatePart.ISO_WEEKDAY, args.date(0)));
+    Expr weekday = TimeFunctions.extract(DatePart.ISO_WEEKDAY, args.date(0));
+    Expr ahead = Arithmetic.subtract(Literal.of(wanted.getValue() + 6L), weekday);
     return Calls.addDays(args.date(0), Formulas.plus(Formulas.modulo(ahead, 7), 1));
   }
 
   private static Expr daysBetween(Arguments args) {
-    return Calls.cast(
-        Calls.of(Builtin.DAYS_BETWEEN, DataType.BIGINT, args.date(1), args.date(0)),
-        DataType.INTEGER);
+    Expr days = Calls.of(Builtin.DAYS_BETWEEN, DataType.BIGINT, args.date(1), args.date(0));
+    return Calls.cast(days, DataType.INTEGER);
   }
 
   /** Returns an interval of one unit, which the first of three arguments names. */
@@ -120,10 +106,8 @@ final class CalendarFunctions {
   private static Expr addUnits(Arguments args) {
     Expr amount = Intervals.scale(unit(args), args.whole(1));
     Expr time = args.time(2);
-    return Intervals.addTo(
-        time.type().is(DataType.Kind.DATE) ? Calls.cast(time, DataType.TIMESTAMP) : time,
-        amount,
-        args.environment());
+    Expr start = time.type().is(DataType.Kind.DATE) ? Calls.cast(time, DataType.TIMESTAMP) : time;
+    return Intervals.addTo(start, amount, args.environment());
   }
 
   /** Counts whole units in local time. A month is complete when its day and time recur. */
@@ -135,26 +119,18 @@ final class CalendarFunctions {
     if (months == 0) {
       return Arithmetic.quotient(TimeFunctions.microsBetween(start, end), Intervals.micros(unit));
     }
-    return Arithmetic.quotient(
-        inLongMonths(start, end), Literal.of(months * LONGEST_MONTH * Intervals.MICROS_PER_DAY));
+    return Arithmetic.quotient(inLongMonths(start, end), Literal.of(months * LONGEST_MONTH_MICROS));
   }
 
   private static Expr monthsBetween(Arguments args) {
     Expr end = args.expect(2, 3).localTime(0);
     Expr start = args.localTime(1);
-    Expr isWhole =
-        Calls.or(
-            Calls.equal(
-                TimeFunctions.extract(DatePart.DAY, start),
-                TimeFunctions.extract(DatePart.DAY, end)),
-            Calls.and(isLastDay(end), isLastDay(start)));
-    Expr exact =
-        Arithmetic.divide(
-            Arithmetic.add(
-                inLongMonths(
-                    Calls.truncate(DateUnit.SECOND, start), Calls.truncate(DateUnit.SECOND, end)),
-                Arithmetic.subtract(clockChange(args, 1), clockChange(args, 0))),
-            Literal.of(LONGEST_MONTH * Intervals.MICROS_PER_DAY));
+    Expr isSameDay = Calls.equal(dayOfMonth(start), dayOfMonth(end));
+    Expr isWhole = Calls.or(isSameDay, Calls.and(isLastDay(end), isLastDay(start)));
+    Expr micros =
+        inLongMonths(Calls.truncate(DateUnit.SECOND, start), Calls.truncate(DateUnit.SECOND, end));
+    Expr shift = Arithmetic.subtract(clockChange(args, 1), clockChange(args, 0));
+    Expr exact = Arithmetic.divide(Arithmetic.add(micros, shift), Literal.of(LONGEST_MONTH_MICROS));
     Expr rounded = Arithmetic.round(exact, 8);
     return Formulas.ifElse(
         isWhole,
@@ -175,6 +151,10 @@ final class CalendarFunctions {
         Calls.of(Builtin.MICROS_BETWEEN, DataType.BIGINT, midnight, instant));
   }
 
+  static Expr dayOfMonth(Expr time) {
+    return TimeFunctions.extract(DatePart.DAY, time);
+  }
+
   private static Expr isLastDay(Expr time) {
     Expr date = Calls.cast(time, DataType.DATE);
     return Calls.equal(date, lastDay(date));
@@ -183,10 +163,15 @@ final class CalendarFunctions {
   /** Returns the microseconds between two local times as if every month had 31 days. */
   private static Expr inLongMonths(Expr start, Expr end) {
     return Arithmetic.add(
-        Formulas.times(calendarMonths(start, end), LONGEST_MONTH * Intervals.MICROS_PER_DAY),
-        Arithmetic.subtract(
-            TimeFunctions.microsInto(DateUnit.MONTH, end),
-            TimeFunctions.microsInto(DateUnit.MONTH, start)));
+        Formulas.times(calendarMonths(start, end), LONGEST_MONTH_MICROS),
+        microsBeyondMonths(start, end));
+  }
+
+  /** Returns how much further into its month the end is than the start. */
+  static Expr microsBeyondMonths(Expr start, Expr end) {
+    return Arithmetic.subtract(
+        TimeFunctions.microsInto(DateUnit.MONTH, end),
+        TimeFunctions.microsInto(DateUnit.MONTH, start));
   }
 
   static Expr calendarMonths(Expr start, Expr end) {

@@ -1,7 +1,5 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
@@ -28,8 +26,7 @@ public final class Casts {
       return Literal.nullOf(type);
     }
     if (from.nesting() != null && !environment.isQuery()) {
-      throw new QuernException(
-          ErrorCode.TYPE_MISMATCH,
+      throw QueryErrors.typeMismatch(
           "Cannot cast " + from + " to " + type + "; pick one of its members");
     }
     Optional<String> text = Literal.valueOf(value, String.class);
@@ -47,15 +44,14 @@ public final class Casts {
             BooleanWords.of(environment.language()).read(value), "Not a valid boolean", value);
       }
     }
-    if (from.is(DataType.Kind.TIMESTAMPTZ)
-        && type.is(DataType.Kind.TEXT)
-        && environment.isQuery()) {
+    boolean toText = type.is(DataType.Kind.TEXT);
+    if (toText && from.is(DataType.Kind.TIMESTAMPTZ) && environment.isQuery()) {
       return FormatFunctions.withOffset(value, environment.zone());
     }
-    if (from.is(DataType.Kind.TEXT_ARRAY) && type.is(DataType.Kind.TEXT)) {
-      return ArrayFunctions.asText(value, environment.language());
+    if (toText && from.is(DataType.Kind.TEXT_ARRAY)) {
+      return FunctionTable.call(environment.isQuery() ? "in_braces" : "in_brackets", value);
     }
-    if (type.is(DataType.Kind.TEXT)
+    if (toText
         && !environment.isQuery()
         && value instanceof Call days
         && days.is(Builtin.DAYS_BETWEEN)) {
@@ -67,11 +63,11 @@ public final class Casts {
     if (interval.isPresent()) {
       return interval.get();
     }
-    if (from.is(DataType.Kind.TIMESTAMPTZ) && (type.isTemporal() || type.is(DataType.Kind.TEXT))) {
+    if (from.is(DataType.Kind.TIMESTAMPTZ) && (type.isTemporal() || toText)) {
       return Calls.cast(Zones.local(value, environment.zone()), type);
     }
     if (!isCastable(from, type)) {
-      throw new QuernException(ErrorCode.TYPE_MISMATCH, "Cannot cast " + from + " to " + type);
+      throw QueryErrors.typeMismatch("Cannot cast " + from + " to " + type);
     }
     if (type.is(DataType.Kind.TIMESTAMPTZ) && from.isTemporal()) {
       return Zones.instant(value, environment);
@@ -127,8 +123,7 @@ public final class Casts {
 
   public static Expr toCondition(Expr value, SqlEnvironment environment) {
     if (!value.type().is(DataType.Kind.BOOLEAN) && !value.type().is(DataType.Kind.UNKNOWN)) {
-      throw new QuernException(
-          ErrorCode.TYPE_MISMATCH, "A condition must be boolean, not " + value.type());
+      throw QueryErrors.typeMismatch("A condition must be boolean, not " + value.type());
     }
     return explicit(value, DataType.BOOLEAN, environment);
   }

@@ -2,10 +2,10 @@ package dev.quern.rewriter.function;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,8 +40,7 @@ public final class CommonTypes {
 
   static QuernException mismatch(String operation, List<Expr> args) {
     String types = args.stream().map(arg -> arg.type().toString()).collect(joining(", "));
-    return new QuernException(
-        ErrorCode.TYPE_MISMATCH, operation + " does not apply to (" + types + ")");
+    return QueryErrors.typeMismatch(operation + " does not apply to (" + types + ")");
   }
 
   static boolean isWhole(DataType type) {

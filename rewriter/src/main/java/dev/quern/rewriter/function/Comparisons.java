@@ -5,12 +5,11 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SourceColumn;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
+/** Comparisons, the logical operators and tests for NULL. */
 final class Comparisons {
   /** Text is read as this type where a double could not tell two numbers apart. */
   private static final DataType EXACT_TEXT = DataType.decimal(DataType.MAX_PRECISION, 10);
@@ -35,19 +34,13 @@ final class Comparisons {
     functions.add("NOT", args -> logic(Builtin.NOT, args));
     functions.add("IS NULL", args -> Calls.isNull(testable(args.get(0))));
     functions.add("IS NOT NULL", args -> Calls.isNotNull(testable(args.get(0))));
-    functions.add("CASE", Comparisons::choose);
-    functions.add("if", args -> choose(args.expect(3)));
-    functions.add("coalesce", args -> coalesce(args.expect(1, Integer.MAX_VALUE)));
-    functions.add("nullif", Comparisons::nullIf);
   }
 
   static Expr compare(Builtin operator, Arguments args) {
     if (TextOrigins.needsPairs(args.values())) {
+      Stream<Expr> others = args.values().stream().skip(1);
       return Calls.or(
-          args.values().stream()
-              .skip(1)
-              .map(other -> compare(Builtin.EQUAL, args.with(args.get(0), other)))
-              .toList());
+          others.map(other -> compare(Builtin.EQUAL, args.with(args.get(0), other))).toList());
     }
     return Calls.of(operator, DataType.BOOLEAN, comparable(args));
   }
@@ -55,9 +48,7 @@ final class Comparisons {
   private static List<Expr> comparable(Arguments args) {
     List<Expr> values = args.values();
     if (any(values, type -> type.is(DataType.Kind.INTERVAL))) {
-      return IntStream.range(0, args.size())
-          .mapToObj(i -> Intervals.micros(args.as(i, DataType.INTERVAL)))
-          .toList();
+      return args.map(i -> Intervals.micros(args.as(i, DataType.INTERVAL)));
     }
     if (!args.isQuery() && any(values, DataType::isExactNumber)) {
       values = values.stream().map(Comparisons::attributeAsExactNumber).toList();
@@ -94,31 +85,26 @@ final class Comparisons {
 
   /** Spark reads text as the type that it is compared with. */
   private static List<Expr> textAsOtherSide(List<Expr> values, SqlEnvironment environment) {
-    DataType other =
-        values.stream()
-            .map(Expr::type)
-            .filter(type -> type.isNumber() || type.isTemporal() || type.is(DataType.Kind.BOOLEAN))
-            .map(
-                type ->
-                    type.is(DataType.Kind.BIGINT)
-                        ? EXACT_TEXT
-                        : type.isNumber() ? DataType.DOUBLE : type)
-            .findFirst()
-            .orElse(null);
-    if (other == null) {
-      return values;
+    for (Expr other : values) {
+      DataType type = other.type();
+      if (type.isNumber() || type.isTemporal() || type.is(DataType.Kind.BOOLEAN)) {
+        DataType number = type.is(DataType.Kind.BIGINT) ? EXACT_TEXT : DataType.DOUBLE;
+        DataType target = type.isNumber() ? number : type;
+        return values.stream()
+            .map(v -> v.type().is(DataType.Kind.TEXT) ? Casts.explicit(v, target, environment) : v)
+            .toList();
+      }
     }
-    return values.stream()
-        .map(v -> v.type().is(DataType.Kind.TEXT) ? Casts.explicit(v, other, environment) : v)
-        .toList();
+    return values;
   }
 
   private static boolean any(List<Expr> values, Predicate<DataType> test) {
     return values.stream().map(Expr::type).anyMatch(test);
   }
 
-  private static Expr testable(Expr value) {
-    return ArithmeticOperators.isInterval(value) ? Intervals.micros(value) : Casts.toColumn(value);
+  /** Returns a value that is NULL when this one is, even for an interval. */
+  static Expr testable(Expr value) {
+    return Intervals.isInterval(value) ? Intervals.micros(value) : Casts.toColumn(value);
   }
 
   private static Expr between(Arguments args) {
@@ -128,59 +114,6 @@ final class Comparisons {
   }
 
   private static Expr logic(Builtin operator, Arguments args) {
-    return Calls.of(
-        operator,
-        DataType.BOOLEAN,
-        IntStream.range(0, args.size()).mapToObj(args::condition).toList());
-  }
-
-  static Expr choose(Arguments args) {
-    int last = args.size() - 1;
-    List<Expr> results =
-        IntStream.rangeClosed(0, last)
-            .filter(i -> i % 2 == 1 || i == last)
-            .mapToObj(args::get)
-            .toList();
-    if (results.stream().anyMatch(ArithmeticOperators::isInterval)) {
-      Expr chosen = args.as(last, DataType.INTERVAL);
-      for (int i = last - 2; i >= 0; i -= 2) {
-        chosen = Intervals.ifElse(args.condition(i), args.as(i + 1, DataType.INTERVAL), chosen);
-      }
-      return chosen;
-    }
-    Iterator<Expr> unified = NumberCasts.unifyChoices(args.with(results)).iterator();
-    List<Expr> operands = new ArrayList<>();
-    for (int i = 0; i <= last; i++) {
-      operands.add(i % 2 == 1 || i == last ? unified.next() : args.condition(i));
-    }
-    return Calls.of(Builtin.CASE, operands.get(last).type(), operands);
-  }
-
-  static Expr coalesce(Arguments args) {
-    if (args.values().stream().anyMatch(ArithmeticOperators::isInterval)) {
-      return args.unified().stream()
-          .reduce((first, next) -> Intervals.ifElse(Calls.isNotNull(testable(first)), first, next))
-          .orElseThrow();
-    }
-    List<Expr> values = NumberCasts.unifyChoices(args);
-    return Calls.of(Builtin.COALESCE, values.get(0).type(), values);
-  }
-
-  static Expr nullIf(Arguments args) {
-    Expr same = compare(Builtin.EQUAL, args.expect(2));
-    return choose(args.with(same, Literal.NULL, asCompared(args)));
-  }
-
-  /** PostgreSQL's NULLIF returns its first number in the comparison's kind, at its own scale. */
-  private static Expr asCompared(Arguments args) {
-    Expr first = args.get(0);
-    if (!args.isQuery() || !first.type().isExactNumber()) {
-      return first;
-    }
-    return switch (args.get(1).type().kind()) {
-      case DOUBLE -> Calls.cast(first, DataType.DOUBLE);
-      case DECIMAL -> NumberCasts.asFraction(first);
-      default -> first;
-    };
+    return Calls.of(operator, DataType.BOOLEAN, args.map(args::condition));
   }
 }

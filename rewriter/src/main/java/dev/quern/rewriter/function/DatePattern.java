@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.QueryErrors;
 import java.time.DayOfWeek;
 import java.time.Month;
@@ -7,6 +8,7 @@ import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -15,7 +17,13 @@ import java.util.stream.Stream;
 record DatePattern(List<Piece> pieces) {
   private static final Pattern SPARK_TOKEN =
       Pattern.compile("'((?:[^']|'')*+)'|([A-Za-z])\\2*+|.", Pattern.DOTALL);
+  static final List<String> MONTHS =
+      Stream.of(Month.values()).map(m -> m.getDisplayName(TextStyle.FULL, Locale.US)).toList();
+  static final List<String> WEEKDAYS =
+      Stream.of(DayOfWeek.values()).map(d -> d.getDisplayName(TextStyle.FULL, Locale.US)).toList();
   private static final int FULL_NAME = 4;
+  private static final List<String> QUARTERS =
+      List.of("1st quarter", "2nd quarter", "3rd quarter", "4th quarter");
 
   /** What a pattern can show of a time. */
   enum Element {
@@ -50,7 +58,11 @@ record DatePattern(List<Piece> pieces) {
   record Digits(Element element, int width) implements Piece {}
 
   /** A value written as a word. The first name stands for 1. */
-  record Name(Element element, List<String> names) implements Piece {}
+  record Name(Element element, List<String> names) implements Piece {
+    static Name of(Element element, List<String> names, UnaryOperator<String> spelling) {
+      return new Name(element, names.stream().map(spelling).toList());
+    }
+  }
 
   static DatePattern ofSpark(String pattern) {
     List<Piece> pieces = new ArrayList<>();
@@ -69,30 +81,18 @@ record DatePattern(List<Piece> pieces) {
 
   private static Piece sparkPiece(String letters, String pattern) {
     int width = letters.length();
-    TextStyle style = width == FULL_NAME ? TextStyle.FULL : TextStyle.SHORT;
+    String format = width == FULL_NAME ? "%s" : "%.3s";
     return switch (letters) {
       case "y", "yyy", "yyyy" -> new Digits(Element.YEAR, width);
       case "yy" -> new Digits(Element.YEAR_OF_CENTURY, width);
       case "Q", "QQ", "q", "qq" -> new Digits(Element.QUARTER, width);
       case "QQQ" -> new Name(Element.QUARTER, List.of("Q1", "Q2", "Q3", "Q4"));
-      case "QQQQ" ->
-          new Name(
-              Element.QUARTER, List.of("1st quarter", "2nd quarter", "3rd quarter", "4th quarter"));
+      case "QQQQ" -> new Name(Element.QUARTER, QUARTERS);
       case "M", "MM", "L", "LL" -> new Digits(Element.MONTH, width);
-      case "MMM", "MMMM", "LLL", "LLLL" ->
-          new Name(
-              Element.MONTH,
-              Stream.of(Month.values())
-                  .map(month -> month.getDisplayName(style, Locale.US))
-                  .toList());
+      case "MMM", "MMMM", "LLL", "LLLL" -> Name.of(Element.MONTH, MONTHS, format::formatted);
       case "d", "dd" -> new Digits(Element.DAY, width);
       case "D", "DD", "DDD" -> new Digits(Element.DAY_OF_YEAR, width);
-      case "E", "EE", "EEE", "EEEE" ->
-          new Name(
-              Element.WEEKDAY,
-              Stream.of(DayOfWeek.values())
-                  .map(day -> day.getDisplayName(style, Locale.US))
-                  .toList());
+      case "E", "EE", "EEE", "EEEE" -> Name.of(Element.WEEKDAY, WEEKDAYS, format::formatted);
       case "a" -> new Name(Element.HALF_OF_DAY, List.of("AM", "PM"));
       case "H", "HH" -> new Digits(Element.HOUR, width);
       case "h", "hh" -> new Digits(Element.HOUR_OF_HALF, width);
@@ -100,12 +100,15 @@ record DatePattern(List<Piece> pieces) {
       case "s", "ss" -> new Digits(Element.SECOND, width);
       case "S", "SS", "SSS", "SSSS", "SSSSS", "SSSSSS" -> new Digits(Element.FRACTION, width);
       default ->
-          throw QueryErrors.unsupported(
-              "'"
-                  + letters
-                  + "' is not supported in the date pattern '"
-                  + pattern
-                  + "'; the letters are y, Q, M, d, D, E, a, H, h, m, s and S, and other text goes in quotes");
+          throw unsupported(
+              letters,
+              pattern,
+              "the letters are y, Q, M, d, D, E, a, H, h, m, s and S, and other text goes in quotes");
     };
+  }
+
+  static QuernException unsupported(String word, String pattern, String hint) {
+    return QueryErrors.unsupported(
+        "'" + word + "' is not supported in the date pattern '" + pattern + "'; " + hint);
   }
 }

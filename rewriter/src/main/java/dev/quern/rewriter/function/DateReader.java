@@ -1,5 +1,8 @@
 package dev.quern.rewriter.function;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
@@ -16,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads text by a pattern. Text that does not fit is NULL, or an error if it is a constant. */
 final class DateReader {
@@ -32,6 +35,9 @@ final class DateReader {
   /** In PostgreSQL any of these separators matches any other. */
   private static final String SEPARATOR = "[ ,./:_-]";
 
+  private static final Literal DASH = Literal.text("-");
+  private static final Literal COLON = Literal.text(":");
+
   private final Expr text;
   private final Regex regex;
   private final boolean isQuery;
@@ -42,12 +48,8 @@ final class DateReader {
     this.isQuery = language == Language.QUERY;
     // PostgreSQL ignores what follows the pattern.
     String end = isQuery ? "(?:[^0-9].*)?\\z" : "\\z";
-    this.regex =
-        new Regex(
-            pattern.pieces().stream()
-                .map(piece -> group(piece, isQuery))
-                .collect(Collectors.joining("", isQuery ? "^ *" : "^", end)),
-            "is");
+    Stream<String> groups = pattern.pieces().stream().map(this::group);
+    this.regex = new Regex(groups.collect(joining("", isQuery ? "^ *" : "^", end)), "is");
     for (DatePattern.Piece piece : pattern.pieces()) {
       if (piece instanceof DatePattern.Digits digits) {
         put(digits.element(), number(matched(), digits.element()));
@@ -68,37 +70,25 @@ final class DateReader {
   Expr timestamp() {
     Expr minutes = Arithmetic.add(Formulas.times(hour(), 60), value(Element.MINUTE, 0));
     Expr seconds = Arithmetic.add(Formulas.times(minutes, 60), value(Element.SECOND, 0));
-    Expr micros =
-        Arithmetic.add(
-            Formulas.times(seconds, Intervals.MICROS_PER_SECOND), value(Element.FRACTION, 0));
+    Expr micros = Arithmetic.add(Formulas.secondsToMicros(seconds), value(Element.FRACTION, 0));
     return Calls.addMicros(Calls.cast(date(), DataType.TIMESTAMP), micros);
   }
 
   /** Returns the value as ISO text for a cast. It does not check that the day exists. */
   Expr isoText(DataType type) {
+    Expr month = value(Element.MONTH, 1);
+    Expr day = value(Element.DAY, 1);
     List<Expr> parts =
         new ArrayList<>(
             values.containsKey(Element.ISO_YEAR)
                 ? List.of(date())
-                : List.of(
-                    DateWriter.padded(year(), 4),
-                    Literal.text("-"),
-                    value(Element.MONTH, 1),
-                    Literal.text("-"),
-                    value(Element.DAY, 1)));
+                : List.of(DateWriter.padded(year(), 4), DASH, month, DASH, day));
     if (type.is(DataType.Kind.TIMESTAMP)) {
-      parts.addAll(
-          List.of(
-              Literal.text(" "),
-              hour(),
-              Literal.text(":"),
-              value(Element.MINUTE, 0),
-              Literal.text(":"),
-              value(Element.SECOND, 0),
-              Literal.text("."),
-              DateWriter.padded(value(Element.FRACTION, 0), 6)));
+      parts.addAll(List.of(Literal.text(" "), hour(), COLON, value(Element.MINUTE, 0)));
+      parts.addAll(List.of(COLON, value(Element.SECOND, 0)));
+      parts.addAll(List.of(Literal.text("."), DateWriter.padded(value(Element.FRACTION, 0), 6)));
     }
-    return Formulas.concat(parts.stream().map(part -> Calls.cast(part, DataType.TEXT)).toList());
+    return Formulas.concatAsText(parts);
   }
 
   /** The first week is the one with 4 January. */
@@ -132,7 +122,7 @@ final class DateReader {
   /** Guards a constant date: a pattern without one would give its default for any text. */
   private Expr ifMatched(Expr date) {
     return date instanceof Literal && Literal.valueOf(text, String.class).isEmpty()
-        ? Calls.when(RegexFunctions.matches(text, regex), date)
+        ? Calls.when(RegexSearch.test(text, regex), date)
         : date;
   }
 
@@ -152,7 +142,7 @@ final class DateReader {
     int group = values.size() + 1;
     Optional<String> constant = Literal.valueOf(text, String.class);
     if (constant.isEmpty()) {
-      return RegexFunctions.group(text, regex, group);
+      return regex.group(text, group);
     }
     Matcher match = regex.matcher(constant.get());
     if (!match.matches()) {
@@ -161,7 +151,7 @@ final class DateReader {
     return Literal.text(match.group(group));
   }
 
-  private static String group(DatePattern.Piece piece, boolean isQuery) {
+  private String group(DatePattern.Piece piece) {
     if (piece instanceof DatePattern.Name name) {
       return "(" + String.join("|", name.names()) + ")";
     }
@@ -196,19 +186,16 @@ final class DateReader {
 
   /** Finds a name's number by searching a fixed-width list, which reads the text only once. */
   private static Expr position(Expr name, List<String> names) {
-    int distance = names.stream().mapToInt(String::length).max().orElseThrow();
+    int width = names.stream().mapToInt(String::length).max().orElseThrow();
     String list =
         names.stream()
-            .map(each -> each + " ".repeat(distance - each.length()))
-            .collect(Collectors.joining())
-            .toLowerCase(Locale.ROOT);
+            .map(each -> Strings.padEnd(each.toLowerCase(Locale.ROOT), width, ' '))
+            .collect(joining());
     Expr place =
-        Literal.valueOf(name, String.class)
-            .<Expr>map(known -> Literal.of(list.indexOf(known.toLowerCase(Locale.ROOT)) + 1L))
-            .orElseGet(
-                () ->
-                    FunctionTable.call(
-                        "strpos", Literal.text(list), FunctionTable.call("lower_letters", name)));
-    return Formulas.plus(Arithmetic.quotient(Formulas.plus(place, -1), Literal.of(distance)), 1);
+        name instanceof Literal constant && constant.value() instanceof String known
+            ? Literal.of(list.indexOf(known.toLowerCase(Locale.ROOT)) + 1L)
+            : FunctionTable.call(
+                "strpos", Literal.text(list), FunctionTable.call("lower_letters", name));
+    return Formulas.plus(Formulas.divide(Formulas.plus(place, -1), width), 1);
   }
 }

@@ -30,20 +30,15 @@ final class DateWriter {
 
   private static Expr piece(Expr time, DatePattern.Piece piece) {
     if (piece instanceof DatePattern.Digits digits) {
-      return digits(time, digits);
+      Expr number = value(time, digits.element());
+      return digits.element() == DatePattern.Element.FRACTION
+          ? FunctionTable.call("left", padded(number, 6), Literal.of(digits.width()))
+          : padded(number, digits.width());
     }
     if (piece instanceof DatePattern.Name name) {
       return name(value(time, name.element()), name.names());
     }
     return Literal.text(((DatePattern.Text) piece).text());
-  }
-
-  private static Expr digits(Expr time, DatePattern.Digits digits) {
-    Expr number = value(time, digits.element());
-    if (digits.element() == DatePattern.Element.FRACTION) {
-      return FunctionTable.call("left", padded(number, 6), Literal.of(digits.width()));
-    }
-    return padded(number, digits.width());
   }
 
   static Expr padded(Expr number, int width) {
@@ -69,26 +64,17 @@ final class DateWriter {
   private static Expr value(Expr time, DatePattern.Element element) {
     Function<DatePart, Expr> part = which -> TimeFunctions.extract(which, time);
     return switch (element) {
-      case YEAR -> part.apply(DatePart.YEAR);
       case YEAR_OF_CENTURY -> Formulas.modulo(part.apply(DatePart.YEAR), 100);
-      case QUARTER -> part.apply(DatePart.QUARTER);
-      case MONTH -> part.apply(DatePart.MONTH);
-      case DAY -> part.apply(DatePart.DAY);
-      case DAY_OF_YEAR -> part.apply(DatePart.DAY_OF_YEAR);
       case WEEKDAY -> part.apply(DatePart.ISO_WEEKDAY);
       case WEEKDAY_FROM_SUNDAY ->
           Formulas.plus(Formulas.modulo(part.apply(DatePart.ISO_WEEKDAY), 7), 1);
-      case ISO_YEAR -> part.apply(DatePart.ISO_YEAR);
-      case ISO_WEEK -> part.apply(DatePart.ISO_WEEK);
       case WEEK_OF_YEAR -> Formulas.divide(Formulas.plus(part.apply(DatePart.DAY_OF_YEAR), 6), 7);
       case WEEK_OF_MONTH -> Formulas.divide(Formulas.plus(part.apply(DatePart.DAY), 6), 7);
-      case HALF_OF_DAY ->
-          Formulas.plus(Arithmetic.quotient(part.apply(DatePart.HOUR), Literal.of(12)), 1);
-      case HOUR -> part.apply(DatePart.HOUR);
+      case HALF_OF_DAY -> Formulas.plus(Formulas.divide(part.apply(DatePart.HOUR), 12), 1);
       case HOUR_OF_HALF ->
           Formulas.plus(Formulas.modulo(Formulas.plus(part.apply(DatePart.HOUR), 11), 12), 1);
-      case MINUTE -> part.apply(DatePart.MINUTE);
-      case SECOND -> part.apply(DatePart.SECOND);
+      case YEAR, QUARTER, MONTH, DAY, DAY_OF_YEAR, ISO_YEAR, ISO_WEEK, HOUR, MINUTE, SECOND ->
+          part.apply(DatePart.valueOf(element.name()));
       case FRACTION -> TimeFunctions.microsInto(DateUnit.SECOND, time);
     };
   }

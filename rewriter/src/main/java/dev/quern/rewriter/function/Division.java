@@ -39,28 +39,19 @@ final class Division {
 
   private static Expr ofDecimals(Expr dividend, Expr divisor, int places) {
     if (dividend.type().isUnsized() || divisor.type().isUnsized()) {
-      return Calls.of(
-          Builtin.DIVIDE,
-          DataType.NUMERIC,
-          Arithmetic.asDecimal(dividend),
-          Arithmetic.asDecimal(divisor));
+      return decimalQuotient(dividend, divisor, DataType.NUMERIC);
     }
-    Optional<BigDecimal> constant = constant(divisor).filter(value -> value.signum() != 0);
-    Optional<Expr> simpler =
-        constant.flatMap(
-            by ->
-                constant(dividend)
-                    .<Expr>map(value -> folded(value, by))
-                    .or(() -> asProduct(dividend, by)));
     DataType type =
         DataType.decimal(DataType.MAX_PRECISION, Math.max(places, dividend.type().scale()));
-    return simpler.orElseGet(
-        () ->
-            Calls.of(
-                Builtin.DIVIDE,
-                type,
-                Arithmetic.asDecimal(dividend),
-                Arithmetic.asDecimal(divisor)));
+    return constant(divisor)
+        .filter(by -> by.signum() != 0)
+        .flatMap(by -> constant(dividend).map(a -> folded(a, by)).or(() -> asProduct(dividend, by)))
+        .orElseGet(() -> decimalQuotient(dividend, divisor, type));
+  }
+
+  private static Expr decimalQuotient(Expr dividend, Expr divisor, DataType type) {
+    return Calls.of(
+        Builtin.DIVIDE, type, Arithmetic.asDecimal(dividend), Arithmetic.asDecimal(divisor));
   }
 
   /** Rewrites (a / b) * c as (a * c) / b for a short c, which avoids rounding a long product. */
@@ -78,7 +69,7 @@ final class Division {
   }
 
   /** Divides two constants, at the scale that the result needs however small or large it is. */
-  private static Literal folded(BigDecimal dividend, BigDecimal divisor) {
+  private static Expr folded(BigDecimal dividend, BigDecimal divisor) {
     BigDecimal near = dividend.divide(divisor, MathContext.DECIMAL64);
     int wholeDigits = near.precision() - near.scale();
     int places = Math.min(Math.max(PLACES, near.scale()), DataType.MAX_PRECISION - wholeDigits);

@@ -1,7 +1,5 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.EngineFunction;
@@ -10,6 +8,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -28,23 +27,19 @@ public final class EngineFunctions {
   public static Expr call(String qualified, List<Expr> operands, SqlEnvironment environment) {
     Catalog catalog = environment.catalog();
     if (catalog == null) {
-      throw new QuernException(
-          ErrorCode.UNKNOWN_FUNCTION,
+      throw QueryErrors.unknownFunction(
           qualified + " can be called only in a view's definition, not in a query");
     }
     String name = qualified.substring(PREFIX.length());
     List<Expr> args = operands.stream().map(Casts::toColumn).toList();
     FunctionCall call =
         new FunctionCall(name, args.stream().map(EngineFunctions::argument).toList());
-    EngineFunction function =
-        Optional.of(call)
-            .filter(any -> NAME.matcher(name).matches())
-            .flatMap(catalog::function)
-            .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.UNKNOWN_FUNCTION,
-                        "The warehouse has no function '" + name + "'"));
+    Optional<EngineFunction> found =
+        NAME.matcher(name).matches() ? catalog.function(call) : Optional.empty();
+    if (found.isEmpty()) {
+      throw QueryErrors.unknownFunction("The warehouse has no function '" + name + "'");
+    }
+    EngineFunction function = found.get();
     DataType type = function.result().is(DataType.Kind.UNKNOWN) ? DataType.TEXT : function.result();
     Operator own = new Operator.Native(name, !function.deterministic());
     // Without an argument's type, the engine can only guess the result's. Going through text makes
@@ -56,10 +51,8 @@ public final class EngineFunctions {
 
   /** Passes constants on, since they can decide the type, but not times, whose text varies. */
   private static FunctionCall.Argument argument(Expr value) {
-    Optional<String> constant =
-        value.type().isTemporal()
-            ? Optional.empty()
-            : Literal.valueOf(value, Object.class).map(Object::toString);
-    return new FunctionCall.Argument(value.type(), constant.orElse(null));
+    Object constant =
+        value.type().isTemporal() ? null : Literal.valueOf(value, Object.class).orElse(null);
+    return new FunctionCall.Argument(value.type(), constant == null ? null : constant.toString());
   }
 }

@@ -1,13 +1,12 @@
 package dev.quern.rewriter.function;
 
 import com.google.common.base.Strings;
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TextOrigin;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,8 +53,7 @@ public final class EnumOrder {
       return constant.value() instanceof String label ? key(label, origin) : value;
     }
     if (!value.type().origin().equals(origin)) {
-      throw new QuernException(
-          ErrorCode.TYPE_MISMATCH,
+      throw QueryErrors.typeMismatch(
           "An enum is ordered only against its own labels; cast it to text to go by code point");
     }
     List<Expr> operands = new ArrayList<>();

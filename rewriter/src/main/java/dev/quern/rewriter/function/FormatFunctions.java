@@ -41,7 +41,7 @@ final class FormatFunctions {
 
   private static Expr toChar(Arguments args) {
     String pattern = args.expect(2).constantText(1);
-    if (args.get(0).type().isNumber()) {
+    if (args.type(0).isNumber()) {
       return NumberPattern.of(pattern).write(args.get(0));
     }
     Expr time = args.localTime(0);
@@ -90,7 +90,7 @@ final class FormatFunctions {
   /** Returns an argument as {@code concat} shows it. In PostgreSQL a boolean is t or f. */
   static Expr printed(Arguments args, int index) {
     Expr text = args.cast(index, DataType.TEXT);
-    return args.isQuery() && args.get(index).type().is(DataType.Kind.BOOLEAN)
+    return args.isQuery() && args.type(index).is(DataType.Kind.BOOLEAN)
         ? FunctionTable.call("left", text, Literal.of(1))
         : text;
   }
@@ -98,17 +98,12 @@ final class FormatFunctions {
   /** Formats an instant as local time, followed by an offset such as +02 or -03:30. */
   static Expr withOffset(Expr instant, ZoneId zone) {
     Expr seconds = TimeParts.offsetSeconds(instant, zone);
-    Expr clock =
-        Calls.addMicros(
-            TimeFunctions.EPOCH,
-            Formulas.times(FunctionTable.call("abs", seconds), Intervals.MICROS_PER_SECOND));
-    Expr size = FunctionTable.call("right", Calls.cast(clock, DataType.TEXT), Literal.of(8));
+    Expr micros = Formulas.secondsToMicros(FunctionTable.call("abs", seconds));
+    Expr clock = Calls.cast(Calls.addMicros(TimeFunctions.EPOCH, micros), DataType.TEXT);
+    Expr size = FunctionTable.call("right", clock, Literal.of(8));
     return Formulas.concat(
         Calls.cast(Zones.local(instant, zone), DataType.TEXT),
         Formulas.ifElse(Calls.isNegative(seconds), Literal.text("-"), Literal.text("+")),
-        ScalarFunctions.call(
-            "regexp_replace",
-            List.of(size, Literal.text("(:00)+$"), Formulas.EMPTY),
-            SqlEnvironment.ofDefinition(zone)));
+        new RegexSearch(size, Regex.of("(:00)+$"), Language.DEFINITION).replace(List.of(), false));
   }
 }

@@ -54,12 +54,24 @@ final class Formulas {
     return Arithmetic.remainder(number, Literal.of(divisor));
   }
 
+  static Expr secondsToMicros(Expr seconds) {
+    return times(seconds, Intervals.MICROS_PER_SECOND);
+  }
+
+  static Expr wholeSeconds(Expr micros) {
+    return divide(micros, Intervals.MICROS_PER_SECOND);
+  }
+
   static Expr concat(Expr... texts) {
     return concat(List.of(texts));
   }
 
   static Expr concat(List<Expr> texts) {
     return texts.size() == 1 ? texts.get(0) : Calls.of(Builtin.CONCAT, DataType.TEXT, texts);
+  }
+
+  static Expr concatAsText(List<Expr> values) {
+    return concat(values.stream().map(value -> Calls.cast(value, DataType.TEXT)).toList());
   }
 
   static Expr coalesceText(Expr... texts) {

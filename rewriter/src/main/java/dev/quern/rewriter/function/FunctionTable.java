@@ -49,6 +49,8 @@ public final class FunctionTable {
       FILES.stream().flatMap(file -> load(file).stream()).toList();
   private static final Map<String, List<Entry>> BY_NAME =
       ENTRIES.stream().collect(Collectors.groupingBy(Entry::name));
+  private static final Map<String, Entry> BY_SIGNATURE =
+      Maps.uniqueIndex(ENTRIES, entry -> entry.operator().signature());
   private static final Set<String> PUBLIC_NAMES =
       ENTRIES.stream()
           .filter(entry -> !entry.isInternal())
@@ -59,11 +61,7 @@ public final class FunctionTable {
 
   /** Finds the function with a signature, which is how a stored rollup names it. */
   public static Optional<Operator> withSignature(String signature) {
-    return ENTRIES.stream()
-        .map(Entry::operator)
-        .filter(operator -> operator.signature().equals(signature))
-        .<Operator>map(operator -> operator)
-        .findFirst();
+    return Optional.ofNullable(BY_SIGNATURE.get(signature)).map(Entry::operator);
   }
 
   /** Returns the names that users may call. */
@@ -93,23 +91,17 @@ public final class FunctionTable {
    * it lists.
    */
   public static Map<String, String> templates(Class<?> dialect) {
-    Map<String, Entry> bySignature =
-        Maps.uniqueIndex(ENTRIES, entry -> entry.operator().signature());
     Map<String, String> templates = new HashMap<>();
     read(dialect, "functions.yaml")
-        .forEach(
-            (signature, sql) -> {
-              Entry entry =
-                  requireNonNull(
-                      bySignature.get(signature.toString()), () -> "No function " + signature);
-              templates.put(
-                  signature.toString(),
-                  sql.equals("standard")
-                      ? requireNonNull(
-                          entry.standardSql(), () -> "No standard SQL for " + signature)
-                      : sql.toString());
-            });
+        .forEach((key, sql) -> templates.put(key.toString(), template(key.toString(), sql)));
     return Map.copyOf(templates);
+  }
+
+  private static String template(String signature, Object sql) {
+    Entry entry = requireNonNull(BY_SIGNATURE.get(signature), () -> "No function " + signature);
+    return sql.equals("standard")
+        ? requireNonNull(entry.standardSql(), () -> "No standard SQL for " + signature)
+        : sql.toString();
   }
 
   private static List<Entry> load(String file) {

@@ -1,13 +1,10 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Builtin;
-import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
@@ -35,16 +32,14 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
     }
     boolean isOfTimes =
         args.size() == 3
-            && (ArithmeticOperators.isInterval(args.get(2))
-                || args.get(0).type().isTemporal()
-                || args.get(1).type().isTemporal());
+            && (args.isInterval(2) || args.type(0).isTemporal() || args.type(1).isTemporal());
     return isOfTimes ? ofTimes(args) : ofNumbers(args);
   }
 
   /** As in PostgreSQL, dates and quoted text become instants. */
   private static GenerateSeries ofTimes(Arguments args) {
     DataType type =
-        CommonTypes.common(args.get(0).type(), args.get(1).type())
+        CommonTypes.common(args.type(0), args.type(1))
             .filter(DataType.TIMESTAMP::equals)
             .orElse(DataType.TIMESTAMPTZ);
     return new GenerateSeries(
@@ -78,16 +73,10 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
     // Even adding zero days would move a start that lies in an hour that the clock repeats.
     Expr isStart = Calls.equal(number, Literal.bigint(0));
     Expr moved = value(first.field(), number);
-    Assignment value =
-        Assignment.of(
-            start.type().is(DataType.Kind.TIMESTAMPTZ)
-                ? Formulas.ifElse(isStart, first.field(), moved)
-                : moved);
-    Expr hasNotPassed =
-        Calls.test(
-            isDescending() ? Builtin.GREATER_OR_EQUAL : Builtin.LESS_OR_EQUAL,
-            value.field(),
-            last.field());
+    boolean isInstant = start.type().is(DataType.Kind.TIMESTAMPTZ);
+    var value = Assignment.of(isInstant ? Formulas.ifElse(isStart, first.field(), moved) : moved);
+    Builtin upTo = size().signum() < 0 ? Builtin.GREATER_OR_EQUAL : Builtin.LESS_OR_EQUAL;
+    Expr hasNotPassed = Calls.test(upTo, value.field(), last.field());
     return new Relation.Sort(
         numbered
             .extend(List.of(value))
@@ -100,22 +89,14 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
     return start.type().isTemporal();
   }
 
-  private boolean isDescending() {
-    return size().signum() < 0;
-  }
-
   /** Returns the step as a number, or for times its shortest length in microseconds. */
   private BigDecimal size() {
     Expr size = isOfTimes() ? Intervals.micros(step) : step;
-    BigDecimal known =
-        Literal.valueOf(size, Number.class)
-            .map(number -> new BigDecimal(number.toString()))
-            .filter(number -> number.signum() != 0)
-            .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.INVALID_VALUE,
-                        "The step of generate_series must be a constant other than zero"));
+    BigDecimal known = new BigDecimal(Literal.valueOf(size, Number.class).orElse(0).toString());
+    if (known.signum() == 0) {
+      throw QueryErrors.invalidValue(
+          "The step of generate_series must be a constant other than zero");
+    }
     if (!isOfTimes() || !Intervals.hasMonths(step)) {
       return known;
     }
@@ -141,14 +122,12 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
     if (Literal.valueOf(steps, Long.class).filter(known -> known > MAX_STEPS).isPresent()) {
       throw QueryErrors.limitExceeded(message);
     }
-    return steps instanceof Literal
-        ? steps
-        : Calls.cast(
-            Formulas.ifElse(
-                Calls.test(Builtin.GREATER, steps, Literal.of(MAX_STEPS)),
-                Literal.text(message),
-                Calls.cast(steps, DataType.TEXT)),
-            DataType.BIGINT);
+    if (steps instanceof Literal) {
+      return steps;
+    }
+    Expr isTooMany = Calls.test(Builtin.GREATER, steps, Literal.of(MAX_STEPS));
+    Expr text = Formulas.ifElse(isTooMany, Literal.text(message), Calls.cast(steps, DataType.TEXT));
+    return Calls.cast(text, DataType.BIGINT);
   }
 
   private Expr value(Field first, Field number) {
@@ -172,10 +151,9 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
     Expr moved = Intervals.addTo(Zones.local(first, zone), distance, zone);
     Expr local = moved;
     if (Intervals.hasMonths(step)) {
-      Expr day = TimeFunctions.extract(DatePart.DAY, moved);
-      local =
-          Calls.addDays(
-              moved, Arithmetic.subtract(running(AggregateFunction.MIN, day, first, number), day));
+      Expr day = CalendarFunctions.dayOfMonth(moved);
+      Expr earliest = running(AggregateFunction.MIN, day, first, number);
+      local = Calls.addDays(moved, Arithmetic.subtract(earliest, day));
     }
     if (meetsClockChanges) {
       Expr skipped =
@@ -186,10 +164,7 @@ public record GenerateSeries(Expr start, Expr stop, Expr step, SqlEnvironment en
   }
 
   private static Expr running(AggregateFunction extreme, Expr value, Field first, Field number) {
-    return WindowFunctions.over(
-        Aggregate.of(extreme, value.type(), value),
-        List.of(first),
-        List.of(SortKey.ascending(number)),
-        null);
+    Aggregate function = Aggregate.of(extreme, value.type(), value);
+    return WindowFunctions.over(function, List.of(first), List.of(SortKey.ascending(number)), null);
   }
 }

@@ -18,14 +18,17 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Intervals as their months, days and microseconds, which are added to a time in that order. */
 final class Intervals {
   static final long MICROS_PER_SECOND = 1_000_000;
-  static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
+  static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
+  static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
+  static final long MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
 
   private static final int DAYS_PER_MONTH = 30;
+  private static final Literal ZERO = Literal.bigint(0);
   private static final Pattern TERM =
       Pattern.compile(
           """
@@ -39,10 +42,18 @@ final class Intervals {
 
   private Intervals() {}
 
+  static boolean isInterval(Expr value) {
+    return value.type().is(DataType.Kind.INTERVAL);
+  }
+
+  static Expr negate(Expr interval) {
+    return scale(interval, Literal.of(-1));
+  }
+
   static Expr parse(String text) {
     String lower = text.toLowerCase(Locale.ROOT);
     if (lower.endsWith(" ago")) {
-      return scale(parse(lower.replaceFirst(" ago$", " ")), Literal.of(-1));
+      return negate(parse(lower.replaceFirst(" ago$", " ")));
     }
     Matcher term = TERM.matcher(withoutIsoLetters(lower));
     Expr total = constant(0, 0, 0);
@@ -122,8 +133,8 @@ final class Intervals {
           case "month", "months", "mon", "mons" -> constant(1, 0, 0);
           case "week", "weeks", "w" -> constant(0, 7, 0);
           case "day", "days", "d" -> constant(0, 1, 0);
-          case "hour", "hours", "hr", "hrs", "h" -> constant(0, 0, 3600 * MICROS_PER_SECOND);
-          case "minute", "minutes", "min", "mins", "m" -> constant(0, 0, 60 * MICROS_PER_SECOND);
+          case "hour", "hours", "hr", "hrs", "h" -> constant(0, 0, MICROS_PER_HOUR);
+          case "minute", "minutes", "min", "mins", "m" -> constant(0, 0, MICROS_PER_MINUTE);
           case "second", "seconds", "sec", "secs", "s" -> constant(0, 0, MICROS_PER_SECOND);
           case "millisecond", "milliseconds", "ms" -> constant(0, 0, 1000);
           case "microsecond", "microseconds", "us" -> constant(0, 0, 1);
@@ -138,47 +149,37 @@ final class Intervals {
   /** Converts elapsed time to an interval of whole days and microseconds. */
   static Expr ofMicros(Expr micros) {
     Literal day = Literal.bigint(MICROS_PER_DAY);
-    return of(
-        Literal.bigint(0), Arithmetic.quotient(micros, day), Arithmetic.remainder(micros, day));
+    return of(ZERO, Arithmetic.quotient(micros, day), Arithmetic.remainder(micros, day));
   }
 
   /** Returns a field as EXTRACT reads it, so hours never carry into days. */
   static Expr field(String name, Expr interval) {
-    Expr value = fieldOfParts(name, interval);
-    return name.equals("epoch") ? value : ifKnown(value, interval);
+    Expr years = Formulas.divide(part(interval, 0), 12);
+    if (name.equals("epoch")) {
+      // Here a year has 365.25 days, which is 126 hours more than its months.
+      return TimeFunctions.seconds(
+          Arithmetic.add(micros(interval), Formulas.times(years, 126 * MICROS_PER_HOUR)));
+    }
+    Expr value =
+        switch (name) {
+          case "year" -> years;
+          case "month" -> Formulas.modulo(part(interval, 0), 12);
+          case "day" -> part(interval, 1);
+          case "hour" -> Formulas.divide(part(interval, 2), MICROS_PER_HOUR);
+          case "minute" ->
+              Formulas.divide(
+                  Formulas.modulo(part(interval, 2), MICROS_PER_HOUR), MICROS_PER_MINUTE);
+          case "second" ->
+              TimeFunctions.seconds(Formulas.modulo(part(interval, 2), MICROS_PER_MINUTE));
+          default -> throw Literals.invalid(name, "part of an interval");
+        };
+    return ifKnown(value, interval);
   }
 
   /** Makes the value NULL if any part of the interval is NULL. */
   private static Expr ifKnown(Expr value, Expr interval) {
-    return Formulas.strict(
-        value,
-        IntStream.range(0, 3)
-            .mapToObj(i -> part(interval, i))
-            .filter(part -> !part.equals(value))
-            .toArray(Expr[]::new));
-  }
-
-  private static Expr fieldOfParts(String name, Expr interval) {
-    Literal twelve = Literal.of(12);
-    Literal hour = Literal.of(3600 * MICROS_PER_SECOND);
-    return switch (name) {
-      case "year" -> Arithmetic.quotient(part(interval, 0), twelve);
-      case "month" -> Arithmetic.remainder(part(interval, 0), twelve);
-      case "day" -> part(interval, 1);
-      case "second" ->
-          TimeFunctions.seconds(Formulas.modulo(part(interval, 2), 60 * MICROS_PER_SECOND));
-      // Here a year has 365.25 days, which is 126 hours more than its months.
-      case "epoch" ->
-          TimeFunctions.seconds(
-              plus(
-                  micros(interval),
-                  Formulas.times(fieldOfParts("year", interval), 126 * 3600 * MICROS_PER_SECOND)));
-      case "hour" -> Arithmetic.quotient(part(interval, 2), hour);
-      case "minute" ->
-          Arithmetic.quotient(
-              Arithmetic.remainder(part(interval, 2), hour), Literal.of(60 * MICROS_PER_SECOND));
-      default -> throw Literals.invalid(name, "part of an interval");
-    };
+    Stream<Expr> parts = Stream.of(part(interval, 0), part(interval, 1), part(interval, 2));
+    return Formulas.strict(value, parts.filter(part -> !part.equals(value)).toArray(Expr[]::new));
   }
 
   private static Expr of(Expr months, Expr days, Expr micros) {
@@ -199,6 +200,10 @@ final class Intervals {
     return of(part.apply(0), part.apply(1), part.apply(2));
   }
 
+  private static Expr mapNonZero(Expr interval, UnaryOperator<Expr> change) {
+    return mapParts(i -> isZero(part(interval, i)) ? ZERO : change.apply(part(interval, i)));
+  }
+
   static Expr add(Expr left, Expr right) {
     return mapParts(i -> Calls.of(Builtin.ADD, DataType.BIGINT, part(left, i), part(right, i)));
   }
@@ -206,17 +211,16 @@ final class Intervals {
   static Expr scale(Expr interval, Expr factor) {
     if (CommonTypes.isWhole(factor.type())) {
       Expr whole = Calls.cast(factor, DataType.BIGINT);
-      return mapParts(
-          i -> isZero(part(interval, i)) ? Literal.bigint(0) : times(part(interval, i), whole));
+      return mapNonZero(interval, part -> Arithmetic.multiply(part, whole));
     }
-    return scaleWithCarry(interval, part -> times(part, Calls.cast(factor, DataType.DOUBLE)));
+    return scaleWithCarry(
+        interval, part -> Arithmetic.multiply(part, Calls.cast(factor, DataType.DOUBLE)));
   }
 
   static Expr scale(Expr interval, Expr factor, Language language) {
-    return CommonTypes.isWhole(factor.type())
-        ? scale(interval, factor)
-        : inWholeMonths(interval, months -> times(months, factor), language)
-            .orElseGet(() -> scale(interval, factor));
+    return roundsToMonths(interval, language) && !CommonTypes.isWhole(factor.type())
+        ? nearestMonths(Arithmetic.multiply(part(interval, 0), factor))
+        : scale(interval, factor);
   }
 
   static Expr divide(Expr interval, Expr divisor) {
@@ -224,39 +228,35 @@ final class Intervals {
   }
 
   static Expr divide(Expr interval, Expr divisor, Language language) {
-    return inWholeMonths(interval, months -> Arithmetic.divide(months, divisor), language)
-        .orElseGet(() -> divide(interval, divisor));
+    return roundsToMonths(interval, language)
+        ? nearestMonths(Arithmetic.divide(part(interval, 0), divisor))
+        : divide(interval, divisor);
   }
 
   /** Spark rounds an interval of years and months to a month. */
-  private static Optional<Expr> inWholeMonths(
-      Expr interval, UnaryOperator<Expr> scaling, Language language) {
+  private static boolean roundsToMonths(Expr interval, Language language) {
     boolean isOfMonths = hasMonths(interval) && isZero(part(interval, 1)) && isWholeDays(interval);
-    return language == Language.DEFINITION && isOfMonths
-        ? Optional.of(
-            of(
-                nearest(Arithmetic.round(scaling.apply(part(interval, 0)), 0)),
-                part(interval, 1),
-                part(interval, 2)))
-        : Optional.empty();
+    return language == Language.DEFINITION && isOfMonths;
+  }
+
+  private static Expr nearestMonths(Expr months) {
+    return of(nearest(Arithmetic.round(months, 0)), ZERO, ZERO);
   }
 
   /** Scales each part. As in PostgreSQL, a fraction of a month or day carries to the next part. */
   private static Expr scaleWithCarry(Expr interval, UnaryOperator<Expr> scaling) {
-    Expr zero = Literal.bigint(0);
-    IntFunction<Expr> scaled =
-        i -> isZero(part(interval, i)) ? zero : scaling.apply(part(interval, i));
-    Expr months = scaled.apply(0);
-    Expr days = scaled.apply(1);
+
+    Expr scaled = mapNonZero(interval, scaling);
+    Expr months = part(scaled, 0);
+    Expr days = part(scaled, 1);
     Expr carriedDays = Arithmetic.round(Formulas.times(fraction(months), DAYS_PER_MONTH), 6);
-    Expr carriedMicros =
-        nearest(Formulas.times(plus(fraction(days), fraction(carriedDays)), MICROS_PER_DAY));
+    Expr partOfDay = Arithmetic.add(fraction(days), fraction(carriedDays));
+    Expr carriedMicros = nearest(Formulas.times(partOfDay, MICROS_PER_DAY));
+    Expr wholeDays = Arithmetic.add(truncated(days), truncated(carriedDays));
     return of(
         truncated(months),
-        plus(
-            plus(truncated(days), truncated(carriedDays)),
-            Formulas.divide(carriedMicros, MICROS_PER_DAY)),
-        nearest(plus(scaled.apply(2), Formulas.modulo(carriedMicros, MICROS_PER_DAY))));
+        Arithmetic.add(wholeDays, Formulas.divide(carriedMicros, MICROS_PER_DAY)),
+        nearest(Arithmetic.add(part(scaled, 2), Formulas.modulo(carriedMicros, MICROS_PER_DAY))));
   }
 
   private static Expr truncated(Expr number) {
@@ -280,11 +280,7 @@ final class Intervals {
   }
 
   static Expr sum(Expr interval) {
-    return mapParts(
-        i ->
-            isZero(part(interval, i))
-                ? part(interval, i)
-                : nearest(AggregateFunctions.sum(ifKnown(part(interval, i), interval))));
+    return mapNonZero(interval, part -> nearest(AggregateFunctions.sum(ifKnown(part, interval))));
   }
 
   /** Returns the microseconds of an interval, if it is the difference of two times. */
@@ -302,8 +298,12 @@ final class Intervals {
 
   /** Returns the length, with a month as 30 days. */
   static Expr micros(Expr interval) {
-    Expr days = plus(times(part(interval, 0), Literal.bigint(DAYS_PER_MONTH)), part(interval, 1));
-    return plus(times(days, Literal.bigint(MICROS_PER_DAY)), part(interval, 2));
+    Expr days =
+        Arithmetic.add(
+            Arithmetic.multiply(part(interval, 0), Literal.bigint(DAYS_PER_MONTH)),
+            part(interval, 1));
+    return Arithmetic.add(
+        Arithmetic.multiply(days, Literal.bigint(MICROS_PER_DAY)), part(interval, 2));
   }
 
   static boolean isWholeDays(Expr interval) {
@@ -331,11 +331,10 @@ final class Intervals {
     }
     Expr instant = Zones.instant(time, environment);
     Expr local = Zones.local(instant, zone);
-    Expr target = addTo(local, of(part(interval, 0), part(interval, 1), Literal.bigint(0)), zone);
+    Expr target = addTo(local, of(part(interval, 0), part(interval, 1), ZERO), zone);
     if (!target.equals(local)) {
-      instant =
-          Zones.preferring(
-              Calls.addMicros(instant, TimeFunctions.microsBetween(local, target)), target, zone);
+      Expr atSameOffset = Calls.addMicros(instant, TimeFunctions.microsBetween(local, target));
+      instant = Zones.preferring(atSameOffset, target, zone);
     }
     return Casts.explicit(Calls.addMicros(instant, part(interval, 2)), time.type(), environment);
   }
@@ -356,14 +355,6 @@ final class Intervals {
   }
 
   private static boolean isZero(Expr part) {
-    return part.equals(Literal.bigint(0));
-  }
-
-  private static Expr plus(Expr left, Expr right) {
-    return Arithmetic.add(left, right);
-  }
-
-  private static Expr times(Expr left, Expr right) {
-    return Arithmetic.multiply(left, right);
+    return part.equals(ZERO);
   }
 }

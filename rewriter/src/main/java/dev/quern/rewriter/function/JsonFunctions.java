@@ -4,7 +4,6 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
-import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.MatchResult;
@@ -30,19 +29,19 @@ final class JsonFunctions {
     Expr text = args.expect(2).text(0);
     Expr json = at(text, args.constantText(1));
     Expr number = Casts.explicit(json, DataType.DOUBLE, args.environment());
+    Expr isReformatted = args.call("rlike", json, Literal.text(REFORMATTED_NUMBER));
     return Calls.of(
         Builtin.CASE,
         DataType.TEXT,
-        matches(text, "^[\\s\\[]*\\{\\s*'", args),
+        args.call("rlike", text, Literal.text("^[\\s\\[]*\\{\\s*'")),
         Formulas.failure("JSON needs double quotes", text, DataType.TEXT),
         FunctionTable.call("json_hides_key", text, Literal.text(keyTwice(args.constantText(1)))),
         Formulas.failure("JSON repeats a key", text, DataType.TEXT),
-        matches(json, "^[\"n]", args),
+        args.call("rlike", json, Literal.text("^[\"n]")),
         FunctionTable.call("json_text", json),
-        matches(json, "^-?\\d+[.eE]", args),
+        args.call("rlike", json, Literal.text("^-?\\d+[.eE]")),
         Casts.explicit(number, DataType.TEXT, args.environment()),
-        Formulas.failIf(
-            matches(json, REFORMATTED_NUMBER, args), "pick the numbers one by one from", json));
+        Formulas.failIf(isReformatted, "pick the numbers one by one from", json));
   }
 
   /** Returns a pattern that finds a key of the path twice. It may also match other text. */
@@ -85,9 +84,5 @@ final class JsonFunctions {
         Literal.text(dotted.toString()),
         Literal.text(bracketed.toString()),
         Literal.text(keys.toString()));
-  }
-
-  private static Expr matches(Expr text, String pattern, Arguments args) {
-    return ScalarFunctions.call("rlike", List.of(text, Literal.text(pattern)), args.environment());
   }
 }

@@ -44,22 +44,21 @@ final class LetterCase {
 
   static void register(FunctionRegistry functions) {
     functions.add(List.of("lower", "lcase"), args -> lower(text(args), args.language()));
-    functions.add(
-        List.of("upper", "ucase"),
-        Rewrite.byLanguage(
-            args ->
-                FunctionTable.call(
-                    "upper_letters", text(args), EXPANDING_LETTERS, PLACEHOLDERS, SINGLE_CAPITALS),
-            args ->
-                FunctionTable.call("upper_case", text(args), EXPANDING_LETTERS, FULL_CAPITALS)));
-    functions.add(
-        "initcap",
-        Rewrite.byLanguage(
-            args ->
-                FunctionTable.call("initcap_words", text(args), EXPANDING_LETTERS, SINGLE_CAPITALS),
-            args ->
-                FunctionTable.call(
-                    "initcap_after_spaces", withFinalSigmas(text(args)), TITLED_LETTERS, TITLES)));
+    functions.add(List.of("upper", "ucase"), args -> upper(text(args), args.language()));
+    functions.add("initcap", args -> initcap(text(args), args.language()));
+  }
+
+  private static Expr upper(Expr text, Language language) {
+    return language == Language.QUERY
+        ? FunctionTable.call(
+            "upper_letters", text, EXPANDING_LETTERS, PLACEHOLDERS, SINGLE_CAPITALS)
+        : FunctionTable.call("upper_case", text, EXPANDING_LETTERS, FULL_CAPITALS);
+  }
+
+  private static Expr initcap(Expr text, Language language) {
+    return language == Language.QUERY
+        ? FunctionTable.call("initcap_words", text, EXPANDING_LETTERS, SINGLE_CAPITALS)
+        : FunctionTable.call("initcap_after_spaces", withFinalSigmas(text), TITLED_LETTERS, TITLES);
   }
 
   static Expr lower(Expr text, Language language) {
@@ -84,10 +83,7 @@ final class LetterCase {
   private static int[] letters(IntPredicate test) {
     return IntStream.rangeClosed(0, Character.MAX_VALUE)
         .filter(
-            letter ->
-                Character.isLowerCase(letter)
-                    || Character.isUpperCase(letter)
-                    || Character.isTitleCase(letter))
+            c -> Character.isLowerCase(c) || Character.isUpperCase(c) || Character.isTitleCase(c))
         .filter(test)
         .toArray();
   }

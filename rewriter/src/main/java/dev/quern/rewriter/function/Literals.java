@@ -1,11 +1,11 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TimeText;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.sql.Language;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -78,7 +78,7 @@ public final class Literals {
         case INTEGER, BIGINT -> Calls.cast(Literal.of(Long.parseLong(text.strip())), type);
         case DECIMAL -> Calls.cast(decimal(text), type);
         case DOUBLE -> new Literal(floating(text), type);
-        case DATE, TIMESTAMP, TIMESTAMPTZ -> new Literal(moment(text, type, zone), type);
+        case DATE, TIMESTAMP, TIMESTAMPTZ -> new Literal(time(text, type, zone), type);
         case INTERVAL -> Intervals.parse(text);
         case TEXT -> TextOrigins.constant(text, type);
         case UNKNOWN, OTHER -> new Literal(text, type);
@@ -105,12 +105,12 @@ public final class Literals {
     };
   }
 
-  private static Object moment(String text, DataType type, ZoneId zone) {
+  private static Object time(String text, DataType type, ZoneId zone) {
     return TimeText.read(text, type, zone)
         .orElseThrow(() -> invalid(text, type + "; write it as YYYY-MM-DD or YYYY-MM-DD HH:MM:SS"));
   }
 
   static QuernException invalid(String text, String expected) {
-    return new QuernException(ErrorCode.INVALID_VALUE, "'" + text + "' is not a valid " + expected);
+    return QueryErrors.invalidValue("'" + text + "' is not a valid " + expected);
   }
 }

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** Conversions of numbers, in which Spark and PostgreSQL each have their own rules. */
 public final class NumberCasts {
@@ -96,12 +95,10 @@ public final class NumberCasts {
     if (number instanceof Call choice
         && (choice.is(Builtin.CASE) || choice.is(Builtin.COALESCE))
         && choice.anyMatch(part -> isMarked(part, DataType.Kind.DECIMAL))) {
+      UnaryOperator<Expr> printed =
+          part -> part.type().isNumber() ? toText(part, environment) : part;
       return Calls.of(
-          choice.operator(),
-          DataType.TEXT,
-          choice.children().stream()
-              .map(part -> part.type().isNumber() ? toText(part, environment) : part)
-              .toList());
+          choice.operator(), DataType.TEXT, choice.children().stream().map(printed).toList());
     }
     if (!hasOwnPlaces(number)) {
       return text;
@@ -122,18 +119,14 @@ public final class NumberCasts {
    */
   static List<Expr> unifyChoices(Arguments results) {
     List<Expr> unified = results.unified();
-    return IntStream.range(0, results.size())
-        .mapToObj(
-            i -> {
-              Expr result = results.get(i);
-              DataType common = unified.get(i).type();
-              return results.isQuery()
-                      && result.type().isExactNumber()
-                      && result.type().scale() < common.scale()
-                  ? marked(new Call(Builtin.CAST, List.of(result), common))
-                  : Casts.toColumn(unified.get(i));
-            })
-        .toList();
+    return results.map(
+        i -> {
+          DataType own = results.type(i);
+          DataType common = unified.get(i).type();
+          return results.isQuery() && own.isExactNumber() && own.scale() < common.scale()
+              ? marked(new Call(Builtin.CAST, List.of(results.get(i)), common))
+              : Casts.toColumn(unified.get(i));
+        });
   }
 
   /** Wraps a number in a no-op cast, which records what its type alone does not tell. */

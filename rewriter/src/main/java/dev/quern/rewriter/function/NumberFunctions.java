@@ -27,14 +27,7 @@ final class NumberFunctions {
     functions.add("pi", NumberFunctions::pi);
     functions.add("log", NumberFunctions::log);
     functions.add("log2", args -> log(args.with(Literal.of(2), args.expect(1).get(0))));
-    functions.add(
-        "floor",
-        args ->
-            roundTowards(
-                args.size() == 1 && args.isQuery()
-                    ? args.with(TimeBins.coarsenedForFloor(args.get(0)))
-                    : args,
-                Builtin.GREATER));
+    functions.add("floor", NumberFunctions::floor);
     functions.add(List.of("ceil", "ceiling"), args -> roundTowards(args, Builtin.LESS));
     functions.add("trunc", NumberFunctions::truncate);
     functions.add("width_bucket", Rewrite.inQueries(NumberFunctions::widthBucket));
@@ -42,23 +35,20 @@ final class NumberFunctions {
     for (String name : List.of("asin", "acos", "ln", "log10")) {
       functions.add(name, args -> withDomainCheck(name, args.expect(1)));
     }
-    functions.add("tinyint", narrowCast(DataType.INTEGER, Byte.SIZE));
-    functions.add("smallint", narrowCast(DataType.INTEGER, Short.SIZE));
-    functions.add("float", narrowCast(DataType.DOUBLE, Float.SIZE));
-    functions.add("string", castTo(DataType.TEXT));
-    functions.add("boolean", castTo(DataType.BOOLEAN));
-    functions.add("int", castTo(DataType.INTEGER));
-    functions.add("bigint", castTo(DataType.BIGINT));
-    functions.add("double", castTo(DataType.DOUBLE));
-    functions.add("decimal", castTo(DataType.decimal(10, 0)));
-    functions.add("timestamp", castTo(DataType.TIMESTAMP));
+    functions.add("tinyint", castTo(DataType.INTEGER, Byte.SIZE));
+    functions.add("smallint", castTo(DataType.INTEGER, Short.SIZE));
+    functions.add("float", castTo(DataType.DOUBLE, Float.SIZE));
+    functions.add("string", castTo(DataType.TEXT, 0));
+    functions.add("boolean", castTo(DataType.BOOLEAN, 0));
+    functions.add("int", castTo(DataType.INTEGER, 0));
+    functions.add("bigint", castTo(DataType.BIGINT, 0));
+    functions.add("double", castTo(DataType.DOUBLE, 0));
+    functions.add("decimal", castTo(DataType.decimal(10, 0), 0));
+    functions.add("timestamp", castTo(DataType.TIMESTAMP, 0));
   }
 
-  private static Rewrite castTo(DataType type) {
-    return Rewrite.inDefinitions(args -> args.expect(1).cast(0, type));
-  }
-
-  private static Rewrite narrowCast(DataType type, int bits) {
+  /** Returns a cast to a type of so many bits, or with zero to the type as it is. */
+  private static Rewrite castTo(DataType type, int bits) {
     return Rewrite.inDefinitions(
         args -> NumberCasts.inBits(args.expect(1).cast(0, type), bits, args.environment()));
   }
@@ -104,6 +94,12 @@ final class NumberFunctions {
         && !types.stream().allMatch(DataType::isInteger);
   }
 
+  private static Expr floor(Arguments args) {
+    boolean mayBinTimes = args.size() == 1 && args.isQuery();
+    return roundTowards(
+        mayBinTimes ? args.with(TimeBins.coarsenedForFloor(args.get(0))) : args, Builtin.GREATER);
+  }
+
   private static Expr pi(Arguments args) {
     args.expect(0);
     return new Literal(Math.PI, DataType.DOUBLE);
@@ -113,15 +109,14 @@ final class NumberFunctions {
     if (args.size() != 2) {
       return FunctionTable.call(args);
     }
-    if (!args.get(1).type().isNumber()) {
+    if (!args.type(1).isNumber()) {
       return TimeFunctions.truncateDate(args);
     }
     Expr isNegative = Comparisons.compare(Builtin.LESS, args.with(args.number(0), Literal.of(0)));
+    Expr up = roundTowards(args, Builtin.LESS);
     Expr cut =
-        Comparisons.choose(
-            args.with(
-                isNegative, roundTowards(args, Builtin.LESS), roundTowards(args, Builtin.GREATER)));
-    return args.get(0).type().is(DataType.Kind.DOUBLE)
+        ConditionalFunctions.choose(args.with(isNegative, up, roundTowards(args, Builtin.GREATER)));
+    return args.type(0).is(DataType.Kind.DOUBLE)
         ? Calls.cast(cut, DataType.DOUBLE)
         : ArithmeticOperators.withPlaces(cut, args.constantInt(1));
   }
@@ -137,25 +132,20 @@ final class NumberFunctions {
         scaled.type().isExactNumber() && range.type().isExactNumber()
             ? Arithmetic.quotient(scaled, range)
             : FunctionTable.call("floor", Arithmetic.divide(scaled, range));
-    return Calls.cast(
-        Comparisons.choose(
-            args.with(
-                Comparisons.compare(Builtin.LESS, args.with(share, Literal.of(0))),
-                Formulas.times(count, 0),
-                Comparisons.compare(Builtin.GREATER_OR_EQUAL, args.with(share, Literal.of(1))),
-                Formulas.plus(count, 1),
-                Formulas.plus(before, 1))),
-        DataType.INTEGER);
+    Expr isBelow = Comparisons.compare(Builtin.LESS, args.with(share, Literal.of(0)));
+    Expr isAbove = Comparisons.compare(Builtin.GREATER_OR_EQUAL, args.with(share, Literal.of(1)));
+    Expr first = Formulas.times(count, 0);
+    Arguments branches =
+        args.with(isBelow, first, isAbove, Formulas.plus(count, 1), Formulas.plus(before, 1));
+    return Calls.cast(ConditionalFunctions.choose(branches), DataType.INTEGER);
   }
 
   private static Expr positiveRemainder(Arguments args) {
     Expr divisor = args.expect(2).number(1);
     Expr rest = Arithmetic.remainder(args.number(0), divisor);
-    return Comparisons.choose(
-        args.with(
-            Comparisons.compare(Builtin.LESS, args.with(rest, Literal.of(0))),
-            Arithmetic.remainder(Arithmetic.add(rest, divisor), divisor),
-            rest));
+    Expr isNegative = Comparisons.compare(Builtin.LESS, args.with(rest, Literal.of(0)));
+    Expr wrapped = Arithmetic.remainder(Arithmetic.add(rest, divisor), divisor);
+    return ConditionalFunctions.choose(args.with(isNegative, wrapped, rest));
   }
 
   private static Expr log(Arguments args) {
@@ -192,7 +182,7 @@ final class NumberFunctions {
     }
     Expr nearest = Arithmetic.round(exact, places);
     Literal step = Literal.of(BigDecimal.valueOf(wrongSide == Builtin.LESS ? 1 : -1, places));
-    return Comparisons.choose(
+    return ConditionalFunctions.choose(
         args.with(Calls.test(wrongSide, nearest, exact), Arithmetic.add(nearest, step), nearest));
   }
 }

@@ -6,15 +6,27 @@ import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The aggregates, other than percentiles, that sort their values. */
+/** The aggregates that sort their values. Every percentile is computed exactly. */
 final class OrderedAggregates {
   private OrderedAggregates() {}
 
+  static void register(FunctionRegistry functions) {
+    functions.add("string_agg", Rewrite.inQueries(OrderedAggregates::joined));
+    functions.add("mode", Rewrite.inQueries(OrderedAggregates::mode));
+    functions.add("median", args -> interpolated(args.expect(1).number(0), new BigDecimal("0.5")));
+    functions.add("percentile", args -> interpolated(args.expect(2).number(0), fraction(args, 1)));
+    functions.add(
+        List.of("percentile_approx", "approx_percentile"), OrderedAggregates::approximate);
+    functions.add("percentile_cont", OrderedAggregates::continuous);
+    functions.add("percentile_disc", OrderedAggregates::discrete);
+  }
+
   /** Binds {@code string_agg}, with arguments as {@link AggregateFunction#JOINED} takes them. */
-  static Expr joined(Arguments args) {
+  private static Expr joined(Arguments args) {
     if (args.size() % 3 != 2) {
       throw args.mismatch();
     }
@@ -39,11 +51,61 @@ final class OrderedAggregates {
     return aggregate.function() == AggregateFunction.JOINED && aggregate.args().size() > 5;
   }
 
-  static Expr mode(Arguments args) {
+  private static Expr mode(Arguments args) {
     if (args.expect(2).get(1).equals(Literal.TRUE)) {
       throw QueryErrors.unsupported("mode() cannot sort with DESC");
     }
     Expr value = Casts.toColumn(args.get(0));
     return Aggregate.of(AggregateFunction.MODE, value.type(), value);
+  }
+
+  /** Picks one of the values, as Spark does. Being exact, it meets any requested accuracy. */
+  private static Expr approximate(Arguments args) {
+    if (args.expect(2, 3).size() == 3 && args.constantInt(2) < 1) {
+      throw args.notConstant(2, "integer of at least 1");
+    }
+    return percentile(AggregateFunction.DISCRETE_PERCENTILE, args.number(0), fraction(args, 1));
+  }
+
+  private static Expr continuous(Arguments args) {
+    BigDecimal fraction = fraction(args, 0);
+    return interpolated(
+        args.number(1), descends(args) ? BigDecimal.ONE.subtract(fraction) : fraction);
+  }
+
+  /**
+   * Spark's result is a double. A descending order negates the values, since taking the opposite
+   * fraction may fall on the neighbouring value.
+   */
+  private static Expr discrete(Arguments args) {
+    BigDecimal fraction = fraction(args, 0);
+    Expr number = args.isQuery() ? args.number(1) : Calls.cast(args.number(1), DataType.DOUBLE);
+    return descends(args)
+        ? negated(percentile(AggregateFunction.DISCRETE_PERCENTILE, negated(number), fraction))
+        : percentile(AggregateFunction.DISCRETE_PERCENTILE, number, fraction);
+  }
+
+  static BigDecimal fraction(Arguments args, int index) {
+    return Literal.valueOf(args.number(index), Number.class)
+        .filter(number -> number.doubleValue() >= 0 && number.doubleValue() <= 1)
+        .map(number -> new BigDecimal(number.toString()))
+        .orElseThrow(() -> args.notConstant(index, "number from 0 to 1"));
+  }
+
+  private static boolean descends(Arguments args) {
+    return args.expect(3).get(2).equals(Literal.TRUE);
+  }
+
+  private static Expr negated(Expr number) {
+    return Calls.cast(Arithmetic.negate(number), number.type());
+  }
+
+  private static Expr interpolated(Expr number, BigDecimal fraction) {
+    return percentile(AggregateFunction.PERCENTILE, Calls.cast(number, DataType.DOUBLE), fraction);
+  }
+
+  private static Expr percentile(AggregateFunction function, Expr number, BigDecimal fraction) {
+    return Aggregate.of(
+        function, number.type(), number, new Literal(fraction.doubleValue(), DataType.DOUBLE));
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.collect.Sets;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TextOrigin;
 import dev.quern.rewriter.algebra.Call;
@@ -18,16 +19,9 @@ public final class PaddedText {
   private static final String MARK = "unpadded_char";
 
   private static final Set<String> SEE_PADDING =
-      Set.of(
-          "concat",
-          "concat_ws",
-          "format",
-          "octet_length",
-          "LIKE",
-          "ILIKE",
-          "SIMILAR TO",
-          "~",
-          "~*");
+      Sets.union(
+          Set.of("concat", "concat_ws", "format", "octet_length"),
+          Set.of("LIKE", "ILIKE", "SIMILAR TO", "~", "~*"));
 
   private PaddedText() {}
 
@@ -61,20 +55,20 @@ public final class PaddedText {
         || values.stream().noneMatch(PaddedText::isCast)) {
       return values;
     }
-    return values.stream()
-        .map(
-            value -> {
-              if (OperatorGroups.COMPARISONS.contains(function)
-                  && (value.type().is(DataType.Kind.UNKNOWN)
-                      || value.type().origin().equals(TextOrigin.VARCHAR))) {
-                return FunctionTable.call("rtrim", value);
-              }
-              return SEE_PADDING.contains(function) && isCast(value)
-                  ? FunctionTable.call(
-                      "rpad", value.children().get(0), value.children().get(1), Literal.text(" "))
-                  : trimmed(value);
-            })
-        .toList();
+    return values.stream().map(value -> besideCast(function, value)).toList();
+  }
+
+  /** Adapts an operand of a call in which some operand is a cast to {@code char(n)}. */
+  private static Expr besideCast(String function, Expr value) {
+    DataType type = value.type();
+    if (OperatorGroups.COMPARISONS.contains(function)
+        && (type.is(DataType.Kind.UNKNOWN) || type.origin().equals(TextOrigin.VARCHAR))) {
+      return FunctionTable.call("rtrim", value);
+    }
+    return SEE_PADDING.contains(function) && isCast(value)
+        ? FunctionTable.call(
+            "rpad", value.children().get(0), value.children().get(1), Literal.text(" "))
+        : trimmed(value);
   }
 
   /** A pattern, a format and a separator are text, and so lose their padding. */

@@ -3,8 +3,6 @@ package dev.quern.rewriter.function;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.ZoneNames;
 import dev.quern.rewriter.algebra.Builtin;
-import dev.quern.rewriter.algebra.DatePart;
-import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
@@ -44,17 +42,14 @@ public final class PeriodFunctions {
 
   private static Expr makeTimestamp(Arguments args) {
     Expr date = CalendarFunctions.makeDate(args.with(args.get(0), args.get(1), args.get(2)));
-    Expr minutes =
-        Arithmetic.add(
-            Formulas.times(Formulas.bounded(args.whole(3), 0, 24, "hour"), 60),
-            Formulas.bounded(args.whole(4), 0, 59, "minute"));
-    Expr seconds =
-        Calls.cast(Formulas.times(args.number(5), Intervals.MICROS_PER_SECOND), DataType.BIGINT);
-    Expr micros =
-        Arithmetic.add(
-            Formulas.times(minutes, 60 * Intervals.MICROS_PER_SECOND),
-            Formulas.bounded(
-                seconds, 0, 60 * Intervals.MICROS_PER_SECOND, "count of microseconds in a minute"));
+    Expr hour = Formulas.bounded(args.whole(3), 0, 24, "hour");
+    Expr minute = Formulas.bounded(args.whole(4), 0, 59, "minute");
+    Expr minutes = Arithmetic.add(Formulas.times(hour, 60), minute);
+    Expr seconds = Calls.cast(Formulas.secondsToMicros(args.number(5)), DataType.BIGINT);
+    Expr checked =
+        Formulas.bounded(
+            seconds, 0, Intervals.MICROS_PER_MINUTE, "count of microseconds in a minute");
+    Expr micros = Arithmetic.add(Formulas.times(minutes, Intervals.MICROS_PER_MINUTE), checked);
     return Calls.addMicros(Calls.cast(date, DataType.TIMESTAMP), micros);
   }
 
@@ -69,10 +64,8 @@ public final class PeriodFunctions {
   /** Rounds a time to some places of a second. PostgreSQL rounds halves away from the year 2000. */
   static Expr rounded(Arguments args) {
     Expr time = args.get(0);
-    Expr micros =
-        TimeFunctions.microsBetween(
-            new Literal(LocalDate.of(2000, 1, 1).atStartOfDay(), DataType.TIMESTAMP),
-            Zones.local(time, ZoneOffset.UTC));
+    Expr origin = new Literal(LocalDate.of(2000, 1, 1).atStartOfDay(), DataType.TIMESTAMP);
+    Expr micros = TimeFunctions.microsBetween(origin, Zones.local(time, ZoneOffset.UTC));
     long step = BigDecimal.ONE.movePointRight(6 - args.constantInt(1)).longValueExact();
     Expr rest = Formulas.modulo(micros, step);
     Expr change = Arithmetic.subtract(Formulas.times(Formulas.divide(rest, step / 2), step), rest);
@@ -81,32 +74,24 @@ public final class PeriodFunctions {
 
   private static Expr age(Arguments args) {
     if (args.expect(1, 2).size() == 1) {
-      Expr today = Casts.explicit(args.environment().now(), DataType.DATE, args.environment());
-      return age(args.with(today, args.time(0)));
+      return age(args.with(TimeFunctions.today(args), args.time(0)));
     }
     Arguments times = args.with(args.unified());
     Expr end = times.localTime(0);
     Expr start = times.localTime(1);
     return Intervals.ifElse(
         Calls.test(Builtin.LESS, times.get(0), times.get(1)),
-        Intervals.scale(ageOfEarlier(end, start), Literal.of(-1)),
+        Intervals.negate(ageOfEarlier(end, start)),
         ageOfEarlier(start, end));
   }
 
   /** Subtracts field by field, and borrows the days of the earlier time's month. */
   private static Expr ageOfEarlier(Expr start, Expr end) {
-    Expr rest =
-        Arithmetic.subtract(
-            TimeFunctions.microsInto(DateUnit.MONTH, end),
-            TimeFunctions.microsInto(DateUnit.MONTH, start));
+    Expr rest = CalendarFunctions.microsBeyondMonths(start, end);
     Expr borrowed = Formulas.ifBelow(rest, 0, Literal.of(1), Literal.of(0));
-    Expr monthLength =
-        TimeFunctions.extract(
-            DatePart.DAY, CalendarFunctions.lastDay(Calls.cast(start, DataType.DATE)));
-    Expr micros =
-        Arithmetic.add(
-            rest,
-            Formulas.times(Arithmetic.multiply(borrowed, monthLength), Intervals.MICROS_PER_DAY));
+    Expr lastDay = CalendarFunctions.lastDay(Calls.cast(start, DataType.DATE));
+    Expr borrowedDays = Arithmetic.multiply(borrowed, CalendarFunctions.dayOfMonth(lastDay));
+    Expr micros = Arithmetic.add(rest, Formulas.times(borrowedDays, Intervals.MICROS_PER_DAY));
     Expr months = Arithmetic.subtract(CalendarFunctions.calendarMonths(start, end), borrowed);
     return Intervals.add(
         Intervals.scale(Intervals.unit("month").orElseThrow(), months), Intervals.ofMicros(micros));
@@ -118,30 +103,23 @@ public final class PeriodFunctions {
     if (!ends.get(0).type().isTemporal()) {
       throw args.mismatch();
     }
-    Period first = Period.between(args.with(ends.get(0), ends.get(1)));
-    Period second = Period.between(args.with(ends.get(2), ends.get(3)));
-    return Calls.or(
-        first.startsWithin(second),
-        second.startsWithin(first),
-        Calls.and(
-            Calls.equal(first.start, second.start),
-            Formulas.strict(Literal.TRUE, first.end, second.end)));
+    Period first = Period.between(ends.get(0), ends.get(1), args);
+    Period second = Period.between(ends.get(2), ends.get(3), args);
+    Expr endsAreKnown = Formulas.strict(Literal.TRUE, first.end, second.end);
+    Expr startTogether = Calls.and(Calls.equal(first.start, second.start), endsAreKnown);
+    return Calls.or(first.startsWithin(second), second.startsWithin(first), startTogether);
   }
 
   private static Expr end(Arguments args, int start) {
     Expr end = args.get(start + 1);
-    return end.type().is(DataType.Kind.INTERVAL)
-        ? ScalarFunctions.call("+", List.of(args.time(start), end), args.environment())
-        : end;
+    return Intervals.isInterval(end) ? args.call("+", args.time(start), end) : end;
   }
 
   /** A period in ascending order. Its start is known if either of the given ends is. */
   private record Period(Expr start, Expr end) {
-    static Period between(Arguments ends) {
-      Expr later = ScalarFunctions.call("greatest", ends.values(), ends.environment());
+    static Period between(Expr a, Expr b, Arguments args) {
       return new Period(
-          ScalarFunctions.call("least", ends.values(), ends.environment()),
-          Formulas.strict(later, ends.get(0), ends.get(1)));
+          args.call("least", a, b), Formulas.strict(args.call("greatest", a, b), a, b));
     }
 
     Expr startsWithin(Period other) {

@@ -1,23 +1,20 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.DatePattern.Digits;
 import dev.quern.rewriter.function.DatePattern.Element;
 import dev.quern.rewriter.function.DatePattern.Name;
 import dev.quern.rewriter.function.DatePattern.Piece;
 import dev.quern.rewriter.function.DatePattern.Text;
-import java.time.DayOfWeek;
-import java.time.Month;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the patterns of {@code to_char}, {@code to_date} and {@code to_timestamp}. */
 final class PostgresDatePattern {
@@ -33,26 +30,6 @@ final class PostgresDatePattern {
               + ")(?<suffix>TH|th|SP)?|(?<stray>[FT]M|[ft]m)|\"(?<quoted>(?:[^\"\\\\]|\\\\.)*+)\"?"
               + "|(?:\\\\(?=\"))?(?<text>.)",
           Pattern.DOTALL);
-
-  private static final Map<String, Digits> NUMBERS =
-      Map.ofEntries(
-          Map.entry("YYYY", new Digits(Element.YEAR, 4)),
-          Map.entry("YY", new Digits(Element.YEAR_OF_CENTURY, 2)),
-          Map.entry("IYYY", new Digits(Element.ISO_YEAR, 4)),
-          Map.entry("Q", new Digits(Element.QUARTER, 1)),
-          Map.entry("MM", new Digits(Element.MONTH, 2)),
-          Map.entry("IW", new Digits(Element.ISO_WEEK, 2)),
-          Map.entry("WW", new Digits(Element.WEEK_OF_YEAR, 2)),
-          Map.entry("W", new Digits(Element.WEEK_OF_MONTH, 1)),
-          Map.entry("DDD", new Digits(Element.DAY_OF_YEAR, 3)),
-          Map.entry("DD", new Digits(Element.DAY, 2)),
-          Map.entry("D", new Digits(Element.WEEKDAY_FROM_SUNDAY, 1)),
-          Map.entry("ID", new Digits(Element.WEEKDAY, 1)),
-          Map.entry("HH24", new Digits(Element.HOUR, 2)),
-          Map.entry("HH12", new Digits(Element.HOUR_OF_HALF, 2)),
-          Map.entry("HH", new Digits(Element.HOUR_OF_HALF, 2)),
-          Map.entry("MI", new Digits(Element.MINUTE, 2)),
-          Map.entry("SS", new Digits(Element.SECOND, 2)));
 
   private PostgresDatePattern() {}
 
@@ -97,62 +74,60 @@ final class PostgresDatePattern {
       } else if (token.group("quoted") != null) {
         pieces.add(new Text(token.group("quoted").replaceAll("(?s)\\\\(.)", "$1")));
       } else {
-        String written = token.group();
-        pieces.add(field(token, pads).orElseThrow(() -> unsupportedWord(written, pattern)));
+        boolean isPlainWord = token.group("word") != null && token.group("suffix") == null;
+        Piece field = isPlainWord ? field(token.group("word"), token.group("prefix"), pads) : null;
+        if (field == null) {
+          throw DatePattern.unsupported(token.group(), pattern, "plain text goes in double quotes");
+        }
+        pieces.add(field);
       }
     }
     return pieces;
   }
 
-  private static Optional<Piece> field(Matcher token, boolean pads) {
-    String word = token.group("word");
-    if (word == null || token.group("suffix") != null) {
-      return Optional.empty();
-    }
+  private static @Nullable Piece field(String word, @Nullable String prefix, boolean pads) {
     String key = word.toUpperCase(Locale.ROOT);
-    String prefix = token.group("prefix");
-    Digits digits = NUMBERS.get(key);
-    if (digits != null) {
-      return Optional.of(
-          pads && "FM".equalsIgnoreCase(prefix) ? new Digits(digits.element(), 1) : digits);
-    }
     String full = pads && prefix == null ? "%-9s" : "%s";
-    return Optional.ofNullable(
-        switch (key) {
-          case "MONTH" -> names(Element.MONTH, List.of(Month.values()), full, word);
-          case "MON" -> names(Element.MONTH, List.of(Month.values()), "%.3s", word);
-          case "DAY" -> names(Element.WEEKDAY, List.of(DayOfWeek.values()), full, word);
-          case "DY" -> names(Element.WEEKDAY, List.of(DayOfWeek.values()), "%.3s", word);
-          case "AM", "PM" -> names(Element.HALF_OF_DAY, List.of("AM", "PM"), "%s", word);
-          case "MS" -> new Digits(Element.FRACTION, 3);
-          case "US" -> new Digits(Element.FRACTION, 6);
-          default ->
-              key.startsWith("FF") ? new Digits(Element.FRACTION, key.charAt(2) - '0') : null;
-        });
+    BiFunction<Element, Integer, Piece> digits =
+        (element, width) -> new Digits(element, pads && "FM".equalsIgnoreCase(prefix) ? 1 : width);
+    return switch (key) {
+      case "YYYY" -> digits.apply(Element.YEAR, 4);
+      case "YY" -> digits.apply(Element.YEAR_OF_CENTURY, 2);
+      case "IYYY" -> digits.apply(Element.ISO_YEAR, 4);
+      case "Q" -> digits.apply(Element.QUARTER, 1);
+      case "MM" -> digits.apply(Element.MONTH, 2);
+      case "IW" -> digits.apply(Element.ISO_WEEK, 2);
+      case "WW" -> digits.apply(Element.WEEK_OF_YEAR, 2);
+      case "W" -> digits.apply(Element.WEEK_OF_MONTH, 1);
+      case "DDD" -> digits.apply(Element.DAY_OF_YEAR, 3);
+      case "DD" -> digits.apply(Element.DAY, 2);
+      case "D" -> digits.apply(Element.WEEKDAY_FROM_SUNDAY, 1);
+      case "ID" -> digits.apply(Element.WEEKDAY, 1);
+      case "HH24" -> digits.apply(Element.HOUR, 2);
+      case "HH12", "HH" -> digits.apply(Element.HOUR_OF_HALF, 2);
+      case "MI" -> digits.apply(Element.MINUTE, 2);
+      case "SS" -> digits.apply(Element.SECOND, 2);
+      case "MONTH" -> names(Element.MONTH, DatePattern.MONTHS, full, word);
+      case "MON" -> names(Element.MONTH, DatePattern.MONTHS, "%.3s", word);
+      case "DAY" -> names(Element.WEEKDAY, DatePattern.WEEKDAYS, full, word);
+      case "DY" -> names(Element.WEEKDAY, DatePattern.WEEKDAYS, "%.3s", word);
+      case "AM", "PM" -> names(Element.HALF_OF_DAY, List.of("Am", "Pm"), "%s", word);
+      case "MS" -> new Digits(Element.FRACTION, 3);
+      case "US" -> new Digits(Element.FRACTION, 6);
+      default -> key.startsWith("FF") ? new Digits(Element.FRACTION, key.charAt(2) - '0') : null;
+    };
   }
 
-  private static Piece names(Element element, List<?> capitals, String format, String word) {
-    return new Name(
-        element,
-        capitals.stream()
-            .map(name -> inCaseOf(word, String.format(Locale.ROOT, format, name)))
-            .toList());
+  private static Piece names(Element element, List<String> names, String format, String word) {
+    return Name.of(element, names, name -> inCaseOf(word, format.formatted(name)));
   }
 
-  private static String inCaseOf(String word, String capitals) {
+  private static String inCaseOf(String word, String capitalized) {
     if (Character.isUpperCase(word.charAt(1))) {
-      return capitals;
+      return capitalized.toUpperCase(Locale.ROOT);
     }
-    String lower = capitals.toLowerCase(Locale.ROOT);
-    return Character.isUpperCase(word.charAt(0)) ? capitals.charAt(0) + lower.substring(1) : lower;
-  }
-
-  private static QuernException unsupportedWord(String word, String pattern) {
-    return QueryErrors.unsupported(
-        "'"
-            + word
-            + "' is not supported in the date pattern '"
-            + pattern
-            + "'; plain text goes in double quotes");
+    return Character.isUpperCase(word.charAt(0))
+        ? capitalized
+        : capitalized.toLowerCase(Locale.ROOT);
   }
 }

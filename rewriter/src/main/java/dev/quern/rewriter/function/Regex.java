@@ -1,6 +1,9 @@
 package dev.quern.rewriter.function;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.sql.Language;
@@ -33,45 +36,39 @@ record Regex(String body, String flags) {
   static final String LINE_BREAKS = "\\n\\r\u0085\u2028\u2029";
 
   static final Regex BEYOND_16_BITS =
-      new Regex(
-          "["
-              + Character.toString(Character.MIN_SUPPLEMENTARY_CODE_POINT)
-              + "-"
-              + Character.toString(Character.MAX_CODE_POINT)
-              + "]",
-          "s");
+      of("[%c-%c]".formatted(Character.MIN_SUPPLEMENTARY_CODE_POINT, Character.MAX_CODE_POINT));
 
   private static final String SPACES = " \\t\\n\013\\f\\r";
 
   private static final String WIDE_SPACES =
       "\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000";
 
+  /** Wraps a case-sensitive pattern that is already in the common syntax. */
+  static Regex of(String body) {
+    return new Regex(body, "s");
+  }
+
   static Regex read(String written, String flags, Language language) {
     Matcher leading = FLAGS.matcher(written);
     boolean hasFlags = leading.lookingAt();
     String all =
         flags + (hasFlags ? leading.group(1) : "") + (language == Language.QUERY ? "s" : "");
-    String body =
-        translate(
-            written.substring(hasFlags ? leading.end() : 0),
-            all.contains("s") ? "." : "[^" + LINE_BREAKS + "]",
-            language);
+    String dot = all.contains("s") ? "." : "[^" + LINE_BREAKS + "]";
+    String body = translate(written.substring(hasFlags ? leading.end() : 0), dot, language);
     try {
       Pattern.compile(body);
     } catch (PatternSyntaxException e) {
       throw Literals.invalid(written, "regular expression: " + e.getDescription());
     }
     if (!all.contains("i")) {
-      return new Regex(body, "s");
+      return of(body);
     }
-    return language == Language.QUERY ? new Regex(body, "is") : new Regex(inEitherCase(body), "s");
+    return language == Language.QUERY
+        ? new Regex(body, "is")
+        : of(RegexNode.parse(body).mapItems(Regex::inEitherCase).sql());
   }
 
   /** Lists both cases of each letter: Java folds only ASCII letters, but the engines fold all. */
-  private static String inEitherCase(String body) {
-    return RegexNode.parse(body).mapItems(Regex::inEitherCase).sql();
-  }
-
   private static RegexNode inEitherCase(RegexNode node) {
     if (node instanceof RegexNode.Repeat repeat) {
       return new RegexNode.Repeat(
@@ -101,15 +98,20 @@ record Regex(String body, String flags) {
 
   /** Returns a regular expression that matches exactly this text. */
   static String quote(String text) {
-    return text.codePoints()
-        .mapToObj(Character::toString)
-        .map(Regex::escaped)
-        .collect(Collectors.joining());
+    return text.codePoints().mapToObj(c -> escaped(Character.toString(c))).collect(joining());
   }
 
   /** Returns the pattern as the engines get it, with the whole match as group 1. */
   Literal literal() {
     return Literal.text("(?" + flags + ")(" + body + ")");
+  }
+
+  /**
+   * Returns a group of the first match, or NULL if it is empty or nothing matches. The pattern must
+   * be one that needs no {@link RegexSearch}.
+   */
+  Expr group(Expr text, int group) {
+    return FunctionTable.call("match_group", text, literal(), Literal.of(group + 1L));
   }
 
   Matcher matcher(String text) {
@@ -151,11 +153,8 @@ record Regex(String body, String flags) {
 
   private static String member(String token, Language language) {
     boolean isQuery = language == Language.QUERY;
-    if (token.startsWith("[:") && isQuery) {
-      return characters(token.substring(2, token.length() - 2), token, language);
-    }
-    if (token.matches("\\\\[dws]|\\\\p.+")) {
-      return characters(token.replaceAll("^\\\\p?|[{}]", ""), token, language);
+    if ((token.startsWith("[:") && isQuery) || token.matches("\\\\[dws]|\\\\p.+")) {
+      return characters(token, language);
     }
     if (token.startsWith("\\")) {
       return character(token);
@@ -171,7 +170,7 @@ record Regex(String body, String flags) {
       return quote(token.substring(2).replaceFirst("\\\\E$", ""));
     }
     if (token.matches("\\\\[dwsDWS]|\\\\p.+")) {
-      String members = characters(token.replaceAll("^\\\\p?|[{}]", ""), token, language);
+      String members = characters(token, language);
       return (Character.isUpperCase(token.charAt(1)) ? "[^" : "[") + members + "]";
     }
     if (token.matches("\\(\\?<\\w+>")) {
@@ -180,9 +179,9 @@ record Regex(String body, String flags) {
     boolean isQuery = language == Language.QUERY;
     return switch (token) {
       case "$", "\\Z" -> isQuery ? "\\z" : "$";
-      case "\\z" -> token;
+      case "\\z", "(?:" -> token;
       case "\\A" -> "^";
-      case "(?:" -> token;
+
       case "\\b", "\\y" -> {
         if (isQuery != token.equals("\\y")) {
           throw unsupportedToken(token);
@@ -203,7 +202,8 @@ record Regex(String body, String flags) {
   }
 
   /** Java's classes are ASCII. PostgreSQL's are as in a locale that knows Unicode. */
-  private static String characters(String name, String token, Language language) {
+  private static String characters(String token, Language language) {
+    String name = token.replaceAll("^\\\\p?|[{}]|\\[:|:]", "");
     boolean isAscii = language == Language.DEFINITION;
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "d", "digit" -> "0-9";

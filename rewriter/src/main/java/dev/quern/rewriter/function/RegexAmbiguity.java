@@ -1,5 +1,7 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.function.RegexNode.Anchor;
@@ -11,7 +13,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,6 +47,8 @@ public final class RegexAmbiguity {
   private record Position(List<Integer> tried, Set<Integer> all, boolean hasMatched) {}
 
   private final List<State> states = new ArrayList<>(List.of(new State(null, List.of())));
+  private final Set<Position> seen = new HashSet<>();
+  private final Deque<Position> pending = new ArrayDeque<>();
   private final boolean takesShortest;
   private final int start;
 
@@ -56,13 +59,8 @@ public final class RegexAmbiguity {
 
   private RegexAmbiguity(RegexNode regex, String flags, AtomicLong steps) {
     this.steps = steps;
-    this.takesShortest =
-        regex
-            .all()
-            .filter(RegexAmbiguity::hasChoice)
-            .findFirst()
-            .filter(first -> first instanceof Repeat repeat && repeat.isLazy())
-            .isPresent();
+    Optional<RegexNode> first = regex.all().filter(RegexAmbiguity::hasChoice).findFirst();
+    this.takesShortest = first.orElse(null) instanceof Repeat repeat && repeat.isLazy();
     this.start = compile(regex, MATCH);
     this.kindsOfCharacter = kindsOfCharacter(regex, flags);
   }
@@ -144,8 +142,8 @@ public final class RegexAmbiguity {
       return add(node, List.of(next));
     }
     int first = next;
-    for (int i = sequence.children().size() - 1; i >= 0; i--) {
-      first = compile(sequence.children().get(i), first);
+    for (RegexNode item : Lists.reverse(sequence.children())) {
+      first = compile(item, first);
     }
     return first;
   }
@@ -182,42 +180,33 @@ public final class RegexAmbiguity {
 
   /** Returns, for each class of characters that it tells apart, the atoms that match the class. */
   private Set<Set<RegexNode>> kindsOfCharacter(RegexNode regex, String flags) {
-    Map<Atom, Predicate<String>> tests = new HashMap<>();
-    regex
-        .all()
-        .filter(Atom.class::isInstance)
-        .forEach(atom -> tests.computeIfAbsent((Atom) atom, key -> key.test(flags)));
+    Set<Atom> atoms =
+        regex
+            .all()
+            .filter(Atom.class::isInstance)
+            .map(Atom.class::cast)
+            .collect(Collectors.toSet());
+    Map<Atom, Predicate<String>> tests = Maps.toMap(atoms, atom -> atom.test(flags));
     countSteps((long) tests.size() * tests.size());
     return IntStream.concat(IntStream.range(0, 128), (regex.sql() + "éÉ日€").codePoints())
         .distinct()
         .mapToObj(Character::toString)
-        .map(
-            character ->
-                tests.entrySet().stream()
-                    .filter(test -> test.getValue().test(character))
-                    .<RegexNode>map(Map.Entry::getKey)
-                    .collect(Collectors.toSet()))
+        .<Set<RegexNode>>map(
+            text -> new HashSet<>(Maps.filterValues(tests, test -> test.test(text)).keySet()))
         .collect(Collectors.toSet());
   }
 
   private boolean agrees() {
     Position first = new Position(List.of(start), Set.of(start), false);
-    Set<Position> seen = new HashSet<>();
-    Deque<Position> waiting = new ArrayDeque<>();
-    if (!visit(first, true, seen, waiting) || !visit(first, false, seen, waiting)) {
-      return false;
+    boolean agrees = visit(first, true) && visit(first, false);
+    while (agrees && !pending.isEmpty()) {
+      agrees = visit(pending.remove(), false);
     }
-    while (!waiting.isEmpty()) {
-      if (!visit(waiting.remove(), false, seen, waiting)) {
-        return false;
-      }
-    }
-    return true;
+    return agrees;
   }
 
   /** Returns false if one rule can end its match here while the other ends it elsewhere. */
-  private boolean visit(
-      Position position, boolean isStart, Set<Position> seen, Deque<Position> waiting) {
+  private boolean visit(Position position, boolean isStart) {
     for (boolean isEnd : List.of(true, false)) {
       boolean javaMatches = reached(position.tried, isStart, isEnd).contains(MATCH);
       boolean onlyPostgresMatches =
@@ -232,15 +221,12 @@ public final class RegexAmbiguity {
             .takeWhile(state -> state != MATCH)
             .toList();
     countSteps((all.size() + 1L) * kindsOfCharacter.size());
+    boolean hasMatched = takesShortest && (position.hasMatched || all.contains(MATCH));
     for (Set<RegexNode> kind : kindsOfCharacter) {
-      Position next =
-          new Position(
-              after(tried, kind),
-              Set.copyOf(after(all, kind)),
-              takesShortest && (position.hasMatched || all.contains(MATCH)));
+      Position next = new Position(after(tried, kind), Set.copyOf(after(all, kind)), hasMatched);
       if (seen.add(next)) {
 
-        waiting.add(next);
+        pending.add(next);
       }
     }
     return true;
@@ -266,9 +252,7 @@ public final class RegexAmbiguity {
               || state.passes == Anchor.BOUNDARY
               || (state.passes == Anchor.START ? isStart : state.passes instanceof Anchor && isEnd);
       if (reached.add(number) && isOpen) {
-        for (int i = state.next.size() - 1; i >= 0; i--) {
-          waiting.push(state.next.get(i));
-        }
+        Lists.reverse(state.next).forEach(waiting::push);
       }
     }
     return reached;

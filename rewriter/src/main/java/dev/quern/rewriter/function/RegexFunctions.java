@@ -1,7 +1,5 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
@@ -26,13 +24,12 @@ final class RegexFunctions {
   private RegexFunctions() {}
 
   static void register(FunctionRegistry functions) {
+    functions.add(List.of("RLIKE", "rlike", "regexp"), args -> matches(args.expect(2), ""));
     functions.add(
-        List.of("RLIKE", "rlike", "regexp"),
-        args -> matches(args.expect(2).text(0), regex(args, "")));
-    functions.add(
-        "regexp_like", args -> matches(args.text(0), regex(args, flags(args, 2, "[ic]?"))));
-    functions.add("~", Rewrite.inQueries(args -> matches(args.text(0), regex(args, ""))));
-    functions.add("~*", Rewrite.inQueries(args -> matches(args.text(0), regex(args, "i"))));
+        "regexp_like",
+        args -> RegexSearch.test(args.text(0), regex(args, flags(args, 2, "[ic]?"))));
+    functions.add("~", Rewrite.inQueries(args -> matches(args, "")));
+    functions.add("~*", Rewrite.inQueries(args -> matches(args, "i")));
     functions.add("regexp_count", args -> search(args.expect(2), "").count());
     functions.add("regexp_substr", RegexFunctions::firstMatch);
     functions.add("REGEXP_MATCH[]", Rewrite.inQueries(RegexFunctions::matchedGroup));
@@ -42,25 +39,11 @@ final class RegexFunctions {
     functions.add("regexp_instr", RegexFunctions::position);
     functions.add("split", RegexFunctions::split);
     functions.add("regexp_split_to_array", args -> split(args.expect(2)));
-    functions.add(
-        "SIMILAR TO",
-        args ->
-            matches(
-                args.text(0),
-                SimilarPattern.read(
-                    args.constantText(1), args.size() > 2 ? args.constantText(2) : "\\")));
+    functions.add("SIMILAR TO", args -> RegexSearch.test(args.text(0), SimilarPattern.read(args)));
   }
 
-  static Expr matches(Expr text, Regex regex) {
-    return RegexSearch.test(text, regex);
-  }
-
-  /**
-   * Returns a group of the first match, or NULL if it is empty or nothing matches. The pattern must
-   * be one that needs no {@link RegexSearch}.
-   */
-  static Expr group(Expr text, Regex regex, int group) {
-    return FunctionTable.call("match_group", text, regex.literal(), Literal.of(group + 1L));
+  private static Expr matches(Arguments args, String flags) {
+    return RegexSearch.test(args.text(0), regex(args, flags));
   }
 
   private static Regex regex(Arguments args, String flags) {
@@ -127,14 +110,13 @@ final class RegexFunctions {
               .replace(List.of(new Piece.Text("xx")), false);
     }
     Expr start = Arithmetic.add(FunctionTable.call("length", before), Literal.of(1));
-    Expr found = Formulas.ifElse(matches(args.text(0), regex(args, "")), start, Literal.bigint(0));
+    Expr found = Formulas.ifElse(matches(args, ""), start, Literal.bigint(0));
     return Formulas.strict(found, args.text(0));
   }
 
   private static int checked(int group, int last, Arguments args) {
     if (group < 0 || group > last) {
-      throw new QuernException(
-          ErrorCode.INVALID_VALUE,
+      throw QueryErrors.invalidValue(
           "%s cannot use group %s of '%s'; the last is %s"
               .formatted(args.name(), group, args.constantText(1), last));
     }
@@ -164,9 +146,8 @@ final class RegexFunctions {
       while (end > 1 && Integer.parseInt(digits, 0, end, 10) > search.groupCount()) {
         end--;
       }
-      pieces.add(
-          new Piece.Reference(
-              checked(Integer.parseInt(digits, 0, end, 10), search.groupCount(), args)));
+      int group = checked(Integer.parseInt(digits, 0, end, 10), search.groupCount(), args);
+      pieces.add(new Piece.Reference(group));
       pieces.add(new Piece.Text(digits.substring(end)));
     }
     return search.replace(pieces, isQuery && !flags.contains("g"));
@@ -176,11 +157,9 @@ final class RegexFunctions {
     if (args.expect(2, 3).size() == 3 && args.constantInt(2) > 0) {
       throw QueryErrors.unsupported("split with a limit is not supported");
     }
-    return regex(args, "")
-        .plainText()
-        .filter(separator -> !separator.isEmpty())
-        .map(
-            separator -> FunctionTable.call("split_at_text", args.text(0), Literal.text(separator)))
-        .orElseGet(() -> search(args, "").split());
+    String separator = regex(args, "").plainText().orElse("");
+    return separator.isEmpty()
+        ? search(args, "").split()
+        : FunctionTable.call("split_at_text", args.text(0), Literal.text(separator));
   }
 }

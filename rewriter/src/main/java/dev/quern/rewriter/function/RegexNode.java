@@ -187,12 +187,11 @@ sealed interface RegexNode {
           alternatives.add(new Sequence(List.copyOf(items)));
           items.clear();
         } else if (tokens.group("repeat") != null) {
-          if (items.isEmpty()
-              || !(items.get(items.size() - 1) instanceof Atom
-                  || items.get(items.size() - 1) instanceof Group)) {
+          RegexNode last = items.isEmpty() ? null : items.remove(items.size() - 1);
+          if (!(last instanceof Atom || last instanceof Group)) {
             throw Regex.unsupportedToken(token);
           }
-          items.add(repeat(items.remove(items.size() - 1)));
+          items.add(repeat(last));
         } else {
           items.add(token.startsWith("(") ? group(token) : leaf(token));
         }

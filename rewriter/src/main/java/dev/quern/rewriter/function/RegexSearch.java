@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.collect.Lists;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
@@ -76,18 +77,12 @@ final class RegexSearch {
     if (!regex.body().contains("$") && !regex.body().contains("\\b")) {
       return FunctionTable.call("has_match", text, regex.literal());
     }
-    Group written = RegexNode.parse(regex.body());
-    Group tree =
-        new Group(
-            "",
-            written.children().stream()
-                .map(each -> WordBoundaries.withoutOuter(each, regex.flags()))
-                .toList());
+    String flags = regex.flags();
+    Stream<Sequence> alternatives = RegexNode.parse(regex.body()).children().stream();
+    var tree = new Group("", alternatives.map(s -> WordBoundaries.withoutOuter(s, flags)).toList());
+    var portable = new Regex(replacing(tree, Anchor.LAST_LINE_END, LINE_BREAK + "?\\z"), flags);
     return FunctionTable.call(
-        "has_match",
-        WordBoundaries.withAsciiWords(text, tree, regex.flags()),
-        new Regex(replacing(tree, Anchor.LAST_LINE_END, LINE_BREAK + "?\\z"), regex.flags())
-            .literal());
+        "has_match", WordBoundaries.withAsciiWords(text, tree, flags), portable.literal());
   }
 
   /** Returns the number of capturing groups that the user wrote. */
@@ -108,22 +103,17 @@ final class RegexSearch {
           "regexp_extract_all cannot match just an anchor, such as ^ or $");
     }
     int number = number(group);
-    return FunctionTable.call(
-        "match_groups",
-        forEveryMatch(textFor(Stream.of(number)), true),
-        literal(),
-        Literal.of(number));
+    Expr checked = forEveryMatch(textFor(Stream.of(number)), true);
+    return FunctionTable.call("match_groups", checked, literal(), Literal.of(number));
   }
 
   Expr count() {
     if (!canBeEmpty(tree)) {
       return FunctionTable.call("count_matches", forEveryMatch(text, true), literal());
     }
-    return Calls.cast(
-        Arithmetic.subtract(
-            FunctionTable.call("length", replace(List.of(new Piece.Text("x")), false)),
-            FunctionTable.call("length", replace(List.of(), false))),
-        DataType.INTEGER);
+    Expr marked = FunctionTable.call("length", replace(List.of(new Piece.Text("x")), false));
+    Expr unmarked = FunctionTable.call("length", replace(List.of(), false));
+    return Calls.cast(Arithmetic.subtract(marked, unmarked), DataType.INTEGER);
   }
 
   Expr split() {
@@ -172,15 +162,13 @@ final class RegexSearch {
     IntStream.rangeClosed(1, groups.size())
         .filter(number -> groups.get(number - 1) instanceof Anchor)
         .forEach(refer);
+    Expr source = textFor(used.stream());
     List<Expr> args =
-        new ArrayList<>(
-            List.of(
-                firstOnly
-                    ? textFor(used.stream())
-                    : forEveryMatch(textFor(used.stream()), !ofEmptyMatch.isEmpty()),
-                literal(),
-                Literal.text(withBackslashes.toString()),
-                Literal.text(withDollars.toString())));
+        Lists.newArrayList(
+            firstOnly ? source : forEveryMatch(source, !ofEmptyMatch.isEmpty()),
+            literal(),
+            Literal.text(withBackslashes.toString()),
+            Literal.text(withDollars.toString()));
     String function = firstOnly ? "replace_first_match" : "replace_matches";
     if (!firstOnly
         && !ofEmptyMatch.isEmpty()
@@ -285,10 +273,7 @@ final class RegexSearch {
   private Expr textFor(Stream<Integer> numbers) {
     boolean holdsDollar =
         numbers.anyMatch(
-            number ->
-                (number == 1 && endsInDollar)
-                    ? dollars(tree) > 1
-                    : hasDollar(groups.get(number - 1)));
+            n -> n == 1 && endsInDollar ? dollars(tree) > 1 : hasDollar(groups.get(n - 1)));
     return holdsDollar && !swallowsLineBreak() ? withoutFinalLineBreak(text) : text;
   }
 
@@ -324,7 +309,7 @@ final class RegexSearch {
 
   private Expr withoutFinalLineBreak(Expr value) {
     return Formulas.failIf(
-        test(value, new Regex(LINE_BREAK + "\\z", "s")),
+        test(value, Regex.of(LINE_BREAK + "\\z")),
         "Write \\z for $ in this regular expression, as text ends in a line break",
         value);
   }
@@ -335,12 +320,9 @@ final class RegexSearch {
 
   /** Sorts fixed alternatives, since PostgreSQL takes the longest and other engines the first. */
   private static List<Sequence> longestFirst(List<Sequence> alternatives) {
-    return alternatives.stream()
-            .flatMap(each -> each.children().stream())
-            .allMatch(Atom.class::isInstance)
-        ? alternatives.stream()
-            .sorted(Comparator.comparingInt(each -> -each.children().size()))
-            .toList()
+    Stream<RegexNode> items = alternatives.stream().flatMap(each -> each.children().stream());
+    return items.allMatch(Atom.class::isInstance)
+        ? alternatives.stream().sorted(Comparator.comparingInt(s -> -s.children().size())).toList()
         : alternatives;
   }
 

@@ -1,8 +1,7 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
-import dev.quern.model.error.QuernException;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.QueryErrors;
 
 /** A function or operator that is expressed through others. */
 @FunctionalInterface
@@ -30,8 +29,7 @@ interface Rewrite {
 
   private static Rewrite refusal(String place) {
     return args -> {
-      throw new QuernException(
-          ErrorCode.UNKNOWN_FUNCTION, "'" + args.name() + "' can only be used in " + place);
+      throw QueryErrors.unknownFunction("'" + args.name() + "' can only be used in " + place);
     };
   }
 }

@@ -1,6 +1,6 @@
 package dev.quern.rewriter.function;
 
-import dev.quern.model.error.ErrorCode;
+import com.google.common.collect.Sets;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.Expr;
@@ -8,8 +8,6 @@ import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Resolves scalar functions and operators by name. Operators are named by their SQL spelling. */
 public final class ScalarFunctions {
@@ -26,6 +24,7 @@ public final class ScalarFunctions {
     LetterCase.register(REWRITES);
     PaddedText.register(REWRITES);
     TimeFunctions.register(REWRITES);
+    TimeParts.register(REWRITES);
     ConditionalFunctions.register(REWRITES);
     NumberFunctions.register(REWRITES);
     SubstringFunctions.register(REWRITES);
@@ -55,23 +54,18 @@ public final class ScalarFunctions {
     if (rewrite == null && !FunctionTable.names().contains(name)) {
       throw unknown(name);
     }
-    Arguments arguments =
-        new Arguments(
-            name,
-            PaddedText.asOperands(
-                name, TextCollation.asOperands(name, args, environment), environment),
-            environment);
-    Expr result =
-        TextCollation.result(
-            name, args, rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments));
+    List<Expr> plain = TextCollation.asOperands(name, args, environment);
+    var arguments =
+        new Arguments(name, PaddedText.asOperands(name, plain, environment), environment);
+    Expr called = rewrite == null ? FunctionTable.call(arguments) : rewrite.apply(arguments);
+    Expr result = TextCollation.result(name, args, called);
     return environment.isQuery() && NEVER_INTEGERS.contains(name)
         ? NumberCasts.asFraction(result)
         : result;
   }
 
   static Set<String> names() {
-    return Stream.concat(REWRITES.names().stream(), FunctionTable.names().stream())
-        .collect(Collectors.toSet());
+    return Sets.union(REWRITES.names(), FunctionTable.names());
   }
 
   public static QuernException unknown(String name) {
@@ -80,12 +74,10 @@ public final class ScalarFunctions {
           "generate_series can stand in FROM, or once in a select list without window functions");
     }
     List<String> known =
-        Stream.of(names(), AggregateFunctions.names())
-            .flatMap(Set::stream)
+        Sets.union(names(), AggregateFunctions.names()).stream()
             .filter(other -> Character.isLowerCase(other.charAt(0)) && !other.equals("agg"))
             .toList();
-    return new QuernException(
-        ErrorCode.UNKNOWN_FUNCTION,
+    return QueryErrors.unknownFunction(
         "Unknown function '" + name + "'" + Suggestions.didYouMean(name, known));
   }
 }

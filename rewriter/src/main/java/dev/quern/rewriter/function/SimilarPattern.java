@@ -10,10 +10,9 @@ import java.util.regex.Pattern;
 final class SimilarPattern {
   private SimilarPattern() {}
 
-  static Regex read(String pattern, String escape) {
-    if (escape.length() > 1) {
-      throw Literals.invalid(escape, "escape character");
-    }
+  static Regex read(Arguments args) {
+    String pattern = args.constantText(1);
+    String escape = TextFunctions.escapeCharacter(args);
     String escaped = escape.isEmpty() ? "(?!)" : Pattern.quote(escape);
     Pattern tokens =
         Pattern.compile(escaped + "(.)|(\\[\\^?+]?+(?:\\[:\\w+:]|[^]])*+]?)|.", Pattern.DOTALL);

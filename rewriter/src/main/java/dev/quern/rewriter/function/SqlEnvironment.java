@@ -47,8 +47,8 @@ public record SqlEnvironment(
     return new SqlEnvironment(language, zone, now, warehouse, viewer, onClockRead);
   }
 
-  public SqlEnvironment withViewer(Identity asker, Runnable whenClockIsRead) {
-    return new SqlEnvironment(language, zone, now, catalog, asker, whenClockIsRead);
+  public SqlEnvironment withViewer(Identity requester, Runnable whenClockIsRead) {
+    return new SqlEnvironment(language, zone, now, catalog, requester, whenClockIsRead);
   }
 
   boolean hasSketches() {

@@ -43,14 +43,11 @@ final class SubstringFunctions {
     if (hasPattern) {
       return RegexFunctions.substring(args);
     }
-    return FunctionTable.call(
-        "substring",
-        args.size() == 3
-            ? args.with(
-                args.get(0),
-                args.get(1),
-                Formulas.bounded(args.whole(2), 0, Long.MAX_VALUE, "length of a substring"))
-            : args);
+    if (args.size() != 3) {
+      return FunctionTable.call("substring", args);
+    }
+    Expr length = Formulas.bounded(args.whole(2), 0, Long.MAX_VALUE, "length of a substring");
+    return FunctionTable.call("substring", args.with(args.get(0), args.get(1), length));
   }
 
   private static Expr overlay(Arguments args) {
@@ -86,7 +83,7 @@ final class SubstringFunctions {
 
   private static Expr pad(Arguments args) {
     return args.size() == 2
-        ? FunctionTable.call(args.with(args.get(0), args.get(1), Literal.text(" ")))
+        ? FunctionTable.call(args.withDefault(2, Literal.text(" ")))
         : Formulas.strict(FunctionTable.call(args), args.text(2));
   }
 
@@ -103,12 +100,9 @@ final class SubstringFunctions {
         Formulas.ifBelow(
             FunctionTable.call("length", wanted), 1, Literal.of(0), Formulas.plus(start, -1));
     Expr place = Formulas.ifBelow(found, 1, found, Arithmetic.add(found, skipped));
+    Expr known = Formulas.ifBelow(start, 1, Formulas.times(found, 0), place);
     return Calls.cast(
-        Formulas.ifElse(
-            Calls.isNull(start),
-            Literal.bigint(0),
-            Formulas.ifBelow(start, 1, Formulas.times(found, 0), place)),
-        DataType.INTEGER);
+        Formulas.ifElse(Calls.isNull(start), Literal.bigint(0), known), DataType.INTEGER);
   }
 
   private static Expr hasEnd(String side, Arguments args) {

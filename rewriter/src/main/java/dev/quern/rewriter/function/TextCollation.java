@@ -70,14 +70,9 @@ public final class TextCollation {
           sought.type().is(DataType.Kind.UNKNOWN)
               || sought.readsViewer()
               || sought.type().equals(DataType.CITEXT);
-      return isCaseless
-          ? search.withChildren(
-              List.of(
-                  args.get(0),
-                  sought.type().isLooseText()
-                      ? sought
-                      : constantAs(DataType.CITEXT, search.arg(1))))
-          : result;
+      Expr element =
+          sought.type().isLooseText() ? sought : constantAs(DataType.CITEXT, search.arg(1));
+      return isCaseless ? search.withChildren(List.of(args.get(0), element)) : result;
     }
     return result.type().is(DataType.Kind.TEXT_ARRAY)
             && args.stream().allMatch(arg -> arg.type().isLooseText())
@@ -88,11 +83,7 @@ public final class TextCollation {
   /** Casts each case-insensitive or collated value to plain text. */
   public static List<Expr> asPlainText(List<? extends Expr> values) {
     return values.stream()
-        .map(
-            value ->
-                value.type().isLooseText()
-                    ? Calls.cast(value, DataType.of(value.type().kind()))
-                    : value)
+        .map(v -> v.type().isLooseText() ? Calls.cast(v, DataType.of(v.type().kind())) : v)
         .toList();
   }
 

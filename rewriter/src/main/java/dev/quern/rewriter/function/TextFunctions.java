@@ -9,35 +9,25 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Functions on text whose meaning the function table cannot state alone. */
 final class TextFunctions {
   private TextFunctions() {}
 
   static void register(FunctionRegistry functions) {
-    functions.add(
-        "||",
-        args ->
-            ArrayFunctions.hasArray(args)
-                ? ArrayFunctions.concat(args)
-                : Calls.of(Builtin.CONCAT, DataType.TEXT, texts(args)));
+    functions.add("||", TextFunctions::concatOperator);
     functions.add("concat", TextFunctions::concat);
     functions.add(List.of("len", "char_length", "character_length"), Rewrite.alias("length"));
     functions.add("chr", TextFunctions::character);
-    functions.add(
-        "replace",
-        args ->
-            FunctionTable.call(
-                args.size() == 2 ? args.with(args.get(0), args.get(1), Formulas.EMPTY) : args));
+    functions.add("replace", args -> FunctionTable.call(args.withDefault(2, Formulas.EMPTY)));
     functions.add("LIKE", args -> like(args, text -> text));
     functions.add("ILIKE", args -> like(args, text -> LetterCase.lower(text, args.language())));
   }
 
-  private static List<Expr> texts(Arguments args) {
-    return args.values().stream()
-        .map(value -> Casts.explicit(value, DataType.TEXT, args.environment()))
-        .toList();
+  private static Expr concatOperator(Arguments args) {
+    return ArrayFunctions.hasArray(args)
+        ? ArrayFunctions.concat(args)
+        : Formulas.concat(args.map(i -> args.cast(i, DataType.TEXT)));
   }
 
   /** Concatenates values. PostgreSQL skips NULLs, while Spark returns NULL. */
@@ -45,13 +35,11 @@ final class TextFunctions {
     if (ArrayFunctions.hasArray(args) && !args.isQuery()) {
       return ArrayFunctions.concat(args);
     }
-    List<Expr> parts =
-        IntStream.range(0, args.expect(1, Integer.MAX_VALUE).size())
-            .mapToObj(i -> FormatFunctions.printed(args, i))
-            .map(part -> args.isQuery() ? Formulas.orEmpty(part) : part)
-            .toList();
-
-    return Calls.of(Builtin.CONCAT, DataType.TEXT, parts);
+    List<Expr> parts = args.expect(1, Integer.MAX_VALUE).map(i -> FormatFunctions.printed(args, i));
+    return Calls.of(
+        Builtin.CONCAT,
+        DataType.TEXT,
+        args.isQuery() ? parts.stream().map(Formulas::orEmpty).toList() : parts);
   }
 
   /** Spark takes only the last byte of the number, and has empty text for a negative one. */
@@ -67,15 +55,21 @@ final class TextFunctions {
         FunctionTable.call("character", Formulas.modulo(code, 256)));
   }
 
-  private static Expr like(Arguments args, UnaryOperator<Expr> folding) {
+  /** Returns what follows ESCAPE in a LIKE or SIMILAR TO, which may be empty. */
+  static String escapeCharacter(Arguments args) {
     String escape = args.size() > 2 ? args.constantText(2) : "\\";
     if (escape.length() > 1) {
       throw Literals.invalid(escape, "escape character");
     }
+    return escape;
+  }
+
+  private static Expr like(Arguments args, UnaryOperator<Expr> folding) {
+    String escape = escapeCharacter(args);
     return Calls.test(
         Builtin.LIKE,
-        folding.apply(args.as(0, DataType.TEXT)),
-        folding.apply(withoutRedundantEscapes(args.as(1, DataType.TEXT), escape)),
+        folding.apply(args.text(0)),
+        folding.apply(withoutRedundantEscapes(args.text(1), escape)),
         Literal.text(escape));
   }
 

@@ -32,11 +32,8 @@ final class TimeBins {
     Arguments times = args.with(args.get(1), args.get(2));
     boolean isLocal = times.unified().get(0).type().is(DataType.Kind.TIMESTAMP);
     DataType type = isLocal ? DataType.TIMESTAMP : DataType.TIMESTAMPTZ;
-    Expr start =
-        binStart(
-            Zones.local(times.as(0, type), ZoneOffset.UTC),
-            Zones.local(times.as(1, type), ZoneOffset.UTC),
-            length);
+    Expr time = Zones.local(times.as(0, type), ZoneOffset.UTC);
+    Expr start = binStart(time, Zones.local(times.as(1, type), ZoneOffset.UTC), length);
     return isLocal ? start : Zones.instant(start, ZoneOffset.UTC);
   }
 
@@ -68,22 +65,17 @@ final class TimeBins {
       return number;
     }
     return unitOfCuts(elapsed.arg(0), Math.round(seconds) * Intervals.MICROS_PER_SECOND)
-        .map(
-            unit ->
-                TimeFunctions.microsBetween(elapsed.arg(0), Calls.truncate(unit, elapsed.arg(1))))
-        .map(
-            micros ->
-                Division.of(Formulas.divide(micros, Intervals.MICROS_PER_SECOND), ratio.arg(1)))
+        .map(unit -> Calls.truncate(unit, elapsed.arg(1)))
+        .map(coarse -> TimeFunctions.microsBetween(elapsed.arg(0), coarse))
+        .map(micros -> Division.of(Formulas.wholeSeconds(micros), ratio.arg(1)))
         .orElse(number);
   }
 
   private static Optional<DateUnit> unitOfCuts(Expr origin, long length) {
-    return Literal.valueOf(origin, LocalDateTime.class)
-        .flatMap(
-            start ->
-                EVEN_UNITS.stream()
-                    .filter(unit -> unit.startsAt(start) && length % micros(unit) == 0)
-                    .findFirst());
+    Optional<LocalDateTime> start = Literal.valueOf(origin, LocalDateTime.class);
+    return EVEN_UNITS.stream()
+        .filter(unit -> start.filter(unit::startsAt).isPresent() && length % micros(unit) == 0)
+        .findFirst();
   }
 
   private static long micros(DateUnit unit) {

@@ -1,9 +1,11 @@
 package dev.quern.rewriter.function;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.ZoneNames;
 import dev.quern.rewriter.algebra.Builtin;
-import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.sql.Language;
@@ -20,7 +22,6 @@ import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -43,87 +44,54 @@ final class TimeCasts {
   private static final String PLAIN_DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
   private static final String PLAIN_TIME =
       "[ T](?:[01][0-9]|2[0-3])(?::[0-5][0-9]){2}(?:[.][0-9]{1,6})?";
-  private static final Regex PLAIN = new Regex("^" + PLAIN_DAY + "(?:" + PLAIN_TIME + ")?\\z", "s");
+  private static final Regex PLAIN = Regex.of("^" + PLAIN_DAY + "(?:" + PLAIN_TIME + ")?\\z");
   private static final Regex PLAIN_WITH_OFFSET =
-      new Regex("^" + PLAIN_DAY + PLAIN_TIME + "(?:Z|[+-](?:0[0-9]|1[0-3]):[0-5][0-9])\\z", "s");
+      Regex.of("^" + PLAIN_DAY + PLAIN_TIME + "(?:Z|[+-](?:0[0-9]|1[0-3]):[0-5][0-9])\\z");
 
-  private static final Regex SPARK_MOMENT =
-      whole(
-          SPARK_YEAR
-              + ")(?:-"
-              + PART
-              + "(?:-"
-              + PART
-              + "(?:[ T]"
-              + HOUR
-              + "(?:"
-              + SIXTY
-              + "(?:"
-              + SIXTY
-              + "(?:[.][0-9]*)?(?:"
-              + OFFSET
-              + ")?)?)?)?)?)?");
+  private static final String SECONDS = SIXTY + "(?:[.][0-9]*)?";
+  private static final String SPARK_TIME =
+      HOUR + "(?:" + SIXTY + "(?:" + SECONDS + "(?:" + OFFSET + ")?)?)?";
+  private static final Regex SPARK_TIMESTAMP =
+      whole(SPARK_YEAR + ")(?:-" + PART + "(?:-" + PART + "(?:[ T]" + SPARK_TIME + ")?)?)?");
   private static final String POSTGRES_DAY = "([0-9]{4})[-/]?(" + PART + ")[-/]?(" + PART + ")";
-  private static final Regex POSTGRES_MOMENT =
-      whole(
-          "(?:[0-9]{8}|[0-9]{4}[-/]"
-              + PART
-              + "[-/]"
-              + PART
-              + ")(?:(?:T| +)(?:"
-              + HOUR
-              + SIXTY
-              + "(?:"
-              + SIXTY
-              + "(?:[.][0-9]*)?)?|24:00(?::00)?)(?:"
-              + OFFSET
-              + ")?)?");
+  private static final String POSTGRES_DATE =
+      "(?:[0-9]{8}|[0-9]{4}[-/]" + PART + "[-/]" + PART + ")";
+  private static final String POSTGRES_TIME =
+      "(?:" + HOUR + SIXTY + "(?:" + SECONDS + ")?|24:00(?::00)?)";
+  private static final Regex POSTGRES_TIMESTAMP =
+      whole(POSTGRES_DATE + "(?:(?:T| +)" + POSTGRES_TIME + "(?:" + OFFSET + ")?)?");
 
   private static final Regex CLOCK =
-      new Regex(
-          "[0-9][ T]+(" + PART + ")(?::(" + PART + ")(?::(" + PART + ")([.][0-9]{1,18})?)?)?", "s");
+      Regex.of("[0-9][ T]+(%1$s)(?::(%1$s)(?::(%1$s)([.][0-9]{1,18})?)?)?".formatted(PART));
   private static final String AFTER_CLOCK = ":[0-9.]+ *";
-  private static final Regex HAS_ZONE = new Regex(AFTER_CLOCK + "[A-Za-z+-]", "s");
+  private static final Regex HAS_ZONE = Regex.of(AFTER_CLOCK + "[A-Za-z+-]");
   private static final Regex OFFSET_PARTS =
-      new Regex(
-          AFTER_CLOCK
-              + "[A-Z]*([+-])("
-              + PART
-              + ")(?::?([0-9]{2}))?(?::?([0-9]{2}))?"
-              + SPACE
-              + "\\z",
-          "s");
-  private static final Regex POSIX_OFFSET = new Regex("[CT][+-]", "s");
-  private static final Regex WITH_REGION =
-      whole(PLAIN_DAY + PLAIN_TIME + " [A-Za-z]+/[A-Za-z0-9_/+-]+");
+      Regex.of(
+          "%s[A-Z]*([+-])(%s)(?::?([0-9]{2}))?(?::?([0-9]{2}))?%s\\z"
+              .formatted(AFTER_CLOCK, PART, SPACE));
+  private static final Regex POSIX_OFFSET = Regex.of("[CT][+-]");
+  private static final String REGION = "[A-Za-z]+/[A-Za-z0-9_/+-]+";
+  private static final Regex WITH_REGION = whole(PLAIN_DAY + PLAIN_TIME + " " + REGION);
+  private static final String ZONE_WORDS =
+      Stream.concat(ZoneId.SHORT_IDS.keySet().stream(), ZoneId.getAvailableZoneIds().stream())
+          .filter(name -> !name.contains("/"))
+          .sorted()
+          .map(Regex::quote)
+          .collect(joining("|"));
 
   /** PostgreSQL reads 01-02-03 by its settings, and DuckDB as the year 1. */
   private static final Regex SHORT_YEAR =
-      new Regex("^" + SPACE + "[0-9]{1,3}[-/. ]" + PART + "[-/. ]" + PART + "(?:[^0-9]|\\z)", "s");
+      Regex.of("^" + SPACE + "[0-9]{1,3}[-/. ]" + PART + "[-/. ]" + PART + "(?:[^0-9]|\\z)");
 
   /** Matches what only Spark can read: a time without a date, or one in a named zone. */
   private static final Regex SPARK_ONLY =
-      whole(
-          "T?"
-              + PART
-              + ":[0-9:.]+|.*"
-              + AFTER_CLOCK
-              + "(?:"
-              + Stream.concat(
-                      ZoneId.SHORT_IDS.keySet().stream(), ZoneId.getAvailableZoneIds().stream())
-                  .filter(name -> !name.contains("/"))
-                  .sorted()
-                  .map(Regex::quote)
-                  .collect(Collectors.joining("|"))
-              + "|[A-Za-z]+/[A-Za-z0-9_/+-]+)");
+      whole("T?" + PART + ":[0-9:.]+|.*" + AFTER_CLOCK + "(?:" + ZONE_WORDS + "|" + REGION + ")");
 
   private static final Pattern SPARK_CONSTANT =
       Pattern.compile(
           "(\\d{4})(?:-(\\d\\d?)(?:-(\\d\\d?)(?:[ T]\\s*(\\d\\d?)(?::(\\d\\d?)(?::(\\d\\d?)(?:\\.(\\d*))?)?)?)?\\s*([A-Za-z+-].*)?)?)?");
   private static final Regex ZONE_SUFFIX =
-      new Regex(
-          "(:[0-9.]+)(?:" + OFFSET + "| [A-Z]{3}| [A-Za-z]+/[A-Za-z0-9_/+-]+)" + SPACE + "\\z",
-          "s");
+      Regex.of("(:[0-9.]+)(?:" + OFFSET + "| [A-Z]{3}| " + REGION + ")" + SPACE + "\\z");
 
   private final Expr text;
   private final SqlEnvironment environment;
@@ -137,22 +105,19 @@ final class TimeCasts {
     TimeCasts cast = new TimeCasts(text, environment);
     return type.is(DataType.Kind.DATE)
         ? cast.date()
-        : cast.as(type, cast.moment(cast.firstType(type)));
+        : cast.as(type, cast.timestamp(cast.firstType(type)));
   }
 
   /** Implements Spark's TRY_CAST. */
   static Expr orNull(Expr text, DataType type, SqlEnvironment environment) {
     TimeCasts cast = new TimeCasts(text, environment);
     if (type.is(DataType.Kind.DATE)) {
-      return dateOrNull(cast.day());
+      return TryCasts.tryCast(cast.day(), DataType.DATE);
     }
     DataType first = cast.firstType(type);
+    Expr inRegion = Calls.when(cast.matches(SPARK_ONLY), cast.parsedByEngine(first));
     return cast.as(
-        type,
-        Formulas.ifElse(
-            cast.matches(SPARK_MOMENT),
-            cast.parsedByParts(first),
-            Calls.when(cast.matches(SPARK_ONLY), cast.parsedByEngine(first))));
+        type, Formulas.ifElse(cast.matches(SPARK_TIMESTAMP), cast.parsedByParts(first), inRegion));
   }
 
   /** Spark's TIMESTAMP is an instant, which matters where the clock skips or repeats an hour. */
@@ -169,9 +134,7 @@ final class TimeCasts {
     }
     try {
       IntUnaryOperator part =
-          group ->
-              Integer.parseInt(
-                  Objects.requireNonNullElse(parts.group(group), group <= 3 ? "1" : "0"));
+          i -> Integer.parseInt(requireNonNullElse(parts.group(i), i <= 3 ? "1" : "0"));
       String fraction = Objects.requireNonNullElse(parts.group(7), "") + "000000";
       int nanos = Integer.parseInt(fraction.substring(0, 6)) * 1000;
       LocalDateTime time =
@@ -198,15 +161,13 @@ final class TimeCasts {
     if (constant.isEmpty() && !value.type().is(DataType.Kind.TEXT)) {
       return value;
     }
-    Expr local =
-        constant
-            .<Expr>map(text -> Literal.text(ZONE_SUFFIX.matcher(text).replaceFirst("$1")))
-            .orElseGet(
-                () ->
-                    value.readsViewer()
-                        ? value
-                        : new RegexSearch(value, ZONE_SUFFIX, Language.DEFINITION)
-                            .replace(List.of(new RegexSearch.Piece.Reference(1)), false));
+    Expr local = value;
+    if (constant.isPresent()) {
+      local = Literal.text(ZONE_SUFFIX.matcher(constant.get()).replaceFirst("$1"));
+    } else if (!value.readsViewer()) {
+      var search = new RegexSearch(value, ZONE_SUFFIX, Language.DEFINITION);
+      local = search.replace(List.of(new RegexSearch.Piece.Reference(1)), false);
+    }
     SqlEnvironment inUtc = SqlEnvironment.ofDefinition(ZoneOffset.UTC);
     return isTryCast
         ? TryCasts.of(local, DataType.TIMESTAMP, inUtc)
@@ -217,19 +178,19 @@ final class TimeCasts {
     Expr isPlain = Calls.test(Builtin.LIKE, text, Literal.text("____-__-__"), Formulas.EMPTY);
     Expr other =
         environment.isQuery()
-            ? Formulas.coalesceText(Calls.when(matches(POSTGRES_MOMENT), day()), withLongYear())
+            ? Formulas.coalesceText(Calls.when(matches(POSTGRES_TIMESTAMP), day()), withLongYear())
             : Formulas.coalesceText(day(), errorText());
     return Calls.cast(Formulas.ifElse(isPlain, text, other), DataType.DATE);
   }
 
-  private Expr moment(DataType type) {
+  private Expr timestamp(DataType type) {
     List<Expr> choices =
         new ArrayList<>(List.of(matches(PLAIN), as(type, Calls.cast(text, DataType.TIMESTAMP))));
     if (respectsZone(type)) {
       choices.addAll(
           List.of(matches(PLAIN_WITH_OFFSET), as(type, Calls.cast(text, DataType.TIMESTAMPTZ))));
     }
-    choices.add(matches(environment.isQuery() ? POSTGRES_MOMENT : SPARK_MOMENT));
+    choices.add(matches(environment.isQuery() ? POSTGRES_TIMESTAMP : SPARK_TIMESTAMP));
     choices.add(Formulas.orFail(parsedByParts(type), "Not a valid date", text));
     choices.add(respectsZone(type) ? parsedByEngine(type) : Calls.cast(withLongYear(), type));
     return Calls.of(Builtin.CASE, type, choices);
@@ -241,9 +202,8 @@ final class TimeCasts {
 
   /** Lets the engine parse a region, but not a name such as PST, which each reads differently. */
   private Expr parsedByEngine(DataType type) {
-    return as(
-        type,
-        Calls.cast(Formulas.ifElse(matches(WITH_REGION), text, errorText()), DataType.TIMESTAMPTZ));
+    Expr checked = Formulas.ifElse(matches(WITH_REGION), text, errorText());
+    return as(type, Calls.cast(checked, DataType.TIMESTAMPTZ));
   }
 
   private Expr withLongYear() {
@@ -257,10 +217,8 @@ final class TimeCasts {
   }
 
   private Expr parsedByParts(DataType type) {
-    Expr local =
-        Calls.addMicros(
-            Calls.cast(dateOrNull(day()), DataType.TIMESTAMP),
-            Arithmetic.add(micros(CLOCK, 1), fraction()));
+    Expr midnight = Calls.cast(TryCasts.tryCast(day(), DataType.DATE), DataType.TIMESTAMP);
+    Expr local = Calls.addMicros(midnight, Arithmetic.add(micros(CLOCK, 1), fraction()));
     if (!respectsZone(type)) {
       return local;
     }
@@ -274,23 +232,23 @@ final class TimeCasts {
   /** Returns the date as year-month-day text. Such a day need not exist. */
   private Expr day() {
     if (environment.isQuery()) {
-      Regex day = new Regex("^" + SPACE + POSTGRES_DAY, "s");
+      Regex day = Regex.of("^" + SPACE + POSTGRES_DAY);
       Literal dash = Literal.text("-");
-      return Formulas.concat(group(day, 1), dash, group(day, 2), dash, group(day, 3));
+      return Formulas.concat(
+          day.group(text, 1), dash, day.group(text, 2), dash, day.group(text, 3));
     }
     return Formulas.coalesceText(
-        group(whole(SPARK_YEAR + "-" + PART + "-" + PART + ")(?:[ T].*)?"), 1),
-        Formulas.concat(group(whole(SPARK_YEAR + "-" + PART + ")"), 1), Literal.text("-1")),
-        Formulas.concat(group(whole(SPARK_YEAR + ")"), 1), Literal.text("-1-1")));
+        whole(SPARK_YEAR + "-" + PART + "-" + PART + ")(?:[ T].*)?").group(text, 1),
+        Formulas.concat(whole(SPARK_YEAR + "-" + PART + ")").group(text, 1), Literal.text("-1")),
+        Formulas.concat(whole(SPARK_YEAR + ")").group(text, 1), Literal.text("-1-1")));
   }
 
   /** Spark cuts off what is finer than a microsecond, and PostgreSQL rounds it as a double. */
   private Expr fraction() {
-    Expr digits = Formulas.coalesceText(group(CLOCK, 4), Literal.text(".0"));
+    Expr digits = Formulas.coalesceText(CLOCK.group(text, 4), Literal.text(".0"));
     if (environment.isQuery()) {
       return Calls.cast(
-          Formulas.times(Calls.cast(digits, DataType.DOUBLE), Intervals.MICROS_PER_SECOND),
-          DataType.BIGINT);
+          Formulas.secondsToMicros(Calls.cast(digits, DataType.DOUBLE)), DataType.BIGINT);
     }
     Expr padded = Formulas.concat(digits, Literal.text("00000"));
     return Calls.cast(
@@ -299,7 +257,7 @@ final class TimeCasts {
 
   /** Returns the offset east of Greenwich in microseconds. To PostgreSQL, UTC+2 is west of it. */
   private Expr offset() {
-    Expr isWest = Calls.test(Builtin.NOT_DISTINCT, group(OFFSET_PARTS, 1), Literal.text("-"));
+    Expr isWest = Calls.test(Builtin.NOT_DISTINCT, OFFSET_PARTS.group(text, 1), Literal.text("-"));
     if (environment.isQuery()) {
       isWest = Calls.test(Builtin.NOT_EQUAL, isWest, matches(POSIX_OFFSET));
     }
@@ -311,10 +269,10 @@ final class TimeCasts {
   private Expr micros(Regex regex, int firstGroup) {
     Expr seconds =
         IntStream.range(firstGroup, firstGroup + 3)
-            .mapToObj(group -> Calls.orZero(Calls.cast(group(regex, group), DataType.BIGINT)))
+            .mapToObj(group -> Calls.orZero(Calls.cast(regex.group(text, group), DataType.BIGINT)))
             .reduce((coarse, fine) -> Arithmetic.add(Formulas.times(coarse, 60), fine))
             .orElseThrow();
-    return Formulas.times(seconds, Intervals.MICROS_PER_SECOND);
+    return Formulas.secondsToMicros(seconds);
   }
 
   private Expr as(DataType type, Expr time) {
@@ -322,18 +280,10 @@ final class TimeCasts {
   }
 
   private Expr matches(Regex regex) {
-    return RegexFunctions.matches(text, regex);
-  }
-
-  private Expr group(Regex regex, int group) {
-    return RegexFunctions.group(text, regex, group);
-  }
-
-  private static Expr dateOrNull(Expr day) {
-    return new Call(Builtin.TRY_CAST, List.of(day), DataType.DATE);
+    return RegexSearch.test(text, regex);
   }
 
   private static Regex whole(String body) {
-    return new Regex("^" + SPACE + "(?:" + body + ")" + SPACE + "\\z", "s");
+    return Regex.of("^" + SPACE + "(?:" + body + ")" + SPACE + "\\z");
   }
 }

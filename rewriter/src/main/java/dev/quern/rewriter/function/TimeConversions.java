@@ -20,18 +20,12 @@ final class TimeConversions {
     functions.add("date_format", args -> write(args.expect(2).localTime(0), args.constantText(1)));
     functions.add("monthname", args -> write(args.expect(1).localDay(0), "MMM"));
     functions.add("dayname", args -> write(args.expect(1).localDay(0), "EEE"));
-    functions.add(
-        "to_date",
-        args -> hasPostgresPattern(args) ? FormatFunctions.readDate(args) : toDate(args));
+    functions.add("to_date", TimeConversions::toDate);
     functions.add(
         "to_timestamp",
         args -> hasPostgresPattern(args) ? FormatFunctions.readInstant(args) : toTimestamp(args));
-    functions.add(
-        "try_to_date",
-        Rewrite.inDefinitions(args -> orNull(args, DataType.DATE, DateReader::date)));
-    functions.add(
-        "try_to_timestamp",
-        Rewrite.inDefinitions(args -> orNull(args, DataType.TIMESTAMP, DateReader::timestamp)));
+    functions.add("try_to_date", orNull(DataType.DATE, DateReader::date));
+    functions.add("try_to_timestamp", orNull(DataType.TIMESTAMP, DateReader::timestamp));
     functions.add(
         "WITHOUT TIME ZONE",
         args -> TimeCasts.withoutZone(args.get(0), args.get(1).equals(Literal.TRUE)));
@@ -46,17 +40,15 @@ final class TimeConversions {
         "from_utc_timestamp", args -> shifted(args.expect(2), ZoneOffset.UTC, zone(args, 1)));
     functions.add(
         "to_utc_timestamp", args -> shifted(args.expect(2), zone(args, 1), ZoneOffset.UTC));
-    functions.add(
-        "convert_timezone",
-        args ->
-            args.expect(2, 3).size() == 2
-                ? move(
-                    args.isQuery() || args.zone().getRules().isFixedOffset()
-                        ? args.time(1)
-                        : args.localTime(1),
-                    args.zone(),
-                    zone(args, 0))
-                : move(args.localTime(2), zone(args, 0), zone(args, 1)));
+    functions.add("convert_timezone", TimeConversions::convertZone);
+  }
+
+  private static Expr convertZone(Arguments args) {
+    if (args.expect(2, 3).size() == 3) {
+      return move(args.localTime(2), zone(args, 0), zone(args, 1));
+    }
+    boolean keepsInstant = args.isQuery() || args.zone().getRules().isFixedOffset();
+    return move(keepsInstant ? args.time(1) : args.localTime(1), args.zone(), zone(args, 0));
   }
 
   private static Expr write(Expr time, String pattern) {
@@ -68,7 +60,7 @@ final class TimeConversions {
   }
 
   private static boolean hasPatternToRead(Arguments args) {
-    return args.expect(1, 2).size() == 2 && !args.get(0).type().isTemporal();
+    return args.expect(1, 2).size() == 2 && !args.type(0).isTemporal();
   }
 
   private static DateReader reader(Arguments args) {
@@ -77,6 +69,9 @@ final class TimeConversions {
   }
 
   private static Expr toDate(Arguments args) {
+    if (hasPostgresPattern(args)) {
+      return FormatFunctions.readDate(args);
+    }
     return hasPatternToRead(args)
         ? failIfUnparsed(reader(args).date(), args)
         : args.cast(0, DataType.DATE);
@@ -91,21 +86,22 @@ final class TimeConversions {
             args.text(0));
   }
 
-  private static Expr orNull(Arguments args, DataType type, Function<DateReader, Expr> byPattern) {
-    if (hasPatternToRead(args)) {
-      return byPattern.apply(reader(args));
-    }
-    return TryCasts.of(args.get(0), type, args.environment());
+  private static Rewrite orNull(DataType type, Function<DateReader, Expr> byPattern) {
+    return Rewrite.inDefinitions(
+        args ->
+            hasPatternToRead(args)
+                ? byPattern.apply(reader(args))
+                : TryCasts.of(args.get(0), type, args.environment()));
   }
 
   private static Expr toTimestamp(Arguments args) {
     if (hasPatternToRead(args)) {
       return failIfUnparsed(reader(args).timestamp(), args);
     }
-    DataType type = args.get(0).type();
+    DataType type = args.type(0);
     if (type.isNumber()) {
       return args.isQuery()
-          ? afterEpoch(Formulas.times(args.get(0), Intervals.MICROS_PER_SECOND))
+          ? afterEpoch(Formulas.secondsToMicros(args.get(0)))
           : afterEpoch(args.get(0), Intervals.MICROS_PER_SECOND);
     }
     if (type.isTemporal()) {
@@ -116,20 +112,18 @@ final class TimeConversions {
   }
 
   private static Expr unixSeconds(Arguments args) {
-    if (args.size() == 1 && args.get(0).type().isNumber()) {
+    if (args.size() == 1 && args.type(0).isNumber()) {
       throw args.mismatch();
     }
     Expr time = args.size() == 0 ? args.environment().now() : toTimestamp(args);
-    return Formulas.divide(
-        TimeFunctions.epochMicros(Zones.instant(time, args.environment())),
-        Intervals.MICROS_PER_SECOND);
+    return Formulas.wholeSeconds(
+        TimeFunctions.epochMicros(Zones.instant(time, args.environment())));
   }
 
   private static Expr fromUnixTime(Arguments args) {
     Expr instant = afterEpoch(args.expect(1, 2).whole(0), Intervals.MICROS_PER_SECOND);
-    return write(
-        Zones.local(instant, args.zone()),
-        args.size() == 1 ? DEFAULT_PATTERN : args.constantText(1));
+    String pattern = args.size() == 1 ? DEFAULT_PATTERN : args.constantText(1);
+    return write(Zones.local(instant, args.zone()), pattern);
   }
 
   /** Spark drops what is finer than a microsecond. */

@@ -15,28 +15,10 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 
-/** The functions that read the clock, truncate times and extract their parts. */
+/** The functions that read the clock, truncate times and move them between zones. */
 final class TimeFunctions {
   static final Literal EPOCH = new Literal(LocalDate.EPOCH.atStartOfDay(), DataType.TIMESTAMP);
-
-  private static final Map<String, DatePart> PARTS =
-      Map.ofEntries(
-          Map.entry("year", DatePart.YEAR),
-          Map.entry("quarter", DatePart.QUARTER),
-          Map.entry("month", DatePart.MONTH),
-          Map.entry("isoyear", DatePart.ISO_YEAR),
-          Map.entry("yearofweek", DatePart.ISO_YEAR),
-          Map.entry("week", DatePart.ISO_WEEK),
-          Map.entry("day", DatePart.DAY),
-          Map.entry("doy", DatePart.DAY_OF_YEAR),
-          Map.entry("isodow", DatePart.ISO_WEEKDAY),
-          Map.entry("dow_iso", DatePart.ISO_WEEKDAY),
-          Map.entry("dayofweek_iso", DatePart.ISO_WEEKDAY),
-          Map.entry("hour", DatePart.HOUR),
-          Map.entry("minute", DatePart.MINUTE));
 
   private static final String SPARK_UNITS =
       "(?i)year|yyyy|yy|quarter|month|mon|mm|week|day|dd|hour|minute|(milli|micro)?second";
@@ -48,28 +30,13 @@ final class TimeFunctions {
         List.of("now", "current_timestamp", "statement_timestamp", "transaction_timestamp"),
         TimeFunctions::now);
     functions.add("localtimestamp", args -> Zones.local(now(args), args.zone()));
-    functions.add(List.of("current_date", "curdate"), args -> toDate(now(args.expect(0)), args));
-    functions.add("dayofmonth", args -> extract(DatePart.DAY, args.expect(1).localDay(0)));
-    functions.add("dayofyear", args -> extract(DatePart.DAY_OF_YEAR, args.expect(1).localDay(0)));
-    functions.add("weekofyear", args -> extract(DatePart.ISO_WEEK, args.expect(1).localDay(0)));
-    functions.add(
-        "dayofweek",
-        args ->
-            Calls.cast(Formulas.plus(Formulas.modulo(isoWeekday(args), 7), 1), DataType.INTEGER));
-    functions.add(
-        "weekday", args -> Calls.cast(Formulas.plus(isoWeekday(args), -1), DataType.INTEGER));
-    functions.add("date", args -> toDate(args.expect(1).get(0), args));
+    functions.add(List.of("current_date", "curdate"), args -> today(args.expect(0)));
+
+    functions.add("date", args -> args.expect(1).cast(0, DataType.DATE));
     functions.add("date_trunc", TimeFunctions::dateTrunc);
     functions.add("timezone", args -> atTimeZone(args.with(args.expect(2).get(1), args.get(0))));
-    functions.add("extract", TimeFunctions::datePart);
-    functions.add(
-        "date_part",
-        args -> args.isQuery() ? Calls.cast(datePart(args), DataType.DOUBLE) : datePart(args));
+
     functions.add("AT TIME ZONE", TimeFunctions::atTimeZone);
-    for (String name : List.of("year", "quarter", "month", "day", "hour", "minute", "second")) {
-      DatePart part = DatePart.valueOf(name.toUpperCase(Locale.ROOT));
-      functions.add(name, args -> extract(part, operand(part, args.expect(1), 0)));
-    }
   }
 
   private static Expr now(Arguments args) {
@@ -82,16 +49,8 @@ final class TimeFunctions {
         : PeriodFunctions.rounded(args.with(now, args.get(0)));
   }
 
-  private static Expr toDate(Expr value, Arguments args) {
-    return Casts.explicit(value, DataType.DATE, args.environment());
-  }
-
-  private static Expr operand(DatePart part, Arguments args, int index) {
-    return DateUnit.DAY.nestsIn(part.unit()) ? args.localDay(index) : args.localTime(index);
-  }
-
-  private static Expr isoWeekday(Arguments args) {
-    return extract(DatePart.ISO_WEEKDAY, args.expect(1).localDay(0));
+  static Expr today(Arguments args) {
+    return Casts.explicit(args.environment().now(), DataType.DATE, args.environment());
   }
 
   private static Expr dateTrunc(Arguments args) {
@@ -99,10 +58,13 @@ final class TimeFunctions {
     Expr time = args.size() == 2 ? args.time(1) : args.as(1, DataType.TIMESTAMPTZ);
     ZoneId zone =
         args.size() == 2 ? args.zone() : Zones.parse(args.constantText(2), ZoneNames::ofPosix);
-    return name.equals("microsecond")
-        ? time
-        : TimeParts.longSpanStart(name, time, zone)
-            .orElseGet(() -> truncate(unit(args.constantText(0)), time, zone));
+    if (name.equals("microsecond")) {
+      return time;
+    }
+    Integer years = TimeParts.YEARS_IN.get(name);
+    return years == null
+        ? truncate(unit(args.constantText(0)), time, zone)
+        : Zones.onLocalClock(time, zone, local -> TimeParts.spanStart(local, years));
   }
 
   /** Implements Spark's {@code trunc(date, unit)}. */
@@ -137,7 +99,7 @@ final class TimeFunctions {
     return microsBetween(Calls.truncate(unit, local), local);
   }
 
-  static DateUnit unit(String name) {
+  private static DateUnit unit(String name) {
     String singular = singular(name);
     return Arrays.stream(DateUnit.values())
         .filter(unit -> unit.sqlName().equals(singular))
@@ -145,7 +107,7 @@ final class TimeFunctions {
         .orElseThrow(() -> Literals.invalid(name, "unit of time"));
   }
 
-  private static String singular(String name) {
+  static String singular(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     return switch (lower) {
       case "yyyy", "yy" -> "year";
@@ -177,35 +139,6 @@ final class TimeFunctions {
     return Calls.of(new Operator.Extract(part), DataType.INTEGER, time);
   }
 
-  private static Expr datePart(Arguments args) {
-    boolean isQuery = args.expect(2).environment().isQuery();
-    String name =
-        isQuery && args.constantText(0).equalsIgnoreCase("mm")
-            ? "minute"
-            : singular(args.constantText(0));
-    if (args.get(1).type().is(DataType.Kind.INTERVAL)) {
-      return Intervals.field(name, isQuery ? args.get(1) : Intervals.withHoursAsDays(args.get(1)));
-    }
-    Expr local = args.localTime(1);
-    return switch (name) {
-      case "epoch" ->
-          args.time(1).type().is(DataType.Kind.DATE)
-              ? Formulas.divide(epochMicros(args.time(1)), Intervals.MICROS_PER_SECOND)
-              : seconds(epochMicros(args.time(1)));
-      case "second" -> seconds(microsInto(DateUnit.MINUTE, local));
-      case "dow", "dayofweek" -> {
-        Expr fromSunday =
-            Arithmetic.remainder(extract(DatePart.ISO_WEEKDAY, args.localDay(1)), Literal.of(7));
-        yield isQuery ? fromSunday : Arithmetic.add(fromSunday, Literal.of(1));
-      }
-      default ->
-          Optional.ofNullable(PARTS.get(name))
-              .map(part -> extract(part, operand(part, args, 1)))
-              .or(() -> TimeParts.derived(name, args.time(1), args.zone()))
-              .orElseThrow(() -> Literals.invalid(name, "part of a date"));
-    };
-  }
-
   static Expr epochMicros(Expr time) {
     Expr utc = Calls.cast(Zones.local(time, ZoneOffset.UTC), DataType.TIMESTAMP);
     return microsBetween(EPOCH, utc);
@@ -222,17 +155,14 @@ final class TimeFunctions {
 
   private static Expr atTimeZone(Arguments args) {
     ZoneId zone =
-        args.get(1).type().is(DataType.Kind.INTERVAL)
-            ? offset(args)
-            : Zones.parse(args.constantText(1), ZoneNames::ofPosix);
-    return args.get(0).type().is(DataType.Kind.TIMESTAMP)
+        args.isInterval(1) ? offset(args) : Zones.parse(args.constantText(1), ZoneNames::ofPosix);
+    return args.type(0).is(DataType.Kind.TIMESTAMP)
         ? Zones.instant(args.get(0), zone)
         : Zones.local(args.as(0, DataType.TIMESTAMPTZ), zone);
   }
 
   private static ZoneId offset(Arguments args) {
-    return Literal.valueOf(
-            Formulas.divide(Intervals.micros(args.get(1)), Intervals.MICROS_PER_SECOND), Long.class)
+    return Literal.valueOf(Formulas.wholeSeconds(Intervals.micros(args.get(1))), Long.class)
         .filter(seconds -> seconds % 60 == 0 && Math.abs(seconds) <= 14 * 3600)
         .map(seconds -> ZoneOffset.ofTotalSeconds(seconds.intValue()))
         .orElseThrow(() -> args.notConstant(1, "offset of whole minutes, up to 14 hours"));

@@ -28,11 +28,9 @@ final class TimeRules {
       return comparison(call, builtin);
     }
     if (call.is(Builtin.CAST) && call.type().is(DataType.Kind.DATE)) {
-      return dateBehind(call.arg(0))
-          .or(
-              () ->
-                  withoutTruncation(call.arg(0), DateUnit.DAY)
-                      .map(t -> Calls.cast(t, call.type())));
+      Expr time = call.arg(0);
+      return dateBehind(time)
+          .or(() -> withoutTruncation(time, DateUnit.DAY).map(t -> Calls.cast(t, call.type())));
     }
     boolean addsNothing =
         (call.is(Builtin.ADD_MONTHS) || call.is(Builtin.ADD_DAYS) || call.is(Builtin.ADD_MICROS))
@@ -72,12 +70,12 @@ final class TimeRules {
   /** Rewrites a comparison of a date with a time stamp as a comparison of two dates. */
   private static Optional<Expr> comparison(Call call, Builtin operator) {
     Optional<Expr> date = dateBehind(call.arg(0));
-    Optional<LocalDateTime> moment = Literal.valueOf(call.arg(1), LocalDateTime.class);
-    if (date.isEmpty() || moment.isEmpty()) {
+    Optional<LocalDateTime> bound = Literal.valueOf(call.arg(1), LocalDateTime.class);
+    if (date.isEmpty() || bound.isEmpty()) {
       return Optional.empty();
     }
-    Literal day = new Literal(moment.get().toLocalDate(), DataType.DATE);
-    if (DateUnit.DAY.startsAt(moment.get())) {
+    Literal day = new Literal(bound.get().toLocalDate(), DataType.DATE);
+    if (DateUnit.DAY.startsAt(bound.get())) {
       return Optional.of(Calls.test(operator, date.get(), day));
     }
     return switch (operator) {

@@ -37,12 +37,10 @@ public final class TryCasts {
     return switch (type.kind()) {
       case BOOLEAN -> BooleanWords.of(environment.language()).read(text);
       case INTERVAL -> throw QueryErrors.unsupported("TRY_CAST cannot make an interval");
-      case TIMESTAMPTZ ->
-          Calls.of(
-              Builtin.COALESCE,
-              type,
-              tryCast(text, type),
-              Zones.instant(tryCast(text, DataType.TIMESTAMP), environment.zone()));
+      case TIMESTAMPTZ -> {
+        Expr inZone = Zones.instant(tryCast(text, DataType.TIMESTAMP), environment.zone());
+        yield Calls.of(Builtin.COALESCE, type, tryCast(text, type), inZone);
+      }
       case DOUBLE ->
           tryCast(
               environment.isQuery() ? text : FunctionTable.call("without_type_letter", text), type);
@@ -56,7 +54,7 @@ public final class TryCasts {
         && from.wholeDigits() < to.wholeDigits();
   }
 
-  private static Expr tryCast(Expr value, DataType type) {
+  static Expr tryCast(Expr value, DataType type) {
     return new Call(Builtin.TRY_CAST, List.of(value), type);
   }
 }

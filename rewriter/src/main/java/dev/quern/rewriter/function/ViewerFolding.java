@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Replaces a definition's questions about its viewer with constants, and simplifies the result.
@@ -89,11 +90,7 @@ public final class ViewerFolding {
     }
     boolean isRange = AttributeRanges.isRange(call);
     if (call.is(Builtin.AND) && !isRange) {
-      return simplified(
-          new Call(
-              Builtin.AND,
-              Calls.conjuncts(call).stream().map(this::fold).toList(),
-              DataType.BOOLEAN));
+      return simplified(call.withChildren(Calls.conjuncts(call).stream().map(this::fold).toList()));
     }
     Optional<Call> several =
         call.type().is(DataType.Kind.BOOLEAN)
@@ -195,8 +192,7 @@ public final class ViewerFolding {
   private static List<Literal> answer(Identity viewer, Operator.OfViewer question) {
     return switch (question.fact()) {
       case NAME -> List.of(text(viewer.name()));
-      case MEMBERSHIP ->
-          List.of(viewer.roles().contains(question.key()) ? Literal.TRUE : Literal.FALSE);
+      case MEMBERSHIP -> List.of(Literal.of(viewer.roles().contains(question.key())));
       case ATTRIBUTE -> viewer.attribute(question.key()).stream().map(ViewerFolding::text).toList();
     };
   }
@@ -207,14 +203,10 @@ public final class ViewerFolding {
 
   /** Outside a test, several values read as one text. */
   private static Expr asOneValue(List<Literal> values) {
-    return switch (values.size()) {
-      case 0 -> Literal.nullOf(DataType.TEXT);
-      case 1 -> values.get(0);
-      default ->
-          Literal.text(
-              values.stream()
-                  .flatMap(value -> Literal.valueOf(value, String.class).stream())
-                  .collect(joining(",")));
-    };
+    if (values.size() <= 1) {
+      return values.isEmpty() ? Literal.nullOf(DataType.TEXT) : values.get(0);
+    }
+    Stream<String> texts = values.stream().flatMap(v -> Literal.valueOf(v, String.class).stream());
+    return Literal.text(texts.collect(joining(",")));
   }
 }

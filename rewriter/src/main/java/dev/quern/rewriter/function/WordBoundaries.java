@@ -20,11 +20,8 @@ final class WordBoundaries {
     if (tree.all().noneMatch(Anchor.BOUNDARY::equals)) {
       return text;
     }
-    String anywhere =
-        RegexSearch.replacing(
-            RegexNode.parse(RegexSearch.replacing(tree, Anchor.BOUNDARY, "")),
-            Anchor.LAST_LINE_END,
-            "");
+    Group unbounded = RegexNode.parse(RegexSearch.replacing(tree, Anchor.BOUNDARY, ""));
+    String anywhere = RegexSearch.replacing(unbounded, Anchor.LAST_LINE_END, "");
     return FunctionTable.call("with_ascii_words", text, new Regex(anywhere, flags).literal());
   }
 

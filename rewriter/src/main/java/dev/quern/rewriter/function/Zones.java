@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 /** Converts between instants and local time. The zone is always explicit, never the session's. */
 public final class Zones {
   /** Is longer than any clock is put back by, and shorter than the time between two changes. */
-  private static final long THREE_HOURS = 3 * 3600 * Intervals.MICROS_PER_SECOND;
+  private static final long THREE_HOURS = 3 * Intervals.MICROS_PER_HOUR;
 
   private Zones() {}
 

@@ -1,6 +1,5 @@
 package dev.quern.rewriter.syntax;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.ArrayText;
@@ -9,6 +8,7 @@ import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
@@ -43,8 +43,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
       return constant(constants.get(constant.index()));
     } else if (form instanceof Form.Scalar scalar) {
       if (scalar.name().equals(PredicateBuilder.ROW)) {
-        throw new QuernException(
-            ErrorCode.UNSUPPORTED,
+        throw QueryErrors.unsupported(
             "Several values in parentheses can only be compared with as many others");
       }
       return EngineFunctions.isQualified(scalar.name())
@@ -77,7 +76,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
         && operands.get(0) instanceof Window place
         && place.partition().stream().anyMatch(Expr::isRandom)) {
       // The output column would be drawn again, and repeat.
-      throw new QuernException(ErrorCode.UNSUPPORTED, "DISTINCT ON cannot take a random value");
+      throw QueryErrors.unsupported("DISTINCT ON cannot take a random value");
     }
     return form instanceof Form.Condition
         ? Casts.toCondition(operands.get(0), environment)
@@ -126,9 +125,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
     String text =
         Literal.valueOf(array, String.class)
             .orElseThrow(
-                () ->
-                    new QuernException(
-                        ErrorCode.TYPE_MISMATCH, "ANY and ALL take an array, not " + array.type()));
+                () -> QueryErrors.typeMismatch("ANY and ALL take an array, not " + array.type()));
     Form.Cast cast = form.elements();
     List<Expr> operands = new ArrayList<>(List.of(value));
     for (String element : ArrayText.read(text)) {
@@ -158,8 +155,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
       throw invalid("A window function cannot contain another");
     }
     if (function.distinct() || AggregateFunctions.MEASURE.contains(function.name())) {
-      throw new QuernException(
-          ErrorCode.UNSUPPORTED,
+      throw QueryErrors.unsupported(
           function.distinct()
               ? "DISTINCT is not supported over a window"
               : "MEASURE() takes no OVER; write SUM(MEASURE(m)) OVER (...)");
@@ -191,6 +187,6 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
   }
 
   private static QuernException invalid(String message) {
-    return new QuernException(ErrorCode.INVALID_QUERY, message);
+    return QueryErrors.invalidQuery(message);
   }
 }

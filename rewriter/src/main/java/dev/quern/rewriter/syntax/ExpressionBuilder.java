@@ -181,7 +181,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
       throw SqlErrors.unsupported("A whole row as a value", field);
     }
     SqlNode struct = visit(field.value());
-    Literal name = new Literal(Quoting.name(field.name()), DataType.TEXT);
+    Literal name = Literal.text(Quoting.name(field.name()));
     return nodes.call(".", field, struct, nodes.constant(name, field));
   }
 
