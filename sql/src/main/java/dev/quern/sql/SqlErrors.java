@@ -5,25 +5,14 @@ import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /** Makes errors that point at a place in SQL text. */
 public final class SqlErrors {
-  private static final Set<String> WRITES =
-      Set.of(
-          "insert",
-          "update",
-          "delete",
-          "merge",
-          "create",
-          "alter",
-          "drop",
-          "truncate",
-          "copy",
-          "grant",
-          "revoke");
+  private static final Pattern WRITE_VERB =
+      Pattern.compile("insert|update|delete|merge|create|alter|drop|truncate|copy|grant|revoke");
 
   private SqlErrors() {}
 
@@ -33,6 +22,10 @@ public final class SqlErrors {
 
   public static QuernException at(Token token, ErrorCode code, String message) {
     return new QuernException(code, message).at(position(token));
+  }
+
+  public static QuernException invalidQuery(ParserRuleContext node, String message) {
+    return at(node.getStart(), ErrorCode.INVALID_QUERY, message);
   }
 
   public static QuernException unsupported(String what, ParserRuleContext node) {
@@ -56,10 +49,9 @@ public final class SqlErrors {
 
   static QuernException syntax(Token token) {
     String text = token.getText();
-    if (WRITES.contains(text.toLowerCase(Locale.ROOT))) {
-      return new QuernException(
-              ErrorCode.READ_ONLY, "Metric views are read-only; " + text + " is not allowed")
-          .at(position(token));
+    if (WRITE_VERB.matcher(text.toLowerCase(Locale.ROOT)).matches()) {
+      return at(
+          token, ErrorCode.READ_ONLY, "Metric views are read-only; " + text + " is not allowed");
     }
     String message;
     if (token.getType() == Token.EOF) {
@@ -69,6 +61,6 @@ public final class SqlErrors {
     } else {
       message = "Syntax error at '" + text + "'";
     }
-    return new QuernException(ErrorCode.SYNTAX_ERROR, message).at(position(token));
+    return at(token, ErrorCode.SYNTAX_ERROR, message);
   }
 }

@@ -2,6 +2,7 @@ package dev.quern.sql;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.LimitText;
+import dev.quern.model.error.QuernException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -26,20 +27,14 @@ public record SqlLimits(int nesting, int inList) {
         case SqlLexer.OPEN_PAREN, SqlLexer.OPEN_BRACKET -> {
           open.push(new Bracket(i > 0 && tokens.get(i - 1).getType() == SqlLexer.IN));
           if (open.size() > nesting) {
-            throw SqlErrors.at(
-                token,
-                ErrorCode.LIMIT_EXCEEDED,
-                "Parentheses nest more than " + nesting + " deep" + LimitText.key("sql_nesting"));
+            throw exceeded(token, "Parentheses nest more than " + nesting + " deep", "sql_nesting");
           }
         }
         case SqlLexer.CLOSE_PAREN, SqlLexer.CLOSE_BRACKET -> open.poll();
         case SqlLexer.COMMA -> {
           Bracket list = open.peek();
           if (list != null && list.followsIn && ++list.items > inList) {
-            throw SqlErrors.at(
-                token,
-                ErrorCode.LIMIT_EXCEEDED,
-                "An IN list has more than " + inList + " items" + LimitText.key("in_list"));
+            throw exceeded(token, "An IN list has more than " + inList + " items", "in_list");
           }
         }
         case SqlLexer.DOT -> {
@@ -51,6 +46,10 @@ public record SqlLimits(int nesting, int inList) {
         default -> {}
       }
     }
+  }
+
+  private static QuernException exceeded(Token token, String message, String setting) {
+    return SqlErrors.at(token, ErrorCode.LIMIT_EXCEEDED, message + LimitText.key(setting));
   }
 
   private static final class Bracket {

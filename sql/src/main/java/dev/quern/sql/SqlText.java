@@ -182,11 +182,15 @@ public final class SqlText {
     if (type(0) != SqlLexer.SELECT) {
       return COMMAND_WORDS.contains(type(0));
     }
-    int function =
-        type(2) == SqlLexer.DOT && Quoting.name(tokens.get(1).getText()).equals("pg_catalog")
-            ? 3
-            : 1;
+    boolean hasSchema =
+        type(2) == SqlLexer.DOT && Quoting.name(tokens.get(1).getText()).equals("pg_catalog");
+    int function = hasSchema ? 3 : 1;
     return type(function) == SqlLexer.SET_CONFIG && type(function + 1) == SqlLexer.OPEN_PAREN;
+  }
+
+  /** Tells a query by its first token, whether or not the rest parses. */
+  public boolean isQuery() {
+    return type(0) == SqlLexer.SELECT || type(0) == SqlLexer.WITH || type(0) == SqlLexer.OPEN_PAREN;
   }
 
   public boolean isExplain() {

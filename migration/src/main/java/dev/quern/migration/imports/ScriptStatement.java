@@ -10,7 +10,6 @@ import dev.quern.sql.SqlParser.InsertSelectContext;
 import dev.quern.sql.SqlParser.IntoContext;
 import dev.quern.sql.SqlParser.TargetContext;
 import dev.quern.sql.SqlText;
-import dev.quern.sql.scan.ScannedStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -103,16 +102,17 @@ public record ScriptStatement(
   }
 
   private static ScriptStatement withoutTarget(SqlText text) {
-    var scanned = new ScannedStatement(text.text());
+    Token first = text.tokens().get(0);
     Kind kind;
-    if (scanned.isQuery()) {
+    if (text.isQuery()) {
       kind = Kind.SELECT;
     } else if (parse(text, SqlParser::deleteWhere).isPresent()) {
       kind = Kind.PARTIAL_DELETE;
     } else {
-      kind = scanned.startsWithAny(HOUSEKEEPING) ? Kind.HOUSEKEEPING : Kind.OTHER;
+      String verb = first.getText().toLowerCase(Locale.ROOT);
+      kind = HOUSEKEEPING.contains(verb) ? Kind.HOUSEKEEPING : Kind.OTHER;
     }
-    return new ScriptStatement(kind, text.tokens().get(0).getLine(), null, List.of(), whole(text));
+    return new ScriptStatement(kind, first.getLine(), null, List.of(), whole(text));
   }
 
   private static <T extends ParserRuleContext> Optional<T> parse(

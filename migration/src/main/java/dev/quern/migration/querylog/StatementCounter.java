@@ -36,8 +36,8 @@ final class StatementCounter {
       skip("the text is cut short: unterminated " + unclosed.get(), run);
       return;
     }
-    if (!scanned.isQuery() || run.sql().startsWith(OWN_TAG)) {
-      skip(scanned.isQuery() ? "sent by Quern itself" : "not a query", run);
+    if (!scanned.sql().isQuery() || run.sql().startsWith(OWN_TAG)) {
+      skip(scanned.sql().isQuery() ? "sent by Quern itself" : "not a query", run);
       return;
     }
     List<LoggedStatement> variants =

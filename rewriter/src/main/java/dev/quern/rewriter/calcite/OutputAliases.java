@@ -50,10 +50,8 @@ record OutputAliases(SqlSelect select, Predicate<String> isColumn) {
     boolean grouped =
         groups != null
             && groups.stream()
-                .anyMatch(
-                    key ->
-                        key instanceof SqlIdentifier
-                            && name.equalsIgnoreCase(SqlValidatorUtil.alias(key)));
+                .filter(SqlIdentifier.class::isInstance)
+                .anyMatch(key -> name.equalsIgnoreCase(SqlValidatorUtil.alias(key)));
     return !isColumn.test(name)
         || (!grouped && outputs(name).stream().anyMatch(OutputAliases::aggregates));
   }

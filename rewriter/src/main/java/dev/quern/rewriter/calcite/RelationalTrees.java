@@ -26,7 +26,6 @@ import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
@@ -134,12 +133,8 @@ public final class RelationalTrees {
     return (context, form) -> {
       List<RexNode> operands =
           form.getOperandList().stream().map(context::convertExpression).toList();
-      SqlParserPos position = form.getParserPosition();
-      return EXPRESSIONS.makeCall(
-          position,
-          EXPRESSIONS.deriveReturnType(form.getOperator(), operands),
-          form.getOperator(),
-          operands);
+      RelDataType type = EXPRESSIONS.deriveReturnType(form.getOperator(), operands);
+      return EXPRESSIONS.makeCall(form.getParserPosition(), type, form.getOperator(), operands);
     };
   }
 }

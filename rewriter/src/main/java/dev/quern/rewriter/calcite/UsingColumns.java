@@ -1,15 +1,12 @@
 package dev.quern.rewriter.calcite;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Multimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.quern.rewriter.syntax.Form;
 import dev.quern.rewriter.syntax.FormOperator;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinType;
@@ -29,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * finds them ambiguous everywhere else.
  */
 final class UsingColumns {
-  private final Map<String, List<JoinType>> joins = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Multimap<String, JoinType> joins =
+      MultimapBuilder.treeKeys(String.CASE_INSENSITIVE_ORDER).arrayListValues().build();
   private final Function<String, List<String>> tablesWith;
 
   /** {@code tablesWith} gives the aliases of the tables that have a column, in order. */
@@ -43,11 +41,7 @@ final class UsingColumns {
       collect(join.getLeft());
       collect(join.getRight());
       if (join.getCondition() instanceof SqlNodeList columns) {
-        for (SqlNode column : columns) {
-          joins
-              .computeIfAbsent(column.toString(), name -> new ArrayList<>())
-              .add(join.getJoinType());
-        }
+        columns.forEach(column -> joins.put(column.toString(), join.getJoinType()));
       }
     }
   }
@@ -79,8 +73,7 @@ final class UsingColumns {
               .<SqlNode>map(table -> new SqlIdentifier(List.of(table, name.getSimple()), at))
               .toList();
       boolean leftMayBeAbsent =
-          requireNonNull(joins.get(name.getSimple())).stream()
-              .anyMatch(kind -> kind == JoinType.RIGHT || kind == JoinType.FULL);
+          joins.get(name.getSimple()).stream().anyMatch(JoinType::generatesNullsOnLeft);
       return leftMayBeAbsent
           ? FormOperator.call(new Form.Scalar("coalesce"), at, sides)
           : sides.get(0);
@@ -96,7 +89,7 @@ final class UsingColumns {
 
   /** Returns whether USING merges the name. Another table with that column leaves it ambiguous. */
   private boolean isMerged(SqlIdentifier name) {
-    List<JoinType> merging = name.isSimple() ? joins.get(name.getSimple()) : null;
-    return merging != null && tablesWith.apply(name.getSimple()).size() == merging.size() + 1;
+    int merges = name.isSimple() ? joins.get(name.getSimple()).size() : 0;
+    return merges > 0 && tablesWith.apply(name.getSimple()).size() == merges + 1;
   }
 }

@@ -61,11 +61,8 @@ record ValidationErrors(ParsedSql parsed, TableResolver tables, List<String> col
       return new QuernException(ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + name + "'" + hint);
     }
     Matcher ungrouped = NOT_GROUPED.matcher(message);
+    String advice = "' must be in GROUP BY or in an aggregate; a measure goes in MEASURE()";
     return QueryErrors.invalidQuery(
-        ungrouped.matches()
-            ? "'"
-                + ungrouped.group(1)
-                + "' must be in GROUP BY or in an aggregate; a measure goes in MEASURE()"
-            : message);
+        ungrouped.matches() ? "'" + ungrouped.group(1) + advice : message);
   }
 }

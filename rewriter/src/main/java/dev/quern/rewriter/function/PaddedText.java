@@ -18,10 +18,9 @@ import java.util.stream.IntStream;
 public final class PaddedText {
   private static final String MARK = "unpadded_char";
 
+  private static final Set<String> PATTERN_TESTS = Set.of("LIKE", "ILIKE", "SIMILAR TO", "~", "~*");
   private static final Set<String> SEE_PADDING =
-      Sets.union(
-          Set.of("concat", "concat_ws", "format", "octet_length"),
-          Set.of("LIKE", "ILIKE", "SIMILAR TO", "~", "~*"));
+      Sets.union(PATTERN_TESTS, Set.of("concat", "concat_ws", "format", "octet_length"));
 
   private PaddedText() {}
 

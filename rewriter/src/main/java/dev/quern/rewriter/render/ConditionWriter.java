@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -150,15 +151,13 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
     }
     List<List<Expr>> operands = tests.stream().map(Expr::children).toList();
     int longest = operands.stream().mapToInt(List::size).max().orElseThrow();
-    return Optional.of(
-        new Selection(
-            new Keys(
-                operands.stream().map(each -> each.get(0)).toList(),
-                operands.stream().map(each -> each.get(1).type()).toList()),
-            IntStream.range(1, longest)
-                .mapToObj(
-                    i -> operands.stream().map(each -> each.get(each.size() > 2 ? i : 1)).toList())
-                .toList()));
+    var keys =
+        new Keys(
+            operands.stream().map(each -> each.get(0)).toList(),
+            operands.stream().map(each -> each.get(1).type()).toList());
+    IntFunction<List<Expr>> row =
+        i -> operands.stream().map(each -> each.get(each.size() > 2 ? i : 1)).toList();
+    return Optional.of(new Selection(keys, IntStream.range(1, longest).mapToObj(row).toList()));
   }
 
   private static boolean picksConstants(Expr test) {

@@ -26,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -67,31 +68,23 @@ public abstract class Dialect {
 
   /** Writes an aggregate. {@code suffix} holds its FILTER and OVER clauses. */
   public String aggregate(Aggregate aggregate, List<String> args, String suffix) {
-    return switch (aggregate.function()) {
-      case COUNT ->
-          aggregateCall(
-              "count",
-              aggregate,
-              args.size() > 1 ? List.of(wholeRow(aggregate, args)) : args,
-              suffix);
-      case SUM -> cast(aggregateCall("sum", aggregate, args, suffix), aggregate.type());
-      case COVARIANCE ->
-          aggregateCall(
-              "covar_pop",
-              aggregate,
-              args.stream().map(arg -> cast(arg, aggregate.type())).toList(),
-              suffix);
-      case JOINED ->
-          aggregateCall(
-              "string_agg",
-              aggregate,
-              List.of(joinedValue(args), args.get(1) + joinOrder(aggregate, args)),
-              suffix);
-      case CHECKSUM -> cast(checksum(String.join(", ", args)), aggregate.type());
-      case VARIANCE -> cast(aggregateCall("var_pop", aggregate, args, suffix), aggregate.type());
-      default ->
-          aggregateCall(
-              aggregate.function().name().toLowerCase(Locale.ROOT), aggregate, args, suffix);
+    AggregateFunction function = aggregate.function();
+    DataType type = aggregate.type();
+    List<String> operands =
+        switch (function) {
+          case COUNT -> args.size() > 1 ? List.of(wholeRow(aggregate, args)) : args;
+          case COVARIANCE -> args.stream().map(arg -> cast(arg, type)).toList();
+          case JOINED -> List.of(joinedValue(args), args.get(1) + joinOrder(aggregate, args));
+          default -> args;
+        };
+    UnaryOperator<String> call = name -> aggregateCall(name, aggregate, operands, suffix);
+    return switch (function) {
+      case SUM -> cast(call.apply("sum"), type);
+      case VARIANCE -> cast(call.apply("var_pop"), type);
+      case COVARIANCE -> call.apply("covar_pop");
+      case JOINED -> call.apply("string_agg");
+      case CHECKSUM -> cast(checksum(String.join(", ", args)), type);
+      default -> call.apply(function.name().toLowerCase(Locale.ROOT));
     };
   }
 
@@ -102,15 +95,18 @@ public abstract class Dialect {
 
   public String joinOrder(Aggregate joined, List<String> args) {
     List<String> keys = new ArrayList<>();
+    IntPredicate isSet = i -> joined.args().get(i).equals(Literal.TRUE);
     for (int i = 2; i < args.size(); i += 3) {
-      keys.add(
-          (i + 3 == args.size()
-                  ? joinedValue(args)
-                  : ordered(args.get(i), joined.args().get(i).type()))
-              + (joined.args().get(i + 1).equals(Literal.TRUE) ? " DESC" : "")
-              + (joined.args().get(i + 2).equals(Literal.TRUE) ? " NULLS FIRST" : " NULLS LAST"));
+      DataType type = joined.args().get(i).type();
+      String key = i + 3 == args.size() ? joinedValue(args) : ordered(args.get(i), type);
+      keys.add(key + direction(new SortKey.Direction(isSet.test(i + 1), isSet.test(i + 2))));
     }
     return " ORDER BY " + String.join(", ", keys);
+  }
+
+  static String direction(SortKey.Direction direction) {
+    return (direction.descending() ? " DESC" : "")
+        + (direction.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
   }
 
   /** Writes a cast that the user or a type rule asked for. All engines must agree on its result. */
@@ -206,11 +202,8 @@ public abstract class Dialect {
 
   /** Returns a query of the bigints from 0 to below {@code count}. */
   public String numbers(long count, String column) {
-    return "SELECT n AS "
-        + column
-        + " FROM generate_series(CAST(0 AS BIGINT), "
-        + (count - 1)
-        + ") AS numbers(n)";
+    return "SELECT n AS %s FROM generate_series(CAST(0 AS BIGINT), %s) AS numbers(n)"
+        .formatted(column, count - 1);
   }
 
   /** Adapts a query that has a LIMIT or OFFSET for use inside another. */
@@ -247,13 +240,11 @@ public abstract class Dialect {
   /** Concatenates in halves, since engines nest a chain and limit its depth. */
   private static String concatenation(List<String> parts) {
     int middle = parts.size() / 2;
-    return middle == 0
-        ? parts.get(0)
-        : infix(
-            "||",
-            List.of(
-                concatenation(parts.subList(0, middle)),
-                concatenation(parts.subList(middle, parts.size()))));
+    if (middle == 0) {
+      return parts.get(0);
+    }
+    String left = concatenation(parts.subList(0, middle));
+    return infix("||", List.of(left, concatenation(parts.subList(middle, parts.size()))));
   }
 
   public String text(String value) {

@@ -17,6 +17,8 @@ import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Subquery;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.algebra.WindowFrame;
+import dev.quern.rewriter.algebra.WindowFrame.Bound;
+import dev.quern.rewriter.algebra.WindowFrame.Side;
 import dev.quern.rewriter.function.Calls;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -85,9 +87,7 @@ final class ExprWriter {
     DataType type = key.value().type();
     String sql =
         dialect.ordered(SelectBlock.key(write(key.value(), scope), dialect.typeName(type)), type);
-    String direction =
-        (key.direction().descending() ? " DESC" : "")
-            + (key.direction().nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+    String direction = Dialect.direction(key.direction());
     return (standsAlone ? List.of(sql) : dialect.sortKeys(sql, key))
         .stream().map(each -> each + direction).collect(joining(", "));
   }
@@ -172,11 +172,10 @@ final class ExprWriter {
     return frame != null
         && frame.unit() == WindowFrame.Unit.RANGE
         && Stream.of(frame.start().side(), frame.end().side())
-            .anyMatch(
-                side -> side == WindowFrame.Side.PRECEDING || side == WindowFrame.Side.FOLLOWING);
+            .anyMatch(side -> side == Side.PRECEDING || side == Side.FOLLOWING);
   }
 
-  private static String bound(WindowFrame.Bound bound) {
+  private static String bound(Bound bound) {
     return switch (bound.side()) {
       case PRECEDING, FOLLOWING -> bound.distance() + " " + bound.side();
       default -> bound.side().name().replace('_', ' ');

@@ -14,16 +14,11 @@ public final class RegexTranslation {
 
   private static final Map<String, String> CLASSES =
       Map.of(
-          "\\p{L}",
-          "[:alpha:]",
-          "\\p{Lu}",
-          "[:upper:]",
-          "\\p{Ll}",
-          "[:lower:]",
-          "\\p{Nd}",
-          "[:digit:]",
-          "\\p{M}",
-          "\u0300-\u036f");
+          "\\p{L}", "[:alpha:]",
+          "\\p{Lu}", "[:upper:]",
+          "\\p{Ll}", "[:lower:]",
+          "\\p{Nd}", "[:digit:]",
+          "\\p{M}", "\u0300-\u036f");
 
   private RegexTranslation() {}
 
@@ -42,10 +37,8 @@ public final class RegexTranslation {
 
   /** Replaces each escape, such as {@code \b}, that {@code escapes} has an entry for. */
   public static String replaceEscapes(String regex, Map<String, String> escapes) {
-    return ESCAPE
-        .matcher(regex)
-        .replaceAll(
-            escape ->
-                Matcher.quoteReplacement(escapes.getOrDefault(escape.group(), escape.group())));
+    Matcher found = ESCAPE.matcher(regex);
+    return found.replaceAll(
+        escape -> Matcher.quoteReplacement(escapes.getOrDefault(escape.group(), escape.group())));
   }
 }

@@ -109,7 +109,7 @@ final class StatementWriter {
       SelectBlock select = input(barrier.input(), in -> in.limit.isEmpty());
       return subquery(select.toSql(barrier.fields()) + dialect.barrier(), barrier.fields());
     } else if (relation instanceof Relation.SetOperation operation) {
-      return setOperation(operation);
+      return subquery(combined(operation.kind(), operation.inputs()), operation.fields());
     } else if (relation instanceof Relation.Slot slot) {
       return slot(slot);
     } else if (relation instanceof Relation.Filled filled) {
@@ -203,9 +203,8 @@ final class StatementWriter {
     Map<Field, String> columns = new HashMap<>(left.columns);
     columns.putAll(right.columns);
     String on = sql(join.condition(), new SelectBlock("", columns));
-    SelectBlock select =
-        new SelectBlock(
-            left.from + " " + join.kind() + " JOIN " + right.from + " ON " + on, columns);
+    String from = left.from + " " + join.kind() + " JOIN " + right.from + " ON " + on;
+    SelectBlock select = new SelectBlock(from, columns);
     select.isJoin = true;
     return select;
   }
@@ -218,10 +217,6 @@ final class StatementWriter {
             in -> in.limit.isEmpty() && !in.hasRandomColumns && allowsSubqueries(in, values));
     select.orderBy = sort.keys().stream().map(key -> exprs.sortKey(key, scope(select))).toList();
     return select;
-  }
-
-  private SelectBlock setOperation(Relation.SetOperation operation) {
-    return subquery(combined(operation.kind(), operation.inputs()), operation.fields());
   }
 
   private String combined(Relation.SetOperation.Kind kind, List<Relation> inputs) {

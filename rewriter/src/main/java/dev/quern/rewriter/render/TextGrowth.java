@@ -227,18 +227,18 @@ public final class TextGrowth {
       Kind kind = Kind.of(call).orElse(null);
       if (kind != null) {
         width = grown(kind, call, args);
+        if (width > UNCHECKED_BYTES && (kind != Kind.REPLACE || width > args[0])) {
+          checked.add(call);
+          // The check copies its operands, and a field may be named many times.
+          operands.stream()
+              .filter(Field.class::isInstance)
+              .forEach(field -> countIfLong(width(field)));
+        }
+        width = Math.min(width, MAX_BYTES_ONCE);
       } else if (call.operator() instanceof Operator.Portable && args.length > 0) {
         // The other arguments are patterns and the like.
         width = args[0];
       }
-      if (kind != null && width > UNCHECKED_BYTES && (kind != Kind.REPLACE || width > args[0])) {
-        checked.add(call);
-        // The check copies its operands, and a field may be named many times.
-        operands.stream()
-            .filter(Field.class::isInstance)
-            .forEach(field -> countIfLong(width(field)));
-      }
-      width = kind == null ? width : Math.min(width, MAX_BYTES_ONCE);
     }
     countIfLong(width);
     return width;

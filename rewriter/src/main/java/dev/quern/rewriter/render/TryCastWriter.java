@@ -16,16 +16,9 @@ record TryCastWriter(Dialect dialect) {
   private static final String MULTIPLE_OF_4 = "(?:0[48]|[2468][048]|[13579][26])";
   private static final String DAY_OF_ANY_YEAR =
       "(?:(?:0?[1-9]|1[0-2])-(?:0?[1-9]|1[0-9]|2[0-8])|(?:0?[13-9]|1[0-2])-(?:29|30)|(?:0?[13578]|1[02])-31)";
+  private static final String LEAP_YEAR = "(?:[0-9]{2}%1$s|%1$s00)".formatted(MULTIPLE_OF_4);
   private static final String DATE =
-      "(?:"
-          + YEAR
-          + "-"
-          + DAY_OF_ANY_YEAR
-          + "|(?:[0-9]{2}"
-          + MULTIPLE_OF_4
-          + "|"
-          + MULTIPLE_OF_4
-          + "00)-0?2-29)";
+      "(?:%s-%s|%s-0?2-29)".formatted(YEAR, DAY_OF_ANY_YEAR, LEAP_YEAR);
   private static final String TIME =
       "[T ](?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,9})?)?";
   private static final String OFFSET =
@@ -61,15 +54,11 @@ record TryCastWriter(Dialect dialect) {
 
   private String toDouble(String sql) {
     String named =
-        "CASE replace(lower("
-            + matching(sql, "[+-]?[A-Za-z]+")
-            + "), 'infinity', 'inf')"
-            + " WHEN 'nan' THEN 'NaN' WHEN 'inf' THEN 'Infinity' WHEN '+inf' THEN 'Infinity' WHEN '-inf' THEN '-Infinity' END";
-    return Dialect.function(
-        "coalesce",
-        List.of(
-            dialect.numberOrNull(matching(sql, NUMBER), DataType.TEXT, DataType.DOUBLE),
-            dialect.cast(named, DataType.DOUBLE)));
+        Template.fill(
+            "CASE replace(lower({0}), 'infinity', 'inf') WHEN 'nan' THEN 'NaN' WHEN 'inf' THEN 'Infinity' WHEN '+inf' THEN 'Infinity' WHEN '-inf' THEN '-Infinity' END",
+            List.of(matching(sql, "[+-]?[A-Za-z]+")));
+    String number = dialect.numberOrNull(matching(sql, NUMBER), DataType.TEXT, DataType.DOUBLE);
+    return Dialect.function("coalesce", List.of(number, dialect.cast(named, DataType.DOUBLE)));
   }
 
   private String local(String sql) {

@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Gives the forms of one syntax tree their meaning, once their operands have one. */
@@ -50,22 +49,9 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
           ? EngineFunctions.call(scalar.name(), operands, environment)
           : ScalarFunctions.call(scalar.name(), operands, environment);
     } else if (form instanceof Form.TryCast attempt) {
-      DataType type = attempt.cast().type();
-      return type == null
-          ? NumberCasts.tryUnsized(operands.get(0), environment)
-          : NumberCasts.tryInBits(
-              TextOrigins.cast(TryCasts.of(operands.get(0), type, environment), type),
-              attempt.cast().bits(),
-              environment);
+      return tryCast(attempt.cast(), operands.get(0));
     } else if (form instanceof Form.Cast cast) {
-      DataType type = cast.type();
-      return type == null
-          ? NumberCasts.toUnsized(operands.get(0), environment)
-          : NumberCasts.inBits(
-              TextOrigins.cast(
-                  Casts.explicit(PaddedText.trimmed(operands.get(0)), type, environment), type),
-              cast.bits(),
-              environment);
+      return cast(cast, operands.get(0));
     } else if (form instanceof Form.InArray inArray) {
       return inArray(inArray, operands.get(0), operands.get(1));
     } else if (form instanceof Form.Aggregation aggregation) {
@@ -95,7 +81,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
     }
     Expr condition = operands.get(operands.size() - 1);
     if (condition.contains(Aggregate.class) || condition.contains(Window.class)) {
-      throw invalid("FILTER cannot contain an aggregate or a window function");
+      throw QueryErrors.invalidQuery("FILTER cannot contain an aggregate or a window function");
     }
     return AggregateFunctions.filtered(formula, Casts.toCondition(condition, environment));
   }
@@ -118,29 +104,47 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
         : value;
   }
 
+  private Expr cast(Form.Cast cast, Expr value) {
+    DataType type = cast.type();
+    if (type == null) {
+      return NumberCasts.toUnsized(value, environment);
+    }
+    Expr converted = Casts.explicit(PaddedText.trimmed(value), type, environment);
+    return NumberCasts.inBits(TextOrigins.cast(converted, type), cast.bits(), environment);
+  }
+
+  private Expr tryCast(Form.Cast cast, Expr value) {
+    DataType type = cast.type();
+    if (type == null) {
+      return NumberCasts.tryUnsized(value, environment);
+    }
+    Expr converted = TryCasts.of(value, type, environment);
+    return NumberCasts.tryInBits(TextOrigins.cast(converted, type), cast.bits(), environment);
+  }
+
   private Expr inArray(Form.InArray form, Expr value, Expr array) {
     if (Literal.isNull(array)) {
       return Literal.nullOf(DataType.BOOLEAN);
     }
-    String text =
-        Literal.valueOf(array, String.class)
-            .orElseThrow(
-                () -> QueryErrors.typeMismatch("ANY and ALL take an array, not " + array.type()));
+    if (!(array instanceof Literal constant && constant.value() instanceof String text)) {
+      throw QueryErrors.typeMismatch("ANY and ALL take an array, not " + array.type());
+    }
     Form.Cast cast = form.elements();
     List<Expr> operands = new ArrayList<>(List.of(value));
     for (String element : ArrayText.read(text)) {
       Expr choice = element == null ? Literal.NULL : Literal.untyped(element);
-      operands.add(cast == null ? choice : bind(cast, List.of(choice)));
+      operands.add(cast == null ? choice : cast(cast, choice));
     }
     return operands.size() == 1 ? Literal.FALSE : ScalarFunctions.call("IN", operands, environment);
   }
 
   private Expr aggregate(Form.Aggregation form, List<Expr> operands) {
     if (EngineFunctions.isQualified(form.name())) {
-      throw invalid(form.name() + " must be a scalar function, without DISTINCT, FILTER or OVER");
+      throw QueryErrors.invalidQuery(
+          form.name() + " must be a scalar function, without DISTINCT, FILTER or OVER");
     }
     if (WindowFunctions.named(form.name()).isPresent()) {
-      throw invalid(form.name() + " needs an OVER clause");
+      throw QueryErrors.invalidQuery(form.name() + " needs an OVER clause");
     }
     Expr formula = AggregateFunctions.call(form.name(), arguments(form, operands), environment);
     if (form.distinct()) {
@@ -152,7 +156,7 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
   private Expr window(Form.Over over, List<Expr> operands) {
     Form.Aggregation function = over.function();
     if (operands.stream().anyMatch(operand -> operand.contains(Window.class))) {
-      throw invalid("A window function cannot contain another");
+      throw QueryErrors.invalidQuery("A window function cannot contain another");
     }
     if (function.distinct() || AggregateFunctions.MEASURE.contains(function.name())) {
       throw QueryErrors.unsupported(
@@ -165,18 +169,14 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
     List<Expr> own = operands.subList(0, partitionStart);
     List<Expr> partition =
         operands.subList(partitionStart, orderStart).stream().map(Casts::toColumn).toList();
-    List<SortKey> order =
-        IntStream.range(0, over.order().size())
-            .mapToObj(
-                i ->
-                    new SortKey(
-                        EnumOrder.key(Casts.toColumn(operands.get(orderStart + i))),
-                        over.order().get(i)))
-            .toList();
+    List<SortKey> order = new ArrayList<>();
+    for (Expr key : operands.subList(orderStart, operands.size())) {
+      order.add(new SortKey(EnumOrder.key(Casts.toColumn(key)), over.order().get(order.size())));
+    }
     Optional<AggregateFunction> ranking =
         WindowFunctions.named(OVER_A_WINDOW.getOrDefault(function.name(), function.name()));
     if (ranking.isPresent() && function.filtered()) {
-      throw invalid(function.name() + " takes no FILTER");
+      throw QueryErrors.invalidQuery(function.name() + " takes no FILTER");
     }
     Expr formula =
         ranking.isPresent()
@@ -184,9 +184,5 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
             : aggregate(function, own);
     return AggregateFunctions.mapAggregates(
         formula, part -> WindowFunctions.over(part, partition, order, over.frame()));
-  }
-
-  private static QuernException invalid(String message) {
-    return QueryErrors.invalidQuery(message);
   }
 }

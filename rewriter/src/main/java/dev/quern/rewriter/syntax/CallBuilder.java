@@ -1,14 +1,14 @@
 package dev.quern.rewriter.syntax;
 
-import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.WindowFrame;
+import dev.quern.rewriter.algebra.WindowFrame.Bound;
+import dev.quern.rewriter.algebra.WindowFrame.Side;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.PeriodFunctions;
 import dev.quern.rewriter.function.WindowFunctions;
 import dev.quern.sql.DialectFeature;
-import dev.quern.sql.Language;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
 import dev.quern.sql.SqlParser.BoundContext;
@@ -27,6 +27,7 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 /** Builds function calls, with their DISTINCT, FILTER and OVER clauses. */
 final class CallBuilder {
@@ -47,11 +48,17 @@ final class CallBuilder {
   /** NULL is the largest value in a query, and the smallest in Spark. */
   static SortKey.Direction direction(SortItemContext item, NodeFactory nodes) {
     boolean descending = item.DESC() != null;
-    boolean byDefault =
-        !nodes.has(DialectFeature.NULLS_SORT_LAST)
-            && descending == (nodes.language() == Language.QUERY);
+    boolean byDefault = !nodes.has(DialectFeature.NULLS_SORT_LAST) && descending == nodes.isQuery();
     boolean nullsFirst = item.NULLS() == null ? byDefault : item.FIRST() != null;
     return new SortKey.Direction(descending, nullsFirst);
+  }
+
+  static List<SortItemContext> sortItems(@Nullable OrderByContext orderBy) {
+    return orderBy == null ? List.of() : orderBy.sortItem();
+  }
+
+  private static List<ExpressionContext> items(@Nullable ListContext list) {
+    return list == null ? List.of() : list.expression();
   }
 
   SqlNode build(CallContext call) {
@@ -59,10 +66,7 @@ final class CallBuilder {
         call.qualifiedName() == null
             ? Quoting.name(call.getStart().getText())
             : functionName(call.qualifiedName());
-    List<SqlNode> operands = new ArrayList<>();
-    if (call.list() != null) {
-      operands.addAll(expressions.all(call.list().expression()));
-    }
+    List<SqlNode> operands = new ArrayList<>(expressions.all(items(call.list())));
     if (TAKE_UNIT_WORD.contains(name)
         && operands.size() == 3
         && operands.get(0) instanceof SqlIdentifier unit) {
@@ -74,7 +78,7 @@ final class CallBuilder {
     if (call.orderBy() != null || name.equals("string_agg")) {
       operands.addAll(sortKeys(name, call));
     }
-    if (name.equals("row") && nodes.language() == Language.QUERY) {
+    if (name.equals("row") && nodes.isQuery()) {
       return nodes.call(PredicateBuilder.ROW, call, operands);
     }
     if (name.equals("grouping")) {
@@ -87,8 +91,7 @@ final class CallBuilder {
     if (call.filter != null) {
       operands.add(expressions.visit(call.filter));
     }
-    Form.Aggregation function =
-        new Form.Aggregation(name, call.DISTINCT() != null, call.filter != null);
+    var function = new Form.Aggregation(name, call.DISTINCT() != null, call.filter != null);
     return call.OVER() == null
         ? nodes.form(function, call, operands)
         : over(function, call, operands);
@@ -101,22 +104,19 @@ final class CallBuilder {
     if (!functionName(call.qualifiedName()).equals("make_interval")
         || !parameters.containsAll(given)
         || Set.copyOf(given).size() < given.size()) {
-      throw SqlErrors.at(
-          call.getStart(),
-          ErrorCode.INVALID_QUERY,
+      throw SqlErrors.invalidQuery(
+          call,
           "Only make_interval takes named arguments, each once: " + String.join(", ", parameters));
     }
-    return nodes.call(
-        "make_interval",
-        call,
-        parameters.stream()
-            .map(given::indexOf)
-            .map(
-                place ->
-                    place < 0
-                        ? nodes.constant(Literal.of(0), call)
-                        : expressions.visit(call.expression(place)))
-            .toList());
+    List<SqlNode> operands = new ArrayList<>();
+    for (String parameter : parameters) {
+      int place = given.indexOf(parameter);
+      operands.add(
+          place < 0
+              ? nodes.constant(Literal.of(0), call)
+              : expressions.visit(call.expression(place)));
+    }
+    return nodes.call("make_interval", call, operands);
   }
 
   /** Returns three operands for each key: its value, whether it descends and whether NULLs lead. */
@@ -124,19 +124,15 @@ final class CallBuilder {
     if (!name.equals("string_agg")) {
       throw SqlErrors.unsupported("ORDER BY within " + name, call);
     }
-    if (call.list() == null || call.list().expression().size() != 2) {
-      throw SqlErrors.at(
-          call.getStart(),
-          ErrorCode.INVALID_QUERY,
-          "Write string_agg(text, separator ORDER BY key)");
+    if (items(call.list()).size() != 2) {
+      throw SqlErrors.invalidQuery(call, "Write string_agg(text, separator ORDER BY key)");
     }
     List<SqlNode> keys = new ArrayList<>();
-    for (SortItemContext key :
-        call.orderBy() == null ? List.<SortItemContext>of() : call.orderBy().sortItem()) {
+    for (SortItemContext key : sortItems(call.orderBy())) {
       SortKey.Direction direction = direction(key, nodes);
       keys.add(expressions.visit(key.expression()));
-      keys.add(nodes.constant(direction.descending() ? Literal.TRUE : Literal.FALSE, key));
-      keys.add(nodes.constant(direction.nullsFirst() ? Literal.TRUE : Literal.FALSE, key));
+      keys.add(nodes.constant(Literal.of(direction.descending()), key));
+      keys.add(nodes.constant(Literal.of(direction.nullsFirst()), key));
     }
     return keys;
   }
@@ -148,16 +144,13 @@ final class CallBuilder {
       throw SqlErrors.unsupported("WITHIN GROUP after " + name, call);
     }
     boolean isMode = name.equals("mode");
-    int given = call.list() == null ? 0 : call.list().expression().size();
-    if (key == null || given != (isMode ? 0 : 1)) {
-      throw SqlErrors.at(
-          call.getStart(),
-          ErrorCode.INVALID_QUERY,
+    if (key == null || items(call.list()).size() != (isMode ? 0 : 1)) {
+      throw SqlErrors.invalidQuery(
+          call,
           "Write " + name + (isMode ? "()" : "(fraction)") + " WITHIN GROUP (ORDER BY value)");
     }
     return List.of(
-        expressions.visit(key.expression()),
-        nodes.constant(key.DESC() == null ? Literal.FALSE : Literal.TRUE, key));
+        expressions.visit(key.expression()), nodes.constant(Literal.of(key.DESC() != null), key));
   }
 
   /** Returns a function's name in lower case, without the schema of the built-in ones. */
@@ -172,56 +165,41 @@ final class CallBuilder {
     WindowContext window =
         call.window() == null ? windows.get(Quoting.name(call.name())) : call.window();
     if (window == null) {
-      throw SqlErrors.at(
-          call.name().getStart(),
-          ErrorCode.INVALID_QUERY,
-          "No window is named " + call.name().getText());
+      throw SqlErrors.invalidQuery(call.name(), "No window is named " + call.name().getText());
     }
-    List<ExpressionContext> partition =
-        window.list() == null ? List.of() : window.list().expression();
-    List<SortItemContext> order =
-        window.orderBy() == null ? List.of() : window.orderBy().sortItem();
+    List<ExpressionContext> partition = items(window.list());
+    List<SortItemContext> order = sortItems(window.orderBy());
     operands.addAll(expressions.all(partition));
     order.forEach(item -> operands.add(expressions.visit(item.expression())));
-    Form over =
-        new Form.Over(
-            function,
-            partition.size(),
-            order.stream().map(item -> direction(item, nodes)).toList(),
-            window.frame() == null ? null : frame(window.frame()));
-    return nodes.form(over, call, operands);
+    List<SortKey.Direction> directions = order.stream().map(key -> direction(key, nodes)).toList();
+    WindowFrame frame = window.frame() == null ? null : frame(window.frame());
+    return nodes.form(new Form.Over(function, partition.size(), directions, frame), call, operands);
   }
 
   private static WindowFrame frame(FrameContext frame) {
-    WindowFrame.Bound start = bound(frame.bound(0));
-    WindowFrame.Bound end =
-        frame.BETWEEN() == null
-            ? new WindowFrame.Bound(WindowFrame.Side.CURRENT_ROW, 0)
-            : bound(frame.bound(1));
+    Bound start = bound(frame.bound(0));
+    Bound end = frame.BETWEEN() == null ? new Bound(Side.CURRENT_ROW, 0) : bound(frame.bound(1));
     if (start.side().compareTo(end.side()) > 0
-        || start.side() == WindowFrame.Side.UNBOUNDED_FOLLOWING
-        || end.side() == WindowFrame.Side.UNBOUNDED_PRECEDING) {
-      throw SqlErrors.at(
-          frame.getStart(), ErrorCode.INVALID_QUERY, "The window frame ends before it starts");
+        || start.side() == Side.UNBOUNDED_FOLLOWING
+        || end.side() == Side.UNBOUNDED_PRECEDING) {
+      throw SqlErrors.invalidQuery(frame, "The window frame ends before it starts");
     }
     return new WindowFrame(
         WindowFrame.Unit.valueOf(frame.unit.getText().toUpperCase(Locale.ROOT)), start, end);
   }
 
-  private static WindowFrame.Bound bound(BoundContext bound) {
+  private static Bound bound(BoundContext bound) {
     if (bound.CURRENT() != null) {
-      return new WindowFrame.Bound(WindowFrame.Side.CURRENT_ROW, 0);
+      return new Bound(Side.CURRENT_ROW, 0);
     }
     boolean before = bound.PRECEDING() != null;
     if (bound.UNBOUNDED() != null) {
-      return new WindowFrame.Bound(
-          before ? WindowFrame.Side.UNBOUNDED_PRECEDING : WindowFrame.Side.UNBOUNDED_FOLLOWING, 0);
+      return new Bound(before ? Side.UNBOUNDED_PRECEDING : Side.UNBOUNDED_FOLLOWING, 0);
     }
     String distance = bound.NUMBER().getText();
     if (!distance.matches("\\d{1,18}")) {
       throw SqlErrors.unsupported("A frame bound that is not a whole number", bound);
     }
-    return new WindowFrame.Bound(
-        before ? WindowFrame.Side.PRECEDING : WindowFrame.Side.FOLLOWING, Long.parseLong(distance));
+    return new Bound(before ? Side.PRECEDING : Side.FOLLOWING, Long.parseLong(distance));
   }
 }

@@ -8,6 +8,7 @@ import dev.quern.sql.Language;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 
 /** How definitions spell the names of tables and columns. */
@@ -23,14 +24,12 @@ public final class DefinitionNames {
     if (!NAME.matcher(text.strip()).matches()) {
       return Optional.empty();
     }
-    return Optional.of(
-        new TableName(
-            PARTS
-                .matcher(text)
-                .results()
-                .map(
-                    part -> part.group(1) == null ? part.group() : part.group(1).replace("``", "`"))
-                .toList()));
+    Stream<String> parts =
+        PARTS
+            .matcher(text)
+            .results()
+            .map(part -> part.group(1) == null ? part.group() : part.group(1).replace("``", "`"));
+    return Optional.of(new TableName(parts.toList()));
   }
 
   public static String written(TableName table) {

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.function.GenerateSeries;
-import dev.quern.sql.Language;
 import dev.quern.sql.ParseTrees;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
@@ -53,11 +53,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
@@ -88,7 +86,11 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
     this.nodes = nodes;
     this.queries = queries;
     this.calls = new CallBuilder(nodes, this, windows);
-    this.predicates = new PredicateBuilder(nodes, this, queries);
+    this.predicates = new PredicateBuilder(nodes, this);
+  }
+
+  SqlNode query(QueryContext query) {
+    return queries.apply(query);
   }
 
   List<SqlNode> all(List<? extends ParserRuleContext> expressions) {
@@ -169,9 +171,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
       throw SqlErrors.unsupported("A slice of an array", subscript);
     }
     SqlNode index = visit(subscript.expression(0));
-    // No array holds the groups of a match, so one is picked in the same call.
-    return NodeFactory.operandsOf(array, "regexp_match")
-        .map(match -> group(match, index, subscript))
+    return group(array, "regexp_match", index, subscript)
         .orElseGet(() -> nodes.call("[]", subscript, array, index));
   }
 
@@ -180,9 +180,8 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
     if (field.name() == null) {
       throw SqlErrors.unsupported("A whole row as a value", field);
     }
-    SqlNode struct = visit(field.value());
     Literal name = Literal.text(Quoting.name(field.name()));
-    return nodes.call(".", field, struct, nodes.constant(name, field));
+    return nodes.call(".", field, visit(field.value()), nodes.constant(name, field));
   }
 
   @Override
@@ -213,7 +212,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
       throw SqlErrors.at(
           binary.operator, ErrorCode.UNSUPPORTED, "The operator " + operator + " is not supported");
     }
-    if (operator.equals("^") && nodes.language() == Language.DEFINITION) {
+    if (operator.equals("^") && !nodes.isQuery()) {
       throw SqlErrors.unsupported("Spark's ^, which is exclusive or and not power(),", binary);
     }
     return operator.equals("||")
@@ -244,17 +243,15 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
         interval.STRING() != null
             ? nodes.string(interval.STRING().getSymbol())
             : interval.intervalTerm().stream().map(this::intervalTerm).collect(joining(" "));
-    return nodes.form(
-        new Form.Cast(DataType.INTERVAL),
-        interval,
-        List.of(nodes.constant(Literal.untyped(text), interval)));
+    SqlNode constant = nodes.constant(Literal.untyped(text), interval);
+    return nodes.form(new Form.Cast(DataType.INTERVAL), interval, constant);
   }
 
   private String intervalTerm(IntervalTermContext term) {
     String amount =
         term.STRING() == null ? term.NUMBER().getText() : nodes.string(term.STRING().getSymbol());
     // PostgreSQL drops what is finer than the unit after the quotes.
-    if (nodes.language() == Language.QUERY
+    if (nodes.isQuery()
         && term.STRING() != null
         && term.INTERVAL_UNIT().getText().matches("(?i)year|month|day|hour|minute")) {
       amount = amount.replaceFirst("\\.\\d*\\s*$", "");
@@ -265,10 +262,8 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
   @Override
   public SqlNode visitTypedConstant(TypedConstantContext constant) {
     DataType type = TypeNames.named(Quoting.name(constant.name()), constant.timeZone(), constant);
-    return nodes.form(
-        new Form.Cast(type),
-        constant,
-        List.of(nodes.constant(constant.STRING().getSymbol(), constant)));
+    SqlNode text = nodes.constant(constant.STRING().getSymbol(), constant);
+    return nodes.form(new Form.Cast(type), constant, text);
   }
 
   @Override
@@ -291,11 +286,8 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
         extract.name() == null
             ? nodes.string(extract.STRING().getSymbol())
             : Quoting.name(extract.name());
-    return nodes.call(
-        "extract",
-        extract,
-        nodes.constant(Literal.untyped(part), extract),
-        visit(extract.expression()));
+    SqlNode name = nodes.constant(Literal.untyped(part), extract);
+    return nodes.call("extract", extract, name, visit(extract.expression()));
   }
 
   @Override
@@ -319,11 +311,10 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitCollate(CollateContext collate) {
-    List<String> name = Quoting.parts(collate.qualifiedName());
-    if (!CODE_POINT_ORDERS.contains(name.get(name.size() - 1))) {
+    QualifiedNameContext name = collate.qualifiedName();
+    if (!CODE_POINT_ORDERS.contains(Quoting.lastPart(name))) {
       throw SqlErrors.unsupported(
-          "Text sorts by code point; the collation " + collate.qualifiedName().getText(),
-          collate.qualifiedName());
+          "Text sorts by code point; the collation " + name.getText(), name);
     }
     return visit(collate.value());
   }
@@ -339,14 +330,14 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
     if (trim.characters == null) {
       return nodes.call(name, trim, visit(trim.text));
     }
-    return nodes.language() == Language.QUERY
+    return nodes.isQuery()
         ? nodes.call(name, trim, visit(trim.text), visit(trim.characters))
         : nodes.call(name, trim, visit(trim.characters), visit(trim.text));
   }
 
   @Override
   public SqlNode visitExists(ExistsContext exists) {
-    SqlNode query = queries.apply(exists.query());
+    SqlNode query = query(exists.query());
     if (nodes.mentions(GenerateSeries.FUNCTION)) {
       // Calcite drops the select lists under EXISTS, down to the first WHERE.
       SqlSelect guarded = SelectBuilder.only(nodes.constant(Literal.TRUE, exists));
@@ -359,34 +350,32 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitSubquery(SubqueryContext subquery) {
-    SqlNode query = queries.apply(subquery.query());
+    SqlNode query = query(subquery.query());
     return firstMatch(query, subquery)
-        .orElseGet(() -> nodes.form(new Form.Value(), subquery, List.of(query)));
+        .orElseGet(() -> nodes.form(new Form.Value(), subquery, query));
   }
 
   /** Tableau writes {@code (SELECT (regexp_matches(s, p))[1])} for a group of the first match. */
   private Optional<SqlNode> firstMatch(SqlNode query, ParserRuleContext at) {
     if (!(query instanceof SqlSelect select)
         || select.getSelectList().size() != 1
-        || Stream.of(
-                select.getFrom(),
-                select.getWhere(),
-                select.getHaving(),
-                select.getFetch(),
-                select.getOffset())
-            .anyMatch(Objects::nonNull)) {
+        || select.getFrom() != null
+        || select.hasWhere()
+        || select.getHaving() != null
+        || select.getFetch() != null
+        || select.getOffset() != null) {
       return Optional.empty();
     }
-    return NodeFactory.operandsOf(SqlUtil.stripAs(select.getSelectList().get(0)), "[]")
-        .flatMap(
-            element ->
-                NodeFactory.operandsOf(element.get(0), "regexp_matches")
-                    .map(match -> group(match, element.get(1), at)));
+    SqlNode item = SqlUtil.stripAs(select.getSelectList().get(0));
+    return NodeFactory.operandsOf(item, "[]")
+        .flatMap(subscript -> group(subscript.get(0), "regexp_matches", subscript.get(1), at));
   }
 
-  private SqlNode group(List<SqlNode> match, SqlNode index, ParserRuleContext at) {
-    return nodes.call(
-        "REGEXP_MATCH[]", at, Stream.concat(match.stream(), Stream.of(index)).toList());
+  /** If the array is a call of the function, picks a group of its match, which no array holds. */
+  private Optional<SqlNode> group(
+      SqlNode array, String function, SqlNode index, ParserRuleContext at) {
+    return NodeFactory.operandsOf(array, function)
+        .map(match -> nodes.call("REGEXP_MATCH[]", at, MoreLists.concat(match, List.of(index))));
   }
 
   @Override

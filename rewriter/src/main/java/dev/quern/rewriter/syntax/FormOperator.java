@@ -23,6 +23,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Optionality;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a {@link Form} through Calcite, which sees an operator that takes and gives anything. */
 public final class FormOperator extends SqlSpecialOperator {
@@ -53,6 +54,11 @@ public final class FormOperator extends SqlSpecialOperator {
       return Optional.of(aggregating.form);
     }
     return operator instanceof FormOperator scalar ? Optional.of(scalar.form) : Optional.empty();
+  }
+
+  /** Returns the form that a node calls, or null if it is anything else. */
+  static @Nullable Form formOf(SqlNode node) {
+    return node instanceof SqlCall call ? formOf(call.getOperator()).orElse(null) : null;
   }
 
   private static SqlReturnTypeInference returnType(Form form) {

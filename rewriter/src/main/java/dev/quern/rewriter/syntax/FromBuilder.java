@@ -1,20 +1,21 @@
 package dev.quern.rewriter.syntax;
 
+import com.google.common.collect.Iterables;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.function.GenerateSeries;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
+import dev.quern.sql.SqlLexer;
 import dev.quern.sql.SqlParser.AliasContext;
 import dev.quern.sql.SqlParser.JoinContext;
 import dev.quern.sql.SqlParser.JoinKindContext;
 import dev.quern.sql.SqlParser.NameContext;
 import dev.quern.sql.SqlParser.NameListContext;
-import dev.quern.sql.SqlParser.QueryContext;
 import dev.quern.sql.SqlParser.RelationContext;
 import dev.quern.sql.SqlParser.TableContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -24,17 +25,17 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a FROM clause. */
 final class FromBuilder {
   private final NodeFactory nodes;
-  private final Function<QueryContext, SqlNode> queries;
+
   private final ExpressionBuilder expressions;
 
-  FromBuilder(
-      NodeFactory nodes, Function<QueryContext, SqlNode> queries, ExpressionBuilder expressions) {
+  FromBuilder(NodeFactory nodes, ExpressionBuilder expressions) {
     this.nodes = nodes;
-    this.queries = queries;
+
     this.expressions = expressions;
   }
 
@@ -46,16 +47,7 @@ final class FromBuilder {
   SqlNode build(List<RelationContext> relations) {
     SqlNode from = relation(relations.get(0));
     for (RelationContext next : relations.subList(1, relations.size())) {
-      SqlParserPos at = NodeFactory.position(next);
-      from =
-          new SqlJoin(
-              at,
-              from,
-              SqlLiteral.createBoolean(false, at),
-              JoinType.CROSS.symbol(at),
-              relation(next),
-              JoinConditionType.NONE.symbol(at),
-              null);
+      from = join(next, from, JoinType.CROSS, relation(next), null);
     }
     return from;
   }
@@ -63,27 +55,32 @@ final class FromBuilder {
   private SqlNode relation(RelationContext relation) {
     SqlNode left = table(relation.table());
     for (JoinContext join : relation.join()) {
-      SqlParserPos at = NodeFactory.position(join);
-      JoinConditionType conditionType = JoinConditionType.NONE;
       SqlNode condition = null;
       if (join.ON() != null) {
-        conditionType = JoinConditionType.ON;
         condition = nodes.condition(expressions.visit(join.expression()));
       } else if (join.USING() != null) {
-        conditionType = JoinConditionType.USING;
         condition = names(join.nameList());
       }
-      left =
-          new SqlJoin(
-              at,
-              left,
-              SqlLiteral.createBoolean(join.NATURAL() != null, at),
-              kind(join).symbol(at),
-              join.table() == null ? relation(join.relation()) : table(join.table()),
-              conditionType.symbol(at),
-              condition);
+      SqlNode right = join.table() == null ? relation(join.relation()) : table(join.table());
+      left = join(join, left, kind(join), right, condition);
     }
     return left;
+  }
+
+  private static SqlJoin join(
+      ParserRuleContext written,
+      SqlNode left,
+      JoinType kind,
+      SqlNode right,
+      @Nullable SqlNode condition) {
+    SqlParserPos at = NodeFactory.position(written);
+    SqlLiteral natural =
+        SqlLiteral.createBoolean(written.getToken(SqlLexer.NATURAL, 0) != null, at);
+    JoinConditionType type =
+        condition == null
+            ? JoinConditionType.NONE
+            : condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
+    return new SqlJoin(at, left, natural, kind.symbol(at), right, type.symbol(at), condition);
   }
 
   private static JoinType kind(JoinContext join) {
@@ -108,16 +105,16 @@ final class FromBuilder {
         alias == null
             ? new SqlIdentifier(GenerateSeries.FUNCTION, at)
             : NodeFactory.identifier(alias.name());
-    List<SqlNode> operands = new ArrayList<>();
-    operands.add(
-        SelectBuilder.only(
-            nodes.call(GenerateSeries.FUNCTION, table, expressions.all(table.expression()))));
-    operands.add(name);
-    operands.addAll(
+    List<SqlNode> columns =
         alias == null || alias.nameList() == null
             ? List.of(name.clone(at))
-            : names(alias.nameList()));
-    return SqlStdOperatorTable.AS.createCall(at, operands);
+            : names(alias.nameList());
+    SqlNode call = nodes.call(GenerateSeries.FUNCTION, table, expressions.all(table.expression()));
+    return aliased(at, SelectBuilder.only(call), name, columns);
+  }
+
+  static SqlNode aliased(SqlParserPos at, SqlNode rows, SqlNode name, List<SqlNode> columns) {
+    return SqlStdOperatorTable.AS.createCall(at, MoreLists.concat(List.of(rows, name), columns));
   }
 
   private SqlNode table(TableContext table) {
@@ -136,21 +133,18 @@ final class FromBuilder {
     if (table.arguments != null) {
       return series(table);
     }
-    List<SqlNode> operands = new ArrayList<>();
-    operands.add(
-        table.query() == null ? nodes.table(table.qualifiedName()) : queries.apply(table.query()));
+    SqlNode rows =
+        table.query() == null
+            ? nodes.table(table.qualifiedName())
+            : expressions.query(table.query());
     AliasContext alias = table.alias();
-    if (alias != null) {
-      operands.add(NodeFactory.identifier(alias.name()));
-      if (alias.nameList() != null) {
-        operands.addAll(names(alias.nameList()));
-      }
-    } else if (table.query() == null) {
-      List<NameContext> parts = table.qualifiedName().name();
-      operands.add(NodeFactory.identifier(parts.get(parts.size() - 1)));
+    if (alias == null && table.query() != null) {
+      return rows;
     }
-    return operands.size() == 1
-        ? operands.get(0)
-        : SqlStdOperatorTable.AS.createCall(NodeFactory.position(table), operands);
+    NameContext name =
+        alias == null ? Iterables.getLast(table.qualifiedName().name()) : alias.name();
+    List<SqlNode> columns =
+        alias == null || alias.nameList() == null ? List.of() : names(alias.nameList());
+    return aliased(NodeFactory.position(table), rows, NodeFactory.identifier(name), columns);
   }
 }

@@ -35,7 +35,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes the nodes of one syntax tree, and collects the constants and tables that it mentions. */
 final class NodeFactory {
-  private final ParameterizedSql tokens;
+  private final ParameterizedSql statement;
   private final Set<DialectFeature> features;
   private final Supplier<Set<String>> names;
   private final Map<Constant, Integer> indexes = new HashMap<>();
@@ -47,8 +47,8 @@ final class NodeFactory {
   /** A constant that the syntax implies stays apart from written ones, whose values may change. */
   private record Constant(Literal value, boolean isWritten) {}
 
-  NodeFactory(ParameterizedSql tokens, ParserRuleContext root, Set<DialectFeature> features) {
-    this.tokens = tokens;
+  NodeFactory(ParameterizedSql statement, ParserRuleContext root, Set<DialectFeature> features) {
+    this.statement = statement;
     this.features = features;
     this.names =
         Suppliers.memoize(
@@ -62,15 +62,15 @@ final class NodeFactory {
     return features.contains(feature);
   }
 
-  Language language() {
-    return tokens.sql().language();
+  boolean isQuery() {
+    return statement.sql().language() == Language.QUERY;
   }
 
   ParsedSql finish(SqlNode tree, boolean explain) {
     TreeLimits.requireBounded(tree);
 
     List<Integer> builtIn =
-        tokens.sql().tokens().stream()
+        statement.sql().tokens().stream()
             .filter(token -> SqlText.isConstant(token) && !replaceable.contains(token))
             .map(Token::getTokenIndex)
             .toList();
@@ -84,7 +84,7 @@ final class NodeFactory {
   }
 
   String string(Token token) {
-    return Quoting.string(token.getText(), language());
+    return Quoting.string(token.getText(), statement.sql().language());
   }
 
   int indexOf(Literal implied) {
@@ -93,15 +93,14 @@ final class NodeFactory {
 
   int indexOf(Token written) {
     if (!SqlText.isConstant(written)) {
-      return indexOf(tokens.literal(written));
+      return indexOf(statement.literal(written));
     }
     if (written.getText().startsWith("\"")) {
       doubleQuoted.add(string(written));
     }
     replaceable.add(written);
     int place = written.getTokenIndex();
-    return indexOf(
-        new Constant(tokens.literal(written), true), statement -> statement.literal(place));
+    return indexOf(new Constant(statement.literal(written), true), other -> other.literal(place));
   }
 
   private int indexOf(Constant constant, Function<ParameterizedSql, Literal> source) {
@@ -112,11 +111,11 @@ final class NodeFactory {
   }
 
   SqlNode constant(Token written, ParserRuleContext at) {
-    return form(new Form.Constant(indexOf(written)), at, List.of());
+    return form(new Form.Constant(indexOf(written)), at);
   }
 
   SqlNode constant(Literal constant, ParserRuleContext at) {
-    return form(new Form.Constant(indexOf(constant)), at, List.of());
+    return form(new Form.Constant(indexOf(constant)), at);
   }
 
   SqlNode call(String name, ParserRuleContext at, SqlNode... operands) {
@@ -125,6 +124,10 @@ final class NodeFactory {
 
   SqlNode call(String name, ParserRuleContext at, List<SqlNode> operands) {
     return form(new Form.Scalar(name), at, operands);
+  }
+
+  SqlNode form(Form form, ParserRuleContext at, SqlNode... operands) {
+    return form(form, at, List.of(operands));
   }
 
   SqlNode form(Form form, ParserRuleContext at, List<SqlNode> operands) {
@@ -138,7 +141,7 @@ final class NodeFactory {
 
   /** Makes a call of one of Calcite's own operators, as an ordinary value. */
   SqlNode value(SqlOperator operator, ParserRuleContext at, List<SqlNode> operands) {
-    return form(new Form.Value(), at, List.of(operator.createCall(position(at), operands)));
+    return form(new Form.Value(), at, operator.createCall(position(at), operands));
   }
 
   SqlIdentifier table(QualifiedNameContext name) {
@@ -150,10 +153,8 @@ final class NodeFactory {
 
   /** Returns the operands if the node is a call of the named scalar function. */
   static Optional<List<SqlNode>> operandsOf(SqlNode node, String function) {
-    return node instanceof SqlCall call
-            && FormOperator.formOf(call.getOperator())
-                .equals(Optional.of(new Form.Scalar(function)))
-        ? Optional.of(call.getOperandList())
+    return new Form.Scalar(function).equals(FormOperator.formOf(node))
+        ? Optional.of(((SqlCall) node).getOperandList())
         : Optional.empty();
   }
 

@@ -28,21 +28,21 @@ public record ParsedSql(
     Map<String, List<String>> tables,
     Set<String> doubleQuoted,
     boolean isExplain) {
-  public static ParsedSql query(ParameterizedSql tokens) {
-    return query(tokens, Set.of());
+  public static ParsedSql query(ParameterizedSql sql) {
+    return query(sql, Set.of());
   }
 
   /** Reads a query that was written in a warehouse's dialect. */
-  public static ParsedSql query(ParameterizedSql tokens, Set<DialectFeature> features) {
-    QueryStatementContext statement = tokens.sql().query(features);
-    NodeFactory nodes = new NodeFactory(tokens, statement, features);
+  public static ParsedSql query(ParameterizedSql sql, Set<DialectFeature> features) {
+    QueryStatementContext statement = sql.sql().query(features);
+    NodeFactory nodes = new NodeFactory(sql, statement, features);
     return nodes.finish(
         new QueryBuilder(nodes).query(statement.query()), statement.EXPLAIN() != null);
   }
 
-  public static ParsedSql expression(ParameterizedSql tokens) {
-    ExpressionContext expression = tokens.sql().expression();
-    NodeFactory nodes = new NodeFactory(tokens, expression, Set.of());
+  public static ParsedSql expression(ParameterizedSql sql) {
+    ExpressionContext expression = sql.sql().expression();
+    NodeFactory nodes = new NodeFactory(sql, expression, Set.of());
     return nodes.finish(new QueryBuilder(nodes).expression(expression), false);
   }
 

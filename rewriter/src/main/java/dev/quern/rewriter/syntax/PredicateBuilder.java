@@ -1,11 +1,10 @@
 package dev.quern.rewriter.syntax;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.sql.Language;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.sql.ParseTrees;
 import dev.quern.sql.SqlErrors;
 import dev.quern.sql.SqlLexer;
@@ -31,7 +30,7 @@ import dev.quern.sql.SqlParser.TypeContext;
 import dev.quern.sql.SqlParser.ValueContext;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -48,13 +47,10 @@ final class PredicateBuilder {
 
   private final NodeFactory nodes;
   private final ExpressionBuilder expressions;
-  private final Function<QueryContext, SqlNode> queries;
 
-  PredicateBuilder(
-      NodeFactory nodes, ExpressionBuilder expressions, Function<QueryContext, SqlNode> queries) {
+  PredicateBuilder(NodeFactory nodes, ExpressionBuilder expressions) {
     this.nodes = nodes;
     this.expressions = expressions;
-    this.queries = queries;
   }
 
   SqlNode apply(SqlNode value, PredicateContext predicate) {
@@ -77,15 +73,12 @@ final class PredicateBuilder {
 
   private SqlNode positive(SqlNode value, PredicateContext predicate) {
     if (predicate instanceof ComparisonContext comparison) {
-      return compare(
-          operator(comparison.comparator()),
-          predicate,
-          value,
-          expressions.visit(comparison.value()));
+      SqlNode other = expressions.visit(comparison.value());
+      return compare(operator(comparison.comparator()), predicate, value, other);
     } else if (predicate instanceof InContext in) {
-      return in(value, predicate, in.query(), in.list());
+      return in.query() == null ? inList(value, in) : inQuery(value, in, in.query());
     } else if (predicate instanceof IsContext is && (is.TRUE() != null || is.FALSE() != null)) {
-      SqlNode truth = nodes.constant(is.TRUE() == null ? Literal.FALSE : Literal.TRUE, predicate);
+      SqlNode truth = nodes.constant(Literal.of(is.TRUE() != null), predicate);
       return nodes.call("IS NOT DISTINCT FROM", predicate, value, truth);
     } else if (predicate instanceof DistinctFromContext) {
       return withOperands("IS NOT DISTINCT FROM", value, predicate);
@@ -97,10 +90,8 @@ final class PredicateBuilder {
     } else if (predicate instanceof OverlapsContext overlaps) {
       return overlaps(members(value), members(expressions.visit(overlaps.value())), predicate);
     } else if (predicate instanceof LikeContext like) {
-      return withOperands(
-          like.REGEXP() == null ? like.operator.getText().toUpperCase(Locale.ROOT) : "RLIKE",
-          value,
-          predicate);
+      String operator = like.operator.getText().toUpperCase(Locale.ROOT);
+      return withOperands(like.REGEXP() == null ? operator : "RLIKE", value, predicate);
     } else if (predicate instanceof MatchContext match) {
       return withOperands(pattern(match.operator.getText().replace("!", "")), value, predicate);
     }
@@ -119,12 +110,12 @@ final class PredicateBuilder {
     WrittenArray array = at.query() == null ? WrittenArray.of(at.expression(), null) : null;
     if (at.query() == null && array == null && at.comparator() != null && at.ALL() == null) {
       SqlNode operand = expressions.visit(at.expression());
-      if (isMembership && at.ANY() != null && nodes.language() == Language.QUERY) {
+      if (isMembership && at.ANY() != null && nodes.isQuery()) {
         return isElement(value, operand, at);
       }
       // ANY and SOME are also the names of an aggregate.
       Form aggregate = new Form.Aggregation(at.ANY() == null ? "some" : "any", false, false);
-      return compare(operator, at, value, nodes.form(aggregate, at, List.of(operand)));
+      return compare(operator, at, value, nodes.form(aggregate, at, operand));
     }
     if (!isMembership) {
       throw SqlErrors.unsupported("ANY or ALL other than = ANY and <> ALL", at);
@@ -132,7 +123,7 @@ final class PredicateBuilder {
     if (at.query() == null && array == null) {
       throw SqlErrors.unsupported("ALL of a computed array", at);
     }
-    SqlNode isMember = array == null ? in(value, at, at.query(), null) : inArray(value, at, array);
+    SqlNode isMember = array == null ? inQuery(value, at, at.query()) : inArray(value, at, array);
     return at.ALL() == null ? isMember : nodes.call("NOT", at, isMember);
   }
 
@@ -174,10 +165,8 @@ final class PredicateBuilder {
   }
 
   private SqlNode withOperands(String name, SqlNode value, PredicateContext predicate) {
-    return nodes.call(
-        name,
-        predicate,
-        prepend(value, expressions.all(predicate.getRuleContexts(ValueContext.class))));
+    List<SqlNode> others = expressions.all(predicate.getRuleContexts(ValueContext.class));
+    return nodes.call(name, predicate, MoreLists.concat(List.of(value), others));
   }
 
   private SqlNode compare(String operator, PredicateContext at, SqlNode left, SqlNode right) {
@@ -189,51 +178,38 @@ final class PredicateBuilder {
     if (lefts.isEmpty() || lefts.size() != rights.size() || operator.startsWith("IS")) {
       return nodes.call(operator, at, left, right);
     }
+    BiFunction<String, Integer, SqlNode> pair =
+        (test, i) -> ofMembers(test, at, lefts.get(i), rights.get(i));
     if (operator.equals("=") || operator.equals("<>")) {
-      SqlNode same =
-          nodes.call(
-              "AND",
-              at,
-              IntStream.range(0, lefts.size())
-                  .mapToObj(i -> ofMembers("=", at, lefts.get(i), rights.get(i)))
-                  .toList());
+      Stream<SqlNode> pairs = IntStream.range(0, lefts.size()).mapToObj(i -> pair.apply("=", i));
+      SqlNode same = nodes.call("AND", at, pairs.toList());
       return operator.equals("=") ? same : nodes.call("NOT", at, same);
     }
     // The first pair that differs decides, as tools that page by key expect.
-    int last = lefts.size() - 1;
-    SqlNode result = ofMembers(operator, at, lefts.get(last), rights.get(last));
-    for (int i = last - 1; i >= 0; i--) {
-      SqlNode same = ofMembers("=", at, lefts.get(i), rights.get(i));
-      result =
-          nodes.call(
-              "CASE", at, same, result, ofMembers(operator, at, lefts.get(i), rights.get(i)));
+    SqlNode result = pair.apply(operator, lefts.size() - 1);
+    for (int i = lefts.size() - 2; i >= 0; i--) {
+      result = nodes.call("CASE", at, pair.apply("=", i), result, pair.apply(operator, i));
     }
     return result;
   }
 
   /** Compares one member of two rows. In Spark, NULL equals itself and is the least value. */
   private SqlNode ofMembers(String operator, PredicateContext at, SqlNode left, SqlNode right) {
-    if (nodes.language() == Language.QUERY) {
-      return nodes.call(operator, at, left, right);
+    SqlNode plain = nodes.call(operator, at, left, right);
+    if (nodes.isQuery()) {
+      return plain;
+    } else if (operator.equals("=")) {
+      return nodes.call("IS NOT DISTINCT FROM", at, left, right);
     }
-    return operator.equals("=")
-        ? nodes.call("IS NOT DISTINCT FROM", at, left, right)
-        : nodes.call(
-            "coalesce",
-            at,
-            nodes.call(operator, at, left, right),
-            nodes.call(
-                operator,
-                at,
-                nodes.call("IS NOT NULL", at, left),
-                nodes.call("IS NOT NULL", at, right)));
+    List<SqlNode> known =
+        Stream.of(left, right).map(side -> nodes.call("IS NOT NULL", at, side)).toList();
+    return nodes.call("coalesce", at, plain, nodes.call(operator, at, known));
   }
 
   /** Tests for an empty array first, because engines disagree on whether NULL is in one. */
   private SqlNode isElement(SqlNode value, SqlNode array, PredicateContext at) {
-    SqlNode hasElements =
-        nodes.call(
-            ">", at, nodes.call("cardinality", at, array), nodes.constant(Literal.of(0), at));
+    SqlNode size = nodes.call("cardinality", at, array);
+    SqlNode hasElements = nodes.call(">", at, size, nodes.constant(Literal.of(0), at));
     return nodes.call("AND", at, hasElements, nodes.call("array_contains", at, array, value));
   }
 
@@ -242,7 +218,7 @@ final class PredicateBuilder {
     if (!(array.node() instanceof ArrayContext elements)) {
       Form.Cast cast = type == null ? null : TypeNames.form(type, nodes);
       SqlNode text = nodes.constant(array.node().getStart(), array.node());
-      return nodes.form(new Form.InArray(cast), at, List.of(value, text));
+      return nodes.form(new Form.InArray(cast), at, value, text);
     }
     if (elements.list() == null) {
       return nodes.constant(Literal.FALSE, at);
@@ -251,34 +227,27 @@ final class PredicateBuilder {
         expressions.all(elements.list().expression()).stream()
             .map(choice -> type == null ? choice : TypeNames.cast(choice, type, elements, nodes))
             .toList();
-    return nodes.call("IN", at, prepend(value, choices));
+    return nodes.call("IN", at, MoreLists.concat(List.of(value), choices));
   }
 
-  private SqlNode in(
-      SqlNode value,
-      PredicateContext at,
-      @Nullable QueryContext query,
-      @Nullable ListContext list) {
+  private SqlNode inQuery(SqlNode value, PredicateContext at, QueryContext query) {
     List<SqlNode> members = members(value);
-    if (query != null) {
-      SqlNode left =
-          members.size() == 1
-              ? members.get(0)
-              : SqlStdOperatorTable.ROW.createCall(NodeFactory.position(at), members);
-      return nodes.value(SqlStdOperatorTable.IN, at, List.of(left, queries.apply(query)));
-    }
-    List<SqlNode> choices = expressions.all(requireNonNull(list).expression());
+    SqlNode left =
+        members.size() == 1
+            ? members.get(0)
+            : SqlStdOperatorTable.ROW.createCall(NodeFactory.position(at), members);
+    return nodes.value(SqlStdOperatorTable.IN, at, List.of(left, expressions.query(query)));
+  }
+
+  private SqlNode inList(SqlNode value, InContext at) {
+    List<SqlNode> choices = expressions.all(at.list().expression());
     return NodeFactory.operandsOf(value, ROW).isEmpty()
-        ? nodes.call("IN", at, prepend(value, choices))
+        ? nodes.call("IN", at, MoreLists.concat(List.of(value), choices))
         : nodes.call("OR", at, choices.stream().map(row -> compare("=", at, value, row)).toList());
   }
 
   private static List<SqlNode> members(SqlNode value) {
     return NodeFactory.operandsOf(value, ROW).orElse(List.of(value));
-  }
-
-  private static List<SqlNode> prepend(SqlNode first, List<SqlNode> rest) {
-    return Stream.concat(Stream.of(first), rest.stream()).toList();
   }
 
   /** An array that the text spells out, as {@code ARRAY[...]}, a string or a parameter. */

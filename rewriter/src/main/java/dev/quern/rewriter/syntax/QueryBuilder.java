@@ -20,11 +20,11 @@ import dev.quern.sql.SqlParser.SelectTermContext;
 import dev.quern.sql.SqlParser.SetTermContext;
 import dev.quern.sql.SqlParser.ValuesTermContext;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -155,22 +155,21 @@ final class QueryBuilder {
     if (term instanceof SetTermContext set) {
       return setOperation(set);
     }
-    List<SqlNode> rows = new ArrayList<>();
-    for (RowContext row : ((ValuesTermContext) term).row()) {
-      rows.add(
-          SqlStdOperatorTable.ROW.createCall(
-              NodeFactory.position(row), plainExpressions.all(row.expression())));
-    }
+    List<RowContext> rows = ((ValuesTermContext) term).row();
     SqlParserPos at = NodeFactory.position(term);
-    List<SqlNode> named =
-        new ArrayList<>(
-            List.of(
-                SqlStdOperatorTable.VALUES.createCall(at, rows),
-                new SqlIdentifier("*VALUES*", at)));
-    for (int i = 1; i <= ((ValuesTermContext) term).row(0).expression().size(); i++) {
-      named.add(new SqlIdentifier("column" + i, at));
-    }
-    return SelectBuilder.everythingFrom(SqlStdOperatorTable.AS.createCall(at, named));
+    SqlNode values =
+        SqlStdOperatorTable.VALUES.createCall(at, rows.stream().map(this::row).toList());
+    List<SqlNode> columns =
+        IntStream.rangeClosed(1, rows.get(0).expression().size())
+            .<SqlNode>mapToObj(i -> new SqlIdentifier("column" + i, at))
+            .toList();
+    return SelectBuilder.everythingFrom(
+        FromBuilder.aliased(at, values, new SqlIdentifier("*VALUES*", at), columns));
+  }
+
+  private SqlNode row(RowContext row) {
+    return SqlStdOperatorTable.ROW.createCall(
+        NodeFactory.position(row), plainExpressions.all(row.expression()));
   }
 
   private SqlNode setOperation(SetTermContext last) {

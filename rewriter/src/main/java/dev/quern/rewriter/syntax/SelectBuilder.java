@@ -39,12 +39,11 @@ import org.jspecify.annotations.Nullable;
 /** Builds one SELECT, with its columns named as PostgreSQL would name them. */
 final class SelectBuilder {
   private static final String UNNAMED = "?column?";
-  private static final int MOST_GROUPING_SETS = 256;
+  private static final int MAX_GROUPING_SETS = 256;
 
   private final NodeFactory nodes;
   private final SelectContext select;
   private final ExpressionBuilder expressions;
-  private final FromBuilder from;
 
   SelectBuilder(NodeFactory nodes, Function<QueryContext, SqlNode> queries, SelectContext select) {
     this.nodes = nodes;
@@ -52,25 +51,16 @@ final class SelectBuilder {
     Map<String, WindowContext> windows = new HashMap<>();
     select.namedWindow().forEach(each -> windows.put(Quoting.name(each.name()), each.window()));
     this.expressions = new ExpressionBuilder(nodes, queries, windows);
-    this.from = new FromBuilder(nodes, queries, expressions);
   }
 
   static SqlSelect only(SqlNode item) {
-    SqlParserPos position = item.getParserPosition();
+    return of(new SqlNodeList(List.of(item), item.getParserPosition()), null);
+  }
+
+  private static SqlSelect of(SqlNodeList items, @Nullable SqlNodeList keywords) {
+    SqlParserPos at = items.getParserPosition();
     return new SqlSelect(
-        position,
-        null,
-        new SqlNodeList(List.of(item), position),
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
+        at, keywords, items, null, null, null, null, null, null, null, null, null, null);
   }
 
   static SqlSelect everythingFrom(SqlNode query) {
@@ -87,24 +77,16 @@ final class SelectBuilder {
     SqlParserPos position = NodeFactory.position(select);
     SqlNodeList items =
         new SqlNodeList(select.selectItem().stream().map(this::item).toList(), position);
+    boolean isDistinct = select.DISTINCT() != null && select.distinctKeys == null;
     SqlSelect built =
-        new SqlSelect(
-            position,
-            select.DISTINCT() == null || select.distinctKeys != null
-                ? null
-                : SqlNodeList.of(SqlSelectKeyword.DISTINCT.symbol(position)),
-            items,
-            select.relation().isEmpty() ? null : from.build(select.relation()),
-            condition(select.where),
-            select.groupBy() == null ? null : groupBy(select.groupBy(), items),
-            condition(select.having),
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
-    List<SortItemContext> order = orderBy == null ? List.of() : orderBy.sortItem();
+        of(items, isDistinct ? SqlNodeList.of(SqlSelectKeyword.DISTINCT.symbol(position)) : null);
+    if (!select.relation().isEmpty()) {
+      built.setFrom(new FromBuilder(nodes, expressions).build(select.relation()));
+    }
+    built.setWhere(condition(select.where));
+    built.setGroupBy(select.groupBy() == null ? null : groupBy(select.groupBy(), items));
+    built.setHaving(condition(select.having));
+    List<SortItemContext> order = CallBuilder.sortItems(orderBy);
     SqlNodeList keys = expressions.sortKeys(order, position);
     if (select.distinctKeys != null) {
       keys.add(distinctOnRank(order, items));
@@ -125,7 +107,7 @@ final class SelectBuilder {
         Stream.concat(keys.expression().stream(), order.stream().map(SortItemContext::expression))
             .map(key -> outputOrValue(key, items))
             .toList();
-    return nodes.form(new Form.DistinctOnRank(), keys, List.of(nodes.form(number, keys, operands)));
+    return nodes.form(new Form.DistinctOnRank(), keys, nodes.form(number, keys, operands));
   }
 
   /** Resolves a key as ORDER BY does: first as the position or the name of an output column. */
@@ -136,10 +118,8 @@ final class SelectBuilder {
       if (place < 1
           || place > items.size()
           || select.selectItem().stream().limit(place).anyMatch(item -> item.star != null)) {
-        throw SqlErrors.at(
-            written.getStart(),
-            ErrorCode.INVALID_QUERY,
-            "With DISTINCT ON, a position must be that of a column written before any *");
+        throw SqlErrors.invalidQuery(
+            written, "With DISTINCT ON, a position must be that of a column written before any *");
       }
       return expressions.visit(select.selectItem(place - 1).expression());
     }
@@ -163,9 +143,8 @@ final class SelectBuilder {
       if (item.qualifiedName() == null) {
         return SqlIdentifier.star(position);
       }
-      List<String> table = Quoting.parts(item.qualifiedName());
-      return new SqlIdentifier(
-          List.of(table.get(table.size() - 1), ""), null, position, List.of(position, position));
+      List<String> parts = List.of(Quoting.lastPart(item.qualifiedName()), "");
+      return new SqlIdentifier(parts, null, position, List.of(position, position));
     }
     SqlNode value = expressions.visit(item.expression());
     ParserRuleContext alias = item.label() == null ? item.name() : item.label();
@@ -182,7 +161,7 @@ final class SelectBuilder {
       return column.names.get(column.names.size() - 1);
     }
     SqlCall call = (SqlCall) value;
-    Form form = FormOperator.formOf(call.getOperator()).orElse(new Form.Value());
+    Form form = FormOperator.formOf(call);
     if (form instanceof Form.Over over) {
       return over.function().name();
     }
@@ -206,19 +185,18 @@ final class SelectBuilder {
   }
 
   private static boolean isCast(SqlCall call) {
-    return FormOperator.formOf(call.getOperator())
-        .filter(form -> form instanceof Form.Cast || form instanceof Form.TryCast)
-        .isPresent();
+    Form form = FormOperator.formOf(call);
+    return form instanceof Form.Cast || form instanceof Form.TryCast;
   }
 
   private @Nullable SqlNodeList groupBy(GroupByContext groupBy, SqlNodeList items) {
     SqlParserPos position = NodeFactory.position(groupBy);
     if (groupBy.ALL() == null) {
-      if (groupingSets(groupBy.groupItem()) > MOST_GROUPING_SETS) {
+      if (groupingSets(groupBy.groupItem()) > MAX_GROUPING_SETS) {
         throw SqlErrors.at(
             groupBy.getStart(),
             ErrorCode.LIMIT_EXCEEDED,
-            "A query has at most " + MOST_GROUPING_SETS + " grouping sets");
+            "A query has at most " + MAX_GROUPING_SETS + " grouping sets");
       }
       return new SqlNodeList(groupBy.groupItem().stream().map(this::groupItem).toList(), position);
     }
@@ -251,9 +229,8 @@ final class SelectBuilder {
   }
 
   private static boolean spansRows(SqlNode node) {
-    return node instanceof SqlCall call
-        && (call.getOperator().isAggregator()
-            || FormOperator.formOf(call.getOperator()).orElse(null) instanceof Form.Over);
+    return (node instanceof SqlCall call && call.getOperator().isAggregator())
+        || FormOperator.formOf(node) instanceof Form.Over;
   }
 
   /** Looks through an expression, but not into its subqueries. */

@@ -4,14 +4,13 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.sql.DialectFeature;
-import dev.quern.sql.Language;
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlErrors;
 import dev.quern.sql.SqlParser.CastContext;
 import dev.quern.sql.SqlParser.TimeZoneContext;
 import dev.quern.sql.SqlParser.TypeContext;
-import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -34,38 +33,33 @@ final class TypeNames {
         name(type).equals("timestamp_ntz")
             || (type.timeZone() != null && type.timeZone().WITHOUT() != null);
     SqlNode operand =
-        dropsZone && nodes.language() == Language.DEFINITION
-            ? nodes.call(
-                "WITHOUT TIME ZONE",
-                at,
-                value,
-                nodes.constant(isAttempt ? Literal.TRUE : Literal.FALSE, at))
+        dropsZone && !nodes.isQuery()
+            ? nodes.call("WITHOUT TIME ZONE", at, value, nodes.constant(Literal.of(isAttempt), at))
             : value;
-    SqlNode cast = nodes.form(isAttempt ? new Form.TryCast(form) : form, at, List.of(operand));
+    SqlNode cast = nodes.form(isAttempt ? new Form.TryCast(form) : form, at, operand);
+    if (!nodes.isQuery()) {
+      return cast;
+    }
+    BiFunction<String, Integer, SqlNode> sized =
+        (function, size) -> nodes.call(function, at, cast, nodes.constant(Literal.of(size), at));
     DataType target = form.type();
-    if (nodes.language() == Language.QUERY
-        && type.VARYING() == null
-        && PADDED.contains(name(type))) {
+    if (type.VARYING() == null && PADDED.contains(name(type))) {
       if (type.NUMBER().isEmpty() && name(type).equals("bpchar")) {
         return nodes.call("CHAR(n)", at, cast);
       }
-      int size = type.NUMBER().isEmpty() ? 1 : digits(type, 0);
-      return nodes.call("CHAR(n)", at, cast, nodes.constant(Literal.of(size), at));
+      return sized.apply("CHAR(n)", type.NUMBER().isEmpty() ? 1 : digits(type, 0));
     }
-    if (target == null || type.NUMBER().isEmpty() || nodes.language() != Language.QUERY) {
+    if (target == null || type.NUMBER().isEmpty()) {
       return cast;
     }
     if (target.isTemporal() && digits(type, 0) < MICROSECOND_PLACES) {
       if (target.is(DataType.Kind.DATE)) {
         throw SqlErrors.unsupported("A date with a size", type);
       }
-      return nodes.call("TIMESTAMP(n)", at, cast, nodes.constant(Literal.of(digits(type, 0)), at));
+      return sized.apply("TIMESTAMP(n)", digits(type, 0));
     }
     return target.is(DataType.Kind.TEXT)
-        ? nodes.form(
-            form,
-            at,
-            List.of(nodes.call("left", at, cast, nodes.constant(Literal.of(digits(type, 0)), at))))
+        ? nodes.form(form, at, sized.apply("left", digits(type, 0)))
         : cast;
   }
 
@@ -75,7 +69,7 @@ final class TypeNames {
       return new Form.Cast(named(name, type.timeZone(), type), bits(name, type, nodes));
     }
     if (type.NUMBER().isEmpty()) {
-      return new Form.Cast(nodes.language() == Language.QUERY ? null : SPARK_DECIMAL);
+      return new Form.Cast(nodes.isQuery() ? null : SPARK_DECIMAL);
     }
     int precision = digits(type, 0);
     int scale = type.NUMBER().size() > 1 ? digits(type, 1) : 0;
@@ -89,8 +83,7 @@ final class TypeNames {
   }
 
   private static String name(TypeContext type) {
-    List<String> parts = Quoting.parts(type.qualifiedName());
-    return parts.get(parts.size() - 1);
+    return Quoting.lastPart(type.qualifiedName());
   }
 
   private static int bits(String name, TypeContext type, NodeFactory nodes) {
@@ -99,16 +92,16 @@ final class TypeNames {
       case "smallint", "int2", "short" -> Short.SIZE;
       case "bigint", "int8", "long" -> Long.SIZE;
       case "real", "float4" -> Float.SIZE;
-      // PostgreSQL's float is a double, unless it asks for few enough binary digits.
-      case "float" ->
-          nodes.language() != Language.QUERY
-                  || (type.NUMBER().isEmpty()
-                      ? nodes.has(DialectFeature.FLOAT_IS_REAL)
-                      : digits(type, 0) <= FLOAT_DIGITS)
-              ? Float.SIZE
-              : 0;
+      case "float" -> !nodes.isQuery() || isShortFloat(type, nodes) ? Float.SIZE : 0;
       default -> 0;
     };
+  }
+
+  /** PostgreSQL's float is a double, unless it asks for few enough binary digits. */
+  private static boolean isShortFloat(TypeContext type, NodeFactory nodes) {
+    return type.NUMBER().isEmpty()
+        ? nodes.has(DialectFeature.FLOAT_IS_REAL)
+        : digits(type, 0) <= FLOAT_DIGITS;
   }
 
   private static int digits(TypeContext type, int index) {

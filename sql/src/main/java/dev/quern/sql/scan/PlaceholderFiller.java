@@ -53,12 +53,13 @@ public final class PlaceholderFiller {
     if (statement.words().stream().anyMatch(PlaceholderFiller::isPlaceholder)) {
       computed.forEach(expression -> learn(expression, filler.computed));
       filters.forEach(condition -> learn(condition, filler.filtering));
-      filler.computed.sort(
-          Comparator.comparingInt(
-              example ->
-                  -FINEST_LAST.indexOf(example.text().replace("'", "").toLowerCase(Locale.ROOT))));
+      filler.computed.sort(Comparator.comparingInt(example -> -fineness(example.text())));
     }
     return filler.fill();
+  }
+
+  private static int fineness(String unit) {
+    return FINEST_LAST.indexOf(unit.replace("'", "").toLowerCase(Locale.ROOT));
   }
 
   private static void learn(String text, List<Example> examples) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -86,26 +85,8 @@ public final class ScannedStatement {
     return sql;
   }
 
-  public boolean isQuery() {
-    return is(0, "select", "with", "(");
-  }
-
-  /** Returns whether the statement begins with one of these words, which are in lower case. */
-  public boolean startsWithAny(Set<String> verbs) {
-    return verbs.stream().anyMatch(verb -> is(0, verb));
-  }
-
   /** Returns whether the name occurs, in any case, other than as a qualifier. */
   public boolean mentions(String name) {
-    return hasName(words, name);
-  }
-
-  /** Returns whether the name occurs, in any case, as any part of a qualified name. */
-  public boolean mentionsAnywhere(String name) {
-    return hasName(all, name);
-  }
-
-  private static boolean hasName(List<Lexeme> words, String name) {
     return words.stream().anyMatch(word -> word.isName() && word.value().equalsIgnoreCase(name));
   }
 
