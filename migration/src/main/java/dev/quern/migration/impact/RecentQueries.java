@@ -14,8 +14,10 @@ import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.sql.Language;
+import dev.quern.sql.ParseTrees;
+import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlParser.NameContext;
 import dev.quern.sql.SqlText;
-import dev.quern.sql.scan.ScannedStatement;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,11 +76,9 @@ final class RecentQueries {
       Views without =
           PolicyFreeViews.keeping(
               served, (view, name) -> !view.name().equals(viewName) || !name.equals(column));
-      statements =
-          statements.filter(
-              runs ->
-                  new ScannedStatement(runs.get(0).sql()).mentionsAnywhere(column)
-                      && failure(runs.get(0).sql(), without).isPresent());
+      Predicate<String> needsColumn =
+          sql -> names(sql, column) && failure(sql, without).isPresent();
+      statements = statements.filter(runs -> needsColumn.test(runs.get(0).sql()));
     }
     return Impact.Use.of(statements.flatMap(List::stream));
   }
@@ -92,6 +93,12 @@ final class RecentQueries {
       broken.add(new Impact.Breakage(error, runs.get(0).sql(), Impact.Use.of(runs.stream())));
     }
     return broken;
+  }
+
+  /** Every statement that is kept has been planned, so it parses. */
+  private static boolean names(String sql, String column) {
+    return ParseTrees.findAll(SqlText.of(sql, Language.QUERY).query(), NameContext.class).stream()
+        .anyMatch(name -> Quoting.name(name).equalsIgnoreCase(column));
   }
 
   private Optional<String> failure(String sql, Views views) {

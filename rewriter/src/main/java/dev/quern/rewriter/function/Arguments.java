@@ -7,8 +7,10 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.sql.Language;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -108,6 +110,15 @@ record Arguments(String name, List<Expr> values, SqlEnvironment environment) {
         .filter(value -> value == value.intValue())
         .orElseThrow(() -> notConstant(index, "integer"))
         .intValue();
+  }
+
+  /** Reads the name of a time zone, by the rules of one language. */
+  ZoneId constantZone(int index, Function<String, ZoneId> language) {
+    try {
+      return language.apply(constantText(index));
+    } catch (DateTimeException e) {
+      throw Literals.invalid(constantText(index), "time zone");
+    }
   }
 
   List<Expr> unified() {

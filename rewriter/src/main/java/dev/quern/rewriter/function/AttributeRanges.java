@@ -45,15 +45,13 @@ final class AttributeRanges {
 
   private static Optional<Expr> boundedBy(Expr term) {
     return term instanceof Call test && BOUNDS.contains(test.operator())
-        ? attributeIn(test)
+        ? test.parts().filter(AttributeRanges::isAttribute).findFirst()
         : Optional.empty();
   }
 
-  private static Optional<Expr> attributeIn(Expr expr) {
+  private static boolean isAttribute(Expr expr) {
     return expr instanceof Call call
-            && call.operator() instanceof Operator.OfViewer question
-            && question.fact() == Operator.OfViewer.Fact.ATTRIBUTE
-        ? Optional.of(expr)
-        : expr.children().stream().flatMap(child -> attributeIn(child).stream()).findFirst();
+        && call.operator() instanceof Operator.OfViewer question
+        && question.fact() == Operator.OfViewer.Fact.ATTRIBUTE;
   }
 }

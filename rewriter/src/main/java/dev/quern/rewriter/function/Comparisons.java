@@ -102,8 +102,7 @@ final class Comparisons {
     return values.stream().map(Expr::type).anyMatch(test);
   }
 
-  /** Returns a value that is NULL when this one is, even for an interval. */
-  static Expr testable(Expr value) {
+  private static Expr testable(Expr value) {
     return Intervals.isInterval(value) ? Intervals.micros(value) : Casts.toColumn(value);
   }
 

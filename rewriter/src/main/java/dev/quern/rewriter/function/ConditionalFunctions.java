@@ -90,9 +90,7 @@ final class ConditionalFunctions {
   private static Expr coalesce(Arguments args) {
     if (args.values().stream().anyMatch(Intervals::isInterval)) {
       return args.unified().stream()
-          .reduce(
-              (first, next) ->
-                  Intervals.ifElse(Calls.isNotNull(Comparisons.testable(first)), first, next))
+          .reduce((a, b) -> Intervals.ifElse(Calls.isNotNull(Intervals.micros(a)), a, b))
           .orElseThrow();
     }
     List<Expr> values = NumberCasts.unifyChoices(args);

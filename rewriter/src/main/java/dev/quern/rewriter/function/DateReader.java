@@ -105,18 +105,16 @@ final class DateReader {
     if (!values.containsKey(Element.YEAR_OF_CENTURY)) {
       return value(Element.YEAR, LocalDate.EPOCH.getYear());
     }
-    int first = isQuery ? 1970 : 2000;
     Expr ofCentury = value(Element.YEAR_OF_CENTURY, 0);
-    return Formulas.plus(
-        isQuery ? Formulas.modulo(Formulas.plus(ofCentury, 30), 100) : ofCentury, first);
+    return isQuery
+        ? Formulas.plus(Formulas.modulo(Formulas.plus(ofCentury, 30), 100), 1970)
+        : Formulas.plus(ofCentury, 2000);
   }
 
   private Expr hour() {
-    return !values.containsKey(Element.HOUR)
-        ? Arithmetic.add(
-            Formulas.modulo(value(Element.HOUR_OF_HALF, 0), 12),
-            Formulas.times(Formulas.plus(value(Element.HALF_OF_DAY, 1), -1), 12))
-        : value(Element.HOUR, 0);
+    Expr ofHalf = Formulas.modulo(value(Element.HOUR_OF_HALF, 0), 12);
+    Expr halves = Formulas.plus(value(Element.HALF_OF_DAY, 1), -1);
+    return values.getOrDefault(Element.HOUR, Arithmetic.add(ofHalf, Formulas.times(halves, 12)));
   }
 
   /** Guards a constant date: a pattern without one would give its default for any text. */

@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -19,13 +20,10 @@ final class DateWriter {
   private DateWriter() {}
 
   static Expr write(Expr time, DatePattern pattern) {
-    List<Expr> texts = new ArrayList<>();
-    pattern.pieces().forEach(piece -> texts.add(piece(time, piece)));
-    if (pattern.pieces().stream().allMatch(DatePattern.Text.class::isInstance)) {
-      texts.add(0, Formulas.EMPTY);
-      return Formulas.strict(Formulas.concat(texts), time);
-    }
-    return Formulas.concat(texts);
+    List<Expr> texts = pattern.pieces().stream().map(piece -> piece(time, piece)).toList();
+    return pattern.pieces().stream().allMatch(DatePattern.Text.class::isInstance)
+        ? Formulas.strict(Formulas.concat(MoreLists.concat(List.of(Formulas.EMPTY), texts)), time)
+        : Formulas.concat(texts);
   }
 
   private static Expr piece(Expr time, DatePattern.Piece piece) {

@@ -20,20 +20,16 @@ final class LogicRules {
     if (mirrored != null && call.arg(0) instanceof Literal && !(call.arg(1) instanceof Literal)) {
       return Optional.of(Calls.test(mirrored, call.arg(1), call.arg(0)));
     }
-    return switch (builtin) {
-      case AND -> Optional.of(flatten(call, Literal.TRUE));
-      case OR -> Optional.of(flatten(call, Literal.FALSE));
-      case NOT ->
-          call.arg(0) instanceof Call inner && inner.is(Builtin.NOT)
-              ? Optional.of(inner.arg(0))
-              : Optional.empty();
-      case IN ->
-          call.children().size() == 2
-              ? Optional.of(Calls.equal(call.arg(0), call.arg(1)))
-              : Optional.empty();
-      case COALESCE -> call.children().size() == 1 ? Optional.of(call.arg(0)) : Optional.empty();
-      default -> Optional.empty();
-    };
+    List<Expr> args = call.children();
+    return Optional.ofNullable(
+        switch (builtin) {
+          case AND -> flatten(call, Literal.TRUE);
+          case OR -> flatten(call, Literal.FALSE);
+          case NOT -> args.get(0) instanceof Call not && not.is(Builtin.NOT) ? not.arg(0) : null;
+          case IN -> args.size() == 2 ? Calls.equal(args.get(0), args.get(1)) : null;
+          case COALESCE -> args.size() == 1 ? args.get(0) : null;
+          default -> null;
+        });
   }
 
   private static Expr flatten(Call call, Literal neutral) {

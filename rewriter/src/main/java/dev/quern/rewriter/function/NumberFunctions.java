@@ -5,8 +5,8 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.math.BigDecimal;
-import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Powers, logarithms, rounding in one direction, and Spark's casts that are written as calls. */
 final class NumberFunctions {
@@ -75,9 +75,7 @@ final class NumberFunctions {
         && exponent >= 1
         && exponent <= MAX_FACTORS
         && base.type().scale() * exponent <= Division.PLACES) {
-      return Collections.nCopies((int) exponent, base).stream()
-          .reduce(Arithmetic::multiply)
-          .orElseThrow();
+      return Stream.generate(() -> base).limit(exponent).reduce(Arithmetic::multiply).orElseThrow();
     }
     return asDecimalIfOperandsAre(FunctionTable.call("power", base, args.number(1)), args);
   }

@@ -41,12 +41,9 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
 
   Expr write(Expr number) {
     int places = fraction.length();
-    Expr rounded =
-        Calls.cast(
-            number.type().is(DataType.Kind.DOUBLE)
-                ? asPrinted(number, places)
-                : Arithmetic.round(number, places),
-            DataType.decimal(DataType.MAX_PRECISION, places));
+    boolean isDouble = number.type().is(DataType.Kind.DOUBLE);
+    Expr nearest = isDouble ? asPrinted(number, places) : Arithmetic.round(number, places);
+    Expr rounded = Calls.cast(nearest, DataType.decimal(DataType.MAX_PRECISION, places));
     String layout = whole + (places == 0 ? "" : "." + fraction);
     Literal width = Literal.of(layout.replace(",", "").length());
     Expr digits =
@@ -62,13 +59,9 @@ record NumberPattern(String prefix, String whole, String fraction, String suffix
     }
     Expr sign = Formulas.ifElse(Calls.isNegative(rounded), Literal.text("-"), Formulas.EMPTY);
     Expr signed = Formulas.concat(sign, body);
-    return Formulas.concat(
-        Literal.text(prefix),
-        pads
-            ? FunctionTable.call(
-                "lpad", signed, Literal.of(layout.length() + 1L), Literal.text(" "))
-            : signed,
-        Literal.text(suffix));
+    Literal length = Literal.of(layout.length() + 1L);
+    Expr padded = pads ? FunctionTable.call("lpad", signed, length, Literal.text(" ")) : signed;
+    return Formulas.concat(Literal.text(prefix), padded, Literal.text(suffix));
   }
 
   private static Expr asPrinted(Expr number, int places) {

@@ -55,9 +55,7 @@ public final class PeriodFunctions {
 
   private static Expr makeInstant(Arguments args) {
     ZoneId zone =
-        args.expect(6, 7).size() == 6
-            ? args.zone()
-            : Zones.parse(args.constantText(6), ZoneNames::ofPostgres);
+        args.expect(6, 7).size() == 6 ? args.zone() : args.constantZone(6, ZoneNames::ofPostgres);
     return Zones.instant(makeTimestamp(args), zone);
   }
 

@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.quern.rewriter.algebra.MoreLists;
@@ -180,19 +181,13 @@ public final class RegexAmbiguity {
 
   /** Returns, for each class of characters that it tells apart, the atoms that match the class. */
   private Set<Set<RegexNode>> kindsOfCharacter(RegexNode regex, String flags) {
-    Set<Atom> atoms =
-        regex
-            .all()
-            .filter(Atom.class::isInstance)
-            .map(Atom.class::cast)
-            .collect(Collectors.toSet());
-    Map<Atom, Predicate<String>> tests = Maps.toMap(atoms, atom -> atom.test(flags));
+    Map<Atom, Predicate<String>> tests =
+        Maps.toMap(Iterables.filter(regex.all().toList(), Atom.class), atom -> atom.test(flags));
     countSteps((long) tests.size() * tests.size());
     return IntStream.concat(IntStream.range(0, 128), (regex.sql() + "éÉ日€").codePoints())
         .distinct()
         .mapToObj(Character::toString)
-        .<Set<RegexNode>>map(
-            text -> new HashSet<>(Maps.filterValues(tests, test -> test.test(text)).keySet()))
+        .map(text -> new HashSet<RegexNode>(Maps.filterValues(tests, t -> t.test(text)).keySet()))
         .collect(Collectors.toSet());
   }
 

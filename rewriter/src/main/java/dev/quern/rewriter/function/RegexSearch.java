@@ -273,7 +273,7 @@ final class RegexSearch {
   private Expr textFor(Stream<Integer> numbers) {
     boolean holdsDollar =
         numbers.anyMatch(
-            n -> n == 1 && endsInDollar ? dollars(tree) > 1 : hasDollar(groups.get(n - 1)));
+            n -> (n == 1 && endsInDollar) ? dollars(tree) > 1 : hasDollar(groups.get(n - 1)));
     return holdsDollar && !swallowsLineBreak() ? withoutFinalLineBreak(text) : text;
   }
 

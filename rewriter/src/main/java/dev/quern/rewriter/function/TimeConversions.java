@@ -78,12 +78,9 @@ final class TimeConversions {
   }
 
   private static Expr failIfUnparsed(Expr time, Arguments args) {
-    return time instanceof Literal
-        ? time
-        : Formulas.orFail(
-            time,
-            "does not fit " + args.name() + "; try_to_date and try_to_timestamp give NULL for it",
-            args.text(0));
+    String problem =
+        "does not fit " + args.name() + "; try_to_date and try_to_timestamp give NULL for it";
+    return time instanceof Literal ? time : Formulas.orFail(time, problem, args.text(0));
   }
 
   private static Rewrite orNull(DataType type, Function<DateReader, Expr> byPattern) {
@@ -150,6 +147,6 @@ final class TimeConversions {
   }
 
   private static ZoneId zone(Arguments args, int index) {
-    return Zones.parse(args.constantText(index), ZoneNames::ofSpark);
+    return args.constantZone(index, ZoneNames::ofSpark);
   }
 }

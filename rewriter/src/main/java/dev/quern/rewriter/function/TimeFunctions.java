@@ -56,8 +56,7 @@ final class TimeFunctions {
   private static Expr dateTrunc(Arguments args) {
     String name = singular(unitToTruncate(args.expect(2, 3), 0));
     Expr time = args.size() == 2 ? args.time(1) : args.as(1, DataType.TIMESTAMPTZ);
-    ZoneId zone =
-        args.size() == 2 ? args.zone() : Zones.parse(args.constantText(2), ZoneNames::ofPosix);
+    ZoneId zone = args.size() == 2 ? args.zone() : args.constantZone(2, ZoneNames::ofPosix);
     if (name.equals("microsecond")) {
       return time;
     }
@@ -129,8 +128,7 @@ final class TimeFunctions {
     }
     // Going back by elapsed time keeps apart the two hours that repeat when daylight time ends.
     Expr local = Zones.local(time, zone);
-    Expr back =
-        Calls.of(Builtin.MICROS_BETWEEN, DataType.BIGINT, local, Calls.truncate(unit, local));
+    Expr back = microsBetween(local, Calls.truncate(unit, local));
     return Calls.addMicros(time, back);
   }
 
@@ -140,8 +138,7 @@ final class TimeFunctions {
   }
 
   static Expr epochMicros(Expr time) {
-    Expr utc = Calls.cast(Zones.local(time, ZoneOffset.UTC), DataType.TIMESTAMP);
-    return microsBetween(EPOCH, utc);
+    return microsBetween(EPOCH, Zones.local(time, ZoneOffset.UTC));
   }
 
   static Expr seconds(Expr micros) {
@@ -154,8 +151,7 @@ final class TimeFunctions {
   }
 
   private static Expr atTimeZone(Arguments args) {
-    ZoneId zone =
-        args.isInterval(1) ? offset(args) : Zones.parse(args.constantText(1), ZoneNames::ofPosix);
+    ZoneId zone = args.isInterval(1) ? offset(args) : args.constantZone(1, ZoneNames::ofPosix);
     return args.type(0).is(DataType.Kind.TIMESTAMP)
         ? Zones.instant(args.get(0), zone)
         : Zones.local(args.as(0, DataType.TIMESTAMPTZ), zone);

@@ -6,10 +6,8 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SourceColumn;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Converts between instants and local time. The zone is always explicit, never the session's. */
@@ -78,14 +76,6 @@ public final class Zones {
     return time.type().is(DataType.Kind.TIMESTAMP)
         && time.anyMatch(
             part -> part instanceof SourceColumn && part.type().is(DataType.Kind.TIMESTAMP));
-  }
-
-  static ZoneId parse(String name, Function<String, ZoneId> language) {
-    try {
-      return language.apply(name);
-    } catch (DateTimeException e) {
-      throw Literals.invalid(name, "time zone");
-    }
   }
 
   private static Literal name(ZoneId zone) {

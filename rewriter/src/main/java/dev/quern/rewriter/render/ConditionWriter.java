@@ -89,15 +89,12 @@ record ConditionWriter(Dialect dialect, Function<Expr, String> writer) {
 
   /** With a NULL key the chain is false if the other keys match no row, and NULL if they do. */
   private String nullAwareInList(List<Expr> keys, List<List<Expr>> rows) {
-    return Dialect.infix(
-        "AND",
-        IntStream.range(1, 1 << keys.size())
-            .mapToObj(
-                subset ->
-                    inList(
-                        members(keys, subset),
-                        rows.stream().map(row -> members(row, subset)).distinct().toList()))
-            .toList());
+    List<String> tests = new ArrayList<>();
+    for (int subset : IntStream.range(1, 1 << keys.size()).toArray()) {
+      List<List<Expr>> choices = rows.stream().map(row -> members(row, subset)).distinct().toList();
+      tests.add(inList(members(keys, subset), choices));
+    }
+    return Dialect.infix("AND", tests);
   }
 
   private static List<Expr> members(List<Expr> row, int subset) {

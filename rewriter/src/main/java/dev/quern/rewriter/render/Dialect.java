@@ -10,6 +10,7 @@ import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SortKey;
@@ -229,22 +230,15 @@ public abstract class Dialect {
 
   /** Writes a call that fails rather than make too long a text. The default does not check. */
   public String callWithin(int maxBytes, Call call, List<String> args) {
-    return call.is(Builtin.CONCAT) ? concatenation(args) : call(call, args);
+    // Engines nest a chain of concatenations, and limit its depth.
+    return call.is(Builtin.CONCAT)
+        ? MoreLists.reduceInHalves(args, (left, right) -> infix("||", List.of(left, right)))
+        : call(call, args);
   }
 
   /** Writes an operand that fails if it is too long, before a function works on it. */
   public String textWithin(int maxBytes, String sql, boolean isShared) {
     return sql;
-  }
-
-  /** Concatenates in halves, since engines nest a chain and limit its depth. */
-  private static String concatenation(List<String> parts) {
-    int middle = parts.size() / 2;
-    if (middle == 0) {
-      return parts.get(0);
-    }
-    String left = concatenation(parts.subList(0, middle));
-    return infix("||", List.of(left, concatenation(parts.subList(middle, parts.size()))));
   }
 
   public String text(String value) {

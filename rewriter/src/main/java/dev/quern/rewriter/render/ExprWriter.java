@@ -79,11 +79,8 @@ final class ExprWriter {
     return junctions(scope).filter(conditions);
   }
 
-  String sortKey(SortKey key, Function<Field, String> scope) {
-    return sortKey(key, scope, false);
-  }
-
-  private String sortKey(SortKey key, Function<Field, String> scope, boolean standsAlone) {
+  /** Writes a sort key. Unless it {@code standsAlone}, the dialect may need several for it. */
+  String sortKey(SortKey key, Function<Field, String> scope, boolean standsAlone) {
     DataType type = key.value().type();
     String sql =
         dialect.ordered(SelectBlock.key(write(key.value(), scope), dialect.typeName(type)), type);

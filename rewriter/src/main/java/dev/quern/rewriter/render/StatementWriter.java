@@ -215,7 +215,8 @@ final class StatementWriter {
         input(
             sort.input(),
             in -> in.limit.isEmpty() && !in.hasRandomColumns && allowsSubqueries(in, values));
-    select.orderBy = sort.keys().stream().map(key -> exprs.sortKey(key, scope(select))).toList();
+    select.orderBy =
+        sort.keys().stream().map(key -> exprs.sortKey(key, scope(select), false)).toList();
     return select;
   }
 

@@ -35,6 +35,7 @@ import dev.quern.sql.SqlParser.PositionContext;
 import dev.quern.sql.SqlParser.PostfixCastContext;
 import dev.quern.sql.SqlParser.PredicateContext;
 import dev.quern.sql.SqlParser.QualifiedBinaryContext;
+import dev.quern.sql.SqlParser.QualifiedNameContext;
 import dev.quern.sql.SqlParser.QueryContext;
 import dev.quern.sql.SqlParser.SignContext;
 import dev.quern.sql.SqlParser.SortItemContext;

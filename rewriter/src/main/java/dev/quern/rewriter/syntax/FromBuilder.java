@@ -1,6 +1,5 @@
 package dev.quern.rewriter.syntax;
 
-import com.google.common.collect.Iterables;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.function.GenerateSeries;
 import dev.quern.sql.Quoting;
@@ -141,10 +140,10 @@ final class FromBuilder {
     if (alias == null && table.query() != null) {
       return rows;
     }
-    NameContext name =
-        alias == null ? Iterables.getLast(table.qualifiedName().name()) : alias.name();
+    List<NameContext> parts = alias == null ? table.qualifiedName().name() : List.of(alias.name());
+    SqlNode name = NodeFactory.identifier(parts.get(parts.size() - 1));
     List<SqlNode> columns =
         alias == null || alias.nameList() == null ? List.of() : names(alias.nameList());
-    return aliased(NodeFactory.position(table), rows, NodeFactory.identifier(name), columns);
+    return aliased(NodeFactory.position(table), rows, name, columns);
   }
 }

@@ -62,19 +62,17 @@ public record ParsedSql(
 
   /** Returns where a column is first named, or else where the statement starts. */
   public Position firstMention(String column) {
-    List<SqlParserPos> mentions = new ArrayList<>();
+    List<Position> mentions = new ArrayList<>();
     tree.accept(
         new SqlBasicVisitor<Boolean>() {
           @Override
           public Boolean visit(SqlIdentifier name) {
+            SqlParserPos at = name.getParserPosition();
             return name.names.get(name.names.size() - 1).equalsIgnoreCase(column)
-                && name.getParserPosition().getLineNum() > 0
-                && mentions.add(name.getParserPosition());
+                && at.getLineNum() > 0
+                && mentions.add(new Position(at.getLineNum(), at.getColumnNum()));
           }
         });
-    return mentions.stream()
-        .findFirst()
-        .map(at -> new Position(at.getLineNum(), at.getColumnNum()))
-        .orElse(new Position(1, 1));
+    return mentions.isEmpty() ? new Position(1, 1) : mentions.get(0);
   }
 }

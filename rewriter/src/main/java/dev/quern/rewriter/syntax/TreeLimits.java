@@ -1,6 +1,7 @@
 package dev.quern.rewriter.syntax;
 
 import dev.quern.rewriter.algebra.ExpansionLimit;
+import dev.quern.rewriter.algebra.MoreLists;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.apache.calcite.sql.SqlCall;
@@ -33,15 +34,6 @@ public final class TreeLimits {
   static SqlNode chain(List<SqlNode> operands, BinaryOperator<SqlNode> operator) {
     return operands.size() <= LONGEST_CHAIN
         ? operands.stream().reduce(operator).orElseThrow()
-        : halves(operands, operator);
-  }
-
-  private static SqlNode halves(List<SqlNode> operands, BinaryOperator<SqlNode> operator) {
-    int middle = operands.size() / 2;
-    return middle == 0
-        ? operands.get(0)
-        : operator.apply(
-            halves(operands.subList(0, middle), operator),
-            halves(operands.subList(middle, operands.size()), operator));
+        : MoreLists.reduceInHalves(operands, operator);
   }
 }

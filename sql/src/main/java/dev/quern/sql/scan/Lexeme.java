@@ -2,6 +2,7 @@ package dev.quern.sql.scan;
 
 import dev.quern.sql.Quoting;
 import dev.quern.sql.SqlLexer;
+import dev.quern.sql.SqlText;
 import java.util.Arrays;
 import java.util.Locale;
 import org.antlr.v4.runtime.Token;
@@ -11,29 +12,16 @@ import org.antlr.v4.runtime.Token;
  *
  * @param value a word in lower case, a quoted name without its quotes, or else the token's text
  */
-record Lexeme(Kind kind, String value, Token token) {
-  enum Kind {
-    WORD,
-    QUOTED_NAME,
-    STRING,
-    NUMBER,
-    PARAMETER,
-    SYMBOL
-  }
-
+record Lexeme(String value, boolean isWord, Token token) {
   static Lexeme of(Token token) {
     String text = token.getText();
-    return switch (token.getType()) {
-      case SqlLexer.STRING -> new Lexeme(Kind.STRING, text, token);
-      case SqlLexer.NUMBER -> new Lexeme(Kind.NUMBER, text, token);
-      case SqlLexer.PARAMETER -> new Lexeme(Kind.PARAMETER, text, token);
+    if (token.getType() == SqlLexer.QUOTED_NAME) {
       // A name with Unicode escapes stays as it is written, since they may be faulty.
-      case SqlLexer.QUOTED_NAME ->
-          new Lexeme(Kind.QUOTED_NAME, startsWord(text) ? text : Quoting.name(text), token);
-      default ->
-          new Lexeme(
-              startsWord(text) ? Kind.WORD : Kind.SYMBOL, text.toLowerCase(Locale.ROOT), token);
-    };
+      return new Lexeme(startsWord(text) ? text : Quoting.name(text), false, token);
+    }
+    return SqlText.isConstant(token)
+        ? new Lexeme(text, false, token)
+        : new Lexeme(text.toLowerCase(Locale.ROOT), startsWord(text), token);
   }
 
   private static boolean startsWord(String text) {
@@ -42,15 +30,17 @@ record Lexeme(Kind kind, String value, Token token) {
 
   /** Returns whether this is one of the given keywords, in lower case, or symbols. */
   boolean is(String... choices) {
-    return (kind == Kind.WORD || kind == Kind.SYMBOL) && Arrays.asList(choices).contains(value);
+    return !isConstant()
+        && token.getType() != SqlLexer.QUOTED_NAME
+        && Arrays.asList(choices).contains(value);
   }
 
   boolean isName() {
-    return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    return isWord || token.getType() == SqlLexer.QUOTED_NAME;
   }
 
   /** Returns whether this is a constant, or a placeholder for one. */
   boolean isConstant() {
-    return !isName() && kind != Kind.SYMBOL;
+    return SqlText.isConstant(token);
   }
 }

@@ -82,11 +82,9 @@ public final class LogSplitter {
 
   private void emit(Statement statement, SqlLexer lexer, Token next) {
     if (statement.firstTokenLine > 0) {
-      statements.accept(
-          new Entry(
-              text(lexer, statement.start, next.getStartIndex()).strip(),
-              linesBeforePending + statement.firstTokenLine,
-              linesBeforePending + next.getLine()));
+      String sql = text(lexer, statement.start, next.getStartIndex()).strip();
+      long line = linesBeforePending + statement.firstTokenLine;
+      statements.accept(new Entry(sql, line, linesBeforePending + next.getLine()));
     }
   }
 
@@ -126,7 +124,7 @@ public final class LogSplitter {
     boolean endsBefore(Lexeme word) {
       return couldBeComplete
           && depth == 0
-          && word.kind() == Lexeme.Kind.WORD
+          && word.isWord()
           && (word.is("with") || FIRST_WORDS.contains(word.value()))
           && !SET_OPERATORS.contains(lastWord);
     }

@@ -1,5 +1,6 @@
 package dev.quern.sql.scan;
 
+import dev.quern.sql.SqlLexer;
 import dev.quern.sql.scan.ScannedStatement.Clause;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -85,7 +86,7 @@ public final class PlaceholderFiller {
   }
 
   private static boolean isPlaceholder(Lexeme word) {
-    return word.kind() == Lexeme.Kind.PARAMETER;
+    return word.token().getType() == SqlLexer.PARAMETER;
   }
 
   private Filled fill() {

@@ -47,7 +47,7 @@ public final class ScannedStatement {
         outer.push(clause);
       } else if (word.is(")") && !outer.isEmpty()) {
         clause = outer.pop();
-      } else if (word.kind() == Lexeme.Kind.WORD && !is(words.size() - 2, "filter")) {
+      } else if (word.isWord() && !is(words.size() - 2, "filter")) {
         clause =
             switch (word.value()) {
               case "select" -> Clause.COMPUTES;
@@ -119,10 +119,8 @@ public final class ScannedStatement {
           (word.is(",") && isFilterValue(i + 1)) || (is(i - 1, ",") && isFilterValue(i));
       if (!isMoreOfList) {
         all.subList(next, place).forEach(qualifier -> fingerprint.append(qualifier.value()));
-        fingerprint
-            .append(word.kind().name().charAt(0))
-            .append(isFilterValue(i) ? alignment(word) : word.value())
-            .append(' ');
+        String value = isFilterValue(i) ? alignment(word) : word.value();
+        fingerprint.append(word.token().getType()).append(':').append(value).append(' ');
       }
       next = place + 1;
     }
