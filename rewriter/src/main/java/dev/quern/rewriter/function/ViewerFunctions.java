@@ -15,8 +15,10 @@ final class ViewerFunctions {
 
   static void register(FunctionRegistry functions) {
     functions.add("current_user", args -> ask(args.expect(0), Fact.NAME, ""));
-    functions.add("is_member", args -> ask(args.expect(1), Fact.MEMBERSHIP, args.constantText(0)));
-    functions.add("is_account_group_member", Rewrite.alias("is_member"));
+    functions.add(
+        List.of("is_member", "is_account_group_member"),
+        args -> ask(args.expect(1), Fact.MEMBERSHIP, args.constantText(0)));
+
     functions.add(
         "user_attribute", args -> ask(args.expect(1), Fact.ATTRIBUTE, args.constantText(0)));
   }
