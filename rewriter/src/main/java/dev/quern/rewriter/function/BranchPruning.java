@@ -43,15 +43,17 @@ final class BranchPruning {
     if (Literal.isNull(call.arg(0)) || others.stream().allMatch(Literal::isNull)) {
       return UNKNOWN;
     }
+    // Only text and booleans compare as they do in Java.
     List<Object> values =
         call.children().stream()
             .flatMap(arg -> Literal.valueOf(arg, Object.class).stream())
             .filter(value -> value instanceof String || value instanceof Boolean)
             .toList();
-    // Only text and booleans compare as they do in Java.
-    return values.size() < call.children().size()
-        ? call
-        : Literal.of((values.lastIndexOf(values.get(0)) > 0) != call.is(Builtin.NOT_EQUAL));
+    if (values.size() < call.children().size()) {
+      return call;
+    }
+    boolean isFound = values.subList(1, values.size()).contains(values.get(0));
+    return Literal.of(isFound != call.is(Builtin.NOT_EQUAL));
   }
 
   private static Expr coalesce(Call call) {
