@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.quern.bi.backend.Caller;
 import dev.quern.bi.backend.Query;
+import dev.quern.bi.catalog.QueryKind;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.session.KnownSettings;
 import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
+import dev.quern.connector.pgcatalog.translate.CatalogQueryDetector;
 import dev.quern.model.error.Cancellation;
 import dev.quern.sql.Language;
 import dev.quern.sql.SqlText;
@@ -160,6 +162,14 @@ class PgCatalogTest {
     assertThatThrownBy(
             () -> LIBRARY.rows("SELECT " + "quote_ident(".repeat(30) + "user" + ")".repeat(30)))
         .hasMessageContaining("too complex");
+  }
+
+  @Test
+  void ownsTheErrorOfAQueryThatIsTooLongToParse() {
+    String sql = "SELECT relname FROM pg_class WHERE oid IN (1" + ", 1".repeat(30_000) + ")";
+    assertThat(new CatalogQueryDetector().kindOf(SqlText.of(sql, Language.QUERY)))
+        .isEqualTo(QueryKind.CATALOG);
+    assertThatThrownBy(() -> LIBRARY.rows(sql)).hasMessageContaining("too long");
   }
 
   @Test

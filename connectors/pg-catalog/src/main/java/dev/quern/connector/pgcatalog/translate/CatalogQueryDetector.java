@@ -22,9 +22,11 @@ import dev.quern.sql.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
@@ -43,7 +45,6 @@ public final class CatalogQueryDetector {
           .<String, QueryKind>weigher((shape, any) -> shape.length())
           .build();
 
-  /** Text that does not parse is left to the planner of views, which words the error. */
   public QueryKind kindOf(SqlText statement) {
     if (Ping.of(statement).isPresent()) {
       return QueryKind.PING;
@@ -59,7 +60,7 @@ public final class CatalogQueryDetector {
       kind =
           Translation.tryParse(statement)
               .map(CatalogQueryDetector::classify)
-              .orElse(QueryKind.VIEWS);
+              .orElseGet(() -> seemsToReadCatalog(statement) ? QueryKind.CATALOG : QueryKind.VIEWS);
       byShape.put(shape, kind);
     }
     return kind;
@@ -80,6 +81,16 @@ public final class CatalogQueryDetector {
       }
     }
     return false;
+  }
+
+  /** Decides only who words the error for text that is too long or does not parse. */
+  private static boolean seemsToReadCatalog(SqlText statement) {
+    List<Token> tokens = statement.tokens();
+    return statement.isQuery()
+        && IntStream.range(1, tokens.size())
+            .filter(i -> tokens.get(i - 1).getType() == SqlLexer.FROM)
+            .mapToObj(i -> tokens.get(i).getText().toLowerCase(Locale.ROOT))
+            .anyMatch(name -> SYSTEM_SCHEMAS.contains(name) || isSystemTable(List.of(name)));
   }
 
   private static QueryKind classify(QueryContext query) {
