@@ -14,4 +14,10 @@ public final class SourceChangedException extends QuernException {
   public SourceChangedException(String message, Throwable cause) {
     super(ErrorCode.SOURCE_CHANGED, message, cause);
   }
+
+  /** Takes no position: the statement is not at fault, and a plain copy would not be retried. */
+  @Override
+  public QuernException at(Position place) {
+    return this;
+  }
 }

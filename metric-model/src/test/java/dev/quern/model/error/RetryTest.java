@@ -30,6 +30,22 @@ class RetryTest {
         .hasMessage("attempt 1");
   }
 
+  @Test
+  void startsOverWhenThePlannerHasPlacedTheFailure() {
+    int attempts =
+        Retry.onSourceChange(
+            4,
+            attempt -> {
+              try {
+                return changesTwice(attempt);
+              } catch (QuernException failure) {
+                throw failure.at(new Position(1, 1));
+              }
+            });
+
+    assertThat(attempts).isEqualTo(3);
+  }
+
   private static int changesTwice(int attempt) {
     if (attempt <= 2) {
       throw new SourceChangedException("attempt " + attempt);
