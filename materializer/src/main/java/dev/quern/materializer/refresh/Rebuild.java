@@ -58,17 +58,6 @@ public record Rebuild(
       } else if (successor.isPresent() && !successor.get().fingerprint().equals(fingerprint)) {
         Long estimate = estimate(view, each.name(), runs);
         all.add(new Rebuild(view, each.name(), each.origin(), Action.REBUILD, estimate, bytes));
-      } else if (successor
-          .filter(rollup -> !rollup.fingerprint().equals(each.rollup().fingerprint()))
-          .isPresent()) {
-        all.add(
-            new Rebuild(
-                view,
-                each.name(),
-                each.origin(),
-                Action.REBUILD,
-                estimate(view, each.name(), runs),
-                bytes));
       }
     }
     Set<MaterializationKey> known = present.stream().map(Materialization::key).collect(toSet());
