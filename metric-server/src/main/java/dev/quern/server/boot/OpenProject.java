@@ -69,6 +69,7 @@ public final class OpenProject implements AutoCloseable {
   private final Admission admission;
   private final QueryService queries;
   private final CatalogService systemCatalog;
+  private final CatalogAnswers catalogAnswers;
 
   private final StateGauges gauges;
   private final UsageMetrics usage;
@@ -130,6 +131,7 @@ public final class OpenProject implements AutoCloseable {
       systemCatalog =
           new CatalogService(catalog, admission, audit, warehouse, config.queryTimeout());
       closers.push(systemCatalog::close);
+      catalogAnswers = new CatalogAnswers(systemCatalog, project, planner, limits);
 
       passwords = new PasswordVerifier(users, clock);
       closers.push(passwords::close);
@@ -201,7 +203,7 @@ public final class OpenProject implements AutoCloseable {
   }
 
   public CatalogAnswers catalogAnswers() {
-    return new CatalogAnswers(systemCatalog, project, config.limits().heap());
+    return catalogAnswers;
   }
 
   public Admission admission() {

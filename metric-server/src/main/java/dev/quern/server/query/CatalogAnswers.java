@@ -42,10 +42,13 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogAnswers {
   private final CatalogService catalog;
   private final LiveProject project;
-  private final Limits.Heap limits;
+  private final StatementPlanner planner;
+  private final Limits limits;
 
-  public CatalogAnswers(CatalogService catalog, LiveProject project, Limits.Heap limits) {
+  public CatalogAnswers(
+      CatalogService catalog, LiveProject project, StatementPlanner planner, Limits limits) {
     this.catalog = catalog;
+    this.planner = planner;
     this.project = project;
     this.limits = limits;
   }
@@ -53,15 +56,14 @@ public final class CatalogAnswers {
   /** Returns empty for a statement that {@link QueryService} is to answer or refuse. */
   public Optional<Answer> answer(
       QueryRequest request, Cancellation cancellation, HeapShare.Claim claim) {
-    if (request.sql().length() > limits.sqlLength() || request.sql().indexOf('\0') >= 0) {
+    if (request.sql().length() > limits.heap().sqlLength() || request.sql().indexOf('\0') >= 0) {
       return Optional.empty();
     }
-    SqlText statement = SqlText.of(request.sql(), Language.QUERY);
-    if (catalog.kindOf(statement) != QueryKind.CATALOG
-        || readsView(statement, request.requester().viewer())) {
+    SqlText statement = planner.throttled(request.sql(), () -> catalogQuery(request)).orElse(null);
+    if (statement == null) {
       return Optional.empty();
     }
-    var collector = new AnswerCollector(limits.resultBytes(), claim);
+    var collector = new AnswerCollector(limits.heap().resultBytes(), claim);
     try {
       catalog.run(query(statement, request), request.id(), new Converter(collector), cancellation);
     } catch (PgException failure) {
@@ -70,9 +72,15 @@ public final class CatalogAnswers {
     return Optional.of(collector.answer());
   }
 
+  private Optional<SqlText> catalogQuery(QueryRequest request) {
+    return Optional.of(SqlText.of(request.sql(), Language.QUERY))
+        .filter(statement -> catalog.kindOf(statement) == QueryKind.CATALOG)
+        .filter(statement -> !readsView(statement, request.requester().viewer()));
+  }
+
   /** A view may be named like a system table. Over HTTP, the bare name then means the view. */
   private boolean readsView(SqlText statement, Identity viewer) {
-    for (TableContext table : ParseTrees.findAll(statement.query(), TableContext.class)) {
+    for (TableContext table : tables(statement)) {
       List<String> path =
           table.qualifiedName() == null ? List.of() : Quoting.parts(table.qualifiedName());
       if (path.size() == 1 && SystemTable.find(path).isPresent()) {
@@ -83,6 +91,16 @@ public final class CatalogAnswers {
       }
     }
     return false;
+  }
+
+  /** Finds none in text that is over a limit or does not parse, which the catalog then refuses. */
+  private List<TableContext> tables(SqlText statement) {
+    try {
+      limits.sql().check(statement);
+      return ParseTrees.findAll(statement.query(), TableContext.class);
+    } catch (QuernException invalid) {
+      return List.of();
+    }
   }
 
   private static Query query(SqlText statement, QueryRequest request) {

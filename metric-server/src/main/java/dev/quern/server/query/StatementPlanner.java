@@ -14,6 +14,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Plans statements against the views being served, as their viewer sees them. */
 public final class StatementPlanner {
@@ -54,12 +55,17 @@ public final class StatementPlanner {
                 request.sql(), declared, request.visible(views), clock.instant(), zone));
   }
 
+  /** Runs work that lexes or parses a statement. A long one first waits for room on the heap. */
+  <T> T throttled(String sql, Supplier<T> work) {
+    return throttle.run(sql, work);
+  }
+
   private <T> T onViews(QueryRequest request, Function<Views, T> planning) {
     if (request.sql().length() > longestSql) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,
           "the SQL is longer than " + longestSql + " characters" + LimitText.key("sql_length"));
     }
-    return throttle.run(request.sql(), () -> project.withViews(planning));
+    return throttled(request.sql(), () -> project.withViews(planning));
   }
 }

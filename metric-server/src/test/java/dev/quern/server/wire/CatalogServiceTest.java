@@ -121,6 +121,23 @@ class CatalogServiceTest {
   }
 
   @Test
+  void aRequestThatDoesNotParseIsRefusedWithinTheLimitsAndAudited() {
+    String misspelt = "SELECT oid FROM pg_am WHERE AND";
+    String deep = "SELECT " + "(".repeat(5_000) + "1" + ")".repeat(5_000) + " FROM pg_am";
+
+    for (String sql : List.of(misspelt, deep)) {
+      assertThatThrownBy(() -> overHttp(Set.of(), sql))
+          .isInstanceOfSatisfying(
+              QuernException.class, failure -> assertThat(failure.queryId()).isPresent());
+    }
+
+    var filter = new AuditFilter(null, "ana", null, null, null, null, null, 10, null);
+    assertThat(wire.project.materializer().history().auditLog().page(filter).entries())
+        .map(entry -> entry.event().code())
+        .containsExactlyInAnyOrder("SYNTAX_ERROR", "LIMIT_EXCEEDED");
+  }
+
+  @Test
   void bothProtocolsAreAuditedButStayOutOfTheHistory() throws SQLException {
     overHttp(Set.of(), COUNT_METHODS);
     try (Connection connection = wire.connect("")) {
