@@ -14,8 +14,11 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +64,13 @@ public final class TextReader extends Reader {
   /** Reads UTF-8 or UTF-16, but gives U+FFFD for bad bytes, where a garbled letter does no harm. */
   public static TextReader openLenient(InputStream bytes) throws IOException {
     return decode(bytes, null, '\uFFFD');
+  }
+
+  /** Reads a whole file of UTF-8 or UTF-16. */
+  public static String readString(Path file) throws IOException {
+    try (TextReader text = open(Files.newInputStream(file))) {
+      return IOUtils.toString(text);
+    }
   }
 
   private static TextReader decode(InputStream bytes, @Nullable Charset stated, char replacement)

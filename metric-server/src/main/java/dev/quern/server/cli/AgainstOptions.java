@@ -2,10 +2,11 @@ package dev.quern.server.cli;
 
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.text.TextReader;
+import dev.quern.model.yaml.TextFile;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,10 +75,10 @@ final class AgainstOptions {
       return fileOrSql;
     }
     try {
-      return Files.readString(Path.of(fileOrSql));
+      return TextReader.readString(Path.of(fileOrSql));
     } catch (IOException failure) {
       String cause =
-          failure instanceof NoSuchFileException ? "it does not exist" : failure.toString();
+          failure instanceof NoSuchFileException ? "it does not exist" : TextFile.reason(failure);
       throw new QuernException(
           ErrorCode.INVALID_REQUEST, "cannot read " + fileOrSql + ": " + cause, failure);
     }

@@ -1,10 +1,10 @@
 package dev.quern.server.cli;
 
 import static dev.quern.server.client.JsonText.fill;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.text.TextReader;
 import dev.quern.server.terminal.Quantities;
 import dev.quern.server.terminal.TerminalText;
 import java.io.IOException;
@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -77,12 +78,14 @@ final class QueryCommand extends ClientCommand {
       throw wrongUsage("put the whole query in quotes");
     }
     String sql =
-        arguments.get(0).equals("-") ? new String(in.readAllBytes(), UTF_8) : arguments.get(0);
+        arguments.get(0).equals("-")
+            ? IOUtils.toString(TextReader.openLenient(in))
+            : arguments.get(0);
     // A garbled literal would match nothing, and so silently give a wrong answer.
     if (sql.contains("\uFFFD") || sql.contains("\0")) {
       throw wrongUsage("the query is not UTF-8 text");
     }
-    return sql.startsWith("\uFEFF") ? sql.substring(1) : sql;
+    return sql;
   }
 
   private void printAnswer(JsonNode answer) {

@@ -1,5 +1,6 @@
 package dev.quern.server.migration;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +15,8 @@ import dev.quern.server.metrics.StatementLog;
 import dev.quern.testing.Engine;
 import dev.quern.testing.ScratchDatabase;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -102,6 +105,16 @@ class TableCheckTest {
         .extracting(TableVerdict.ColumnVerdict::key)
         .containsExactly(true, false, false);
     assertThat(compare("way = 'web'").rows()).isEqualTo(new Counts(1, 0, 0, 0, 0, 0));
+  }
+
+  @Test
+  void readsAReplacementThatPowerShellSaved() throws IOException {
+    shop.write("data/gold.csv", "n\n2\n");
+    Files.writeString(
+        Files.createDirectories(shop.dir().resolve("replacements")).resolve("gold.sql"),
+        "\uFEFFSELECT COUNT(*) AS n FROM shop WHERE \"Sales Channel\" = 'web'\r\n",
+        UTF_16LE);
+    assertThat(compare("").equal()).isTrue();
   }
 
   @Test

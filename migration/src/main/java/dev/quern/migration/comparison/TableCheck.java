@@ -9,6 +9,8 @@ import dev.quern.model.error.Suggestions;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
+import dev.quern.model.text.TextReader;
+import dev.quern.model.yaml.TextFile;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.syntax.DefinitionNames;
@@ -157,7 +159,7 @@ public record TableCheck(
 
   private static String read(Path file) {
     try {
-      return Files.readString(file);
+      return TextReader.readString(file);
     } catch (IOException failure) {
       throw unreadable(file, failure);
     }
@@ -165,7 +167,9 @@ public record TableCheck(
 
   private static QuernException unreadable(Path path, IOException cause) {
     return new QuernException(
-        ErrorCode.INVALID_DEFINITION, "cannot read " + path.getFileName() + ": " + cause, cause);
+        ErrorCode.INVALID_DEFINITION,
+        "cannot read " + path.getFileName() + ": " + TextFile.reason(cause),
+        cause);
   }
 
   private QuernException unknown(TableName table) {
