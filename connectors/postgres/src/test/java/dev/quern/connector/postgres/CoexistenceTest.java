@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 /** Tests Quern's objects in a database against replication, dumps, crashes and upgrades. */
 class CoexistenceTest extends PostgresFixture {
   private static final TableName T = TableName.of("t");
-  private static final PublishTarget OUTLET =
+  private static final PublishTarget TARGET =
       new PublishTarget(TableName.of("totals"), "project", () -> {});
   private static final List<Column> COLUMNS = List.of(new Column("n", DataType.INTEGER));
   private static final String PUBLISHED =
@@ -70,7 +70,7 @@ class CoexistenceTest extends PostgresFixture {
       List<Column> wider = List.of(new Column("n", DataType.BIGINT));
       assertFails(
           ErrorCode.INVALID_DEFINITION,
-          () -> session.publish(OUTLET, wider, "SELECT 2::bigint AS c0"),
+          () -> session.publish(TARGET, wider, "SELECT 2::bigint AS c0"),
           "drop what is built on it");
     }
     assertThat(published()).isEqualTo(1L);
@@ -79,24 +79,24 @@ class CoexistenceTest extends PostgresFixture {
   @Test
   void publishedRowsOutlastACrash() {
     publish(1);
-    database.execute("TRUNCATE " + warehouse.qualify(OUTLET.table(COLUMNS)));
+    database.execute("TRUNCATE " + warehouse.qualify(TARGET.table(COLUMNS)));
     assertThat(published()).isEqualTo(1L);
     try (Session session = warehouse.open(WORK)) {
-      assertThat(session.isPublished(OUTLET, COLUMNS, "SELECT 1 AS c0")).isFalse();
+      assertThat(session.isPublished(TARGET, COLUMNS, "SELECT 1 AS c0")).isFalse();
     }
   }
 
   @Test
   void aTablePublishedByAnEarlierReleaseLeavesThePublicationAndKeepsItsReaders() {
     String reader = role("reader");
-    String table = warehouse.qualify(OUTLET.table(COLUMNS));
+    String table = warehouse.qualify(TARGET.table(COLUMNS));
     String view = warehouse.qualify("totals");
     database.execute(
         "CREATE PUBLICATION everything FOR ALL TABLES",
         "CREATE SCHEMA " + database.config().schema(),
         "CREATE TABLE " + table + " AS SELECT 1 AS c0",
         "CREATE VIEW " + view + " AS SELECT c0 AS n FROM " + table,
-        "COMMENT ON VIEW " + view + " IS '" + OUTLET.comment(COLUMNS) + "'",
+        "COMMENT ON VIEW " + view + " IS '" + TARGET.comment(COLUMNS) + "'",
         "GRANT SELECT ON " + view + " TO " + reader);
     publish(2);
     assertThat(value(PUBLISHED, DataType.TEXT)).isNull();
@@ -212,7 +212,7 @@ class CoexistenceTest extends PostgresFixture {
 
   private void publish(int value) {
     try (Session session = warehouse.open(WORK)) {
-      session.publish(OUTLET, COLUMNS, "SELECT " + value + " AS c0");
+      session.publish(TARGET, COLUMNS, "SELECT " + value + " AS c0");
     }
   }
 

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Timeout;
 /** A leader that freezes just after it has checked its lease cannot undo its successor's rows. */
 @Tag("engine")
 @Timeout(180)
-class OutletFencingTest {
+class PublishFencingTest {
   private ScratchDatabase database;
   private Warehouse warehouse;
 
