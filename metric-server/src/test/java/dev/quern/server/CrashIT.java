@@ -126,7 +126,7 @@ class CrashIT {
   }
 
   private static int countStoredTables(Path dir) {
-    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(dir, 0);
+    try (Warehouse warehouse = WarehouseConfig.embedded().open(dir, 0);
         Session session = warehouse.open(Work.background(Work.Purpose.AUDIT, "sales"))) {
       return session.storedTables().size();
     }

@@ -20,8 +20,9 @@ public record WarehouseConfig(
     @Nullable ConnectionConfig connection,
     @Nullable Long memoryBytes,
     Map<TableName, FileOptions> tables) {
-  public static final WarehouseConfig EMBEDDED =
-      new WarehouseConfig(Connectors.embedded(), "quern", null, null, Map.of());
+  public static WarehouseConfig embedded() {
+    return new WarehouseConfig(Connectors.embedded(), "quern", null, null, Map.of());
+  }
 
   public Warehouse open(Path projectDir, long localTierBytes) {
     return connector.open(this, projectDir, localTierBytes);

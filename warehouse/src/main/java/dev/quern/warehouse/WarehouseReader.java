@@ -45,7 +45,7 @@ public final class WarehouseReader {
         settings
             .block("warehouse", KEYS)
             .map(WarehouseReader::warehouse)
-            .orElse(WarehouseConfig.EMBEDDED);
+            .orElse(WarehouseConfig.embedded());
     return new WarehouseConfig(
         config.connector(),
         config.schema(),
@@ -55,7 +55,7 @@ public final class WarehouseReader {
   }
 
   private static WarehouseConfig warehouse(YamlMapping warehouse) {
-    WarehouseConfig defaults = WarehouseConfig.EMBEDDED;
+    WarehouseConfig defaults = WarehouseConfig.embedded();
     String schema = warehouse.get("schema", WarehouseReader::schema).orElse(defaults.schema());
     Optional<Connector> type = warehouse.get("type", WarehouseReader::connector);
     if (type.isEmpty() && warehouse.hasContent("type")) {

@@ -17,7 +17,7 @@ final class EmbeddedScriptEngine implements ScriptEngine {
 
   EmbeddedScriptEngine(Path project) throws IOException {
     this.data = Files.createDirectories(project.resolve("data"));
-    this.warehouse = WarehouseConfig.EMBEDDED.inspect(project);
+    this.warehouse = WarehouseConfig.embedded().inspect(project);
   }
 
   @Override

@@ -22,11 +22,11 @@ public record ProjectConfig(
 
   public static final ProjectConfig DEFAULT =
       new ProjectConfig(
-          WarehouseConfig.EMBEDDED,
+          WarehouseConfig.embedded(),
           ViewDefaults.DEFAULT,
           MaterializerConfig.DEFAULT,
           Duration.ofMinutes(5),
-          Limits.of(WarehouseConfig.EMBEDDED),
+          Limits.of(WarehouseConfig.embedded()),
           null,
           null);
 

@@ -66,7 +66,7 @@ class ConfigReaderTest {
                     256_000_000,
                     null),
                 Duration.ofSeconds(90),
-                Limits.of(WarehouseConfig.EMBEDDED),
+                Limits.of(WarehouseConfig.embedded()),
                 null,
                 null));
   }

@@ -32,7 +32,7 @@ class WatchedWarehouseTest {
   void wakesAThreadThatWaitsForAnotherAndLetsItOpenNoSession(@TempDir Path dir) {
     try (var warehouse =
         new WatchedWarehouse(
-            WarehouseConfig.EMBEDDED.inspect(dir), (purpose, code) -> {}, Clock.systemUTC())) {
+            WarehouseConfig.embedded().inspect(dir), (purpose, code) -> {}, Clock.systemUTC())) {
       assertThatThrownBy(
               () ->
                   warehouse.within(

@@ -50,7 +50,7 @@ class BrokenEditTest {
 
   @BeforeAll
   static void open(@TempDir Path dir) {
-    tables = WarehouseConfig.EMBEDDED.inspect(Shop.in(dir).dir());
+    tables = WarehouseConfig.embedded().inspect(Shop.in(dir).dir());
   }
 
   @AfterAll

@@ -40,7 +40,7 @@ class LiveProjectTest {
     Shop shop = Shop.in(dir);
     shop.write("quern.yaml", "warehouse: {type: postgres, url: 'jdbc:postgresql:unused'}");
     InstantSource time = () -> now;
-    try (var files = WarehouseConfig.EMBEDDED.inspect(dir);
+    try (var files = WarehouseConfig.embedded().inspect(dir);
         var project = open(dir, files, time.withZone(ZoneOffset.UTC))) {
       project.requireViews();
       assertThat(lookUps.drainPermits()).isEqualTo(1);
@@ -66,7 +66,7 @@ class LiveProjectTest {
     shop.write("views/other.yaml", Shop.VIEW);
     shop.write("views/upper.yaml", "source: other\nmeasures: [{name: n, expr: COUNT(*)}]\n");
     shop.write("data/slow.csv", "id\n1\n");
-    try (var files = WarehouseConfig.EMBEDDED.inspect(dir);
+    try (var files = WarehouseConfig.embedded().inspect(dir);
         var project = open(dir, files, Clock.systemUTC())) {
       project.requireViews();
       shop.write("views/added.yaml", "source: slow\nmeasures: [{name: n, expr: COUNT(*)}]\n");
@@ -88,7 +88,7 @@ class LiveProjectTest {
     shop.write("data/small.csv", "id\n1\n");
     shop.write("views/moved.yaml", counting("small"));
     shop.write("views/upper.yaml", counting("moved"));
-    try (var files = WarehouseConfig.EMBEDDED.inspect(dir);
+    try (var files = WarehouseConfig.embedded().inspect(dir);
         var project = open(dir, files, Clock.systemUTC())) {
       shop.write("views/moved.yaml", counting("slow") + GUARD);
       shop.write("views/added.yaml", counting("moved"));
@@ -125,7 +125,7 @@ class LiveProjectTest {
     shop.write("data/slow.csv", "id\n1\n");
     shop.write("views/shop.yaml", Shop.VIEW + GUARD);
     shop.write("views/upper.yaml", counting("shop"));
-    try (var files = WarehouseConfig.EMBEDDED.inspect(dir);
+    try (var files = WarehouseConfig.embedded().inspect(dir);
         var project = open(dir, files, Clock.systemUTC())) {
       shop.write("views/shop.yaml", Shop.VIEW);
       shop.write("views/upper.yaml", counting("slow") + GUARD);

@@ -42,7 +42,7 @@ class DatabaseFileTest {
       assertThat(server.inputReader(UTF_8).readLine()).isEqualTo("stored");
       WarehouseContract.assertFails(
           ErrorCode.WAREHOUSE_UNAVAILABLE,
-          () -> WarehouseConfig.EMBEDDED.open(project, 0),
+          () -> WarehouseConfig.embedded().open(project, 0),
           "in use");
     } finally {
       server.destroyForcibly().waitFor();
@@ -62,10 +62,10 @@ class DatabaseFileTest {
 
   @Test
   void aSecondEngineInOneProcessIsKeptOut() {
-    try (Warehouse unused = WarehouseConfig.EMBEDDED.open(project, 0)) {
+    try (Warehouse unused = WarehouseConfig.embedded().open(project, 0)) {
       WarehouseContract.assertFails(
           ErrorCode.WAREHOUSE_UNAVAILABLE,
-          () -> WarehouseConfig.EMBEDDED.open(project, 0),
+          () -> WarehouseConfig.embedded().open(project, 0),
           "in use");
     }
   }
@@ -73,7 +73,7 @@ class DatabaseFileTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 100, 5_000, 20_000})
   void aDamagedFileIsSetAside(int bytesLeft) throws IOException {
-    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
+    try (Warehouse warehouse = WarehouseConfig.embedded().open(project, 0);
         Session session = warehouse.open(WORK)) {
       session.createTable("lost", "SELECT 1 AS n");
     }
@@ -86,7 +86,7 @@ class DatabaseFileTest {
 
   @Test
   void aTableWithADamagedBlockCountsAsMissing() throws IOException {
-    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
+    try (Warehouse warehouse = WarehouseConfig.embedded().open(project, 0);
         Session session = warehouse.open(WORK)) {
       session.createTable("t", "SELECT hash(range) AS n FROM range(500000)");
     }
@@ -95,7 +95,7 @@ class DatabaseFileTest {
     bytes[bytes.length / 2] ^= 1;
     Files.write(file, bytes);
 
-    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
+    try (Warehouse warehouse = WarehouseConfig.embedded().open(project, 0);
         Session session = warehouse.open(WORK)) {
       WarehouseContract.assertFails(
           ErrorCode.UNKNOWN_TABLE,
@@ -105,7 +105,7 @@ class DatabaseFileTest {
 
   @Test
   void inMemoryWritesNothing() {
-    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.inspect(project);
+    try (Warehouse warehouse = WarehouseConfig.embedded().inspect(project);
         Session session = warehouse.open(WORK)) {
       session.createTable("t", "SELECT 1 AS n");
       assertThat(session.storedTables()).containsExactly("t");
@@ -114,7 +114,7 @@ class DatabaseFileTest {
   }
 
   private Set<String> storedTables() {
-    try (Warehouse warehouse = WarehouseConfig.EMBEDDED.open(project, 0);
+    try (Warehouse warehouse = WarehouseConfig.embedded().open(project, 0);
         Session session = warehouse.open(WORK)) {
       return session.storedTables();
     }
@@ -125,7 +125,7 @@ class DatabaseFileTest {
     private Server() {}
 
     public static void main(String[] args) throws IOException {
-      WarehouseConfig.EMBEDDED
+      WarehouseConfig.embedded()
           .open(Path.of(args[0]), 0)
           .open(WORK)
           .createTable("kept", "SELECT 1 AS n");

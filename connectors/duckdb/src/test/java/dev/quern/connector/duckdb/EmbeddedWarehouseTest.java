@@ -25,7 +25,7 @@ class EmbeddedWarehouseTest extends WarehouseContract {
 
   @Override
   protected Warehouse openWarehouse() {
-    return WarehouseConfig.EMBEDDED.open(project, 0);
+    return WarehouseConfig.embedded().open(project, 0);
   }
 
   @Override

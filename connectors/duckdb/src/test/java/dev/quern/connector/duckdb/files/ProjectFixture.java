@@ -44,7 +44,7 @@ abstract class ProjectFixture {
   void open(@TempDir Path folder) {
     Path project = folder.resolve("it's [a] k=v project");
     data = project.resolve("data");
-    warehouse = WarehouseConfig.EMBEDDED.inspect(project);
+    warehouse = WarehouseConfig.embedded().inspect(project);
     session = newSession();
   }
 
