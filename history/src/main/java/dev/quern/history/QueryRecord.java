@@ -9,7 +9,9 @@ import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.warehouse.Cost;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,5 +57,10 @@ public record QueryRecord(
             .about(AuditEvent.Use.of(routes))
             .inQuery(submission.queryId());
     return failure == null ? event : event.failedWith(failure.code().name(), failure.message());
+  }
+
+  /** Returns a query id of 64 random bits, so that servers need not agree on ids. */
+  public static String newId() {
+    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   }
 }

@@ -6,6 +6,7 @@ import dev.quern.bi.catalog.QueryKind;
 import dev.quern.bi.catalog.SystemCatalog;
 import dev.quern.bi.error.PgException;
 import dev.quern.bi.type.ResultColumn;
+import dev.quern.history.QueryRecord;
 import dev.quern.history.auditlog.AuditEvent;
 import dev.quern.history.auditlog.AuditKind;
 import dev.quern.model.error.Cancellation;
@@ -19,9 +20,7 @@ import dev.quern.server.engine.WatchedWarehouse;
 import dev.quern.sql.SqlText;
 import java.security.Signature;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +60,7 @@ public final class CatalogService implements SystemCatalog {
       return catalog.describe(query);
     } catch (RuntimeException failure) {
       if (AuditEvent.isRefusal(code(failure).name())) {
-        audit.record(failed("describe", query, failure).inQuery(newId()));
+        audit.record(failed("describe", query, failure).inQuery(QueryRecord.newId()));
       }
       throw failure;
     }
@@ -77,7 +76,7 @@ public final class CatalogService implements SystemCatalog {
     if (kindOf(query.statement()) == QueryKind.PING) {
       catalog.run(query, sink, cancellation);
     } else {
-      run(query, newId(), sink, cancellation);
+      run(query, QueryRecord.newId(), sink, cancellation);
     }
   }
 
@@ -137,10 +136,6 @@ public final class CatalogService implements SystemCatalog {
       return known.state().errorCode();
     }
     return failure instanceof QuernException known ? known.code() : ErrorCode.INTERNAL;
-  }
-
-  private static String newId() {
-    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.quern.server.query;
 
+import dev.quern.history.QueryRecord;
 import dev.quern.history.auditlog.Actor;
 import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.RoutingOptions.Materializations;
@@ -7,9 +8,7 @@ import dev.quern.model.access.Peer;
 import dev.quern.model.access.Requester;
 import dev.quern.rewriter.view.Views;
 import java.time.ZoneId;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,15 +33,14 @@ public record QueryRequest(
    */
   public record Settings(ZoneId zone, boolean cache, boolean materializations) {}
 
-  /** Creates a request with a new id of 64 random bits, so that servers need not agree on ids. */
+  /** Creates a request with a new id. */
   public static QueryRequest of(
       String sql,
       List<@Nullable Object> params,
       Settings settings,
       Requester requester,
       @Nullable Peer peer) {
-    String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-    return new QueryRequest(sql, params, settings, requester, peer, id);
+    return new QueryRequest(sql, params, settings, requester, peer, QueryRecord.newId());
   }
 
   /** Returns the views as the viewer sees them, with their policies applied. */
