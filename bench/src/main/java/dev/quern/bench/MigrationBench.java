@@ -14,7 +14,7 @@ import dev.quern.migration.comparison.TableVerdict;
 import dev.quern.migration.comparison.TableVerifier;
 import dev.quern.model.access.Identity;
 import dev.quern.model.table.TableName;
-import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.server.boot.OpenProject;
 import dev.quern.server.migration.ProjectDrafts;
@@ -141,7 +141,7 @@ final class MigrationBench implements Callable<Integer> {
       for (Verdict verdict : quern.materializer().refresh().verify(view.name())) {
         checkState(verdict.outcome() == Verdict.Outcome.EQUAL, verdict);
       }
-      Set<String> rollups = Rollup.declaredBy(view).keySet();
+      Set<String> rollups = DeclaredRollups.of(view).keySet();
       for (TableName table : tables) {
         if (rollups.contains(table.lastPart())) {
           var request =

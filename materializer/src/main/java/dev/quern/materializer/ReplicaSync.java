@@ -27,7 +27,7 @@ record ReplicaSync(
     sessions.loadPause();
     if (role.leads()) {
       for (String name : history.viewsAskedSince(clock.instant().minus(LATELY))) {
-        inventory.views().find(name).ifPresent(sources::touch);
+        inventory.views().star(name).ifPresent(sources::touch);
       }
     }
   }

@@ -10,7 +10,7 @@ import java.util.List;
 record ServedAccounts(Inventory inventory) implements Accounts {
   @Override
   public boolean exists(UsageAccount account) {
-    var view = inventory.views().find(account.view());
+    var view = inventory.views().star(account.view());
     return switch (account.kind()) {
       case HOUSEKEEPING -> true;
       case VIEW -> view.isPresent();

@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.render.SqlWriter;
@@ -75,7 +76,7 @@ final class ScriptProject {
       definitions.putAll(all);
       views = Views.of(compiled.views());
       List<Candidate> built = new ArrayList<>();
-      Rollup.declaredBy(views.get(name))
+      DeclaredRollups.of(views.get(name))
           .forEach((declared, rollup) -> built.add(build(declared, rollup)));
       candidates.put(name, built);
     }

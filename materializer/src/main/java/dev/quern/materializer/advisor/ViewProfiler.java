@@ -62,7 +62,7 @@ final class ViewProfiler {
     Map<String, List<RefreshRun>> runsByView =
         refresh.latestRuns(RUNS_READ).stream().collect(groupingBy(run -> lower(run.view())));
     List<ViewProfile> profiles = new ArrayList<>();
-    for (MetricView view : inventory.views().all()) {
+    for (MetricView view : inventory.views().stars()) {
       List<Demand> asked = demandByView.getOrDefault(lower(view.name()), List.of());
       List<Materialization> existing = inventory.of(view);
       if (asked.isEmpty() && existing.isEmpty()) {
@@ -114,7 +114,7 @@ final class ViewProfiler {
     }
     Map<TableName, TableSize> sources = new HashMap<>();
     Set<TableName> tables = new HashSet<>();
-    for (MetricView view : inventory.views().all()) {
+    for (MetricView view : inventory.views().stars()) {
       sources.putAll(sizes(view));
       tables.addAll(view.tables().keySet());
     }

@@ -6,6 +6,7 @@ import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.materializer.refresh.runs.RefreshStrategy;
 import dev.quern.materializer.serving.inventory.Materialization;
 import dev.quern.materializer.serving.inventory.Origin;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
@@ -62,7 +63,7 @@ public record Rebuild(
     }
     Set<MaterializationKey> known = present.stream().map(Materialization::key).collect(toSet());
     for (MetricView view : next.all()) {
-      for (String name : Rollup.declaredBy(view).keySet()) {
+      for (String name : DeclaredRollups.of(view).keySet()) {
         if (!known.contains(new MaterializationKey(view.name(), name))) {
           Long estimate = estimate(view.name(), name, runs);
           all.add(new Rebuild(view.name(), name, Origin.DECLARED, Action.BUILD, estimate, 0));
@@ -74,7 +75,7 @@ public record Rebuild(
 
   private static Optional<Rollup> successor(Materialization present, MetricView edited) {
     return present.origin() == Origin.DECLARED
-        ? Optional.ofNullable(Rollup.declaredBy(edited).get(present.name()))
+        ? Optional.ofNullable(DeclaredRollups.of(edited).get(present.name()))
         : Rollup.of(edited, present.rollup().spec())
             .filter(rollup -> edited.definition().materialization().auto());
   }

@@ -77,7 +77,7 @@ final class RefreshScheduler {
   synchronized CompletableFuture<Void> queueWhatIsDue(Executor workers, BooleanSupplier wanted) {
     queued.values().removeIf(CompletableFuture::isDone);
     quarantined.removeIf(key -> inventory.find(key).isEmpty());
-    for (MetricView view : inventory.views().all()) {
+    for (MetricView view : inventory.views().stars()) {
       Set<MaterializationKey> due = wanted.getAsBoolean() ? dueIn(view) : Set.of();
       if (!due.isEmpty()) {
         FinerRollups.queue(

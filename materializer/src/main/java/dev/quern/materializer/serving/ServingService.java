@@ -59,8 +59,8 @@ public final class ServingService {
 
   /** Sets the views to serve. A new view counts as in use. */
   public void serve(Views views) {
-    for (MetricView view : views.all()) {
-      if (inventory.views().find(view.name()).isEmpty()) {
+    for (MetricView view : views.stars()) {
+      if (inventory.views().star(view.name()).isEmpty()) {
         monitor.touch(view);
       }
     }

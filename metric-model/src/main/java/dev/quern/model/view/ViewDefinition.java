@@ -21,7 +21,7 @@ public record ViewDefinition(
       String name, @Nullable String comment, @Nullable String owner, List<String> tags) {}
 
   /** The rows that the view aggregates. */
-  public record From(Snippet source, @Nullable Snippet filter, List<JoinDefinition> joins) {}
+  public record From(Source source, @Nullable Snippet filter, List<JoinDefinition> joins) {}
 
   /** The view's own values for the {@link ViewDefaults}. One that is null follows the project's. */
   public record Overrides(
@@ -31,9 +31,12 @@ public record ViewDefinition(
     return metadata.name();
   }
 
-  /** Returns this definition with a version that also changes when its base view does. */
-  public ViewDefinition builtOn(ViewDefinition base) {
-    var combined = version.on(new DefinitionVersion.Base(base.name(), base.version().id()));
+  /** Returns this definition with a version that also changes when one of its base views does. */
+  public ViewDefinition builtOn(List<ViewDefinition> bases) {
+    DefinitionVersion combined = version;
+    for (ViewDefinition base : bases) {
+      combined = combined.on(new DefinitionVersion.Base(base.name(), base.version().id()));
+    }
     return new ViewDefinition(
         metadata, from, dimensions, measures, materialization, overrides, access, combined);
   }

@@ -4,8 +4,6 @@ import dev.quern.model.view.Description;
 import dev.quern.model.view.DimensionDefinition;
 import dev.quern.model.view.MeasureDefinition;
 import dev.quern.model.view.Snippet;
-import dev.quern.model.view.WindowDefinition;
-import dev.quern.model.view.WindowDefinition.SemiAdditive;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,18 +16,20 @@ final class ColumnReader {
           "a dimension", "name", "expr", "comment", "display_name", "synonyms", "format", "roles");
   private static final AllowedKeys MEASURE =
       AllowedKeys.of(
-              "a measure",
-              "name",
-              "expr",
-              "comment",
-              "display_name",
-              "synonyms",
-              "format",
-              "window",
-              "roles")
-          .refusing("partition");
-  private static final AllowedKeys WINDOW =
-      AllowedKeys.of("a window", "order", "range", "semiadditive", "offset").refusing("partition");
+          "a measure",
+          "name",
+          "expr",
+          "comment",
+          "display_name",
+          "synonyms",
+          "format",
+          "per",
+          "window",
+          "partition",
+          "shift",
+          "spine",
+          "fill",
+          "roles");
   private static final Pattern WILDCARD = Pattern.compile("(?is)(?:source\\.)?\\*.*");
 
   private final UniqueNames names = new UniqueNames();
@@ -59,11 +59,12 @@ final class ColumnReader {
     Optional<Snippet> name = isWildcard ? optionalName(measure) : measure.uniqueName(names);
     Description description = description(measure);
     List<String> roles = AccessReader.roles(measure);
-    List<WindowDefinition> window = measure.each("window", WINDOW, ColumnReader::window);
+    MeasureDefinition.Modifiers modifiers = ModifierReader.read(measure);
     if (name.isEmpty() && !isWildcard) {
       return Optional.empty();
     }
-    return Optional.of(new MeasureDefinition(name.orElse(null), expr, description, window, roles));
+    return Optional.of(
+        new MeasureDefinition(name.orElse(null), expr, description, modifiers, roles));
   }
 
   private Optional<Snippet> optionalName(YamlMapping column) {
@@ -72,16 +73,6 @@ final class ColumnReader {
 
   private static Snippet expr(YamlMapping column) {
     return column.require("expr").flatMap(YamlValue::sql).orElseGet(column::unreadable);
-  }
-
-  private static Optional<WindowDefinition> window(YamlMapping window) {
-    Optional<Snippet> order = window.require("order").flatMap(YamlValue::snippet);
-    Optional<Snippet> range = window.require("range").flatMap(YamlValue::snippet);
-    SemiAdditive semiAdditive =
-        window.choice("semiadditive", SemiAdditive.class).orElse(SemiAdditive.LAST);
-    Snippet offset = window.get("offset").flatMap(YamlValue::snippet).orElse(null);
-    return order.flatMap(
-        by -> range.map(frame -> new WindowDefinition(by, frame, semiAdditive, offset)));
   }
 
   private static Description description(YamlMapping column) {

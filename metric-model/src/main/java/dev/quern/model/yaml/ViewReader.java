@@ -6,6 +6,7 @@ import dev.quern.model.view.JoinDefinition;
 import dev.quern.model.view.JoinDefinition.Cardinality;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.Snippet;
+import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import java.util.List;
@@ -18,6 +19,7 @@ public final class ViewReader {
       AllowedKeys.of(
               "a metric view",
               "source",
+              "combine",
               "version",
               "comment",
               "filter",
@@ -65,8 +67,7 @@ public final class ViewReader {
           "version",
           "version " + FileFaults.quote(version) + " is not supported; use 1.1, 1.0 or 0.1");
     }
-    view.requireAny("at least one dimension or measure", "dimensions", "fields", "measures");
-    Optional<Snippet> source = view.require("source").flatMap(YamlValue::sql);
+    Optional<Source> source = sourceOf(view);
     ColumnReader columns = new ColumnReader();
     // It is built even without a source, since reading the other keys finds their faults.
     ViewDefinition definition =
@@ -77,7 +78,7 @@ public final class ViewReader {
                 view.text("owner").orElse(null),
                 view.texts("tags")),
             new ViewDefinition.From(
-                source.orElseGet(view::unreadable),
+                source.orElseGet(() -> new Source.Single(view.unreadable())),
                 view.get("filter").flatMap(YamlValue::sql).orElse(null),
                 joinsOf(view)),
             view.get("dimensions", "fields").map(columns::dimensions).orElse(List.of()),
@@ -90,6 +91,19 @@ public final class ViewReader {
             AccessReader.of(view),
             DefinitionVersion.of(text));
     return source.map(found -> definition);
+  }
+
+  private static Optional<Source> sourceOf(YamlMapping view) {
+    if (!view.mentions("combine")) {
+      view.requireAny("at least one dimension or measure", "dimensions", "fields", "measures");
+      return view.require("source").flatMap(YamlValue::sql).map(Source.Single::new);
+    }
+    if (view.hasContent("source")) {
+      view.faultAt("source", "a metric view takes 'source' or 'combine', not both");
+    }
+    view.requireAny("at least one view in 'combine'", "combine");
+    List<Snippet> views = view.names("combine");
+    return views.isEmpty() ? Optional.empty() : Optional.of(new Source.Combine(views));
   }
 
   private static List<JoinDefinition> joinsOf(YamlMapping parent) {

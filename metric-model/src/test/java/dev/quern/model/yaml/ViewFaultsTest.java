@@ -45,9 +45,7 @@ class ViewFaultsTest {
   }
 
   static Stream<Arguments> unsupported() {
-    return Stream.of(
-        arguments("parameters: []", 3, "'parameters' is not supported yet"),
-        arguments(MEASURE + "x\n    partition: {}", 6, "'partition' is not supported yet"));
+    return Stream.of(arguments("parameters: []", 3, "'parameters' is not supported yet"));
   }
 
   static Stream<Arguments> traps() {

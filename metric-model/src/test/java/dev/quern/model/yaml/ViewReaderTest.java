@@ -13,6 +13,7 @@ import dev.quern.model.view.MaterializationPolicy;
 import dev.quern.model.view.MeasureDefinition;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.Snippet;
+import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.model.view.WindowDefinition;
 import java.time.ZoneId;
@@ -85,7 +86,7 @@ class ViewReaderTest {
   void readsSourceAndSettings() {
     ViewDefinition view = valid(FULL);
     assertThat(view.metadata().comment()).isEqualTo("Orders");
-    assertThat(view.from().source()).isEqualTo(at(3, "tpch.orders"));
+    assertThat(view.from().source()).isEqualTo(new Source.Single(at(3, "tpch.orders")));
     assertThat(view.from().filter()).isEqualTo(at(4, "status <> 'X'"));
     assertThat(view.overrides().maxStaleness()).hasSeconds(30);
     assertThat(view.overrides().refresh()).isEqualTo(RefreshMode.MANUAL);
@@ -139,15 +140,14 @@ class ViewReaderTest {
                 Map.of("places", 2),
                 "hide_group_separator",
                 false));
-    assertThat(revenue.window())
+    assertThat(revenue.modifiers().window())
         .containsExactly(
             new WindowDefinition(
                 at(23, "Order Month"),
                 at(23, "current"),
                 WindowDefinition.SemiAdditive.FIRST,
                 at(23, "-1 month")),
-            new WindowDefinition(
-                at(24, "day"), at(24, "all"), WindowDefinition.SemiAdditive.LAST, null));
+            new WindowDefinition(at(24, "day"), at(24, "all"), null, null));
   }
 
   @Test
@@ -223,7 +223,7 @@ class ViewReaderTest {
                 at(6, "c"),
                 at(4, "SUM(x)"),
                 new Description("shared", "B", List.of(), Map.of()),
-                List.of(),
+                MeasureDefinition.Modifiers.NONE,
                 List.of()));
   }
 

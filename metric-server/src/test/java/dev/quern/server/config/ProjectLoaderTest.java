@@ -3,6 +3,7 @@ package dev.quern.server.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.model.error.Fault;
+import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.model.yaml.YamlLimits;
 import java.io.IOException;
@@ -127,7 +128,9 @@ class ProjectLoaderTest {
     Files.delete(data);
     Files.createSymbolicLink(data, Path.of("..2"));
     assertThat(stamp()).isNotEqualTo(before);
-    assertThat(load().views()).map(view -> view.from().source().text()).containsExactly("thés");
+    assertThat(load().views())
+        .map(view -> ((Source.Single) view.from().source()).text().text())
+        .containsExactly("thés");
   }
 
   @Test

@@ -6,8 +6,8 @@ import dev.quern.model.table.DataType;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.plan.Planner;
-import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.Views;
@@ -33,7 +33,7 @@ public final class SqlFuzzer {
   private static final Views VIEWS = compile();
   private static final List<Candidate> ROLLUPS =
       List.of(
-          new Candidate("daily", Rollup.declaredBy(VIEWS.get("shop")).get("daily"), "daily", 9));
+          new Candidate("daily", DeclaredRollups.of(VIEWS.get("shop")).get("daily"), "daily", 9));
 
   private SqlFuzzer() {}
 

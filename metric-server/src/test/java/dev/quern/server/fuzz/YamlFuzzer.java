@@ -7,6 +7,7 @@ import dev.quern.model.error.Fault;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.routing.Router;
@@ -56,14 +57,14 @@ public final class YamlFuzzer {
     Files.write(Files.createDirectories(dir.resolve("views")).resolve("made.yaml"), input);
     ProjectFiles files = new ProjectLoader(dir, ENVIRONMENT).load();
     List<ViewDefinition> definitions = new ArrayList<>(files.views());
-    if (definitions.stream().anyMatch(view -> view.from().source().text().contains("shop"))) {
+    if (definitions.stream().anyMatch(view -> view.from().source().toString().contains("shop"))) {
       definitions.add(SHOP);
     }
     Compilation compiled =
         new ViewCompiler(new Office(), files.config().views())
             .compile(definitions, files.brokenViews());
     Views views = Views.of(compiled.views());
-    views.find("made").ifPresent(view -> Rollup.declaredBy(view).values().forEach(Rollup::build));
+    views.find("made").ifPresent(view -> DeclaredRollups.of(view).values().forEach(Rollup::build));
     Views seen = views.seenBy(Office.CLERK);
     seen.find("made").ifPresent(view -> Office.succeedsOrRefuses(() -> query(view, seen)));
     return Stream.concat(files.faults().stream(), compiled.faults().stream())

@@ -20,8 +20,8 @@ import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.compile.ViewCompiler;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.plan.Planner;
-import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.view.MetricQuery;
@@ -177,7 +177,7 @@ final class ViewDrafter {
     if (!isSame) {
       throw refusal("The drafted view could not be shown to compute the same");
     }
-    if (!Router.serves(requireNonNull(Rollup.declaredBy(view).get(part.table.name())), planned)) {
+    if (!Router.serves(requireNonNull(DeclaredRollups.of(view).get(part.table.name())), planned)) {
       throw refusal("No rollup at its grain could answer it");
     }
   }

@@ -10,6 +10,7 @@ import dev.quern.model.table.Catalog;
 import dev.quern.model.table.EngineFunction;
 import dev.quern.model.table.FunctionCall;
 import dev.quern.model.view.ViewDefinition;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.rollup.Rollup;
@@ -169,7 +170,7 @@ public final class StatementMatcher {
 
   private boolean hasDeclaredRollup(MetricQuery query) {
     return declared
-        .computeIfAbsent(query.view().name(), name -> Rollup.declaredBy(query.view()).values())
+        .computeIfAbsent(query.view().name(), name -> DeclaredRollups.of(query.view()).values())
         .stream()
         .anyMatch(rollup -> Router.serves(rollup, query));
   }

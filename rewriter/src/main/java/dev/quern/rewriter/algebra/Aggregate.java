@@ -2,6 +2,7 @@ package dev.quern.rewriter.algebra;
 
 import dev.quern.model.table.DataType;
 import java.util.List;
+import java.util.Optional;
 
 /** An aggregate over the rows that meet all the conditions. A stored one is a component. */
 public record Aggregate(
@@ -26,13 +27,32 @@ public record Aggregate(
     return withConditions(MoreLists.concat(conditions, further));
   }
 
+  /** Counts the rows that have the same keys as one. The keys must determine its arguments. */
+  public Aggregate oncePer(List<Expr> keys) {
+    return where(List.of(new Call(Builtin.ONCE_PER, keys, DataType.BOOLEAN)));
+  }
+
+  /** Returns the condition that {@link #oncePer} has added. */
+  public Optional<Expr> keyCondition() {
+    for (Expr condition : conditions) {
+      if (condition instanceof Call call && call.is(Builtin.ONCE_PER)) {
+        return Optional.of(call);
+      }
+    }
+    return Optional.empty();
+  }
+
+  public boolean isKeyed() {
+    return keyCondition().isPresent();
+  }
+
   /** Returns whether its value for several groups follows from its value for each of them. */
   public boolean merges() {
-    return !distinct && !function.needsAllValues();
+    return !distinct && !function.needsAllValues() && !isKeyed();
   }
 
   public boolean ignoresRepeats() {
-    return distinct || function.ignoresRepeats();
+    return distinct || function.ignoresRepeats() || isKeyed();
   }
 
   @Override

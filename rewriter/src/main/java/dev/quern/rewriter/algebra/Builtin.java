@@ -56,6 +56,11 @@ public enum Builtin implements Operator {
   FROM_LOCAL,
   /** Months, days and microseconds. Date arithmetic takes it apart, so no engine sees one. */
   INTERVAL,
+  /**
+   * A condition of an aggregate. Among the group's rows that meet the other conditions, it holds
+   * for one of those that have the same arguments.
+   */
+  ONCE_PER,
   /** The time at which the statement starts. It stays a call until a query binds it. */
   NOW;
 

@@ -21,6 +21,8 @@ public sealed interface Expr
         Aggregate,
         Window,
         WindowMeasure,
+        ScopedMeasure,
+        PartitionMeasure,
         Subquery {
   DataType type();
 
@@ -125,6 +127,7 @@ public sealed interface Expr
                 || (part instanceof Call call
                     && (call.operator().isRandom()
                         || call.is(Builtin.NOW)
-                        || call.operator() instanceof Operator.OfViewer)));
+                        || call.operator() instanceof Operator.OfViewer
+                        || call.operator() instanceof Operator.Refusal)));
   }
 }

@@ -1,5 +1,9 @@
 package dev.quern.rewriter.algebra;
 
+import dev.quern.model.table.DataType;
+import java.util.List;
+import java.util.Optional;
+
 /** What a {@link Call} does. It means the same on every engine. */
 public sealed interface Operator
     permits Builtin,
@@ -8,7 +12,8 @@ public sealed interface Operator
         Operator.Nested,
         Operator.Portable,
         Operator.Native,
-        Operator.OfViewer {
+        Operator.OfViewer,
+        Operator.Refusal {
   default boolean isRandom() {
     return false;
   }
@@ -46,6 +51,27 @@ public sealed interface Operator
       NAME,
       MEMBERSHIP,
       ATTRIBUTE
+    }
+  }
+
+  /** Stands for a value that has no clear meaning. A query that needs it fails with the reason. */
+  record Refusal(String reason) implements Operator {
+    public static Expr of(String reason, DataType type, Expr... refused) {
+      return new Call(new Refusal(reason), List.of(refused), type);
+    }
+
+    /** Returns the reason of the first refusal in the expressions. */
+    public static Optional<String> firstIn(List<Expr> exprs) {
+      for (Expr expr : exprs) {
+        Optional<String> reason =
+            expr instanceof Call call && call.operator() instanceof Refusal refusal
+                ? Optional.of(refusal.reason())
+                : firstIn(expr.children());
+        if (reason.isPresent()) {
+          return reason;
+        }
+      }
+      return Optional.empty();
     }
   }
 

@@ -15,20 +15,34 @@ public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditi
   /**
    * One entry of a measure's window.
    *
-   * @param atFirst whether a row that spans several order values is evaluated at the first
    * @param length an interval or a number; used by trailing and leading ranges
    * @param offsets intervals or numbers that shift the order value
    */
   public record Frame(
-      Expr order, boolean atFirst, Range range, Expr length, List<Expr> offsets, ZoneId zone) {
+      Expr order, Anchor anchor, Range range, Expr length, List<Expr> offsets, ZoneId zone) {
 
-    Frame withOrder(Expr other) {
-      return new Frame(other, atFirst, range, length, offsets, zone);
+    public Frame withOrder(Expr other) {
+      return new Frame(other, anchor, range, length, offsets, zone);
     }
 
-    public Frame shiftedBy(List<Expr> further) {
-      return new Frame(order, atFirst, range, length, MoreLists.concat(further, offsets), zone);
+    /** Returns this frame, moved by the offsets of a {@code current} frame around it. */
+    public Frame within(Frame outer) {
+      Anchor stricter = outer.anchor == Anchor.ONLY ? Anchor.ONLY : anchor;
+      return new Frame(
+          order, stricter, range, length, MoreLists.concat(outer.offsets, offsets), zone);
     }
+
+    public boolean atFirst() {
+      return anchor == Anchor.FIRST;
+    }
+  }
+
+  /** Which of an output row's order values a frame is placed around. */
+  public enum Anchor {
+    FIRST,
+    LAST,
+    /** The row must have just one. */
+    ONLY
   }
 
   /** Which order values around t are in a frame of length n. */

@@ -26,7 +26,8 @@ record BranchRules(Dataset dataset) {
     return expr;
   }
 
-  void checkAggregates(Expr formula) {
+  /** Returns the formula, after checking that each aggregate has one kind of row. */
+  Expr checkAggregates(Expr formula) {
     for (Aggregate aggregate : formula.find(Aggregate.class)) {
       List<Join> branch = dataset.branchOf(aggregate);
       if (!branch.isEmpty()
@@ -51,5 +52,6 @@ record BranchRules(Dataset dataset) {
             "A window over a one_to_many join cannot hold a distinct count or a percentile");
       }
     }
+    return formula;
   }
 }

@@ -3,8 +3,8 @@ package dev.quern.rewriter.compile;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.rollup.PublishedRollup;
-import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.measure.DeclaredRollups;
+import dev.quern.rewriter.measure.PublishedRollup;
 import dev.quern.rewriter.view.Declaration;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
@@ -43,7 +43,7 @@ final class DeclarationRules {
           name,
           "Materialization '%s' cannot store %s: random values are not deterministic"
               .formatted(name.text(), String.join(", ", random)));
-    } else if (Rollup.of(view, declaration).isEmpty()) {
+    } else if (DeclaredRollups.of(view, declaration).isEmpty()) {
       faults.add(
           name,
           "Materialization '%s' cannot be stored: it needs a source query, a join or a window that reads the clock or the user, or is not deterministic"
@@ -68,7 +68,7 @@ final class DeclarationRules {
             "The view has access rules, column roles or masks, and none would apply to "
                 + target
                 + "; add 'publish_unprotected: true' if the warehouse's own grants protect it");
-      } else if (Rollup.of(view, values.declaration())
+      } else if (DeclaredRollups.of(view, values.declaration())
           .flatMap(rollup -> values.read(rollup, "", Instant.EPOCH))
           .isEmpty()) {
         faults.add(

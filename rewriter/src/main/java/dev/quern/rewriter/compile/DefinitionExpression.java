@@ -65,11 +65,15 @@ final class DefinitionExpression {
     return Casts.toCondition(withoutWindow(rowValue(columns)), binder.environment());
   }
 
-  Expr formula(ViewScope scope) {
-    return withoutWindow(Casts.toColumn(formula(parsed.tree(), scope)));
+  /**
+   * Types a measure. Each aggregate that it holds itself, and not through another measure, passes
+   * through {@code own}.
+   */
+  Expr formula(ViewScope scope, Function<Aggregate, Expr> own) {
+    return withoutWindow(Casts.toColumn(formula(parsed.tree(), scope, own)));
   }
 
-  private Expr formula(SqlNode node, ViewScope scope) {
+  private Expr formula(SqlNode node, ViewScope scope, Function<Aggregate, Expr> own) {
     return Binder.at(
         node.getParserPosition(),
         () -> {
@@ -81,18 +85,18 @@ final class DefinitionExpression {
             return bind(call, scope::rowValue);
           }
           if (!(form(call) instanceof Form.Aggregation aggregation)) {
-            return binder.bind(form(call), operands(call, scope));
+            return binder.bind(form(call), operands(call, scope, own));
           }
           return AggregateFunctions.MEASURE.contains(aggregation.name())
               ? measureCall(call, aggregation, scope)
-              : bind(call, scope::rowValue);
+              : AggregateFunctions.mapAggregates(bind(call, scope::rowValue), own);
         });
   }
 
   /** Binds the operands. In {@code SUMM(amount)} it blames the function, not the bare column. */
-  private List<Expr> operands(SqlCall call, ViewScope scope) {
+  private List<Expr> operands(SqlCall call, ViewScope scope, Function<Aggregate, Expr> own) {
     try {
-      return call.getOperandList().stream().map(operand -> formula(operand, scope)).toList();
+      return call.getOperandList().stream().map(operand -> formula(operand, scope, own)).toList();
     } catch (QuernException ofOperand) {
       throw unknownFunction(call).orElse(ofOperand);
     }

@@ -9,6 +9,7 @@ import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.syntax.Wildcard;
+import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.WindowColumn;
 import java.util.LinkedHashMap;
@@ -126,6 +127,10 @@ final class DimensionCompiler {
   }
 
   private SourceColumn column(Window window) {
+    if (branches.dataset().source() instanceof CombinedSource) {
+      throw invalidDefinition(
+          "A view that combines others has no rows of its own for a window function");
+    }
     SourceColumn column = WindowColumn.columnFor(view, window);
     windows.put(column, window);
     return column;

@@ -58,15 +58,24 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
     }
     return new WindowMeasure.Frame(
         names.roles().track(order),
-        entry.semiAdditive() == WindowDefinition.SemiAdditive.FIRST,
+        anchor(entry, range),
         WindowMeasure.Range.valueOf(range.toUpperCase(Locale.ROOT)),
         length,
         offsets,
         environment.zone());
   }
 
+  private static WindowMeasure.Anchor anchor(WindowDefinition entry, String range) {
+    if (entry.semiAdditive() == null && entry.offset() != null && range.equals("current")) {
+      return WindowMeasure.Anchor.ONLY;
+    }
+    return entry.semiAdditive() == WindowDefinition.SemiAdditive.FIRST
+        ? WindowMeasure.Anchor.FIRST
+        : WindowMeasure.Anchor.LAST;
+  }
+
   /** Parses a distance: an interval if the order is a time, and a number if it is a number. */
-  private Expr amount(String text, Dimension order) {
+  Expr amount(String text, Dimension order) {
     Matcher amount = AMOUNT.matcher(text);
     if (!amount.matches()) {
       throw invalidDefinition("'" + text + "' is not an amount; write for example -1 month");
@@ -97,7 +106,7 @@ record FrameCompiler(ViewScope names, SqlEnvironment environment, FaultCollector
     return Literal.of(Long.parseLong(number));
   }
 
-  private static String words(Snippet snippet) {
+  static String words(Snippet snippet) {
     return snippet.text().strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
   }
 }

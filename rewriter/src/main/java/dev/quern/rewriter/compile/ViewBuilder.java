@@ -5,12 +5,17 @@ import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.view.MaterializationDefinition;
 import dev.quern.model.view.Snippet;
+import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.measure.TimeShift;
 import dev.quern.rewriter.view.AccessPolicy;
+import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Declaration;
+import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
@@ -18,7 +23,6 @@ import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.WindowColumn;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Compiles one view on its base. */
 record ViewBuilder(
@@ -28,14 +32,14 @@ record ViewBuilder(
     SourceResolver sources,
     FaultCollector faults) {
 
-  /** What a view is built on: a source, or another view whose definitions it inherits. */
+  /** What a view is built on: a source, or other views whose definitions it inherits. */
   record Base(
       Dataset dataset,
       List<Expr> perQueryFilter,
       TableScope columns,
       List<Measure> measures,
       AccessPolicy access,
-      @Nullable ViewDefinition view) {
+      List<ViewDefinition> views) {
     static Base of(ViewSource source) {
       if (source.tables().isEmpty()) {
         throw invalidDefinition("The source must read a table");
@@ -46,7 +50,7 @@ record ViewBuilder(
           TableScope.of(source, List.of()),
           List.of(),
           AccessPolicy.OPEN,
-          null);
+          List.of());
     }
 
     static Base of(MetricView view) {
@@ -56,12 +60,15 @@ record ViewBuilder(
           new TableScope("view " + view.name(), view.dimensions()),
           view.measures(),
           view.access(),
-          view.definition());
+          List.of(view.definition()));
     }
   }
 
   MetricView build() {
     Dataset inner = base.dataset();
+    if (inner.source() instanceof CombinedSource) {
+      refuseKeysOfStars();
+    }
     JoinTree tree = new JoinTree(base.columns());
     List<Join> joins =
         new JoinCompiler(definition.name(), inner.joins(), tree, sources, faults)
@@ -71,6 +78,10 @@ record ViewBuilder(
     ViewScope names = new ViewScope(tree, base.measures(), sources.environment(), faults);
     DimensionCompiler dimensions =
         new DimensionCompiler(definition.name(), names, tree, branches, faults);
+    if (definition.from().source() instanceof Source.Combine combine) {
+      base.columns().all().forEach(each -> names.add(each, combine.views().get(0)));
+      base.measures().forEach(each -> names.add(each, combine.views().get(0)));
+    }
     definition.dimensions().forEach(dimensions::add);
     definition
         .measures()
@@ -96,16 +107,50 @@ record ViewBuilder(
         .forEach((column, window) -> windows.add(new WindowColumn(column, window, stable.size())));
     stable.addAll(afterWindows);
 
-    ViewDefinition baseView = base.view();
+    Dataset rows = new Dataset(inner.source(), joins, stable, windows);
+    List<Dimension> columns = names.dimensions();
+    Snippet ownPolicy = definition.access().rowFilter();
+    List<Expr> rowFilter = ownPolicy == null ? List.of() : dimensions.rowFilter(ownPolicy);
+    if (inner.source() instanceof CombinedSource combined) {
+      rows = rows.withSource(combined.restricted(conditions, rowFilter));
+      // A part's own roles decide who sees its dimensions.
+      columns =
+          columns.stream()
+              .map(
+                  each ->
+                      base.columns().all().contains(each)
+                              && definition.from().source() instanceof Source.Combine
+                          ? each.requiring(RequiredRoles.NONE)
+                          : each)
+              .toList();
+    } else {
+      for (Measure measure : names.measures()) {
+        rows = TimeShift.withJoinsFor(measure.formula(), rows);
+      }
+    }
     return new MetricView(
-        baseView == null ? definition : definition.builtOn(baseView),
+        definition.builtOn(base.views()),
         defaults,
-        new Dataset(inner.source(), joins, stable, windows),
+        rows,
         perQuery,
-        names.dimensions(),
+        columns,
         names.measures(),
         definition.materialization().declared().stream().map(each -> resolve(each, names)).toList(),
-        access(dimensions));
+        access(rowFilter));
+  }
+
+  private void refuseKeysOfStars() {
+    String reason = "A view that combines others has no rows of its own, so ";
+    definition
+        .from()
+        .joins()
+        .forEach(join -> faults.add(join.name(), reason + "join in those views"));
+    definition
+        .materialization()
+        .declared()
+        .forEach(
+            each ->
+                faults.add(each.name(), reason + "declare its materializations in those views"));
   }
 
   private Declaration resolve(MaterializationDefinition declared, ViewScope names) {
@@ -118,16 +163,11 @@ record ViewBuilder(
   }
 
   /** Combines the view's own policies with those of its base. */
-  private AccessPolicy access(DimensionCompiler dimensions) {
+  private AccessPolicy access(List<Expr> rowFilter) {
     AccessPolicy inner = base.access();
-    Snippet own = definition.access().rowFilter();
-    List<Expr> rowFilter = new ArrayList<>(inner.rowFilter());
-    if (own != null) {
-      rowFilter.addAll(dimensions.rowFilter(own));
-    }
     return new AccessPolicy(
         inner.requiredRoles().and(RequiredRoles.anyOf(definition.access().roles())),
-        List.copyOf(rowFilter),
+        MoreLists.concat(inner.rowFilter(), rowFilter),
         AccessPolicy.Withheld.NOTHING,
         false);
   }

@@ -6,9 +6,11 @@ import static java.util.function.Predicate.not;
 
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
+import dev.quern.model.error.Suggestions;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.Snippet;
+import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.function.SqlEnvironment;
@@ -79,13 +81,50 @@ public final class ViewCompiler {
       ZoneId zone = requireNonNullElse(definition.overrides().timezone(), defaults.timezone());
       var sources =
           new SourceResolver(catalog, SqlEnvironment.ofDefinition(zone).withCatalog(catalog));
-      Snippet source = definition.from().source();
       Optional<MetricView> view =
-          own.attempt(source, () -> base(source.text(), sources))
+          base(definition.from().source(), sources, own)
               .map(base -> new ViewBuilder(definition, defaults, base, sources, own).build());
       view.ifPresent(built -> DeclarationRules.check(built, published, own));
       faults.addAll(own.all());
       return view.filter(built -> own.isClean());
+    }
+
+    private Optional<ViewBuilder.Base> base(
+        Source source, SourceResolver sources, FaultCollector own) {
+      if (source instanceof Source.Single single) {
+        return own.attempt(single.text(), () -> base(single.text().text(), sources));
+      }
+      List<Snippet> names = ((Source.Combine) source).views();
+      List<MetricView> parts =
+          names.stream()
+              .flatMap(name -> own.attempt(name, () -> part(name.text())).stream())
+              .toList();
+      return own.isClean()
+          ? own.attempt(names.get(0), () -> CombinedBase.of(parts))
+          : Optional.empty();
+    }
+
+    private MetricView part(String name) {
+      if (isInProgress(name)) {
+        throw invalidDefinition(
+            "A view cannot be built on itself: %s -> %s"
+                .formatted(String.join(" -> ", inProgress), name));
+      }
+      if (broken.contains(name)) {
+        throw builtOnFaults(name);
+      }
+      ViewDefinition definition = definitions.get(name);
+      if (definition == null) {
+        throw invalidDefinition(
+            "No view is named '" + name + "'" + Suggestions.didYouMean(name, definitions.keySet()));
+      }
+      MetricView part = view(definition).orElseThrow(() -> builtOnFaults(name));
+      if (part.combined().isPresent()) {
+        throw invalidDefinition(
+            "View '%s' has several parts itself, and only views of one source can be combined"
+                .formatted(name));
+      }
+      return part;
     }
 
     /** Resolves a base. A table wins over a view of the same name, whose qualifiers are ignored. */

@@ -9,6 +9,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.PartitionMeasure;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Window;
@@ -114,10 +115,15 @@ public final class AggregateFunctions {
   public static Expr filtered(Expr formula, Expr condition) {
     List<Expr> conditions = Calls.conjuncts(condition);
     return formula.replace(
-        part ->
-            part instanceof WindowMeasure window
-                ? window.where(conditions)
-                : part instanceof Aggregate found ? found.where(conditions) : null);
+        part -> {
+          if (part instanceof WindowMeasure window) {
+            return window.where(conditions);
+          }
+          if (part instanceof PartitionMeasure partition) {
+            return partition.where(conditions);
+          }
+          return part instanceof Aggregate found ? found.where(conditions) : null;
+        });
   }
 
   public static Expr mapAggregates(Expr formula, Function<Aggregate, Expr> mapping) {

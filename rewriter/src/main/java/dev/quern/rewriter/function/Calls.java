@@ -10,6 +10,9 @@ import dev.quern.rewriter.algebra.Operator;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Builds calls whose arguments already have the right types, folded and in canonical form. */
 public final class Calls {
@@ -28,6 +31,18 @@ public final class Calls {
         .or(() -> LogicRules.apply(call))
         .or(() -> TimeRules.apply(call))
         .orElse(call);
+  }
+
+  /** Does what {@link Expr#replace} does, and brings the result back into canonical form. */
+  public static Expr substitute(Expr expr, Function<Expr, @Nullable Expr> replacement) {
+    Expr replaced = replacement.apply(expr);
+    return replaced != null ? replaced : rebuild(expr, child -> substitute(child, replacement));
+  }
+
+  /** Does what {@link Expr#mapChildren} does, and brings the result back into canonical form. */
+  public static Expr rebuild(Expr expr, UnaryOperator<Expr> mapping) {
+    Expr rebuilt = expr.mapChildren(mapping);
+    return rebuilt instanceof Call call && !call.equals(expr) ? simplify(call) : rebuilt;
   }
 
   public static Expr test(Builtin operator, Expr... args) {
@@ -127,7 +142,6 @@ public final class Calls {
     if (expr instanceof Call call && call.is(Builtin.NOW)) {
       return instant(now);
     }
-    Expr bound = expr.mapChildren(child -> at(now, child));
-    return bound instanceof Call call ? simplify(call) : bound;
+    return rebuild(expr, child -> at(now, child));
   }
 }

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.QueryErrors;
 import java.util.List;
@@ -45,5 +47,12 @@ public final class CommonTypes {
 
   static boolean isWhole(DataType type) {
     return type.isExactNumber() && type.scale() == 0;
+  }
+
+  /** Returns whether it is a cast that widens an exact number, as CASE adds to its results. */
+  public static boolean widensExactly(Call call) {
+    return call.is(Builtin.CAST)
+        && call.type().isExactNumber()
+        && common(call.arg(0).type(), call.type()).equals(Optional.of(call.type()));
   }
 }

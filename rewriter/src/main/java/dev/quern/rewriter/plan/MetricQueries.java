@@ -1,6 +1,7 @@
 package dev.quern.rewriter.plan;
 
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.ExpansionLimit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
@@ -8,8 +9,11 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MeasureRef;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.algebra.Terms;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.measure.Decomposition;
+import dev.quern.rewriter.rollup.WindowMeasurePlan;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.time.Instant;
@@ -18,6 +22,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The metric queries of one statement, each of which gets a slot in its plan. */
 final class MetricQueries {
@@ -28,8 +35,24 @@ final class MetricQueries {
   private boolean hasReadClock;
   private final List<MetricQuery> queries = new ArrayList<>();
 
-  MetricQueries(Instant now) {
+  private final Decomposition decomposition =
+      new Decomposition(part -> slot(part, part.newFields()), this::bindClock);
+
+  private final Supplier<Stream<MetricView>> viewsRead;
+
+  MetricQueries(Instant now, Supplier<Stream<MetricView>> viewsRead) {
     this.now = now;
+    this.viewsRead = viewsRead;
+  }
+
+  /**
+   * Returns whether a measure of the statement's views can add rows, even if its value is not read.
+   */
+  boolean mayMeasuresAddRows() {
+    return viewsRead
+        .get()
+        .flatMap(view -> view.measures().stream())
+        .anyMatch(measure -> Terms.anyApart(measure.formula()));
   }
 
   List<MetricQuery> all() {
@@ -59,10 +82,34 @@ final class MetricQueries {
     return hasReadClock;
   }
 
+  /**
+   * Returns the answer to a query in the given fields. Each part that it is split into gets a slot.
+   */
   Relation add(MetricQuery query, List<Field> fields) {
+    if (Decomposition.isWhole(query.unlessRefused())) {
+      return slot(query, fields);
+    }
+    Relation answer = decomposition.answer(query);
+    List<Field> values = answer.fields();
+    return new Relation.Project(
+        answer,
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> new Assignment(fields.get(i), values.get(i)))
+            .toList());
+  }
+
+  private Relation slot(MetricQuery query, List<Field> fields) {
     aggregations.add();
     queries.add(query);
     return new Relation.Slot(queries.size() - 1, fields);
+  }
+
+  /** Returns the window measures of all the queries. */
+  List<WindowMeasurePlan> windows() {
+    return Stream.concat(
+            queries.stream().flatMap(query -> WindowMeasurePlan.of(query).stream()),
+            decomposition.windows().stream())
+        .toList();
   }
 
   /** Turns rows into a relation. A view's rows are then listed, and its measures stay unknown. */

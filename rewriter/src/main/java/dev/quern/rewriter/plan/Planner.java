@@ -12,7 +12,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.SqlEnvironment;
-import dev.quern.rewriter.rollup.DecomposedQuery;
+import dev.quern.rewriter.rollup.WindowMeasurePlan;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParameterizedSql;
 import dev.quern.rewriter.syntax.ParsedSql;
@@ -105,7 +105,10 @@ public final class Planner {
   private static Plan bind(
       TreeCache.Tree tree, ParameterizedSql statement, Views views, Instant now, ZoneId zone) {
     ParsedSql parsed = tree.parsed();
-    MetricQueries metricQueries = new MetricQueries(now);
+    MetricQueries metricQueries =
+        new MetricQueries(
+            now,
+            () -> parsed.tables().values().stream().flatMap(name -> find(views, name).stream()));
     Binder binder =
         new Binder(
             parsed.constants().in(statement),
@@ -119,13 +122,17 @@ public final class Planner {
     Relation body;
     try {
       body = new TreeConverter(binder, scans, metricQueries).result(tree.root(), notices::add);
+      for (WindowMeasurePlan window : metricQueries.windows()) {
+        window.requireSinglePeriods();
+        notices.addAll(window.notices());
+      }
     } catch (QuernException e) {
       throw e.at(
           e instanceof MeasureUse.Unevaluated use
               ? parsed.firstMention(use.measure)
               : new Position(1, 1));
     }
-    metricQueries.all().forEach(query -> notices.addAll(new DecomposedQuery(query).notices()));
+
     return new Plan(
         columns(tree.root(), body),
         body,

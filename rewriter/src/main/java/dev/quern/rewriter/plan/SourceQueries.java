@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelRoot;
 
 /** Compiles the SQL that a view or a join has as its source. It is Spark SQL over raw tables. */
@@ -51,7 +52,7 @@ public final class SourceQueries implements TableResolver {
     Function<String, StepResult> scans =
         key -> tables.scan(new TableName(requireNonNull(parsed.tables().get(key))));
     Relation relation =
-        new TreeConverter(binder, scans, new MetricQueries(Instant.EPOCH))
+        new TreeConverter(binder, scans, new MetricQueries(Instant.EPOCH, Stream::empty))
             .result(tree, notice -> {});
     parsed.rejectQuotedNames(
         name ->

@@ -111,10 +111,7 @@ final class TreeConverter {
     } else if (node instanceof LogicalFilter filter) {
       return keep(filter(filter, needed), needed);
     } else if (node instanceof LogicalAggregate aggregate) {
-      ignoreOrderOf(aggregate.getInput());
-      StepResult input =
-          convert(aggregate.getInput(), AggregationConverter.inputsNeeded(aggregate, needed));
-      return new AggregationConverter(aggregate, input, binder, metricQueries).convert(needed);
+      return aggregate(aggregate, needed);
     } else if (node instanceof LogicalSort sort) {
       return sort(sort, needed);
     } else if (node instanceof LogicalJoin join) {
@@ -130,6 +127,17 @@ final class TreeConverter {
       return new StepResult.Computed(new Relation.OneRow(), row, false);
     }
     throw ExpressionConverter.notSupported("This kind of query");
+  }
+
+  private StepResult aggregate(LogicalAggregate aggregate, ImmutableBitSet read) {
+    int columns = aggregate.getRowType().getFieldCount();
+    ImmutableBitSet calls = ImmutableBitSet.range(aggregate.getGroupCount(), columns);
+    ImmutableBitSet needed =
+        !read.contains(calls) && metricQueries.mayMeasuresAddRows() ? read.union(calls) : read;
+    ignoreOrderOf(aggregate.getInput());
+    StepResult input =
+        convert(aggregate.getInput(), AggregationConverter.inputsNeeded(aggregate, needed));
+    return new AggregationConverter(aggregate, input, binder, metricQueries).convert(needed);
   }
 
   private void ignoreOrderOf(RelNode node) {

@@ -14,18 +14,20 @@ import java.util.List;
 import java.util.Optional;
 
 /** Rewrites an aggregate that is not stored in terms of others that may be. */
-final class AggregateRewrites {
+public final class AggregateRewrites {
   private AggregateRewrites() {}
 
   /** Moves a CASE or COALESCE out of an aggregate, keeping its value and type. */
-  static Optional<Expr> withoutCase(Aggregate aggregate) {
+  public static Optional<Expr> withoutCase(Aggregate aggregate) {
     if (isPlainSum(aggregate)
         && aggregate.args().get(0) instanceof Call filled
         && filled.is(Builtin.COALESCE)
         && filled.children().size() == 2
         && isZero(filled.arg(1))) {
       Expr value =
-          filled.arg(0) instanceof Call cast && widensExactly(cast) ? cast.arg(0) : filled.arg(0);
+          filled.arg(0) instanceof Call cast && CommonTypes.widensExactly(cast)
+              ? cast.arg(0)
+              : filled.arg(0);
       Expr sum =
           Calls.cast(AggregateFunctions.sum(value).where(aggregate.conditions()), aggregate.type());
       return Optional.of(orZero(sum, aggregate, Literal.TRUE));
@@ -41,7 +43,9 @@ final class AggregateRewrites {
     List<Expr> children = new ArrayList<>(aggregate.children());
     children.set(0, choice.arg(1));
     Aggregate chosen = aggregate.withChildren(children);
-    if (isPlainSum(chosen) && choice.arg(1) instanceof Call cast && widensExactly(cast)) {
+    if (isPlainSum(chosen)
+        && choice.arg(1) instanceof Call cast
+        && CommonTypes.widensExactly(cast)) {
       chosen = AggregateFunctions.sum(cast.arg(0)).where(chosen.conditions());
     }
     Expr filtered =
@@ -73,12 +77,5 @@ final class AggregateRewrites {
     return Literal.valueOf(value, Number.class)
         .filter(number -> number.doubleValue() == 0)
         .isPresent();
-  }
-
-  /** Returns whether it is a cast that widens an exact number, as CASE adds to its results. */
-  static boolean widensExactly(Call call) {
-    return call.is(Builtin.CAST)
-        && call.type().isExactNumber()
-        && CommonTypes.common(call.arg(0).type(), call.type()).equals(Optional.of(call.type()));
   }
 }

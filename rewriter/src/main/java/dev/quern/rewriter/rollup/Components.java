@@ -54,6 +54,7 @@ final class Components {
   static boolean covers(Aggregate stored, Aggregate wanted) {
     return stored.function() == wanted.function()
         && stored.distinct() == wanted.distinct()
+        && stored.isKeyed() == wanted.isKeyed()
         && stored.args().equals(wanted.args())
         && wanted.conditions().containsAll(stored.conditions());
   }

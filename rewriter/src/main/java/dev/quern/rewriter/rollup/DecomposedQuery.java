@@ -1,20 +1,17 @@
 package dev.quern.rewriter.rollup;
 
-import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.Terms;
 import dev.quern.rewriter.algebra.WindowMeasure;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a metric query into plain aggregations, which the source or a rollup can answer, and puts
@@ -26,29 +23,16 @@ import org.jspecify.annotations.Nullable;
 public final class DecomposedQuery {
   private final MetricQuery query;
   private final List<Expr> plain = new ArrayList<>();
-  private final List<WindowMeasurePlan> windows = new ArrayList<>();
+  private final List<WindowMeasurePlan> windows;
 
   public DecomposedQuery(MetricQuery query) {
     this.query = query;
-    Map<List<Object>, List<WindowMeasure>> byFrames = new LinkedHashMap<>();
-    for (WindowMeasure measure : Expr.findIn(query.formulas(), WindowMeasure.class)) {
-      List<Object> frames = List.of(measure.frames(), measure.conditions());
-      byFrames.computeIfAbsent(frames, key -> new ArrayList<>()).add(measure);
-    }
-    byFrames.values().forEach(alike -> windows.add(new WindowMeasurePlan(query, alike)));
+    this.windows = WindowMeasurePlan.of(query);
     if (!windows.isEmpty()) {
-      Set<Expr> values = new LinkedHashSet<>();
-      query.formulas().forEach(formula -> collectPlain(formula, values));
+      Set<Expr> values = new LinkedHashSet<>(Terms.of(query.formulas()));
+      values.removeIf(WindowMeasure.class::isInstance);
       windows.forEach(window -> values.addAll(window.anchors()));
       plain.addAll(values);
-    }
-  }
-
-  private static void collectPlain(Expr formula, Set<Expr> values) {
-    if (formula instanceof Aggregate) {
-      values.add(formula);
-    } else if (!(formula instanceof WindowMeasure)) {
-      formula.children().forEach(child -> collectPlain(child, values));
     }
   }
 
@@ -60,11 +44,6 @@ public final class DecomposedQuery {
             Stream.of(query.grouping(query.groups(), plain)),
             windows.stream().map(WindowMeasurePlan::cells))
         .toList();
-  }
-
-  /** Returns warnings for the user about how groups and filters cut the window frames. */
-  public List<String> notices() {
-    return windows.stream().flatMap(window -> window.notices().stream()).toList();
   }
 
   public Relation overSource() {
@@ -86,10 +65,7 @@ public final class DecomposedQuery {
     }
     Function<Expr, Expr> field = fieldOf(held, rows);
     List<Expr> columns = new ArrayList<>(rows.fields().subList(0, query.groups().size()));
-    Function<Expr, @Nullable Expr> ofLeaf =
-        part ->
-            part instanceof Aggregate || part instanceof WindowMeasure ? field.apply(part) : null;
-    query.formulas().forEach(formula -> columns.add(formula.replace(ofLeaf)));
+    query.formulas().forEach(formula -> columns.add(Terms.map(formula, field::apply)));
     return rows.project(columns);
   }
 

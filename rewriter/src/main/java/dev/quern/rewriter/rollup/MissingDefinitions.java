@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.derivation.InstantBucket;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;

@@ -26,9 +26,7 @@ import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -62,22 +60,9 @@ public final class Rollup {
     return fits ? Optional.of(rollup) : Optional.empty();
   }
 
-  public static Optional<Rollup> of(MetricView view, Declaration declaration) {
-
-    return of(view, SpecBuilder.declared(view, declaration))
-        .map(
-            rollup ->
-                new Rollup(view, rollup.spec, declaration.partitionBy(), declaration.clusterBy()));
-  }
-
-  /** Returns the view's own materializations, by the names that it gives them. */
-  public static Map<String, Rollup> declaredBy(MetricView view) {
-    Map<String, Rollup> declared = new LinkedHashMap<>();
-    for (Declaration declaration : view.declarations()) {
-      of(view, declaration)
-          .ifPresent(rollup -> declared.put(declaration.definition().name().text(), rollup));
-    }
-    return declared;
+  /** Returns this rollup with the layout that a declaration asks for. */
+  public Rollup laidOutAs(Declaration declaration) {
+    return new Rollup(view, spec, declaration.partitionBy(), declaration.clusterBy());
   }
 
   public MetricView view() {

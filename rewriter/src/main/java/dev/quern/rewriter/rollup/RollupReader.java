@@ -14,6 +14,10 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Window;
+import dev.quern.rewriter.derivation.Derivation;
+import dev.quern.rewriter.derivation.GroupConstants;
+import dev.quern.rewriter.derivation.StoredTimes;
+import dev.quern.rewriter.derivation.TimeUse;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Arithmetic;
 import dev.quern.rewriter.function.Calls;
@@ -135,6 +139,7 @@ final class RollupReader {
   /** Computes {@code SUM(x * k)} from a stored {@code SUM(x)}, for an exact k in the grain. */
   private Optional<Expr> scaledSum(Aggregate wanted) {
     if (!AggregateRewrites.isPlainSum(wanted)
+        || wanted.isKeyed()
         || !wanted.type().isExactNumber()
         || !(wanted.args().get(0) instanceof Call product)
         || !product.is(Builtin.MULTIPLY)) {

@@ -4,6 +4,7 @@ import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.derivation.Derivation;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
@@ -42,6 +43,23 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
     return SpecBuilder.shapeOf(query);
   }
 
+  /** Returns the expressions without those that the others determine. */
+  static List<Expr> minimalCover(List<Expr> exprs) {
+    List<Expr> kept = new ArrayList<>(canonical(exprs));
+    for (Expr candidate : List.copyOf(kept)) {
+      kept.remove(candidate);
+      if (!Derivation.determines(kept, List.of(candidate))) {
+        kept.add(candidate);
+      }
+    }
+    return kept;
+  }
+
+  /** Returns the spec with the columns of both. */
+  public RollupSpec plus(RollupSpec other) {
+    return of(MoreLists.concat(grain, other.grain), MoreLists.concat(components, other.components));
+  }
+
   public boolean isAggregated() {
     return !components.isEmpty();
   }
@@ -60,7 +78,7 @@ public record RollupSpec(List<Expr> grain, List<Aggregate> components) {
     List<Expr> keys = new ArrayList<>(grain);
     components.stream().filter(Aggregate::distinct).forEach(each -> keys.addAll(each.children()));
     List<Aggregate> rest = components.stream().filter(each -> !each.distinct()).toList();
-    return Optional.of(of(Derivation.minimalCover(keys), rest)).filter(RollupSpec::merges);
+    return Optional.of(of(minimalCover(keys), rest)).filter(RollupSpec::merges);
   }
 
   /** Returns the stored columns, in order. */

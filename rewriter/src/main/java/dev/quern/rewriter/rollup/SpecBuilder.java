@@ -1,74 +1,44 @@
 package dev.quern.rewriter.rollup;
 
-import com.google.common.collect.Sets;
-import dev.quern.model.view.MaterializationDefinition;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.derivation.InstantBucket;
+import dev.quern.rewriter.derivation.InstantRange;
+import dev.quern.rewriter.derivation.StoredTimes;
+import dev.quern.rewriter.derivation.TimeUse;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.view.Declaration;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
-import dev.quern.rewriter.view.Policies;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Collects the grain and components that some dimensions, filters and measures need. */
-final class SpecBuilder {
-  /** With more roles than this, the columns behind the masks join the grain instead. */
-  private static final int MAX_MASKING_ROLES = 4;
-
+public final class SpecBuilder {
   private final MetricView view;
   private final List<Expr> grain = new ArrayList<>();
   private final List<Aggregate> components = new ArrayList<>(List.of(Aggregate.ROW_COUNT));
 
-  private SpecBuilder(MetricView view) {
+  public SpecBuilder(MetricView view) {
     this.view = view;
   }
 
-  static RollupSpec declared(MetricView view, Declaration declaration) {
-    SpecBuilder spec = new SpecBuilder(view);
-    view.perQueryFilter().forEach(spec::addGrain);
-    if (declaration.definition().type() == MaterializationDefinition.Type.UNAGGREGATED) {
-      view.access().rowFilter().forEach(spec::addGrain);
-      view.dimensions().forEach(dimension -> spec.addGrain(dimension.expr()));
-      view.measures()
-          .forEach(measure -> spec.grain.addAll(measure.formula().find(SourceColumn.class)));
-      spec.grain.removeIf(column -> !view.dataset().branchOf(column).isEmpty());
-      return RollupSpec.of(spec.grain, List.of());
-    }
-    for (MetricView masked : maskedVariants(view, declaration)) {
-      SpecBuilder own = new SpecBuilder(masked);
-      masked.exprsOf(declaration.dimensions()).forEach(own::addGrain);
-      own.addMeasures(masked.exprsOf(declaration.measures()));
-      spec.grain.addAll(own.grain);
-      spec.components.addAll(own.components);
-    }
-    return RollupSpec.of(spec.grain, spec.components);
-  }
-
-  /** Returns the view masked for each combination of the roles that the declared columns test. */
-  private static List<MetricView> maskedVariants(MetricView view, Declaration declaration) {
-    Set<String> roles = new TreeSet<>();
-    declaration.columns().forEach(column -> column.expr().rolesTested().forEach(roles::add));
-    return roles.isEmpty() || roles.size() > MAX_MASKING_ROLES
-        ? List.of(view)
-        : Sets.powerSet(roles).stream().map(mix -> Policies.masked(view, mix)).toList();
+  /** Returns the spec of a rollup with all that was added. */
+  public RollupSpec aggregated() {
+    return RollupSpec.of(grain, components);
   }
 
   /** Returns what declaring a measure adds to a materialization. */
   static RollupSpec of(MetricView view, Measure measure) {
     SpecBuilder spec = new SpecBuilder(view);
-    spec.addMeasures(List.of(measure.formula()));
-    return RollupSpec.of(spec.grain, spec.components);
+    spec.add(view.allRows().computing(List.of(measure.formula())));
+    return spec.aggregated();
   }
 
   static Optional<RollupSpec> shapeOf(MetricQuery query) {
@@ -91,13 +61,14 @@ final class SpecBuilder {
     further.forEach(spec::addGrain);
     spec.add(query, inGrain);
     return Rollup.of(
-            query.view(), RollupSpec.of(Derivation.minimalCover(spec.grain), spec.components))
+            query.view(), RollupSpec.of(RollupSpec.minimalCover(spec.grain), spec.components))
         .filter(rollup -> rollup.read(query, "") instanceof Match.Found)
         .map(Rollup::spec);
   }
 
-  private void addMeasures(List<Expr> formulas) {
-    add(view.allRows().grouping(List.of(), formulas), aggregate -> false);
+  /** Adds all that a query needs. */
+  public void add(MetricQuery query) {
+    add(query, aggregate -> false);
   }
 
   private void add(MetricQuery query, Predicate<Aggregate> inGrain) {
@@ -106,7 +77,7 @@ final class SpecBuilder {
       part.conditions().forEach(this::addGrain);
       part.lookupConditions().forEach(this::addGrain);
       for (Aggregate aggregate : Expr.findIn(part.formulas(), Aggregate.class)) {
-        if (inGrain.test(aggregate)) {
+        if (aggregate.isKeyed() || inGrain.test(aggregate)) {
           aggregate.children().forEach(this::addGrain);
         } else {
           addAggregate(aggregate);
@@ -116,7 +87,7 @@ final class SpecBuilder {
   }
 
   /** Adds the dimensions that an expression is computed from, with time as coarse as possible. */
-  private void addGrain(Expr expr) {
+  public void addGrain(Expr expr) {
     if (isStorable(expr)
         || InstantBucket.of(expr, expr).filter(hour -> isStorable(hour.instant())).isPresent()) {
       grain.add(expr);
@@ -130,8 +101,13 @@ final class SpecBuilder {
 
   private Optional<Expr> bucket(Expr expr, ZoneId zone) {
     return TimeUse.of(InstantRange.of(expr).flatMap(range -> range.onClockOf(zone)).orElse(expr))
-        .filter(use -> isStorable(StoredTimes.withoutZone(use.time())))
-        .flatMap(use -> use.coarsestUnit().map(unit -> Calls.truncate(unit, use.time())));
+        .flatMap(this::bucket);
+  }
+
+  private Optional<Expr> bucket(TimeUse use) {
+    return isStorable(StoredTimes.withoutZone(use.time()))
+        ? use.coarsestUnit().map(unit -> Calls.truncate(unit, use.time()))
+        : use.beforeShift().flatMap(this::bucket);
   }
 
   private boolean isStorable(Expr expr) {

@@ -1,5 +1,7 @@
 package dev.quern.rewriter.rollup;
 
+import dev.quern.model.error.ErrorCode;
+import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
@@ -7,57 +9,86 @@ import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.WindowMeasure;
+import dev.quern.rewriter.derivation.Dependencies;
+import dev.quern.rewriter.derivation.Derivation;
+import dev.quern.rewriter.derivation.GroupConstants;
+import dev.quern.rewriter.derivation.Timeline;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.ScalarFunctions;
 import dev.quern.rewriter.function.SqlEnvironment;
+import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.LookupJoin;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Evaluates the window measures of a query that share their frames. Their components are first
  * aggregated into cells, one for each order value and each value of the other groups: a small
  * rollup that is not stored. Each output row is then joined to the cells in its frames.
  */
-final class WindowMeasurePlan {
+public final class WindowMeasurePlan {
   private final MetricQuery query;
   private final List<WindowMeasure> measures;
   private final WindowMeasure window;
+  private final Dependencies orders;
 
   /** The groups that the order values do not determine. A frame never crosses them. */
   private final List<Expr> partition;
 
-  private final List<Expr> framedFilters;
+  /** The filters that remove rows before any frame sees them. */
+  private final List<Expr> framedFilters = new ArrayList<>();
+
+  /** The filters on a finer form of some frames' orders. They restrict only a row's own period. */
+  private final Map<Expr, List<WindowMeasure.Frame>> periodFilters = new LinkedHashMap<>();
+
   private final RollupSpec spec;
 
-  WindowMeasurePlan(MetricQuery query, List<WindowMeasure> measures) {
+  public WindowMeasurePlan(MetricQuery query, List<WindowMeasure> measures) {
     this.query = query;
     this.measures = measures;
     this.window = measures.get(0);
+    this.orders = dependencies(window.orders());
     this.partition = query.groups().stream().filter(group -> !followsFromOrder(group)).toList();
-    this.framedFilters =
-        Stream.concat(query.filters().stream(), window.conditions().stream())
-            .filter(filter -> !followsFromOrder(filter))
-            .toList();
+    for (Expr filter : MoreLists.concat(query.filters(), window.conditions())) {
+      if (!followsFromOrder(filter)) {
+        List<WindowMeasure.Frame> coarser =
+            window.frames().stream().filter(frame -> isOnFinerForm(filter, frame)).toList();
+        if (coarser.isEmpty()) {
+          framedFilters.add(filter);
+        } else {
+          periodFilters.put(filter, coarser);
+        }
+      }
+    }
     this.spec = spec();
+  }
+
+  /** Plans the window measures of a query, those with the same frames and conditions together. */
+  public static List<WindowMeasurePlan> of(MetricQuery query) {
+    Map<List<Object>, List<WindowMeasure>> byFrames = new LinkedHashMap<>();
+    for (WindowMeasure measure : Expr.findIn(query.formulas(), WindowMeasure.class)) {
+      List<Object> frames = List.of(measure.frames(), measure.conditions());
+      byFrames.computeIfAbsent(frames, key -> new ArrayList<>()).add(measure);
+    }
+    return byFrames.values().stream().map(alike -> new WindowMeasurePlan(query, alike)).toList();
   }
 
   List<WindowMeasure> measures() {
     return measures;
   }
 
-  MetricQuery cells() {
+  public MetricQuery cells() {
     List<LookupJoin> lookups =
         query.lookups().stream()
             .map(lookup -> followsFromOrder(lookup.condition()) ? lookup.optional() : lookup)
@@ -66,28 +97,37 @@ final class WindowMeasurePlan {
   }
 
   /** Returns the aggregates over an output row's own source rows that position its frames. */
-  List<Aggregate> anchors() {
+  public List<Aggregate> anchors() {
     List<Aggregate> anchors = new ArrayList<>();
-    window.frames().stream().filter(this::isAnchored).forEach(frame -> anchors.add(anchor(frame)));
+    positioned().stream()
+        .filter(frame -> !followsFromAnchors(frame))
+        .forEach(frame -> anchors.add(anchor(frame)));
     if (!window.conditions().isEmpty()) {
       anchors.add(matchingRows());
     }
     return anchors;
   }
 
-  List<String> notices() {
+  /** Refuses to pass off the value of one period as that of an output row that spans several. */
+  public void requireSinglePeriods() {
+    for (WindowMeasure.Frame frame : window.frames()) {
+      if (frame.anchor() == WindowMeasure.Anchor.ONLY && !isFixed(frame.order())) {
+        throw new QuernException(
+            ErrorCode.INVALID_MEASURE_USE,
+            "A window with 'range: current' and an offset gives the value of one '%1$s', but a row of this query can span several; group by '%1$s', or define the measure with 'shift', which is right at any grain. For a balance, state 'semiadditive'"
+                .formatted(DisplayNames.ofValue(query.view(), frame.order())));
+      }
+    }
+  }
+
+  public List<String> notices() {
     List<String> notices = new ArrayList<>();
     for (Expr order : window.orders()) {
       Set<SourceColumn> times = order.find(SourceColumn.class);
       times.removeIf(column -> !column.type().isTemporal());
-      if (!Collections.disjoint(times, Expr.findIn(partition, SourceColumn.class))) {
+      if (!times.isEmpty() && partition.stream().anyMatch(timelineOf(order)::isReadBy)) {
         notices.add(
             "A group reads the same date as '%1$s' but does not follow from it, so window frames stay within each group; group by '%1$s' or something computed from it"
-                .formatted(DisplayNames.ofValue(query.view(), order)));
-      }
-      if (!Collections.disjoint(times, Expr.findIn(framedFilters, SourceColumn.class))) {
-        notices.add(
-            "A filter on a date finer than '%1$s' cuts the frames of the window measures ordered by it; filter on '%1$s' to keep them whole"
                 .formatted(DisplayNames.ofValue(query.view(), order)));
       }
     }
@@ -95,23 +135,29 @@ final class WindowMeasurePlan {
   }
 
   /** Adds a field for each measure to the rows. {@code field} finds their groups and anchors. */
-  Relation addTo(Relation rows, Function<Expr, Expr> field, Relation cellRows) {
+  public Relation addTo(Relation rows, Function<Expr, Expr> field, Relation cellRows) {
     Assignment present = Assignment.of(Literal.TRUE);
     Relation cells = cellRows.extend(List.of(present));
     Function<Expr, Expr> cell = expr -> cells.field(spec.grain().indexOf(expr));
     List<Expr> on = new ArrayList<>();
     partition.forEach(
         group -> on.add(Calls.test(Builtin.NOT_DISTINCT, cell.apply(group), field.apply(group))));
-    Derivation anchored = anchoredOrders(field);
-    for (WindowMeasure.Frame frame : window.frames()) {
-      if (frame.range() != WindowMeasure.Range.ALL) {
-        Expr at =
-            isAnchored(frame)
-                ? field.apply(anchor(frame))
-                : anchored.derive(frame.order()).orElseThrow();
-        on.addAll(inFrame(frame, at, cell.apply(frame.order())));
-      }
+    for (WindowMeasure.Frame frame : positioned()) {
+      on.addAll(inFrame(frame, position(frame, field), cell.apply(frame.order())));
     }
+    periodFilters.forEach(
+        (filter, frames) -> {
+          List<Expr> isOwnPeriod =
+              frames.stream()
+                  .map(
+                      frame ->
+                          Calls.test(
+                              Builtin.NOT_DISTINCT,
+                              cell.apply(frame.order()),
+                              position(frame, field)))
+                  .toList();
+          on.add(Calls.or(cell.apply(filter), Calls.not(Calls.and(isOwnPeriod))));
+        });
     if (!window.conditions().isEmpty()) {
       on.add(Calls.isPositive(field.apply(matchingRows())));
     }
@@ -125,9 +171,8 @@ final class WindowMeasurePlan {
 
   private RollupSpec spec() {
     List<Expr> grain = new ArrayList<>(partition);
-    window.frames().stream()
-        .filter(frame -> frame.range() != WindowMeasure.Range.ALL)
-        .forEach(frame -> grain.add(frame.order()));
+    positioned().forEach(frame -> grain.add(frame.order()));
+    grain.addAll(periodFilters.keySet());
     List<Aggregate> components = new ArrayList<>(List.of(Aggregate.ROW_COUNT));
     Set<Aggregate> needed =
         Expr.findIn(measures.stream().map(WindowMeasure::formula).toList(), Aggregate.class);
@@ -149,38 +194,102 @@ final class WindowMeasurePlan {
   }
 
   private boolean followsFromOrder(Expr expr) {
-    List<Expr> inputs = new ArrayList<>(List.of(expr));
-    for (int i = query.lookups().size() - 1; i >= 0; i--) {
-      LookupJoin lookup = query.lookups().get(i);
-      if (inputs.stream().anyMatch(lookup::isReadBy)) {
-        inputs.add(lookup.condition());
-      }
+    return orders.determine(query.inputsOf(expr));
+  }
+
+  /** A filter on the hour of the day or the like picks from every period, so it does not count. */
+  private boolean isOnFinerForm(Expr filter, WindowMeasure.Frame frame) {
+    Timeline timeline = timelineOf(frame.order());
+    return timeline.time().type().isTemporal()
+        && timeline.determines(filter)
+        && !filter.isRandom()
+        && !Timeline.isCyclic(filter)
+        && query.lookups().stream().noneMatch(lookup -> lookup.isReadBy(filter));
+  }
+
+  /** Returns whether a value is the same in all the source rows of an output row. */
+  private boolean isFixed(Expr value) {
+    List<Expr> conditions =
+        MoreLists.concat(query.conditions(), query.view().dataset().filter(), window.conditions());
+    return dependencies(
+            MoreLists.concat(
+                GroupConstants.of(query.groups(), conditions),
+                GroupConstants.periodsFixedBy(conditions, query.view().zone())))
+        .determine(value);
+  }
+
+  /** Returns the frames whose cells depend on the output row's order value. */
+  private List<WindowMeasure.Frame> positioned() {
+    return window.frames().stream()
+        .filter(
+            frame ->
+                frame.range() != WindowMeasure.Range.ALL
+                    || periodFilters.values().stream().anyMatch(frames -> frames.contains(frame)))
+        .toList();
+  }
+
+  /**
+   * Returns the frame with a finer order that positions this one, as the day does in a year to
+   * date.
+   */
+  private Optional<WindowMeasure.Frame> finerThan(WindowMeasure.Frame frame) {
+    return positioned().stream()
+        .filter(
+            other ->
+                other.range() != WindowMeasure.Range.ALL
+                    && determines(other, frame)
+                    && !determines(frame, other))
+        .findFirst()
+        .map(finer -> finerThan(finer).orElse(finer));
+  }
+
+  private boolean determines(WindowMeasure.Frame frame, WindowMeasure.Frame other) {
+    return frame.equals(other) || dependencies(List.of(frame.order())).determine(other.order());
+  }
+
+  /** Returns whether its position can be computed from a finer frame's, with no join. */
+  private boolean followsFromAnchors(WindowMeasure.Frame frame) {
+    return finerThan(frame)
+        .filter(finer -> Derivation.determines(List.of(finer.order()), List.of(frame.order())))
+        .isPresent();
+  }
+
+  /** Returns the order value at which an output row evaluates a frame. */
+  private Expr position(WindowMeasure.Frame frame, Function<Expr, Expr> field) {
+    if (!followsFromAnchors(frame)) {
+      return field.apply(anchor(frame));
     }
-    return Derivation.determines(window.orders(), inputs);
-  }
-
-  /** Returns false if a finer order positions the frame, as the day does in a year to date. */
-  private boolean isAnchored(WindowMeasure.Frame frame) {
-    return frame.range() != WindowMeasure.Range.ALL
-        && window.frames().stream()
-            .noneMatch(
-                other ->
-                    other.range() != WindowMeasure.Range.ALL
-                        && Derivation.determines(List.of(other.order()), List.of(frame.order()))
-                        && !Derivation.determines(List.of(frame.order()), List.of(other.order())));
-  }
-
-  private Derivation anchoredOrders(Function<Expr, Expr> field) {
-    Map<Expr, Expr> values = new LinkedHashMap<>();
-    window.frames().stream()
-        .filter(this::isAnchored)
-        .forEach(frame -> values.put(frame.order(), field.apply(anchor(frame))));
-    return new Derivation(values);
+    WindowMeasure.Frame finer = finerThan(frame).orElseThrow();
+    return new Derivation(Map.of(finer.order(), position(finer, field)))
+        .derive(frame.order())
+        .orElseThrow();
   }
 
   private Aggregate anchor(WindowMeasure.Frame frame) {
-    AggregateFunction end = frame.atFirst() ? AggregateFunction.MIN : AggregateFunction.MAX;
-    return Aggregate.of(end, frame.order().type(), frame.order()).where(window.conditions());
+    Expr order = frame.order();
+    return finerThan(frame)
+        .map(
+            finer ->
+                Aggregate.of(
+                    finer.atFirst() ? AggregateFunction.MIN_BY : AggregateFunction.MAX_BY,
+                    order.type(),
+                    order,
+                    finer.order()))
+        .orElse(
+            Aggregate.of(
+                frame.atFirst() ? AggregateFunction.MIN : AggregateFunction.MAX,
+                order.type(),
+                order))
+        .where(window.conditions());
+  }
+
+  private Dependencies dependencies(List<Expr> known) {
+    return new Dependencies(query.view().dataset(), known);
+  }
+
+  private Timeline timelineOf(Expr order) {
+    Dataset dataset = query.view().dataset();
+    return new Timeline(dataset, Timeline.timeOf(order, dataset, query.view().zone()));
   }
 
   private Aggregate matchingRows() {

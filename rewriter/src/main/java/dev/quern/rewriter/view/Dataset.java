@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -92,6 +93,19 @@ public record Dataset(
       others.add(new Join(join.path(), other, join.condition(), join.kind()));
     }
     return new Dataset(rows, List.copyOf(others), filter, windows);
+  }
+
+  public Dataset withSource(ViewSource other) {
+    return new Dataset(other, joins, filter, windows);
+  }
+
+  public Dataset withJoins(List<Join> others) {
+    return new Dataset(source, others, filter, windows);
+  }
+
+  /** Returns the join that a value is a column of. */
+  public Optional<Join> joinOf(Expr value) {
+    return joins.stream().filter(join -> join.owns(value)).findFirst();
   }
 
   /** Returns whether it has the column, with that type. */

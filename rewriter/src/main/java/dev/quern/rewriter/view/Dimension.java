@@ -12,7 +12,7 @@ public record Dimension(
     return new Dimension(name, expr, description, other);
   }
 
-  Dimension withExpr(Expr other) {
+  public Dimension withExpr(Expr other) {
     return new Dimension(name, other, description, requiredRoles);
   }
 }

@@ -52,6 +52,26 @@ public record Join(List<String> path, ViewSource source, Expr condition, Join.Ki
     return equalities;
   }
 
+  /**
+   * Returns the columns of its own that its condition reads. They identify a row that it matches.
+   */
+  public List<Expr> key() {
+    return condition.find(SourceColumn.class).stream()
+        .filter(this::owns)
+        .map(Expr.class::cast)
+        .toList();
+  }
+
+  public boolean owns(Expr value) {
+    return value instanceof SourceColumn column && column.path().equals(path);
+  }
+
+  public List<Expr> columns() {
+    return source.columns().stream()
+        .<Expr>map(column -> new SourceColumn(path, column.name(), column.type()))
+        .toList();
+  }
+
   private Set<List<String>> othersRead() {
     return condition.find(SourceColumn.class).stream()
         .map(SourceColumn::path)

@@ -1,11 +1,19 @@
 package dev.quern.rewriter.view;
 
+import com.google.common.collect.Lists;
 import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * One aggregation over a view, however the SQL expressed it. Its columns are the groups, then the
@@ -55,6 +63,40 @@ public record MetricQuery(
     return lookups.stream().map(LookupJoin::condition).toList();
   }
 
+  /** Returns an expression, and the conditions of the lookups that it reads, directly or not. */
+  public List<Expr> inputsOf(Expr expr) {
+    List<Expr> inputs = new ArrayList<>(List.of(expr));
+    for (LookupJoin lookup : Lists.reverse(lookups)) {
+      if (inputs.stream().anyMatch(lookup::isReadBy)) {
+        inputs.add(lookup.condition());
+      }
+    }
+    return inputs;
+  }
+
+  /** Returns the same question of another view, with all that the query itself says rewritten. */
+  public MetricQuery askedOf(
+      MetricView other, List<Expr> otherRestrictions, UnaryOperator<Expr> rewrite) {
+    return new MetricQuery(
+        other,
+        grouped,
+        groups.stream().map(rewrite).toList(),
+        otherRestrictions,
+        lookups.stream().map(lookup -> lookup.on(rewrite.apply(lookup.condition()))).toList(),
+        filters.stream().map(rewrite).toList(),
+        formulas.stream().map(rewrite).toList(),
+        measureNames);
+  }
+
+  /** Returns this query with the same groups, and other formulas. */
+  public MetricQuery computing(List<? extends Expr> values) {
+    return grouping(groups, values);
+  }
+
+  public MetricQuery where(List<Expr> further) {
+    return withFilters(MoreLists.concat(filters, further));
+  }
+
   public MetricQuery withMeasureNames(List<String> names) {
     return new MetricQuery(view, grouped, groups, restrictions, lookups, filters, formulas, names);
   }
@@ -68,8 +110,22 @@ public record MetricQuery(
     return MoreLists.concat(groups, restrictions, lookupConditions(), filters, formulas);
   }
 
+  /** Returns a new field for each of its columns. */
+  public List<Field> newFields() {
+    return Assignment.fields(Assignment.of(MoreLists.concat(groups, formulas)));
+  }
+
   public Set<TableName> tables() {
     return view.dataset().tablesFor(expressions());
+  }
+
+  /** Fails if it needs a value that has no clear meaning. */
+  public MetricQuery unlessRefused() {
+    Optional<String> reason = Operator.Refusal.firstIn(expressions());
+    if (reason.isPresent()) {
+      throw QueryErrors.invalidQuery(reason.get());
+    }
+    return this;
   }
 
   /** Returns the checks that the data must pass for an answer from the source to be right. */

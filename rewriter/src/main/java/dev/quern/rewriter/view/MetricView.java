@@ -42,6 +42,37 @@ public record MetricView(
         definition, defaults, other, perQueryFilter, dimensions, measures, declarations, access);
   }
 
+  /** Returns its source, if it has several parts in place of rows of its own. */
+  public Optional<CombinedSource> combined() {
+    return dataset.source() instanceof CombinedSource source
+        ? Optional.of(source)
+        : Optional.empty();
+  }
+
+  /**
+   * Returns the views of one source each that its queries are answered from: its parts, or itself.
+   */
+  public List<MetricView> stars() {
+    return combined().map(CombinedSource::parts).orElse(List.of(this));
+  }
+
+  /** Returns this view with further conditions on each query, and on each viewer. */
+  MetricView restricted(List<Expr> filter, List<Expr> rowFilter) {
+    return new MetricView(
+        definition,
+        defaults,
+        dataset,
+        MoreLists.concat(perQueryFilter, filter),
+        dimensions,
+        measures,
+        declarations,
+        new AccessPolicy(
+            access.requiredRoles(),
+            MoreLists.concat(access.rowFilter(), rowFilter),
+            access.withheld(),
+            access.hidesRows()));
+  }
+
   /** Returns a query for all its rows, before the per-query filter. */
   public MetricQuery allRows() {
     return MetricQuery.over(this, List.of());
@@ -103,6 +134,12 @@ public record MetricView(
 
   public List<String> columnNames() {
     return columns().stream().map(ViewColumn::name).toList();
+  }
+
+  public Optional<Dimension> dimension(String name) {
+    return dimensions.stream()
+        .filter(dimension -> dimension.name().equalsIgnoreCase(name))
+        .findFirst();
   }
 
   public Optional<Measure> measure(String name) {

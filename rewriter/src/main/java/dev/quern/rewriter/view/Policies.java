@@ -3,15 +3,18 @@ package dev.quern.rewriter.view;
 import com.google.common.collect.Streams;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
+import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.Window;
-import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.ViewerFolding;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Makes a viewer's own view, in which the policies have become constants and absent columns. */
@@ -20,6 +23,57 @@ public final class Policies {
 
   /** Returns empty if the view is closed to the viewer, and the view itself if nothing applies. */
   static Optional<MetricView> apply(MetricView view, Identity viewer) {
+    Optional<MetricView> own = applyOwn(view, viewer);
+    return view.combined().isEmpty() ? own : own.flatMap(open -> applyToParts(open, viewer));
+  }
+
+  /**
+   * Applies each part's own policies, and removes the columns that only closed parts could give.
+   */
+  private static Optional<MetricView> applyToParts(MetricView view, Identity viewer) {
+    List<MetricView> parts =
+        view.stars().stream().flatMap(part -> applyOwn(part, viewer).stream()).toList();
+    if (parts.equals(view.stars())) {
+      return Optional.of(view);
+    }
+    CombinedSource open = view.combined().orElseThrow().withParts(parts);
+    List<Dimension> dimensions =
+        view.dimensions().stream()
+            .filter(
+                each ->
+                    parts.stream()
+                        .anyMatch(part -> CombinedSource.canBind(List.of(each.expr()), part)))
+            .toList();
+    Predicate<Expr> isClosed =
+        part ->
+            part instanceof ScopedMeasure scoped
+                && scoped.scope() instanceof ScopedMeasure.Home home
+                && open.part(home.view()).isEmpty();
+    List<Measure> measures =
+        view.measures().stream().filter(each -> !each.formula().anyMatch(isClosed)).toList();
+    if (dimensions.isEmpty() && measures.isEmpty()) {
+      return Optional.empty();
+    }
+    List<AccessPolicy.Withheld> levels = new ArrayList<>(List.of(view.access().withheld()));
+    parts.forEach(part -> levels.add(part.access().withheld()));
+    if (parts.size() < view.stars().size()) {
+      levels.add(AccessPolicy.Withheld.COLUMNS);
+    }
+    AccessPolicy access = view.access();
+    return Optional.of(
+        view.withDataset(view.dataset().withSource(open))
+            .withColumns(
+                view.perQueryFilter(),
+                dimensions,
+                measures,
+                new AccessPolicy(
+                    access.requiredRoles(),
+                    access.rowFilter(),
+                    Collections.max(levels),
+                    access.hidesRows())));
+  }
+
+  private static Optional<MetricView> applyOwn(MetricView view, Identity viewer) {
     AccessPolicy access = view.access();
     if (!access.requiredRoles().admits(viewer)) {
       return Optional.empty();
@@ -53,7 +107,7 @@ public final class Policies {
             .withColumns(
                 MoreLists.concat(rowFilter, folding.conditions(view.perQueryFilter())),
                 dimensions.stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
-                measures.stream().map(each -> fold(each, view.dataset(), folding)).toList(),
+                measures.stream().map(each -> fold(each, view, folding)).toList(),
                 new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
   }
 
@@ -63,7 +117,7 @@ public final class Policies {
     return view.withColumns(
         view.perQueryFilter(),
         view.dimensions().stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
-        view.measures().stream().map(each -> fold(each, view.dataset(), folding)).toList(),
+        view.measures().stream().map(each -> fold(each, view, folding)).toList(),
         view.access());
   }
 
@@ -78,15 +132,27 @@ public final class Policies {
   }
 
   /** An aggregate's columns decide which branch it ranges over, so folding must keep them. */
-  private static Measure fold(Measure measure, Dataset rows, ViewerFolding folding) {
-    Expr inBranches =
-        AggregateFunctions.mapAggregates(
-            measure.formula(),
-            part ->
-                rows.branchOf(part).equals(rows.branchOf(folding.fold(part)))
-                    ? part
-                    : folding.keepingColumns().fold(part));
-    return measure.withFormula(folding.fold(inBranches));
+  private static Measure fold(Measure measure, MetricView view, ViewerFolding folding) {
+    return measure.withFormula(folding.fold(keepingBranches(measure.formula(), view, folding)));
+  }
+
+  private static Expr keepingBranches(Expr formula, MetricView view, ViewerFolding folding) {
+    Dataset rows = view.dataset();
+    return formula.replace(
+        part -> {
+          if (part instanceof ScopedMeasure scoped
+              && scoped.scope() instanceof ScopedMeasure.Home home) {
+            MetricView star =
+                view.combined().flatMap(source -> source.part(home.view())).orElseThrow();
+            return scoped.with(keepingBranches(scoped.term(), star, folding));
+          }
+          if (!(part instanceof Aggregate)) {
+            return null;
+          }
+          return rows.branchOf(part).equals(rows.branchOf(folding.fold(part)))
+              ? part
+              : folding.keepingColumns().fold(part);
+        });
   }
 
   private static Dataset fold(Dataset rows, ViewerFolding folding) {
@@ -110,7 +176,8 @@ public final class Policies {
     return !view.access().requiredRoles().equals(RequiredRoles.NONE)
         || !view.access().rowFilter().isEmpty()
         || !guardedColumns(view).isEmpty()
-        || expressions(view).anyMatch(Expr::readsViewer);
+        || expressions(view).anyMatch(Expr::readsViewer)
+        || parts(view).anyMatch(Policies::isGuarded);
   }
 
   /** Returns the names of the columns that are masked, or closed to some who may query it. */
@@ -128,7 +195,12 @@ public final class Policies {
         && ViewerFolding.of(viewer, view.zone()).conditions(viewerFilters(view)).isEmpty()
         && expressions(view)
             .filter(Expr::readsViewer)
-            .allMatch(mask -> mask.rolesTested().anyMatch(viewer.roles()::contains));
+            .allMatch(mask -> mask.rolesTested().anyMatch(viewer.roles()::contains))
+        && parts(view).allMatch(part -> hideNothingFrom(part, viewer));
+  }
+
+  private static Stream<MetricView> parts(MetricView view) {
+    return view.combined().stream().flatMap(source -> source.parts().stream());
   }
 
   private static List<Expr> viewerFilters(MetricView view) {

@@ -14,7 +14,8 @@ import java.util.List;
 import java.util.Map;
 
 /** A table, or a query over tables, that a view reads. Fingerprints hash its {@code toString}. */
-public sealed interface ViewSource {
+public sealed interface ViewSource
+    permits ViewSource.Given, ViewSource.Table, ViewSource.Query, CombinedSource {
   List<Column> columns();
 
   /** Returns the tables that it reads, with the columns that they had when it was compiled. */

@@ -2,6 +2,7 @@ package dev.quern.rewriter.view;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
@@ -18,6 +19,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The views being served, by name in any case: as they are defined, or as one viewer sees them. */
@@ -35,6 +37,8 @@ public final class Views {
   private final Cache<Identity, Views> byViewer;
   private final @Nullable Identity viewer;
   private final Map<String, Optional<MetricView>> own = new ConcurrentHashMap<>();
+
+  private final Supplier<Map<String, MetricView>> stars = Suppliers.memoize(this::findStars);
 
   private Views(
       SortedMap<String, MetricView> byName,
@@ -109,6 +113,26 @@ public final class Views {
 
   public List<MetricView> all() {
     return byName.values().stream().flatMap(view -> forViewer(view).stream()).toList();
+  }
+
+  /** Returns the views that can have rollups: those of one source, and the parts of models. */
+  public List<MetricView> stars() {
+    return List.copyOf(stars.get().values());
+  }
+
+  /** Finds one of the {@link #stars()}. */
+  public Optional<MetricView> star(String name) {
+    return Optional.ofNullable(stars.get().get(name));
+  }
+
+  private Map<String, MetricView> findStars() {
+    Map<String, MetricView> found = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (MetricView view : all()) {
+      view.stars().stream()
+          .filter(star -> view.combined().isEmpty() || star.name().startsWith(view.name() + "."))
+          .forEach(star -> found.put(star.name(), star));
+    }
+    return found;
   }
 
   /** Returns the error for a view that is not found. Only an admin sees its faults. */

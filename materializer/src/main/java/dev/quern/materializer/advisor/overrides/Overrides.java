@@ -149,7 +149,7 @@ public final class Overrides {
 
   private boolean isInDemandAgain(Veto veto) {
     Optional<Rollup> dropped =
-        inventory.views().find(veto.key().view()).flatMap(view -> Rollup.of(view, veto.spec()));
+        inventory.views().star(veto.key().view()).flatMap(view -> Rollup.of(view, veto.spec()));
     if (dropped.isEmpty()) {
       return false;
     }

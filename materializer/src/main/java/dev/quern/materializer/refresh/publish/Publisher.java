@@ -13,8 +13,8 @@ import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.measure.PublishedRollup;
 import dev.quern.rewriter.rollup.Match;
-import dev.quern.rewriter.rollup.PublishedRollup;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
@@ -91,7 +91,7 @@ public final class Publisher {
   /** Sets what to publish. Until this has been called, nothing is withdrawn. */
   public void serve(Views views) {
     wanted =
-        views.all().stream().flatMap(view -> PublishedRollup.publishedBy(view).stream()).toList();
+        views.stars().stream().flatMap(view -> PublishedRollup.publishedBy(view).stream()).toList();
   }
 
   /** Forgets what was published, since the server that takes over may change all of it. */
@@ -227,7 +227,7 @@ public final class Publisher {
     }
     if (now.isBefore(
         withdrawals.computeIfAbsent(
-            name, first -> views.find(view).isPresent() ? now : now.plus(ABSENCE)))) {
+            name, first -> views.star(view).isPresent() ? now : now.plus(ABSENCE)))) {
       return;
     }
     requireLead.run();

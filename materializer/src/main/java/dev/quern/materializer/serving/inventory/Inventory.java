@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.quern.model.error.QuernException;
+import dev.quern.rewriter.measure.DeclaredRollups;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.SpecCodec;
 import dev.quern.rewriter.view.MetricView;
@@ -167,8 +168,8 @@ public final class Inventory {
 
   private synchronized void registerAll() {
     rollups.clear();
-    for (MetricView view : views.all()) {
-      for (var declared : Rollup.declaredBy(view).entrySet()) {
+    for (MetricView view : views.stars()) {
+      for (var declared : DeclaredRollups.of(view).entrySet()) {
         var key = new MaterializationKey(view.name(), declared.getKey());
         register(key, Origin.DECLARED, declared.getValue());
       }
@@ -200,7 +201,7 @@ public final class Inventory {
 
   /** Returns the advisor's rollups whose view is served but no longer takes them. */
   public synchronized List<MaterializationRow> obsolete() {
-    return unregistered().stream().filter(row -> views.find(row.key().view()).isPresent()).toList();
+    return unregistered().stream().filter(row -> views.star(row.key().view()).isPresent()).toList();
   }
 
   /**
@@ -293,7 +294,7 @@ public final class Inventory {
 
   @GuardedBy("this")
   private void serveUndeclared(MaterializationRow row) {
-    if (row.origin() == Origin.DECLARED && views.find(row.key().view()).isPresent()) {
+    if (row.origin() == Origin.DECLARED && views.star(row.key().view()).isPresent()) {
       delete(row.key());
       return;
     }

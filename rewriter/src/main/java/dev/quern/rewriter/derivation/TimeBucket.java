@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.derivation;
 
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;

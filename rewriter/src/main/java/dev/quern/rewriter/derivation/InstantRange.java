@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.derivation;
 
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
@@ -18,8 +18,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison of an instant with a constant, which may be a bucket's start in some zone. */
-record InstantRange(Call call, Instant boundary) {
-  static Optional<InstantRange> of(Expr expr) {
+public record InstantRange(Call call, Instant boundary) {
+  public static Optional<InstantRange> of(Expr expr) {
     if (!(expr instanceof Call call)) {
       return Optional.empty();
     }
@@ -32,7 +32,7 @@ record InstantRange(Call call, Instant boundary) {
   }
 
   /** Rewrites it to compare local times, unless the zone's clock shows the boundary twice. */
-  Optional<Expr> onClockOf(ZoneId zone) {
+  public Optional<Expr> onClockOf(ZoneId zone) {
     LocalDateTime local = LocalDateTime.ofInstant(boundary, zone);
     if (zone.getRules().getValidOffsets(local).size() != 1) {
       return Optional.empty();

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.derivation;
 
 import com.google.common.collect.Lists;
 import dev.quern.model.table.DataType;
@@ -22,7 +22,7 @@ import java.util.function.Predicate;
  *
  * @param isServedBy whether the call has one value throughout each bucket of a unit
  */
-record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
+public record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
   private static final List<DateUnit> FOR_GROUPS =
       Lists.reverse(List.copyOf(EnumSet.range(DateUnit.MINUTE, DateUnit.YEAR)));
 
@@ -30,7 +30,7 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
   private static final List<DateUnit> FOR_RANGES =
       List.of(DateUnit.MONTH, DateUnit.DAY, DateUnit.HOUR);
 
-  static Optional<TimeUse> of(Expr expr) {
+  public static Optional<TimeUse> of(Expr expr) {
     if (!(expr instanceof Call call) || !takesLocalTime(call)) {
       return Optional.empty();
     }
@@ -46,10 +46,14 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
     if (call.is(Builtin.IS_NULL)) {
       return Optional.of(new TimeUse(call, unit -> true));
     }
+    return localBoundary(call)
+        .map(moment -> new TimeUse(call, unit -> cutsBetweenSpans(call.arg(0), moment, unit)));
+  }
+
+  static Optional<LocalDateTime> localBoundary(Call call) {
     return boundary(call, LocalDate.class, ChronoUnit.DAYS)
         .map(LocalDate::atStartOfDay)
-        .or(() -> boundary(call, LocalDateTime.class, ChronoUnit.MICROS))
-        .map(moment -> new TimeUse(call, unit -> cutsBetweenSpans(call.arg(0), moment, unit)));
+        .or(() -> boundary(call, LocalDateTime.class, ChronoUnit.MICROS));
   }
 
   /** A truncated time has no values between a moment and the next start of its own unit. */
@@ -83,12 +87,27 @@ record TimeUse(Call call, Predicate<DateUnit> isServedBy) {
         : Optional.empty();
   }
 
-  Expr time() {
+  public Expr time() {
     return call.arg(0);
   }
 
+  /** Returns this use as one of the time before it was shifted, if it was. */
+  public Optional<TimeUse> beforeShift() {
+    boolean isShifted =
+        time() instanceof Call shift
+            && (shift.is(Builtin.ADD_MONTHS) || shift.is(Builtin.ADD_DAYS));
+    if (!isShifted) {
+      return Optional.empty();
+    }
+    Call shift = (Call) time();
+    return Optional.of(
+        new TimeUse(
+            call.withArg(0, shift.arg(0)),
+            isServedBy.and(unit -> StoredTimes.keepsBuckets(shift, unit))));
+  }
+
   /** Returns the unit at which to store the time for calls like this one. */
-  Optional<DateUnit> coarsestUnit() {
+  public Optional<DateUnit> coarsestUnit() {
     return (call.type().is(DataType.Kind.BOOLEAN) ? FOR_RANGES : FOR_GROUPS)
         .stream().filter(isServedBy).findFirst();
   }

@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.derivation;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -20,7 +20,7 @@ import java.util.Optional;
  * A stored instant that is the start of an hour, minute or second in some zone. Such buckets also
  * lie within the hours and days of other zones, wherever the offsets differ by whole buckets.
  */
-record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
+public record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
   /** Zone transitions repeat by rule long before this. */
   private static final Instant HORIZON = Instant.parse("2050-01-01T00:00:00Z");
 
@@ -29,7 +29,7 @@ record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
       Caffeine.newBuilder().maximumSize(1000).build();
 
   /** Recognizes the two forms that {@code date_trunc} of an instant takes below a day. */
-  static Optional<InstantBucket> of(Expr stored, Expr value) {
+  public static Optional<InstantBucket> of(Expr stored, Expr value) {
     if (!(stored instanceof Call call)) {
       return Optional.empty();
     }
@@ -60,7 +60,7 @@ record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
         : Optional.empty();
   }
 
-  static ZoneId zoneOf(Call conversion) {
+  public static ZoneId zoneOf(Call conversion) {
     return ZoneId.of(Literal.valueOf(conversion.arg(1), String.class).orElseThrow());
   }
 
@@ -68,7 +68,7 @@ record InstantBucket(Expr instant, ZoneId zone, DateUnit unit, Expr start) {
    * Returns since when these buckets have also been buckets of another zone, or empty if they are
    * not even today. Most zones were once offset by odd minutes.
    */
-  Optional<Instant> alignedSince(ZoneId other) {
+  public Optional<Instant> alignedSince(ZoneId other) {
     return Optional.of(
             ALIGNED_SINCE.get(List.of(zone, unit, other), key -> lastMisalignment(other)))
         .filter(LATEST_MISALIGNMENT::isAfter);

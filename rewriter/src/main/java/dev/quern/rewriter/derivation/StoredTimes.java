@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.derivation;
 
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Derives expressions over a time from the buckets in which a rollup's grain stores it. */
-final class StoredTimes {
+public final class StoredTimes {
   private final List<TimeBucket> local = new ArrayList<>();
   private final List<InstantBucket> instants = new ArrayList<>();
   private final Set<Expr> tooEarly = new LinkedHashSet<>();
@@ -36,12 +36,12 @@ final class StoredTimes {
   }
 
   /** Returns conditions that no stored row may meet, or else what was derived is wrong. */
-  Set<Expr> tooEarly() {
+  public Set<Expr> tooEarly() {
     return tooEarly;
   }
 
   /** Returns the finest unit at which a time is stored. */
-  Optional<DateUnit> unitOf(Expr time) {
+  public Optional<DateUnit> unitOf(Expr time) {
     Expr instant = withoutZone(time);
     return Stream.concat(
             local.stream()
@@ -53,7 +53,7 @@ final class StoredTimes {
         .min(Comparator.naturalOrder());
   }
 
-  static Expr withoutZone(Expr time) {
+  public static Expr withoutZone(Expr time) {
     return time instanceof Call call && call.is(Builtin.TO_LOCAL) ? call.arg(0) : time;
   }
 
@@ -93,7 +93,7 @@ final class StoredTimes {
   }
 
   /** Returns whether a call maps each bucket of a unit into one bucket, and start to start. */
-  private static boolean keepsBuckets(Call call, DateUnit unit) {
+  static boolean keepsBuckets(Call call, DateUnit unit) {
     if (call.operator() instanceof Operator.Truncate truncate) {
       return truncate.unit().nestsIn(unit);
     }

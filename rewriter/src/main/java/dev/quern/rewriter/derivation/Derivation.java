@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.derivation;
 
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
@@ -13,36 +13,24 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Rewrites expressions over source columns as expressions over stored ones. */
-final class Derivation {
+public final class Derivation {
   private final Map<Expr, ? extends Expr> stored;
   private final StoredTimes times;
 
-  Derivation(Map<Expr, ? extends Expr> stored) {
+  public Derivation(Map<Expr, ? extends Expr> stored) {
     this.stored = stored;
     this.times = new StoredTimes(stored);
   }
 
   /** Returns whether the values of {@code known} determine those of {@code wanted}. */
-  static boolean determines(Collection<Expr> known, Collection<Expr> wanted) {
+  public static boolean determines(Collection<Expr> known, Collection<Expr> wanted) {
     Map<Expr, Field> fields = new LinkedHashMap<>();
     known.forEach(expr -> fields.put(expr, new Field("known", expr.type())));
     Derivation derivation = new Derivation(fields);
     return derivation.deriveAll(wanted).isPresent() && derivation.times.tooEarly().isEmpty();
   }
 
-  /** Returns the expressions without those that the others determine. */
-  static List<Expr> minimalCover(List<Expr> exprs) {
-    List<Expr> kept = new ArrayList<>(RollupSpec.of(exprs, List.of()).grain());
-    for (Expr candidate : List.copyOf(kept)) {
-      kept.remove(candidate);
-      if (!determines(kept, List.of(candidate))) {
-        kept.add(candidate);
-      }
-    }
-    return kept;
-  }
-
-  Optional<Expr> derive(Expr expr) {
+  public Optional<Expr> derive(Expr expr) {
     Expr whole = stored.get(expr);
     if (whole != null) {
       return Optional.of(whole);
@@ -55,7 +43,7 @@ final class Derivation {
     return deriveAll(expr.children()).map(expr::withChildren).or(() -> times.derive(expr));
   }
 
-  Optional<List<Expr>> deriveAll(Collection<Expr> exprs) {
+  public Optional<List<Expr>> deriveAll(Collection<Expr> exprs) {
     List<Expr> derived = new ArrayList<>();
     for (Expr expr : exprs) {
       Optional<Expr> one = derive(expr);
@@ -67,7 +55,7 @@ final class Derivation {
     return Optional.of(derived);
   }
 
-  StoredTimes times() {
+  public StoredTimes times() {
     return times;
   }
 }

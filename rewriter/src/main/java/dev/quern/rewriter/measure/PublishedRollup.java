@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.measure;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,16 +8,21 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.rollup.Match;
+import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.Declaration;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** A declared rollup as other programs read it: its dimensions, then the values of its measures. */
@@ -59,13 +64,29 @@ public record PublishedRollup(MetricView view, Declaration declaration) {
                 atNow.apply(masked.exprsOf(declaration.dimensions())),
                 atNow.apply(masked.exprsOf(declaration.measures())));
     if (query.expressions().stream().anyMatch(Expr::readsViewer)
-        || !(rollup.read(query, qualifiedTable) instanceof Match.Found found)) {
+        || Operator.Refusal.firstIn(query.expressions()).isPresent()) {
       return Optional.empty();
     }
-    Relation rows = found.relation();
-    Relation typed =
-        rows.project(rows.fields().stream().map(PublishedRollup::castToOwnType).toList());
-    return Optional.of(new Match.Found(typed, found.exact(), found.guards()));
+    List<Match> matches = new ArrayList<>();
+    Function<MetricQuery, Relation> stored =
+        part -> {
+          // A spine's calendar is listed from a table of its own.
+          Match match = part.grouped() ? rollup.read(part, qualifiedTable) : new Match.NeedsRows();
+          matches.add(match);
+          return match instanceof Match.Found found
+              ? found.relation()
+              : new Relation.Slot(0, part.newFields());
+        };
+    Relation rows = new Decomposition(stored, expr -> Calls.at(now, expr)).answer(query);
+    if (!matches.stream().allMatch(Match.Found.class::isInstance)) {
+      return Optional.empty();
+    }
+    List<Match.Found> found = matches.stream().map(Match.Found.class::cast).toList();
+    return Optional.of(
+        new Match.Found(
+            rows.project(rows.fields().stream().map(PublishedRollup::castToOwnType).toList()),
+            found.size() == 1 && found.get(0).exact(),
+            found.stream().flatMap(each -> each.guards().stream()).toList()));
   }
 
   /** An engine may widen a sum to a type that readers do not expect. */

@@ -1,25 +1,63 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.derivation;
 
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Subquery;
+import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.function.CommonTypes;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds the expressions that have one value throughout each group of a query. */
-final class GroupConstants {
+public final class GroupConstants {
   private GroupConstants() {}
 
-  static List<Expr> of(List<Expr> groups, List<Expr> conditions) {
+  public static List<Expr> of(List<Expr> groups, List<Expr> conditions) {
     // A condition is itself true in every row that it lets through.
     List<Expr> fixed = conditions.stream().flatMap(GroupConstants::fixedBy).toList();
     return MoreLists.concat(groups, conditions, fixed).stream()
         .flatMap(GroupConstants::withUncast)
         .toList();
+  }
+
+  /** Returns the periods that a lower and an upper bound on a time hold all its values within. */
+  public static List<Expr> periodsFixedBy(List<Expr> conditions, ZoneId zone) {
+    Map<Expr, LocalDateTime> starts = new HashMap<>();
+    Map<Expr, LocalDateTime> ends = new LinkedHashMap<>();
+    for (Expr condition : conditions) {
+      Expr local =
+          InstantRange.of(condition)
+              .flatMap(range -> range.withoutZone().or(() -> range.onClockOf(zone)))
+              .orElse(condition);
+      if (local instanceof Call test) {
+        boolean isLower = test.is(Builtin.GREATER) || test.is(Builtin.GREATER_OR_EQUAL);
+        TimeUse.localBoundary(test)
+            .ifPresent(moment -> (isLower ? starts : ends).put(test.arg(0), moment));
+      }
+    }
+    List<Expr> periods = new ArrayList<>();
+    ends.forEach(
+        (time, end) -> {
+          LocalDateTime start = starts.get(time);
+          for (DateUnit unit : EnumSet.range(DateUnit.HOUR, DateUnit.YEAR)) {
+            if (start != null && unit.truncate(start).equals(unit.truncate(end.minusNanos(1)))) {
+              periods.add(Calls.truncate(unit, time));
+            }
+          }
+        });
+    return periods;
   }
 
   private static Stream<Expr> fixedBy(Expr condition) {
@@ -47,7 +85,7 @@ final class GroupConstants {
   private static boolean isLossless(Call cast) {
     DataType from = cast.arg(0).type();
     DataType to = cast.type();
-    return AggregateRewrites.widensExactly(cast)
+    return CommonTypes.widensExactly(cast)
         || (from.is(DataType.Kind.INTEGER) && to.is(DataType.Kind.DOUBLE))
         || (from.is(DataType.Kind.DATE)
             && (to.is(DataType.Kind.TIMESTAMP) || to.is(DataType.Kind.TEXT)));

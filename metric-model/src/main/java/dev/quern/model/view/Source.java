@@ -1,0 +1,12 @@
+package dev.quern.model.view;
+
+import java.util.List;
+
+/** What a view is built on. */
+public sealed interface Source {
+  /** A table, a SQL query or another view. */
+  record Single(Snippet text) implements Source {}
+
+  /** Other views, each of which is aggregated apart. */
+  record Combine(List<Snippet> views) implements Source {}
+}

@@ -1,0 +1,130 @@
+package dev.quern.rewriter.measure;
+
+import static java.util.function.Predicate.not;
+
+import com.google.common.collect.Sets;
+import dev.quern.model.view.MaterializationDefinition;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.algebra.Terms;
+import dev.quern.rewriter.derivation.Dependencies;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.rollup.SpecBuilder;
+import dev.quern.rewriter.view.Declaration;
+import dev.quern.rewriter.view.Measure;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Policies;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+/** Works out what the materializations that a view declares must store. */
+public final class DeclaredRollups {
+  /** With more roles than this, the columns behind the masks join the grain instead. */
+  private static final int MAX_MASKING_ROLES = 4;
+
+  private DeclaredRollups() {}
+
+  /** Returns the view's own materializations, by the names that it gives them. */
+  public static Map<String, Rollup> of(MetricView view) {
+    Map<String, Rollup> declared = new LinkedHashMap<>();
+    for (Declaration declaration : view.declarations()) {
+      of(view, declaration)
+          .ifPresent(rollup -> declared.put(declaration.definition().name().text(), rollup));
+    }
+    return declared;
+  }
+
+  /** Returns empty if its contents would not be stable. */
+  public static Optional<Rollup> of(MetricView view, Declaration declaration) {
+    boolean holdsRows =
+        declaration.definition().type() == MaterializationDefinition.Type.UNAGGREGATED;
+    return Rollup.of(view, holdsRows ? unaggregated(view) : aggregated(view, declaration))
+        .map(rollup -> rollup.laidOutAs(declaration));
+  }
+
+  private static RollupSpec unaggregated(MetricView view) {
+    SpecBuilder spec = new SpecBuilder(view);
+    MoreLists.concat(view.perQueryFilter(), view.access().rowFilter()).forEach(spec::addGrain);
+    view.dimensions().forEach(dimension -> spec.addGrain(dimension.expr()));
+    view.measures()
+        .forEach(measure -> measure.formula().find(SourceColumn.class).forEach(spec::addGrain));
+    List<Expr> columns =
+        spec.aggregated().grain().stream()
+            .filter(column -> view.dataset().branchOf(column).isEmpty())
+            .toList();
+    return RollupSpec.of(columns, List.of());
+  }
+
+  private static RollupSpec aggregated(MetricView view, Declaration declaration) {
+    SpecBuilder restrictions = new SpecBuilder(view);
+    view.perQueryFilter().forEach(restrictions::addGrain);
+    RollupSpec all = restrictions.aggregated();
+    for (MetricView masked : maskedVariants(view, declaration)) {
+      all =
+          all.plus(
+              storing(
+                  masked,
+                  masked.exprsOf(declaration.dimensions()),
+                  masked.exprsOf(declaration.measures())));
+    }
+    return all;
+  }
+
+  private static RollupSpec storing(MetricView view, List<Expr> dimensions, List<Expr> formulas) {
+    SpecBuilder builder = new SpecBuilder(view);
+    dimensions.forEach(builder::addGrain);
+    builder.add(
+        view.allRows()
+            .computing(formulas.stream().filter(formula -> !Terms.anyApart(formula)).toList()));
+    RollupSpec spec = builder.aggregated();
+    for (Expr formula :
+        view.measures().stream().map(Measure::formula).filter(Terms::anyApart).toList()) {
+      SpecBuilder parts = new SpecBuilder(view);
+      partsOf(view.allRows().grouping(dimensions, List.of(formula))).forEach(parts::add);
+      RollupSpec needed = parts.aggregated();
+      // A shifted calendar's columns add no rows, and let the rollup serve a measure that it does
+      // not list.
+      Dependencies stored = new Dependencies(view.dataset(), spec.grain());
+      boolean isListed = formulas.contains(formula);
+      List<Expr> grain =
+          needed.grain().stream()
+              .filter(not(spec::determines))
+              .filter(value -> isListed || (stored.determine(value) && !value.readsNoJoin()))
+              .toList();
+      spec = spec.plus(new RollupSpec(grain, isListed ? needed.components() : List.of()));
+    }
+    return spec;
+  }
+
+  /** Returns the aggregations that a query is split into. */
+  private static List<MetricQuery> partsOf(MetricQuery query) {
+    List<MetricQuery> parts = new ArrayList<>();
+    new Decomposition(
+            part -> {
+              parts.add(part);
+              return new Relation.Slot(0, part.newFields());
+            },
+            UnaryOperator.identity())
+        .answer(query);
+    return parts.stream().filter(MetricQuery::grouped).toList();
+  }
+
+  /** Returns the view masked for each combination of the roles that the declared columns test. */
+  private static List<MetricView> maskedVariants(MetricView view, Declaration declaration) {
+    Set<String> roles = new TreeSet<>();
+    declaration.columns().forEach(column -> column.expr().rolesTested().forEach(roles::add));
+    return roles.isEmpty() || roles.size() > MAX_MASKING_ROLES
+        ? List.of(view)
+        : Sets.powerSet(roles).stream().map(mix -> Policies.masked(view, mix)).toList();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.quern.rewriter.measure;
+
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.PartitionMeasure;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.ScopedMeasure;
+import dev.quern.rewriter.algebra.Terms;
+import dev.quern.rewriter.function.AggregateFunctions;
+import dev.quern.rewriter.function.SqlEnvironment;
+import dev.quern.rewriter.rollup.WindowMeasurePlan;
+import dev.quern.rewriter.view.CombinedSource;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * Answers queries from metric queries over one star each, which a rollup or the source can answer.
+ *
+ * <p>The terms of a query's formulas are sorted by scope. Each scope rewrites the query for its own
+ * terms, and asks again. The pieces meet on the groups, and the formulas are computed last.
+ */
+public final class Decomposition {
+  private final Function<MetricQuery, Relation> stars;
+  private final UnaryOperator<Expr> atNow;
+  private final List<WindowMeasurePlan> windows = new ArrayList<>();
+
+  /**
+   * Creates the decomposition for one statement.
+   *
+   * @param stars answers a query that needs no splitting
+   * @param atNow binds the clock in the expressions of a view's parts
+   */
+  public Decomposition(Function<MetricQuery, Relation> stars, UnaryOperator<Expr> atNow) {
+    this.stars = stars;
+    this.atNow = atNow;
+  }
+
+  /** Returns whether a query can be routed as it is. */
+  public static boolean isWhole(MetricQuery query) {
+    return query.view().combined().isEmpty()
+        && query.formulas().stream().noneMatch(Terms::anyApart);
+  }
+
+  /** Returns the windows that were evaluated here, and not within a metric query. */
+  public List<WindowMeasurePlan> windows() {
+    return windows;
+  }
+
+  /** Returns the groups, then the formulas. */
+  public Relation answer(MetricQuery query) {
+    if (isWhole(query)) {
+      return stars.apply(query);
+    }
+    List<Expr> terms = Terms.of(query.formulas());
+    if (!query.grouped()) {
+      return new CombinedRows(query, this).list();
+    }
+    List<Expr> plain = new ArrayList<>();
+    List<Piece> pieces = new ArrayList<>();
+    Map<ScopedMeasure.Scope, List<ScopedMeasure>> byScope = new LinkedHashMap<>();
+    for (Expr term : terms) {
+      if (term instanceof ScopedMeasure scoped) {
+        byScope.computeIfAbsent(scoped.scope(), scope -> new ArrayList<>()).add(scoped);
+      } else if (term instanceof PartitionMeasure partition) {
+        pieces.addAll(partitioned(query, partition));
+      } else {
+        plain.add(term);
+      }
+    }
+    if (!plain.isEmpty() || terms.isEmpty()) {
+      pieces.addAll(
+          0,
+          query.view().combined().isPresent()
+              ? new CombinedRows(query.computing(plain), this).aggregate()
+              : List.of(new Piece(answer(query.computing(plain)), plain)));
+    }
+    byScope.forEach(
+        (scope, own) ->
+            pieces.add(
+                new Piece(
+                    inScope(scope, query.computing(own.stream().map(ScopedMeasure::term).toList())),
+                    own)));
+    return Piece.merge(query, pieces);
+  }
+
+  private Relation inScope(ScopedMeasure.Scope scope, MetricQuery query) {
+    if (scope instanceof ScopedMeasure.Home home) {
+      return answerIn(
+          query.view().combined().flatMap(source -> source.part(home.view())).orElseThrow(), query);
+    }
+    return scope instanceof ScopedMeasure.Shift shift
+        ? answer(new TimeShift(shift, query.view().dataset()).apply(query))
+        : new SpineMeasures((ScopedMeasure.Spine) scope, query, this).answer();
+  }
+
+  /** Asks a combined view's query of one of its parts, under that part's own restrictions. */
+  Relation answerIn(MetricView part, MetricQuery query) {
+    List<Expr> restrictions = part.perQueryFilter().stream().map(atNow).toList();
+    return answer(
+        query
+            .askedOf(part, restrictions, expr -> atNow.apply(CombinedSource.bind(expr, part)))
+            .unlessRefused());
+  }
+
+  /**
+   * Adds the values of some window measures to rows that hold the groups, then the window's
+   * anchors.
+   */
+  Relation addWindow(WindowMeasurePlan window, List<Expr> groups, Relation rows) {
+    windows.add(window);
+    List<Expr> held = MoreLists.concat(groups, window.anchors());
+    return window.addTo(rows, expr -> rows.field(held.indexOf(expr)), answer(window.cells()));
+  }
+
+  private List<Piece> partitioned(MetricQuery query, PartitionMeasure measure) {
+    int groups = query.groups().size();
+    List<Expr> formula = List.of(measure.formula());
+    List<Expr> finer = MoreLists.concat(query.groups(), measure.include());
+    Relation values = answer(query.where(measure.conditions()).grouping(finer, formula));
+    Expr outer =
+        AggregateFunctions.call(
+            measure.outer(),
+            List.of(values.lastField()),
+            SqlEnvironment.ofDefinition(query.view().zone()));
+    Piece piece =
+        new Piece(
+            values.aggregate(values.fields().subList(0, groups), List.of(outer)), List.of(measure));
+    if (measure.conditions().isEmpty() || groups == 0) {
+      return List.of(piece);
+    }
+    // A FILTER removes no group from the answer.
+    Relation unfiltered = answer(query.grouping(finer, formula));
+    return List.of(piece, new Piece(unfiltered, List.of()));
+  }
+}

@@ -1,0 +1,274 @@
+package dev.quern.rewriter.measure;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.AggregateFunction;
+import dev.quern.rewriter.algebra.Assignment;
+import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
+import dev.quern.rewriter.algebra.DateUnit;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
+import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.ScopedMeasure;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.derivation.Dependencies;
+import dev.quern.rewriter.derivation.Derivation;
+import dev.quern.rewriter.derivation.Timeline;
+import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.view.Dataset;
+import dev.quern.rewriter.view.Join;
+import dev.quern.rewriter.view.LookupJoin;
+import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The periods of a spine that a query asks for, each with every combination of its other groups.
+ */
+final class Periods {
+  private static final long LAST_MICRO_OF_DAY = 86_400_000_000L - 1;
+
+  private final ScopedMeasure.Spine spine;
+  private final MetricQuery query;
+  private final Decomposition decomposition;
+  private final Dataset dataset;
+  private final Timeline timeline;
+  private final Dependencies ofDate;
+
+  private final Map<Expr, Field> calendarFields = new HashMap<>();
+
+  Periods(ScopedMeasure.Spine spine, MetricQuery query, Decomposition decomposition) {
+    this.spine = spine;
+    this.query = query;
+    this.decomposition = decomposition;
+    this.dataset = query.view().dataset();
+    this.timeline = new Timeline(dataset, spine.time());
+    this.ofDate = new Dependencies(dataset, List.of(spine.date()));
+  }
+
+  /** Returns whether a group follows from the date, and none is a finer form of it. */
+  boolean areGrouped() {
+    List<Expr> others = query.groups().stream().filter(group -> !isPeriod(group)).toList();
+    return others.size() < query.groups().size()
+        && !new Dependencies(dataset, others).determine(spine.date());
+  }
+
+  /** Returns the days from the start of the view's first period to the end of its last. */
+  Days days() {
+    DateUnit unit =
+        Stream.of(DateUnit.YEAR, DateUnit.QUARTER, DateUnit.MONTH, DateUnit.WEEK)
+            .filter(
+                each ->
+                    Derivation.determines(
+                        List.of(Calls.truncate(each, spine.time())), List.of(spine.date())))
+            .findFirst()
+            .orElse(DateUnit.DAY);
+    Expr start = Calls.cast(Calls.truncate(unit, spine.time()), DataType.DATE);
+    // A rollup is likelier to hold the dimension itself.
+    Expr date =
+        spine.date().type().is(DataType.Kind.DATE) && ofDate.determine(start)
+            ? spine.date()
+            : start;
+    List<Aggregate> ends =
+        Stream.of(AggregateFunction.MIN, AggregateFunction.MAX)
+            .map(end -> Aggregate.of(end, DataType.DATE, date))
+            .toList();
+    Relation bounds =
+        decomposition.answer(
+            query.withFilters(List.of()).withLookups(List.of()).grouping(List.of(), ends));
+    return Days.between(bounds, bounds.field(0), lastDay(bounds.field(1), unit));
+  }
+
+  private static Expr lastDay(Expr start, DateUnit unit) {
+    Expr next =
+        switch (unit) {
+          case YEAR -> Calls.addMonths(start, Literal.of(12));
+          case QUARTER -> Calls.addMonths(start, Literal.of(3));
+          case MONTH -> Calls.addMonths(start, Literal.of(1));
+          case WEEK -> Calls.addDays(start, Literal.of(7));
+          default -> Calls.addDays(start, Literal.of(1));
+        };
+    return Calls.addDays(next, Literal.of(-1));
+  }
+
+  /**
+   * Returns the query's groups, then some aggregates. Those of the date range over a period's days.
+   */
+  Relation grid(Days days, List<Aggregate> aggregates) {
+    List<Expr> wanted = MoreLists.concat(query.groups(), aggregates);
+    Predicate<Expr> isOfDays =
+        value -> value instanceof Aggregate ? isOnDate(value) : isPeriod(value);
+    List<Expr> own = wanted.stream().filter(isOfDays).toList();
+    List<Expr> others = wanted.stream().filter(isOfDays.negate()).toList();
+    Relation rows = periods(days, own);
+    if (!others.isEmpty()) {
+      Relation combinations =
+          decomposition.answer(withoutDate().grouping(groupsOf(others), aggregatesOf(others)));
+      rows = new Relation.Join(Relation.Join.Kind.INNER, rows, combinations, Literal.TRUE);
+    }
+    Map<Expr, Expr> fields = new LinkedHashMap<>();
+    Iterator<Field> held = rows.fields().iterator();
+    MoreLists.concat(own, others).forEach(value -> fields.put(value, held.next()));
+    // A filter that mixes the date with other groups can only be applied to the finished rows.
+    Derivation groups = new Derivation(Maps.filterKeys(fields, query.groups()::contains));
+    List<Expr> mixed =
+        query.filters().stream()
+            .filter(filter -> isMixed(filter) && !filter.contains(Field.class))
+            .flatMap(filter -> groups.derive(filter).stream())
+            .toList();
+    return rows.filter(mixed).project(wanted.stream().map(fields::get).toList());
+  }
+
+  private Relation periods(Days days, List<Expr> values) {
+    Expr start = Calls.cast(days.day(), spine.time().type());
+    Expr end =
+        start.type().is(DataType.Kind.DATE)
+            ? start
+            : Calls.addMicros(start, Literal.bigint(LAST_MICRO_OF_DAY));
+    List<LookupJoin> lookups =
+        query.lookups().stream().filter(lookup -> isPeriod(lookup.condition())).toList();
+    List<Expr> conditions = new ArrayList<>(List.of(at(start, Calls.isNotNull(spine.date()))));
+    query.filters().stream()
+        .filter(this::isOnDate)
+        .forEach(filter -> conditions.add(onSomeMoment(filter, start, end)));
+    List<Expr> joins = lookups.stream().map(lookup -> at(start, lookup.condition())).toList();
+    List<Expr> groups = groupsOf(values).stream().map(group -> at(start, group)).toList();
+    List<Expr> aggregates = new ArrayList<>();
+    for (Aggregate anchor : aggregatesOf(values)) {
+      boolean isLast =
+          anchor.function() == AggregateFunction.MAX
+              || anchor.function() == AggregateFunction.MAX_BY;
+      aggregates.add(at(isLast ? end : start, anchor));
+    }
+    return LookupJoin.joinAll(withCalendars(days.rows(), start), lookups, joins)
+        .filter(conditions)
+        .aggregate(groups, aggregates);
+  }
+
+  /** Returns whether a filter may hold at some moment of a day. */
+  private Expr onSomeMoment(Expr filter, Expr start, Expr end) {
+    if (timeline.followsFromDay(filter)) {
+      return at(start, filter);
+    }
+    if (!(filter instanceof Call test && test.operator() instanceof Builtin operator)
+        || (operator != Builtin.AND
+            && operator != Builtin.OR
+            && (Timeline.isCyclic(filter)
+                || test.children().stream().skip(1).anyMatch(timeline::isReadBy)))) {
+      return Literal.TRUE;
+    }
+    return switch (operator) {
+      case AND, OR -> Calls.rebuild(test, part -> onSomeMoment(part, start, end));
+      case LESS, LESS_OR_EQUAL -> at(start, test);
+      case GREATER, GREATER_OR_EQUAL -> at(end, test);
+      case EQUAL, IN ->
+          Calls.or(
+              test.children().stream()
+                  .skip(1)
+                  .map(
+                      moment ->
+                          Calls.and(
+                              at(start, Calls.test(Builtin.LESS_OR_EQUAL, test.arg(0), moment)),
+                              at(end, Calls.test(Builtin.GREATER_OR_EQUAL, test.arg(0), moment))))
+                  .toList());
+      default -> Literal.TRUE;
+    };
+  }
+
+  /**
+   * Joins the calendars whose columns {@link #at} has given out. No rollup has their empty days.
+   */
+  private Relation withCalendars(Relation days, Expr time) {
+    Deque<Map.Entry<Join, Expr>> needed = new ArrayDeque<>();
+    for (Join calendar : Lists.reverse(timeline.calendars())) {
+      if (calendarFields.keySet().stream().anyMatch(calendar::owns)) {
+        needed.addFirst(
+            Map.entry(calendar, timeline.conditionAt(time, this::calendarField, calendar)));
+      }
+    }
+    Relation rows = days;
+    for (Map.Entry<Join, Expr> join : needed) {
+      rows =
+          new Relation.Join(Relation.Join.Kind.LEFT, rows, rowsOf(join.getKey()), join.getValue());
+    }
+    return rows;
+  }
+
+  private Relation rowsOf(Join calendar) {
+    List<Expr> columns = calendar.columns().stream().filter(calendarFields::containsKey).toList();
+    List<Expr> asSource =
+        columns.stream()
+            .<Expr>map(
+                column ->
+                    new SourceColumn(List.of(), ((SourceColumn) column).name(), column.type()))
+            .toList();
+    MetricView table =
+        query.view().withDataset(new Dataset(calendar.source(), List.of(), List.of(), List.of()));
+    Relation rows = decomposition.answer(table.allRows().listing(asSource));
+    return new Relation.Project(
+        rows,
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> new Assignment(calendarField(columns.get(i)), rows.field(i)))
+            .toList());
+  }
+
+  private MetricQuery withoutDate() {
+    return query
+        .withFilters(
+            query.filters().stream()
+                .filter(
+                    filter ->
+                        !isOnDate(filter)
+                            || (Timeline.isCyclic(filter) && !timeline.followsFromDay(filter)))
+                .toList())
+        .withLookups(
+            query.lookups().stream().filter(lookup -> !isPeriod(lookup.condition())).toList());
+  }
+
+  private boolean isPeriod(Expr value) {
+    return isOnDate(value) && ofDate.determine(query.inputsOf(value));
+  }
+
+  /** Returns whether a value reads the date or a finer form of it, and nothing else of a row. */
+  private boolean isOnDate(Expr value) {
+    List<Expr> inputs = query.inputsOf(value);
+    return inputs.stream().anyMatch(timeline::isReadBy)
+        && inputs.stream().allMatch(timeline::determines)
+        && ofDate.determine(inputs.subList(1, inputs.size()));
+  }
+
+  private boolean isMixed(Expr filter) {
+    return timeline.isReadBy(filter) && !isOnDate(filter);
+  }
+
+  private Expr at(Expr time, Expr value) {
+    return timeline.at(time, this::calendarField, value);
+  }
+
+  private Field calendarField(Expr column) {
+    return calendarFields.computeIfAbsent(column, key -> Field.holding(List.of(key)));
+  }
+
+  private static List<Expr> groupsOf(List<Expr> values) {
+    return values.stream().filter(value -> !(value instanceof Aggregate)).toList();
+  }
+
+  private static List<Aggregate> aggregatesOf(List<Expr> values) {
+    return values.stream().filter(Aggregate.class::isInstance).map(Aggregate.class::cast).toList();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.quern.rewriter.measure;
+
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.ScopedMeasure;
+import dev.quern.rewriter.algebra.WindowMeasure;
+import dev.quern.rewriter.rollup.WindowMeasurePlan;
+import dev.quern.rewriter.view.MetricQuery;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Evaluates terms so that they have a row for every period of a date, and not only for those with
+ * source rows.
+ */
+final class SpineMeasures {
+  private final ScopedMeasure.Spine spine;
+  private final MetricQuery query;
+  private final Decomposition decomposition;
+
+  SpineMeasures(ScopedMeasure.Spine spine, MetricQuery query, Decomposition decomposition) {
+    this.spine = spine;
+    this.query = query;
+    this.decomposition = decomposition;
+  }
+
+  /** Returns the groups, then the query's formulas, which are terms. */
+  Relation answer() {
+    Periods periods = new Periods(spine, query, decomposition);
+    if (!periods.areGrouped()) {
+      return decomposition.answer(query);
+    }
+    Days days = periods.days();
+    List<Expr> others = query.formulas().stream().filter(term -> !isWindow(term)).toList();
+    List<Piece> pieces = new ArrayList<>();
+    for (Expr term : query.formulas()) {
+      if (isWindow(term)) {
+        pieces.add(new Piece(window(spine, query.computing(List.of(term)), days), List.of(term)));
+      }
+    }
+    if (!others.isEmpty()) {
+      pieces.add(new Piece(decomposition.answer(query.computing(others)), others));
+    }
+    // A window has every period already, unless a FILTER narrows it.
+    if (Expr.findIn(query.formulas(), WindowMeasure.class).stream()
+            .allMatch(window -> !window.conditions().isEmpty())
+        || !others.isEmpty()) {
+      pieces.add(new Piece(periods.grid(days, List.of()), List.of()));
+    }
+    return Piece.merge(query, pieces);
+  }
+
+  /** Returns whether it is a window measure, perhaps shifted. */
+  private static boolean isWindow(Expr term) {
+    return term instanceof WindowMeasure
+        || (term instanceof ScopedMeasure scoped
+            && scoped.scope() instanceof ScopedMeasure.Shift
+            && isWindow(scoped.term()));
+  }
+
+  /** Evaluates the query's one term at the end of each period, whether or not that has rows. */
+  private Relation window(ScopedMeasure.Spine along, MetricQuery asked, Days days) {
+    Expr term = asked.formulas().get(0);
+    if (term instanceof ScopedMeasure scoped) {
+      TimeShift shift = new TimeShift((ScopedMeasure.Shift) scoped.scope(), asked.view().dataset());
+      var shifted = new ScopedMeasure.Spine(shift.follow(along.date()), shift.follow(along.time()));
+      return window(shifted, shift.apply(asked.computing(List.of(scoped.term()))), days);
+    }
+    WindowMeasure measure = (WindowMeasure) term;
+    MetricQuery filtered = asked.where(measure.conditions());
+    var window =
+        new WindowMeasurePlan(
+            filtered, List.of(new WindowMeasure(measure.formula(), measure.frames(), List.of())));
+    Relation grid = new Periods(along, filtered, decomposition).grid(days, window.anchors());
+    Relation rows = decomposition.addWindow(window, asked.groups(), grid);
+    return rows.project(
+        MoreLists.concat(
+            rows.fields().subList(0, asked.groups().size()), List.of(rows.lastField())));
+  }
+}
