@@ -22,7 +22,7 @@ class ViewFaultsTest {
             "meassures: []",
             3,
             "unknown key 'meassures' in a metric view; did you mean 'measures'?"),
-        arguments("colour: red", 3, "the keys are source, version"),
+        arguments("colour: red", 3, "the keys are source, combine, version"),
         arguments("source: u", 3, "duplicate key 'source', first given on line 1"),
         arguments("fields: [{expr: a}]", 3, "another name for 'dimensions'"),
         arguments("version: 2.0", 3, "version '2.0' is not supported"),
@@ -40,6 +40,15 @@ class ViewFaultsTest {
         arguments(ROLLUPS + "{name: r, dimensions: [d, D]}", 5, "duplicate name"),
         arguments(ROLLUPS + "{name: r, type: unaggregated, measures: m}", 5, "takes no"),
         arguments(MEASURE, 5, "'expr' must not be empty"),
+        arguments("combine: [a, b]", 1, "takes 'source' or 'combine', not both"),
+        arguments(MEASURE + "x\n    per: [j]", 6, "'per' must be text, not a list"),
+        arguments(MEASURE + "x\n    partition: {include: d}", 6, "needs 'outer_aggregate'"),
+        arguments(MEASURE + "x\n    partition: {outer_aggregate: sum}", 6, "in 'include'"),
+        arguments(MEASURE + "x\n    partition: {include: d, outer_aggregate: n}", 6, "median"),
+        arguments(MEASURE + "x\n    shift: -1 year", 6, "'shift' must be a mapping"),
+        arguments(MEASURE + "x\n    shift: {dimension: d}", 6, "'shift' needs 'by'"),
+        arguments(MEASURE + "x\n    shift: {dimention: d, by: 1 day}", 6, "mean 'dimension'?"),
+        arguments(MEASURE + "x\n    spine: ''", 6, "'spine' must not be empty"),
         arguments("<<: text", 3, "merges a mapping"),
         arguments("---\nsource: u", 4, "one YAML document"));
   }
@@ -87,6 +96,13 @@ class ViewFaultsTest {
   void viewNeedsContent() {
     assertThat(faults("# nothing\n")).singleElement().asString().contains("not empty");
     assertThat(faults("source: t")).singleElement().asString().contains("at least one dimension");
+  }
+
+  @Test
+  void combineNeedsDistinctViews() {
+    assertThat(faults("combine: []")).singleElement().asString().contains("at least one view");
+    assertThat(faults("combine: [a, A]")).singleElement().asString().contains("duplicate name");
+    assertThat(faults("combin: [a, b]")).singleElement().asString().contains("mean 'combine'?");
   }
 
   @Test

@@ -151,6 +151,40 @@ class ViewReaderTest {
   }
 
   @Test
+  void readsTheKeysThatChangeAMeasure() {
+    ViewDefinition view =
+        valid(
+            """
+        source: t
+        measures:
+          - name: m
+            expr: SUM(customer.credit)
+            per: customer
+            partition: {include: [day, shop], outer_aggregate: AVG}
+            shift: {dimension: day, by: -1 year}
+            spine: month
+            fill: 0.00
+        """);
+
+    assertThat(view.measures().get(0).modifiers())
+        .isEqualTo(
+            new MeasureDefinition.Modifiers(
+                at(5, "customer"),
+                List.of(),
+                new MeasureDefinition.Partition(
+                    List.of(at(6, "day"), at(6, "shop")), MeasureDefinition.OuterAggregate.AVG),
+                new MeasureDefinition.Shift(at(7, "day"), at(7, "-1 year")),
+                at(8, "month"),
+                at(9, "0.00")));
+  }
+
+  @Test
+  void combinedViewNeedsNoColumnsOfItsOwn() {
+    assertThat(valid("combine:\n  - sales\n  - refunds").from().source())
+        .isEqualTo(new Source.Combine(List.of(at(2, "sales"), at(3, "refunds"))));
+  }
+
+  @Test
   void readsMaterialization() {
     assertThat(valid(FULL).materialization())
         .isEqualTo(

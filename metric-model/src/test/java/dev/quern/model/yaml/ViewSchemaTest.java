@@ -38,6 +38,8 @@ class ViewSchemaTest {
           /definitions/dimension                                      | dimensions: [{zzzzz: 1}]
           /definitions/measure                                        | measures: [{zzzzz: 1}]
           /definitions/window                                         | measures: [{window: [{zzzzz: 1}]}]
+          /definitions/partition                                      | measures: [{partition: {zzzzz: 1}}]
+          /definitions/shift                                          | measures: [{shift: {zzzzz: 1}}]
           /definitions/format                                         | measures: [{format: {zzzzz: 1}}]
           /definitions/format/properties/decimal_places               | measures: [{format: {decimal_places: {zzzzz: 1}}}]
           /definitions/join                                           | joins: [{zzzzz: 1}]
@@ -85,6 +87,10 @@ class ViewSchemaTest {
         "measures: [{name: 2024, expr: 1}]",
         "measures: [{expr: source.* EXCEPT (a)}]",
         MEASURE + "window: [{order: d, range: current, offset: -1, semiadditive: first}]}]",
+        MEASURE + "per: source, spine: d, fill: 0}]",
+        MEASURE + "per: null, partition: null, shift: null, spine: null, fill: null}]",
+        MEASURE + "partition: {include: d, outer_aggregate: MEDIAN}}]",
+        MEASURE + "shift: {dimension: d, by: -1 year}}]",
         MEASURE + "format: null}]",
         MEASURE + "format: {type: currency, currency_code: USD, abbreviation: COMPACT}}]",
         MEASURE + "format: {type: byte, decimal_places: {type: max, places: 10}}}]",
@@ -118,6 +124,15 @@ class ViewSchemaTest {
         "measures: [{expr: SUM(x)}]",
         "measures: [{name: m, expr: ' '}]",
         MEASURE + "window: [{order: d}]}]",
+        "combine: [a, b]",
+        MEASURE + "per: [j]}]",
+        MEASURE + "partition: {include: [d]}}]",
+        MEASURE + "partition: {include: [], outer_aggregate: sum}}]",
+        MEASURE + "partition: {include: [d], outer_aggregate: count}}]",
+        MEASURE + "shift: -1 year}]",
+        MEASURE + "shift: {dimension: d}}]",
+        MEASURE + "spine: [d]}]",
+        MEASURE + "fill: {value: 0}}]",
         MEASURE + "format: currency}]",
         MEASURE + "format: {type: money}}]",
         MEASURE + "format: {abbreviation: none}}]",
@@ -133,6 +148,19 @@ class ViewSchemaTest {
   void bothRefuse(String addition) throws IOException {
     assertThat(faults(VALID + addition)).hasSize(1);
     assertThat(violations(VALID + addition)).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"combine: [a, b]", "combine: a\nmeasures: [{name: m, expr: x / y}]"})
+  void bothAcceptCombinedViews(String yaml) throws IOException {
+    assertAccepted(yaml);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"combine: []", "combine:", "source: t", "fields: [{expr: d}]"})
+  void bothRefuseAViewWithNothingToRead(String yaml) throws IOException {
+    assertThat(faults(yaml)).hasSize(1);
+    assertThat(violations(yaml)).isNotEmpty();
   }
 
   private static void assertAccepted(String yaml) throws IOException {
