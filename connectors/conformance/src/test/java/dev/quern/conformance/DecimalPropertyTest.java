@@ -65,7 +65,7 @@ class DecimalPropertyTest {
   }
 
   private void check(Engine kind, int count) throws Exception {
-    Random random = new Random(20);
+    Random random = Seed.OF_BUILD.random();
     try (ScriptEngine engine = ScriptEngine.open(kind, folder)) {
       engine.createTable(
           "operands",
@@ -120,25 +120,27 @@ class DecimalPropertyTest {
     return rows;
   }
 
-  /** The last place may differ, unless the quotient ends there. */
+  /**
+   * The last place may differ, unless the quotient ends there. FLOOR and ROUND see its 20 places.
+   */
   private static void checkQuotient(List<BigDecimal> row) {
     BigDecimal dividend = row.get(0);
     BigDecimal divisor = row.get(1);
     BigDecimal expected = dividend.divide(divisor, 20, RoundingMode.HALF_UP);
     boolean ends = expected.multiply(divisor).compareTo(dividend) == 0;
     assertThat(row.get(2))
-        .as("%s", row)
+        .as("%s: %s", Seed.OF_BUILD, row)
         .isCloseTo(expected, within(ends ? BigDecimal.ZERO : expected.ulp()));
     assertThat(Stream.of(row.get(3), row.get(4)))
-        .as("%s", row)
+        .as("%s: %s", Seed.OF_BUILD, row)
         .containsExactly(
-            dividend.divide(divisor, 0, RoundingMode.FLOOR),
-            dividend.divide(divisor, 2, RoundingMode.HALF_UP));
+            row.get(2).setScale(0, RoundingMode.FLOOR),
+            row.get(2).setScale(2, RoundingMode.HALF_UP));
   }
 
   private static void checkProduct(List<BigDecimal> row) {
     assertThat(row.get(2))
-        .as("%s", row)
+        .as("%s: %s", Seed.OF_BUILD, row)
         .isEqualTo(row.get(0).multiply(row.get(1)).setScale(22, RoundingMode.HALF_UP));
   }
 }

@@ -182,7 +182,7 @@ class LargeQueriesTest {
 
   @Test
   void likeAgreesWithARegularExpression() {
-    Random random = new Random(1);
+    Random random = Seed.OF_BUILD.random();
     List<String> parts =
         List.of("%", "%", "%", "_", "a", ".", "é", "\n", "😀", "!%", "!_", "!!", "\\");
     List<String> letters = List.of("a", "a", ".", "é", "\n", "😀", "%", "_", "!", "\\");
@@ -201,6 +201,7 @@ class LargeQueriesTest {
 
     assertThat(
             column("SELECT t LIKE p ESCAPE '!' FROM (VALUES " + rows + ") r(i, t, p) ORDER BY i"))
+        .as("%s", Seed.OF_BUILD)
         .isEqualTo(expected.toString().strip());
   }
 

@@ -12,21 +12,18 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Under generated policies, each user gets from the source and from rollups what a view of only
- * their raw rows gives. {@code -Dcases=N} and {@code -Dseed=N} run more of them.
+ * their raw rows gives. {@code -Dcases=N} runs more of them.
  */
 class PolicyPropertyTest {
   private static final int USERS_PER_WORLD = 5;
   private static final int QUERIES_PER_USER = 10;
-
-  /** This seed gives row filters and rollups for them, which matters if only one case runs. */
-  private static final long FIRST_SEED = 3;
+  private static final int SPARE_WORLDS = 15;
 
   @TempDir Path projects;
 
@@ -52,31 +49,36 @@ class PolicyPropertyTest {
 
   private void check(Engine kind, int usualCases) throws Exception {
     int cases = Integer.getInteger("cases", usualCases);
-    long first = Long.getLong("seed", FIRST_SEED);
+    int worlds = Math.max(1, cases / (USERS_PER_WORLD * QUERIES_PER_USER));
+    // In about half of the worlds no rollup stores what the row filter reads, so more may be
+    // needed.
     for (int world = 0;
-        world * USERS_PER_WORLD * QUERIES_PER_USER < cases && failures.size() < 10;
+        world < worlds + (filteredAndRouted > cases / 20 ? 0 : SPARE_WORLDS)
+            && failures.size() < 10;
         world++) {
       try (ScriptEngine engine =
           ScriptEngine.open(kind, Files.createTempDirectory(projects, "world"))) {
-        checkWorld(engine, first + world);
+        checkWorld(engine, Seed.OF_BUILD.plus(world));
       }
     }
     assertThat(failures).isEmpty();
     System.out.printf(
         "%s: %d cases, %d of them filtered and served by a rollup%n",
         kind, cases, filteredAndRouted);
-    assertThat(filteredAndRouted).isGreaterThan(cases / 20);
+    assertThat(filteredAndRouted)
+        .as("filtered and routed with %s", Seed.OF_BUILD)
+        .isGreaterThan(cases / 20);
   }
 
-  private void checkWorld(ScriptEngine engine, long seed) throws Exception {
-    Dice dice = new Dice(new Random(seed * 0x9E3779B97F4A7C15L));
+  private void checkWorld(ScriptEngine engine, Seed seed) throws Exception {
+    Dice dice = new Dice(seed.random());
     RandomWorld world = new RandomWorld(dice);
     world.createTables(engine);
     String view = dice.oneIn(2) ? world.view() : RandomPolicy.masked(world.view());
     RandomPolicy policy = RandomPolicy.of(dice);
     var governed = new ScriptProject(engine.warehouse());
     var reference = new ScriptProject(engine.warehouse());
-    assertThat(governed.define("v", policy.governing(view))).isEmpty();
+    assertThat(governed.define("v", policy.governing(view))).as("%s", seed).isEmpty();
     assertThat(reference.define("raw", RandomPolicy.RAW_VIEW)).isEmpty();
     List<RandomPolicy.Sale> sales =
         reference
@@ -89,14 +91,15 @@ class PolicyPropertyTest {
     for (int i = 0; i < USERS_PER_WORLD; i++) {
       Identity user = RandomPolicy.user(dice);
       governed.signIn(user);
-      assertThat(reference.define("v", policy.reference(view, user, sales))).isEmpty();
+      assertThat(reference.define("v", policy.reference(view, user, sales)))
+          .as("%s", seed)
+          .isEmpty();
       for (int j = 0; j < QUERIES_PER_USER; j++) {
         String sql = world.queries().sql();
         try {
           compare(sql, governed, reference);
         } catch (RuntimeException | AssertionError e) {
-          failures.add(
-              "-Dseed=%d: %s under %s: %s%n%s".formatted(seed, user, policy.sql(), sql, e));
+          failures.add("%s: %s under %s: %s%n%s".formatted(seed, user, policy.sql(), sql, e));
         }
       }
     }
