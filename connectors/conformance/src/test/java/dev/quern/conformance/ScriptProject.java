@@ -1,5 +1,7 @@
 package dev.quern.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.Fault;
 import dev.quern.model.table.Column;
@@ -16,6 +18,8 @@ import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.plan.Planner;
 import dev.quern.rewriter.render.SqlWriter;
 import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
+import dev.quern.rewriter.rollup.SpecCodec;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.Route;
@@ -24,6 +28,7 @@ import dev.quern.rewriter.view.JoinCheck;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.Views;
 import dev.quern.sql.SqlLimits;
+import dev.quern.testing.Engine;
 import dev.quern.warehouse.Connectors;
 import dev.quern.warehouse.LocalEngine;
 import dev.quern.warehouse.Session;
@@ -118,6 +123,29 @@ final class ScriptProject {
   List<List<Object>> run(Plan plan, Function<MetricQuery, Route> routing) {
     plan.metricQueries().forEach(query -> query.joinChecks().forEach(this::verify));
     return rows(plan.assemble(plan.metricQueries().stream().map(routing).toList()));
+  }
+
+  /** Runs the plan on new rollups that have the shapes of its parts, if any part has one. */
+  Optional<List<List<Object>>> runOnOwnShape(Plan plan) {
+    // On Trino each table takes seconds to make and drop, so only declared rollups are tested.
+    return warehouse.connector() != Engine.TRINO.connector()
+            && plan.metricQueries().stream()
+                .anyMatch(query -> RollupSpec.serving(query).isPresent())
+        ? Optional.of(run(plan, this::overOwnShape))
+        : Optional.empty();
+  }
+
+  /** Routes to what the advisor would build, after a round trip through the state store. */
+  private Route overOwnShape(MetricQuery query) {
+    Optional<RollupSpec> shape = RollupSpec.serving(query);
+    if (shape.isEmpty()) {
+      return fromSource(query);
+    }
+    RollupSpec stored = SpecCodec.decode(SpecCodec.encode(shape.get())).orElseThrow();
+    Candidate candidate = build("shape", Rollup.of(query.view(), stored).orElseThrow());
+    Route route = Router.route(query, List.of(candidate), (any, answer) -> Optional.empty());
+    assertThat(route.rejected()).isEmpty();
+    return route;
   }
 
   /** Runs the plan on copies of the rollups, as the local tier does, if that is possible. */

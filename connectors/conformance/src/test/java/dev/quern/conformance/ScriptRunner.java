@@ -10,14 +10,7 @@ import dev.quern.model.error.Fault;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.plan.Plan;
-import dev.quern.rewriter.rollup.Rollup;
-import dev.quern.rewriter.rollup.RollupSpec;
-import dev.quern.rewriter.rollup.SpecCodec;
-import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Route;
-import dev.quern.rewriter.routing.Router;
-import dev.quern.rewriter.view.MetricQuery;
-import dev.quern.testing.Engine;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.ZoneId;
@@ -28,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -134,24 +126,9 @@ final class ScriptRunner {
   }
 
   private void checkOwnShape(Block block, Plan plan) {
-    // On Trino each table takes seconds to make and drop, so only declared rollups are tested.
-    if (engine.warehouse().connector() != Engine.TRINO.connector()
-        && plan.metricQueries().stream().anyMatch(query -> RollupSpec.serving(query).isPresent())) {
-      assertRows(block, "from a rollup of its own shape", project.run(plan, this::overOwnShape));
-    }
-  }
-
-  /** Routes to what the advisor would build, after a round trip through the state store. */
-  private Route overOwnShape(MetricQuery query) {
-    Optional<RollupSpec> shape = RollupSpec.serving(query);
-    if (shape.isEmpty()) {
-      return ScriptProject.fromSource(query);
-    }
-    RollupSpec stored = SpecCodec.decode(SpecCodec.encode(shape.get())).orElseThrow();
-    Candidate candidate = project.build("shape", Rollup.of(query.view(), stored).orElseThrow());
-    Route route = Router.route(query, List.of(candidate), (any, answer) -> Optional.empty());
-    assertThat(route.rejected()).isEmpty();
-    return route;
+    project
+        .runOnOwnShape(plan)
+        .ifPresent(rows -> assertRows(block, "from a rollup of its own shape", rows));
   }
 
   private static void assertRows(Block block, String how, List<List<Object>> rows) {
