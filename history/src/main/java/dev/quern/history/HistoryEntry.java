@@ -23,10 +23,12 @@ public record HistoryEntry(
   /**
    * How one of its aggregations was answered.
    *
+   * @param partOf the view that the statement named, if {@code view} is a part of that
    * @param shape an id shared by all that need the same rollup; null if no rollup could serve it
    */
   public record PastRoute(
       String view,
+      @Nullable String partOf,
       Route.Kind kind,
       @Nullable String materialization,
       Instant asOf,

@@ -97,6 +97,7 @@ final class HistoryReader {
       throws SQLException {
     return new PastRoute(
         row.getString("view_name"),
+        row.getString("named_view"),
         Route.Kind.valueOf(row.getString("kind")),
         row.getString("materialization"),
         Instant.ofEpochMilli(row.getLong("as_of")),

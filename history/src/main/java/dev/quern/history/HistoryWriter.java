@@ -7,10 +7,12 @@ import dev.quern.history.auditlog.AuditLogWriter;
 import dev.quern.history.auditlog.Auditable;
 import dev.quern.history.auditlog.WriteQueue;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Rejection;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.state.BatchInsert;
 import dev.quern.state.Ids;
 import dev.quern.state.MaterializationKey;
@@ -35,7 +37,7 @@ final class HistoryWriter {
   private final BatchInsert queries =
       new BatchInsert("INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   private final BatchInsert routes =
-      new BatchInsert("INSERT INTO query_routes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+      new BatchInsert("INSERT INTO query_routes VALUES (?, ?, ?,  ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   private final BatchInsert rejections =
       new BatchInsert("INSERT INTO rejection_lists VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
   private final Map<List<Rejection>, String> rejectionLists = new HashMap<>();
@@ -135,6 +137,10 @@ final class HistoryWriter {
     Optional<ShapeCache.Shape> shape = known.shape();
     shape.ifPresent(found -> specsById.put(found.id(), found.encoded()));
     shape.ifPresent(found -> demand.add(query, route, found.id(), found.spec()));
+    Optional<ViewDefinition> named =
+        Optional.of(route.query())
+            .filter(MetricQuery::isOfPart)
+            .map(asked -> asked.subject().view());
     routes.add(
         id,
         part,
@@ -145,7 +151,9 @@ final class HistoryWriter {
         shape.map(ShapeCache.Shape::id).orElse(null),
         micros,
         route.query().view().definition().version().id(),
-        known.rejectionList());
+        known.rejectionList(),
+        named.map(ViewDefinition::name).orElse(null),
+        named.map(view -> view.version().id()).orElse(null));
   }
 
   private Known examine(Route route) {

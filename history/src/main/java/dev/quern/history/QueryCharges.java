@@ -7,6 +7,7 @@ import dev.quern.history.usage.UsageAccount;
 import dev.quern.rewriter.routing.Candidate;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.warehouse.Cost;
 import dev.quern.warehouse.Work;
 import java.time.Duration;
@@ -113,9 +114,14 @@ final class QueryCharges {
     if (used != null) {
       shares.put(UsageAccount.ofMaterialization(view, used.name()), tally);
     }
-    Set<String> measures = Set.copyOf(route.query().measureNames());
+    MetricQuery.Subject named = route.query().subject();
+    if (route.query().isOfPart()) {
+      // Costs and savings stay with the part, so that those of all views still add up.
+      shares.put(UsageAccount.ofView(named.view().name()), tally.withoutCosts());
+    }
+    Set<String> measures = Set.copyOf(named.measures());
     Tally share = tally.sharedBy(Math.max(1, measures.size()));
-    measures.forEach(it -> shares.put(UsageAccount.ofMeasure(view, it), share));
+    measures.forEach(it -> shares.put(UsageAccount.ofMeasure(named.view().name(), it), share));
     return shares;
   }
 

@@ -3,14 +3,18 @@ package dev.quern.materializer;
 import dev.quern.history.usage.Accounts;
 import dev.quern.history.usage.UsageAccount;
 import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Views;
 import dev.quern.state.MaterializationKey;
 import java.util.List;
+import java.util.Optional;
 
 /** Shows the usage ledger the views, measures and materializations that exist now. */
 record ServedAccounts(Inventory inventory) implements Accounts {
   @Override
   public boolean exists(UsageAccount account) {
-    var view = inventory.views().star(account.view());
+    Views views = inventory.views();
+    Optional<MetricView> view = views.find(account.view()).or(() -> views.star(account.view()));
     return switch (account.kind()) {
       case HOUSEKEEPING -> true;
       case VIEW -> view.isPresent();

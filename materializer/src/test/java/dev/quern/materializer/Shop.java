@@ -202,7 +202,7 @@ final class Shop implements AutoCloseable, MaterializerEvents {
   }
 
   @Override
-  public void verified(String view, Verdict verdict) {
+  public void verified(Verdict verdict) {
     verdicts.add(verdict);
   }
 

@@ -23,7 +23,7 @@ class VerifyTest {
       assertThat(verdict(shop).outcome()).isEqualTo(Verdict.Outcome.NOT_BUILT);
       shop.refresh();
       assertThat(verdict(shop))
-          .isEqualTo(new Verdict("summary", Verdict.Outcome.EQUAL, 6, 0, List.of()));
+          .isEqualTo(new Verdict("shop", "summary", Verdict.Outcome.EQUAL, 6, 0, List.of()));
       shop.writeOrders("second", 100, 7);
       assertThat(verdict(shop).outcome()).isEqualTo(Verdict.Outcome.STALE);
     }

@@ -2,6 +2,7 @@ package dev.quern.migration;
 
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.view.AccessPolicy;
+import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import java.util.List;
@@ -24,16 +25,27 @@ public final class PolicyFreeViews {
   }
 
   private static MetricView strip(MetricView view, BiPredicate<MetricView, String> isKept) {
-    return view.withColumns(
-        view.perQueryFilter(),
-        view.dimensions().stream()
-            .filter(each -> isKept.test(view, each.name()))
-            .map(each -> each.requiring(RequiredRoles.NONE))
-            .toList(),
-        view.measures().stream()
-            .filter(each -> isKept.test(view, each.name()))
-            .map(each -> each.requiring(RequiredRoles.NONE))
-            .toList(),
-        AccessPolicy.OPEN);
+    Dataset rows =
+        view.combined()
+            .map(
+                source ->
+                    source.withParts(
+                        source.parts().stream()
+                            .map(part -> strip(part, (any, column) -> true))
+                            .toList()))
+            .map(view.dataset()::withSource)
+            .orElse(view.dataset());
+    return view.withDataset(rows)
+        .withColumns(
+            view.perQueryFilter(),
+            view.dimensions().stream()
+                .filter(each -> isKept.test(view, each.name()))
+                .map(each -> each.requiring(RequiredRoles.NONE))
+                .toList(),
+            view.measures().stream()
+                .filter(each -> isKept.test(view, each.name()))
+                .map(each -> each.requiring(RequiredRoles.NONE))
+                .toList(),
+            AccessPolicy.OPEN);
   }
 }

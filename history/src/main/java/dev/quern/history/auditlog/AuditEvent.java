@@ -3,6 +3,7 @@ package dev.quern.history.auditlog;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.ServedRoute;
+import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.state.StoredText;
 import java.time.Instant;
 import java.util.List;
@@ -58,10 +59,15 @@ public record AuditEvent(
       Route.@Nullable Kind route,
       @Nullable String materialization) {
 
-    /** Returns the view of each route, with the version of its definition. */
+    /** Returns the views with several parts that were named, and then the view of each route. */
     public static List<Use> of(List<ServedRoute> routes) {
-      return routes.stream()
-          .map(served -> served.route().query().view().definition())
+      List<MetricQuery> queries = routes.stream().map(served -> served.route().query()).toList();
+      return Stream.concat(
+              queries.stream()
+                  .filter(MetricQuery::isOfPart)
+                  .map(query -> query.subject().view())
+                  .distinct(),
+              queries.stream().map(query -> query.view().definition()))
           .map(view -> new Use(view.name(), view.version().id(), null, null))
           .toList();
     }

@@ -29,14 +29,22 @@ public final class AuditLog {
   private static final String EVENTS =
       "SELECT %s, kind, action, detail FROM audit_events WHERE audit_id IS NOT NULL"
           .formatted(COLUMNS);
+
+  /** A view with several parts has no route. It comes before those of its parts. */
   private static final String USES =
       """
+      SELECT audit_id, -1 AS part, named_view AS view_name,
+        named_version AS view_version, NULL AS kind, NULL AS materialization
+      FROM queries JOIN query_routes ON query_id = id
+      WHERE named_view IS NOT NULL AND audit_id IN (<ids>)
+      GROUP BY audit_id, named_view, named_version
+      UNION ALL
       SELECT audit_id, part, view_name, view_version, kind, materialization
       FROM queries JOIN query_routes ON query_id = id WHERE audit_id IN (<ids>)
       UNION ALL
       SELECT audit_id, 0, view_name, view_version, NULL, NULL
       FROM audit_events WHERE view_name IS NOT NULL AND audit_id IN (<ids>)
-      ORDER BY part
+      ORDER BY part, view_name
       """;
 
   private final StateDatabase state;
@@ -108,7 +116,8 @@ public final class AuditLog {
     String ofView = "lower(view_name) = lower(:view)";
     String sql = EVENTS + common + when(kind, "kind = :kind") + when(filter.view(), ofView);
     if (kind == null || kind == AuditKind.QUERY) {
-      String routed = "EXISTS (SELECT 1 FROM query_routes WHERE query_id = id AND " + ofView + ")";
+      String routed =
+          "EXISTS (SELECT 1 FROM query_routes WHERE query_id = id AND lower(:view) IN (lower(view_name), lower(named_view)))";
       sql += " UNION ALL " + QUERIES + common + when(filter.view(), routed);
     }
     String direction = filter.after() == null ? "DESC" : "ASC";

@@ -1,5 +1,9 @@
 package dev.quern.history.auditlog;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.view.DefinitionVersion;
@@ -13,15 +17,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps each version of each definition that has been served, and reports the changes. */
 public final class ViewVersionLog {
   private static final System.Logger LOG = System.getLogger(ViewVersionLog.class.getName());
+
+  /** A view is named after its file, so no name holds a slash. */
+  private static final String BETWEEN_BASES = "/";
 
   private final StateDatabase state;
   private final AuditConfig config;
@@ -108,7 +117,7 @@ public final class ViewVersionLog {
   }
 
   private void store(Handle db, ViewDefinition view, Instant now) {
-    Optional<DefinitionVersion.Base> base = Optional.ofNullable(view.version().base());
+    List<DefinitionVersion.Base> bases = view.version().bases();
     db.createUpdate(
             """
             INSERT INTO view_versions VALUES (:view, :id, :yaml, :base, :baseId, :now, :now, TRUE)
@@ -117,8 +126,8 @@ public final class ViewVersionLog {
         .bind("view", key(view.name()))
         .bind("id", view.version().id())
         .bind("yaml", view.version().text())
-        .bind("base", base.map(DefinitionVersion.Base::view).orElse(null))
-        .bind("baseId", base.map(DefinitionVersion.Base::version).orElse(null))
+        .bind("base", joined(bases, DefinitionVersion.Base::view))
+        .bind("baseId", joined(bases, DefinitionVersion.Base::version))
         .bind("now", now.toEpochMilli())
         .execute();
     db.createUpdate(
@@ -138,15 +147,26 @@ public final class ViewVersionLog {
   }
 
   private static ServedVersion served(ResultSet row) throws SQLException {
-    String base = row.getString("base_view");
+    List<DefinitionVersion.Base> bases =
+        Streams.zip(
+                split(row.getString("base_view")),
+                split(row.getString("base_version")),
+                DefinitionVersion.Base::new)
+            .toList();
     return new ServedVersion(
-        new DefinitionVersion(
-            row.getString("view_version"),
-            row.getString("yaml"),
-            base == null ? null : new DefinitionVersion.Base(base, row.getString("base_version"))),
+        new DefinitionVersion(row.getString("view_version"), row.getString("yaml"), bases),
         Instant.ofEpochMilli(row.getLong("first_served_at")),
         Instant.ofEpochMilli(row.getLong("last_served_at")),
         row.getBoolean("serving"));
+  }
+
+  private static @Nullable String joined(
+      List<DefinitionVersion.Base> bases, Function<DefinitionVersion.Base, String> part) {
+    return bases.isEmpty() ? null : bases.stream().map(part).collect(joining(BETWEEN_BASES));
+  }
+
+  private static Stream<String> split(@Nullable String joined) {
+    return Stream.ofNullable(joined).flatMap(Splitter.on(BETWEEN_BASES)::splitToStream);
   }
 
   private static String key(String view) {

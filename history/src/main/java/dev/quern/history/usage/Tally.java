@@ -49,4 +49,8 @@ public record Tally(
   public Tally withCounts(Counts others) {
     return new Tally(others, time, cost, saving, cacheSaving);
   }
+
+  public Tally withoutCosts() {
+    return new Tally(counts, time, Cost.NONE, Duration.ZERO, Duration.ZERO);
+  }
 }

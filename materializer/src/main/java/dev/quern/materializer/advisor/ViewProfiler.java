@@ -97,7 +97,8 @@ final class ViewProfiler {
   List<MaterializationRow> orphaned() {
     return inventory.dormant().stream()
         .filter(
-            row -> !inventory.views().isBroken(row.key().view()) && !overrides.isPinned(row.key()))
+            row ->
+                !inventory.views().isBrokenStar(row.key().view()) && !overrides.isPinned(row.key()))
         .toList();
   }
 
@@ -123,7 +124,7 @@ final class ViewProfiler {
     boolean isKnown =
         sources.size() == tables.size()
             && inventory.dormant().stream()
-                .noneMatch(row -> inventory.views().isBroken(row.key().view()));
+                .noneMatch(row -> inventory.views().isBrokenStar(row.key().view()));
     if (isKnown) {
       shareOfSources = OptionalLong.of(budget);
     }

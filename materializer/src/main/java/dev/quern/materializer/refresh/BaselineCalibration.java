@@ -31,7 +31,7 @@ record BaselineCalibration(BaselineCosts costs, Inventory inventory, SourceMonit
     try {
       inventory
           .views()
-          .find(view)
+          .star(view)
           .flatMap(found -> sources.latest(found.factTable()))
           .ifPresent(seen -> costs.sized(view, seen.snapshot().size().rows()));
     } catch (QuernException unreadable) {

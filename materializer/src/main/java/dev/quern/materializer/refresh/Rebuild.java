@@ -51,10 +51,10 @@ public record Rebuild(
     List<Rebuild> all = new ArrayList<>();
     for (Materialization each : present) {
       String view = each.view().name();
-      Optional<Rollup> successor = next.find(view).flatMap(edited -> successor(each, edited));
+      Optional<Rollup> successor = next.star(view).flatMap(edited -> successor(each, edited));
       long bytes = each.row().footprint().bytes();
       String fingerprint = each.rollup().fingerprint();
-      if (successor.isEmpty() && !next.isBroken(view)) {
+      if (successor.isEmpty() && !next.isBrokenStar(view)) {
         all.add(new Rebuild(view, each.name(), each.origin(), Action.DROP, null, bytes));
       } else if (successor.isPresent() && !successor.get().fingerprint().equals(fingerprint)) {
         Long estimate = estimate(view, each.name(), runs);
@@ -62,7 +62,7 @@ public record Rebuild(
       }
     }
     Set<MaterializationKey> known = present.stream().map(Materialization::key).collect(toSet());
-    for (MetricView view : next.all()) {
+    for (MetricView view : next.stars()) {
       for (String name : DeclaredRollups.of(view).keySet()) {
         if (!known.contains(new MaterializationKey(view.name(), name))) {
           Long estimate = estimate(view.name(), name, runs);

@@ -53,7 +53,7 @@ public final class RefreshService {
     default void refreshed(RefreshRun run) {}
 
     /** A materialization has been compared with its source. If it differed, it is quarantined. */
-    default void verified(String view, Verdict verdict) {}
+    default void verified(Verdict verdict) {}
   }
 
   /** A request refreshes at most {@code atOnce} materializations at a time. */
@@ -86,15 +86,17 @@ public final class RefreshService {
   }
 
   /**
-   * Refreshes each materialization of a view and waits for all. One that fails does not stop the
-   * others: its run has a {@link RefreshRun#failure()}.
+   * Refreshes each materialization of a view, or of its parts, and waits for all. One that fails
+   * does not stop the others: its run has a {@link RefreshRun#failure()}.
    */
   public List<RefreshRun> refresh(String viewName, RefreshRequest request) {
     inventory.requireLead();
-    MetricView view = inventory.views().get(viewName);
-    sources.touch(view);
-    sources.expire(view.tables().keySet());
-    return refreshAll(inventory.of(view), request).stream().map(this::publish).toList();
+    List<MetricView> stars = inventory.views().starsOf(viewName);
+    for (MetricView star : stars) {
+      sources.touch(star);
+      sources.expire(star.tables().keySet());
+    }
+    return refreshAll(stars, request).stream().map(this::publish).toList();
   }
 
   /** Refreshes one materialization on the calling thread. It returns nothing if that has gone. */
@@ -102,10 +104,10 @@ public final class RefreshService {
     return refresher.refresh(key, RefreshRequest.AUTO);
   }
 
-  /** Compares each materialization of a view with its source. */
+  /** Compares each materialization of a view, or of its parts, with its source. */
   public List<Verdict> verify(String viewName) {
     inventory.requireLead();
-    return inventory.of(inventory.views().get(viewName)).stream().map(verifier::verify).toList();
+    return inventory.named(viewName).stream().map(verifier::verify).toList();
   }
 
   /** Says what serving these views instead would build, rebuild and drop. It changes nothing. */
@@ -146,15 +148,21 @@ public final class RefreshService {
   }
 
   /** Refreshes the finest first, on threads of its own, so that background work cannot delay it. */
-  private List<RefreshRun> refreshAll(List<Materialization> ofOneView, RefreshRequest request) {
+  private List<RefreshRun> refreshAll(List<MetricView> stars, RefreshRequest request) {
     ExecutorService workers =
         Executors.newFixedThreadPool(
             atOnce,
             new ThreadFactoryBuilder().setNameFormat("quern-refresh").setDaemon(true).build());
     try {
       Map<MaterializationKey, CompletableFuture<Optional<RefreshRun>>> runs = new LinkedHashMap<>();
-      FinerRollups.queue(
-          ofOneView, next -> true, runs, next -> refresher.refresh(next.key(), request), workers);
+      for (MetricView star : stars) {
+        FinerRollups.queue(
+            inventory.of(star),
+            next -> true,
+            runs,
+            next -> refresher.refresh(next.key(), request),
+            workers);
+      }
       CompletableFuture.allOf(runs.values().toArray(CompletableFuture<?>[]::new)).join();
       return runs.values().stream().flatMap(run -> run.join().stream()).toList();
     } catch (CompletionException wrapped) {

@@ -33,11 +33,35 @@ public record ViewDefinition(
 
   /** Returns this definition with a version that also changes when one of its base views does. */
   public ViewDefinition builtOn(List<ViewDefinition> bases) {
-    DefinitionVersion combined = version;
-    for (ViewDefinition base : bases) {
-      combined = combined.on(new DefinitionVersion.Base(base.name(), base.version().id()));
-    }
+    List<DefinitionVersion.Base> under =
+        bases.stream()
+            .map(base -> new DefinitionVersion.Base(base.name(), base.version().id()))
+            .toList();
     return new ViewDefinition(
-        metadata, from, dimensions, measures, materialization, overrides, access, combined);
+        metadata,
+        from,
+        dimensions,
+        measures,
+        materialization,
+        overrides,
+        access,
+        version.on(under));
+  }
+
+  /** Returns this definition with another {@code max_staleness}, which bounds what is served. */
+  public ViewDefinition boundedBy(Duration maxStaleness) {
+    return new ViewDefinition(
+        metadata,
+        from,
+        dimensions,
+        measures,
+        new MaterializationPolicy(
+            materialization.schedule(),
+            MaterializationPolicy.Mode.BOUNDED,
+            materialization.auto(),
+            materialization.declared()),
+        new Overrides(maxStaleness, overrides.refresh(), overrides.timezone()),
+        access,
+        version);
   }
 }

@@ -18,7 +18,9 @@ final class RefreshCommand extends ClientCommand {
     FULL
   }
 
-  @Parameters(paramLabel = "VIEW", description = "The metric view.")
+  @Parameters(
+      paramLabel = "VIEW",
+      description = "The metric view. One with several parts refreshes them all.")
   private String view = "";
 
   @Option(

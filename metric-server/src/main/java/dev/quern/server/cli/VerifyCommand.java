@@ -38,7 +38,12 @@ final class VerifyCommand extends ClientCommand {
       out().println(view + " has no materializations to verify.");
     }
     for (JsonNode verdict : verdicts) {
-      out().println(verdict.path("materialization").asText() + ": " + finding(verdict));
+      String part = verdict.path("view").asText(view);
+      say(
+          verdict.path("materialization").asText()
+              + (part.equalsIgnoreCase(view) ? "" : " of " + part)
+              + ": "
+              + finding(verdict));
       for (JsonNode group : verdict.path("examples")) {
         out().println("  " + group.asText().replaceAll("\\p{Cntrl}", " "));
       }

@@ -106,7 +106,7 @@ public final class AdvisorResource {
   }
 
   private VetoBody describe(Veto veto) {
-    Optional<MetricView> view = project.inspect().views().find(veto.key().view());
+    Optional<MetricView> view = project.inspect().views().star(veto.key().view());
     List<String> dimensions =
         view.flatMap(it -> Rollup.of(it, veto.spec()))
             .map(Rollup::dimensionNames)

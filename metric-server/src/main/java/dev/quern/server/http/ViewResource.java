@@ -99,7 +99,7 @@ public final class ViewResource {
     List<ServedVersion> versions = auditLog.versions().of(name);
     if (versions.isEmpty()) {
       // This fails with the reason why there are none.
-      find(name);
+      ErrorResponses.namedInPath(() -> project.view(name));
     }
     return new VersionList(versions.stream().map(VersionBody::of).toList());
   }
@@ -112,14 +112,18 @@ public final class ViewResource {
   public Runs refresh(@PathParam("name") String name, @Nullable RefreshOptions options) {
     RefreshRequest mode =
         requireNonNullElse(options == null ? null : options.mode(), RefreshRequest.AUTO);
-    List<RefreshRun> runs = refresh.refresh(find(name).name(), mode);
+    List<RefreshRun> runs = refresh.refresh(withStars(name), mode);
     // A scheduler that only looks at the status code must see a failure.
     for (RefreshRun run : runs) {
       RefreshRun.Failure failure = run.failure();
       if (failure != null) {
         throw new QuernException(
             failure.code(),
-            "could not refresh '" + run.materialization() + "': " + failure.message());
+            "could not refresh '%s'%s: %s"
+                .formatted(
+                    run.materialization(),
+                    run.view().equalsIgnoreCase(name) ? "" : " of view " + run.view(),
+                    failure.message()));
       }
     }
     return new Runs(runs.stream().map(RefreshBody::of).toList());
@@ -130,10 +134,12 @@ public final class ViewResource {
   @Operation(summary = "Compare the materializations of a view with their source")
   @OnLeader
   public Verdicts verify(@PathParam("name") String name) {
-    return new Verdicts(refresh.verify(find(name).name()));
+    return new Verdicts(refresh.verify(withStars(name)));
   }
 
-  private MetricView find(String name) {
-    return ErrorResponses.namedInPath(() -> project.view(name));
+  /** Returns the name once it is that of a loaded view, or of a model's part. */
+  private String withStars(String name) {
+    ErrorResponses.namedInPath(() -> project.withViews(views -> views.starsOf(name)));
+    return name;
   }
 }

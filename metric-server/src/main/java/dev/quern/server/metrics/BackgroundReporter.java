@@ -47,8 +47,8 @@ public record BackgroundReporter(Meters meters, Runnable reloadViews)
   }
 
   @Override
-  public void verified(String view, Verdict verdict) {
-    String[] tags = {"view", view, "outcome", label(verdict.outcome())};
+  public void verified(Verdict verdict) {
+    String[] tags = {"view", verdict.view(), "outcome", label(verdict.outcome())};
     meters
         .counter("quern.audits", "Comparisons of a materialization with its source", tags)
         .increment();
@@ -56,7 +56,7 @@ public record BackgroundReporter(Meters meters, Runnable reloadViews)
       log(
           WARNING,
           "Quarantined %s.%s until it is rebuilt: %d groups differ from the source"
-              .formatted(view, verdict.materialization(), verdict.differing()));
+              .formatted(verdict.view(), verdict.materialization(), verdict.differing()));
     }
   }
 

@@ -70,7 +70,7 @@ public final class StateGauges {
             .collect(Collectors.groupingBy(MaterializationStatus::view, Collectors.counting()));
     List<Row<?>> modes = new ArrayList<>();
     List<Row<?>> failures = new ArrayList<>();
-    for (MetricView view : project.lastLoaded().views().all()) {
+    for (MetricView view : project.lastLoaded().views().stars()) {
       String name = view.name();
       modes.add(Row.of(Tags.of("view", name, "refresh", trigger(view)), 1));
       failures.add(Row.of(Tags.of("view", name), () -> failingByView.getOrDefault(name, 0L)));

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
-import dev.quern.model.view.DefinitionVersion;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectConfig;
@@ -138,9 +137,7 @@ final class Reloader {
   }
 
   private static boolean isBuiltOnAny(MetricView view, Set<String> names, Views views) {
-    DefinitionVersion.Base base = view.definition().version().base();
-    return base != null
-        && (names.contains(base.view()) || isBuiltOnAny(views.get(base.view()), names, views));
+    return views.under(view).stream().anyMatch(names::contains);
   }
 
   /** Loads if a project file has been added, edited or removed. */

@@ -51,11 +51,11 @@ class DefinitionVersionsTest {
               new DefinitionVersion(
                   second,
                   ON_SHOP,
-                  new DefinitionVersion.Base("shop", beneath.get(0).version().id())),
+                  List.of(new DefinitionVersion.Base("shop", beneath.get(0).version().id()))),
               new DefinitionVersion(
                   first,
                   ON_SHOP,
-                  new DefinitionVersion.Base("shop", beneath.get(1).version().id())));
+                  List.of(new DefinitionVersion.Base("shop", beneath.get(1).version().id()))));
       assertThat(changes(project))
           .containsExactly(
               "reject top", "reject shop", "load top", "load shop", "load top", "load shop");

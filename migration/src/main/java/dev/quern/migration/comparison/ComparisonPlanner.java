@@ -64,7 +64,7 @@ record ComparisonPlanner(
     Plan plan = plan(sql, views);
     if (plan.isExplain()
         || plan.metricQueries().stream()
-            .noneMatch(query -> query.view().name().equals(view.name()))) {
+            .noneMatch(query -> query.subject().view().name().equals(view.name()))) {
       throw new QuernException(
           ErrorCode.INVALID_REQUEST, "the query does not select from view " + view.name());
     }

@@ -103,7 +103,8 @@ public record TableCheck(
     var planning =
         new ComparisonPlanner(planner, seen, view, matcher, request.where(), clock.instant());
     ComparisonPlan plan = query == null ? planning.ofView() : planning.ofQuery(query);
-    plan.queries().forEach(part -> requireFullAccess(views.get(part.view().name()), admin));
+    plan.queries()
+        .forEach(part -> requireFullAccess(views.get(part.subject().view().name()), admin));
     return verifier.verify(view, plan, request.rules());
   }
 

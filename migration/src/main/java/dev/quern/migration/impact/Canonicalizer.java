@@ -1,12 +1,15 @@
 package dev.quern.migration.impact;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.render.Dialect;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricView;
@@ -39,6 +42,27 @@ final class Canonicalizer {
     return conditions.stream().map(condition -> of(view, condition)).collect(toSet());
   }
 
+  /**
+   * Returns what the shared dimensions in an expression mean in each part that has them, by the
+   * part's name.
+   */
+  Map<String, List<Expr>> inParts(MetricView view, Expr expr) {
+    List<Expr> shared =
+        expr.find(SourceColumn.class).stream()
+            .filter(column -> column.path().equals(CombinedSource.PATH))
+            .map(Expr.class::cast)
+            .toList();
+    return view.stars().stream()
+        .filter(part -> !shared.isEmpty() && CombinedSource.canBind(shared, part))
+        .collect(
+            toMap(
+                MetricView::name,
+                part ->
+                    shared.stream()
+                        .map(column -> of(part, CombinedSource.bind(column, part)))
+                        .toList()));
+  }
+
   Object of(ViewSource source) {
     return source instanceof ViewSource.Query query
         ? List.of(
@@ -50,7 +74,26 @@ final class Canonicalizer {
   /** For a join's condition, {@code own} is the path of that join. Otherwise it is empty. */
   private Expr resolve(Dataset rows, Expr expr, List<String> own) {
     return expr.replace(
-        part -> part instanceof SourceColumn column ? resolve(rows, column, own) : null);
+        part -> {
+          if (part instanceof ScopedMeasure scoped) {
+            return resolve(rows, scoped);
+          }
+          return part instanceof SourceColumn column ? resolve(rows, column, own) : null;
+        });
+  }
+
+  private Expr resolve(Dataset rows, ScopedMeasure scoped) {
+    if (scoped.scope() instanceof ScopedMeasure.Home home
+        && rows.source() instanceof CombinedSource source) {
+      return scoped.with(of(source.part(home.view()).orElseThrow(), scoped.term()));
+    }
+    // The distance counts, and not how it is spelt.
+    ScopedMeasure.Scope scope =
+        scoped.scope() instanceof ScopedMeasure.Shift shift
+            ? new ScopedMeasure.Shift(shift.time(), shift.moved(), "")
+            : scoped.scope();
+    return new ScopedMeasure(scope, scoped.term())
+        .mapChildren(child -> resolve(rows, child, List.of()));
   }
 
   private Expr resolve(Dataset rows, SourceColumn column, List<String> own) {

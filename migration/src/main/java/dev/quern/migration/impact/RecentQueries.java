@@ -114,6 +114,8 @@ final class RecentQueries {
   }
 
   private static boolean reads(HistoryEntry entry, String view) {
-    return entry.routes().stream().anyMatch(route -> route.view().equalsIgnoreCase(view));
+    return entry.routes().stream()
+        .anyMatch(
+            route -> view.equalsIgnoreCase(route.view()) || view.equalsIgnoreCase(route.partOf()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.quern.migration.impact;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.quern.migration.impact.Impact.Change;
 import dev.quern.migration.impact.Impact.Kind;
@@ -9,10 +10,10 @@ import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.measure.PublishedRollup;
 import dev.quern.rewriter.render.Dialect;
-import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
+import dev.quern.rewriter.view.ViewColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,30 +27,53 @@ import org.jspecify.annotations.Nullable;
  * Finds how two versions of a view differ once compiled. Spelling, order and comments do not count.
  */
 final class ViewDiff {
-  /** A dimension or a measure. */
-  private record Member(String name, String role, Expr value, RequiredRoles requiredRoles) {}
+  /**
+   * A dimension or a measure.
+   *
+   * @param inParts what the shared dimensions that it reads mean in each part
+   */
+  private record Member(
+      String name,
+      String role,
+      Expr value,
+      Map<String, List<Expr>> inParts,
+      RequiredRoles requiredRoles) {
+
+    /** A part that only one of the two has a meaning in does not count. */
+    boolean meansTheSameAs(Member other) {
+      return value.equals(other.value)
+          && Maps.difference(inParts, other.inParts).entriesDiffering().isEmpty();
+    }
+
+    boolean readsViewer() {
+      return value.readsViewer()
+          || inParts.values().stream().flatMap(List::stream).anyMatch(Expr::readsViewer);
+    }
+  }
 
   private final MetricView before;
   private final MetricView after;
   private final Canonicalizer canonical;
   private final List<Change> changes = new ArrayList<>();
 
-  private ViewDiff(MetricView before, MetricView after, Dialect dialect) {
+  private ViewDiff(MetricView before, MetricView after, Canonicalizer canonical) {
     this.before = before;
     this.after = after;
-    this.canonical = new Canonicalizer(dialect);
+    this.canonical = canonical;
   }
 
   static List<Change> between(MetricView before, MetricView after, Dialect dialect) {
-    var diff = new ViewDiff(before, after, dialect);
+    var diff = new ViewDiff(before, after, new Canonicalizer(dialect));
     diff.compareRows();
     diff.compareMembers();
-    diff.compareFreshnessAndPublishing();
+    diff.compareFreshness();
+    diff.compareParts();
+    diff.comparePublishing();
     return diff.changes;
   }
 
   private void compareRows() {
-    if (differs(view -> canonical.of(view.dataset().source()))) {
+    if (!bothHaveParts() && differs(view -> canonical.of(view.dataset().source()))) {
       add(null, Kind.MEANING, "its source changes, and with it every column");
     }
     if (differs(view -> canonical.of(view, filters(view)))) {
@@ -63,6 +87,46 @@ final class ViewDiff {
       add(null, Kind.POLICY, before.access().rowFilter().isEmpty() ? "it gains a row filter" : how);
     }
     compareRoles(null, before.access().requiredRoles(), after.access().requiredRoles());
+  }
+
+  private boolean bothHaveParts() {
+    return before.combined().isPresent() && after.combined().isPresent();
+  }
+
+  private void compareParts() {
+    if (!bothHaveParts()) {
+      return;
+    }
+    Map<String, MetricView> next = Maps.uniqueIndex(after.stars(), MetricView::name);
+    Map<String, MetricView> old = Maps.uniqueIndex(before.stars(), MetricView::name);
+    old.forEach(
+        (name, part) -> {
+          if (next.containsKey(name)) {
+            comparePart(part, next.get(name));
+          } else {
+            add(
+                null,
+                Kind.MEANING,
+                "it loses the part " + name + ", and the groups that only this had");
+          }
+        });
+    Sets.difference(next.keySet(), old.keySet())
+        .forEach(name -> add(null, Kind.ADDED, "a new part, " + name));
+  }
+
+  /**
+   * A part's columns are compared as the whole view's. What the whole hands to its parts is said
+   * once.
+   */
+  private void comparePart(MetricView was, MetricView is) {
+    var part = new ViewDiff(was, is, canonical);
+    part.compareRows();
+    part.compareFreshness();
+    part.changes.stream()
+        .filter(change -> changes.stream().noneMatch(own -> own.detail().equals(change.detail())))
+        .forEach(
+            change ->
+                add(null, change.kind(), "in its part " + was.name() + ", " + change.detail()));
   }
 
   private static List<Expr> filters(MetricView view) {
@@ -79,7 +143,7 @@ final class ViewDiff {
       if (is == null) {
         String renamed =
             added.stream()
-                .filter(other -> other.value().equals(was.value()))
+                .filter(was::meansTheSameAs)
                 .findFirst()
                 .map(other -> "; the new '" + other.name() + "' means the same")
                 .orElse("");
@@ -94,14 +158,19 @@ final class ViewDiff {
   private void compare(Member was, Member is) {
     if (!was.role().equals(is.role())) {
       add(was.name(), Kind.MEANING, "the " + was.role() + " becomes a " + is.role());
-    } else if (!was.value().equals(is.value())) {
+    } else if (!was.meansTheSameAs(is)) {
       DataType from = was.value().type();
       DataType to = is.value().type();
       String types = from.equals(to) ? "" : ", and its type goes from " + from + " to " + to;
       add(was.name(), Kind.MEANING, "the " + was.role() + " is computed differently" + types);
-      if (was.value().readsViewer() || is.value().readsViewer()) {
-        String how = is.value().readsViewer() ? "its mask is new or changed" : "it loses its mask";
+      if (was.readsViewer() || is.readsViewer()) {
+        String how = is.readsViewer() ? "its mask is new or changed" : "it loses its mask";
         add(was.name(), Kind.POLICY, how);
+      }
+    }
+    for (String part : Sets.difference(was.inParts().keySet(), is.inParts().keySet())) {
+      if (after.combined().flatMap(source -> source.part(part)).isPresent()) {
+        add(was.name(), Kind.MEANING, "it no longer applies to the part " + part);
       }
     }
     compareRoles(was.name(), was.requiredRoles(), is.requiredRoles());
@@ -113,7 +182,7 @@ final class ViewDiff {
     }
   }
 
-  private void compareFreshnessAndPublishing() {
+  private void compareFreshness() {
     if (differs(MetricView::maxStaleness)) {
       long from = before.maxStaleness().toSeconds();
       long to = after.maxStaleness().toSeconds();
@@ -123,6 +192,9 @@ final class ViewDiff {
       String mode = after.definition().materialization().mode().name();
       add(null, Kind.FRESHNESS, "its mode becomes " + mode.toLowerCase(Locale.ROOT));
     }
+  }
+
+  private void comparePublishing() {
     Map<String, List<Column>> old = published(before);
     Map<String, List<Column>> next = published(after);
     for (String name : old.keySet()) {
@@ -140,13 +212,15 @@ final class ViewDiff {
 
   private Map<String, Member> members(MetricView view) {
     Map<String, Member> members = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (Dimension each : view.dimensions()) {
-      Expr value = canonical.of(view, each.expr());
-      members.put(each.name(), new Member(each.name(), "dimension", value, each.requiredRoles()));
-    }
-    for (Measure each : view.measures()) {
-      Expr value = canonical.of(view, each.formula());
-      members.put(each.name(), new Member(each.name(), "measure", value, each.requiredRoles()));
+    for (ViewColumn each : view.columns()) {
+      members.put(
+          each.name(),
+          new Member(
+              each.name(),
+              each instanceof Measure ? "measure" : "dimension",
+              canonical.of(view, each.expr()),
+              canonical.inParts(view, each.expr()),
+              each.requiredRoles()));
     }
     return members;
   }

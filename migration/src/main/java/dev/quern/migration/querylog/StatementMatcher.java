@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Finds the shapes that a logged query asks of the views, in MEASURE() form or over their tables.
@@ -103,7 +104,7 @@ public final class StatementMatcher {
     List<MetricView> overItsTables =
         statement.calls("measure") || statement.calls("agg")
             ? List.of()
-            : views.all().stream().filter(view -> mentionsSource(statement, view)).toList();
+            : views.stars().stream().filter(view -> mentionsSource(statement, view)).toList();
     List<QuernException> refusals = new ArrayList<>();
     List<MetricQuery> plain = new ArrayList<>();
     for (MetricView view : overItsTables) {
@@ -184,15 +185,10 @@ public final class StatementMatcher {
     return plan.metricQueries().stream()
         .map(
             query ->
-                new MetricQuery(
-                    views.get(query.view().name()),
-                    query.grouped(),
-                    query.groups(),
+                query.askedOf(
+                    views.star(query.view().name()).orElseThrow(),
                     query.restrictions(),
-                    query.lookups(),
-                    query.filters(),
-                    query.formulas(),
-                    query.measureNames()))
+                    UnaryOperator.identity()))
         .toList();
   }
 

@@ -21,6 +21,7 @@ import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.WindowColumn;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -112,7 +113,7 @@ record ViewBuilder(
     Snippet ownPolicy = definition.access().rowFilter();
     List<Expr> rowFilter = ownPolicy == null ? List.of() : dimensions.rowFilter(ownPolicy);
     if (inner.source() instanceof CombinedSource combined) {
-      rows = rows.withSource(combined.restricted(conditions, rowFilter));
+      rows = rows.withSource(freshEnough(combined).restricted(conditions, rowFilter));
       // A part's own roles decide who sees its dimensions.
       columns =
           columns.stream()
@@ -137,6 +138,14 @@ record ViewBuilder(
         names.measures(),
         definition.materialization().declared().stream().map(each -> resolve(each, names)).toList(),
         access(rowFilter));
+  }
+
+  /** A combined view's own {@code max_staleness} holds for each of its parts. */
+  private CombinedSource freshEnough(CombinedSource source) {
+    Duration bound = definition.overrides().maxStaleness();
+    return bound == null
+        ? source
+        : source.withParts(source.parts().stream().map(part -> part.noStalerThan(bound)).toList());
   }
 
   private void refuseKeysOfStars() {

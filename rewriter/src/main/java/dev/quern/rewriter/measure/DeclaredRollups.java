@@ -89,9 +89,7 @@ public final class DeclaredRollups {
     RollupSpec spec = builder.aggregated();
     for (Expr formula :
         view.measures().stream().map(Measure::formula).filter(Terms::anyApart).toList()) {
-      SpecBuilder parts = new SpecBuilder(view);
-      partsOf(view.allRows().grouping(dimensions, List.of(formula))).forEach(parts::add);
-      RollupSpec needed = parts.aggregated();
+      RollupSpec needed = neededFor(view, dimensions, formula);
       // A shifted calendar's columns add no rows, and let the rollup serve a measure that it does
       // not list.
       Dependencies stored = new Dependencies(view.dataset(), spec.grain());
@@ -104,6 +102,13 @@ public final class DeclaredRollups {
       spec = spec.plus(new RollupSpec(grain, isListed ? needed.components() : List.of()));
     }
     return spec;
+  }
+
+  /** Returns what a rollup must store to give a formula by some dimensions. */
+  static RollupSpec neededFor(MetricView view, List<Expr> dimensions, Expr formula) {
+    SpecBuilder parts = new SpecBuilder(view);
+    partsOf(view.allRows().grouping(dimensions, List.of(formula))).forEach(parts::add);
+    return parts.aggregated();
   }
 
   /** Returns the aggregations that a query is split into. */

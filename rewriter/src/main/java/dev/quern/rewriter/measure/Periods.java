@@ -34,6 +34,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -219,7 +220,13 @@ final class Periods {
             .toList();
     MetricView table =
         query.view().withDataset(new Dataset(calendar.source(), List.of(), List.of(), List.of()));
-    Relation rows = decomposition.answer(table.allRows().listing(asSource));
+    Relation rows =
+        decomposition.answer(
+            query
+                .withFilters(List.of())
+                .withLookups(List.of())
+                .listing(asSource)
+                .askedOf(table, List.of(), UnaryOperator.identity()));
     return new Relation.Project(
         rows,
         IntStream.range(0, columns.size())

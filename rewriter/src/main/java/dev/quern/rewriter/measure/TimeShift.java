@@ -14,6 +14,8 @@ import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Rewrites a query as if each source row's time lay elsewhere. Each calendar is joined once more,
@@ -45,6 +47,28 @@ public final class TimeShift {
       extended = withJoinsFor(child, extended);
     }
     return extended;
+  }
+
+  /**
+   * Returns the calendar's own column, if the value is that column as one of the view's shifts
+   * joins it.
+   */
+  public static Optional<Expr> unshifted(MetricView view, Expr value) {
+    if (!(value instanceof SourceColumn column)) {
+      return Optional.empty();
+    }
+    return view.measures().stream()
+        .flatMap(measure -> measure.formula().find(ScopedMeasure.class).stream())
+        .flatMap(
+            scoped ->
+                scoped.scope() instanceof ScopedMeasure.Shift by ? Stream.of(by) : Stream.empty())
+        .flatMap(
+            by ->
+                view.dataset().joins().stream()
+                    .filter(join -> shifted(join.path(), by).equals(column.path())))
+        .findFirst()
+        .map(calendar -> new SourceColumn(calendar.path(), column.name(), column.type()))
+        .map(own -> unshifted(view, own).orElse(own));
   }
 
   MetricQuery apply(MetricQuery query) {
@@ -83,7 +107,7 @@ public final class TimeShift {
   private Dataset withShiftedCalendars() {
     List<Join> joins = new ArrayList<>(dataset.joins());
     for (Join calendar : timeline.calendars()) {
-      List<String> path = shifted(calendar.path());
+      List<String> path = shifted(calendar.path(), shift);
       if (joins.stream().noneMatch(join -> join.path().equals(path))) {
         Expr condition = timeline.conditionAt(shift.moved(), this::lookedUp, calendar);
         joins.add(new Join(path, calendar.source(), condition, calendar.kind()));
@@ -94,10 +118,10 @@ public final class TimeShift {
 
   private Expr lookedUp(Expr value) {
     SourceColumn column = (SourceColumn) value;
-    return new SourceColumn(shifted(column.path()), column.name(), column.type());
+    return new SourceColumn(shifted(column.path(), shift), column.name(), column.type());
   }
 
-  private List<String> shifted(List<String> path) {
+  private static List<String> shifted(List<String> path, ScopedMeasure.Shift shift) {
     return List.of(String.join(".", path) + " (" + shift.by() + ")");
   }
 }

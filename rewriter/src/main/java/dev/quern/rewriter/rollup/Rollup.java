@@ -13,6 +13,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.PartitionMeasure;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -138,12 +139,24 @@ public final class Rollup {
     return spec.grain().stream().map(expr -> DisplayNames.ofValue(view, expr)).toList();
   }
 
-  /** Returns the measures whose components it stores. */
+  /** Returns the measures that can be computed from what it stores. */
   public List<String> measureNames() {
     return view.measures().stream()
-        .filter(measure -> spec.components().containsAll(measure.formula().find(Aggregate.class)))
+        .filter(measure -> !measure.formula().anyMatch(this::lacks))
         .map(Measure::name)
         .toList();
+  }
+
+  private boolean lacks(Expr part) {
+    if (part instanceof Aggregate aggregate) {
+      // One that counts each row of a join once is computed from the grain.
+      return aggregate.isKeyed()
+          ? !aggregate.children().stream().allMatch(this::determines)
+          : !spec.components().contains(aggregate);
+    }
+    return part instanceof PartitionMeasure partition
+        ? !partition.include().stream().allMatch(this::determines)
+        : part instanceof Call call && call.operator() instanceof Operator.Refusal;
   }
 
   /** Computes the rows to store from the source. */

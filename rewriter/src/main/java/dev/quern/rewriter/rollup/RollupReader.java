@@ -200,7 +200,7 @@ final class RollupReader {
         if (derivation.deriveAll(further).isPresent()) {
           return new Match.NotMergeable(wanted);
         }
-        if (!stored.equals(Aggregate.ROW_COUNT) || query.measureNames().isEmpty()) {
+        if (!stored.equals(Aggregate.ROW_COUNT) || query.subject().measures().isEmpty()) {
           return mismatch(further);
         }
       }

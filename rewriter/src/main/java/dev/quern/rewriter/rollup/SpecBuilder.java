@@ -9,7 +9,6 @@ import dev.quern.rewriter.derivation.InstantRange;
 import dev.quern.rewriter.derivation.StoredTimes;
 import dev.quern.rewriter.derivation.TimeUse;
 import dev.quern.rewriter.function.Calls;
-import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.time.ZoneId;
@@ -32,13 +31,6 @@ public final class SpecBuilder {
   /** Returns the spec of a rollup with all that was added. */
   public RollupSpec aggregated() {
     return RollupSpec.of(grain, components);
-  }
-
-  /** Returns what declaring a measure adds to a materialization. */
-  static RollupSpec of(MetricView view, Measure measure) {
-    SpecBuilder spec = new SpecBuilder(view);
-    spec.add(view.allRows().computing(List.of(measure.formula())));
-    return spec.aggregated();
   }
 
   static Optional<RollupSpec> shapeOf(MetricQuery query) {

@@ -1,12 +1,15 @@
 package dev.quern.rewriter.routing;
 
 import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.measure.TimeShift;
 import dev.quern.rewriter.rollup.DisplayNames;
 import dev.quern.rewriter.rollup.Match;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.List;
+import java.util.Optional;
 
 /** A materialization that was passed over, and why. */
 public record Rejection(String materialization, RejectionCode code, String message) {
@@ -23,6 +26,14 @@ public record Rejection(String materialization, RejectionCode code, String messa
     MetricView view = query.view();
     String name = candidate.name();
     if (miss instanceof Match.MissingGrain missing) {
+      Optional<Expr> unshifted = TimeShift.unshifted(view, missing.value());
+      if (unshifted.isPresent()) {
+        return new Rejection(
+            name,
+            RejectionCode.MISSING_DIMENSION,
+            "It does not store '%s' at the shifted date; it needs that among its dimensions, and the shifted measure among its measures"
+                .formatted(DisplayNames.ofValue(view, unshifted.get())));
+      }
       String value = DisplayNames.ofValue(view, missing.value());
       return new Rejection(
           name,
@@ -93,7 +104,11 @@ public record Rejection(String materialization, RejectionCode code, String messa
 
   private static String describe(MetricQuery query, Aggregate aggregate) {
     List<Measure> asked =
-        query.measureNames().stream().flatMap(name -> query.view().measure(name).stream()).toList();
+        query.isOfPart()
+            ? query.view().measures()
+            : query.subject().measures().stream()
+                .flatMap(name -> query.view().measure(name).stream())
+                .toList();
     return DisplayNames.ofAggregate(query.view(), asked, aggregate);
   }
 }

@@ -23,4 +23,8 @@ public record AccessPolicy(
     DATA,
     COLUMNS
   }
+
+  AccessPolicy withholding(Withheld other) {
+    return new AccessPolicy(requiredRoles, rowFilter, other, hidesRows);
+  }
 }

@@ -2,6 +2,7 @@ package dev.quern.rewriter.view;
 
 import com.google.common.collect.Lists;
 import dev.quern.model.table.TableName;
+import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
@@ -22,7 +23,7 @@ import java.util.function.UnaryOperator;
  * @param grouped false if it lists source rows, whose values are then in {@code groups}
  * @param restrictions conditions that the view sets for this query; unlike its filters, no window
  *     sees past them
- * @param measureNames the measures that its formulas came from
+ * @param subject what the statement called it
  */
 public record MetricQuery(
     MetricView view,
@@ -32,31 +33,44 @@ public record MetricQuery(
     List<LookupJoin> lookups,
     List<Expr> filters,
     List<Expr> formulas,
-    List<String> measureNames) {
+    Subject subject) {
+
+  /**
+   * What a statement named.
+   *
+   * @param view the query's own view, or the one that this is a part of
+   * @param measures those of that view's measures that the formulas came from
+   */
+  public record Subject(ViewDefinition view, List<String> measures) {}
+
   /** Returns a query for all the view's rows, to be narrowed and given columns. */
   public static MetricQuery over(MetricView view, List<Expr> restrictions) {
     return new MetricQuery(
-        view, false, List.of(), restrictions, List.of(), List.of(), List.of(), List.of());
+        view,
+        false,
+        List.of(),
+        restrictions,
+        List.of(),
+        List.of(),
+        List.of(),
+        new Subject(view.definition(), List.of()));
   }
 
   public MetricQuery listing(List<Expr> values) {
-    return new MetricQuery(
-        view, false, values, restrictions, lookups, filters, List.of(), measureNames);
+    return new MetricQuery(view, false, values, restrictions, lookups, filters, List.of(), subject);
   }
 
   public MetricQuery grouping(List<Expr> keys, List<? extends Expr> values) {
     return new MetricQuery(
-        view, true, keys, restrictions, lookups, filters, List.copyOf(values), measureNames);
+        view, true, keys, restrictions, lookups, filters, List.copyOf(values), subject);
   }
 
   public MetricQuery withFilters(List<Expr> others) {
-    return new MetricQuery(
-        view, grouped, groups, restrictions, lookups, others, formulas, measureNames);
+    return new MetricQuery(view, grouped, groups, restrictions, lookups, others, formulas, subject);
   }
 
   public MetricQuery withLookups(List<LookupJoin> others) {
-    return new MetricQuery(
-        view, grouped, groups, restrictions, others, filters, formulas, measureNames);
+    return new MetricQuery(view, grouped, groups, restrictions, others, filters, formulas, subject);
   }
 
   public List<Expr> lookupConditions() {
@@ -85,7 +99,7 @@ public record MetricQuery(
         lookups.stream().map(lookup -> lookup.on(rewrite.apply(lookup.condition()))).toList(),
         filters.stream().map(rewrite).toList(),
         formulas.stream().map(rewrite).toList(),
-        measureNames);
+        subject);
   }
 
   /** Returns this query with the same groups, and other formulas. */
@@ -98,7 +112,20 @@ public record MetricQuery(
   }
 
   public MetricQuery withMeasureNames(List<String> names) {
-    return new MetricQuery(view, grouped, groups, restrictions, lookups, filters, formulas, names);
+    return new MetricQuery(
+        view,
+        grouped,
+        groups,
+        restrictions,
+        lookups,
+        filters,
+        formulas,
+        new Subject(subject.view(), names));
+  }
+
+  /** Returns whether the statement named another view, which this one is a part of. */
+  public boolean isOfPart() {
+    return !subject.view().name().equals(view.name());
   }
 
   /** Returns all the conditions that a row must meet. */

@@ -2,6 +2,7 @@ package dev.quern.rewriter.view;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
+import dev.quern.model.view.MaterializationPolicy;
 import dev.quern.model.view.RefreshMode;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
@@ -54,6 +55,22 @@ public record MetricView(
    */
   public List<MetricView> stars() {
     return combined().map(CombinedSource::parts).orElse(List.of(this));
+  }
+
+  /** Returns this view for queries that accept no older answers than the bound. */
+  public MetricView noStalerThan(Duration bound) {
+    boolean isRelaxed = definition.materialization().mode() == MaterializationPolicy.Mode.RELAXED;
+    return isRelaxed || bound.compareTo(maxStaleness()) < 0
+        ? new MetricView(
+            definition.boundedBy(bound),
+            defaults,
+            dataset,
+            perQueryFilter,
+            dimensions,
+            measures,
+            declarations,
+            access)
+        : this;
   }
 
   /** Returns this view with further conditions on each query, and on each viewer. */

@@ -3,6 +3,7 @@ package dev.quern.rewriter.view;
 import com.google.common.collect.Streams;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
+import dev.quern.model.view.Description;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
@@ -10,10 +11,11 @@ import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.ViewerFolding;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -29,20 +31,32 @@ public final class Policies {
 
   /**
    * Applies each part's own policies, and removes the columns that only closed parts could give.
+   * Only the parts are routed and run, so each is marked with all that the whole withholds.
    */
   private static Optional<MetricView> applyToParts(MetricView view, Identity viewer) {
     List<MetricView> parts =
         view.stars().stream().flatMap(part -> applyOwn(part, viewer).stream()).toList();
-    if (parts.equals(view.stars())) {
+    if (!view.isRestricted() && parts.equals(view.stars())) {
       return Optional.of(view);
     }
-    CombinedSource open = view.combined().orElseThrow().withParts(parts);
+    AccessPolicy.Withheld withheld =
+        parts.size() < view.stars().size()
+            ? AccessPolicy.Withheld.COLUMNS
+            : Stream.concat(Stream.of(view), parts.stream())
+                .map(each -> each.access().withheld())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    CombinedSource open =
+        view.combined()
+            .orElseThrow()
+            .withParts(parts.stream().map(part -> withholding(part, withheld)).toList());
     List<Dimension> dimensions =
         view.dimensions().stream()
             .filter(
                 each ->
                     parts.stream()
                         .anyMatch(part -> CombinedSource.canBind(List.of(each.expr()), part)))
+            .map(each -> describedBy(parts, each, view))
             .toList();
     Predicate<Expr> isClosed =
         part ->
@@ -54,23 +68,38 @@ public final class Policies {
     if (dimensions.isEmpty() && measures.isEmpty()) {
       return Optional.empty();
     }
-    List<AccessPolicy.Withheld> levels = new ArrayList<>(List.of(view.access().withheld()));
-    parts.forEach(part -> levels.add(part.access().withheld()));
-    if (parts.size() < view.stars().size()) {
-      levels.add(AccessPolicy.Withheld.COLUMNS);
-    }
-    AccessPolicy access = view.access();
     return Optional.of(
         view.withDataset(view.dataset().withSource(open))
             .withColumns(
-                view.perQueryFilter(),
-                dimensions,
-                measures,
-                new AccessPolicy(
-                    access.requiredRoles(),
-                    access.rowFilter(),
-                    Collections.max(levels),
-                    access.hidesRows())));
+                view.perQueryFilter(), dimensions, measures, view.access().withholding(withheld)));
+  }
+
+  private static MetricView withholding(MetricView part, AccessPolicy.Withheld withheld) {
+    return part.withColumns(
+        part.perQueryFilter(),
+        part.dimensions(),
+        part.measures(),
+        part.access().withholding(withheld));
+  }
+
+  /**
+   * Replaces a description that came from a part, since the viewer may not see that part's
+   * dimension.
+   */
+  private static Dimension describedBy(List<MetricView> open, Dimension shared, MetricView view) {
+    Function<List<MetricView>, Optional<Description>> first =
+        parts ->
+            parts.stream()
+                .flatMap(part -> part.dimension(shared.name()).stream())
+                .findFirst()
+                .map(Dimension::description);
+    return first.apply(view.stars()).equals(Optional.of(shared.description()))
+        ? new Dimension(
+            shared.name(),
+            shared.expr(),
+            first.apply(open).orElse(Description.NONE),
+            shared.requiredRoles())
+        : shared;
   }
 
   private static Optional<MetricView> applyOwn(MetricView view, Identity viewer) {

@@ -3,14 +3,19 @@ package dev.quern.rewriter.view;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
+import com.google.common.graph.SuccessorsFunction;
+import com.google.common.graph.Traverser;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
+import dev.quern.model.view.DefinitionVersion;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -20,6 +25,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views being served, by name in any case: as they are defined, or as one viewer sees them. */
@@ -123,6 +129,31 @@ public final class Views {
   /** Finds one of the {@link #stars()}. */
   public Optional<MetricView> star(String name) {
     return Optional.ofNullable(stars.get().get(name));
+  }
+
+  /** Returns the stars that a name stands for: a star itself, or the parts of a view. */
+  public List<MetricView> starsOf(String name) {
+    return star(name).map(List::of).orElseGet(() -> get(name).stars());
+  }
+
+  /**
+   * Returns whether a star of that name may come back: it, or its model, exists but is not served.
+   */
+  public boolean isBrokenStar(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    return isBroken(name)
+        || Stream.concat(broken.keySet().stream(), loading.stream())
+            .anyMatch(model -> lower.startsWith(model.toLowerCase(Locale.ROOT) + "."));
+  }
+
+  /** Names the views that one is built on or combines, and those under them, the nearest first. */
+  public List<String> under(MetricView view) {
+    SuccessorsFunction<String> bases = name -> find(name).map(Views::basesOf).orElse(List.of());
+    return ImmutableList.copyOf(Traverser.forGraph(bases).breadthFirst(basesOf(view)));
+  }
+
+  private static List<String> basesOf(MetricView view) {
+    return view.definition().version().bases().stream().map(DefinitionVersion.Base::view).toList();
   }
 
   private Map<String, MetricView> findStars() {

@@ -2,7 +2,7 @@ package dev.quern.materializer.advisor.decisions;
 
 import dev.quern.materializer.serving.inventory.Inventory;
 import dev.quern.materializer.serving.inventory.Materialization;
-import dev.quern.rewriter.rollup.DeclarationYaml;
+import dev.quern.rewriter.measure.DeclarationYaml;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.Views;

@@ -184,7 +184,7 @@ public final class Overrides {
     Map<MaterializationKey, Advice> found = new LinkedHashMap<>();
     known(name)
         .filter(advice -> advice.name().equalsIgnoreCase(name))
-        .filter(advice -> view == null || advice.view().equalsIgnoreCase(view))
+        .filter(advice -> view == null || isOf(view, advice))
         .forEach(advice -> found.putIfAbsent(advice.key(), advice));
     if (found.isEmpty()) {
       throw unknown(name, view);
@@ -204,6 +204,13 @@ public final class Overrides {
               .formatted(advice.name(), advice.view()));
     }
     return advice;
+  }
+
+  private boolean isOf(String view, Advice rollup) {
+    return rollup.view().equalsIgnoreCase(view)
+        || inventory.views().find(view).stream()
+            .flatMap(found -> found.stars().stream())
+            .anyMatch(part -> part.name().equalsIgnoreCase(rollup.view()));
   }
 
   /**
@@ -226,8 +233,7 @@ public final class Overrides {
   }
 
   private QuernException unknown(String name, @Nullable String view) {
-    List<Materialization> existing =
-        view == null ? inventory.all() : inventory.of(inventory.views().get(view));
+    List<Materialization> existing = view == null ? inventory.all() : inventory.named(view);
     return new QuernException(
         ErrorCode.UNKNOWN_MATERIALIZATION,
         "Unknown rollup '%s'%s%s"

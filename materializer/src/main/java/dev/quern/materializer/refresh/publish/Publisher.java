@@ -221,7 +221,7 @@ public final class Publisher {
     Runnable requireLead = requireSameLead();
     Views views = inventory.views();
     Instant now = clock.instant();
-    if (views.isBroken(view)) {
+    if (views.isBrokenStar(view)) {
       withdrawals.remove(name);
       return;
     }

@@ -29,7 +29,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -41,7 +40,7 @@ public record RollupVerifier(
     SourceMonitor monitor,
     BackgroundSessions sessions,
     Consumer<MaterializationKey> quarantined,
-    BiConsumer<String, Verdict> listener) {
+    Consumer<Verdict> listener) {
   private static final int EXAMPLES = 10;
 
   private static final int SAMPLED_PARTITIONS = 3;
@@ -77,7 +76,13 @@ public record RollupVerifier(
   private Verdict check(Materialization materialization, Scope scope) {
     Generation built = materialization.generation();
     if (built == null) {
-      return new Verdict(materialization.name(), Verdict.Outcome.NOT_BUILT, 0, 0, List.of());
+      return new Verdict(
+          materialization.view().name(),
+          materialization.name(),
+          Verdict.Outcome.NOT_BUILT,
+          0,
+          0,
+          List.of());
     }
     try (var holds = new TableHolds(inventory)) {
       if (!holds.hold(built.table())) {
@@ -98,7 +103,7 @@ public record RollupVerifier(
                             && areRelated(other.rollup(), materialization.rollup())))
             .forEach(this::quarantine);
       }
-      listener.accept(materialization.view().name(), verdict);
+      listener.accept(verdict);
       return verdict;
     }
   }
@@ -146,11 +151,23 @@ public record RollupVerifier(
       return stale(materialization);
     }
     Verdict.Outcome outcome = differing == 0 ? Verdict.Outcome.EQUAL : Verdict.Outcome.DIFFERENT;
-    return new Verdict(materialization.name(), outcome, built.size().rows(), differing, examples);
+    return new Verdict(
+        materialization.view().name(),
+        materialization.name(),
+        outcome,
+        built.size().rows(),
+        differing,
+        examples);
   }
 
   private static Verdict stale(Materialization materialization) {
     long rows = materialization.row().size().rows();
-    return new Verdict(materialization.name(), Verdict.Outcome.STALE, rows, 0, List.of());
+    return new Verdict(
+        materialization.view().name(),
+        materialization.name(),
+        Verdict.Outcome.STALE,
+        rows,
+        0,
+        List.of());
   }
 }

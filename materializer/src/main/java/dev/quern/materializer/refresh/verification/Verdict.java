@@ -8,7 +8,12 @@ import java.util.List;
  * @param examples some of the groups that differ, as {@code dimension = value} lists
  */
 public record Verdict(
-    String materialization, Outcome outcome, long rows, long differing, List<String> examples) {
+    String view,
+    String materialization,
+    Outcome outcome,
+    long rows,
+    long differing,
+    List<String> examples) {
   /** Only a materialization of the sources' present versions can be compared. */
   public enum Outcome {
     EQUAL,

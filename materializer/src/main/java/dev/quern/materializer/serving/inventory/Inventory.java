@@ -114,6 +114,11 @@ public final class Inventory {
     return byView.getOrDefault(view.name().toLowerCase(Locale.ROOT), List.of());
   }
 
+  /** Returns those of the star of that name, or of all the parts of the view of that name. */
+  public List<Materialization> named(String view) {
+    return views.starsOf(view).stream().flatMap(star -> of(star).stream()).toList();
+  }
+
   public Optional<Materialization> find(MaterializationKey key) {
     return byView.getOrDefault(key.view(), List.of()).stream()
         .filter(found -> found.key().equals(key))
@@ -308,7 +313,7 @@ public final class Inventory {
 
   private Optional<Rollup> automatic(MaterializationKey key, String spec) {
     return views
-        .find(key.view())
+        .star(key.view())
         .filter(view -> view.definition().materialization().auto())
         .flatMap(view -> SpecCodec.decode(spec).flatMap(decoded -> Rollup.of(view, decoded)));
   }

@@ -10,9 +10,14 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How one aggregation over a view is answered, and what was passed over. */
+/**
+ * How one aggregation over a view is answered, and what was passed over.
+ *
+ * @param partOf the view that the statement named, if {@code view} is a part of that
+ */
 public record RouteBody(
     String view,
+    @Nullable String partOf,
     Route.Kind kind,
     @Nullable String materialization,
     @Nullable Tier tier,
@@ -28,6 +33,7 @@ public record RouteBody(
     Candidate used = route.candidate();
     return new RouteBody(
         route.query().view().name(),
+        route.query().isOfPart() ? route.query().subject().view().name() : null,
         route.kind(),
         used == null ? null : used.name(),
         served.tier(),
@@ -39,6 +45,7 @@ public record RouteBody(
   static RouteBody of(PastRoute past) {
     return new RouteBody(
         past.view(),
+        past.partOf(),
         past.kind(),
         past.materialization(),
         null,

@@ -8,12 +8,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A view as the catalog shows it. */
+/**
+ * A view as the catalog shows it.
+ *
+ * @param parts the views that it combines, or a model's datasets, as routes name them
+ */
 public record ViewBody(
     String name,
     @Nullable String comment,
     @Nullable String owner,
     List<String> tags,
+    List<String> parts,
     List<Field> dimensions,
     List<Field> measures) {
 
@@ -33,6 +38,10 @@ public record ViewBody(
         definition.metadata().comment(),
         definition.metadata().owner(),
         definition.metadata().tags(),
+        view.combined().stream()
+            .flatMap(source -> source.parts().stream())
+            .map(MetricView::name)
+            .toList(),
         view.dimensions().stream()
             .map(it -> field(it.name(), it.type(), it.description()))
             .toList(),

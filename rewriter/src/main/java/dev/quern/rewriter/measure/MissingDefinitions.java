@@ -1,4 +1,4 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.measure;
 
 import static java.util.stream.Collectors.joining;
 
@@ -53,7 +53,8 @@ final class MissingDefinitions {
   MissingDefinitions(MetricView view, Views others) {
     this.view = view;
     this.inner =
-        Optional.ofNullable(view.definition().version().base())
+        view.definition().version().bases().stream()
+            .findFirst()
             .flatMap(base -> others.find(base.view()))
             .map(base -> new MissingDefinitions(base, others))
             .orElse(null);
@@ -150,6 +151,9 @@ final class MissingDefinitions {
 
   /** Writes a dimension, a column, or a truncation of one. Returns empty for anything else. */
   private Optional<Written> value(Expr expr) {
+    if (TimeShift.unshifted(view, expr).isPresent()) {
+      return Optional.empty();
+    }
     return view.dimensionOf(expr)
         .map(dimension -> new Written(dimension.name(), quoted(dimension.name())))
         .or(() -> inherited(expr))

@@ -1,20 +1,26 @@
-package dev.quern.rewriter.rollup;
+package dev.quern.rewriter.measure;
 
-import static dev.quern.rewriter.rollup.MissingDefinitions.scalar;
+import static dev.quern.rewriter.measure.MissingDefinitions.scalar;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Operator;
+import dev.quern.rewriter.algebra.Terms;
+import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Writes the YAML that declares a rollup in its view's file. A declaration can only list names, so
@@ -46,10 +52,31 @@ public final class DeclarationYaml {
     if (dimensions.containsKey(expr)) {
       return;
     }
+    TimeShift.unshifted(view, expr).ifPresent(own -> addShifted(expr, own));
     additions
         .dimension(expr)
         .ifPresentOrElse(
             name -> dimensions.put(expr, name), () -> expr.children().forEach(this::addGrain));
+  }
+
+  /** No dimension can name a shifted calendar's column. A measure with that shift brings it in. */
+  private void addShifted(Expr shifted, Expr own) {
+    addGrain(own);
+    computableMeasures()
+        .filter(
+            measure ->
+                DeclaredRollups.neededFor(view, List.of(own), measure.formula())
+                    .determines(shifted))
+        .min(Comparator.comparing(measure -> !rollup.measureNames().contains(measure.name())))
+        .ifPresent(measure -> measures.add(measure.name()));
+  }
+
+  private Stream<Measure> computableMeasures() {
+    return view.measures().stream()
+        .filter(
+            measure ->
+                !measure.formula().isRandom()
+                    && Operator.Refusal.firstIn(List.of(measure.formula())).isEmpty());
   }
 
   private void addComponents() {
@@ -79,12 +106,13 @@ public final class DeclarationYaml {
   /** Leaves out measures that would add to the grain, as a window measure adds its order. */
   private Map<Measure, List<Aggregate>> measuresThatKeepTheGrain() {
     Map<Measure, List<Aggregate>> fitting = new LinkedHashMap<>();
-    for (Measure measure : view.measures()) {
-      if (!measure.formula().isRandom()) {
-        RollupSpec needs = SpecBuilder.of(view, measure);
-        if (needs.grain().stream().allMatch(rollup::determines)) {
-          fitting.put(measure, needs.components());
-        }
+    for (Measure measure : computableMeasures().toList()) {
+      // What a shift or a spine needs depends on the groups.
+      List<Expr> groups =
+          Terms.anyApart(measure.formula()) ? List.copyOf(dimensions.keySet()) : List.of();
+      RollupSpec needs = DeclaredRollups.neededFor(view, groups, measure.formula());
+      if (needs.grain().stream().allMatch(rollup::determines)) {
+        fitting.put(measure, needs.components());
       }
     }
     return fitting;
