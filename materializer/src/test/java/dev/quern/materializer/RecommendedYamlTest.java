@@ -35,6 +35,7 @@ class RecommendedYamlTest {
         - {name: 'Total "net"', expr: SUM(amount)}
         - {name: mean, expr: AVG(amount)}
         - {name: buyers, expr: COUNT(DISTINCT customer.id)}
+        - {name: mean_key, expr: AVG(customer.id), per: source}
         - {name: running, expr: SUM(amount), window: [{order: day, range: cumulative}]}
       """;
 
@@ -51,6 +52,8 @@ class RecommendedYamlTest {
         "SELECT recent, MEASURE(mean) FROM shop GROUP BY 1 ORDER BY 1",
         "SELECT day, MEASURE(running) FROM shop GROUP BY 1 ORDER BY 1",
         "SELECT \"null\", MAX(day), COUNT(DISTINCT day) FROM shop GROUP BY 1 ORDER BY 1",
+        "SELECT MEASURE(mean_key) FROM shop",
+        "SELECT MEASURE(mean), COUNT(\"null\") FROM shop",
         "SELECT COUNT(*) FROM shop");
   }
 

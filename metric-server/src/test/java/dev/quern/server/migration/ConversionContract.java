@@ -106,6 +106,30 @@ abstract class ConversionContract {
         .contains("'shop': 2");
   }
 
+  @Test
+  void aJoinedValueCountsOnceForEachJoinedRow() throws Exception {
+    execute(
+        List.of(
+            "CREATE TABLE owners AS SELECT * FROM (VALUES (1, 100), (2, 7)) AS t (id, credit)",
+            "CREATE TABLE visits AS SELECT * FROM (VALUES (1, 2), (1, 3), (2, 5)) AS t (owner_id, hours)"));
+    String script =
+        """
+        CREATE TABLE credits AS SELECT sum(credit) AS total, sum(credit) + 1 AS more, max(credit) AS top,
+          sum(credit * hours) AS weighted, count(credit) + sum(hours) AS mixed FROM visits JOIN owners ON owner_id = id
+        """;
+    execute(List.of(script));
+
+    Conversion.Result result =
+        new ProjectDrafts(dir)
+            .convert(List.of(Files.writeString(scratch.resolve("old.sql"), script)));
+
+    assertThat(verified(result)).isEqualTo(1);
+    assertThat(List.of(result.views().get(0).yaml().split("- name: ", -1)))
+        .filteredOn(entry -> entry.contains("per: source"))
+        .map(entry -> entry.lines().findFirst().orElseThrow())
+        .containsExactly("total", "mixed");
+  }
+
   int verified(Conversion.Result result) {
     assertThat(result.refused()).isEmpty();
     var rules = new TableVerifier.Rules(1e-10, false, 3);

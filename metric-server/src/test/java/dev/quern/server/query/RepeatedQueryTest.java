@@ -81,7 +81,7 @@ class RepeatedQueryTest {
     shop.write("views/today.yaml", Shop.VIEW + "filter: day = current_date\n");
     shop.write(
         "views/joined.yaml",
-        "source: orders\njoins: [{name: o, source: orders, on: o.id = source.id AND o.day = current_date}]\nmeasures: [{name: total, expr: SUM(o.amount)}]\n");
+        "source: orders\njoins: [{name: o, source: orders, on: o.id = source.id AND o.day = current_date}]\nmeasures: [{name: total, expr: SUM(o.amount), per: source}]\n");
     List<String> statements =
         List.of(
             TOTAL + " WHERE day = current_date",

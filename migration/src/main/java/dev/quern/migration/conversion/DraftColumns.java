@@ -3,6 +3,7 @@ package dev.quern.migration.conversion;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.migration.imports.Term;
+import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.syntax.Form;
@@ -72,9 +73,29 @@ final class DraftColumns {
           new TermWriter(Language.DEFINITION, part -> reference(part, entry, earlier))
               .write(entry.term);
       text.append(TableDraft.entry(entry.name, sql));
+      if (repeatsJoinedValues(entry.term, earlier)) {
+        text.append("    per: source\n");
+      }
       earlier.add(entry);
     }
     return text.isEmpty() ? "" : "\n" + key + ":\n" + text;
+  }
+
+  /**
+   * Returns whether an aggregate that is written out takes its value only from joins. SQL counts
+   * that once for each joined row, which a measure has to say.
+   */
+  private static boolean repeatsJoinedValues(Term term, List<Entry> earlier) {
+    if (find(earlier, term).isPresent()) {
+      return false;
+    }
+    if (!(term.form() instanceof Form.Aggregation)) {
+      return term.operands().stream().anyMatch(part -> repeatsJoinedValues(part, earlier));
+    }
+    return term.value().find(Aggregate.class).stream()
+        .filter(aggregate -> !aggregate.ignoresRepeats())
+        .map(Aggregate::valueColumns)
+        .anyMatch(read -> !read.isEmpty() && read.stream().noneMatch(it -> it.path().isEmpty()));
   }
 
   private @Nullable String reference(Term part, Entry user, List<Entry> earlier) {

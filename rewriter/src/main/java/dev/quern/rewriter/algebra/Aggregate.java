@@ -3,6 +3,7 @@ package dev.quern.rewriter.algebra;
 import dev.quern.model.table.DataType;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An aggregate over the rows that meet all the conditions. A stored one is a component. */
 public record Aggregate(
@@ -53,6 +54,27 @@ public record Aggregate(
 
   public boolean ignoresRepeats() {
     return distinct || function.ignoresRepeats() || isKeyed();
+  }
+
+  /**
+   * Returns the columns that its value is computed from, apart from those that only conditions
+   * read.
+   */
+  public List<SourceColumn> valueColumns() {
+    return args.stream().flatMap(Aggregate::valueColumns).toList();
+  }
+
+  private static Stream<SourceColumn> valueColumns(Expr value) {
+    if (value instanceof SourceColumn column) {
+      return Stream.of(column);
+    }
+    if (value.type().is(DataType.Kind.BOOLEAN)) {
+      return Stream.empty();
+    }
+    boolean isCase = value instanceof Call call && call.is(Builtin.CASE);
+    return value.children().stream()
+        .filter(part -> !isCase || !part.type().is(DataType.Kind.BOOLEAN))
+        .flatMap(Aggregate::valueColumns);
   }
 
   @Override

@@ -5,13 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import dev.quern.model.error.Suggestions;
-import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Aggregate;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
-import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.derivation.Dependencies;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Calls;
@@ -19,7 +16,6 @@ import dev.quern.rewriter.rollup.AggregateRewrites;
 import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -58,20 +54,15 @@ final class AggregateGrain {
     if (aggregate.ignoresRepeats() || (isStated && join == null)) {
       return aggregate;
     }
-    List<Expr> values = new ArrayList<>();
-    aggregate.args().forEach(arg -> addValues(arg, values));
-    if (join != null && new Dependencies(dataset, join.key()).determine(values)) {
+    if (join != null
+        && new Dependencies(dataset, join.key()).determine(List.copyOf(aggregate.valueColumns()))) {
       hasAggregateOfJoin = true;
       return oncePerRow(aggregate, join);
     }
-    List<Join> joins =
-        values.stream()
-            .flatMap(value -> dataset.joinOf(value).stream())
-            .filter(each -> each.kind() != Join.Kind.ONE_TO_MANY)
-            .toList();
-    return values.isEmpty() || joins.size() < values.size()
-        ? aggregate
-        : refusal(aggregate, joins.get(0));
+    return dataset
+        .joinRepeatedIn(aggregate)
+        .map(read -> refusal(aggregate, read))
+        .orElse(aggregate);
   }
 
   /**
@@ -124,18 +115,6 @@ final class AggregateGrain {
                 Calls.and(
                     rows.condition(),
                     Calls.or(rows.columns().stream().map(Calls::isNotNull).toList())));
-  }
-
-  /** Adds the columns that a value is computed from, apart from those that only conditions read. */
-  private static void addValues(Expr value, List<Expr> columns) {
-    if (value instanceof SourceColumn) {
-      columns.add(value);
-    } else if (!value.type().is(DataType.Kind.BOOLEAN)) {
-      boolean isCase = value instanceof Call call && call.is(Builtin.CASE);
-      value.children().stream()
-          .filter(part -> !isCase || !part.type().is(DataType.Kind.BOOLEAN))
-          .forEach(part -> addValues(part, columns));
-    }
   }
 
   private Expr refusal(Aggregate aggregate, Join read) {

@@ -19,7 +19,6 @@ import dev.quern.rewriter.view.Views;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -44,10 +43,14 @@ final class MissingDefinitions {
 
   private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<Expr, Written> dimensions = new LinkedHashMap<>();
-  private final List<Written> measures = new ArrayList<>();
+  private final List<String> measures = new ArrayList<>();
 
   /** An expression as a view's file would define it, with a suitable name. */
-  private record Written(String name, String sql) {}
+  private record Written(String name, String sql) {
+    String entry() {
+      return "  - name: " + scalar(name) + "\n    expr: " + scalar(sql) + "\n";
+    }
+  }
 
   /** {@code others} must include the views that this one is built on. */
   MissingDefinitions(MetricView view, Views others) {
@@ -89,7 +92,8 @@ final class MissingDefinitions {
             .map(name -> new Written(name, "MEASURE(" + ofSource(name) + ")"))
             .or(() -> aggregate(component))
             .map(this::withFreeName);
-    added.ifPresent(measures::add);
+    String per = view.dataset().joinRepeatedIn(component).isPresent() ? "    per: source\n" : "";
+    added.ifPresent(written -> measures.add(written.entry() + per));
     return added.map(Written::name);
   }
 
@@ -107,15 +111,12 @@ final class MissingDefinitions {
   }
 
   private String lists() {
-    return list("dimensions", dimensions.values()) + list("measures", measures);
+    return list("dimensions", dimensions.values().stream().map(Written::entry).toList())
+        + list("measures", measures);
   }
 
-  private static String list(String key, Collection<Written> definitions) {
-    return definitions.isEmpty()
-        ? ""
-        : definitions.stream()
-            .map(it -> "  - name: " + scalar(it.name()) + "\n    expr: " + scalar(it.sql()) + "\n")
-            .collect(joining("", key + ":\n", ""));
+  private static String list(String key, List<String> entries) {
+    return entries.isEmpty() ? "" : key + ":\n" + String.join("", entries);
   }
 
   private Optional<Written> inherited(Expr value) {

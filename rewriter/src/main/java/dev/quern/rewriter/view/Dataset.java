@@ -2,6 +2,7 @@ package dev.quern.rewriter.view;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.SourceColumn;
 import java.util.ArrayDeque;
@@ -106,6 +107,22 @@ public record Dataset(
   /** Returns the join that a value is a column of. */
   public Optional<Join> joinOf(Expr value) {
     return joins.stream().filter(join -> join.owns(value)).findFirst();
+  }
+
+  /**
+   * Returns a many-to-one join whose repeats change an aggregate, if all of its value comes from
+   * such joins. A measure must then say what it counts with {@code per}.
+   */
+  public Optional<Join> joinRepeatedIn(Aggregate aggregate) {
+    List<SourceColumn> values = aggregate.valueColumns();
+    List<Join> repeated =
+        values.stream()
+            .flatMap(value -> joinOf(value).stream())
+            .filter(join -> join.kind() != Join.Kind.ONE_TO_MANY)
+            .toList();
+    return aggregate.ignoresRepeats() || repeated.size() < values.size()
+        ? Optional.empty()
+        : repeated.stream().findFirst();
   }
 
   /** Returns whether it has the column, with that type. */
