@@ -60,10 +60,11 @@ join
 joinKind: (INNER | (LEFT | RIGHT | FULL) OUTER?)?;
 table
     : ONLY? qualifiedName alias?
-    | LATERAL? qualifiedName arguments='(' (expression (',' expression)*)? ')' (WITH ORDINALITY)? alias?
+    | LATERAL? qualifiedName arguments='(' (tableArgument (',' tableArgument)*)? ')' (WITH ORDINALITY)? alias?
     | LATERAL? '(' query ')' alias?
     | '(' relation ')' alias?
     ;
+tableArgument: (name '=>')? expression;
 alias: AS? name nameList?;
 nameList: '(' name (',' name)* ')';
 

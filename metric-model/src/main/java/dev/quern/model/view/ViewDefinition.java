@@ -20,8 +20,12 @@ public record ViewDefinition(
   public record Metadata(
       String name, @Nullable String comment, @Nullable String owner, List<String> tags) {}
 
-  /** The rows that the view aggregates. */
-  public record From(Source source, @Nullable Snippet filter, List<JoinDefinition> joins) {}
+  /** The rows that the view aggregates, and the values that a query reads them with. */
+  public record From(
+      Source source,
+      @Nullable Snippet filter,
+      List<JoinDefinition> joins,
+      List<ParameterDefinition> parameters) {}
 
   /** The view's own values for the {@link ViewDefaults}. One that is null follows the project's. */
   public record Overrides(

@@ -17,24 +17,24 @@ import java.util.function.UnaryOperator;
 public final class ViewReader {
   private static final AllowedKeys VIEW =
       AllowedKeys.of(
-              "a metric view",
-              "source",
-              "combine",
-              "version",
-              "comment",
-              "filter",
-              "joins",
-              "dimensions",
-              "fields",
-              "measures",
-              "materialization",
-              "max_staleness",
-              "refresh",
-              "timezone",
-              "owner",
-              "tags",
-              "access")
-          .refusing("parameters");
+          "a metric view",
+          "source",
+          "combine",
+          "version",
+          "comment",
+          "parameters",
+          "filter",
+          "joins",
+          "dimensions",
+          "fields",
+          "measures",
+          "materialization",
+          "max_staleness",
+          "refresh",
+          "timezone",
+          "owner",
+          "tags",
+          "access");
   private static final AllowedKeys JOIN =
       AllowedKeys.of("a join", "name", "source", "on", "using", "cardinality", "rely", "joins");
   private static final AllowedKeys RELY = AllowedKeys.of("'rely'", "at_most_one_match");
@@ -80,7 +80,8 @@ public final class ViewReader {
             new ViewDefinition.From(
                 source.orElseGet(() -> new Source.Single(view.unreadable())),
                 view.get("filter").flatMap(YamlValue::sql).orElse(null),
-                joinsOf(view)),
+                joinsOf(view),
+                ParameterReader.of(view)),
             view.get("dimensions", "fields").map(columns::dimensions).orElse(List.of()),
             view.get("measures").map(columns::measures).orElse(List.of()),
             MaterializationReader.policyOf(view),

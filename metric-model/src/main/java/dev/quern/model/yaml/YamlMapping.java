@@ -14,7 +14,7 @@ import java.util.function.Function;
 public final class YamlMapping {
   /** These keys are read even when misspelt, or each use of what they define would be a fault. */
   private static final Set<String> DEFINING =
-      Set.of("source", "joins", "dimensions", "fields", "measures", "name", "expr");
+      Set.of("source", "parameters", "joins", "dimensions", "fields", "measures", "name", "expr");
 
   private final YamlValue owner;
   private final YamlNode.Mapping mapping;
@@ -132,15 +132,13 @@ public final class YamlMapping {
   }
 
   private void check(String key, YamlNode.Entry entry) {
-    if (keys.unsupported().contains(key)) {
-      faults.add(entry.line(), "'" + key + "' is not supported yet");
-    } else if (mayBePartOfASecret(key, entry)) {
+    if (mayBePartOfASecret(key, entry)) {
       faults.add(
           entry.line(),
           keys.subject()
               + " has an unknown key with no value; put a space after each colon, and quote text that holds a comma");
     } else if (!keys.known().contains(key)) {
-      Suggestions.closest(key, keys.all()).ifPresent(meant -> misspelt.put(meant, entry));
+      Suggestions.closest(key, keys.known()).ifPresent(meant -> misspelt.put(meant, entry));
       faults.add(
           entry.line(),
           "unknown key " + FileFaults.quote(key) + " in " + keys.subject() + hint(key, entry));
@@ -158,7 +156,7 @@ public final class YamlMapping {
     if (key.indexOf('\u00A0') >= 0) {
       return "; replace its non-breaking spaces with ordinary ones";
     }
-    String suggestion = Suggestions.didYouMean(key, keys.all());
+    String suggestion = Suggestions.didYouMean(key, keys.known());
     if (!suggestion.isEmpty()) {
       return suggestion;
     }

@@ -53,8 +53,10 @@ class ViewFaultsTest {
         arguments("---\nsource: u", 4, "one YAML document"));
   }
 
-  static Stream<Arguments> unsupported() {
-    return Stream.of(arguments("parameters: []", 3, "'parameters' is not supported yet"));
+  static Stream<Arguments> parameters() {
+    return Stream.of(
+        arguments("parameters: [{name: p}]", 3, "needs 'data_type'"),
+        arguments("parameters: [{name: p, data_type: int, defualt: 1}]", 3, "mean 'default'?"));
   }
 
   static Stream<Arguments> traps() {
@@ -83,7 +85,7 @@ class ViewFaultsTest {
   }
 
   @ParameterizedTest
-  @MethodSource({"mistakes", "unsupported", "traps"})
+  @MethodSource({"mistakes", "parameters", "traps"})
   void oneMistakeGivesOneFault(String addition, int line, String message) {
     assertThat(faults(VALID + addition))
         .singleElement()

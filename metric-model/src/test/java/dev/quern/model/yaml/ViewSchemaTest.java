@@ -109,7 +109,7 @@ class ViewSchemaTest {
   @ValueSource(
       strings = {
         "version: 2",
-        "parameters: []",
+        "parameters: [{name: p}]",
         "fields: [{expr: e}]",
         "filter: [a]",
         "max_staleness: 10",

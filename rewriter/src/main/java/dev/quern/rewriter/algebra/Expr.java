@@ -103,6 +103,14 @@ public sealed interface Expr
     return calls(Operator.OfViewer.class::isInstance);
   }
 
+  default boolean readsParameter() {
+    return anyMatch(
+        part ->
+            part instanceof WindowMeasure window
+                ? window.frames().stream().anyMatch(WindowMeasure.Frame::hasParameterForDistance)
+                : part instanceof Call call && call.operator() instanceof Operator.Parameter);
+  }
+
   private boolean calls(Predicate<Operator> test) {
     return anyMatch(part -> part instanceof Call call && test.test(call.operator()));
   }
@@ -119,7 +127,10 @@ public sealed interface Expr
                     : Stream.empty());
   }
 
-  /** Returns whether the value depends on the row alone, not on chance, time or the viewer. */
+  /**
+   * Returns whether the value depends on the row alone, not on chance, time, the viewer or a
+   * parameter.
+   */
   default boolean isStable() {
     return !anyMatch(
         part ->
@@ -128,6 +139,7 @@ public sealed interface Expr
                     && (call.operator().isRandom()
                         || call.is(Builtin.NOW)
                         || call.operator() instanceof Operator.OfViewer
+                        || call.operator() instanceof Operator.Parameter
                         || call.operator() instanceof Operator.Refusal)));
   }
 }

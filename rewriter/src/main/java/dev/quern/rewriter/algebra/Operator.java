@@ -3,6 +3,8 @@ package dev.quern.rewriter.algebra;
 import dev.quern.model.table.DataType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Call} does. It means the same on every engine. */
 public sealed interface Operator
@@ -13,6 +15,8 @@ public sealed interface Operator
         Operator.Portable,
         Operator.Native,
         Operator.OfViewer,
+        Operator.Parameter,
+        Operator.Deferred,
         Operator.Refusal {
   default boolean isRandom() {
     return false;
@@ -51,6 +55,31 @@ public sealed interface Operator
       NAME,
       MEMBERSHIP,
       ATTRIBUTE
+    }
+  }
+
+  /** A parameter of the view, by its name in lower case. Planning puts a constant in its place. */
+  record Parameter(String name) implements Operator {}
+
+  /**
+   * A call whose meaning depends on the values of parameters, and is bound once they have them.
+   *
+   * @param what says all that the binding does, since only it is compared
+   */
+  record Deferred(String what, Function<List<Expr>, Expr> binding) implements Operator {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Deferred deferred && what.equals(deferred.what);
+    }
+
+    @Override
+    public int hashCode() {
+      return what.hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return what;
     }
   }
 

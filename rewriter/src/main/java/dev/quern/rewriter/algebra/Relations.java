@@ -1,5 +1,7 @@
 package dev.quern.rewriter.algebra;
 
+import static com.google.common.base.Verify.verify;
+
 import dev.quern.model.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Walks over the steps of a relation. */
@@ -97,7 +100,62 @@ public final class Relations {
             step ->
                 (step instanceof Relation.Limit limit && !(limit.input() instanceof Relation.Sort))
                     || expressions(step).stream()
-                        .anyMatch(expr -> expr.isRandom() || expr.readsClock()));
+                        .anyMatch(
+                            expr -> expr.isRandom() || expr.readsClock() || expr.readsParameter()));
+  }
+
+  public static boolean readsParameter(Relation relation) {
+    return steps(relation)
+        .flatMap(step -> expressions(step).stream())
+        .anyMatch(Expr::readsParameter);
+  }
+
+  /** Returns a source's query with the expressions of every step rewritten, and the same fields. */
+  public static Relation mapExpressions(Relation step, UnaryOperator<Expr> mapping) {
+    List<Relation> inputs =
+        inputs(step).stream().map(input -> mapExpressions(input, mapping)).toList();
+    UnaryOperator<Expr> value = expr -> mapping.apply(mapSubqueries(expr, mapping));
+    UnaryOperator<List<Assignment>> outputs =
+        all ->
+            all.stream()
+                .map(each -> new Assignment(each.field(), value.apply(each.value())))
+                .toList();
+    if (step instanceof Relation.Project project) {
+      return new Relation.Project(inputs.get(0), outputs.apply(project.outputs()));
+    } else if (step instanceof Relation.Filter filter) {
+      return inputs.get(0).filter(filter.conditions().stream().map(value).toList());
+    } else if (step instanceof Relation.Aggregation aggregation) {
+      return new Relation.Aggregation(
+          inputs.get(0),
+          outputs.apply(aggregation.groups()),
+          outputs.apply(aggregation.formulas()));
+    } else if (step instanceof Relation.Join join) {
+      return new Relation.Join(
+          join.kind(), inputs.get(0), inputs.get(1), value.apply(join.condition()));
+    } else if (step instanceof Relation.Sort sort) {
+      return new Relation.Sort(
+          inputs.get(0),
+          sort.keys().stream()
+              .map(key -> new SortKey(value.apply(key.value()), key.direction()))
+              .toList());
+    } else if (step instanceof Relation.Limit limit) {
+      return new Relation.Limit(inputs.get(0), limit.count(), limit.offset());
+    } else if (step instanceof Relation.SetOperation operation) {
+      return new Relation.SetOperation(operation.kind(), inputs, operation.fields());
+    }
+    verify(inputs.isEmpty(), "A source has no step such as %s", step);
+    return step;
+  }
+
+  private static Expr mapSubqueries(Expr expr, UnaryOperator<Expr> mapping) {
+    Expr mapped = expr.mapChildren(child -> mapSubqueries(child, mapping));
+    return mapped instanceof Subquery query
+        ? new Subquery(
+            query.kind(),
+            query.operands(),
+            mapExpressions(query.relation(), mapping),
+            query.parameters())
+        : mapped;
   }
 
   private static List<Relation> inputs(Relation relation) {

@@ -3,6 +3,7 @@ package dev.quern.rewriter.algebra;
 import dev.quern.model.table.DataType;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -30,6 +31,21 @@ public record WindowMeasure(Expr formula, List<Frame> frames, List<Expr> conditi
       Anchor stricter = outer.anchor == Anchor.ONLY ? Anchor.ONLY : anchor;
       return new Frame(
           order, stricter, range, length, MoreLists.concat(outer.offsets, offsets), zone);
+    }
+
+    /** Returns this frame with its length and offsets rewritten. */
+    public Frame mapDistances(UnaryOperator<Expr> mapping) {
+      return new Frame(
+          order,
+          anchor,
+          range,
+          mapping.apply(length),
+          offsets.stream().map(mapping).toList(),
+          zone);
+    }
+
+    boolean hasParameterForDistance() {
+      return length.readsParameter() || offsets.stream().anyMatch(Expr::readsParameter);
     }
 
     public boolean atFirst() {

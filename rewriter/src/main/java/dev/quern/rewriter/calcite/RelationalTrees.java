@@ -65,7 +65,8 @@ public final class RelationalTrees {
     List<String> columnNames = new ArrayList<>();
     for (var read : parsed.tables().entrySet()) {
       Optional<List<String>> names = tables.columnNames(read.getValue());
-      if (names.isPresent()) {
+      if (names.isPresent()
+          && (tables.takesArguments() || !parsed.arguments().containsKey(read.getKey()))) {
         schema.add(read.getKey(), table(names.get()));
         columnNames.addAll(names.get());
       }

@@ -8,6 +8,11 @@ import java.util.Optional;
 public interface TableResolver {
   Optional<List<String>> columnNames(List<String> table);
 
+  /** Returns whether the tables are views, which may be called with arguments. */
+  default boolean takesArguments() {
+    return false;
+  }
+
   /** Returns the error to report for a table that cannot be resolved. */
   QuernException unknown(List<String> table);
 }

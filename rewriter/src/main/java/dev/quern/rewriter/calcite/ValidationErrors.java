@@ -7,6 +7,7 @@ import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.QueryErrors;
+import dev.quern.rewriter.syntax.Argument;
 import dev.quern.rewriter.syntax.ParsedSql;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -46,10 +47,29 @@ record ValidationErrors(ParsedSql parsed, TableResolver tables, List<String> col
         : error;
   }
 
+  /** A call with no named argument is more likely one of a function than of a misspelt view. */
+  private QuernException unknownTable(String key) {
+    List<String> name = parsed.tables().getOrDefault(key, List.of(key));
+    QuernException unknown = tables.unknown(name);
+    List<Argument> arguments = parsed.arguments().get(key);
+    if (arguments == null) {
+      return unknown;
+    }
+    String refusal =
+        "Reading from a function such as " + String.join(".", name) + "() is not supported";
+    if (!tables.takesArguments()) {
+      return QueryErrors.unsupported(refusal);
+    }
+    return unknown.code() == ErrorCode.UNKNOWN_VIEW
+            && arguments.stream().allMatch(each -> each.name() == null)
+        ? QueryErrors.unsupported(refusal + ". " + unknown.getMessage())
+        : unknown;
+  }
+
   private QuernException restate(String message) {
     Matcher table = NO_TABLE.matcher(message);
     if (table.matches()) {
-      return tables.unknown(parsed.tables().getOrDefault(table.group(1), List.of(table.group(1))));
+      return unknownTable(table.group(1));
     }
     Matcher column = NO_COLUMN.matcher(message);
     if (column.matches()) {

@@ -58,7 +58,7 @@ final class CombinedBase {
         new TableScope("the combined views", dimensions),
         measures,
         AccessPolicy.OPEN,
-        parts.stream().map(MetricView::definition).toList());
+        parts);
   }
 
   /** Returns a part's measure as one of the combined view. */

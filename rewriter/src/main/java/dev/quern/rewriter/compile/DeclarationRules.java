@@ -46,7 +46,7 @@ final class DeclarationRules {
     } else if (DeclaredRollups.of(view, declaration).isEmpty()) {
       faults.add(
           name,
-          "Materialization '%s' cannot be stored: it needs a source query, a join or a window that reads the clock or the user, or is not deterministic"
+          "Materialization '%s' cannot be stored: it needs a source query, a join or a window that reads the clock, the user or a parameter, or is not deterministic"
               .formatted(name.text()));
     }
   }
@@ -75,7 +75,7 @@ final class DeclarationRules {
             as,
             "Materialization '"
                 + values.name()
-                + "' cannot be published: its values depend on who asks, or do not follow from what it stores");
+                + "' cannot be published: its values depend on who asks or on a parameter, or do not follow from what it stores");
       }
     }
   }

@@ -33,9 +33,9 @@ final class DefinitionExpression {
 
   DefinitionExpression(String text, Predicate<String> isName, SqlEnvironment environment) {
     ParameterizedSql tokens = new ParameterizedSql(text, Language.DEFINITION, List.of());
-    this.parsed = ParsedSql.expression(tokens);
+    this.parsed = ParsedSql.expression(tokens, environment.parameters().keySet());
     this.binder = new Binder(parsed.constants().in(tokens), environment);
-    parsed.rejectQuotedNames(isName);
+    parsed.rejectUnclearNames(isName);
   }
 
   /** Returns the column's name, if the expression is just a column. */
@@ -57,6 +57,23 @@ final class DefinitionExpression {
     Expr value = Casts.toColumn(bind(parsed.tree(), columns));
     if (value.contains(Aggregate.class)) {
       throw invalidDefinition("Only a measure can hold an aggregate");
+    }
+    return value;
+  }
+
+  /** Types an expression that reads no row. */
+  Expr constant() {
+    Expr value =
+        bind(
+            parsed.tree(),
+            name -> {
+              throw invalidDefinition(
+                  "A constant cannot read '"
+                      + String.join(".", name)
+                      + "'; put text in single quotes");
+            });
+    if (value.contains(Aggregate.class) || value.contains(Window.class)) {
+      throw invalidDefinition("A constant cannot hold an aggregate or a window function");
     }
     return value;
   }

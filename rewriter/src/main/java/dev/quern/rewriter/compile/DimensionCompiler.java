@@ -10,6 +10,7 @@ import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.syntax.Wildcard;
 import dev.quern.rewriter.view.CombinedSource;
+import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.WindowColumn;
 import java.util.LinkedHashMap;
@@ -77,10 +78,24 @@ final class DimensionCompiler {
       throw invalidDefinition(
           "The row filter applies before window functions, so it cannot read a dimension that holds one");
     }
+    if (dependsOnParameter(condition)) {
+      throw invalidDefinition(
+          "The row filter cannot depend on a parameter, since whoever asks chooses its value");
+    }
     if (condition.isRandom()) {
       throw invalidDefinition("The row filter must be deterministic");
     }
     return Calls.conjuncts(condition);
+  }
+
+  private boolean dependsOnParameter(Expr condition) {
+    Dataset rows = branches.dataset();
+    if (rows.source() instanceof CombinedSource combined) {
+      return combined.parts().stream()
+          .anyMatch(
+              part -> part.dataset().dependsOnParameter(CombinedSource.bind(condition, part)));
+    }
+    return rows.dependsOnParameter(condition);
   }
 
   private List<Dimension> compile(DimensionDefinition definition) {

@@ -19,6 +19,7 @@ import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.ViewParameter;
 import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.WindowColumn;
 import java.time.Duration;
@@ -29,6 +30,7 @@ import java.util.List;
 record ViewBuilder(
     ViewDefinition definition,
     ViewDefaults defaults,
+    List<ViewParameter> parameters,
     Base base,
     SourceResolver sources,
     FaultCollector faults) {
@@ -40,7 +42,7 @@ record ViewBuilder(
       TableScope columns,
       List<Measure> measures,
       AccessPolicy access,
-      List<ViewDefinition> views) {
+      List<MetricView> views) {
     static Base of(ViewSource source) {
       if (source.tables().isEmpty()) {
         throw invalidDefinition("The source must read a table");
@@ -61,7 +63,7 @@ record ViewBuilder(
           new TableScope("view " + view.name(), view.dimensions()),
           view.measures(),
           view.access(),
-          List.of(view.definition()));
+          List.of(view));
     }
   }
 
@@ -90,7 +92,8 @@ record ViewBuilder(
     Snippet filter = definition.from().filter();
     List<Expr> conditions = filter == null ? List.of() : dimensions.filter(filter);
 
-    // Conditions that read the clock or the viewer are applied per query, so that a rollup outlasts
+    // Conditions that read the clock, the viewer or a parameter are applied per query, so that a
+    // rollup outlasts
     // the day. They then run before all windows, so they cannot be deferred if they must follow
     // inherited windows.
     boolean hasWindows = !inner.windows().isEmpty();
@@ -130,8 +133,9 @@ record ViewBuilder(
       }
     }
     return new MetricView(
-        definition.builtOn(base.views()),
+        definition.builtOn(base.views().stream().map(MetricView::definition).toList()),
         defaults,
+        parameters,
         rows,
         perQuery,
         columns,

@@ -79,14 +79,35 @@ public final class ViewCompiler {
     private Optional<MetricView> build(ViewDefinition definition) {
       FaultCollector own = new FaultCollector();
       ZoneId zone = requireNonNullElse(definition.overrides().timezone(), defaults.timezone());
-      var sources =
-          new SourceResolver(catalog, SqlEnvironment.ofDefinition(zone).withCatalog(catalog));
+      var parameters =
+          new ParameterCompiler(
+              definition.from().parameters(),
+              SqlEnvironment.ofDefinition(zone).withCatalog(catalog),
+              own);
       Optional<MetricView> view =
-          base(definition.from().source(), sources, own)
-              .map(base -> new ViewBuilder(definition, defaults, base, sources, own).build());
+          base(
+                  definition.from().source(),
+                  new SourceResolver(catalog, parameters.environment()),
+                  own)
+              .map(base -> build(definition, base, parameters, own));
       view.ifPresent(built -> DeclarationRules.check(built, published, own));
       faults.addAll(own.all());
       return view.filter(built -> own.isClean());
+    }
+
+    private MetricView build(
+        ViewDefinition definition,
+        ViewBuilder.Base base,
+        ParameterCompiler parameters,
+        FaultCollector own) {
+      Source source = definition.from().source();
+      Snippet at =
+          source instanceof Source.Single single
+              ? single.text()
+              : ((Source.Combine) source).views().get(0);
+      base.views().forEach(view -> parameters.inherit(view, at));
+      var sources = new SourceResolver(catalog, parameters.environment());
+      return new ViewBuilder(definition, defaults, parameters.all(), base, sources, own).build();
     }
 
     private Optional<ViewBuilder.Base> base(

@@ -80,7 +80,22 @@ final class ViewScope {
 
   DefinitionExpression parse(Snippet snippet) {
     return new DefinitionExpression(
-        snippet.text(), name -> isTaken(name) || tree.hasColumn(name), environment);
+        snippet.text(),
+        name -> (isTaken(name) || tree.hasColumn(name)) && !showsParameter(name),
+        environment);
+  }
+
+  /**
+   * Returns whether a dimension is just the parameter of its name, so that the name has one
+   * meaning.
+   */
+  private boolean showsParameter(String name) {
+    Expr parameter = environment.parameters().get(key(name));
+    return parameter != null
+        && Optional.ofNullable(dimensions.get(key(name)))
+            .or(() -> tree.table(List.of()).find(name))
+            .filter(dimension -> dimension.expr().equals(parameter))
+            .isPresent();
   }
 
   /** Returns an earlier measure that has just this formula. */

@@ -17,8 +17,11 @@ final class OrderedAggregates {
   static void register(FunctionRegistry functions) {
     functions.add("string_agg", Rewrite.inQueries(OrderedAggregates::joined));
     functions.add("mode", Rewrite.inQueries(OrderedAggregates::mode));
-    functions.add("median", args -> interpolated(args.expect(1).number(0), new BigDecimal("0.5")));
-    functions.add("percentile", args -> interpolated(args.expect(2).number(0), fraction(args, 1)));
+    functions.add(
+        "median",
+        args -> interpolated(args.expect(1).number(0), new Literal(0.5, DataType.DOUBLE)));
+    functions.add(
+        "percentile", args -> interpolated(args.expect(2).number(0), place(args, 1, false)));
     functions.add(
         List.of("percentile_approx", "approx_percentile"), OrderedAggregates::approximate);
     functions.add("percentile_cont", OrderedAggregates::continuous);
@@ -64,13 +67,12 @@ final class OrderedAggregates {
     if (args.expect(2, 3).size() == 3 && args.constantInt(2) < 1) {
       throw args.notConstant(2, "integer of at least 1");
     }
-    return percentile(AggregateFunction.DISCRETE_PERCENTILE, args.number(0), fraction(args, 1));
+    return percentile(AggregateFunction.DISCRETE_PERCENTILE, args.number(0), place(args, 1, false));
   }
 
   private static Expr continuous(Arguments args) {
-    BigDecimal fraction = fraction(args, 0);
-    return interpolated(
-        args.number(1), descends(args) ? BigDecimal.ONE.subtract(fraction) : fraction);
+    Expr place = place(args, 0, descends(args));
+    return interpolated(args.number(1), place);
   }
 
   /**
@@ -78,11 +80,26 @@ final class OrderedAggregates {
    * fraction may fall on the neighbouring value.
    */
   private static Expr discrete(Arguments args) {
-    BigDecimal fraction = fraction(args, 0);
+    Expr fraction = place(args, 0, false);
     Expr number = args.isQuery() ? args.number(1) : Calls.cast(args.number(1), DataType.DOUBLE);
     return descends(args)
         ? negated(percentile(AggregateFunction.DISCRETE_PERCENTILE, negated(number), fraction))
         : percentile(AggregateFunction.DISCRETE_PERCENTILE, number, fraction);
+  }
+
+  /** Returns a fraction as a double. A parameter may give it. */
+  private static Expr place(Arguments args, int index, boolean fromTop) {
+    return DeferredCalls.bind(
+        fromTop ? "fraction from the top" : "fraction",
+        List.of(args.get(index)),
+        known -> {
+          Expr[] values = args.values().toArray(Expr[]::new);
+          values[index] = known.get(0);
+          BigDecimal fraction = fraction(args.with(values), index);
+          return new Literal(
+              (fromTop ? BigDecimal.ONE.subtract(fraction) : fraction).doubleValue(),
+              DataType.DOUBLE);
+        });
   }
 
   static BigDecimal fraction(Arguments args, int index) {
@@ -100,12 +117,11 @@ final class OrderedAggregates {
     return Calls.cast(Arithmetic.negate(number), number.type());
   }
 
-  private static Expr interpolated(Expr number, BigDecimal fraction) {
+  private static Expr interpolated(Expr number, Expr fraction) {
     return percentile(AggregateFunction.PERCENTILE, Calls.cast(number, DataType.DOUBLE), fraction);
   }
 
-  private static Expr percentile(AggregateFunction function, Expr number, BigDecimal fraction) {
-    return Aggregate.of(
-        function, number.type(), number, new Literal(fraction.doubleValue(), DataType.DOUBLE));
+  private static Expr percentile(AggregateFunction function, Expr number, Expr fraction) {
+    return Aggregate.of(function, number.type(), number, fraction);
   }
 }

@@ -10,6 +10,7 @@ import dev.quern.sql.Language;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * {@code viewer}.
  *
  * @param onClockRead runs at each use of {@code now}, of which folding leaves no trace
+ * @param parameters those of the view, by their names in lower case
  */
 public record SqlEnvironment(
     Language language,
@@ -25,7 +27,8 @@ public record SqlEnvironment(
     Expr now,
     @Nullable Catalog catalog,
     @Nullable Identity viewer,
-    Runnable onClockRead) {
+    Runnable onClockRead,
+    Map<String, Expr> parameters) {
 
   @Override
   public Expr now() {
@@ -34,21 +37,26 @@ public record SqlEnvironment(
   }
 
   public static SqlEnvironment ofQuery(ZoneId zone, Instant now) {
-    return new SqlEnvironment(Language.QUERY, zone, Calls.instant(now), null, null, () -> {});
+    return new SqlEnvironment(
+        Language.QUERY, zone, Calls.instant(now), null, null, () -> {}, Map.of());
   }
 
   public static SqlEnvironment ofDefinition(ZoneId zone) {
     Expr now = new Call(Builtin.NOW, List.of(), DataType.TIMESTAMPTZ);
-    return new SqlEnvironment(Language.DEFINITION, zone, now, null, null, () -> {});
+    return new SqlEnvironment(Language.DEFINITION, zone, now, null, null, () -> {}, Map.of());
   }
 
   /** Returns this environment with the warehouse's own functions available. */
   public SqlEnvironment withCatalog(Catalog warehouse) {
-    return new SqlEnvironment(language, zone, now, warehouse, viewer, onClockRead);
+    return new SqlEnvironment(language, zone, now, warehouse, viewer, onClockRead, parameters);
   }
 
   public SqlEnvironment withViewer(Identity requester, Runnable whenClockIsRead) {
-    return new SqlEnvironment(language, zone, now, catalog, requester, whenClockIsRead);
+    return new SqlEnvironment(language, zone, now, catalog, requester, whenClockIsRead, parameters);
+  }
+
+  public SqlEnvironment withParameters(Map<String, Expr> byName) {
+    return new SqlEnvironment(language, zone, now, catalog, viewer, onClockRead, byName);
   }
 
   boolean hasSketches() {

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * {@code is_member('finance') OR region = user_attribute('region')} becomes {@code TRUE} for one
  * user and {@code region IN ('ASIA', 'EUROPE')} for another.
  */
-public final class ViewerFolding {
+public final class ViewerFolding implements Folding {
   /** Gives the values of a fact, or empty to leave it unfolded. */
   private final Function<Operator.OfViewer, Optional<List<Literal>>> answers;
 
@@ -60,20 +60,12 @@ public final class ViewerFolding {
         BranchPruning::of);
   }
 
-  /** Returns a folding after which an expression still reads all the columns that it did. */
+  @Override
   public ViewerFolding keepingColumns() {
     return new ViewerFolding(answers, zone, UnaryOperator.identity());
   }
 
-  public List<Expr> conditions(List<Expr> conditions) {
-    return conditions.stream()
-        .map(this::fold)
-        .map(condition -> Literal.isNull(condition) ? Literal.FALSE : condition)
-        .flatMap(condition -> Calls.conjuncts(condition).stream())
-        .distinct()
-        .toList();
-  }
-
+  @Override
   public Expr fold(Expr expr) {
     if (!expr.readsViewer()) {
       return expr;

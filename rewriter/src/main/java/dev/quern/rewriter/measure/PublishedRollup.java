@@ -63,7 +63,7 @@ public record PublishedRollup(MetricView view, Declaration declaration) {
             .grouping(
                 atNow.apply(masked.exprsOf(declaration.dimensions())),
                 atNow.apply(masked.exprsOf(declaration.measures())));
-    if (query.expressions().stream().anyMatch(Expr::readsViewer)
+    if (query.expressions().stream().anyMatch(each -> each.readsViewer() || each.readsParameter())
         || Operator.Refusal.firstIn(query.expressions()).isPresent()) {
       return Optional.empty();
     }

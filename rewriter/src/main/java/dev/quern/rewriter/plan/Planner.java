@@ -1,6 +1,7 @@
 package dev.quern.rewriter.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
@@ -13,6 +14,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.rollup.WindowMeasurePlan;
+import dev.quern.rewriter.syntax.Argument;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParameterizedSql;
 import dev.quern.rewriter.syntax.ParsedSql;
@@ -28,7 +30,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelRoot;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +43,7 @@ public final class Planner {
   private static final Identity NOBODY = Identity.unverified("anonymous");
 
   private final TreeCache trees = new TreeCache();
+  private final BoundViewCache boundViews = new BoundViewCache();
   private final SqlLimits limits;
 
   public Planner(SqlLimits limits) {
@@ -57,9 +62,22 @@ public final class Planner {
       Views views,
       Instant now,
       ZoneId zone) {
+    return plan(sql, parameters, ParameterSettings.NONE, views, now, zone);
+  }
+
+  /**
+   * Does the same with settings for the parameters of views that the statement gives no argument.
+   */
+  public Plan plan(
+      String sql,
+      List<? extends @Nullable Object> parameters,
+      ParameterSettings settings,
+      Views views,
+      Instant now,
+      ZoneId zone) {
     List<Literal> values = new ArrayList<>();
     parameters.forEach(value -> values.add(ParameterLiterals.literal(value)));
-    return planWith(sql, values, views, now, zone);
+    return planWith(sql, values, settings, views, now, zone);
   }
 
   /**
@@ -71,17 +89,25 @@ public final class Planner {
       String sql, List<DataType> declared, Views views, Instant now, ZoneId zone) {
     List<UnboundParameter> open = declared.stream().map(UnboundParameter::new).toList();
     Plan plan =
-        planWith(sql, open.stream().map(UnboundParameter::placeholder).toList(), views, now, zone);
+        planWith(
+            sql, open.stream().map(UnboundParameter::placeholder).toList(), null, views, now, zone);
     return new StatementSignature(
         open.stream().map(UnboundParameter::described).toList(), plan.columns(), plan.isExplain());
   }
 
   /** Plans a statement whose parameters have no values, to learn what it asks. It cannot be run. */
   public Plan planUnbound(String sql, int parameters, Views views, Instant now, ZoneId zone) {
-    return planWith(sql, UnboundParameter.placeholders(parameters), views, now, zone);
+    return planWith(sql, UnboundParameter.placeholders(parameters), null, views, now, zone);
   }
 
-  private Plan planWith(String sql, List<Literal> values, Views given, Instant now, ZoneId zone) {
+  /** With no {@code settings} the parameters of views stay open, which changes no type. */
+  private Plan planWith(
+      String sql,
+      List<Literal> values,
+      @Nullable ParameterSettings settings,
+      Views given,
+      Instant now,
+      ZoneId zone) {
     Views views = given.viewer().isPresent() ? given : given.seenBy(NOBODY);
     try {
       ParameterizedSql statement = new ParameterizedSql(sql, Language.QUERY, values, limits);
@@ -89,38 +115,59 @@ public final class Planner {
       Optional<TreeCache.Tree> known = trees.find(statement, tables);
       try {
         return bind(
-            known.orElseGet(() -> trees.convert(statement, tables)), statement, views, now, zone);
+            known.orElseGet(() -> trees.convert(statement, tables)),
+            statement,
+            settings,
+            views,
+            now,
+            zone);
       } catch (QuernException e) {
         if (known.isEmpty()) {
           throw e;
         }
         // The cached tree's positions belong to another text, so the error is raised afresh.
-        return bind(trees.convert(statement, tables), statement, views, now, zone);
+        return bind(trees.convert(statement, tables), statement, settings, views, now, zone);
       }
     } catch (StackOverflowError e) {
       throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "The query nests too deeply", e);
     }
   }
 
-  private static Plan bind(
-      TreeCache.Tree tree, ParameterizedSql statement, Views views, Instant now, ZoneId zone) {
+  private Plan bind(
+      TreeCache.Tree tree,
+      ParameterizedSql statement,
+      @Nullable ParameterSettings settings,
+      Views views,
+      Instant now,
+      ZoneId zone) {
     ParsedSql parsed = tree.parsed();
-    MetricQueries metricQueries =
-        new MetricQueries(
-            now,
-            () -> parsed.tables().values().stream().flatMap(name -> find(views, name).stream()));
+    Supplier<Stream<MetricView>> viewsRead =
+        () -> parsed.tables().values().stream().flatMap(name -> find(views, name).stream());
+    MetricQueries metricQueries = new MetricQueries(now, viewsRead);
     Binder binder =
         new Binder(
             parsed.constants().in(statement),
             SqlEnvironment.ofQuery(zone, now)
                 .withViewer(views.viewer().orElseThrow(), metricQueries::noteClockRead));
+    var arguments =
+        new ViewArguments(
+            binder, requireNonNullElse(settings, ParameterSettings.NONE), metricQueries::bindClock);
     Function<String, StepResult> scans =
-        key ->
-            metricQueries.rowsOf(
-                find(views, requireNonNull(parsed.tables().get(key))).orElseThrow());
+        key -> {
+          MetricView view = find(views, requireNonNull(parsed.tables().get(key))).orElseThrow();
+          List<Argument> given = parsed.arguments().getOrDefault(key, List.of());
+          if (settings == null) {
+            arguments.match(view, given);
+            return metricQueries.rowsOf(view);
+          }
+          return metricQueries.rowsOf(boundViews.bind(view, arguments.valuesFor(view, given)));
+        };
     Set<String> notices = new LinkedHashSet<>();
     Relation body;
     try {
+      if (settings != null && !settings.values().isEmpty()) {
+        settings.requireKnown(viewsRead.get().toList(), views);
+      }
       body = new TreeConverter(binder, scans, metricQueries).result(tree.root(), notices::add);
       for (WindowMeasurePlan window : metricQueries.windows()) {
         window.requireSinglePeriods();
@@ -169,6 +216,11 @@ public final class Planner {
       @Override
       public Optional<List<String>> columnNames(List<String> table) {
         return find(views, table).map(MetricView::columnNames);
+      }
+
+      @Override
+      public boolean takesArguments() {
+        return true;
       }
 
       @Override

@@ -46,7 +46,7 @@ public final class SourceQueries implements TableResolver {
   public static ViewSource compile(String sql, Catalog catalog, SqlEnvironment environment) {
     SourceQueries tables = new SourceQueries(catalog);
     ParameterizedSql tokens = new ParameterizedSql(sql, Language.DEFINITION, List.of());
-    ParsedSql parsed = ParsedSql.query(tokens);
+    ParsedSql parsed = ParsedSql.query(tokens, Set.of(), environment.parameters().keySet());
     RelRoot tree = RelationalTrees.convert(parsed, tables);
     Binder binder = new Binder(parsed.constants().in(tokens), environment);
     Function<String, StepResult> scans =
@@ -54,7 +54,7 @@ public final class SourceQueries implements TableResolver {
     Relation relation =
         new TreeConverter(binder, scans, new MetricQueries(Instant.EPOCH, Stream::empty))
             .result(tree, notice -> {});
-    parsed.rejectQuotedNames(
+    parsed.rejectUnclearNames(
         name ->
             tables.read.values().stream()
                 .flatMap(List::stream)

@@ -100,6 +100,10 @@ final class ExprWriter {
     if (call.operator() instanceof Operator.OfViewer) {
       throw new IllegalArgumentException("Not bound to a viewer: " + call);
     }
+    if (call.operator() instanceof Operator.Parameter
+        || call.operator() instanceof Operator.Deferred) {
+      throw new IllegalArgumentException("Not bound to the values of parameters: " + call);
+    }
     repeatable &= !call.operator().isRandom();
     Interruption.check();
     String sql =

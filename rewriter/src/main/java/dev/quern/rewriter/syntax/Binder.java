@@ -1,5 +1,7 @@
 package dev.quern.rewriter.syntax;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.model.error.Position;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.ArrayText;
@@ -13,6 +15,7 @@ import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.Casts;
+import dev.quern.rewriter.function.DeferredCalls;
 import dev.quern.rewriter.function.EngineFunctions;
 import dev.quern.rewriter.function.EnumOrder;
 import dev.quern.rewriter.function.NumberCasts;
@@ -38,6 +41,19 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
       Map.of("first", "first_value", "last", "last_value");
 
   public Expr bind(Form form, List<Expr> operands) {
+    if (form instanceof Form.Parameter parameter) {
+      return requireNonNull(environment.parameters().get(parameter.name()));
+    }
+    // What is computed over rows must stay visible, so it cannot wait for a parameter's value.
+    return environment.parameters().isEmpty()
+            || form instanceof Form.Aggregation
+            || form instanceof Form.Over
+        ? bindNow(form, operands)
+        : DeferredCalls.bind(
+            form + " in " + environment.zone(), operands, known -> bindNow(form, known));
+  }
+
+  private Expr bindNow(Form form, List<Expr> operands) {
     if (form instanceof Form.Constant constant) {
       return constant(constants.get(constant.index()));
     } else if (form instanceof Form.Scalar scalar) {

@@ -58,7 +58,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -390,7 +389,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
     if (BARE_FUNCTIONS.contains(text)) {
       return nodes.call(text, column);
     }
-    return new SqlIdentifier(Quoting.parts(column.qualifiedName()), NodeFactory.position(column));
+    return nodes.column(Quoting.parts(column.qualifiedName()), column);
   }
 
   @Override

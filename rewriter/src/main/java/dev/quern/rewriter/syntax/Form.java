@@ -14,6 +14,9 @@ public sealed interface Form {
   /** An entry of the statement's constants. Equal constants share one. */
   record Constant(int index) implements Form {}
 
+  /** A parameter of the view that is being defined, by its name in lower case. */
+  record Parameter(String name) implements Form {}
+
   /** A scalar function or an operator. */
   record Scalar(String name) implements Form {}
 

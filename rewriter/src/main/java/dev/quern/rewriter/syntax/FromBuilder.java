@@ -94,9 +94,9 @@ final class FromBuilder {
 
   /** Builds a SELECT of the call. Its column takes the table's name unless it has its own. */
   private SqlNode series(TableContext table) {
-    String function = String.join(".", Quoting.parts(table.qualifiedName()));
-    if (!CallBuilder.functionName(table.qualifiedName()).equals(GenerateSeries.FUNCTION)) {
-      throw SqlErrors.unsupported("Reading from a function such as " + function + "()", table);
+    List<Argument> arguments = arguments(table);
+    if (arguments.stream().anyMatch(argument -> argument.name() != null)) {
+      throw SqlErrors.unsupported("A named argument of " + GenerateSeries.FUNCTION, table);
     }
     SqlParserPos at = NodeFactory.position(table);
     AliasContext alias = table.alias();
@@ -108,8 +108,20 @@ final class FromBuilder {
         alias == null || alias.nameList() == null
             ? List.of(name.clone(at))
             : names(alias.nameList());
-    SqlNode call = nodes.call(GenerateSeries.FUNCTION, table, expressions.all(table.expression()));
+    SqlNode call =
+        nodes.call(
+            GenerateSeries.FUNCTION, table, arguments.stream().map(Argument::value).toList());
     return aliased(at, SelectBuilder.only(call), name, columns);
+  }
+
+  private List<Argument> arguments(TableContext table) {
+    return table.tableArgument().stream()
+        .map(
+            each ->
+                new Argument(
+                    each.name() == null ? null : Quoting.name(each.name()),
+                    expressions.visit(each.expression())))
+        .toList();
   }
 
   static SqlNode aliased(SqlParserPos at, SqlNode rows, SqlNode name, List<SqlNode> columns) {
@@ -129,13 +141,16 @@ final class FromBuilder {
       }
       return relation(table.relation());
     }
-    if (table.arguments != null) {
+    if (table.arguments != null
+        && CallBuilder.functionName(table.qualifiedName()).equals(GenerateSeries.FUNCTION)) {
       return series(table);
     }
     SqlNode rows =
-        table.query() == null
-            ? nodes.table(table.qualifiedName())
-            : expressions.query(table.query());
+        table.query() != null
+            ? expressions.query(table.query())
+            : table.arguments == null
+                ? nodes.table(table.qualifiedName())
+                : nodes.table(table.qualifiedName(), arguments(table));
     AliasContext alias = table.alias();
     if (alias == null && table.query() != null) {
       return rows;

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -42,13 +43,21 @@ final class NodeFactory {
   private final List<Function<ParameterizedSql, Literal>> sources = new ArrayList<>();
   private final Set<Token> replaceable = new HashSet<>();
   private final Map<String, List<String>> tables = new LinkedHashMap<>();
+  private final Map<String, List<Argument>> arguments = new HashMap<>();
+  private final Set<String> parameters;
+  private final Set<String> parametersRead = new LinkedHashSet<>();
   private final Set<String> doubleQuoted = new LinkedHashSet<>();
 
   /** A constant that the syntax implies stays apart from written ones, whose values may change. */
   private record Constant(Literal value, boolean isWritten) {}
 
-  NodeFactory(ParameterizedSql statement, ParserRuleContext root, Set<DialectFeature> features) {
+  NodeFactory(
+      ParameterizedSql statement,
+      ParserRuleContext root,
+      Set<DialectFeature> features,
+      Set<String> parameters) {
     this.statement = statement;
+    this.parameters = parameters;
     this.features = features;
     this.names =
         Suppliers.memoize(
@@ -75,7 +84,13 @@ final class NodeFactory {
             .map(Token::getTokenIndex)
             .toList();
     return new ParsedSql(
-        tree, new ConstantSources(sources, builtIn), tables, doubleQuoted, explain);
+        tree,
+        new ConstantSources(sources, builtIn),
+        tables,
+        arguments,
+        parametersRead,
+        doubleQuoted,
+        explain);
   }
 
   /** Returns whether the statement names a function, column or table so anywhere. */
@@ -149,6 +164,28 @@ final class NodeFactory {
     String key = String.join(".", parts);
     tables.put(key, parts);
     return new SqlIdentifier(key, position(name));
+  }
+
+  /**
+   * Names a view that is called. Each call is a table of its own, so the tree holds no argument.
+   */
+  SqlIdentifier table(QualifiedNameContext name, List<Argument> given) {
+    List<String> parts = Quoting.parts(name);
+    String key = String.join(".", parts) + "\0" + name.getStart().getTokenIndex();
+    given.forEach(argument -> TreeLimits.requireBounded(argument.value()));
+    tables.put(key, parts);
+    arguments.put(key, given);
+    return new SqlIdentifier(key, position(name));
+  }
+
+  /** Makes a column, or a parameter if the name is one. */
+  SqlNode column(List<String> parts, ParserRuleContext at) {
+    String name = parts.get(0).toLowerCase(Locale.ROOT);
+    if (parts.size() > 1 || !parameters.contains(name)) {
+      return new SqlIdentifier(parts, position(at));
+    }
+    parametersRead.add(name);
+    return form(new Form.Parameter(name), at);
   }
 
   /** Returns the operands if the node is a call of the named scalar function. */

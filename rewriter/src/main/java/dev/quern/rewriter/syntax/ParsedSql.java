@@ -20,12 +20,16 @@ import org.apache.calcite.sql.util.SqlBasicVisitor;
  * A query or an expression as Calcite's syntax tree.
  *
  * @param tables the parts of each table's name, by the one identifier that the tree calls it
+ * @param arguments those of the tables that are called, by the same identifier
+ * @param parameters those that a definition reads
  * @param doubleQuoted the strings that were written in double quotes
  */
 public record ParsedSql(
     SqlNode tree,
     ConstantSources constants,
     Map<String, List<String>> tables,
+    Map<String, List<Argument>> arguments,
+    Set<String> parameters,
     Set<String> doubleQuoted,
     boolean isExplain) {
   public static ParsedSql query(ParameterizedSql sql) {
@@ -34,22 +38,42 @@ public record ParsedSql(
 
   /** Reads a query that was written in a warehouse's dialect. */
   public static ParsedSql query(ParameterizedSql sql, Set<DialectFeature> features) {
+    return query(sql, features, Set.of());
+  }
+
+  /** Reads a query in which some names, given in lower case, are parameters. */
+  public static ParsedSql query(
+      ParameterizedSql sql, Set<DialectFeature> features, Set<String> parameters) {
     QueryStatementContext statement = sql.sql().query(features);
-    NodeFactory nodes = new NodeFactory(sql, statement, features);
+    NodeFactory nodes = new NodeFactory(sql, statement, features, parameters);
     return nodes.finish(
         new QueryBuilder(nodes).query(statement.query()), statement.EXPLAIN() != null);
   }
 
   public static ParsedSql expression(ParameterizedSql sql) {
+    return expression(sql, Set.of());
+  }
+
+  public static ParsedSql expression(ParameterizedSql sql, Set<String> parameters) {
     ExpressionContext expression = sql.sql().expression();
-    NodeFactory nodes = new NodeFactory(sql, expression, Set.of());
+    NodeFactory nodes = new NodeFactory(sql, expression, Set.of(), parameters);
     return nodes.finish(new QueryBuilder(nodes).expression(expression), false);
   }
 
   /**
-   * In Spark double quotes make a string, which is rarely what someone who names a column means.
+   * Refuses what may be meant as a column and is not one: a parameter of the same name, or double
+   * quotes, which make a string in Spark.
    */
-  public void rejectQuotedNames(Predicate<String> isName) {
+  public void rejectUnclearNames(Predicate<String> isName) {
+    for (String name : parameters) {
+      if (isName.test(name)) {
+        throw new QuernException(
+            ErrorCode.INVALID_DEFINITION,
+            "'"
+                + name
+                + "' could be the parameter or the column of that name; rename the parameter");
+      }
+    }
     for (String text : doubleQuoted) {
       if (isName.test(text)) {
         throw new QuernException(

@@ -86,6 +86,19 @@ public record Dataset(
         && windowsFor(exprs).stream().allMatch(column -> column.window().isStable());
   }
 
+  /**
+   * Returns whether a parameter may change what an expression gives for a row: itself, or by a join
+   * or a source's columns.
+   */
+  public boolean dependsOnParameter(Expr expr) {
+    return expr.readsParameter()
+        || expr.find(SourceColumn.class).stream()
+            .anyMatch(
+                column -> column.path().isEmpty() && ParameterFlow.reaches(source, column.name()))
+        || joinsReadBy(List.of(expr)).stream()
+            .anyMatch(join -> join.condition().readsParameter() || join.source().readsParameter());
+  }
+
   /** Returns this dataset with other rows for the source, and for the joins at some paths. */
   Dataset withSources(ViewSource rows, Map<List<String>, ViewSource> joined) {
     List<Join> others = new ArrayList<>();

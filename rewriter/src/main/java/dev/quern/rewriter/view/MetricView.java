@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A view whose expressions are typed and resolved to source columns.
  *
- * @param perQueryFilter the part of its filter that reads the clock or the user, which each query
- *     applies
+ * @param perQueryFilter the part of its filter that reads the clock, the user or a parameter, which
+ *     each query applies
  */
 public record MetricView(
     ViewDefinition definition,
     ViewDefaults defaults,
+    List<ViewParameter> parameters,
     Dataset dataset,
     List<Expr> perQueryFilter,
     List<Dimension> dimensions,
@@ -40,7 +41,15 @@ public record MetricView(
 
   public MetricView withDataset(Dataset other) {
     return new MetricView(
-        definition, defaults, other, perQueryFilter, dimensions, measures, declarations, access);
+        definition,
+        defaults,
+        parameters,
+        other,
+        perQueryFilter,
+        dimensions,
+        measures,
+        declarations,
+        access);
   }
 
   /** Returns its source, if it has several parts in place of rows of its own. */
@@ -64,6 +73,7 @@ public record MetricView(
         ? new MetricView(
             definition.boundedBy(bound),
             defaults,
+            parameters,
             dataset,
             perQueryFilter,
             dimensions,
@@ -78,6 +88,7 @@ public record MetricView(
     return new MetricView(
         definition,
         defaults,
+        parameters,
         dataset,
         MoreLists.concat(perQueryFilter, filter),
         dimensions,
@@ -103,7 +114,8 @@ public record MetricView(
   /** Returns a view of the same rows with other columns and policies, and no declarations. */
   public MetricView withColumns(
       List<Expr> filter, List<Dimension> groups, List<Measure> values, AccessPolicy policy) {
-    return new MetricView(definition, defaults, dataset, filter, groups, values, List.of(), policy);
+    return new MetricView(
+        definition, defaults, parameters, dataset, filter, groups, values, List.of(), policy);
   }
 
   public String name() {
@@ -168,6 +180,10 @@ public record MetricView(
     List<String> names = columnNames();
     List<ViewColumn> own = columns();
     return others.stream().distinct().map(it -> own.get(names.indexOf(it.name())).expr()).toList();
+  }
+
+  public Optional<ViewParameter> parameter(String name) {
+    return parameters.stream().filter(each -> each.name().equalsIgnoreCase(name)).findFirst();
   }
 
   public Optional<Dimension> dimensionOf(Expr expr) {

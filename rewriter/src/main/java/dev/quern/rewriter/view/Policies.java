@@ -4,13 +4,10 @@ import com.google.common.collect.Streams;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.view.Description;
-import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.ScopedMeasure;
-import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.function.ViewerFolding;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -132,11 +129,11 @@ public final class Policies {
                 ? AccessPolicy.Withheld.DATA
                 : AccessPolicy.Withheld.NOTHING;
     return Optional.of(
-        view.withDataset(fold(view.dataset(), folding))
+        view.withDataset(ViewFolding.fold(view.dataset(), folding))
             .withColumns(
                 MoreLists.concat(rowFilter, folding.conditions(view.perQueryFilter())),
                 dimensions.stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
-                measures.stream().map(each -> fold(each, view, folding)).toList(),
+                measures.stream().map(each -> ViewFolding.fold(each, view, folding)).toList(),
                 new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
   }
 
@@ -146,7 +143,7 @@ public final class Policies {
     return view.withColumns(
         view.perQueryFilter(),
         view.dimensions().stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
-        view.measures().stream().map(each -> fold(each, view, folding)).toList(),
+        view.measures().stream().map(each -> ViewFolding.fold(each, view, folding)).toList(),
         view.access());
   }
 
@@ -158,46 +155,6 @@ public final class Policies {
         rows.filter().stream(),
         rows.joins().stream().map(Join::condition),
         rows.windows().stream().map(WindowColumn::window));
-  }
-
-  /** An aggregate's columns decide which branch it ranges over, so folding must keep them. */
-  private static Measure fold(Measure measure, MetricView view, ViewerFolding folding) {
-    return measure.withFormula(folding.fold(keepingBranches(measure.formula(), view, folding)));
-  }
-
-  private static Expr keepingBranches(Expr formula, MetricView view, ViewerFolding folding) {
-    Dataset rows = view.dataset();
-    return formula.replace(
-        part -> {
-          if (part instanceof ScopedMeasure scoped
-              && scoped.scope() instanceof ScopedMeasure.Home home) {
-            MetricView star =
-                view.combined().flatMap(source -> source.part(home.view())).orElseThrow();
-            return scoped.with(keepingBranches(scoped.term(), star, folding));
-          }
-          if (!(part instanceof Aggregate)) {
-            return null;
-          }
-          return rows.branchOf(part).equals(rows.branchOf(folding.fold(part)))
-              ? part
-              : folding.keepingColumns().fold(part);
-        });
-  }
-
-  private static Dataset fold(Dataset rows, ViewerFolding folding) {
-    List<Join> joins = new ArrayList<>();
-    for (Join join : rows.joins()) {
-      Expr condition = folding.keepingColumns().fold(join.condition());
-      joins.add(new Join(join.path(), join.source(), condition, join.kind()));
-    }
-    List<WindowColumn> windows = new ArrayList<>();
-    for (WindowColumn each : rows.windows()) {
-      Window window = (Window) folding.fold(each.window());
-      windows.add(new WindowColumn(each.column(), window, each.filtersBefore()));
-    }
-    List<Expr> filter = rows.filter().stream().map(folding::fold).toList();
-    var folded = new Dataset(rows.source(), List.copyOf(joins), filter, List.copyOf(windows));
-    return folded.equals(rows) ? rows : folded;
   }
 
   /** Returns whether any two viewers may see it differently. */

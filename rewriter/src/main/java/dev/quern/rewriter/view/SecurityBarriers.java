@@ -100,11 +100,16 @@ public final class SecurityBarriers {
         || query.lookups().stream().anyMatch(lookup -> mayFail(lookup.relation()));
   }
 
-  /** Returns what the query computes on each row, besides the view's dimensions and measures. */
+  /**
+   * Returns what the query computes on each row, besides the view's dimensions and measures. Those
+   * count too if a parameter may have shaped them.
+   */
   private static List<Expr> adHocValues(MetricQuery query) {
     Set<Expr> defined = new HashSet<>();
-    query.view().dimensions().forEach(dimension -> defined.add(dimension.expr()));
-    defined.addAll(inputs(query.view().measures().stream().map(Measure::formula).toList()));
+    if (query.view().parameters().isEmpty()) {
+      query.view().dimensions().forEach(dimension -> defined.add(dimension.expr()));
+      defined.addAll(inputs(query.view().measures().stream().map(Measure::formula).toList()));
+    }
     return Stream.concat(query.groups().stream(), inputs(query.formulas()).stream())
         .filter(value -> !defined.contains(value))
         .toList();

@@ -29,6 +29,10 @@ public sealed interface ViewSource
     return true;
   }
 
+  default boolean readsParameter() {
+    return false;
+  }
+
   /** Returns whether each row comes from one row of one table, independently of other rows. */
   boolean isRowByRow();
 
@@ -116,6 +120,11 @@ public sealed interface ViewSource
     @Override
     public boolean isStable() {
       return Relations.isStable(relation);
+    }
+
+    @Override
+    public boolean readsParameter() {
+      return Relations.readsParameter(relation);
     }
 
     @Override

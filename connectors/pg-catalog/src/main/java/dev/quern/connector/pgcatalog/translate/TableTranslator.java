@@ -107,7 +107,16 @@ record TableTranslator(TranslationContext context) {
 
   /** If the function gives one column, that column takes the name of the table. */
   private String function(String name, TableContext table, String alias) {
-    CallTranslator.Call call = context.calls.plain(name, context.translate(table.expression()));
+    if (table.tableArgument().stream().anyMatch(argument -> argument.name() != null)) {
+      throw new PgException(
+          SqlState.FEATURE_NOT_SUPPORTED,
+          "a catalog query cannot read views, or name the arguments of " + name);
+    }
+    CallTranslator.Call call =
+        context.calls.plain(
+            name,
+            context.translate(
+                table.tableArgument().stream().map(argument -> argument.expression()).toList()));
     String value = call.value().sql();
     String columns =
         switch (call.shape()) {
