@@ -6,9 +6,17 @@ import dev.quern.model.access.Identity;
 import dev.quern.model.error.Fault;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
+import dev.quern.model.view.ModelSettings;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
+import dev.quern.model.yaml.AllowedKeys;
+import dev.quern.model.yaml.FileFaults;
+import dev.quern.model.yaml.ModelSettingsReader;
+import dev.quern.model.yaml.OssieReader;
 import dev.quern.model.yaml.ViewReader;
+import dev.quern.model.yaml.YamlLimits;
+import dev.quern.model.yaml.YamlParser;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
 import dev.quern.rewriter.compile.Compilation;
@@ -26,6 +34,7 @@ import dev.quern.rewriter.routing.Route;
 import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.JoinCheck;
 import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.sql.SqlLimits;
 import dev.quern.testing.Engine;
@@ -48,6 +57,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The views of a script, with their declared rollups built, and a way to query them. */
@@ -71,19 +81,48 @@ final class ScriptProject {
   /** Adds or replaces a view, unless it has faults. */
   List<Fault> define(String name, String yaml) {
     ViewReader.Result read = ViewReader.read(name, name + ".yaml", yaml);
+    return define(name, read.definition(), read.faults());
+  }
+
+  /**
+   * Adds or replaces an Ossie model, unless it has faults.
+   *
+   * @param settings what a project's settings have under {@code models.NAME}, or nothing
+   */
+  List<Fault> defineModel(String name, String yaml, String settings) {
+    FileFaults ofSettings = new FileFaults("quern.yaml");
+    String file = settings.isBlank() ? "" : "models:\n  " + name + ":\n" + settings.indent(4);
+    ModelSettings own =
+        YamlParser.settings(
+                file,
+                AllowedKeys.of("the settings", "models"),
+                UnaryOperator.identity(),
+                ofSettings)
+            .flatMap(all -> ModelSettingsReader.read(all, ofSettings).values().stream().findFirst())
+            .orElse(ModelSettings.NONE);
+    FileFaults ofModel = new FileFaults(name + ".yaml");
+    Optional<ViewDefinition> model = OssieReader.read(name, yaml, own, YamlLimits.DEFAULT, ofModel);
+    return define(name, model, MoreLists.concat(ofSettings.all(), ofModel.all()));
+  }
+
+  private List<Fault> define(String name, Optional<ViewDefinition> read, List<Fault> ofReading) {
     Map<String, ViewDefinition> all = new LinkedHashMap<>(definitions);
-    read.definition().ifPresent(definition -> all.put(name, definition));
+    read.ifPresent(definition -> all.put(name, definition));
     Compilation compiled =
         new ViewCompiler(warehouse, ViewDefaults.DEFAULT)
             .compile(List.copyOf(all.values()), Set.of());
-    List<Fault> faults = Stream.concat(read.faults().stream(), compiled.faults().stream()).toList();
+    List<Fault> faults = Stream.concat(ofReading.stream(), compiled.faults().stream()).toList();
     if (faults.isEmpty()) {
       definitions.putAll(all);
       views = Views.of(compiled.views());
-      List<Candidate> built = new ArrayList<>();
-      DeclaredRollups.of(views.get(name))
-          .forEach((declared, rollup) -> built.add(build(declared, rollup)));
-      candidates.put(name, built);
+      for (MetricView star : views.stars()) {
+        if (star.name().equals(name) || star.name().startsWith(name + ".")) {
+          List<Candidate> built = new ArrayList<>();
+          DeclaredRollups.of(star)
+              .forEach((declared, rollup) -> built.add(build(declared, rollup)));
+          candidates.put(star.name(), built);
+        }
+      }
     }
     return faults;
   }
@@ -112,7 +151,7 @@ final class ScriptProject {
   Route route(MetricQuery query) {
     return Router.route(
         query,
-        candidates.get(query.view().name()),
+        candidates.getOrDefault(query.view().name(), List.of()),
         (candidate, answer) ->
             answer.guards().stream()
                 .filter(doubt -> !rows(doubt).isEmpty())

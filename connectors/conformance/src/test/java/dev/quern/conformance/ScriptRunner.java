@@ -56,6 +56,7 @@ final class ScriptRunner {
       }
       case "view" ->
           assertThat(project.define(block.argument(), block.body())).as(block.place()).isEmpty();
+      case "model" -> model(block);
       case "faults" -> faults(block);
       case "zone" -> zone = ZoneId.of(block.argument());
       case "user" -> project.signIn(identity(block));
@@ -184,6 +185,13 @@ final class ScriptRunner {
         project.route(plan(block.input()).metricQueries().get(0)).rejected().stream()
             .map(each -> each.materialization() + " " + each.code() + " " + each.message())
             .toList());
+  }
+
+  private void model(Block block) {
+    String settings = block.body().contains("\n----") ? String.join("\n", block.expected()) : "";
+    assertThat(project.defineModel(block.argument(), block.input(), settings))
+        .as(block.place())
+        .isEmpty();
   }
 
   private void faults(Block block) {

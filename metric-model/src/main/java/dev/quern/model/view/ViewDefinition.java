@@ -5,7 +5,7 @@ import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A metric view as its file in {@code views/} defines it. */
+/** A metric view as its file in {@code views/} or {@code models/} defines it. */
 public record ViewDefinition(
     Metadata metadata,
     From from,
@@ -33,6 +33,19 @@ public record ViewDefinition(
 
   public String name() {
     return metadata.name();
+  }
+
+  /** Returns the definition of one dataset of this model, which has the model's settings. */
+  public ViewDefinition part(String dataset) {
+    return new ViewDefinition(
+        new Metadata(name() + "." + dataset, null, metadata.owner(), metadata.tags()),
+        new From(new Source.ModelPart(name(), dataset), null, List.of(), List.of()),
+        List.of(),
+        List.of(),
+        materialization,
+        overrides,
+        access,
+        version);
   }
 
   /** Returns this definition with a version that also changes when one of its base views does. */

@@ -24,6 +24,11 @@ public final class FileFaults {
     return "'" + shown.replaceAll("\\p{Cc}", " ") + "'";
   }
 
+  /** Returns an empty collector for the same file. */
+  FileFaults apart() {
+    return new FileFaults(file);
+  }
+
   Location at(int line) {
     return new Location(file, line);
   }

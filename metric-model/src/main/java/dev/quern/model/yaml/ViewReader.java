@@ -85,13 +85,17 @@ public final class ViewReader {
             view.get("dimensions", "fields").map(columns::dimensions).orElse(List.of()),
             view.get("measures").map(columns::measures).orElse(List.of()),
             MaterializationReader.policyOf(view),
-            new ViewDefinition.Overrides(
-                view.get("max_staleness", Durations::parse).orElse(null),
-                view.choice("refresh", RefreshMode.class).orElse(null),
-                view.get("timezone", Scalars::zone).orElse(null)),
+            overridesOf(view),
             AccessReader.of(view),
             DefinitionVersion.of(text));
     return source.map(found -> definition);
+  }
+
+  static ViewDefinition.Overrides overridesOf(YamlMapping view) {
+    return new ViewDefinition.Overrides(
+        view.get("max_staleness", Durations::parse).orElse(null),
+        view.choice("refresh", RefreshMode.class).orElse(null),
+        view.get("timezone", Scalars::zone).orElse(null));
   }
 
   private static Optional<Source> sourceOf(YamlMapping view) {

@@ -27,7 +27,7 @@ public final class YamlQuoting {
         .collect(joining(", ", "[", "]"));
   }
 
-  private static String quoted(String text) {
+  static String quoted(String text) {
     String escaped = text.replace("\\", "\\\\").replace("\"", "\\\"");
     Function<MatchResult, String> escape =
         found -> Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0)));

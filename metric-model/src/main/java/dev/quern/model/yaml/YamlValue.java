@@ -1,5 +1,7 @@
 package dev.quern.model.yaml;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.quern.model.view.Snippet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +35,37 @@ public final class YamlValue {
 
   YamlValue child(String childLabel, YamlNode child) {
     return new YamlValue(childLabel, child, expansion, faults);
+  }
+
+  /** Returns this value with its faults going elsewhere. */
+  YamlValue reportingTo(FileFaults others) {
+    return new YamlValue(label, tree, expansion, others);
+  }
+
+  /** Returns what a key holds, if this is a mapping and it is not null. No key is checked. */
+  Optional<YamlValue> at(String key) {
+    return tree instanceof YamlNode.Mapping mapping
+        ? Optional.ofNullable(mapping.entries().get(key))
+            .filter(entry -> !entry.value().isNull())
+            .map(entry -> child("'" + key + "'", entry.value()))
+        : Optional.empty();
+  }
+
+  /** Writes the value as one line of YAML, expanded and without comments or aliases. */
+  String oneLine() {
+    if (tree instanceof YamlNode.Sequence) {
+      return items().stream().map(YamlValue::oneLine).collect(joining(", ", "[", "]"));
+    }
+    if (tree instanceof YamlNode.Mapping mapping) {
+      return mapping.entries().entrySet().stream()
+          .map(
+              entry ->
+                  YamlQuoting.quoted(entry.getKey())
+                      + ": "
+                      + child(label, entry.getValue().value()).oneLine())
+          .collect(joining(", ", "{", "}"));
+    }
+    return tree.isNull() ? "null" : text().map(YamlQuoting::quoted).orElse("null");
   }
 
   public void fault(String predicate) {
@@ -87,7 +120,7 @@ public final class YamlValue {
     return snippet();
   }
 
-  private List<YamlValue> items() {
+  List<YamlValue> items() {
     if (tree instanceof YamlNode.Sequence sequence) {
       return sequence.items().stream().map(item -> child("an entry of " + label, item)).toList();
     }
@@ -140,7 +173,7 @@ public final class YamlValue {
     return entries;
   }
 
-  private Stream<YamlValue> oneOrMore() {
+  Stream<YamlValue> oneOrMore() {
     return tree instanceof YamlNode.Scalar ? Stream.of(this) : items().stream();
   }
 

@@ -61,19 +61,19 @@ public final class ProjectCheck {
         compiled.views().stream()
             .filter(view -> !files.brokenViews().contains(view.name()))
             .toList();
-    return new Compilation(valid, compiled.faults());
+    return new Compilation(valid, compiled.faults(), compiled.warnings());
   }
 
   private static Compilation compile(ProjectFiles files, Catalog catalog) {
     var compiler = new ViewCompiler(new CachingCatalog(catalog), files.config().views());
     Compilation compiled = compiler.compile(files.views(), files.brokenViews());
-    return new Compilation(compiled.views(), faults(files, compiled));
+    return new Compilation(compiled.views(), faults(files, compiled), compiled.warnings());
   }
 
   private static Compilation compile(Path dir) {
     ProjectFiles files = new ProjectLoader(dir, System.getenv()).load();
     if (files.views().isEmpty() || isWarehouseInDoubt(dir, files)) {
-      return new Compilation(List.of(), files.faults());
+      return new Compilation(List.of(), files.faults(), List.of());
     }
     try (Warehouse warehouse = files.config().warehouse().inspect(dir)) {
       return compile(files, warehouse);

@@ -104,7 +104,8 @@ final class AggregateGrain {
                         .formatted(nameOf(rows))));
   }
 
-  private static Expr isMatched(Join rows) {
+  /** Returns whether a left join has found a row. */
+  static Expr isMatched(Join rows) {
     return rows.equalities().stream()
         .map(equal -> equal.arg(0))
         .filter(rows::owns)

@@ -31,6 +31,21 @@ final class DefinitionExpression {
   private final ParsedSql parsed;
   private final Binder binder;
 
+  /** Resolves the names in a measure. */
+  interface Names {
+    /** Resolves a name inside an aggregate. */
+    Expr rowValue(List<String> names);
+
+    /** Resolves a name outside any aggregate. */
+    Expr measure(List<String> names);
+  }
+
+  /** Settles which rows an aggregate call ranges over. */
+  interface Grain {
+    /** Takes the call as a formula over aggregates, and the arguments that it was given. */
+    Expr apply(Expr formula, List<Expr> arguments);
+  }
+
   DefinitionExpression(String text, Predicate<String> isName, SqlEnvironment environment) {
     ParameterizedSql tokens = new ParameterizedSql(text, Language.DEFINITION, List.of());
     this.parsed = ParsedSql.expression(tokens, environment.parameters().keySet());
@@ -51,6 +66,16 @@ final class DefinitionExpression {
             && form(call) instanceof Form.Aggregation aggregation
         ? Optional.of(aggregation.name())
         : Optional.empty();
+  }
+
+  boolean hasWindow() {
+    return hasWindow(parsed.tree());
+  }
+
+  private static boolean hasWindow(SqlNode node) {
+    return node instanceof SqlCall call
+        && (form(call) instanceof Form.Over
+            || call.getOperandList().stream().anyMatch(DefinitionExpression::hasWindow));
   }
 
   Expr rowValue(Function<List<String>, Expr> columns) {
@@ -86,11 +111,11 @@ final class DefinitionExpression {
    * Types a measure. Each aggregate that it holds itself, and not through another measure, passes
    * through {@code own}.
    */
-  Expr formula(ViewScope scope, Function<Aggregate, Expr> own) {
+  Expr formula(Names scope, Grain own) {
     return withoutWindow(Casts.toColumn(formula(parsed.tree(), scope, own)));
   }
 
-  private Expr formula(SqlNode node, ViewScope scope, Function<Aggregate, Expr> own) {
+  private Expr formula(SqlNode node, Names scope, Grain own) {
     return Binder.at(
         node.getParserPosition(),
         () -> {
@@ -106,12 +131,18 @@ final class DefinitionExpression {
           }
           return AggregateFunctions.MEASURE.contains(aggregation.name())
               ? measureCall(call, aggregation, scope)
-              : AggregateFunctions.mapAggregates(bind(call, scope::rowValue), own);
+              : aggregate(call, aggregation, scope, own);
         });
   }
 
+  private Expr aggregate(SqlCall call, Form.Aggregation form, Names scope, Grain own) {
+    List<Expr> operands =
+        call.getOperandList().stream().map(operand -> bind(operand, scope::rowValue)).toList();
+    return own.apply(binder.bind(form, operands), Binder.arguments(form, operands));
+  }
+
   /** Binds the operands. In {@code SUMM(amount)} it blames the function, not the bare column. */
-  private List<Expr> operands(SqlCall call, ViewScope scope, Function<Aggregate, Expr> own) {
+  private List<Expr> operands(SqlCall call, Names scope, Grain own) {
     try {
       return call.getOperandList().stream().map(operand -> formula(operand, scope, own)).toList();
     } catch (QuernException ofOperand) {
@@ -130,7 +161,7 @@ final class DefinitionExpression {
     }
   }
 
-  private Expr measureCall(SqlCall call, Form.Aggregation form, ViewScope scope) {
+  private Expr measureCall(SqlCall call, Form.Aggregation form, Names scope) {
     int expected = form.filtered() ? 2 : 1;
     if (call.operandCount() != expected
         || form.distinct()

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 /** Collects the faults of one view. */
 final class FaultCollector {
   private final List<Fault> faults = new ArrayList<>();
+  private final List<Fault> warnings = new ArrayList<>();
   private boolean skipped;
 
   /** Thrown for something that depends on a part whose fault is already reported. */
@@ -23,6 +24,15 @@ final class FaultCollector {
 
   List<Fault> all() {
     return faults;
+  }
+
+  /** Returns what is wrong, but does not keep the view from being served. */
+  List<Fault> warnings() {
+    return warnings;
+  }
+
+  void warn(Location at, String message) {
+    warnings.add(new Fault(at, message));
   }
 
   /** Returns whether nothing failed, here or in a part that this view depends on. */

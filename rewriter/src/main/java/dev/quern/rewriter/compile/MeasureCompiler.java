@@ -8,6 +8,7 @@ import dev.quern.model.view.MeasureDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.PartitionMeasure;
+import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Wildcard;
 import dev.quern.rewriter.view.Measure;
@@ -81,7 +82,9 @@ record MeasureCompiler(
       throw invalidDefinition("A wildcard stands for several measures, so it takes no name");
     }
     DefinitionExpression expression = names.parse(definition.expr());
-    Expr formula = expression.formula(names, grain::apply);
+    Expr formula =
+        expression.formula(
+            names, (call, arguments) -> AggregateFunctions.mapAggregates(call, grain::apply));
     String outer =
         names
             .measureWith(formula)

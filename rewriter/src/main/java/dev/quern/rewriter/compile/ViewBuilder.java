@@ -69,7 +69,8 @@ record ViewBuilder(
 
   MetricView build() {
     Dataset inner = base.dataset();
-    if (inner.source() instanceof CombinedSource) {
+    boolean isModel = definition.from().source() instanceof Source.Model;
+    if (inner.source() instanceof CombinedSource && !isModel) {
       refuseKeysOfStars();
     }
     JoinTree tree = new JoinTree(base.columns());
@@ -84,6 +85,10 @@ record ViewBuilder(
     if (definition.from().source() instanceof Source.Combine combine) {
       base.columns().all().forEach(each -> names.add(each, combine.views().get(0)));
       base.measures().forEach(each -> names.add(each, combine.views().get(0)));
+    } else if (definition.from().source() instanceof Source.Model source) {
+      Snippet at = source.model().datasets().get(0).name();
+      base.columns().all().forEach(each -> names.add(each, at));
+      base.measures().forEach(each -> names.add(each, at));
     }
     definition.dimensions().forEach(dimensions::add);
     definition
@@ -122,8 +127,8 @@ record ViewBuilder(
           columns.stream()
               .map(
                   each ->
-                      base.columns().all().contains(each)
-                              && definition.from().source() instanceof Source.Combine
+                      definition.from().source() instanceof Source.Combine
+                              && base.columns().all().contains(each)
                           ? each.requiring(RequiredRoles.NONE)
                           : each)
               .toList();

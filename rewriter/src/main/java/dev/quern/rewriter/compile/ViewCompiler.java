@@ -41,7 +41,7 @@ public final class ViewCompiler {
     Run run = new Run(definitions, broken);
     List<MetricView> views =
         definitions.stream().flatMap(definition -> run.view(definition).stream()).toList();
-    return new Compilation(views, run.faults);
+    return new Compilation(views, run.faults, run.warnings);
   }
 
   /** Compiles just one of the definitions, and those that it is built on. */
@@ -53,6 +53,7 @@ public final class ViewCompiler {
   /** Compiles each view once, and a base view before those that are built on it. */
   private final class Run {
     final List<Fault> faults = new ArrayList<>();
+    final List<Fault> warnings = new ArrayList<>();
     private final Map<String, ViewDefinition> definitions =
         new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Optional<MetricView>> compiled = new HashMap<>();
@@ -79,18 +80,24 @@ public final class ViewCompiler {
     private Optional<MetricView> build(ViewDefinition definition) {
       FaultCollector own = new FaultCollector();
       ZoneId zone = requireNonNullElse(definition.overrides().timezone(), defaults.timezone());
-      var parameters =
-          new ParameterCompiler(
-              definition.from().parameters(),
-              SqlEnvironment.ofDefinition(zone).withCatalog(catalog),
-              own);
-      Optional<MetricView> view =
-          base(
-                  definition.from().source(),
-                  new SourceResolver(catalog, parameters.environment()),
-                  own)
-              .map(base -> build(definition, base, parameters, own));
-      view.ifPresent(built -> DeclarationRules.check(built, published, own));
+      SqlEnvironment environment = SqlEnvironment.ofDefinition(zone).withCatalog(catalog);
+      Optional<MetricView> view;
+      if (definition.from().source() instanceof Source.Model source) {
+        var sources = new SourceResolver(catalog, environment);
+        view = new ModelCompiler(definition, defaults, sources, own).compile(source.model());
+        view.ifPresent(
+            built -> built.stars().forEach(part -> DeclarationRules.check(part, published, own)));
+      } else {
+        var parameters = new ParameterCompiler(definition.from().parameters(), environment, own);
+        view =
+            base(
+                    definition.from().source(),
+                    new SourceResolver(catalog, parameters.environment()),
+                    own)
+                .map(base -> build(definition, base, parameters, own));
+        view.ifPresent(built -> DeclarationRules.check(built, published, own));
+      }
+      warnings.addAll(own.warnings());
       faults.addAll(own.all());
       return view.filter(built -> own.isClean());
     }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves names against the dimensions and measures that have been compiled so far. */
-final class ViewScope {
+final class ViewScope implements DefinitionExpression.Names {
   private final JoinTree tree;
   private final SqlEnvironment environment;
   private final FaultCollector faults;
@@ -106,7 +106,8 @@ final class ViewScope {
   }
 
   /** Resolves a name that stands for a value of each row, as it does inside an aggregate. */
-  Expr rowValue(List<String> names) {
+  @Override
+  public Expr rowValue(List<String> names) {
     String name = names.get(0);
     Dimension dimension = dimensions.get(key(name));
     if (names.size() > 1) {
@@ -135,7 +136,8 @@ final class ViewScope {
   }
 
   /** Resolves a name in a measure, outside any aggregate. */
-  Expr measure(List<String> names) {
+  @Override
+  public Expr measure(List<String> names) {
     String name = String.join(".", names);
     boolean ofSource = names.size() == 2 && names.get(0).equalsIgnoreCase(JoinTree.SOURCE);
     Measure measure =

@@ -1,5 +1,7 @@
 package dev.quern.rewriter.measure;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
@@ -104,15 +106,9 @@ final class CombinedRows {
   private List<MetricView> anchors(List<Expr> values, MetricQuery asked) {
     List<Expr> all =
         asked.expressions().stream().filter(each -> !asked.restrictions().contains(each)).toList();
-    List<String> own = names(Expr.findIn(values, SourceColumn.class).isEmpty() ? all : values);
-    List<MetricView> candidates =
-        source.parts().stream()
-            .filter(
-                part ->
-                    source.homes().isEmpty()
-                        || own.isEmpty()
-                        || own.stream().map(source.homes()::get).anyMatch(part.name()::equals))
-            .toList();
+    List<MetricView> homes =
+        source.homesOf(Expr.findIn(values, SourceColumn.class).isEmpty() ? all : values);
+    List<MetricView> candidates = homes.isEmpty() ? source.parts() : homes;
     List<MetricView> able =
         candidates.stream().filter(part -> CombinedSource.canBind(all, part)).toList();
     if (able.isEmpty()) {
@@ -128,15 +124,15 @@ final class CombinedRows {
                   Operator.Refusal.firstIn(bound).orElse(""))
               .strip());
     }
-    if (source.homes().isEmpty()) {
+    if (source.homes().isEmpty() || able.size() == 1) {
       return able;
     }
-    if (own.isEmpty() && able.size() > 1) {
-      throw QueryErrors.invalidQuery(
-          "The query names no field of model '%s', so it could mean the rows of any dataset; ask for a metric or a field"
-              .formatted(query.view().name()));
-    }
-    return able.subList(0, 1);
+    throw QueryErrors.invalidQuery(
+        homes.isEmpty()
+            ? "The query names no field of model '%s', so it could mean the rows of any dataset; ask for a metric or a field"
+                .formatted(query.view().name())
+            : "The query could mean the rows of %s, which reach each other; add a metric of one"
+                .formatted(able.stream().map(MetricView::name).collect(joining(" or "))));
   }
 
   private static List<String> names(List<Expr> exprs) {

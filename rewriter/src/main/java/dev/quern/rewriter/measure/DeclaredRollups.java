@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.quern.model.view.MaterializationDefinition;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Terms;
@@ -14,6 +15,7 @@ import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.rollup.SpecBuilder;
 import dev.quern.rewriter.view.Declaration;
+import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
@@ -54,8 +56,10 @@ public final class DeclaredRollups {
 
   private static RollupSpec unaggregated(MetricView view) {
     SpecBuilder spec = new SpecBuilder(view);
-    MoreLists.concat(view.perQueryFilter(), view.access().rowFilter()).forEach(spec::addGrain);
-    view.dimensions().forEach(dimension -> spec.addGrain(dimension.expr()));
+    List<Expr> values = view.dimensions().stream().map(Dimension::expr).toList();
+    MoreLists.concat(view.perQueryFilter(), view.access().rowFilter(), values).stream()
+        .filter(value -> Operator.Refusal.firstIn(List.of(value)).isEmpty())
+        .forEach(spec::addGrain);
     view.measures()
         .forEach(measure -> measure.formula().find(SourceColumn.class).forEach(spec::addGrain));
     List<Expr> columns =

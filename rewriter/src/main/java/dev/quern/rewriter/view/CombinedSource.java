@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
+import dev.quern.model.view.Source;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
@@ -12,10 +13,12 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The source of a view that has several parts, each a star that is aggregated apart. It has no
@@ -56,15 +59,34 @@ public record CombinedSource(
         .isEmpty();
   }
 
+  /** Returns the parts of a model whose own fields the expressions read. */
+  public List<MetricView> homesOf(List<Expr> exprs) {
+    Set<String> names = new HashSet<>();
+    Expr.findIn(exprs, SourceColumn.class).forEach(column -> names.add(homes.get(column.name())));
+    return parts.stream().filter(part -> names.contains(part.name())).toList();
+  }
+
   private static Expr dimension(SourceColumn column, MetricView part) {
-    return part.dimension(column.name())
-        .map(own -> Calls.cast(own.expr(), column.type()))
-        .orElseGet(
-            () ->
+    Optional<Expr> own = part.dimension(column.name()).map(Dimension::expr);
+    if (own.isEmpty()) {
+      return Operator.Refusal.of(lack(column.name(), part), column.type());
+    }
+    return Operator.Refusal.firstIn(List.of(own.get()))
+        .map(
+            why ->
                 Operator.Refusal.of(
-                    "The query needs view '%s', which has no dimension '%s'"
-                        .formatted(part.name(), column.name()),
-                    column.type()));
+                    "'" + column.name() + "' cannot be used. " + why, column.type()))
+        .orElseGet(() -> Calls.cast(own.get(), column.type()));
+  }
+
+  private static String lack(String dimension, MetricView part) {
+    return part.definition().from().source() instanceof Source.ModelPart source
+        ? "No many-to-one path leads from dataset '"
+            + source.dataset()
+            + "' to the field '"
+            + dimension
+            + "', so its rows cannot be grouped or filtered by that"
+        : "The query needs view '" + part.name() + "', which has no dimension '" + dimension + "'";
   }
 
   /** Returns this source with conditions on its columns handed on to every part. */

@@ -22,7 +22,7 @@ public record Measure(
     return new Measure(name, formula, outerAggregate, description, other);
   }
 
-  Measure withFormula(Expr other) {
+  public Measure withFormula(Expr other) {
     return new Measure(name, other, outerAggregate, description, requiredRoles);
   }
 

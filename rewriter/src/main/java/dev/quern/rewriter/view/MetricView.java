@@ -52,6 +52,19 @@ public record MetricView(
         access);
   }
 
+  public MetricView withDeclarations(List<Declaration> others) {
+    return new MetricView(
+        definition,
+        defaults,
+        parameters,
+        dataset,
+        perQueryFilter,
+        dimensions,
+        measures,
+        others,
+        access);
+  }
+
   /** Returns its source, if it has several parts in place of rows of its own. */
   public Optional<CombinedSource> combined() {
     return dataset.source() instanceof CombinedSource source
