@@ -1,47 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { expectRows, openTab, startBrowser } from "./support/browser.js";
-import { startIssuer } from "./support/issuer.js";
-import { startQuern } from "./support/server.js";
+import { test } from "node:test";
+import { expectRows, openTab } from "./support/browser.js";
+import { api, basic, browser, button, enter, issuer, quern, see, signIn } from "./support/site.js";
 
-const PASSWORDS = { root: "root-password", zoë: "pässword:1" };
 const BIG = "€12,345,678,901,234,567.89";
-let issuer, quern, browser;
-
-before(async () => {
-  issuer = await startIssuer();
-  browser = await startBrowser();
-  quern = await startQuern(issuer.url);
-});
-after(() => Promise.all([browser?.close(), quern?.stop(), issuer?.stop()]));
-
-const basic = (user) => `Basic ${Buffer.from(`${user}:${PASSWORDS[user]}`).toString("base64")}`;
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const see = (place, text) => place.getByText(text).first().waitFor();
-
-async function api(user, path, body) {
-  const request = { method: body ? "POST" : "GET", body: JSON.stringify(body) };
-  const reply = await fetch(`${quern.url}api/v1${path}`, {
-    ...request,
-    headers: { Authorization: basic(user) },
-  });
-  return { status: reply.status, ...(await reply.json()) };
-}
-
-async function enter(page, user) {
-  await page.getByLabel("User name").fill(user);
-  await page.getByLabel("Password").fill(PASSWORDS[user]);
-  await page.keyboard.press("Enter");
-  await button(page, "Sign out").waitFor();
-}
-
-async function signIn(t, user, place) {
-  const page = await openTab(t, browser, quern.url);
-  await page.goto(`#/${place}`);
-  await enter(page, user);
-  return page;
-}
 
 test("the page needs sign-in, has a strict policy, and serves only the console's files", async () => {
   const page = await fetch(quern.url);
@@ -101,6 +64,31 @@ test("the catalog is searched by keyboard, and traces a field to its tables", as
   await page.reload();
   await button(page, "Light theme").waitFor();
   assert.equal(await page.getByRole("searchbox").inputValue(), "continent");
+});
+
+test("a combined view is traced, asked and refreshed through its parts", async (t) => {
+  const { runs } = await api("root", "/views/trade/refresh", {});
+  assert.deepEqual(
+    runs.map(({ view, materialization }) => [view, materialization]),
+    [["sales", "by_region"]],
+  );
+  const page = await signIn(t, "root", "catalog?view=trade");
+  await see(page, "shift: day by -1 year");
+  await page.getByRole("link", { name: "Trace hits" }).click();
+  assert.deepEqual(await page.locator(".node code").allInnerTexts(), [
+    "orders",
+    "countries",
+    "visit_log",
+  ]);
+  await see(page.locator(".node.read"), "visit_log");
+  await page.goto("#/explore?view=trade&m=revenue_before&d=region");
+  await expectRows(page, "Answer", [
+    ["Asia", BIG],
+    ["Europe", "€30.75"],
+  ]);
+  await see(page, "Route over sales");
+  await page.goto("#/materializations?q=trade");
+  await see(page, "by_region");
 });
 
 test("picks give exact, formatted rows with their route, and the link keeps them", async (t) => {

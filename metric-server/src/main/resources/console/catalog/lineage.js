@@ -5,7 +5,7 @@ import { Card } from "../ui/parts.js";
 import { Notice } from "../ui/states.js";
 
 /**
- * The source and its joins. Those that a traced field reads stand out.
+ * The source, or that of each part, and its joins. Those that a traced field reads stand out.
  * @param {{lineage: Lineage, traced: string?}} props
  */
 export function LineageTree({ lineage, traced }) {
@@ -35,12 +35,15 @@ export function LineageTree({ lineage, traced }) {
   }
 
   const bases = lineage.built_on.map(
-    (view) => html`<span>on <a href=${link("catalog", { view })}>${view}</a></span>`,
+    (view, index) => html`${index > 0 && ", "}<a href=${link("catalog", { view })}>${view}</a>`,
   );
-  return html` <${Card} title="Lineage" aside=${bases.length > 0 && html`Built ${bases}`}>
+  return html` <${Card}
+    title="Lineage"
+    aside=${bases.length > 0 && html`<span>Built on ${bases}</span>`}
+  >
     <div class="scroller">
       <ul class="tree">
-        ${branch(lineage.sources[0])}
+        ${lineage.sources.filter(({ parent }) => !parent).map(branch)}
       </ul>
     </div>
     ${

@@ -29,7 +29,12 @@ function Views({ views, params }) {
       The search reads names, descriptions, synonyms, owners and tags.
     <//>`;
   }
-  const shown = found.find(({ name }) => name === params.get("view")) ?? found[0];
+  // A model's datasets have no page of their own.
+  const wanted = params.get("view") ?? "";
+  const shown =
+    found.find(({ name }) => name === wanted) ??
+    found.find(({ parts }) => parts.includes(wanted)) ??
+    found[0];
   return html` <div class="split">
     <nav class="view-list" aria-label="Views">
       ${found.map(

@@ -32,7 +32,11 @@ function Fields({ title, fields, lineage, explore }) {
   /** @param {Field} field */
   function definition({ name }) {
     const found = lineage?.fields.find((each) => each.name === name);
-    return found && html`<${Sql} text=${found.expr ?? found.columns.join(", ")} />`;
+    return (
+      found &&
+      html`<${Sql} text=${found.expr ?? found.columns.join(", ")} />
+        ${Object.entries(found.modifiers).map(([key, text]) => html`<small>${key}: ${text}</small>`)}`
+    );
   }
   /** @param {Field} field */
   const actions = ({ name }) =>

@@ -22,7 +22,8 @@ const aliasesIn = (sql) =>
  * @param {Answer} answer @param {View[]} views @param {string} ownSql @returns {Column[]}
  */
 export function describe(answer, views, ownSql) {
-  const asked = views.filter(({ name }) => answer.routes.some(({ view }) => view === name));
+  const named = answer.routes.map(({ view, part_of }) => part_of ?? view);
+  const asked = views.filter(({ name }) => named.includes(name));
   const measures = asked.flatMap((view) => view.measures);
   const fields = [...measures, ...asked.flatMap((view) => view.dimensions)];
   const aliases = aliasesIn(ownSql);

@@ -34,7 +34,7 @@ export function Routing({ answer: { routes, cached }, ms }) {
       html` <section class="card routing" aria-label="Route">
         <dl>
           ${fact(
-            routes.length > 1 ? `Route over ${route.view}` : "Route",
+            routes.length > 1 || route.part_of ? `Route over ${route.view}` : "Route",
             html` <${RouteBadge} kind=${route.kind} />
               <code title=${meaningOf(route.kind)}
                 >${route.materialization ?? "source tables"}</code

@@ -16,18 +16,19 @@
 /**
  * @typedef {{name: string, type: string, comment: string?, display_name: string?,
  *   synonyms: string[], format: Format}} Field
- * @typedef {{name: string, comment: string?, owner: string?, tags: string[],
+ * @typedef {{name: string, comment: string?, owner: string?, tags: string[], parts: string[],
  *   dimensions: Field[], measures: Field[]}} View
  * @typedef {{name: string, parent: string?, tables: string[], one_to_many: boolean}} Input
- * @typedef {{name: string, expr: string?, columns: string[], sources: string[]}} Derivation
+ * @typedef {{name: string, expr: string?, modifiers: Record<string, string>, columns: string[],
+ *   sources: string[]}} Derivation
  * @typedef {{withheld: boolean, built_on: string[], sources: Input[], fields: Derivation[]}} Lineage
  */
 
 /**
  * @typedef {string | boolean | string[] | null} Cell A number is the text of its digits.
  * @typedef {{materialization: string, code: string, message: string}} Rejection
- * @typedef {{view: string, kind: string, materialization: string?, tier: string?, as_of: string,
- *   note: string?, rejected: Rejection[]}} Route
+ * @typedef {{view: string, part_of: string?, kind: string, materialization: string?, tier: string?,
+ *   as_of: string, note: string?, rejected: Rejection[]}} Route
  * @typedef {{columns: {name: string, type: string}[], rows: Cell[][], cached: boolean,
  *   notices: string[], routes: Route[]}} Answer
  * @typedef {{id: number, started_at: string, user: string, sql: string, routes: Route[],

@@ -1,5 +1,5 @@
-/** @import {Decision, Materialization, PageProps, Refresh, Usage} from "../lib/types.js" */
-import { call } from "../lib/api.js";
+/** @import {Decision, Materialization, PageProps, Refresh, Usage, View} from "../lib/types.js" */
+import { call, listViews } from "../lib/api.js";
 import { html, useState } from "../lib/preact.js";
 import { useLoad } from "../lib/use-load.js";
 import { isFound, PageHead, Search, Tabs } from "../ui/parts.js";
@@ -8,7 +8,7 @@ import { Inventory } from "./inventory.js";
 import { Decisions, Refreshes } from "./logs.js";
 import { advise } from "./actions.js";
 
-/** @typedef {[{materializations: Materialization[]}, Usage, {refreshes: Refresh[]}, {decisions: Decision[]}]} Lists */
+/** @typedef {[{materializations: Materialization[]}, Usage, {refreshes: Refresh[]}, {decisions: Decision[]}, View[]]} Lists */
 
 const TABS = { "": "Stored", refreshes: "Refreshes", decisions: "Decisions" };
 
@@ -19,6 +19,7 @@ const load = (signal) =>
     call("/usage", { signal }),
     call("/refreshes?limit=200", { signal }),
     call("/advisor/decisions?limit=200", { signal }),
+    listViews(signal),
   ]);
 
 /** Runs one action at a time, and keeps its outcome. @param {() => void} afterwards */
@@ -47,19 +48,30 @@ export function MaterializationsPage({ params }) {
   const worker = useWorker(lists.reload);
 
   /** @param {Lists} lists */
-  function body([{ materializations }, usage, { refreshes }, { decisions }]) {
+  function body([{ materializations }, usage, { refreshes }, { decisions }, views]) {
+    /** A search for a view with several parts finds what those have. @param {string} view */
+    const namesOf = (view) => [
+      view,
+      ...views.filter(({ parts }) => parts.includes(view)).map(({ name }) => name),
+    ];
     if (tab === "refreshes") {
       return html`<${Refreshes}
-        rows=${refreshes.filter((run) => isFound(params, [run.materialization, run.view, run.strategy]))}
+        rows=${refreshes.filter((run) => isFound(params, [run.materialization, ...namesOf(run.view), run.strategy]))}
       />`;
     }
     if (tab === "decisions") {
       return html`<${Decisions}
-        rows=${decisions.filter((each) => isFound(params, [each.name, each.view, each.action]))}
+        rows=${decisions.filter((each) => isFound(params, [each.name, ...namesOf(each.view), each.action]))}
       />`;
     }
     const found = materializations.filter((each) =>
-      isFound(params, [each.name, each.view, each.state, ...each.dimensions, ...each.measures]),
+      isFound(params, [
+        each.name,
+        ...namesOf(each.view),
+        each.state,
+        ...each.dimensions,
+        ...each.measures,
+      ]),
     );
     if (found.length === 0) {
       return html`<${Empty}
