@@ -133,9 +133,7 @@ record ViewBuilder(
                           : each)
               .toList();
     } else {
-      for (Measure measure : names.measures()) {
-        rows = TimeShift.withJoinsFor(measure.formula(), rows);
-      }
+      rows = TimeShift.withJoinsFor(names.measures().stream().map(Measure::formula).toList(), rows);
     }
     return new MetricView(
         definition.builtOn(base.views().stream().map(MetricView::definition).toList()),

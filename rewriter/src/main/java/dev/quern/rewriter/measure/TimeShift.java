@@ -13,7 +13,9 @@ import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -33,20 +35,28 @@ public final class TimeShift {
   }
 
   /**
-   * Returns the dataset with the joins that the shifts in a formula need, so that rollups can hold
-   * their columns.
+   * Returns the dataset with the joins that the shifts in some formulas need, so that rollups can
+   * hold their columns.
    */
-  public static Dataset withJoinsFor(Expr formula, Dataset dataset) {
+  public static Dataset withJoinsFor(List<Expr> formulas, Dataset dataset) {
+    Map<List<String>, Join> joins = new LinkedHashMap<>();
+    dataset.joins().forEach(join -> joins.put(join.path(), join));
+    // Each starts from the same dataset, or every further shift would double the calendars.
+    for (Expr formula : formulas) {
+      withJoinsFor(formula, dataset).joins().forEach(join -> joins.putIfAbsent(join.path(), join));
+    }
+    return joins.size() == dataset.joins().size()
+        ? dataset
+        : dataset.withJoins(List.copyOf(joins.values()));
+  }
+
+  private static Dataset withJoinsFor(Expr formula, Dataset dataset) {
     if (formula instanceof ScopedMeasure scoped
         && scoped.scope() instanceof ScopedMeasure.Shift by) {
       TimeShift shift = new TimeShift(by, dataset);
       return withJoinsFor(shift.follow(scoped.term()), shift.withShiftedCalendars());
     }
-    Dataset extended = dataset;
-    for (Expr child : formula.children()) {
-      extended = withJoinsFor(child, extended);
-    }
-    return extended;
+    return withJoinsFor(formula.children(), dataset);
   }
 
   /**
