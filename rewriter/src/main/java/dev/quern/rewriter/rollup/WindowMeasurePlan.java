@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Evaluates the window measures of a query that share their frames. Their components are first
@@ -185,7 +186,11 @@ public final class WindowMeasurePlan {
         components.add(aggregate);
         components.addAll(Components.auxiliaries(aggregate));
       } else {
+        Optional<Expr> once = aggregate.keyCondition();
         aggregate.children().stream()
+            .flatMap(
+                child ->
+                    once.equals(Optional.of(child)) ? child.children().stream() : Stream.of(child))
             .filter(child -> !(child instanceof Literal))
             .forEach(grain::add);
       }
