@@ -47,27 +47,34 @@ public final class ViewReader {
   /** Reads {@code text} as the view {@code name}, placing snippets and faults in {@code file}. */
   public static Result read(String name, String file, String text) {
     FileFaults faults = new FileFaults(file);
-    Optional<ViewDefinition> definition = read(name, text, YamlLimits.DEFAULT, faults);
+    Optional<ViewDefinition> definition =
+        read(name, text, YamlLimits.DEFAULT, UnaryOperator.identity(), faults);
     return new Result(definition, faults.all());
   }
 
+  /** Reads a view, passing the text of each {@code source} key through {@code expansion}. */
   public static Optional<ViewDefinition> read(
-      String name, String text, YamlLimits limits, FileFaults faults) {
+      String name,
+      String text,
+      YamlLimits limits,
+      UnaryOperator<String> expansion,
+      FileFaults faults) {
     return YamlParser.parse(text, limits, faults)
         .flatMap(
             tree ->
                 new YamlValue("a metric view", tree, UnaryOperator.identity(), faults).block(VIEW))
-        .flatMap(view -> definition(name, view, text));
+        .flatMap(view -> definition(name, view, text, expansion));
   }
 
-  private static Optional<ViewDefinition> definition(String name, YamlMapping view, String text) {
+  private static Optional<ViewDefinition> definition(
+      String name, YamlMapping view, String text, UnaryOperator<String> expansion) {
     String version = view.text("version").orElse("1.1");
     if (!List.of("0.1", "1.0", "1.1").contains(version)) {
       view.faultAt(
           "version",
           "version " + FileFaults.quote(version) + " is not supported; use 1.1, 1.0 or 0.1");
     }
-    Optional<Source> source = sourceOf(view);
+    Optional<Source> source = sourceOf(view, expansion);
     ColumnReader columns = new ColumnReader();
     // It is built even without a source, since reading the other keys finds their faults.
     ViewDefinition definition =
@@ -80,7 +87,7 @@ public final class ViewReader {
             new ViewDefinition.From(
                 source.orElseGet(() -> new Source.Single(view.unreadable())),
                 view.get("filter").flatMap(YamlValue::sql).orElse(null),
-                joinsOf(view),
+                joinsOf(view, expansion),
                 ParameterReader.of(view)),
             view.get("dimensions", "fields").map(columns::dimensions).orElse(List.of()),
             view.get("measures").map(columns::measures).orElse(List.of()),
@@ -98,10 +105,10 @@ public final class ViewReader {
         view.get("timezone", Scalars::zone).orElse(null));
   }
 
-  private static Optional<Source> sourceOf(YamlMapping view) {
+  private static Optional<Source> sourceOf(YamlMapping view, UnaryOperator<String> expansion) {
     if (!view.mentions("combine")) {
       view.requireAny("at least one dimension or measure", "dimensions", "fields", "measures");
-      return view.require("source").flatMap(YamlValue::sql).map(Source.Single::new);
+      return sourceText(view, expansion).map(Source.Single::new);
     }
     if (view.hasContent("source")) {
       view.faultAt("source", "a metric view takes 'source' or 'combine', not both");
@@ -111,18 +118,23 @@ public final class ViewReader {
     return views.isEmpty() ? Optional.empty() : Optional.of(new Source.Combine(views));
   }
 
-  private static List<JoinDefinition> joinsOf(YamlMapping parent) {
-    UniqueNames siblings = new UniqueNames();
-    return parent.each("joins", JOIN, join -> join(join, siblings));
+  private static Optional<Snippet> sourceText(YamlMapping owner, UnaryOperator<String> expansion) {
+    return owner.require("source").flatMap(value -> value.expandedBy(expansion).sql());
   }
 
-  private static Optional<JoinDefinition> join(YamlMapping join, UniqueNames siblings) {
+  private static List<JoinDefinition> joinsOf(YamlMapping parent, UnaryOperator<String> expansion) {
+    UniqueNames siblings = new UniqueNames();
+    return parent.each("joins", JOIN, join -> join(join, siblings, expansion));
+  }
+
+  private static Optional<JoinDefinition> join(
+      YamlMapping join, UniqueNames siblings, UnaryOperator<String> expansion) {
     Optional<Snippet> name = join.uniqueName(siblings);
     if (name.filter(found -> found.text().equalsIgnoreCase("source")).isPresent()) {
       join.faultAt("name", "a join cannot be named 'source', which means the view's own source");
       name = Optional.empty();
     }
-    Optional<Snippet> source = join.require("source").flatMap(YamlValue::sql);
+    Optional<Snippet> source = sourceText(join, expansion);
     Optional<Snippet> on = join.get("on").flatMap(YamlValue::sql);
     List<Snippet> using = join.names("using");
     join.requireAny("'on' or 'using'", "on", "using");
@@ -135,7 +147,7 @@ public final class ViewReader {
         join.block("rely", RELY)
             .flatMap(rely -> rely.get("at_most_one_match", Scalars::flag))
             .orElse(false);
-    List<JoinDefinition> nested = joinsOf(join);
+    List<JoinDefinition> nested = joinsOf(join, expansion);
     if (name.isEmpty()) {
       return Optional.empty();
     }

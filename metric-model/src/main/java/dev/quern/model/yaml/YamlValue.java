@@ -95,6 +95,11 @@ public final class YamlValue {
     }
   }
 
+  /** Returns this value with its text passing through another expansion. */
+  YamlValue expandedBy(UnaryOperator<String> other) {
+    return new YamlValue(label, tree, other, faults);
+  }
+
   public Optional<String> text() {
     return as(Function.identity());
   }

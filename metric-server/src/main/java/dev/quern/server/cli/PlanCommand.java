@@ -8,6 +8,7 @@ import dev.quern.model.error.Fault;
 import dev.quern.server.client.ImpactText;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
+import dev.quern.server.config.SourceVariables;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,7 +70,13 @@ final class PlanCommand extends ClientCommand {
     ProjectFiles files = loader.load();
     List<Fault> unreadable = new ArrayList<>();
     Map<String, @Nullable Object> body = new HashMap<>();
-    body.put("files", loader.viewTexts(files.config(), unreadable));
+    Map<String, String> texts = loader.viewTexts(files.config(), unreadable);
+    Map<String, String> variables =
+        SourceVariables.readBy(texts.values(), System.getenv(), files.config().limits().yaml());
+    body.put("files", texts);
+    if (!variables.isEmpty()) {
+      body.put("variables", variables);
+    }
     body.put("days", days);
     if (!unreadable.isEmpty()) {
       throw invalidRequest(unreadable.stream().map(Fault::toString).collect(joining("\n")));

@@ -43,7 +43,9 @@ public final class ProjectLoader {
   private final Path dir;
   private final VariableExpander variables;
 
-  /** Takes the value of each {@code ${NAME}} in the settings from {@code environment}. */
+  /**
+   * Takes the value of each {@code ${NAME}} in the settings and sources from {@code environment}.
+   */
   public ProjectLoader(Path dir, Map<String, String> environment) {
     this.dir = dir;
     this.variables = new VariableExpander(Map.copyOf(environment));
@@ -86,13 +88,17 @@ public final class ProjectLoader {
     FileFaults configFaults = new FileFaults(CONFIG);
     ProjectConfig config = readConfig(configFaults);
     List<Fault> faults = new ArrayList<>(configFaults.all());
-    return views(texts(config, faults), config, faults);
+    return views(texts(config, faults), config, variables, faults);
   }
 
   /** Reads views from their texts, which are keyed by the paths of their files in a project. */
-  public static ProjectFiles parse(Map<String, String> texts, ProjectConfig config) {
+  public static ProjectFiles parse(
+      Map<String, String> texts, ProjectConfig config, Map<String, String> environment) {
     return views(
-        Maps.transformValues(new TreeMap<>(texts), Optional::of), config, new ArrayList<>());
+        Maps.transformValues(new TreeMap<>(texts), Optional::of),
+        config,
+        new VariableExpander(environment),
+        new ArrayList<>());
   }
 
   /** Returns the texts that {@link #parse} takes. An unreadable file adds a fault instead. */
@@ -128,7 +134,10 @@ public final class ProjectLoader {
   }
 
   private static ProjectFiles views(
-      Map<String, Optional<String>> files, ProjectConfig config, List<Fault> faults) {
+      Map<String, Optional<String>> files,
+      ProjectConfig config,
+      VariableExpander variables,
+      List<Fault> faults) {
     YamlLimits limits = config.limits().yaml();
     List<ViewDefinition> views = new ArrayList<>();
     Set<String> broken = new HashSet<>();
@@ -140,7 +149,7 @@ public final class ProjectLoader {
       FileFaults found = new FileFaults(file);
       Optional<String> contents = entry.getValue();
       Optional<ViewDefinition> view =
-          contents.flatMap(text -> ViewReader.read(name, text, limits, found));
+          contents.flatMap(text -> ViewReader.read(name, text, limits, variables::expand, found));
       String earlier = fileByName.putIfAbsent(name.toLowerCase(Locale.ROOT), file);
       if (earlier == null) {
         view.ifPresent(views::add);

@@ -2,11 +2,13 @@ package dev.quern.server.config;
 
 import dev.quern.model.yaml.InvalidValue;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Replaces {@code ${NAME}} with the value of that variable. A doubled dollar sign escapes it. */
 final class VariableExpander {
@@ -17,6 +19,14 @@ final class VariableExpander {
 
   VariableExpander(Map<String, String> variables) {
     this.variables = variables;
+  }
+
+  static List<String> namesIn(String text) {
+    return REFERENCE
+        .matcher(text)
+        .results()
+        .flatMap(match -> Stream.ofNullable(match.group(1)))
+        .toList();
   }
 
   String expand(String text) {

@@ -88,7 +88,10 @@ public final class ReviewResource {
 
   /** The text of every view, by its file's path, and how many days of queries to check. */
   public record Edits(
-      @Nullable Map<String, String> files, @Nullable String timezone, @Nullable Integer days)
+      @Nullable Map<String, String> files,
+      @Nullable Map<String, String> variables,
+      @Nullable String timezone,
+      @Nullable Integer days)
       implements JsonBody {}
 
   @POST
@@ -99,9 +102,13 @@ public final class ReviewResource {
     int days = requireNonNullElse(body.days(), DAYS);
     String zone = body.timezone();
     require(files.values().stream().allMatch(Objects::nonNull), "'files' takes texts, not null");
+    Map<String, String> variables = requireNonNullElse(body.variables(), Map.of());
+    require(
+        variables.values().stream().allMatch(Objects::nonNull),
+        "'variables' takes texts, not null");
     require(days > 0, "'days' must be at least 1");
     try {
-      return impact.run(files, zone == null ? null : ZoneId.of(zone), days);
+      return impact.run(files, variables, zone == null ? null : ZoneId.of(zone), days);
     } catch (DateTimeException unknown) {
       throw new QuernException(
           ErrorCode.INVALID_REQUEST, "'" + zone + "' is not a time zone", unknown);

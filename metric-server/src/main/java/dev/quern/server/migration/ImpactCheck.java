@@ -11,6 +11,7 @@ import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectLoader;
+import dev.quern.server.config.SourceVariables;
 import dev.quern.server.project.LiveProject;
 import dev.quern.server.project.ProjectCheck;
 import java.time.Clock;
@@ -36,14 +37,24 @@ public record ImpactCheck(
    * Returns what serving the files would do. Nothing is changed.
    *
    * @param files the text of every view, by its file's path in the project
+   * @param variables the caller's values for those that no served view reads
    * @param timezone the edited project's time zone, if it is known
    * @param days how far back queries count as recent
    */
-  public Impact run(Map<String, String> files, @Nullable ZoneId timezone, int days) {
+  public Impact run(
+      Map<String, String> files,
+      Map<String, String> variables,
+      @Nullable ZoneId timezone,
+      int days) {
     project.requireViews();
     List<MetricView> served = project.lastLoaded().views().all();
+    // A fault shows the name of a missing table, so the files must not read just any variable here.
+    List<String> texts = served.stream().map(view -> view.definition().version().text()).toList();
+    Map<String, String> environment = new HashMap<>(variables);
+    environment.putAll(SourceVariables.readBy(texts, System.getenv(), config.limits().yaml()));
     Compilation edited =
-        ProjectCheck.compile(files, catalog, timezone == null ? config : config.in(timezone));
+        ProjectCheck.compile(
+            files, environment, catalog, timezone == null ? config : config.in(timezone));
     Map<String, String> faulty = new HashMap<>();
     files.keySet().forEach(file -> faulty.put(ProjectLoader.viewName(file), ""));
     edited.views().forEach(view -> faulty.remove(view.name()));

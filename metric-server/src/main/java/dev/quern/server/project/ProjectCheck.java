@@ -54,8 +54,11 @@ public final class ProjectCheck {
 
   /** Compiles views from their texts, keyed by path. Views that have faults are left out. */
   public static Compilation compile(
-      Map<String, String> texts, Catalog catalog, ProjectConfig config) {
-    ProjectFiles files = ProjectLoader.parse(texts, config);
+      Map<String, String> texts,
+      Map<String, String> environment,
+      Catalog catalog,
+      ProjectConfig config) {
+    ProjectFiles files = ProjectLoader.parse(texts, config, environment);
     Compilation compiled = compile(files, catalog);
     List<MetricView> valid =
         compiled.views().stream()

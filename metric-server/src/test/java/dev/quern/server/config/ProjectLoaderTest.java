@@ -3,6 +3,7 @@ package dev.quern.server.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.model.error.Fault;
+import dev.quern.model.view.Snippet;
 import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.model.yaml.YamlLimits;
@@ -49,6 +50,36 @@ class ProjectLoaderTest {
     assertThat(files.views())
         .map(ViewDefinition::name)
         .containsExactlyInAnyOrder("Order Lines", "orders");
+  }
+
+  @Test
+  void onlyTheSourcesOfAViewReadTheEnvironment() throws IOException {
+    write(
+        "views/orders.yaml",
+        """
+        source: ${SCHEMA}.orders
+        filter: note <> '${SCHEMA}'
+        joins:
+          - name: buyer
+            source: SELECT *, '$${SCHEMA}' AS note FROM ${SCHEMA}.buyers
+            using: buyer_id
+            joins: [{name: city, source: "${SCHEMA}.cities", using: city_id}]
+        fields: [{expr: a}]
+        """);
+
+    ProjectFiles files = new ProjectLoader(project, Map.of("SCHEMA", "test")).load();
+
+    assertThat(files.faults()).isEmpty();
+    ViewDefinition.From from = files.views().get(0).from();
+    assertThat(((Source.Single) from.source()).text().text()).isEqualTo("test.orders");
+    assertThat(from.filter()).extracting(Snippet::text).isEqualTo("note <> '${SCHEMA}'");
+    assertThat(from.joins().get(0).source().text())
+        .isEqualTo("SELECT *, '${SCHEMA}' AS note FROM test.buyers");
+    assertThat(from.joins().get(0).joins().get(0).source().text()).isEqualTo("test.cities");
+    assertThat(load().faults())
+        .allMatch(fault -> fault.message().endsWith("the environment does not set SCHEMA"))
+        .map(fault -> fault.location().line())
+        .containsExactly(1, 5, 7);
   }
 
   @Test

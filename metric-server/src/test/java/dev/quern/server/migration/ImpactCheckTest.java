@@ -110,16 +110,38 @@ class ImpactCheckTest {
 
   @Test
   void aRemovedViewBreaksAllItsQueries() {
-    Impact impact = open.impactCheck().run(Map.of("views/joined.yaml", JOINED), null, 30);
+    Impact impact = open.impactCheck().run(Map.of("views/joined.yaml", JOINED), Map.of(), null, 30);
     assertThat(impact.broken()).extracting(broken -> broken.use().queries()).containsExactly(3L);
     assertThat(impact.materializations())
         .extracting(Rebuild::action)
         .containsExactly(Rebuild.Action.DROP);
   }
 
+  @Test
+  void editedSourcesReadOnlyTheServersVariablesThatItsViewsRead(@TempDir Path dir) {
+    String reading = "source: SELECT '${PATH}' AS path FROM orders\nfields: [{expr: path}]\n";
+    Map<String, String> files = Map.of("views/shop.yaml", Shop.VIEW, "views/paths.yaml", reading);
+    Map<String, String> own = Map.of("PATH", "elsewhere");
+
+    assertThat(open.impactCheck().run(files, Map.of(), null, 30).faults())
+        .singleElement()
+        .asString()
+        .contains("the environment does not set PATH");
+    assertThat(open.impactCheck().run(files, own, null, 30).faults()).isEmpty();
+
+    Shop.in(dir).write("views/paths.yaml", reading);
+    try (var served =
+        new OpenProject(
+            dir, new SimpleMeterRegistry(), StatementLog.Scope.NONE, Clock.systemUTC())) {
+      Impact impact = served.impactCheck().run(files, own, null, 30);
+      assertThat(impact.faults()).isEmpty();
+      assertThat(impact.changes()).isEmpty();
+    }
+  }
+
   private Impact plan(String shop, String joined) {
     return open.impactCheck()
-        .run(Map.of("views/shop.yaml", shop, "views/joined.yaml", joined), null, 30);
+        .run(Map.of("views/shop.yaml", shop, "views/joined.yaml", joined), Map.of(), null, 30);
   }
 
   private void ask(String user, String sql, Object... params) {

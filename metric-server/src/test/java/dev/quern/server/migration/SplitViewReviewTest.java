@@ -186,7 +186,7 @@ class SplitViewReviewTest {
         company
             .project()
             .impactCheck()
-            .run(Maps.transformValues(files, text -> text.replace(old, edit)), null, 30);
+            .run(Maps.transformValues(files, text -> text.replace(old, edit)), Map.of(), null, 30);
     assertThat(impact.faults()).isEmpty();
     return impact;
   }

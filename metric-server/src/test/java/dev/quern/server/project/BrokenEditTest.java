@@ -142,6 +142,6 @@ class BrokenEditTest {
   }
 
   private ProjectState load() {
-    return compiler.compile(ProjectLoader.parse(files, ProjectConfig.DEFAULT), tables);
+    return compiler.compile(ProjectLoader.parse(files, ProjectConfig.DEFAULT, Map.of()), tables);
   }
 }
