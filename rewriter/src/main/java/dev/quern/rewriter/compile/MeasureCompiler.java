@@ -7,6 +7,7 @@ import dev.quern.model.error.Suggestions;
 import dev.quern.model.view.MeasureDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.PartitionMeasure;
 import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.SqlEnvironment;
@@ -30,7 +31,16 @@ record MeasureCompiler(
     }
     names.roles().reset();
     compile(name.text(), definition)
-        .ifPresentOrElse(measure -> names.add(measure, name), () -> names.addBroken(name));
+        .ifPresentOrElse(measure -> add(measure, name), () -> names.addBroken(name));
+  }
+
+  private void add(Measure measure, Snippet name) {
+    names.add(measure, name);
+    Operator.Refusal.firstIn(List.of(measure.formula()))
+        .ifPresent(
+            reason ->
+                faults.warn(
+                    name.location(), "Queries of '" + measure.name() + "' will fail. " + reason));
   }
 
   /** Expands a wildcard to the measures of the base view. A table has none. */
