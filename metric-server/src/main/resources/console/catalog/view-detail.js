@@ -1,4 +1,4 @@
-/** @import {Field, Lineage, View} from "../lib/types.js" */
+/** @import {Field, Lineage, Parameter, View} from "../lib/types.js" */
 import { call } from "../lib/api.js";
 import { link, linkHere } from "../lib/location.js";
 import { html } from "../lib/preact.js";
@@ -66,6 +66,21 @@ function Fields({ title, fields, lineage, explore }) {
   );
 }
 
+/** @param {{parameters: Parameter[]}} props */
+const Parameters = ({ parameters }) =>
+  parameters.length > 0 &&
+  html` <${Card} title="Parameters">
+    ${table({
+      label: "Parameters",
+      rows: parameters,
+      columns: [
+        { title: "Name", kind: "name", cell: ({ name }) => html`<b>${name}</b>` },
+        { title: "Default", kind: "wide", cell: (each) => each.default ?? "None: give a value" },
+        { title: "Type", cell: ({ type }) => html`<code class="muted">${type}</code>` },
+      ],
+    })}
+  <//>`;
+
 /** @param {{view: View, traced: string?}} props */
 export function ViewDetail({ view, traced }) {
   const path = `/views/${encodeURIComponent(view.name)}/lineage`;
@@ -86,6 +101,7 @@ export function ViewDetail({ view, traced }) {
       <a class="button primary" href=${explore()}>Explore this view</a>
     </header>
     ${loaded(lineage, (data) => html`<${LineageTree} lineage=${data} traced=${traced} />`)}
+    <${Parameters} parameters=${view.parameters} />
     <${Fields}
       title="Measures"
       fields=${view.measures}

@@ -13,6 +13,7 @@ import { Empty, loaded, Notice } from "../ui/states.js";
 import { describe } from "./columns.js";
 import { Editor } from "./editor.js";
 import { Filters } from "./filters.js";
+import { Parameters } from "./parameters.js";
 import { Picker } from "./picker.js";
 import { readPicks, toSql } from "./picks.js";
 import { Figure, Rows } from "./result.js";
@@ -61,10 +62,11 @@ function Picking(props) {
   // Without a filter that the link asks for, the numbers would not be those that it stands for.
   const sql = picks.unknown.length > 0 ? "" : toSql(picks);
   const run = useRun(sql, params);
-  const afresh = linkHere({ view: null, m: null, d: null, f: null });
+  const afresh = linkHere({ view: null, m: null, d: null, f: null, p: null });
   return html` <div class="split">
     <${Picker} ...${props} />
     <div class="stack">
+      <${Parameters} picks=${picks} />
       <${Filters} picks=${picks} />
       <${Outcome} ...${props} run=${run} limit=${picks.limit}>
         ${

@@ -58,7 +58,8 @@ export function Picker({ views, picks: { view, measures, groups }, params }) {
   const fits = ({ name, display_name, synonyms }) =>
     isFound(params, [name, display_name, ...synonyms]);
   /** @param {string} name */
-  const switchTo = (name) => go({ view: name, m: null, d: null, f: null, q: null, plot: null });
+  const switchTo = (name) =>
+    go({ view: name, m: null, d: null, f: null, p: null, q: null, plot: null });
   return html` <aside class="card picker" aria-label="Fields">
     <${Select}
       label="View"

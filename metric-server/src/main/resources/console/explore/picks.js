@@ -6,7 +6,7 @@ import { isNumber, isTime } from "../lib/values.js";
  * @typedef {{field: string, op: string, value: string}} Filter
  * @typedef {{field: Field, grain: string}} Group
  * @typedef {{view: View, measures: Field[], groups: Group[], filters: Filter[], limit: number,
- *   unknown: string[]}} Picks
+ *   values: [name: string, value: string][], unknown: string[]}} Picks
  */
 
 export const GRAINS = ["hour", "day", "week", "month", "quarter", "year"];
@@ -51,6 +51,12 @@ const decodeGroup = (text, view) =>
     .flatMap((grain) => view.dimensions.map((field) => ({ field, grain })))
     .find((group) => encodeGroup(group) === text);
 
+/** Reads `name=value` for a parameter. @param {string} text @param {View} view @returns {[string, string] | undefined} */
+function decodeValue(text, view) {
+  const name = view.parameters.find((each) => text.startsWith(`${each.name}=`))?.name;
+  return name ? [name, text.slice(name.length + 1)] : undefined;
+}
+
 /** Reads the picks. Fields that the view lacks go to `unknown`. @param {URLSearchParams} params @param {View} view @returns {Picks} */
 export function readPicks(params, view) {
   /** @type {string[]} */
@@ -67,6 +73,7 @@ export function readPicks(params, view) {
     measures: each("m", (text) => view.measures.find(({ name }) => name === text)),
     groups: each("d", (text) => decodeGroup(text, view)),
     filters: each("f", (text) => decodeFilter(text, view)),
+    values: each("p", (text) => decodeValue(text, view)),
     limit: LIMITS.find((limit) => String(limit) === params.get("limit")) ?? 1000,
     unknown,
   };
@@ -93,7 +100,7 @@ const conditions = (filters, fields, refer) =>
   });
 
 /** Writes the query, or "" if nothing is picked. It sorts by time, or else the largest first. @param {Picks} picks */
-export function toSql({ view, measures, groups, filters, limit }) {
+export function toSql({ view, measures, groups, filters, values, limit }) {
   /** @param {string} name */
   const measure = (name) => `MEASURE(${quoted(name)})`;
   const outputs = [
@@ -106,9 +113,10 @@ export function toSql({ view, measures, groups, filters, limit }) {
   const positions = groups.map((_, index) => `${index + 1}`);
   const isSequence = groups.some(({ field }) => isTime(field.type) || isNumber(field.type));
   const isRanked = !isSequence && groups.length > 0 && measures.length > 0;
+  const args = values.map(([name, value]) => `${quoted(name)} => ${literal(value, "text")}`);
   return Object.entries({
     SELECT: outputs.join(", "),
-    FROM: quoted(view.name),
+    FROM: quoted(view.name) + (args.length > 0 ? `(${args.join(", ")})` : ""),
     WHERE: conditions(filters, view.dimensions, quoted).join(" AND "),
     "GROUP BY": positions.join(", "),
     HAVING: conditions(filters, view.measures, measure).join(" AND "),

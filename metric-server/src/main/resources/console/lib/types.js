@@ -16,8 +16,9 @@
 /**
  * @typedef {{name: string, type: string, comment: string?, display_name: string?,
  *   synonyms: string[], format: Format}} Field
+ * @typedef {{name: string, type: string, default: string?}} Parameter
  * @typedef {{name: string, comment: string?, owner: string?, tags: string[], parts: string[],
- *   dimensions: Field[], measures: Field[]}} View
+ *   parameters: Parameter[], dimensions: Field[], measures: Field[]}} View
  * @typedef {{name: string, parent: string?, tables: string[], one_to_many: boolean}} Input
  * @typedef {{name: string, expr: string?, modifiers: Record<string, string>, columns: string[],
  *   sources: string[]}} Derivation

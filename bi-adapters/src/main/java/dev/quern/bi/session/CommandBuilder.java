@@ -12,6 +12,7 @@ import dev.quern.bi.type.Parameter;
 import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.TextInput;
 import dev.quern.sql.Quoting;
+import dev.quern.sql.SqlLexer;
 import dev.quern.sql.SqlParser;
 import dev.quern.sql.SqlParser.ArgumentContext;
 import dev.quern.sql.SqlParser.BeginContext;
@@ -40,6 +41,7 @@ import dev.quern.sql.SqlParser.SettingContext;
 import dev.quern.sql.SqlParser.ShowContext;
 import dev.quern.sql.SqlParser.TransactionModeContext;
 import dev.quern.sql.SqlParser.UnlistenContext;
+import dev.quern.sql.SqlParser.WordContext;
 import dev.quern.sql.SqlParserBaseVisitor;
 import dev.quern.sql.SqlText;
 import java.time.ZoneOffset;
@@ -76,6 +78,12 @@ final class CommandBuilder extends SqlParserBaseVisitor<Command> {
       name = name(set.setting());
     } else {
       name = set.NAMES() != null ? KnownSettings.ENCODING : "search_path";
+    }
+    for (WordContext word : set.word()) {
+      // It would be taken for the text 'null'.
+      if (word.getStart().getType() == SqlLexer.NULL) {
+        throw syntaxError(word.getStart());
+      }
     }
     String value = set.word().stream().map(Quoting::value).collect(joining(", "));
     return new Command.Set(name, set.DEFAULT() == null ? value : null, scope(set.scope()), "SET");

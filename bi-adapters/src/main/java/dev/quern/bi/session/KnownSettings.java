@@ -104,13 +104,19 @@ public final class KnownSettings {
     return all;
   }
 
-  /** A dotted name is an application's own, except under {@code quern}, where it is a typo. */
+  /**
+   * A dotted name is an application's or a view's own, except under {@code quern}, where it is a
+   * typo.
+   */
+  static boolean isCustom(String name) {
+    return name.contains(".") && !name.toLowerCase(Locale.ROOT).startsWith("quern.");
+  }
+
   static boolean exists(String name) {
-    String lower = name.toLowerCase(Locale.ROOT);
     return CHANGEABLE.containsKey(name)
         || FIXED.containsKey(name)
-        || lower.startsWith("enable_")
-        || (lower.contains(".") && !lower.startsWith("quern."));
+        || name.toLowerCase(Locale.ROOT).startsWith("enable_")
+        || isCustom(name);
   }
 
   public static PgException unknown(String name) {

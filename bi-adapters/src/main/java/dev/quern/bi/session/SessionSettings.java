@@ -11,6 +11,8 @@ import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,14 +38,20 @@ final class SessionSettings {
       Account sessionUser,
       Account acting,
       int processId,
-      SortedMap<String, String> values) {
+      SortedMap<String, String> values,
+      Map<String, String> custom) {
     this.signedIn = signedIn;
     this.sessionUser = sessionUser;
     this.values = values;
     ZoneId zone = TimeZones.parse(get(KnownSettings.TIME_ZONE)).orElseThrow();
     this.caller =
         new Caller(
-            acting, sessionUser.name(), processId, zone, Collections.unmodifiableSortedMap(values));
+            acting,
+            sessionUser.name(),
+            processId,
+            zone,
+            Collections.unmodifiableSortedMap(values),
+            Map.copyOf(custom));
     this.timeout = KnownSettings.timeout(get(KnownSettings.TIMEOUT)).orElseThrow();
     this.charset = Encodings.named(get(KnownSettings.ENCODING));
   }
@@ -53,7 +61,7 @@ final class SessionSettings {
         KnownSettings.initial(account.name(), server.backend().defaultZone());
     values.put("max_connections", String.valueOf(server.maxConnections()));
 
-    return new SessionSettings(account, account, account, processId, values);
+    return new SessionSettings(account, account, account, processId, values, Map.of());
   }
 
   Caller caller() {
@@ -98,7 +106,11 @@ final class SessionSettings {
     } else if (name.equalsIgnoreCase(KnownSettings.ROLE)) {
       acting = value.equals(NO_ROLE) ? sessionUser : account(value);
     }
-    return new SessionSettings(signedIn, user, acting, caller.processId(), next);
+    Map<String, String> custom = new HashMap<>(caller.custom());
+    if (KnownSettings.isCustom(name)) {
+      custom.put(name.toLowerCase(Locale.ROOT), value);
+    }
+    return new SessionSettings(signedIn, user, acting, caller.processId(), next, custom);
   }
 
   private Account account(String name) {
@@ -111,6 +123,13 @@ final class SessionSettings {
    */
   SessionSettings reset(String name, SessionSettings initial) {
     SessionSettings next = with(name, initial.values.getOrDefault(name, ""));
+    if (KnownSettings.isCustom(name) && !initial.values.containsKey(name)) {
+      // It shows as empty text, as in PostgreSQL, but a parameter must get its default back.
+      Map<String, String> custom = new HashMap<>(caller.custom());
+      custom.remove(name.toLowerCase(Locale.ROOT));
+      return new SessionSettings(
+          signedIn, sessionUser, caller.account(), caller.processId(), next.values, custom);
+    }
     return name.equalsIgnoreCase(KnownSettings.SESSION_USER)
         ? next.reset(KnownSettings.ROLE, initial)
         : next;
@@ -120,6 +139,7 @@ final class SessionSettings {
   SessionSettings resetAll(SessionSettings initial) {
     SortedMap<String, String> next = new TreeMap<>(initial.values);
     KnownSettings.NOT_RESET.forEach(name -> next.put(name, get(name)));
-    return new SessionSettings(signedIn, sessionUser, caller.account(), caller.processId(), next);
+    return new SessionSettings(
+        signedIn, sessionUser, caller.account(), caller.processId(), next, initial.caller.custom());
   }
 }

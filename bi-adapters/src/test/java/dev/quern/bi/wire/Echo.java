@@ -68,7 +68,8 @@ final class Echo implements Backend, CatalogContents {
   @Override
   public List<ViewInfo> views(Account account) {
     return List.of(
-        new ViewInfo("loans", null, List.of(new ViewInfo.Field(TEXT, false, null, null))));
+        new ViewInfo(
+            "loans", null, List.of(new ViewInfo.Field(TEXT, false, null, null)), List.of()));
   }
 
   @Override

@@ -13,6 +13,8 @@ import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.routing.Router;
 import dev.quern.rewriter.view.MetricView;
+import dev.quern.rewriter.view.Policies;
+import dev.quern.rewriter.view.ViewColumn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -109,7 +111,8 @@ final class ViewWorkload {
                     measured.contains(arg)
                         || arg instanceof SourceColumn
                         || arg instanceof Literal
-                        || view.dimensionOf(arg).isPresent());
+                        || view.dimensionOf(arg).isPresent()
+                        || mayBeBound(arg));
   }
 
   /**
@@ -118,6 +121,21 @@ final class ViewWorkload {
   private boolean isStillAGrain(Expr column) {
     return column instanceof SourceColumn
         || column.type().isTemporal()
-        || view.dimensionOf(column).isPresent();
+        || view.dimensionOf(column).isPresent()
+        || mayBeBound(column);
+  }
+
+  /**
+   * Tells whether a dimension or a measure may be this for some value of a parameter. Where
+   * policies apply, nobody's own value is computed on all rows, since a failed build would tell of
+   * the hidden ones.
+   */
+  private boolean mayBeBound(Expr value) {
+    return view.columns().stream()
+            .map(ViewColumn::expr)
+            .filter(Expr::readsParameter)
+            .anyMatch(
+                open -> open.find(SourceColumn.class).containsAll(value.find(SourceColumn.class)))
+        && !Policies.isGuarded(view);
   }
 }

@@ -4,6 +4,7 @@ import dev.quern.bi.backend.Account;
 import dev.quern.bi.catalog.contents.CatalogContents;
 import dev.quern.bi.catalog.contents.CatalogRow;
 import dev.quern.bi.catalog.contents.ViewInfo;
+import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.history.HistoryEntry;
 import dev.quern.history.QueryHistory;
@@ -86,6 +87,12 @@ public final class ProjectContents implements CatalogContents {
                     .map(it -> field(it.name(), it.type(), false, it.description())),
                 view.measures().stream()
                     .map(it -> field(it.name(), it.type(), true, it.description())))
+            .toList(),
+        view.parameters().stream()
+            .map(
+                it ->
+                    new ViewInfo.Parameter(
+                        it.name(), PgType.of(it.type()), it.defaultText().orElse(null)))
             .toList());
   }
 

@@ -10,6 +10,7 @@ import dev.quern.server.terminal.TerminalText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;
@@ -45,6 +46,12 @@ final class QueryCommand extends ClientCommand {
       description = "table (default), csv, or json for the server's whole answer.")
   private OutputFormat format = OutputFormat.TABLE;
 
+  @Option(
+      names = "--parameter",
+      paramLabel = "NAME=VALUE",
+      description = "Set a parameter of the query's views. Repeat it for each.")
+  private Map<String, String> parameters = new LinkedHashMap<>();
+
   private final InputStream in;
 
   QueryCommand(InputStream in) {
@@ -54,11 +61,12 @@ final class QueryCommand extends ClientCommand {
   @Override
   public Integer call() throws IOException {
     String sql = sql();
+    Map<String, Object> request = Map.of("sql", sql, "parameters", parameters);
     try {
       if (explain) {
-        printPlan(server().post("/explain", Map.of("sql", sql)));
+        printPlan(server().post("/explain", request));
       } else {
-        printAnswer(server().post("/sql", Map.of("sql", sql)));
+        printAnswer(server().post("/sql", request));
       }
       return ExitCode.OK;
     } catch (QuernException e) {

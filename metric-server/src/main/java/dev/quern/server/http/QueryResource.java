@@ -34,6 +34,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jspecify.annotations.Nullable;
@@ -66,10 +67,16 @@ public final class QueryResource {
     this.config = config;
   }
 
-  /** A statement as the caller sent it. Both switches are on unless given as false. */
+  /**
+   * A statement as the caller sent it. Both switches are on unless given as false.
+   *
+   * @param params values for its placeholders
+   * @param parameters values for the parameters of its views, by {@code name} or {@code view.name}
+   */
   public record SqlQuery(
       @Nullable String sql,
       @Nullable List<@Nullable Object> params,
+      @Nullable Map<String, @Nullable Object> parameters,
       @Nullable Boolean cache,
       @Nullable Boolean materializations)
       implements JsonBody {}
@@ -94,7 +101,12 @@ public final class QueryResource {
     MetricView view = project.view(required(query.view(), "view"), requester.get().viewer());
     StructuredSql.Statement written = StructuredSql.of(query, view);
     var sql =
-        new SqlQuery(written.sql(), written.params(), query.cache(), query.materializations());
+        new SqlQuery(
+            written.sql(),
+            written.params(),
+            query.parameters(),
+            query.cache(),
+            query.materializations());
     QueryRequest request = request(sql, call);
     return respond(request, answer(request, call), headers);
   }
@@ -116,7 +128,8 @@ public final class QueryResource {
         new QueryRequest.Settings(
             config.timezone(),
             requireNonNullElse(query.cache(), true),
-            requireNonNullElse(query.materializations(), true));
+            requireNonNullElse(query.materializations(), true),
+            JsonValues.settings(requireNonNullElse(query.parameters(), Map.of())));
     Requester who = requester.get();
     String sql = required(query.sql(), "sql");
     var params = JsonValues.parameters(requireNonNullElse(query.params(), List.of()));

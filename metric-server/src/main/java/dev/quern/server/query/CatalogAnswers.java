@@ -34,6 +34,7 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +111,7 @@ public final class CatalogAnswers {
     return new Query(
         statement,
         request.params().stream().map(value -> new Parameter(parameterType(value), value)).toList(),
-        new Caller(account, user, 0, zone, KnownSettings.initial(user, zone)));
+        new Caller(account, user, 0, zone, KnownSettings.initial(user, zone), Map.of()));
   }
 
   private static PgType parameterType(@Nullable Object value) {

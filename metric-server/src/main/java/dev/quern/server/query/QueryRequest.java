@@ -6,6 +6,7 @@ import dev.quern.materializer.serving.RoutingOptions;
 import dev.quern.materializer.serving.RoutingOptions.Materializations;
 import dev.quern.model.access.Peer;
 import dev.quern.model.access.Requester;
+import dev.quern.rewriter.plan.ParameterSettings;
 import dev.quern.rewriter.view.Views;
 import java.time.ZoneId;
 import java.util.List;
@@ -30,8 +31,14 @@ public record QueryRequest(
    * @param zone applies to the statement's own expressions, not to definitions
    * @param cache whether the result cache is read and filled
    * @param materializations whether they may answer
+   * @param parameters values for the parameters of views that the statement gives no argument
    */
-  public record Settings(ZoneId zone, boolean cache, boolean materializations) {}
+  public record Settings(
+      ZoneId zone, boolean cache, boolean materializations, ParameterSettings parameters) {
+    public Settings(ZoneId zone, boolean cache, boolean materializations) {
+      this(zone, cache, materializations, ParameterSettings.NONE);
+    }
+  }
 
   /** Creates a request with a new id. */
   public static QueryRequest of(

@@ -187,6 +187,7 @@ public final class QueryService {
     if (rows == null) {
       return false;
     }
+    trace.planned(found.plan());
     trace.routed(found.isProbe() ? List.of() : routes);
     trace.start(
         new ResultHeader(found.plan().columns(), routes, found.plan().notices(), Source.CACHE));
@@ -197,6 +198,7 @@ public final class QueryService {
   private QueryRecord deliver(Attempt attempt, QueryTrace trace) {
     Plan plan = attempt.plan();
     RoutedStatement statement = attempt.statement();
+    trace.planned(plan);
     if (plan.isExplain()) {
       // Its routes stay out of the trace, as do those of a probe: they must not sway the advisor.
       explanation(attempt).writeTo(trace);

@@ -2,6 +2,8 @@ package dev.quern.server.query;
 
 import dev.quern.history.QueryRecord;
 import dev.quern.model.error.ErrorCode;
+import dev.quern.rewriter.plan.ParameterSettings;
+import dev.quern.rewriter.plan.Plan;
 import dev.quern.rewriter.routing.ServedRoute;
 import dev.quern.server.admission.Lane;
 import dev.quern.server.admission.Ticket;
@@ -24,6 +26,7 @@ final class QueryTrace implements RowSink {
   private final Instant startedAt;
   private List<ServedRoute> routes = List.of();
   private ResultHeader.Source source = ResultHeader.Source.ENGINE;
+  private ParameterSettings settings = ParameterSettings.NONE;
   private long rows;
   private Cost cost = Cost.NONE;
 
@@ -37,6 +40,10 @@ final class QueryTrace implements RowSink {
 
   QueryRequest request() {
     return request;
+  }
+
+  void planned(Plan plan) {
+    settings = plan.settings();
   }
 
   void routed(List<ServedRoute> chosen) {
@@ -83,7 +90,11 @@ final class QueryTrace implements RowSink {
     String kept = sql.length() > KEPT_SQL_LENGTH ? sql.substring(0, KEPT_SQL_LENGTH) + "…" : sql;
     return new QueryRecord(
         new QueryRecord.Submission(
-            request.id(), startedAt, request.viewer(), request.actor(), kept),
+            request.id(),
+            startedAt,
+            request.viewer(),
+            request.actor(),
+            kept + settings.asComment()),
         routes,
         elapsed(),
         failure == null ? rows : 0,

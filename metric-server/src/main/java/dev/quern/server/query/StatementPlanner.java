@@ -42,7 +42,14 @@ public final class StatementPlanner {
   Planned plan(QueryRequest request) {
     ZoneId zone = request.settings().zone();
     Function<Views, Plan> planning =
-        views -> planner.plan(request.sql(), request.params(), views, clock.instant(), zone);
+        views ->
+            planner.plan(
+                request.sql(),
+                request.params(),
+                request.settings().parameters(),
+                views,
+                clock.instant(),
+                zone);
     return onViews(request, views -> new Planned(planning.apply(request.visible(views)), views));
   }
 

@@ -46,6 +46,7 @@ public final class WarmUp {
     Optional<MetricView> sample =
         views.all().stream()
             .filter(view -> !view.dimensions().isEmpty() && !view.measures().isEmpty())
+            .filter(view -> view.parameters().isEmpty())
             .findFirst()
             .map(WarmUp::withoutPolicies);
     Views served = Views.of(sample.stream().toList());

@@ -16,6 +16,7 @@ import dev.quern.model.error.Cancellation;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.table.TypedValue;
+import dev.quern.rewriter.plan.ParameterSettings;
 import dev.quern.server.catalog.ServerAccount;
 import dev.quern.server.query.QueryRequest;
 import dev.quern.server.query.QueryService;
@@ -100,7 +101,10 @@ public final class ViewBackend implements Backend {
     query.parameters().forEach(parameter -> values.add(value(parameter)));
     var settings =
         new QueryRequest.Settings(
-            caller.zone(), caller.isOn(Caller.CACHE), caller.isOn(Caller.MATERIALIZATIONS));
+            caller.zone(),
+            caller.isOn(Caller.CACHE),
+            caller.isOn(Caller.MATERIALIZATIONS),
+            ParameterSettings.of(caller.custom()));
     return QueryRequest.of(
         query.sql(), values, settings, account.requester(), account.actor().peer());
   }

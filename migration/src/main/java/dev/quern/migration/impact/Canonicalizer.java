@@ -64,7 +64,7 @@ final class Canonicalizer {
   }
 
   Object of(ViewSource source) {
-    return source instanceof ViewSource.Query query
+    return source instanceof ViewSource.Query query && !query.readsParameter()
         ? List.of(
             query.columns(),
             writer.write(query.relation(), TableName::toString, Instant.EPOCH).text())

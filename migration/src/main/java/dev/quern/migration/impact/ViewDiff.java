@@ -14,6 +14,7 @@ import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
 import dev.quern.rewriter.view.ViewColumn;
+import dev.quern.rewriter.view.ViewParameter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +66,7 @@ final class ViewDiff {
   static List<Change> between(MetricView before, MetricView after, Dialect dialect) {
     var diff = new ViewDiff(before, after, new Canonicalizer(dialect));
     diff.compareRows();
+    diff.compareParameters();
     diff.compareMembers();
     diff.compareFreshness();
     diff.compareParts();
@@ -87,6 +89,40 @@ final class ViewDiff {
       add(null, Kind.POLICY, before.access().rowFilter().isEmpty() ? "it gains a row filter" : how);
     }
     compareRoles(null, before.access().requiredRoles(), after.access().requiredRoles());
+  }
+
+  private void compareParameters() {
+    for (ViewParameter was : before.parameters()) {
+      String name = "its parameter '" + was.name() + "' ";
+      ViewParameter is = after.parameter(was.name()).orElse(null);
+      if (is == null) {
+        add(null, Kind.MEANING, name + "is removed");
+        continue;
+      }
+      if (!was.type().equals(is.type())) {
+        add(null, Kind.MEANING, name + "goes from " + was.type() + " to " + is.type());
+      } else if (was.defaultValue() != null && !was.defaultValue().equals(is.defaultValue())) {
+        add(
+            null,
+            Kind.MEANING,
+            name
+                + is.defaultText()
+                    .map(text -> "gets the default " + text)
+                    .orElse("loses its default"));
+      }
+      if (before.parameters().indexOf(was) != after.parameters().indexOf(is)) {
+        add(null, Kind.MEANING, name + "moves, which changes arguments that are given by position");
+      }
+    }
+    for (ViewParameter is : after.parameters()) {
+      if (before.parameter(is.name()).isEmpty()) {
+        boolean isRequired = is.defaultValue() == null;
+        add(
+            null,
+            isRequired ? Kind.MEANING : Kind.ADDED,
+            "a new parameter, " + is.name() + (isRequired ? ", which every query must give" : ""));
+      }
+    }
   }
 
   private boolean bothHaveParts() {

@@ -75,7 +75,7 @@ final class DeclarationRules {
             as,
             "Materialization '"
                 + values.name()
-                + "' cannot be published: its values depend on who asks or on a parameter, or do not follow from what it stores");
+                + "' cannot be published: its values depend on who asks or on a parameter with no default, or do not follow from what it stores");
       }
     }
   }

@@ -13,6 +13,7 @@ import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.rollup.Match;
 import dev.quern.rewriter.rollup.Rollup;
+import dev.quern.rewriter.view.BoundViews;
 import dev.quern.rewriter.view.Declaration;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
@@ -51,15 +52,16 @@ public record PublishedRollup(MetricView view, Declaration declaration) {
   }
 
   /**
-   * Computes the published rows from the stored ones, masked as for someone who has no role.
-   * Returns empty if they depend on the viewer.
+   * Computes the published rows from the stored ones, masked as for someone who has no role, and
+   * with the defaults of parameters. Returns empty if they depend on the viewer, or on a parameter
+   * that has no default.
    */
   public Optional<Match.Found> read(Rollup rollup, String qualifiedTable, Instant now) {
-    MetricView masked = Policies.masked(view, Set.of());
+    MetricView masked = BoundViews.withDefaults(Policies.masked(view, Set.of()), now);
     UnaryOperator<List<Expr>> atNow =
         exprs -> exprs.stream().map(expr -> Calls.at(now, expr)).toList();
     MetricQuery query =
-        MetricQuery.over(masked, atNow.apply(view.perQueryFilter()))
+        MetricQuery.over(masked, atNow.apply(masked.perQueryFilter()))
             .grouping(
                 atNow.apply(masked.exprsOf(declaration.dimensions())),
                 atNow.apply(masked.exprsOf(declaration.measures())));

@@ -1,5 +1,7 @@
 package dev.quern.rewriter.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
@@ -43,6 +45,27 @@ public record ParameterSettings(Map<String, Literal> values) {
           }
         });
     return new ParameterSettings(Collections.unmodifiableMap(values));
+  }
+
+  /**
+   * Returns a line to put after the statement in a log, or nothing if there is no value. It is a
+   * comment, whatever the values hold.
+   */
+  public String asComment() {
+    return values.isEmpty()
+        ? ""
+        : values.entrySet().stream()
+            .map(each -> each.getKey() + " = " + shown(each.getValue().value()))
+            .collect(joining(", ", "\n-- with ", ""));
+  }
+
+  private static String shown(@Nullable Object value) {
+    if (!(value instanceof String text)) {
+      return value == null ? "NULL" : value.toString();
+    }
+    return "'"
+        + text.replace("\\", "\\\\").replace("'", "''").replace("\n", "\\n").replace("\r", "\\r")
+        + "'";
   }
 
   /** Returns the name of the setting that applies to a parameter. The view's own comes first. */

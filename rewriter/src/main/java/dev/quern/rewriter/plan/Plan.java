@@ -19,6 +19,7 @@ import java.util.OptionalLong;
  *
  * @param body has a slot for each metric query
  * @param ignoresClock whether planning it at another time would give the same plan
+ * @param settings those that gave a parameter of a view its value
  */
 public record Plan(
     List<Column> columns,
@@ -27,7 +28,8 @@ public record Plan(
     List<String> notices,
     boolean isExplain,
     Instant now,
-    boolean ignoresClock) {
+    boolean ignoresClock,
+    ParameterSettings settings) {
 
   /** Returns whether only the tables change its answer. A join or a source may read the clock. */
   public boolean dependsOnlyOnTables() {

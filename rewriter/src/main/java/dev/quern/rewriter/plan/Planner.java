@@ -187,7 +187,8 @@ public final class Planner {
         List.copyOf(notices),
         parsed.isExplain(),
         now,
-        !metricQueries.hasReadClock());
+        !metricQueries.hasReadClock(),
+        arguments.settingsUsed());
   }
 
   static List<Column> columns(RelRoot tree, Relation body) {

@@ -3,6 +3,7 @@ package dev.quern.rewriter.plan;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.syntax.Argument;
@@ -12,11 +13,13 @@ import dev.quern.rewriter.syntax.FormOperator;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.ViewParameter;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
@@ -27,7 +30,21 @@ import org.jspecify.annotations.Nullable;
  * Finds the value of each parameter of a view in FROM: its argument, else its setting, else its
  * default.
  */
-record ViewArguments(Binder binder, ParameterSettings settings, UnaryOperator<Expr> atNow) {
+final class ViewArguments {
+  private final Binder binder;
+  private final ParameterSettings settings;
+  private final UnaryOperator<Expr> atNow;
+  private final Map<String, Literal> used = new TreeMap<>();
+
+  ViewArguments(Binder binder, ParameterSettings settings, UnaryOperator<Expr> atNow) {
+    this.binder = binder;
+    this.settings = settings;
+    this.atNow = atNow;
+  }
+
+  ParameterSettings settingsUsed() {
+    return new ParameterSettings(Collections.unmodifiableMap(used));
+  }
 
   Map<Operator.Parameter, Expr> valuesFor(MetricView view, List<Argument> arguments) {
     Map<ViewParameter, Expr> given = match(view, arguments);
@@ -35,7 +52,11 @@ record ViewArguments(Binder binder, ParameterSettings settings, UnaryOperator<Ex
     for (ViewParameter parameter : view.parameters()) {
       Expr value =
           Optional.ofNullable(given.get(parameter))
-              .or(() -> settings.nameFor(view, parameter).map(settings.values()::get))
+              .or(
+                  () ->
+                      settings
+                          .nameFor(view, parameter)
+                          .map(name -> used.computeIfAbsent(name, settings.values()::get)))
               .or(() -> Optional.ofNullable(parameter.defaultValue()).map(atNow))
               .orElseThrow(() -> missing(view, parameter));
       // A time without a zone is one on the view's clock, as its columns are.

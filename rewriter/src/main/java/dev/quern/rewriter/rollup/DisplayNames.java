@@ -33,6 +33,9 @@ public final class DisplayNames {
     if (!(value instanceof Call call)) {
       return value instanceof SourceColumn ? value.toString() : "a subquery";
     }
+    if (call.operator() instanceof Operator.Parameter parameter) {
+      return parameter.name();
+    }
     String args = call.children().stream().map(arg -> ofValue(view, arg)).collect(joining(", "));
     if (call.operator() instanceof Operator.Truncate truncate) {
       return "date_trunc('" + truncate.unit().sqlName() + "', " + args + ")";

@@ -3,7 +3,9 @@ package dev.quern.rewriter.view;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relations;
+import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.ParameterFolding;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,18 @@ public final class BoundViews {
   /** Binds the parameters that have a value. The view's policies must have been applied. */
   public static MetricView of(MetricView view, Map<Operator.Parameter, Expr> values) {
     return values.isEmpty() ? view : new BoundViews(values).bind(view);
+  }
+
+  /** Binds the parameters that have a default to it, for readers who can give no value. */
+  public static MetricView withDefaults(MetricView view, Instant now) {
+    Map<Operator.Parameter, Expr> values = new HashMap<>();
+    for (ViewParameter parameter : view.parameters()) {
+      Expr fallback = parameter.defaultValue();
+      if (fallback != null) {
+        values.put(parameter.operator(), parameter.valueOf(Calls.at(now, fallback), view.zone()));
+      }
+    }
+    return of(view, values);
   }
 
   private MetricView bind(MetricView view) {

@@ -27,6 +27,8 @@ public record CatalogRows(CatalogSnapshot snapshot, Caller caller, CatalogConten
               .map(CatalogRows::comment)
               .toList();
       case "columns" -> snapshot.views().stream().flatMap(view -> columns(view).stream()).toList();
+      case "parameters" ->
+          snapshot.views().stream().flatMap(view -> parameters(view).stream()).toList();
       case "materializations" -> contents.materializations(caller.account());
       case "refreshes" -> contents.refreshes(caller.account());
       case "query_history" -> contents.queries(caller.account());
@@ -38,6 +40,19 @@ public record CatalogRows(CatalogSnapshot snapshot, Caller caller, CatalogConten
     return CatalogRow.of("#object", description.get("objoid"))
         .and("#part", description.get("objsubid"))
         .and("#text", description.get("description"));
+  }
+
+  private static List<CatalogRow> parameters(ViewInfo view) {
+    List<CatalogRow> rows = new ArrayList<>();
+    for (ViewInfo.Parameter parameter : view.parameters()) {
+      rows.add(
+          CatalogRow.of("view_name", view.name())
+              .and("parameter_name", parameter.name())
+              .and("position", rows.size() + 1)
+              .and("data_type", SystemType.of(parameter.type()).sqlName())
+              .and("default_value", parameter.defaultValue()));
+    }
+    return rows;
   }
 
   private static List<CatalogRow> columns(ViewInfo view) {

@@ -9,6 +9,7 @@ import dev.quern.bi.catalog.contents.CatalogRow;
 import dev.quern.bi.catalog.contents.ViewInfo;
 import dev.quern.bi.session.KnownSettings;
 import dev.quern.bi.type.Parameter;
+import dev.quern.bi.type.PgType;
 import dev.quern.bi.type.ResultColumn;
 import dev.quern.bi.type.TextOutput;
 import dev.quern.model.error.Cancellation;
@@ -22,6 +23,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,11 +46,16 @@ final class Library implements CatalogContents, AutoCloseable {
           List.of(
               field("Branch Name", DataType.TEXT, false, "Where it's kept"),
               field("day", DataType.DATE, false, null),
-              field("fees", DataType.decimal(12, 2), true, "In euros")));
+              field("fees", DataType.decimal(12, 2), true, "In euros")),
+          List.of(
+              new ViewInfo.Parameter("since", PgType.DATE, null),
+              new ViewInfo.Parameter("fine", PgType.INT4, "2")));
   private static final ViewInfo STOCK =
-      new ViewInfo("Shelf Stock", null, List.of(field("copies", DataType.BIGINT, true, null)));
+      new ViewInfo(
+          "Shelf Stock", null, List.of(field("copies", DataType.BIGINT, true, null)), List.of());
   private static final ViewInfo SALARIES =
-      new ViewInfo("salaries", "Secret", List.of(field("pay", DataType.DOUBLE, true, "Secret")));
+      new ViewInfo(
+          "salaries", "Secret", List.of(field("pay", DataType.DOUBLE, true, "Secret")), List.of());
 
   final PgCatalog catalog;
 
@@ -60,7 +67,13 @@ final class Library implements CatalogContents, AutoCloseable {
     return new Query(
         SqlText.of(sql, Language.QUERY),
         List.of(parameters),
-        new Caller(new Reader(user), user, 7, ZoneId.of("Asia/Tokyo"), KnownSettings.defaults()));
+        new Caller(
+            new Reader(user),
+            user,
+            7,
+            ZoneId.of("Asia/Tokyo"),
+            KnownSettings.defaults(),
+            Map.of()));
   }
 
   List<String> rows(String sql) {

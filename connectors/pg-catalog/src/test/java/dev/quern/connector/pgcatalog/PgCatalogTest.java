@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.antlr.v4.runtime.Token;
 import org.junit.jupiter.api.AfterAll;
@@ -203,7 +204,8 @@ class PgCatalogTest {
     "+02:00, 2024-01-01 22:00:00"
   })
   void computesInAZoneThatIsAnOffset(ZoneOffset zone, String local) {
-    var caller = new Caller(new Library.Reader("bo"), "bo", 7, zone, KnownSettings.defaults());
+    var caller =
+        new Caller(new Library.Reader("bo"), "bo", 7, zone, KnownSettings.defaults(), Map.of());
     var statement =
         SqlText.of("SELECT as_of::timestamp FROM quern.materializations", Language.QUERY);
     assertThat(LIBRARY.answer(new Query(statement, List.of(), caller), new Cancellation()).rows())

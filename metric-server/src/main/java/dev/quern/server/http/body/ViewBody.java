@@ -1,11 +1,13 @@
 package dev.quern.server.http.body;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.quern.model.table.DataType;
 import dev.quern.model.view.Description;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.view.MetricView;
 import java.util.List;
 import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +21,18 @@ public record ViewBody(
     @Nullable String owner,
     List<String> tags,
     List<String> parts,
+    List<Parameter> parameters,
     List<Field> dimensions,
     List<Field> measures) {
+
+  /**
+   * A value that queries give to the view.
+   *
+   * @param defaultValue as the definition writes it, or null if a value must be given
+   */
+  @Schema(name = "ViewParameter")
+  public record Parameter(
+      String name, String type, @JsonProperty("default") @Nullable String defaultValue) {}
 
   /** A dimension or a measure. */
   public record Field(
@@ -41,6 +53,11 @@ public record ViewBody(
         view.combined().stream()
             .flatMap(source -> source.parts().stream())
             .map(MetricView::name)
+            .toList(),
+        view.parameters().stream()
+            .map(
+                it ->
+                    new Parameter(it.name(), it.type().shownName(), it.defaultText().orElse(null)))
             .toList(),
         view.dimensions().stream()
             .map(it -> field(it.name(), it.type(), it.description()))

@@ -5,10 +5,13 @@ import static dev.quern.model.error.QuernException.invalidRequest;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.plan.ParameterSettings;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values in a request into those that the planner takes. */
@@ -30,6 +33,12 @@ public final class JsonValues {
           value instanceof List<?> array ? elements(array, place) : parameter(value, place));
     }
     return parameters;
+  }
+
+  public static ParameterSettings settings(Map<String, @Nullable Object> values) {
+    Map<String, @Nullable Object> byName = new HashMap<>();
+    values.forEach((name, value) -> byName.put(name, parameter(value, "parameters." + name)));
+    return ParameterSettings.of(byName);
   }
 
   private static List<@Nullable Object> elements(List<?> array, String field) {

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.quern.server.http.format.JsonBody;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregation over a view, as the caller sent it: any part may be absent. */
 public record StructuredQuery(
     @Nullable String view,
+    @Nullable Map<String, @Nullable Object> parameters,
     @Nullable List<@Nullable String> measures,
     @Nullable List<@Nullable Group> dimensions,
     @Nullable List<@Nullable Filter> filters,
