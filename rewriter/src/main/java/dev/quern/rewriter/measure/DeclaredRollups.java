@@ -3,14 +3,18 @@ package dev.quern.rewriter.measure;
 import static java.util.function.Predicate.not;
 
 import com.google.common.collect.Sets;
+import dev.quern.model.table.DataType;
 import dev.quern.model.view.MaterializationDefinition;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Terms;
 import dev.quern.rewriter.derivation.Dependencies;
+import dev.quern.rewriter.function.Folding;
+import dev.quern.rewriter.function.ParameterFolding;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
 import dev.quern.rewriter.rollup.SpecBuilder;
@@ -20,7 +24,9 @@ import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Policies;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +39,8 @@ import java.util.function.UnaryOperator;
 public final class DeclaredRollups {
   /** With more roles than this, the columns behind the masks join the grain instead. */
   private static final int MAX_MASKING_ROLES = 4;
+
+  private static final Literal MID_MONTH = new Literal(LocalDate.of(2000, 1, 15), DataType.DATE);
 
   private DeclaredRollups() {}
 
@@ -71,7 +79,7 @@ public final class DeclaredRollups {
 
   private static RollupSpec aggregated(MetricView view, Declaration declaration) {
     SpecBuilder restrictions = new SpecBuilder(view);
-    view.perQueryFilter().forEach(restrictions::addGrain);
+    view.perQueryFilter().stream().map(onSomeDay(view)::fold).forEach(restrictions::addGrain);
     RollupSpec all = restrictions.aggregated();
     for (MetricView masked : maskedVariants(view, declaration)) {
       all =
@@ -82,6 +90,18 @@ public final class DeclaredRollups {
                   masked.exprsOf(declaration.measures())));
     }
     return all;
+  }
+
+  /**
+   * A date in mid-month shows the grain that any date needs: a time that it bounds is stored by the
+   * day.
+   */
+  private static Folding onSomeDay(MetricView view) {
+    Map<Operator.Parameter, Expr> values = new HashMap<>();
+    view.parameters().stream()
+        .filter(parameter -> parameter.type().is(DataType.Kind.DATE))
+        .forEach(parameter -> values.put(parameter.operator(), MID_MONTH));
+    return ParameterFolding.of(values).keepingColumns();
   }
 
   private static RollupSpec storing(MetricView view, List<Expr> dimensions, List<Expr> formulas) {
