@@ -7,13 +7,15 @@ image:
 imagePullSecrets: []
 fullnameOverride: ""
 
-# quern.yaml. A change restarts the pods, unless it is only to auth.users.
+# quern.yaml. A change restarts the pods, unless it is only to auth.users or models.
 config: {}
 
 # The text of each view, by name. Edits load without a restart.
 views: {}
 # In place of views: a ConfigMap of your own, with keys such as sales.yaml.
 existingViewsConfigMap: ""
+# The text of each Ossie model, by name. Edits load without a restart; adding or removing one restarts the pods.
+models: {}
 
 # What ${NAME} in config reads, as NAME: {name: SECRET, key: KEY}.
 secrets: {}

@@ -97,6 +97,19 @@ def test_only_settings_that_are_read_at_the_start_restart_pods():
     assert pod({}, auth={"users": [USER]}, max_staleness="1m") != first
 
 
+def test_a_model_is_delivered_together_with_its_policies():
+    def objects(text, roles):
+        config = {"auth": {"users": [USER]}, "models": {"shop": {"access": {"roles": roles}}}}
+        return render(SIGNED_IN | {"models": {"shop": text}, "config": config})
+
+    first = objects("datasets: []\n", ["boss"])
+    [source] = [it["configMap"] for it in template(first)["spec"]["volumes"] if it["name"] == "config"]
+    files = {it["path"]: first["ConfigMap", source["name"]]["data"][it["key"]] for it in source["items"]}
+    assert files.keys() == {"quern.yaml", "models/shop.yaml"}
+    assert files["models/shop.yaml"] == "datasets: []\n"
+    assert template(objects("name: shop\n", ["clerk"])) == template(first)
+
+
 def test_settings_survive_helms_yaml():
     config = settings(render("config: {local_tier: off, advisor: {mode: off}, limits: {in_list: 2000000}}"))
     assert (config["local_tier"], config["advisor"]["mode"], config["limits"]["in_list"]) == ("off", "off", 2000000)

@@ -59,5 +59,6 @@
 {{- define "quern.restartChecksum" -}}
 {{- $config := include "quern.config" . | fromYaml -}}
 {{- with $config.auth }}{{ $_ := unset . "users" }}{{ end -}}
+{{- $_ := unset $config "models" -}}
 {{- toJson $config | sha256sum -}}
 {{- end -}}

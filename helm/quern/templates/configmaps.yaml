@@ -5,6 +5,10 @@ metadata:
 data:
   quern.yaml: |
     {{- include "quern.config" . | nindent 4 }}
+  {{- /* Models share this ConfigMap with their policies, so that neither reaches a pod before the other. */}}
+  {{- range $name, $text := .Values.models }}
+  model-{{ $name }}.yaml: {{ toJson $text }}
+  {{- end }}
 {{- if not .Values.existingViewsConfigMap }}
 ---
 apiVersion: v1

@@ -110,7 +110,15 @@ spec:
             {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
         - name: config
-          configMap: {name: {{ $name }}-config}
+          configMap:
+            name: {{ $name }}-config
+            {{- with .Values.models }}
+            items:
+              - {key: quern.yaml, path: quern.yaml}
+              {{- range $model, $_ := . }}
+              - {key: model-{{ $model }}.yaml, path: models/{{ $model }}.yaml}
+              {{- end }}
+            {{- end }}
         - name: views
           configMap: {name: {{ .Values.existingViewsConfigMap | default (print $name "-views") | quote }}}
         - name: tmp

@@ -9,13 +9,11 @@ import dev.quern.model.table.TableName;
 import dev.quern.model.view.ModelSettings;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
-import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.FileFaults;
 import dev.quern.model.yaml.ModelSettingsReader;
 import dev.quern.model.yaml.OssieReader;
 import dev.quern.model.yaml.ViewReader;
 import dev.quern.model.yaml.YamlLimits;
-import dev.quern.model.yaml.YamlParser;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.Relations;
@@ -57,7 +55,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The views of a script, with their declared rollups built, and a way to query them. */
@@ -93,12 +90,8 @@ final class ScriptProject {
     FileFaults ofSettings = new FileFaults("quern.yaml");
     String file = settings.isBlank() ? "" : "models:\n  " + name + ":\n" + settings.indent(4);
     ModelSettings own =
-        YamlParser.settings(
-                file,
-                AllowedKeys.of("the settings", "models"),
-                UnaryOperator.identity(),
-                ofSettings)
-            .flatMap(all -> ModelSettingsReader.read(all, ofSettings).values().stream().findFirst())
+        ModelSettingsReader.read(file, ofSettings).values().stream()
+            .findFirst()
             .orElse(ModelSettings.NONE);
     FileFaults ofModel = new FileFaults(name + ".yaml");
     Optional<ViewDefinition> model = OssieReader.read(name, yaml, own, YamlLimits.DEFAULT, ofModel);

@@ -1,16 +1,17 @@
 package dev.quern.model.yaml;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.view.ModelSettings;
 import dev.quern.model.view.Snippet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Reads the {@code models} block of a project's settings. */
 public final class ModelSettingsReader {
+  private static final AllowedKeys FILE = AllowedKeys.of("the settings", "models");
   private static final AllowedKeys MODEL =
       AllowedKeys.of(
           "a model's settings",
@@ -38,17 +39,25 @@ public final class ModelSettingsReader {
     return models;
   }
 
-  /** Writes a file that has just these settings. */
+  /** Reads what {@link #write} has written. */
+  public static Map<Snippet, ModelSettings> read(String file, FileFaults faults) {
+    return YamlParser.settings(file, FILE, UnaryOperator.identity(), faults)
+        .map(settings -> read(settings, faults))
+        .orElse(Map.of());
+  }
+
+  /** Writes a file that has just these settings, each model's on the line where they started. */
   public static String write(Map<Snippet, ModelSettings> models) {
-    return models.entrySet().stream()
-        .map(
-            each ->
-                "  "
-                    + YamlQuoting.quoted(each.getKey().text())
-                    + ": "
-                    + each.getValue().text()
-                    + "\n")
-        .collect(joining("", "models:\n", ""));
+    StringBuilder file = new StringBuilder("{models: {");
+    int line = 1;
+    for (var model : models.entrySet()) {
+      for (; line < model.getKey().location().line(); line++) {
+        file.append('\n');
+      }
+      file.append(
+          " " + YamlQuoting.quoted(model.getKey().text()) + ": " + model.getValue().text() + ",");
+    }
+    return file + "}}";
   }
 
   private static Optional<ModelSettings> read(YamlValue value) {

@@ -43,7 +43,6 @@ import dev.quern.server.query.StatementPlanner;
 import dev.quern.server.query.WarmUp;
 import dev.quern.warehouse.Warehouse;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayDeque;
@@ -88,7 +87,7 @@ public final class OpenProject implements AutoCloseable {
   public OpenProject(Path dir, MeterRegistry registry, StatementLog.Scope logged, Clock clock) {
 
     ProjectLoader loader = new ProjectLoader(dir, System.getenv());
-    config = settings(dir, loader.load());
+    config = settings(loader);
     try {
       Path stateDir = dir.resolve(".quern");
       // With shared state and a remote warehouse, nothing is written to the folder.
@@ -167,12 +166,14 @@ public final class OpenProject implements AutoCloseable {
     }
   }
 
-  private static ProjectConfig settings(Path dir, ProjectFiles files) {
-    if (!files.configBroken() && Files.isDirectory(dir.resolve("views"))) {
+  private static ProjectConfig settings(ProjectLoader loader) {
+    ProjectFiles files = loader.load();
+    if (!files.configBroken() && loader.hasDefinitions()) {
       return files.config();
     }
     List<Fault> faults = files.faults();
-    String first = files.configBroken() ? faults.get(0).toString() : faults.get(0).message();
+    String first =
+        files.configFault().map(Fault::toString).orElseGet(() -> faults.get(0).message());
     String more =
         faults.size() > 1 ? " (quern validate lists all " + faults.size() + " faults)" : "";
     throw new QuernException(ErrorCode.INVALID_DEFINITION, first + more);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.model.error.Fault;
+import dev.quern.model.yaml.ModelSettingsReader;
 import dev.quern.server.client.ImpactText;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
@@ -64,7 +65,10 @@ final class PlanCommand extends ClientCommand {
     return impact.path("broken").isEmpty() ? ExitCode.OK : BREAKS_QUERIES;
   }
 
-  /** Builds the request. It leaves out the settings, since they hold secrets. */
+  /**
+   * Builds the request. Of the settings, which hold secrets, it has only the models' and the time
+   * zone.
+   */
   private Map<String, ?> edits(Path dir) {
     var loader = new ProjectLoader(dir, System.getenv());
     ProjectFiles files = loader.load();
@@ -81,11 +85,14 @@ final class PlanCommand extends ClientCommand {
     if (!unreadable.isEmpty()) {
       throw invalidRequest(unreadable.stream().map(Fault::toString).collect(joining("\n")));
     }
-    if (files.configBroken()) {
+    if (loader.settings().isEmpty()) {
       err()
           .println(
-              "quern.yaml has faults or needs variables that are not set, so the server's timezone is assumed.");
-    } else if (Files.exists(dir.resolve("quern.yaml"))) {
+              "quern.yaml has faults or needs variables that are not set, so the server's timezone is assumed, and so are its settings for models.");
+      return body;
+    }
+    texts.put(ProjectLoader.CONFIG, ModelSettingsReader.write(files.config().models()));
+    if (Files.exists(dir.resolve("quern.yaml"))) {
       body.put("timezone", files.config().timezone().getId());
     }
     return body;

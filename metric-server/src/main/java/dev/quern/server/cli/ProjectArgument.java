@@ -8,7 +8,9 @@ import picocli.CommandLine.Parameters;
 
 /** The DIR argument of the commands that read a project. */
 final class ProjectArgument {
-  @Parameters(paramLabel = "DIR", description = "The project: a folder with views/ and data/.")
+  @Parameters(
+      paramLabel = "DIR",
+      description = "The project: a folder with views/ or models/, and data/.")
   private Path dir = Path.of("");
 
   Path existing() {

@@ -1,6 +1,7 @@
 package dev.quern.server.cli;
 
 import dev.quern.model.error.Fault;
+import dev.quern.rewriter.compile.Compilation;
 import dev.quern.server.project.ProjectCheck;
 import dev.quern.server.terminal.Quantities;
 import java.util.List;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "validate",
     description = {
-      "Check a project's settings and views against its tables.",
+      "Check a project's settings, views and models against its tables.",
       "Prints each fault as file:line: cause. Needs no server."
     })
 final class ValidateCommand extends Subcommand {
@@ -19,7 +20,9 @@ final class ValidateCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    List<Fault> faults = ProjectCheck.faults(project.existing());
+    Compilation compiled = ProjectCheck.compile(project.existing());
+    compiled.warnings().forEach(each -> say(each.location() + ": warning: " + each.message()));
+    List<Fault> faults = compiled.faults();
     if (faults.isEmpty()) {
       out().println("No faults.");
       return ExitCode.OK;

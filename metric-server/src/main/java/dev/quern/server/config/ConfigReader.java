@@ -4,6 +4,7 @@ import dev.quern.materializer.MaterializerConfig;
 import dev.quern.model.yaml.AllowedKeys;
 import dev.quern.model.yaml.Durations;
 import dev.quern.model.yaml.FileFaults;
+import dev.quern.model.yaml.ModelSettingsReader;
 import dev.quern.model.yaml.ViewReader;
 import dev.quern.model.yaml.YamlMapping;
 import dev.quern.model.yaml.YamlParser;
@@ -26,6 +27,7 @@ final class ConfigReader {
           "advisor",
           "audit",
           "tables",
+          "models",
           "auth",
           "limits",
           "local_tier",
@@ -39,15 +41,17 @@ final class ConfigReader {
 
   /** Returns the settings, unless the file is empty or cannot be read at all. */
   static Optional<ProjectConfig> read(String text, VariableExpander variables, FileFaults faults) {
-    return YamlParser.settings(text, CONFIG, variables::expand, faults).map(ConfigReader::config);
+    return YamlParser.settings(text, CONFIG, variables::expand, faults)
+        .map(config -> config(config, faults));
   }
 
-  private static ProjectConfig config(YamlMapping config) {
+  private static ProjectConfig config(YamlMapping config, FileFaults faults) {
     WarehouseConfig warehouse = WarehouseReader.read(config);
     Optional<YamlMapping> limits = config.block("limits", LimitsReader.KEYS);
     return new ProjectConfig(
         warehouse,
         ViewReader.defaults(config),
+        ModelSettingsReader.read(config, faults),
         MaterializerConfig.read(config),
         queryTimeout(config, limits).orElse(ProjectConfig.DEFAULT.queryTimeout()),
         limits

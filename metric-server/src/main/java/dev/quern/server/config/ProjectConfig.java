@@ -1,17 +1,25 @@
 package dev.quern.server.config;
 
 import dev.quern.materializer.MaterializerConfig;
+import dev.quern.model.view.ModelSettings;
+import dev.quern.model.view.Snippet;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.warehouse.WarehouseConfig;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A project's settings, with defaults filled in. */
+/**
+ * A project's settings, with defaults filled in.
+ *
+ * @param models by each model's name, as it is written in the settings
+ */
 public record ProjectConfig(
     WarehouseConfig warehouse,
     ViewDefaults views,
+    Map<Snippet, ModelSettings> models,
     MaterializerConfig materializer,
     Duration queryTimeout,
     Limits limits,
@@ -24,17 +32,19 @@ public record ProjectConfig(
       new ProjectConfig(
           WarehouseConfig.embedded(),
           ViewDefaults.DEFAULT,
+          Map.of(),
           MaterializerConfig.DEFAULT,
           Duration.ofMinutes(5),
           Limits.of(WarehouseConfig.embedded()),
           null,
           null);
 
-  /** Returns the part that only a restart applies, which is all but the users. */
+  /** Returns the part that only a restart applies, which is all but the users and the models. */
   public ProjectConfig fixedAtStart() {
     return new ProjectConfig(
         warehouse,
         views,
+        Map.of(),
         materializer,
         queryTimeout,
         limits,
@@ -45,7 +55,20 @@ public record ProjectConfig(
   /** Returns these settings with another time zone. */
   public ProjectConfig in(ZoneId zone) {
     return new ProjectConfig(
-        warehouse, views.in(zone), materializer, queryTimeout, limits, tls, auth);
+        warehouse, views.in(zone), models, materializer, queryTimeout, limits, tls, auth);
+  }
+
+  public ProjectConfig withModels(Map<Snippet, ModelSettings> others) {
+    return new ProjectConfig(
+        warehouse, views, others, materializer, queryTimeout, limits, tls, auth);
+  }
+
+  ModelSettings model(String name) {
+    return models.entrySet().stream()
+        .filter(model -> model.getKey().text().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(ModelSettings.NONE);
   }
 
   public ZoneId timezone() {

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
  * @param views every view that has a source, including what could be read of the broken ones
  * @param faults in order of file and line
  * @param brokenViews names of the views that have faults and must not be served, ignoring case
- * @param texts each view's file by the view's name, unless it cannot be read or there are two
+ * @param texts each view's file by the view's name, with a model's settings. It is absent if it
+ *     cannot be read, there are two, or those settings are in doubt
  */
 public record ProjectFiles(
     ProjectConfig config,
@@ -66,8 +67,7 @@ public record ProjectFiles(
   public ProjectFiles withEarlier(Set<String> names, ProjectFiles earlier) {
     Predicate<Fault> isTheirs =
         fault ->
-            fault.location().file().startsWith(ProjectLoader.VIEWS + "/")
-                && names.contains(ProjectLoader.viewName(fault.location().file()));
+            names.stream().anyMatch(name -> ProjectLoader.isFileOf(name, fault.location().file()));
     return new ProjectFiles(
         config,
         mix(views, earlier.views, view -> names.contains(view.name())).toList(),
@@ -83,6 +83,13 @@ public record ProjectFiles(
 
   /** Returns whether {@code quern.yaml} has faults. */
   public boolean configBroken() {
-    return faults.stream().anyMatch(fault -> fault.location().file().equals(ProjectLoader.CONFIG));
+    return configFault().isPresent();
+  }
+
+  /** Returns the first fault in {@code quern.yaml}. */
+  public Optional<Fault> configFault() {
+    return faults.stream()
+        .filter(fault -> fault.location().file().equals(ProjectLoader.CONFIG))
+        .findFirst();
   }
 }

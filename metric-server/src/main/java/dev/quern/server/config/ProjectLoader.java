@@ -4,8 +4,13 @@ import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import dev.quern.model.error.Fault;
 import dev.quern.model.error.Location;
+import dev.quern.model.error.Suggestions;
+import dev.quern.model.view.AccessDefinition;
+import dev.quern.model.view.ModelSettings;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.model.yaml.FileFaults;
+import dev.quern.model.yaml.ModelSettingsReader;
+import dev.quern.model.yaml.OssieReader;
 import dev.quern.model.yaml.TextFile;
 import dev.quern.model.yaml.ViewReader;
 import dev.quern.model.yaml.YamlLimits;
@@ -28,10 +33,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads {@code quern.yaml} and {@code views/}. Bad input gives faults, never an exception. */
+/**
+ * Reads {@code quern.yaml}, {@code views/} and {@code models/}. Bad input gives faults, never an
+ * exception.
+ */
 public final class ProjectLoader {
-  static final String CONFIG = "quern.yaml";
-  static final String VIEWS = "views";
+  public static final String CONFIG = "quern.yaml";
+  private static final String VIEWS = "views";
+  private static final String MODELS = "models";
+  private static final List<String> FOLDERS = List.of(VIEWS, MODELS);
   private static final String MISNAMED_CONFIG = "quern.yml";
 
   /** Hidden files, and the locks and autosaves of editors, start with one of these characters. */
@@ -42,6 +52,9 @@ public final class ProjectLoader {
 
   private final Path dir;
   private final VariableExpander variables;
+
+  /** Whether the settings last read without a fault restricted a model. */
+  private volatile boolean restrictsModels;
 
   /**
    * Takes the value of each {@code ${NAME}} in the settings and sources from {@code environment}.
@@ -57,10 +70,12 @@ public final class ProjectLoader {
    */
   public String stamp() {
     List<Path> files = new ArrayList<>(List.of(dir.resolve(CONFIG), dir.resolve(MISNAMED_CONFIG)));
-    try {
-      files.addAll(viewFiles());
-    } catch (IOException e) {
-      files.add(dir.resolve(VIEWS));
+    for (String folder : FOLDERS) {
+      try {
+        files.addAll(filesIn(folder));
+      } catch (IOException e) {
+        files.add(dir.resolve(folder));
+      }
     }
     return files.stream().map(file -> file + stamp(file)).collect(Collectors.joining("\n"));
   }
@@ -86,19 +101,45 @@ public final class ProjectLoader {
           ProjectConfig.DEFAULT, List.of(), List.of(missing), Set.of(), Map.of());
     }
     FileFaults configFaults = new FileFaults(CONFIG);
-    ProjectConfig config = readConfig(configFaults);
+    Optional<ProjectConfig> written = readConfig(configFaults);
+    ProjectConfig config = written.orElse(ProjectConfig.DEFAULT);
+    if (configFaults.all().isEmpty()) {
+      if (written.isEmpty() && restrictsModels) {
+        // An editor may empty or move a file as it saves it, and that must open no model.
+        configFaults.add(
+            1,
+            "the file is missing or empty, but it restricted a model; to lift that, write 'models: {}'");
+      } else {
+        restrictsModels =
+            config.models().values().stream()
+                .anyMatch(model -> !model.access().equals(AccessDefinition.OPEN));
+      }
+    }
     List<Fault> faults = new ArrayList<>(configFaults.all());
     return views(texts(config, faults), config, variables, faults);
   }
 
-  /** Reads views from their texts, which are keyed by the paths of their files in a project. */
+  /** Returns whether the project has a folder of views or of models. */
+  public boolean hasDefinitions() {
+    return FOLDERS.stream().map(dir::resolve).anyMatch(Files::isDirectory);
+  }
+
+  /**
+   * Reads views and models from their texts, which are keyed by the paths of their files in a
+   * project. A text for {@code quern.yaml} has only {@code models}, and replaces that setting.
+   */
   public static ProjectFiles parse(
       Map<String, String> texts, ProjectConfig config, Map<String, String> environment) {
+    Map<String, String> files = new TreeMap<>(texts);
+    String settings = files.remove(CONFIG);
+    FileFaults faults = new FileFaults(CONFIG);
+    ProjectConfig edited =
+        settings == null ? config : config.withModels(ModelSettingsReader.read(settings, faults));
     return views(
-        Maps.transformValues(new TreeMap<>(texts), Optional::of),
-        config,
+        Maps.transformValues(files, Optional::of),
+        edited,
         new VariableExpander(environment),
-        new ArrayList<>());
+        new ArrayList<>(faults.all()));
   }
 
   /** Returns the texts that {@link #parse} takes. An unreadable file adds a fault instead. */
@@ -106,6 +147,11 @@ public final class ProjectLoader {
     Map<String, String> texts = new TreeMap<>();
     texts(config, faults).forEach((file, text) -> text.ifPresent(found -> texts.put(file, found)));
     return texts;
+  }
+
+  /** Returns whether a path in a project is the file of that view or model. */
+  public static boolean isFileOf(String view, String file) {
+    return file.contains("/") && viewName(file).equalsIgnoreCase(view);
   }
 
   /** Returns the name of the view in a file, such as {@code views/sales.yaml}. */
@@ -116,19 +162,30 @@ public final class ProjectLoader {
   /** Reads each view's file. One that cannot be read adds a fault, and has no text. */
   private Map<String, Optional<String>> texts(ProjectConfig config, List<Fault> faults) {
     Map<String, Optional<String>> files = new LinkedHashMap<>();
-    try {
-      for (Path path : viewFiles()) {
-        String file = VIEWS + "/" + path.getFileName();
-        FileFaults found = new FileFaults(file);
-        files.put(file, TextFile.read(path, config.limits().yaml(), found));
-        faults.addAll(found.all());
+    if (!hasDefinitions()) {
+      faults.add(
+          new Fault(
+              VIEWS_FOLDER,
+              "'"
+                  + dir
+                  + "' has no views folder; put each metric view in views/NAME.yaml, or an Ossie model in models/NAME.yaml"));
+    }
+    for (String folder : FOLDERS) {
+      try {
+        for (Path path : filesIn(folder)) {
+          String file = folder + "/" + path.getFileName();
+          FileFaults found = new FileFaults(file);
+          files.put(file, TextFile.read(path, config.limits().yaml(), found));
+          faults.addAll(found.all());
+        }
+      } catch (IOException e) {
+        if (Files.isDirectory(dir.resolve(folder))) {
+          faults.add(
+              new Fault(
+                  new Location(folder, 1),
+                  "the " + folder + " folder cannot be read: " + TextFile.reason(e)));
+        }
       }
-    } catch (IOException e) {
-      String problem =
-          Files.isDirectory(dir.resolve(VIEWS))
-              ? "the views folder cannot be read: " + TextFile.reason(e)
-              : "'" + dir + "' has no views folder; put each metric view in views/NAME.yaml";
-      faults.add(new Fault(VIEWS_FOLDER, problem));
     }
     return files;
   }
@@ -139,6 +196,10 @@ public final class ProjectLoader {
       VariableExpander variables,
       List<Fault> faults) {
     YamlLimits limits = config.limits().yaml();
+    faults.addAll(unknownModels(files.keySet(), config));
+    // Any fault in the settings may hide a model's policies, so no older definition may serve.
+    boolean arePoliciesInDoubt =
+        faults.stream().anyMatch(fault -> fault.location().file().equals(CONFIG));
     List<ViewDefinition> views = new ArrayList<>();
     Set<String> broken = new HashSet<>();
     Map<String, String> texts = new HashMap<>();
@@ -148,17 +209,26 @@ public final class ProjectLoader {
       String name = viewName(file);
       FileFaults found = new FileFaults(file);
       Optional<String> contents = entry.getValue();
+      boolean isModel = isModel(file);
+      ModelSettings settings = isModel ? config.model(name) : ModelSettings.NONE;
       Optional<ViewDefinition> view =
-          contents.flatMap(text -> ViewReader.read(name, text, limits, variables::expand, found));
+          contents.flatMap(
+              text ->
+                  isModel
+                      ? OssieReader.read(name, text, settings, limits, found)
+                      : ViewReader.read(name, text, limits, variables::expand, found));
+      boolean isClosed = isModel && arePoliciesInDoubt;
       String earlier = fileByName.putIfAbsent(name.toLowerCase(Locale.ROOT), file);
       if (earlier == null) {
         view.ifPresent(views::add);
-        contents.ifPresent(text -> texts.put(name, text));
+        contents
+            .filter(text -> !isClosed)
+            .ifPresent(text -> texts.put(name, settings.addedTo(text)));
       } else {
         texts.remove(viewName(earlier));
         found.add(1, "view '" + name + "' is also defined by " + earlier + " (names ignore case)");
       }
-      if (contents.isEmpty() || !found.all().isEmpty()) {
+      if (contents.isEmpty() || isClosed || !found.all().isEmpty()) {
         broken.add(name);
         faults.addAll(found.all());
       }
@@ -166,10 +236,29 @@ public final class ProjectLoader {
     return new ProjectFiles(config, views, faults, broken, texts);
   }
 
+  private static boolean isModel(String file) {
+    return file.startsWith(MODELS + "/");
+  }
+
+  private static List<Fault> unknownModels(Set<String> files, ProjectConfig config) {
+    List<String> known =
+        files.stream().filter(ProjectLoader::isModel).map(ProjectLoader::viewName).toList();
+    return config.models().keySet().stream()
+        .filter(name -> known.stream().noneMatch(name.text()::equalsIgnoreCase))
+        .map(
+            name ->
+                new Fault(
+                    name.location(),
+                    "'models' has settings for '%1$s', but there is no models/%1$s.yaml%2$s"
+                        .formatted(name.text(), Suggestions.didYouMean(name.text(), known))))
+        .toList();
+  }
+
   /** Reads only the settings, or returns empty if they have faults. */
   public Optional<ProjectConfig> settings() {
     FileFaults faults = new FileFaults(CONFIG);
-    return Optional.of(readConfig(faults)).filter(config -> faults.all().isEmpty());
+    return Optional.of(readConfig(faults).orElse(ProjectConfig.DEFAULT))
+        .filter(config -> faults.all().isEmpty());
   }
 
   /**
@@ -187,22 +276,22 @@ public final class ProjectLoader {
         .map(AuthConfig::users);
   }
 
-  private ProjectConfig readConfig(FileFaults faults) {
+  /** Returns empty if the file is absent or empty, or cannot be read at all. */
+  private Optional<ProjectConfig> readConfig(FileFaults faults) {
     Path file = dir.resolve(CONFIG);
     if (isPresent(dir.resolve(MISNAMED_CONFIG))) {
       faults.add(1, "quern.yml is not read; settings belong in quern.yaml");
     }
     if (!isPresent(file)) {
-      return ProjectConfig.DEFAULT;
+      return Optional.empty();
     }
     return TextFile.read(file, YamlLimits.DEFAULT, faults)
-        .flatMap(text -> ConfigReader.read(text, variables, faults))
-        .orElse(ProjectConfig.DEFAULT);
+        .flatMap(text -> ConfigReader.read(text, variables, faults));
   }
 
-  /** Returns the view files, sorted by name. */
-  private List<Path> viewFiles() throws IOException {
-    return MoreFiles.listFiles(dir.resolve(VIEWS)).stream()
+  /** Returns the definitions in a folder, sorted by name. */
+  private List<Path> filesIn(String folder) throws IOException {
+    return MoreFiles.listFiles(dir.resolve(folder)).stream()
         .filter(file -> VIEW_FILE.matcher(file.getFileName().toString()).matches())
         .sorted()
         .toList();

@@ -4,6 +4,7 @@ import dev.quern.history.QueryHistory;
 import dev.quern.materializer.refresh.RefreshService;
 import dev.quern.migration.impact.Impact;
 import dev.quern.migration.impact.ImpactAnalyzer;
+import dev.quern.model.error.Fault;
 import dev.quern.model.table.Catalog;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.plan.Planner;
@@ -36,7 +37,7 @@ public record ImpactCheck(
   /**
    * Returns what serving the files would do. Nothing is changed.
    *
-   * @param files the text of every view, by its file's path in the project
+   * @param files the texts that {@link ProjectLoader#parse} takes
    * @param variables the caller's values for those that no served view reads
    * @param timezone the edited project's time zone, if it is known
    * @param days how far back queries count as recent
@@ -52,11 +53,14 @@ public record ImpactCheck(
     List<String> texts = served.stream().map(view -> view.definition().version().text()).toList();
     Map<String, String> environment = new HashMap<>(variables);
     environment.putAll(SourceVariables.readBy(texts, System.getenv(), config.limits().yaml()));
+    ProjectConfig current = config.withModels(project.modelSettings());
     Compilation edited =
         ProjectCheck.compile(
-            files, environment, catalog, timezone == null ? config : config.in(timezone));
+            files, environment, catalog, timezone == null ? current : current.in(timezone));
     Map<String, String> faulty = new HashMap<>();
-    files.keySet().forEach(file -> faulty.put(ProjectLoader.viewName(file), ""));
+    files.keySet().stream()
+        .filter(file -> !file.equals(ProjectLoader.CONFIG))
+        .forEach(file -> faulty.put(ProjectLoader.viewName(file), ""));
     edited.views().forEach(view -> faulty.remove(view.name()));
     var analyzer =
         new ImpactAnalyzer(
@@ -67,6 +71,9 @@ public record ImpactCheck(
             clock);
     Impact impact =
         analyzer.analyze(served, Views.of(edited.views(), faulty), edited.faults(), days);
+    for (Fault warning : edited.warnings()) {
+      impact = impact.withNotice(warning.toString());
+    }
     return timezone == null || timezone.normalized().equals(config.timezone().normalized())
         ? impact
         : impact.withNotice(

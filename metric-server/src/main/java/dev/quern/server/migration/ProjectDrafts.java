@@ -63,7 +63,7 @@ public record ProjectDrafts(Path dir) {
   private ProjectFiles project() {
     ProjectFiles files = new ProjectLoader(dir, System.getenv()).load();
     if (files.configBroken()) {
-      throw invalidRequest("the settings have a fault: " + files.faults().get(0));
+      throw invalidRequest("the settings have a fault: " + files.configFault().orElseThrow());
     }
     Path views = dir.resolve("views");
     if (Files.isRegularFile(views)) {

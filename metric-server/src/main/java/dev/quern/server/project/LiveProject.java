@@ -4,6 +4,8 @@ import dev.quern.model.access.Identity;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
+import dev.quern.model.view.ModelSettings;
+import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectConfig;
@@ -13,6 +15,7 @@ import dev.quern.server.engine.SharedTask;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -65,6 +68,10 @@ public final class LiveProject implements AutoCloseable {
   /** Returns what was last loaded, without checking files or tables. It is empty at first. */
   public ProjectState lastLoaded() {
     return reloader.state().orElse(ProjectState.NOT_LOADED);
+  }
+
+  public Map<Snippet, ModelSettings> modelSettings() {
+    return reloader.modelSettings();
   }
 
   /** Returns whether the project's files, as they are now, have yet to be loaded. */

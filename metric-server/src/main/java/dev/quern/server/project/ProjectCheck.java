@@ -26,15 +26,6 @@ public final class ProjectCheck {
   private ProjectCheck() {}
 
   /**
-   * Returns all faults in the settings and views, in order of file and line.
-   *
-   * @throws QuernException if the warehouse cannot be asked
-   */
-  public static List<Fault> faults(Path dir) {
-    return compile(dir).faults();
-  }
-
-  /**
    * Returns the compiled views, sorted by name.
    *
    * @throws QuernException if the project has a fault, or the warehouse cannot be asked
@@ -73,7 +64,12 @@ public final class ProjectCheck {
     return new Compilation(compiled.views(), faults(files, compiled), compiled.warnings());
   }
 
-  private static Compilation compile(Path dir) {
+  /**
+   * Compiles a project. Its faults, those of the settings too, are in order of file and line.
+   *
+   * @throws QuernException if the warehouse cannot be asked
+   */
+  public static Compilation compile(Path dir) {
     ProjectFiles files = new ProjectLoader(dir, System.getenv()).load();
     if (files.views().isEmpty() || isWarehouseInDoubt(dir, files)) {
       return new Compilation(List.of(), files.faults(), List.of());

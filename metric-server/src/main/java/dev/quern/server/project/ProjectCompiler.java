@@ -11,6 +11,7 @@ import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
+import dev.quern.server.config.ProjectLoader;
 import dev.quern.server.project.BrokenView.Serving;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,7 +66,11 @@ final class ProjectCompiler {
     boolean restartNeeded =
         !files.configBroken() && !files.config().fixedAtStart().equals(config.fixedAtStart());
     return new ProjectState(
-        Views.of(served.views(), refusals), List.copyOf(broken), faults, restartNeeded);
+        Views.of(served.views(), refusals),
+        List.copyOf(broken),
+        faults,
+        written.warnings(),
+        restartNeeded);
   }
 
   /** Compiles the last good definitions that may still serve. A view fails if its base may not. */
@@ -90,11 +95,9 @@ final class ProjectCompiler {
   /** Returns the faults in a view's own file, or all faults if the cause lies elsewhere. */
   private static List<Fault> faultsOf(String view, List<Fault> faults) {
     List<Fault> own =
-        faults.stream().filter(fault -> isFileOf(view, fault.location().file())).toList();
+        faults.stream()
+            .filter(fault -> ProjectLoader.isFileOf(view, fault.location().file()))
+            .toList();
     return own.isEmpty() ? faults : own;
-  }
-
-  private static boolean isFileOf(String view, String file) {
-    return file.replaceFirst("\\.[^.]*$", "").equalsIgnoreCase("views/" + view);
   }
 }

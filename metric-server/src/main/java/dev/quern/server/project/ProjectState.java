@@ -9,18 +9,24 @@ import java.util.List;
  * The project as it is served at one moment.
  *
  * @param faults everything wrong in the files, the settings included
+ * @param warnings what fails only some queries, such as an invalid metric of a model
  * @param restartNeeded whether {@code quern.yaml} differs from the settings in force
  */
 public record ProjectState(
-    Views views, List<BrokenView> brokenViews, List<Fault> faults, boolean restartNeeded) {
+    Views views,
+    List<BrokenView> brokenViews,
+    List<Fault> faults,
+    List<Fault> warnings,
+    boolean restartNeeded) {
   static final ProjectState NOT_LOADED =
-      new ProjectState(Views.of(List.of()), List.of(), List.of(), false);
+      new ProjectState(Views.of(List.of()), List.of(), List.of(), List.of(), false);
 
-  List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
-    faults.forEach(fault -> warnings.add(fault.toString()));
+  List<String> logLines() {
+    List<String> lines = new ArrayList<>();
+    faults.forEach(fault -> lines.add(fault.toString()));
+    warnings.forEach(warning -> lines.add(warning.toString()));
     for (BrokenView view : brokenViews) {
-      warnings.add(
+      lines.add(
           switch (view.serving()) {
             case LAST_GOOD_DEFINITION ->
                 "View " + view.name() + " keeps its last good definition until it is fixed";
@@ -28,8 +34,8 @@ public record ProjectState(
           });
     }
     if (restartNeeded) {
-      warnings.add("quern.yaml has changed; restart the server to apply it");
+      lines.add("quern.yaml has changed; restart the server to apply it");
     }
-    return warnings;
+    return lines;
   }
 }

@@ -7,12 +7,15 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.model.error.ErrorCode;
 import dev.quern.model.error.QuernException;
 import dev.quern.model.table.Catalog;
+import dev.quern.model.view.ModelSettings;
+import dev.quern.model.view.Snippet;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -70,6 +73,11 @@ final class Reloader {
   /** Returns why the last load or check of the tables failed, if it did. */
   Optional<String> outage() {
     return Optional.ofNullable(outage);
+  }
+
+  /** Returns the models' settings as the files have them now. */
+  Map<Snippet, ModelSettings> modelSettings() {
+    return read().files().config().models();
   }
 
   Servable servable() {
@@ -226,8 +234,8 @@ final class Reloader {
     if (before.isPresent() || outage != null) {
       LOG.log(INFO, "Reloaded the project; views served: " + next.state().views().all().size());
     }
-    List<String> known = before.map(ProjectState::warnings).orElse(List.of());
-    next.state().warnings().stream()
+    List<String> known = before.map(ProjectState::logLines).orElse(List.of());
+    next.state().logLines().stream()
         .filter(warning -> !known.contains(warning))
         .forEach(warning -> LOG.log(WARNING, warning.replaceAll("\\p{Cntrl}", " ")));
   }

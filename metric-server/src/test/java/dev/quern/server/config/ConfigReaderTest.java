@@ -54,6 +54,7 @@ class ConfigReaderTest {
                     Engine.DUCKDB.connector(), "a$1\\${N}${N}", null, null, Map.of()),
                 new ViewDefaults(
                     Duration.ofSeconds(5), true, ZoneId.of("Asia/Tokyo"), RefreshMode.MANUAL),
+                Map.of(),
                 new MaterializerConfig(
                     3,
                     new AdvisorConfig(

@@ -12,7 +12,7 @@ class ProjectCheckTest {
   void namesAMisspeltAggregate(@TempDir Path dir) {
     Shop.in(dir).write("views/a.yaml", "source: orders\nmeasures: [{name: m, expr: SUMM(amount)}]");
 
-    assertThat(ProjectCheck.faults(dir).get(0).message()).contains("did you mean 'sum'");
+    assertThat(ProjectCheck.compile(dir).faults().get(0).message()).contains("did you mean 'sum'");
   }
 
   @Test
@@ -38,7 +38,7 @@ class ProjectCheckTest {
           materialized_views: [{name: r, dimensions: [when, blank, far, channel], measures: [m, twice]}]
         """);
 
-    assertThat(ProjectCheck.faults(dir))
+    assertThat(ProjectCheck.compile(dir).faults())
         .extracting(fault -> fault.location().line())
         .containsExactly(3, 4, 5, 6, 7, 9, 11, 13);
   }
@@ -47,23 +47,24 @@ class ProjectCheckTest {
   void doesNotTakeAnUnreadableViewForAMissingTable(@TempDir Path dir) {
     Shop shop = Shop.in(dir);
     shop.write("views/outer.yaml", "source: shop\nmeasures:\n  - expr: source.* EXCEPT (sold)\n");
-    assertThat(ProjectCheck.faults(dir)).isEmpty();
+    assertThat(ProjectCheck.compile(dir).faults()).isEmpty();
 
     shop.write("views/shop.yaml", "source: [");
 
-    assertThat(ProjectCheck.faults(dir).get(0).message()).contains("built on view 'shop'");
+    assertThat(ProjectCheck.compile(dir).faults().get(0).message())
+        .contains("built on view 'shop'");
   }
 
   @Test
   void listsFaultsOfFilesAndOfExpressionsInOrderAndWritesNothing(@TempDir Path dir) {
     Shop shop = Shop.in(dir);
-    assertThat(ProjectCheck.faults(dir)).isEmpty();
+    assertThat(ProjectCheck.compile(dir).faults()).isEmpty();
 
     shop.write("quern.yaml", "max_staleness: soon\n");
     shop.write(
         "views/a.yaml", "source: orders\nmeasures: [{name: m, expr: SUM(amont)}]\ncoment: x\n");
 
-    assertThat(ProjectCheck.faults(dir))
+    assertThat(ProjectCheck.compile(dir).faults())
         .extracting(fault -> fault.location().toString())
         .containsExactly("quern.yaml:1", "views/a.yaml:2", "views/a.yaml:3");
     assertThat(dir.resolve(".quern")).doesNotExist();

@@ -9,6 +9,7 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.model.table.Catalog;
 import dev.quern.model.table.TableName;
+import dev.quern.model.view.ModelDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefaults;
@@ -18,6 +19,7 @@ import dev.quern.rewriter.syntax.DefinitionNames;
 import dev.quern.rewriter.view.MetricView;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +43,10 @@ public final class ViewCompiler {
     Run run = new Run(definitions, broken);
     List<MetricView> views =
         definitions.stream().flatMap(definition -> run.view(definition).stream()).toList();
-    return new Compilation(views, run.faults, run.warnings);
+    return new Compilation(
+        views,
+        run.faults,
+        run.warnings.stream().sorted(Comparator.comparing(Fault::location)).toList());
   }
 
   /** Compiles just one of the definitions, and those that it is built on. */
@@ -87,6 +92,16 @@ public final class ViewCompiler {
         view = new ModelCompiler(definition, defaults, sources, own).compile(source.model());
         view.ifPresent(
             built -> built.stars().forEach(part -> DeclarationRules.check(part, published, own)));
+        for (ModelDefinition.Dataset dataset : source.model().datasets()) {
+          String part = definition.part(dataset.name().text()).name();
+          if (definitions.containsKey(part)) {
+            own.add(
+                dataset.name(),
+                "This dataset's rollups go by the name '"
+                    + part
+                    + "', which a view has; rename one");
+          }
+        }
       } else {
         var parameters = new ParameterCompiler(definition.from().parameters(), environment, own);
         view =
