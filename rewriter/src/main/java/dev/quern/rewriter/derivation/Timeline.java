@@ -1,5 +1,6 @@
 package dev.quern.rewriter.derivation;
 
+import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DatePart;
@@ -117,14 +118,18 @@ public final class Timeline {
     return ofDay.determine(value);
   }
 
-  /** Returns whether a value repeats along the timeline, as the hour of the day does. */
+  /**
+   * Returns whether a value repeats along the timeline, as the hour of the day or a calendar's flag
+   * does.
+   */
   public static boolean isCyclic(Expr value) {
     return value.anyMatch(
         part ->
-            part instanceof Call call
-                && call.operator() instanceof Operator.Extract extract
-                && extract.part() != DatePart.YEAR
-                && extract.part() != DatePart.ISO_YEAR);
+            (part instanceof SourceColumn && part.type().is(DataType.Kind.BOOLEAN))
+                || (part instanceof Call call
+                    && call.operator() instanceof Operator.Extract extract
+                    && extract.part() != DatePart.YEAR
+                    && extract.part() != DatePart.ISO_YEAR));
   }
 
   /**

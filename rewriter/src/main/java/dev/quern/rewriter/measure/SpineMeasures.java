@@ -1,5 +1,7 @@
 package dev.quern.rewriter.measure;
 
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Relation;
@@ -9,6 +11,7 @@ import dev.quern.rewriter.rollup.WindowMeasurePlan;
 import dev.quern.rewriter.view.MetricQuery;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Evaluates terms so that they have a row for every period of a date, and not only for those with
@@ -41,11 +44,6 @@ final class SpineMeasures {
     }
     if (!others.isEmpty()) {
       pieces.add(new Piece(decomposition.answer(query.computing(others)), others));
-    }
-    // A window has every period already, unless a FILTER narrows it.
-    if (Expr.findIn(query.formulas(), WindowMeasure.class).stream()
-            .allMatch(window -> !window.conditions().isEmpty())
-        || !others.isEmpty()) {
       pieces.add(new Piece(periods.grid(days, List.of()), List.of()));
     }
     return Piece.merge(query, pieces);
@@ -72,10 +70,51 @@ final class SpineMeasures {
     var window =
         new WindowMeasurePlan(
             filtered, List.of(new WindowMeasure(measure.formula(), measure.frames(), List.of())));
-    Relation grid = new Periods(along, filtered, decomposition).grid(days, window.anchors());
-    Relation rows = decomposition.addWindow(window, asked.groups(), grid);
-    return rows.project(
-        MoreLists.concat(
-            rows.fields().subList(0, asked.groups().size()), List.of(rows.lastField())));
+    Relation rows =
+        decomposition.addWindow(
+            window, asked.groups(), outputRows(along, filtered, days, window.anchors()));
+    Relation values =
+        rows.project(
+            MoreLists.concat(
+                rows.fields().subList(0, asked.groups().size()), List.of(rows.lastField())));
+    if (measure.conditions().isEmpty()) {
+      return values;
+    }
+    // A FILTER removes no group from the answer.
+    Relation unfiltered = outputRows(along, asked, days, List.of());
+    return Piece.merge(
+        asked, List.of(new Piece(values, List.of(term)), new Piece(unfiltered, List.of())));
+  }
+
+  /**
+   * Returns the groups and a window's anchors. A spine only adds rows, so the groups outside its
+   * periods stay: those with no date, and those that a shift moves past either end.
+   */
+  private Relation outputRows(
+      ScopedMeasure.Spine along, MetricQuery asked, Days days, List<Aggregate> anchors) {
+    Relation both =
+        Relation.unionAll(
+            List.of(
+                new Periods(along, asked, decomposition).grid(days, anchors),
+                decomposition.answer(asked.computing(anchors))));
+    int groups = asked.groups().size();
+    Function<Aggregate, Expr> field = anchor -> both.field(groups + anchors.indexOf(anchor));
+    return both.aggregate(
+        both.fields().subList(0, groups),
+        anchors.stream().map(anchor -> merged(anchor, field)).toList());
+  }
+
+  /** An anchor is the first or last order value, or the value at the anchor of a finer order. */
+  private static Aggregate merged(Aggregate anchor, Function<Aggregate, Expr> field) {
+    if (anchor.args().size() == 1) {
+      return Aggregate.of(anchor.function(), anchor.type(), field.apply(anchor));
+    }
+    Expr order = anchor.args().get(1);
+    AggregateFunction end =
+        anchor.function() == AggregateFunction.MIN_BY
+            ? AggregateFunction.MIN
+            : AggregateFunction.MAX;
+    Expr finer = field.apply(Aggregate.of(end, order.type(), order));
+    return Aggregate.of(anchor.function(), anchor.type(), field.apply(anchor), finer);
   }
 }
