@@ -113,6 +113,32 @@ class QuernCommandTest {
   }
 
   @Test
+  void validateWarnsOfAMeasureThatEveryQueryWillRefuse() throws IOException {
+    Files.writeString(
+        Files.createDirectory(dir.resolve("data")).resolve("shop.csv"), "id,amount\n1,2\n");
+    Files.writeString(
+        Files.createDirectory(dir.resolve("views")).resolve("sales.yaml"),
+        """
+        source: shop
+        joins: [{name: other, source: shop, using: id}]
+        measures:
+          - {name: said, expr: SUM(other.amount), per: other}
+          - {name: unsaid, expr: SUM(other.amount)}
+        """);
+
+    Outcome outcome = quern("validate", dir.toString());
+
+    assertThat(outcome.status()).isZero();
+    assertThat(outcome.out().lines())
+        .satisfiesExactly(
+            line ->
+                assertThat(line)
+                    .startsWith("views/sales.yaml:5: warning: ")
+                    .contains("'per: other'"),
+            line -> assertThat(line).isEqualTo("No faults."));
+  }
+
+  @Test
   void theDemoLeavesOtherFoldersAlone() throws IOException {
     Path mine = Files.writeString(dir.resolve("quern.yaml"), "timezone: UTC");
 
