@@ -3,6 +3,7 @@ package dev.quern.materializer;
 import dev.quern.history.usage.Accounts;
 import dev.quern.history.usage.UsageAccount;
 import dev.quern.materializer.serving.inventory.Inventory;
+import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.Views;
 import dev.quern.state.MaterializationKey;
@@ -32,9 +33,15 @@ record ServedAccounts(Inventory inventory) implements Accounts {
                 new Materialized(
                     each.view().name(),
                     each.name(),
-                    each.rollup().measureNames(),
+                    measuresOf(each.rollup()),
                     each.generation() != null,
                     each.row().footprint().bytes()))
         .toList();
+  }
+
+  /** Queries charge a model's metrics, so their upkeep goes there too. */
+  private static List<UsageAccount> measuresOf(Rollup rollup) {
+    String view = rollup.view().model().orElse(rollup.view().name());
+    return rollup.measureNames().stream().map(name -> UsageAccount.ofMeasure(view, name)).toList();
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 public interface Accounts {
   /** A materialization, with the measures that it stores. Its size is zero until it is built. */
   record Materialized(
-      String view, String name, List<String> measures, boolean isBuilt, long bytes) {}
+      String view, String name, List<UsageAccount> measures, boolean isBuilt, long bytes) {}
 
   List<Materialized> materializations();
 

@@ -21,7 +21,7 @@ record CostAllocation(List<Materialized> materializations) {
     for (Materialized materialization : served) {
       Tally share = whole.sharedBy(served.size());
       entries.add(account(materialization), work.purpose(), share);
-      List<UsageAccount> measures = measures(materialization);
+      List<UsageAccount> measures = materialization.measures();
       measures.forEach(it -> entries.add(it, work.purpose(), share.sharedBy(measures.size())));
     }
   }
@@ -33,7 +33,7 @@ record CostAllocation(List<Materialized> materializations) {
         long bytes = materialization.bytes();
         stored.merge(UsageAccount.ofView(materialization.view()), bytes, Long::sum);
         stored.put(account(materialization), bytes);
-        List<UsageAccount> measures = measures(materialization);
+        List<UsageAccount> measures = materialization.measures();
         measures.forEach(it -> stored.merge(it, bytes / measures.size(), Long::sum));
       }
     }
@@ -53,11 +53,5 @@ record CostAllocation(List<Materialized> materializations) {
 
   private static UsageAccount account(Materialized materialization) {
     return UsageAccount.ofMaterialization(materialization.view(), materialization.name());
-  }
-
-  private static List<UsageAccount> measures(Materialized materialization) {
-    return materialization.measures().stream()
-        .map(name -> UsageAccount.ofMeasure(materialization.view(), name))
-        .toList();
   }
 }

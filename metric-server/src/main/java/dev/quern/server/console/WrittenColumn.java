@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.view.MeasureDefinition;
+import dev.quern.model.view.ModelDefinition;
 import dev.quern.model.view.Snippet;
 import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.model.view.WindowDefinition;
 import dev.quern.rewriter.view.MetricView;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ record WrittenColumn(@Nullable String expr, Map<String, String> modifiers) {
    * Returns the view's own columns, and the measures that it has from the views that it combines.
    */
   static Map<String, WrittenColumn> byName(MetricView view) {
-    Map<String, WrittenColumn> byName = new HashMap<>();
+    Map<String, WrittenColumn> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     ViewDefinition definition = view.definition();
     if (definition.from().source() instanceof Source.Combine) {
       for (MetricView part : view.stars()) {
@@ -39,6 +40,9 @@ record WrittenColumn(@Nullable String expr, Map<String, String> modifiers) {
         }
       }
     }
+    if (definition.from().source() instanceof Source.Model source) {
+      addMembers(source.model(), byName);
+    }
     definition
         .dimensions()
         .forEach(
@@ -48,6 +52,25 @@ record WrittenColumn(@Nullable String expr, Map<String, String> modifiers) {
                     new WrittenColumn(each.expr().text(), Map.of())));
     definition.measures().forEach(each -> byName.put(nameOf(each.name(), each.expr()), of(each)));
     return byName;
+  }
+
+  /** A bare name means the model's own metric, or else that of the one dataset that has it. */
+  private static void addMembers(ModelDefinition model, Map<String, WrittenColumn> byName) {
+    for (ModelDefinition.Dataset dataset : model.datasets()) {
+      String prefix = dataset.name().text() + "__";
+      for (ModelDefinition.Member metric : dataset.metrics()) {
+        byName.merge(metric.name().text(), of(metric), (one, other) -> UNKNOWN);
+        byName.put(prefix + metric.name().text(), of(metric));
+      }
+      dataset.fields().forEach(field -> byName.put(prefix + field.name().text(), of(field)));
+    }
+    model.metrics().forEach(metric -> byName.put(metric.name().text(), of(metric)));
+  }
+
+  private static WrittenColumn of(ModelDefinition.Member member) {
+    return member.expression() instanceof ModelDefinition.Sql sql
+        ? new WrittenColumn(sql.text().text(), Map.of())
+        : UNKNOWN;
   }
 
   private static String nameOf(@Nullable Snippet name, Snippet expr) {

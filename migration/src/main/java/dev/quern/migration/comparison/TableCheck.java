@@ -129,9 +129,11 @@ public record TableCheck(
     for (MetricView view : views.all()) {
       List<String> related = new ArrayList<>();
       view.tables().keySet().forEach(source -> related.add(source.lastPart()));
-      PublishedRollup.publishedBy(view)
-          .forEach(it -> related.add(it.publishing().target().lastPart()));
-      view.declarations().forEach(declared -> related.add(declared.definition().name().text()));
+      for (MetricView star : view.ownStars()) {
+        PublishedRollup.publishedBy(star)
+            .forEach(it -> related.add(it.publishing().target().lastPart()));
+        star.declarations().forEach(declared -> related.add(declared.definition().name().text()));
+      }
       if (related.stream().anyMatch(name::equalsIgnoreCase)) {
         requireFullAccess(view, admin);
       }

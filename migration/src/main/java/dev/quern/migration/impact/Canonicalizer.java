@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.quern.model.table.TableName;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.render.Dialect;
@@ -75,6 +77,10 @@ final class Canonicalizer {
   private Expr resolve(Dataset rows, Expr expr, List<String> own) {
     return expr.replace(
         part -> {
+          if (part instanceof Call call && call.operator() instanceof Operator.Refusal) {
+            // Its reason may quote a line number.
+            return Operator.Refusal.of("", call.type());
+          }
           if (part instanceof ScopedMeasure scoped) {
             return resolve(rows, scoped);
           }

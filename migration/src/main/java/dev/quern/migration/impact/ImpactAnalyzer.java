@@ -105,7 +105,8 @@ public record ImpactAnalyzer(
   }
 
   private static String publishing(MetricView view) {
-    return PublishedRollup.publishedBy(view).stream()
+    return view.ownStars().stream()
+        .flatMap(star -> PublishedRollup.publishedBy(star).stream())
         .map(values -> ", and with it the published " + values.publishing().target())
         .collect(joining());
   }

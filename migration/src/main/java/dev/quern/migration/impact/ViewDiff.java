@@ -271,7 +271,8 @@ final class ViewDiff {
 
   private static Map<String, List<Column>> published(MetricView view) {
     Map<String, List<Column>> columns = new TreeMap<>();
-    PublishedRollup.publishedBy(view)
+    view.ownStars().stream()
+        .flatMap(star -> PublishedRollup.publishedBy(star).stream())
         .forEach(values -> columns.put(values.publishing().target().toString(), values.columns()));
     return columns;
   }

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
 public final class DeclarationYaml {
   private final Rollup rollup;
   private final MetricView view;
+  private final Optional<MetricView> model;
   private final MissingDefinitions additions;
   private final Map<Expr, String> dimensions = new LinkedHashMap<>();
   private final Set<String> measures = new LinkedHashSet<>();
@@ -36,10 +38,14 @@ public final class DeclarationYaml {
   private DeclarationYaml(Rollup rollup, Views others) {
     this.rollup = rollup;
     this.view = rollup.view();
+    this.model = view.model().flatMap(others::find);
     this.additions = new MissingDefinitions(view, others);
   }
 
-  /** Returns YAML whose lists are to be appended to the view's lists of the same keys. */
+  /**
+   * Returns YAML whose lists are to be appended to the view's lists of the same keys, or for a
+   * model to those in the project's settings.
+   */
   public static String of(Rollup rollup, String name, Views others) {
     var yaml = new DeclarationYaml(rollup, others);
     rollup.spec().grain().forEach(yaml::addGrain);
@@ -68,7 +74,7 @@ public final class DeclarationYaml {
                 DeclaredRollups.neededFor(view, List.of(own), measure.formula())
                     .determines(shifted))
         .min(Comparator.comparing(measure -> !rollup.measureNames().contains(measure.name())))
-        .ifPresent(measure -> measures.add(measure.name()));
+        .ifPresent(measure -> measures.add(view.shownName(measure)));
   }
 
   private Stream<Measure> computableMeasures() {
@@ -84,8 +90,9 @@ public final class DeclarationYaml {
     Map<Measure, List<Aggregate>> fitting = measuresThatKeepTheGrain();
     fitting.forEach(
         (measure, components) -> {
-          if (rollup.spec().components().containsAll(components)) {
-            measures.add(measure.name());
+          if (rollup.spec().components().containsAll(components)
+              && otherHomesOf(measure).isEmpty()) {
+            measures.add(view.shownName(measure));
             stored.addAll(components);
           }
         });
@@ -95,7 +102,7 @@ public final class DeclarationYaml {
             .filter(entry -> entry.getValue().contains(component))
             .findFirst()
             .ifPresentOrElse(
-                entry -> measures.add(entry.getKey().name()), () -> addUnnamed(component));
+                entry -> measures.add(view.shownName(entry.getKey())), () -> addUnnamed(component));
       }
     }
     if (dimensions.isEmpty() && measures.isEmpty()) {
@@ -111,11 +118,32 @@ public final class DeclarationYaml {
       List<Expr> groups =
           Terms.anyApart(measure.formula()) ? List.copyOf(dimensions.keySet()) : List.of();
       RollupSpec needs = DeclaredRollups.neededFor(view, groups, measure.formula());
-      if (needs.grain().stream().allMatch(rollup::determines)) {
+      if (needs.grain().stream().allMatch(rollup::determines)
+          && otherHomesOf(measure).stream().allMatch(this::hasTheDimensions)) {
         fitting.put(measure, needs.components());
       }
     }
     return fitting;
+  }
+
+  /** Declaring a model's metric also makes a rollup in each other dataset that it aggregates. */
+  private List<MetricView> otherHomesOf(Measure measure) {
+    return model.stream()
+        .flatMap(whole -> whole.stars().stream())
+        .filter(
+            part ->
+                !part.name().equals(view.name())
+                    && part.measure(view.shownName(measure)).isPresent())
+        .toList();
+  }
+
+  private boolean hasTheDimensions(MetricView part) {
+    return dimensions.values().stream()
+        .allMatch(
+            name ->
+                part.dimension(name)
+                    .filter(own -> Operator.Refusal.firstIn(List.of(own.expr())).isEmpty())
+                    .isPresent());
   }
 
   private void addUnnamed(Aggregate component) {
@@ -125,11 +153,15 @@ public final class DeclarationYaml {
   }
 
   private String write(String name) {
-    return additions.yaml()
-        + "materialization:\n  materialized_views:\n"
-        + ("    - name: " + scalar(name) + "\n      type: aggregated\n")
-        + names("dimensions", dimensions.values())
-        + names("measures", measures);
+    String yaml =
+        additions.yaml()
+            + "materialization:\n  materialized_views:\n"
+            + ("    - name: " + scalar(name) + "\n      type: aggregated\n")
+            + names("dimensions", dimensions.values())
+            + names("measures", measures);
+    return model
+        .map(whole -> "models:\n  " + scalar(whole.name()) + ":\n" + yaml.indent(4))
+        .orElse(yaml);
   }
 
   /** Writes a list of names. Reading takes one pair of backticks off a name, so this adds one. */

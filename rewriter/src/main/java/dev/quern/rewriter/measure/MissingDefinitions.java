@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the dimensions and measures that a view's file lacks for a declaration. A view on a view
- * sees only the inner one's dimensions, so that one may need additions too.
+ * sees only the inner one's dimensions, so that one may need additions too. A model gets none,
+ * since other tools share its file.
  */
 final class MissingDefinitions {
   private static final Pattern PLAIN_SCALAR =
@@ -73,7 +74,7 @@ final class MissingDefinitions {
         view.dimensionOf(value)
             .map(Dimension::name)
             .or(() -> Optional.ofNullable(dimensions.get(value)).map(Written::name));
-    if (known.isPresent()) {
+    if (known.isPresent() || view.model().isPresent()) {
       return known;
     }
     Optional<Written> added = value(value).map(this::withFreeName);
@@ -83,6 +84,9 @@ final class MissingDefinitions {
 
   /** Returns the name of an added measure, or empty if none can be written. */
   Optional<String> measure(Aggregate component) {
+    if (view.model().isPresent()) {
+      return Optional.empty();
+    }
     Optional<Written> added =
         Stream.ofNullable(inner)
             .flatMap(base -> base.view.measures().stream())

@@ -60,7 +60,7 @@ public final class DisplayNames {
     return Stream.<Predicate<Expr>>of(aggregate::equals, isPart)
         .flatMap(test -> measures.stream().filter(measure -> measure.formula().anyMatch(test)))
         .findFirst()
-        .map(measure -> "measure '" + measure.name() + "'")
+        .map(measure -> "measure '" + view.shownName(measure) + "'")
         .orElse(aggregate.function() + (aggregate.distinct() ? "(DISTINCT " : "(") + args + ")");
   }
 }

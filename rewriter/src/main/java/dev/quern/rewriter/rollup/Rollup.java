@@ -23,7 +23,6 @@ import dev.quern.rewriter.view.Declaration;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.JoinCheck;
-import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
@@ -143,7 +142,8 @@ public final class Rollup {
   public List<String> measureNames() {
     return view.measures().stream()
         .filter(measure -> !measure.formula().anyMatch(this::lacks))
-        .map(Measure::name)
+        .map(view::shownName)
+        .distinct()
         .toList();
   }
 

@@ -4,6 +4,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.MaterializationPolicy;
 import dev.quern.model.view.RefreshMode;
+import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
@@ -77,6 +78,25 @@ public record MetricView(
    */
   public List<MetricView> stars() {
     return combined().map(CombinedSource::parts).orElse(List.of(this));
+  }
+
+  /** Returns the stars that exist only in this view: itself, or the datasets of a model. */
+  public List<MetricView> ownStars() {
+    return combined().isEmpty() || definition.from().source() instanceof Source.Model
+        ? stars()
+        : List.of();
+  }
+
+  /** Returns the name of the model that it is a part of, if any. */
+  public Optional<String> model() {
+    return definition.from().source() instanceof Source.ModelPart part
+        ? Optional.of(part.model())
+        : Optional.empty();
+  }
+
+  /** Returns the name that queries use. A model's part numbers its further shares of one metric. */
+  public String shownName(Measure measure) {
+    return model().isPresent() ? measure.name().replaceFirst("#\\d+$", "") : measure.name();
   }
 
   /** Returns this view for queries that accept no older answers than the bound. */

@@ -158,11 +158,7 @@ public final class Views {
 
   private Map<String, MetricView> findStars() {
     Map<String, MetricView> found = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (MetricView view : all()) {
-      view.stars().stream()
-          .filter(star -> view.combined().isEmpty() || star.name().startsWith(view.name() + "."))
-          .forEach(star -> found.put(star.name(), star));
-    }
+    all().forEach(view -> view.ownStars().forEach(star -> found.put(star.name(), star)));
     return found;
   }
 
