@@ -68,6 +68,40 @@ public final class Company implements AutoCloseable {
       measures:
         - {name: kept, expr: MEASURE(sold) - MEASURE(refunded)}
       """;
+  public static final String MODEL =
+      """
+      name: firm
+      datasets:
+        - name: orders
+          source: data_orders
+          fields: [{name: day, expression: {sql: day}}]
+          metrics: [{name: sold, expression: {sql: SUM(amount)}}]
+        - name: refunds
+          source: data_refunds
+          metrics: [{name: refunded, expression: {sql: SUM(amount)}}]
+        - name: channels
+          source: channels
+          fields: [{name: name, expression: {sql: name}}]
+        - name: calendar
+          source: calendar
+          fields: [{name: period, expression: {sql: period}}]
+      relationships:
+        - {name: sold_by, from: orders, to: channels, from_columns: [channel], to_columns: [name]}
+        - {name: sold_on, from: orders, to: calendar, from_columns: [day], to_columns: [day]}
+        - {name: sent_by, from: refunds, to: channels, from_columns: [channel], to_columns: [name]}
+      metrics:
+        - {name: kept, expression: {sql: orders.sold - refunds.refunded}}
+      """;
+  public static final Map<String, String> DEFINITIONS =
+      Map.of(
+          "views/orders.yaml",
+          ORDERS,
+          "views/refunds.yaml",
+          REFUNDS,
+          "views/company.yaml",
+          COMBINED,
+          "models/firm.yaml",
+          MODEL);
   public static final String SETTINGS = "refresh: manual\nmax_staleness: 0s\n";
 
   private static final LocalDate FIRST_DAY = LocalDate.of(2021, 1, 1);
@@ -95,21 +129,10 @@ public final class Company implements AutoCloseable {
   private OpenProject open;
 
   public Company(Path dir) {
-    this(
-        dir,
-        Map.of(
-            "views/orders.yaml",
-            ORDERS,
-            "views/refunds.yaml",
-            REFUNDS,
-            "views/company.yaml",
-            COMBINED));
-  }
-
-  public Company(Path dir, Map<String, String> definitions) {
     files = new Shop(dir);
     write("quern.yaml", SETTINGS);
-    definitions.forEach(this::write);
+    DEFINITIONS.forEach(this::write);
+    write("data/channels.csv", "name\nweb\nshop\npost\n");
     write(
         "data/customers.csv",
         IntStream.range(0, 7)
@@ -156,6 +179,12 @@ public final class Company implements AutoCloseable {
             .datesUntil(FIRST_DAY.plusYears(4))
             .map(day -> day + "," + period(day) + "\n")
             .collect(joining("", "day,period\n", "")));
+  }
+
+  /** Adds to the project's settings, and waits until what they say of the model is served. */
+  public void configure(String settings) {
+    write("quern.yaml", SETTINGS + settings);
+    open.project().requireViews();
   }
 
   public String period(LocalDate day) {

@@ -42,9 +42,10 @@ public final class AdviceText {
 
   /** Returns a recommendation's YAML without indentation, so that it can be pasted as it is. */
   public static List<String> yaml(JsonNode advice) {
+    String yaml = advice.path("yaml").asText();
+    String file = yaml.startsWith("models:") ? "quern.yaml" : "view {view}";
     String hint =
-        "# Add to view {view}. Where it has one of these lists, add the entries at its end.";
-    return Stream.concat(Stream.of(fill(hint, advice)), advice.path("yaml").asText().lines())
-        .toList();
+        "# Add to " + file + ". Where it has one of these lists, add the entries at its end.";
+    return Stream.concat(Stream.of(fill(hint, advice)), yaml.lines()).toList();
   }
 }

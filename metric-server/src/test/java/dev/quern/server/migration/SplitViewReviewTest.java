@@ -133,6 +133,7 @@ class SplitViewReviewTest {
         "SELECT channel, MEASURE(kept) FROM company GROUP BY 1",40
         "SELECT period, MEASURE(sold_before), MEASURE(sold_always) FROM company GROUP BY 1",30
         "SELECT day, SUM(amount) FROM data_orders GROUP BY 1",20
+        "SELECT channels__name, MEASURE(kept) FROM firm GROUP BY 1",10
         "SELECT MEASURE(unclear) FROM company",1
         """;
     var matcher =
@@ -149,10 +150,10 @@ class SplitViewReviewTest {
             false,
             matcher,
             open.materializer().advisor());
-    assertThat(review.matched()).isEqualTo(90);
+    assertThat(review.matched()).isEqualTo(100);
     assertThat(review.advice().recommended())
         .extracting(Advice::view)
-        .containsOnly("orders", "refunds");
+        .containsOnly("orders", "refunds", "firm.orders", "firm.refunds");
   }
 
   private TableVerdict compare(@Nullable String query) {
@@ -173,14 +174,7 @@ class SplitViewReviewTest {
   }
 
   private Impact plan(String old, String edit) {
-    Map<String, String> files =
-        Map.of(
-            "views/orders.yaml",
-            Company.ORDERS,
-            "views/refunds.yaml",
-            Company.REFUNDS,
-            "views/company.yaml",
-            Company.COMBINED);
+    Map<String, String> files = Company.DEFINITIONS;
     assertThat(files.values()).anyMatch(text -> text.contains(old));
     Impact impact =
         company

@@ -58,6 +58,19 @@ class SplitQueryAccelerationTest {
   static List<Question> questions() {
     return List.of(
         new Question(
+            "firm", "channels__name", "kept", (company, orders, refunds) -> kept(orders, refunds)),
+        new Question(
+            "firm",
+            "calendar__period",
+            "sold",
+            (company, orders, refunds) ->
+                sums(orders.stream(), sale -> company.period(sale.day()))),
+        new Question(
+            "firm",
+            "CAST(date_trunc('month', orders__day) AS DATE)",
+            "sold",
+            (company, orders, refunds) -> sums(orders.stream(), Sale::month)),
+        new Question(
             "company", "channel", "kept", (company, orders, refunds) -> kept(orders, refunds)),
         new Question(
             "orders",
@@ -104,6 +117,7 @@ class SplitQueryAccelerationTest {
     try (var company = new Company(dir)) {
       company.define("orders", Company.ORDERS + ONLY_WEB);
       company.define("refunds", Company.REFUNDS + ONLY_WEB);
+      company.configure("models:\n  firm:\n    " + ONLY_WEB.replace("channel", "channels__name"));
       assertRight(company, question, Route.Kind.BASE);
       assertRight(company, question, Route.Kind.BASE);
       assertThat(company.project().materializer().advisor().advise().created()).isNotEmpty();
@@ -130,6 +144,23 @@ class SplitQueryAccelerationTest {
       assertThat(company.project().materializer().refresh().verify(question.view()))
           .extracting(Verdict::outcome)
           .containsOnly(Verdict.Outcome.EQUAL);
+    }
+  }
+
+  @Test
+  void theRowFilterOfACombinedViewIsServedByItsPartsRollups() {
+    try (var company = new Company(dir)) {
+      company.define("company", Company.COMBINED + ONLY_WEB);
+      var total =
+          new Question(
+              "company",
+              "'all'",
+              "sold",
+              (any, orders, refunds) -> sums(orders.stream(), sale -> "all"));
+      assertRight(company, total, Route.Kind.BASE);
+      assertRight(company, total, Route.Kind.BASE);
+      company.project().materializer().advisor().advise();
+      assertRight(company, total, Route.Kind.EXACT, Route.Kind.ROLLUP);
     }
   }
 
@@ -162,20 +193,22 @@ class SplitQueryAccelerationTest {
       for (int round = 0; round < 3; round++) {
         company.ask(ADMIN, question.toString());
       }
-      Map<String, String> files =
-          new HashMap<>(Map.of("orders", Company.ORDERS, "refunds", Company.REFUNDS));
+      Map<String, String> files = new HashMap<>(Company.DEFINITIONS);
+      files.put("quern.yaml", Company.SETTINGS);
       for (Advice advice : company.project().materializer().advisor().advise().recommended()) {
         assertThat(advice.measures()).doesNotContain("unclear");
-        files.put(advice.view(), pasted(files.get(advice.view()), advice.yaml()));
+        String file =
+            advice.view().startsWith("firm.") ? "quern.yaml" : "views/" + advice.view() + ".yaml";
+        files.put(file, pasted(files.get(file), advice.yaml()));
       }
-      files.forEach(company::define);
+      files.forEach(company::write);
+      company.project().project().requireViews();
       assertThat(company.project().project().inspect().faults()).isEmpty();
       refresh(company, question);
 
       Answer answer = company.ask(ADMIN, question.toString());
-      assertThat(kinds(answer))
-          .as(files.get("orders"))
-          .isSubsetOf(Route.Kind.EXACT, Route.Kind.ROLLUP);
+      assertThat(kinds(answer)).isSubsetOf(Route.Kind.EXACT, Route.Kind.ROLLUP);
+
       assertThat(cells(answer))
           .isEqualTo(question.expected().of(company, company.orders, company.refunds));
     }
@@ -203,10 +236,8 @@ class SplitQueryAccelerationTest {
   private static String pasted(String view, String advice) {
     String text = view;
     for (String block : Splitter.onPattern("(?m)^(?=\\w)").omitEmptyStrings().split(advice)) {
-      String head =
-          block.startsWith("materialization")
-              ? "materialization:\n  materialized_views:\n"
-              : block.substring(0, block.indexOf('\n') + 1);
+      int firstEntry = block.indexOf(" - ");
+      String head = block.substring(0, block.lastIndexOf('\n', firstEntry) + 1);
       int at = text.indexOf("\n" + head);
       if (at < 0) {
         text += block;
