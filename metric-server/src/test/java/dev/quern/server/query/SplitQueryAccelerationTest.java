@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -161,6 +162,25 @@ class SplitQueryAccelerationTest {
       assertRight(company, total, Route.Kind.BASE);
       company.project().materializer().advisor().advise();
       assertRight(company, total, Route.Kind.EXACT, Route.Kind.ROLLUP);
+    }
+  }
+
+  @Test
+  void aCountOfTheRowsOfAllPartsIsServedByTheirRollups() {
+    try (var company = new Company(dir)) {
+      String sql = "SELECT channel, COUNT(*) FROM company GROUP BY 1";
+      IntStream.range(0, 3).forEach(round -> company.ask(ADMIN, sql));
+      company.project().materializer().advisor().advise();
+      Answer answer = company.ask(ADMIN, sql);
+      assertThat(answer.header().routes())
+          .extracting(served -> served.route().kind())
+          .containsExactly(Route.Kind.EXACT, Route.Kind.EXACT);
+      assertThat(cells(answer))
+          .isEqualTo(
+              sums(
+                  Stream.concat(company.orders.stream(), company.refunds.stream())
+                      .map(sale -> new Sale(sale.day(), 0, sale.channel(), 1)),
+                  Sale::channel));
     }
   }
 

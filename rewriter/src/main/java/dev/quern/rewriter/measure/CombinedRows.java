@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.rollup.Components;
 import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -75,6 +78,9 @@ final class CombinedRows {
     if (parts.size() == 1) {
       return decomposition.answerIn(parts.get(0), query.computing(terms));
     }
+    if (terms.stream().allMatch(term -> Components.mergesAlone((Aggregate) term))) {
+      return merged(parts, terms);
+    }
     List<Expr> inputs =
         Stream.concat(
                 query.groups().stream(),
@@ -92,6 +98,16 @@ final class CombinedRows {
     return rows.aggregate(
         query.groups().stream().map(field).toList(),
         terms.stream().map(term -> term.mapChildren(field)).toList());
+  }
+
+  /** Aggregates in each part first, so that its rollups can answer. */
+  private Relation merged(List<MetricView> parts, List<Expr> terms) {
+    Relation rows = stacked(parts, query.computing(terms));
+    int groups = query.groups().size();
+    Function<Aggregate, Field> field = term -> rows.field(groups + terms.indexOf(term));
+    return rows.aggregate(
+        rows.fields().subList(0, groups),
+        terms.stream().map(term -> Components.merged((Aggregate) term, field)).toList());
   }
 
   private Relation stacked(List<MetricView> parts, MetricQuery asked) {

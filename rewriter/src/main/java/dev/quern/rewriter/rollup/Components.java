@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Combines the aggregates of several groups into the aggregate of their union. */
-final class Components {
+public final class Components {
   private Components() {}
 
   /** Returns the further components that are needed to merge this one. */
@@ -33,6 +33,11 @@ final class Components {
             component.args().stream().map(AggregateFunctions::sum))
         .map(auxiliary -> auxiliary.where(component.conditions()))
         .toList();
+  }
+
+  /** Returns whether it can be merged without further components. */
+  public static boolean mergesAlone(Aggregate component) {
+    return component.merges() && auxiliaries(component).isEmpty();
   }
 
   /** Returns whether it is a variance or covariance, which {@link #mergedSpread} merges. */
@@ -66,7 +71,7 @@ final class Components {
   }
 
   /** Merges the component over several stored rows. */
-  static Expr merged(Aggregate component, Function<Aggregate, Field> fields) {
+  public static Expr merged(Aggregate component, Function<Aggregate, Field> fields) {
     Field stored = fields.apply(component);
     return switch (component.function()) {
       case MIN_BY, MAX_BY ->
