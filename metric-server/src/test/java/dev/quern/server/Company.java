@@ -129,9 +129,13 @@ public final class Company implements AutoCloseable {
   private OpenProject open;
 
   public Company(Path dir) {
+    this(dir, DEFINITIONS);
+  }
+
+  public Company(Path dir, Map<String, String> definitions) {
     files = new Shop(dir);
     write("quern.yaml", SETTINGS);
-    DEFINITIONS.forEach(this::write);
+    definitions.forEach(this::write);
     write("data/channels.csv", "name\nweb\nshop\npost\n");
     write(
         "data/customers.csv",

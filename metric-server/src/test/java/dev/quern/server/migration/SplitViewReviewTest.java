@@ -77,8 +77,7 @@ class SplitViewReviewTest {
   void aPlanSeesChangesToTheParts() {
     company.ask(ADMIN, "SELECT MEASURE(kept) FROM company");
     assertThat(
-            plan("source: data_refunds", "source: data_refunds\naccess: {row_filter: amount > 1}")
-                .changes())
+            plan(Company.REFUNDS, Company.REFUNDS + "access: {row_filter: amount > 1}\n").changes())
         .extracting(Impact.Change::view, Impact.Change::detail, change -> change.use().queries())
         .containsExactly(
             tuple("company", "in its part refunds, it gains a row filter", 1L),

@@ -187,6 +187,6 @@ class ModelOperationTest {
   private Impact plan(String model) {
     Map<String, String> files = new HashMap<>(Company.DEFINITIONS);
     files.put("models/firm.yaml", model);
-    return company.project().impactCheck().run(files, null, 30);
+    return company.project().impactCheck().run(files, Map.of(), null, 30);
   }
 }

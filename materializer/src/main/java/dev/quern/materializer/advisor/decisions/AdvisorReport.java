@@ -58,7 +58,12 @@ public record AdvisorReport(
     public static Advice of(
         Rollup rollup, Views views, TableSize size, String reason, Forecast forecast) {
       String name = Inventory.automaticName(rollup);
-      String yaml = DeclarationYaml.of(rollup, name.replace("auto_", "rollup_"), views);
+      // A model's parts share one list of declarations, and may have rollups of the same columns.
+      String id =
+          rollup.view().model().isPresent()
+              ? rollup.fingerprint().substring(0, 10)
+              : name.replace("auto_", "");
+      String yaml = DeclarationYaml.of(rollup, "rollup_" + id, views);
       return of(name, rollup, size, reason, forecast, yaml);
     }
 
