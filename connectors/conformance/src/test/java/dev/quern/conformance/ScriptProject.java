@@ -55,6 +55,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The views of a script, with their declared rollups built, and a way to query them. */
@@ -94,7 +95,8 @@ final class ScriptProject {
             .findFirst()
             .orElse(ModelSettings.NONE);
     FileFaults ofModel = new FileFaults(name + ".yaml");
-    Optional<ViewDefinition> model = OssieReader.read(name, yaml, own, YamlLimits.DEFAULT, ofModel);
+    Optional<ViewDefinition> model =
+        OssieReader.read(name, yaml, own, YamlLimits.DEFAULT, UnaryOperator.identity(), ofModel);
     return define(name, model, MoreLists.concat(ofSettings.all(), ofModel.all()));
   }
 

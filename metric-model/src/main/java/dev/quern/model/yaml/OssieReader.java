@@ -41,11 +41,13 @@ public final class OssieReader {
           "dialects",
           "vendors");
   private static final AllowedKeys DATASET =
-      OssieMembers.keys("a dataset", "source", "fields", "metrics", "primary_key", "unique_keys");
+      OssieMembers.keys(
+          "a dataset", "source", "fields", "metrics", "primary_key", "unique_keys", "role");
   private static final AllowedKeys RELATIONSHIP =
       OssieMembers.keys(
           "a relationship", "from", "to", "from_columns", "to_columns", "cardinality");
 
+  private final UnaryOperator<String> expansion;
   private final FileFaults faults;
   private final UniqueNames datasetNames = new UniqueNames();
   private final UniqueNames metricNames = new UniqueNames();
@@ -53,19 +55,28 @@ public final class OssieReader {
   private final List<Relationship> relationships = new ArrayList<>();
   private final List<Member> metrics = new ArrayList<>();
 
-  private OssieReader(FileFaults faults) {
+  private OssieReader(UnaryOperator<String> expansion, FileFaults faults) {
+    this.expansion = expansion;
     this.faults = faults;
   }
 
-  /** Reads {@code text} as the view {@code name}. The result is empty if it has no dataset. */
+  /**
+   * Reads {@code text} as the view {@code name}, passing each {@code source} through {@code
+   * expansion}. The result is empty if it has no dataset.
+   */
   public static Optional<ViewDefinition> read(
-      String name, String text, ModelSettings settings, YamlLimits limits, FileFaults faults) {
+      String name,
+      String text,
+      ModelSettings settings,
+      YamlLimits limits,
+      UnaryOperator<String> expansion,
+      FileFaults faults) {
     List<YamlValue> models =
         YamlParser.parse(text, limits, faults)
             .map(tree -> new YamlValue(MODEL.subject(), tree, UnaryOperator.identity(), faults))
             .map(file -> models(file, name))
             .orElse(List.of());
-    OssieReader reader = new OssieReader(faults);
+    OssieReader reader = new OssieReader(expansion, faults);
     models.forEach(model -> model.block(MODEL).ifPresent(reader::add));
     if (reader.datasets.isEmpty()) {
       return Optional.empty();
@@ -117,8 +128,7 @@ public final class OssieReader {
 
   private Optional<ModelDefinition.Dataset> dataset(YamlMapping dataset, OssieMembers members) {
     Optional<Snippet> name = name(dataset, "name").filter(own -> datasetNames.claim(own, faults));
-    Snippet source =
-        dataset.require("source").flatMap(YamlValue::sql).orElseGet(dataset::unreadable);
+    Snippet source = ViewReader.sourceText(dataset, expansion).orElseGet(dataset::unreadable);
     List<Member> fields = members.fields(dataset);
     List<Member> own = members.metrics(dataset, new UniqueNames());
     return name.map(

@@ -118,7 +118,7 @@ public final class ViewReader {
     return views.isEmpty() ? Optional.empty() : Optional.of(new Source.Combine(views));
   }
 
-  private static Optional<Snippet> sourceText(YamlMapping owner, UnaryOperator<String> expansion) {
+  static Optional<Snippet> sourceText(YamlMapping owner, UnaryOperator<String> expansion) {
     return owner.require("source").flatMap(value -> value.expandedBy(expansion).sql());
   }
 

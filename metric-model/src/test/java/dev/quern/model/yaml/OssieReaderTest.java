@@ -15,6 +15,7 @@ import dev.quern.model.view.ViewDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -156,7 +157,8 @@ class OssieReaderTest {
   }
 
   private Optional<ViewDefinition> read(String text) {
-    return OssieReader.read("zoo", text, ModelSettings.NONE, YamlLimits.DEFAULT, faults);
+    return OssieReader.read(
+        "zoo", text, ModelSettings.NONE, YamlLimits.DEFAULT, UnaryOperator.identity(), faults);
   }
 
   private ModelDefinition model(String text) {

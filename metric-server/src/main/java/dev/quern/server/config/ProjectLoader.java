@@ -215,7 +215,7 @@ public final class ProjectLoader {
           contents.flatMap(
               text ->
                   isModel
-                      ? OssieReader.read(name, text, settings, limits, found)
+                      ? OssieReader.read(name, text, settings, limits, variables::expand, found)
                       : ViewReader.read(name, text, limits, variables::expand, found));
       boolean isClosed = isModel && arePoliciesInDoubt;
       String earlier = fileByName.putIfAbsent(name.toLowerCase(Locale.ROOT), file);

@@ -1,7 +1,9 @@
 package dev.quern.server.config;
 
 import com.google.common.collect.Maps;
+import dev.quern.model.view.ModelSettings;
 import dev.quern.model.yaml.FileFaults;
+import dev.quern.model.yaml.OssieReader;
 import dev.quern.model.yaml.ViewReader;
 import dev.quern.model.yaml.YamlLimits;
 import java.util.Collection;
@@ -26,7 +28,11 @@ public final class SourceVariables {
           names.addAll(VariableExpander.namesIn(source));
           return source;
         };
-    views.forEach(text -> ViewReader.read("", text, limits, noting, new FileFaults("")));
+    for (String text : views) {
+      // Each reader finds no source in the other's format.
+      ViewReader.read("", text, limits, noting, new FileFaults(""));
+      OssieReader.read("", text, ModelSettings.NONE, limits, noting, new FileFaults(""));
+    }
     return Map.copyOf(Maps.filterKeys(environment, names::contains));
   }
 }

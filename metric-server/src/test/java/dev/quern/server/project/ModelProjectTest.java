@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.quern.materializer.refresh.runs.RefreshRequest;
 import dev.quern.materializer.refresh.runs.RefreshRun;
 import dev.quern.model.access.Identity;
+import dev.quern.model.view.Source;
+import dev.quern.model.view.ViewDefinition;
 import dev.quern.model.yaml.ModelSettingsReader;
+import dev.quern.model.yaml.YamlLimits;
 import dev.quern.rewriter.compile.Compilation;
 import dev.quern.rewriter.routing.Route;
 import dev.quern.server.Company;
@@ -14,11 +17,13 @@ import dev.quern.server.Company.Sale;
 import dev.quern.server.config.ProjectConfig;
 import dev.quern.server.config.ProjectFiles;
 import dev.quern.server.config.ProjectLoader;
+import dev.quern.server.config.SourceVariables;
 import dev.quern.server.query.Answer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
@@ -193,6 +198,43 @@ class ModelProjectTest {
     assertThat(sent.views().get(0).version().id()).isEqualTo(served);
     assertThat(sent.views().get(0).access().rowFilter().text())
         .isEqualTo("buyers__region IN ('north', 'east')");
+  }
+
+  @Test
+  void aSourceReadsTheEnvironment() {
+    String text = MODEL.replace("data_orders", "${ORDERS}");
+    Map<String, String> read =
+        SourceVariables.readBy(
+            List.of(text), Map.of("ORDERS", "sales", "SECRET", "x"), YamlLimits.DEFAULT);
+    assertThat(read).containsOnlyKeys("ORDERS");
+    ViewDefinition model =
+        ProjectLoader.parse(Map.of("models/trade.yaml", text), ProjectConfig.DEFAULT, read)
+            .views()
+            .get(0);
+    assertThat(
+            ((Source.Model) model.from().source()).model().datasets().get(1).source().text().text())
+        .isEqualTo("sales");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          dimensions: [buyers__region], measures: [kep]                  | No measure named 'kep'
+          dimensions: [buyers__region], measures: [lines]                | Metric 'lines' is invalid
+          dimensions: [buyers__region], measures: [kept], publish_as: t  | Only the metrics of one dataset can be published
+          """)
+  void aMaterializationThatCannotBeBuiltIsAFault(String keys, String fault) {
+    assertThat(
+            settings(
+                    "models: {trade: {materialization: {materialized_views: [{name: m, "
+                        + keys
+                        + "}]}}}")
+                .faults())
+        .singleElement()
+        .asString()
+        .startsWith("quern.yaml:3: " + fault);
   }
 
   private void assertClosed() {

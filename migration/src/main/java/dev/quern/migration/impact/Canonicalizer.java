@@ -84,6 +84,12 @@ final class Canonicalizer {
           if (part instanceof ScopedMeasure scoped) {
             return resolve(rows, scoped);
           }
+          if (part instanceof Call call
+              && call.operator() instanceof Operator.Refusal
+              && call.children().isEmpty()) {
+            // Its reason may name a line, which any edit above it moves.
+            return Operator.Refusal.of("", call.type());
+          }
           return part instanceof SourceColumn column ? resolve(rows, column, own) : null;
         });
   }

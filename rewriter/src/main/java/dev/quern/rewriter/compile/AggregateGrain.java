@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
@@ -108,6 +109,7 @@ final class AggregateGrain {
   static Expr isMatched(Join rows) {
     return rows.equalities().stream()
         .map(equal -> equal.arg(0))
+        .map(key -> key instanceof Call cast && cast.is(Builtin.CAST) ? cast.arg(0) : key)
         .filter(rows::owns)
         .findFirst()
         .map(Calls::isNotNull)

@@ -104,8 +104,8 @@ record ModelCompiler(
     for (int i = 0; i < relationship.from().columns().size(); i++) {
       Snippet here = relationship.from().columns().get(i);
       Snippet there = relationship.to().columns().get(i);
-      Optional<Expr> one = faults.attempt(here, () -> from.value(here.text()));
-      Optional<Expr> other = faults.attempt(there, () -> to.value(there.text()));
+      Optional<Expr> one = faults.attempt(here, () -> from.valueOrRefusal(here.text()));
+      Optional<Expr> other = faults.attempt(there, () -> to.valueOrRefusal(there.text()));
       if (one.isPresent() && other.isPresent()) {
         faults.attempt(there, () -> key(one.get(), other.get())).ifPresent(keys::add);
       }
@@ -131,7 +131,11 @@ record ModelCompiler(
     };
   }
 
+  /** A key on an invalid field is kept, or another path might seem to be the only one. */
   private ModelGraph.Key key(Expr from, Expr to) {
+    if (Operator.Refusal.firstIn(List.of(from, to)).isPresent()) {
+      return new ModelGraph.Key(from, to);
+    }
     Expr equal = ScalarFunctions.call("=", List.of(from, to), sources.environment());
     if (WindowColumn.isIn(equal)
         || equal.isRandom()

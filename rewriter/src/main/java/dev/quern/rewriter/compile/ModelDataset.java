@@ -83,10 +83,14 @@ final class ModelDataset {
     return hasField(name) || columns.find(name).isPresent();
   }
 
-  /** Returns the field of that name, or else the source's column. */
+  /** Returns the field of that name, which must be valid, or else the source's column. */
   Expr value(String name) {
+    return ModelMembers.valid(valueOrRefusal(name));
+  }
+
+  Expr valueOrRefusal(String name) {
     Member field = declared.get(name);
-    return field == null ? column(name) : ModelMembers.valid(value(field));
+    return field == null ? column(name) : value(field);
   }
 
   private Expr value(Member field) {

@@ -22,25 +22,32 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The rows of one dataset, left-joined to each dataset that exactly one path leads to. */
 final class ModelStar {
   private final ModelDataset home;
   private final Map<ModelDataset, Join> joins = new LinkedHashMap<>();
-  private final Map<ModelDataset, Operator.Refusal> ambiguous = new LinkedHashMap<>();
+  private final Map<ModelDataset, Operator.Refusal> refused = new LinkedHashMap<>();
 
   ModelStar(ModelDataset home, ModelGraph graph, SqlEnvironment environment) {
     this.home = home;
     graph
         .routesFrom(home)
         .forEach(
-            (dataset, route) ->
-                route
-                    .other()
-                    .ifPresentOrElse(
-                        other -> ambiguous.put(dataset, ambiguity(dataset, route.path(), other)),
-                        () -> joins.put(dataset, join(route.path(), environment))));
+            (dataset, route) -> {
+              Optional<String> reason =
+                  route
+                      .other()
+                      .map(other -> ambiguity(dataset, route.path(), other))
+                      .or(() -> invalidKey(route.path()));
+              if (reason.isPresent()) {
+                refused.put(dataset, new Operator.Refusal(reason.get()));
+              } else {
+                joins.put(dataset, join(route.path(), environment));
+              }
+            });
   }
 
   ModelDataset home() {
@@ -51,9 +58,9 @@ final class ModelStar {
     return new Dataset(home.source(), List.copyOf(joins.values()), List.of(), home.windows());
   }
 
-  /** Returns the fields of all datasets that it reaches. Those without one path are refusals. */
+  /** Returns the fields of all datasets that it reaches. Those that it cannot join are refusals. */
   List<Dimension> dimensions() {
-    return Streams.concat(Stream.of(home), joins.keySet().stream(), ambiguous.keySet().stream())
+    return Streams.concat(Stream.of(home), joins.keySet().stream(), refused.keySet().stream())
         .flatMap(
             dataset ->
                 dataset.fields().stream().map(field -> field.withExpr(read(dataset, field.expr()))))
@@ -67,7 +74,7 @@ final class ModelStar {
     }
     Join join = joins.get(dataset);
     if (join == null) {
-      Operator.Refusal reason = ambiguous.get(dataset);
+      Operator.Refusal reason = refused.get(dataset);
       return reason != null
           ? new Call(reason, List.of(), value.type())
           : Operator.Refusal.of(
@@ -118,10 +125,21 @@ final class ModelStar {
                 : null);
   }
 
-  private Operator.Refusal ambiguity(ModelDataset dataset, List<Step> one, List<Step> other) {
-    return new Operator.Refusal(
-        "More than one path leads from dataset '%s' to '%s': by %s, and by %s. Declare a dataset for each role of the table"
-            .formatted(home.name(), dataset.name(), written(one), written(other)));
+  private String ambiguity(ModelDataset dataset, List<Step> one, List<Step> other) {
+    return "More than one path leads from dataset '%s' to '%s': by %s, and by %s. Declare a dataset for each role of the table"
+        .formatted(home.name(), dataset.name(), written(one), written(other));
+  }
+
+  /** The route to each earlier dataset of a path has been looked at already. */
+  private Optional<String> invalidKey(List<Step> path) {
+    Step last = path.get(path.size() - 1);
+    List<Expr> keys = last.keys().stream().flatMap(key -> Stream.of(key.from(), key.to())).toList();
+    return Optional.ofNullable(refused.get(last.from()))
+        .map(Operator.Refusal::reason)
+        .or(
+            () ->
+                Operator.Refusal.firstIn(keys)
+                    .map(why -> "Relationship '" + last.name() + "' cannot be crossed. " + why));
   }
 
   private static String written(List<Step> path) {

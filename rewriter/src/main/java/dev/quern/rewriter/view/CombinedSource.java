@@ -1,6 +1,7 @@
 package dev.quern.rewriter.view;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -57,6 +59,28 @@ public record CombinedSource(
   public static boolean canBind(List<Expr> exprs, MetricView part) {
     return Operator.Refusal.firstIn(exprs.stream().map(expr -> bind(expr, part)).toList())
         .isEmpty();
+  }
+
+  /** Returns the dimensions that some part {@linkplain #canBind can bind}, of thousands too. */
+  List<Dimension> bindable(List<Dimension> dimensions) {
+    List<Set<String>> usable = new ArrayList<>();
+    for (MetricView part : parts) {
+      usable.add(
+          part.dimensions().stream()
+              .filter(each -> Operator.Refusal.firstIn(List.of(each.expr())).isEmpty())
+              .map(each -> each.name().toLowerCase(Locale.ROOT))
+              .collect(toSet()));
+    }
+    return dimensions.stream()
+        .filter(
+            dimension -> {
+              List<String> read =
+                  dimension.expr().find(SourceColumn.class).stream()
+                      .map(column -> column.name().toLowerCase(Locale.ROOT))
+                      .toList();
+              return usable.stream().anyMatch(names -> names.containsAll(read));
+            })
+        .toList();
   }
 
   /** Returns the parts of a model whose own fields the expressions read. */

@@ -48,12 +48,12 @@ public final class Policies {
             .orElseThrow()
             .withParts(parts.stream().map(part -> withholding(part, withheld)).toList());
     List<Dimension> dimensions =
-        view.dimensions().stream()
-            .filter(
+        open.bindable(view.dimensions()).stream()
+            .map(
                 each ->
-                    parts.stream()
-                        .anyMatch(part -> CombinedSource.canBind(List.of(each.expr()), part)))
-            .map(each -> describedBy(parts, each, view))
+                    withheld == AccessPolicy.Withheld.COLUMNS
+                        ? describedBy(parts, each, view)
+                        : each)
             .toList();
     Predicate<Expr> isClosed =
         part ->
