@@ -85,9 +85,11 @@ const Parameters = ({ parameters }) =>
 export function ViewDetail({ view, traced }) {
   const path = `/views/${encodeURIComponent(view.name)}/lineage`;
   const lineage = useLoad(/** @returns {Promise<Lineage>} */ (signal) => call(path, { signal }));
-  /** @param {string} [m] @param {string} [d] */
+  /** @param {string?} [m] @param {string} [d] */
   const explore = (m = view.measures[0]?.name, d = undefined) =>
     link("explore", { view: view.name, m, d });
+  // The first measure may belong to a part that lacks the dimension.
+  const companion = view.parts.length > 0 ? null : undefined;
   return html` <article class="stack">
     <header class="view-head">
       <div>
@@ -112,7 +114,7 @@ export function ViewDetail({ view, traced }) {
       title="Dimensions"
       fields=${view.dimensions}
       lineage=${lineage.data}
-      explore=${(/** @type {string} */ name) => explore(undefined, name)}
+      explore=${(/** @type {string} */ name) => explore(companion, name)}
     />
   </article>`;
 }

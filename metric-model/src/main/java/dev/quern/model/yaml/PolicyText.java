@@ -42,7 +42,7 @@ public final class PolicyText {
           "user_attribute");
 
   private static final List<String> ROW_KEYS =
-      List.of("source", "combine", "joins", "filter", "timezone", "access");
+      List.of("source", "combine", "parameters", "joins", "filter", "timezone", "access");
   private static final List<String> COLUMN_KEYS = List.of("dimensions", "fields", "measures");
   private static final List<String> DESCRIPTION_KEYS =
       List.of("comment", "display_name", "synonyms", "format");

@@ -26,9 +26,16 @@ public final class ListText {
         .lines();
   }
 
+  /**
+   * Names the views too if there are several, as the parts of one can have the same
+   * materialization.
+   */
   public static List<String> refreshes(JsonNode runs) {
+    boolean isOneView = runs.findValuesAsText("view").stream().distinct().count() == 1;
     return new TextTable<>(runs)
-        .text("materialization", cell("{materialization}"))
+        .text(
+            "materialization",
+            cell(isOneView ? "{materialization}" : "{materialization} of {view}"))
         .text("strategy", cell("{strategy}"))
         .number("rows read", cell("{source_rows_read:count}"))
         .number("time", cell("{duration_ms:count} ms"))
