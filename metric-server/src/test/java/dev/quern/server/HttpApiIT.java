@@ -67,7 +67,7 @@ class HttpApiIT {
 
   @Test
   void servesTheSchemaOfViews() throws Exception {
-    assertThat(server.get("/schema/metric-view.json").text("/required/0")).isEqualTo("source");
+    assertThat(server.get("/schema/metric-view.json").text("/else/required/0")).isEqualTo("source");
   }
 
   @Test
