@@ -224,6 +224,12 @@ final class TreeConverter {
     if (input instanceof StepResult.OfView && unordered.contains(sort)) {
       return input;
     }
+    if (input instanceof StepResult.OfView all
+        && all.view().combined().isPresent()
+        && rowCount(sort.fetch).orElse(1) == 0) {
+      // Tools ask for no rows to learn the columns, of which no part may have all.
+      input = new StepResult.OfView(all.source().where(List.of(Literal.FALSE)), all.columns());
+    }
     StepResult.Computed rows = metricQueries.compute(input);
     Relation kept = rows.relation();
     List<SortKey> keys = new ArrayList<>();

@@ -12,6 +12,7 @@ import dev.quern.sql.SqlLimits;
 import dev.quern.sql.SqlParser.CallContext;
 import dev.quern.sql.SqlParser.CastContext;
 import dev.quern.sql.SqlParser.ExpressionContext;
+import dev.quern.sql.SqlParser.ExtractContext;
 import dev.quern.sql.SqlParser.LikeContext;
 import dev.quern.sql.SqlParser.SubstringContext;
 import dev.quern.sql.SqlParser.TypeContext;
@@ -132,6 +133,8 @@ public final class StandardSql {
         restate(like);
       } else if (node instanceof CallContext call) {
         restate(call);
+      } else if (node instanceof ExtractContext extract) {
+        renamePart(tokens.get(extract.getStart().getTokenIndex() + 2));
       } else if (node instanceof TypeContext type) {
         restate(type);
       } else if (node instanceof SubstringContext call && call.FROM() != null) {
@@ -168,6 +171,7 @@ public final class StandardSql {
       case "charindex/2", "charindex/3" -> set(at, "locate");
       case "truncate/1", "truncate/2" -> set(at, "trunc");
       case "regexp_extract/2" -> set(at, "regexp_substr");
+      case "date_part/2" -> renamePart(args.get(0).getStart());
       case "dateadd/3" -> addDays(call);
       case "substring/2", "substring/3", "substr/2", "substr/3" -> checkStart(args.get(1));
       case "log/1" -> throw unclear(at, "LOG of one argument", "LN(x), LOG10(x) or LOG(base, x)");
@@ -203,6 +207,12 @@ public final class StandardSql {
       case "'YYYY-MM-DD'" -> set(format.getStart(), "'yyyy-MM-dd'");
       case "'YYYY-MM-DD HH24:MI:SS'" -> set(format.getStart(), "'yyyy-MM-dd HH:mm:ss'");
       default -> throw unclear(format.getStart(), "This pattern", "it in the dialect DATABRICKS");
+    }
+  }
+
+  private void renamePart(Token part) {
+    if (part.getText().matches("(?i)'?dayofyear'?")) {
+      set(part, "'doy'");
     }
   }
 
