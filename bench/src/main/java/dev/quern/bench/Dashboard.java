@@ -2,6 +2,9 @@ package dev.quern.bench;
 
 import static com.google.common.base.Preconditions.checkState;
 import static dev.quern.bench.Metric.AVG_DISCOUNT;
+import static dev.quern.bench.Metric.BOOKED;
+import static dev.quern.bench.Metric.BOOK_TO_BILL;
+import static dev.quern.bench.Metric.GROWTH_FACTOR;
 import static dev.quern.bench.Metric.LATE_LINES;
 import static dev.quern.bench.Metric.LATE_RATE;
 import static dev.quern.bench.Metric.LINES;
@@ -9,6 +12,7 @@ import static dev.quern.bench.Metric.PROMO_REVENUE;
 import static dev.quern.bench.Metric.PROMO_SHARE;
 import static dev.quern.bench.Metric.RETURN_RATE;
 import static dev.quern.bench.Metric.REVENUE;
+import static dev.quern.bench.Metric.REVENUE_LAST_YEAR;
 import static dev.quern.bench.Metric.UNITS;
 import static dev.quern.bench.Metric.UNIT_PRICE;
 
@@ -72,6 +76,7 @@ final class Dashboard {
   private final long firstSetting;
   private final Set<List<Object>> shapes = new HashSet<>();
   private long asked;
+  private long askedOfBusiness;
 
   Dashboard(long seed) {
     random = new Random(seed);
@@ -94,6 +99,24 @@ final class Dashboard {
     return chart.ask(firstSetting + load * STRIDE);
   }
 
+  /** Returns the next query of a tile that sets two fact tables side by side. */
+  TileQuery twoFacts() {
+    return ofBusiness(BusinessView.TWO_FACTS, "segment", REVENUE, BOOKED, BOOK_TO_BILL);
+  }
+
+  /** Returns the next query of a tile that compares each month with the same one of last year. */
+  TileQuery yearOnYear() {
+    return ofBusiness(
+        BusinessView.TWO_YEARS, "ship_month", REVENUE, REVENUE_LAST_YEAR, GROWTH_FACTOR);
+  }
+
+  private TileQuery ofBusiness(SalesRollup rollup, String group, Metric... metrics) {
+    return chart(rollup, List.of(group), 0, metrics)
+        .by(MONTHS, REGIONS, SEGMENTS)
+        .ask(firstSetting + askedOfBusiness++ * STRIDE)
+        .on(BusinessView.NAME);
+  }
+
   /** Returns a query that no declared rollup can answer. */
   TileQuery miss() {
     return chart(SalesRollup.UNDECLARED, List.of("segment", "ship_mode"), 0, REVENUE, LATE_RATE)
@@ -106,7 +129,7 @@ final class Dashboard {
     for (int tries = 0; tries < 1000; tries++) {
       Chart like = CHARTS.get(random.nextInt(TILES));
       List<String> groups = some(like.rollup().dimensions(), random.nextInt(3));
-      List<Metric> metrics = some(List.of(Metric.values()), 1 + random.nextInt(5));
+      List<Metric> metrics = some(Metric.ofSales(), 1 + random.nextInt(5));
       Chart chart = new Chart(like.rollup(), groups, metrics, 0, like.controls());
       if (shapes.add(chart.shape())) {
         return chart.ask(random.nextInt(Integer.MAX_VALUE));

@@ -4,6 +4,7 @@ import dev.quern.testing.Engine;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -20,6 +21,7 @@ final class DashboardBench implements Callable<Integer> {
     LIMIT,
     HTTP,
     BASE,
+    SPLIT,
     SHAPES,
     MISS,
     CACHED,
@@ -109,11 +111,9 @@ final class DashboardBench implements Callable<Integer> {
   private void embedded(Set<Part> chosen) throws Exception {
     card.heading("The embedded engine, scale " + scale);
     Tpch tpch = Tpch.at(scale);
-    Path project =
-        QuernServer.project(
-            Tpch.scratch("dashboard"),
-            tpch,
-            Map.of("sales", SalesRollup.view(SalesRollup.DECLARED, "tpch.")));
+    Map<String, String> files = new HashMap<>(BusinessView.FILES);
+    files.put("sales", SalesRollup.view(SalesRollup.DECLARED, "tpch."));
+    Path project = QuernServer.project(Tpch.scratch("dashboard"), tpch, files);
     Dashboard dashboard = new Dashboard(seed);
     try (ReferenceAnswers reference = new ReferenceAnswers(tpch);
         QuernServer server = new QuernServer(project)) {
@@ -130,6 +130,7 @@ final class DashboardBench implements Callable<Integer> {
             case LIMIT -> measures.againstBaseline();
             case HTTP -> measures.overHttp();
             case BASE -> measures.againstBase(scale);
+            case SPLIT -> measures.splitQueries();
             case SHAPES -> measures.newShapes();
             case MISS -> measures.misses();
             case CACHED -> measures.cached();

@@ -42,17 +42,34 @@ record EmbeddedMeasures(
   }
 
   void againstBase(double scale) throws Exception {
-    Contender base =
-        server.pgjdbc(
-            "Quern, pgjdbc, base tables", "quern.cache = off", "quern.materializations = off");
     List<Timings> times =
-        card.show(
-            "Routed and base", runner.oneClient(dashboard::next, server.pgjdbc(), base.slow()));
+        card.show("Routed and base", runner.oneClient(dashboard::next, server.pgjdbc(), base()));
     card.atLeast(
         "Base tables / routed, p50 ms (target for scale " + (scale < 10 ? 1 : 10) + ")",
         times.get(1).p50(),
         times.get(0).p50(),
         scale < 10 ? 100 : 500);
+  }
+
+  /** Times the tiles whose queries are split into parts that are routed apart. */
+  void splitQueries() throws Exception {
+    server.refresh(BusinessView.SECOND_FACT, "auto");
+    againstBase("Two facts", dashboard::twoFacts);
+    againstBase("Year on year", dashboard::yearOnYear);
+  }
+
+  private void againstBase(String tile, Supplier<TileQuery> questions) throws Exception {
+    card.note(tile + ". Routes: " + server.routes(List.of(questions.get())));
+    runner.warmUp(questions, server.pgjdbc(), runner.warmUpQueries() / 5, Duration.ZERO);
+    List<Timings> times = card.show(tile, runner.oneClient(questions, server.pgjdbc(), base()));
+    card.atLeast(
+        tile + ": base tables / routed, p50 ms", times.get(1).p50(), times.get(0).p50(), 100);
+  }
+
+  private Contender base() {
+    return server
+        .pgjdbc("Quern, pgjdbc, base tables", "quern.cache = off", "quern.materializations = off")
+        .slow();
   }
 
   void newShapes() throws Exception {

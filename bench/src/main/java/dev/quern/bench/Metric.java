@@ -1,8 +1,13 @@
 package dev.quern.bench;
 
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
-/** A measure of the sales view, with its SQL over a hand-built {@link SalesRollup}. */
+/**
+ * A measure of the sales view or of the {@link BusinessView}, with its SQL over a hand-built {@link
+ * SalesRollup}.
+ */
 enum Metric {
   REVENUE("sum(revenue)"),
   UNITS("sum(units)"),
@@ -14,12 +19,20 @@ enum Metric {
   UNIT_PRICE(ratio("revenue", "units")),
   RETURN_RATE(ratio("returned_lines", "lines")),
   LATE_RATE(ratio("late_lines", "lines")),
-  PROMO_SHARE(ratio("promo_revenue", "revenue"));
+  PROMO_SHARE(ratio("promo_revenue", "revenue")),
+  BOOKED("sum(booked)"),
+  BOOK_TO_BILL(ratio("booked", "revenue")),
+  REVENUE_LAST_YEAR("sum(revenue_last_year)"),
+  GROWTH_FACTOR(ratio("revenue", "revenue_last_year"));
 
   private final String byHand;
 
   Metric(String byHand) {
     this.byHand = byHand;
+  }
+
+  static List<Metric> ofSales() {
+    return List.copyOf(EnumSet.range(REVENUE, PROMO_SHARE));
   }
 
   private static String ratio(String part, String whole) {

@@ -133,12 +133,15 @@ final class QuernServer implements AutoCloseable {
   Map<String, Integer> routes(List<TileQuery> questions) throws IOException {
     Map<String, Integer> counts = new TreeMap<>();
     for (TileQuery question : questions) {
-      JsonNode route = http.json("POST", "/api/v1/sql", uncached(question)).at("/routes/0");
-      if (!route.hasNonNull("materialization")) {
-        throw new IllegalStateException("No rollup answered " + question.forQuern() + ": " + route);
+      for (JsonNode route :
+          http.json("POST", "/api/v1/sql", uncached(question)).required("routes")) {
+        if (!route.hasNonNull("materialization")) {
+          throw new IllegalStateException(
+              "No rollup answered " + question.forQuern() + ": " + route);
+        }
+        String kind = route.path("kind").asText() + " " + route.path("tier").asText("");
+        counts.merge(kind.strip(), 1, Integer::sum);
       }
-      String kind = route.path("kind").asText() + " " + route.path("tier").asText("");
-      counts.merge(kind.strip(), 1, Integer::sum);
     }
     return counts;
   }

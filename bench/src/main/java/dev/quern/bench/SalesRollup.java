@@ -6,13 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A rollup of the example's sales view: as Quern declares it, and as one would build it by hand.
  * The hand-written SQL owes nothing to Quern, and runs on all three engines.
+ *
+ * @param query the hand-written SQL
  */
-record SalesRollup(String name, List<String> dimensions) {
+record SalesRollup(String name, List<String> dimensions, String query) {
   static final SalesRollup MARKET = of("market", "ship_month", "ship_year", "region", "segment");
   static final SalesRollup NATIONS = of("nations", "ship_month", "region", "nation", "segment");
   static final SalesRollup BRANDS = of("brands", "ship_month", "region", "brand");
@@ -44,7 +45,16 @@ record SalesRollup(String name, List<String> dimensions) {
       JOIN nation origin ON s_nationkey = origin.n_nationkey""";
 
   private static SalesRollup of(String name, String... dimensions) {
-    return new SalesRollup(name, List.of(dimensions));
+    String keys = String.join(", ", dimensions);
+    String query =
+        """
+        SELECT %s, sum(price) AS revenue, sum(quantity) AS units, count(*) AS lines, sum(discount) AS discounts,
+          count(*) FILTER (WHERE is_returned) AS returned_lines, count(*) FILTER (WHERE is_late) AS late_lines,
+          sum(price) FILTER (WHERE is_promoted) AS promo_revenue
+        FROM (%s) sales GROUP BY %s
+        """
+            .formatted(keys, LINES, keys);
+    return new SalesRollup(name, List.of(dimensions), query);
   }
 
   /**
@@ -59,7 +69,7 @@ record SalesRollup(String name, List<String> dimensions) {
 
   private String declaration() {
     return "    - {name: %s, type: aggregated, dimensions: %s, measures: %s}\n"
-        .formatted(name, dimensions, Stream.of(Metric.values()).map(Metric::id).toList());
+        .formatted(name, dimensions, Metric.ofSales().stream().map(Metric::id).toList());
   }
 
   String handBuiltTable() {
@@ -67,14 +77,6 @@ record SalesRollup(String name, List<String> dimensions) {
   }
 
   String buildByHand() {
-    String keys = String.join(", ", dimensions);
-    return """
-        CREATE TABLE %s AS
-        SELECT %s, sum(price) AS revenue, sum(quantity) AS units, count(*) AS lines, sum(discount) AS discounts,
-          count(*) FILTER (WHERE is_returned) AS returned_lines, count(*) FILTER (WHERE is_late) AS late_lines,
-          sum(price) FILTER (WHERE is_promoted) AS promo_revenue
-        FROM (%s) sales GROUP BY %s
-        """
-        .formatted(handBuiltTable(), keys, LINES, keys);
+    return "CREATE TABLE " + handBuiltTable() + " AS " + query;
   }
 }
