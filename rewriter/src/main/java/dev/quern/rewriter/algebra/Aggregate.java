@@ -43,6 +43,16 @@ public record Aggregate(
     return Optional.empty();
   }
 
+  /** Returns the values of each row that it reads, apart from constants. */
+  public List<Expr> inputs() {
+    Optional<Expr> once = keyCondition();
+    return children().stream()
+        .flatMap(
+            child -> once.equals(Optional.of(child)) ? child.children().stream() : Stream.of(child))
+        .filter(input -> !(input instanceof Literal))
+        .toList();
+  }
+
   public boolean isKeyed() {
     return keyCondition().isPresent();
   }

@@ -84,9 +84,7 @@ final class CombinedRows {
     List<Expr> inputs =
         Stream.concat(
                 query.groups().stream(),
-                terms.stream()
-                    .flatMap(term -> term.children().stream())
-                    .filter(input -> !(input instanceof Literal)))
+                terms.stream().flatMap(term -> ((Aggregate) term).inputs().stream()))
             .distinct()
             .toList();
     boolean needsEachRow =

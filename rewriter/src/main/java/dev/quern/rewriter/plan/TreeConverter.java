@@ -65,18 +65,24 @@ final class TreeConverter {
   private final Function<String, StepResult> scans;
   private final MetricQueries metricQueries;
   private final ExpressionConverter expressions;
+  private final Consumer<String> notices;
 
   /** Steps whose rows go on to an aggregation, which has no use for their order. */
   private final Set<RelNode> unordered = new HashSet<>();
 
-  TreeConverter(Binder binder, Function<String, StepResult> scans, MetricQueries metricQueries) {
+  TreeConverter(
+      Binder binder,
+      Function<String, StepResult> scans,
+      MetricQueries metricQueries,
+      Consumer<String> notices) {
+    this.notices = notices;
     this.binder = binder;
     this.scans = scans;
     this.metricQueries = metricQueries;
     this.expressions = new ExpressionConverter(binder, this::convertAll);
   }
 
-  Relation result(RelRoot root, Consumer<String> notices) {
+  Relation result(RelRoot root) {
     StepResult.Computed rows = convertAll(root.rel);
     List<Expr> columns = new ArrayList<>();
     Set<String> blank = new LinkedHashSet<>();
@@ -224,13 +230,13 @@ final class TreeConverter {
     if (input instanceof StepResult.OfView && unordered.contains(sort)) {
       return input;
     }
-    if (input instanceof StepResult.OfView all
-        && all.view().combined().isPresent()
-        && rowCount(sort.fetch).orElse(1) == 0) {
-      // Tools ask for no rows to learn the columns, of which no part may have all.
-      input = new StepResult.OfView(all.source().where(List.of(Literal.FALSE)), all.columns());
-    }
-    StepResult.Computed rows = metricQueries.compute(input);
+    OptionalLong count = rowCount(sort.fetch);
+    boolean isPreview = count.orElse(Long.MAX_VALUE) <= PREVIEW_ROWS;
+    StepResult.Computed rows =
+        metricQueries.compute(
+            isPreview && input instanceof StepResult.OfView view
+                ? CombinedPreview.of(view, count.getAsLong(), notices)
+                : input);
     Relation kept = rows.relation();
     List<SortKey> keys = new ArrayList<>();
     for (RelFieldCollation key : order) {
@@ -244,12 +250,11 @@ final class TreeConverter {
       keys.add(new SortKey(EnumOrder.key(value), direction));
     }
     Relation sorted = keys.isEmpty() ? kept : new Relation.Sort(kept, keys);
-    OptionalLong count = rowCount(sort.fetch);
     long offset = rowCount(sort.offset).orElse(0);
     return new StepResult.Computed(
         count.isEmpty() && offset == 0 ? sorted : new Relation.Limit(sorted, count, offset),
         rows.columns(),
-        rows.isPreview() || count.orElse(Long.MAX_VALUE) <= PREVIEW_ROWS);
+        rows.isPreview() || isPreview);
   }
 
   private OptionalLong rowCount(@Nullable RexNode index) {
