@@ -133,7 +133,11 @@ record ViewBuilder(
                           : each)
               .toList();
     } else {
-      rows = TimeShift.withJoinsFor(names.measures().stream().map(Measure::formula).toList(), rows);
+      rows =
+          TimeShift.withJoinsFor(
+              names.measures().stream().map(Measure::formula).toList(),
+              columns.stream().map(Dimension::expr).toList(),
+              rows);
     }
     return new MetricView(
         definition.builtOn(base.views().stream().map(MetricView::definition).toList()),

@@ -62,8 +62,11 @@ final class SpineMeasures {
     Expr term = asked.formulas().get(0);
     if (term instanceof ScopedMeasure scoped) {
       TimeShift shift = new TimeShift((ScopedMeasure.Shift) scoped.scope(), asked.view().dataset());
-      var shifted = new ScopedMeasure.Spine(shift.follow(along.date()), shift.follow(along.time()));
-      return window(shifted, shift.apply(asked.computing(List.of(scoped.term()))), days);
+      MetricQuery moved =
+          shift.apply(asked.computing(List.of(new ScopedMeasure(along, scoped.term()))));
+      ScopedMeasure inner = (ScopedMeasure) moved.formulas().get(0);
+      return window(
+          (ScopedMeasure.Spine) inner.scope(), moved.computing(List.of(inner.term())), days);
     }
     WindowMeasure measure = (WindowMeasure) term;
     MetricQuery filtered = asked.where(measure.conditions());

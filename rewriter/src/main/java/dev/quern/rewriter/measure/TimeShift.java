@@ -1,23 +1,22 @@
 package dev.quern.rewriter.measure;
 
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.derivation.ShiftedBounds;
 import dev.quern.rewriter.derivation.Timeline;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricQuery;
-import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /**
  * Rewrites a query as if each source row's time lay elsewhere. Each calendar is joined once more,
@@ -35,66 +34,44 @@ public final class TimeShift {
   }
 
   /**
-   * Returns the dataset with the joins that the shifts in some formulas need, so that rollups can
-   * hold their columns.
+   * Returns the dataset with the calendars that shifted formulas read, by themselves or through a
+   * dimension, so that rollups can hold their columns.
    */
-  public static Dataset withJoinsFor(List<Expr> formulas, Dataset dataset) {
-    Map<List<String>, Join> joins = new LinkedHashMap<>();
-    dataset.joins().forEach(join -> joins.put(join.path(), join));
-    // Each starts from the same dataset, or every further shift would double the calendars.
+  public static Dataset withJoinsFor(List<Expr> formulas, List<Expr> dimensions, Dataset dataset) {
+    Dataset extended = dataset;
     for (Expr formula : formulas) {
-      withJoinsFor(formula, dataset).joins().forEach(join -> joins.putIfAbsent(join.path(), join));
+      if (formula instanceof ScopedMeasure scoped
+          && scoped.scope() instanceof ScopedMeasure.Shift by) {
+        TimeShift shift = new TimeShift(by, extended);
+        List<Expr> term = List.of(shift.follow(scoped.term()));
+        List<Expr> moved = dimensions.stream().map(shift::follow).toList();
+        extended = withJoinsFor(term, moved, shift.withCalendarsFor(MoreLists.concat(term, moved)));
+      } else {
+        extended = withJoinsFor(formula.children(), dimensions, extended);
+      }
     }
-    return joins.size() == dataset.joins().size()
-        ? dataset
-        : dataset.withJoins(List.copyOf(joins.values()));
-  }
-
-  private static Dataset withJoinsFor(Expr formula, Dataset dataset) {
-    if (formula instanceof ScopedMeasure scoped
-        && scoped.scope() instanceof ScopedMeasure.Shift by) {
-      TimeShift shift = new TimeShift(by, dataset);
-      return withJoinsFor(shift.follow(scoped.term()), shift.withShiftedCalendars());
-    }
-    return withJoinsFor(formula.children(), dataset);
-  }
-
-  /**
-   * Returns the calendar's own column, if the value is that column as one of the view's shifts
-   * joins it.
-   */
-  public static Optional<Expr> unshifted(MetricView view, Expr value) {
-    if (!(value instanceof SourceColumn column)) {
-      return Optional.empty();
-    }
-    return view.measures().stream()
-        .flatMap(measure -> measure.formula().find(ScopedMeasure.class).stream())
-        .flatMap(
-            scoped ->
-                scoped.scope() instanceof ScopedMeasure.Shift by ? Stream.of(by) : Stream.empty())
-        .flatMap(
-            by ->
-                view.dataset().joins().stream()
-                    .filter(join -> shifted(join.path(), by).equals(column.path())))
-        .findFirst()
-        .map(calendar -> new SourceColumn(calendar.path(), column.name(), column.type()))
-        .map(own -> unshifted(view, own).orElse(own));
+    return extended;
   }
 
   MetricQuery apply(MetricQuery query) {
-    Dataset shifted = withShiftedCalendars();
-    MetricView view =
-        shifted.joins().size() == dataset.joins().size()
-            ? query.view()
-            : query.view().withDataset(shifted);
-    return query.askedOf(view, query.restrictions(), this::follow);
+    MetricQuery moved = query.askedOf(query.view(), query.restrictions(), this::follow);
+    Dataset extended = withCalendarsFor(moved.expressions());
+    if (extended.joins().size() > dataset.joins().size()) {
+      moved =
+          moved.askedOf(
+              query.view().withDataset(extended), query.restrictions(), UnaryOperator.identity());
+    }
+    // A window or a spine must still recognize its own time in the filters.
+    return moved.formulas().stream().allMatch(Aggregate.class::isInstance)
+        ? moved.withFilters(moved.filters().stream().map(ShiftedBounds::onStoredTime).toList())
+        : moved;
   }
 
   /**
    * Moves what the time determines. A value that mixes it with other columns, such as the days
    * until delivery, stays.
    */
-  Expr follow(Expr value) {
+  private Expr follow(Expr value) {
     if (timeline.determines(value)) {
       return timeline.at(shift.moved(), this::lookedUp, value);
     }
@@ -114,7 +91,8 @@ public final class TimeShift {
                 : part);
   }
 
-  private Dataset withShiftedCalendars() {
+  /** Returns the dataset with the shifted calendars that some moved values read. */
+  private Dataset withCalendarsFor(List<Expr> values) {
     List<Join> joins = new ArrayList<>(dataset.joins());
     for (Join calendar : timeline.calendars()) {
       List<String> path = shifted(calendar.path(), shift);
@@ -123,6 +101,8 @@ public final class TimeShift {
         joins.add(new Join(path, calendar.source(), condition, calendar.kind()));
       }
     }
+    List<Join> read = dataset.withJoins(joins).joinsFor(values);
+    joins.subList(dataset.joins().size(), joins.size()).retainAll(read);
     return dataset.withJoins(List.copyOf(joins));
   }
 
