@@ -1,11 +1,13 @@
 package dev.quern.rewriter.derivation;
 
 import dev.quern.model.table.DataType;
+import com.google.common.collect.Iterables;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DatePart;
 import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
@@ -16,6 +18,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -28,8 +31,8 @@ public final class Timeline {
   private final Dependencies ofDay;
   private final List<Join> calendars = new ArrayList<>();
 
-  /** The instant that {@code time} shows on some zone's clock, or else the time itself. */
-  private final Expr stored;
+  /** The time, then each value that it was converted from between zones. */
+  private final List<Expr> forms;
 
   /** {@code time} has no zone, as {@link #timeOf} returns it. */
   public Timeline(Dataset dataset, Expr time) {
@@ -37,9 +40,9 @@ public final class Timeline {
     this.ofDay =
         new Dependencies(
             dataset, List.of(time.type().isTemporal() ? Calls.truncate(DateUnit.DAY, time) : time));
-    this.stored = StoredTimes.withoutZone(time);
-    for (Join join : new Dependencies(dataset, List.of(time, stored)).joins()) {
-      if (join.owns(stored) || join.condition().anyMatch(this::isOwn)) {
+    this.forms = formsOf(time);
+    for (Join join : new Dependencies(dataset, forms).joins()) {
+      if (join.owns(stored()) || join.condition().anyMatch(this::isOwn)) {
         calendars.add(join);
       }
     }
@@ -47,49 +50,61 @@ public final class Timeline {
 
   /** Returns the finest local time that a dimension is computed from, or looked up by. */
   public static Expr timeOf(Expr dimension, Dataset dataset, ZoneId zone) {
-    Optional<Expr> finer =
-        dimension instanceof Call call
-            ? finerForm(call)
-            : dataset.joinOf(dimension).flatMap(join -> joinedOn(join, dimension));
-    if (finer.isEmpty()) {
-      return Zones.local(dimension, zone);
+    Optional<Expr> finer = finerForm(Iterables.getLast(formsOf(dimension)), dataset);
+    return finer
+        .map(value -> timeOf(value, dataset, zone))
+        .orElseGet(() -> Zones.local(dimension, zone));
+  }
+
+  private static List<Expr> formsOf(Expr time) {
+    return time instanceof Call call && (call.is(Builtin.TO_LOCAL) || call.is(Builtin.FROM_LOCAL))
+        ? MoreLists.concat(List.of(time), formsOf(call.arg(0)))
+        : List.of(time);
+  }
+
+  /** Returns the one time, or function of a time, that a value is computed from or looked up by. */
+  private static Optional<Expr> finerForm(Expr value, Dataset dataset) {
+    if (!(value instanceof Call call)) {
+      return dataset.joinOf(value).flatMap(join -> joinedOn(join, value));
     }
-    ZoneId clock =
-        dimension instanceof Call call && call.is(Builtin.TO_LOCAL)
-            ? InstantBucket.zoneOf(call)
-            : zone;
-    return timeOf(finer.get(), dataset, clock);
-  }
-
-  private static Optional<Expr> finerForm(Call call) {
-    boolean keepsOrder =
+    boolean isBucket =
         call.operator() instanceof Operator.Truncate
-            || call.operator().equals(new Operator.Extract(DatePart.YEAR))
-            || call.is(Builtin.TO_LOCAL)
-            || call.is(Builtin.FROM_LOCAL)
-            || (call.is(Builtin.CAST)
-                && call.type().isTemporal()
-                && call.arg(0).type().isTemporal());
-    return keepsOrder ? Optional.of(call.arg(0)) : Optional.empty();
+            || call.operator() instanceof Operator.Extract
+            || call.is(Builtin.CAST);
+    if (isBucket && call.arg(0).type().isTemporal()) {
+      return Optional.of(call.arg(0));
+    }
+    return readsOneTime(call)
+        ? call.children().stream().filter(part -> part.contains(SourceColumn.class)).findFirst()
+        : Optional.empty();
   }
 
-  /** Returns the time that a join's column is equated with, or else the only one it is made on. */
+  /**
+   * Returns the time that a join's column is equated with, or else the only one that the join is
+   * made on.
+   */
   private static Optional<Expr> joinedOn(Join join, Expr column) {
-    List<SourceColumn> inputs =
-        join.condition().find(SourceColumn.class).stream()
-            .filter(each -> !join.owns(each))
+    List<Call> equalities =
+        join.equalities().stream()
+            .filter(equal -> join.owns(equal.arg(0)) && !equal.arg(1).anyMatch(join::owns))
             .toList();
-    return Stream.concat(
-            join.equalities().stream()
-                .filter(equal -> equal.arg(0).equals(column))
-                .map(equal -> equal.arg(1)),
-            inputs.size() == 1 ? inputs.stream() : Stream.empty())
-        .filter(
-            other ->
-                other.type().isTemporal()
-                    && other.contains(SourceColumn.class)
-                    && !other.anyMatch(join::owns))
+    for (Call equal : equalities) {
+      if (equal.arg(0).equals(column)
+          && equal.arg(1).type().isTemporal()
+          && equal.arg(1).contains(SourceColumn.class)) {
+        return Optional.of(equal.arg(1));
+      }
+    }
+    Set<SourceColumn> inputs = join.condition().find(SourceColumn.class);
+    inputs.removeIf(join::owns);
+    return Stream.concat(equalities.stream().map(equal -> equal.arg(1)), inputs.stream())
+        .filter(other -> inputs.size() == 1 && readsOneTime(other))
         .findFirst();
+  }
+
+  private static boolean readsOneTime(Expr value) {
+    Set<SourceColumn> columns = value.find(SourceColumn.class);
+    return columns.size() == 1 && columns.iterator().next().type().isTemporal();
   }
 
   public Expr time() {
@@ -123,13 +138,19 @@ public final class Timeline {
    * does.
    */
   public static boolean isCyclic(Expr value) {
-    return value.anyMatch(
-        part ->
-            (part instanceof SourceColumn && part.type().is(DataType.Kind.BOOLEAN))
-                || (part instanceof Call call
-                    && call.operator() instanceof Operator.Extract extract
-                    && extract.part() != DatePart.YEAR
-                    && extract.part() != DatePart.ISO_YEAR));
+    if (value.anyMatch(part -> part instanceof SourceColumn && part.type().is(DataType.Kind.BOOLEAN))) {
+ return true;
+}
+    List<DatePart> parts =
+        value
+            .parts()
+            .flatMap(
+                part ->
+                    part instanceof Call call && call.operator() instanceof Operator.Extract extract
+                        ? Stream.of(extract.part())
+                        : Stream.empty())
+            .toList();
+    return !parts.isEmpty() && !parts.contains(DatePart.YEAR) && !parts.contains(DatePart.ISO_YEAR);
   }
 
   /**
@@ -139,27 +160,37 @@ public final class Timeline {
     return Calls.substitute(
         value,
         part -> {
-          if (part.equals(time)) {
-            return other;
-          }
-          if (part.equals(stored)) {
-            return Calls.of(Builtin.FROM_LOCAL, part.type(), other, ((Call) time).arg(1));
+          if (forms.contains(part)) {
+            return converted(other, forms.indexOf(part));
           }
           return isOwn(part) ? lookedUp.apply(part) : null;
         });
   }
 
+  /** Converts a time back to one of the forms. */
+  private Expr converted(Expr other, int form) {
+    if (form == 0) {
+      return other;
+    }
+    Call conversion = (Call) forms.get(form - 1);
+    Builtin inverse = conversion.is(Builtin.TO_LOCAL) ? Builtin.FROM_LOCAL : Builtin.TO_LOCAL;
+    return Calls.of(
+        inverse, conversion.arg(0).type(), converted(other, form - 1), conversion.arg(1));
+  }
+
   /** Returns the condition on which a calendar is joined at another time. */
   public Expr conditionAt(Expr other, UnaryOperator<Expr> lookedUp, Join calendar) {
-    if (!calendar.owns(stored)) {
+    if (!calendar.owns(stored())) {
       return at(other, lookedUp, calendar.condition());
     }
-    return Calls.equal(lookedUp.apply(stored), at(other, lookedUp, stored));
+    return Calls.equal(lookedUp.apply(stored()), at(other, lookedUp, stored()));
+  }
+
+  private Expr stored() {
+    return Iterables.getLast(forms);
   }
 
   private boolean isOwn(Expr part) {
-    return part.equals(time)
-        || part.equals(stored)
-        || calendars.stream().anyMatch(join -> join.owns(part));
+    return forms.contains(part) || calendars.stream().anyMatch(join -> join.owns(part));
   }
 }

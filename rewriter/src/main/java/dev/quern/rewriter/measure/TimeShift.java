@@ -14,9 +14,12 @@ import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricQuery;
+import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Rewrites a query as if each source row's time lay elsewhere. Each calendar is joined once more,
@@ -51,6 +54,28 @@ public final class TimeShift {
       }
     }
     return extended;
+  }
+
+  /**
+   * Returns the calendar's own column, if the value is that column as one of the view's shifts
+   * joins it.
+   */
+  public static Optional<Expr> unshifted(MetricView view, Expr value) {
+    if (!(value instanceof SourceColumn column)) {
+      return Optional.empty();
+    }
+    return view.measures().stream()
+        .flatMap(measure -> measure.formula().find(ScopedMeasure.class).stream())
+        .flatMap(
+            scoped ->
+                scoped.scope() instanceof ScopedMeasure.Shift by ? Stream.of(by) : Stream.empty())
+        .flatMap(
+            by ->
+                view.dataset().joins().stream()
+                    .filter(join -> shifted(join.path(), by).equals(column.path())))
+        .findFirst()
+        .map(calendar -> new SourceColumn(calendar.path(), column.name(), column.type()))
+        .map(own -> unshifted(view, own).orElse(own));
   }
 
   MetricQuery apply(MetricQuery query) {

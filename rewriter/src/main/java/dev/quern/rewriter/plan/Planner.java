@@ -168,7 +168,7 @@ public final class Planner {
       if (settings != null && !settings.values().isEmpty()) {
         settings.requireKnown(viewsRead.get().toList(), views);
       }
-      body = new TreeConverter(binder, scans, metricQueries).result(tree.root(), notices::add);
+      body = new TreeConverter(binder, scans, metricQueries, notices::add).result(tree.root());
       for (WindowMeasurePlan window : metricQueries.windows()) {
         window.requireSinglePeriods();
         notices.addAll(window.notices());

@@ -52,8 +52,9 @@ public final class SourceQueries implements TableResolver {
     Function<String, StepResult> scans =
         key -> tables.scan(new TableName(requireNonNull(parsed.tables().get(key))));
     Relation relation =
-        new TreeConverter(binder, scans, new MetricQueries(Instant.EPOCH, Stream::empty))
-            .result(tree, notice -> {});
+        new TreeConverter(
+                binder, scans, new MetricQueries(Instant.EPOCH, Stream::empty), notice -> {})
+            .result(tree);
     parsed.rejectUnclearNames(
         name ->
             tables.read.values().stream()

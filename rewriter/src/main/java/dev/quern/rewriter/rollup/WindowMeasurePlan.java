@@ -7,9 +7,11 @@ import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Builtin;
+import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.WindowMeasure;
@@ -31,7 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Evaluates the window measures of a query that share their frames. Their components are first
@@ -186,13 +187,7 @@ public final class WindowMeasurePlan {
         components.add(aggregate);
         components.addAll(Components.auxiliaries(aggregate));
       } else {
-        Optional<Expr> once = aggregate.keyCondition();
-        aggregate.children().stream()
-            .flatMap(
-                child ->
-                    once.equals(Optional.of(child)) ? child.children().stream() : Stream.of(child))
-            .filter(child -> !(child instanceof Literal))
-            .forEach(grain::add);
+        grain.addAll(aggregate.inputs());
       }
     }
     return RollupSpec.unordered(grain, components);
@@ -206,10 +201,20 @@ public final class WindowMeasurePlan {
   private boolean isOnFinerForm(Expr filter, WindowMeasure.Frame frame) {
     Timeline timeline = timelineOf(frame.order());
     return timeline.time().type().isTemporal()
+        && isPeriod(frame)
         && timeline.determines(filter)
         && !filter.isRandom()
         && !Timeline.isCyclic(filter)
         && query.lookups().stream().noneMatch(lookup -> lookup.isReadBy(filter));
+  }
+
+  /** A total over a label of the date, such as its weekday, is not one over periods. */
+  private static boolean isPeriod(WindowMeasure.Frame frame) {
+    Expr order = frame.order();
+    boolean isLabel =
+        !order.type().isTemporal()
+            && !(order instanceof Call call && call.operator() instanceof Operator.Extract);
+    return !Timeline.isCyclic(order) && !(isLabel && frame.range() == WindowMeasure.Range.ALL);
   }
 
   /** Returns whether a value is the same in all the source rows of an output row. */
