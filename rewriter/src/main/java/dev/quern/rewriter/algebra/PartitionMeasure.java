@@ -12,6 +12,10 @@ import java.util.List;
 public record PartitionMeasure(
     Expr formula, List<Expr> include, String outer, List<Expr> conditions, DataType type)
     implements Expr {
+  public PartitionMeasure of(Expr other) {
+    return new PartitionMeasure(other, include, outer, conditions, type);
+  }
+
   public PartitionMeasure where(List<Expr> further) {
     return new PartitionMeasure(
         formula, include, outer, MoreLists.concat(conditions, further), type);

@@ -53,7 +53,9 @@ public sealed interface Relation {
   }
 
   static Relation unionAll(List<Relation> inputs) {
-    return SetOperation.of(SetOperation.Kind.UNION_ALL, inputs);
+    return inputs.size() == 1
+        ? inputs.get(0)
+        : SetOperation.of(SetOperation.Kind.UNION_ALL, inputs);
   }
 
   /** A step with one input. Unless it overrides them, its fields are those of the input. */

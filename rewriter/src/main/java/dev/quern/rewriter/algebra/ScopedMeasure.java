@@ -25,6 +25,15 @@ public record ScopedMeasure(Scope scope, Expr term) implements Expr {
    */
   public record Spine(Expr date, Expr time) implements Scope {}
 
+  /**
+   * The term is a whole formula, whose own terms lie in several scopes and share the ends of their
+   * spines.
+   *
+   * @param hasOneWindow whether one window was laid over them all, so that they share its position
+   *     too
+   */
+  public record Aligned(boolean hasOneWindow) implements Scope {}
+
   public ScopedMeasure with(Expr other) {
     return new ScopedMeasure(scope, other);
   }

@@ -12,6 +12,7 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.PartitionMeasure;
 import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -53,7 +54,7 @@ record ModifierCompiler(
         keys.window().stream().flatMap(entry -> frames().compile(entry).stream()).toList();
     Optional<Expr> formula = plain;
     if (!frames.isEmpty()) {
-      formula = step(formula, definition.expr(), value -> within(frames, value));
+      formula = step(formula, definition.expr(), value -> windowed(frames, value));
     }
     MeasureDefinition.Partition partition = keys.partition();
     if (partition != null) {
@@ -72,7 +73,8 @@ record ModifierCompiler(
     }
     Snippet spine = keys.spine();
     if (spine != null) {
-      formula = alongDate(formula, spine, spine, ModifierCompiler::spine);
+      formula =
+          alongDate(formula, spine, spine, ModifierCompiler::spine).map(this::withSharedSpine);
     }
     Snippet fill = keys.fill();
     return fill == null ? formula : step(formula, fill, value -> filled(value, fill.text()));
@@ -84,6 +86,49 @@ record ModifierCompiler(
 
   private FrameCompiler frames() {
     return new FrameCompiler(names, environment, faults);
+  }
+
+  /**
+   * Terms of several scopes have different rows, and the window must be at one position for all.
+   */
+  private Expr windowed(List<WindowMeasure.Frame> frames, Expr formula) {
+    if (formula instanceof ScopedMeasure scoped
+        && scoped.scope().equals(new ScopedMeasure.Aligned(true))) {
+      return scoped.with(within(frames, scoped.term()));
+    }
+    Expr bare = Terms.map(formula, term -> isAligned(term) ? ((ScopedMeasure) term).term() : term);
+    if (!hasSeveralScopes(bare)) {
+      return within(frames, bare);
+    }
+    if (bare.contains(WindowMeasure.class)) {
+      throw invalidDefinition(
+          "A window cannot be laid over a formula that holds windows of several views or shifts; write all the entries on the plain formula");
+    }
+    return new ScopedMeasure(new ScopedMeasure.Aligned(true), within(frames, bare));
+  }
+
+  /**
+   * The spine of a combined view runs from the first date of any part that it reads to the last.
+   */
+  private Expr withSharedSpine(Expr formula) {
+    return dataset.source() instanceof CombinedSource && hasSeveralScopes(formula)
+        ? new ScopedMeasure(new ScopedMeasure.Aligned(false), formula)
+        : formula;
+  }
+
+  private static boolean isAligned(Expr term) {
+    return term instanceof ScopedMeasure scoped && scoped.scope() instanceof ScopedMeasure.Aligned;
+  }
+
+  private static boolean hasSeveralScopes(Expr formula) {
+    return Terms.of(List.of(formula)).stream().map(ModifierCompiler::scopesOf).distinct().count()
+        > 1;
+  }
+
+  private static List<ScopedMeasure.Scope> scopesOf(Expr term) {
+    return term instanceof ScopedMeasure scoped
+        ? MoreLists.concat(List.of(scoped.scope()), scopesOf(scoped.term()))
+        : List.of();
   }
 
   /**
@@ -155,29 +200,48 @@ record ModifierCompiler(
       Snippet name,
       Snippet at,
       BiFunction<Dimension, Timeline, ScopedMeasure.Scope> scope) {
-    return names.dimensionsNamed(List.of(name)).stream()
-        .findFirst()
-        .flatMap(
-            date ->
-                step(formula, at, value -> Terms.map(value, term -> scoped(term, date, scope))));
+    Optional<Dimension> dimension = names.dimensionsNamed(List.of(name)).stream().findFirst();
+    dimension.ifPresent(names.roles()::track);
+    return dimension.flatMap(
+        date ->
+            step(formula, at, value -> scoped(value, date, dataset, environment.zone(), scope)));
   }
 
   private Expr scoped(
-      Expr term, Dimension date, BiFunction<Dimension, Timeline, ScopedMeasure.Scope> scope) {
-    Expr value = names.roles().track(date);
-    if (!(dataset.source() instanceof CombinedSource)) {
-      return new ScopedMeasure(
-          scope.apply(date, timeline(date, dataset, environment.zone())), term);
-    }
-    if (!(term instanceof ScopedMeasure home)) {
-      throw invalidDefinition(
-          "A partition that spans combined views cannot be shifted or given a spine; give those keys to the measures that it reads");
-    }
-    MetricView part = homeOf(home).orElseThrow();
-    Dimension own = date.withExpr(bound(value, part));
-    return home.with(
-        new ScopedMeasure(
-            scope.apply(own, timeline(own, part.dataset(), part.zone())), home.term()));
+      Expr formula,
+      Dimension date,
+      Dataset rows,
+      ZoneId zone,
+      BiFunction<Dimension, Timeline, ScopedMeasure.Scope> scope) {
+    return Terms.map(
+        formula,
+        term -> {
+          if (term instanceof ScopedMeasure home && homeOf(home).isPresent()) {
+            MetricView part = homeOf(home).get();
+            return home.with(
+                scoped(
+                    home.term(),
+                    date.withExpr(bound(date.expr(), part)),
+                    part.dataset(),
+                    part.zone(),
+                    scope));
+          }
+          if (term instanceof ScopedMeasure aligned && isAligned(aligned)) {
+            return aligned.with(scoped(aligned.term(), date, rows, zone, scope));
+          }
+          // The values that a partition aggregates need a spine themselves, or balances drop out.
+          if (term instanceof PartitionMeasure partition
+              && (rows.source() instanceof CombinedSource
+                  || partition.contains(WindowMeasure.class))) {
+            return partition.of(scoped(partition.formula(), date, rows, zone, scope));
+          }
+          ScopedMeasure.Scope own = scope.apply(date, timeline(date, rows, zone));
+          boolean hasItAlready =
+              own instanceof ScopedMeasure.Spine
+                  && term instanceof ScopedMeasure scoped
+                  && scoped.scope().equals(own);
+          return hasItAlready ? term : new ScopedMeasure(own, term);
+        });
   }
 
   private static Timeline timeline(Dimension date, Dataset rows, ZoneId zone) {

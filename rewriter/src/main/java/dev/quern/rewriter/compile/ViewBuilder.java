@@ -1,6 +1,7 @@
 package dev.quern.rewriter.compile;
 
 import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
+import static java.util.function.Predicate.not;
 
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.view.MaterializationDefinition;
@@ -8,6 +9,7 @@ import dev.quern.model.view.Snippet;
 import dev.quern.model.view.Source;
 import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
+import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.measure.TimeShift;
@@ -84,7 +86,9 @@ record ViewBuilder(
         new DimensionCompiler(definition.name(), names, tree, branches, faults);
     if (definition.from().source() instanceof Source.Combine combine) {
       base.columns().all().forEach(each -> names.add(each, combine.views().get(0)));
-      base.measures().forEach(each -> names.add(each, combine.views().get(0)));
+      base.measures().stream()
+          .filter(not(this::isSettledHere))
+          .forEach(each -> names.add(each, combine.views().get(0)));
     } else if (definition.from().source() instanceof Source.Model source) {
       Snippet at = source.model().datasets().get(0).name();
       base.columns().all().forEach(each -> names.add(each, at));
@@ -98,9 +102,8 @@ record ViewBuilder(
     List<Expr> conditions = filter == null ? List.of() : dimensions.filter(filter);
 
     // Conditions that read the clock, the viewer or a parameter are applied per query, so that a
-    // rollup outlasts
-    // the day. They then run before all windows, so they cannot be deferred if they must follow
-    // inherited windows.
+    // rollup outlasts the day. They then run before all windows, so they cannot be deferred if they
+    // must follow inherited windows.
     boolean hasWindows = !inner.windows().isEmpty();
     List<Expr> perQuery = new ArrayList<>(base.perQueryFilter());
     List<Expr> stable = new ArrayList<>(inner.filter());
@@ -157,6 +160,14 @@ record ViewBuilder(
     return bound == null
         ? source
         : source.withParts(source.parts().stream().map(part -> part.noStalerThan(bound)).toList());
+  }
+
+  /** A view can give its own meaning to a name that several of its parts have. */
+  private boolean isSettledHere(Measure inherited) {
+    return !inherited.formula().contains(Aggregate.class)
+        && definition.measures().stream()
+            .anyMatch(
+                own -> own.name() != null && own.name().text().equalsIgnoreCase(inherited.name()));
   }
 
   private void refuseKeysOfStars() {

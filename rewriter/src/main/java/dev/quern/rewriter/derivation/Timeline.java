@@ -1,7 +1,9 @@
 package dev.quern.rewriter.derivation;
 
-import dev.quern.model.table.DataType;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
+import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.DatePart;
@@ -50,7 +52,8 @@ public final class Timeline {
 
   /** Returns the finest local time that a dimension is computed from, or looked up by. */
   public static Expr timeOf(Expr dimension, Dataset dataset, ZoneId zone) {
-    Optional<Expr> finer = finerForm(Iterables.getLast(formsOf(dimension)), dataset);
+    Optional<Expr> finer =
+        finerForm(requireNonNull(Iterables.getLast(formsOf(dimension))), dataset);
     return finer
         .map(value -> timeOf(value, dataset, zone))
         .orElseGet(() -> Zones.local(dimension, zone));
@@ -99,7 +102,8 @@ public final class Timeline {
     inputs.removeIf(join::owns);
     return Stream.concat(equalities.stream().map(equal -> equal.arg(1)), inputs.stream())
         .filter(other -> inputs.size() == 1 && readsOneTime(other))
-        .findFirst();
+        .findFirst()
+        .or(() -> KeyedCalendars.dateOf(join).filter(date -> !date.equals(column)));
   }
 
   private static boolean readsOneTime(Expr value) {
@@ -138,9 +142,10 @@ public final class Timeline {
    * does.
    */
   public static boolean isCyclic(Expr value) {
-    if (value.anyMatch(part -> part instanceof SourceColumn && part.type().is(DataType.Kind.BOOLEAN))) {
- return true;
-}
+    if (value.anyMatch(
+        part -> part instanceof SourceColumn && part.type().is(DataType.Kind.BOOLEAN))) {
+      return true;
+    }
     List<DatePart> parts =
         value
             .parts()
@@ -187,7 +192,7 @@ public final class Timeline {
   }
 
   private Expr stored() {
-    return Iterables.getLast(forms);
+    return forms.get(forms.size() - 1);
   }
 
   private boolean isOwn(Expr part) {

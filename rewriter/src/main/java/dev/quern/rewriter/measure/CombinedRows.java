@@ -52,7 +52,7 @@ final class CombinedRows {
   List<Piece> aggregate() {
     if (query.formulas().isEmpty()) {
       return anchors(query.groups(), query).stream()
-          .map(part -> new Piece(decomposition.answerIn(part, query), List.of()))
+          .map(part -> new Piece(answerIn(part, query), List.of()))
           .toList();
     }
     Map<List<String>, List<Expr>> byAnchors = new LinkedHashMap<>();
@@ -76,7 +76,7 @@ final class CombinedRows {
 
   private Relation aggregate(List<MetricView> parts, List<Expr> terms) {
     if (parts.size() == 1) {
-      return decomposition.answerIn(parts.get(0), query.computing(terms));
+      return answerIn(parts.get(0), query.computing(terms));
     }
     if (terms.stream().allMatch(term -> Components.mergesAlone((Aggregate) term))) {
       return merged(parts, terms);
@@ -108,9 +108,13 @@ final class CombinedRows {
         terms.stream().map(term -> Components.merged((Aggregate) term, field)).toList());
   }
 
+  private Relation answerIn(MetricView part, MetricQuery asked) {
+    return decomposition.answer(decomposition.inPart(part, asked));
+  }
+
   private Relation stacked(List<MetricView> parts, MetricQuery asked) {
-    List<Relation> rows = parts.stream().map(part -> decomposition.answerIn(part, asked)).toList();
-    return rows.size() == 1 ? rows.get(0) : Relation.unionAll(rows);
+    List<Relation> rows = parts.stream().map(part -> answerIn(part, asked)).toList();
+    return Relation.unionAll(rows);
   }
 
   /**

@@ -1,6 +1,8 @@
 package dev.quern.rewriter.measure;
 
 import dev.quern.model.table.DataType;
+import dev.quern.rewriter.algebra.Aggregate;
+import dev.quern.rewriter.algebra.AggregateFunction;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
@@ -16,8 +18,17 @@ record Days(Relation rows, Expr day) {
   /** A series has a constant length, so days are counted in two digits. Those span 11,000 years. */
   private static final int BASE = 2048;
 
-  /** Both ends are dates over the one row of {@code bounds}. If they are NULL there are no days. */
-  static Days between(Relation bounds, Expr first, Expr last) {
+  /** Each relation has one row, with a first and a last day. Both are NULL if it has no days. */
+  static Days spanning(List<Relation> ranges) {
+    Relation all = Relation.unionAll(ranges);
+    Relation bounds =
+        all.aggregate(
+            List.of(),
+            List.of(
+                Aggregate.of(AggregateFunction.MIN, DataType.DATE, all.field(0)),
+                Aggregate.of(AggregateFunction.MAX, DataType.DATE, all.field(1))));
+    Expr first = bounds.field(0);
+    Expr last = bounds.field(1);
     Relation span =
         bounds.project(
             List.of(first, Calls.of(Builtin.DAYS_BETWEEN, DataType.BIGINT, first, last)));

@@ -28,6 +28,7 @@ import java.util.function.UnaryOperator;
 public final class Decomposition {
   private final Function<MetricQuery, Relation> stars;
   private final UnaryOperator<Expr> atNow;
+  private final List<String> notices = new ArrayList<>();
   private final List<WindowMeasurePlan> windows = new ArrayList<>();
 
   /**
@@ -50,6 +51,10 @@ public final class Decomposition {
   /** Returns the windows that were evaluated here, and not within a metric query. */
   public List<WindowMeasurePlan> windows() {
     return windows;
+  }
+
+  public List<String> notices() {
+    return notices;
   }
 
   /** Returns the groups, then the formulas. */
@@ -80,42 +85,59 @@ public final class Decomposition {
               ? new CombinedRows(query.computing(plain), this).aggregate()
               : List.of(new Piece(answer(query.computing(plain)), plain)));
     }
-    byScope.forEach(
-        (scope, own) ->
-            pieces.add(
-                new Piece(
-                    inScope(scope, query.computing(own.stream().map(ScopedMeasure::term).toList())),
-                    own)));
+    byScope.forEach((scope, own) -> pieces.addAll(inScope(scope, query, own)));
     return Piece.merge(query, pieces);
   }
 
-  private Relation inScope(ScopedMeasure.Scope scope, MetricQuery query) {
-    if (scope instanceof ScopedMeasure.Home home) {
-      return answerIn(
-          query.view().combined().flatMap(source -> source.part(home.view())).orElseThrow(), query);
+  /** Evaluates the terms that have one scope. */
+  private List<Piece> inScope(
+      ScopedMeasure.Scope scope, MetricQuery query, List<ScopedMeasure> terms) {
+    if (scope instanceof ScopedMeasure.Aligned aligned) {
+      return terms.stream()
+          .map(
+              term ->
+                  new Piece(
+                      new AlignedTerms(query.computing(List.of(term.term())), this)
+                          .answer(aligned.hasOneWindow()),
+                      List.of(term)))
+          .toList();
     }
-    return scope instanceof ScopedMeasure.Shift shift
-        ? answer(new TimeShift(shift, query.view().dataset()).apply(query))
-        : new SpineMeasures((ScopedMeasure.Spine) scope, query, this).answer();
+    if (scope instanceof ScopedMeasure.Spine) {
+      return List.of(
+          new Piece(new AlignedTerms(query.computing(terms), this).answer(false), terms));
+    }
+    MetricQuery inner = query.computing(terms.stream().map(ScopedMeasure::term).toList());
+    MetricQuery rewritten =
+        scope instanceof ScopedMeasure.Home home
+            ? inHome(home, inner)
+            : new TimeShift((ScopedMeasure.Shift) scope, query.view().dataset()).apply(inner);
+    return List.of(new Piece(answer(rewritten), terms));
+  }
+
+  MetricQuery inHome(ScopedMeasure.Home home, MetricQuery query) {
+    return inPart(
+        query.view().combined().flatMap(source -> source.part(home.view())).orElseThrow(), query);
   }
 
   /** Asks a combined view's query of one of its parts, under that part's own restrictions. */
-  Relation answerIn(MetricView part, MetricQuery query) {
+  MetricQuery inPart(MetricView part, MetricQuery query) {
     List<Expr> restrictions = part.perQueryFilter().stream().map(atNow).toList();
-    return answer(
-        query
-            .askedOf(part, restrictions, expr -> atNow.apply(CombinedSource.bind(expr, part)))
-            .unlessRefused());
+    return query
+        .askedOf(part, restrictions, expr -> atNow.apply(CombinedSource.bind(expr, part)))
+        .unlessRefused();
   }
 
   /**
    * Adds the values of some window measures to rows that hold the groups, then the window's
    * anchors.
    */
-  Relation addWindow(WindowMeasurePlan window, List<Expr> groups, Relation rows) {
+  Relation addWindow(WindowMeasurePlan window, Relation rows) {
     windows.add(window);
-    List<Expr> held = MoreLists.concat(groups, window.anchors());
-    return window.addTo(rows, expr -> rows.field(held.indexOf(expr)), answer(window.cells()));
+    return window.addTo(rows, window.fieldsOf(rows), answer(window.cells()));
+  }
+
+  void notice(String text) {
+    notices.add(text);
   }
 
   private List<Piece> partitioned(MetricQuery query, PartitionMeasure measure) {

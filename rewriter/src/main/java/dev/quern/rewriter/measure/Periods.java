@@ -69,8 +69,14 @@ final class Periods {
         && !new Dependencies(dataset, others).determine(spine.date());
   }
 
-  /** Returns the days from the start of the view's first period to the end of its last. */
-  Days days() {
+  boolean areFiltered() {
+    return query.filters().stream().anyMatch(this::isOnDate);
+  }
+
+  /**
+   * Returns one row, with the first day of the view's first period and the last day of its last.
+   */
+  Relation bounds() {
     DateUnit unit =
         Stream.of(DateUnit.YEAR, DateUnit.QUARTER, DateUnit.MONTH, DateUnit.WEEK)
             .filter(
@@ -92,7 +98,7 @@ final class Periods {
     Relation bounds =
         decomposition.answer(
             query.withFilters(List.of()).withLookups(List.of()).grouping(List.of(), ends));
-    return Days.between(bounds, bounds.field(0), lastDay(bounds.field(1), unit));
+    return bounds.project(List.of(bounds.field(0), lastDay(bounds.field(1), unit)));
   }
 
   private static Expr lastDay(Expr start, DateUnit unit) {

@@ -104,12 +104,16 @@ final class MetricQueries {
     return new Relation.Slot(queries.size() - 1, fields);
   }
 
-  /** Returns the window measures of all the queries. */
-  List<WindowMeasurePlan> windows() {
-    return Stream.concat(
-            queries.stream().flatMap(query -> WindowMeasurePlan.of(query).stream()),
-            decomposition.windows().stream())
-        .toList();
+  /** Refuses the windows that would mislead, and returns the warnings for the others. */
+  List<String> checkWindows() {
+    List<WindowMeasurePlan> windows = new ArrayList<>(decomposition.windows());
+    queries.forEach(query -> windows.addAll(WindowMeasurePlan.of(query)));
+    List<String> notices = new ArrayList<>(decomposition.notices());
+    for (WindowMeasurePlan window : windows) {
+      window.requireSinglePeriods();
+      notices.addAll(window.notices());
+    }
+    return notices;
   }
 
   /** Turns rows into a relation. A view's rows are then listed, and its measures stay unknown. */

@@ -13,7 +13,6 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.SqlEnvironment;
-import dev.quern.rewriter.rollup.WindowMeasurePlan;
 import dev.quern.rewriter.syntax.Argument;
 import dev.quern.rewriter.syntax.Binder;
 import dev.quern.rewriter.syntax.ParameterizedSql;
@@ -169,10 +168,7 @@ public final class Planner {
         settings.requireKnown(viewsRead.get().toList(), views);
       }
       body = new TreeConverter(binder, scans, metricQueries, notices::add).result(tree.root());
-      for (WindowMeasurePlan window : metricQueries.windows()) {
-        window.requireSinglePeriods();
-        notices.addAll(window.notices());
-      }
+      notices.addAll(metricQueries.checkWindows());
     } catch (QuernException e) {
       throw e.at(
           e instanceof MeasureUse.Unevaluated use

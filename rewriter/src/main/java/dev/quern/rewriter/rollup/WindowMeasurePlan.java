@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Evaluates the window measures of a query that share their frames. Their components are first
@@ -108,6 +109,33 @@ public final class WindowMeasurePlan {
       anchors.add(matchingRows());
     }
     return anchors;
+  }
+
+  /** Finds the groups and the anchors in rows that hold just those, in that order. */
+  public Function<Expr, Expr> fieldsOf(Relation rows) {
+    List<Expr> held = MoreLists.concat(query.groups(), anchors());
+    return expr -> rows.field(held.indexOf(expr));
+  }
+
+  /** Turns rows of groups and anchors into rows of groups and the position of each frame. */
+  public Relation positions(Relation rows) {
+    List<Expr> columns = new ArrayList<>(rows.fields().subList(0, query.groups().size()));
+    for (WindowMeasure.Frame frame : window.frames()) {
+      columns.add(
+          positioned().contains(frame)
+              ? position(frame, fieldsOf(rows))
+              : Literal.nullOf(frame.order().type()));
+    }
+    return rows.project(columns);
+  }
+
+  /** Turns rows of groups and positions, in which a group may repeat, into its anchors. */
+  public Relation anchorsOver(Relation positions) {
+    int groups = query.groups().size();
+    UnaryOperator<Expr> field = order -> positions.field(groups + window.orders().indexOf(order));
+    return positions.aggregate(
+        positions.fields().subList(0, groups),
+        anchors().stream().map(anchor -> anchor.mapChildren(field)).toList());
   }
 
   /** Refuses to pass off the value of one period as that of an output row that spans several. */
