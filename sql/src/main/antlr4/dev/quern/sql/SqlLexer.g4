@@ -1,4 +1,4 @@
-// The tokens of PostgreSQL's dialect and of Spark's. They differ only in quotes.
+// The tokens of PostgreSQL's dialect and of Spark's. They differ only in quotes and colons.
 lexer grammar SqlLexer;
 
 options { caseInsensitive = true; superClass = LexerBase; }
@@ -56,6 +56,8 @@ INTERVAL_UNIT
     ;
 
 OPEN_PAREN: '('; CLOSE_PAREN: ')'; OPEN_BRACKET: '['; CLOSE_BRACKET: ']';
+// Spark's colon starts a JSON path. As a token of its own, it leaves PostgreSQL's a[i:j] a slice.
+PATH_COLON: [:] {spark}?;
 COMMA: ','; SEMICOLON: ';'; DOT: '.'; COLON: ':'; DOUBLE_COLON: '::'; ARROW: '=>';
 PLUS: '+'; MINUS: '-'; STAR: '*'; SLASH: '/'; PERCENT: '%'; CARET: '^'; CONCAT: '||'; BANG: '!';
 EQ: '='; DOUBLE_EQ: '=='; NE: '<>'; BANG_EQ: '!='; NULL_SAFE_EQ: '<=>';

@@ -98,7 +98,8 @@ qualifiedOperator
 value
     : primary                                                            # operand
     | value '::' type                                                    # postfixCast
-    | value '[' expression (':' expression)? ']'                         # subscript
+    | value PATH_COLON (label | pathBracket) ('.' label | pathBracket)*  # jsonPath
+    | value '[' expression ((':' | PATH_COLON) expression)? ']'          # subscript
     | value '.' (name | '*')                                             # field
     | operator=('+' | '-') value                                         # sign
     | value COLLATE qualifiedName                                        # collate
@@ -109,6 +110,7 @@ value
     | value operator=('||' | OTHER_OPERATOR) value                       # binary
     | value qualifiedOperator value                                      # qualifiedBinary
     ;
+pathBracket: '[' (STRING | NUMBER | '*') ']';
 
 primary
     : (NUMBER | STRING | PARAMETER | NULL | TRUE | FALSE)                # constant
@@ -142,6 +144,12 @@ bound: (UNBOUNDED | NUMBER) (PRECEDING | FOLLOWING) | CURRENT ROW;
 
 type: qualifiedName (PRECISION | VARYING)? ('(' NUMBER (',' NUMBER)? ')')? timeZone? (array='[' ']')?;
 timeZone: (WITH | WITHOUT) TIME ZONE;
+
+// The schema that from_json takes as text.
+jsonSchema: (schemaType | schemaFields) EOF;
+schemaType: ARRAY '<' schemaType '>' | name '<' (schemaFields | type ',' schemaType) '>' | type;
+schemaFields: schemaField (',' schemaField)*;
+schemaField: label PATH_COLON? schemaType (NOT NULL)? (name STRING)?;
 
 // Names
 

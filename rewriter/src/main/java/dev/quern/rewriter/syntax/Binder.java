@@ -68,6 +68,8 @@ public record Binder(List<Literal> constants, SqlEnvironment environment) {
       return tryCast(attempt.cast(), operands.get(0));
     } else if (form instanceof Form.Cast cast) {
       return cast(cast, operands.get(0));
+    } else if (form instanceof Form.Json json) {
+      return json.read().from(operands.get(0), environment);
     } else if (form instanceof Form.InArray inArray) {
       return inArray(inArray, operands.get(0), operands.get(1));
     } else if (form instanceof Form.Aggregation aggregation) {

@@ -27,6 +27,8 @@ import dev.quern.sql.SqlParser.ExtractContext;
 import dev.quern.sql.SqlParser.FieldContext;
 import dev.quern.sql.SqlParser.IntervalContext;
 import dev.quern.sql.SqlParser.IntervalTermContext;
+import dev.quern.sql.SqlParser.IsContext;
+import dev.quern.sql.SqlParser.JsonPathContext;
 import dev.quern.sql.SqlParser.NamedCallContext;
 import dev.quern.sql.SqlParser.NegationContext;
 import dev.quern.sql.SqlParser.OverlayContext;
@@ -78,6 +80,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
   private final Function<QueryContext, SqlNode> queries;
   private final CallBuilder calls;
   private final PredicateBuilder predicates;
+  private final JsonBuilder json;
 
   ExpressionBuilder(
       NodeFactory nodes,
@@ -87,6 +90,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
     this.queries = queries;
     this.calls = new CallBuilder(nodes, this, windows);
     this.predicates = new PredicateBuilder(nodes, this);
+    this.json = new JsonBuilder(nodes, this);
   }
 
   SqlNode query(QueryContext query) {
@@ -140,7 +144,10 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
     if (negation.negation() != null) {
       return nodes.call("NOT", negation, visit(negation.negation()));
     }
-    SqlNode value = visit(negation.value());
+    SqlNode value =
+        negation.predicate(0) instanceof IsContext test && test.NULL() != null
+            ? json.member(negation.value(), true).orElseGet(() -> visit(negation.value()))
+            : visit(negation.value());
     for (PredicateContext predicate : negation.predicate()) {
       value = predicates.apply(value, predicate);
     }
@@ -161,13 +168,23 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
     if (type.array != null) {
       throw SqlErrors.unsupported("A cast to an array other than after ANY or ALL", type);
     }
-    return TypeNames.cast(visit(value), type, at, nodes);
+    return json.variantCast(value, type, at)
+        .orElseGet(() -> TypeNames.cast(visit(value), type, at, nodes));
+  }
+
+  @Override
+  public SqlNode visitJsonPath(JsonPathContext path) {
+    return json.path(path);
   }
 
   @Override
   public SqlNode visitSubscript(SubscriptContext subscript) {
+    return json.member(subscript, false).orElseGet(() -> element(subscript));
+  }
+
+  private SqlNode element(SubscriptContext subscript) {
     SqlNode array = visit(subscript.value());
-    if (subscript.COLON() != null) {
+    if (subscript.expression().size() > 1) {
       throw SqlErrors.unsupported("A slice of an array", subscript);
     }
     SqlNode index = visit(subscript.expression(0));
@@ -181,7 +198,8 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
       throw SqlErrors.unsupported("A whole row as a value", field);
     }
     Literal name = Literal.text(Quoting.name(field.name()));
-    return nodes.call(".", field, visit(field.value()), nodes.constant(name, field));
+    return json.member(field, false)
+        .orElseGet(() -> nodes.call(".", field, visit(field.value()), nodes.constant(name, field)));
   }
 
   @Override
@@ -380,7 +398,7 @@ final class ExpressionBuilder extends SqlParserBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitCall(CallContext call) {
-    return calls.build(call);
+    return json.variantGet(call).orElseGet(() -> calls.build(call));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.quern.rewriter.syntax;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.WindowFrame;
+import dev.quern.rewriter.function.JsonRead;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,9 @@ public sealed interface Form {
 
   /** A cast that gives NULL for a value that it cannot convert. */
   record TryCast(Cast cast) implements Form {}
+
+  /** A read of one value out of the JSON text that is its operand. */
+  record Json(JsonRead read) implements Form {}
 
   /** A test of whether a value is in a constant array, whose elements may be cast first. */
   record InArray(@Nullable Cast elements) implements Form {}

@@ -27,6 +27,14 @@ json_hides_key(text, text) -> boolean:
   spark:
     - >-
       get_json_object(substr('{"b": {"a": "x:"}, "a": 2}', id), '$.a') => 2
+# Whether any object in a document has a key twice.
+json_repeats_key(text) -> boolean:
+  internal: true
+  spark:
+    - >-
+      try_variant_get(try_parse_json(substr('{"a": 1, "b": [{"c": 1, "c": 2}]}', id)), '$.a', 'int') => NULL
+    - >-
+      try_variant_get(try_parse_json(substr('{"a": 1, "b": [{"a": "x:"}, {"a": null}]}', id)), '$.a', 'int') => 1
 json_text(text) -> text:
   internal: true
   spark:

@@ -144,4 +144,7 @@ json_document(text) -> text: >-
   WHEN json_valid(regexp_replace(doc, '[\x00-\x1f]', ' ', 'g')) THEN error('JSON needs its control characters escaped: ' || doc) END)[1]
   WHEN regexp_matches(whole, '^\s*"') AND json_valid(whole) THEN whole END)[1]
 json_hides_key(text, text) -> boolean: standard
+# $.** leaves out the root, so the document is put in an array.
+json_repeats_key(text) -> boolean: >-
+  list_bool_or(list_transform(json_keys(concat('[', {0}, ']'), '$.**'), lambda keys: len(keys) <> list_unique(keys)))
 json_text(text) -> text: json_extract_string({0}, '$')

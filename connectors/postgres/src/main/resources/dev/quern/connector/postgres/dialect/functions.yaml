@@ -122,4 +122,7 @@ json_document(text) -> text: standard
 json_hides_key(text, text) -> boolean: >-
   ({0} ~ {1} AND regexp_replace({0}, '"(?:[^"\\]|\\.)*"|[^:"]+', '', 'g')
   <> regexp_replace(CAST(CAST({0} AS jsonb) AS text), '"(?:[^"\\]|\\.)*"|[^:"]+', '', 'g'))
+json_repeats_key(text) -> boolean: >-
+  (regexp_replace({0}, '"(?:[^"\\]|\\.)*"|[^:"]+', '', 'g')
+  <> regexp_replace(CAST(CAST({0} AS jsonb) AS text), '"(?:[^"\\]|\\.)*"|[^:"]+', '', 'g'))
 json_text(text) -> text: "(CAST({0} AS json) #>> '{}')"

@@ -116,4 +116,7 @@ replace_first_match(text, regex, text, text) -> text: regexp_replace({0}, '\A((?
 json_at(text, text, text, text) -> text: json_format(json_extract({0}, {2}))
 json_document(text) -> text: standard
 json_hides_key(text, text) -> boolean: standard
+json_repeats_key(text) -> boolean: >-
+  (regexp_replace({0}, '"(?:[^"\\]|\\.)*"|[^:"]+')
+  <> regexp_replace(json_format(try(json_parse({0}))), '"(?:[^"\\]|\\.)*"|[^:"]+'))
 json_text(text) -> text: json_extract_scalar({0}, '$')
