@@ -279,11 +279,14 @@ class SplitQueryAccelerationTest {
     assertThat(kinds(web)).isNotEmpty().isSubsetOf(routes);
   }
 
-  /** A spine lists the calendar's own rows, which no rollup holds. */
+  /**
+   * Leaves out a spine's calendar, since the advisor builds no rollup that is as large as its
+   * source.
+   */
   private static List<Route.Kind> kinds(Answer answer) {
     return answer.header().routes().stream()
         .map(ServedRoute::route)
-        .filter(route -> route.query().grouped())
+        .filter(route -> !route.query().view().name().equals("orders.cal"))
         .map(Route::kind)
         .toList();
   }

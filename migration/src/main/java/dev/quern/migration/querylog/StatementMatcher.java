@@ -186,7 +186,7 @@ public final class StatementMatcher {
         .map(
             query ->
                 query.askedOf(
-                    views.star(query.view().name()).orElseThrow(),
+                    views.star(query.view().name()).orElse(query.view()),
                     query.restrictions(),
                     UnaryOperator.identity()))
         .toList();

@@ -22,8 +22,9 @@ public record ScopedMeasure(Scope scope, Expr term) implements Expr {
    * It has a row for every period of a date.
    *
    * @param time the finest form of the date
+   * @param calendars the paths of the joins that have one row for each day
    */
-  public record Spine(Expr date, Expr time) implements Scope {}
+  public record Spine(Expr date, Expr time, List<List<String>> calendars) implements Scope {}
 
   /**
    * The term is a whole formula, whose own terms lie in several scopes and share the ends of their
@@ -56,8 +57,8 @@ public record ScopedMeasure(Scope scope, Expr term) implements Expr {
     Scope other = scope;
     if (scope instanceof Shift shift) {
       other = new Shift(children.get(1), children.get(2), shift.by());
-    } else if (scope instanceof Spine) {
-      other = new Spine(children.get(1), children.get(2));
+    } else if (scope instanceof Spine spine) {
+      other = new Spine(children.get(1), children.get(2), spine.calendars());
     }
     return new ScopedMeasure(other, children.get(0));
   }

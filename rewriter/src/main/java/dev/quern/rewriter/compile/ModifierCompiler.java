@@ -27,6 +27,7 @@ import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Dimension;
+import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricView;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -280,7 +281,12 @@ record ModifierCompiler(
           "A spine counts days or longer periods, and '%s' is finer; use a dimension that is a date"
               .formatted(date.name()));
     }
-    return new ScopedMeasure.Spine(date.expr(), timeline.time());
+    List<List<String>> calendars =
+        timeline.calendars().stream()
+            .filter(join -> join.key().stream().allMatch(timeline::followsFromDay))
+            .map(Join::path)
+            .toList();
+    return new ScopedMeasure.Spine(date.expr(), timeline.time(), calendars);
   }
 
   /**

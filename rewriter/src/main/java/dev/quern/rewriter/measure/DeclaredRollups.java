@@ -135,7 +135,9 @@ public final class DeclaredRollups {
     return parts.aggregated();
   }
 
-  /** Returns the aggregations that a query is split into. */
+  /**
+   * Returns the aggregations that a query is split into, apart from those of a spine's calendars.
+   */
   private static List<MetricQuery> partsOf(MetricQuery query) {
     List<MetricQuery> parts = new ArrayList<>();
     new Decomposition(
@@ -145,7 +147,7 @@ public final class DeclaredRollups {
             },
             UnaryOperator.identity())
         .answer(query);
-    return parts.stream().filter(MetricQuery::grouped).toList();
+    return parts.stream().filter(part -> part.view().name().equals(query.view().name())).toList();
   }
 
   /** Returns the view masked for each combination of the roles that the declared columns test. */

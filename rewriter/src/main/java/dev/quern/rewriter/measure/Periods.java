@@ -20,11 +20,11 @@ import dev.quern.rewriter.derivation.Dependencies;
 import dev.quern.rewriter.derivation.Derivation;
 import dev.quern.rewriter.derivation.Timeline;
 import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.view.Calendars;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.LookupJoin;
 import dev.quern.rewriter.view.MetricQuery;
-import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -34,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -197,9 +196,7 @@ final class Periods {
     };
   }
 
-  /**
-   * Joins the calendars whose columns {@link #at} has given out. No rollup has their empty days.
-   */
+  /** Joins the calendars whose columns {@link #at} has given out. */
   private Relation withCalendars(Relation days, Expr time) {
     Deque<Map.Entry<Join, Expr>> needed = new ArrayDeque<>();
     for (Join calendar : Lists.reverse(timeline.calendars())) {
@@ -218,21 +215,14 @@ final class Periods {
 
   private Relation rowsOf(Join calendar) {
     List<Expr> columns = calendar.columns().stream().filter(calendarFields::containsKey).toList();
-    List<Expr> asSource =
-        columns.stream()
-            .<Expr>map(
-                column ->
-                    new SourceColumn(List.of(), ((SourceColumn) column).name(), column.type()))
-            .toList();
-    MetricView table =
-        query.view().withDataset(new Dataset(calendar.source(), List.of(), List.of(), List.of()));
+    MetricQuery asked =
+        query.withFilters(List.of()).withLookups(List.of()).grouping(columns, List.of());
     Relation rows =
         decomposition.answer(
-            query
-                .withFilters(List.of())
-                .withLookups(List.of())
-                .listing(asSource)
-                .askedOf(table, List.of(), UnaryOperator.identity()));
+            asked.askedOf(
+                Calendars.starOf(query.view(), calendar),
+                List.of(),
+                column -> Calendars.inStar((SourceColumn) column)));
     return new Relation.Project(
         rows,
         IntStream.range(0, columns.size())

@@ -72,8 +72,11 @@ public record PublishedRollup(MetricView view, Declaration declaration) {
     List<Match> matches = new ArrayList<>();
     Function<MetricQuery, Relation> stored =
         part -> {
-          // A spine's calendar is listed from a table of its own.
-          Match match = part.grouped() ? rollup.read(part, qualifiedTable) : new Match.NeedsRows();
+          // A spine's calendar is a star of its own.
+          Match match =
+              part.view().name().equals(view.name())
+                  ? rollup.read(part, qualifiedTable)
+                  : new Match.NeedsRows();
           matches.add(match);
           return match instanceof Match.Found found
               ? found.relation()

@@ -14,6 +14,7 @@ import dev.quern.model.error.QuernException;
 import dev.quern.model.error.Suggestions;
 import dev.quern.model.view.DefinitionVersion;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -121,7 +122,10 @@ public final class Views {
     return byName.values().stream().flatMap(view -> forViewer(view).stream()).toList();
   }
 
-  /** Returns the views that can have rollups: those of one source, and the parts of models. */
+  /**
+   * Returns the views that can have rollups: those of one source, the parts of models, and the
+   * calendars of spines.
+   */
   public List<MetricView> stars() {
     return List.copyOf(stars.get().values());
   }
@@ -133,7 +137,16 @@ public final class Views {
 
   /** Returns the stars that a name stands for: a star itself, or the parts of a view. */
   public List<MetricView> starsOf(String name) {
-    return star(name).map(List::of).orElseGet(() -> get(name).stars());
+    return withCalendars(star(name).map(List::of).orElseGet(() -> get(name).stars()));
+  }
+
+  private static List<MetricView> withCalendars(List<MetricView> stars) {
+    Map<String, MetricView> all = new LinkedHashMap<>();
+    for (MetricView star : stars) {
+      all.put(star.name(), star);
+      Calendars.of(star).forEach(calendar -> all.putIfAbsent(calendar.name(), calendar));
+    }
+    return List.copyOf(all.values());
   }
 
   /**
@@ -158,7 +171,9 @@ public final class Views {
 
   private Map<String, MetricView> findStars() {
     Map<String, MetricView> found = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    all().forEach(view -> view.ownStars().forEach(star -> found.put(star.name(), star)));
+    all()
+        .forEach(
+            view -> withCalendars(view.ownStars()).forEach(star -> found.put(star.name(), star)));
     return found;
   }
 
