@@ -35,6 +35,11 @@ record Spine(Measure measure, Dimension date) implements Measure {
         answer.elsewhere());
   }
 
+  @Override
+  public boolean hasWindow() {
+    return measure.hasWindow();
+  }
+
   /** Returns one row for each combination of the other groups that passes the other filters. */
   private List<Row> combinations(Scope scope, List<Condition> onDate) {
     List<Dimension> groups = scope.groups().stream().filter(it -> !date.determines(it)).toList();

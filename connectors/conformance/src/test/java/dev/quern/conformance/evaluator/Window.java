@@ -24,6 +24,11 @@ record Window(Measure measure, List<Frame> frames) implements Measure {
     return new Answer(values, null);
   }
 
+  @Override
+  public boolean hasWindow() {
+    return true;
+  }
+
   private @Nullable Double valueAround(List<Row> own, Scope scope) {
     List<Dimension> others = scope.groups().stream().filter(group -> !belongs(group)).toList();
     List<@Nullable Object> key = Scope.key(own.get(0), others);
