@@ -37,7 +37,7 @@ final class HistoryWriter {
   private final BatchInsert queries =
       new BatchInsert("INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   private final BatchInsert routes =
-      new BatchInsert("INSERT INTO query_routes VALUES (?, ?, ?,  ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+      new BatchInsert("INSERT INTO query_routes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   private final BatchInsert rejections =
       new BatchInsert("INSERT INTO rejection_lists VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
   private final Map<List<Rejection>, String> rejectionLists = new HashMap<>();

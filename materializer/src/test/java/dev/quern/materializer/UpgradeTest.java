@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.quern.history.HistoryEntry;
 import dev.quern.history.auditlog.AuditEntry;
+import dev.quern.history.auditlog.AuditEvent;
 import dev.quern.history.auditlog.AuditFilter;
 import dev.quern.history.usage.BaselineCosts;
 import dev.quern.history.usage.UsageReport;
@@ -79,6 +81,15 @@ class UpgradeTest {
                   .entries())
           .extracting(AuditEntry::id)
           .containsAll(LongStream.rangeClosed(1, 19).boxed().toList());
+      assertThat(upgraded.history().latest(20))
+          .flatExtracting(HistoryEntry::routes)
+          .extracting(HistoryEntry.PastRoute::view, HistoryEntry.PastRoute::partOf)
+          .containsOnly(tuple("shop", null));
+      var ofShop = new AuditFilter(null, null, "shop", null, null, null, null, 30, null);
+      assertThat(upgraded.history().auditLog().page(ofShop).entries())
+          .flatExtracting(entry -> entry.event().views())
+          .extracting(AuditEvent.Use::view)
+          .containsOnly("shop");
       assertThat(upgraded.history().auditLog().versions().of("shop")).hasSize(2);
       assertThat(upgraded.refresh().latestRuns(10)).hasSize(4);
       assertThat(upgraded.advisor().decisions(10)).hasSize(4);

@@ -49,10 +49,7 @@ public record AuditEvent(
           .map(ErrorCode::name)
           .collect(Collectors.toUnmodifiableSet());
 
-  /**
-   * A view that an event concerns. Only a statement that ran has routes. For other events, only the
-   * first view is stored.
-   */
+  /** A view that an event concerns. Only a statement that ran has routes. */
   public record Use(
       String view,
       @Nullable String version,

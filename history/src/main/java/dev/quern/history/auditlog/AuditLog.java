@@ -44,6 +44,9 @@ public final class AuditLog {
       UNION ALL
       SELECT audit_id, 0, view_name, view_version, NULL, NULL
       FROM audit_events WHERE view_name IS NOT NULL AND audit_id IN (<ids>)
+      UNION ALL
+      SELECT event_id, part, view_name, view_version, NULL, NULL
+      FROM audit_event_views WHERE event_id IN (<ids>)
       ORDER BY part, view_name
       """;
 
@@ -113,7 +116,10 @@ public final class AuditLog {
             + when(filter.until(), "started_at < :until")
             + when(filter.before(), "audit_id < :before")
             + when(filter.after(), "audit_id > :after");
-    String ofView = "lower(view_name) = lower(:view)";
+    String ofView =
+        """
+        (lower(view_name) = lower(:view) OR EXISTS (SELECT 1 FROM audit_event_views further
+          WHERE event_id = audit_id AND lower(further.view_name) = lower(:view)))""";
     String sql = EVENTS + common + when(kind, "kind = :kind") + when(filter.view(), ofView);
     if (kind == null || kind == AuditKind.QUERY) {
       String routed =

@@ -3,6 +3,7 @@ package dev.quern.history.auditlog;
 import dev.quern.state.BatchInsert;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +16,8 @@ public final class AuditLogWriter {
   private final BatchInsert events =
       new BatchInsert(
           "INSERT INTO audit_events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  private final BatchInsert furtherViews =
+      new BatchInsert("INSERT INTO audit_event_views VALUES (?, ?, ?, ?)");
   private final Map<AuditKind, Long> written;
   private final Set<AuditKind> touched = EnumSet.noneOf(AuditKind.class);
   private long lastId;
@@ -34,9 +37,14 @@ public final class AuditLogWriter {
   }
 
   public void add(AuditEvent event) {
-    Optional<AuditEvent.Use> view = event.views().stream().findFirst();
+    long id = nextId(event.kind());
+    List<AuditEvent.Use> views = event.views().stream().distinct().toList();
+    for (int part = 1; part < views.size(); part++) {
+      furtherViews.add(id, part, views.get(part).view(), views.get(part).version());
+    }
+    Optional<AuditEvent.Use> view = views.stream().findFirst();
     events.add(
-        nextId(event.kind()),
+        id,
         event.kind().name(),
         written.get(event.kind()),
         event.at().toEpochMilli(),
@@ -56,6 +64,7 @@ public final class AuditLogWriter {
   /** Writes the entries and their counts, and deletes the oldest of each kind beyond the limit. */
   public void finish(Map<AuditKind, Long> dropped) {
     events.execute(db);
+    furtherViews.execute(db);
     touched.addAll(dropped.keySet());
     for (AuditKind kind : touched) {
       long count = written.getOrDefault(kind, 0L);

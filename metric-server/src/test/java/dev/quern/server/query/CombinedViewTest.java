@@ -104,6 +104,11 @@ class CombinedViewTest {
             new AuditEvent.Use("orders", version("orders"), Route.Kind.BASE, null),
             new AuditEvent.Use("refunds", version("refunds"), Route.Kind.BASE, null));
 
+    assertThat(entries.get(0).event().views())
+        .extracting(AuditEvent.Use::view)
+        .containsExactly("company", "orders", "refunds");
+    var ofPart = new AuditFilter(null, null, "Refunds", null, null, null, null, 2, null);
+    assertThat(materializer.history().auditLog().page(ofPart).entries()).isEqualTo(entries);
     UsageReport usage = materializer.history().usage();
     assertThat(usage.views())
         .extracting(

@@ -83,21 +83,34 @@ public sealed interface Operator
     }
   }
 
-  /** Stands for a value that has no clear meaning. A query that needs it fails with the reason. */
-  record Refusal(String reason) implements Operator {
+  /**
+   * Stands for a value that has no clear meaning. A query that needs it fails with the reason.
+   *
+   * @param quotesDefinition whether the reason may name more than the catalog shows
+   */
+  record Refusal(String reason, boolean quotesDefinition) implements Operator {
     public static Expr of(String reason, DataType type, Expr... refused) {
-      return new Call(new Refusal(reason), List.of(refused), type);
+      return new Call(new Refusal(reason, true), List.of(refused), type);
+    }
+
+    /** Returns a refusal whose reason any viewer may read. */
+    public static Expr plain(String reason, DataType type) {
+      return new Call(new Refusal(reason, false), List.of(), type);
     }
 
     /** Returns the reason of the first refusal in the expressions. */
     public static Optional<String> firstIn(List<Expr> exprs) {
+      return first(exprs).map(Refusal::reason);
+    }
+
+    public static Optional<Refusal> first(List<Expr> exprs) {
       for (Expr expr : exprs) {
-        Optional<String> reason =
+        Optional<Refusal> found =
             expr instanceof Call call && call.operator() instanceof Refusal refusal
-                ? Optional.of(refusal.reason())
-                : firstIn(expr.children());
-        if (reason.isPresent()) {
-          return reason;
+                ? Optional.of(refusal)
+                : first(expr.children());
+        if (found.isPresent()) {
+          return found;
         }
       }
       return Optional.empty();

@@ -123,6 +123,10 @@ final class CombinedBase {
             .map(Measure::requiredRoles)
             .reduce(RequiredRoles.NONE, RequiredRoles::and);
     return new Measure(
-        name, Operator.Refusal.of(reason, meanings.get(0).type()), null, Description.NONE, roles);
+        name,
+        Operator.Refusal.plain(reason, meanings.get(0).type()),
+        null,
+        Description.NONE,
+        roles);
   }
 }

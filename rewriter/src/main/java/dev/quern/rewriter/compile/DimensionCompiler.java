@@ -74,28 +74,28 @@ final class DimensionCompiler {
 
   private List<Expr> compileRowFilter(Snippet filter) {
     Expr condition = branches.ofSourceRow(names.parse(filter).condition(names::rowValue));
+    if (branches.dataset().source() instanceof CombinedSource combined) {
+      combined
+          .parts()
+          .forEach(part -> checkRowFilter(CombinedSource.bind(condition, part), part.dataset()));
+    } else {
+      checkRowFilter(condition, branches.dataset());
+    }
+    return Calls.conjuncts(condition);
+  }
+
+  private static void checkRowFilter(Expr condition, Dataset rows) {
     if (WindowColumn.isIn(condition)) {
       throw invalidDefinition(
           "The row filter applies before window functions, so it cannot read a dimension that holds one");
     }
-    if (dependsOnParameter(condition)) {
+    if (rows.dependsOnParameter(condition)) {
       throw invalidDefinition(
           "The row filter cannot depend on a parameter, since whoever asks chooses its value");
     }
     if (condition.isRandom()) {
       throw invalidDefinition("The row filter must be deterministic");
     }
-    return Calls.conjuncts(condition);
-  }
-
-  private boolean dependsOnParameter(Expr condition) {
-    Dataset rows = branches.dataset();
-    if (rows.source() instanceof CombinedSource combined) {
-      return combined.parts().stream()
-          .anyMatch(
-              part -> part.dataset().dependsOnParameter(CombinedSource.bind(condition, part)));
-    }
-    return rows.dependsOnParameter(condition);
   }
 
   private List<Dimension> compile(DimensionDefinition definition) {

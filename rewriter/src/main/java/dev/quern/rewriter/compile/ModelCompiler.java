@@ -65,7 +65,7 @@ record ModelCompiler(
     MetricView view =
         new ViewBuilder(definition, defaults, List.of(), base(stars, metrics), sources, faults)
             .build();
-    checkRowFilter(view);
+    warnOfClosedParts(view);
     return Optional.of(new ModelDeclarations(view, faults).handedToParts());
   }
 
@@ -194,26 +194,15 @@ record ModelCompiler(
         new AccessPolicy(roles, List.of(), AccessPolicy.Withheld.NOTHING, false));
   }
 
-  /** What the row filter's dimensions compute is known only in the parts. */
-  private void checkRowFilter(MetricView view) {
+  private void warnOfClosedParts(MetricView view) {
     Snippet filter = definition.access().rowFilter();
-    if (filter == null) {
-      return;
-    }
-    List<String> closed = new ArrayList<>();
-    for (MetricView part : view.stars()) {
-      List<Expr> conditions = part.access().rowFilter();
-      if (conditions.stream().anyMatch(each -> WindowColumn.isIn(each) || each.isRandom())) {
-        faults.add(
-            filter,
-            "The row filter cannot read a field that holds a window function or is not deterministic");
-        return;
-      }
-      if (!part.measures().isEmpty() && Operator.Refusal.firstIn(conditions).isPresent()) {
-        closed.add(part.name());
-      }
-    }
-    if (!closed.isEmpty()) {
+    List<String> closed =
+        view.stars().stream()
+            .filter(part -> !part.measures().isEmpty())
+            .filter(part -> Operator.Refusal.first(part.access().rowFilter()).isPresent())
+            .map(MetricView::name)
+            .toList();
+    if (filter != null && !closed.isEmpty()) {
       faults.warn(
           filter.location(),
           "The row filter's fields cannot be reached from "

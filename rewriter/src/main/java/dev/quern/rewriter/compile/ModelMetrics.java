@@ -106,7 +106,7 @@ final class ModelMetrics {
             name, formula, metric.outerAggregate, metric.member.description(), RequiredRoles.NONE)
         : new Measure(
             name,
-            Operator.Refusal.of(ambiguity(name, meanings), formula.type()),
+            Operator.Refusal.plain(ambiguity(name, meanings), formula.type()),
             null,
             Description.NONE,
             RequiredRoles.NONE);

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
 import dev.quern.model.error.QuernException;
-import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
@@ -29,7 +28,7 @@ import java.util.stream.Stream;
 final class ModelStar {
   private final ModelDataset home;
   private final Map<ModelDataset, Join> joins = new LinkedHashMap<>();
-  private final Map<ModelDataset, Operator.Refusal> refused = new LinkedHashMap<>();
+  private final Map<ModelDataset, String> refused = new LinkedHashMap<>();
 
   ModelStar(ModelDataset home, ModelGraph graph, SqlEnvironment environment) {
     this.home = home;
@@ -43,7 +42,7 @@ final class ModelStar {
                       .map(other -> ambiguity(dataset, route.path(), other))
                       .or(() -> invalidKey(route.path()));
               if (reason.isPresent()) {
-                refused.put(dataset, new Operator.Refusal(reason.get()));
+                refused.put(dataset, reason.get());
               } else {
                 joins.put(dataset, join(route.path(), environment));
               }
@@ -74,13 +73,10 @@ final class ModelStar {
     }
     Join join = joins.get(dataset);
     if (join == null) {
-      Operator.Refusal reason = refused.get(dataset);
-      return reason != null
-          ? new Call(reason, List.of(), value.type())
-          : Operator.Refusal.of(
-              "No many-to-one path leads from dataset '%s' to '%s'"
-                  .formatted(home.name(), dataset.name()),
-              value.type());
+      String noPath =
+          "No many-to-one path leads from dataset '%s' to '%s'"
+              .formatted(home.name(), dataset.name());
+      return Operator.Refusal.of(refused.getOrDefault(dataset, noPath), value.type());
     }
     if (WindowColumn.isIn(value)) {
       return Operator.Refusal.of(
@@ -135,7 +131,6 @@ final class ModelStar {
     Step last = path.get(path.size() - 1);
     List<Expr> keys = last.keys().stream().flatMap(key -> Stream.of(key.from(), key.to())).toList();
     return Optional.ofNullable(refused.get(last.from()))
-        .map(Operator.Refusal::reason)
         .or(
             () ->
                 Operator.Refusal.firstIn(keys)

@@ -311,11 +311,17 @@ record ModifierCompiler(
         : Optional.empty();
   }
 
-  private static Expr bound(Expr dimension, MetricView part) {
+  /**
+   * Returns a shared dimension as a part has it. The measure inherits the roles that it has there.
+   */
+  private Expr bound(Expr dimension, MetricView part) {
     if (!CombinedSource.canBind(List.of(dimension), part)) {
       throw invalidDefinition(
           "The measure reads view '%s', which has no dimension '%s'"
               .formatted(part.name(), dimension.find(SourceColumn.class).iterator().next().name()));
+    }
+    for (SourceColumn column : dimension.find(SourceColumn.class)) {
+      part.dimension(column.name()).ifPresent(names.roles()::track);
     }
     return CombinedSource.bind(dimension, part);
   }

@@ -6,7 +6,6 @@ import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -139,7 +138,7 @@ final class CombinedRows {
               .formatted(
                   query.view().name(),
                   String.join(", ", names(all)),
-                  Operator.Refusal.firstIn(bound).orElse(""))
+                  query.view().refusalIn(bound).orElse(""))
               .strip());
     }
     if (source.homes().isEmpty() || able.size() == 1) {

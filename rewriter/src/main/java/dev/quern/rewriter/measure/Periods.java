@@ -133,7 +133,7 @@ final class Periods {
     // A filter that mixes the date with other groups can only be applied to the finished rows.
     Derivation groups = new Derivation(Maps.filterKeys(fields, query.groups()::contains));
     List<Expr> mixed =
-        query.filters().stream()
+        periodFilters()
             .filter(filter -> isMixed(filter) && !filter.contains(Field.class))
             .flatMap(filter -> groups.derive(filter).stream())
             .toList();
@@ -149,7 +149,7 @@ final class Periods {
     List<LookupJoin> lookups =
         query.lookups().stream().filter(lookup -> isPeriod(lookup.condition())).toList();
     List<Expr> conditions = new ArrayList<>(List.of(at(start, Calls.isNotNull(spine.date()))));
-    query.filters().stream()
+    periodFilters()
         .filter(this::isOnDate)
         .forEach(filter -> conditions.add(onSomeMoment(filter, start, end)));
     List<Expr> joins = lookups.stream().map(lookup -> at(start, lookup.condition())).toList();
@@ -164,6 +164,11 @@ final class Periods {
     return LookupJoin.joinAll(withCalendars(days.rows(), start), lookups, joins)
         .filter(conditions)
         .aggregate(groups, aggregates);
+  }
+
+  /** A day that a row filter hides must not come back with its calendar's columns. */
+  private Stream<Expr> periodFilters() {
+    return (query.view().access().hidesRows() ? query.conditions() : query.filters()).stream();
   }
 
   /** Returns whether a filter may hold at some moment of a day. */

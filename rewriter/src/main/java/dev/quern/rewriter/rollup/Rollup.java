@@ -19,6 +19,7 @@ import dev.quern.rewriter.algebra.SortKey;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.render.SqlWriter;
+import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Declaration;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Join;
@@ -84,6 +85,17 @@ public final class Rollup {
 
   public boolean determines(Expr value) {
     return spec.determines(value);
+  }
+
+  /**
+   * Returns whether it aggregates these rows. A view's name does not settle that, since a combined
+   * view may filter its parts further, and a calendar's star may be named like a view.
+   */
+  public boolean isOver(Dataset rows) {
+    Dataset own = view.dataset();
+    return own.filter().equals(rows.filter())
+        && (own.source().equals(rows.source())
+            || own.source().toString().equals(rows.source().toString()));
   }
 
   /** Returns a hash that changes whenever the stored rows would mean something else. */

@@ -32,7 +32,12 @@ public final class Router {
     List<Rejection> rejected = new ArrayList<>();
     Candidate chosen = null;
     Match.Found answer = null;
-    for (Candidate candidate : candidates.stream().sorted(CHEAPEST_FIRST).toList()) {
+    List<Candidate> ofSameRows =
+        candidates.stream()
+            .filter(each -> each.rollup().isOver(query.view().dataset()))
+            .sorted(CHEAPEST_FIRST)
+            .toList();
+    for (Candidate candidate : ofSameRows) {
       Match match = candidate.rollup().read(query, candidate.qualifiedTable());
       if (!(match instanceof Match.Found found)) {
         rejected.add(Rejection.ofMismatch(candidate, query, match));

@@ -61,7 +61,7 @@ public final class Calendars {
     if (view.declarations().isEmpty()) {
       return star;
     }
-    List<Expr> read = new ArrayList<>();
+    List<Expr> read = new ArrayList<>(view.access().rowFilter());
     view.dimensions().forEach(dimension -> read.add(dimension.expr()));
     view.dataset().joins().forEach(join -> read.add(join.condition()));
     List<Dimension> columns =

@@ -93,7 +93,7 @@ public record CombinedSource(
   private static Expr dimension(SourceColumn column, MetricView part) {
     Optional<Expr> own = part.dimension(column.name()).map(Dimension::expr);
     if (own.isEmpty()) {
-      return Operator.Refusal.of(lack(column.name(), part), column.type());
+      return Operator.Refusal.plain(lack(column.name(), part), column.type());
     }
     return Operator.Refusal.firstIn(List.of(own.get()))
         .map(
@@ -119,16 +119,21 @@ public record CombinedSource(
     for (MetricView part : parts) {
       restricted.add(
           part.restricted(
-              filter.stream().map(each -> bind(each, part)).toList(),
+              filter.stream().map(each -> bindFilter(each, part)).toList(),
               rowFilter.stream().map(each -> bindPolicy(each, part)).toList()));
     }
     return withParts(List.copyOf(restricted));
   }
 
-  /**
-   * A part that cannot apply a row filter is refused to those whom it restricts, without naming its
-   * columns.
-   */
+  /** The filter may read a dimension that is hidden from whoever is refused. */
+  private static Expr bindFilter(Expr condition, MetricView part) {
+    Expr bound = bind(condition, part);
+    return Operator.Refusal.firstIn(List.of(bound))
+        .map(why -> Operator.Refusal.of(why, bound.type()))
+        .orElse(bound);
+  }
+
+  /** A part that cannot apply a row filter is refused to those whom it restricts. */
   private static Expr bindPolicy(Expr condition, MetricView part) {
     String reason =
         "The row filter cannot be applied to view '"
@@ -138,7 +143,7 @@ public record CombinedSource(
         .replace(
             each ->
                 each instanceof Call call && call.operator() instanceof Operator.Refusal
-                    ? Operator.Refusal.of(reason, call.type())
+                    ? Operator.Refusal.plain(reason, call.type())
                     : null);
   }
 

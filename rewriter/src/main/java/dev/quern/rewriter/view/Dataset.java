@@ -4,6 +4,7 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.SourceColumn;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -111,6 +112,11 @@ public record Dataset(
 
   public Dataset withSource(ViewSource other) {
     return new Dataset(other, joins, filter, windows);
+  }
+
+  /** Returns this dataset with further conditions, which follow its window functions. */
+  Dataset where(List<Expr> further) {
+    return new Dataset(source, joins, MoreLists.concat(filter, further), windows);
   }
 
   public Dataset withJoins(List<Join> others) {

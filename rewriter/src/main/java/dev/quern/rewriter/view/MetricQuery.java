@@ -7,7 +7,6 @@ import dev.quern.rewriter.algebra.Assignment;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.MoreLists;
-import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import java.util.ArrayList;
@@ -148,7 +147,7 @@ public record MetricQuery(
 
   /** Fails if it needs a value that has no clear meaning. */
   public MetricQuery unlessRefused() {
-    Optional<String> reason = Operator.Refusal.firstIn(expressions());
+    Optional<String> reason = view.refusalIn(expressions());
     if (reason.isPresent()) {
       throw QueryErrors.invalidQuery(reason.get());
     }

@@ -9,6 +9,7 @@ import dev.quern.model.view.ViewDefaults;
 import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Operator;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -38,6 +39,16 @@ public record MetricView(
   /** Returns whether it is a viewer's own view, and withholds something that others see. */
   public boolean isRestricted() {
     return access.withheld() != AccessPolicy.Withheld.NOTHING;
+  }
+
+  /** Returns why the expressions cannot be computed, as far as the view's viewer may know. */
+  public Optional<String> refusalIn(List<Expr> exprs) {
+    return Operator.Refusal.first(exprs)
+        .map(
+            refusal ->
+                refusal.quotesDefinition() && isRestricted()
+                    ? "The query needs a measure or a dimension whose definition is invalid or ambiguous; the details are withheld, since a policy restricts you"
+                    : refusal.reason());
   }
 
   public MetricView withDataset(Dataset other) {
@@ -116,14 +127,19 @@ public record MetricView(
         : this;
   }
 
-  /** Returns this view with further conditions on each query, and on each viewer. */
+  /**
+   * Returns this view with further conditions on its rows, and on each viewer. Those on the rows
+   * are applied per query, so that its rollups still serve, unless they must follow its window
+   * functions.
+   */
   MetricView restricted(List<Expr> filter, List<Expr> rowFilter) {
+    boolean isPerQuery = dataset.windows().isEmpty() || Operator.Refusal.first(filter).isPresent();
     return new MetricView(
         definition,
         defaults,
         parameters,
-        dataset,
-        MoreLists.concat(perQueryFilter, filter),
+        isPerQuery ? dataset : dataset.where(filter),
+        isPerQuery ? MoreLists.concat(perQueryFilter, filter) : perQueryFilter,
         dimensions,
         measures,
         declarations,
