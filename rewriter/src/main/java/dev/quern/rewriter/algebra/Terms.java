@@ -40,4 +40,19 @@ public final class Terms {
         || part instanceof ScopedMeasure
         || part instanceof PartitionMeasure;
   }
+
+  public static boolean isAligned(Expr term) {
+    return term instanceof ScopedMeasure scoped && scoped.scope() instanceof ScopedMeasure.Aligned;
+  }
+
+  /** Returns whether the terms of a formula range over different rows. */
+  public static boolean haveSeveralScopes(Expr formula) {
+    return of(List.of(formula)).stream().map(Terms::scopesOf).distinct().count() > 1;
+  }
+
+  private static List<ScopedMeasure.Scope> scopesOf(Expr term) {
+    return term instanceof ScopedMeasure scoped
+        ? MoreLists.concat(List.of(scoped.scope()), scopesOf(scoped.term()))
+        : List.of();
+  }
 }

@@ -6,13 +6,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import dev.quern.model.error.Suggestions;
 import dev.quern.rewriter.algebra.Aggregate;
-import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.derivation.Dependencies;
 import dev.quern.rewriter.function.AggregateFunctions;
-import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.rollup.AggregateRewrites;
 import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.Dataset;
@@ -94,7 +92,7 @@ final class AggregateGrain {
 
   private Expr oncePerRow(Aggregate aggregate, Join rows) {
     if (new Dependencies(dataset, rows.key()).determine(aggregate.args())) {
-      return aggregate.where(List.of(isMatched(rows))).oncePer(rows.key());
+      return aggregate.where(List.of(rows.matched())).oncePer(rows.key());
     }
     return AggregateRewrites.withoutCase(aggregate)
         .map(filtered -> AggregateFunctions.mapAggregates(filtered, each -> oncePerRow(each, rows)))
@@ -103,21 +101,6 @@ final class AggregateGrain {
                 invalidDefinition(
                     "A row of '%s' has no single value here, since a condition reads other tables; write that condition as FILTER (WHERE ...)"
                         .formatted(nameOf(rows))));
-  }
-
-  /** Returns whether a left join has found a row. */
-  static Expr isMatched(Join rows) {
-    return rows.equalities().stream()
-        .map(equal -> equal.arg(0))
-        .map(key -> key instanceof Call cast && cast.is(Builtin.CAST) ? cast.arg(0) : key)
-        .filter(rows::owns)
-        .findFirst()
-        .map(Calls::isNotNull)
-        .orElseGet(
-            () ->
-                Calls.and(
-                    rows.condition(),
-                    Calls.or(rows.columns().stream().map(Calls::isNotNull).toList())));
   }
 
   private Expr refusal(Aggregate aggregate, Join read) {

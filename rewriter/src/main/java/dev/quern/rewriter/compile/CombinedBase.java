@@ -4,7 +4,6 @@ import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
 import static java.util.stream.Collectors.joining;
 
 import dev.quern.model.access.RequiredRoles;
-import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.model.view.Description;
 import dev.quern.rewriter.algebra.Operator;
@@ -12,9 +11,7 @@ import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Terms;
 import dev.quern.rewriter.function.CommonTypes;
-import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.CombinedSource;
-import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
@@ -32,7 +29,7 @@ import java.util.function.Function;
 final class CombinedBase {
   private CombinedBase() {}
 
-  static ViewBuilder.Base of(List<MetricView> parts) {
+  static ViewBase of(List<MetricView> parts) {
     List<Dimension> dimensions = new ArrayList<>();
     byName(parts, MetricView::dimensions).forEach(alike -> dimensions.add(conformed(alike)));
     List<Measure> measures = new ArrayList<>();
@@ -50,19 +47,12 @@ final class CombinedBase {
         measures.add(ambiguous(meanings, alike.values().iterator().next().name()));
       }
     }
-    List<Column> columns =
-        dimensions.stream().map(each -> new Column(each.name(), each.type())).toList();
-    return new ViewBuilder.Base(
-        new Dataset(new CombinedSource(parts, columns, Map.of()), List.of(), List.of(), List.of()),
-        List.of(),
-        new TableScope("the combined views", dimensions),
-        measures,
-        AccessPolicy.OPEN,
-        parts);
+    return ViewBase.ofParts(
+        parts, Map.of(), new TableScope("the combined views", dimensions), measures);
   }
 
   /** Returns a part's measure as one of the combined view. */
-  static Measure ownedBy(MetricView part, Measure measure, String name) {
+  private static Measure ownedBy(MetricView part, Measure measure, String name) {
     var home = new ScopedMeasure.Home(part.name());
     return new Measure(
         name,

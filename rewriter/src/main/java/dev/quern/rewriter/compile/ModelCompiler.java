@@ -4,7 +4,6 @@ import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
 
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.error.Suggestions;
-import dev.quern.model.table.Column;
 import dev.quern.model.view.ModelDefinition;
 import dev.quern.model.view.ModelDefinition.Relationship;
 import dev.quern.model.view.Snippet;
@@ -18,7 +17,6 @@ import dev.quern.rewriter.function.ScalarFunctions;
 import dev.quern.rewriter.syntax.StandardSql;
 import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.CombinedSource;
-import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
@@ -77,7 +75,7 @@ record ModelCompiler(
             text,
             () -> {
               String spark = isStandard ? StandardSql.source(text.text()) : text.text();
-              return ViewBuilder.Base.of(sources.resolve(spark, List.of())).dataset().source();
+              return ViewBase.of(sources.resolve(spark, List.of())).dataset().source();
             })
         .map(source -> new ModelDataset(dataset, source, sources.environment(), faults));
   }
@@ -146,7 +144,7 @@ record ModelCompiler(
     return new ModelGraph.Key(from, to);
   }
 
-  private ViewBuilder.Base base(Map<String, ModelStar> stars, List<Measure> metrics) {
+  private ViewBase base(Map<String, ModelStar> stars, List<Measure> metrics) {
     List<MetricView> parts = new ArrayList<>();
     List<Dimension> dimensions = new ArrayList<>();
     Map<String, String> homes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -168,30 +166,16 @@ record ModelCompiler(
             }
           }
         });
-    List<Column> columns =
-        dimensions.stream().map(each -> new Column(each.name(), each.type())).toList();
-    return new ViewBuilder.Base(
-        new Dataset(new CombinedSource(parts, columns, homes), List.of(), List.of(), List.of()),
-        List.of(),
-        new TableScope("model " + definition.name(), dimensions),
-        metrics,
-        AccessPolicy.OPEN,
-        List.of());
+    return ViewBase.ofParts(
+        parts, homes, new TableScope("model " + definition.name(), dimensions), metrics);
   }
 
   /** A part has the model's roles too, since its rollups are listed and published on their own. */
   private MetricView part(ModelStar star, List<Measure> measures) {
     RequiredRoles roles = RequiredRoles.anyOf(definition.access().roles());
-    return new MetricView(
-        definition.part(star.home().name()),
-        defaults,
-        List.of(),
-        star.rows(),
-        List.of(),
-        star.dimensions(),
-        measures,
-        List.of(),
-        new AccessPolicy(roles, List.of(), AccessPolicy.Withheld.NOTHING, false));
+    AccessPolicy access = AccessPolicy.OPEN.and(roles, List.of());
+    return MetricView.ofPart(definition.part(star.home().name()), defaults, star.rows(), access)
+        .withColumns(star.dimensions(), measures);
   }
 
   private void warnOfClosedParts(MetricView view) {

@@ -85,7 +85,7 @@ final class ModelStar {
           value.type());
     }
     Expr joined = at(join.path(), value);
-    return isNullWithoutRow(value) ? joined : Calls.when(AggregateGrain.isMatched(join), joined);
+    return isNullWithoutRow(value) ? joined : Calls.when(join.matched(), joined);
   }
 
   /** A plain value is kept plain, so that rollups can derive one form of it from another. */

@@ -6,13 +6,11 @@ import com.google.common.primitives.Doubles;
 import dev.quern.model.table.DataType;
 import dev.quern.model.view.MeasureDefinition;
 import dev.quern.model.view.Snippet;
-import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
 import dev.quern.rewriter.algebra.Literal;
-import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.PartitionMeasure;
 import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.SourceColumn;
@@ -30,13 +28,10 @@ import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricView;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -55,7 +50,9 @@ record ModifierCompiler(
         keys.window().stream().flatMap(entry -> frames().compile(entry).stream()).toList();
     Optional<Expr> formula = plain;
     if (!frames.isEmpty()) {
-      formula = step(formula, definition.expr(), value -> windowed(frames, value));
+      formula =
+          step(
+              formula, definition.expr(), value -> new WindowOverlay(parts()).apply(frames, value));
     }
     MeasureDefinition.Partition partition = keys.partition();
     if (partition != null) {
@@ -85,105 +82,21 @@ record ModifierCompiler(
     return formula.flatMap(value -> faults.attempt(at, () -> change.apply(value)));
   }
 
-  private FrameCompiler frames() {
-    return new FrameCompiler(names, environment, faults);
+  private PartBinder parts() {
+    return new PartBinder(dataset, names.roles());
   }
 
-  /**
-   * Terms of several scopes have different rows, and the window must be at one position for all.
-   */
-  private Expr windowed(List<WindowMeasure.Frame> frames, Expr formula) {
-    if (formula instanceof ScopedMeasure scoped
-        && scoped.scope().equals(new ScopedMeasure.Aligned(true))) {
-      return scoped.with(within(frames, scoped.term()));
-    }
-    Expr bare = Terms.map(formula, term -> isAligned(term) ? ((ScopedMeasure) term).term() : term);
-    if (!hasSeveralScopes(bare)) {
-      return within(frames, bare);
-    }
-    if (bare.contains(WindowMeasure.class)) {
-      throw invalidDefinition(
-          "A window cannot be laid over a formula that holds windows of several views or shifts; write all the entries on the plain formula");
-    }
-    return new ScopedMeasure(new ScopedMeasure.Aligned(true), within(frames, bare));
+  private FrameCompiler frames() {
+    return new FrameCompiler(names, environment, faults);
   }
 
   /**
    * The spine of a combined view runs from the first date of any part that it reads to the last.
    */
   private Expr withSharedSpine(Expr formula) {
-    return dataset.source() instanceof CombinedSource && hasSeveralScopes(formula)
+    return dataset.source() instanceof CombinedSource && Terms.haveSeveralScopes(formula)
         ? new ScopedMeasure(new ScopedMeasure.Aligned(false), formula)
         : formula;
-  }
-
-  private static boolean isAligned(Expr term) {
-    return term instanceof ScopedMeasure scoped && scoped.scope() instanceof ScopedMeasure.Aligned;
-  }
-
-  private static boolean hasSeveralScopes(Expr formula) {
-    return Terms.of(List.of(formula)).stream().map(ModifierCompiler::scopesOf).distinct().count()
-        > 1;
-  }
-
-  private static List<ScopedMeasure.Scope> scopesOf(Expr term) {
-    return term instanceof ScopedMeasure scoped
-        ? MoreLists.concat(List.of(scoped.scope()), scopesOf(scoped.term()))
-        : List.of();
-  }
-
-  /**
-   * Applies frames to a formula, pushing them into any window measures and scopes that it holds.
-   */
-  private Expr within(List<WindowMeasure.Frame> frames, Expr formula) {
-    if (formula instanceof WindowMeasure inner) {
-      return new WindowMeasure(
-          inner.formula(), combine(frames, inner.frames()), inner.conditions());
-    }
-    if (formula instanceof PartitionMeasure) {
-      throw invalidDefinition("A window cannot be laid over a measure that has a partition");
-    }
-    if (formula instanceof ScopedMeasure scoped) {
-      List<WindowMeasure.Frame> own =
-          homeOf(scoped)
-              .map(
-                  part ->
-                      frames.stream()
-                          .map(frame -> frame.withOrder(bound(frame.order(), part)))
-                          .toList())
-              .orElse(frames);
-      return scoped.with(within(own, scoped.term()));
-    }
-    if (!formula.contains(WindowMeasure.class) && !Terms.anyApart(formula)) {
-      return new WindowMeasure(formula, frames, List.of());
-    }
-    return formula.mapChildren(
-        child -> child.contains(Aggregate.class) ? within(frames, child) : child);
-  }
-
-  /** Adds frames on other dimensions. An offset on the same order shifts the inner frames. */
-  private static List<WindowMeasure.Frame> combine(
-      List<WindowMeasure.Frame> outer, List<WindowMeasure.Frame> inner) {
-    List<WindowMeasure.Frame> combined = new ArrayList<>(inner);
-    for (WindowMeasure.Frame around : outer) {
-      Predicate<WindowMeasure.Frame> related =
-          frame ->
-              !Collections.disjoint(
-                  frame.order().find(SourceColumn.class), around.order().find(SourceColumn.class));
-      List<WindowMeasure.Frame> same = inner.stream().filter(related).toList();
-      if (same.isEmpty()) {
-        combined.add(around);
-      } else if (around.range() == WindowMeasure.Range.CURRENT
-          && same.size() == 1
-          && same.get(0).order().equals(around.order())
-          && same.get(0).atFirst() == around.atFirst()) {
-        combined.replaceAll(frame -> related.test(frame) ? frame.within(around) : frame);
-      } else {
-        throw invalidDefinition(
-            "This window cannot be laid over a window measure that is ordered by the same column; write all the entries, with their offsets, on the plain measure");
-      }
-    }
-    return combined;
   }
 
   private Expr partitioned(
@@ -217,17 +130,17 @@ record ModifierCompiler(
     return Terms.map(
         formula,
         term -> {
-          if (term instanceof ScopedMeasure home && homeOf(home).isPresent()) {
-            MetricView part = homeOf(home).get();
+          if (term instanceof ScopedMeasure home && parts().homeOf(home).isPresent()) {
+            MetricView part = parts().homeOf(home).get();
             return home.with(
                 scoped(
                     home.term(),
-                    date.withExpr(bound(date.expr(), part)),
+                    date.withExpr(parts().bind(date.expr(), part)),
                     part.dataset(),
                     part.zone(),
                     scope));
           }
-          if (term instanceof ScopedMeasure aligned && isAligned(aligned)) {
+          if (term instanceof ScopedMeasure aligned && Terms.isAligned(aligned)) {
             return aligned.with(scoped(aligned.term(), date, rows, zone, scope));
           }
           // The values that a partition aggregates need a spine themselves, or balances drop out.
@@ -302,27 +215,5 @@ record ModifierCompiler(
                     })
             : Casts.explicit(Literal.untyped(constant), formula.type(), environment);
     return ScalarFunctions.call("coalesce", List.of(formula, value), environment);
-  }
-
-  private Optional<MetricView> homeOf(ScopedMeasure scoped) {
-    return scoped.scope() instanceof ScopedMeasure.Home home
-            && dataset.source() instanceof CombinedSource source
-        ? source.part(home.view())
-        : Optional.empty();
-  }
-
-  /**
-   * Returns a shared dimension as a part has it. The measure inherits the roles that it has there.
-   */
-  private Expr bound(Expr dimension, MetricView part) {
-    if (!CombinedSource.canBind(List.of(dimension), part)) {
-      throw invalidDefinition(
-          "The measure reads view '%s', which has no dimension '%s'"
-              .formatted(part.name(), dimension.find(SourceColumn.class).iterator().next().name()));
-    }
-    for (SourceColumn column : dimension.find(SourceColumn.class)) {
-      part.dimension(column.name()).ifPresent(names.roles()::track);
-    }
-    return CombinedSource.bind(dimension, part);
   }
 }

@@ -1,6 +1,5 @@
 package dev.quern.rewriter.compile;
 
-import static dev.quern.rewriter.algebra.QueryErrors.invalidDefinition;
 import static java.util.function.Predicate.not;
 
 import dev.quern.model.access.RequiredRoles;
@@ -12,8 +11,9 @@ import dev.quern.model.view.ViewDefinition;
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.algebra.Window;
 import dev.quern.rewriter.measure.TimeShift;
-import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.CombinedSource;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Declaration;
@@ -22,52 +22,21 @@ import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
 import dev.quern.rewriter.view.ViewParameter;
-import dev.quern.rewriter.view.ViewSource;
 import dev.quern.rewriter.view.WindowColumn;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /** Compiles one view on its base. */
 record ViewBuilder(
     ViewDefinition definition,
     ViewDefaults defaults,
     List<ViewParameter> parameters,
-    Base base,
+    ViewBase base,
     SourceResolver sources,
     FaultCollector faults) {
-
-  /** What a view is built on: a source, or other views whose definitions it inherits. */
-  record Base(
-      Dataset dataset,
-      List<Expr> perQueryFilter,
-      TableScope columns,
-      List<Measure> measures,
-      AccessPolicy access,
-      List<MetricView> views) {
-    static Base of(ViewSource source) {
-      if (source.tables().isEmpty()) {
-        throw invalidDefinition("The source must read a table");
-      }
-      return new Base(
-          new Dataset(source, List.of(), List.of(), List.of()),
-          List.of(),
-          TableScope.of(source, List.of()),
-          List.of(),
-          AccessPolicy.OPEN,
-          List.of());
-    }
-
-    static Base of(MetricView view) {
-      return new Base(
-          view.dataset(),
-          view.perQueryFilter(),
-          new TableScope("view " + view.name(), view.dimensions()),
-          view.measures(),
-          view.access(),
-          List.of(view));
-    }
-  }
 
   MetricView build() {
     Dataset inner = base.dataset();
@@ -79,79 +48,89 @@ record ViewBuilder(
     List<Join> joins =
         new JoinCompiler(definition.name(), inner.joins(), tree, sources, faults)
             .compile(definition.from().joins());
-    BranchRules branches =
-        new BranchRules(new Dataset(inner.source(), joins, List.of(), List.of()));
+    BranchRules branches = new BranchRules(Dataset.of(inner.source()).withJoins(joins));
     ViewScope names = new ViewScope(tree, base.measures(), sources.environment(), faults);
     DimensionCompiler dimensions =
         new DimensionCompiler(definition.name(), names, tree, branches, faults);
-    if (definition.from().source() instanceof Source.Combine combine) {
-      base.columns().all().forEach(each -> names.add(each, combine.views().get(0)));
-      base.measures().stream()
-          .filter(not(this::isSettledHere))
-          .forEach(each -> names.add(each, combine.views().get(0)));
-    } else if (definition.from().source() instanceof Source.Model source) {
-      Snippet at = source.model().datasets().get(0).name();
-      base.columns().all().forEach(each -> names.add(each, at));
-      base.measures().forEach(each -> names.add(each, at));
-    }
+    addColumnsOfParts(names);
     definition.dimensions().forEach(dimensions::add);
     definition
         .measures()
         .forEach(new MeasureCompiler(names, branches, sources.environment(), faults)::add);
-    Snippet filter = definition.from().filter();
-    List<Expr> conditions = filter == null ? List.of() : dimensions.filter(filter);
 
-    // Conditions that read the clock, the viewer or a parameter are applied per query, so that a
-    // rollup outlasts the day. They then run before all windows, so they cannot be deferred if they
-    // must follow inherited windows.
-    boolean hasWindows = !inner.windows().isEmpty();
-    List<Expr> perQuery = new ArrayList<>(base.perQueryFilter());
-    List<Expr> stable = new ArrayList<>(inner.filter());
-    List<Expr> afterWindows = new ArrayList<>();
-    for (Expr condition : conditions) {
-      boolean readsOwnWindow = condition.anyMatch(dimensions.windows()::containsKey);
-      (readsOwnWindow ? afterWindows : hasWindows || condition.isStable() ? stable : perQuery)
-          .add(condition);
-    }
-    List<WindowColumn> windows = new ArrayList<>(inner.windows());
-    dimensions
-        .windows()
-        .forEach((column, window) -> windows.add(new WindowColumn(column, window, stable.size())));
-    stable.addAll(afterWindows);
-
-    Dataset rows = new Dataset(inner.source(), joins, stable, windows);
-    List<Dimension> columns = names.dimensions();
+    Snippet ownFilter = definition.from().filter();
+    List<Expr> filter = ownFilter == null ? List.of() : dimensions.filter(ownFilter);
+    List<Expr> perQuery =
+        filter.stream().filter(each -> isPerQuery(each, dimensions.windows())).toList();
+    Dataset rows =
+        filtered(
+            joins, filter.stream().filter(not(perQuery::contains)).toList(), dimensions.windows());
     Snippet ownPolicy = definition.access().rowFilter();
     List<Expr> rowFilter = ownPolicy == null ? List.of() : dimensions.rowFilter(ownPolicy);
-    if (inner.source() instanceof CombinedSource combined) {
-      rows = rows.withSource(freshEnough(combined).restricted(conditions, rowFilter));
-      // A part's own roles decide who sees its dimensions.
-      columns =
-          columns.stream()
-              .map(
-                  each ->
-                      definition.from().source() instanceof Source.Combine
-                              && base.columns().all().contains(each)
-                          ? each.requiring(RequiredRoles.NONE)
-                          : each)
-              .toList();
-    } else {
-      rows =
-          TimeShift.withJoinsFor(
-              names.measures().stream().map(Measure::formula).toList(),
-              columns.stream().map(Dimension::expr).toList(),
-              rows);
-    }
+    ViewDefinition versioned =
+        definition.builtOn(base.views().stream().map(MetricView::definition).toList());
     return new MetricView(
-        definition.builtOn(base.views().stream().map(MetricView::definition).toList()),
-        defaults,
-        parameters,
-        rows,
-        perQuery,
-        columns,
+        new MetricView.Header(versioned, defaults, parameters),
+        inner.source() instanceof CombinedSource combined
+            ? rows.withSource(freshEnough(combined).restricted(filter, rowFilter))
+            : withShiftedCalendars(rows, names),
+        MoreLists.concat(base.perQueryFilter(), perQuery),
+        names.dimensions().stream().map(this::guardedByParts).toList(),
         names.measures(),
         definition.materialization().declared().stream().map(each -> resolve(each, names)).toList(),
-        access(rowFilter));
+        base.access().and(RequiredRoles.anyOf(definition.access().roles()), rowFilter));
+  }
+
+  /** A combined view and a model have all the columns of their parts without listing them. */
+  private void addColumnsOfParts(ViewScope names) {
+    Snippet at;
+    if (definition.from().source() instanceof Source.Combine combine) {
+      at = combine.views().get(0);
+    } else if (definition.from().source() instanceof Source.Model source) {
+      at = source.model().datasets().get(0).name();
+    } else {
+      return;
+    }
+    base.columns().all().forEach(each -> names.add(each, at));
+    base.measures().stream().filter(not(this::isSettledHere)).forEach(each -> names.add(each, at));
+  }
+
+  /**
+   * Conditions that read the clock, the viewer or a parameter are applied per query, so that a
+   * rollup outlasts the day. They then run before all windows, so those that must follow one are
+   * not.
+   */
+  private boolean isPerQuery(Expr condition, Map<SourceColumn, Window> windows) {
+    return !condition.isStable()
+        && base.dataset().windows().isEmpty()
+        && !condition.anyMatch(windows::containsKey);
+  }
+
+  /** The view's own windows see the rows that pass the conditions which read none of them. */
+  private Dataset filtered(List<Join> joins, List<Expr> conditions, Map<SourceColumn, Window> own) {
+    Dataset inner = base.dataset();
+    Predicate<Expr> readsWindow = condition -> condition.anyMatch(own::containsKey);
+    List<Expr> filter = new ArrayList<>(inner.filter());
+    conditions.stream().filter(readsWindow.negate()).forEach(filter::add);
+    List<WindowColumn> windows = new ArrayList<>(inner.windows());
+    own.forEach((column, window) -> windows.add(new WindowColumn(column, window, filter.size())));
+    conditions.stream().filter(readsWindow).forEach(filter::add);
+    return new Dataset(inner.source(), joins, filter, windows);
+  }
+
+  private static Dataset withShiftedCalendars(Dataset rows, ViewScope names) {
+    return TimeShift.withJoinsFor(
+        names.measures().stream().map(Measure::formula).toList(),
+        names.dimensions().stream().map(Dimension::expr).toList(),
+        rows);
+  }
+
+  /** Each part's own roles decide who sees a dimension that a combined view has from it. */
+  private Dimension guardedByParts(Dimension dimension) {
+    return definition.from().source() instanceof Source.Combine
+            && base.columns().all().contains(dimension)
+        ? dimension.requiring(RequiredRoles.NONE)
+        : dimension;
   }
 
   /** A combined view's own {@code max_staleness} holds for each of its parts. */
@@ -191,15 +170,5 @@ record ViewBuilder(
         names.measuresNamed(declared.measures()),
         names.dimensionsNamed(declared.partitionBy()),
         names.dimensionsNamed(declared.clusterBy()));
-  }
-
-  /** Combines the view's own policies with those of its base. */
-  private AccessPolicy access(List<Expr> rowFilter) {
-    AccessPolicy inner = base.access();
-    return new AccessPolicy(
-        inner.requiredRoles().and(RequiredRoles.anyOf(definition.access().roles())),
-        MoreLists.concat(inner.rowFilter(), rowFilter),
-        AccessPolicy.Withheld.NOTHING,
-        false);
   }
 }

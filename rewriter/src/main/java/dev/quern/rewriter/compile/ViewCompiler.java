@@ -86,54 +86,61 @@ public final class ViewCompiler {
       FaultCollector own = new FaultCollector();
       ZoneId zone = requireNonNullElse(definition.overrides().timezone(), defaults.timezone());
       SqlEnvironment environment = SqlEnvironment.ofDefinition(zone).withCatalog(catalog);
-      Optional<MetricView> view;
-      if (definition.from().source() instanceof Source.Model source) {
-        var sources = new SourceResolver(catalog, environment);
-        view = new ModelCompiler(definition, defaults, sources, own).compile(source.model());
-        view.ifPresent(
-            built -> built.stars().forEach(part -> DeclarationRules.check(part, published, own)));
-        for (ModelDefinition.Dataset dataset : source.model().datasets()) {
-          String part = definition.part(dataset.name().text()).name();
-          if (definitions.containsKey(part)) {
-            own.add(
-                dataset.name(),
-                "This dataset's rollups go by the name '"
-                    + part
-                    + "', which a view has; rename one");
-          }
-        }
-      } else {
-        var parameters = new ParameterCompiler(definition.from().parameters(), environment, own);
-        view =
-            base(
-                    definition.from().source(),
-                    new SourceResolver(catalog, parameters.environment()),
-                    own)
-                .map(base -> build(definition, base, parameters, own));
-        view.ifPresent(built -> DeclarationRules.check(built, published, own));
-      }
+      Optional<MetricView> view =
+          definition.from().source() instanceof Source.Model source
+              ? buildModel(definition, source.model(), environment, own)
+              : buildView(definition, environment, own);
+      view.ifPresent(built -> checkDeclarations(built, own));
       warnings.addAll(own.warnings());
       faults.addAll(own.all());
       return view.filter(built -> own.isClean());
     }
 
-    private MetricView build(
+    private Optional<MetricView> buildModel(
         ViewDefinition definition,
-        ViewBuilder.Base base,
-        ParameterCompiler parameters,
+        ModelDefinition model,
+        SqlEnvironment environment,
         FaultCollector own) {
+      var sources = new SourceResolver(catalog, environment);
+      Optional<MetricView> view =
+          new ModelCompiler(definition, defaults, sources, own).compile(model);
+      for (ModelDefinition.Dataset dataset : model.datasets()) {
+        String part = definition.part(dataset.name().text()).name();
+        if (definitions.containsKey(part)) {
+          own.add(
+              dataset.name(),
+              "This dataset's rollups go by the name '%s', which a view has; rename one"
+                  .formatted(part));
+        }
+      }
+      return view;
+    }
+
+    private Optional<MetricView> buildView(
+        ViewDefinition definition, SqlEnvironment environment, FaultCollector own) {
       Source source = definition.from().source();
       Snippet at =
           source instanceof Source.Single single
               ? single.text()
               : ((Source.Combine) source).views().get(0);
-      base.views().forEach(view -> parameters.inherit(view, at));
-      var sources = new SourceResolver(catalog, parameters.environment());
-      return new ViewBuilder(definition, defaults, parameters.all(), base, sources, own).build();
+      var parameters = new ParameterCompiler(definition.from().parameters(), environment, own);
+      return base(source, new SourceResolver(catalog, parameters.environment()), own)
+          .map(
+              base -> {
+                base.views().forEach(view -> parameters.inherit(view, at));
+                var sources = new SourceResolver(catalog, parameters.environment());
+                return new ViewBuilder(definition, defaults, parameters.all(), base, sources, own)
+                    .build();
+              });
     }
 
-    private Optional<ViewBuilder.Base> base(
-        Source source, SourceResolver sources, FaultCollector own) {
+    private void checkDeclarations(MetricView view, FaultCollector own) {
+      boolean isModel = view.definition().from().source() instanceof Source.Model;
+      (isModel ? view.stars() : List.of(view))
+          .forEach(star -> DeclarationRules.check(star, published, own));
+    }
+
+    private Optional<ViewBase> base(Source source, SourceResolver sources, FaultCollector own) {
       if (source instanceof Source.Single single) {
         return own.attempt(single.text(), () -> base(single.text().text(), sources));
       }
@@ -171,7 +178,7 @@ public final class ViewCompiler {
     }
 
     /** Resolves a base. A table wins over a view of the same name, whose qualifiers are ignored. */
-    private ViewBuilder.Base base(String text, SourceResolver sources) {
+    private ViewBase base(String text, SourceResolver sources) {
       Optional<String> viewName =
           DefinitionNames.table(text)
               .filter(name -> catalog.columns(name).isEmpty())
@@ -183,7 +190,7 @@ public final class ViewCompiler {
       }
       Optional<ViewDefinition> inner = viewName.map(definitions::get);
       if (inner.isEmpty()) {
-        return ViewBuilder.Base.of(sources.resolve(text, definitions.keySet()));
+        return ViewBase.of(sources.resolve(text, definitions.keySet()));
       }
       String name = inner.get().name();
       if (inProgress.contains(name)) {
@@ -192,7 +199,7 @@ public final class ViewCompiler {
             "No table is named '%s', and a view cannot be built on itself: %s -> %s"
                 .formatted(text.strip(), String.join(" -> ", cycle), name));
       }
-      return ViewBuilder.Base.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
+      return ViewBase.of(view(inner.get()).orElseThrow(() -> builtOnFaults(name)));
     }
 
     private boolean isInProgress(String name) {

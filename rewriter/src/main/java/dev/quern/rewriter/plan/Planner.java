@@ -11,7 +11,6 @@ import dev.quern.model.table.Column;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Relation;
-import dev.quern.rewriter.calcite.TableResolver;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.syntax.Argument;
 import dev.quern.rewriter.syntax.Binder;
@@ -110,14 +109,14 @@ public final class Planner {
     Views views = given.viewer().isPresent() ? given : given.seenBy(NOBODY);
     try {
       ParameterizedSql statement = new ParameterizedSql(sql, Language.QUERY, values, limits);
-      TableResolver tables = tables(views);
+      ViewTables tables = new ViewTables(views);
       Optional<TreeCache.Tree> known = trees.find(statement, tables);
       try {
         return bind(
             known.orElseGet(() -> trees.convert(statement, tables)),
             statement,
             settings,
-            views,
+            tables,
             now,
             zone);
       } catch (QuernException e) {
@@ -125,7 +124,7 @@ public final class Planner {
           throw e;
         }
         // The cached tree's positions belong to another text, so the error is raised afresh.
-        return bind(trees.convert(statement, tables), statement, settings, views, now, zone);
+        return bind(trees.convert(statement, tables), statement, settings, tables, now, zone);
       }
     } catch (StackOverflowError e) {
       throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "The query nests too deeply", e);
@@ -136,12 +135,13 @@ public final class Planner {
       TreeCache.Tree tree,
       ParameterizedSql statement,
       @Nullable ParameterSettings settings,
-      Views views,
+      ViewTables tables,
       Instant now,
       ZoneId zone) {
+    Views views = tables.views();
     ParsedSql parsed = tree.parsed();
     Supplier<Stream<MetricView>> viewsRead =
-        () -> parsed.tables().values().stream().flatMap(name -> find(views, name).stream());
+        () -> parsed.tables().values().stream().flatMap(name -> tables.find(name).stream());
     MetricQueries metricQueries = new MetricQueries(now, viewsRead);
     Binder binder =
         new Binder(
@@ -153,7 +153,7 @@ public final class Planner {
             binder, requireNonNullElse(settings, ParameterSettings.NONE), metricQueries::bindClock);
     Function<String, StepResult> scans =
         key -> {
-          MetricView view = find(views, requireNonNull(parsed.tables().get(key))).orElseThrow();
+          MetricView view = tables.find(requireNonNull(parsed.tables().get(key))).orElseThrow();
           List<Argument> given = parsed.arguments().getOrDefault(key, List.of());
           if (settings == null) {
             arguments.match(view, given);
@@ -193,37 +193,5 @@ public final class Planner {
     return IntStream.range(0, types.size())
         .mapToObj(i -> new Column(names.get(i), types.get(i)))
         .toList();
-  }
-
-  private static Optional<MetricView> find(Views views, List<String> name) {
-    List<String> bare = withoutSchema(name);
-    return bare.size() == 1 ? views.find(bare.get(0)) : Optional.empty();
-  }
-
-  /** Drops a leading {@code public} or {@code quern.public} from a name. */
-  private static List<String> withoutSchema(List<String> name) {
-    int start = name.size() > 2 && name.get(0).equals("quern") ? 1 : 0;
-    return name.size() > 1 && name.get(start).equals("public")
-        ? name.subList(start + 1, name.size())
-        : name;
-  }
-
-  private static TableResolver tables(Views views) {
-    return new TableResolver() {
-      @Override
-      public Optional<List<String>> columnNames(List<String> table) {
-        return find(views, table).map(MetricView::columnNames);
-      }
-
-      @Override
-      public boolean takesArguments() {
-        return true;
-      }
-
-      @Override
-      public QuernException unknown(List<String> table) {
-        return views.unknown(String.join(".", withoutSchema(table)));
-      }
-    };
   }
 }

@@ -2,6 +2,7 @@ package dev.quern.rewriter.view;
 
 import dev.quern.model.access.RequiredRoles;
 import dev.quern.rewriter.algebra.Expr;
+import dev.quern.rewriter.algebra.MoreLists;
 import java.util.List;
 
 /**
@@ -22,6 +23,12 @@ public record AccessPolicy(
     /** Rows, or values behind a mask. */
     DATA,
     COLUMNS
+  }
+
+  /** Returns these policies with further ones, which must be met as well. */
+  public AccessPolicy and(RequiredRoles roles, List<Expr> conditions) {
+    return new AccessPolicy(
+        requiredRoles.and(roles), MoreLists.concat(rowFilter, conditions), withheld, hidesRows);
   }
 
   AccessPolicy withholding(Withheld other) {

@@ -42,16 +42,14 @@ public final class BoundViews {
         view.access().hidesRows() && view.combined().isEmpty()
             ? new ParameterLeaks(view, folding).guardedFilter()
             : view.perQueryFilter();
-    Dataset rows = ViewFolding.fold(view.dataset(), folding);
+    Dataset rows = ViewFolding.dataset(view.dataset(), folding);
     Map<List<String>, ViewSource> joined = new HashMap<>();
     rows.joins().forEach(join -> joined.put(join.path(), bind(join.source())));
     return view.withDataset(rows.withSources(bind(rows.source()), joined))
         .withColumns(
             folding.conditions(filter),
-            view.dimensions().stream()
-                .map(each -> each.withExpr(folding.fold(each.expr())))
-                .toList(),
-            view.measures().stream().map(each -> ViewFolding.fold(each, view, folding)).toList(),
+            ViewFolding.dimensions(view.dimensions(), folding),
+            ViewFolding.measures(view.measures(), view, folding),
             view.access());
   }
 

@@ -38,15 +38,10 @@ public final class Calendars {
             .filter(join -> join.source().equals(calendar.source()))
             .findFirst()
             .orElse(calendar);
-    return new MetricView(
+    return MetricView.ofPart(
         view.definition().part(first.name()),
         view.defaults(),
-        List.of(),
-        new Dataset(calendar.source(), List.of(), List.of(), List.of()),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
+        Dataset.of(calendar.source()),
         new AccessPolicy(
             view.access().requiredRoles(), List.of(), view.access().withheld(), false));
   }
@@ -88,7 +83,7 @@ public final class Calendars {
             List.of(),
             List.of(),
             null);
-    return star.withColumns(List.of(), columns, List.of(), star.access())
+    return star.withColumns(columns, List.of())
         .withDeclarations(
             List.of(new Declaration(declared, columns, List.of(), List.of(), List.of())));
   }

@@ -27,6 +27,10 @@ import java.util.stream.Stream;
  */
 public record Dataset(
     ViewSource source, List<Join> joins, List<Expr> filter, List<WindowColumn> windows) {
+  public static Dataset of(ViewSource source) {
+    return new Dataset(source, List.of(), List.of(), List.of());
+  }
+
   /** Returns the window columns needed to filter the rows and compute the expressions, in order. */
   public List<WindowColumn> windowsFor(Collection<? extends Expr> exprs) {
     if (windows.isEmpty()) {

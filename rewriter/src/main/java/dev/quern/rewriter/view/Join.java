@@ -62,6 +62,19 @@ public record Join(List<String> path, ViewSource source, Expr condition, Join.Ki
         .toList();
   }
 
+  /** Returns the condition that, as a left join, it has found a row. */
+  public Expr matched() {
+    return equalities().stream()
+        .map(equal -> equal.arg(0))
+        .map(key -> key instanceof Call cast && cast.is(Builtin.CAST) ? cast.arg(0) : key)
+        .filter(this::owns)
+        .findFirst()
+        .map(Calls::isNotNull)
+        .orElseGet(
+            () ->
+                Calls.and(condition, Calls.or(columns().stream().map(Calls::isNotNull).toList())));
+  }
+
   public boolean owns(Expr value) {
     return value instanceof SourceColumn column && column.path().equals(path);
   }

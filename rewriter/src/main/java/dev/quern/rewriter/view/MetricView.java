@@ -1,5 +1,6 @@
 package dev.quern.rewriter.view;
 
+import dev.quern.model.access.RequiredRoles;
 import dev.quern.model.table.Column;
 import dev.quern.model.table.TableName;
 import dev.quern.model.view.MaterializationPolicy;
@@ -26,15 +27,42 @@ import org.jspecify.annotations.Nullable;
  *     each query applies
  */
 public record MetricView(
-    ViewDefinition definition,
-    ViewDefaults defaults,
-    List<ViewParameter> parameters,
+    Header header,
     Dataset dataset,
     List<Expr> perQueryFilter,
     List<Dimension> dimensions,
     List<Measure> measures,
     List<Declaration> declarations,
     AccessPolicy access) {
+
+  /** What stays the same in the copies that are made for a viewer or a query. */
+  public record Header(
+      ViewDefinition definition, ViewDefaults defaults, List<ViewParameter> parameters) {}
+
+  /** Returns a star that has no file of its own: a model's dataset, or a spine's calendar. */
+  public static MetricView ofPart(
+      ViewDefinition part, ViewDefaults defaults, Dataset rows, AccessPolicy access) {
+    return new MetricView(
+        new Header(part, defaults, List.of()),
+        rows,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        access);
+  }
+
+  public ViewDefinition definition() {
+    return header.definition();
+  }
+
+  public ViewDefaults defaults() {
+    return header.defaults();
+  }
+
+  public List<ViewParameter> parameters() {
+    return header.parameters();
+  }
 
   /** Returns whether it is a viewer's own view, and withholds something that others see. */
   public boolean isRestricted() {
@@ -53,28 +81,11 @@ public record MetricView(
 
   public MetricView withDataset(Dataset other) {
     return new MetricView(
-        definition,
-        defaults,
-        parameters,
-        other,
-        perQueryFilter,
-        dimensions,
-        measures,
-        declarations,
-        access);
+        header, other, perQueryFilter, dimensions, measures, declarations, access);
   }
 
   public MetricView withDeclarations(List<Declaration> others) {
-    return new MetricView(
-        definition,
-        defaults,
-        parameters,
-        dataset,
-        perQueryFilter,
-        dimensions,
-        measures,
-        others,
-        access);
+    return new MetricView(header, dataset, perQueryFilter, dimensions, measures, others, access);
   }
 
   /** Returns its source, if it has several parts in place of rows of its own. */
@@ -93,14 +104,14 @@ public record MetricView(
 
   /** Returns the stars that exist only in this view: itself, or the datasets of a model. */
   public List<MetricView> ownStars() {
-    return combined().isEmpty() || definition.from().source() instanceof Source.Model
+    return combined().isEmpty() || definition().from().source() instanceof Source.Model
         ? stars()
         : List.of();
   }
 
   /** Returns the name of the model that it is a part of, if any. */
   public Optional<String> model() {
-    return definition.from().source() instanceof Source.ModelPart part
+    return definition().from().source() instanceof Source.ModelPart part
         ? Optional.of(part.model())
         : Optional.empty();
   }
@@ -112,12 +123,10 @@ public record MetricView(
 
   /** Returns this view for queries that accept no older answers than the bound. */
   public MetricView noStalerThan(Duration bound) {
-    boolean isRelaxed = definition.materialization().mode() == MaterializationPolicy.Mode.RELAXED;
+    boolean isRelaxed = definition().materialization().mode() == MaterializationPolicy.Mode.RELAXED;
     return isRelaxed || bound.compareTo(maxStaleness()) < 0
         ? new MetricView(
-            definition.boundedBy(bound),
-            defaults,
-            parameters,
+            new Header(definition().boundedBy(bound), defaults(), parameters()),
             dataset,
             perQueryFilter,
             dimensions,
@@ -135,19 +144,13 @@ public record MetricView(
   MetricView restricted(List<Expr> filter, List<Expr> rowFilter) {
     boolean isPerQuery = dataset.windows().isEmpty() || Operator.Refusal.first(filter).isPresent();
     return new MetricView(
-        definition,
-        defaults,
-        parameters,
+        header,
         isPerQuery ? dataset : dataset.where(filter),
         isPerQuery ? MoreLists.concat(perQueryFilter, filter) : perQueryFilter,
         dimensions,
         measures,
         declarations,
-        new AccessPolicy(
-            access.requiredRoles(),
-            MoreLists.concat(access.rowFilter(), rowFilter),
-            access.withheld(),
-            access.hidesRows()));
+        access.and(RequiredRoles.NONE, rowFilter));
   }
 
   /** Returns a query for all its rows, before the per-query filter. */
@@ -163,25 +166,32 @@ public record MetricView(
   /** Returns a view of the same rows with other columns and policies, and no declarations. */
   public MetricView withColumns(
       List<Expr> filter, List<Dimension> groups, List<Measure> values, AccessPolicy policy) {
-    return new MetricView(
-        definition, defaults, parameters, dataset, filter, groups, values, List.of(), policy);
+    return new MetricView(header, dataset, filter, groups, values, List.of(), policy);
+  }
+
+  public MetricView withColumns(List<Dimension> groups, List<Measure> values) {
+    return withColumns(perQueryFilter, groups, values, access);
+  }
+
+  MetricView withholding(AccessPolicy.Withheld withheld) {
+    return withColumns(perQueryFilter, dimensions, measures, access.withholding(withheld));
   }
 
   public String name() {
-    return definition.name();
+    return definition().name();
   }
 
   public Duration maxStaleness() {
     return Objects.requireNonNullElse(
-        definition.overrides().maxStaleness(), defaults.maxStaleness());
+        definition().overrides().maxStaleness(), defaults().maxStaleness());
   }
 
   public RefreshMode refresh() {
-    return Objects.requireNonNullElse(definition.overrides().refresh(), defaults.refresh());
+    return Objects.requireNonNullElse(definition().overrides().refresh(), defaults().refresh());
   }
 
   public ZoneId zone() {
-    return Objects.requireNonNullElse(definition.overrides().timezone(), defaults.timezone());
+    return Objects.requireNonNullElse(definition().overrides().timezone(), defaults().timezone());
   }
 
   /** Returns the source's table, or the first that its SQL reads. */
@@ -232,7 +242,7 @@ public record MetricView(
   }
 
   public Optional<ViewParameter> parameter(String name) {
-    return parameters.stream().filter(each -> each.name().equalsIgnoreCase(name)).findFirst();
+    return parameters().stream().filter(each -> each.name().equalsIgnoreCase(name)).findFirst();
   }
 
   public Optional<Dimension> dimensionOf(Expr expr) {

@@ -3,17 +3,12 @@ package dev.quern.rewriter.view;
 import com.google.common.collect.Streams;
 import dev.quern.model.access.Identity;
 import dev.quern.model.access.RequiredRoles;
-import dev.quern.model.view.Description;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
-import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.function.ViewerFolding;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Makes a viewer's own view, in which the policies have become constants and absent columns. */
@@ -23,80 +18,9 @@ public final class Policies {
   /** Returns empty if the view is closed to the viewer, and the view itself if nothing applies. */
   static Optional<MetricView> apply(MetricView view, Identity viewer) {
     Optional<MetricView> own = applyOwn(view, viewer);
-    return view.combined().isEmpty() ? own : own.flatMap(open -> applyToParts(open, viewer));
-  }
-
-  /**
-   * Applies each part's own policies, and removes the columns that only closed parts could give.
-   * Only the parts are routed and run, so each is marked with all that the whole withholds.
-   */
-  private static Optional<MetricView> applyToParts(MetricView view, Identity viewer) {
-    List<MetricView> parts =
-        view.stars().stream().flatMap(part -> applyOwn(part, viewer).stream()).toList();
-    if (!view.isRestricted() && parts.equals(view.stars())) {
-      return Optional.of(view);
-    }
-    AccessPolicy.Withheld withheld =
-        parts.size() < view.stars().size()
-            ? AccessPolicy.Withheld.COLUMNS
-            : Stream.concat(Stream.of(view), parts.stream())
-                .map(each -> each.access().withheld())
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
-    CombinedSource open =
-        view.combined()
-            .orElseThrow()
-            .withParts(parts.stream().map(part -> withholding(part, withheld)).toList());
-    List<Dimension> dimensions =
-        open.bindable(view.dimensions()).stream()
-            .map(
-                each ->
-                    withheld == AccessPolicy.Withheld.COLUMNS
-                        ? describedBy(parts, each, view)
-                        : each)
-            .toList();
-    Predicate<Expr> isClosed =
-        part ->
-            part instanceof ScopedMeasure scoped
-                && scoped.scope() instanceof ScopedMeasure.Home home
-                && open.part(home.view()).isEmpty();
-    List<Measure> measures =
-        view.measures().stream().filter(each -> !each.formula().anyMatch(isClosed)).toList();
-    if (dimensions.isEmpty() && measures.isEmpty()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        view.withDataset(view.dataset().withSource(open))
-            .withColumns(
-                view.perQueryFilter(), dimensions, measures, view.access().withholding(withheld)));
-  }
-
-  private static MetricView withholding(MetricView part, AccessPolicy.Withheld withheld) {
-    return part.withColumns(
-        part.perQueryFilter(),
-        part.dimensions(),
-        part.measures(),
-        part.access().withholding(withheld));
-  }
-
-  /**
-   * Replaces a description that came from a part, since the viewer may not see that part's
-   * dimension.
-   */
-  private static Dimension describedBy(List<MetricView> open, Dimension shared, MetricView view) {
-    Function<List<MetricView>, Optional<Description>> first =
-        parts ->
-            parts.stream()
-                .flatMap(part -> part.dimension(shared.name()).stream())
-                .findFirst()
-                .map(Dimension::description);
-    return first.apply(view.stars()).equals(Optional.of(shared.description()))
-        ? new Dimension(
-            shared.name(),
-            shared.expr(),
-            first.apply(open).orElse(Description.NONE),
-            shared.requiredRoles())
-        : shared;
+    return view.combined().isEmpty()
+        ? own
+        : own.flatMap(open -> CombinedPolicies.apply(open, viewer));
   }
 
   private static Optional<MetricView> applyOwn(MetricView view, Identity viewer) {
@@ -129,11 +53,11 @@ public final class Policies {
                 ? AccessPolicy.Withheld.DATA
                 : AccessPolicy.Withheld.NOTHING;
     return Optional.of(
-        view.withDataset(ViewFolding.fold(view.dataset(), folding))
+        view.withDataset(ViewFolding.dataset(view.dataset(), folding))
             .withColumns(
                 MoreLists.concat(rowFilter, folding.conditions(view.perQueryFilter())),
-                dimensions.stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
-                measures.stream().map(each -> ViewFolding.fold(each, view, folding)).toList(),
+                ViewFolding.dimensions(dimensions, folding),
+                ViewFolding.measures(measures, view, folding),
                 new AccessPolicy(access.requiredRoles(), access.rowFilter(), withheld, hidesRows)));
   }
 
@@ -141,10 +65,8 @@ public final class Policies {
   public static MetricView masked(MetricView view, Set<String> roles) {
     ViewerFolding folding = ViewerFolding.ofRoles(roles, view.zone());
     return view.withColumns(
-        view.perQueryFilter(),
-        view.dimensions().stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList(),
-        view.measures().stream().map(each -> ViewFolding.fold(each, view, folding)).toList(),
-        view.access());
+        ViewFolding.dimensions(view.dimensions(), folding),
+        ViewFolding.measures(view.measures(), view, folding));
   }
 
   private static Stream<Expr> expressions(MetricView view) {

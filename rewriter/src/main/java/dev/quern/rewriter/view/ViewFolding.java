@@ -8,15 +8,21 @@ import dev.quern.rewriter.function.Folding;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Folds the parts of a view whose structure must outlast the folding. */
+/** Puts constants in place of a viewer's facts or of parameters, in each piece of a view. */
 final class ViewFolding {
   private ViewFolding() {}
 
-  /** An aggregate's columns decide which branch it ranges over, so folding must keep them. */
-  static Measure fold(Measure measure, MetricView view, Folding folding) {
-    return measure.withFormula(folding.fold(keepingBranches(measure.formula(), view, folding)));
+  static List<Dimension> dimensions(List<Dimension> dimensions, Folding folding) {
+    return dimensions.stream().map(each -> each.withExpr(folding.fold(each.expr()))).toList();
   }
 
+  static List<Measure> measures(List<Measure> measures, MetricView view, Folding folding) {
+    return measures.stream()
+        .map(each -> each.withFormula(folding.fold(keepingBranches(each.formula(), view, folding))))
+        .toList();
+  }
+
+  /** An aggregate's columns decide which branch it ranges over, so folding must keep them. */
   private static Expr keepingBranches(Expr formula, MetricView view, Folding folding) {
     Dataset rows = view.dataset();
     return formula.replace(
@@ -36,7 +42,7 @@ final class ViewFolding {
         });
   }
 
-  static Dataset fold(Dataset rows, Folding folding) {
+  static Dataset dataset(Dataset rows, Folding folding) {
     List<Join> joins = new ArrayList<>();
     for (Join join : rows.joins()) {
       Expr condition = folding.keepingColumns().fold(join.condition());
