@@ -68,11 +68,14 @@ class CombinedViewTest {
     company.define("refunds", Company.REFUNDS + BY_DAY.formatted("refunded"));
     assertThat(materializer.refresh().refresh("Company", RefreshRequest.AUTO))
         .extracting(RefreshRun::view, RefreshRun::materialization)
-        .containsExactly(tuple("refunds", "daily"), tuple("orders", "daily"));
+        .containsExactly(
+            tuple("refunds", "daily"), tuple("orders", "daily"), tuple("orders.cal", "calendar"));
     assertThat(materializer.refresh().verify("company"))
         .extracting(Verdict::view, Verdict::outcome)
         .containsExactly(
-            tuple("refunds", Verdict.Outcome.EQUAL), tuple("orders", Verdict.Outcome.EQUAL));
+            tuple("refunds", Verdict.Outcome.EQUAL),
+            tuple("orders", Verdict.Outcome.EQUAL),
+            tuple("orders.cal", Verdict.Outcome.EQUAL));
 
     IntStream.range(0, 3).forEach(round -> company.ask(ADMIN, SOLD));
     String rollup = materializer.advisor().advise().created().get(0).name();

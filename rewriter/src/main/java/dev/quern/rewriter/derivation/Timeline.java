@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +30,10 @@ import java.util.stream.Stream;
  * expressions as if each row had another time.
  */
 public final class Timeline {
+  private static final Pattern PERIOD =
+      Pattern.compile(
+          "(?i)(?!is|.*(day|weekend|flag))(.*(year|half|quarter|qtr|period|month|week).*|fy)");
+
   private final Expr time;
   private final Dependencies ofDay;
   private final List<Join> calendars = new ArrayList<>();
@@ -141,9 +146,8 @@ public final class Timeline {
    * Returns whether a value repeats along the timeline, as the hour of the day or a calendar's flag
    * does.
    */
-  public static boolean isCyclic(Expr value) {
-    if (value.anyMatch(
-        part -> part instanceof SourceColumn && part.type().is(DataType.Kind.BOOLEAN))) {
+  public boolean isCyclic(Expr value) {
+    if (value.find(SourceColumn.class).stream().anyMatch(this::isFlag)) {
       return true;
     }
     List<DatePart> parts =
@@ -189,6 +193,16 @@ public final class Timeline {
       return at(other, lookedUp, calendar.condition());
     }
     return Calls.equal(lookedUp.apply(stored()), at(other, lookedUp, stored()));
+  }
+
+  /** Only its name tells a calendar's fiscal year from its day of the week. */
+  private boolean isFlag(SourceColumn column) {
+    boolean isPeriod =
+        column.type().isTemporal()
+            || (!column.type().is(DataType.Kind.BOOLEAN)
+                && PERIOD.matcher(column.name()).matches());
+    return !isPeriod
+        && calendars.stream().anyMatch(join -> join.owns(column) && !join.key().contains(column));
   }
 
   private Expr stored() {

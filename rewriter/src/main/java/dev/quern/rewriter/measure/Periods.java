@@ -179,7 +179,7 @@ final class Periods {
     if (!(filter instanceof Call test && test.operator() instanceof Builtin operator)
         || (operator != Builtin.AND
             && operator != Builtin.OR
-            && (Timeline.isCyclic(filter)
+            && (timeline.isCyclic(filter)
                 || test.children().stream().skip(1).anyMatch(timeline::isReadBy)))) {
       return Literal.TRUE;
     }
@@ -242,7 +242,7 @@ final class Periods {
                 .filter(
                     filter ->
                         !isOnDate(filter)
-                            || (Timeline.isCyclic(filter) && !timeline.followsFromDay(filter)))
+                            || (timeline.isCyclic(filter) && !timeline.followsFromDay(filter)))
                 .toList())
         .withLookups(
             query.lookups().stream().filter(lookup -> !isPeriod(lookup.condition())).toList());

@@ -229,20 +229,21 @@ public final class WindowMeasurePlan {
   private boolean isOnFinerForm(Expr filter, WindowMeasure.Frame frame) {
     Timeline timeline = timelineOf(frame.order());
     return timeline.time().type().isTemporal()
-        && isPeriod(frame)
+        && !timeline.isCyclic(frame.order())
+        && !isOverLabels(frame)
         && timeline.determines(filter)
         && !filter.isRandom()
-        && !Timeline.isCyclic(filter)
+        && !timeline.isCyclic(filter)
         && query.lookups().stream().noneMatch(lookup -> lookup.isReadBy(filter));
   }
 
   /** A total over a label of the date, such as its weekday, is not one over periods. */
-  private static boolean isPeriod(WindowMeasure.Frame frame) {
+  private static boolean isOverLabels(WindowMeasure.Frame frame) {
     Expr order = frame.order();
     boolean isLabel =
         !order.type().isTemporal()
             && !(order instanceof Call call && call.operator() instanceof Operator.Extract);
-    return !Timeline.isCyclic(order) && !(isLabel && frame.range() == WindowMeasure.Range.ALL);
+    return isLabel && frame.range() == WindowMeasure.Range.ALL;
   }
 
   /** Returns whether a value is the same in all the source rows of an output row. */
