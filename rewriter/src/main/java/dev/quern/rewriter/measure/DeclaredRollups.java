@@ -5,6 +5,7 @@ import static java.util.function.Predicate.not;
 import com.google.common.collect.Sets;
 import dev.quern.model.table.DataType;
 import dev.quern.model.view.MaterializationDefinition;
+import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
@@ -114,8 +115,8 @@ public final class DeclaredRollups {
     for (Expr formula :
         view.measures().stream().map(Measure::formula).filter(Terms::anyApart).toList()) {
       RollupSpec needed = neededFor(view, dimensions, formula);
-      // A shifted calendar's columns add no rows, and let the rollup serve a measure that it does
-      // not list.
+      // A shifted calendar's columns and a spine's first and last date add no rows, and let the
+      // rollup serve a measure that it does not list.
       Dependencies stored = new Dependencies(view.dataset(), spec.grain());
       boolean isListed = formulas.contains(formula);
       List<Expr> grain =
@@ -123,7 +124,12 @@ public final class DeclaredRollups {
               .filter(not(spec::determines))
               .filter(value -> isListed || (stored.determine(value) && !value.readsNoJoin()))
               .toList();
-      spec = spec.plus(new RollupSpec(grain, isListed ? needed.components() : List.of()));
+      List<Aggregate> components =
+          needed.components().stream()
+              .filter(
+                  each -> isListed || (each.type().is(DataType.Kind.DATE) && each.ignoresRepeats()))
+              .toList();
+      spec = spec.plus(new RollupSpec(grain, components));
     }
     return spec;
   }

@@ -33,6 +33,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -149,9 +150,7 @@ final class Periods {
     List<LookupJoin> lookups =
         query.lookups().stream().filter(lookup -> isPeriod(lookup.condition())).toList();
     List<Expr> conditions = new ArrayList<>(List.of(at(start, Calls.isNotNull(spine.date()))));
-    periodFilters()
-        .filter(this::isOnDate)
-        .forEach(filter -> conditions.add(onSomeMoment(filter, start, end)));
+    periodFilters().forEach(filter -> conditions.add(mayBe(true, filter, start, end)));
     List<Expr> joins = lookups.stream().map(lookup -> at(start, lookup.condition())).toList();
     List<Expr> groups = groupsOf(values).stream().map(group -> at(start, group)).toList();
     List<Expr> aggregates = new ArrayList<>();
@@ -171,34 +170,46 @@ final class Periods {
     return (query.view().access().hidesRows() ? query.conditions() : query.filters()).stream();
   }
 
-  /** Returns whether a filter may hold at some moment of a day. */
-  private Expr onSomeMoment(Expr filter, Expr start, Expr end) {
-    if (timeline.followsFromDay(filter)) {
-      return at(start, filter);
+  /** Returns whether a filter may be true, or false, for some row at some moment of a day. */
+  private Expr mayBe(boolean truth, Expr filter, Expr start, Expr end) {
+    Function<Expr, Expr> isSoAt = time -> truth ? at(time, filter) : Calls.not(at(time, filter));
+    if (filter instanceof Literal || (isOnDate(filter) && timeline.followsFromDay(filter))) {
+      return isSoAt.apply(start);
     }
-    if (!(filter instanceof Call test && test.operator() instanceof Builtin operator)
-        || (operator != Builtin.AND
-            && operator != Builtin.OR
-            && (timeline.isCyclic(filter)
-                || test.children().stream().skip(1).anyMatch(timeline::isReadBy)))) {
+    if (!(filter instanceof Call test && test.operator() instanceof Builtin operator)) {
+      return Literal.TRUE;
+    }
+    if (operator == Builtin.NOT) {
+      return mayBe(!truth, test.arg(0), start, end);
+    }
+    if (operator == Builtin.AND || operator == Builtin.OR) {
+      List<Expr> parts =
+          test.children().stream().map(part -> mayBe(truth, part, start, end)).toList();
+      return (operator == Builtin.AND) == truth ? Calls.and(parts) : Calls.or(parts);
+    }
+    if (!isOnDate(filter)
+        || timeline.isCyclic(filter)
+        || test.children().stream().skip(1).anyMatch(timeline::isReadBy)) {
       return Literal.TRUE;
     }
     return switch (operator) {
-      case AND, OR -> Calls.rebuild(test, part -> onSomeMoment(part, start, end));
-      case LESS, LESS_OR_EQUAL -> at(start, test);
-      case GREATER, GREATER_OR_EQUAL -> at(end, test);
-      case EQUAL, IN ->
-          Calls.or(
-              test.children().stream()
-                  .skip(1)
-                  .map(
-                      moment ->
-                          Calls.and(
-                              at(start, Calls.test(Builtin.LESS_OR_EQUAL, test.arg(0), moment)),
-                              at(end, Calls.test(Builtin.GREATER_OR_EQUAL, test.arg(0), moment))))
-                  .toList());
+      case LESS, LESS_OR_EQUAL -> isSoAt.apply(truth ? start : end);
+      case GREATER, GREATER_OR_EQUAL -> isSoAt.apply(truth ? end : start);
+      case EQUAL, IN -> truth ? namesSomeMoment(test, start, end) : Literal.TRUE;
       default -> Literal.TRUE;
     };
+  }
+
+  private Expr namesSomeMoment(Call test, Expr start, Expr end) {
+    return Calls.or(
+        test.children().stream()
+            .skip(1)
+            .map(
+                moment ->
+                    Calls.and(
+                        at(start, Calls.test(Builtin.LESS_OR_EQUAL, test.arg(0), moment)),
+                        at(end, Calls.test(Builtin.GREATER_OR_EQUAL, test.arg(0), moment))))
+            .toList());
   }
 
   /** Joins the calendars whose columns {@link #at} has given out. */
