@@ -7,6 +7,7 @@ import dev.quern.rewriter.algebra.DateUnit;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
+import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Subquery;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.function.CommonTypes;
@@ -58,6 +59,26 @@ public final class GroupConstants {
           }
         });
     return periods;
+  }
+
+  /** Returns the parts of times that labels such as 2024-03 show in digits. */
+  public static List<Expr> partsShownBy(List<Expr> labels) {
+    return labels.stream().flatMap(GroupConstants::partsShownBy).toList();
+  }
+
+  private static Stream<Expr> partsShownBy(Expr label) {
+    if (!(label instanceof Call call)) {
+      return Stream.empty();
+    }
+    boolean showsOperands =
+        call.is(Builtin.CONCAT)
+            || (call.is(Builtin.CAST) && call.type().is(DataType.Kind.TEXT))
+            || (call.operator() instanceof Operator.Portable function
+                && function.name().equals("pad_with_zeros"));
+    if (showsOperands) {
+      return call.children().stream().flatMap(GroupConstants::partsShownBy);
+    }
+    return call.operator() instanceof Operator.Extract ? Stream.of(call) : Stream.empty();
   }
 
   private static Stream<Expr> fixedBy(Expr condition) {

@@ -90,12 +90,13 @@ final class AlignedTerms {
       return enter(decomposition.inHome(home, inner), spine);
     }
     if (scoped.scope() instanceof ScopedMeasure.Shift by) {
-      TimeShift shift = new TimeShift(by, asked.view().dataset());
+
       if (spine == null) {
-        return enter(shift.apply(inner), null);
+        return enter(decomposition.shifted(by, inner), null);
       }
       MetricQuery moved =
-          shift.apply(asked.computing(List.of(new ScopedMeasure(spine, scoped.term()))));
+          decomposition.shifted(
+              by, asked.computing(List.of(new ScopedMeasure(spine, scoped.term()))));
       ScopedMeasure along = (ScopedMeasure) moved.formulas().get(0);
       return enter(moved.computing(List.of(along.term())), (ScopedMeasure.Spine) along.scope());
     }

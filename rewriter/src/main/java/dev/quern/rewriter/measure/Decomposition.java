@@ -3,6 +3,7 @@ package dev.quern.rewriter.measure;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.PartitionMeasure;
+import dev.quern.rewriter.algebra.QueryErrors;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.Terms;
@@ -29,6 +30,7 @@ public final class Decomposition {
   private final Function<MetricQuery, Relation> stars;
   private final UnaryOperator<Expr> atNow;
   private final List<String> notices = new ArrayList<>();
+  private final List<String> objections = new ArrayList<>();
   private final List<WindowMeasurePlan> windows = new ArrayList<>();
 
   /**
@@ -51,6 +53,13 @@ public final class Decomposition {
   /** Returns the windows that were evaluated here, and not within a metric query. */
   public List<WindowMeasurePlan> windows() {
     return windows;
+  }
+
+  /** Refuses the shifts that would mislead. */
+  public void requireSoundShifts() {
+    if (!objections.isEmpty()) {
+      throw QueryErrors.invalidQuery(objections.get(0));
+    }
   }
 
   public List<String> notices() {
@@ -110,8 +119,14 @@ public final class Decomposition {
     MetricQuery rewritten =
         scope instanceof ScopedMeasure.Home home
             ? inHome(home, inner)
-            : new TimeShift((ScopedMeasure.Shift) scope, query.view().dataset()).apply(inner);
+            : shifted((ScopedMeasure.Shift) scope, inner);
     return List.of(new Piece(answer(rewritten), terms));
+  }
+
+  MetricQuery shifted(ScopedMeasure.Shift by, MetricQuery query) {
+    TimeShift shift = new TimeShift(by, query.view().dataset());
+    shift.objection(query).ifPresent(objections::add);
+    return shift.apply(query);
   }
 
   MetricQuery inHome(ScopedMeasure.Home home, MetricQuery query) {

@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.derivation.ShiftedBounds;
 import dev.quern.rewriter.derivation.Timeline;
 import dev.quern.rewriter.function.Calls;
+import dev.quern.rewriter.rollup.DisplayNames;
 import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import dev.quern.rewriter.view.MetricQuery;
@@ -18,6 +19,7 @@ import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -76,6 +78,39 @@ public final class TimeShift {
         .findFirst()
         .map(calendar -> new SourceColumn(calendar.path(), column.name(), column.type()))
         .map(own -> unshifted(view, own).orElse(own));
+  }
+
+  /**
+   * Returns why a query cannot be shifted: it picks rows by a number or a text that the time is
+   * made from, or by a join on one. Those would keep their values, and pass this period off as the
+   * other.
+   */
+  Optional<String> objection(MetricQuery query) {
+    Set<SourceColumn> inputs = shift.time().find(SourceColumn.class);
+    if (inputs.stream().anyMatch(column -> column.type().isTemporal())) {
+      return Optional.empty();
+    }
+    return MoreLists.concat(query.groups(), query.filters(), query.lookupConditions()).stream()
+        .flatMap(this::columnsLeftBehind)
+        .filter(inputs::contains)
+        .findFirst()
+        .map(
+            column ->
+                "A measure shifts '%1$s', but the query groups or filters by the column '%2$s' that it is made from, which cannot move with it; compute that dimension or join from '%1$s', as in YEAR(%1$s)"
+                    .formatted(DisplayNames.ofValue(query.view(), shift.time()), column.name()));
+  }
+
+  private Stream<SourceColumn> columnsLeftBehind(Expr value) {
+    if (timeline.determines(value)) {
+      return Stream.empty();
+    }
+    if (!(value instanceof SourceColumn column)) {
+      return value.children().stream().flatMap(this::columnsLeftBehind);
+    }
+    return Stream.concat(
+        Stream.of(column),
+        dataset.joinOf(column).stream()
+            .flatMap(join -> join.condition().find(SourceColumn.class).stream()));
   }
 
   MetricQuery apply(MetricQuery query) {

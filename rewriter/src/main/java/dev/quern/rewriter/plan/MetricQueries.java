@@ -90,6 +90,7 @@ final class MetricQueries {
       return slot(query, fields);
     }
     Relation answer = decomposition.answer(query);
+    decomposition.requireSoundShifts();
     List<Field> values = answer.fields();
     return new Relation.Project(
         answer,

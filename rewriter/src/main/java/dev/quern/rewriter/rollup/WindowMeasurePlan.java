@@ -250,9 +250,11 @@ public final class WindowMeasurePlan {
   private boolean isFixed(Expr value) {
     List<Expr> conditions =
         MoreLists.concat(query.conditions(), query.view().dataset().filter(), window.conditions());
+    List<Expr> constants = GroupConstants.of(query.groups(), conditions);
     return dependencies(
             MoreLists.concat(
-                GroupConstants.of(query.groups(), conditions),
+                constants,
+                GroupConstants.partsShownBy(constants),
                 GroupConstants.periodsFixedBy(conditions, query.view().zone())))
         .determine(value);
   }
