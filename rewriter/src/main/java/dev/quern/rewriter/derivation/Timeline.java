@@ -18,7 +18,9 @@ import dev.quern.rewriter.view.Dataset;
 import dev.quern.rewriter.view.Join;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -41,6 +43,9 @@ public final class Timeline {
   /** The time, then each value that it was converted from between zones. */
   private final List<Expr> forms;
 
+  /** The keys by which the time is looked up in a calendar, each with the calendar's own key. */
+  private final Map<Expr, Expr> keys = new HashMap<>();
+
   /** {@code time} has no zone, as {@link #timeOf} returns it. */
   public Timeline(Dataset dataset, Expr time) {
     this.time = time;
@@ -52,7 +57,20 @@ public final class Timeline {
       if (join.owns(stored()) || join.condition().anyMatch(this::isOwn)) {
         calendars.add(join);
       }
+      if (join.owns(stored())) {
+        join.equalities().stream()
+            .filter(
+                equal ->
+                    uncast(equal.arg(1)) instanceof SourceColumn key
+                        && !join.owns(key)
+                        && join.owns(uncast(equal.arg(0))))
+            .forEach(equal -> keys.put(uncast(equal.arg(1)), equal.arg(0)));
+      }
     }
+  }
+
+  private static Expr uncast(Expr key) {
+    return key instanceof Call cast && cast.is(Builtin.CAST) ? cast.arg(0) : key;
   }
 
   /** Returns the finest local time that a dimension is computed from, or looked up by. */
@@ -172,6 +190,10 @@ public final class Timeline {
           if (forms.contains(part)) {
             return converted(other, forms.indexOf(part));
           }
+          Expr key = keys.get(part);
+          if (key != null) {
+            return Calls.cast(at(other, lookedUp, key), part.type());
+          }
           return isOwn(part) ? lookedUp.apply(part) : null;
         });
   }
@@ -210,6 +232,8 @@ public final class Timeline {
   }
 
   private boolean isOwn(Expr part) {
-    return forms.contains(part) || calendars.stream().anyMatch(join -> join.owns(part));
+    return forms.contains(part)
+        || keys.containsKey(part)
+        || calendars.stream().anyMatch(join -> join.owns(part));
   }
 }
