@@ -11,6 +11,7 @@ import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.MoreLists;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
+import dev.quern.rewriter.algebra.ScopedMeasure;
 import dev.quern.rewriter.algebra.SourceColumn;
 import dev.quern.rewriter.algebra.Terms;
 import dev.quern.rewriter.derivation.Dependencies;
@@ -126,12 +127,23 @@ public final class DeclaredRollups {
               .toList();
       List<Aggregate> components =
           needed.components().stream()
-              .filter(
-                  each -> isListed || (each.type().is(DataType.Kind.DATE) && each.ignoresRepeats()))
+              .filter(each -> isListed || isEndOfSpine(each, formula))
               .toList();
       spec = spec.plus(new RollupSpec(grain, components));
     }
     return spec;
+  }
+
+  private static boolean isEndOfSpine(Aggregate component, Expr formula) {
+    return component.type().is(DataType.Kind.DATE)
+        && formula.anyMatch(
+            part ->
+                part instanceof ScopedMeasure scoped
+                    && scoped.scope() instanceof ScopedMeasure.Spine spine
+                    && spine
+                        .time()
+                        .find(SourceColumn.class)
+                        .equals(component.find(SourceColumn.class)));
   }
 
   /** Returns what a rollup must store to give a formula by some dimensions. */
