@@ -1,5 +1,6 @@
 package dev.quern.rewriter.function;
 
+import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import java.util.List;
@@ -10,6 +11,12 @@ public interface Folding {
 
   /** Returns a folding after which an expression still reads all the columns that it did. */
   Folding keepingColumns();
+
+  /** A condition that turns out to hold is dropped, so that the plain aggregate's rollups match. */
+  default Aggregate foldAggregate(Aggregate aggregate) {
+    return ((Aggregate) aggregate.withConditions(List.of()).mapChildren(this::fold))
+        .withConditions(conditions(aggregate.conditions()));
+  }
 
   default List<Expr> conditions(List<Expr> conditions) {
     return conditions.stream()

@@ -5,7 +5,6 @@ import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.WindowMeasure;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -42,8 +41,7 @@ public final class ParameterFolding implements Folding {
       return expr;
     }
     if (expr instanceof Aggregate aggregate) {
-      return ((Aggregate) aggregate.withConditions(List.of()).mapChildren(this::fold))
-          .withConditions(conditions(aggregate.conditions()));
+      return foldAggregate(aggregate);
     }
     Expr folded = expr.mapChildren(this::fold);
     if (folded instanceof WindowMeasure window) {

@@ -71,8 +71,7 @@ public final class ViewerFolding implements Folding {
       return expr;
     }
     if (expr instanceof Aggregate aggregate) {
-      return ((Aggregate) aggregate.withConditions(List.of()).mapChildren(this::fold))
-          .withConditions(conditions(aggregate.conditions()));
+      return foldAggregate(aggregate);
     }
     if (!(expr instanceof Call call)) {
       return expr.mapChildren(this::fold);

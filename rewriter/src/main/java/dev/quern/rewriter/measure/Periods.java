@@ -134,7 +134,7 @@ final class Periods {
     // A filter that mixes the date with other groups can only be applied to the finished rows.
     Derivation groups = new Derivation(Maps.filterKeys(fields, query.groups()::contains));
     List<Expr> mixed =
-        periodFilters()
+        MoreLists.concat(policy(), query.filters()).stream()
             .filter(filter -> isMixed(filter) && !filter.contains(Field.class))
             .flatMap(filter -> groups.derive(filter).stream())
             .toList();
@@ -150,7 +150,12 @@ final class Periods {
     List<LookupJoin> lookups =
         query.lookups().stream().filter(lookup -> isPeriod(lookup.condition())).toList();
     List<Expr> conditions = new ArrayList<>(List.of(at(start, Calls.isNotNull(spine.date()))));
-    periodFilters().forEach(filter -> conditions.add(mayBe(true, filter, start, end)));
+    query.filters().forEach(filter -> conditions.add(mayBe(true, filter, start, end)));
+    List<Expr> visible =
+        policy().stream()
+            .filter(timeline::isReadBy)
+            .map(filter -> mayBe(true, filter, start, end))
+            .toList();
     List<Expr> joins = lookups.stream().map(lookup -> at(start, lookup.condition())).toList();
     List<Expr> groups = groupsOf(values).stream().map(group -> at(start, group)).toList();
     List<Expr> aggregates = new ArrayList<>();
@@ -160,14 +165,16 @@ final class Periods {
               || anchor.function() == AggregateFunction.MAX_BY;
       aggregates.add(at(isLast ? end : start, anchor));
     }
-    return LookupJoin.joinAll(withCalendars(days.rows(), start), lookups, joins)
+    Relation rows = withCalendars(days.rows(), start);
+    return LookupJoin.joinAll(
+            visible.isEmpty() ? rows : new Relation.Barrier(rows.filter(visible)), lookups, joins)
         .filter(conditions)
         .aggregate(groups, aggregates);
   }
 
   /** A day that a row filter hides must not come back with its calendar's columns. */
-  private Stream<Expr> periodFilters() {
-    return (query.view().access().hidesRows() ? query.conditions() : query.filters()).stream();
+  private List<Expr> policy() {
+    return query.view().access().hidesRows() ? query.restrictions() : List.of();
   }
 
   /** Returns whether a filter may be true, or false, for some row at some moment of a day. */

@@ -8,6 +8,7 @@ import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Literal;
 import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.SourceColumn;
+import dev.quern.rewriter.view.AccessPolicy;
 import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.Measure;
 import dev.quern.rewriter.view.MetricView;
@@ -21,11 +22,14 @@ import java.util.stream.Stream;
 public final class DisplayNames {
   private DisplayNames() {}
 
-  /** Returns a dimension's name, or else something close to SQL. */
+  /** Returns a dimension's name, or else something close to SQL if the viewer may see that. */
   public static String ofValue(MetricView view, Expr value) {
     Optional<Dimension> dimension = view.dimensionOf(value);
     if (dimension.isPresent()) {
       return dimension.get().name();
+    }
+    if (view.access().withheld() == AccessPolicy.Withheld.COLUMNS) {
+      return "a hidden dimension";
     }
     if (value instanceof Literal literal) {
       return String.valueOf(literal.value());
