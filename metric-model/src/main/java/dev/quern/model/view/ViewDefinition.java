@@ -35,6 +35,10 @@ public record ViewDefinition(
     return metadata.name();
   }
 
+  public boolean isModel() {
+    return from.source() instanceof Source.Model;
+  }
+
   /** Returns the definition of one dataset of this model, which has the model's settings. */
   public ViewDefinition part(String dataset) {
     return new ViewDefinition(

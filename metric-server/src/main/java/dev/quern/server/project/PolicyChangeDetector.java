@@ -1,7 +1,6 @@
 package dev.quern.server.project;
 
 import dev.quern.model.view.DefinitionVersion;
-import dev.quern.model.view.Source;
 import dev.quern.model.yaml.PolicyText;
 import dev.quern.model.yaml.YamlLimits;
 import dev.quern.rewriter.view.MetricView;
@@ -47,13 +46,10 @@ final class PolicyChangeDetector {
     }
     List<String> others = new ArrayList<>(guardedViews);
     others.removeIf(view.name()::equalsIgnoreCase);
+    // In a model, any source, field or relationship can decide which rows a row filter keeps.
     return !PolicyText.lines(before, others).equals(PolicyText.lines(after, others))
-        || (Policies.isGuarded(view) && (isModel(view) || !meansTheSame(before, after)));
-  }
-
-  /** In a model, any source, field or relationship can decide which rows a row filter keeps. */
-  private static boolean isModel(MetricView view) {
-    return view.definition().from().source() instanceof Source.Model;
+        || (Policies.isGuarded(view)
+            && (view.definition().isModel() || !meansTheSame(before, after)));
   }
 
   private boolean meansTheSame(String before, String after) {

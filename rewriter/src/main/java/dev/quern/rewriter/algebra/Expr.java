@@ -111,6 +111,11 @@ public sealed interface Expr
                 : part instanceof Call call && call.operator() instanceof Operator.Parameter);
   }
 
+  /** Returns whether it needs a value that has no clear meaning. */
+  default boolean isRefused() {
+    return Operator.Refusal.first(List.of(this)).isPresent();
+  }
+
   private boolean calls(Predicate<Operator> test) {
     return anyMatch(part -> part instanceof Call call && test.test(call.operator()));
   }

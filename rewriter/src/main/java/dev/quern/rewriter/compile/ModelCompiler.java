@@ -131,7 +131,7 @@ record ModelCompiler(
 
   /** A key on an invalid field is kept, or another path might seem to be the only one. */
   private ModelGraph.Key key(Expr from, Expr to) {
-    if (Operator.Refusal.firstIn(List.of(from, to)).isPresent()) {
+    if (from.isRefused() || to.isRefused()) {
       return new ModelGraph.Key(from, to);
     }
     Expr equal = ScalarFunctions.call("=", List.of(from, to), sources.environment());

@@ -40,8 +40,8 @@ record ViewBuilder(
 
   MetricView build() {
     Dataset inner = base.dataset();
-    boolean isModel = definition.from().source() instanceof Source.Model;
-    if (inner.source() instanceof CombinedSource && !isModel) {
+
+    if (inner.source() instanceof CombinedSource && !definition.isModel()) {
       refuseKeysOfStars();
     }
     JoinTree tree = new JoinTree(base.columns());

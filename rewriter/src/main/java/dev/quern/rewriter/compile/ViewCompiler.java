@@ -135,8 +135,8 @@ public final class ViewCompiler {
     }
 
     private void checkDeclarations(MetricView view, FaultCollector own) {
-      boolean isModel = view.definition().from().source() instanceof Source.Model;
-      (isModel ? view.stars() : List.of(view))
+
+      (view.definition().isModel() ? view.stars() : List.of(view))
           .forEach(star -> DeclarationRules.check(star, published, own));
     }
 

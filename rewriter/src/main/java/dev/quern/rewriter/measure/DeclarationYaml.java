@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.rewriter.algebra.Aggregate;
 import dev.quern.rewriter.algebra.Expr;
-import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Terms;
 import dev.quern.rewriter.rollup.Rollup;
 import dev.quern.rewriter.rollup.RollupSpec;
@@ -79,10 +78,7 @@ public final class DeclarationYaml {
 
   private Stream<Measure> computableMeasures() {
     return view.measures().stream()
-        .filter(
-            measure ->
-                !measure.formula().isRandom()
-                    && Operator.Refusal.firstIn(List.of(measure.formula())).isEmpty());
+        .filter(measure -> !measure.formula().isRandom() && !measure.formula().isRefused());
   }
 
   private void addComponents() {
@@ -139,11 +135,7 @@ public final class DeclarationYaml {
 
   private boolean hasTheDimensions(MetricView part) {
     return dimensions.values().stream()
-        .allMatch(
-            name ->
-                part.dimension(name)
-                    .filter(own -> Operator.Refusal.firstIn(List.of(own.expr())).isEmpty())
-                    .isPresent());
+        .allMatch(name -> part.dimension(name).filter(own -> !own.expr().isRefused()).isPresent());
   }
 
   private void addUnnamed(Aggregate component) {

@@ -68,7 +68,7 @@ public final class DeclaredRollups {
     SpecBuilder spec = new SpecBuilder(view);
     List<Expr> values = view.dimensions().stream().map(Dimension::expr).toList();
     MoreLists.concat(view.perQueryFilter(), view.access().rowFilter(), values).stream()
-        .filter(value -> Operator.Refusal.firstIn(List.of(value)).isEmpty())
+        .filter(not(Expr::isRefused))
         .forEach(spec::addGrain);
     view.measures()
         .forEach(measure -> measure.formula().find(SourceColumn.class).forEach(spec::addGrain));

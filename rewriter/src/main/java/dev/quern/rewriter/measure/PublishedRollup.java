@@ -8,7 +8,6 @@ import dev.quern.rewriter.algebra.Builtin;
 import dev.quern.rewriter.algebra.Call;
 import dev.quern.rewriter.algebra.Expr;
 import dev.quern.rewriter.algebra.Field;
-import dev.quern.rewriter.algebra.Operator;
 import dev.quern.rewriter.algebra.Relation;
 import dev.quern.rewriter.function.Calls;
 import dev.quern.rewriter.rollup.Match;
@@ -65,8 +64,8 @@ public record PublishedRollup(MetricView view, Declaration declaration) {
             .grouping(
                 atNow.apply(masked.exprsOf(declaration.dimensions())),
                 atNow.apply(masked.exprsOf(declaration.measures())));
-    if (query.expressions().stream().anyMatch(each -> each.readsViewer() || each.readsParameter())
-        || Operator.Refusal.firstIn(query.expressions()).isPresent()) {
+    if (query.expressions().stream()
+        .anyMatch(each -> each.readsViewer() || each.readsParameter() || each.isRefused())) {
       return Optional.empty();
     }
     List<Match> matches = new ArrayList<>();

@@ -57,8 +57,7 @@ public record CombinedSource(
 
   /** Returns whether a part has all the columns that the expressions read. */
   public static boolean canBind(List<Expr> exprs, MetricView part) {
-    return Operator.Refusal.firstIn(exprs.stream().map(expr -> bind(expr, part)).toList())
-        .isEmpty();
+    return exprs.stream().noneMatch(expr -> bind(expr, part).isRefused());
   }
 
   /** Returns the dimensions that some part {@linkplain #canBind can bind}, of thousands too. */
@@ -67,7 +66,7 @@ public record CombinedSource(
     for (MetricView part : parts) {
       usable.add(
           part.dimensions().stream()
-              .filter(each -> Operator.Refusal.firstIn(List.of(each.expr())).isEmpty())
+              .filter(each -> !each.expr().isRefused())
               .map(each -> each.name().toLowerCase(Locale.ROOT))
               .collect(toSet()));
     }

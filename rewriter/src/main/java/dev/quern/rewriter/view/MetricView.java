@@ -104,9 +104,7 @@ public record MetricView(
 
   /** Returns the stars that exist only in this view: itself, or the datasets of a model. */
   public List<MetricView> ownStars() {
-    return combined().isEmpty() || definition().from().source() instanceof Source.Model
-        ? stars()
-        : List.of();
+    return combined().isEmpty() || definition().isModel() ? stars() : List.of();
   }
 
   /** Returns the name of the model that it is a part of, if any. */
