@@ -11,6 +11,7 @@ import dev.quern.rewriter.function.AggregateFunctions;
 import dev.quern.rewriter.function.SqlEnvironment;
 import dev.quern.rewriter.rollup.WindowMeasurePlan;
 import dev.quern.rewriter.view.CombinedSource;
+import dev.quern.rewriter.view.Dimension;
 import dev.quern.rewriter.view.MetricQuery;
 import dev.quern.rewriter.view.MetricView;
 import java.util.ArrayList;
@@ -124,7 +125,11 @@ public final class Decomposition {
   }
 
   MetricQuery shifted(ScopedMeasure.Shift by, MetricQuery query) {
-    TimeShift shift = new TimeShift(by, query.view().dataset());
+    TimeShift shift =
+        new TimeShift(
+            by,
+            query.view().dataset(),
+            query.view().dimensions().stream().map(Dimension::expr).toList());
     shift.objection(query).ifPresent(objections::add);
     return shift.apply(query);
   }

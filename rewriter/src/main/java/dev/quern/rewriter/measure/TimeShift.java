@@ -32,7 +32,10 @@ public final class TimeShift {
   private final Dataset dataset;
   private final Timeline timeline;
 
-  TimeShift(ScopedMeasure.Shift shift, Dataset dataset) {
+  private final List<Expr> dimensions;
+
+  TimeShift(ScopedMeasure.Shift shift, Dataset dataset, List<Expr> dimensions) {
+    this.dimensions = dimensions;
     this.shift = shift;
     this.dataset = dataset;
     this.timeline = new Timeline(dataset, shift.time());
@@ -47,7 +50,7 @@ public final class TimeShift {
     for (Expr formula : formulas) {
       if (formula instanceof ScopedMeasure scoped
           && scoped.scope() instanceof ScopedMeasure.Shift by) {
-        TimeShift shift = new TimeShift(by, extended);
+        TimeShift shift = new TimeShift(by, extended, dimensions);
         List<Expr> term = List.of(shift.follow(scoped.term()));
         List<Expr> moved = dimensions.stream().map(shift::follow).toList();
         extended = withJoinsFor(term, moved, shift.withCalendarsFor(MoreLists.concat(term, moved)));
@@ -127,28 +130,43 @@ public final class TimeShift {
         : moved;
   }
 
-  /**
-   * Moves what the time determines. A value that mixes it with other columns, such as the days
-   * until delivery, stays.
-   */
   private Expr follow(Expr value) {
+    return follow(value, false);
+  }
+
+  /**
+   * Moves what the time determines. A dimension or an aggregated value that mixes it with other
+   * columns stays, as do the days until another date.
+   *
+   * @param isInDefinition whether the value is part of a dimension or an aggregate
+   */
+  private Expr follow(Expr value, boolean isInDefinition) {
     if (timeline.determines(value)) {
       return timeline.at(shift.moved(), this::lookedUp, value);
     }
-    boolean keepsPartsApart =
-        !(value instanceof Call call)
-            || call.is(Builtin.CASE)
-            || call.is(Builtin.AND)
-            || call.is(Builtin.OR)
-            || call.is(Builtin.NOT)
-            || call.is(Builtin.ONCE_PER)
-            || call.type().is(DataType.Kind.TEXT);
+    boolean isDefined = isInDefinition || value instanceof Aggregate || dimensions.contains(value);
+    boolean mixes = blendsOperands(value) && (isDefined || readsOtherTime(value));
     return Calls.rebuild(
         value,
         part ->
-            keepsPartsApart || part.type().is(DataType.Kind.BOOLEAN) || !timeline.determines(part)
-                ? follow(part)
-                : part);
+            mixes && !part.type().is(DataType.Kind.BOOLEAN) && timeline.determines(part)
+                ? part
+                : follow(part, isDefined || mixes));
+  }
+
+  /** Conditions, choices and labels keep their operands apart. */
+  private static boolean blendsOperands(Expr value) {
+    return value instanceof Call call
+        && !call.type().is(DataType.Kind.TEXT)
+        && Stream.of(Builtin.CASE, Builtin.AND, Builtin.OR, Builtin.NOT, Builtin.ONCE_PER)
+            .noneMatch(call::is);
+  }
+
+  private boolean readsOtherTime(Expr value) {
+    return !timeline.determines(value)
+        && (value instanceof SourceColumn
+            ? value.type().isTemporal()
+            : value.children().stream().anyMatch(this::readsOtherTime));
   }
 
   /** Returns the dataset with the shifted calendars that some moved values read. */
