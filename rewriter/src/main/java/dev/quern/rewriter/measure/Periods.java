@@ -151,11 +151,7 @@ final class Periods {
         query.lookups().stream().filter(lookup -> isPeriod(lookup.condition())).toList();
     List<Expr> conditions = new ArrayList<>(List.of(at(start, Calls.isNotNull(spine.date()))));
     query.filters().forEach(filter -> conditions.add(mayBe(true, filter, start, end)));
-    List<Expr> visible =
-        policy().stream()
-            .filter(timeline::isReadBy)
-            .map(filter -> mayBe(true, filter, start, end))
-            .toList();
+    List<Expr> visible = policy().stream().map(filter -> mayBe(true, filter, start, end)).toList();
     List<Expr> joins = lookups.stream().map(lookup -> at(start, lookup.condition())).toList();
     List<Expr> groups = groupsOf(values).stream().map(group -> at(start, group)).toList();
     List<Expr> aggregates = new ArrayList<>();
@@ -172,9 +168,14 @@ final class Periods {
         .aggregate(groups, aggregates);
   }
 
-  /** A day that a row filter hides must not come back with its calendar's columns. */
+  /** Returns the conditions that hide rows of a calendar, which the spine must not bring back. */
   private List<Expr> policy() {
-    return query.view().access().hidesRows() ? query.restrictions() : List.of();
+    Predicate<SourceColumn> isOfCalendar =
+        column -> timeline.isReadBy(column) && !spine.time().anyMatch(column::equals);
+    List<Expr> hiding = query.view().access().hidesRows() ? query.restrictions() : List.of();
+    return hiding.stream()
+        .filter(condition -> condition.find(SourceColumn.class).stream().anyMatch(isOfCalendar))
+        .toList();
   }
 
   /** Returns whether a filter may be true, or false, for some row at some moment of a day. */
