@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 public final class Timeline {
   private static final Pattern PERIOD =
       Pattern.compile(
-          "(?i)(?!is|.*(day|weekend|flag))(.*(year|half|quarter|qtr|period|month|week).*|fy)");
+          "(?i)(?!is|.*(day|weekend|flag))(.*(year|half|quarter|qtr|period|month|week).*|f[yqpmw]|yr|mo|wk)");
 
   private final Expr time;
   private final Dependencies ofDay;
