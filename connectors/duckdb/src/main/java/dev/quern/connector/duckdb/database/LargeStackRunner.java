@@ -1,5 +1,6 @@
 package dev.quern.connector.duckdb.database;
 
+import com.google.common.base.CharMatcher;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -14,6 +15,12 @@ final class LargeStackRunner {
   /** A shorter statement cannot nest deeply enough to matter, so it runs on the caller's thread. */
   private static final int SHORT_SQL = 1_500;
 
+  /** Nor can one of this length that opens few brackets, such as one that reads two rollups. */
+  private static final int FLAT_SQL = 4_000;
+
+  private static final int FEW_BRACKETS = 120;
+  private static final CharMatcher BRACKET = CharMatcher.anyOf("([");
+
   /** A stack takes memory only for the pages that are used. */
   private static final long STACK_BYTES = 256L << 20;
 
@@ -27,7 +34,8 @@ final class LargeStackRunner {
   }
 
   <T> T run(String sql, Call<T> call) throws SQLException {
-    if (sql.length() <= SHORT_SQL) {
+    if (sql.length() <= SHORT_SQL
+        || (sql.length() <= FLAT_SQL && BRACKET.countIn(sql) <= FEW_BRACKETS)) {
       return call.run();
     }
     CompletableFuture<T> outcome = new CompletableFuture<>();
