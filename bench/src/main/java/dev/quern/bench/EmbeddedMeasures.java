@@ -60,7 +60,7 @@ record EmbeddedMeasures(
 
   private void againstBase(String tile, Supplier<TileQuery> questions) throws Exception {
     card.note(tile + ". Routes: " + server.routes(List.of(questions.get())));
-    runner.warmUp(questions, server.pgjdbc(), runner.warmUpQueries() / 5, Duration.ZERO);
+    runner.warmUp(questions, server.pgjdbc());
     List<Timings> times = card.show(tile, runner.oneClient(questions, server.pgjdbc(), base()));
     card.atLeast(
         tile + ": base tables / routed, p50 ms", times.get(1).p50(), times.get(0).p50(), 100);

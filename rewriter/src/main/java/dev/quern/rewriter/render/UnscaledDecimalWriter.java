@@ -3,6 +3,7 @@ package dev.quern.rewriter.render;
 import dev.quern.model.table.DataType;
 import dev.quern.rewriter.algebra.Call;
 import java.util.List;
+import java.util.function.BinaryOperator;
 
 /**
  * Multiplies and divides decimals as integers of 38 digits, for an engine whose own decimal
@@ -29,6 +30,11 @@ public abstract class UnscaledDecimalWriter extends NumberWriter {
   protected String unscaled(String sql, DataType type) {
     return integer(
         type.scale() == 0 ? sql : "replace(" + dialect.cast(sql, DataType.TEXT) + ", '.', '')");
+  }
+
+  /** Computes two integers once each, and gives their names to a body whose value is one too. */
+  protected String withPair(String first, String second, BinaryOperator<String> body) {
+    return dialect.let("v", pair(first, second), v -> body.apply(v + "[1]", v + "[2]"));
   }
 
   /** Splits each factor at the places to drop, so only the low parts' product needs rounding. */
@@ -64,17 +70,20 @@ public abstract class UnscaledDecimalWriter extends NumberWriter {
     int digits = call.type().scale() + divisor.scale() - dividend.scale();
     int third = Math.min(digits, STEP_DIGITS);
     int second = Math.min(digits, 2 * STEP_DIGITS) - third;
-    String operands =
-        pair(
-            shifted(unscaled(args.get(0), dividend), digits - second - third),
-            "nullif(" + unscaled(args.get(1), divisor) + ", 0)");
-    String first = estimate("v[1]", 0);
-    String next = estimate("r", second);
-    String last = estimate(remainder(next, second, divisor), third);
-    String rest =
-        dialect.let("r", "v[1] - " + first + " * v[2]", r -> shifted(next, third) + " + " + last);
     return scaled(
-        dialect.let("v", operands, v -> shifted(first, second + third) + " + " + rest),
+        withPair(
+            shifted(unscaled(args.get(0), dividend), digits - second - third),
+            unscaled(args.get(1), divisor),
+            (a, b) -> {
+              String first = estimate(a, 0, b);
+              String next = estimate("r", second, b);
+              String last = estimate(remainder(next, second, b, divisor), third, b);
+              String rest =
+                  dialect.let(
+                      "r", a + " - " + first + " * " + b, r -> shifted(next, third) + " + " + last);
+              return "CASE WHEN %s <> 0 THEN %s + %s END"
+                  .formatted(b, shifted(first, second + third), rest);
+            }),
         call.type());
   }
 
@@ -82,21 +91,22 @@ public abstract class UnscaledDecimalWriter extends NumberWriter {
    * Writes what is left of {@code r} after a step has found some digits. A divisor with many places
    * leaves no room to shift {@code r} by them, so its high part is taken off first.
    */
-  private String remainder(String found, int digits, DataType divisor) {
-    if (digits == 0 || divisor.scale() <= STEP_DIGITS) {
-      return shifted("r", digits) + " - " + found + " * v[2]";
+  private String remainder(String found, int digits, String divisor, DataType type) {
+    if (digits == 0 || type.scale() <= STEP_DIGITS) {
+      return shifted("r", digits) + " - " + found + " * " + divisor;
     }
-    String high = integer(dialect.cast("v[2]", DataType.DOUBLE) + " / 1e" + digits);
+    String high = integer(dialect.cast(divisor, DataType.DOUBLE) + " / 1e" + digits);
     return Template.fill(
-        "(r - {0} * {1}) * {2} - {0} * (v[2] - {1} * {2})", List.of(found, high, unit(digits)));
+        "(r - {0} * {1}) * {2} - {0} * ({3} - {1} * {2})",
+        List.of(found, high, unit(digits), divisor));
   }
 
-  private String estimate(String remainder, int digits) {
+  private String estimate(String remainder, int digits, String divisor) {
     return integer(
         dialect.cast(remainder, DataType.DOUBLE)
             + (digits == 0 ? "" : " * 1e" + digits)
             + " / "
-            + dialect.cast("v[2]", DataType.DOUBLE));
+            + dialect.cast(divisor, DataType.DOUBLE));
   }
 
   private String shifted(String integer, int digits) {

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -213,5 +214,11 @@ final class DuckDbNumbers extends UnscaledDecimalWriter {
     String digits = Template.fill(ROUNDED_DIGITS, List.of(cast, String.valueOf(type.scale())));
     String parts = dialect.let("t", "lower(" + sql + ")", t -> PARTS);
     return scaled(dialect.let("p", parts, p -> digits), type, cast);
+  }
+
+  /** DuckDB plans two names in half the time that it takes for the elements of a list. */
+  @Override
+  protected String withPair(String first, String second, BinaryOperator<String> body) {
+    return "list_reduce([%s, %s], lambda a, b: %s)".formatted(first, second, body.apply("a", "b"));
   }
 }
