@@ -15,11 +15,15 @@ final class LargeStackRunner {
   /** A shorter statement cannot nest deeply enough to matter, so it runs on the caller's thread. */
   private static final int SHORT_SQL = 1_500;
 
-  /** Nor can one of this length that opens few brackets, such as one that reads two rollups. */
+  /** Nor can a longer one with few operators, such as one that reads two rollups. */
   private static final int FLAT_SQL = 4_000;
 
-  private static final int FEW_BRACKETS = 120;
+  /** Each level of nesting takes a bracket, a sign, or the space after a keyword. */
+  private static final CharMatcher NESTING = CharMatcher.anyOf(" ([+-*/%|&^:<>=");
+
+  private static final int MAX_NESTING = 400;
   private static final CharMatcher BRACKET = CharMatcher.anyOf("([");
+  private static final int MAX_BRACKETS = 120;
 
   /** A stack takes memory only for the pages that are used. */
   private static final long STACK_BYTES = 256L << 20;
@@ -34,8 +38,7 @@ final class LargeStackRunner {
   }
 
   <T> T run(String sql, Call<T> call) throws SQLException {
-    if (sql.length() <= SHORT_SQL
-        || (sql.length() <= FLAT_SQL && BRACKET.countIn(sql) <= FEW_BRACKETS)) {
+    if (sql.length() <= SHORT_SQL || isFlat(sql)) {
       return call.run();
     }
     CompletableFuture<T> outcome = new CompletableFuture<>();
@@ -86,6 +89,12 @@ final class LargeStackRunner {
   /** Runs {@code action} once the connection is free, which is at once unless it was abandoned. */
   void afterwards(Runnable action) {
     var unused = running.whenComplete((result, failure) -> action.run());
+  }
+
+  private static boolean isFlat(String sql) {
+    return sql.length() <= FLAT_SQL
+        && BRACKET.countIn(sql) <= MAX_BRACKETS
+        && NESTING.countIn(sql) <= MAX_NESTING;
   }
 
   private static Thread thread(Runnable work) {

@@ -46,6 +46,19 @@ class DuckDbInstanceTest {
   }
 
   @Test
+  void survivesChainsOfEveryLengthOnEitherThread() {
+    change("SET GLOBAL disabled_optimizers = 'common_subexpressions'");
+    String column = "a_long_name";
+    for (long terms = 100; terms < 990; terms += 40) {
+      for (String plus : List.of("+", " + ")) {
+        String chain = column + (plus + column).repeat((int) terms);
+        assertThat(number("SELECT " + chain + " FROM range(1, 2) t(" + column + ")"))
+            .isEqualTo(terms + 1);
+      }
+    }
+  }
+
+  @Test
   void findsTheLeastValueAfterALesserOneIsDeleted() {
     // Two row groups, which start with 0 and 1.
     change(
